@@ -1,0 +1,44 @@
+import type { HardError, PathFacts, Signal, Signals, Tier } from "./signal.js";
+
+export type Decision = "pass" | "reject" | "defer" | "error";
+
+/** Which batch of trials a trace belongs to. Deltas and intervals leave out the confirming ones. */
+export type Round = "first" | "confirming" | "further";
+
+export interface Truth {
+  good: boolean;
+  /** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass. */
+  probability: number;
+}
+
+/** A decided trace, as much of it as the gate needs. */
+export interface Observation extends Partial<PathFacts> {
+  trial: number;
+  round: Round;
+  decision: Decision;
+  /** For an `error`: what went wrong, and the mend. */
+  error?: string;
+  /** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
+  dimensions: Record<string, number>;
+  hard_errors: HardError[];
+  /** What the tiers before L3 made of the trace, and the deepest of them that ran. */
+  early?: { decision: Decision; confidence: number | null; tier: Tier };
+  /** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
+  truth?: Truth;
+}
+
+/** A line of `decisions.jsonl`. */
+export interface DecidedTrace extends Observation {
+  case_id: string;
+  scenario?: string;
+  reason: string;
+  /** The tiers that ran. */
+  tiers: Tier[];
+  /** Null where the deepest tier gave no signals. */
+  confidence: number | null;
+  coverage: number;
+  signals: Signal[];
+  judge?: Signals["judge"];
+  /** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran. */
+  trace_hash?: string;
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { messageOf } from "../errors.js";
+import { compilePattern } from "../text/pattern.js";
+
+export const text = z.string().min(1);
+export const share = z.number().min(0).max(1);
+export const positiveInteger = z.int().min(1);
+export const seconds = z.number().positive().max(86_400);
+
+/** One text or a list of them, read as a list. */
+export const texts = z.union([z.array(text), text]).transform((value) => [value].flat());
+
+export const paths = texts.refine((list) => list.length > 0, "it names no file");
+
+/** A line for the shell, or a program and its arguments. */
+export const command = z.union([text, z.array(z.string()).min(1)]);
+
+export const url = z.url({
+  protocol: /^https?$/,
+  error: "expected a URL that starts with http:// or https://",
+});
+
+export const pattern = text.superRefine((source, context) => {
+  try {
+    compilePattern(source);
+  } catch (error) {
+    const mend = "Patterns have RE2's syntax, without back-references or look-around.";
+    context.addIssue({ code: "custom", message: messageOf(error), params: { mend } });
+  }
+});
+
+/** One of some fixed words, in any letter case. */
+export function word<const T extends readonly [string, ...string[]]>(
+  words: T,
+): z.ZodType<T[number], unknown> {
+  const known = (value: unknown): unknown =>
+    words.find((each) => typeof value === "string" && each.toLowerCase() === value.toLowerCase()) ?? value;
+  return z.preprocess(known, z.enum(words));
+}

@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { InputError } from "../errors.js";
+import { readText } from "../io/read.js";
+import { validate } from "../io/validate.js";
+import { parseYaml } from "../io/yaml.js";
+import { type Config, configSchema } from "./schema.js";
+
+export const CONFIG_FILE = "tiergate.yml";
+
+export interface Project {
+  /** The config file's absolute path. */
+  file: string;
+  /** Its folder. Paths in the config are relative to it, and users' commands run in it. */
+  dir: string;
+  config: Config;
+}
+
+export function parseConfig(text: string, file: string): Config {
+  const { value, locate } = parseYaml(text, file);
+  return validate(configSchema, withoutEmptyKeys(value ?? {}), locate);
+}
+
+/** A section whose lines are all commented out reads as null, and means the same as leaving it out. */
+function withoutEmptyKeys(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, section]) => section !== null));
+}
+
+export async function loadProject(path: string | undefined, cwd: string): Promise<Project> {
+  const file = resolve(cwd, path ?? CONFIG_FILE);
+  if (!existsSync(file)) {
+    const mend = "Write one with `tiergate init`, or give the path of yours with --config.";
+    throw new InputError("There is no such config file.", mend, { file });
+  }
+  return { file, dir: dirname(file), config: parseConfig(await readText(file), file) };
+}

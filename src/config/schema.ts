@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { agentSchema } from "./agent.js";
+import { checksSchema } from "./checks.js";
+import { paths, positiveInteger, text, texts } from "./fields.js";
+import { gateSchema } from "./gate.js";
+import { githubSchema } from "./github.js";
+import { judgeSchema } from "./judge.js";
+import { stagesSchema, thresholdsSchema } from "./stages.js";
+import { verifySchema } from "./verify.js";
+
+/** `tiergate.yml`. This schema and its sections own every default. */
+export const configSchema = z.strictObject({
+  cases: paths.describe("The regression set: a path, a glob or a list of them."),
+  tools: text.optional().describe("Tool definitions, in OpenAI, Anthropic or MCP form."),
+  agent: agentSchema.describe("Where traces come from."),
+  checks: checksSchema.prefault({}).describe("L1: the rules."),
+  rubric: text.default("agent-quality").describe("A bundled rubric's name, or a path."),
+  judge: judgeSchema.optional().describe("L2: the judge. Leave it out for no L2."),
+  verify: verifySchema.optional().describe("L3: the source of truth. Leave it out for no L3."),
+  baseline: text.default("tiergate.baseline.jsonl").describe("The file that `pin` writes."),
+  calibration: text
+    .default("tiergate.calibration.json")
+    .describe("The file that `calibrate` writes. Where it exists, its thresholds apply."),
+  agreement: text
+    .default("tiergate.agreement.json")
+    .describe("The file that `agree` writes, which gives the judge its standing."),
+  cache: z
+    .union([text, z.literal(false)])
+    .default(".tiergate/cache")
+    .describe("The folder for the judge's replies, or false."),
+  thresholds: thresholdsSchema.prefault({}).describe("How a trace is decided."),
+  gate: gateSchema.prefault({}).describe("How a run is decided."),
+  stages: stagesSchema.prefault({}).describe("What each stage runs."),
+  pin: z
+    .strictObject({ trials: positiveInteger.default(4).describe("Runs of the agent on each case.") })
+    .prefault({})
+    .describe("How the baseline is made."),
+  seed: z.int().min(0).default(1).describe("Fixes every random choice."),
+  paths: texts
+    .optional()
+    .describe("Globs for the agent's files. The Action evaluates nothing when none of them changed."),
+  github: githubSchema.prefault({}).describe("How the Action behaves."),
+});
+
+export type Config = z.output<typeof configSchema>;

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { TIERS, type Tier } from "../cascade/signal.js";
+import { positiveInteger, share, word } from "./fields.js";
+
+export const thresholdsSchema = z
+  .strictObject({
+    accept: share.default(0.8).describe("The confidence from which a trace passes."),
+    reject: share.default(0.4).describe("The confidence up to which a trace is rejected."),
+    coverage: share.default(0.6).describe("The share of expected signals that a decision needs."),
+    band: share.default(0.02).describe("A confidence this near a threshold goes to the next tier."),
+  })
+  .refine(({ accept, reject }) => reject < accept, {
+    error: "reject is not under accept",
+    params: { mend: "Lower reject, or raise accept." },
+  });
+
+interface StageDefaults {
+  max_tier: Tier;
+  mode: "cascade" | "full";
+  trials: number;
+  on_inconclusive: "warn" | "fail";
+  further_batch: boolean;
+}
+
+function stageSchema(defaults: StageDefaults) {
+  return z
+    .strictObject({
+      max_tier: word(TIERS).default(defaults.max_tier).describe("The deepest tier that the stage uses."),
+      mode: word(["cascade", "full"])
+        .default(defaults.mode)
+        .describe("`cascade` stops at the tier that settles a trace; `full` runs all, unless L1 rejects."),
+      trials: positiveInteger.default(defaults.trials).describe("Runs of the agent on each case."),
+      on_inconclusive: word(["warn", "fail"])
+        .default(defaults.on_inconclusive)
+        .describe("Whether an inconclusive run fails the check."),
+      audit: share.default(0).describe("The share of traces let through early that L3 checks at random."),
+      confirm: z.boolean().default(true).describe("Run three more trials of cases whose trials disagree."),
+      further_batch: z
+        .boolean()
+        .default(defaults.further_batch)
+        .describe("Run one more batch of trials if the first is inconclusive."),
+      max_extra_runs: z.int().min(0).optional().describe("The most runs that those two may add."),
+      early_stop: z
+        .union([z.boolean(), word(["block", "block_and_pass"])])
+        .default(false)
+        .transform((value) => (value === true ? "block" : value))
+        .describe("Stop once a drop is certain (`true` or `block`), or also once it is ruled out."),
+    })
+    .prefault({});
+}
+
+const ONE_LOOK = { mode: "cascade", trials: 1, on_inconclusive: "warn", further_batch: false } as const;
+
+export const stagesSchema = z
+  .strictObject({
+    push: stageSchema({ ...ONE_LOOK, max_tier: "L1" }),
+    pr: stageSchema({ ...ONE_LOOK, max_tier: "L2" }),
+    release: stageSchema({
+      max_tier: "L3",
+      mode: "full",
+      trials: 4,
+      on_inconclusive: "fail",
+      further_batch: true,
+    }),
+    patrol: stageSchema({ ...ONE_LOOK, max_tier: "L3" }),
+  })
+  .refine((stages) => stages.release.early_stop !== "block_and_pass", {
+    path: ["release", "early_stop"],
+    error: "a release never passes early",
+    params: { mend: "Use early_stop: block." },
+  });
+
+export type StageConfig = z.output<typeof stagesSchema>["pr"];

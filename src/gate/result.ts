@@ -1,0 +1,127 @@
+import type { Decision } from "../cascade/decision.js";
+
+export type Verdict = "pass" | "block" | "inconclusive" | "error";
+
+/** One ground for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
+export interface Reason {
+  verdict: Verdict;
+  /** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
+  code: string;
+  /** Lower case, with no full stop: it follows "Blocked: " in a headline. */
+  message: string;
+  /** What to do about it, as a sentence. */
+  next: string;
+  /** The cases that caused it. */
+  cases: string[];
+}
+
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+export type Reading = "worse" | "lower, not significant" | "within noise" | "better" | "not tested";
+
+export interface Comparison {
+  baseline: number;
+  delta: number;
+  /** 95%, about these pinned cases. Null where the data cannot give one. */
+  interval: Interval | null;
+  /** One-sided, for a change for the worse. Null for a metric that is shown and not tested. */
+  p: number | null;
+  reading: Reading;
+}
+
+export interface Metric {
+  /** `primary` is the share not rejected. `passed` is left out where it is the same. */
+  kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure";
+  name: string;
+  /** A share runs from 0 to 1. */
+  unit: "share" | "score" | "amount";
+  /** Cases that have it on both sides or, with no comparison, in this run. */
+  cases: number;
+  candidate: number;
+  comparison: Comparison | null;
+}
+
+export interface Tally {
+  /** Trials not rejected. */
+  kept: number;
+  trials: number;
+}
+
+export interface CaseChange {
+  id: string;
+  scenario?: string;
+  /**
+   * `broken` passed every baseline trial and now fails one; `flaky` fails now and both passed and failed then;
+   * `failing` fails on both sides; `fixed` failed every baseline trial and now passes.
+   */
+  kind: "broken" | "flaky" | "failing" | "fixed" | "new" | "changed" | "removed" | "quarantined";
+  baseline: Tally;
+  candidate: Tally;
+  note?: string;
+}
+
+export interface Rate {
+  estimate: number;
+  /** An exact 95% upper bound, over cases. */
+  upper: number;
+  /** The traces and cases behind it. */
+  traces: number;
+  cases: number;
+}
+
+export interface GroupRisk {
+  /** This run's traces that were let through in this way without L3. */
+  let_through: number;
+  /** Each is null where the evidence has no trace to reckon it from. */
+  bad_among_let_through: Rate | null;
+  let_through_among_bad: Rate | null;
+}
+
+export interface MeasuredRisk {
+  /** Only `audit` was measured on this agent. */
+  source: "audit" | "calibration" | "baseline";
+  verified_traces: number;
+  passed: GroupRisk;
+  deferred: GroupRisk;
+}
+
+export type FalsePass = {
+  /** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+  missed_drop: number | null;
+} & (
+  | { state: "verified" }
+  | { state: "unknown"; let_through: number }
+  | ({ state: "measured" } & MeasuredRisk)
+  | ({ state: "stale"; changed: string[] } & MeasuredRisk)
+);
+
+export interface GateResult {
+  verdict: Verdict;
+  exit_code: 0 | 1 | 2;
+  /** The messages of `grounds`. */
+  reasons: string[];
+  /** Never empty. Those for the verdict come first. */
+  grounds: Reason[];
+  /** The label that let this run through, if one did. */
+  overridden_by?: string;
+  /** Of traces, without the confirming ones. */
+  counts: Record<Decision, number>;
+  /** What `pass_rate` and `pass_k` count. */
+  rate_of: "passed" | "not rejected";
+  /** Null with no traces. */
+  pass_rate: number | null;
+  pass_k: number[];
+  metrics: Metric[];
+  false_pass: FalsePass;
+  /** Every case but those that pass on both sides. */
+  changes: CaseChange[];
+  /** Cases that the verdict rests on. Fewer than `cases_total` after an early stop. */
+  cases_used: number;
+  cases_total: number;
+  stopped_early: boolean;
+  /** Sentences of advice and context, such as to pin again after a gain. */
+  notes: string[];
+}

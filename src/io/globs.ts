@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { glob, isDynamicPattern } from "tinyglobby";
+import { InputError } from "../errors.js";
+
+/** The files that paths or globs name, each once, in a fixed order. One that names no file is an error. */
+export async function findFiles(patterns: readonly string[], from: string, what: string): Promise<string[]> {
+  const files: string[] = [];
+  for (const pattern of patterns) {
+    const found = await filesOf(pattern, from);
+    if (found.length === 0) {
+      const problem = `No file of ${what} matches "${pattern}" in ${from}.`;
+      throw new InputError(problem, `Check the path, or write the ${what} there first.`);
+    }
+    files.push(...found);
+  }
+  return [...new Set(files)];
+}
+
+async function filesOf(pattern: string, from: string): Promise<string[]> {
+  const literal = resolve(from, pattern);
+  if (existsSync(literal)) return [literal];
+  if (!isDynamicPattern(pattern)) return [];
+  return (await glob(pattern, { cwd: from, absolute: true, dot: true, expandDirectories: false })).sort();
+}

@@ -1,0 +1,106 @@
+import { createReadStream } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { codeOf, InputError, messageOf, type Place } from "../errors.js";
+import { describeBytes, LIMITS, nestsTooDeep } from "../limits.js";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+const NEWLINE = 10;
+
+export function decode(bytes: Uint8Array, place: Place): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new InputError(
+      "This is not UTF-8 text.",
+      'Save the file as UTF-8. In a spreadsheet, choose "CSV UTF-8".',
+      place,
+    );
+  }
+}
+
+function unreadable(file: string, error: unknown): unknown {
+  const code = codeOf(error);
+  if (code === undefined) return error;
+  if (code === "ENOENT") return new InputError("There is no such file.", "Check the path.", { file });
+  if (code === "EISDIR") return new InputError("This is a folder, not a file.", "Name a file.", { file });
+  return new InputError(`The file cannot be read (${code}).`, "Check its path and permissions.", { file });
+}
+
+export async function readText(file: string): Promise<string> {
+  try {
+    if ((await stat(file)).size > LIMITS.fileBytes) {
+      const problem = `The file is over the limit of ${describeBytes(LIMITS.fileBytes)}.`;
+      throw new InputError(problem, "Split it, or use JSONL, which is streamed.", { file });
+    }
+    return decode(await readFile(file), { file });
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+export interface Line {
+  text: string;
+  place: Required<Place>;
+}
+
+/** Streams the lines that are not blank. `node:readline` is over twice as slow, and has no limit on a line. */
+export async function* readLines(file: string): AsyncGenerator<Line> {
+  let held: Buffer[] = [];
+  let heldBytes = 0;
+  let line = 1;
+  const hold = (bytes: Buffer): void => {
+    held.push(bytes);
+    heldBytes += bytes.length;
+    if (heldBytes <= LIMITS.traceBytes) return;
+    const problem = `The line is over the limit of ${describeBytes(LIMITS.traceBytes)}.`;
+    throw new InputError(problem, "Write one record a line, without bulky data.", { file, line });
+  };
+  const take = (): Line[] => {
+    const place = { file, line: line++ };
+    const text = decode(held.length === 1 ? (held[0] as Buffer) : Buffer.concat(held), place);
+    held = [];
+    heldBytes = 0;
+    return text.trim() === "" ? [] : [{ text, place }];
+  };
+  try {
+    for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+      let start = 0;
+      for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+        hold(chunk.subarray(start, end));
+        start = end + 1;
+        for (const found of take()) yield found;
+      }
+      hold(chunk.subarray(start));
+    }
+    yield* take();
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+export function parseJson(text: string, place: Place): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    // V8 quotes a few characters around the fault, which could be part of a secret.
+    const cause = messageOf(error).replace(/, (\.\.\.)?".*$/s, "");
+    const offset = /at position (\d+)/.exec(cause)?.[1];
+    const line = place.line ?? (offset ? text.slice(0, Number(offset)).split("\n").length : undefined);
+    const mend = place.line ? "Mend the line: JSONL holds one whole JSON object a line." : "Mend the JSON.";
+    throw new InputError(`This is not valid JSON: ${cause}.`, mend, { file: place.file, line });
+  }
+  if (nestsTooDeep(value)) {
+    throw new InputError(`The data nests over ${LIMITS.nesting} levels deep.`, "Flatten it.", place);
+  }
+  return value;
+}
+
+export interface JsonLine {
+  value: unknown;
+  place: Required<Place>;
+}
+
+export async function* readJsonLines(file: string): AsyncGenerator<JsonLine> {
+  for await (const { text, place } of readLines(file)) yield { value: parseJson(text, place), place };
+}

@@ -1,0 +1,69 @@
+import type { z } from "zod";
+import { InputError, type Place } from "../errors.js";
+import { nearest } from "../text/phrases.js";
+
+type Path = readonly PropertyKey[];
+type Issue = z.core.$ZodIssue;
+
+/** Finds where the value at a path stands in its file. */
+export type Locate = (path: Path) => Place;
+
+/** Parses a user's data, or throws an error that gives the place, the cause and the mend of its first fault. */
+export function validate<T extends z.ZodType>(schema: T, value: unknown, where: Place | Locate): z.output<T> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const locate = typeof where === "function" ? where : () => where;
+  const issue = mostTelling(parsed.error.issues, []);
+  if (issue.code === "unrecognized_keys") {
+    const key = issue.keys[0] as string;
+    const known = keysAt(schema, issue.path);
+    const guess = nearest(key, known);
+    const mend = guess ? `Did you mean "${guess}"?` : `Remove it. The keys here are: ${known.join(", ")}.`;
+    throw new InputError(
+      `Unknown key "${nameOf([...issue.path, key])}".`,
+      mend,
+      locate([...issue.path, key]),
+    );
+  }
+  const name = issue.path.length === 0 ? "The content" : `"${nameOf(issue.path)}"`;
+  if (issue.code !== "custom" && valueAt(value, issue.path) === undefined) {
+    throw new InputError(`${name} is missing.`, "Add it.", locate(issue.path));
+  }
+  const mend: unknown = issue.code === "custom" ? issue.params?.mend : undefined;
+  const cause = issue.message.replace(/^Invalid input: /, "").replace(/\.$/, "");
+  throw new InputError(`${name} is not valid: ${cause}.`, String(mend ?? "Correct it."), locate(issue.path));
+}
+
+/** A mistyped key explains a missing one, and of a union's options the one that got deepest was meant. */
+function mostTelling(issues: readonly Issue[], prefix: Path): Issue {
+  const first = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
+  const issue = { ...first, path: [...prefix, ...first.path] };
+  if (issue.code !== "invalid_union" || issue.errors.length === 0) return issue;
+  const options = issue.errors.map((errors) => mostTelling(errors, issue.path));
+  const depth = ({ path, code }: Issue): number => path.length + (code === "invalid_type" ? 0 : 0.5);
+  return options.reduce((best, option) => (depth(option) > depth(best) ? option : best));
+}
+
+function nameOf(path: Path): string {
+  const parts = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  return parts.join("").replace(/^\./, "");
+}
+
+function valueAt(value: unknown, path: Path): unknown {
+  return path.reduce((inner, key) => (inner as Record<PropertyKey, unknown> | undefined)?.[key], value);
+}
+
+/** The keys that a schema allows in the object at `path`. */
+function keysAt(schema: z.core.$ZodType, path: Path): string[] {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  const [key, ...rest] = path;
+  if (def.type === "union") return def.options.flatMap((option) => keysAt(option, path));
+  if (def.type === "pipe") return [...keysAt(def.in, path), ...keysAt(def.out, path)];
+  if ("innerType" in def) return keysAt(def.innerType, path);
+  if (def.type === "array") return keysAt(def.element, rest);
+  if (def.type === "record") return keysAt(def.valueType, rest);
+  if (def.type !== "object") return [];
+  if (key === undefined) return Object.keys(def.shape);
+  const inner = def.shape[String(key)];
+  return inner ? keysAt(inner, rest) : [];
+}

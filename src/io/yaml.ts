@@ -1,0 +1,50 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { InputError, messageOf } from "../errors.js";
+import { LIMITS, nestsTooDeep } from "../limits.js";
+import type { Locate } from "./validate.js";
+
+export interface YamlFile {
+  value: unknown;
+  document: Document;
+  locate: Locate;
+}
+
+export function parseYaml(text: string, file: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const [fault] = document.errors;
+  if (fault) {
+    const mend = "Mend the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
+    const place = { file, line: lineAt(fault.pos[0]) };
+    throw new InputError(`This is not valid YAML: ${fault.message}.`, mend, place);
+  }
+  const locate: Locate = (path) => ({ file, line: lineAt(offsetOf(document.contents, path) ?? 0) });
+  return { value: plainValue(document, file), document, locate };
+}
+
+function plainValue(document: Document, file: string): unknown {
+  let value: unknown;
+  try {
+    value = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch (error) {
+    const mend = `Quote a value that starts with *, and use at most ${LIMITS.yamlAliases} aliases.`;
+    throw new InputError(`The YAML cannot be read: ${messageOf(error)}.`, mend, { file });
+  }
+  if (nestsTooDeep(value)) {
+    throw new InputError(`The data nests over ${LIMITS.nesting} levels deep.`, "Flatten it.", { file });
+  }
+  return value;
+}
+
+/** Where the last key of `path` that the document has begins. */
+function offsetOf(node: unknown, [key, ...rest]: readonly PropertyKey[]): number | undefined {
+  if (key === undefined) return undefined;
+  if (isSeq(node)) {
+    const item = node.items[Number(key)];
+    return offsetOf(item, rest) ?? (isNode(item) ? item.range?.[0] : undefined);
+  }
+  if (!isMap(node)) return undefined;
+  const pair = node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(key));
+  return pair && isScalar(pair.key) ? (offsetOf(pair.value, rest) ?? pair.key.range?.[0]) : undefined;
+}

@@ -1,0 +1,27 @@
+const MB = 1024 * 1024;
+
+/** Input past one of these is refused. Each is far above what real agents produce. */
+export const LIMITS = {
+  /** One trace, which is one line of a JSONL file or all that an agent prints. */
+  traceBytes: 32 * MB,
+  /** A file that is read whole: a config, a rubric, tools, or cases, traces and tables that are not JSONL. */
+  fileBytes: 256 * MB,
+  judgeReplyBytes: 2 * MB,
+  /** Arrays and objects inside one another. */
+  nesting: 200,
+  yamlAliases: 1000,
+} as const;
+
+export function describeBytes(bytes: number): string {
+  return `${bytes / MB} MB`;
+}
+
+/** Whether a parsed value nests deeper than the limit, past which recursive code would overflow the stack. */
+export function nestsTooDeep(value: unknown, room: number = LIMITS.nesting): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (room === 0) return true;
+  for (const key in value) {
+    if (nestsTooDeep((value as Record<string, unknown>)[key], room - 1)) return true;
+  }
+  return false;
+}

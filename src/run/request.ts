@@ -1,0 +1,31 @@
+import type { Reason } from "../gate/result.js";
+import type { BarChange, Stage } from "../record/record.js";
+
+/** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
+export interface RunRequest {
+  stage: Stage;
+  /** Recorded traces, in place of the config's agent. */
+  traces?: string[];
+  /** In place of the config's baseline. Null: there is none, whatever the working tree holds. */
+  baseline?: string | null;
+  /** The run's folder. */
+  out?: string;
+  shard?: { index: number; count: number };
+  seed?: number;
+  /** Reuse the traces that an interrupted run saved in `out`. */
+  resume?: boolean;
+  /** Gate on the rules alone, whatever the stage allows. */
+  rulesOnly?: boolean;
+  /** The judges' key, in place of the one in the environment. */
+  apiKey?: string;
+  /** `write` asks the judge afresh and still saves its replies. That is the default at `release`. */
+  cache?: "use" | "write";
+  /** The version of the agent, where the config names none. The default is the checked-out commit. */
+  agentVersion?: string;
+  bar?: BarChange;
+  /** The label that lets a block through. */
+  override?: string;
+  /** Grounds that the shell found itself, such as a base commit that could not be read. */
+  reasons?: Reason[];
+  warnings?: string[];
+}

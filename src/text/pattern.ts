@@ -1,0 +1,21 @@
+import picomatch from "picomatch";
+import { RE2JS } from "re2js";
+
+export interface Pattern {
+  test: (text: string) => boolean;
+}
+
+/**
+ * Compiles a user's regular expression, which then matches in linear time and so cannot hang a run. Throws on
+ * what RE2 does not have: back-references and look-around.
+ */
+export function compilePattern(source: string): Pattern {
+  const compiled = RE2JS.compile(RE2JS.translateRegExp(source));
+  return { test: (text) => compiled.test(text) };
+}
+
+/** Whether a name matches one of the globs, such as `get_*`. A `*` also matches `/`: these are no paths. */
+export function matchesAny(globs: readonly string[]): (name: string) => boolean {
+  const matches = picomatch([...globs], { bash: true, dot: true, nonegate: true });
+  return (name) => matches(name);
+}

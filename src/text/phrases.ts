@@ -1,0 +1,21 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** "1 case", "1,200 cases". */
+export function count(n: number, one: string, many = `${one}s`): string {
+  return `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} ${n === 1 ? one : many}`;
+}
+
+/** "a, b and c", or "a, b, c and 7 more". */
+export function list(items: readonly string[], most = 5): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+/** The known word that `word` is most likely a slip for, if any is near enough. */
+export function nearest(word: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
+  const typed = word.toLowerCase();
+  const best = closest(typed, known);
+  if (distance(typed, best) <= Math.max(2, typed.length / 3)) return best;
+  return known.find((name) => name.includes(typed) || typed.includes(name));
+}
