@@ -93,8 +93,8 @@ export interface RunResult extends GateResult {
   provenance: Provenance;
   bar?: BarChange;
   shard?: { index: number; count: number };
-  /** Earlier runs of this stage, oldest first, where a history is kept. */
-  trend?: HistoryPoint[];
+  /** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
+  decisions_sha256?: string;
 }
 
 /** A line of `transcripts.jsonl`, with secrets masked. */
@@ -116,4 +116,6 @@ export interface RunRecord {
   decisions: DecidedTrace[];
   /** Of traces that were rejected or could not be evaluated, those of broken cases first, up to a cap. */
   transcripts: Transcript[];
+  /** The latest runs of this stage, oldest first and this one last. */
+  trend?: HistoryPoint[];
 }

@@ -1,0 +1,43 @@
+import type { Evidence } from "../cascade/evidence.js";
+import type { Tier } from "../cascade/signal.js";
+import type { Thresholds } from "../record/record.js";
+import type { JudgeIdentity } from "../record/spend.js";
+
+export const BASELINE_VERSION = 1;
+
+/** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
+export interface Instruments {
+  tiers: Tier[];
+  /** The fingerprint of the checks. */
+  checks: string;
+  judge: JudgeIdentity | null;
+  /** The fingerprint of L3's sources, and its judge if it has one. */
+  verify: { fingerprint: string; judge: JudgeIdentity | null } | null;
+}
+
+/** The file's first line. It holds no time, so pinning the same traces again changes nothing. */
+export interface BaselineHeader extends Instruments {
+  version: typeof BASELINE_VERSION;
+  agent_version: string | null;
+  agent_models: string[];
+  /** The fingerprint of the thresholds, the gate and the stages. Signals do not depend on them. */
+  policy: string;
+  thresholds: Thresholds;
+}
+
+export interface PinnedCase {
+  /** Of the case as it stood when it was pinned. */
+  fingerprint: string;
+  trials: Evidence[];
+}
+
+export interface Baseline {
+  header: BaselineHeader;
+  /** By case id. */
+  cases: Map<string, PinnedCase>;
+}
+
+/** The most trials that a case has. */
+export function pinnedTrials({ cases }: Baseline): number {
+  return [...cases.values()].reduce((most, { trials }) => Math.max(most, trials.length), 0);
+}

@@ -1,0 +1,100 @@
+import { draw } from "../text/fingerprint.js";
+import type { DecidedTrace, Truth } from "./decision.js";
+import type { Evidence } from "./evidence.js";
+import { allowedTiers, audits, type CascadePolicy } from "./policy.js";
+import { CRITICAL_FAILURE, type Ruling, rule, signalsOf } from "./ruling.js";
+import { type Finding, HARD_ERRORS, type HardError, type Signal, type Tier } from "./signal.js";
+
+interface Route {
+  final: Ruling;
+  /** The ruling that settled the trace before L3, or else the last one before it. */
+  early: Ruling;
+  audited: boolean;
+  /** The tier that the trace is due at and has no finding of. `final` is then what stands without it. */
+  due?: Tier;
+}
+
+function goesOn({ decision, reason, tiers }: Ruling, { mode }: CascadePolicy): boolean {
+  if (mode === "cascade" || decision === "error") return decision === "defer";
+  return tiers.length > 1 || reason !== CRITICAL_FAILURE;
+}
+
+/**
+ * The draw depends on the trace alone. A decision therefore does too, and an unchanged agent's trials stay
+ * exchangeable with the baseline's, on which the audit is replayed.
+ */
+function isAudited({ decision, tiers }: Ruling, evidence: Evidence, policy: CascadePolicy): boolean {
+  if (!audits(policy) || tiers.includes("L3") || decision === "reject" || decision === "error") return false;
+  return draw(policy.seed, "audit", evidence.trace_hash ?? evidence.case_id) < policy.audit;
+}
+
+function route(evidence: Evidence, policy: CascadePolicy): Route {
+  const { findings } = evidence;
+  let final = rule(findings, ["L1"], policy);
+  let early = final;
+  for (const tier of allowedTiers(policy).slice(1)) {
+    if (!goesOn(final, policy)) break;
+    if (!findings[tier]) return { final, early, audited: false, due: tier };
+    final = rule(findings, [...final.tiers, tier], policy);
+    if (tier === "L2" && early.decision === "defer") early = final;
+  }
+  if (!isAudited(final, evidence, policy)) return { final, early, audited: false };
+  if (!findings.L3) return { final, early, audited: false, due: "L3" };
+  return { final: rule(findings, [...final.tiers, "L3"], policy), early, audited: true };
+}
+
+/** The next tier that a trace must go through, or undefined once the policy needs no more. */
+export function dueTier(evidence: Evidence, policy: CascadePolicy): Tier | undefined {
+  return evidence.findings.L1 ? route(evidence, policy).due : "L1";
+}
+
+/** The full record of a trace's decision. Findings of tiers that the policy does not reach have no part in it. */
+export function decide(evidence: Evidence, policy: CascadePolicy): DecidedTrace {
+  const { case_id, trial, round, scenario, findings, facts, trace_hash } = evidence;
+  const { final, early, audited } = route(evidence, policy);
+  const signals = signalsOf(findings, final.tiers);
+  const reached = (tier: Tier): Finding | undefined =>
+    final.tiers.includes(tier) ? findings[tier] : undefined;
+  const judged = reached("L2");
+  const failure = final.tiers.map(reached).find((finding) => finding?.status === "failed");
+  return {
+    case_id,
+    trial,
+    scenario,
+    round,
+    decision: final.decision,
+    reason: final.reason,
+    error: final.decision === "error" ? failure?.detail : undefined,
+    tiers: final.tiers,
+    confidence: final.confidence,
+    coverage: final.coverage,
+    signals,
+    judge: judged?.status === "checked" ? judged.judge : undefined,
+    dimensions: ratingsOf(judged?.signals ?? []),
+    hard_errors: signals.filter(isHardError).map(({ name }) => name as HardError),
+    measures: facts.measures,
+    tools: facts.tools,
+    handed_over: facts.handed_over,
+    early: { decision: early.decision, confidence: early.confidence, tier: early.tiers.at(-1) as Tier },
+    truth: truthOf(final, reached("L3"), audited ? policy.audit : 1),
+    trace_hash,
+  };
+}
+
+function ratingsOf(signals: Signal[]): Record<string, number> {
+  return Object.fromEntries(
+    signals.flatMap(({ name, judgement }) => (judgement ? [[name, judgement.rating]] : [])),
+  );
+}
+
+/** A check that the user made not critical is no hard error either. */
+function isHardError({ name, passed, critical, judgement }: Signal): boolean {
+  return !passed && critical && !judgement && HARD_ERRORS.includes(name as HardError);
+}
+
+function truthOf(final: Ruling, l3: Finding | undefined, probability: number): Truth | undefined {
+  if (final.tiers.length === 1 && final.reason === CRITICAL_FAILURE) return { good: false, probability: 1 };
+  if (l3?.status !== "checked") return undefined;
+  if (l3.signals.some(({ critical, passed }) => critical && !passed)) return { good: false, probability };
+  return l3.verified === undefined ? undefined : { good: l3.verified, probability };
+}

@@ -1,0 +1,42 @@
+import type { Thresholds } from "../record/record.js";
+import type { Tier } from "./signal.js";
+
+/** All that turns findings into a decision. The baseline is replayed under the same policy as the run. */
+export interface CascadePolicy {
+  /** The tiers that the config has, in order, whether or not this stage uses them. */
+  configured: readonly Tier[];
+  maxTier: Tier;
+  /** `full` goes on to the last allowed tier with every trace that L1 does not reject. */
+  mode: "cascade" | "full";
+  thresholds: Thresholds;
+  /** The L2 judge was measured and found unusable: it passes nothing and vetoes nothing. */
+  advisory: boolean;
+  /** The share of traces let through early that go to L3 all the same. */
+  audit: number;
+  seed: number;
+}
+
+export function allowedTiers({ configured, maxTier }: CascadePolicy): Tier[] {
+  return configured.filter((tier) => tier <= maxTier);
+}
+
+export function audits({ audit, configured }: CascadePolicy): boolean {
+  return audit > 0 && configured.includes("L3");
+}
+
+/** The tiers that may run: the allowed ones, and L3 for an audit. */
+export function usedTiers(policy: CascadePolicy): Tier[] {
+  return policy.configured.filter((tier) => tier <= policy.maxTier || (tier === "L3" && audits(policy)));
+}
+
+/** Whether any allowed tier can pass a trace. If none can, a run is measured by the traces not rejected. */
+export function canPass(policy: CascadePolicy): boolean {
+  const allowed = allowedTiers(policy);
+  if (allowed.includes("L3")) return true;
+  if (policy.thresholds.accept === null || (policy.advisory && allowed.includes("L2"))) return false;
+  return allowed.length / policy.configured.length >= policy.thresholds.coverage;
+}
+
+export function withBand(policy: CascadePolicy, band: number): CascadePolicy {
+  return { ...policy, thresholds: { ...policy.thresholds, band } };
+}

@@ -1,0 +1,107 @@
+import type { Thresholds } from "../record/record.js";
+import { confidenceOf, rounded } from "./confidence.js";
+import type { Decision } from "./decision.js";
+import type { CascadePolicy } from "./policy.js";
+import type { Finding, Findings, Signal, Tier } from "./signal.js";
+
+/** What the decision table says once some tiers have run. */
+export interface Ruling {
+  decision: Decision;
+  reason: string;
+  confidence: number | null;
+  coverage: number;
+  /** The tiers that it rests on. */
+  tiers: Tier[];
+}
+
+type Row = [decision: Decision, reason: string];
+
+export const CRITICAL_FAILURE = "critical_signal_failed";
+
+export function signalsOf(findings: Findings, tiers: readonly Tier[]): Signal[] {
+  const signals: Signal[] = [];
+  for (const tier of tiers) signals.push(...(findings[tier]?.signals ?? []));
+  return signals;
+}
+
+/** Applies the decision table to the findings of `tiers`, which are in order and have all run. */
+export function rule(findings: Findings, tiers: Tier[], policy: CascadePolicy): Ruling {
+  const deepest = tiers.findLast((tier) => findings[tier]?.signals?.length) ?? "L1";
+  const expected = policy.configured.filter(
+    (tier) => !tiers.includes(tier) || expectsSignals(findings[tier]),
+  );
+  const isLast = expected.every((tier) => tier <= deepest);
+  const checked = tiers.reduce((sum, tier) => sum + checkedShare(findings[tier]), 0);
+  const coverage = rounded(checked / Math.max(1, expected.length));
+  const confidence = confidenceAt(deepest, signalsOf(findings, tiers), isLast);
+  const [decision, reason] =
+    byFindings(findings, tiers, policy) ??
+    byDoubt(findings, deepest, coverage, policy) ??
+    byConfidence(confidence, policy.thresholds, isLast ? 0 : policy.thresholds.band);
+  const ruling = { decision, reason, confidence: decision === "error" ? null : confidence, coverage, tiers };
+  return decision === "defer" && isExhausted(tiers, policy)
+    ? { ...ruling, decision: "reject", reason: "all_tiers_exhausted" }
+    : ruling;
+}
+
+/** A tier whose checks do not apply to a trace counts as not configured for it. */
+function expectsSignals(finding: Finding | undefined): boolean {
+  return finding?.status !== "checked" || finding.signals.length + (finding.unchecked ?? 0) > 0;
+}
+
+function checkedShare(finding: Finding | undefined): number {
+  if (finding?.status !== "checked" || finding.signals.length === 0) return 0;
+  return finding.signals.length / (finding.signals.length + (finding.unchecked ?? 0));
+}
+
+/** With no later tier to clear it, a failed L1 signal that is not critical would reject a trace by itself. */
+function confidenceAt(deepest: Tier, signals: Signal[], isLast: boolean): number {
+  const counted = isLast
+    ? signals.filter(({ tier, passed, critical }) => tier !== "L1" || passed || critical)
+    : signals;
+  return confidenceOf(
+    counted.filter(({ tier }) => tier === deepest),
+    counted.filter(({ tier, passed }) => tier < deepest && !passed),
+  );
+}
+
+function byFindings(findings: Findings, tiers: Tier[], policy: CascadePolicy): Row | undefined {
+  const l3 = tiers.includes("L3") ? findings.L3 : undefined;
+  const l3Outranks = l3 !== undefined && (l3.status === "failed" || l3.verified !== undefined);
+  const vetoes = (signal: Signal): boolean =>
+    signal.critical &&
+    !signal.passed &&
+    !(signal.tier === "L2" && ((policy.advisory && signal.judgement) || (l3Outranks && signal.yields_to_l3)));
+  if (tiers.some((tier) => findings[tier]?.signals?.some(vetoes))) return ["reject", CRITICAL_FAILURE];
+  const failure = tiers.map((tier) => findings[tier]).find((finding) => finding?.status === "failed");
+  if (failure) return ["error", failure.cause];
+  if (l3?.status !== "checked" || l3.verified === undefined) return undefined;
+  return l3.verified ? ["pass", "verified"] : ["reject", "verification_failed"];
+}
+
+function byDoubt(
+  findings: Findings,
+  deepest: Tier,
+  coverage: number,
+  policy: CascadePolicy,
+): Row | undefined {
+  if (coverage < policy.thresholds.coverage) return ["defer", "coverage_too_low"];
+  if (deepest === "L2" && policy.advisory) return ["defer", "judge_advisory"];
+  const finding = findings[deepest];
+  return finding?.status === "checked" && finding.doubt ? ["defer", finding.doubt] : undefined;
+}
+
+export function byConfidence(confidence: number, { accept, reject }: Thresholds, band: number): Row {
+  const isNear = (threshold: number | null): boolean =>
+    threshold !== null && band > 0 && rounded(Math.abs(confidence - threshold)) <= band;
+  if (isNear(accept) || isNear(reject)) return ["defer", "near_threshold"];
+  if (accept !== null && confidence >= accept) return ["pass", "confidence_high"];
+  if (reject !== null && confidence <= reject) return ["reject", "confidence_low"];
+  return ["defer", "need_deeper_check"];
+}
+
+/** Where the last tier is a judge that may pass nothing, rejecting what it leaves would reject every trace. */
+function isExhausted(tiers: Tier[], { configured, advisory, thresholds }: CascadePolicy): boolean {
+  const last = configured.at(-1);
+  return tiers.at(-1) === last && !(last === "L2" && (advisory || thresholds.accept === null));
+}
