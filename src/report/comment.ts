@@ -1,0 +1,57 @@
+import type { RunRecord } from "../record/record.js";
+import { cut } from "../text/cut.js";
+import { count } from "../text/phrases.js";
+import { inertProse, markdownLines, markdownSection } from "./markdown.js";
+import type { Outline, Tone } from "./outline.js";
+import { runOutline } from "./wording/outlines.js";
+
+export interface CommentOptions {
+  maxBytes?: number;
+  /** Written as the first line, for finding the comment again. */
+  marker?: string;
+  /** The workflow run, which holds the full report. */
+  runUrl?: string;
+  /** The check stays green whatever the verdict. */
+  reportOnly?: boolean;
+}
+
+/** GitHub refuses a comment of over 65,536 characters. */
+const MAX_BYTES = 60_000;
+
+/** How many cases a list describes, tried in turn until the comment fits. */
+const CASES_SHOWN = [10, 5, 2, 1, 0];
+
+const ICONS: Record<Tone, string> = { good: "✅", bad: "❌", warn: "⚠️", quiet: "" };
+
+const REPORT_ONLY = "> [!NOTE]\n> Report only: this verdict does not fail the check.";
+
+function opening({ tone, headline, lead }: Outline, marker: string | undefined): string {
+  // Two spaces end a line in a job summary too, where a bare line break does not.
+  const lines = [`**${ICONS[tone]} ${inertProse(headline)}**`, ...markdownLines(lead)].join("  \n");
+  return marker === undefined ? lines : `${marker}\n${lines}`;
+}
+
+function whole(outline: Outline, { marker, runUrl, reportOnly }: CommentOptions): string {
+  const link = runUrl?.replace(/[\s<>]/g, encodeURIComponent);
+  const parts = [
+    opening(outline, marker),
+    ...(reportOnly ? [REPORT_ONLY] : []),
+    ...outline.sections.map(markdownSection),
+    ...(link ? [`<sub>Tiergate · [the run, with its log and reports](<${link}>)</sub>`] : []),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+/** The pull request comment and job summary. However small `maxBytes` is, the marker and verdict stay. */
+export function renderComment(record: RunRecord, options: CommentOptions = {}): string {
+  const fits = (comment: string): boolean => Buffer.byteLength(comment) <= (options.maxBytes ?? MAX_BYTES);
+  for (const most of CASES_SHOWN) {
+    const comment = whole(runOutline(record, most), options);
+    if (fits(comment)) return comment;
+  }
+  const outline = runOutline(record, 0);
+  const rest = [`${count(record.result.counts.reject, "trace")} rejected. The rest is in \`report.html\`.`];
+  const brief = whole({ ...outline, lead: [...outline.lead, rest], sections: [] }, options);
+  if (fits(brief)) return brief;
+  return `${opening({ ...outline, headline: cut(outline.headline, 100), lead: [rest] }, options.marker)}\n`;
+}

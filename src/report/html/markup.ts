@@ -1,0 +1,35 @@
+const ENTITIES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&#39;",
+};
+
+/** What XML 1.0 forbids even as an entity, lone surrogates among it, and the marks that reorder text. */
+const UNSAFE = /[&<>"'\uFFFE\uFFFF\u202A-\u202E\u2066-\u2069\p{Cs}]|[^\P{Cc}\t\n\r]/gu;
+
+/** Text that stays text in HTML or XML, between tags or in a quoted attribute. */
+export function escapeMarkup(text: string): string {
+  return text.replace(UNSAFE, (found) => ENTITIES[found] ?? "\uFFFD");
+}
+
+/** Markup that is safe as it stands. Make it with `html`, and construct it only from the package's own files. */
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+/** `false`, `null` and `undefined` leave nothing, for parts that are there only sometimes. */
+export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+
+function sourceOf(content: Content): string {
+  if (content instanceof Markup) return content.source;
+  if (typeof content === "string") return escapeMarkup(content);
+  if (typeof content === "number") return String(content);
+  return content ? content.map(sourceOf).join("") : "";
+}
+
+/** A template whose every value is escaped, unless it is `Markup` itself. Attributes must be quoted. */
+export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
+  return new Markup(parts.reduce((source, part, at) => source + sourceOf(values[at - 1]) + part));
+}

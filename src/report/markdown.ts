@@ -1,0 +1,136 @@
+import { cut } from "../text/cut.js";
+import { oneLine, withoutCommands } from "../text/inert.js";
+import { type Block, type Line, type Section, type Span, spansOf, type Table, type Tone } from "./outline.js";
+
+const LONGEST_PROSE = 1000;
+const LONGEST_VERBATIM = 300;
+const LONGEST_COMMAND = 2000;
+
+const MARKS: Record<Tone, string> = { bad: "🔻 ", warn: "🔸 ", good: "🟢 ", quiet: "" };
+
+/**
+ * Words that GitHub does nothing with. This allows rather than forbids, because what it links keeps growing:
+ * mentions, `#12`, `GH-12`, commit hashes, bare hosts, `:emoji:`, and each repository's own autolinks.
+ */
+const HARMLESS = new RegExp(
+  `^(?:${[
+    String.raw`(?![0-9a-f]{7,}$)[\p{L}\p{M}\p{N}]+(?:['’，。、-]\p{L}[\p{L}\p{M}]*)*`,
+    String.raw`[+−$-]?\d{1,6}(?:[,.:/-]\d{1,6})*%?`,
+    String.raw`pass\^\w+`,
+    "[+×·→–=]?",
+  ].join("|")})$`,
+  "iu",
+);
+
+/** A word, between the punctuation that may stand around it. */
+const WORD = /^([("'“]{0,3})(.*?)([)"'”.,;:?!…。]{0,4})$/su;
+
+/** Also harmless in the raw body, where our marker is looked for, and in a log that prints it. */
+function defused(text: string): string {
+  return withoutCommands(text).replaceAll("<!--", "<! --");
+}
+
+function backticksFor(text: string, least: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return "`".repeat(Math.max(least, longest + 1));
+}
+
+/** Text as a code span. It is cut first, because cutting afterwards could take the closing fence. */
+export function inertCode(text: string): string {
+  const content = defused(cut(oneLine(cut(text, LONGEST_VERBATIM * 4)), LONGEST_VERBATIM)) || " ";
+  const fence = backticksFor(content, 1);
+  const room = fence.length > 1 ? " " : "";
+  return fence + room + content + room + fence;
+}
+
+function inertWord(word: string): Span[] {
+  const [, before = "", core = "", after = ""] = WORD.exec(word) ?? [];
+  return HARMLESS.test(core) && !word.includes("::")
+    ? [word]
+    : [before, { verbatim: core || word }, core && after];
+}
+
+/** Prose and code, with code spans that touch made into one: their fences would run together. */
+function fenced(spans: Span[]): string {
+  let done = "";
+  let code: string | undefined;
+  for (const span of spans) {
+    if (typeof span !== "string") code = (code ?? "") + ("verbatim" in span ? span.verbatim : span.text);
+    else if (span !== "") {
+      done += (code === undefined ? "" : inertCode(code)) + span;
+      code = undefined;
+    }
+  }
+  return done + (code === undefined ? "" : inertCode(code));
+}
+
+function wordsOf(prose: string): Span[] {
+  return spansOf(cut(prose, LONGEST_PROSE)).flatMap((span) =>
+    typeof span === "string"
+      ? span.split(/(\s+)/).flatMap((word, at) => (at % 2 === 1 ? [" "] : inertWord(word)))
+      : [span],
+  );
+}
+
+function inertLine(line: Line): string {
+  const spans = line.flatMap((span): Span[] => {
+    if (typeof span === "string") return wordsOf(span);
+    return "verbatim" in span ? [span] : [MARKS[span.tone], ...wordsOf(span.text)];
+  });
+  // At the start of a line, "1." and "+" would open a list, and "=" would make a heading of the line above.
+  return fenced(spans)
+    .trim()
+    .replace(/^(\d+(?=[.)](?: |$))|(?=[+=](?: |$)))/, "$1\\");
+}
+
+/** A sentence that may hold users' text, with every word that could act on GitHub in a code span. */
+export function inertProse(text: string): string {
+  return inertLine([text]);
+}
+
+/** A table is split at its pipes before code spans are read, and parsers differ on a backslash before one. */
+function cell(span: Span): string {
+  return inertLine([span]).replace(/(\\?)\|/g, (_, slash) => (slash ? "\\ \\|" : "\\|"));
+}
+
+function table({ head, align, rows }: Table): string {
+  const rule = [...align].map((side) => (side === "r" ? "--:" : "---"));
+  return [head, rule, ...rows.map((row) => row.map(cell))]
+    .map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
+}
+
+function block(content: Block): string {
+  switch (content.kind) {
+    case "table":
+      return table(content);
+    case "paragraph":
+      return inertLine(content.line);
+    case "warning":
+      return `> [!WARNING]\n> ${inertLine(content.line)}`;
+    case "list":
+      return content.items
+        .flatMap(({ line, details }) => [
+          `- ${inertLine(line)}`,
+          ...details.map((more) => `  - ${inertLine(more)}`),
+        ])
+        .join("\n");
+    case "command": {
+      const command = defused(oneLine(cut(content.text, LONGEST_COMMAND)));
+      const fence = backticksFor(command, 3);
+      return `${fence}sh\n${command}\n${fence}`;
+    }
+  }
+}
+
+export function markdownLines(lines: Line[]): string[] {
+  return lines.map(inertLine);
+}
+
+export function markdownSection({ title, folded, blocks }: Section): string {
+  const body = blocks.map(block).join("\n\n");
+  if (title === undefined) return body;
+  return folded
+    ? `<details><summary>${title}</summary>\n\n${body}\n\n</details>`
+    : `#### ${title}\n\n${body}`;
+}

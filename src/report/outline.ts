@@ -1,0 +1,72 @@
+/** What a report says, apart from how it is drawn. The comment, the terminal and the page each draw this. */
+
+export type Tone = "good" | "bad" | "warn" | "quiet";
+
+/**
+ * A plain string is prose, in which `backticks` mark code. Sentences made elsewhere hold users' text, so
+ * every renderer treats all three forms as untrusted.
+ */
+export type Span = string | { verbatim: string } | { tone: Tone; text: string };
+
+export type Line = Span[];
+
+export interface Table {
+  kind: "table";
+  head: string[];
+  /** An `l` or an `r` for each column. */
+  align: string;
+  rows: Span[][];
+}
+
+export interface Item {
+  line: Line;
+  details: Line[];
+}
+
+export type Block =
+  | Table
+  | { kind: "paragraph"; line: Line }
+  | { kind: "list"; items: Item[] }
+  | { kind: "warning"; line: Line }
+  | { kind: "command"; text: string };
+
+export interface Section {
+  /** Our own words, never a user's: Markdown has no way to fence text in a fold's title. */
+  title?: string;
+  folded?: boolean;
+  blocks: Block[];
+}
+
+export interface Outline {
+  tone: Tone;
+  headline: string;
+  /** The comparison, then the false-pass risk. */
+  lead: Line[];
+  sections: Section[];
+}
+
+export function verbatim(text: string): Span {
+  return { verbatim: text };
+}
+
+export function paragraph(...line: Line): Block {
+  return { kind: "paragraph", line };
+}
+
+export function bullets(lines: Line[]): Block[] {
+  return lines.length === 0 ? [] : [{ kind: "list", items: lines.map((line) => ({ line, details: [] })) }];
+}
+
+export function joined(lines: Line[], separator: string): Line {
+  return lines.flatMap((line, at) => (at === 0 ? line : [separator, ...line]));
+}
+
+export function textOf(span: Span): string {
+  if (typeof span === "string") return span;
+  return "verbatim" in span ? span.verbatim : span.text;
+}
+
+/** Prose, split so that what stood in backticks is verbatim. */
+export function spansOf(prose: string): Span[] {
+  return prose.split(/(?<!`)`([^`]+)`(?!`)/).map((part, at) => (at % 2 === 1 ? verbatim(part) : part));
+}

@@ -1,0 +1,116 @@
+import type { DecidedTrace } from "../../cascade/decision.js";
+import type { CaseChange, GateResult, Tally } from "../../gate/result.js";
+import { count } from "../../text/phrases.js";
+import { type Block, type Item, joined, type Line, paragraph, type Section, verbatim } from "../outline.js";
+import { fixed, leftOut } from "./figures.js";
+import { findings } from "./findings.js";
+
+type Kind = CaseChange["kind"];
+
+const MOST_FINDINGS = 2;
+
+/** A name takes far less room than a row, so this many times more cases are named than described. */
+const NAMES_FOR_A_ROW = 10;
+
+export const KIND_MEANINGS: Record<Kind, string> = {
+  broken: "never rejected in the baseline, and rejected now",
+  flaky: "rejected now, and in some baseline trials too",
+  failing: "rejected in the baseline too",
+  fixed: "always rejected in the baseline, and not now",
+  new: "not in the baseline, so not compared",
+  changed: "edited after pinning, so not compared",
+  removed: "in the baseline, and no longer in the set",
+  quarantined: "left out of the verdict",
+};
+
+function rejected({ kept, trials }: Tally): string {
+  return `${fixed(trials - kept)} of ${fixed(trials)}`;
+}
+
+function isRejected({ candidate }: CaseChange): boolean {
+  return candidate.kept < candidate.trials;
+}
+
+export function tallies({ baseline, candidate }: CaseChange): string {
+  if (candidate.trials === 0) return "not run";
+  const now = `rejected in ${rejected(candidate)} ${candidate.trials === 1 ? "trial" : "trials"}`;
+  return baseline.trials === 0 ? now : `${now} (baseline: ${rejected(baseline)})`;
+}
+
+function names(ids: string[], most: number, opening: string): Block[] {
+  const shown = ids.slice(0, most * NAMES_FOR_A_ROW).map((id): Line => [verbatim(id)]);
+  const named = shown.length > 0 ? [paragraph(opening, ...joined(shown, ", "))] : [];
+  return [...named, ...leftOut(ids.length, shown.length, "case")];
+}
+
+function describe(change: CaseChange, trace: DecidedTrace | undefined): Item {
+  const scenario = change.scenario === undefined ? [] : [" in ", verbatim(change.scenario)];
+  const note = change.note === undefined ? [] : [[change.note]];
+  return {
+    line: [verbatim(change.id), ...scenario, `: ${tallies(change)}`],
+    details: [...note, ...(trace ? findings(trace).slice(0, MOST_FINDINGS) : [])],
+  };
+}
+
+/** The first few cases with why they were rejected, and the rest by name. */
+function caseList(changes: CaseChange[], traces: Map<string, DecidedTrace>, most: number): Block[] {
+  const telling = changes.filter((change) => isRejected(change) || change.note !== undefined).slice(0, most);
+  const items = telling.map((change) => describe(change, traces.get(change.id)));
+  const rest = changes.filter((change) => !telling.includes(change)).map(({ id }) => id);
+  if (items.length === 0) return names(rest, most, "");
+  return [{ kind: "list", items }, ...names(rest, most, "Also ")];
+}
+
+function firstOfEachCase(
+  decisions: DecidedTrace[],
+  wanted: DecidedTrace["decision"],
+): Map<string, DecidedTrace> {
+  const first = new Map<string, DecidedTrace>();
+  for (const trace of decisions) {
+    if (trace.decision === wanted && !first.has(trace.case_id)) first.set(trace.case_id, trace);
+  }
+  return first;
+}
+
+/** The cases that a verdict other than a pass rests on. */
+export function blamedCases({ grounds }: GateResult): Set<string> {
+  return new Set(grounds.flatMap((ground) => (ground.verdict === "pass" ? [] : ground.cases)));
+}
+
+export function caseSections(result: GateResult, decisions: DecidedTrace[], most: number): Section[] {
+  const traces = firstOfEachCase(decisions, "reject");
+  const blamed = blamedCases(result);
+  const compared = result.metrics.some(({ comparison }) => comparison);
+  return (Object.keys(KIND_MEANINGS) as Kind[]).flatMap((kind): Section[] => {
+    const all = result.changes.filter((change) => change.kind === kind);
+    const onlyRejected = kind === "new" && !compared;
+    const changes = onlyRejected ? all.filter(isRejected) : all;
+    if (changes.length === 0) return [];
+    changes.sort((a, b) => Number(blamed.has(b.id)) - Number(blamed.has(a.id)));
+    const title = onlyRejected
+      ? count(changes.length, "rejected case")
+      : `${count(changes.length, `${kind} case`)}: ${KIND_MEANINGS[kind]}`;
+    const open = kind === "broken" || onlyRejected;
+    return [{ title, folded: !open, blocks: caseList(changes, traces, open ? most : Math.ceil(most / 2)) }];
+  });
+}
+
+/** Traces that could not be evaluated, by cause: an outage gives hundreds the same one. */
+export function unevaluated(result: GateResult, decisions: DecidedTrace[], most: number): Section {
+  const causes = new Map<string, { first: DecidedTrace; traces: number }>();
+  for (const trace of decisions) {
+    if (trace.decision !== "error") continue;
+    const cause = causes.get(trace.reason) ?? { first: trace, traces: 0 };
+    cause.traces += 1;
+    causes.set(trace.reason, cause);
+  }
+  const items = [...causes.values()].slice(0, most).map(({ first, traces }) => ({
+    line: [verbatim(first.case_id), traces > 1 ? ` and ${count(traces - 1, "more trace")}` : ""],
+    details: findings(first),
+  }));
+  const total = Object.values(result.counts).reduce((sum, traces) => sum + traces, 0);
+  return {
+    title: `${fixed(result.counts.error)} of ${count(total, "trace")} could not be evaluated`,
+    blocks: items.length > 0 ? [{ kind: "list", items }] : [],
+  };
+}

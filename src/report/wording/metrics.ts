@@ -1,0 +1,120 @@
+import type { GateResult, Metric, Reading } from "../../gate/result.js";
+import { count } from "../../text/phrases.js";
+import {
+  type Block,
+  paragraph,
+  type Section,
+  type Span,
+  type Table,
+  type Tone,
+  verbatim,
+} from "../outline.js";
+import { change, fixed, leftOut, level, percent, spaced } from "./figures.js";
+
+export const READING_TONES: Record<Reading, Tone> = {
+  worse: "bad",
+  "lower, not significant": "warn",
+  better: "good",
+  "within noise": "quiet",
+  "not tested": "quiet",
+};
+
+const CONCERN: Partial<Record<Reading, number>> = { worse: 2, "lower, not significant": 1 };
+
+/** Metrics that share a table. `metrics` is cut to what a report has room for. */
+export interface MetricGroup {
+  noun: "metric" | "scenario" | "tool" | "measure";
+  metrics: Metric[];
+  total: number;
+  title: string;
+  concerns: boolean;
+}
+
+function concernOf(metric: Metric): number {
+  return metric.comparison ? (CONCERN[metric.comparison.reading] ?? 0) : 0;
+}
+
+function worstFirst(a: Metric, b: Metric): number {
+  const size = (metric: Metric): number => metric.comparison?.delta ?? metric.candidate;
+  return concernOf(b) - concernOf(a) || size(a) - size(b);
+}
+
+function nameOf({ kind, name }: Metric, result: GateResult): Span {
+  if (kind === "scenario" || kind === "tool") return verbatim(name);
+  if (kind === "passed") return "passed";
+  if (kind === "handover") return "handed over";
+  if (kind !== "primary") return spaced(name);
+  // Where the share passed has a row of its own, it differs from this one.
+  return result.metrics.some((metric) => metric.kind === "passed") ? "not rejected" : result.rate_of;
+}
+
+function sliceTitle(noun: string, metrics: Metric[]): string {
+  const readings = (["worse", "lower, not significant", "better"] as const).flatMap((reading) => {
+    const found = metrics.filter((metric) => metric.comparison?.reading === reading).length;
+    return found > 0 ? [`${fixed(found)} ${reading}`] : [];
+  });
+  const tested = metrics.some(({ comparison }) => comparison && comparison.reading !== "not tested");
+  const summary = readings.join("; ") || (tested ? "none worse" : "");
+  return count(metrics.length, noun) + (summary && `: ${summary}`);
+}
+
+function pathTitle(metrics: Metric[]): string {
+  const brief = metrics
+    .filter(({ name }) => name === "turns" || name === "tool_calls")
+    .map((metric) => {
+      const before = metric.comparison ? `${level(metric, metric.comparison.baseline)} → ` : "";
+      return `${spaced(metric.name)} ${before}${level(metric, metric.candidate)}`;
+    });
+  return brief.length > 0 ? `Path: ${brief.join(", ")}` : "Path";
+}
+
+/** The overall metrics and dimensions, then scenarios, tools and path measures. Empty groups are left out. */
+export function metricGroups(result: GateResult, most: number): MetricGroup[] {
+  const of = (...kinds: Metric["kind"][]): Metric[] =>
+    kinds.flatMap((kind) => result.metrics.filter((metric) => metric.kind === kind));
+  const group = (noun: MetricGroup["noun"], all: Metric[], title: string): MetricGroup => ({
+    noun,
+    metrics: all.slice(0, Math.max(1, most)),
+    total: all.length,
+    title,
+    concerns: all.some((metric) => concernOf(metric) > 0),
+  });
+  return [
+    group("metric", of("primary", "passed", "handover", "dimension"), "Overall"),
+    group("scenario", of("scenario").sort(worstFirst), sliceTitle("scenario", of("scenario"))),
+    group("tool", of("tool").sort(worstFirst), sliceTitle("tool", of("tool"))),
+    group("measure", of("measure"), pathTitle(of("measure"))),
+  ].filter(({ total }) => total > 0);
+}
+
+export function metricTable({ noun, metrics }: MetricGroup, result: GateResult): Table {
+  const compared = metrics.some(({ comparison }) => comparison);
+  const rows = metrics.map((metric): Span[] => {
+    const { comparison } = metric;
+    const start = [nameOf(metric, result), fixed(metric.cases)];
+    const now = level(metric, metric.candidate);
+    if (!compared) return [...start, now];
+    if (!comparison) return [...start, "–", now, "–", { tone: "quiet", text: "not compared" }];
+    const reading = { tone: READING_TONES[comparison.reading], text: comparison.reading };
+    return [...start, level(metric, comparison.baseline), now, change(metric, comparison), reading];
+  });
+  const first = noun === "measure" ? "mean of a trace" : noun;
+  if (!compared) return { kind: "table", head: [first, "cases", "this run"], align: "lrr", rows };
+  const head = [first, "cases", "baseline", "this run", "change (95% interval)", "reading"];
+  return { kind: "table", head, align: "lrrrrl", rows };
+}
+
+/** pass^k, where there is more than one trial to reckon it from. */
+export function reliability({ pass_k, rate_of }: GateResult): Block[] {
+  if (pass_k.length < 2) return [];
+  const figures = pass_k.slice(0, 8).map((share, at) => `pass^${at + 1} ${percent(share)}`);
+  return [paragraph(`Chance that all of k trials are ${rate_of}: ${figures.join(" · ")}`)];
+}
+
+/** The overall table stands open, and so does any other that has something to show. */
+export function metricSection(group: MetricGroup, result: GateResult): Section {
+  const blocks = [metricTable(group, result), ...leftOut(group.total, group.metrics.length, group.noun)];
+  if (group.noun === "metric") return { blocks: [...blocks, ...reliability(result)] };
+  const open = group.noun === "scenario" && (group.concerns || result.verdict === "block");
+  return { title: group.title, folded: !open, blocks };
+}

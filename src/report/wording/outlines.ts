@@ -1,0 +1,92 @@
+import type { GateResult } from "../../gate/result.js";
+import type { RunRecord, RunResult } from "../../record/record.js";
+import type { Outline, Section } from "../outline.js";
+import { caseSections, unevaluated } from "./cases.js";
+import { dollars } from "./figures.js";
+import { metricGroups, metricSection } from "./metrics.js";
+import { riskDetail, riskLine } from "./risk.js";
+import { funnelTable, judgeStanding, provenance, spending } from "./run.js";
+import {
+  casesRun,
+  comparisonLine,
+  headline,
+  movedBar,
+  nextSteps,
+  notes,
+  override,
+  verdictTone,
+  warnings,
+} from "./verdict.js";
+
+/** A table's row or a sentence is shorter than a case with its findings, so more of them are shown. */
+const ROWS_FOR_A_CASE = 2;
+
+/** A reviewer approves a moved bar by this list, so it is the last to be cut short. */
+const BAR_CHANGES_FOR_A_CASE = 20;
+
+function filled(sections: Section[]): Section[] {
+  return sections.filter(({ blocks }) => blocks.length > 0);
+}
+
+/** Open sections first, so that the folds stand together at the end. */
+function openFirst(sections: Section[]): Section[] {
+  return filled(sections).sort((a, b) => Number(a.folded ?? false) - Number(b.folded ?? false));
+}
+
+function tables(result: GateResult, most: number): Section[] {
+  return metricGroups(result, most * ROWS_FOR_A_CASE).map((group) => metricSection(group, result));
+}
+
+/** The verdict, and what a reader must not miss. */
+export function summaryOutline(result: RunResult, most: number): Outline {
+  const standing = judgeStanding(result.judge_standing).filter(({ kind }) => kind === "warning");
+  return {
+    tone: verdictTone(result),
+    headline: headline(result),
+    lead: [comparisonLine(result), [riskLine(result)]],
+    sections: filled([
+      override(result),
+      warnings(result.warnings, most * ROWS_FOR_A_CASE),
+      { blocks: standing },
+      ...nextSteps(result, most),
+      movedBar(result.bar, most * BAR_CHANGES_FOR_A_CASE),
+    ]),
+  };
+}
+
+/** All that is said of a run. `most` is how many cases a list describes; other limits follow from it. */
+export function runOutline({ result, decisions }: RunRecord, most: number): Outline {
+  const summary = summaryOutline(result, most);
+  const remarks = notes(result.notes, most * ROWS_FOR_A_CASE);
+  const standing = judgeStanding(result.judge_standing).filter(({ kind }) => kind !== "warning");
+  const price = result.cost.usd ? ` (${dollars(result.cost.usd)})` : "";
+  const sections = openFirst([
+    ...tables(result, most),
+    unevaluated(result, decisions, most),
+    ...caseSections(result, decisions, most),
+    remarks,
+    { blocks: standing },
+    riskDetail(result),
+    {
+      title: `Tiers, spend${price} and how to reproduce`,
+      folded: true,
+      blocks: [funnelTable(result), ...spending(result), ...provenance(result)],
+    },
+  ]);
+  return { ...summary, sections: [...summary.sections, ...sections] };
+}
+
+/** What is said of two tables, which have no tiers and no traces. */
+export function gateOutline(result: GateResult, most: number): Outline {
+  return {
+    tone: verdictTone(result),
+    headline: headline(result),
+    lead: [[casesRun(result)], [riskLine(result)]],
+    sections: openFirst([
+      ...nextSteps(result, most),
+      ...tables(result, most),
+      ...caseSections(result, [], most),
+      notes(result.notes, most * ROWS_FOR_A_CASE),
+    ]),
+  };
+}

@@ -1,0 +1,102 @@
+import type { Tier } from "../../cascade/signal.js";
+import type { JudgeStanding, Provenance, RunResult, Standing } from "../../record/record.js";
+import type { Cost, Spend } from "../../record/spend.js";
+import { count, list } from "../../text/phrases.js";
+import { type Block, bullets, joined, type Line, paragraph, type Table, verbatim } from "../outline.js";
+import { dollars, fixed } from "./figures.js";
+
+export const TIER_NAMES: Record<Tier, string> = { L1: "L1 rules", L2: "L2 judge", L3: "L3 verification" };
+
+const STANDINGS: Record<Standing, (kappa: string) => string> = {
+  trusted: (kappa) => `The judge is trusted: it agrees with people's labels (kappa ${kappa}).`,
+  needs_work: (kappa) =>
+    `The judge agrees only in part with people's labels (kappa ${kappa}). Sharpen the rubric's anchors where \`tiergate agree\` shows disagreement.`,
+  unusable: (kappa) =>
+    `The judge is unusable (kappa ${kappa} against people's labels), so it is only advisory: it passes nothing and vetoes nothing. Mend the rubric or change the model, then run \`tiergate agree\`.`,
+};
+
+export function judgeStanding(standing: JudgeStanding | null): Block[] {
+  if (standing === null) return [];
+  if ("kappa" in standing) {
+    const line = [STANDINGS[standing.state](fixed(standing.kappa, 2))];
+    return [{ kind: standing.state === "unusable" ? "warning" : "paragraph", line }];
+  }
+  return [
+    paragraph(
+      standing.state === "stale"
+        ? "The judge or its rubric changed after it was checked against people. Run `tiergate agree` again."
+        : "The judge was never checked against people: label with `tiergate review`, then run `tiergate agree`.",
+    ),
+  ];
+}
+
+export function funnelTable({ funnel }: RunResult): Table {
+  return {
+    kind: "table",
+    head: ["tier", "traces", "passed", "rejected", "deferred", "errors"],
+    align: "lrrrrr",
+    rows: funnel.map((row) => [
+      TIER_NAMES[row.tier],
+      ...[row.entered, row.pass, row.reject, row.defer, row.error].map((traces) => fixed(traces)),
+    ]),
+  };
+}
+
+function spendLine(tier: Tier, spend: Spend): string {
+  const retries = spend.retries > 0 ? ` (${count(spend.retries, "retry", "retries")})` : "";
+  const tokens = `${fixed(spend.input_tokens)} tokens in and ${fixed(spend.output_tokens)} out`;
+  const price = spend.usd === null ? "" : `, ${dollars(spend.usd)}`;
+  const cached = count(spend.cached, "cached reply", "cached replies");
+  return `${tier}: ${count(spend.requests, "request")}${retries}, ${cached}, ${tokens}${price}.`;
+}
+
+function savingLines({ judgements, verifications, usd }: Cost["saving"]): string[] {
+  const spared = [
+    ...(judgements > 0 ? [count(judgements, "judgement")] : []),
+    ...(verifications > 0 ? [count(verifications, "verification")] : []),
+  ];
+  if (spared.length === 0) return [];
+  return [`Saved against a full evaluation: ${list(spared)}${usd ? `, about ${dollars(usd)}` : ""}.`];
+}
+
+export function spending({ cost }: RunResult): Block[] {
+  const lines = [
+    ...(cost.agent_runs > 0 ? [`The agent ran ${count(cost.agent_runs, "time")}.`] : []),
+    ...(["L2", "L3"] as const).flatMap((tier) => (cost[tier] ? [spendLine(tier, cost[tier])] : [])),
+    ...savingLines(cost.saving),
+  ];
+  return bullets(lines.map((line) => [line]));
+}
+
+function thresholdLine({ thresholds }: Provenance): Line {
+  const parts = Object.entries(thresholds).map(
+    ([name, value]) => `${name} ${value === null ? "none" : Number(value.toFixed(3))}`,
+  );
+  return [`Thresholds: ${parts.join(", ")}`];
+}
+
+function agentLines({ agent_version, agent_models }: Provenance): Line[] {
+  const parts = [...(agent_version === null ? [] : [agent_version]), ...agent_models.slice(0, 5)];
+  const named = parts.map((part) => [verbatim(part)]);
+  return parts.length > 0 ? [["Agent: ", ...joined(named, ", ")]] : [];
+}
+
+function judgeLines({ judge_model, rubric }: Provenance): Line[] {
+  if (judge_model === null || rubric === null) return [];
+  const name = verbatim(`${rubric.name} ${rubric.version}`);
+  return [["Judge: ", verbatim(judge_model), " with the rubric ", name, " (", verbatim(rubric.hash), ")"]];
+}
+
+export function provenance({ provenance: source }: RunResult): Block[] {
+  const time = source.time.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC");
+  return [
+    ...bullets([
+      ...agentLines(source),
+      ...judgeLines(source),
+      thresholdLine(source),
+      [`Tiergate ${source.tiergate_version}, `, verbatim(source.config), `, seed ${source.seed}, ${time}`],
+    ]),
+    paragraph("To reproduce this run:"),
+    { kind: "command", text: source.command },
+  ];
+}
