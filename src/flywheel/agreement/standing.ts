@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { z } from "zod";
+import type { Project } from "../../config/load.js";
+import { writeWhole } from "../../io/write.js";
+import type { JudgeStanding } from "../../record/record.js";
+import { readVersioned } from "../versioned.js";
+
+export const STANDING_VERSION = 1;
+
+const standingSchema = z.object({
+  version: z.literal(STANDING_VERSION),
+  state: z.enum(["trusted", "needs_work", "unusable"]),
+  kappa: z.number(),
+  judge_model: z.string(),
+  judge_fingerprint: z.string(),
+  time: z.string(),
+  dimensions: z.array(z.object({ name: z.string(), kappa: z.number().nullable(), items: z.int().min(0) })),
+});
+
+/** The file that `agree` writes. */
+export type StandingRecord = z.output<typeof standingSchema>;
+
+export function readStanding(file: string): Promise<StandingRecord> {
+  const format = { schema: standingSchema, version: STANDING_VERSION };
+  return readVersioned(file, { ...format, what: "record of agreement", command: "agree" });
+}
+
+export function writeStanding(file: string, record: StandingRecord): Promise<void> {
+  return writeWhole(file, `${JSON.stringify(record, null, 2)}\n`);
+}
+
+export async function judgeStanding(project: Project, judgeFingerprint: string): Promise<JudgeStanding> {
+  const file = resolve(project.dir, project.config.agreement);
+  if (!existsSync(file)) return { state: "never_checked" };
+  const { state, kappa, dimensions, judge_fingerprint } = await readStanding(file);
+  return judge_fingerprint === judgeFingerprint ? { state, kappa, dimensions } : { state: "stale" };
+}

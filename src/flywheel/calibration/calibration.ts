@@ -1,0 +1,51 @@
+import { z } from "zod";
+import type { Decision } from "../../cascade/decision.js";
+import { byConfidence } from "../../cascade/ruling.js";
+import { share } from "../../config/fields.js";
+import type { Thresholds } from "../../record/record.js";
+
+export const CALIBRATION_VERSION = 1;
+
+const pointSchema = z.object({
+  case_id: z.string(),
+  confidence: share,
+  good: z.boolean(),
+  /** The point stands for 1 / `probability` traces. */
+  probability: z.number().gt(0).max(1),
+  /** Set where no threshold can settle the trace, such as when a quote was not found. */
+  held: z.literal(true).optional(),
+});
+
+/** A trace whose truth is known, and whose fate the thresholds decide. */
+export type Point = z.output<typeof pointSchema>;
+
+const originSchema = z.object({
+  rubric_hash: z.string().nullable(),
+  judge_fingerprint: z.string().nullable(),
+  checks_fingerprint: z.string(),
+  agent_models: z.array(z.string()),
+});
+
+/** What gave the confidences. */
+export type Origin = z.output<typeof originSchema>;
+
+export const calibrationSchema = z.object({
+  version: z.literal(CALIBRATION_VERSION),
+  accept: share.nullable(),
+  reject: share.nullable(),
+  targets: z.object({ false_pass: share, false_reject: share }),
+  time: z.string(),
+  /** Null for a calibration from bare tables, which applies to any project. */
+  origin: originSchema.nullable(),
+  /** The confidences of all the traces, verified or not, which a run's are tested against for drift. */
+  distribution: z.object({ cases: z.int().min(1), shares: z.array(z.tuple([share, share])) }),
+  points: z.array(pointSchema),
+});
+
+/** The file that `calibrate` writes and `run` uses. */
+export type Calibration = z.output<typeof calibrationSchema>;
+
+/** What the cascade makes of a point under these thresholds. */
+export function decisionOf({ confidence, held }: Point, thresholds: Thresholds): Decision {
+  return held ? "defer" : byConfidence(confidence, thresholds, thresholds.band)[0];
+}
