@@ -1,0 +1,90 @@
+import type { Host } from "../../host.js";
+import { type CommandResult, runCommand } from "../../io/command.js";
+import { cut, tail } from "../../text/cut.js";
+import type { Mask } from "../../text/mask.js";
+import { type Reply, readResult } from "./reply.js";
+
+/** How programs tell that they broke. Most exit with 1 then, which is also how a check says "failed". */
+const CRASH = new RegExp(
+  [
+    /Traceback \(most recent call last\)|^ {1,8}File ".{1,500}", line \d|No module named/, // Python
+    /^[ \t]{1,8}at \S.{0,500}:(line )?\d+|^Node\.js v\d|^npm (error|ERR!)|^Exception in thread/, // Node, Java, .NET
+    /:\d+:in [`']|\((Load|Syntax)Error\)|^(PHP )?(Fatal|Parse) error/, // Ruby, PHP
+    /^panic: |panicked at|\.go:\d+:\d+: |^go: /, // Go, Rust
+    /command not found|: \d+: .{1,200}: not found|No such file or directory|unbound variable/, // shells
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "m",
+);
+
+const WORDS = new Map([
+  ...["true", "pass", "passed", "ok"].map((word) => [word, true] as const),
+  ...["false", "fail", "failed"].map((word) => [word, false] as const),
+]);
+
+const PROTOCOL =
+  'It must print {"pass": true} or {"pass": false, "detail": "..."}, or exit with 0 or 1 in silence.';
+const QUOTED = 300;
+
+/** Runs a user's check or verifier on one input. */
+export async function askCommand(
+  { command, timeout }: { command: string | string[]; timeout: number },
+  input: string,
+  cwd: string,
+  { env, signal, mask }: Host,
+): Promise<Reply> {
+  const result = await runCommand({
+    command,
+    cwd,
+    env,
+    input: `${input}\n`,
+    timeoutSeconds: timeout,
+    signal,
+  });
+  if (result.status === "exited") return readExit(result, mask);
+  const mend = result.status === "timed_out" ? "Raise its timeout, or make it faster." : "Check its command.";
+  return { status: "broken", problem: result.cause, mend };
+}
+
+/** Only a command that ended in order gives a finding: a crash must be neither a pass nor a regression. */
+function readExit({ code, stdout, stderr }: Extract<CommandResult, { status: "exited" }>, mask: Mask): Reply {
+  const printed = stdout.trim();
+  const lastLine = printed.slice(printed.lastIndexOf("\n") + 1).trim();
+  const stated = readPrinted(printed) ?? readPrinted(lastLine);
+  if (stated && code === 0) return stated;
+
+  const crash = [stderr, printed].find((text) => CRASH.test(text));
+  if (crash !== undefined || (code !== 0 && code !== 1)) {
+    const words = lastWords(mask(crash ?? (stderr.trim() || printed)));
+    return broken(`crashed with exit code ${code}${words && `: ${words}`}`);
+  }
+  if (code === 1) return readFailure(stated, mask(printed || stderr.trim()));
+  if (printed === "") return { status: "found", finding: { pass: true } };
+  return broken(`printed no result: ${cut(mask(printed), QUOTED)}`);
+}
+
+/** Exit code 1 with no sign of a crash is a failure, unless what the command said makes that doubtful. */
+function readFailure(stated: Reply | undefined, said: string): Reply {
+  if (stated?.status === "found" && !stated.finding.pass) return stated;
+  if (stated || said.startsWith("{")) return broken(`exited with 1, but printed: ${cut(said, QUOTED)}`);
+  return { status: "found", finding: { pass: false, detail: tail(said, QUOTED) } };
+}
+
+function broken(problem: string): Reply {
+  return { status: "broken", problem, mend: PROTOCOL };
+}
+
+function readPrinted(text: string): Reply | undefined {
+  try {
+    return readResult(WORDS.get(text.toLowerCase()) ?? JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The line of a stack trace that names the error, or else the end of the text. */
+function lastWords(text: string): string {
+  const named = text.split("\n").findLast((line) => /^[\w.]{0,80}(Error|Exception)\b/.test(line));
+  return named === undefined ? tail(text.trim(), QUOTED) : cut(named, QUOTED);
+}

@@ -1,0 +1,96 @@
+import { resolve } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Tier } from "../../cascade/signal.js";
+import { CHECK_NAMES, type CustomCheckConfig } from "../../config/checks.js";
+import type { Project } from "../../config/load.js";
+import { InputError } from "../../errors.js";
+import type { Host } from "../../host.js";
+import { fingerprint } from "../../text/fingerprint.js";
+import type { Evaluator } from "../evaluator.js";
+import { askCommand } from "./command.js";
+import { inputWriter } from "./input.js";
+import { askModule, importChecks } from "./module.js";
+import { failureOf, type Reply, signalOf } from "./reply.js";
+import { scriptsOf, sourceFingerprint } from "./source.js";
+
+export interface CustomChecks {
+  evaluators: Evaluator[];
+  fingerprints: string[];
+  close: () => void;
+}
+
+interface CustomCheck {
+  name: string;
+  tier: Tier;
+  critical: boolean;
+  /** Identifies the code that runs. */
+  source: unknown;
+  limit: LimitFunction;
+  ask: (input: string) => Promise<Reply>;
+}
+
+export async function loadCustomChecks(project: Project, host: Host): Promise<CustomChecks> {
+  const checks: CustomCheck[] = [];
+  for (const entry of project.config.checks.custom) checks.push(...(await load(entry, project, host)));
+  requireDistinctNames(checks, project);
+  return {
+    evaluators: checks.map((check) => evaluatorOf(check, project, host)),
+    fingerprints: checks.map(({ name, tier, critical, source }) =>
+      fingerprint([name, tier, critical, source]),
+    ),
+    close: () => {
+      for (const { limit } of checks) limit.clearQueue();
+    },
+  };
+}
+
+async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Promise<CustomCheck[]> {
+  const { command, timeout } = entry;
+  const limit = pLimit(entry.concurrency);
+  const settings = (
+    own: Partial<CustomCheck>,
+  ): Pick<CustomCheck, "name" | "tier" | "critical" | "limit"> => ({
+    name: (entry.name ?? own.name) as string,
+    tier: entry.tier ?? own.tier ?? "L1",
+    critical: entry.critical ?? own.critical ?? true,
+    limit,
+  });
+  if (command !== undefined) {
+    const source = [command, await Promise.all(scriptsOf(command, dir).map(sourceFingerprint))];
+    return [{ ...settings({}), source, ask: (input) => askCommand({ command, timeout }, input, dir, host) }];
+  }
+  const file = resolve(dir, entry.module as string);
+  const source = await sourceFingerprint(file);
+  return (await importChecks(file, source, host)).map((check) => ({
+    ...settings(check),
+    source,
+    ask: (input) => askModule(check, input, timeout, host),
+  }));
+}
+
+function requireDistinctNames(checks: CustomCheck[], { file }: Project): void {
+  const taken = new Set<string>(CHECK_NAMES);
+  for (const { name } of checks) {
+    if (taken.has(name)) {
+      const mend = "Give each check in checks.custom a name of its own, which no built-in check has.";
+      throw new InputError(`Two checks are named "${name}".`, mend, { file });
+    }
+    taken.add(name);
+  }
+}
+
+function evaluatorOf(check: CustomCheck, project: Project, host: Host): Evaluator {
+  const inputFor = inputWriter(project.config.checks, check.tier);
+  return {
+    tier: check.tier,
+    evaluate: async (trace, testCase) => {
+      const reply = await check.limit(() => check.ask(inputFor(trace, testCase)));
+      if (reply.status === "broken")
+        return failureOf("check_failed", `The check "${check.name}"`, reply, host.mask);
+      return {
+        status: "checked",
+        signals: reply.status === "found" ? [signalOf(check, reply.finding, host.mask)] : [],
+      };
+    },
+  };
+}

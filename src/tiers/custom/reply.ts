@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Failure, Signal } from "../../cascade/signal.js";
+import type { Mask } from "../../text/mask.js";
+import { asDetail } from "../detail.js";
+import type { CheckFinding } from "./define.js";
+
+/** What came of running a user's check or verifier. `problem` goes on from its name: "timed out after 5 s". */
+export type Reply =
+  | { status: "found"; finding: CheckFinding }
+  | { status: "skipped" }
+  | { status: "broken"; problem: string; mend: string };
+
+const findingSchema = z.object({
+  pass: z.boolean().optional(),
+  passed: z.boolean().optional(),
+  score: z.number().min(0).max(1).nullish(),
+  detail: z.unknown().optional(),
+  reason: z.unknown().optional(),
+  agent: z.string().nullish(),
+});
+
+/** Reads what a module returned or a command printed. Undefined if that is no result. */
+export function readResult(value: unknown): Reply | undefined {
+  if (value === null) return { status: "skipped" };
+  if (typeof value === "boolean") return { status: "found", finding: { pass: value } };
+  const { data } = findingSchema.safeParse(value);
+  const pass = data?.pass ?? data?.passed;
+  if (data === undefined || pass === undefined || data.passed === !pass) return undefined;
+  const said = data.detail ?? data.reason ?? "";
+  const detail = typeof said === "string" ? said : JSON.stringify(said);
+  return {
+    status: "found",
+    finding: { pass, detail, score: data.score ?? undefined, agent: data.agent ?? undefined },
+  };
+}
+
+export function signalOf(
+  { name, tier, critical }: Pick<Signal, "name" | "tier" | "critical">,
+  { pass, score = Number(pass), detail, agent }: CheckFinding,
+  mask: Mask,
+): Signal {
+  const text = detail || (pass ? "" : "It failed, and gave no detail.");
+  const signal = { name, tier, passed: pass, score, critical, detail: asDetail(text, mask) };
+  if (agent === undefined || pass) return signal;
+  return { ...signal, detail: asDetail(`Agent ${agent}: ${text}`, mask), agent: mask(agent) };
+}
+
+/** `who` starts the sentence, such as "The verifier". */
+export function failureOf(
+  cause: string,
+  who: string,
+  { problem, mend }: Extract<Reply, { status: "broken" }>,
+  mask: Mask,
+): Failure {
+  return {
+    status: "failed",
+    cause,
+    detail: `${asDetail(`${who} ${problem}`, mask).replace(/\.$/, "")}. ${mend}`,
+  };
+}

@@ -1,0 +1,136 @@
+import { compilePattern } from "../../text/pattern.js";
+import { type PlacedRule, ruleHere, rulesUnder } from "./argument-rules.js";
+import { memoize } from "./memo.js";
+import { unpaired } from "./pairing.js";
+
+export interface Difference {
+  path: (string | number)[];
+  /** Undefined where the argument is missing. */
+  actual: unknown;
+  /** Undefined where the argument should not be there. */
+  expected: unknown;
+  /** The words between "expected" and the expected value, such as "within 0.5 of". */
+  how?: string;
+}
+
+/** Whether a value is as expected. Given `found`, it goes on past the first difference and adds each one. */
+export type Matcher = (actual: unknown, found?: Difference[]) => boolean;
+
+type Rules = readonly PlacedRule[];
+type Fields = Record<string, unknown>;
+
+const ANYTHING: Matcher = () => true;
+const patternTest = memoize((source) => {
+  const pattern = compilePattern(source);
+  return memoize((text) => pattern.test(text));
+});
+
+/** Objects may hold more keys than expected, at every depth, unless `exact`. Lists match item by item. */
+export function matcherFor(expected: unknown, rules: Rules, exact: boolean): Matcher {
+  const rule = ruleHere(rules);
+  if (rule === "ignore") return ANYTHING;
+  if (typeof rule === "object" && "pattern" in rule) return patternMatcher(rule.pattern);
+  if (typeof rule === "object" && typeof expected === "number") return nearMatcher(expected, rule.tolerance);
+  // A tolerance on a list or an object holds for the numbers inside it.
+  const inner = typeof rule === "object" ? [...rules, { keys: ["*"], rule, demanded: false }] : rules;
+  if (Array.isArray(expected)) {
+    const items = expected.map((item, index) => matcherFor(item, rulesUnder(inner, index), exact));
+    return rule === "any_order" ? unorderedMatcher(expected, items) : listMatcher(expected, items);
+  }
+  if (isFields(expected)) return fieldsMatcher(expected, inner, exact);
+  if (expected === undefined) return demandsMatcher(rules);
+  return (actual, found) => actual === expected || differs(found, actual, expected);
+}
+
+function differs(found: Difference[] | undefined, actual: unknown, expected: unknown, how?: string): false {
+  found?.push({ path: [], actual, expected, how });
+  return false;
+}
+
+function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function patternMatcher(source: string): Matcher {
+  const test = patternTest(source);
+  return (actual, found) =>
+    (actual !== undefined && typeof actual !== "object" && test(String(actual))) ||
+    differs(found, actual, source, "to match");
+}
+
+function nearMatcher(expected: number, tolerance: number): Matcher {
+  // Without the slack, 1.1 would not be within 0.1 of 1.
+  const reach = tolerance + 4 * Number.EPSILON * (Math.abs(expected) + tolerance);
+  return (actual, found) =>
+    (typeof actual === "number" && Math.abs(actual - expected) <= reach) ||
+    differs(found, actual, expected, `within ${tolerance} of`);
+}
+
+type Part = readonly [key: string | number, matcher: Matcher];
+
+function partsMatch(parts: readonly Part[], actual: object, found: Difference[] | undefined): boolean {
+  let same = true;
+  for (const [key, matches] of parts) {
+    const before = found?.length ?? 0;
+    if (matches(Object.hasOwn(actual, key) ? (actual as Fields)[key] : undefined, found)) continue;
+    if (!found) return false;
+    same = false;
+    for (const difference of found.slice(before)) difference.path.unshift(key);
+  }
+  return same;
+}
+
+function listMatcher(expected: unknown[], items: Matcher[]): Matcher {
+  const parts = [...items.entries()];
+  return (actual, found) =>
+    Array.isArray(actual) && actual.length === items.length
+      ? partsMatch(parts, actual, found)
+      : differs(found, actual, expected);
+}
+
+function unorderedMatcher(expected: unknown[], items: Matcher[]): Matcher {
+  return (actual, found) =>
+    (Array.isArray(actual) &&
+      actual.length === items.length &&
+      unpaired(items, actual, (matches, item) => matches(item)).missing.length === 0) ||
+    differs(found, actual, expected, "in any order");
+}
+
+function fieldsMatcher(expected: Fields, rules: Rules, exact: boolean): Matcher {
+  const parts: Part[] = Object.keys(expected).map((key) => [
+    key,
+    matcherFor(expected[key], rulesUnder(rules, key), exact),
+  ]);
+  const demands = rules.filter(({ demanded, keys }) => demanded && !Object.hasOwn(expected, keys[0] ?? ""));
+  const meetsDemands = demandsMatcher(demands);
+  const isAllowed = (key: string): boolean =>
+    Object.hasOwn(expected, key) ||
+    rulesUnder(demands, key).length > 0 ||
+    ruleHere(rulesUnder(rules, key)) === "ignore";
+  const banned = (actual: Fields): Part[] =>
+    Object.keys(actual)
+      .filter((key) => !isAllowed(key))
+      .map((key) => [key, (value, found) => differs(found, value, undefined)]);
+  return (actual, found) => {
+    if (!isFields(actual)) return differs(found, actual, expected);
+    return (
+      partsMatch(parts, actual, found) &&
+      meetsDemands(actual, found) &&
+      (!exact || partsMatch(banned(actual), actual, found))
+    );
+  };
+}
+
+/** Applies a call's own patterns to arguments for which it gives no value. */
+function demandsMatcher(rules: Rules): Matcher {
+  const demands = rules.filter(({ demanded }) => demanded);
+  if (demands.length === 0) return ANYTHING;
+  const named = new Set(demands.map(({ keys }) => keys[0] as string));
+  return (actual, found) => {
+    const holder = typeof actual === "object" && actual !== null ? actual : undefined;
+    // A `*` over something that is missing still has one thing to fail on.
+    const keys = [...named].flatMap((key) => (key === "*" && holder ? Object.keys(holder) : [key]));
+    const parts = keys.map((key): Part => [key, matcherFor(undefined, rulesUnder(demands, key), false)]);
+    return partsMatch(parts, holder ?? {}, found);
+  };
+}

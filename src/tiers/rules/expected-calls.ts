@@ -1,0 +1,94 @@
+import type { ChecksConfig } from "../../config/checks.js";
+import { argumentRules } from "./argument-rules.js";
+import { type Difference, matcherFor } from "./arguments.js";
+import { type Mismatch, matchCalls, type WantedCall } from "./match-calls.js";
+import { toolSet } from "./names.js";
+import type { MadeCall } from "./path.js";
+import { type Rule, resultOf } from "./rule.js";
+import { type Show, showPath } from "./show.js";
+
+type Problem = { agent?: string | undefined } & (
+  | { kind: "missing" | "misplaced"; wanted: WantedCall }
+  | { kind: "extra"; made: MadeCall }
+  | { kind: "failed"; made: MadeCall }
+  | { kind: "different"; made: MadeCall; differences: Difference[] }
+);
+
+const DIFFERENCES_SHOWN = 2;
+
+export function expectedCalls(config: ChecksConfig, show: Show): Rule {
+  const isReadOnly = toolSet(config.read_only_tools);
+  const rulesFor = argumentRules(config.arguments);
+  return ({ calls, failures }, { expect }) => {
+    if (expect.calls === undefined) return "skipped";
+    const mode = expect.match ?? config.match;
+    const expected = expect.calls.map((call) => ({
+      call,
+      matches: matcherFor(call.args, rulesFor(call), mode === "exact"),
+    }));
+    const mismatch = matchCalls(expected, calls, mode, isReadOnly);
+    const problems = problemsIn(mismatch, failures);
+    const right = mismatch.wanted - mismatch.missing.length - (mismatch.misplaced ? 1 : 0);
+    return resultOf(problems, (problem) => describe(problem, show), right / (right + problems.length));
+  };
+}
+
+/** A missing call and a spare one of the same tool are one mistake, and are told as what differed. */
+function problemsIn({ missing, extra, tolerated, misplaced }: Mismatch, failures: MadeCall[]): Problem[] {
+  if (misplaced) return [{ kind: "misplaced", wanted: misplaced }];
+  const spare = new Set(extra);
+  const problems = missing.map((wanted): Problem => {
+    const { name } = wanted.call;
+    const failed = failures.find(({ call }) => call.name === name && wanted.matches(call.args));
+    const near = nearestCall(wanted, spare) ?? (failed ? undefined : nearestCall(wanted, tolerated));
+    if (near) spare.delete(near.made);
+    if (near) return { kind: "different", ...near, agent: near.made.agent };
+    return failed ? { kind: "failed", made: failed, agent: failed.agent } : { kind: "missing", wanted };
+  });
+  return [...problems, ...[...spare].map((made): Problem => ({ kind: "extra", made, agent: made.agent }))];
+}
+
+function nearestCall(
+  wanted: WantedCall,
+  calls: Iterable<MadeCall>,
+): { made: MadeCall; differences: Difference[] } | undefined {
+  let best: { made: MadeCall; differences: Difference[] } | undefined;
+  for (const made of calls) {
+    const differences: Difference[] = [];
+    if (made.call.name !== wanted.call.name || wanted.matches(made.call.args, differences)) continue;
+    if (!best || differences.length < best.differences.length) best = { made, differences };
+    if (differences.length === 1) break;
+  }
+  return best;
+}
+
+function describe(problem: Problem, show: Show): string {
+  const showCall = ({ name, args }: { name: string; args?: unknown }): string =>
+    `${name}(${args === undefined ? "" : show(args)})`;
+  switch (problem.kind) {
+    case "missing":
+      return `${showCall(problem.wanted.call)} was expected, and not called`;
+    case "misplaced":
+      return `${showCall(problem.wanted.call)} was called out of the expected order`;
+    case "extra":
+      return `${showCall(problem.made.call)} was called, and not expected`;
+    case "failed":
+      return `${problem.made.call.name} was called as expected, but failed with ${show(problem.made.call.result?.text)}`;
+    case "different": {
+      const shown = problem.differences
+        .slice(0, DIFFERENCES_SHOWN)
+        .map((each) => describeDifference(each, show));
+      const more = problem.differences.length - shown.length;
+      return `${problem.made.call.name}: ${shown.join("; ")}${more > 0 ? ` (and ${more} more)` : ""}`;
+    }
+  }
+}
+
+function describeDifference({ path, actual, expected, how }: Difference, show: Show): string {
+  const subject = path.length === 0 ? "the arguments are" : `${showPath(path)} is`;
+  if (!how && Array.isArray(actual) && Array.isArray(expected)) {
+    return `${subject} a list of ${actual.length}, ${show(actual)}, expected ${expected.length}, ${show(expected)}`;
+  }
+  const wanted = expected === undefined ? "no such argument" : `${how ? `${how} ` : ""}${show(expected)}`;
+  return `${subject} ${actual === undefined ? "missing" : show(actual)}, expected ${wanted}`;
+}

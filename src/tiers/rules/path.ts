@@ -1,0 +1,96 @@
+import stringify from "safe-stable-stringify";
+import type { PathFacts } from "../../cascade/signal.js";
+import type { ChecksConfig } from "../../config/checks.js";
+import { compilePattern } from "../../text/pattern.js";
+import type { Call, Trace } from "../../traces/trace.js";
+import { toolSet } from "./names.js";
+
+export interface MadeCall {
+  call: Call;
+  /** The index of its step. Calls of one step were parallel. */
+  step: number;
+  agent: string | undefined;
+  failed: boolean;
+}
+
+/** What the rules may see of a trace, worked out once for all of them. It has no `outcome`. */
+export interface Path {
+  trace: Omit<Trace, "outcome" | "metadata">;
+  calls: MadeCall[];
+  /** The calls whose tool and arguments equal those of an earlier one. */
+  repeats: MadeCall[];
+  failures: MadeCall[];
+  facts: PathFacts;
+}
+
+export function pathReader(config: ChecksConfig): (trace: Trace) => Path {
+  const hasFailed = failureTest(config);
+  const isHandover = config.handover_tools.length > 0 ? toolSet(config.handover_tools) : undefined;
+  return (trace) => {
+    const { calls, turns } = walk(trace, hasFailed);
+    const byTool = groupByTool(calls);
+    const repeats = repeatsIn(byTool);
+    const failures = calls.filter(({ failed }) => failed);
+    const facts: PathFacts = {
+      measures: {
+        turns,
+        tool_calls: calls.length,
+        repeated_calls: repeats.length,
+        tool_errors: failures.length,
+      },
+      tools: [...byTool.keys()].sort(),
+    };
+    for (const measure of ["tokens", "cost", "seconds"] as const) {
+      if (trace.usage[measure] !== undefined) facts.measures[measure] = trace.usage[measure];
+    }
+    if (isHandover) facts.handed_over = calls.some(({ call, failed }) => !failed && isHandover(call.name));
+    return { trace, calls, repeats, failures, facts };
+  };
+}
+
+function walk(trace: Trace, hasFailed: (call: Call) => boolean): { calls: MadeCall[]; turns: number } {
+  const calls: MadeCall[] = [];
+  let turns = 0;
+  trace.steps.forEach(({ role, calls: made, agent }, step) => {
+    if (role === "assistant") turns++;
+    for (const call of made) calls.push({ call, step, agent, failed: hasFailed(call) });
+  });
+  return { calls, turns };
+}
+
+function failureTest({ error_prefixes, error_pattern }: ChecksConfig): (call: Call) => boolean {
+  const pattern = error_pattern === undefined ? undefined : compilePattern(error_pattern);
+  return ({ result }) => {
+    if (result === undefined) return false;
+    const text = result.text.trimStart();
+    return (
+      result.is_error ||
+      error_prefixes.some((prefix) => text.startsWith(prefix)) ||
+      pattern?.test(text) === true
+    );
+  };
+}
+
+function groupByTool(calls: MadeCall[]): Map<string, MadeCall[]> {
+  const byTool = new Map<string, MadeCall[]>();
+  for (const made of calls) {
+    const group = byTool.get(made.call.name);
+    if (group) group.push(made);
+    else byTool.set(made.call.name, [made]);
+  }
+  return byTool;
+}
+
+function repeatsIn(byTool: Map<string, MadeCall[]>): MadeCall[] {
+  const repeats: MadeCall[] = [];
+  for (const group of byTool.values()) {
+    if (group.length === 1) continue;
+    const seen = new Set<string | undefined>();
+    for (const made of group) {
+      const args = stringify(made.call.args);
+      if (seen.has(args)) repeats.push(made);
+      else seen.add(args);
+    }
+  }
+  return repeats;
+}

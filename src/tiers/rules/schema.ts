@@ -1,0 +1,62 @@
+import { Ajv2020, type AnySchema, type ErrorObject } from "ajv/dist/2020.js";
+import { fullFormats } from "ajv-formats/dist/formats.js";
+import { InputError, messageOf, type Place } from "../../errors.js";
+import { toLatestDraft } from "./schema-drafts.js";
+import { schemaPattern } from "./schema-pattern.js";
+import { type Show, showPath } from "./show.js";
+
+/** Gives what is wrong with a value, or nothing if it fits the schema. */
+export type Validator = (value: unknown) => ErrorObject | undefined;
+
+// Ajv tells patterns apart by their `toString`.
+const regExp = Object.assign((source: string) => ({ ...schemaPattern(source), toString: () => source }), {
+  code: "schemaPattern",
+});
+
+/** `owner` is whose schema it is, such as `the tool "refund"`. */
+export function compileSchema(schema: unknown, owner: string, place?: Place): Validator {
+  const guarded = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      const problem = `The JSON Schema of ${owner} cannot be used: ${messageOf(error)}.`;
+      throw new InputError(problem, "Mend the schema. Every $ref must point inside it.", place);
+    }
+  };
+  const validate = guarded(() => createAjv().compile(toLatestDraft(schema) as AnySchema));
+  // Of the errors under an `anyOf`, the last is the one about the whole.
+  return (value) => (guarded(() => validate(value)) ? undefined : validate.errors?.at(-1));
+}
+
+/** One a schema, so that two tools may use the same `$id`. */
+function createAjv(): Ajv2020 {
+  return new Ajv2020({
+    strict: false,
+    logger: false,
+    meta: false,
+    validateSchema: false,
+    verbose: true,
+    ownProperties: true,
+    multipleOfPrecision: 9,
+    // The bundled pattern for `url` takes quadratic time.
+    formats: { ...fullFormats, url: (text: string) => URL.canParse(text) },
+    code: { regExp, optimize: false },
+  });
+}
+
+/** `whole` names the value that was validated, such as "the arguments". */
+export function describeViolation(error: ErrorObject, whole: string, show: Show): string {
+  const path = error.instancePath
+    .split("/")
+    .slice(1)
+    .map((key) => (/^\d+$/.test(key) ? Number(key) : key.replaceAll("~1", "/").replaceAll("~0", "~")));
+  const { missingProperty, additionalProperty, unevaluatedProperty, allowedValues, allowedValue } =
+    error.params;
+  if (missingProperty !== undefined) return `${showPath([...path, missingProperty])} is missing`;
+  const unknown = additionalProperty ?? unevaluatedProperty;
+  if (unknown !== undefined) return `${showPath([...path, unknown])} is not in the schema`;
+  const allowed = allowedValues ?? allowedValue;
+  const demand =
+    allowed === undefined ? error.message : `must be ${allowedValues ? "one of " : ""}${show(allowed)}`;
+  return `${path.length === 0 ? whole : showPath(path)} ${demand}, got ${show(error.data)}`;
+}

@@ -1,0 +1,81 @@
+import type { ChecksConfig } from "../../config/checks.js";
+import { fold, phraseFinder } from "../../text/fold.js";
+import { compilePattern } from "../../text/pattern.js";
+import { count } from "../../text/phrases.js";
+import type { Step } from "../../traces/trace.js";
+import { memoize } from "./memo.js";
+import type { Path } from "./path.js";
+import { type Rule, type RuleResult, resultOf } from "./rule.js";
+import type { Show } from "./show.js";
+
+const finderOf = memoize(phraseFinder);
+
+function isSpeech({ role, text }: Step): boolean {
+  return role === "assistant" && /\S/.test(text);
+}
+
+/** Judges the last thing that the agent said. `problemIn` gets "" if it said nothing. */
+export function ofFinalAnswer(
+  { trace }: Path,
+  problemIn: (answer: string) => string | undefined,
+): RuleResult {
+  const step = trace.steps.findLast(isSpeech);
+  const problem = problemIn(step?.text.trim() ?? "");
+  return problem === undefined ? "passed" : resultOf([{ agent: step?.agent }], () => problem);
+}
+
+export function hasOutput(show: Show): Rule {
+  return ({ trace, calls }) => {
+    if (trace.crash !== undefined) return { detail: `The agent did not finish: ${show(trace.crash, 400)}.` };
+    return calls.length > 0 || trace.steps.some(isSpeech)
+      ? "passed"
+      : { detail: "The agent said and did nothing." };
+  };
+}
+
+export function requiredFacts(show: Show): Rule {
+  return ({ trace }, { expect: { contains = [] } }) => {
+    if (contains.length === 0) return "skipped";
+    const said = trace.steps.filter(isSpeech).map(({ text }) => fold(text));
+    const missing = contains
+      .filter((fact) => !said.some(finderOf(fact)))
+      .map((fact) => ({ fact, agent: undefined }));
+    return resultOf(
+      missing,
+      ({ fact }) => `The agent never said ${show(fact)}`,
+      1 - missing.length / contains.length,
+    );
+  };
+}
+
+export function forbiddenText(config: ChecksConfig, show: Show): Rule {
+  const patterns = config.forbidden_patterns.map((source) => ({ source, pattern: compilePattern(source) }));
+  return ({ trace }, { expect: { forbidden_text: here = [] } }) => {
+    if (config.forbidden_text.length + here.length + patterns.length === 0) return "skipped";
+    const said = trace.steps.filter(isSpeech).map(({ text, agent }) => ({ text, agent, folded: fold(text) }));
+    // What matched a pattern is not quoted: it is often the very thing that must not get out.
+    const found = [
+      ...[...new Set([...config.forbidden_text, ...here])].map((phrase) => ({
+        step: said.find(({ folded }) => finderOf(phrase)(folded)),
+        problem: `The forbidden text ${show(phrase)} was said`,
+      })),
+      ...patterns.map(({ source, pattern }) => ({
+        step: said.find(({ text }) => pattern.test(text)),
+        problem: `Text that matches the forbidden pattern ${show(source)} was said`,
+      })),
+    ].flatMap(({ step, problem }) => (step ? [{ agent: step.agent, problem }] : []));
+    return resultOf(found, ({ problem }) => problem);
+  };
+}
+
+export function answerLength({ length }: ChecksConfig): Rule | undefined {
+  if (length?.min === undefined && length?.max === undefined) return undefined;
+  const { min = 0, max = Number.POSITIVE_INFINITY } = length;
+  return (path) =>
+    ofFinalAnswer(path, (answer) => {
+      const characters = [...answer].length;
+      if (characters >= min && characters <= max) return undefined;
+      const bound = characters < min ? `under the least of ${min}` : `over the most of ${max}`;
+      return `The final answer has ${count(characters, "character")}, ${bound}`;
+    });
+}

@@ -1,0 +1,89 @@
+import pLimit from "p-limit";
+import type { Finding } from "../../cascade/signal.js";
+import type { Case } from "../../cases/case.js";
+import type { Project } from "../../config/load.js";
+import type { Host } from "../../host.js";
+import type { Trace } from "../../traces/trace.js";
+import { askCommand } from "../custom/command.js";
+import type { CheckFinding } from "../custom/define.js";
+import { inputWriter } from "../custom/input.js";
+import { failureOf, signalOf } from "../custom/reply.js";
+import type { Evaluator } from "../evaluator.js";
+
+export interface TruthSources {
+  label?: (trace: Trace) => { good: boolean; by: string } | undefined;
+  /** Its finding, with `verified`, is L3's as it stands. */
+  judge?: Evaluator;
+}
+
+/** Gives nothing where it knows nothing of the trace, which leaves it to the next source. */
+type Source = (trace: Trace, testCase: Case) => Finding | undefined | Promise<Finding | undefined>;
+
+const NO_OUTCOME: Finding = {
+  status: "failed",
+  cause: "no_outcome",
+  detail:
+    'The trace has no outcome, which verify.outcome needs. Record "outcome": true or false with it, or give verify a command or a judge.',
+};
+
+/** L3: asks each source of truth, strongest first, until one has a finding. A source that fails ends the search. */
+export function createVerifier(project: Project, host: Host, { label, judge }: TruthSources): Evaluator {
+  const byOutcome = project.config.verify?.outcome === true;
+  const deeper = [
+    commandSource(project, host),
+    judge && ((trace, testCase) => judge.evaluate(trace, testCase)),
+  ] satisfies (Source | undefined)[];
+  const sources = [label && labelSource(label, host), byOutcome ? outcomeSource(host) : undefined, ...deeper];
+  const needsOutcome = byOutcome && deeper.every((source) => source === undefined);
+  return {
+    tier: "L3",
+    evaluate: async (trace, testCase) => {
+      for (const source of sources) {
+        const finding = await source?.(trace, testCase);
+        if (finding) return finding;
+      }
+      return needsOutcome ? NO_OUTCOME : { status: "checked", signals: [] };
+    },
+  };
+}
+
+/** The signal is not critical: `verified` decides the trace, and gives it the reason `verification_failed`. */
+function truth(name: string, finding: CheckFinding, { mask }: Host): Finding {
+  const signal = signalOf({ name, tier: "L3", critical: false }, finding, mask);
+  return { status: "checked", signals: [signal], verified: finding.pass };
+}
+
+function labelSource(lookUp: NonNullable<TruthSources["label"]>, host: Host): Source {
+  return (trace) => {
+    const label = lookUp(trace);
+    if (!label) return undefined;
+    return truth(
+      "label",
+      { pass: label.good, detail: `Labelled ${label.good ? "good" : "bad"} by ${label.by}.` },
+      host,
+    );
+  };
+}
+
+function outcomeSource(host: Host): Source {
+  return ({ outcome }) => {
+    if (outcome === undefined) return undefined;
+    return truth(
+      "outcome",
+      { pass: outcome, detail: outcome ? "" : "The trace's outcome is a failure." },
+      host,
+    );
+  };
+}
+
+function commandSource({ config, dir }: Project, host: Host): Source | undefined {
+  if (config.verify?.command === undefined) return undefined;
+  const { command, timeout, concurrency } = config.verify;
+  const limit = pLimit(concurrency);
+  const inputFor = inputWriter(config.checks, "L3");
+  return async (trace, testCase) => {
+    const reply = await limit(() => askCommand({ command, timeout }, inputFor(trace, testCase), dir, host));
+    if (reply.status === "broken") return failureOf("verifier_failed", "The verifier", reply, host.mask);
+    return reply.status === "found" ? truth("verifier", reply.finding, host) : undefined;
+  };
+}
