@@ -1,13 +1,104 @@
-import type { RunRecord } from "../record/record.js";
-import { lineHtml, sectionHtml } from "./html/blocks.js";
-import { html } from "./html/markup.js";
-import { runOutline } from "./wording/outlines.js";
+import { createHash } from "node:crypto";
+import type { RunRecord, RunResult } from "../record/record.js";
+import { cut } from "../text/cut.js";
+import { blockHtml, card, glyph, lineHtml, sectionHtml } from "./html/blocks.js";
+import { caseList } from "./html/case-list.js";
+import { deltas } from "./html/deltas.js";
+import { funnel } from "./html/funnel.js";
+import { heatMaps } from "./html/heat.js";
+import { histogram } from "./html/histogram.js";
+import { judgeAgainstPeople } from "./html/kappa.js";
+import { type Content, html, Markup } from "./html/markup.js";
+import { PATTERNS } from "./html/svg.js";
+import { trend } from "./html/trend.js";
+import { summaryOutline } from "./wording/outlines.js";
+import { riskDetail } from "./wording/risk.js";
+import { provenance } from "./wording/run.js";
+import { headline, notes } from "./wording/verdict.js";
 
-export const STYLE_FILES = ["report-theme.css", "report-transcript.css", "report.css"];
+/** In `assets/`. Joined in this order, the style files are `PageAssets.css`. */
+export const STYLE_FILES = [
+  "report-theme.css",
+  "report-transcript.css",
+  "report.css",
+  "report-charts.css",
+  "report-cases.css",
+];
 export const SCRIPT_FILE = "report.js";
 
-export function renderHtml(record: RunRecord, _assets: { css: string; script: string }): string {
-  const { headline, lead, sections } = runOutline(record, 100);
-  return html`<!doctype html><meta charset="utf-8"><h1>${headline}</h1>${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}${sections.map(sectionHtml)}`
-    .source;
+export interface PageAssets {
+  css: string;
+  script: string;
+}
+
+const MOST_SENTENCES = 20;
+const LONGEST_TITLE = 120;
+
+interface Part {
+  id: string;
+  title: string;
+  content: Content;
+}
+
+/** A browser hashes an element's text after turning CRLF into LF, and a checkout may have done the reverse. */
+function allowed(source: string): string {
+  return `'sha256-${createHash("sha256").update(source.replaceAll("\r\n", "\n")).digest("base64")}'`;
+}
+
+/** Nothing loads, and only our own style and script apply, even if some text were to escape its escaping. */
+function policy({ css, script }: PageAssets): string {
+  return `default-src 'none'; style-src ${allowed(css)}; script-src ${allowed(script)}; base-uri 'none'; form-action 'none'`;
+}
+
+function banner(result: RunResult): Markup {
+  const { tone, headline: verdict, lead, sections } = summaryOutline(result, MOST_SENTENCES);
+  return html`<header class="card verdict ${tone}"><h1>${glyph(tone)} ${lineHtml([verdict])}</h1>
+${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}
+${[...sections, notes(result.notes, MOST_SENTENCES)].map(sectionHtml)}</header>`;
+}
+
+function parts(record: RunRecord): Part[] {
+  const { result } = record;
+  const risk = riskDetail(result).blocks;
+  const charts = [
+    funnel(result),
+    histogram(record),
+    trend(record),
+    judgeAgainstPeople(result.judge_standing),
+  ];
+  const evidence = [
+    html`<div class="pairs">${charts}</div>`,
+    risk.length > 0 && card("False-pass risk", risk.map(blockHtml)),
+    card("Provenance", provenance(result).map(blockHtml)),
+  ];
+  return [
+    { id: "changes", title: "Changes", content: [deltas(result), heatMaps(record.decisions)] },
+    { id: "evidence", title: "Evidence and cost", content: evidence },
+    { id: "cases", title: "Cases", content: caseList(record) },
+  ];
+}
+
+/** `report.html`: one file that loads nothing, and is whole without its script. */
+export function renderHtml(record: RunRecord, assets: PageAssets): string {
+  const body = parts(record);
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${new Markup(policy(assets))}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${cut(headline(record.result), LONGEST_TITLE)} · Tiergate</title>
+<style>${new Markup(assets.css)}</style>
+</head>
+<body>
+<nav aria-label="Sections"><strong>Tiergate</strong>${body.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
+<main>
+${PATTERNS}
+${banner(record.result)}
+${body.map(({ id, title, content }) => html`<section id="${id}"><h2>${title}</h2>\n${content}</section>\n`)}
+</main>
+<script>${new Markup(assets.script)}</script>
+</body>
+</html>
+`.source;
 }

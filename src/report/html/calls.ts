@@ -1,0 +1,74 @@
+import type { ExpectedCall } from "../../cases/case.js";
+import { cut } from "../../text/cut.js";
+import { count } from "../../text/phrases.js";
+import type { Call } from "../../traces/trace.js";
+import { aside } from "./blocks.js";
+import { type Content, html, type Markup } from "./markup.js";
+
+const MOST_CALLS = 30;
+const MOST_VALUES = 30;
+const LONGEST_VALUE = 160;
+
+/** An argument's path, such as `flights.0.date`, and its value as JSON. */
+type Leaf = [path: string, json: string];
+
+function leaves(value: unknown, path = ""): Leaf[] {
+  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  if (entries.length > 0)
+    return entries.flatMap(([key, inner]) => leaves(inner, path ? `${path}.${key}` : key));
+  return path === "" && typeof value !== "string" ? [] : [[path, JSON.stringify(value)]];
+}
+
+/** For each tool, the values that each argument took in any of its calls. */
+function valuesByTool(calls: (Call | ExpectedCall)[]): Map<string, Map<string, Set<string>>> {
+  const tools = new Map<string, Map<string, Set<string>>>();
+  for (const { name, args } of calls) {
+    const paths = tools.get(name) ?? new Map<string, Set<string>>();
+    tools.set(name, paths);
+    for (const [path, json] of leaves(args)) paths.set(path, (paths.get(path) ?? new Set()).add(json));
+  }
+  return tools;
+}
+
+function callItem(
+  { name, args }: Call | ExpectedCall,
+  tag: string,
+  differs: (leaf: Leaf) => boolean,
+): Markup {
+  const all = leaves(args);
+  const values = all.slice(0, MOST_VALUES).map((leaf) => {
+    const text = cut(leaf[0] ? leaf.join(": ") : leaf[1], LONGEST_VALUE);
+    return html`<div>${differs(leaf) ? html`<mark>${text}</mark>` : text}</div>`;
+  });
+  const more =
+    all.length > values.length &&
+    html`<span class="gap">${count(all.length - values.length, "value")} left out</span>`;
+  return html`<li><strong>${cut(name, LONGEST_VALUE)}</strong>${tag && html`<span class="cited">${tag}</span>`}${values}${more}</li>`;
+}
+
+function column<T>(title: string, calls: T[], draw: (call: T) => Markup, none: string): Markup {
+  const more = calls.length > MOST_CALLS && aside(`${count(calls.length - MOST_CALLS, "call")} left out.`);
+  const items = calls.length > 0 ? html`<ol>${calls.slice(0, MOST_CALLS).map(draw)}</ol>` : aside(none);
+  return html`<div><h4>${title}</h4>${items}${more}</div>`;
+}
+
+/**
+ * The two lists side by side, with values that the other side lacks marked. This is a reading aid that pairs
+ * nothing: the signal's detail is what L1 found, under the config's matching rules.
+ */
+export function callsSideBySide(expected: ExpectedCall[], made: Call[]): Content {
+  const [wanted, given] = [valuesByTool(expected), valuesByTool(made)];
+  const expectedItem = (call: ExpectedCall): Markup => {
+    const paths = given.get(call.name);
+    const differs = ([path, json]: Leaf): boolean => paths !== undefined && !paths.get(path)?.has(json);
+    return callItem(call, paths ? "" : "never called", differs);
+  };
+  const madeItem = (call: Call): Markup => {
+    const differs = ([path, json]: Leaf): boolean => wanted.get(call.name)?.get(path)?.has(json) === false;
+    return callItem(call, call.result?.is_error ? "failed" : "", differs);
+  };
+  return html`<div class="calls">${[
+    column("Expected calls", expected, expectedItem, "None: nothing may change."),
+    column("Calls made", made, madeItem, "None."),
+  ]}</div>`;
+}

@@ -1,0 +1,98 @@
+import type { DecidedTrace } from "../../cascade/decision.js";
+import type { RunRecord, Thresholds } from "../../record/record.js";
+import { count } from "../../text/phrases.js";
+import { fixed } from "../wording/figures.js";
+import { aside, card, tableHtml } from "./blocks.js";
+import { type Content, html, type Markup } from "./markup.js";
+import { across, asTable, axisLabel, type Fill, legend, PLOT, plot, rule, up } from "./svg.js";
+
+const BINS = 20;
+
+interface Series {
+  fill: Fill;
+  label: string;
+  bins: number[];
+}
+
+/** The thresholds act on the confidence that a trace had before L3, so that is the one drawn. */
+function confidenceOf({ early, confidence }: DecidedTrace): number | null {
+  return early ? early.confidence : confidence;
+}
+
+/** By what L3 found where it ran, since that shows whether confidence tells good from bad. Else by decision. */
+function binned(traces: DecidedTrace[]): Series[] {
+  const verified = traces.some(({ tiers }) => tiers.includes("L3"));
+  const series = (fill: Fill, label: string): Series => ({ fill, label, bins: new Array(BINS).fill(0) });
+  const bad = series("hatched", verified ? "found bad" : "rejected");
+  const open = series("hollow", verified ? "not verified" : "deferred");
+  const good = series("solid", verified ? "found good" : "passed");
+  for (const trace of traces) {
+    const isGood = verified ? trace.truth?.good : { pass: true, reject: false }[trace.decision as string];
+    const { bins } = isGood === undefined ? open : isGood ? good : bad;
+    const bin = Math.min(BINS - 1, Math.floor((confidenceOf(trace) ?? 0) * BINS + 1e-9));
+    bins[bin] = (bins[bin] ?? 0) + 1;
+  }
+  return [bad, open, good].filter(({ bins }) => bins.some(Boolean));
+}
+
+function heightAt(series: Series[], bin: number): number {
+  return series.reduce((sum, { bins }) => sum + (bins[bin] ?? 0), 0);
+}
+
+/** The next even, round number, so that the middle tick is whole too. */
+function axisTop(tallest: number): number {
+  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(tallest / 2)));
+  return Math.ceil(tallest / step) * step;
+}
+
+function binName(bin: number): string {
+  return `${fixed(bin / BINS, 2)} to ${fixed((bin + 1) / BINS, 2)}`;
+}
+
+function bars(series: Series[], top: number): Content {
+  return series.map(({ fill, label, bins }, at) =>
+    bins.map((traces, bin) => {
+      const y = up(heightAt(series.slice(0, at + 1), bin) / top);
+      const box = html`x="${across((bin + 0.08) / BINS)}" width="${across(0.84 / BINS)}" y="${y}" height="${((traces / top) * PLOT).toFixed(1)}"`;
+      return (
+        traces > 0 &&
+        html`<rect class="${fill}" ${box}><title>${binName(bin)}: ${traces} ${label}</title></rect>`
+      );
+    }),
+  );
+}
+
+function thresholdMarks({ accept, reject }: Thresholds): Content {
+  const mark = (name: string, at: number | null, y: number): Content =>
+    at !== null && [rule(at, "threshold", y + 4, PLOT), axisLabel(at, `${name} ${fixed(at, 2)}`, y)];
+  const crowded = accept !== null && reject !== null && accept - reject < 0.3;
+  return [mark("reject", reject, crowded ? -20 : -8), mark("accept", accept, -8)];
+}
+
+export function histogram({ decisions, result }: RunRecord): Markup {
+  const judged = decisions.filter(({ tiers }) => tiers.includes("L2"));
+  const traces = (judged.length > 0 ? judged : decisions).filter((trace) => confidenceOf(trace) !== null);
+  const title = `Confidence after ${judged.length > 0 ? "L2" : "L1"}`;
+  if (traces.length === 0) return card(title, aside("No trace has a confidence."));
+  const series = binned(traces);
+  const bins = [...Array(BINS).keys()].filter((bin) => heightAt(series, bin) > 0);
+  const top = axisTop(Math.max(...bins.map((bin) => heightAt(series, bin))));
+  const { thresholds } = result.provenance;
+  const axis = [0, 0.25, 0.5, 0.75, 1].map((at) => axisLabel(at, String(at)));
+  const rows = bins.map((bin) => [binName(bin), ...series.map((one) => fixed(one.bins[bin] ?? 0))]);
+  const head = ["confidence", ...series.map(({ label }) => label)];
+  const unsafe =
+    thresholds.accept === null ? " No threshold is safe to accept at, so L2 passes nothing early." : "";
+  return card(title, [
+    plot(
+      `${title}, as a histogram`,
+      ["0", fixed(top / 2), fixed(top)],
+      [bars(series, top), thresholdMarks(thresholds), axis],
+    ),
+    legend(series),
+    aside(
+      `${count(traces.length, "trace")}. A failed critical signal rejects a trace at any confidence.${unsafe}`,
+    ),
+    asTable(tableHtml({ kind: "table", head, align: "lrrr", rows })),
+  ]);
+}

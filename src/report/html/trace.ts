@@ -1,0 +1,95 @@
+import type { DecidedTrace, Decision } from "../../cascade/decision.js";
+import type { Signal } from "../../cascade/signal.js";
+import { describePlace } from "../../errors.js";
+import type { Transcript } from "../../record/record.js";
+import { cut } from "../../text/cut.js";
+import { count } from "../../text/phrases.js";
+import { callsOf } from "../../traces/trace.js";
+import type { Tone } from "../outline.js";
+import { fixed, spaced } from "../wording/figures.js";
+import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
+import { aside, toned } from "./blocks.js";
+import { callsSideBySide } from "./calls.js";
+import { type Content, html, type Markup } from "./markup.js";
+import { asText, type Quote, transcriptHtml } from "./transcript.js";
+
+const LONGEST_DETAIL = 2000;
+const MOST_SIGNALS = 40;
+export const TRANSCRIPT_LIMITS = { steps: 120, characters: 2000 };
+
+const DECISION_TONES: Record<Decision, Tone> = { pass: "good", reject: "bad", defer: "quiet", error: "warn" };
+
+function brief(text: string): string {
+  return cut(text, LONGEST_DETAIL);
+}
+
+function signalItem({ name, tier, passed, critical, detail, judgement, agent }: Signal): Markup {
+  const facts = [
+    tier,
+    judgement ? rating(judgement.rating) : passed ? "passed" : "failed",
+    judgement?.votes && `votes ${judgement.votes.join(", ")}`,
+    critical && !passed && "critical",
+    agent,
+  ];
+  const unfound = judgement?.quote_found === false && html` <span class="fault">(not in the trace)</span>`;
+  const quote = judgement?.quote && html`<blockquote>${brief(judgement.quote)}${unfound}</blockquote>`;
+  const tone = passed ? "good" : critical ? "bad" : "warn";
+  return html`<li>${toned(tone, spaced(name))} <span class="aside">${brief(facts.filter(Boolean).join(" · "))}</span>${detail && html`<div class="text">${brief(detail)}</div>`}${quote}</li>`;
+}
+
+/** Failed signals, then the judge's and L3's. The rules that passed say nothing more than their names. */
+function signalList(signals: Signal[]): Content {
+  const isRoutine = ({ passed, tier }: Signal): boolean => passed && tier === "L1";
+  const telling = signals
+    .filter((signal) => !isRoutine(signal))
+    .sort((a, b) => Number(a.passed) - Number(b.passed));
+  const routine = signals.filter(isRoutine).map(({ name }) => spaced(name));
+  return [
+    telling.length > 0 && html`<ul class="signals">${telling.slice(0, MOST_SIGNALS).map(signalItem)}</ul>`,
+    telling.length > MOST_SIGNALS && aside(`${count(telling.length - MOST_SIGNALS, "signal")} left out.`),
+    routine.length > 0 && html`<p class="aside">Passed at L1: ${brief(routine.join(", "))}.</p>`,
+  ];
+}
+
+function quotesOf({ signals }: DecidedTrace): Quote[] {
+  return signals.flatMap(({ name, judgement }) =>
+    judgement ? [{ text: judgement.quote, label: `${spaced(name)}: ${rating(judgement.rating)}` }] : [],
+  );
+}
+
+function fact(name: string, text: string | undefined): Content {
+  return text ? html`<dt>${name}</dt><dd>${brief(text)}</dd>` : null;
+}
+
+/** The case, its expected calls against those made, and the conversation. */
+export function evidenceHtml(
+  trace: DecidedTrace,
+  { input, expect, place, steps, crash }: Transcript,
+): Markup {
+  const facts = [
+    fact("Case", describePlace(place)),
+    fact("Input", asText(input)),
+    fact("Must say", expect.contains?.join(" · ")),
+    fact("Reference answer", expect.answer),
+    fact("The agent crashed", crash),
+  ];
+  return html`<dl>${facts}</dl>${expect.calls && callsSideBySide(expect.calls, callsOf({ steps }))}<h4>Transcript</h4>${
+    steps.length > 0
+      ? transcriptHtml(steps, quotesOf(trace), TRANSCRIPT_LIMITS)
+      : aside("The trace has no steps.")
+  }`;
+}
+
+/** One trial: its decision and signals, and `evidence` where the page has it. */
+export function traceHtml(trace: DecidedTrace, open: boolean, evidence: Content): Markup {
+  const { trial, round, decision, reason, tiers, confidence, error, signals } = trace;
+  const facts = [
+    reasonWords(reason),
+    tiers.join(" + "),
+    confidence !== null && `confidence ${fixed(confidence, 2)}`,
+    round !== "first" && `${round} trial`,
+  ];
+  const summary = html`<summary>Trial ${trial} ${toned(DECISION_TONES[decision], DECISION_WORDS[decision])} <span class="aside">${facts.filter(Boolean).join(" · ")}</span></summary>`;
+  const fault = error !== undefined && html`<p class="warning">${brief(error)}</p>`;
+  return html`<details class="trial"${open && " open"}>${summary}${fault}${signalList(signals)}${evidence}</details>`;
+}
