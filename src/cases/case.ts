@@ -36,3 +36,11 @@ export interface Case {
   metadata: Record<string, unknown>;
   place: Place;
 }
+
+/** What the user says, turn by turn, in a case whose input is `{turns: [...]}`. */
+export function userTurns({ input }: Pick<Case, "input">): unknown[] | undefined {
+  const turns = (input as { turns?: unknown } | null | undefined)?.turns;
+  return Array.isArray(turns) && turns.length > 0 && Object.keys(input as object).length === 1
+    ? turns
+    : undefined;
+}

@@ -1,0 +1,58 @@
+import { basename } from "node:path";
+import type { Project } from "../config/load.js";
+import { InputError } from "../errors.js";
+import type { Host } from "../host.js";
+import { type CommandResult, runCommand } from "../io/command.js";
+import { tail } from "../text/cut.js";
+import type { PassingFault, Reply, Runner } from "./runner.js";
+
+/** `EX_TEMPFAIL` of sysexits.h. No other exit is retried, since that would hide an agent that crashes at times. */
+const TRY_AGAIN = 75;
+/** A shell's codes for a program that it cannot run or cannot find. */
+const NOT_RUNNABLE = [126, 127];
+const MISSING_SCRIPT = /(?:can't open file|Cannot find module) '([^']+)'/;
+const STDERR_SHOWN = 1000;
+
+export function commandRunner(command: string | string[], project: Project, host: Host): Runner {
+  return async (request) => {
+    const result = await runInProject(command, request, project, host);
+    if (isMissing(result, command)) {
+      const problem = `The agent's command cannot be run. ${lastWords(result, host)}`;
+      const mend = "Check agent.command. It runs in the config file's folder.";
+      throw new InputError(problem, mend, { file: project.file });
+    }
+    return replyOf(result, host);
+  };
+}
+
+export function runInProject(
+  command: string | string[],
+  input: unknown,
+  { dir, config }: Project,
+  { env, signal }: Host,
+): Promise<CommandResult> {
+  const timeoutSeconds = config.agent.timeout;
+  return runCommand({ command, cwd: dir, env, input: `${JSON.stringify(input)}\n`, timeoutSeconds, signal });
+}
+
+function isMissing(result: CommandResult, command: string | string[]): boolean {
+  if (result.status !== "exited") return result.status === "not_started";
+  if (result.code === 0 || result.stdout !== "") return false;
+  const script = MISSING_SCRIPT.exec(result.stderr)?.[1];
+  const named = [command].flat().flatMap((part) => part.split(/[\s"']+/).map((word) => basename(word)));
+  return NOT_RUNNABLE.includes(result.code) || (script !== undefined && named.includes(basename(script)));
+}
+
+export function replyOf(result: CommandResult, host: Host): Reply | PassingFault {
+  if (result.status === "exited" && result.code === 0) return { text: result.stdout };
+  const crash = lastWords(result, host);
+  if (result.status !== "exited" || result.code !== TRY_AGAIN) return { crash };
+  const mend = "Mend what the agent depends on, or raise agent.retries.";
+  return { lasting: new InputError(`The agent kept asking to be tried again. ${crash}`, mend) };
+}
+
+function lastWords(result: CommandResult, host: Host): string {
+  const cause = result.status === "exited" ? `exited with code ${result.code}` : host.mask(result.cause);
+  const stderr = tail(host.mask(result.stderr).trim(), STDERR_SHOWN);
+  return stderr === "" ? `The agent ${cause}.` : `The agent ${cause}: ${stderr}`;
+}

@@ -1,0 +1,53 @@
+import { randomUUID } from "node:crypto";
+import { type Case, userTurns } from "../cases/case.js";
+import { promptIn } from "../traces/exchange.js";
+import type { TraceBody } from "../traces/record.js";
+import { stepsOf } from "../traces/steps.js";
+import type { Step } from "../traces/trace.js";
+import { total, usageFrom } from "../traces/usage.js";
+import { toChatMessages } from "../traces/write.js";
+import type { AgentRequest } from "./runner.js";
+
+export type Ask = (request: AgentRequest) => Promise<TraceBody>;
+
+/** Runs a case to its end: one request, or one for each of its user turns. */
+export async function converse(testCase: Case, trial: number, ask: Ask): Promise<TraceBody> {
+  const { id, input, scenario, metadata } = testCase;
+  // A case's own fields stand where its file had them, and all together under `metadata`.
+  const request = { ...metadata, id, input, scenario, trial, metadata };
+  const turns = userTurns(testCase);
+  if (turns === undefined) return extended(undefined, input, await ask(request));
+  const session = randomUUID();
+  let sofar: TraceBody | undefined;
+  for (const [turn, said] of turns.entries()) {
+    const messages = toChatMessages([...(sofar?.steps ?? []), ...stepsOf(promptIn(said))]);
+    sofar = extended(sofar, said, await ask({ ...request, input: said, turn, session, messages }));
+    if (sofar.crash !== undefined) break;
+  }
+  return sofar as TraceBody;
+}
+
+/** An agent may answer with the whole conversation, with this turn, or with only its own part of it. */
+function extended(sofar: TraceBody | undefined, said: unknown, reply: TraceBody): TraceBody {
+  const before = sofar?.steps ?? [];
+  const [earlier, now] = [before.filter(isUser), reply.steps.filter(isUser)];
+  const isWhole = now.length > earlier.length && earlier.every((step, at) => step.text === now[at]?.text);
+  const system = reply.steps.filter(({ role }) => role === "system");
+  const own = reply.steps.filter(({ role }) => role !== "system");
+  const asked = now.length === 0 ? stepsOf(promptIn(said)) : [];
+  return {
+    ...sofar,
+    ...reply,
+    steps: isWhole ? reply.steps : [...(sofar ? before : system), ...asked, ...own],
+    usage: usageFrom(
+      total([sofar?.usage.tokens, reply.usage.tokens]),
+      total([sofar?.usage.cost, reply.usage.cost]),
+      total([sofar?.usage.seconds, reply.usage.seconds]),
+    ),
+    metadata: { ...sofar?.metadata, ...reply.metadata },
+  };
+}
+
+function isUser({ role }: Step): boolean {
+  return role === "user";
+}

@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { execPath } from "node:process";
+import { pathToFileURL } from "node:url";
+import type { Project } from "../config/load.js";
+import { InputError } from "../errors.js";
+import type { Host } from "../host.js";
+import { asFields, unpacked } from "../traces/shape.js";
+import { replyOf, runInProject } from "./command.js";
+import type { Runner } from "./runner.js";
+
+const MARK = "\u001etiergate:";
+
+/** The child's program. Its result follows a mark, so that what the module prints cannot be taken for it. */
+const CHILD = `
+const send = (result) =>
+  process.stdout.write(${JSON.stringify(MARK)} + JSON.stringify(result) + "\\n", () => process.exit(0));
+require("node:stream/consumers").json(process.stdin).then(async ({ url, request }) => {
+  const { default: exported } = await import(url);
+  const run = exported?.default ?? exported;
+  send(typeof run === "function" ? { value: (await run(request)) ?? "" } : { unusable: true });
+}).catch((error) => {
+  const stack = String(error?.stack ?? error).split("\\n").filter((line) => !/node:|\\[eval\\]/.test(line));
+  process.stderr.write(stack.join("\\n"), () => process.exit(error?.retryable === true ? 75 : 1));
+});`;
+
+/** Runs a module's default export in a process of its own, which can be timed out and shares no state. */
+export function moduleRunner(path: string, project: Project, host: Host): Runner {
+  const file = resolve(project.dir, path);
+  if (!existsSync(file)) {
+    throw new InputError("There is no such module.", "Check agent.module in the config.", { file });
+  }
+  const url = pathToFileURL(file).href;
+  return async (request) => {
+    const result = await runInProject([execPath, "-e", CHILD], { url, request }, project, host);
+    if (result.stderr.includes("ERR_UNKNOWN_FILE_EXTENSION")) {
+      const mend = "Compile it to JavaScript, or run it with agent.command and a loader such as tsx.";
+      throw new InputError("This version of Node cannot load the module.", mend, { file });
+    }
+    const reply = replyOf(result, host);
+    if (!("text" in reply)) return reply;
+    const start = reply.text.lastIndexOf(MARK);
+    if (start === -1) return { crash: "The agent ended without returning." };
+    const [line] = reply.text.slice(start + MARK.length).split("\n", 1);
+    const { value, unusable } = asFields(unpacked(line));
+    if (unusable) {
+      const mend = "Write: export default async function (testCase) { ... }";
+      throw new InputError("The module's default export is not a function.", mend, { file });
+    }
+    return typeof value === "string" ? { text: value } : { value };
+  };
+}

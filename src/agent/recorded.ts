@@ -1,0 +1,63 @@
+import { basename, extname } from "node:path";
+import type { AgentConfig } from "../config/agent.js";
+import { InputError } from "../errors.js";
+import { parseJson, readLines, readText } from "../io/read.js";
+import { endingOf } from "../io/table.js";
+import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
+import { type FoundTrace, placed, TraceReader } from "../traces/read.js";
+import { asName } from "../traces/shape.js";
+import type { Trace } from "../traces/trace.js";
+import { Trials, trialOf } from "../traces/trials.js";
+
+const FILE_NAME = "$file";
+
+/** Streams the traces of files in any format. `production` traces need no case id, and may repeat one. */
+export async function* recordedTraces(
+  files: string[],
+  agent: Pick<AgentConfig, "case_id" | "model">,
+  { production = false }: { production?: boolean } = {},
+): AsyncGenerator<Trace> {
+  const trials = new Trials();
+  const identify = (found: FoundTrace): Trace => {
+    const { body, place } = found;
+    try {
+      const id = caseIdOf(found, agent.case_id) ?? (production ? ownId(found) : noCaseId(agent.case_id));
+      const stated = trialOf(found.field("trial"));
+      if (stated !== undefined && !production) trials.refuseRepeat(id, stated, place);
+      const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
+      if (agent.model !== undefined) trace.model ??= agent.model;
+      return trace;
+    } catch (error) {
+      throw placed(error, place);
+    }
+  };
+  for (const file of files) {
+    const reader = new TraceReader();
+    if (endingOf(file) === "json") {
+      for (const record of parseJsonValues(await readText(file), file))
+        yield* reader.read(record).map(identify);
+    } else {
+      for await (const { text, place } of readLines(file)) {
+        for (const found of reader.read({ value: parseJson(text, place), text, place }))
+          yield identify(found);
+      }
+    }
+    yield* reader.end().map(identify);
+  }
+}
+
+function caseIdOf({ field, text, place }: FoundTrace, path: string): string | undefined {
+  if (path === FILE_NAME) return basename(place.file, extname(place.file));
+  const id = field(path) ?? field(`metadata.${path}`);
+  if (typeof id === "number") return numberAsWritten(id, path.slice(path.lastIndexOf(".") + 1), text);
+  return (typeof id === "string" && id.trim()) || undefined;
+}
+
+function ownId({ field, place }: FoundTrace): string {
+  return asName(field("trace_id")) ?? asName(field("id")) ?? `${basename(place.file)}:${place.line ?? 1}`;
+}
+
+function noCaseId(path: string): never {
+  const mend = `Add it, or set agent.case_id to where the id is: a path such as metadata.task, or ${FILE_NAME}.`;
+  throw new InputError(`The trace has no case id in "${path}".`, mend);
+}

@@ -1,0 +1,52 @@
+import { InputError } from "../errors.js";
+import { LIMITS, nestsTooDeep } from "../limits.js";
+import { type FoundTrace, isTraceLike, TraceReader } from "../traces/read.js";
+import type { TraceBody } from "../traces/record.js";
+import { asText, unpacked } from "../traces/shape.js";
+import type { Reply } from "./runner.js";
+
+const STARTS_A_TRACE = /^\{\s*["'](case_id|trial|messages|output|spans|resourceSpans)["']\s*:/m;
+
+/** What the agent did: the trace that it gave, in any format, or else all that it gave as its answer. */
+export function readReply(reply: Reply, id: string): TraceBody {
+  if ("crash" in reply) return crashed(reply.crash);
+  if ("value" in reply && nestsTooDeep(reply.value)) {
+    return crashed(`The agent's reply nests over ${LIMITS.nesting} levels deep.`);
+  }
+  const text = "text" in reply ? reply.text.trim() : asText(reply.value);
+  const values = "text" in reply ? tracesPrinted(text) : [reply.value].filter(isTraceLike);
+  if (values.length > 0) return traceIn(values, id);
+  // Read as an answer, a torn trace would pass any check that only forbids something.
+  if (STARTS_A_TRACE.test(text) && unpacked(text) === text) {
+    return crashed("The agent printed a trace that is not valid JSON.");
+  }
+  return { steps: text === "" ? [] : [{ role: "assistant", text, calls: [] }], usage: {}, metadata: {} };
+}
+
+function crashed(crash: string): TraceBody {
+  return { steps: [], crash, usage: {}, metadata: {} };
+}
+
+/** The whole text if it is JSON, or else the JSON among lines of logging: on one line each, or indented. */
+function tracesPrinted(text: string): unknown[] {
+  const whole = unpacked(text);
+  if (whole !== text) return [whole].filter(isTraceLike);
+  const values: unknown[] = [];
+  let block: string[] = [];
+  for (const line of text.split(/\r?\n/)) {
+    if (line === "{" || line === "[") block = [];
+    block.push(line);
+    if (line === "}" || line === "]") values.push(unpacked(block.splice(0).join("\n")));
+    else if (/^[[{]/.test(line)) values.push(unpacked(line));
+  }
+  return values.filter(isTraceLike);
+}
+
+function traceIn(values: unknown[], id: string): TraceBody {
+  const reader = new TraceReader();
+  const place = { file: `The agent's reply to case ${JSON.stringify(id)}` };
+  const found = [...values.flatMap((value) => reader.read({ value, text: "", place })), ...reader.end()];
+  if (found.length === 1) return (found[0] as FoundTrace).body;
+  const mend = "Print one trace, and send logging to standard error.";
+  throw new InputError(`It holds ${found.length} traces.`, mend, place);
+}

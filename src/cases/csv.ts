@@ -1,0 +1,81 @@
+import { InputError } from "../errors.js";
+import type { Row } from "../io/table.js";
+import { cellBoolean, cellText } from "../io/table-cells.js";
+import { parseCsv } from "../io/table-csv.js";
+import { nearest } from "../text/phrases.js";
+import { type Fields, isFields, unpacked } from "../traces/shape.js";
+import type { Case } from "./case.js";
+import { caseFrom, EXPECT_KEYS } from "./record.js";
+
+const EXPECT_PREFIX = /^expect(ed)?_/;
+
+export function csvCases(text: string, file: string): Case[] {
+  const { rows } = parseCsv(text, file, { required: ["id"], aliases: new Map([["case_id", "id"]]) });
+  return rows.map((row) => caseFrom(fieldsIn(row), () => row.place));
+}
+
+/** Folds a row's columns into the object that the other formats hold. An empty cell is a key left out. */
+function fieldsIn(row: Row): Fields {
+  const fields: Fields = {};
+  const expect: Fields = {};
+  const quarantine: Fields = {};
+  for (const column of Object.keys(row.values)) {
+    const text = cellText(row, column);
+    if (text === undefined) continue;
+    const key = expectKey(column, row);
+    if (key !== undefined) expect[key] = cellValue(key, text, row);
+    else if (/^quarantine_(reason|until)$/.test(column)) quarantine[column.replace("quarantine_", "")] = text;
+    else fields[column] = cellValue(column, text, row);
+  }
+  if (Object.keys(expect).length > 0) fields.expect = { ...(fields.expect as Fields), ...expect };
+  if (Object.keys(quarantine).length > 0) fields.quarantine = quarantine;
+  return fields;
+}
+
+function expectKey(column: string, { place }: Row): string | undefined {
+  const key = column.replace(EXPECT_PREFIX, "");
+  if (EXPECT_KEYS.includes(key)) return key;
+  if (key === column && column !== "expected") return undefined;
+  const guess = key === column ? undefined : nearest(key, EXPECT_KEYS);
+  const meant = guess
+    ? `"expect_${guess}"`
+    : '"expect_contains" (required text) or "expect_answer" (a reference)';
+  throw new InputError(`Unknown column "${column}".`, `Did you mean ${meant}? If not, rename it.`, place);
+}
+
+function cellValue(key: string, text: string, row: Row): unknown {
+  switch (key) {
+    case "must_pass":
+      return cellBoolean(row, key);
+    case "expect":
+    case "quarantine":
+      return jsonCell(key, text, row);
+    case "metadata":
+      return unpacked(text);
+    case "calls":
+      return /^[[{]/.test(text) ? [jsonCell(key, text, row)].flat() : toolNames(key, text, row);
+    case "forbidden_tools":
+      return text.startsWith("[") ? jsonCell(key, text, row) : toolNames(key, text, row);
+    case "contains":
+    case "forbidden_text":
+    case "turns":
+      return /^\[\s*["'“\d\]]/.test(text) ? jsonCell(key, text, row) : text.split(/\s*\n\s*/);
+    default:
+      return text;
+  }
+}
+
+function jsonCell(key: string, text: string, { place }: Row): unknown {
+  const value = unpacked(text);
+  if (isFields(value) || (Array.isArray(value) && key !== "expect")) return value;
+  const mend = 'Write it with straight double quotes, such as {"contains": ["1250"]} or ["a", "b"].';
+  throw new InputError(`The cell for "${key}" is not the JSON that it needs.`, mend, place);
+}
+
+function toolNames(key: string, text: string, { place }: Row): string[] {
+  const names = text.split(/[,;|\n]/).map((name) => name.trim());
+  if (names.every((name) => !/[\s(){}]/.test(name))) return names.filter((name) => name !== "");
+  const mend =
+    'Write names with commas between them, or JSON such as [{"name": "refund", "args": {"order": 7}}].';
+  throw new InputError(`The cell for "${key}" holds neither tools' names nor JSON.`, mend, place);
+}

@@ -1,0 +1,77 @@
+import { relative } from "node:path";
+import { describePlace, InputError } from "../errors.js";
+import { findFiles } from "../io/globs.js";
+import { readText } from "../io/read.js";
+import { endingOf, refuseWorkbook } from "../io/table.js";
+import { fieldsOf, itemsOf, type JsonRecord, parseJsonLines, parseJsonValues } from "../io/table-json.js";
+import type { Case } from "./case.js";
+import { csvCases } from "./csv.js";
+import { caseFrom } from "./record.js";
+import { yamlCases } from "./yaml.js";
+
+/** The regression set, in the order of its files. It has at least one case, and no id twice. */
+export async function readCases(patterns: string[], dir: string): Promise<Case[]> {
+  const files = await findFiles(patterns, dir, "cases");
+  const sets: Case[][] = [];
+  for (const file of files) {
+    refuseWorkbook(file);
+    sets.push(casesIn(await readText(file), file));
+  }
+  if (sets.every((cases) => cases.length === 0)) {
+    const mend = 'Add one, such as {"id": "first", "input": "Hello"}.';
+    throw new InputError("There are no cases.", mend, { file: files[0] ?? dir });
+  }
+  return distinct(sets.flat(), dir);
+}
+
+/** The cases in one file's text, which may be none. The ending of `file` tells the format. */
+export async function parseCases(text: string, file: string): Promise<Case[]> {
+  return distinct(casesIn(text.replace(/^\uFEFF/, ""), file), file);
+}
+
+function casesIn(text: string, file: string): Case[] {
+  if (text.trim() === "") return [];
+  switch (endingOf(file)) {
+    case "jsonl":
+    case "ndjson":
+      return jsonCases(parseJsonLines(text, file));
+    case "json":
+      return jsonCases(parseJsonValues(text, file));
+    case "yaml":
+    case "yml":
+      return yamlCases(text, file);
+    case "csv":
+    case "tsv":
+      return csvCases(text, file);
+    default: {
+      const mend = "End its name in .jsonl, .json, .yaml, .csv or .tsv.";
+      throw new InputError("The file's ending does not tell the format of its cases.", mend, { file });
+    }
+  }
+}
+
+function jsonCases(records: JsonRecord[]): Case[] {
+  const items = records.length === 1 ? itemsOf(records[0] as JsonRecord, ["cases"]) : records;
+  return items.map((item) => caseFrom(fieldsOf(item, ["id", "case_id"]), () => item.place));
+}
+
+function distinct(cases: Case[], dir: string): Case[] {
+  const seen = new Map<string, Case>();
+  for (const testCase of cases) {
+    const { id, place } = testCase;
+    const first = seen.get(id)?.place;
+    if (first) {
+      const where =
+        first.file === place.file && first.line !== undefined
+          ? `on line ${first.line}`
+          : `in ${describePlace({ ...first, file: relative(dir, first.file) || "this file" })}`;
+      throw new InputError(
+        `The id ${JSON.stringify(id)} is already used ${where}.`,
+        "Give each case its own id.",
+        place,
+      );
+    }
+    seen.set(id, testCase);
+  }
+  return cases;
+}

@@ -1,0 +1,78 @@
+import { distance } from "fastest-levenshtein";
+import { InputError } from "../errors.js";
+import { snakeCase } from "../io/table-columns.js";
+import { type Locate, validate } from "../io/validate.js";
+import { asFields, describeShape, type Fields, isFields } from "../traces/shape.js";
+import type { Case } from "./case.js";
+import { caseSchema, expectSchema } from "./schema.js";
+
+const KEYS = Object.keys(caseSchema.shape);
+export const EXPECT_KEYS = Object.keys(expectSchema.shape);
+
+/** One case, from an object of any file format. */
+export function caseFrom(value: unknown, locate: Locate): Case {
+  const place = locate([]);
+  if (!isFields(value)) {
+    const mend = 'Give each case an "id" and an "input".';
+    throw new InputError(`This is not a case: found ${describeShape(value)}.`, mend, place);
+  }
+  const { known, others } = sorted(value, locate);
+  for (const [key, other] of others) refuseNearMiss(key, other, known, locate);
+  if (isFields(known.expect)) known.expect = withoutNulls(known.expect);
+  const { metadata, ...rest } = Object.fromEntries(others);
+  return {
+    ...validate(caseSchema, known, locate),
+    metadata: isFields(metadata) ? { ...metadata, ...rest } : Object.fromEntries(others),
+    place,
+  };
+}
+
+/** Parts a case's own keys, in any spelling such as `mustPass`, from the keys that are metadata. */
+function sorted(fields: Fields, locate: Locate): { known: Fields; others: Map<string, unknown> } {
+  const known: Fields = {};
+  const others = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(fields)) {
+    const name = snakeCase(key);
+    if (!KEYS.includes(name) || (key !== name && name in fields)) others.set(key, value);
+    else if (value !== null && (value !== "" || name === "input")) known[name] = value;
+  }
+  if (known.id === undefined && others.has("case_id")) {
+    known.id = others.get("case_id");
+    others.delete("case_id");
+  }
+  const turns = others.get("turns");
+  if (Array.isArray(turns) && turns.length > 0) {
+    if (known.input !== undefined) {
+      const mend = 'Put every turn of the user in "turns", and remove "input".';
+      throw new InputError('The case has both "input" and "turns".', mend, locate(["turns"]));
+    }
+    known.input = { turns };
+    others.delete("turns");
+  }
+  return { known, others };
+}
+
+function withoutNulls(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+}
+
+/** Kept as metadata, a mistyped key would switch its checks off, and hand the agent what is expected of it. */
+function refuseNearMiss(key: string, value: unknown, known: Fields, locate: Locate): void {
+  const meant = meantKey(snakeCase(key), value);
+  if (meant === undefined) return;
+  const [outer = "", inner] = meant.split(".");
+  if ((inner === undefined ? known[outer] : asFields(known[outer])[inner]) !== undefined) return;
+  const mend = `Did you mean "${meant}"? If it is your own data, rename it or move it into "metadata".`;
+  throw new InputError(`Unknown key "${key}".`, mend, locate([key]));
+}
+
+function meantKey(name: string, value: unknown): string | undefined {
+  if (/^expect(s|ed|ations?)$/.test(name)) return "expect";
+  if (isFields(value) && distance(name, "expect") <= 2) return "expect";
+  const inner = name.replace(/^expect(ed)?_/, "").replace(/^(tool_calls|tools)$/, "calls");
+  const isPrefixed = name.startsWith("expect");
+  if (isPrefixed && EXPECT_KEYS.includes(inner)) return `expect.${inner}`;
+  if (/^(contains|forbidden_(tools|text))$/.test(name)) return `expect.${name}`;
+  if (name === "calls" && Array.isArray(value)) return "expect.calls";
+  return ["must_pass", "scenario", "quarantine"].find((key) => distance(name, key) <= 2);
+}

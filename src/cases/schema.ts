@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { pattern, text, word } from "../config/fields.js";
+import { booleanOf } from "../io/table-cells.js";
+import { snakeCase } from "../io/table-columns.js";
+import { asText, type Fields, isFields, unpacked } from "../traces/shape.js";
+
+/** People leave the quotes off a number that is meant as text. */
+const name = z.preprocess(
+  (value) => (typeof value === "number" ? String(value) : value),
+  z.string().trim().min(1),
+);
+const names = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(name));
+
+/** Checked and not copied, since a copy would lose an argument named `__proto__`. */
+const fields = z.custom<Fields>(isFields, "expected an object");
+
+const rule = z.union([
+  z.enum(["ignore", "any_order"]),
+  z.strictObject({ pattern }),
+  z.strictObject({ tolerance: z.number().min(0) }),
+]);
+
+const expectedCall = z.preprocess(
+  (value) => (typeof value === "string" ? { name: value } : value),
+  z.strictObject({
+    name: text,
+    args: z.preprocess(unpacked, fields).optional(),
+    rules: z.record(z.string(), rule).optional(),
+  }),
+);
+
+export const expectSchema = z.strictObject({
+  calls: z.array(expectedCall).optional(),
+  match: z
+    .preprocess(
+      (value) => (typeof value === "string" ? snakeCase(value) : value),
+      word(["default", "exact", "in_order", "superset"]),
+    )
+    .optional(),
+  contains: names.optional(),
+  answer: z.preprocess(asText, z.string()).optional(),
+  forbidden_tools: names.optional(),
+  forbidden_text: names.optional(),
+});
+
+/** Only a date with its year first is read: 01/02/2026 is two different days. */
+const day = z.preprocess((value) => {
+  const [, year, month, date] =
+    /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ].*)?$/.exec(asText(value).trim()) ?? [];
+  return year === undefined ? value : `${year}-${month?.padStart(2, "0")}-${date?.padStart(2, "0")}`;
+}, z.iso.date("expected a date with its year first, such as 2026-03-31"));
+
+export const caseSchema = z.strictObject({
+  id: name,
+  input: z.unknown().nonoptional(),
+  scenario: name.optional(),
+  must_pass: z.preprocess((value) => booleanOf(value) ?? value, z.boolean()).default(false),
+  expect: expectSchema.prefault({}),
+  quarantine: z.strictObject({ reason: text, until: day }).optional(),
+});

@@ -1,0 +1,54 @@
+import { InputError } from "../errors.js";
+import { readText } from "../io/read.js";
+import { endingOf } from "../io/table.js";
+import { parseJsonValues } from "../io/table-json.js";
+import { parseYaml } from "../io/yaml.js";
+import { describeShape } from "../traces/shape.js";
+import { schemaIn, toolDefinition, toolEntries, toolFields } from "../traces/tools.js";
+import type { ToolDefinition } from "../traces/trace.js";
+
+const MEND =
+  'List the tools as OpenAI, Anthropic or MCP does: each with a "name" and the schema of its arguments.';
+
+/** Tool definitions in JSON, JSONL or YAML. */
+export async function readTools(file: string): Promise<ToolDefinition[]> {
+  const text = await readText(file);
+  const values = /^ya?ml$/.test(endingOf(file))
+    ? [parseYaml(text, file).value]
+    : parseJsonValues(text, file).map(({ value }) => value);
+  const tools = new Map<string, ToolDefinition>();
+  for (const [index, entry] of values.flatMap((value) => entriesIn(value, file)).entries()) {
+    const tool = checkedTool(entry, index, file);
+    if (tools.has(tool.name)) {
+      throw new InputError(`The tool ${JSON.stringify(tool.name)} is defined twice.`, "Remove one.", {
+        file,
+      });
+    }
+    tools.set(tool.name, tool);
+  }
+  if (tools.size === 0) throw new InputError("There are no tools.", MEND, { file });
+  return [...tools.values()];
+}
+
+function entriesIn(value: unknown, file: string): unknown[] {
+  const entries = toolEntries(value);
+  if (entries) return entries;
+  throw new InputError(`These are not tool definitions: found ${describeShape(value)}.`, MEND, { file });
+}
+
+function checkedTool(entry: unknown, index: number, file: string): ToolDefinition {
+  const tool = toolDefinition(entry);
+  if (tool === undefined) {
+    throw new InputError(`Tool ${index + 1} has no name: found ${describeShape(entry)}.`, MEND, { file });
+  }
+  const fields = toolFields(entry);
+  // Without its schema a tool would accept any arguments, and that check would be green for no reason.
+  const stray = Object.keys(fields).find((key) => /^(param|arg|input|schema)/i.test(key) && fields[key]);
+  if (tool.parameters === undefined && (schemaIn(fields) !== undefined || stray !== undefined)) {
+    const problem = `The tool ${JSON.stringify(tool.name)} has "${stray ?? "a schema"}", which is not read as a JSON Schema.`;
+    throw new InputError(problem, 'Put an object under "parameters", "input_schema" or "inputSchema".', {
+      file,
+    });
+  }
+  return tool;
+}

@@ -1,0 +1,65 @@
+import { InputError } from "../errors.js";
+import { cut } from "../text/cut.js";
+import type { Row } from "./table.js";
+
+const TRUE = "true t yes y 1 1.0 1,0 x ✓ ✔ pass passed success succeeded ok wahr vrai verdadero ja oui";
+const FALSE = "false f no n 0 0.0 0,0 ✗ ✘ fail failed failure falsch faux falso nein non";
+const BOOLEANS = new Map<string, boolean>([
+  ...TRUE.split(" ").map((word) => [word, true] as const),
+  ...FALSE.split(" ").map((word) => [word, false] as const),
+]);
+
+/** How spreadsheets, R and pandas write a value that is not there. */
+const NO_VALUE = /^(#?n\/?a|nan|null|none|[-–—])$/i;
+const PLAIN_NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** True or false, in any of the ways that people and spreadsheets write them. */
+export function booleanOf(value: unknown): boolean | undefined {
+  if (typeof value === "boolean") return value;
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  return BOOLEANS.get(String(value).trim().toLowerCase());
+}
+
+function unreadable(row: Row, column: string, fault: string, mend: string): InputError {
+  const value = cut(JSON.stringify(row.values[column]), 60);
+  return new InputError(`"${column}" is ${value}, which ${fault}.`, mend, row.place);
+}
+
+export function cellText(row: Row, column: string): string | undefined {
+  const value = Object.hasOwn(row.values, column) ? row.values[column] : undefined;
+  if (value === undefined || value === null) return undefined;
+  if (typeof value === "object") throw unreadable(row, column, "is not a single value", "Write one value.");
+  return String(value).trim() || undefined;
+}
+
+export function cellBoolean(row: Row, column: string): boolean | undefined {
+  const text = cellText(row, column);
+  if (text === undefined) return undefined;
+  const value = booleanOf(text);
+  if (value !== undefined || NO_VALUE.test(text)) return value;
+  throw unreadable(row, column, "is neither true nor false", "Write true or false, yes or no, or 1 or 0.");
+}
+
+export function cellNumber(row: Row, column: string): number | undefined {
+  const text = cellText(row, column);
+  if (text === undefined) return undefined;
+  if (PLAIN_NUMBER.test(text) && Number.isFinite(Number(text))) return Number(text);
+  if (NO_VALUE.test(text)) return undefined;
+  const digits = text.replace("−", "-").replace(/\s?%$/, "");
+  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(digits)) {
+    const mend = `Write ${digits.replace(",", "")} or ${digits.replace(",", ".")}.`;
+    throw unreadable(row, column, "could be thousands or a decimal", mend);
+  }
+  const plain = withoutGroups(digits).replace(",", ".");
+  if (!PLAIN_NUMBER.test(plain) || !Number.isFinite(Number(plain))) {
+    throw unreadable(row, column, "is not a number", "Write a number such as 4 or 0.8, or leave it empty.");
+  }
+  return text.endsWith("%") ? Number((Number(plain) / 100).toPrecision(15)) : Number(plain);
+}
+
+/** Drops the marks between thousands, as in `1,234.5`, `1.234,5` and `1 234`. */
+function withoutGroups(digits: string): string {
+  const [, mark, point] = /^[+-]?[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3})*(?:([.,])\d+)?$/.exec(digits) ?? [];
+  const isDecimal = mark === "." && PLAIN_NUMBER.test(digits);
+  return mark === undefined || mark === point || isDecimal ? digits : digits.replaceAll(mark, "");
+}

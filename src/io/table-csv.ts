@@ -1,0 +1,92 @@
+import { CsvError, parse } from "csv-parse/sync";
+import { InputError } from "../errors.js";
+import { count } from "../text/phrases.js";
+import type { Row, Table, TableOptions } from "./table.js";
+import { columnNames, requireColumns, requireDistinct } from "./table-columns.js";
+
+const SEPARATORS = [",", ";", "\t", "|"];
+
+/** A title, notes and empty rows may stand above the header. */
+const MOST_ROWS_ABOVE = 50;
+
+interface Header {
+  separator: string;
+  index: number;
+  columns: string[];
+  named: number;
+}
+
+export function parseCsv(saved: string, file: string, options: TableOptions): Table {
+  const text = saved.replace(/\r\n?/g, "\n");
+  const header = findHeader(text, file, options);
+  const columns = header.columns.filter((column) => column !== "");
+  const records = split(text, header.separator, file);
+  const headings = records[header.index] as string[];
+  const rows: Row[] = [];
+  let line = 1;
+  for (const [index, cells] of records.entries()) {
+    if (index === header.index) requireDistinct(columns, { file, line });
+    // Files that were joined end to end repeat their header.
+    const isData = index > header.index && !cells.every((cell, at) => cell === headings[at]);
+    if (isData && !cells.every(isBlank)) rows.push(rowOf(cells, header, { file, line }));
+    line += cells.reduce((lines, cell) => lines + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
+  }
+  return { columns, rows };
+}
+
+function isBlank(cell: string): boolean {
+  return cell.trim() === "";
+}
+
+function split(text: string, separator: string, file: string, most?: number): string[][] {
+  try {
+    return parse(text, {
+      delimiter: separator,
+      record_delimiter: "\n",
+      relax_column_count: true,
+      relax_quotes: true,
+      ltrim: separator !== "\t",
+      skip_records_with_error: most !== undefined,
+      to: most,
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const read = split(text, separator, file, Number(error.records) + 1).slice(0, Number(error.records));
+    const line = read.reduce((lines, cells) => lines + cells.join("").split("\n").length, 1);
+    const mend = 'Close the quote. Inside a quoted cell, write a quote twice: "".';
+    throw new InputError("A quoted cell is not closed properly.", mend, { file, line });
+  }
+}
+
+/** The first row that has the required columns, under the separator that gives it the most columns. */
+function findHeader(text: string, file: string, options: TableOptions): Header {
+  const rows = SEPARATORS.flatMap((separator) =>
+    split(text, separator, file, MOST_ROWS_ABOVE).map((cells, index): Header => {
+      const columns = columnNames(cells, options.aliases);
+      return { separator, index, columns, named: columns.filter((column) => column !== "").length };
+    }),
+  );
+  const found = ({ columns }: Header): number =>
+    options.required.filter((name) => columns.includes(name)).length;
+  const isWide = ({ named }: Header): number => Math.min(named, 2);
+  const [best] = rows.sort(
+    (a, b) => found(b) - found(a) || isWide(b) - isWide(a) || a.index - b.index || b.named - a.named,
+  );
+  if (best === undefined || best.named === 0) {
+    throw new InputError("The file has no header row.", "Name the columns in its first row.", { file });
+  }
+  requireColumns(best.columns, options.required, { file, line: best.index + 1 });
+  return best;
+}
+
+function rowOf(cells: string[], { columns, separator }: Header, place: Row["place"]): Row {
+  const width = columns.findLastIndex((column) => column !== "") + 1;
+  if (cells.length < width || (cells.length > width && !cells.slice(width).every(isBlank))) {
+    const problem = `The row has ${count(cells.length, "cell")}, and the header has ${width}.`;
+    const mend = `Give it one cell a column, and quote any cell that holds ${JSON.stringify(separator)}.`;
+    throw new InputError(problem, mend, place);
+  }
+  const values: Row["values"] = {};
+  for (const [index, column] of columns.entries()) if (column !== "") values[column] = cells[index];
+  return { values, place };
+}

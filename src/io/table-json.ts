@@ -1,0 +1,97 @@
+import { InputError, type Place } from "../errors.js";
+import { type Fields, isFields } from "../traces/shape.js";
+import { parseJson } from "./read.js";
+
+/** One value of a JSON or JSONL file, with the text that it was parsed from. */
+export interface JsonRecord {
+  value: unknown;
+  text: string;
+  place: Place;
+}
+
+export function parseJsonLines(text: string, file: string): JsonRecord[] {
+  return text.split(/\r\n|[\r\n]/).flatMap((line, index) => {
+    const place = { file, line: index + 1 };
+    return line.trim() === "" ? [] : [{ value: parseJson(line, place), text: line, place }];
+  });
+}
+
+/** The values of a JSON text: one, or several objects that follow one another as exporters print them. */
+export function parseJsonValues(text: string, file: string): JsonRecord[] {
+  if (text.trim() === "") return [];
+  const objects = /^\s*\{/.test(text) ? objectsAt(0, text, 1) : [];
+  const inside = objects.reduce((sum, object) => sum + visibleLength(object.text), 0);
+  if (objects.length < 2 || inside !== visibleLength(text)) {
+    return [{ value: parseJson(text, { file }), text, place: { file, line: 1 } }];
+  }
+  return objects.map(({ text, line }) => ({
+    value: parseJson(text, { file, line }),
+    text,
+    place: { file, line },
+  }));
+}
+
+function visibleLength(text: string): number {
+  return text.replace(/\s+/g, "").length;
+}
+
+/** The items of a list, or of a list under one of the keys `wrappers`. Any other value is its own one item. */
+export function itemsOf(record: JsonRecord, wrappers: readonly string[]): JsonRecord[] {
+  const { value, text, place } = record;
+  const items = listIn(value, wrappers);
+  if (items === undefined) return [record];
+  const objects = objectsAt(items === value ? 1 : 2, text, place.line ?? 1);
+  return items.map((item, index) => {
+    const found = objects.length === items.length ? objects[index] : undefined;
+    return { value: item, text: found?.text ?? "", place: { file: place.file, line: found?.line } };
+  });
+}
+
+export function listIn(value: unknown, wrappers: readonly string[]): unknown[] | undefined {
+  if (Array.isArray(value)) return value;
+  return isFields(value) ? wrappers.map((key) => value[key]).find(Array.isArray) : undefined;
+}
+
+/** The text and first line of each object that stands inside `depth` brackets. `JSON.parse` gives neither. */
+function objectsAt(depth: number, text: string, firstLine: number): { text: string; line: number }[] {
+  const objects: { text: string; line: number }[] = [];
+  const marks = /["[\]{}\n]/g;
+  let line = firstLine;
+  let level = 0;
+  let start = { index: 0, line };
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    if (mark[0] === '"') marks.lastIndex = endOfString(text, mark.index);
+    else if (mark[0] === "\n") line++;
+    else if ("[{".includes(mark[0])) start = level++ === depth ? { index: mark.index, line } : start;
+    else if (--level === depth && mark[0] === "}") {
+      objects.push({ text: text.slice(start.index, mark.index + 1), line: start.line });
+    }
+  }
+  return objects;
+}
+
+function endOfString(text: string, opening: number): number {
+  let index = opening + 1;
+  while (index < text.length && text[index] !== '"') index += text[index] === "\\" ? 2 : 1;
+  return index + 1;
+}
+
+/** A number as `text` spells it under `key`. Parsing makes 1.1 of `1.10`, and rounds a 19-digit id. */
+export function numberAsWritten(value: number, key: string, text: string): string {
+  for (const [, name, written] of text.matchAll(/"([^"\\]{1,80})"\s*:\s*(-?\d[\d.eE+-]*)/g)) {
+    if (name === key && Number(written) === value) return written as string;
+  }
+  return String(value);
+}
+
+/** A record's object, in which a number under one of `idKeys` has become the text that was written. */
+export function fieldsOf({ value, text, place }: JsonRecord, idKeys: readonly string[]): Fields {
+  if (!isFields(value)) {
+    throw new InputError("This is not a JSON object.", 'Write each record as {"name": value, ...}.', place);
+  }
+  for (const key of idKeys) {
+    const id = value[key];
+    if (typeof id === "number") value[key] = numberAsWritten(id, key, text);
+  }
+  return value;
+}

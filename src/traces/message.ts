@@ -1,0 +1,92 @@
+import { InputError, messageOf } from "../errors.js";
+import { LIMITS, nestsTooDeep } from "../limits.js";
+import { asName, asText, describeShape, type Fields, isFields } from "./shape.js";
+import type { Call, CallResult, Step } from "./trace.js";
+
+export interface CallPart {
+  kind: "call";
+  id: string | undefined;
+  call: Call;
+}
+
+export interface ResultPart {
+  kind: "result";
+  id: string | undefined;
+  name: string | undefined;
+  result: CallResult;
+}
+
+/** `break` ends a turn inside a message that holds several. */
+export type Part = { kind: "text"; text: string } | CallPart | ResultPart | { kind: "break" };
+
+/** What every format's messages are read into, before results are paired with their calls. */
+export interface Message {
+  role: Step["role"];
+  parts: Part[];
+  agent?: string;
+  /** Whether it belongs to the assistant's turn just before it, as the Responses API's calls do. */
+  continues?: boolean;
+}
+
+/** Reads the parts of a message's content, by their `type`. */
+export type PartReaders = Record<string, (part: Fields) => Part[]>;
+
+export function textPart(text: unknown): Part {
+  return { kind: "text", text: asText(text) };
+}
+
+export function callPart(id: unknown, name: unknown, args: unknown): CallPart {
+  if (typeof name !== "string") {
+    const problem = `A tool call has no name: found ${describeShape(name)} in its place.`;
+    throw new InputError(problem, "Record each call with its tool's name and its arguments.");
+  }
+  return { kind: "call", id: asName(id), call: callOf(name, args) };
+}
+
+/** Arguments that do not parse are the agent's fault, which L1 reports, and not a fault of the file. */
+function callOf(name: string, args: unknown): Call {
+  if (typeof args !== "string") return { name, args: args ?? {} };
+  if (args.trim() === "") return { name, args: {} };
+  try {
+    const parsed: unknown = JSON.parse(args);
+    if (!nestsTooDeep(parsed)) return { name, args: parsed ?? {} };
+    return { name, args, args_error: `they nest over ${LIMITS.nesting} levels deep` };
+  } catch (error) {
+    // V8's wording differs between versions and quotes the text, so only the position is kept.
+    const position = /at position \d+/.exec(messageOf(error));
+    return { name, args, args_error: position ? `not valid JSON ${position[0]}` : "not valid JSON" };
+  }
+}
+
+export function resultPart(id: unknown, name: unknown, content: unknown, isError: boolean): ResultPart {
+  const result = { text: resultText(content), is_error: isError };
+  return { kind: "result", id: asName(id), name: asName(name), result };
+}
+
+/** A call whose result is recorded with it. */
+export function answeredCall(part: CallPart, content: unknown, isError: boolean): CallPart {
+  part.call.result = { text: resultText(content), is_error: isError };
+  return part;
+}
+
+const TEXT_TYPES = new Set<unknown>(["text", "input_text", "output_text"]);
+const MEDIA_TYPE = /^(input_|output_)?(image|audio|video|file|document|media|blob|uri|resource)([-_]\w+)?$/;
+const MEDIA_DATA = ["source", "data", "image_url", "file_id", "file_data", "resource", "base64"];
+
+/** What stands for a part that is not text, such as `[image]`. */
+export function placeholder(type: string): string {
+  return `[${MEDIA_TYPE.exec(type)?.[2] ?? type}]`;
+}
+
+/** A result is text, a list of content parts, or the tool's own data, which is kept whole as JSON. */
+function resultText(content: unknown): string {
+  if (!Array.isArray(content) || content.length === 0) return asText(content);
+  const texts = content.map((part) => (isFields(part) ? contentText(part) : undefined));
+  return texts.includes(undefined) ? asText(content) : texts.join("\n");
+}
+
+function contentText(part: Fields): string | undefined {
+  if (TEXT_TYPES.has(part.type) && typeof part.text === "string") return part.text;
+  const isMedia = typeof part.type === "string" && MEDIA_TYPE.test(part.type);
+  return isMedia && MEDIA_DATA.some((key) => key in part) ? placeholder(part.type as string) : undefined;
+}

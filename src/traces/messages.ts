@@ -1,0 +1,109 @@
+import { InputError } from "../errors.js";
+import { cut } from "../text/cut.js";
+import { contentParts } from "./content.js";
+import { isFlagged, listedCalls } from "./formats/chat.js";
+import { fromLangChain } from "./formats/langchain.js";
+import { isResponsesItem, responsesItem } from "./formats/responses.js";
+import { type Message, type Part, resultPart } from "./message.js";
+import { asFields, asList, asName, describeShape, type Fields, isFields } from "./shape.js";
+
+const ROLES = new Map<string, Message["role"]>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["user", "user"],
+  ["human", "user"],
+  ["assistant", "assistant"],
+  ["ai", "assistant"],
+  ["model", "assistant"],
+  ["agent", "assistant"],
+  ["bot", "assistant"],
+  ["tool", "tool"],
+  ["function", "tool"],
+]);
+
+const BODY_KEYS = ["content", "parts", "text", "tool_calls", "toolCalls", "function_call", "refusal"];
+
+function roleOf({ role }: Fields): Message["role"] | undefined {
+  return typeof role === "string" ? (ROLES.get(role) ?? ROLES.get(role.trim().toLowerCase())) : undefined;
+}
+
+/** Tells a message, in any format, from data that an agent answered with. */
+export function isMessage(value: unknown): boolean {
+  if (!isFields(value)) return false;
+  if (roleOf(value) !== undefined) return BODY_KEYS.some((key) => key in value);
+  const hasId = (value.call_id ?? value.callId ?? value.id) !== undefined;
+  return fromLangChain(value) !== undefined || (isResponsesItem(value) && hasId);
+}
+
+export function readMessages(values: readonly unknown[]): Message[] {
+  return values.map((value, index) => {
+    try {
+      return readMessage(value);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(`Message ${index + 1}: ${error.problem}`, error.mend);
+    }
+  });
+}
+
+function readMessage(value: unknown): Message {
+  const raw: Fields =
+    Array.isArray(value) && value.length === 2 ? { role: value[0], content: value[1] } : asFields(value);
+  if (isResponsesItem(raw)) return responsesItem(raw);
+  const message = raw.role === undefined ? (fromLangChain(raw) ?? raw) : raw;
+  const role = roleOf(message);
+  if (role === undefined) throw unknownRole(message.role, value);
+  if (role === "tool") return { role, parts: resultsIn(message) };
+  const content = message.parts ?? message.content ?? message.text ?? message.refusal ?? spoken(message);
+  if (content === undefined && holdsUnread(message)) {
+    const problem = `It has no content: found ${describeShape(value)}.`;
+    throw new InputError(problem, 'Put what was said in "content", and calls in "tool_calls".');
+  }
+  const parts = contentParts(content);
+  if (role !== "assistant") return { role, parts, agent: asName(message.agent) };
+  const agent = asName(message.agent ?? message.agent_name ?? message.sender ?? message.name);
+  return { role, parts: withListedCalls(parts, message), agent };
+}
+
+function spoken(message: Fields): unknown {
+  return asFields(message.audio).transcript;
+}
+
+/** Some serialisers drop a null `content`, which is ordinary. Text under a key that we do not know is not. */
+function holdsUnread(message: Fields): boolean {
+  if (BODY_KEYS.some((key) => key in message)) return false;
+  return Object.keys(message).some(
+    (key) => !/^(role|id|name|agent|type|finish_reason|reasoning.*)$/.test(key),
+  );
+}
+
+function unknownRole(role: unknown, value: unknown): InputError {
+  const found = typeof role === "string" ? `the role ${JSON.stringify(cut(role, 40))}` : describeShape(value);
+  const mend = 'Give each message a "role" (system, user, assistant or tool) and "content".';
+  return new InputError(`Its shape is not understood: found ${found}.`, mend);
+}
+
+/** LangChain lists again the calls that a provider put in the content, and each was made once. */
+function withListedCalls(parts: Part[], message: Fields): Part[] {
+  const listed = listedCalls(message);
+  return listed.length === 0 ? parts : [...parts.filter((part) => part.kind !== "call"), ...listed];
+}
+
+const RESULT_TYPES = new Set<unknown>([
+  "tool-result",
+  "tool-error",
+  "tool_result",
+  "tool_call_response",
+  "tool-approval-response",
+]);
+
+function resultsIn(message: Fields): Part[] {
+  const content = message.parts ?? message.content ?? message.output ?? message.result ?? message.text;
+  const isResult = (part: Fields): boolean =>
+    RESULT_TYPES.has(part.type) ||
+    Boolean(part.function_response ?? part.functionResponse ?? part.toolResult);
+  if (asList(content).map(asFields).some(isResult)) return contentParts(content);
+  const id = message.tool_call_id ?? message.toolCallId ?? message.call_id ?? message.tool_use_id;
+  const name = message.name ?? message.tool_name;
+  return [resultPart(id, name, content ?? message.error, isFlagged(message))];
+}

@@ -1,0 +1,59 @@
+import { InputError } from "../errors.js";
+import { booleanOf } from "../io/table-cells.js";
+import { conversationIn } from "./exchange.js";
+import { asFields, asText, describeShape, type Fields, isFields } from "./shape.js";
+import { stepsOf } from "./steps.js";
+import { toolsIn } from "./tools.js";
+import type { Trace } from "./trace.js";
+import { holdersIn, usageAndModel } from "./usage.js";
+
+/** What happened in a trace, without which case and trial it was. */
+export type TraceBody = Omit<Trace, "case_id" | "trial" | "place">;
+
+const NOT_METADATA = new Set(
+  `case_id trial outcome crash error usage model tools tiergate messages input inputs output outputs request
+  response choices candidates generations contents spans resourceSpans`.split(/\s+/),
+);
+
+/** One record in any format of messages, or undefined if it holds no conversation, output or crash. */
+export function recordBody(record: Fields): TraceBody | undefined {
+  const messages = conversationIn(record);
+  const crash = crashIn(record);
+  if (messages === undefined && crash === undefined) return undefined;
+  const { usage, model } = usageAndModel(record);
+  const tools = toolsIn(holdersIn(record).map((holder) => holder.tools ?? holder.functions));
+  const body: TraceBody = { steps: stepsOf(messages ?? []), usage, metadata: metadataIn(record) };
+  const outcome = outcomeOf(record.outcome);
+  if (crash !== undefined) body.crash = crash;
+  if (outcome !== undefined) body.outcome = outcome;
+  if (model !== undefined) body.model = model;
+  if (tools !== undefined) body.tools = tools;
+  return body;
+}
+
+export function notATrace(value: unknown): InputError {
+  const mend = 'Give each trace "messages" or "output". docs/cases-and-traces.md lists the other formats.';
+  return new InputError(`This is not a trace in a known format: found ${describeShape(value)}.`, mend);
+}
+
+export function crashIn(record: Fields): string | undefined {
+  const error = record.crash || record.error || asFields(record.response).error;
+  if (error === true) return "The trace records an error.";
+  if (typeof error !== "string" && !isFields(error)) return undefined;
+  return asText(asFields(error).message ?? error).replace(/^\{\}$/, "") || undefined;
+}
+
+export function outcomeOf(value: unknown): boolean | undefined {
+  if (value === undefined || value === null || value === "") return undefined;
+  const outcome = booleanOf(value);
+  if (outcome !== undefined) return outcome;
+  const problem = `"outcome" is neither true nor false: found ${describeShape(value)}.`;
+  throw new InputError(problem, "Write true or false, or leave it out where the environment has no finding.");
+}
+
+export function metadataIn(record: Fields): Fields {
+  const isSpread = isFields(record.metadata) || record.metadata === null;
+  const isOwn = (key: string): boolean => !NOT_METADATA.has(key) && !(isSpread && key === "metadata");
+  const others = Object.keys(record).filter(isOwn);
+  return { ...asFields(record.metadata), ...Object.fromEntries(others.map((key) => [key, record[key]])) };
+}

@@ -1,0 +1,75 @@
+import type { CallPart, Message, ResultPart } from "./message.js";
+import type { Call, Step } from "./trace.js";
+
+/** Turns messages into steps, and puts each result on the call that it answers. */
+export function stepsOf(messages: readonly Message[]): Step[] {
+  const steps = new StepList();
+  for (const message of messages) steps.add(message);
+  return steps.steps;
+}
+
+class StepList {
+  readonly steps: Step[] = [];
+  /** The step that further text and calls join. A result ends it. */
+  private open: Step | undefined;
+  /** Calls without a result, by id. An id that a later turn uses again belongs to that turn. */
+  private readonly waiting = new Map<string, { step: Step; calls: Call[] }>();
+  /** The latest turn's calls, for results that have no id to go by. */
+  private latest: { step?: Step; parts: CallPart[] } = { parts: [] };
+
+  add(message: Message): void {
+    if (!message.continues || this.open?.role !== message.role) this.open = undefined;
+    for (const part of message.parts) {
+      if (part.kind === "text") this.say(message, part.text);
+      else if (part.kind === "call") this.call(message, part);
+      else if (part.kind === "result") this.answer(part);
+      else this.open = undefined;
+    }
+  }
+
+  private stepFor({ role, agent }: Message): Step {
+    if (this.open === undefined) {
+      this.open = agent === undefined ? { role, text: "", calls: [] } : { role, text: "", calls: [], agent };
+      this.steps.push(this.open);
+    }
+    return this.open;
+  }
+
+  private say(message: Message, text: string): void {
+    // Text after a call that has its result was written in view of that result.
+    if (this.open?.calls.at(-1)?.result) this.open = undefined;
+    const step = this.stepFor(message);
+    step.text = step.text === "" || text === "" ? step.text + text : `${step.text}\n${text}`;
+  }
+
+  private call(message: Message, part: CallPart): void {
+    const step = this.stepFor(message);
+    step.calls.push(part.call);
+    if (this.latest.step !== step) this.latest = { step, parts: [] };
+    this.latest.parts.push(part);
+    if (part.id === undefined || part.call.result) return;
+    const same = this.waiting.get(part.id);
+    if (same?.step === step) same.calls.push(part.call);
+    else this.waiting.set(part.id, { step, calls: [part.call] });
+  }
+
+  private answer(part: ResultPart): void {
+    this.open = undefined;
+    const call = this.byId(part) ?? this.byOrder(part);
+    if (call) call.result = part.result;
+    else this.steps.push({ role: "tool", text: part.result.text, calls: [] });
+  }
+
+  private byId({ id, name }: ResultPart): Call | undefined {
+    const calls = id === undefined ? undefined : this.waiting.get(id)?.calls;
+    return calls?.find((call) => !call.result && call.name === name) ?? calls?.find((call) => !call.result);
+  }
+
+  private byOrder({ id, name }: ResultPart): Call | undefined {
+    const fits = (part: CallPart): boolean =>
+      !part.call.result &&
+      (id === undefined || part.id === undefined) &&
+      (name === undefined || name === part.call.name);
+    return this.latest.parts.find(fits)?.call;
+  }
+}

@@ -1,0 +1,81 @@
+import { asFields, asList, asName, type Fields } from "./shape.js";
+import type { Usage } from "./trace.js";
+
+export function asAmount(value: unknown): number | undefined {
+  const amount = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return typeof amount === "number" && Number.isFinite(amount) && amount >= 0 ? amount : undefined;
+}
+
+/** The sum of the amounts that are known, or undefined if none is: unknown is not zero. */
+export function total(amounts: (number | undefined)[]): number | undefined {
+  const known = amounts.filter((amount) => amount !== undefined);
+  return known.length === 0 ? undefined : known.reduce((sum, amount) => sum + amount);
+}
+
+export function usageFrom(tokens?: number, cost?: number, seconds?: number): Usage {
+  const usage: Usage = {};
+  if (tokens !== undefined) usage.tokens = tokens;
+  if (cost !== undefined) usage.cost = cost;
+  if (seconds !== undefined) usage.seconds = seconds;
+  return usage;
+}
+
+function tokensIn(holder: Fields): number | undefined {
+  const found = holder.totalUsage ?? holder.usage ?? holder.usage_metadata ?? holder.usageMetadata;
+  if (found === undefined) return undefined;
+  const usage = asFields(found);
+  return (
+    asAmount(usage.tokens ?? usage.total_tokens ?? usage.totalTokens) ??
+    asAmount(usage.total_token_count ?? usage.totalTokenCount) ??
+    total([
+      asAmount(usage.prompt_tokens ?? usage.input_tokens ?? usage.promptTokens ?? usage.inputTokens),
+      asAmount(
+        usage.completion_tokens ?? usage.output_tokens ?? usage.completionTokens ?? usage.outputTokens,
+      ),
+      asAmount(usage.cache_read_input_tokens),
+      asAmount(usage.cache_creation_input_tokens),
+    ])
+  );
+}
+
+/** The record, and the response and request inside it, which is where providers put usage, model and tools. */
+export function holdersIn(record: Fields): Fields[] {
+  const { response, output, request, input } = record;
+  return [record, response, asFields(output).response, output, request, input].map(asFields);
+}
+
+/** Messages and steps that may each carry their own usage and model, as LangChain's and Vercel's do. */
+function turnsIn(holders: Fields[]): Fields[] {
+  const turns = holders
+    .map((holder) => asList(holder.steps ?? holder.messages))
+    .find((list) => list.length > 0);
+  return (turns ?? []).map(asFields).map((turn) => asFields(turn.kwargs ?? turn.data ?? turn));
+}
+
+export function usageAndModel(record: Fields): { usage: Usage; model: string | undefined } {
+  const holders = holdersIn(record);
+  const turns = turnsIn(holders);
+  const usage = asFields(holders.find((holder) => holder.usage)?.usage);
+  const ofTurns = total(turns.map(tokensIn));
+  // Beside `steps`, Vercel's `usage` is that of the last step alone.
+  const isLastStep = holders.some((holder) => holder.steps && holder.finishReason && !holder.totalUsage);
+  const stated = asAmount(record.tokens) ?? holders.map(tokensIn).find((tokens) => tokens !== undefined);
+  const milliseconds = asAmount(record.duration_ms ?? record.latency_ms);
+  return {
+    usage: usageFrom(
+      isLastStep ? (ofTurns ?? stated) : (stated ?? ofTurns),
+      asAmount(usage.cost ?? usage.total_cost ?? record.cost),
+      asAmount(usage.seconds ?? record.seconds) ?? (milliseconds && milliseconds / 1000),
+    ),
+    model: modelIn(holders) ?? modelIn(turns),
+  };
+}
+
+function modelIn(holders: Fields[]): string | undefined {
+  for (const holder of holders) {
+    const { model_name, model, modelId } = asFields(holder.response_metadata ?? holder.model);
+    const name = asName(holder.model) ?? asName(holder.modelId ?? model_name ?? model ?? modelId);
+    if (name !== undefined) return name;
+  }
+  return undefined;
+}

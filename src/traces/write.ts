@@ -1,0 +1,42 @@
+import type { Fields } from "./shape.js";
+import type { Call, Step, Trace } from "./trace.js";
+
+/** The trace as a line of a traces file, in OpenAI chat messages. It reads back as the same trace. */
+export function toChatRecord(trace: Trace): Record<string, unknown> {
+  const { case_id, trial, crash, outcome, usage, model, tools, metadata } = trace;
+  const record = {
+    case_id,
+    trial,
+    messages: toChatMessages(trace.steps),
+    crash,
+    outcome,
+    usage: Object.keys(usage).length > 0 ? usage : undefined,
+    model,
+    tools: tools?.map((tool) => ({ type: "function", function: tool })),
+    metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
+  };
+  return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined));
+}
+
+export function toChatMessages(steps: readonly Step[]): Fields[] {
+  return steps.flatMap(({ role, text, calls, agent }, turn): Fields[] => {
+    // An id that no call has keeps a stray result from being paired with a call that was never answered.
+    if (role === "tool") return [{ role, tool_call_id: `stray_${turn}`, content: text }];
+    const message: Fields = agent === undefined ? { role, content: text } : { role, content: text, agent };
+    if (calls.length === 0) return [message];
+    const idOf = (index: number): string => `call_${turn}_${index}`;
+    message.tool_calls = calls.map((call, index) => chatCall(call, idOf(index)));
+    return [message, ...calls.flatMap((call, index) => chatResult(call, idOf(index)))];
+  });
+}
+
+function chatCall({ name, args, args_error }: Call, id: string): Fields {
+  const written = args_error === undefined ? JSON.stringify(args) : args;
+  return { id, type: "function", function: { name, arguments: written } };
+}
+
+function chatResult({ result }: Call, id: string): Fields[] {
+  if (result === undefined) return [];
+  const message = { role: "tool", tool_call_id: id, content: result.text };
+  return [result.is_error ? { ...message, is_error: true } : message];
+}
