@@ -129,8 +129,12 @@ function demandsMatcher(rules: Rules): Matcher {
   return (actual, found) => {
     const holder = typeof actual === "object" && actual !== null ? actual : undefined;
     // A `*` over something that is missing still has one thing to fail on.
-    const keys = [...named].flatMap((key) => (key === "*" && holder ? Object.keys(holder) : [key]));
+    const keys = [...named].flatMap((key) => (key === "*" && holder ? keysOf(holder) : [key]));
     const parts = keys.map((key): Part => [key, matcherFor(undefined, rulesUnder(demands, key), false)]);
     return partsMatch(parts, holder ?? {}, found);
   };
+}
+
+function keysOf(holder: object): (string | number)[] {
+  return Array.isArray(holder) ? [...holder.keys()] : Object.keys(holder);
 }

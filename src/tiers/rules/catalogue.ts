@@ -43,7 +43,7 @@ function catalogue(
   const { checks, tools: toolsFile } = project.config;
   const toolboxOf = toolboxes(tools, toolsFile ? { file: resolve(project.dir, toolsFile) } : undefined);
   return {
-    has_output: { critical: true, rule: hasOutput(show) },
+    has_output: { critical: true, rule: hasOutput },
     output_format: { critical: true, rule: format && outputFormat(format, project, show) },
     known_tools: { critical: true, rule: knownTools(toolboxOf, show) },
     valid_arguments: { critical: true, rule: validArguments(toolboxOf, show) },

@@ -24,13 +24,11 @@ export function ofFinalAnswer(
   return problem === undefined ? "passed" : resultOf([{ agent: step?.agent }], () => problem);
 }
 
-export function hasOutput(show: Show): Rule {
-  return ({ trace, calls }) => {
-    if (trace.crash !== undefined) return { detail: `The agent did not finish: ${show(trace.crash, 400)}.` };
-    return calls.length > 0 || trace.steps.some(isSpeech)
-      ? "passed"
-      : { detail: "The agent said and did nothing." };
-  };
+export function hasOutput({ trace, calls }: Path): RuleResult {
+  if (trace.crash !== undefined) return { detail: `The run did not finish. ${trace.crash}` };
+  return calls.length > 0 || trace.steps.some(isSpeech)
+    ? "passed"
+    : { detail: "The agent said and did nothing." };
 }
 
 export function requiredFacts(show: Show): Rule {
