@@ -1,13 +1,105 @@
 import { z } from "zod";
-import { text, url } from "./fields.js";
+import { positiveInteger, text, url, word } from "./fields.js";
 
-export const judgeSchema = z.strictObject({
-  model: text.describe("The judge's model."),
-  base_url: url.optional().describe("An OpenAI-compatible endpoint."),
-  api_key_env: text.default("OPENAI_API_KEY").describe("The environment variable that holds the key."),
-});
+const headerName = z.string().regex(/^[\w-]+$/, "expected a header's name");
+const dollars = z.number().min(0);
 
-export type JudgeConfig = z.output<typeof judgeSchema>;
+/** Fields of a request that the judge depends on. */
+const OWN_FIELDS = ["model", "messages", "stream"];
+
+const endpointFields = {
+  model: text.describe("The judge's model, which should be clearly stronger than the agent's."),
+  base_url: url.optional().describe("An OpenAI-compatible endpoint; else OPENAI_BASE_URL, else OpenAI's."),
+  api_key_env: z
+    .union([z.string().regex(/^[A-Za-z_]\w*$/, "expected a variable's name, not the key"), z.literal(false)])
+    .default("OPENAI_API_KEY")
+    .describe("The environment variable that holds the key, or false if the endpoint needs none."),
+  api_version: text.optional().describe("Azure's `api-version`, which also sends the key as `api-key`."),
+  headers: z.record(headerName, text).default({}).describe("Extra headers that are not secret."),
+  header_env: z
+    .record(headerName, text)
+    .default({})
+    .describe("Secret headers, each with the environment variable that holds its value."),
+  body: z
+    .record(z.string(), z.unknown())
+    .refine((body) => !OWN_FIELDS.some((field) => field in body), {
+      error: `it cannot set ${OWN_FIELDS.join(", ")}`,
+      params: { mend: "Remove that field." },
+    })
+    .default({})
+    .describe("Extra fields of each request, such as `reasoning_effort`; null leaves a field out."),
+  max_output_tokens: positiveInteger.optional().describe("The most tokens in a reply, reasoning included."),
+  prices: z
+    .strictObject({
+      input: dollars.describe("US dollars for a million input tokens."),
+      cached_input: dollars.optional().describe("The same for tokens from the provider's prompt cache."),
+      output: dollars.describe("US dollars for a million output tokens."),
+    })
+    .optional()
+    .describe("What the model costs. Without it, only tokens are reported."),
+};
+
+const endpointSchema = z.strictObject(endpointFields);
+
+const sharedFields = {
+  ...endpointFields,
+  background: text.optional().describe("What the judge should know about the product and its users."),
+  concurrency: positiveInteger.default(8).describe("Requests at a time; fewer while the server answers 429."),
+  // Node's fetch gives up on a silent server after five minutes, whatever it is told.
+  timeout: z.number().positive().max(300).default(60).describe("Seconds that one request may take."),
+  retries: z.int().min(0).max(20).default(5).describe("Further tries after a fault that may pass."),
+  limits: z
+    .strictObject({
+      requests: z.int().min(0).optional().describe("The most requests in a run, retries included."),
+      tokens: z.int().min(0).optional().describe("The most input and output tokens in a run."),
+      usd: dollars.optional().describe("The most US dollars in a run."),
+    })
+    .prefault({})
+    .describe("Caps on this judge's spend. Traces past a cap are errors."),
+  cache_mb: z.number().positive().default(100).describe("The size past which the cache drops old replies."),
+};
+
+const votes = positiveInteger.max(15);
+
+const NEEDS_PRICES = {
+  path: ["limits", "usd"],
+  error: "a cap on cost needs prices",
+  params: { mend: "Give prices for every model of this judge, or cap tokens instead." },
+};
+
+export const judgeSchema = z
+  .strictObject({
+    ...sharedFields,
+    max_trace_chars: z
+      .int()
+      .min(1000)
+      .default(100_000)
+      .describe("The characters of a trace that the judge sees; a longer one is cut to fit."),
+    votes: votes.default(1).describe("How many times each model is asked; the majority counts."),
+    vote_on: word(["all", "close"])
+      .default("all")
+      .describe("`close` takes the further votes only near a threshold and on `must_pass` cases."),
+    panel: z
+      .array(endpointSchema)
+      .default([])
+      .describe(
+        "Further models that must agree; one without `base_url` shares the judge's endpoint and key.",
+      ),
+    per_dimension: z.boolean().default(false).describe("Send one request for each dimension."),
+  })
+  .refine(
+    (judge) => judge.limits.usd === undefined || [judge, ...judge.panel].every(({ prices }) => prices),
+    NEEDS_PRICES,
+  );
 
 /** The L3 judge. */
-export const verifyJudgeSchema = judgeSchema;
+export const verifyJudgeSchema = z
+  .strictObject({
+    ...sharedFields,
+    votes: votes.default(3).describe("How many times the model is asked; the majority counts."),
+  })
+  .refine((judge) => judge.limits.usd === undefined || judge.prices, NEEDS_PRICES);
+
+export type EndpointConfig = z.output<typeof endpointSchema>;
+export type JudgeConfig = z.output<typeof judgeSchema>;
+export type VerifyJudgeConfig = z.output<typeof verifyJudgeSchema>;

@@ -1,0 +1,119 @@
+import { createHash } from "node:crypto";
+import { type Mask, maskDeep } from "../../text/mask.js";
+import { list } from "../../text/phrases.js";
+import type { ReplyCache } from "./cache.js";
+import type { Meter } from "./meter.js";
+import { type Prompt, wasCutByServer } from "./prompt/prompt.js";
+import type { Quotes } from "./quotes.js";
+import { checkReply, type Reply, readReply } from "./reply.js";
+import type { Model } from "./transport/model.js";
+
+/** One request's worth of judging. */
+export interface Question {
+  model: Model;
+  prompt: Prompt;
+  /** The fingerprint of all but the trace that shapes the reply. */
+  scope: string;
+  quotes: Quotes;
+}
+
+export interface Answer extends Reply {
+  /** The dimensions whose evidence proves nothing. */
+  unproven: string[];
+}
+
+export function keyOf({ scope, prompt }: Question): string {
+  return createHash("sha256").update(scope).update(prompt.user).digest("hex");
+}
+
+/** Gets checked answers: from the cache, from the same request in flight, or from the model. */
+export class Asker {
+  private readonly inFlight = new Map<string, Promise<Answer>>();
+
+  constructor(
+    private readonly cache: ReplyCache | undefined,
+    private readonly meter: Meter,
+    private readonly mask: Mask,
+  ) {}
+
+  async ask(question: Question): Promise<Answer> {
+    const answer = this.cache ? await this.askOnce(question, this.cache) : await this.askModel(question);
+    // A reply can cost more than was expected. It is kept, but a run that went past its cap does not pass.
+    this.meter.requireRoom();
+    return answer;
+  }
+
+  /** A stored reply is checked like a new one, so a damaged or edited entry is a miss. */
+  stored(question: Question, key: string): Answer | undefined {
+    const entry = this.cache?.read(key);
+    if (entry === undefined) return undefined;
+    const reading = checkReply(entry, namesOf(question));
+    const answer = "reply" in reading ? this.checked(reading.reply, question) : undefined;
+    return answer?.unproven.length === 0 ? answer : undefined;
+  }
+
+  private async askOnce(question: Question, cache: ReplyCache): Promise<Answer> {
+    const key = keyOf(question);
+    const known = this.inFlight.get(key) ?? this.stored(question, key);
+    if (known) {
+      const answer = await known;
+      cache.touch(key);
+      this.meter.count("cached");
+      return answer;
+    }
+    const asking = this.askModel(question).then(async (answer) => {
+      const { unproven, ...reply } = answer;
+      if (unproven.length === 0) await cache.write(key, reply);
+      return answer;
+    });
+    this.inFlight.set(key, asking);
+    return asking.finally(() => this.inFlight.delete(key));
+  }
+
+  /** A reply that is invalid, or has a quote that proves nothing, gets one more try. */
+  private async askModel(question: Question): Promise<Answer> {
+    const first = await this.hear(question);
+    if ("unproven" in first && first.unproven.length === 0) return first;
+    const complaint =
+      "problem" in first
+        ? first.problem
+        : `the evidence for ${list(first.unproven, 20)} was too short, or not copied exactly from the trace`;
+    const second = await this.hear(question, complaint);
+    if ("unproven" in second) return second;
+    if ("unproven" in first) return first;
+    throw question.model.fault("judge_invalid_reply", second.problem);
+  }
+
+  private async hear(question: Question, complaint?: string): Promise<Answer | { problem: string }> {
+    const { model } = question;
+    const correction = complaint
+      ? `\n\nAn earlier reply could not be used: ${complaint}. Avoid that fault.`
+      : "";
+    const prompt = { ...question.prompt, user: question.prompt.user + correction };
+    const { text, finish, refusal, tokens } = await model.complete(prompt, complaint !== undefined);
+    if (finish === "length") throw model.fault("judge_token_limit", 'finish_reason is "length"');
+    if (finish === "content_filter") throw model.fault("judge_refused", 'finish_reason is "content_filter"');
+    if (tokens && wasCutByServer(prompt, tokens.input)) {
+      throw model.fault("judge_trace_too_long", `the server read only ${tokens.input} tokens of the prompt`);
+    }
+    if (refusal && complaint) throw model.fault("judge_refused", refusal);
+    const reading = refusal ? { problem: "it was a refusal" } : readReply(text, namesOf(question));
+    return "reply" in reading ? this.checked(reading.reply, question) : reading;
+  }
+
+  private checked(reply: Reply, { quotes }: Question): Answer {
+    const scored = Object.entries(reply.dimensions).map(
+      ([name, each]) => [name, maskDeep(each, this.mask)] as const,
+    );
+    return {
+      request: this.mask(reply.request),
+      dimensions: Object.fromEntries(scored),
+      confidence: reply.confidence,
+      unproven: scored.filter(([, { evidence }]) => !quotes.proves(evidence)).map(([name]) => name),
+    };
+  }
+}
+
+function namesOf({ prompt }: Question): string[] {
+  return prompt.dimensions.map(({ name }) => name);
+}

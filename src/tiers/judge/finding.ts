@@ -1,0 +1,100 @@
+import type { Doubt, Signal, Signals } from "../../cascade/signal.js";
+import type { JudgeIdentity } from "../../record/spend.js";
+import { type Dimension, type Rubric, weightsOf } from "../../rubric/rubric.js";
+import { cut } from "../../text/cut.js";
+import type { Answer } from "./ask.js";
+import type { Quotes } from "./quotes.js";
+import { middle, type Tally, tallyPanel, tallyVotes } from "./tally.js";
+
+/** A judge that is less confident than this settles nothing. */
+const SURE = 0.8;
+/** Of a reason or a quote in the run's record. */
+const LONGEST_TEXT = 1000;
+
+export interface Context {
+  tier: "L2" | "L3";
+  rubric: Rubric;
+  identity: JudgeIdentity;
+  scenario?: string;
+  quotes: Quotes;
+  sourcesCut: boolean;
+}
+
+type Tallied = Tally & { dimension: Dimension; passed: boolean };
+
+/** Turns the answers of each model, of all its votes, into the tier's signals. */
+export function findingOf(answers: Answer[][], context: Context): Signals {
+  const all = context.rubric.dimensions.map((dimension): Tallied => {
+    const members = answers.map((votes) => tallyVotes(votes, dimension));
+    const tally = tallyPanel(members, dimension);
+    return { ...tally, dimension, passed: tally.rating >= dimension.floor };
+  });
+  // What looks invented may have its source in a part that the judge was not shown.
+  const tallies = all.filter(
+    ({ dimension, passed }) => passed || !(dimension.needs_sources && context.sourcesCut),
+  );
+  const unchecked = all.length - tallies.length;
+  const confidence = Math.min(...answers.map((own) => confidenceOf(own, context.rubric)));
+  const weights = weightsOf(context.rubric, context.scenario);
+  const doubt = doubtOf(tallies, confidence >= SURE && unchecked === 0);
+  const verified = context.tier === "L3" ? truthOf(tallies, confidence) : undefined;
+  return {
+    status: "checked",
+    signals: tallies.map((tally) => signalOf(tally, weights.get(tally.dimension.name), context)),
+    judge: { request: cut(answers[0]?.[0]?.request ?? "", LONGEST_TEXT), confidence },
+    ...(unchecked > 0 && { unchecked }),
+    ...(verified === undefined ? doubt && { doubt } : { verified }),
+  };
+}
+
+/** A model's middle vote, on the dimension that it is least sure of. */
+function confidenceOf(answers: Answer[], { dimensions }: Rubric): number {
+  const onEach = dimensions.map(({ name }) =>
+    answers.filter((answer) => Object.hasOwn(answer.dimensions, name)),
+  );
+  return Math.min(...onEach.map((votes) => middle(votes, (vote) => vote.confidence).confidence));
+}
+
+function doubtOf(tallies: Tallied[], sure: boolean): Doubt | undefined {
+  if (tallies.some(({ split, apart }) => split || apart)) return "judges_disagree";
+  if (tallies.some(({ proven }) => !proven)) return "quote_not_found";
+  return sure ? undefined : "judge_unsure";
+}
+
+function isSettled({ proven, split }: Tally): boolean {
+  return proven && !split;
+}
+
+/** Good if every critical dimension passes, and bad if one fails. With none critical, all of them count. */
+function truthOf(tallies: Tallied[], confidence: number): boolean | undefined {
+  const critical = tallies.filter(({ dimension }) => dimension.critical);
+  const deciding = critical.length > 0 ? critical : tallies;
+  if (deciding.some((tally) => isSettled(tally) && !tally.passed)) return false;
+  return deciding.every(isSettled) && confidence >= SURE ? true : undefined;
+}
+
+function signalOf(tally: Tallied, weight: number | undefined, { tier, identity, quotes }: Context): Signal {
+  const { dimension, rating, passed, ratings } = tally;
+  const agent = !passed && tally.proven ? quotes.agentOf(tally.quote) : undefined;
+  return {
+    name: dimension.name,
+    tier,
+    passed,
+    score: (rating - 1) / 4,
+    // L3 speaks through `verified`, not through a veto.
+    critical: tier === "L2" && dimension.critical && (passed || isSettled(tally)),
+    detail: cut(tally.reason, LONGEST_TEXT),
+    weight,
+    ...(tier === "L2" && dimension.yields_to_l3 && { yields_to_l3: true }),
+    ...(agent && { agent }),
+    judgement: {
+      rating,
+      quote: cut(tally.quote, LONGEST_TEXT),
+      quote_found: tally.proven,
+      ...(ratings.length > 1 && { votes: ratings }),
+      rubric_version: identity.rubric.version,
+      rubric_hash: identity.rubric.hash,
+      model: identity.model,
+    },
+  };
+}

@@ -1,0 +1,113 @@
+import type { EndpointConfig } from "../../config/judge.js";
+import type { Spend } from "../../record/spend.js";
+import { count } from "../../text/phrases.js";
+import { JudgeFault } from "./failure.js";
+import type { Settings } from "./settings.js";
+import type { Completion, Fault, Tokens } from "./transport/outcome.js";
+
+type Prices = EndpointConfig["prices"];
+type Amounts = Record<keyof Settings["limits"], number>;
+
+export interface Charge {
+  expected: Tokens;
+  prices: Prices;
+  retry: boolean;
+}
+
+export function priceOf({ input, cachedInput = 0, output }: Tokens, prices: Prices): number {
+  if (!prices) return 0;
+  const cached = Math.min(input, cachedInput);
+  const reading = (input - cached) * prices.input + cached * (prices.cached_input ?? prices.input);
+  return (reading + output * prices.output) / 1e6;
+}
+
+/** Counts what one judge spends, and holds it to its caps. */
+export class Meter {
+  readonly priced: boolean;
+  private readonly used = {
+    traces: 0,
+    requests: 0,
+    retries: 0,
+    cached: 0,
+    input_tokens: 0,
+    output_tokens: 0,
+  };
+  private usd = 0;
+  private unreported = 0;
+  private readonly inFlight = new Map<Promise<unknown>, Charge>();
+
+  constructor(private readonly settings: Settings) {
+    this.priced = settings.members.every(({ prices }) => prices);
+  }
+
+  count(what: "traces" | "cached"): void {
+    this.used[what] += 1;
+  }
+
+  /** Makes a request, unless it would pass a cap or `halt` comes first. */
+  async pay(
+    charge: Charge,
+    halt: AbortSignal,
+    request: () => Promise<Completion | Fault>,
+  ): Promise<Completion | Fault> {
+    // Requests in flight may cost less than expected, so near a cap the next one waits for their bills.
+    while (this.inFlight.size > 0 && this.capPassedBy([charge, ...this.inFlight.values()], 0)) {
+      await Promise.race(this.inFlight.keys()).catch(() => {});
+    }
+    halt.throwIfAborted();
+    this.requireRoom([charge]);
+    this.used.requests += 1;
+    this.used.retries += Number(charge.retry);
+    const paid: Promise<Completion | Fault> = request()
+      .then((outcome) => this.bill(outcome, charge))
+      .finally(() => this.inFlight.delete(paid));
+    this.inFlight.set(paid, charge);
+    return paid;
+  }
+
+  /** Throws if the spend so far, with that of some further requests, is past a cap. */
+  requireRoom(further: Charge[] = []): void {
+    const cap = this.capPassedBy(further, further.length);
+    if (!cap) return;
+    const { section, limits } = this.settings;
+    const problem = `The judge reached its cap, ${section}.limits.${cap}: ${limits[cap]}.`;
+    throw new JudgeFault(
+      "judge_cap_reached",
+      `${problem} Raise it; \`run --dry-run\` estimates what is needed.`,
+    );
+  }
+
+  spend(): Spend {
+    return { ...this.used, usd: this.priced ? this.usd : null };
+  }
+
+  notes(): string[] {
+    if (this.unreported === 0) return [];
+    const replies = count(this.unreported, "reply", "replies");
+    return [`The ${this.settings.tier} judge gave no token counts with ${replies}, so those are estimates.`];
+  }
+
+  private bill(outcome: Completion | Fault, { expected, prices }: Charge): Completion | Fault {
+    if (outcome.kind !== "completion") return outcome;
+    const tokens = outcome.tokens ?? expected;
+    this.unreported += Number(!outcome.tokens);
+    this.used.input_tokens += tokens.input;
+    this.used.output_tokens += tokens.output;
+    this.usd += priceOf(tokens, prices);
+    return outcome;
+  }
+
+  private capPassedBy(charges: Charge[], requests: number): keyof Amounts | undefined {
+    const total: Amounts = {
+      requests: this.used.requests + requests,
+      tokens: this.used.input_tokens + this.used.output_tokens,
+      usd: this.usd,
+    };
+    for (const { expected, prices } of charges) {
+      total.tokens += expected.input + expected.output;
+      total.usd += priceOf(expected, prices);
+    }
+    const caps = Object.keys(total) as (keyof Amounts)[];
+    return caps.find((cap) => total[cap] > (this.settings.limits[cap] ?? Number.POSITIVE_INFINITY));
+  }
+}

@@ -1,0 +1,99 @@
+import type { Rubric } from "../../rubric/rubric.js";
+import { endsOf, heading, type Passage } from "./prompt/passages.js";
+import type { View } from "./prompt/view.js";
+
+/** The fewest characters that prove anything, white space aside. One of Chinese, Japanese or Korean counts two. */
+const SHORTEST = 8;
+const DENSE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
+const ELLIPSIS = /\[?(?:\.{3}|…)\]?/;
+
+/** Drops what copying changes: white space, quotation marks, emphasis, JSON's escapes, case and Unicode form. */
+export function foldQuote(text: string): string {
+  return text
+    .replace(/\\+u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/\\[nrt]/g, "")
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{Cf}\p{Quotation_Mark}`*\\′ʼ]/gu, "")
+    .replace(/[\p{Pd}−]/gu, "-");
+}
+
+/** The rubric's own words, folded. A quote of these proves nothing, even if the agent said them too. */
+export function rubricWords({ dimensions }: Rubric): string {
+  const texts = dimensions.flatMap(({ description, anchors }) => [description, ...Object.values(anchors)]);
+  return texts.map(foldQuote).join("\n");
+}
+
+/** Checks a judge's quotes against one trace. */
+export class Quotes {
+  private folded?: string[];
+
+  constructor(
+    private readonly view: View,
+    private readonly rubricWords: string,
+  ) {}
+
+  proves(quote: string): boolean {
+    const bare = this.withoutMarks(quote);
+    const folded = foldQuote(bare);
+    if (!isSubstantial(folded)) return folded !== "" && this.isRequestOrAnswer(folded);
+    if (this.rubricWords.includes(folded)) return false;
+    // Most quotes are exact, and then the trace need not be folded.
+    if (this.view.passages.some(({ text }) => text.includes(quote))) return true;
+    if (this.view.shown.includes(quote)) return !this.isPartOfHeading(quote);
+    const whole = this.foldedPassages().join("");
+    return whole.includes(folded.replace(/[.,;]$/, "")) || this.hasInOrder(whole, bare.split(ELLIPSIS));
+  }
+
+  /** The agent whose own message or call holds a quote. */
+  agentOf(quote: string): string | undefined {
+    const { passages } = this.view;
+    if (!passages.some(({ agent }) => agent)) return undefined;
+    const folded = foldQuote(this.withoutMarks(quote));
+    const holders = passages.filter(
+      (passage, at) => isAgents(passage) && this.foldedPassages()[at]?.includes(folded),
+    );
+    const agents = new Set(holders.map(({ agent }) => agent));
+    return agents.size === 1 ? holders[0]?.agent : undefined;
+  }
+
+  /** Takes out the headings, and turns the mark of a cut into an ellipsis. */
+  private withoutMarks(quote: string): string {
+    if (!quote.includes(this.view.tag)) return quote;
+    const marks = new RegExp(`\\[${this.view.tag} (cut)?[^\\]\\n]{1,100}\\]`, "g");
+    return quote.replace(marks, (_, cut?: string) => (cut ? "…" : ""));
+  }
+
+  /** An answer of "42" can only be quoted as "42". */
+  private isRequestOrAnswer(folded: string): boolean {
+    return endsOf(this.view.passages).some(({ text }) => foldQuote(text) === folded);
+  }
+
+  private isPartOfHeading(quote: string): boolean {
+    return this.view.passages.some((passage) => heading(passage, this.view.tag).includes(quote.trim()));
+  }
+
+  private hasInOrder(whole: string, pieces: string[]): boolean {
+    const folded = pieces.map(foldQuote).filter((piece) => piece !== "");
+    let from = 0;
+    for (const piece of folded) {
+      const at = isSubstantial(piece) && !this.rubricWords.includes(piece) ? whole.indexOf(piece, from) : -1;
+      if (at === -1) return false;
+      from = at + piece.length;
+    }
+    return folded.length > 0;
+  }
+
+  private foldedPassages(): string[] {
+    this.folded ??= this.view.passages.map(({ text }) => foldQuote(text));
+    return this.folded;
+  }
+}
+
+function isSubstantial(folded: string): boolean {
+  return folded.replace(DENSE, "xx").length >= SHORTEST && /[\p{L}\p{N}]/u.test(folded);
+}
+
+function isAgents({ kind }: Passage): boolean {
+  return kind === "assistant" || kind === "call";
+}

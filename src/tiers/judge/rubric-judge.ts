@@ -1,0 +1,166 @@
+import type { Finding, Signal, Signals } from "../../cascade/signal.js";
+import type { Case } from "../../cases/case.js";
+import type { Host } from "../../host.js";
+import type { JudgeIdentity, Spend } from "../../record/spend.js";
+import type { Rubric } from "../../rubric/rubric.js";
+import { count } from "../../text/phrases.js";
+import type { Trace } from "../../traces/trace.js";
+import { type Answer, Asker, keyOf, type Question } from "./ask.js";
+import { type Ballot, ballotsOf } from "./ballots.js";
+import type { ReplyCache } from "./cache.js";
+import { JudgeFault } from "./failure.js";
+import { findingOf } from "./finding.js";
+import { identityOf } from "./identity.js";
+import type { Estimate, Judge } from "./judge.js";
+import { Meter, priceOf } from "./meter.js";
+import { passagesOf } from "./prompt/passages.js";
+import { expectedTokens } from "./prompt/prompt.js";
+import { type View, viewOf } from "./prompt/view.js";
+import { Quotes, rubricWords } from "./quotes.js";
+import type { Settings } from "./settings.js";
+import { Model } from "./transport/model.js";
+
+export interface Parts {
+  settings: Settings;
+  rubric: Rubric;
+  cache?: ReplyCache;
+  host: Host;
+  /** Whether signals put a trace near a threshold. */
+  isClose: (signals: Signal[]) => boolean;
+}
+
+/** A trace, ready to be asked about. */
+interface Subject {
+  view: View;
+  quotes: Quotes;
+}
+
+/** Scores traces against a rubric, at L2 or L3. */
+export class RubricJudge implements Judge {
+  readonly tier: "L2" | "L3";
+  readonly identity: JudgeIdentity;
+  private readonly meter: Meter;
+  private readonly asker: Asker;
+  private readonly models: Model[];
+  private readonly ballots: Ballot[];
+  private readonly rubricWords: string;
+  private readonly estimated = new Set<string>();
+  private readonly cuts = { traces: 0, scores: 0 };
+
+  constructor(private readonly parts: Parts) {
+    const { settings, rubric, cache, host } = parts;
+    this.tier = settings.tier;
+    this.identity = identityOf(settings, rubric);
+    this.meter = new Meter(settings);
+    this.asker = new Asker(cache, this.meter, host.mask);
+    this.models = settings.members.map((member) => new Model(member, settings, this.meter, host));
+    const masked = { ...settings, background: settings.background && host.mask(settings.background) };
+    this.ballots = this.models.flatMap((model) => ballotsOf(model, masked, rubric));
+    this.rubricWords = rubricWords(rubric);
+  }
+
+  /** A bound function, so that it can be handed on alone. */
+  readonly evaluate = async (trace: Trace, testCase: Case): Promise<Finding> => {
+    this.meter.count("traces");
+    const subject = this.subjectOf(trace, testCase);
+    try {
+      const finding = await this.judge(subject, testCase);
+      this.cuts.traces += Number(subject.view.cut);
+      this.cuts.scores += finding.unchecked ?? 0;
+      return finding;
+    } catch (error) {
+      if (error instanceof JudgeFault) return error.toFinding();
+      throw error;
+    }
+  };
+
+  async estimate(trace: Trace, testCase: Case): Promise<Estimate> {
+    const subject = this.subjectOf(trace, testCase);
+    const total = { requests: 0, cached: 0, input_tokens: 0, output_tokens: 0, usd: 0 };
+    for (const ballot of this.firstBallots(testCase)) {
+      const question = questionOf(ballot, subject);
+      const key = keyOf(question);
+      if (this.estimated.has(key) || this.asker.stored(question, key)) {
+        total.cached += 1;
+        continue;
+      }
+      if (this.parts.cache) this.estimated.add(key);
+      const tokens = expectedTokens(question.prompt);
+      total.requests += 1;
+      total.input_tokens += tokens.input;
+      total.output_tokens += tokens.output;
+      total.usd += priceOf(tokens, ballot.model.config.prices);
+    }
+    return { ...total, usd: this.meter.priced ? total.usd : null };
+  }
+
+  spend(): Spend {
+    return this.meter.spend();
+  }
+
+  notes(): string[] {
+    const { traces, scores } = this.cuts;
+    const aside = `, and ${count(scores, "failing score")} that may rest on a cut source did not count`;
+    const cuts = `The judge saw ${count(traces, "trace")} cut to judge.max_trace_chars${scores ? aside : ""}.`;
+    return [
+      ...this.models.flatMap((model) => model.notes()),
+      ...(traces > 0 ? [cuts] : []),
+      ...this.meter.notes(),
+      ...(this.parts.cache?.notes() ?? []),
+    ];
+  }
+
+  async close(): Promise<void> {
+    for (const model of this.models) model.close();
+    await this.parts.cache?.trim();
+  }
+
+  private subjectOf(trace: Trace, { input, expect }: Case): Subject {
+    const { settings, host } = this.parts;
+    const reference = this.tier === "L3" && expect.answer ? host.mask(expect.answer) : undefined;
+    const view = viewOf(passagesOf(trace, input, host.mask), settings.max_trace_chars, reference);
+    return { view, quotes: new Quotes(view, this.rubricWords) };
+  }
+
+  private firstBallots({ must_pass }: Case): Ballot[] {
+    const all = this.parts.settings.vote_on === "all" || must_pass;
+    return all ? this.ballots : this.ballots.filter(({ vote }) => vote === 0);
+  }
+
+  private async judge(subject: Subject, testCase: Case): Promise<Signals> {
+    const { tier, identity, parts } = this;
+    const { quotes, view } = subject;
+    const context = {
+      tier,
+      identity,
+      rubric: parts.rubric,
+      scenario: testCase.scenario,
+      quotes,
+      sourcesCut: view.sourcesCut,
+    };
+    const answers = new Map<Model, Answer[]>(this.models.map((model) => [model, []]));
+    const poll = async (ballots: Ballot[]): Promise<Signals> => {
+      const given = await allOrFirstFault(
+        ballots.map((ballot) => this.asker.ask(questionOf(ballot, subject))),
+      );
+      for (const [at, { model }] of ballots.entries()) answers.get(model)?.push(given[at] as Answer);
+      return findingOf([...answers.values()], context);
+    };
+    const first = this.firstBallots(testCase);
+    const finding = await poll(first);
+    const further = this.ballots.filter((ballot) => !first.includes(ballot));
+    return further.length > 0 && parts.isClose(finding.signals) ? poll(further) : finding;
+  }
+}
+
+function questionOf({ model, instructions, scope }: Ballot, { view, quotes }: Subject): Question {
+  return { model, prompt: { ...instructions, user: view.message }, scope, quotes };
+}
+
+/** Waits for all of them even if one fails, so that every reply that was paid for reaches the cache. */
+async function allOrFirstFault<T>(promises: Promise<T>[]): Promise<T[]> {
+  return (await Promise.allSettled(promises)).map((result) => {
+    if (result.status === "rejected") throw result.reason;
+    return result.value;
+  });
+}
