@@ -1,11 +1,42 @@
 import { z } from "zod";
-import { share } from "./fields.js";
+import { share, text } from "./fields.js";
+
+const floorsSchema = z.strictObject({
+  pass_rate: share.optional().describe("The least pass rate, averaged over cases."),
+  dimensions: z.record(text, z.number()).optional().describe("The least mean rating, by dimension."),
+  scenarios: z.record(text, share).optional().describe("The least pass rate, by scenario."),
+});
+
+function limit(of: string) {
+  return z
+    .strictObject({
+      max: z.number().min(0).optional().describe("The highest mean for a trace."),
+      max_rise: z.number().min(0).optional().describe("The largest rise over the baseline: 0.2 is 20%."),
+    })
+    .optional()
+    .describe(`A limit on ${of}.`);
+}
+
+const limitsSchema = z.strictObject({
+  turns: limit("the agent's turns"),
+  tool_calls: limit("tool calls"),
+  repeated_calls: limit("calls that repeat an earlier one"),
+  tool_errors: limit("calls whose result is an error"),
+  tokens: limit("the agent's tokens"),
+  cost: limit("the agent's cost"),
+  seconds: limit("the agent's time"),
+});
 
 export const gateSchema = z.strictObject({
   alpha: z.number().gt(0).max(0.5).default(0.05).describe("How often an unchanged agent may be blocked."),
   margin: share.default(0.1).describe("The drop that a passing run must have ruled out."),
   min_drop: share.default(0).describe("A significant drop blocks only if it is larger than this."),
   max_errors: z.int().min(0).default(0).describe("Traces that may fail to be evaluated."),
+  floors: floorsSchema.optional().describe("Levels that a run must reach, with or without a baseline."),
+  limits: limitsSchema.optional().describe("Limits on path measures, which otherwise never block."),
+  max_false_pass: share
+    .optional()
+    .describe("The most that the upper bound on bad traces among early passes may be."),
 });
 
 export type GatePolicy = z.output<typeof gateSchema>;

@@ -6,6 +6,8 @@ export interface GateCase {
   id: string;
   scenario?: string;
   must_pass: boolean;
+  /** Where it is defined, such as "cases.jsonl:12". */
+  place?: string;
   /** Set while a quarantine holds: the case is reported and has no part in the verdict. */
   quarantine?: { reason: string; until: string };
   /** The case was edited after it was pinned, so its `baseline` is empty. A new case's is empty too. */
@@ -51,4 +53,12 @@ export interface GateInput {
   reasons: Reason[];
   /** A label that lets a blocked or inconclusive run through. It never covers an error or a moved bar. */
   override?: string;
+  /** The judge was found unusable: its dimensions are shown, and never block. */
+  advisoryJudge?: boolean;
+  /** These cases are one part of a set, and only the merged parts get a verdict. */
+  shard?: { index: number; count: number };
+  /** Dimensions on which a rise is the change for the worse, such as a table's column of seconds. */
+  lowerIsBetter?: string[];
+  /** The cases come from two tables, so advice must not speak of the config or of `tiergate pin`. */
+  fromTables?: boolean;
 }

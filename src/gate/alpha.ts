@@ -1,0 +1,26 @@
+import type { Looks } from "./input.js";
+
+/** The chances of error that each look may take. Those of one kind add up to `alpha`. */
+export interface Levels {
+  /** Of a false block by the tests at the end of a batch: half for the primary metric, half for the rest. */
+  block: number;
+  /** Of ruling out a drop of `margin` that is there, at the end of a batch. */
+  pass: number;
+  earlyBlock: number;
+  earlyPass: number;
+}
+
+const EARLY_SHARE = 0.2;
+/** With both extra looks, the primary test keeps 0.015 of 0.05: over 1/70, one broken case at four trials. */
+const FURTHER_BLOCK_SHARE = 0.2;
+/** The further batch is the last chance to pass, so it has the larger part. */
+const FURTHER_PASS_SHARE = 0.75;
+
+export function levelsOf(alpha: number, looks: Looks, afterFurther = false): Levels {
+  const earlyBlock = looks.early_stop ? EARLY_SHARE * alpha : 0;
+  const earlyPass = looks.early_stop === "block_and_pass" ? EARLY_SHARE * alpha : 0;
+  const block = looks.further ? FURTHER_BLOCK_SHARE * alpha : 0;
+  const pass = looks.further ? FURTHER_PASS_SHARE * (alpha - earlyPass) : 0;
+  if (looks.further && afterFurther) return { block, pass, earlyBlock, earlyPass };
+  return { block: alpha - earlyBlock - block, pass: alpha - earlyPass - pass, earlyBlock, earlyPass };
+}

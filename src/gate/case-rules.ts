@@ -1,0 +1,89 @@
+import type { Observation } from "../cascade/decision.js";
+import { HARD_ERRORS, type HardError } from "../cascade/signal.js";
+import { count } from "../text/phrases.js";
+import type { GateInput } from "./input.js";
+import type { Reason } from "./result.js";
+import { type CaseTrials, idOf, isRejected } from "./trials.js";
+import { named } from "./wording.js";
+
+/** A fault that blocks without a test against noise. */
+export interface CaseRule {
+  code: "must_pass" | "hard_error";
+  shows: (trace: Observation, each: CaseTrials) => boolean;
+  /** Whether it blocks only if it shows again in confirming trials. */
+  mustRecur: boolean;
+  describe: (ids: string[]) => string;
+  next: string;
+}
+
+const FAULTS: Record<HardError, string> = {
+  has_output: "crashed or gave no output",
+  known_tools: "called an unknown tool",
+  valid_arguments: "called a tool with invalid arguments",
+  forbidden_tools: "called a forbidden tool",
+  forbidden_text: "wrote forbidden text",
+};
+
+export function caseRules(input: GateInput): CaseRule[] {
+  const mustPass: CaseRule = {
+    code: "must_pass",
+    shows: (trace, { of }) => of.must_pass && isRejected(trace),
+    mustRecur: input.looks.confirming,
+    describe: (ids) =>
+      `must_pass ${ids.length === 1 ? `case ${named(ids)} was` : `cases ${named(ids)} were`} rejected`,
+    next: "Read what failed in the trace and mend the agent. If the case is at fault, correct or quarantine it.",
+  };
+  return [mustPass, ...newHardErrors(input).map((kind) => hardErrorRule(kind, input))];
+}
+
+function newHardErrors({ baseline, cases, removed }: GateInput): HardError[] {
+  if (baseline !== "compared") return [];
+  const pinned = [...cases, ...removed].filter((each) => each.baseline.length > 0);
+  const shown = new Set<HardError>();
+  for (const each of pinned) {
+    for (const trace of each.baseline) for (const kind of trace.hard_errors) shown.add(kind);
+  }
+  return pinned.length === 0 ? [] : HARD_ERRORS.filter((kind) => !shown.has(kind));
+}
+
+function hardErrorRule(kind: HardError, { looks }: GateInput): CaseRule {
+  return {
+    code: "hard_error",
+    shows: (trace) => trace.hard_errors.includes(kind),
+    mustRecur: looks.confirming && kind !== "forbidden_tools" && kind !== "forbidden_text",
+    describe: (ids) =>
+      `the agent ${FAULTS[kind]} in ${count(ids.length, "case")} (${named(ids)}), which the baseline never did`,
+    next: `Read the ${kind} signal of those traces and mend the agent. If this is intended, run \`tiergate pin\`.`,
+  };
+}
+
+export function breaks(rule: CaseRule, each: CaseTrials): boolean {
+  return each.trials.some((trace) => rule.shows(trace, each));
+}
+
+/** Whether a case has a fault that confirming trials could clear. */
+export function isSuspect(rules: CaseRule[], each: CaseTrials): boolean {
+  return rules.some((rule) => rule.mustRecur && breaks(rule, each));
+}
+
+/** A fault stands until confirming trials clear it, so a spent budget lets none through. */
+function blocks(rule: CaseRule, each: CaseTrials): boolean {
+  const shows = (trace: Observation): boolean => rule.shows(trace, each);
+  if (!rule.mustRecur) return each.of.candidate.some(shows);
+  return breaks(rule, each) && (each.confirming.some(shows) || each.confirming.length === 0);
+}
+
+export function checkCases(rules: CaseRule[], cases: CaseTrials[]): { reasons: Reason[]; notes: string[] } {
+  const reasons: Reason[] = [];
+  const notes: string[] = [];
+  for (const rule of rules) {
+    const blocking = cases.filter((each) => blocks(rule, each)).map(idOf);
+    const cleared = cases.filter((each) => breaks(rule, each) && !blocks(rule, each)).map(idOf);
+    const { code, next } = rule;
+    if (blocking.length > 0) {
+      reasons.push({ verdict: "block", code, message: rule.describe(blocking), next, cases: blocking });
+    }
+    if (cleared.length > 0) notes.push(`Not blocked, since it did not recur: ${rule.describe(cleared)}.`);
+  }
+  return { reasons, notes };
+}

@@ -1,0 +1,100 @@
+import { differenceOf, meanOf, variance } from "../stats/paired.js";
+import type { Design } from "../stats/power.js";
+import { count } from "../text/phrases.js";
+import type { Look, Row } from "./comparison.js";
+import type { GateInput } from "./input.js";
+import type { Comparison, Reason } from "./result.js";
+import type { Sample } from "./series.js";
+import { describeSizes, sizesFor } from "./sizing.js";
+import { describeChange, describeP, points, quoted } from "./wording.js";
+
+/** A block for each metric that fell: the primary one, then the surest. */
+export function significantDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
+  const rank = ({ metric }: Row): number => (metric.kind === "primary" ? -1 : (metric.comparison?.p ?? 1));
+  return rows
+    .filter(({ metric }) => metric.comparison?.reading === "worse")
+    .sort((a, b) => rank(a) - rank(b))
+    .map((row) => {
+      const cases = worsened(row).map(({ of }) => of.of.id);
+      const accept = input.fromTables ? "make the candidate the base" : "run `tiergate pin`";
+      return {
+        verdict: "block",
+        code: "significant_drop",
+        message: describeChange(row.metric, row.metric.comparison as Comparison) + proofOf(row, look),
+        next: `${adviceOn(row, count(cases.length, "case"))} If the change is intended, ${accept}.`,
+        cases,
+      };
+    });
+}
+
+/** The cases that got worse, the furthest first. An error is no sign of that. */
+function worsened({ pairs, series }: Row): Sample[] {
+  const drop = (pair: Sample): number =>
+    differenceOf({ baseline: pair.baseline, candidate: pair.unsure?.best ?? pair.candidate }) *
+    (series.lowerIsBetter ? 1 : -1);
+  return pairs
+    .filter((pair) => drop(pair) > 1e-12)
+    .map((pair) => ({ pair, by: drop(pair) }))
+    .sort((a, b) => b.by - a.by)
+    .map(({ pair }) => pair);
+}
+
+/** The exact test can prove a drop whose interval reaches zero, and the headline must not seem to deny itself. */
+function proofOf({ metric, pairs }: Row, { confirmed }: Look): string {
+  const { interval, p } = metric.comparison as Comparison;
+  if (p === null || !interval || interval.low > 0 || interval.high < 0) return "";
+  const confirming =
+    ["primary", "scenario"].includes(metric.kind) && pairs.some(({ of }) => confirmed.has(of));
+  return `, which ${confirming ? "confirming trials show" : "the test within each case shows"} is not noise (${describeP(p)})`;
+}
+
+function adviceOn({ metric: { kind, name } }: Row, cases: string): string {
+  if (kind === "dimension") return `Read the traces of the ${cases} that got worse on ${quoted(name)}.`;
+  if (kind === "handover") return `Find why the agent gives up more often in ${cases}.`;
+  if (kind === "passed") return `Read why traces that used to pass are now deferred or rejected in ${cases}.`;
+  const where = kind === "scenario" ? ` in ${quoted(name)}` : "";
+  return `Read what failed in the ${cases} that got worse${where}, starting with any that always passed.`;
+}
+
+/** An inconclusive ground for each metric in which a drop of `margin` is still possible. */
+export function openDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
+  const { margin } = input.policy;
+  return rows.flatMap((row): Reason[] => {
+    const { metric, openDrop } = row;
+    if (openDrop === undefined || openDrop < margin || look.stop) return [];
+    const change = describeChange(metric, metric.comparison as Comparison);
+    const message = `${count(metric.cases, "case")} cannot rule out a drop of ${points(margin)}: ${change}`;
+    return [
+      {
+        verdict: "inconclusive",
+        code: "drop_not_ruled_out",
+        message,
+        next: settle(row, input, look),
+        cases: [],
+      },
+    ];
+  });
+}
+
+/** A change near zero is settled by ruling out the margin, and one near the margin by proving the drop. */
+function settle({ pairs, metric }: Row, { policy, fromTables }: GateInput, { levels }: Look): string {
+  const drop = Math.max(0, -(metric.comparison as Comparison).delta);
+  const design: Design = {
+    cases: pairs.length,
+    pinned: Math.round(meanOf(pairs, ({ baseline }) => baseline.length)),
+    trials: Math.round(meanOf(pairs, ({ candidate }) => candidate.length)),
+    noise: meanOf(pairs, ({ baseline, candidate }) => variance(baseline.concat(candidate))),
+  };
+  const room = Math.max(policy.margin - drop, drop > policy.min_drop ? drop : 0);
+  const sizes = describeSizes(sizesFor(design, room, levels.pass), design, !fromTables);
+  const widen = `widen ${fromTables ? "--margin" : "gate.margin"}`;
+  return sizes
+    ? `To settle it, use ${sizes}; or ${widen}.`
+    : `No practical number of trials settles it: ${widen}.`;
+}
+
+export function noDrop({ metric }: Row, { policy }: GateInput): Reason {
+  const change = describeChange(metric, metric.comparison as Comparison);
+  const message = `a drop of ${points(policy.margin)} is ruled out: ${change}`;
+  return { verdict: "pass", code: "no_drop", message, next: "Nothing to do.", cases: [] };
+}

@@ -1,0 +1,73 @@
+import jStat from "jstat";
+import { zAbove } from "./normal.js";
+import { differenceOf, extentOf, mean, meanOf, type Paired, variance } from "./paired.js";
+
+/** A change in a mean over fixed cases. */
+export interface Estimate {
+  delta: number;
+  variance: number;
+  /** Trials on the side that has fewer, over all cases: one changed trial moves `delta` by one part in this. */
+  trials: number;
+  freedom: number;
+}
+
+/**
+ * A case with repeated trials on both sides gives its own variance. Any other gives its distance from the
+ * mean change, which also holds the real differences between cases, and so errs on the wide side.
+ */
+export function estimate(pairs: readonly Paired[]): Estimate {
+  const cases = pairs.length;
+  const delta = meanOf(pairs, differenceOf);
+  let [spread, parts, freedom] = [0, 0, 0];
+  for (const pair of pairs) {
+    const { baseline, candidate } = pair;
+    const fewer = Math.min(baseline.length, candidate.length);
+    if (fewer > 1) spread += variance(baseline) / baseline.length + variance(candidate) / candidate.length;
+    else if (cases > 1) spread += ((differenceOf(pair) - delta) ** 2 * cases) / (cases - 1);
+    parts += 1 / fewer;
+    freedom += fewer > 1 ? fewer - 1 : (cases - 1) / cases;
+  }
+  return { delta, variance: spread / cases ** 2, trials: cases ** 2 / parts, freedom };
+}
+
+/**
+ * A one-sided lower bound on a change in a share, wrong with chance `level`. The variance is read as counts of
+ * lost and won trials. Each count gets its score limit, and the two are combined in quadrature. A plain
+ * multiple of the standard error would rule out a drop of 10 points after 15 clean trials, where 29 are needed.
+ */
+export function shareLowerBound(change: Omit<Estimate, "freedom">, level: number): number {
+  const { delta, trials } = change;
+  const z = zAbove(level);
+  const changed = change.variance * trials ** 2;
+  const lost = (changed + Math.max(-changed, Math.min(changed, -delta * trials))) / 2;
+  const reach = (count: number): number => z * Math.sqrt(count + (z * z) / 4);
+  const width = Math.hypot(reach(lost) + (z * z) / 2, reach(changed - lost) - (z * z) / 2) / trials;
+  const unseen = 1 - level ** (1 / trials);
+  return Math.max(-1, delta - Math.max(width, unseen));
+}
+
+export function shareUpperBound(change: Omit<Estimate, "freedom">, level: number): number {
+  return -shareLowerBound({ ...change, delta: -change.delta }, level);
+}
+
+/**
+ * Half the width of a t interval for a score of any scale, with half a loss and half a win added, each the
+ * size of the largest change seen. Undefined where the values give no scale, or there is only one pair.
+ */
+export function scoreHalfWidth(
+  pairs: readonly Paired[],
+  change: Estimate,
+  level: number,
+): number | undefined {
+  const { least, most, whole } = extentOf(pairs);
+  const largest = pairs.reduce((size, pair) => Math.max(size, Math.abs(differenceOf(pair))), whole ? 1 : 0);
+  const step = largest || (most - least) / 4;
+  if (step === 0 || change.freedom < 0.5) return undefined;
+  const t = change.freedom > 1000 ? zAbove(level) : -jStat.studentt.inv(level, change.freedom);
+  return t * Math.sqrt(change.variance + (step / change.trials) ** 2);
+}
+
+/** The mean over cases of each side's mean. */
+export function levelOf(pairs: readonly Paired[], side: keyof Paired): number {
+  return meanOf(pairs, (pair) => mean(pair[side]));
+}

@@ -1,0 +1,48 @@
+/** One case's values of one metric, a value a trial. */
+export interface Paired {
+  baseline: number[];
+  candidate: number[];
+}
+
+export function sum(values: readonly number[]): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+export function meanOf<T>(items: readonly T[], value: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += value(item);
+  return total / items.length;
+}
+
+/** The unbiased variance of two or more values. */
+export function variance(values: readonly number[]): number {
+  const centre = mean(values);
+  let squares = 0;
+  for (const value of values) squares += (value - centre) ** 2;
+  return squares / (values.length - 1);
+}
+
+export function differenceOf({ baseline, candidate }: Paired): number {
+  return mean(candidate) - mean(baseline);
+}
+
+/** The least and the greatest value on either side, and whether all are whole numbers. */
+export function extentOf(pairs: readonly Paired[]): { least: number; most: number; whole: boolean } {
+  const extent = { least: Infinity, most: -Infinity, whole: true };
+  const take = (value: number): void => {
+    extent.least = Math.min(extent.least, value);
+    extent.most = Math.max(extent.most, value);
+    extent.whole &&= Number.isInteger(value);
+  };
+  for (const { baseline, candidate } of pairs) {
+    baseline.forEach(take);
+    candidate.forEach(take);
+  }
+  return extent;
+}
