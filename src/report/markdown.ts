@@ -16,7 +16,7 @@ const HARMLESS = new RegExp(
   `^(?:${[
     String.raw`(?![0-9a-f]{7,}$)[\p{L}\p{M}\p{N}]+(?:['’，。、-]\p{L}[\p{L}\p{M}]*)*`,
     String.raw`[+−$-]?\d{1,6}(?:[,.:/-]\d{1,6})*%?`,
-    String.raw`pass\^\w+`,
+    String.raw`pass\^[\dk]+|e\.g|i\.e`,
     "[+×·→–=]?",
   ].join("|")})$`,
   "iu",
@@ -77,10 +77,9 @@ function inertLine(line: Line): string {
     if (typeof span === "string") return wordsOf(span);
     return "verbatim" in span ? [span] : [MARKS[span.tone], ...wordsOf(span.text)];
   });
-  // At the start of a line, "1." and "+" would open a list, and "=" would make a heading of the line above.
-  return fenced(spans)
-    .trim()
-    .replace(/^(\d+(?=[.)](?: |$))|(?=[+=](?: |$)))/, "$1\\");
+  const text = fenced(spans).trim() || inertCode("");
+  // At the start of a line, "1." and "+" would open a list, and "=" or an empty item would make a heading.
+  return text.replace(/^(\d+(?=[.)](?: |$))|(?=[+=](?: |$)))/, "$1\\");
 }
 
 /** A sentence that may hold users' text, with every word that could act on GitHub in a code span. */

@@ -35,6 +35,8 @@ export interface Section {
   title?: string;
   folded?: boolean;
   blocks: Block[];
+  /** Stands for a folded section's `blocks` where nothing can fold. */
+  brief?: Block[];
 }
 
 export interface Outline {

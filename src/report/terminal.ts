@@ -94,12 +94,12 @@ function block(content: Block, pen: Pen): string[] {
   }
 }
 
-function section({ title, blocks }: Section, pen: Pen): string[] {
+function section({ title, blocks, brief = blocks }: Section, pen: Pen): string[] {
   const heading = title === undefined ? [] : wrap(title, pen.width).map(pen.bold);
-  return ["", ...heading, ...blocks.flatMap((content) => block(content, pen))];
+  return ["", ...heading, ...brief.flatMap((content) => block(content, pen))];
 }
 
-function draw({ tone, headline, lead, sections }: Outline, style: Style): string {
+export function renderOutline({ tone, headline, lead, sections }: Outline, style: Style): string {
   const pen = penFor(style);
   const verdict = wrap(plain([headline]), pen.width, `${ICONS[tone]} `, "  ")
     .map(pen.tones[tone])
@@ -113,10 +113,10 @@ function draw({ tone, headline, lead, sections }: Outline, style: Style): string
 }
 
 export function renderTerminal(record: RunRecord, style: Style): string {
-  return draw(runOutline(record, CASES_SHOWN), style);
+  return renderOutline(runOutline(record, CASES_SHOWN), style);
 }
 
 /** The verdict on two tables, for `compare`. */
 export function renderGate(result: GateResult, style: Style): string {
-  return draw(gateOutline(result, CASES_SHOWN), style);
+  return renderOutline(gateOutline(result, CASES_SHOWN), style);
 }

@@ -91,7 +91,11 @@ export function caseSections(result: GateResult, decisions: DecidedTrace[], most
       ? count(changes.length, "rejected case")
       : `${count(changes.length, `${kind} case`)}: ${KIND_MEANINGS[kind]}`;
     const open = kind === "broken" || onlyRejected;
-    return [{ title, folded: !open, blocks: caseList(changes, traces, open ? most : Math.ceil(most / 2)) }];
+    if (open) return [{ title, blocks: caseList(changes, traces, most) }];
+    const ids = changes.map(({ id }) => id);
+    const blocks = caseList(changes, traces, Math.ceil(most / 2));
+    const brief = kind === "quarantined" ? blocks : names(ids, Math.ceil(most / 4), "");
+    return [{ title, folded: true, blocks, brief }];
   });
 }
 

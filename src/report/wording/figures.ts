@@ -31,7 +31,7 @@ export function points(share: number): string {
 }
 
 export function dollars(usd: number): string {
-  return `$${fixed(usd, usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  return `$${fixed(usd, usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }
 
 /** One precision for all of a metric's figures, so that they can be read against each other. */

@@ -37,8 +37,8 @@ function tables(result: GateResult, most: number): Section[] {
   return metricGroups(result, most * ROWS_FOR_A_CASE).map((group) => metricSection(group, result));
 }
 
-/** The verdict, and what a reader must not miss. */
-export function summaryOutline(result: RunResult, most: number): Outline {
+/** The verdict and what a reader must not miss, with `figures` between the warnings and what to do next. */
+export function summaryOutline(result: RunResult, most: number, figures: Section[] = []): Outline {
   const standing = judgeStanding(result.judge_standing).filter(({ kind }) => kind === "warning");
   return {
     tone: verdictTone(result),
@@ -48,6 +48,7 @@ export function summaryOutline(result: RunResult, most: number): Outline {
       override(result),
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
       { blocks: standing },
+      ...figures,
       ...nextSteps(result, most),
       movedBar(result.bar, most * BAR_CHANGES_FOR_A_CASE),
     ]),
@@ -56,15 +57,15 @@ export function summaryOutline(result: RunResult, most: number): Outline {
 
 /** All that is said of a run. `most` is how many cases a list describes; other limits follow from it. */
 export function runOutline({ result, decisions }: RunRecord, most: number): Outline {
-  const summary = summaryOutline(result, most);
-  const remarks = notes(result.notes, most * ROWS_FOR_A_CASE);
+  const figures = tables(result, most);
+  const summary = summaryOutline(result, most, figures.slice(0, 1));
   const standing = judgeStanding(result.judge_standing).filter(({ kind }) => kind !== "warning");
   const price = result.cost.usd ? ` (${dollars(result.cost.usd)})` : "";
   const sections = openFirst([
-    ...tables(result, most),
+    ...figures.slice(1),
     unevaluated(result, decisions, most),
     ...caseSections(result, decisions, most),
-    remarks,
+    notes(result.notes, most * ROWS_FOR_A_CASE),
     { blocks: standing },
     riskDetail(result),
     {
@@ -78,13 +79,15 @@ export function runOutline({ result, decisions }: RunRecord, most: number): Outl
 
 /** What is said of two tables, which have no tiers and no traces. */
 export function gateOutline(result: GateResult, most: number): Outline {
+  const figures = tables(result, most);
   return {
     tone: verdictTone(result),
     headline: headline(result),
     lead: [[casesRun(result)], [riskLine(result)]],
     sections: openFirst([
+      ...figures.slice(0, 1),
       ...nextSteps(result, most),
-      ...tables(result, most),
+      ...figures.slice(1),
       ...caseSections(result, [], most),
       notes(result.notes, most * ROWS_FOR_A_CASE),
     ]),

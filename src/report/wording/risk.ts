@@ -105,5 +105,5 @@ function riskBlocks(risk: FalsePass): Block[] {
 }
 
 export function riskDetail({ false_pass }: GateResult): Section {
-  return { title: "False-pass risk", folded: true, blocks: riskBlocks(false_pass) };
+  return { title: "Behind the false-pass risk", folded: true, blocks: riskBlocks(false_pass) };
 }

@@ -64,8 +64,7 @@ export function sentence(message: string): string {
 
 function otherGrounds(grounds: Reason[], most: number): Block[] {
   const lines = grounds.slice(0, most).map((ground) => [sentence(ground.message)]);
-  if (grounds.length === 0) return [];
-  return [paragraph("Also:"), ...bullets(lines), ...leftOut(grounds.length, most, "reason")];
+  return [...bullets(lines), ...leftOut(grounds.length, most, "reason")];
 }
 
 /** The grounds that the headline had no room for, and what to do about them all. */
@@ -78,7 +77,7 @@ export function nextSteps({ verdict, grounds }: GateResult, most: number): Secti
     .map((step) => [step]);
   const todo = lines.length === 1 ? [paragraph(...lines.flat())] : bullets(lines);
   return [
-    { blocks: others },
+    { title: "Other reasons", blocks: others },
     { title: verdict === "pass" ? "Worth a look" : "What to do next", blocks: todo },
   ];
 }

@@ -1,0 +1,25 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { marked } from "marked";
+
+const GITHUB_CSS = readFileSync(createRequire(import.meta.url).resolve("github-markdown-css"), "utf8");
+
+const FRAME = `body { margin: 0; }
+.markdown-body { box-sizing: border-box; padding: 16px; font-size: 14px; }`;
+
+/** GitHub's own extension of Markdown, which `marked` leaves as a quotation. */
+function withAlerts(html: string): string {
+  return html.replace(
+    /<blockquote>\s*<p>\[!(\w+)\]<br>(.*?)<\/blockquote>/gs,
+    (_, kind: string, body: string) => {
+      const title = kind.charAt(0) + kind.slice(1).toLowerCase();
+      return `<div class="markdown-alert markdown-alert-${kind.toLowerCase()}"><p class="markdown-alert-title">${title}</p><p>${body}</div>`;
+    },
+  );
+}
+
+/** A page that shows a comment much as GitHub would. */
+export function commentPage(markdown: string): string {
+  const body = withAlerts(marked.parse(markdown, { async: false, breaks: true }));
+  return `<!doctype html><meta charset="utf-8"><style>${GITHUB_CSS}${FRAME}</style><article class="markdown-body">${body}</article>`;
+}

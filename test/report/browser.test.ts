@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, it } from "vitest";
+import { renderHtml } from "../../src/report/html.js";
+import { openPage } from "../support/browser.js";
+import { workspace } from "../support/workspace.js";
+import { ASSETS, pageOf } from "./page.js";
+import { blocked, saying } from "./records.js";
+
+const urlOf = (page) => pathToFileURL(join(workspace({ "report.html": page }), "report.html")).href;
+
+it("is searched, filtered and opened by keyboard", async (context) => {
+  const { page, problems } = await openPage(context);
+  const run = blocked(3);
+  run.transcripts[1].steps[0].text = "Send it to Zürich.";
+  await page.goto(urlOf(pageOf(run)));
+  const shown = () => page.locator(".case:visible > summary code").allTextContents();
+
+  await page.keyboard.type("/zÜrich");
+  expect(await shown()).toEqual(["refund-2"]);
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  expect(await page.locator(".transcript:visible").innerText()).toContain("Send it to Zürich.");
+
+  await page.getByRole("searchbox").fill("");
+  await page.getByLabel("Status").selectOption("flaky");
+  expect(await shown()).toEqual(["wobbly"]);
+  expect(problems).toEqual([]);
+});
+
+it("loads nothing, shows markup as text, fits a phone and follows the colour scheme", async (context) => {
+  const { page, problems } = await openPage(context, { viewport: { width: 360, height: 700 } });
+  const text = `</script><img src="x.png">${"w".repeat(150)}`;
+  const crlf = { css: ASSETS.css.replaceAll("\n", "\r\n"), script: ASSETS.script.replaceAll("\n", "\r\n") };
+  const url = urlOf(renderHtml(saying(text), crlf));
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto(url);
+  await page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true");
+
+  expect(await page.locator("h1").textContent()).toContain(text);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+  const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
+  const light = await background();
+  await page.emulateMedia({ colorScheme: "dark" });
+  expect(await background()).not.toBe(light);
+  expect({ requests, problems }).toEqual({ requests: [url], problems: [] });
+
+  await page.evaluate("document.body.append(Object.assign(new Image(), { src: 'x.png' }))");
+  await expect.poll(() => problems.join(), { timeout: 30_000 }).toContain("default-src 'none'");
+});

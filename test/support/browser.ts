@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** Without these, Chromium calls its maker's servers at every start. */
+const OFFLINE = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+export const NO_BROWSER = "no Chromium found: put one on PATH, or name it in TIERGATE_BROWSER";
+
+/** The browser that TIERGATE_BROWSER names, or the first on PATH. */
+export function findBrowser() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.TIERGATE_BROWSER || onPath.find(existsSync);
+}
+
+/** A headless Chromium with an empty profile. The caller closes it. */
+export async function launchBrowser() {
+  const executablePath = findBrowser();
+  if (!executablePath) throw new Error(NO_BROWSER);
+  const { chromium } = await import("playwright-core");
+  return chromium.launch({ executablePath, args: OFFLINE });
+}
+
+/**
+ * A page for the test whose context is given, closed when the test ends. Where there is no browser, the test is
+ * skipped and says so. `problems` collects the page's errors, among them anything that its policy refused.
+ */
+export async function openPage({ skip, onTestFinished, task }, options = {}) {
+  if (!findBrowser()) {
+    console.warn(`Skipped "${task.name}": ${NO_BROWSER}.`);
+    skip(NO_BROWSER);
+  }
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage(options);
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  return { page, problems };
+}
