@@ -10,6 +10,13 @@ export function describePlace({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }
 
+/** The same place, named from `folder` if it is inside it. */
+export function placeFrom(folder: string, place: Place): Place {
+  if (!isAbsolute(place.file)) return place;
+  const file = relative(folder, place.file).replaceAll("\\", "/");
+  return file === "" || file.startsWith("../") ? place : { ...place, file };
+}
+
 /** A mistake that the user can mend. Shells print its message and exit 2; any other error is a bug. */
 export class InputError extends Error {
   override readonly name = "InputError";
@@ -24,11 +31,7 @@ export class InputError extends Error {
 
   /** The message, with a file that is inside `folder` named from there. */
   describeFrom(folder: string): string {
-    if (!this.place || !isAbsolute(this.place.file)) return this.message;
-    const file = relative(folder, this.place.file);
-    return file === "" || file.startsWith("..")
-      ? this.message
-      : file + this.message.slice(this.place.file.length);
+    return new InputError(this.problem, this.mend, this.place && placeFrom(folder, this.place)).message;
   }
 }
 

@@ -3,7 +3,14 @@ import type { DecidedTrace, Truth } from "./decision.js";
 import type { Evidence } from "./evidence.js";
 import { allowedTiers, audits, type CascadePolicy } from "./policy.js";
 import { CRITICAL_FAILURE, type Ruling, rule, signalsOf } from "./ruling.js";
-import { type Finding, HARD_ERRORS, type HardError, type Signal, type Tier } from "./signal.js";
+import {
+  type Finding,
+  type Findings,
+  HARD_ERRORS,
+  type HardError,
+  type Signal,
+  type Tier,
+} from "./signal.js";
 
 interface Route {
   final: Ruling;
@@ -75,8 +82,13 @@ export function decide(evidence: Evidence, policy: CascadePolicy): DecidedTrace 
     measures: facts.measures,
     tools: facts.tools,
     handed_over: facts.handed_over,
-    early: { decision: early.decision, confidence: early.confidence, tier: early.tiers.at(-1) as Tier },
-    truth: truthOf(final, reached("L3"), audited ? policy.audit : 1),
+    early: {
+      decision: early.decision,
+      reason: early.reason,
+      confidence: early.confidence,
+      tier: early.tiers.at(-1) as Tier,
+    },
+    truth: truthOf({ L1: findings.L1, L3: reached("L3") }, audited ? policy.audit : 1),
     trace_hash,
   };
 }
@@ -92,9 +104,13 @@ function isHardError({ name, passed, critical, judgement }: Signal): boolean {
   return !passed && critical && !judgement && HARD_ERRORS.includes(name as HardError);
 }
 
-function truthOf(final: Ruling, l3: Finding | undefined, probability: number): Truth | undefined {
-  if (final.tiers.length === 1 && final.reason === CRITICAL_FAILURE) return { good: false, probability: 1 };
-  if (l3?.status !== "checked") return undefined;
-  if (l3.signals.some(({ critical, passed }) => critical && !passed)) return { good: false, probability };
-  return l3.verified === undefined ? undefined : { good: l3.verified, probability };
+/** What is known to be true of a trace from these findings, whatever the judge made of it. */
+export function truthOf({ L1, L3 }: Findings, probability = 1): Truth | undefined {
+  const failsCritically = (finding: Finding | undefined): boolean =>
+    finding?.signals?.some(({ critical, passed }) => critical && !passed) ?? false;
+  if (failsCritically(L1)) return { good: false, probability: 1 };
+  if (failsCritically(L3)) return { good: false, probability };
+  return L3?.status === "checked" && L3.verified !== undefined
+    ? { good: L3.verified, probability }
+    : undefined;
 }

@@ -22,7 +22,7 @@ export interface Observation extends Partial<PathFacts> {
   dimensions: Record<string, number>;
   hard_errors: HardError[];
   /** What the tiers before L3 made of the trace, and the deepest of them that ran. */
-  early?: { decision: Decision; confidence: number | null; tier: Tier };
+  early?: { decision: Decision; reason?: string; confidence: number | null; tier: Tier };
   /** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
   truth?: Truth;
 }

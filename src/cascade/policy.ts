@@ -16,16 +16,18 @@ export interface CascadePolicy {
   seed: number;
 }
 
+type Reach = Pick<CascadePolicy, "configured" | "maxTier" | "audit">;
+
 export function allowedTiers({ configured, maxTier }: CascadePolicy): Tier[] {
   return configured.filter((tier) => tier <= maxTier);
 }
 
-export function audits({ audit, configured }: CascadePolicy): boolean {
+export function audits({ audit, configured }: Reach): boolean {
   return audit > 0 && configured.includes("L3");
 }
 
 /** The tiers that may run: the allowed ones, and L3 for an audit. */
-export function usedTiers(policy: CascadePolicy): Tier[] {
+export function usedTiers(policy: Reach): Tier[] {
   return policy.configured.filter((tier) => tier <= policy.maxTier || (tier === "L3" && audits(policy)));
 }
 

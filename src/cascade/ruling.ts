@@ -105,3 +105,13 @@ function isExhausted(tiers: Tier[], { configured, advisory, thresholds }: Cascad
   const last = configured.at(-1);
   return tiers.at(-1) === last && !(last === "L2" && (advisory || thresholds.accept === null));
 }
+
+const CLOSE = 0.1;
+
+/** Whether a second opinion on a judge's signals could well change the decision. */
+export function isClose(signals: Signal[], { accept, reject, band }: Thresholds): boolean {
+  const confidence = confidenceOf(signals);
+  const isNear = (threshold: number | null): boolean =>
+    threshold !== null && rounded(Math.abs(confidence - threshold)) <= Math.max(band, CLOSE);
+  return isNear(accept) || isNear(reject) || signals.some(({ critical, passed }) => critical && !passed);
+}

@@ -24,6 +24,9 @@ export const configSchema = z.strictObject({
   agreement: text
     .default("tiergate.agreement.json")
     .describe("The file that `agree` writes, which gives the judge its standing."),
+  history: text
+    .optional()
+    .describe("The file that gets a line for each run. The default is `history.jsonl` in the run's folder."),
   cache: z
     .union([text, z.literal(false)])
     .default(".tiergate/cache")
@@ -35,6 +38,15 @@ export const configSchema = z.strictObject({
     .strictObject({ trials: positiveInteger.default(4).describe("Runs of the agent on each case.") })
     .prefault({})
     .describe("How the baseline is made."),
+  patrol: z
+    .strictObject({
+      traces: paths.optional().describe("Production traces. The default is `agent.traces`."),
+      scenario_field: text.default("scenario").describe("The field of a trace that names its scenario."),
+      sample: positiveInteger.default(200).describe("Traces evaluated in a run, however many there are."),
+      window: positiveInteger.default(14).describe("How many earlier runs a run is compared with."),
+    })
+    .prefault({})
+    .describe("The `patrol` stage's sample of production."),
   seed: z.int().min(0).default(1).describe("Fixes every random choice."),
   paths: texts
     .optional()

@@ -62,7 +62,7 @@ export const stagesSchema = z
       on_inconclusive: "fail",
       further_batch: true,
     }),
-    patrol: stageSchema({ ...ONE_LOOK, max_tier: "L3" }),
+    patrol: stageSchema({ ...ONE_LOOK, max_tier: "L2" }),
   })
   .refine((stages) => stages.release.early_stop !== "block_and_pass", {
     path: ["release", "early_stop"],

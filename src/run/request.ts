@@ -12,6 +12,8 @@ export interface RunRequest {
   out?: string;
   shard?: { index: number; count: number };
   seed?: number;
+  /** Runs of the agent on each case, in place of the stage's. */
+  trials?: number;
   /** Reuse the traces that an interrupted run saved in `out`. */
   resume?: boolean;
   /** Gate on the rules alone, whatever the stage allows. */
@@ -28,4 +30,6 @@ export interface RunRequest {
   /** Grounds that the shell found itself, such as a base commit that could not be read. */
   reasons?: Reason[];
   warnings?: string[];
+  /** Flags to add to the command that reproduces the run. */
+  flags?: string[];
 }

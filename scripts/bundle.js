@@ -1,0 +1,29 @@
+// Builds dist/, or the folder given, which must stand directly inside the repository.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import ncc from "@vercel/ncc";
+
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const out = resolve(root, process.argv[2] ?? "dist");
+if (dirname(out) !== root || !/dist[^/\\]*$/.test(out)) throw new Error(`${out} is no place for the bundle.`);
+
+const { code, assets } = await ncc(join(root, "src/bundle.ts"), {
+  cache: false,
+  quiet: true,
+  minify: true,
+  target: "es2022",
+  filename: "engine.js",
+  license: "licenses.txt",
+});
+
+rmSync(out, { recursive: true, force: true });
+const write = (name, content, mode) => {
+  mkdirSync(dirname(join(out, name)), { recursive: true });
+  writeFileSync(join(out, name), content, { mode });
+};
+for (const [name, { source }] of Object.entries(assets)) write(name, source);
+write("engine.js", code);
+write("index.js", 'export * from "./engine.js";\n');
+write("action.js", 'import { startAction } from "./engine.js";\nawait startAction();\n');
+write("cli.js", '#!/usr/bin/env node\nimport { startCli } from "./engine.js";\nawait startCli();\n', 0o755);

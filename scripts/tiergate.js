@@ -1,0 +1,4 @@
+// The CLI from source, without bundling: npx tsx scripts/tiergate.js run
+import { runProcess } from "../src/cli/process.ts";
+
+await runProcess();

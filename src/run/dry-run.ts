@@ -1,0 +1,76 @@
+import { dueTier } from "../cascade/cascade.js";
+import { type CascadePolicy, usedTiers } from "../cascade/policy.js";
+import type { Case } from "../cases/case.js";
+import type { Project } from "../config/load.js";
+import type { Host } from "../host.js";
+import type { Estimate, JudgeEstimate } from "../record/estimate.js";
+import type { Judge } from "../tiers/judge/judge.js";
+import type { Trace } from "../traces/trace.js";
+import { prepareRun, type RunContext } from "./context.js";
+import { preparePatrol } from "./patrol.js";
+import type { RunRequest } from "./request.js";
+import { withSetup } from "./setup.js";
+import { traceFiles, tracesOfCases } from "./source.js";
+import { openTiers, type Tiers } from "./tiers.js";
+
+/** What a run would ask of the judges. It runs the rules, and neither the agent nor a judge. */
+export function estimateRun(project: Project, request: RunRequest, host: Host): Promise<Estimate> {
+  return withSetup(project, host, request.apiKey, async (setup) => {
+    const patrol = request.stage === "patrol" ? await preparePatrol(setup, request) : undefined;
+    const context = patrol?.context ?? (await prepareRun(setup, request));
+    const { ledger } = context;
+    const files = patrol ? undefined : await traceFiles(setup, request.traces);
+    const recorded =
+      patrol?.sample.traces ?? (files && tracesOfCases(setup, files, ledger.entries, () => {}));
+    const tiers = await openTiers(setup, ledger.policy, { ...request, dryRun: true });
+    return estimate(context, tiers, recorded).finally(tiers.close);
+  });
+}
+
+async function estimate(
+  context: RunContext,
+  tiers: Tiers,
+  recorded?: AsyncIterable<Trace> | Trace[],
+): Promise<Estimate> {
+  const { ledger, request } = context;
+  const rulesAlone: CascadePolicy = { ...ledger.policy, maxTier: "L1", audit: 0 };
+  const result: Estimate = {
+    stage: request.stage,
+    tiers: usedTiers(ledger.policy),
+    traces: 0,
+    agent_runs: 0,
+    requests: 0,
+  };
+  for await (const trace of recorded ?? unansweredTraces(context)) {
+    const testCase = ledger.entries.get(trace.case_id)?.testCase as Case;
+    result.traces++;
+    if (!recorded) result.agent_runs++;
+    else if (!dueTier(await tiers.examine(trace, testCase, "first", rulesAlone), ledger.policy)) continue;
+    for (const tier of ["L2", "L3"] as const) {
+      const judge = tiers.judges[tier];
+      if (judge) result[tier] = added(result[tier], await judge.estimate(trace, testCase));
+    }
+  }
+  return { ...result, requests: (result.L2?.requests ?? 0) + (result.L3?.requests ?? 0) };
+}
+
+/** For an agent that has not run, only the case's side of each trace is known. */
+function* unansweredTraces({ ledger, request, stage }: RunContext): Generator<Trace> {
+  for (const case_id of ledger.entries.keys()) {
+    for (let trial = 0; trial < (request.trials ?? stage.trials); trial++) {
+      const steps = [{ role: "assistant" as const, text: `${case_id} ${trial}`, calls: [] }];
+      yield { case_id, trial, steps, usage: {}, metadata: {} };
+    }
+  }
+}
+
+function added(sum: JudgeEstimate | undefined, one: Awaited<ReturnType<Judge["estimate"]>>): JudgeEstimate {
+  return {
+    traces: (sum?.traces ?? 0) + 1,
+    requests: (sum?.requests ?? 0) + one.requests,
+    cached: (sum?.cached ?? 0) + one.cached,
+    input_tokens: (sum?.input_tokens ?? 0) + one.input_tokens,
+    output_tokens: (sum?.output_tokens ?? 0) + one.output_tokens,
+    usd: one.usd === null ? null : (sum?.usd ?? 0) + one.usd,
+  };
+}

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import type { Baseline } from "../baseline/baseline.js";
+import { differences, editedInPlace } from "../baseline/compare.js";
+import { readBaseline } from "../baseline/read.js";
+import { type CascadePolicy, usedTiers } from "../cascade/policy.js";
+import type { GateInput } from "../gate/input.js";
+import type { Reason } from "../gate/result.js";
+import { list } from "../text/phrases.js";
+import { commandLine } from "./command-line.js";
+import type { RunRequest } from "./request.js";
+import type { Setup } from "./setup.js";
+
+export interface Pinned {
+  baseline?: Baseline;
+  state: GateInput["baseline"];
+  reasons: Reason[];
+}
+
+export function baselineFile({ project, host }: Setup, flag: string | undefined): string {
+  return flag === undefined ? resolve(project.dir, project.config.baseline) : resolve(host.cwd, flag);
+}
+
+/** Reads the baseline, and says whether this run can be compared with it. */
+export async function loadPinned(setup: Setup, request: RunRequest, policy: CascadePolicy): Promise<Pinned> {
+  const file = request.baseline === null ? undefined : baselineFile(setup, request.baseline);
+  if (file === undefined || !existsSync(file)) {
+    const reasons = file !== undefined && request.baseline !== undefined ? [notFound(setup, file)] : [];
+    return { state: reasons.length > 0 ? "unusable" : "missing", reasons };
+  }
+  const baseline = await readBaseline(file);
+  applyLabels(baseline, setup);
+  const found = differences(baseline.header, setup.instruments, usedTiers(policy));
+  if (found.length === 0) return { baseline, state: "compared", reasons: [] };
+  const pin = `\`${commandLine("pin", setup)}\` on a version of the agent that you trust`;
+  const reason: Reason = {
+    verdict: "error",
+    code: "incomparable_baseline",
+    message: `the baseline cannot be compared with this run: ${list(found)}`,
+    next: editedInPlace(baseline.header.judge, setup.instruments.judge)
+      ? `Give the rubric a new version, then run ${pin}.`
+      : `Run ${pin}, or undo the change.`,
+    cases: [],
+  };
+  return { baseline, state: "unusable", reasons: [reason] };
+}
+
+/** A baseline that was asked for by name is never taken as absent, or floors would quietly gate alone. */
+function notFound(setup: Setup, file: string): Reason {
+  const path = relative(setup.host.cwd, file);
+  return {
+    verdict: "error",
+    code: "no_baseline",
+    message: `there is no baseline at ${path}`,
+    next: `Check the path, or write it with \`${commandLine("pin", setup, ["--baseline", path])}\`.`,
+    cases: [],
+  };
+}
+
+/** A label given since the pin counts for the pinned trace too, or an unchanged agent would look worse. */
+function applyLabels({ cases }: Baseline, { project, labelOf }: Setup): void {
+  if (!project.config.verify?.labels) return;
+  for (const { findings, trace_hash } of [...cases.values()].flatMap(({ trials }) => trials)) {
+    const label = trace_hash === undefined ? undefined : labelOf(trace_hash);
+    if (label && findings.L3?.status === "checked") findings.L3 = { ...findings.L3, verified: label.good };
+  }
+}

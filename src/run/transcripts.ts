@@ -1,0 +1,46 @@
+import type { DecidedTrace } from "../cascade/decision.js";
+import type { Case } from "../cases/case.js";
+import { placeFrom } from "../errors.js";
+import type { Host } from "../host.js";
+import type { Transcript } from "../record/record.js";
+import { maskDeep } from "../text/mask.js";
+import type { Trace } from "../traces/trace.js";
+import type { Entry } from "./ledger.js";
+
+export const TRANSCRIPT_CAP = 200;
+
+export function transcriptOf(trace: Trace, { input, expect, place }: Case, host: Host): Transcript {
+  const { case_id, trial, steps, crash } = trace;
+  const texts = maskDeep({ input, expect, steps, crash }, host.mask);
+  return { case_id, trial, place: placeFrom(host.cwd, place), ...texts };
+}
+
+interface Kept {
+  /** Lowest first. */
+  rank: [urgency: number, trial: number, order: number];
+  transcript: () => Transcript;
+}
+
+/** Keeps the failed traces that a reader most needs, so that memory stays flat however many fail. */
+export class TranscriptKeeper {
+  private kept: Kept[] = [];
+
+  offer({ gateCase, order }: Entry, decided: DecidedTrace, transcript: () => Transcript): void {
+    if (decided.decision !== "reject" && decided.decision !== "error") return;
+    const rejected = gateCase.baseline.filter(({ decision }) => decision === "reject").length;
+    const blocksAtOnce = gateCase.must_pass || decided.hard_errors.length > 0;
+    const urgency = blocksAtOnce ? -1 : rejected / Math.max(1, gateCase.baseline.length);
+    this.kept.push({ rank: [urgency, decided.trial, order], transcript });
+    if (this.kept.length >= 2 * TRANSCRIPT_CAP) this.trim();
+  }
+
+  transcripts(): Transcript[] {
+    this.trim();
+    return this.kept.map(({ transcript }) => transcript());
+  }
+
+  private trim(): void {
+    this.kept.sort(({ rank: a }, { rank: b }) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+    this.kept = this.kept.slice(0, TRANSCRIPT_CAP);
+  }
+}

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { cut, tail } from "../../src/text/cut.js";
+import { oneLine, withoutCommands } from "../../src/text/inert.js";
+import { createMask, maskDeep, secretsIn } from "../../src/text/mask.js";
+import { compilePattern, matchesAny } from "../../src/text/pattern.js";
+
+test("variables named like secrets are hidden, also inside JSON, and placeholders are left alone", () => {
+  const env = {
+    OPENAI_API_KEY: 'sk-"quoted"-key',
+    DB_PASSWORD: "none",
+    HOME: "/home/someone",
+    MONKEY: "capuchin monkey",
+  };
+  const mask = createMask(secretsIn(env));
+  expect(mask(`${JSON.stringify(env)} sk-"quoted"-key`)).toBe(
+    '{"OPENAI_API_KEY":"***","DB_PASSWORD":"none","HOME":"/home/someone","MONKEY":"capuchin monkey"} ***',
+  );
+  expect(maskDeep({ list: [env.OPENAI_API_KEY, 1, null] }, mask)).toEqual({ list: ["***", 1, null] });
+});
+
+test("a cut never splits a character", () => {
+  expect(cut("a😀😀b", 5)).toBe("a😀…");
+  expect(tail("a😀😀b", 4)).toBe("😀b");
+});
+
+test("text can neither steer a terminal nor give a runner commands", () => {
+  expect(oneLine("a\r\n\u001b[2Jb")).toBe("a \uFFFD[2Jb");
+  expect(withoutCommands("  ::error::x\nsee ##[group]y")).toBe("  : :error::x\nsee # #[group]y");
+});
+
+test("a pattern that would backtrack for ever gives its answer", () => {
+  expect(compilePattern("^(a+)+$").test(`${"a".repeat(5000)}!`)).toBe(false);
+});
+
+test("a glob of tool names matches whole names, slashes and dots included", () => {
+  const matches = matchesAny(["get_*", "think"]);
+  expect(["get_user", "get_a/b.c", "think", "rethink", "forget_it"].filter(matches)).toEqual([
+    "get_user",
+    "get_a/b.c",
+    "think",
+  ]);
+  expect(matchesAny([])("get_user")).toBe(false);
+});
