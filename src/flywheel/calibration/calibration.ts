@@ -12,11 +12,11 @@ const pointSchema = z.object({
   good: z.boolean(),
   /** The point stands for 1 / `probability` traces. */
   probability: z.number().gt(0).max(1),
-  /** Set where no threshold can settle the trace, such as when a quote was not found. */
-  held: z.literal(true).optional(),
+  /** The decision, where no threshold could change it: a critical signal failed, or the judge was in doubt. */
+  held: z.enum(["reject", "defer"]).optional(),
 });
 
-/** A trace whose truth is known, and whose fate the thresholds decide. */
+/** A trace whose truth is known. */
 export type Point = z.output<typeof pointSchema>;
 
 const originSchema = z.object({
@@ -47,5 +47,5 @@ export type Calibration = z.output<typeof calibrationSchema>;
 
 /** What the cascade makes of a point under these thresholds. */
 export function decisionOf({ confidence, held }: Point, thresholds: Thresholds): Decision {
-  return held ? "defer" : byConfidence(confidence, thresholds, thresholds.band)[0];
+  return held ?? byConfidence(confidence, thresholds, thresholds.band)[0];
 }

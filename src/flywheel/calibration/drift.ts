@@ -1,15 +1,11 @@
 import { type Distribution, distance, meanOf } from "../../stats/distance.js";
 import type { Calibration } from "./calibration.js";
+import type { Scored } from "./sample.js";
 
 const SIGNIFICANCE = 0.01;
 /** With thousands of cases, a gap under this is significant and of no consequence. */
 const SMALLEST_GAP = 0.1;
 const WIDENING = { least: 0.02, most: 0.1 };
-
-interface Scored {
-  case_id: string;
-  confidence: number;
-}
 
 /** Each case has an equal share, split among its trials. Confidences are rounded to keep the file small. */
 export function distributionOf(traces: readonly Scored[]): Distribution {

@@ -2,7 +2,6 @@ import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { glob } from "tinyglobby";
 import type { Project } from "../../config/load.js";
-import { InputError } from "../../errors.js";
 
 /** Where labels are kept, beside the config, unless `verify.labels` says otherwise. */
 export const LABELS_FOLDER = "tiergate.labels";
@@ -12,16 +11,7 @@ export function labelFiles(project: Project | undefined, cwd: string): Promise<s
   return findLabelFiles(project?.config.verify?.labels ?? [LABELS_FOLDER], project?.dir ?? cwd);
 }
 
-/** The files that a user named on the command line, where a path that matches nothing is a slip. */
-export async function namedLabelFiles(patterns: readonly string[], cwd: string): Promise<string[]> {
-  for (const pattern of patterns) {
-    if ((await filesOf(pattern, cwd)).length > 0) continue;
-    throw new InputError(`No file of labels matches "${pattern}" in ${cwd}.`, "Check the path.");
-  }
-  return findLabelFiles(patterns, cwd);
-}
-
-async function findLabelFiles(patterns: readonly string[], from: string): Promise<string[]> {
+export async function findLabelFiles(patterns: readonly string[], from: string): Promise<string[]> {
   const found = await Promise.all(patterns.map((pattern) => filesOf(pattern, from)));
   return [...new Set(found.flat())];
 }

@@ -1,0 +1,60 @@
+import { count } from "../../text/phrases.js";
+import { type Fit, fit, type Targets } from "./fit.js";
+import type { Gathered } from "./gather.js";
+import type { CalibrateResult } from "./result.js";
+import { pool } from "./sample.js";
+import { type Cutoffs, confusionOf, effectOf, histogramOf, splitOf, tradeOf, uncaughtOf } from "./summary.js";
+
+/** Thresholds that leave more than this share to L3 spare little of its cost. */
+const MOSTLY_DEFERRED = 0.5;
+
+export type InForce = Omit<Cutoffs, "band"> & { from: "calibration" | "config" };
+
+/** Fits the thresholds, and shows what they would do beside those in force. */
+export function assess(
+  { samples, warnings }: Gathered,
+  targets: Targets,
+  band: number,
+  old: InForce | undefined,
+): Omit<CalibrateResult, "saved"> {
+  const evidence = pool(samples);
+  const traces = evidence.verified.map(({ trace }) => trace);
+  const fitted = fit(evidence, targets);
+  const cutoffs = { accept: fitted.accept.threshold, reject: fitted.reject.threshold, band };
+  const effect = effectOf(traces, cutoffs);
+  const good = traces.filter((trace) => trace.good).length;
+  const bothFitted = fitted.accept.state !== "too_few" && fitted.reject.state !== "too_few";
+  return {
+    accept: cutoffs.accept,
+    reject: cutoffs.reject,
+    message: messageOf(fitted),
+    fit: fitted,
+    evidence: {
+      inputs: samples.filter(({ verified }) => verified.length > 0).map(({ name }) => name),
+      traces: traces.length,
+      cases: new Set(traces.map(({ case_id }) => case_id)).size,
+      good,
+      bad: traces.length - good,
+      weighted: traces.some(({ probability }) => probability < 1),
+      critical: splitOf(samples.flatMap(({ verified }) => verified.filter(({ held }) => held === "reject"))),
+    },
+    band,
+    confusion: confusionOf(traces, cutoffs),
+    histogram: histogramOf(traces),
+    trade: tradeOf(evidence, targets, band),
+    change: { old: old ? { from: old.from, ...effectOf(traces, { ...old, band }) } : null, new: effect },
+    overlap:
+      (good > 0 && fitted.accept.state === "overlap") ||
+      (bothFitted && (effect.deferred ?? 0) > MOSTLY_DEFERRED),
+    uncaught: uncaughtOf(traces),
+    warnings,
+  };
+}
+
+function messageOf({ accept }: Fit): string {
+  const goal = `false passes at or under ${Number((accept.target * 100).toPrecision(3))}%`;
+  if (accept.state === "found")
+    return `Accepting from ${accept.threshold} keeps ${goal}, with 95% confidence.`;
+  if (accept.state === "overlap") return `No threshold that passes a good trace keeps ${goal}.`;
+  return `There are too few labels to keep ${goal}: it takes ${count(accept.more_cases, "more bad case")}.`;
+}

@@ -1,0 +1,170 @@
+import type { Side } from "../flywheel/calibration/fit.js";
+import type { CalibrateResult } from "../flywheel/calibration/result.js";
+import type { Effect } from "../flywheel/calibration/summary.js";
+import { count, list } from "../text/phrases.js";
+import type { Style } from "./columns.js";
+import { type Block, bullets, type Line, paragraph, type Section, type Span } from "./outline.js";
+import { renderOutline } from "./terminal.js";
+import { fixed, percent } from "./wording/figures.js";
+
+const BAR = 18;
+const UNCAUGHT_SHOWN = 5;
+
+const WORDS = {
+  accept: { kind: "bad", verb: "pass", none: "L2 passes nothing by itself" },
+  reject: { kind: "good", verb: "are rejected", none: "L2 rejects only by a veto" },
+} as const;
+
+function share(value: number | null): string {
+  return value === null ? "–" : percent(value);
+}
+
+function threshold(value: number | null): string {
+  return value === null ? "none" : String(value);
+}
+
+function sideLine(name: keyof typeof WORDS, side: Side): Line {
+  const { kind, verb, none } = WORDS[name];
+  if (side.state === "found") {
+    const [seen, bound] = [side.error, side.error_upper].map((rate) => fixed(rate * 100, 1));
+    return [`${name} ${side.threshold}: ${seen}% of ${kind} traces ${verb} (at most ${bound}%).`];
+  }
+  const labels = side.more_labels === null ? "" : ` (about ${count(side.more_labels, "more label")})`;
+  const more =
+    side.more_cases === null ? undefined : `${count(side.more_cases, `more ${kind} case`)}${labels}`;
+  const cause =
+    side.state === "too_few"
+      ? `The evidence is worth ${count(side.cases, `${kind} case`)}; a target of ${percent(side.target)} takes at least ${more}.`
+      : `${more ? `It could take ${more} to find one.` : "More labels are unlikely to change that."}`;
+  return [`${name}: none, so ${none}. ${cause}`];
+}
+
+function evidenceLine({ evidence }: CalibrateResult): Line {
+  const { traces, cases, good, bad, inputs, weighted } = evidence;
+  if (traces === 0) return ["No input gave a verified trace with a confidence."];
+  const sampled = weighted ? " Some were sampled, so the tables below are estimates." : "";
+  const size = `${count(traces, "verified trace")} of ${count(cases, "case")}`;
+  return [`From ${size} (${fixed(good)} good, ${fixed(bad)} bad) in ${list(inputs, 3)}.${sampled}`];
+}
+
+function effects(first: string, rows: [Span, Effect][]): Block {
+  return {
+    kind: "table",
+    head: [first, "accept", "reject", "bad passed", "good passed", "good rejected", "deferred"],
+    align: "lrrrrrr",
+    rows: rows.map(([name, effect]) => [
+      name,
+      ...[effect.accept, effect.reject].map(threshold),
+      ...[effect.passed_among_bad, effect.passed_among_good, effect.rejected_among_good, effect.deferred].map(
+        share,
+      ),
+    ]),
+  };
+}
+
+function changeSection({ change }: CalibrateResult): Section[] {
+  if (!change.old) return [];
+  const rows: [Span, Effect][] = [
+    [`old (${change.old.from})`, change.old],
+    ["new", change.new],
+  ];
+  return [{ title: "The change, on these traces", blocks: [effects("thresholds", rows)] }];
+}
+
+function confusionSection({ confusion, change, band, evidence: { critical } }: CalibrateResult): Section {
+  const rows = Object.entries(confusion).map(([name, { good, bad }]) => [name, fixed(good), fixed(bad)]);
+  const among = change.new.bad_among_passed;
+  const notes = [
+    among !== null &&
+      `Of the traces that pass, ${percent(among)} are bad. That share grows if the agent gets worse.`,
+    band > 0 && `Traces within ${band} of a threshold are deferred.`,
+    critical.good + critical.bad > 0 &&
+      `Critical signals rejected another ${fixed(critical.good)} good and ${fixed(critical.bad)} bad.`,
+  ].filter((note) => note !== false);
+  const table: Block = { kind: "table", head: ["decision", "good", "bad"], align: "lrr", rows };
+  return {
+    title: "Decisions against truth",
+    blocks: [table, ...(notes.length > 0 ? [paragraph(notes.join(" "))] : [])],
+  };
+}
+
+function histogramSection({ histogram, accept, reject }: CalibrateResult, { width }: Style): Section {
+  const room = Math.max(1, Math.min(BAR, Math.floor((width - 48) / 2)));
+  const most = Math.max(...histogram.flatMap(({ good, bad }) => [good, bad]));
+  const bar = (traces: number): string => "█".repeat(Math.ceil((room * traces) / most));
+  const rows = histogram.toReversed().map(({ from, to, good, bad }): Span[] => {
+    const holds = (value: number | null): boolean =>
+      value !== null && value >= from && (value < to || to === 1);
+    const marks = [holds(accept) && "accept", holds(reject) && "reject"].filter(Boolean).join(", ");
+    return [
+      `${fixed(from, 1)} to ${fixed(to, 1)}`,
+      fixed(good),
+      { tone: "good", text: bar(good) },
+      fixed(bad),
+      { tone: "bad", text: bar(bad) },
+      marks && `← ${marks}`,
+    ];
+  });
+  const head = ["confidence", "good", "", "bad", "", ""];
+  return {
+    title: "Confidence of good and bad traces",
+    blocks: [{ kind: "table", head, align: "lrlrll", rows }],
+  };
+}
+
+function tradeSection({ trade, fit }: CalibrateResult): Section[] {
+  if (trade.every(({ accept }) => accept === null)) return [];
+  const name = (target: number): string =>
+    `${percent(target)}${target === fit.accept.target ? " (yours)" : ""}`;
+  const table = effects(
+    "--false-pass",
+    trade.map((row) => [name(row.false_pass), row]),
+  );
+  return [{ title: "False passes against cost: what is deferred goes to L3", blocks: [table] }];
+}
+
+function adviceSection({ overlap, uncaught }: CalibrateResult): Section[] {
+  if (!overlap) return [];
+  const advice =
+    "Good and bad traces score too much alike for thresholds to do much. Add a signal that sees what the judge misses: an L1 check, an expectation, or a dimension of the rubric.";
+  const lines = uncaught.traces
+    .slice(0, UNCAUGHT_SHOWN)
+    .map(
+      ({ case_id, trial, confidence, detail }): Line => [
+        { verbatim: case_id },
+        `${trial === undefined ? "" : `, trial ${trial}`}: confidence ${fixed(confidence, 2)}${detail ? `. ${detail}` : ""}`,
+      ],
+    );
+  const start = lines.length > 0 ? ` No signal caught ${count(uncaught.count, "failure")}. Start with:` : "";
+  return [{ title: "Add a signal", blocks: [paragraph(advice + start), ...bullets(lines)] }];
+}
+
+function savedLine({ saved }: CalibrateResult): Line {
+  return saved.state === "written"
+    ? [`Wrote ${saved.file}. Review the change and commit it: \`tiergate run\` uses its thresholds.`]
+    : [`Did not write ${saved.file}. ${saved.why}`];
+}
+
+export function renderCalibration(result: CalibrateResult, style: Style): string {
+  const { fit, evidence, warnings } = result;
+  const lines = evidence.traces > 0 ? [sideLine("accept", fit.accept), sideLine("reject", fit.reject)] : [];
+  const alerts = warnings.map((warning): Block => ({ kind: "warning", line: [warning] }));
+  const details = (): Section[] => [
+    ...changeSection(result),
+    ...(result.accept === null && result.reject === null ? [] : [confusionSection(result)]),
+    histogramSection(result, style),
+    ...tradeSection(result),
+    ...adviceSection(result),
+  ];
+  const sections = [{ blocks: [...bullets(lines), ...alerts] }, ...(evidence.traces > 0 ? details() : [])];
+  const tone = fit.accept.state === "found" ? "good" : "warn";
+  return renderOutline(
+    {
+      tone,
+      headline: result.message,
+      lead: [evidenceLine(result)],
+      sections: [...sections, { blocks: [paragraph(...savedLine(result))] }],
+    },
+    style,
+  );
+}
