@@ -5,6 +5,7 @@ import { paths, positiveInteger, text, texts } from "./fields.js";
 import { gateSchema } from "./gate.js";
 import { githubSchema } from "./github.js";
 import { judgeSchema } from "./judge.js";
+import { promoteSchema, reviewSchema } from "./review.js";
 import { stagesSchema, thresholdsSchema } from "./stages.js";
 import { verifySchema } from "./verify.js";
 
@@ -47,6 +48,8 @@ export const configSchema = z.strictObject({
     })
     .prefault({})
     .describe("The `patrol` stage's sample of production."),
+  review: reviewSchema.prefault({}).describe("Which traces a run queues for people."),
+  promote: promoteSchema.prefault({}).describe("How labelled traces become cases."),
   seed: z.int().min(0).default(1).describe("Fixes every random choice."),
   paths: texts
     .optional()

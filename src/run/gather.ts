@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { openAgent } from "../agent/agent.js";
-import { withBand } from "../cascade/policy.js";
+import { usedTiers, withBand } from "../cascade/policy.js";
+import { type QueueItem, ReviewQueue } from "../flywheel/review/queue.js";
 import type { Looks } from "../gate/input.js";
 import { schedule } from "../gate/schedule.js";
 import type { Transcript } from "../record/record.js";
@@ -20,6 +21,8 @@ import { TranscriptKeeper, transcriptOf } from "./transcripts.js";
 export interface Gathered {
   looks: Looks;
   transcripts: Transcript[];
+  /** Candidates for the review queue. Absent where only the rules ran. */
+  review?: QueueItem[];
   agent_models: string[];
   agent_runs: number;
   spend: { L2?: Spend; L3?: Spend };
@@ -48,6 +51,7 @@ export async function gather(context: RunContext, sample?: Trace[]): Promise<Gat
 
 class Gathering {
   private readonly keeper = new TranscriptKeeper();
+  private readonly queue: ReviewQueue | undefined;
   private readonly near: NearThreshold;
   private readonly collector: Collector;
   private readonly warnings: string[] = [];
@@ -57,10 +61,14 @@ class Gathering {
     private readonly tiers: Tiers,
   ) {
     const { setup, ledger } = context;
+    const judged = usedTiers(ledger.policy).length > 1;
+    this.queue = judged ? new ReviewQueue(setup.project.config.review, ledger.policy.seed) : undefined;
     this.near = new NearThreshold(context);
     this.collector = new Collector(setup, ledger, tiers, (examined) => {
       const { entry, trace, decided } = examined;
-      this.keeper.offer(entry, decided, () => transcriptOf(trace, entry.testCase, setup.host));
+      const transcript = (): Transcript => transcriptOf(trace, entry.testCase, setup.host);
+      this.keeper.offer(entry, decided, transcript);
+      this.queue?.offer(decided, transcript);
       this.near.offer(examined);
     });
   }
@@ -132,6 +140,7 @@ class Gathering {
     return {
       looks,
       transcripts: this.keeper.transcripts(),
+      review: this.queue?.candidates(),
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
       spend: { L2: L2?.spend(), L3: L3?.spend() },

@@ -43,7 +43,7 @@ export async function mergeShards(
       shards.map(({ header }) => header.gathered),
     );
     if (drifted) gathered.warnings.push(drifted.warning);
-    return publish(context, conclude(context, gathered));
+    return publish(context, gathered, conclude(context, gathered));
   });
 }
 
@@ -119,6 +119,7 @@ function together({ ledger }: RunContext, parts: Gathered[]): Gathered {
   return {
     looks: (parts[0] as Gathered).looks,
     transcripts: keeper.transcripts(),
+    review: parts[0]?.review && parts.flatMap(({ review = [] }) => review),
     agent_models: union((part) => part.agent_models).sort(),
     agent_runs: parts.reduce((sum, part) => sum + part.agent_runs, 0),
     spend: {

@@ -36,5 +36,6 @@ export async function preparePatrol(
 
 export async function executePatrol(setup: Setup, request: RunRequest): Promise<RunRecord> {
   const { context, sample } = await preparePatrol(setup, request);
-  return publish(context, conclude(context, await gather(context, sample.traces)));
+  const gathered = await gather(context, sample.traces);
+  return publish(context, gathered, conclude(context, gathered));
 }

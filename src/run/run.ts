@@ -16,6 +16,6 @@ export function executeRun(project: Project, request: RunRequest, host: Host): P
     const context = await prepareRun(setup, request);
     const gathered = await gather(context);
     await writeShard(context, gathered);
-    return publish(context, conclude(context, gathered));
+    return publish(context, gathered, conclude(context, gathered));
   });
 }
