@@ -33,7 +33,14 @@ function focusSearch(event) {
   filters.elements.search.focus();
 }
 
+function openLinkedCase(hash) {
+  const row = rows.find(({ id }) => `#${id}` === hash);
+  if (row) Object.assign(row, { open: true, hidden: false });
+}
+
 if (filters) {
+  openLinkedCase(location.hash);
+  document.addEventListener("click", (event) => openLinkedCase(event.target.hash));
   filters.hidden = false;
   filters.addEventListener("input", applyFilters);
   filters.addEventListener("submit", (event) => event.preventDefault());

@@ -50,14 +50,14 @@ function policy({ css, script }: PageAssets): string {
   return `default-src 'none'; style-src ${allowed(css)}; script-src ${allowed(script)}; base-uri 'none'; form-action 'none'`;
 }
 
-function banner(result: RunResult): Markup {
+function banner(result: RunResult, shortcuts: Content): Markup {
   const { tone, headline: verdict, lead, sections } = summaryOutline(result, MOST_SENTENCES);
   return html`<header class="card verdict ${tone}"><h1>${glyph(tone)} ${lineHtml([verdict])}</h1>
 ${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}
-${[...sections, notes(result.notes, MOST_SENTENCES)].map(sectionHtml)}</header>`;
+${sections.map(sectionHtml)}${shortcuts}${sectionHtml(notes(result.notes, MOST_SENTENCES))}</header>`;
 }
 
-function parts(record: RunRecord): Part[] {
+function parts(record: RunRecord, cases: Content): Part[] {
   const { result } = record;
   const risk = riskDetail(result).blocks;
   const charts = [
@@ -74,13 +74,14 @@ function parts(record: RunRecord): Part[] {
   return [
     { id: "changes", title: "Changes", content: [deltas(result), heatMaps(record.decisions)] },
     { id: "evidence", title: "Evidence and cost", content: evidence },
-    { id: "cases", title: "Cases", content: caseList(record) },
+    { id: "cases", title: "Cases", content: cases },
   ];
 }
 
 /** `report.html`: one file that loads nothing, and is whole without its script. */
 export function renderHtml(record: RunRecord, assets: PageAssets): string {
-  const body = parts(record);
+  const { list, shortcuts } = caseList(record);
+  const body = parts(record, list);
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -94,7 +95,7 @@ export function renderHtml(record: RunRecord, assets: PageAssets): string {
 <nav aria-label="Sections"><strong>Tiergate</strong>${body.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
 <main>
 ${PATTERNS}
-${banner(record.result)}
+${banner(record.result, shortcuts)}
 ${body.map(({ id, title, content }) => html`<section id="${id}"><h2>${title}</h2>\n${content}</section>\n`)}
 </main>
 <script>${new Markup(assets.script)}</script>

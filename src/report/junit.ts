@@ -49,7 +49,10 @@ function traceOutcome(trace: DecidedTrace, ground: Reason | undefined): Outcome 
   if (trace.decision === "error") return { element: "error", type: trace.reason, message, body: message };
   if (!ground)
     return { element: "skipped", type: trace.reason, message: `Rejected, not blocking: ${message}` };
-  const body = [...why, "", `Blocked: ${ground.message}`, ground.next].join("\n");
+  const details = trace.signals.flatMap(({ passed, detail }) =>
+    passed || !detail.includes("\n") ? [] : ["", detail],
+  );
+  const body = [...why, ...details, "", `Blocked: ${ground.message}`, ground.next].join("\n");
   return { element: "failure", type: ground.code, message, body };
 }
 

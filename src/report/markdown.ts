@@ -45,9 +45,11 @@ export function inertCode(text: string): string {
 
 function inertWord(word: string): Span[] {
   const [, before = "", core = "", after = ""] = WORD.exec(word) ?? [];
-  return HARMLESS.test(core) && !word.includes("::")
-    ? [word]
-    : [before, { verbatim: core || word }, core && after];
+  if (HARMLESS.test(core) && !word.includes("::")) return [word];
+  if (core === "") return [{ verbatim: word }];
+  // A code span sets a name apart as its quotation marks did.
+  const quoted = before.endsWith('"') && after.startsWith('"');
+  return [quoted ? before.slice(0, -1) : before, { verbatim: core }, quoted ? after.slice(1) : after];
 }
 
 /** Prose and code, with code spans that touch made into one: their fences would run together. */

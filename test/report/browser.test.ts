@@ -24,6 +24,9 @@ it("is searched, filtered and opened by keyboard", async (context) => {
   await page.getByRole("searchbox").fill("");
   await page.getByLabel("Status").selectOption("flaky");
   expect(await shown()).toEqual(["wobbly"]);
+
+  await page.getByRole("link", { name: "refund-3" }).press("Enter");
+  expect(await page.locator(".case[open]:visible > summary code").allTextContents()).toEqual(["refund-3"]);
   expect(problems).toEqual([]);
 });
 

@@ -57,7 +57,7 @@ describe("the body", () => {
 
   it("never rounds some to none, or most to all", () => {
     const comment = renderComment(record({ metrics: [metric("primary", "x", 0.9999, 0.0001)] }));
-    expect(comment).toContain("| 99.9% | 0.1% |");
+    expect(comment).toContain("| 99.99% | 0.01% |");
   });
 
   it("says what to do next about a block, and lists the worst scenario first", () => {

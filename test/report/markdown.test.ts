@@ -80,5 +80,5 @@ it("leaves ordinary sentences as they are", () => {
 });
 
 it("fences a name and leaves the punctuation around it", () => {
-  expect(inertProse('the case "refund-1" (see @me).')).toBe('the case "`refund-1`" (see `@me`).');
+  expect(inertProse('the case "refund-1" (see @me).')).toBe("the case `refund-1` (see `@me`).");
 });

@@ -24,6 +24,12 @@ it.each([
   expect(marks(highlight(text, quotes(quote)))).toEqual([expected]);
 });
 
+it("marks each piece of a quote that skips ahead", () => {
+  const steps = [says("It is sunny in Oslo, they say, and warm."), says("Your meeting is booked.")];
+  const drawn = transcriptHtml(steps, quotes("It is sunny in Oslo ... and … meeting is booked"));
+  expect(marks(drawn)).toEqual(["It is sunny in Oslo", "meeting is booked"]);
+});
+
 it("marks nothing for a quote that is not there", () => {
   expect(marks(transcriptHtml([says("It is sunny.")], quotes("It is raining", "", "...")))).toEqual([]);
 });

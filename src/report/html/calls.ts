@@ -4,18 +4,21 @@ import { count } from "../../text/phrases.js";
 import type { Call } from "../../traces/trace.js";
 import { aside } from "./blocks.js";
 import { type Content, html, type Markup } from "./markup.js";
+import { looksFailed } from "./transcript.js";
 
 const MOST_CALLS = 30;
 const MOST_VALUES = 30;
 const LONGEST_VALUE = 160;
+const LONGEST_BRIEF = 60;
 
-/** An argument's path, such as `flights.0.date`, and its value as JSON. */
+/** An argument's path, such as `flights[0].date`, and its value as JSON. */
 type Leaf = [path: string, json: string];
 
 function leaves(value: unknown, path = ""): Leaf[] {
   const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
-  if (entries.length > 0)
-    return entries.flatMap(([key, inner]) => leaves(inner, path ? `${path}.${key}` : key));
+  const pathTo = (key: string): string =>
+    Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key;
+  if (entries.length > 0) return entries.flatMap(([key, inner]) => leaves(inner, pathTo(key)));
   return path === "" && typeof value !== "string" ? [] : [[path, JSON.stringify(value)]];
 }
 
@@ -28,6 +31,10 @@ function valuesByTool(calls: (Call | ExpectedCall)[]): Map<string, Map<string, S
     for (const [path, json] of leaves(args)) paths.set(path, (paths.get(path) ?? new Set()).add(json));
   }
   return tools;
+}
+
+function tagHtml(tag: string): Content {
+  return tag && html`<span class="cited">${tag}</span>`;
 }
 
 function callItem(
@@ -43,7 +50,15 @@ function callItem(
   const more =
     all.length > values.length &&
     html`<span class="gap">${count(all.length - values.length, "value")} left out</span>`;
-  return html`<li><strong>${cut(name, LONGEST_VALUE)}</strong>${tag && html`<span class="cited">${tag}</span>`}${values}${more}</li>`;
+  return html`<li><strong>${cut(name, LONGEST_VALUE)}</strong>${tagHtml(tag)}${values}${more}</li>`;
+}
+
+/** A call with nothing to be held against takes one line. The transcript has it whole. */
+function briefItem({ name, args }: Call, tag: string): Markup {
+  const values = leaves(args)
+    .slice(0, MOST_VALUES)
+    .map(([, json]) => json);
+  return html`<li>${cut(name, LONGEST_VALUE)}${tagHtml(tag)} <span class="tone quiet">${cut(values.join(", "), LONGEST_BRIEF)}</span></li>`;
 }
 
 function column<T>(title: string, calls: T[], draw: (call: T) => Markup, none: string): Markup {
@@ -57,15 +72,17 @@ function column<T>(title: string, calls: T[], draw: (call: T) => Markup, none: s
  * nothing: the signal's detail is what L1 found, under the config's matching rules.
  */
 export function callsSideBySide(expected: ExpectedCall[], made: Call[]): Content {
-  const [wanted, given] = [valuesByTool(expected), valuesByTool(made)];
+  const [wanted, given] = [valuesByTool(expected), valuesByTool(made.filter((call) => !looksFailed(call)))];
   const expectedItem = (call: ExpectedCall): Markup => {
     const paths = given.get(call.name);
     const differs = ([path, json]: Leaf): boolean => paths !== undefined && !paths.get(path)?.has(json);
-    return callItem(call, paths ? "" : "never called", differs);
+    const tried = made.some(({ name }) => name === call.name);
+    return callItem(call, paths ? "" : tried ? "never succeeded" : "never called", differs);
   };
   const madeItem = (call: Call): Markup => {
     const differs = ([path, json]: Leaf): boolean => wanted.get(call.name)?.get(path)?.has(json) === false;
-    return callItem(call, call.result?.is_error ? "failed" : "", differs);
+    if (looksFailed(call)) return briefItem(call, "failed");
+    return wanted.has(call.name) ? callItem(call, "", differs) : briefItem(call, "");
   };
   return html`<div class="calls">${[
     column("Expected calls", expected, expectedItem, "None: nothing may change."),

@@ -14,10 +14,11 @@ import { evidenceHtml, traceHtml } from "./trace.js";
 const MB = 1_000_000;
 
 /** With the rest of the page, whose tables are all capped, these keep the file under 10 MB. */
-export const PAGE_CAPS = { cases: 1000, trials: 12, caseBytes: 7 * MB, transcriptBytes: 4 * MB };
+const PAGE_CAPS = { cases: 1000, trials: 12, caseBytes: 7 * MB, transcriptBytes: 4 * MB };
 
 const LONGEST_NAME = 200;
 const LONGEST_GIST = 240;
+const MOST_SHORTCUTS = 12;
 
 /** Hands out transcripts until the first that would pass the cap, so that none is made only to be dropped. */
 class Evidence {
@@ -51,7 +52,7 @@ function gist({ change, traces }: CaseRow): string {
   return cut(text ?? "", LONGEST_GIST);
 }
 
-function caseHtml(row: CaseRow, evidence: Evidence): Markup {
+function caseHtml(row: CaseRow, at: number, evidence: Evidence): Markup {
   const { id, scenario = "", status, change, traces } = row;
   const trials = [...traces.filter(isFailed), ...traces.filter((trace) => !isFailed(trace))].slice(
     0,
@@ -63,10 +64,10 @@ function caseHtml(row: CaseRow, evidence: Evidence): Markup {
   const meaning =
     change?.kind === status &&
     aside(`This case is ${status}: ${KIND_MEANINGS[status]}. ${change.note ?? ""}`);
-  const body = trials.map((trace, at) => traceHtml(trace, at === 0, evidence.of(trace)));
+  const body = trials.map((trace) => traceHtml(trace, trace === trials[0], evidence.of(trace)));
   const more =
     traces.length > trials.length && aside(`${count(traces.length - trials.length, "more trial")} left out.`);
-  return html`<details class="case" data-kind="${status}" data-scenario="${name}">${summary}<div class="trials">${meaning}${body}${more}</div></details>\n`;
+  return html`<details class="case" id="case-${at + 1}" data-kind="${status}" data-scenario="${name}">${summary}<div class="trials">${meaning}${body}${more}</div></details>\n`;
 }
 
 function choice(name: string, label: string, all: string, values: string[]): Markup {
@@ -106,24 +107,38 @@ function omissions(
   return aside([...sentences, "Transcripts are kept only for traces that failed."].join(" "));
 }
 
-export function caseList(record: RunRecord): Content {
+/** The list is far down the page, so the verdict links to the broken cases in it. */
+function shortcuts(rows: CaseRow[]): Content {
+  const broken = rows.flatMap(({ id, status }, at) =>
+    status === "broken" ? [html`<a href="#case-${at + 1}">${cut(id, LONGEST_NAME)}</a> `] : [],
+  );
+  const more = broken.length > MOST_SHORTCUTS && html`<a href="#cases">and more</a>`;
+  return (
+    broken.length > 0 &&
+    html`<h2>Broken cases</h2><p class="shortcuts">${broken.slice(0, MOST_SHORTCUTS)}${more}</p>`
+  );
+}
+
+export function caseList(record: RunRecord): { list: Content; shortcuts: Content } {
   const rows = caseRows(record);
-  if (rows.length === 0) return aside("This run has no cases.");
+  if (rows.length === 0) return { list: aside("This run has no cases."), shortcuts: null };
   const evidence = new Evidence(record.transcripts);
   const drawn: Markup[] = [];
   let room = PAGE_CAPS.caseBytes;
   let transcripts = 0;
   for (const row of rows.slice(0, PAGE_CAPS.cases)) {
-    const markup = caseHtml(row, evidence);
+    const markup = caseHtml(row, drawn.length, evidence);
     room -= Buffer.byteLength(markup.source);
     if (room < 0) break;
     drawn.push(markup);
     transcripts = evidence.shown;
   }
   const failed = record.decisions.filter(isFailed).length;
-  return [
-    omissions({ shown: drawn.length, all: rows.length }, { shown: transcripts, all: failed }),
-    filters(rows.slice(0, drawn.length)),
+  const listed = rows.slice(0, drawn.length);
+  const list = [
+    omissions({ shown: listed.length, all: rows.length }, { shown: transcripts, all: failed }),
+    filters(listed),
     html`<div class="case-list">${drawn}</div>`,
   ];
+  return { list, shortcuts: shortcuts(listed) };
 }

@@ -11,11 +11,12 @@ import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
 import { aside, toned } from "./blocks.js";
 import { callsSideBySide } from "./calls.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { asText, type Quote, transcriptHtml } from "./transcript.js";
+import type { Quote } from "./quotes.js";
+import { asText, transcriptHtml } from "./transcript.js";
 
 const LONGEST_DETAIL = 2000;
 const MOST_SIGNALS = 40;
-export const TRANSCRIPT_LIMITS = { steps: 120, characters: 2000 };
+const TRANSCRIPT_LIMITS = { steps: 120, characters: 2000 };
 
 const DECISION_TONES: Record<Decision, Tone> = { pass: "good", reject: "bad", defer: "quiet", error: "warn" };
 

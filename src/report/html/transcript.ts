@@ -2,12 +2,7 @@ import { cut, head, tail } from "../../text/cut.js";
 import { count } from "../../text/phrases.js";
 import type { Call, Step } from "../../traces/trace.js";
 import { type Content, html, type Markup } from "./markup.js";
-
-/** A judge's evidence, and the dimension that it was given for. */
-export interface Quote {
-  text: string;
-  label: string;
-}
+import { locate, type Quote, type Range } from "./quotes.js";
 
 export interface TranscriptLimits {
   steps: number;
@@ -15,56 +10,11 @@ export interface TranscriptLimits {
   characters: number;
 }
 
-interface Range {
-  start: number;
-  end: number;
-  label: string;
-}
-
 const UNLIMITED: TranscriptLimits = { steps: Number.POSITIVE_INFINITY, characters: Number.POSITIVE_INFINITY };
 const FOLDED_FROM = 300;
 const PREVIEW = 110;
 const LONGEST_NAME = 200;
 const ROLES = { system: "System", user: "User", assistant: "Agent", tool: "Tool" } as const;
-
-/** A text without what a judge changes in quoting (case, spacing, punctuation), and where each unit came from. */
-function skeleton(text: string): { letters: string; starts: number[]; ends: number[] } {
-  const found = { letters: "", starts: [] as number[], ends: [] as number[] };
-  for (const { 0: character, index } of text.matchAll(/[\p{L}\p{N}]\p{M}*/gu)) {
-    const folded = character.normalize("NFKD").toLowerCase();
-    found.letters += folded;
-    for (let unit = 0; unit < folded.length; unit++) {
-      found.starts.push(index);
-      found.ends.push(index + character.length);
-    }
-  }
-  return found;
-}
-
-/** Finds quotes in a text. The skeleton is costly, so it is made only where a quote's longest word occurs. */
-function locate(text: string, quotes: Quote[]): Range[] {
-  return quotes.flatMap(({ text: quote, label }): Range[] => {
-    const exact = text.indexOf(quote);
-    if (exact >= 0) return [{ start: exact, end: exact + quote.length, label }];
-    const words = quote.toLowerCase().match(/[a-z]+/g) ?? [];
-    if (!text.toLowerCase().includes(words.sort((a, b) => b.length - a.length)[0] ?? "")) return [];
-    const { letters, starts, ends } = skeleton(text);
-    const wanted = skeleton(quote).letters;
-    const at = wanted === "" ? -1 : letters.indexOf(wanted);
-    return at < 0 ? [] : [{ start: starts[at] ?? 0, end: ends[at + wanted.length - 1] ?? 0, label }];
-  });
-}
-
-/** In order, with ranges that overlap made into one that has both labels. */
-function merged(ranges: Range[]): Range[] {
-  const done: Range[] = [];
-  for (const range of ranges.sort((a, b) => a.start - b.start)) {
-    const last = done.at(-1);
-    if (!last || range.start >= last.end) done.push({ ...range });
-    else Object.assign(last, { end: Math.max(last.end, range.end), label: `${last.label}, ${range.label}` });
-  }
-  return done;
-}
 
 /** Text between quotes loses its middle, so that a quote keeps what stands on either side of it. */
 function shortened(text: string, most: number): Content {
@@ -83,12 +33,12 @@ function marked(text: string, ranges: Range[], most: number): Content {
 
 /** A text with each of the quotes that it holds highlighted in place. */
 export function highlight(text: string, quotes: Quote[], most = UNLIMITED.characters): Content {
-  return marked(text, merged(locate(text, quotes)), most);
+  return marked(text, locate(text, quotes), most);
 }
 
 /** Long text that is seldom read is folded, unless it holds a quote. */
 function foldable(text: string, quotes: Quote[], most: number): Markup {
-  const ranges = merged(locate(text, quotes));
+  const ranges = locate(text, quotes);
   const body = html`<div class="text">${marked(text, ranges, most)}</div>`;
   if (text.length < FOLDED_FROM) return body;
   return html`<details class="long"${ranges.length > 0 && " open"}><summary>${cut(text, PREVIEW)}</summary>${body}</details>`;
@@ -98,12 +48,18 @@ export function asText(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 }
 
-function callHtml({ name, args, args_error, result }: Call, quotes: Quote[], most: number): Markup {
+/** For display only. What L1 counts as a tool error is configured, and its signal says so. */
+export function looksFailed({ result }: Call): boolean {
+  return result !== undefined && (result.is_error || result.text.startsWith("Error"));
+}
+
+function callHtml(call: Call, quotes: Quote[], most: number): Markup {
+  const { name, args, args_error, result } = call;
   const line = highlight(`${name}(${asText(args)})`, quotes, most);
   const unparsed =
     args_error !== undefined && html`<p class="fault">Unreadable arguments: ${cut(args_error, most)}</p>`;
   const answer = result ? foldable(result.text || "(empty)", quotes, most) : "(no result)";
-  const label = result?.is_error ? html`<span class="fault">Error</span>` : html`<span>Result</span>`;
+  const label = looksFailed(call) ? html`<span class="fault">Error</span>` : html`<span>Result</span>`;
   return html`<div class="call"><div class="text">${line}</div>${unparsed}<div class="result">${label}${answer}</div></div>`;
 }
 
@@ -122,8 +78,7 @@ function stepHtml({ role, text, calls, agent }: Step, quotes: Quote[], limits: T
 
 /** A conversation with its calls and their results. Styled by `assets/report-transcript.css`. */
 export function transcriptHtml(steps: Step[], quotes: Quote[], limits = UNLIMITED): Markup {
-  const wanted = quotes.filter(({ text }) => text.trim() !== "");
-  const draw = (some: Step[]): Markup[] => some.map((step) => stepHtml(step, wanted, limits));
+  const draw = (some: Step[]): Markup[] => some.map((step) => stepHtml(step, quotes, limits));
   if (steps.length <= limits.steps) return html`<ol class="transcript">${draw(steps)}</ol>`;
   const half = Math.floor(limits.steps / 2);
   const gap = html`<li><span class="gap">${count(steps.length - 2 * half, "step")} left out</span></li>`;

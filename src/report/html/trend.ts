@@ -57,10 +57,10 @@ export function trend({ trend: history = [], result }: RunRecord): Markup {
       aside("No earlier run of this stage is in the history. Keep it between runs to see a trend."),
     );
   }
-  const step = 1 / runs.length;
+  const step = 1 / (runs.length - 1);
   const marks = [
-    runs.map((run, at) => link(runs[at - 1], run, (at + 0.5) * step, step)),
-    runs.map((run, at) => point(run, (at + 0.5) * step)),
+    runs.map((run, at) => link(runs[at - 1], run, at * step, step)),
+    runs.map((run, at) => point(run, at * step)),
     axisLabel(0, day(first)),
     axisLabel(1, "this run"),
   ];

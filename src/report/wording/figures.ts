@@ -1,6 +1,10 @@
 import type { Comparison, Metric } from "../../gate/result.js";
+import { percent, points } from "../../gate/wording.js";
 import { count } from "../../text/phrases.js";
 import { type Block, paragraph } from "../outline.js";
+
+// Rounded as the gate rounds them, so that a table never differs from the headline above it.
+export { percent, points };
 
 /** With separators and a true minus sign. `toLocaleString` would load ICU data on every push. */
 export function fixed(value: number, digits = 0): string {
@@ -12,22 +16,6 @@ export function fixed(value: number, digits = 0): string {
 function signed(value: number, digits: number): string {
   const text = fixed(value, digits);
   return value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
-}
-
-/** Only none is "0%" and only all is "100%". */
-export function percent(share: number): string {
-  if (share > 0 && share < 0.0095) return `${fixed(Math.max(0.1, share * 100), 1)}%`;
-  if (share < 1 && share >= 0.995) return `${fixed(Math.min(99.9, share * 100), 1)}%`;
-  return `${fixed(share * 100)}%`;
-}
-
-function pointDigits(share: number): number {
-  return Math.abs(share) >= 0.0005 && Math.abs(share) < 0.0095 ? 1 : 0;
-}
-
-export function points(share: number): string {
-  const size = fixed(share * 100, pointDigits(share));
-  return `${size} ${size === "1" ? "point" : "points"}`;
 }
 
 export function dollars(usd: number): string {
@@ -46,14 +34,17 @@ export function level(metric: Metric, value: number): string {
   return metric.unit === "share" ? percent(value) : fixed(value, digitsOf(metric));
 }
 
+function signedPoints(share: number): string {
+  const size = points(Math.abs(share));
+  return size.startsWith("0 ") ? size : (share > 0 ? "+" : "−") + size;
+}
+
 /** "−12 points (−18 to −6)" for a share, "−0.70 (−0.90 to −0.50)" for the rest. */
 export function change(metric: Metric, { delta, interval }: Comparison): string {
-  const isShare = metric.unit === "share";
   const step = (value: number): string =>
-    isShare ? signed(value * 100, pointDigits(value)) : signed(value, digitsOf(metric));
-  const unit = /^.1$/.test(step(delta)) ? " point" : " points";
-  const range = interval ? ` (${step(interval.low)} to ${step(interval.high)})` : "";
-  return `${step(delta)}${isShare ? unit : ""}${range}`;
+    metric.unit === "share" ? signedPoints(value) : signed(value, digitsOf(metric));
+  const end = (value: number): string => step(value).replace(/ points?$/, "");
+  return step(delta) + (interval ? ` (${end(interval.low)} to ${end(interval.high)})` : "");
 }
 
 /** "information_faithfulness" as words. */

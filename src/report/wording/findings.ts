@@ -33,17 +33,26 @@ export function rating(value: number): string {
   return `${fixed(value, Number.isInteger(value) ? 0 : 1)} of 5`;
 }
 
+/** A rule's detail has a line for each difference that it found. One is enough to say why. */
 function signalLine({ name, detail, judgement, agent }: Signal): Line {
   const who = agent === undefined ? [] : [" (", verbatim(agent), ")"];
-  if (!judgement) return [spaced(name), ...who, ...(detail ? [": ", verbatim(detail)] : [])];
-  const quote =
-    judgement.quote_found && judgement.quote ? [" The judge quotes ", verbatim(judgement.quote)] : [];
+  if (judgement) {
+    const { quote, quote_found } = judgement;
+    const evidence = quote_found && quote ? [" The judge quotes ", verbatim(quote)] : [];
+    return [
+      `${spaced(name)}, ${rating(judgement.rating)}`,
+      ...who,
+      ": ",
+      { tone: "quiet", text: detail },
+      ...evidence,
+    ];
+  }
+  const [first, ...rest] = detail.trim().split("\n");
   return [
-    `${spaced(name)}, ${rating(judgement.rating)}`,
+    spaced(name),
     ...who,
-    ": ",
-    { tone: "quiet", text: detail },
-    ...quote,
+    ...(first ? [": ", verbatim(first)] : []),
+    rest.length > 0 ? " (and more)" : "",
   ];
 }
 

@@ -34,6 +34,10 @@ function concernOf(metric: Metric): number {
   return metric.comparison ? (CONCERN[metric.comparison.reading] ?? 0) : 0;
 }
 
+function isTested({ comparison }: Metric): boolean {
+  return comparison !== null && comparison.reading !== "not tested";
+}
+
 function worstFirst(a: Metric, b: Metric): number {
   const size = (metric: Metric): number => metric.comparison?.delta ?? metric.candidate;
   return concernOf(b) - concernOf(a) || size(a) - size(b);
@@ -53,8 +57,7 @@ function sliceTitle(noun: string, metrics: Metric[]): string {
     const found = metrics.filter((metric) => metric.comparison?.reading === reading).length;
     return found > 0 ? [`${fixed(found)} ${reading}`] : [];
   });
-  const tested = metrics.some(({ comparison }) => comparison && comparison.reading !== "not tested");
-  const summary = readings.join("; ") || (tested ? "none worse" : "");
+  const summary = readings.join("; ") || (metrics.some(isTested) ? "none worse" : "");
   return count(metrics.length, noun) + (summary && `: ${summary}`);
 }
 
@@ -101,7 +104,8 @@ export function metricTable({ noun, metrics }: MetricGroup, result: GateResult):
   const first = noun === "measure" ? "mean of a trace" : noun;
   if (!compared) return { kind: "table", head: [first, "cases", "this run"], align: "lrr", rows };
   const head = [first, "cases", "baseline", "this run", "change (95% interval)", "reading"];
-  return { kind: "table", head, align: "lrrrrl", rows };
+  if (metrics.some(isTested)) return { kind: "table", head, align: "lrrrrl", rows };
+  return { kind: "table", head: head.slice(0, -1), align: "lrrrr", rows: rows.map((row) => row.slice(0, -1)) };
 }
 
 /** pass^k, where there is more than one trial to reckon it from. */

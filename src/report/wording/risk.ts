@@ -91,7 +91,7 @@ function riskBlocks(risk: FalsePass): Block[] {
     case "unknown":
       return [
         paragraph(
-          "No verified trace shows how often a bad one gets through. To measure it, set `verify` in the config and run `tiergate pin`.",
+          "No verified trace shows how often a bad one gets through. `tiergate pin` measures it, given `verify` in the config.",
         ),
       ];
     case "measured":

@@ -30,7 +30,7 @@ export function judgeStanding(standing: JudgeStanding | null): Block[] {
   ];
 }
 
-export function funnelTable({ funnel }: RunResult): Table {
+export function funnelTable({ funnel }: Pick<RunResult, "funnel">): Table {
   return {
     kind: "table",
     head: ["tier", "traces", "passed", "rejected", "deferred", "errors"],
@@ -59,7 +59,7 @@ function savingLines({ judgements, verifications, usd }: Cost["saving"]): string
   return [`Saved against a full evaluation: ${list(spared)}${usd ? `, about ${dollars(usd)}` : ""}.`];
 }
 
-export function spending({ cost }: RunResult): Block[] {
+export function spending({ cost }: Pick<RunResult, "cost">): Block[] {
   const lines = [
     ...(cost.agent_runs > 0 ? [`The agent ran ${count(cost.agent_runs, "time")}.`] : []),
     ...(["L2", "L3"] as const).flatMap((tier) => (cost[tier] ? [spendLine(tier, cost[tier])] : [])),

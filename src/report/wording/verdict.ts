@@ -43,7 +43,7 @@ export function shortVersion(version: string): string {
 
 function sides({ provenance: { agent_version, baseline } }: RunResult): Line {
   const agent = agent_version === null ? "this run" : verbatim(shortVersion(agent_version));
-  if (baseline === null) return [agent, " with no baseline"];
+  if (baseline === null) return agent_version === null ? ["no baseline"] : [agent, " with no baseline"];
   const pinned = baseline.agent_version;
   const name = pinned === null ? ["the baseline"] : ["baseline ", verbatim(shortVersion(pinned))];
   return [agent, " against ", ...name, ` (${count(baseline.trials, "trial")})`];
