@@ -1,0 +1,39 @@
+# The three stages on GitLab CI, with the CLI. Keep OPENAI_API_KEY as a masked CI/CD variable.
+.tiergate:
+  image: node:24
+  before_script:
+    - npm install --prefix /tmp/tiergate "github:OWNER/tiergate#v1"
+    - export PATH="/tmp/tiergate/node_modules/.bin:$PATH"
+  cache:
+    key: tiergate
+    paths: [.tiergate/cache]
+    when: always
+  artifacts:
+    when: always
+    paths: [.tiergate/run]
+    reports:
+      junit: .tiergate/run/junit.xml
+
+tiergate-push:
+  extends: .tiergate
+  rules:
+    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS == null
+  script:
+    - tiergate run --stage push
+
+tiergate-pr:
+  extends: .tiergate
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    # The baseline comes from the target branch, so that a merge request cannot pin its own.
+    - git fetch --depth=1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+    - git show FETCH_HEAD:tiergate.baseline.jsonl > /tmp/base.jsonl
+    - tiergate run --stage pr --baseline /tmp/base.jsonl
+
+tiergate-release:
+  extends: .tiergate
+  rules:
+    - if: $CI_COMMIT_TAG
+  script:
+    - tiergate run --stage release

@@ -1,0 +1,61 @@
+# Four jobs share the cases, and a fifth gives one verdict and one comment.
+# This takes the place of `tiergate-pr` in tiergate.yml, and its `tiergate-pr` is the required check.
+name: Tiergate on a matrix
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+  merge_group:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: tiergate-matrix-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: read
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: OWNER/tiergate@v1
+        with:
+          shard: ${{ matrix.shard }}/4
+          out: tiergate-shard
+          api-key: ${{ secrets.OPENAI_API_KEY }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tiergate-shard-${{ matrix.shard }}
+          path: tiergate-shard
+          if-no-files-found: ignore
+          overwrite: true
+
+  tiergate-pr:
+    needs: shard
+    # Otherwise a failed or cancelled shard would skip this job, and a skipped job counts as passed.
+    if: always()
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: tiergate-shard-*
+          path: tiergate-shards
+      - uses: OWNER/tiergate@v1
+        with:
+          merge: tiergate-shards

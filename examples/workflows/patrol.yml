@@ -1,0 +1,41 @@
+# Compares a sample of the day's production traces with recent days. A fall fails the job and opens one issue.
+name: Tiergate patrol
+
+on:
+  schedule:
+    - cron: "41 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+# Each run adds to the history of the last.
+concurrency: tiergate-patrol
+
+jobs:
+  tiergate-patrol:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      issues: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Export the day's traces
+        run: ./scripts/export-traces.sh > production.jsonl
+      - uses: actions/cache/restore@v4
+        with:
+          path: .tiergate/run/history.jsonl
+          key: tiergate-history-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: tiergate-history-
+      - uses: OWNER/tiergate@v1
+        with:
+          stage: patrol
+          traces: production.jsonl
+          api-key: ${{ secrets.OPENAI_API_KEY }}
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() }}
+        with:
+          path: .tiergate/run/history.jsonl
+          key: tiergate-history-${{ github.run_id }}-${{ github.run_attempt }}

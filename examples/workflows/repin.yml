@@ -1,0 +1,46 @@
+# Pins the baseline again, and proposes it in a pull request that needs the approval label.
+name: Pin the baseline again
+
+on: workflow_dispatch
+
+permissions:
+  contents: read
+
+jobs:
+  pin:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: npx --yes "github:OWNER/tiergate#v1" pin
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: baseline
+          path: tiergate.baseline.jsonl
+
+  # A job of its own, so that the agent never runs beside a token that can write.
+  propose:
+    needs: pin
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: baseline
+      # The workflow's own token starts no checks. They start when a person adds the label.
+      - run: |
+          git add tiergate.baseline.jsonl
+          git diff --cached --quiet && exit 0
+          git switch --create "tiergate/pin-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
+          git -c user.name="github-actions[bot]" -c user.email="github-actions[bot]@users.noreply.github.com" \
+            commit --message "Pin the baseline again"
+          git push --set-upstream origin HEAD
+          gh pr create --fill --base "$GITHUB_REF_NAME"
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,23 @@
+# Runs the pull request's stage on the default branch. Only that branch's cache is open to every pull request.
+# No code has changed, so a block here means that the model behind the agent has.
+name: Tiergate on the default branch
+
+on:
+  schedule:
+    - cron: "23 4 * * 1-5"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  tiergate-scheduled:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: OWNER/tiergate@v1
+        with:
+          stage: pr
+          api-key: ${{ secrets.OPENAI_API_KEY }}

@@ -1,0 +1,54 @@
+import { getInput, getMultilineInput } from "@actions/core";
+import { CONFIG_FILE } from "../config/load.js";
+import { InputError } from "../errors.js";
+import { STAGES, type Stage } from "../record/record.js";
+import type { RunRequest } from "../run/request.js";
+import { parseShard } from "../run/shard.js";
+import { DEFAULT_OUT } from "../store/run-folder.js";
+
+/** The inputs that cannot be wrong. They are enough to say in the right comment what is wrong with the rest. */
+export interface Access {
+  config: string;
+  token: string | undefined;
+  apiKey: string | undefined;
+}
+
+export interface Inputs extends Pick<RunRequest, "shard" | "traces"> {
+  stage: Stage | "auto";
+  out: string;
+  merge?: string[];
+}
+
+export function readAccess(): Access {
+  return {
+    config: getInput("config") || CONFIG_FILE,
+    token: getInput("github-token") || undefined,
+    apiKey: getInput("api-key") || undefined,
+  };
+}
+
+export function readInputs(): Inputs {
+  const inputs = {
+    stage: stageOf(getInput("stage").toLowerCase() || "auto"),
+    shard: getInput("shard") ? parseShard(getInput("shard")) : undefined,
+    traces: linesOf("traces"),
+    merge: linesOf("merge"),
+    out: getInput("out") || DEFAULT_OUT,
+  };
+  if (inputs.merge && (inputs.shard || inputs.traces)) {
+    const mend = "Give `shard` and `traces` in the matrix job, and `merge` in a job that needs it.";
+    throw new InputError("A step that merges shards evaluates nothing itself.", mend);
+  }
+  return inputs;
+}
+
+function linesOf(name: string): string[] | undefined {
+  const lines = getMultilineInput(name).filter((line) => line !== "");
+  return lines.length > 0 ? lines : undefined;
+}
+
+function stageOf(text: string): Inputs["stage"] {
+  const stage = (["auto", ...STAGES] as const).find((each) => each === text);
+  if (stage) return stage;
+  throw new InputError(`There is no stage "${text}".`, `Give one of: auto, ${STAGES.join(", ")}.`);
+}

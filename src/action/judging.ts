@@ -1,0 +1,42 @@
+import { usedTiers } from "../cascade/policy.js";
+import type { Tier } from "../cascade/signal.js";
+import type { GithubConfig } from "../config/github.js";
+import type { Project } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { InputError } from "../errors.js";
+import type { Stage } from "../record/record.js";
+import type { RunRequest } from "../run/request.js";
+import { missingKey } from "../tiers/judge/identity.js";
+import { isUntrusted } from "./event.js";
+import type { Job } from "./job.js";
+
+/** The tiers at which a stage asks a model. */
+export function judgedTiers({ judge, verify, stages }: Config, stage: Stage): Tier[] {
+  const { max_tier: maxTier, audit } = stages[stage];
+  const configured: Tier[] = [...(judge ? ["L2" as const] : []), ...(verify?.judge ? ["L3" as const] : [])];
+  return usedTiers({ configured, maxTier, audit });
+}
+
+/** What becomes of a run whose judge has no key. Only a run that GitHub denies secrets may go on, on L1. */
+export function withoutKey(
+  job: Job,
+  project: Project,
+  { stage, apiKey }: RunRequest,
+  policy: GithubConfig,
+): Pick<RunRequest, "rulesOnly" | "warnings"> {
+  const name = missingKey(project, job.host.env, judgedTiers(project.config, stage), apiKey);
+  if (name === undefined) return {};
+  if (!isUntrusted(job.event) || stage === "release") {
+    const mend = `Give the step the input \`api-key\`, or the variable ${name}, from a secret of the repository.`;
+    throw new InputError("The judge has no key.", mend);
+  }
+  const cause = "GitHub gives no secrets to a run from a fork or from Dependabot";
+  if (policy.forks === "fail") {
+    throw new InputError(
+      `The judge has no key: ${cause}.`,
+      "Push the branch to this repository, or give Dependabot its own secret. To gate such runs on the rules alone, set `github.forks: rules` on the base branch.",
+    );
+  }
+  const warning = `Nothing was judged: ${cause}, so the judge had no key. This verdict rests on the rules alone.`;
+  return { rulesOnly: true, warnings: [warning] };
+}

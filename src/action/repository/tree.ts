@@ -1,0 +1,57 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+
+/** One version of the repository's files. Paths are from its root, with forward slashes. */
+export interface Tree {
+  /** Undefined means that there is no such file. A file that cannot be read is an error. */
+  read: (path: string) => Promise<Buffer | undefined>;
+  glob: (pattern: string) => Promise<string[]>;
+}
+
+export interface Entry {
+  /** The hash of the content, or of a submodule's commit. */
+  id: string;
+  submodule: boolean;
+}
+
+export interface Commit extends Tree {
+  entries: () => Promise<Map<string, Entry>>;
+}
+
+export function commitOf(read: Tree["read"], list: Commit["entries"]): Commit {
+  let listed: ReturnType<typeof list> | undefined;
+  const entries = (): ReturnType<typeof list> => {
+    listed ??= list();
+    return listed;
+  };
+  return {
+    entries,
+    read: async (path) => (isInside(path) ? read(path) : undefined),
+    glob: async (pattern) => {
+      const matches = picomatch(pattern, { dot: true });
+      return [...(await entries()).keys()].filter((path) => matches(path));
+    },
+  };
+}
+
+export function isInside(path: string): boolean {
+  return !posix.isAbsolute(path) && !/^\.\.(\/|$)|[\n\0]/.test(path);
+}
+
+/** A path that a config gives, from the repository's root. */
+export function besideConfig(config: string, path: string): string {
+  return posix.isAbsolute(path) ? path : posix.join(posix.dirname(config), path);
+}
+
+/** The same for a glob, in which the name of the config's folder must stand for itself. */
+export function globBesideConfig(config: string, pattern: string): string {
+  const [, not = "", rest = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
+  return not + besideConfig(config.replace(/[()[\]{}*?!+@|]/g, "\\$&"), rest);
+}
+
+export async function changedPaths(before: Commit, after: Commit): Promise<string[]> {
+  const [old, now] = await Promise.all([before.entries(), after.entries()]);
+  return [...new Set([...old.keys(), ...now.keys()])].filter(
+    (path) => old.get(path)?.id !== now.get(path)?.id,
+  );
+}

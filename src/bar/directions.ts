@@ -1,0 +1,124 @@
+/** Whether a change of one key cannot make the gate easier to pass. A key that is not set is undefined. */
+type Direction = (before: unknown, after: unknown) => boolean;
+
+const any: Direction = () => true;
+const added: Direction = (before) => before === undefined;
+const removed: Direction = (_, after) => after === undefined;
+
+/** For a floor, which is loosest when it is not set. */
+const higher: Direction = (before = Number.NEGATIVE_INFINITY, after) => Number(after) > Number(before);
+
+/** For a limit, which is loosest when it is not set. */
+const lower: Direction = (before = Number.POSITIVE_INFINITY, after) => Number(after) < Number(before);
+
+/** For a limit that is 0 when it is not set. */
+const lowerFromNone: Direction = (before = 0, after = 0) => Number(after) <= Number(before);
+
+const grows: Direction = (before, after) =>
+  Array.isArray(before) && Array.isArray(after) && before.every((item) => after.includes(item));
+
+const shrinks: Direction = (before, after) => grows(after, before);
+
+function toward(...looseToStrict: unknown[]): Direction {
+  return (before, after) =>
+    looseToStrict.includes(before) && looseToStrict.indexOf(after) > looseToStrict.indexOf(before);
+}
+
+/** A new `!pattern` takes files out of `paths`, and so does a first pattern beside only those. */
+const watchesMore: Direction = (before, after) => {
+  if (after === undefined) return true;
+  const signed = (list: unknown, negative: boolean): string[] =>
+    ((list ?? []) as string[]).filter((pattern) => pattern.startsWith("!") === negative);
+  const wanted = signed(before, false);
+  return (
+    wanted.length > 0 &&
+    grows(wanted, signed(after, false)) &&
+    shrinks(signed(before, true), signed(after, true))
+  );
+};
+
+/** These shape no score. Where one keeps a trace from being judged, the run is an error. */
+const JUDGE_TRANSPORT = ["api_key_env", "concurrency", "timeout", "retries", "limits", "prices", "cache_mb"];
+
+/** By a key's path, where `*` is any one key. A key that is not here needs approval for any change. */
+export const DIRECTIONS: Record<string, Direction> = {
+  // The cases themselves are compared, wherever they are kept.
+  cases: any,
+  tools: added,
+  cache: any,
+  history: any,
+  pin: any,
+  "patrol.sample": higher,
+  paths: watchesMore,
+
+  // The agent is what is being tested. But recorded traces in place of a live agent could be the old agent's.
+  "agent.command": any,
+  "agent.url": any,
+  "agent.module": any,
+  "agent.traces": (before) => before !== undefined,
+  "agent.case_id": any,
+  "agent.api": any,
+  "agent.api_key_env": any,
+  "agent.api_key_header": any,
+  "agent.headers": any,
+  "agent.version": any,
+  "agent.model": any,
+  "agent.concurrency": any,
+  "agent.timeout": lower,
+  "agent.retries": lower,
+
+  "checks.read_only_tools": shrinks,
+  "checks.handover_tools": grows,
+  "checks.forbidden_tools": grows,
+  "checks.forbidden_text": grows,
+  "checks.forbidden_patterns": grows,
+  "checks.output_format": added,
+  "checks.length.min": higher,
+  "checks.length.max": lower,
+  "checks.budgets.repeated_calls": lowerFromNone,
+  "checks.budgets.tool_errors": lowerFromNone,
+  "checks.budgets.*": lower,
+  "checks.agents.*.tools": shrinks,
+  "checks.overrides.*.critical": (_, after) => after === true,
+
+  "verify.concurrency": any,
+  "verify.timeout": any,
+  ...Object.fromEntries(
+    ["judge", "verify.judge"].flatMap((judge) => JUDGE_TRANSPORT.map((key) => [`${judge}.${key}`, any])),
+  ),
+
+  "thresholds.accept": higher,
+  "thresholds.reject": higher,
+  "thresholds.coverage": higher,
+  "thresholds.band": higher,
+
+  "gate.alpha": higher,
+  "gate.margin": lower,
+  "gate.min_drop": lower,
+  "gate.max_errors": lower,
+  "gate.max_false_pass": lower,
+  "gate.floors.pass_rate": higher,
+  "gate.floors.*.*": higher,
+  "gate.limits.*.*": lower,
+
+  "stages.*.max_tier": toward("L1", "L2", "L3"),
+  "stages.*.mode": toward("cascade", "full"),
+  "stages.*.trials": higher,
+  "stages.*.on_inconclusive": toward("warn", "fail"),
+  "stages.*.audit": higher,
+  "stages.*.max_extra_runs": (before, after) => removed(before, after) || Number(after) > Number(before),
+  "stages.*.early_stop": toward("block_and_pass", "block", false),
+
+  "github.protected_paths": grows,
+  "github.comment": any,
+  "github.forks": toward("rules", "fail"),
+  "github.report_only": toward(true, false),
+};
+
+export function isFree(path: string[], before: unknown, after: unknown): boolean {
+  const rule = Object.entries(DIRECTIONS).find(([pattern]) => {
+    const keys = pattern.split(".");
+    return keys.length === path.length && keys.every((key, at) => key === "*" || key === path[at]);
+  });
+  return rule?.[1](before, after) ?? false;
+}
