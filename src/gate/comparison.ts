@@ -1,6 +1,7 @@
+import { upperBound } from "../stats/binomial.js";
 import { holm } from "../stats/holm.js";
 import { estimate, levelOf, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../stats/interval.js";
-import { extentOf, type Paired } from "../stats/paired.js";
+import { extentOf, meanOf, type Paired } from "../stats/paired.js";
 import { scoreDropP } from "../stats/score-test.js";
 import { type Stratum, shareDropP } from "../stats/share-test.js";
 import type { Levels } from "./alpha.js";
@@ -59,9 +60,7 @@ function rowOf(series: Series, look: Look): Row {
   const metric: Metric = { kind, name, unit, cases: shown.length, candidate, comparison: null };
   if (pairs.length === 0) return { series, pairs, metric, significant: false };
   const baseline = levelOf(pairs, "baseline");
-  const { interval, p, openDrop } = look.stop
-    ? stopped(series, look.stop, look)
-    : finished(series, pairs, look);
+  const { interval, p, openDrop } = look.stop ? stopped(series, look.stop) : finished(series, pairs, look);
   const delta = candidate - baseline;
   // `must_pass` cases run out of turn, so after a stop they count in the delta and not yet in the bets.
   const around = interval && { low: Math.min(interval.low, delta), high: Math.max(interval.high, delta) };
@@ -72,12 +71,11 @@ function rowOf(series: Series, look: Look): Row {
 type Finding = Pick<Comparison, "interval" | "p"> & Pick<Row, "openDrop">;
 
 /** Only the bets are valid at a time that the data chose. */
-function stopped({ kind }: Series, { best, worst }: EarlyStop, { levels }: Look): Finding {
+function stopped({ kind }: Series, { best, worst }: EarlyStop): Finding {
   if (kind !== "primary") return { interval: null, p: null };
   return {
     interval: { low: worst.lowerBound(TAIL), high: best.upperBound(TAIL) },
     p: Math.min(1, 1 / best.under(0)),
-    openDrop: -worst.lowerBound(levels.earlyPass || levels.pass),
   };
 }
 
@@ -97,7 +95,8 @@ function ofShare({ kind, tested, lowerIsBetter }: Series, pairs: Sample[], look:
   const best = unsure ? assuming("best") : pairs;
   const upper = estimate(best);
   const lower = unsure ? estimate(assuming("worst")) : upper;
-  const interval = { low: shareLowerBound(lower, TAIL), high: shareUpperBound(upper, TAIL) };
+  const [low, high] = [shareLowerBound(lower, TAIL), shareUpperBound(upper, TAIL)];
+  const interval = withinReach({ low, high }, pairs);
   if (!tested) return { interval, p: null };
   if (lowerIsBetter) return { interval, p: shareDropP(best.map(flipped)) };
   const p = shareDropP(kind === "passed" ? best : best.map((pair) => withConfirming(pair, look)));
@@ -106,6 +105,15 @@ function ofShare({ kind, tested, lowerIsBetter }: Series, pairs: Sample[], look:
     p,
     openDrop: kind === "scenario" ? undefined : -shareLowerBound(lower, look.levels.pass),
   };
+}
+
+/** A share cannot rise by more than the baseline may lack, nor fall by more than it may have. */
+function withinReach({ low, high }: Interval, pairs: Sample[]): Interval {
+  const level = levelOf(pairs, "baseline");
+  const trials = pairs.length / meanOf(pairs, ({ baseline }) => 1 / baseline.length);
+  const capped = (change: number, room: number): number =>
+    change <= room ? change : Math.min(change, upperBound(room * trials, trials, 1 - TAIL / 5));
+  return { low: -capped(-low, level), high: capped(high, 1 - level) };
 }
 
 function withConfirming(pair: Sample, { confirmed }: Look): Stratum {

@@ -14,14 +14,15 @@ export function significantDrops(rows: Row[], input: GateInput, look: Look): Rea
   return rows
     .filter(({ metric }) => metric.comparison?.reading === "worse")
     .sort((a, b) => rank(a) - rank(b))
-    .map((row) => {
+    .map((row, at) => {
       const cases = worsened(row).map(({ of }) => of.of.id);
       const accept = input.fromTables ? "make the candidate the base" : "run `tiergate pin`";
+      const advice = adviceOn(row, cases.length, input);
       return {
         verdict: "block",
         code: "significant_drop",
         message: describeChange(row.metric, row.metric.comparison as Comparison) + proofOf(row, look),
-        next: `${adviceOn(row, count(cases.length, "case"))} If the change is intended, ${accept}.`,
+        next: at === 0 ? `${advice} If the change is intended, ${accept}.` : advice,
         cases,
       };
     });
@@ -48,12 +49,14 @@ function proofOf({ metric, pairs }: Row, { confirmed }: Look): string {
   return `, which ${confirming ? "confirming trials show" : "the test within each case shows"} is not noise (${describeP(p)})`;
 }
 
-function adviceOn({ metric: { kind, name } }: Row, cases: string): string {
-  if (kind === "dimension") return `Read the traces of the ${cases} that got worse on ${quoted(name)}.`;
-  if (kind === "handover") return `Find why the agent gives up more often in ${cases}.`;
+function adviceOn({ series: { kind, name, lowerIsBetter } }: Row, worse: number, input: GateInput): string {
+  const cases = `the ${worse === 1 ? "case" : count(worse, "case")} that got worse`;
+  if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
   if (kind === "passed") return `Read why traces that used to pass are now deferred or rejected in ${cases}.`;
-  const where = kind === "scenario" ? ` in ${quoted(name)}` : "";
-  return `Read what failed in the ${cases} that got worse${where}, starting with any that always passed.`;
+  if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;
+  if (kind !== "dimension") return `Read what failed in ${cases}.`;
+  if (!input.fromTables) return `Read the judge's quotes on ${quoted(name)} in ${cases}.`;
+  return `Look at ${quoted(name)} in ${cases}${lowerIsBetter ? "" : ", or name it in --lower-is-better"}.`;
 }
 
 /** An inconclusive ground for each metric in which a drop of `margin` is still possible. */
@@ -61,7 +64,7 @@ export function openDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
   const { margin } = input.policy;
   return rows.flatMap((row): Reason[] => {
     const { metric, openDrop } = row;
-    if (openDrop === undefined || openDrop < margin || look.stop) return [];
+    if (openDrop === undefined || openDrop < margin) return [];
     const change = describeChange(metric, metric.comparison as Comparison);
     const message = `${count(metric.cases, "case")} cannot rule out a drop of ${points(margin)}: ${change}`;
     return [
@@ -93,8 +96,16 @@ function settle({ pairs, metric }: Row, { policy, fromTables }: GateInput, { lev
     : `No practical number of trials settles it: ${widen}.`;
 }
 
-export function noDrop({ metric }: Row, { policy }: GateInput): Reason {
-  const change = describeChange(metric, metric.comparison as Comparison);
-  const message = `a drop of ${points(policy.margin)} is ruled out: ${change}`;
-  return { verdict: "pass", code: "no_drop", message, next: "Nothing to do.", cases: [] };
+export function noDrop({ metric, significant }: Row, { policy }: GateInput): Reason {
+  const comparison = metric.comparison as Comparison;
+  const small =
+    comparison.delta > -1e-12 ? "" : significant ? ", within min_drop" : ", which is not significant";
+  const next = `Nothing to do: a one-sided test rules out a drop of ${points(policy.margin)}.`;
+  return {
+    verdict: "pass",
+    code: "no_drop",
+    message: describeChange(metric, comparison) + small,
+    next,
+    cases: [],
+  };
 }

@@ -25,8 +25,8 @@ export function gate(input: GateInput): GateResult {
   const rules = caseRules(input);
   const look = lookAt(run, rules, input, stop);
   const rows = compareSeries(seriesOf(run, input), look);
-  const openDrop = rows[0]?.openDrop;
-  const risk = falsePassOf(run, input.riskEvidence, openDrop === undefined ? null : Math.max(0, openDrop));
+  const interval = rows[0]?.metric.comparison?.interval;
+  const risk = falsePassOf(run, input.riskEvidence, interval ? Math.max(0, -interval.low) : null);
   const faults = checkCases(rules, run);
   const gaps = missingTraces(due, input);
   const floors = stop ? [] : checkFloors(due, rows, input, gaps.length === 0);
@@ -35,7 +35,7 @@ export function gate(input: GateInput): GateResult {
     ...faults.reasons,
     ...input.reasons,
     ...gaps,
-    ...missingBaseline(due, input, floors.length > 0),
+    ...missingBaseline(due, input, stop ? Boolean(input.policy.floors) : floors.length > 0),
     ...(rows[0]?.metric.comparison ? [noDrop(rows[0], input)] : []),
     ...floors,
     ...(stop ? [] : checkLimits(rows, input.policy)),

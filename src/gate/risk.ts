@@ -15,6 +15,8 @@ type Group = (typeof GROUPS)[number];
 interface Verified {
   caseId: string;
   early: Observation["decision"];
+  /** L1 rejected it, so it is bad without L3 having seen it. */
+  byRules: boolean;
   bad: boolean;
   weight: number;
 }
@@ -37,13 +39,12 @@ export function falsePassOf(
   const own: Verified[] = [];
   for (const { of, trials } of cases) for (const trace of trials) keepVerified(own, of.id, trace);
   const needed = GROUPS.filter((group) => through[group] > 0);
-  if (needed.length === 0 && own.some(({ early }) => early !== "reject"))
-    return { missed_drop, state: "verified" };
+  if (needed.length === 0 && own.some(({ byRules }) => !byRules)) return { missed_drop, state: "verified" };
   const best = strongest([{ source: "audit", stale: [], traces: own }, ...evidence.map(sourceOf)], needed);
   if (!best) return { missed_drop, state: "unknown", let_through: through.pass + through.defer };
   const risk: MeasuredRisk = {
     source: best.source,
-    verified_traces: best.traces.length,
+    verified_traces: best.traces.filter(({ byRules }) => !byRules).length,
     passed: groupRisk(best.traces, "pass", through.pass),
     deferred: groupRisk(best.traces, "defer", through.defer),
   };
@@ -57,7 +58,8 @@ function keepVerified(
   { early, truth }: Pick<Observation, "early" | "truth">,
 ): void {
   if (!early || !truth || truth.probability <= 0) return;
-  into.push({ caseId, early: early.decision, bad: !truth.good, weight: 1 / truth.probability });
+  const byRules = early.tier === "L1" && early.decision === "reject";
+  into.push({ caseId, early: early.decision, byRules, bad: !truth.good, weight: 1 / truth.probability });
 }
 
 function sourceOf({ source, stale, traces }: RiskEvidence): Source {

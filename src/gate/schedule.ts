@@ -62,13 +62,22 @@ function* firstRound(input: GateInput, { trials, batch }: Plan): Generator<Batch
   let next = watch.order.filter((each) => each.must_pass).concat(rest.slice(0, batch));
   // A run that has lost a trace goes on to its end, so that the gate cannot take the gap for a stop.
   let whole = true;
+  let mayPass = true;
   for (let asked = batch; next.length > 0; asked += batch) {
     yield* batchOf("first", next, trials);
     whole &&= next.every(({ candidate }) => candidate.length > 0);
     next = rest.slice(asked, asked + batch);
-    if (whole && watch.look()) return true;
+    const stop = whole ? watch.look() : undefined;
+    if (stop?.because === "ruled_out") mayPass &&= !blocksSoFar(input);
+    if (stop && (mayPass || stop.because !== "ruled_out")) return true;
   }
   return false;
+}
+
+/** The bets watch no dimension or scenario. If one of those looks worse, the run goes on to test it properly. */
+function blocksSoFar(input: GateInput): boolean {
+  const cases = input.cases.filter(({ candidate }) => candidate.length > 0);
+  return gate({ ...input, cases }).grounds.some(({ code }) => code === "significant_drop");
 }
 
 function counted(input: GateInput): CaseTrials[] {

@@ -62,15 +62,22 @@ export function countedDropP(pairs: readonly Paired[], step: number): number {
   const total = new Sum();
   let observed = 0;
   for (const { baseline, candidate } of pairs) {
-    const values = baseline.concat(candidate);
-    const least = values.reduce((a, b) => Math.min(a, b));
-    const steps = values.map((value) => Math.round((value - least) / step));
-    if (sum(steps) === 0) continue;
-    observed += sum(steps.slice(baseline.length));
-    steps.sort((a, b) => a - b);
-    total.add(`${candidate.length} of ${steps}`, () => subsetSums(steps, candidate.length));
+    const least = Math.min(...baseline, ...candidate);
+    const steps: number[] = [];
+    for (const value of baseline) insert(steps, Math.round((value - least) / step));
+    for (const value of candidate) observed += insert(steps, Math.round((value - least) / step));
+    if (steps.at(-1) === 0) continue;
+    total.add(String.fromCharCode(candidate.length, ...steps), () => subsetSums(steps, candidate.length));
   }
   return total.atMost(observed);
+}
+
+/** Keeps `sorted` ascending, and returns the value. For a few values this is far quicker than `sort`. */
+function insert(sorted: number[], value: number): number {
+  let at = sorted.length;
+  for (; at > 0 && (sorted[at - 1] as number) > value; at--) sorted[at] = sorted[at - 1] as number;
+  sorted[at] = value;
+  return value;
 }
 
 /** The sum of `size` of the ascending `values`, drawn without replacement. */

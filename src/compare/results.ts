@@ -1,0 +1,103 @@
+import type { Observation } from "../cascade/decision.js";
+import { InputError } from "../errors.js";
+import { quoted } from "../gate/wording.js";
+import type { Row, Table, TableOptions } from "../io/table.js";
+import { cellBoolean, cellNumber, cellText } from "../io/table-cells.js";
+
+/** One case's rows of a table. */
+export interface CaseRows {
+  scenario?: string;
+  must_pass: boolean;
+  first: Row;
+  traces: Observation[];
+}
+
+export const RESULTS_TABLE: TableOptions = {
+  required: ["case_id", "pass"],
+  aliases: new Map([
+    ["id", "case_id"],
+    ["case", "case_id"],
+    ["passed", "pass"],
+    ["success", "pass"],
+  ]),
+};
+
+/** `unnamed_0` is the row number that pandas writes. */
+const NOT_DIMENSIONS = ["case_id", "pass", "trial", "scenario", "must_pass", "unnamed_0"];
+const CELLS_SAMPLED = 50;
+const NO_HARD_ERRORS: Observation["hard_errors"] = [];
+
+/** The further columns that are mostly numbers. A stray word in one is then an error, and hides no column. */
+export function numericColumns({ columns, rows }: Table): string[] {
+  return columns.filter((column) => {
+    if (NOT_DIMENSIONS.includes(column)) return false;
+    let [numbers, others] = [0, 0];
+    for (const row of rows) {
+      const kind = kindOf(row, column);
+      if (kind === "number") numbers++;
+      if (kind === "other") others++;
+      if (numbers + others === CELLS_SAMPLED) break;
+    }
+    return numbers > others;
+  });
+}
+
+function kindOf(row: Row, column: string): "number" | "blank" | "other" {
+  try {
+    return cellNumber(row, column) === undefined ? "blank" : "number";
+  } catch {
+    // "1,250" is refused as ambiguous, and is still a number that the user must hear about.
+    return /^[+-]?\d+,\d+$/.test(String(row.values[column]).trim()) ? "number" : "other";
+  }
+}
+
+export function casesOf({ rows }: Table, dimensions: string[]): Map<string, CaseRows> {
+  const cases = new Map<string, CaseRows>();
+  const seen = new Map<string, Row>();
+  for (const row of rows) {
+    const id = cellText(row, "case_id");
+    if (id === undefined) throw new InputError('"case_id" is empty.', "Give every row a case id.", row.place);
+    const scenario = cellText(row, "scenario");
+    const known = cases.get(id);
+    const each = known ?? { scenario, must_pass: false, first: row, traces: [] };
+    if (known) checkRepeat(id, row, known, seen);
+    else cases.set(id, each);
+    each.scenario ??= scenario;
+    each.must_pass ||= cellBoolean(row, "must_pass") ?? false;
+    each.traces.push(traceOf(row, each.traces.length, dimensions));
+  }
+  return cases;
+}
+
+/** A row that was pasted twice would pose as a second trial, and make the verdict surer than it is. */
+function checkRepeat(id: string, row: Row, known: CaseRows, seen: Map<string, Row>): void {
+  const keyOf = (of: Row): string => `${cellText(of, "trial") ?? ""}\n${id}`;
+  if (known.traces.length === 1) seen.set(keyOf(known.first), known.first);
+  const earlier = seen.get(keyOf(row));
+  if (earlier) {
+    const trial = cellText(row, "trial");
+    const which = trial === undefined ? "Case" : `Trial ${quoted(trial)} of case`;
+    const where = earlier.place.line === undefined ? "" : `, after line ${earlier.place.line}`;
+    const mend = 'Remove the repeat, or number the runs of a case in a "trial" column.';
+    throw new InputError(`${which} ${quoted(id)} appears again${where}.`, mend, row.place);
+  }
+  seen.set(keyOf(row), row);
+  const scenario = cellText(row, "scenario");
+  if (scenario !== undefined && known.scenario !== undefined && scenario !== known.scenario) {
+    const problem = `Case ${quoted(id)} is in scenario ${quoted(scenario)} here, and in ${quoted(known.scenario)} above.`;
+    throw new InputError(problem, "Give a case one scenario, and each case its own id.", row.place);
+  }
+}
+
+function traceOf(row: Row, trial: number, columns: string[]): Observation {
+  const dimensions: Observation["dimensions"] = {};
+  for (const column of columns) {
+    const value = cellNumber(row, column);
+    if (value !== undefined) dimensions[column] = value;
+  }
+  const pass = cellBoolean(row, "pass");
+  const decision = pass === undefined ? "error" : pass ? "pass" : "reject";
+  const trace: Observation = { trial, round: "first", decision, dimensions, hard_errors: NO_HARD_ERRORS };
+  if (pass === undefined) trace.error = '"pass" is empty';
+  return trace;
+}
