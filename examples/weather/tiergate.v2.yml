@@ -1,0 +1,13 @@
+# The same as tiergate.yml, with the agent's second version.
+cases: cases.jsonl
+tools: tools.json
+agent:
+  command: node agent-v2.js
+  version: v2
+checks:
+  read_only_tools: [get_*, list_*]
+judge:
+  # judge.js is a script. With no base_url here, its address comes from OPENAI_BASE_URL.
+  model: scripted-stand-in-not-a-model
+verify:
+  command: node verify.js

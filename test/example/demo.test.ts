@@ -1,0 +1,75 @@
+import { execFile } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { startStandIn } from "../../examples/weather/judge.js";
+import { DIST, ROOT } from "../support/bundle.js";
+import { workspace, writeFiles } from "../support/workspace.js";
+
+const SLOW = 180_000;
+
+/** A copy of the example, as a fresh clone has it. */
+function example() {
+  const dir = join(workspace(), "examples/weather");
+  cpSync(join(ROOT, "examples/weather"), dir, {
+    recursive: true,
+    filter: (file) => basename(file) !== ".tiergate",
+  });
+  return { dir, read: (file) => readFileSync(join(dir, file), "utf8") };
+}
+
+function demo(dir, env = {}) {
+  const options = {
+    cwd: dir,
+    env: { PATH: process.env.PATH, TIERGATE_DIST: DIST, TMPDIR: workspace(), ...env },
+  };
+  return new Promise((resolve) => {
+    execFile(process.execPath, ["demo.js"], options, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+test(
+  "the demo passes version 1, and blocks version 2 for each of its faults",
+  async () => {
+    const { dir, read } = example();
+    const baseline = read("tiergate.baseline.jsonl");
+    const { code, stdout, stderr } = await demo(dir);
+    expect(code, stderr).toBe(0);
+    expect(stdout).toContain("a scripted stand-in on this machine, not a model");
+    expect(stdout).toMatch(/information.faithfulness.* worse/);
+    expect(stdout).toMatch(/path.efficiency.* worse/);
+    expect(stdout).toMatch(/False-pass risk: about \d/);
+    expect(read(".tiergate/v2/decisions.jsonl")).toContain('time is \\"03:00\\", expected \\"15:00\\"');
+    expect(read(".tiergate/v2/comment.md")).toContain("scripted-stand-in-not-a-model");
+    expect(read("tiergate.baseline.jsonl")).toBe(baseline);
+  },
+  SLOW,
+);
+
+test("the demo fails when version 1 does not pass", async () => {
+  const { dir } = example();
+  writeFiles(dir, { "tiergate.yml": "cases: cases.jsonl\nagent: { traces: missing.jsonl }\n" });
+  expect(await demo(dir)).toMatchObject({ code: 1, stderr: expect.stringContaining("The demo failed") });
+});
+
+test(
+  "with a key, the demo names the endpoint and pins that model in a folder of its own",
+  async () => {
+    const judge = await startStandIn();
+    onTestFinished(judge.close);
+    const { dir, read } = example();
+    const baseline = read("tiergate.baseline.jsonl");
+    writeFiles(dir, { "cases.jsonl": read("cases.jsonl").split("\n")[0] });
+    const { stdout } = await demo(dir, {
+      OPENAI_API_KEY: "test-key",
+      OPENAI_BASE_URL: judge.url,
+      OPENAI_MODEL: "my-model",
+    });
+    expect(stdout).toContain(`the judge is my-model at ${judge.url}`);
+    expect(stdout).toMatch(/Pinned 1 case.*my-model/s);
+    expect(read("tiergate.baseline.jsonl")).toBe(baseline);
+  },
+  SLOW,
+);
