@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { positiveInteger, text, url, word } from "./fields.js";
 
-const headerName = z.string().regex(/^[\w-]+$/, "expected a header's name");
+const byHeader = z.record(z.string().regex(/^[\w-]+$/), text, { error: "expected texts by header name" });
 const dollars = z.number().min(0);
 
 /** Fields of a request that the judge depends on. */
@@ -15,9 +15,8 @@ const endpointFields = {
     .default("OPENAI_API_KEY")
     .describe("The environment variable that holds the key, or false if the endpoint needs none."),
   api_version: text.optional().describe("Azure's `api-version`, which also sends the key as `api-key`."),
-  headers: z.record(headerName, text).default({}).describe("Extra headers that are not secret."),
-  header_env: z
-    .record(headerName, text)
+  headers: byHeader.default({}).describe("Extra headers that are not secret."),
+  header_env: byHeader
     .default({})
     .describe("Secret headers, each with the environment variable that holds its value."),
   body: z

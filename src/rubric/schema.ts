@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { text } from "../config/fields.js";
 
-const dimensionName = z.string().regex(/^[a-z][a-z0-9_]*$/, "expected a name in lower snake_case");
+const dimensionName = z.string().regex(/^[a-z][a-z0-9_]*$/);
 const weight = z.number().min(0);
 
 const anchorsSchema = z.strictObject({
@@ -50,7 +50,9 @@ export const rubricSchema = z.strictObject({
   reason: text.optional().describe("Why the rubric last changed."),
   extends: text.optional().describe("A bundled rubric to start from."),
   dimensions: z
-    .record(dimensionName, z.union([writtenDimension, z.literal(false)]))
+    .record(dimensionName, z.union([writtenDimension, z.literal(false)]), {
+      error: "expected dimensions by name, in lower snake_case",
+    })
     .default({})
     .describe("The dimensions by name; false removes an inherited one."),
   scenarios: z

@@ -1,4 +1,5 @@
 import type { Rubric } from "../../rubric/rubric.js";
+import { fold } from "../../text/fold.js";
 import { endsOf, heading, type Passage } from "./prompt/passages.js";
 import type { View } from "./prompt/view.js";
 
@@ -8,14 +9,11 @@ const DENSE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Ha
 const ELLIPSIS = /\[?(?:\.{3}|…)\]?/;
 
 /** Drops what copying changes: white space, quotation marks, emphasis, JSON's escapes, case and Unicode form. */
-export function foldQuote(text: string): string {
-  return text
+function foldQuote(text: string): string {
+  const unescaped = text
     .replace(/\\+u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
-    .replace(/\\[nrt]/g, "")
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s\p{Cf}\p{Quotation_Mark}`*\\′ʼ]/gu, "")
-    .replace(/[\p{Pd}−]/gu, "-");
+    .replace(/\\[nrt]/g, "");
+  return fold(unescaped).replace(/[ '`*\\]/g, "");
 }
 
 /** The rubric's own words, folded. A quote of these proves nothing, even if the agent said them too. */

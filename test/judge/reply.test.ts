@@ -1,0 +1,153 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { readReply } from "../../src/tiers/judge/reply.js";
+import { reply } from "../support/judge.js";
+import { inTurn, setup } from "./setup.js";
+
+const json = (request, options) => JSON.stringify(reply(request, options));
+const ratings = (finding) => finding.signals.map(({ judgement }) => judgement.rating);
+
+describe("a judge's reply is read", () => {
+  it.each([
+    ["in a code fence", (text) => `Here it is:\n\`\`\`json\n${text}\n\`\`\``],
+    ["with a brace inside a string", (text) => text.replace("Matches", 'A } and a \\" { match')],
+    ["with a closing tag inside a string", (text) => text.replace("Matches", "</think> matches")],
+    ["after reasoning that holds another object", (text, top) => `<think>Perhaps ${top} or {</think>${text}`],
+    ["after reasoning that was opened by the server", (text, top) => `Perhaps ${top}</think>\n${text}`],
+    ["as a list of parts", (text) => [{ type: "thinking" }, { type: "text", text }]],
+  ])("%s", async (_name, wrap) => {
+    const { evaluate, requests } = await setup((request) => ({
+      content: wrap(json(request, { scores: 2 }), json(request)),
+    }));
+    expect(ratings(await evaluate())).toEqual([2, 2, 2, 2]);
+    expect(requests).toHaveLength(1);
+  });
+});
+
+describe("a judge is asked once more, and then the trace is an error,", () => {
+  it.each([
+    ["on an apology", () => "I am sorry, I cannot help with that."],
+    ["on an empty object", () => "{}"],
+    ["on no content", () => null],
+    ["on a reason with no score", (text) => text.replace(',"score":5', "")],
+    ["on a score of 9", (text) => text.replace('"score":5', '"score":9')],
+    ["on a score of 4.5", (text) => text.replace('"score":5', '"score":4.5')],
+    ["on a score in words", (text) => text.replace('"score":5', '"score":"Very Good"')],
+    ["on two scores for a dimension", (text) => text.replace('"score":5', '"score":1,"score":5')],
+    ["on a missing dimension", (text) => text.replace("path_efficiency", "speed")],
+    ["on a confidence of 90", (text) => text.replace("0.9", "90")],
+    ["on two answers", (text) => `${text}\nOr rather:\n${text}`],
+    ["on an answer inside unfinished reasoning", (text) => `<think>${text}`],
+  ])("%s", async (_name, damage) => {
+    const { evaluate, requests } = await setup((request) => ({ content: damage(json(request)) }));
+    expect(await evaluate()).toMatchObject({ status: "failed", cause: "judge_invalid_reply" });
+    expect(requests).toHaveLength(2);
+  });
+});
+
+describe("a reply that is no answer", () => {
+  it("is followed by a request that says what was wrong", async () => {
+    const { evaluate, requests, judge } = await setup(inTurn({ scores: 9 }));
+    expect(ratings(await evaluate())).toEqual([5, 5, 5, 5]);
+    expect(requests[1].prompt).toContain(
+      "need_satisfaction.score is missing or is not a whole number from 1 to 5",
+    );
+    expect(judge.spend()).toMatchObject({ requests: 2, retries: 1, output_tokens: 400 });
+  });
+
+  it("names the token limit when it was cut off, even if it parses", async () => {
+    const { evaluate, requests } = await setup(() => ({ finish: "length" }));
+    expect(await evaluate()).toMatchObject({
+      cause: "judge_token_limit",
+      detail: expect.stringMatching(/token limit.*judge\.max_output_tokens/),
+    });
+    expect(requests).toHaveLength(1);
+  });
+
+  it.each([{ finish: "content_filter" }, { message: { refusal: "I will not." } }])(
+    "is a refusal on %j",
+    async (action) => {
+      expect((await (await setup(() => action)).evaluate()).cause).toBe("judge_refused");
+    },
+  );
+
+  it("is refused past the limit on its size", async () => {
+    const { evaluate } = await setup(() => ({ content: "x".repeat(3 << 20) }));
+    expect((await evaluate()).detail).toContain("over the limit of 2 MB");
+  });
+
+  it("is not read from the field that holds reasoning", async () => {
+    const { evaluate } = await setup((request) => ({
+      content: "",
+      message: { reasoning_content: json(request) },
+    }));
+    expect((await evaluate()).status).toBe("failed");
+  });
+});
+
+describe("the reply reader", () => {
+  const names = ["need_satisfaction", "information_faithfulness"];
+  const seeded = { seed: 3, numRuns: 2000 };
+  const prose = fc.string({ unit: fc.constantFrom(...'ab {}[]":,\\5\n天', "<think>", "</think>", "```") });
+  const answer = (scores) =>
+    fc.tuple(prose, scores).map(([quote, score]) => reply({ dimensions: names, quote }, { scores: score }));
+  const [passing, failing] = [answer(fc.integer({ min: 3, max: 5 })), answer(fc.integer({ min: 1, max: 2 }))];
+  const passes = (text) => {
+    const reading = readReply(text, names);
+    return "reply" in reading && Object.values(reading.reply.dimensions).every(({ score }) => score >= 3);
+  };
+
+  it("reads back any whole reply", () => {
+    const readsBack = (value) =>
+      void expect(readReply(JSON.stringify(value, null, 1), names)).toEqual({ reply: value });
+    fc.assert(fc.property(passing, readsBack), seeded);
+  });
+
+  it("finds no pass in a passing reply that lost its start or its end", () => {
+    const property = fc.property(passing, fc.nat(), fc.boolean(), (value, n, start) => {
+      const text = JSON.stringify(value);
+      const at = 1 + (n % (text.length - 1));
+      return !passes(start ? text.slice(at) : text.slice(0, at));
+    });
+    fc.assert(property, seeded);
+  });
+
+  it("finds no pass in a passing reply with a score that is missing or is no score", () => {
+    const noScore = fc
+      .oneof(fc.constant(undefined), fc.double(), fc.integer(), fc.jsonValue())
+      .filter((value) => ![1, 2, 3, 4, 5].includes(value));
+    const property = fc.property(passing, fc.constantFrom(...names), noScore, (value, name, score) => {
+      const dimensions = { ...value.dimensions, [name]: { ...value.dimensions[name], score } };
+      return !passes(JSON.stringify({ ...value, dimensions }));
+    });
+    fc.assert(property, seeded);
+  });
+
+  it("finds no pass in a damaged failing reply, even after a passing draft", () => {
+    const edit = fc.tuple(fc.nat(), fc.nat(12), prose);
+    const property = fc.property(
+      failing,
+      passing,
+      fc.boolean(),
+      edit,
+      (value, draft, tagged, [n, length, noise]) => {
+        const text = JSON.stringify(value);
+        const at = n % text.length;
+        const damaged = text.slice(0, at) + noise + text.slice(at + length);
+        return !passes(
+          tagged
+            ? `<think>${JSON.stringify(draft)}</think>${damaged}`
+            : `${JSON.stringify(draft)}\n${damaged}`,
+        );
+      },
+    );
+    fc.assert(property, seeded);
+  });
+
+  it("gives a reply or a problem for any text", () => {
+    fc.assert(
+      fc.property(prose, (text) => "problem" in readReply(text, names)),
+      seeded,
+    );
+  });
+});
