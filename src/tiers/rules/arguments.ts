@@ -20,10 +20,7 @@ type Rules = readonly PlacedRule[];
 type Fields = Record<string, unknown>;
 
 const ANYTHING: Matcher = () => true;
-const patternTest = memoize((source) => {
-  const pattern = compilePattern(source);
-  return memoize((text) => pattern.test(text));
-});
+const patternOf = memoize(compilePattern);
 
 /** Objects may hold more keys than expected, at every depth, unless `exact`. Lists match item by item. */
 export function matcherFor(expected: unknown, rules: Rules, exact: boolean): Matcher {
@@ -52,7 +49,7 @@ function isFields(value: unknown): value is Fields {
 }
 
 function patternMatcher(source: string): Matcher {
-  const test = patternTest(source);
+  const { test } = patternOf(source);
   return (actual, found) =>
     (actual !== undefined && typeof actual !== "object" && test(String(actual))) ||
     differs(found, actual, source, "to match");
