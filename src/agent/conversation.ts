@@ -20,7 +20,7 @@ export async function converse(testCase: Case, trial: number, ask: Ask): Promise
   const session = randomUUID();
   let sofar: TraceBody | undefined;
   for (const [turn, said] of turns.entries()) {
-    const messages = toChatMessages([...(sofar?.steps ?? []), ...stepsOf(promptIn(said))]);
+    const messages = toChatMessages([...(sofar?.steps ?? []), ...userSteps(said)]);
     sofar = extended(sofar, said, await ask({ ...request, input: said, turn, session, messages }));
     if (sofar.crash !== undefined) break;
   }
@@ -34,7 +34,7 @@ function extended(sofar: TraceBody | undefined, said: unknown, reply: TraceBody)
   const isWhole = now.length > earlier.length && earlier.every((step, at) => step.text === now[at]?.text);
   const system = reply.steps.filter(({ role }) => role === "system");
   const own = reply.steps.filter(({ role }) => role !== "system");
-  const asked = now.length === 0 ? stepsOf(promptIn(said)) : [];
+  const asked = now.length === 0 ? userSteps(said) : [];
   return {
     ...sofar,
     ...reply,
@@ -46,6 +46,11 @@ function extended(sofar: TraceBody | undefined, said: unknown, reply: TraceBody)
     ),
     metadata: { ...sofar?.metadata, ...reply.metadata },
   };
+}
+
+/** An input may hold an assistant's earlier words, which must not count as something that this run said. */
+function userSteps(said: unknown): Step[] {
+  return stepsOf(promptIn(said)).filter(({ role }) => role === "user" || role === "system");
 }
 
 function isUser({ role }: Step): boolean {

@@ -14,6 +14,8 @@ const CHAT_PATH = /\/chat\/completions\/?$/;
 const BUSY = [408, 429, 502, 503, 504, 529];
 const BODY_SHOWN = 500;
 
+type Unusable = (problem: string, mend: string) => InputError;
+
 export function httpRunner(address: string, project: Project, host: Host): Runner {
   const { agent } = project.config;
   const url = new URL(address);
@@ -22,31 +24,42 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
     url.pathname = url.pathname.replace(/\/?$/, "/chat/completions");
   const headers = headersOf(project, host);
   // The query and the user part of a URL may hold a key.
-  const unusable = (problem: string, mend: string): InputError =>
+  const unusable: Unusable = (problem, mend) =>
     new InputError(host.mask(`The agent at ${url.origin}${url.pathname} ${problem}`), mend, {
       file: project.file,
     });
 
-  return async (request) => {
+  const send = async (body: unknown): Promise<HttpReply | Reply | PassingFault> => {
     const deadline = AbortSignal.timeout(Math.ceil(agent.timeout * 1000));
-    const body = isChat ? chatRequest(request, agent) : request;
-    let reply: HttpReply;
+    let isConnected = false;
+    const onConnect = (): void => {
+      isConnected = true;
+    };
     try {
-      reply = await postJson(url, body, headers, AbortSignal.any([host.signal, deadline]));
+      return await postJson(url, body, headers, {
+        signal: AbortSignal.any([host.signal, deadline]),
+        onConnect,
+      });
     } catch (error) {
       host.signal.throwIfAborted();
-      if (deadline.aborted) return { crash: `The agent timed out after ${agent.timeout} s.` };
-      const cause = codeOf(error) ?? messageOf(error);
+      if (deadline.aborted && isConnected) return { crash: `The agent timed out after ${agent.timeout} s.` };
+      const cause = deadline.aborted ? "no connection" : (codeOf(error) ?? messageOf(error));
       return { lasting: unusable(`cannot be reached (${cause}).`, "Start it first, or check agent.url.") };
     }
+  };
+
+  return async (request) => {
+    const reply = await send(isChat ? chatRequest(request, agent) : request);
+    if (!("status" in reply)) return reply;
     if (reply.body === undefined)
       return { crash: `The agent sent over ${describeBytes(LIMITS.traceBytes)}.` };
     if (reply.status >= 300) return faultOf(reply, cut(host.mask(reply.body).trim(), BODY_SHOWN), unusable);
+    if (reply.headers["content-type"]?.startsWith("text/event-stream")) {
+      throw unusable("sent a stream of events.", "Have it answer with one body: a trace, or text.");
+    }
     return isChat ? completionIn(reply.body, unusable) : { text: reply.body };
   };
 }
-
-type Unusable = (problem: string, mend: string) => InputError;
 
 function headersOf({ config: { agent }, file }: Project, { env }: Host): Record<string, string> {
   if (agent.api_key_env === undefined) return agent.headers;

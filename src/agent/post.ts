@@ -14,7 +14,7 @@ export async function postJson(
   url: URL,
   value: unknown,
   headers: Record<string, string>,
-  signal: AbortSignal,
+  { signal, onConnect }: { signal: AbortSignal; onConnect: () => void },
 ): Promise<HttpReply> {
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const sent = request(url, {
@@ -23,6 +23,7 @@ export async function postJson(
     agent: false,
     signal,
   });
+  sent.on("socket", (socket) => socket.once("connect", onConnect));
   // After the response has begun, a fault is also raised by reading its body.
   sent.on("error", () => {}).end(JSON.stringify(value));
   const [response] = (await once(sent, "response")) as [IncomingMessage];

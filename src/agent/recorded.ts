@@ -4,7 +4,7 @@ import { InputError } from "../errors.js";
 import { parseJson, readLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
-import { type FoundTrace, placed, TraceReader } from "../traces/read.js";
+import { at, type FoundTrace, TraceReader } from "../traces/read.js";
 import { asName } from "../traces/shape.js";
 import type { Trace } from "../traces/trace.js";
 import { Trials, trialOf } from "../traces/trials.js";
@@ -18,19 +18,16 @@ export async function* recordedTraces(
   { production = false }: { production?: boolean } = {},
 ): AsyncGenerator<Trace> {
   const trials = new Trials();
-  const identify = (found: FoundTrace): Trace => {
-    const { body, place } = found;
-    try {
+  const identify = (found: FoundTrace): Trace =>
+    at(found.place, () => {
+      const { body, place } = found;
       const id = caseIdOf(found, agent.case_id) ?? (production ? ownId(found) : noCaseId(agent.case_id));
       const stated = trialOf(found.field("trial"));
       if (stated !== undefined && !production) trials.refuseRepeat(id, stated, place);
       const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
       if (agent.model !== undefined) trace.model ??= agent.model;
       return trace;
-    } catch (error) {
-      throw placed(error, place);
-    }
-  };
+    });
   for (const file of files) {
     const reader = new TraceReader();
     if (endingOf(file) === "json") {

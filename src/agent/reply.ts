@@ -1,11 +1,13 @@
 import { InputError } from "../errors.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
+import { isMessage } from "../traces/messages.js";
 import { type FoundTrace, isTraceLike, TraceReader } from "../traces/read.js";
 import type { TraceBody } from "../traces/record.js";
-import { asText, unpacked } from "../traces/shape.js";
+import { asFields, asText, unpacked } from "../traces/shape.js";
 import type { Reply } from "./runner.js";
 
-const STARTS_A_TRACE = /^\{\s*["'](case_id|trial|messages|output|spans|resourceSpans)["']\s*:/m;
+const STARTS_A_TRACE =
+  /(^|\n)\{\s*["'](case_id|messages|spans|resourceSpans)["']\s*:|^\{\s*["']output["']\s*:/;
 
 /** What the agent did: the trace that it gave, in any format, or else all that it gave as its answer. */
 export function readReply(reply: Reply, id: string): TraceBody {
@@ -39,11 +41,19 @@ function tracesPrinted(text: string): unknown[] {
     if (line === "}" || line === "]") values.push(unpacked(block.splice(0).join("\n")));
     else if (/^[[{]/.test(line)) values.push(unpacked(line));
   }
-  return values.filter(isTraceLike);
+  const messages = values.filter(isMessage);
+  if (messages.length > 1) return [messages];
+  // A bare `output` amid text may be an example in an answer, or a line of a log. At the very end it is neither.
+  const traces = values.filter((value) => isTraceLike(value) && !isBareOutput(value));
+  return traces.length > 0 || !text.endsWith("}") ? traces : values.slice(-1).filter(isTraceLike);
+}
+
+function isBareOutput(value: unknown): boolean {
+  return "output" in asFields(value) && !isTraceLike({ ...asFields(value), output: undefined });
 }
 
 function traceIn(values: unknown[], id: string): TraceBody {
-  const reader = new TraceReader();
+  const reader = new TraceReader(true);
   const place = { file: `The agent's reply to case ${JSON.stringify(id)}` };
   const found = [...values.flatMap((value) => reader.read({ value, text: "", place })), ...reader.end()];
   if (found.length === 1) return (found[0] as FoundTrace).body;

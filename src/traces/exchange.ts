@@ -1,23 +1,41 @@
 import { InputError } from "../errors.js";
 import { isKnownPart } from "./content.js";
+import { listsCalls, plainReply } from "./formats/plain.js";
 import { isVercelStep, vercelStep } from "./formats/vercel.js";
 import { type Message, textPart } from "./message.js";
 import { isMessage, readMessages } from "./messages.js";
 import { asFields, asList, describeShape, type Fields, isFields, unpacked } from "./shape.js";
+
+/** What harnesses call their list of messages, where they do not call it `messages`. */
+const MESSAGE_LISTS = ["conversation", "history", "trajectory", "traj", "transcript", "items"];
 
 /**
  * The conversation in a record: its `messages`, a request with its response, or an input with its output.
  * Undefined if the record holds none of these.
  */
 export function conversationIn(record: Fields): Message[] | undefined {
-  const reply = replyIn(record) ?? plainReply(record);
-  if (record.messages !== undefined && record.messages !== null) {
-    return joined([...systemIn(record), ...readMessages(messageList(record.messages))], reply ?? []);
+  const listed = record.messages ?? MESSAGE_LISTS.map((key) => record[key]).find(isMessageList);
+  if (listed !== undefined) {
+    const messages = [...systemIn(record), ...readMessages(messageList(listed))];
+    // Calls that are listed beside messages which hold calls are a summary of those.
+    const hasCalls = messages.some(({ parts }) => parts.some(({ kind }) => kind === "call"));
+    return joined(
+      messages,
+      replyIn(record) ?? plainReply(hasCalls ? { output: record.output } : record) ?? [],
+    );
   }
+  const reply = replyIn(record) ?? plainReply(record);
   const asked = record.request ?? record.input ?? record.inputs ?? record.contents ?? record.prompt;
   if (reply === undefined && !holdsMessages(asked)) return undefined;
-  const own = isFields(record.response) && systemIn(record).length === 0 ? record.response : record;
-  return joined([...(record.request ? [] : systemIn(own)), ...promptIn(asked)], reply ?? []);
+  const prompt = promptIn(asked);
+  if (prompt[0]?.role === "system") return joined(prompt, reply ?? []);
+  // A response of the Responses API repeats its instructions.
+  const [system] = [...systemIn(record), ...systemIn(asFields(record.response))];
+  return joined(system ? [system, ...prompt] : prompt, reply ?? []);
+}
+
+export function isMessageList(value: unknown): boolean {
+  return Array.isArray(value) && value.some(isMessage);
 }
 
 function messageList(messages: unknown): unknown[] {
@@ -36,7 +54,7 @@ function asMessages(value: unknown): unknown[] | undefined {
   return value.length === 1 && Array.isArray(value[0]) ? asMessages(value[0]) : undefined;
 }
 
-/** A request without its response is a conversation only if the agent speaks in it, or it is all messages. */
+/** A request without its response is a conversation only if it is messages: a bare input is a case. */
 function holdsMessages(asked: unknown): boolean {
   const { messages, input, contents } = asFields(asked);
   return asMessages(messages ?? input ?? contents ?? asked) !== undefined;
@@ -88,12 +106,6 @@ function innerReply(value: unknown): unknown[] | undefined {
   return ownReply(value) ?? innerReply(inner ?? (isMessage(value.message) ? value.message : undefined));
 }
 
-/** `output` that is no message is the agent's answer, as text or as an object. */
-function plainReply(record: Fields): Message[] | undefined {
-  if (record.output === undefined || (record.output === null && record.messages)) return undefined;
-  return [{ role: "assistant", parts: [textPart(record.output)] }];
-}
-
 export function textOf(message: Message | undefined): string {
   return (message?.parts ?? []).flatMap((part) => (part.kind === "text" ? [part.text] : [])).join("\n");
 }
@@ -103,7 +115,7 @@ function isSpoken(message: Message): boolean {
 }
 
 /** Prompt, then reply, with nothing twice: LangGraph's reply repeats the prompt, and `output` the last message. */
-export function joined(prompt: Message[], reply: Message[]): Message[] {
+function joined(prompt: Message[], reply: Message[]): Message[] {
   if (reply.length === 0) return prompt;
   if (reply.some(isSpoken)) {
     const hasSystem = reply.some(({ role }) => role === "system");
@@ -114,11 +126,15 @@ export function joined(prompt: Message[], reply: Message[]): Message[] {
   }
   const last = prompt.at(-1);
   const answer = textOf(reply.at(-1)).trim();
-  const isRepeat = last?.role === "assistant" && answer !== "" && textOf(last).trim() === answer;
-  return isRepeat ? prompt : [...prompt, ...reply];
+  if (last?.role !== "assistant" || answer === "" || textOf(last).trim() !== answer)
+    return [...prompt, ...reply];
+  const isLonger = prompt.length - prompt.findLastIndex(isSpoken) - 1 >= reply.length;
+  return isLonger ? prompt : [...prompt.slice(0, prompt.findLastIndex(isSpoken) + 1), ...reply];
 }
 
+/** Whether an object is meant as a trace. One with messages under an unknown key is, and is refused. */
 export function holdsConversation(record: Fields): boolean {
-  if (Array.isArray(record.messages) || record.output !== undefined) return true;
-  return (ownReply(record) ?? innerReply(record.response ?? record.outputs)) !== undefined;
+  if (Array.isArray(record.messages) || record.output !== undefined || listsCalls(record)) return true;
+  const reply = ownReply(record) ?? innerReply(record.response ?? record.outputs);
+  return reply !== undefined || Object.values(record).some(isMessageList);
 }

@@ -3,6 +3,7 @@ import { cut } from "../text/cut.js";
 import { contentParts } from "./content.js";
 import { isFlagged, listedCalls } from "./formats/chat.js";
 import { fromLangChain } from "./formats/langchain.js";
+import { isPydanticMessage, pydanticMessages } from "./formats/pydantic.js";
 import { isResponsesItem, responsesItem } from "./formats/responses.js";
 import { type Message, type Part, resultPart } from "./message.js";
 import { asFields, asList, asName, describeShape, type Fields, isFields } from "./shape.js";
@@ -32,13 +33,14 @@ export function isMessage(value: unknown): boolean {
   if (!isFields(value)) return false;
   if (roleOf(value) !== undefined) return BODY_KEYS.some((key) => key in value);
   const hasId = (value.call_id ?? value.callId ?? value.id) !== undefined;
-  return fromLangChain(value) !== undefined || (isResponsesItem(value) && hasId);
+  return fromLangChain(value) !== undefined || isPydanticMessage(value) || (isResponsesItem(value) && hasId);
 }
 
 export function readMessages(values: readonly unknown[]): Message[] {
-  return values.map((value, index) => {
+  return values.flatMap((value, index) => {
     try {
-      return readMessage(value);
+      const isPydantic = isFields(value) && isPydanticMessage(value);
+      return isPydantic ? pydanticMessages(value, index === 0) : readMessage(value);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       throw new InputError(`Message ${index + 1}: ${error.problem}`, error.mend);

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { booleanOf } from "../io/table-cells.js";
-import { conversationIn } from "./exchange.js";
+import { conversationIn, isMessageList } from "./exchange.js";
 import { asFields, asText, describeShape, type Fields, isFields } from "./shape.js";
 import { stepsOf } from "./steps.js";
 import { toolsIn } from "./tools.js";
@@ -18,17 +18,26 @@ const NOT_METADATA = new Set(
 /** One record in any format of messages, or undefined if it holds no conversation, output or crash. */
 export function recordBody(record: Fields): TraceBody | undefined {
   const messages = conversationIn(record);
-  const crash = crashIn(record);
-  if (messages === undefined && crash === undefined) return undefined;
+  if (messages === undefined && crashIn(record) === undefined) return undefined;
+  return withStatedFields({ steps: stepsOf(messages ?? []), usage: {}, metadata: {} }, record);
+}
+
+/** Adds what a record states beside its conversation, which outranks what was worked out from spans. */
+export function withStatedFields(body: TraceBody, record: Fields): TraceBody {
   const { usage, model } = usageAndModel(record);
   const tools = toolsIn(holdersIn(record).map((holder) => holder.tools ?? holder.functions));
-  const body: TraceBody = { steps: stepsOf(messages ?? []), usage, metadata: metadataIn(record) };
+  const crash = crashIn(record);
   const outcome = outcomeOf(record.outcome);
-  if (crash !== undefined) body.crash = crash;
-  if (outcome !== undefined) body.outcome = outcome;
-  if (model !== undefined) body.model = model;
-  if (tools !== undefined) body.tools = tools;
-  return body;
+  const stated: TraceBody = {
+    ...body,
+    usage: { ...body.usage, ...usage },
+    metadata: { ...body.metadata, ...metadataIn(record) },
+  };
+  if (crash !== undefined) stated.crash = crash;
+  if (outcome !== undefined) stated.outcome = outcome;
+  if (model !== undefined) stated.model = model;
+  if (tools !== undefined) stated.tools = tools;
+  return stated;
 }
 
 export function notATrace(value: unknown): InputError {
@@ -51,9 +60,10 @@ export function outcomeOf(value: unknown): boolean | undefined {
   throw new InputError(problem, "Write true or false, or leave it out where the environment has no finding.");
 }
 
-export function metadataIn(record: Fields): Fields {
+function metadataIn(record: Fields): Fields {
   const isSpread = isFields(record.metadata) || record.metadata === null;
-  const isOwn = (key: string): boolean => !NOT_METADATA.has(key) && !(isSpread && key === "metadata");
+  const isOwn = (key: string): boolean =>
+    !isMessageList(record[key]) && !NOT_METADATA.has(key) && !(isSpread && key === "metadata");
   const others = Object.keys(record).filter(isOwn);
   return { ...asFields(record.metadata), ...Object.fromEntries(others.map((key) => [key, record[key]])) };
 }

@@ -37,7 +37,7 @@ class StepList {
 
   private say(message: Message, text: string): void {
     // Text after a call that has its result was written in view of that result.
-    if (this.open?.calls.at(-1)?.result) this.open = undefined;
+    if (text !== "" && this.open?.calls.at(-1)?.result) this.open = undefined;
     const step = this.stepFor(message);
     step.text = step.text === "" || text === "" ? step.text + text : `${step.text}\n${text}`;
   }

@@ -74,7 +74,8 @@ export function usageAndModel(record: Fields): { usage: Usage; model: string | u
 function modelIn(holders: Fields[]): string | undefined {
   for (const holder of holders) {
     const { model_name, model, modelId } = asFields(holder.response_metadata ?? holder.model);
-    const name = asName(holder.model) ?? asName(holder.modelId ?? model_name ?? model ?? modelId);
+    const name =
+      asName(holder.model) ?? asName(holder.model_name ?? holder.modelId ?? model_name ?? model ?? modelId);
     if (name !== undefined) return name;
   }
   return undefined;

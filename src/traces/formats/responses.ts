@@ -15,12 +15,14 @@ export const responsesParts: PartReaders = {
   output_text: (part) => [textPart(part.text)],
 };
 
-const SILENT = new Set(["reasoning", "item_reference", "mcp_list_tools", "compaction"]);
+const SILENT = /^(reasoning|item_reference|compaction|mcp_list_tools|mcp_approval_(request|response))$/;
+const TOOLS =
+  "function|(custom_|hosted_)?tool|(web|file|tool)_search|computer|code_interpreter|image_generation|(local_)?shell|apply_patch|mcp";
+const CALL_OR_RESULT = new RegExp(`^(${TOOLS})_call(_output|_result)?$`);
 const RESULT = /_call_(output|result)$/;
 
 export function isResponsesItem({ type, role }: Fields): boolean {
-  if (typeof type !== "string" || role !== undefined) return false;
-  return SILENT.has(type) || RESULT.test(type) || type.endsWith("_call") || type.startsWith("mcp_approval_");
+  return typeof type === "string" && role === undefined && (SILENT.test(type) || CALL_OR_RESULT.test(type));
 }
 
 /** An item of the Responses API that is not a message. The OpenAI Agents SDK's differ only in spelling. */

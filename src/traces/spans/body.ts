@@ -1,0 +1,98 @@
+import { InputError } from "../../errors.js";
+import { cut } from "../../text/cut.js";
+import { count, list } from "../../text/phrases.js";
+import { outcomeOf, type TraceBody } from "../record.js";
+import { asFields, asList, asName, unpacked, valueAt } from "../shape.js";
+import { stepsOf } from "../steps.js";
+import { toolsIn } from "../tools.js";
+import { asAmount, total, usageFrom } from "../usage.js";
+import { attribute, unflattened } from "./attributes.js";
+import { conversationOf } from "./conversation.js";
+import type { Span } from "./span.js";
+import { innermost, type SpanNode } from "./tree.js";
+
+/** Where libraries put the attributes that a user sets. */
+const USER_PREFIXES = [
+  "",
+  "tiergate.",
+  "metadata.",
+  "ai.telemetry.metadata.",
+  "traceloop.association.properties.",
+];
+
+/** A user's attribute, from the earliest span that has it or else from the resource. */
+export function spanField(nodes: SpanNode[], path: string): unknown {
+  if (path === "trace_id") return nodes[0]?.traceId;
+  for (const holder of [...nodes.map((node) => node.attributes), ...nodes.map((node) => node.resource)]) {
+    const found = USER_PREFIXES.map((prefix) => valueAt(holder, prefix + path)).find(
+      (value) => value !== undefined,
+    );
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** The trace that spans record, or undefined if they hold no message and no call. */
+export function spansBody(nodes: SpanNode[]): TraceBody | undefined {
+  const steps = stepsOf(conversationOf(nodes));
+  const crash = nodes.findLast(({ ancestors, kind }) => ancestors.length === 0 && kind !== "tool")?.error;
+  if (steps.length === 0 && (crash === undefined || !nodes.some(isOfAgent))) return undefined;
+  const end = nodes.reduce((latest, node) => Math.max(latest, node.end), 0);
+  const seconds = Math.round(end - (nodes[0]?.start ?? 0)) / 1000;
+  const usage = usageFrom(summed(nodes, tokensOf), summed(nodes, costOf), end > 0 ? seconds : undefined);
+  const body: TraceBody = { steps, usage, metadata: { trace_id: nodes[0]?.traceId } };
+  const outcome = outcomeOf(spanField(nodes, "tiergate.outcome"));
+  const model = [...nodes.filter(({ kind }) => kind === "model"), ...nodes].map(modelOf).find(Boolean);
+  const tools = toolsIn(nodes.flatMap(toolListsOf));
+  if (crash !== undefined) body.crash = crash;
+  if (outcome !== undefined) body.outcome = outcome;
+  if (model !== undefined) body.model = model;
+  if (tools !== undefined) body.tools = tools;
+  return body;
+}
+
+export function isOfAgent({ kind }: SpanNode): boolean {
+  return kind !== "other";
+}
+
+export function noConversation(spans: Span[]): InputError {
+  const names = [...new Set(spans.map(({ name }) => JSON.stringify(cut(name, 40))))];
+  const problem = `Found ${count(spans.length, "span")} (${list(names, 4)}) with no messages and no tool calls.`;
+  return new InputError(
+    problem,
+    "Record GenAI or OpenInference spans, with the capture of content switched on.",
+  );
+}
+
+function summed(nodes: SpanNode[], amountOf: (span: Span) => number | undefined): number | undefined {
+  return total(innermost(nodes.filter((node) => amountOf(node) !== undefined)).map(amountOf));
+}
+
+function tokensOf(span: Span): number | undefined {
+  const amount = (...names: string[]): number | undefined => asAmount(attribute(span, ...names));
+  return (
+    amount("gen_ai.usage.total_tokens", "llm.token_count.total") ??
+    total([
+      amount("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt"),
+      amount("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion"),
+    ])
+  );
+}
+
+function costOf(span: Span): number | undefined {
+  return asAmount(attribute(span, "gen_ai.usage.cost", "llm.cost.total", "operation.cost"));
+}
+
+function modelOf(span: Span): string | undefined {
+  return asName(attribute(span, "gen_ai.response.model", "llm.model_name", "gen_ai.request.model"));
+}
+
+function toolListsOf(span: Span): unknown[] {
+  const openInference = asList(unflattened(span.attributes, "llm.tools"));
+  return [
+    attribute(span, "gen_ai.tool.definitions", "ai.prompt.tools"),
+    openInference.map((entry) => valueAt(entry, "tool.json_schema")),
+    unflattened(span.attributes, "llm.request.functions"),
+    asFields(asFields(unpacked(attribute(span, "gcp.vertex.agent.llm_request"))).config).tools,
+  ];
+}
