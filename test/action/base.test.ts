@@ -1,0 +1,127 @@
+import { describe, expect, test } from "vitest";
+import { writeFiles } from "../support/workspace.js";
+import { BASELINE, cases, config, pinned, pinnedProject, project, team, traces } from "./team.js";
+
+const WORSE = { "traces.jsonl": traces(20) };
+const repinned = async (files) => ({ ...files, [BASELINE]: await pinned({ ...project(), ...files }) });
+const changesOf = async (pull, options) => (await pull.check(options)).result().bar?.changes ?? [];
+
+describe.each([
+  ["git", {}, false],
+  ["the API, without credentials", { credentials: false }, true],
+  ["the API, without git", { git: false }, true],
+])("read by %s", (_, checkout, usesApi) => {
+  test("the baseline is that of the merge's first parent, not of the payload's base", async () => {
+    const { open, commit, github } = await team(await repinned({ ...project(), ...WORSE }));
+    const pull = open({ "tiergate.yml": config({ baseline: "other.jsonl" }) });
+    // Blank lines take the file over 1 MB, where the API stops giving content inline.
+    commit("main", { [BASELINE]: (await pinned(project())) + `${" ".repeat(999)}\n`.repeat(1100) });
+    const { result } = await pull.check(checkout);
+    expect(result().metrics[0]).toMatchObject({ candidate: 0.5, comparison: { baseline: 1 } });
+    expect(github.requests.some((line) => line.includes("/contents/"))).toBe(usesApi);
+  });
+});
+
+test.each([403, 404])("a base that answers %i is an error, not a first baseline", async (status) => {
+  const { open, github } = await team(await pinnedProject());
+  github.faults.push({ match: /\/(contents|commits|git)\//, status });
+  const pull = open(await repinned(WORSE));
+  const { code, outputs } = await pull.check({ credentials: false });
+  expect([code, outputs.verdict]).toEqual([2, "error"]);
+  expect(pull.comments()).toEqual([expect.stringContaining("base commit could not be read")]);
+});
+
+test("no baseline on either side is an error that says so", async () => {
+  const { result } = await (await team(project())).open({}).check({ credentials: false });
+  expect(result().grounds[0]).toMatchObject({ verdict: "error", code: "no_baseline" });
+});
+
+test.each([
+  ["baseline", project()],
+  ["config and baseline", { "README.md": "" }],
+])("the first %s needs no approval", async (_, before) => {
+  const { code } = await (await team(before)).open(await pinnedProject()).check();
+  expect(code).toBe(0);
+});
+
+test("adding cases, and pinning only those, needs no approval", async () => {
+  const { open } = await team(await pinnedProject());
+  const { code, result } = await open(
+    await repinned({ "cases.jsonl": cases(45), "traces.jsonl": traces(0, 45) }),
+  ).check();
+  expect(code).toBe(0);
+  expect(result().metrics[0].cases).toBe(45);
+});
+
+test("a deleted baseline is a change, and so are lines taken out of it", async () => {
+  const files = await pinnedProject();
+  const pull = (await team(files)).open({ [BASELINE]: null });
+  expect(await changesOf(pull)).toEqual([expect.stringContaining("is removed")]);
+  pull.push({ [BASELINE]: files[BASELINE].replace(/^.*"c7".*\n/m, "") });
+  expect(await changesOf(pull)).toEqual(["The baseline no longer holds 1 case: `c7`."]);
+});
+
+test("the files that the config names are part of the bar, whatever their line ends", async () => {
+  const more = {
+    verify: { command: "sh 'tools/my verify.sh'", labels: "labels/*.jsonl" },
+    github: { protected_paths: "lib/**" },
+    stages: { pr: { max_tier: "L1" } },
+  };
+  const files = {
+    "tools/my verify.sh": "exit 0\n",
+    "labels/a.jsonl": "",
+    "lib/a.sh": "a\n",
+    "lib/b.sh": "b\n",
+  };
+  const { open } = await team({ ...project(more), ...files });
+  const pull = open({
+    "tools/my verify.sh": "true\n",
+    "labels/b.jsonl": "",
+    "lib/a.sh": "changed\n",
+    "tiergate.calibration.json": "{}",
+    ".tiergate/cache/forged": "{}",
+  });
+  const changes = await changesOf(pull, { prepare: (cwd) => writeFiles(cwd, { "lib/b.sh": "b\r\n" }) });
+  expect(changes.map((sentence) => /`(.*?)`/.exec(sentence)[1]).sort()).toEqual([
+    ".tiergate/cache/forged",
+    "labels/b.jsonl",
+    "lib/a.sh",
+    "tiergate.calibration.json",
+    "tools/my verify.sh",
+  ]);
+});
+
+describe("a config at a new path", () => {
+  const step = (path) => `jobs: { gate: { steps: [{ uses: o/tiergate@v1, with: { config: ${path} } }] } }`;
+  const fresh = async () => ({
+    "new.yml": config({ baseline: "new.jsonl" }),
+    "new.jsonl": await pinned({ ...project(), ...WORSE }),
+    ...WORSE,
+  });
+  const inputs = { config: "new.yml" };
+
+  test.each([
+    ["the old one is deleted", { "tiergate.yml": null }],
+    ["the workflow no longer names the old one", { ".github/workflows/gate.yml": step("new.yml") }],
+    ["it uses the old one's baseline", { "new.yml": config({ gate: { min_drop: 1 } }) }],
+  ])("takes over the bar if %s", async (_, more) => {
+    const { open } = await team({
+      ...(await pinnedProject()),
+      ".github/workflows/gate.yml": step("tiergate.yml"),
+    });
+    const changes = await changesOf(open({ ...(await fresh()), ...more }), { inputs });
+    expect(changes).toContain("The config moves from `tiergate.yml` to `new.yml`.");
+  });
+
+  test("is otherwise another agent's first", async () => {
+    const { open } = await team(await pinnedProject());
+    expect(await changesOf(open(await fresh()), { inputs })).toEqual([]);
+  });
+});
+
+test("a broken config on the base can be mended, with approval", async () => {
+  const { open } = await team({ ...(await pinnedProject()), "tiergate.yml": "cases: [" });
+  expect(await changesOf(open({ "tiergate.yml": config() }))).toEqual([
+    expect.stringContaining("cannot be read"),
+  ]);
+});

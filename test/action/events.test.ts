@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { readEvent, stageFor } from "../../src/action/event.js";
+import { riskOf } from "../../src/action/publish/outputs.js";
+import { config, pinnedProject, project, team, traces } from "./team.js";
+
+const event = (name, ref) => readEvent({ GITHUB_EVENT_NAME: name, GITHUB_REF: ref }, {});
+
+test.each([
+  ["push", "refs/heads/v1", "push"],
+  ["push", "refs/tags/v1.2", "release"],
+  ["push", "refs/tags/nightly", "push"],
+  ["pull_request", "refs/pull/1/merge", "pr"],
+  ["merge_group", "refs/heads/gh-readonly-queue/main/pr-1-abc", "pr"],
+  ["release", "refs/tags/any", "release"],
+  ["schedule", "refs/heads/main", "patrol"],
+  ["workflow_dispatch", "refs/heads/main", "pr"],
+  ["workflow_dispatch", "refs/tags/v1.2", "release"],
+])("%s on %s is the stage %s", (name, ref, stage) => {
+  expect(stageFor(event(name, ref), ["v*"])).toBe(stage);
+});
+
+test("an event with no stage asks for one", () => {
+  expect(() => stageFor(event("issue_comment", ""), [])).toThrow("input `stage`");
+});
+
+test("the risk output is the higher bound, and unknown where a group has no evidence", () => {
+  const group = (let_through, upper) => ({ let_through, bad_among_let_through: upper && { upper } });
+  const measured = (passed, deferred) => riskOf({ state: "measured", passed, deferred });
+  expect(measured(group(9, 0.1), group(2, 0.6))).toBe("0.6");
+  expect(measured(group(9, 0.1), group(0, null))).toBe("0.1");
+  expect(measured(group(9, 0.1), group(2, null))).toBe("unknown");
+  expect(riskOf({ state: "stale" })).toBe("stale");
+});
+
+test("a push is gated, sets every output and asks nothing of the API", async () => {
+  const { run, github } = await team(await pinnedProject());
+  const { code, outputs, summary } = await run("push", "refs/heads/main", {});
+  expect(code).toBe(0);
+  expect(outputs).toMatchObject({ verdict: "pass", stage: "push", "pass-rate": "1" });
+  expect(outputs["false-pass-risk"]).toBe("unknown");
+  expect(existsSync(outputs["report-path"])).toBe(true);
+  expect(summary).toContain("✅");
+  expect(github.requests).toEqual([]);
+});
+
+test("a deleted branch has nothing to gate, not even a config", async () => {
+  const { run } = await team({ "README.md": "" });
+  const { code, outputs, summary } = await run("push", "refs/heads/main", { deleted: true });
+  expect([code, outputs.verdict]).toEqual([0, "not_evaluated"]);
+  expect(summary).toContain("deleted");
+});
+
+test("pull_request_target is refused with the reason, and leaves the comment to the real check", async () => {
+  const { run, open, github } = await team(project());
+  const { code, outputs, log } = await run("pull_request_target", "refs/heads/main", open({}).event());
+  expect([code, outputs.verdict]).toEqual([2, "error"]);
+  expect(log).toMatch(/::error.*the wrong code would be graded/);
+  expect(github.requests).toEqual([]);
+});
+
+test("a tag outside release_tags says that it was not verified", async () => {
+  const { run, git } = await team(await pinnedProject({ github: { release_tags: "v*" } }));
+  git("tag", "nightly");
+  const { outputs, summary } = await run("push", "refs/tags/nightly", {});
+  expect(outputs.stage).toBe("push");
+  expect(summary).toContain("not verified as a release");
+});
+
+test("with none of `paths` changed the check is green and not evaluated, but never at release", async () => {
+  const files = await pinnedProject({ paths: ["agent/", "!agent/*.md"] });
+  const { open, run, commit, git } = await team({ ...files, "traces.jsonl": traces(20) });
+  const pull = open({ "docs/a.md": "a", "agent/notes.md": "b" });
+  const skipped = await pull.check();
+  expect([skipped.code, skipped.outputs.verdict]).toEqual([0, "not_evaluated"]);
+  expect(skipped.summary).toContain("not evaluated");
+  expect(pull.comments()).toEqual([]);
+
+  pull.push({ "agent/deep/prompt.txt": "Be brief." });
+  expect((await pull.check({ credentials: false })).outputs.verdict).toBe("block");
+  pull.push({ "agent/deep/prompt.txt": null });
+  await pull.check();
+  expect(pull.comments()).toEqual([expect.stringContaining("not evaluated")]);
+
+  const before = git("rev-parse", "main");
+  commit("main", { "docs/b.md": "b" });
+  git("tag", "v1");
+  const [push, tag] = await Promise.all(
+    ["heads/main", "tags/v1"].map((ref) => run("push", `refs/${ref}`, { before })),
+  );
+  expect([push.outputs.verdict, tag.outputs.verdict]).toEqual(["not_evaluated", "block"]);
+});
+
+test("a pull request cannot set `paths` or report_only for itself", async () => {
+  const { open } = await team(await pinnedProject());
+  const pull = open({ "tiergate.yml": config({ paths: "none/**", github: { report_only: true } }) });
+  const { code, result } = await pull.check();
+  expect(code).toBe(1);
+  expect(result().bar.changes).toHaveLength(2);
+});
+
+test("report_only tells of a block and fails nothing", async () => {
+  const { open } = await team(await pinnedProject({ github: { report_only: true } }));
+  const pull = open({ "traces.jsonl": traces(20) });
+  const { code, outputs, commands } = await pull.check();
+  expect([code, outputs.verdict]).toEqual([0, "block"]);
+  expect(commands.filter((line) => line.startsWith("::error"))).toEqual([]);
+  expect(pull.comments()).toEqual([expect.stringContaining("Report only")]);
+});

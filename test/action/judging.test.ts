@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { mockJudge } from "../support/judge.js";
+import { serve } from "../support/server.js";
+import { cacheService } from "./cache-service.js";
+import { pinnedProject, team, traces } from "./team.js";
+
+const KEY = "sk-loopback-0123456789";
+const inputs = { "api-key": KEY };
+
+async function judged(more = {}) {
+  const judge = await mockJudge();
+  const config = { judge: { model: "m", base_url: judge.url }, verify: { outcome: true }, ...more };
+  const files = await pinnedProject(config, {}, { OPENAI_API_KEY: KEY });
+  judge.requests.length = 0;
+  return { judge, ...(await team(files)) };
+}
+
+test("a push gets L1, a pull request L2 and a tag L3", async () => {
+  const { run, open, git, judge } = await judged();
+  const tiersOf = ({ code, result, outputs }) => [code, outputs.stage, result().tiers.join(" ")];
+  expect(tiersOf(await run("push", "refs/heads/main", {}))).toEqual([0, "push", "L1"]);
+  expect(judge.requests).toEqual([]);
+  expect(tiersOf(await open({}).check({ inputs }))).toEqual([0, "pr", "L1 L2"]);
+  expect(judge.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
+  git("tag", "v1.0.0", "main");
+  expect(tiersOf(await run("push", "refs/tags/v1.0.0", {}, { inputs }))).toEqual([0, "release", "L1 L2 L3"]);
+});
+
+test("without a key, a fork fails with the reason", async () => {
+  const { open, github } = await judged();
+  github.readOnly = true;
+  const { code, summary } = await open({}, { fork: true }).check();
+  expect([code, summary]).toEqual([2, expect.stringContaining("no secrets to a run from a fork")]);
+});
+
+test("with `forks: rules`, a fork and Dependabot are gated on L1 and told so, but no one else", async () => {
+  const { open, judge } = await judged({ github: { forks: "rules" } });
+  const fork = await open({ "traces.jsonl": traces(20) }, { fork: true, branch: "fork" }).check();
+  expect([fork.code, fork.summary]).toEqual([1, expect.stringContaining("Nothing was judged")]);
+  const pull = open({});
+  const dependabot = await pull.check({ env: { GITHUB_ACTOR: "dependabot[bot]" } });
+  expect([dependabot.code, dependabot.result().tiers]).toEqual([0, ["L1"]]);
+  expect(dependabot.log).toMatch(/::warning.*Nothing was judged/);
+  const member = await pull.check();
+  expect([member.code, member.summary]).toEqual([2, expect.stringContaining("api-key")]);
+  expect(judge.requests).toEqual([]);
+});
+
+test("the cache is saved on a block, spares the next run its requests, and is not read at release", async () => {
+  const { open, run, git, judge } = await judged();
+  const cache = await cacheService();
+  const options = { inputs, env: { ACTIONS_CACHE_URL: cache.url, ACTIONS_RUNTIME_TOKEN: "runtime-token" } };
+  const pull = open({ "traces.jsonl": traces(20) });
+  // Two runs of one commit, with one id, as two jobs of a workflow are.
+  const both = await Promise.all([1, 2].map(() => pull.check({ ...options, run: 7 })));
+  expect(both.map(({ code, log }) => [code, /fail.*to save/i.test(log)])).toEqual([
+    [1, false],
+    [1, false],
+  ]);
+  judge.requests.length = 0;
+  expect((await pull.check(options)).result().cost.L2).toMatchObject({ cached: 20 });
+  expect(judge.requests).toEqual([]);
+
+  git("tag", "v1", "main");
+  const release = await run("push", "refs/tags/v1", {}, options);
+  expect([cache.lookups, release.result().cost.L2.cached]).toEqual([3, 0]);
+});
+
+test("a fault of the cache only warns", async () => {
+  const { open } = await judged();
+  const url = await serve((_request, _body, response) => response.writeHead(400).end("{}"));
+  const env = { ACTIONS_CACHE_URL: `${url}/`, ACTIONS_RUNTIME_TOKEN: "runtime-token" };
+  const { code, log } = await open({}).check({ inputs, env });
+  expect([code, log]).toEqual([0, expect.stringMatching(/::warning.*Failed to restore/)]);
+});

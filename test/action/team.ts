@@ -1,0 +1,154 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { stringify } from "yaml";
+import { tiergate } from "../support/cli.js";
+import { createGitHub, REPOSITORY } from "../support/github.js";
+import { serve } from "../support/server.js";
+import { jsonl, workspace, writeFiles } from "../support/workspace.js";
+import { runAction } from "./runner.js";
+
+export const APPROVE = "tiergate:approve";
+export const OVERRIDE = "tiergate:override";
+export const BASELINE = "tiergate.baseline.jsonl";
+
+const each = (count, make) => jsonl(Array.from({ length: count }, (_, n) => make(n)));
+
+export const config = (more = {}) =>
+  stringify({ cases: "cases.jsonl", agent: { traces: "traces.jsonl" }, ...more });
+
+export const cases = (count = 40, more = () => ({})) =>
+  each(count, (n) => ({
+    id: `c${n}`,
+    input: `Refund ${n}.`,
+    expect: { contains: ["refunded"] },
+    ...more(n),
+  }));
+
+/** Recorded traces, of which the first `failing` lack the required fact. */
+export const traces = (failing = 0, count = 40) =>
+  each(count, (n) => ({
+    case_id: `c${n}`,
+    output: n < failing ? "Sorry, no." : `Order ${n} is refunded.`,
+    outcome: n >= failing,
+  }));
+
+export const project = (more) => ({
+  "tiergate.yml": config(more),
+  "cases.jsonl": cases(),
+  "traces.jsonl": traces(),
+});
+
+/** The baseline that `pin` writes for a project's files. */
+export async function pinned(files, env) {
+  const cwd = workspace(files);
+  const { code, stderr } = await tiergate(["pin"], { cwd, env });
+  expect(code, stderr).toBe(0);
+  return readFileSync(join(cwd, BASELINE), "utf8");
+}
+
+export async function pinnedProject(more, files = {}, env = {}) {
+  const all = { ...project(more), ...files };
+  return { ...all, [BASELINE]: await pinned(all, env) };
+}
+
+function gitIn(cwd) {
+  const who = { NAME: "Test", EMAIL: "test@example.com", DATE: "2020-01-01T00:00:00Z" };
+  const names = ["AUTHOR", "COMMITTER"].flatMap((role) =>
+    Object.entries(who).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+  );
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", ...Object.fromEntries(names) };
+  return (...args) => String(execFileSync("git", args, { cwd, env, stdio: "pipe" })).trim();
+}
+
+/**
+ * A team's repository on a loopback GitHub, with `files` on main. Every commit is dated years before any label.
+ * A run gets a fresh checkout of depth 1, as from actions/checkout.
+ */
+export async function team(files) {
+  const origin = workspace();
+  const git = gitIn(origin);
+  const github = createGitHub(origin);
+  const api = await serve(github.handle);
+  git("init", "--quiet", "--template=", "--initial-branch=main");
+
+  /** A file that is null is deleted. `from` starts the branch afresh, as a force push does. */
+  const commit = (branch, changed, from) => {
+    if (github.activity.length > 0) git("checkout", "--quiet", "-B", branch, from ?? branch);
+    for (const [name, content] of Object.entries(changed)) {
+      if (content === null) rmSync(join(origin, name));
+      else writeFiles(origin, { [name]: content });
+    }
+    git("add", "--all");
+    git("commit", "--quiet", "--allow-empty", "--message", `Change ${github.id()}`);
+    const after = git("rev-parse", "HEAD");
+    github.activity.push({ ref: `refs/heads/${branch}`, after, timestamp: github.now() });
+    return after;
+  };
+
+  /** Without `credentials`, git cannot fetch more. Without `git`, there are only the files. */
+  const run = (name, ref, payload, options = {}) => {
+    const { credentials = true, git: keepGit = true, prepare, revision = ref, ...rest } = options;
+    const cwd = workspace();
+    const local = gitIn(cwd);
+    const sha = git("rev-parse", revision);
+    local("init", "--quiet", "--template=");
+    if (credentials) local("remote", "add", "origin", `file://${origin}`);
+    local("fetch", "--quiet", "--no-auto-gc", "--depth=1", `file://${origin}`, sha);
+    local("checkout", "--quiet", sha);
+    if (!keepGit) rmSync(join(cwd, ".git"), { recursive: true });
+    prepare?.(cwd);
+    return runAction({ cwd, api, name, ref, sha, payload, run: github.id(), ...rest });
+  };
+
+  commit("main", files);
+  const self = { git, github, api, origin, commit, run };
+  return { ...self, open: (changed, options) => openPull(self, changed, options) };
+}
+
+function openPull({ git, github, commit, run }, changed, { branch = "change", fork = false } = {}) {
+  const number = github.pulls.size + 1;
+  const base = { ref: "main", sha: git("rev-parse", "main") };
+  const repo = { full_name: fork ? "someone/demo" : REPOSITORY };
+  const head = { ref: branch, sha: commit(branch, changed, "main"), repo };
+  const pull = { number, base, head, labels: [], events: [] };
+  github.pulls.set(number, pull);
+  let event = { action: "opened", pull_request: structuredClone(pull) };
+  const happened = (action, more) => {
+    event = { action, pull_request: structuredClone(pull), ...more };
+  };
+  const merged = () => {
+    git("checkout", "--quiet", "--detach", "main");
+    git("merge", "--quiet", "--no-ff", "--no-edit", branch);
+    return git("rev-parse", "HEAD");
+  };
+  return {
+    push: (more, from) => {
+      head.sha = commit(branch, more, from);
+      happened("synchronize");
+    },
+    label: (name) => {
+      pull.labels.push({ name });
+      pull.events.push({ event: "labeled", label: { name }, created_at: github.now() });
+      happened("labeled", { label: { name } });
+    },
+    unlabel: (name) => {
+      pull.labels = pull.labels.filter((label) => label.name !== name);
+      pull.events.push({ event: "unlabeled", label: { name }, created_at: github.now() });
+      happened("unlabeled", { label: { name } });
+    },
+    event: () => event,
+    /** The workflow's run for the last thing that happened. */
+    check: ({ payload = event, ...options } = {}) =>
+      run("pull_request", `refs/pull/${number}/merge`, payload, { revision: merged(), ...options }),
+    queue: (options) => {
+      const base_sha = git("rev-parse", "main");
+      const head_ref = `refs/heads/gh-readonly-queue/main/pr-${number}-${base_sha}`;
+      const head_sha = merged();
+      const payload = { action: "checks_requested", merge_group: { base_sha, head_sha, head_ref } };
+      return run("merge_group", head_ref, payload, { revision: head_sha, ...options });
+    },
+    comments: () => github.comments.filter(({ issue }) => issue === number).map(({ body }) => body),
+  };
+}
