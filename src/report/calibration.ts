@@ -8,6 +8,7 @@ import { renderOutline } from "./terminal.js";
 import { fixed, percent } from "./wording/figures.js";
 
 const BAR = 18;
+const FEWEST_TO_DRAW = 20;
 const UNCAUGHT_SHOWN = 5;
 
 const WORDS = {
@@ -32,10 +33,9 @@ function sideLine(name: keyof typeof WORDS, side: Side): Line {
   const labels = side.more_labels === null ? "" : ` (about ${count(side.more_labels, "more label")})`;
   const more =
     side.more_cases === null ? undefined : `${count(side.more_cases, `more ${kind} case`)}${labels}`;
-  const cause =
-    side.state === "too_few"
-      ? `The evidence is worth ${count(side.cases, `${kind} case`)}; a target of ${percent(side.target)} takes at least ${more}.`
-      : `${more ? `It could take ${more} to find one.` : "More labels are unlikely to change that."}`;
+  const hope = more ? `It could take ${more} to find one.` : "More labels are unlikely to change that.";
+  const tooFew = `The evidence is worth ${count(side.cases, `${kind} case`)}; a target of ${percent(side.target)} takes at least ${more}.`;
+  const cause = side.state === "too_few" ? tooFew : hope;
   return [`${name}: none, so ${none}. ${cause}`];
 }
 
@@ -152,7 +152,7 @@ export function renderCalibration(result: CalibrateResult, style: Style): string
   const details = (): Section[] => [
     ...changeSection(result),
     ...(result.accept === null && result.reject === null ? [] : [confusionSection(result)]),
-    histogramSection(result, style),
+    ...(evidence.traces < FEWEST_TO_DRAW ? [] : [histogramSection(result, style)]),
     ...tradeSection(result),
     ...adviceSection(result),
   ];

@@ -76,7 +76,10 @@ export function renderHealth(result: HealthResult, style: Style): string {
     { title: "Weights from labels", blocks: weights.from_labels ? labelBlocks(weights.from_labels) : [] },
     { title: "Weights from choices", blocks: weights.from_choices ? choiceBlocks(weights.from_choices) : [] },
   ];
-  const tone = traces === 0 || findings.length + unchecked.length === 0 ? "good" : "warn";
+  const tone =
+    traces === 0 || (findings.length === 0 && unchecked.length < Object.keys(CHECKS).length)
+      ? "good"
+      : "warn";
   const shown = sections.filter(({ blocks }) => blocks.length > 0);
   return renderOutline({ tone, headline: headline(result), lead: [], sections: shown }, style);
 }

@@ -60,12 +60,7 @@ ${sections.map(sectionHtml)}${shortcuts}${sectionHtml(notes(result.notes, MOST_S
 function parts(record: RunRecord, cases: Content): Part[] {
   const { result } = record;
   const risk = riskDetail(result).blocks;
-  const charts = [
-    funnel(result),
-    histogram(record),
-    trend(record),
-    judgeAgainstPeople(result.judge_standing),
-  ];
+  const charts = [funnel(result), histogram(record), trend(record), judgeAgainstPeople(result)];
   const evidence = [
     html`<div class="pairs">${charts}</div>`,
     risk.length > 0 && card("False-pass risk", risk.map(blockHtml)),
@@ -73,7 +68,7 @@ function parts(record: RunRecord, cases: Content): Part[] {
   ];
   return [
     { id: "changes", title: "Changes", content: [deltas(result), heatMaps(record.decisions)] },
-    { id: "evidence", title: "Evidence and cost", content: evidence },
+    { id: "evidence", title: "Evidence", content: evidence },
     { id: "cases", title: "Cases", content: cases },
   ];
 }

@@ -45,7 +45,7 @@ export function inertCode(text: string): string {
 
 function inertWord(word: string): Span[] {
   const [, before = "", core = "", after = ""] = WORD.exec(word) ?? [];
-  if (HARMLESS.test(core) && !word.includes("::")) return [word];
+  if (word === "<" || (HARMLESS.test(core) && !word.includes("::"))) return [word];
   if (core === "") return [{ verbatim: word }];
   // A code span sets a name apart as its quotation marks did.
   const quoted = before.endsWith('"') && after.startsWith('"');

@@ -73,6 +73,24 @@ describe("the body", () => {
     expect(comment).toMatch(/1 flaky case.*`wobbly`/s);
   });
 
+  it("gives cases that broke in the same way one row", () => {
+    expect(renderComment(blocked(2))).toContain(
+      "- `refund-1`, `refund-2`: rejected in 1 of 1 trial (baseline: 0 of 4)\n",
+    );
+  });
+
+  it("folds further drops, which the tables show, and keeps other reasons open with their advice", () => {
+    const run = blocked(1);
+    run.result.grounds.push(
+      ground("block", "significant_drop", "refunds fell", "Read the refunds."),
+      ground("block", "floor", "a floor was missed", "Lower the floor."),
+    );
+    const comment = renderComment(run);
+    expect(unfolded(comment)).toMatch(/- A floor was missed\..*- Mend the broken.*- Lower the floor\./s);
+    expect(unfolded(comment)).not.toMatch(/refunds fell|Read the refunds/i);
+    expect(comment).toContain("1 more significant drop</summary>\n\n- Refunds fell.");
+  });
+
   it("quotes the judge", () => {
     const run = blocked(1);
     run.decisions[0].signals = [judged("information_faithfulness", 1, "It will arrive by Friday.")];
@@ -109,7 +127,7 @@ describe("the body", () => {
     const judge_standing = { state: "unusable", kappa: 0.31, dimensions: [] };
     const comment = renderComment(record({ warnings: ["Nothing was judged."], judge_standing }));
     expect(comment).toMatch(
-      /\[!WARNING]\n> Nothing was judged\..*\[!WARNING]\n> The judge is unusable.*\| metric/s,
+      /\[!WARNING]\n> Nothing was judged\..*\[!WARNING]\n> The judge `judge-1` is unusable.*\| metric/s,
     );
   });
 

@@ -21,6 +21,8 @@ const ACTIVE = [
   "[^1]",
   "[!CAUTION]",
   "<img src=x>",
+  "<",
+  "<?",
   "</details>",
   "<!-- tiergate -->",
   "a|b",
@@ -52,7 +54,7 @@ const STRUCTURE = tagsOf(renderComment(saying("plain")));
 function expectInert(text) {
   const comment = renderComment(saying(text), { marker: "<!-- tiergate -->" });
   const prose = withoutCode(comment)
-    .replace(/<[^>]*>|&#39;|&quot;|\[!WARNING]/g, "")
+    .replace(/<[^>]*>|&#39;|&quot;|&lt;|\[!WARNING]/g, "")
     .replace(/\$0\.\d+/g, "");
   expect(tagsOf(comment)).toEqual(STRUCTURE);
   expect(prose).not.toMatch(/[@#&$[\]`*_~|]|GH-\d|0badc0de|example\.com|:tada:/);

@@ -74,8 +74,11 @@ export function blockHtml(block: Block): Markup {
   }
 }
 
-export function sectionHtml({ title, blocks }: Section): Content {
-  return blocks.length > 0 && [title !== undefined && html`<h2>${title}</h2>`, blocks.map(blockHtml)];
+export function sectionHtml({ title, folded, blocks }: Section): Content {
+  if (blocks.length === 0) return null;
+  const body = blocks.map(blockHtml);
+  if (folded) return html`<details><summary>${title}</summary>${body}</details>`;
+  return [title !== undefined && html`<h2>${title}</h2>`, body];
 }
 
 export function card(title: string, content: Content): Markup {

@@ -6,6 +6,7 @@ import { textOf } from "../outline.js";
 import { KIND_MEANINGS, tallies } from "../wording/cases.js";
 import { fixed } from "../wording/figures.js";
 import { findings } from "../wording/findings.js";
+import { sentence } from "../wording/verdict.js";
 import { aside, toned } from "./blocks.js";
 import { type CaseRow, caseRows, isFailed, STATUS_TONES } from "./case-rows.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -63,7 +64,7 @@ function caseHtml(row: CaseRow, at: number, evidence: Evidence): Markup {
   const summary = html`<summary>${toned(STATUS_TONES[status], status)} <code>${cut(id, LONGEST_NAME)}</code> <span class="aside">${name && `${name} · `}${tally}</span> <span class="gist">${gist(row)}</span></summary>`;
   const meaning =
     change?.kind === status &&
-    aside(`This case is ${status}: ${KIND_MEANINGS[status]}. ${change.note ?? ""}`);
+    aside(`This case is ${status}: ${KIND_MEANINGS[status]}. ${sentence(change.note ?? "")}`);
   const body = trials.map((trace) => traceHtml(trace, trace === trials[0], evidence.of(trace)));
   const more =
     traces.length > trials.length && aside(`${count(traces.length - trials.length, "more trial")} left out.`);

@@ -70,8 +70,9 @@ function thresholdMarks({ accept, reject }: Thresholds): Content {
 }
 
 export function histogram({ decisions, result }: RunRecord): Markup {
-  const judged = decisions.filter(({ tiers }) => tiers.includes("L2"));
-  const traces = (judged.length > 0 ? judged : decisions).filter((trace) => confidenceOf(trace) !== null);
+  const sample = decisions.filter(({ round }) => round !== "confirming");
+  const judged = sample.filter(({ tiers }) => tiers.includes("L2"));
+  const traces = (judged.length > 0 ? judged : sample).filter((trace) => confidenceOf(trace) !== null);
   const title = `Confidence after ${judged.length > 0 ? "L2" : "L1"}`;
   if (traces.length === 0) return card(title, aside("No trace has a confidence."));
   const series = binned(traces);

@@ -1,4 +1,4 @@
-import type { JudgeStanding } from "../../record/record.js";
+import type { RunResult } from "../../record/record.js";
 import { cut } from "../../text/cut.js";
 import { count } from "../../text/phrases.js";
 import { fixed, spaced } from "../wording/figures.js";
@@ -12,7 +12,8 @@ const TRUSTED = 0.75;
 const LONGEST_NAME = 80;
 
 /** The judge's agreement with people on each dimension, against the bounds that set its standing. */
-export function judgeAgainstPeople(standing: JudgeStanding | null): Content {
+export function judgeAgainstPeople(result: RunResult): Content {
+  const standing = result.judge_standing;
   if (standing === null) return null;
   const bars = ("dimensions" in standing ? standing.dimensions : []).map(({ name, kappa, items }) => {
     const figure = kappa === null ? "no kappa" : `kappa ${fixed(kappa, 2)}`;
@@ -20,7 +21,7 @@ export function judgeAgainstPeople(standing: JudgeStanding | null): Content {
     return html`<p class="bar"><strong>${cut(spaced(name), LONGEST_NAME)}</strong> ${figure} on ${count(items, "label")}<svg height="18" aria-hidden="true">${bar}${rule(USABLE, "threshold")}${rule(TRUSTED, "threshold")}</svg></p>`;
   });
   return card("The judge against people", [
-    judgeStanding(standing).map(blockHtml),
+    judgeStanding(result).map(blockHtml),
     bars,
     bars.length > 0 && aside(`Dashed lines: unusable under ${USABLE}, trusted over ${TRUSTED}.`),
   ]);

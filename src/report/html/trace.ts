@@ -52,8 +52,10 @@ function signalList(signals: Signal[]): Content {
   ];
 }
 
+/** Where a dimension failed, only the failed ones: a quote in praise often covers the whole answer. */
 function quotesOf({ signals }: DecidedTrace): Quote[] {
-  return signals.flatMap(({ name, judgement }) =>
+  const failed = signals.filter(({ passed, judgement }) => judgement && !passed);
+  return (failed.length > 0 ? failed : signals).flatMap(({ name, judgement }) =>
     judgement ? [{ text: judgement.quote, label: `${spaced(name)}: ${rating(judgement.rating)}` }] : [],
   );
 }

@@ -4,6 +4,7 @@ import { count } from "../../text/phrases.js";
 import { type Block, type Item, joined, type Line, paragraph, type Section, verbatim } from "../outline.js";
 import { fixed, leftOut } from "./figures.js";
 import { findings } from "./findings.js";
+import { sentence } from "./verdict.js";
 
 type Kind = CaseChange["kind"];
 
@@ -11,6 +12,7 @@ const MOST_FINDINGS = 2;
 
 /** A name takes far less room than a row, so this many times more cases are named than described. */
 const NAMES_FOR_A_ROW = 10;
+const CASES_READ_FOR_A_ROW = 100;
 
 export const KIND_MEANINGS: Record<Kind, string> = {
   broken: "never rejected in the baseline, and rejected now",
@@ -37,28 +39,62 @@ export function tallies({ baseline, candidate }: CaseChange): string {
   return baseline.trials === 0 ? now : `${now} (baseline: ${rejected(baseline)})`;
 }
 
+function idLine(ids: string[]): Line {
+  return joined(
+    ids.map((id) => [verbatim(id)]),
+    ", ",
+  );
+}
+
 function names(ids: string[], most: number, opening: string): Block[] {
-  const shown = ids.slice(0, most * NAMES_FOR_A_ROW).map((id): Line => [verbatim(id)]);
-  const named = shown.length > 0 ? [paragraph(opening, ...joined(shown, ", "))] : [];
+  const shown = ids.slice(0, most * NAMES_FOR_A_ROW);
+  const named = shown.length > 0 ? [paragraph(opening, ...idLine(shown))] : [];
   return [...named, ...leftOut(ids.length, shown.length, "case")];
 }
 
-function describe(change: CaseChange, trace: DecidedTrace | undefined): Item {
+/** Cases of which all but the id is the same. */
+interface Alike {
+  ids: string[];
+  rest: Line;
+  details: Line[];
+}
+
+function describe(change: CaseChange, trace: DecidedTrace | undefined): Alike {
   const scenario = change.scenario === undefined ? [] : [" in ", verbatim(change.scenario)];
-  const note = change.note === undefined ? [] : [[change.note]];
+  const note = change.note === undefined ? [] : [". ", sentence(change.note)];
   return {
-    line: [verbatim(change.id), ...scenario, `: ${tallies(change)}`],
-    details: [...note, ...(trace ? findings(trace).slice(0, MOST_FINDINGS) : [])],
+    ids: [change.id],
+    rest: [...scenario, `: ${tallies(change)}`, ...note],
+    details: trace ? findings(trace).slice(0, MOST_FINDINGS) : [],
   };
+}
+
+/** One fault often breaks many cases in the same way. They share a row, which leaves room for other faults. */
+function grouped(cases: Alike[]): Alike[] {
+  const groups = new Map<string, Alike>();
+  for (const one of cases) {
+    const key = JSON.stringify([one.rest, one.details]);
+    const group = groups.get(key);
+    if (group) group.ids.push(...one.ids);
+    else groups.set(key, one);
+  }
+  return [...groups.values()];
 }
 
 /** The first few cases with why they were rejected, and the rest by name. */
 function caseList(changes: CaseChange[], traces: Map<string, DecidedTrace>, most: number): Block[] {
-  const telling = changes.filter((change) => isRejected(change) || change.note !== undefined).slice(0, most);
-  const items = telling.map((change) => describe(change, traces.get(change.id)));
-  const rest = changes.filter((change) => !telling.includes(change)).map(({ id }) => id);
-  if (items.length === 0) return names(rest, most, "");
-  return [{ kind: "list", items }, ...names(rest, most, "Also ")];
+  const telling = changes.filter((change) => isRejected(change) || change.note !== undefined);
+  const described = telling
+    .slice(0, most * CASES_READ_FOR_A_ROW)
+    .map((one) => describe(one, traces.get(one.id)));
+  const rows = grouped(described)
+    .slice(0, most)
+    .map((row) => ({ ...row, ids: row.ids.slice(0, NAMES_FOR_A_ROW) }));
+  const items = rows.map(({ ids, rest, details }): Item => ({ line: [...idLine(ids), ...rest], details }));
+  const listed = new Set(rows.flatMap(({ ids }) => ids));
+  const others = changes.map(({ id }) => id).filter((id) => !listed.has(id));
+  if (items.length === 0) return names(others, most, "");
+  return [{ kind: "list", items }, ...names(others, most, "Also ")];
 }
 
 function firstOfEachCase(

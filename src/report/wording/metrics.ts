@@ -43,13 +43,16 @@ function worstFirst(a: Metric, b: Metric): number {
   return concernOf(b) - concernOf(a) || size(a) - size(b);
 }
 
+/** The primary metric is the share not rejected, which is the share passed unless that has a row of its own. */
+function primaryName({ metrics, rate_of }: GateResult): string {
+  return metrics.some(({ kind }) => kind === "passed") ? "not rejected" : rate_of;
+}
+
 function nameOf({ kind, name }: Metric, result: GateResult): Span {
   if (kind === "scenario" || kind === "tool") return verbatim(name);
   if (kind === "passed") return "passed";
   if (kind === "handover") return "handed over";
-  if (kind !== "primary") return spaced(name);
-  // Where the share passed has a row of its own, it differs from this one.
-  return result.metrics.some((metric) => metric.kind === "passed") ? "not rejected" : result.rate_of;
+  return kind === "primary" ? primaryName(result) : spaced(name);
 }
 
 function sliceTitle(noun: string, metrics: Metric[]): string {
@@ -90,6 +93,11 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
   ].filter(({ total }) => total > 0);
 }
 
+function firstHeading(noun: MetricGroup["noun"], result: GateResult): string {
+  if (noun === "metric") return noun;
+  return noun === "measure" ? "mean of a trace" : `${primaryName(result)}, by ${noun}`;
+}
+
 export function metricTable({ noun, metrics }: MetricGroup, result: GateResult): Table {
   const compared = metrics.some(({ comparison }) => comparison);
   const rows = metrics.map((metric): Span[] => {
@@ -101,11 +109,16 @@ export function metricTable({ noun, metrics }: MetricGroup, result: GateResult):
     const reading = { tone: READING_TONES[comparison.reading], text: comparison.reading };
     return [...start, level(metric, comparison.baseline), now, change(metric, comparison), reading];
   });
-  const first = noun === "measure" ? "mean of a trace" : noun;
+  const first = firstHeading(noun, result);
   if (!compared) return { kind: "table", head: [first, "cases", "this run"], align: "lrr", rows };
   const head = [first, "cases", "baseline", "this run", "change (95% interval)", "reading"];
   if (metrics.some(isTested)) return { kind: "table", head, align: "lrrrrl", rows };
-  return { kind: "table", head: head.slice(0, -1), align: "lrrrr", rows: rows.map((row) => row.slice(0, -1)) };
+  return {
+    kind: "table",
+    head: head.slice(0, -1),
+    align: "lrrrr",
+    rows: rows.map((row) => row.slice(0, -1)),
+  };
 }
 
 /** pass^k, where there is more than one trial to reckon it from. */

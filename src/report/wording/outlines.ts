@@ -24,13 +24,11 @@ const ROWS_FOR_A_CASE = 2;
 /** A reviewer approves a moved bar by this list, so it is the last to be cut short. */
 const BAR_CHANGES_FOR_A_CASE = 20;
 
-function filled(sections: Section[]): Section[] {
-  return sections.filter(({ blocks }) => blocks.length > 0);
-}
-
 /** Open sections first, so that the folds stand together at the end. */
 function openFirst(sections: Section[]): Section[] {
-  return filled(sections).sort((a, b) => Number(a.folded ?? false) - Number(b.folded ?? false));
+  return sections
+    .filter(({ blocks }) => blocks.length > 0)
+    .sort((a, b) => Number(a.folded ?? false) - Number(b.folded ?? false));
 }
 
 function tables(result: GateResult, most: number): Section[] {
@@ -39,12 +37,12 @@ function tables(result: GateResult, most: number): Section[] {
 
 /** The verdict and what a reader must not miss, with `figures` between the warnings and what to do next. */
 export function summaryOutline(result: RunResult, most: number, figures: Section[] = []): Outline {
-  const standing = judgeStanding(result.judge_standing).filter(({ kind }) => kind === "warning");
+  const standing = judgeStanding(result).filter(({ kind }) => kind === "warning");
   return {
     tone: verdictTone(result),
     headline: headline(result),
     lead: [comparisonLine(result), [riskLine(result)]],
-    sections: filled([
+    sections: openFirst([
       override(result),
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
       { blocks: standing },
@@ -59,9 +57,10 @@ export function summaryOutline(result: RunResult, most: number, figures: Section
 export function runOutline({ result, decisions }: RunRecord, most: number): Outline {
   const figures = tables(result, most);
   const summary = summaryOutline(result, most, figures.slice(0, 1));
-  const standing = judgeStanding(result.judge_standing).filter(({ kind }) => kind !== "warning");
+  const standing = judgeStanding(result).filter(({ kind }) => kind !== "warning");
   const price = result.cost.usd ? ` (${dollars(result.cost.usd)})` : "";
   const sections = openFirst([
+    ...summary.sections,
     ...figures.slice(1),
     unevaluated(result, decisions, most),
     ...caseSections(result, decisions, most),
@@ -74,7 +73,7 @@ export function runOutline({ result, decisions }: RunRecord, most: number): Outl
       blocks: [funnelTable(result), ...spending(result), ...provenance(result)],
     },
   ]);
-  return { ...summary, sections: [...summary.sections, ...sections] };
+  return { ...summary, sections };
 }
 
 /** What is said of two tables, which have no tiers and no traces. */

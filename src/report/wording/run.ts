@@ -1,5 +1,5 @@
 import type { Tier } from "../../cascade/signal.js";
-import type { JudgeStanding, Provenance, RunResult, Standing } from "../../record/record.js";
+import type { JudgeStanding, Provenance, RunResult } from "../../record/record.js";
 import type { Cost, Spend } from "../../record/spend.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, bullets, joined, type Line, paragraph, type Table, verbatim } from "../outline.js";
@@ -7,27 +7,27 @@ import { dollars, fixed } from "./figures.js";
 
 export const TIER_NAMES: Record<Tier, string> = { L1: "L1 rules", L2: "L2 judge", L3: "L3 verification" };
 
-const STANDINGS: Record<Standing, (kappa: string) => string> = {
-  trusted: (kappa) => `The judge is trusted: it agrees with people's labels (kappa ${kappa}).`,
-  needs_work: (kappa) =>
-    `The judge agrees only in part with people's labels (kappa ${kappa}). Sharpen the rubric's anchors where \`tiergate agree\` shows disagreement.`,
-  unusable: (kappa) =>
-    `The judge is unusable (kappa ${kappa} against people's labels), so it is only advisory: it passes nothing and vetoes nothing. Mend the rubric or change the model, then run \`tiergate agree\`.`,
-};
-
-export function judgeStanding(standing: JudgeStanding | null): Block[] {
-  if (standing === null) return [];
-  if ("kappa" in standing) {
-    const line = [STANDINGS[standing.state](fixed(standing.kappa, 2))];
-    return [{ kind: standing.state === "unusable" ? "warning" : "paragraph", line }];
+function standingWords(standing: JudgeStanding): string {
+  const kappa = "kappa" in standing ? `kappa ${fixed(standing.kappa, 2)}` : "";
+  switch (standing.state) {
+    case "trusted":
+      return `is trusted: it agrees with people's labels (${kappa}).`;
+    case "needs_work":
+      return `agrees only in part with people's labels (${kappa}). Sharpen the rubric's anchors where \`tiergate agree\` shows disagreement.`;
+    case "unusable":
+      return `is unusable (${kappa} against people's labels), so it is only advisory: it passes nothing and vetoes nothing. Mend the rubric or change the model, then run \`tiergate agree\`.`;
+    case "stale":
+      return "or its rubric changed after it was checked against people. Run `tiergate agree` again.";
+    case "never_checked":
+      return "was never checked against people: label with `tiergate review`, then run `tiergate agree`.";
   }
-  return [
-    paragraph(
-      standing.state === "stale"
-        ? "The judge or its rubric changed after it was checked against people. Run `tiergate agree` again."
-        : "The judge was never checked against people: label with `tiergate review`, then run `tiergate agree`.",
-    ),
-  ];
+}
+
+export function judgeStanding({ judge_standing: standing, provenance: { judge_model } }: RunResult): Block[] {
+  if (standing === null) return [];
+  const name = judge_model === null ? [] : [verbatim(judge_model), " "];
+  const line = ["The judge ", ...name, standingWords(standing)];
+  return [{ kind: standing.state === "unusable" ? "warning" : "paragraph", line }];
 }
 
 export function funnelTable({ funnel }: Pick<RunResult, "funnel">): Table {

@@ -57,28 +57,44 @@ export function comparisonLine(result: RunResult): Line {
   return joined([[size], [`${tiers.join(" + ")} at `, verbatim(stage)], sides(result), ...part], " · ");
 }
 
+/** A message or a note as a sentence. A first word that is not all letters is a name, and keeps its case. */
 export function sentence(message: string): string {
-  // A first word with anything but letters in it is a name, whose case matters.
-  return `${message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())}.`;
+  return message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/[^.!?。]$/u, "$&.");
 }
 
-function otherGrounds(grounds: Reason[], most: number): Block[] {
+function groundList(grounds: Reason[], most: number): Block[] {
   const lines = grounds.slice(0, most).map((ground) => [sentence(ground.message)]);
   return [...bullets(lines), ...leftOut(grounds.length, most, "reason")];
 }
 
-/** The grounds that the headline had no room for, and what to do about them all. */
+/** One fault often shows as a drop in several metrics, and the first one's advice covers the rest. */
+function advice(grounds: Reason[], most: number): Block[] {
+  const firstDrop = grounds.find(isDrop);
+  const distinct = grounds.filter(
+    (ground) => ground.verdict !== "pass" && (!isDrop(ground) || ground === firstDrop),
+  );
+  const steps = [...new Set(distinct.map(({ next }) => next))].filter(Boolean).slice(0, Math.max(1, most));
+  return steps.length === 1 ? [paragraph(...steps)] : bullets(steps.map((step) => [step]));
+}
+
+function isDrop({ code }: Reason): boolean {
+  return code === "significant_drop";
+}
+
+/** The grounds that the headline had no room for, and what to do. Drops are folded: the tables show them. */
 export function nextSteps({ verdict, grounds }: GateResult, most: number): Section[] {
-  const others = otherGrounds(grounds.slice(1), most);
-  const steps = [...new Set(grounds.filter((ground) => ground.verdict !== "pass").map(({ next }) => next))];
-  const lines = steps
-    .filter(Boolean)
-    .slice(0, Math.max(1, most))
-    .map((step) => [step]);
-  const todo = lines.length === 1 ? [paragraph(...lines.flat())] : bullets(lines);
+  const others = grounds.slice(1);
+  const drops = others.filter(isDrop);
   return [
-    { title: "Other reasons", blocks: others },
-    { title: verdict === "pass" ? "Worth a look" : "What to do next", blocks: todo },
+    {
+      title: "Other reasons",
+      blocks: groundList(
+        others.filter((ground) => !isDrop(ground)),
+        most,
+      ),
+    },
+    { title: verdict === "pass" ? "Worth a look" : "What to do next", blocks: advice(grounds, most) },
+    { title: count(drops.length, "more significant drop"), folded: true, blocks: groundList(drops, most) },
   ];
 }
 
