@@ -56,5 +56,5 @@ function messageOf({ accept }: Fit): string {
   if (accept.state === "found")
     return `Accepting from ${accept.threshold} keeps ${goal}, with 95% confidence.`;
   if (accept.state === "overlap") return `No threshold that passes a good trace keeps ${goal}.`;
-  return `There are too few labels to keep ${goal}: it takes ${count(accept.more_cases, "more bad case")}.`;
+  return `There are too few labels to keep ${goal}: it takes at least ${count(accept.more_cases, "more bad case")}.`;
 }

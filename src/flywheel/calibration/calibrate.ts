@@ -60,7 +60,18 @@ export async function calibrate(request: CalibrateRequest, host: Host): Promise<
       "It holds a threshold that these few labels cannot replace. Use --force to replace it.",
     );
   };
-  return { ...assessed, saved: await saving() };
+  const warnings = [...assessed.warnings, ...(project && !project.config.verify ? withoutL3(assessed) : [])];
+  return { ...assessed, warnings, saved: await saving() };
+}
+
+/** Nothing settles what such a project's judge defers, which changes what the thresholds mean. */
+function withoutL3({ accept, evidence }: Pick<CalibrateResult, "accept" | "evidence">): string[] {
+  if (evidence.traces === 0) return [];
+  const effect =
+    accept === null
+      ? "with no `accept`, nothing can pass a trace, and runs are gated on the share not rejected"
+      : "what these thresholds defer is rejected, good traces too";
+  return [`The config has no \`verify\`, so ${effect}.`];
 }
 
 function fileOf({ out }: CalibrateRequest, project: Project | undefined, cwd: string): string {
