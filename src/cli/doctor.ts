@@ -1,0 +1,3 @@
+import type { Cli } from "./cli.js";
+
+export function defineDoctor(_cli: Cli): void {}
