@@ -1,0 +1,2 @@
+import { startAction } from "./engine.js";
+await startAction();
