@@ -7,14 +7,13 @@ const floorsSchema = z.strictObject({
   scenarios: z.record(text, share).optional().describe("The least pass rate, by scenario."),
 });
 
-function limit(of: string) {
-  return z
-    .strictObject({
-      max: z.number().min(0).optional().describe("The highest mean for a trace."),
-      max_rise: z.number().min(0).optional().describe("The largest rise over the baseline: 0.2 is 20%."),
-    })
-    .optional()
-    .describe(`A limit on ${of}.`);
+const limitSchema = z.strictObject({
+  max: z.number().min(0).optional().describe("The highest mean for a trace."),
+  max_rise: z.number().min(0).optional().describe("The largest rise over the baseline: 0.2 is 20%."),
+});
+
+function limit(of: string): z.ZodOptional<typeof limitSchema> {
+  return limitSchema.optional().describe(`A limit on ${of}.`);
 }
 
 const limitsSchema = z.strictObject({

@@ -1,17 +1,29 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import type { DecidedTrace } from "../cascade/decision.js";
+import { TIERS } from "../cascade/signal.js";
+import type { Day, ScenarioTally } from "../gate/patrol/reference.js";
 import type { FalsePass } from "../gate/result.js";
 import { readJsonLines, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { checkVersion } from "../io/version.js";
 import { writeWhole } from "../io/write.js";
 import { type HistoryPoint, type RunRecord, STAGES } from "../record/record.js";
+import { fingerprint } from "../text/fingerprint.js";
 
 const HISTORY_VERSION = 1;
 const TREND_LENGTH = 60;
 
 const figure = z.number().nullable();
+
+const whole = z.int().min(0);
+
+const tallySchema = z
+  .object({ scenario: z.string(), traces: whole, kept: whole, passed: whole })
+  .refine(({ traces, kept, passed }) => passed <= kept && kept <= traces, {
+    error: "the counts do not add up",
+    params: { mend: "Remove the line." },
+  });
 
 const lineSchema = z.object({
   version: z.literal(HISTORY_VERSION),
@@ -20,7 +32,9 @@ const lineSchema = z.object({
   stage: z.enum(STAGES),
   agent_version: z.string().nullable(),
   verdict: z.enum(["pass", "block", "inconclusive", "error"]),
+  tiers: z.array(z.enum(TIERS)),
   judge_fingerprint: z.string().nullable(),
+  judge_advisory: z.boolean(),
   checks_fingerprint: z.string(),
   thresholds: z.object({ accept: figure, reject: figure }),
   traces: z.int(),
@@ -35,10 +49,8 @@ const lineSchema = z.object({
   usd: figure,
   false_pass_rate: figure,
   kappa: figure,
-  /** Patrol's traces by scenario, which later days are compared with. */
-  scenarios: z
-    .array(z.object({ scenario: z.string(), traces: z.int(), kept: z.int(), passed: z.int() }))
-    .optional(),
+  /** What later patrol runs are compared with. */
+  patrol: z.object({ sample: z.string(), scenarios: z.array(tallySchema) }).optional(),
 });
 
 export type HistoryLine = z.output<typeof lineSchema>;
@@ -55,7 +67,9 @@ export function historyLine({ result, decisions }: RunRecord): HistoryLine {
     stage: result.stage,
     agent_version: provenance.agent_version,
     verdict: result.verdict,
+    tiers: result.tiers,
     judge_fingerprint: provenance.judge_fingerprint,
+    judge_advisory: standing?.state === "unusable",
     checks_fingerprint: provenance.checks_fingerprint,
     thresholds: { accept: provenance.thresholds.accept, reject: provenance.thresholds.reject },
     traces: counted.length,
@@ -70,7 +84,7 @@ export function historyLine({ result, decisions }: RunRecord): HistoryLine {
     usd: result.cost.usd,
     false_pass_rate: falsePassRate(result.false_pass),
     kappa: standing && "kappa" in standing ? standing.kappa : null,
-    scenarios: result.stage === "patrol" ? byScenario(counted) : undefined,
+    patrol: result.patrol && { sample: result.patrol.sample, scenarios: byScenario(counted) },
   };
 }
 
@@ -80,8 +94,8 @@ function falsePassRate(risk: FalsePass): number | null {
   return (risk.passed.let_through > 0 ? risk.passed : risk.deferred).bad_among_let_through?.estimate ?? null;
 }
 
-function byScenario(decisions: DecidedTrace[]): HistoryLine["scenarios"] {
-  const tallies = new Map<string, NonNullable<HistoryLine["scenarios"]>[number]>();
+function byScenario(decisions: DecidedTrace[]): ScenarioTally[] {
+  const tallies = new Map<string, ScenarioTally>();
   for (const { scenario = "", decision } of decisions.filter((trace) => trace.decision !== "error")) {
     const tally = tallies.get(scenario) ?? { scenario, traces: 0, kept: 0, passed: 0 };
     tally.traces++;
@@ -107,6 +121,23 @@ export async function readHistory(file: string): Promise<HistoryLine[]> {
 export async function appendHistory(file: string, line: HistoryLine): Promise<void> {
   const before = existsSync(file) ? (await readText(file)).trimEnd() : "";
   await writeWhole(file, `${before}${before === "" ? "" : "\n"}${JSON.stringify(line)}\n`);
+}
+
+/** The patrol runs that were measured as `today` is. A rate from another judge or bar is another quantity. */
+export function daysLike(today: HistoryLine, lines: HistoryLine[]): Day[] {
+  const yardstick = (line: HistoryLine): string =>
+    fingerprint([
+      line.config,
+      line.tiers,
+      line.judge_fingerprint,
+      line.judge_advisory,
+      line.checks_fingerprint,
+      line.thresholds,
+    ]);
+  const own = yardstick(today);
+  return lines.flatMap((line) =>
+    line.patrol && yardstick(line) === own ? [{ ...line.patrol, verdict: line.verdict }] : [],
+  );
 }
 
 /** The latest runs of the same config and stage as the last line. */

@@ -6,12 +6,13 @@ import { scoreDropP } from "../stats/score-test.js";
 import { type Stratum, shareDropP } from "../stats/share-test.js";
 import type { Levels } from "./alpha.js";
 import type { EarlyStop } from "./early-stop.js";
-import type { Comparison, Interval, Metric, Reading } from "./result.js";
+import type { Comparison, Interval, Metric, Reading, Reason } from "./result.js";
 import type { Sample, Series } from "./series.js";
 import { type CaseTrials, isRejected } from "./trials.js";
+import { spansZero } from "./wording.js";
 
 /** Each end of a 95% interval. */
-const TAIL = 0.025;
+export const TAIL = 0.025;
 
 /** A metric, with what the reasons for a verdict need to know about it. */
 export interface Row {
@@ -34,7 +35,14 @@ export interface Look {
 }
 
 export function compareSeries(all: Series[], look: Look): Row[] {
-  const rows = all.map((series) => rowOf(series, look));
+  return tested(
+    all.map((series) => rowOf(series, look)),
+    look,
+  );
+}
+
+/** Shares out the look's alpha among the rows that have a p-value, and gives each its reading. */
+export function tested(rows: Row[], look: Look): Row[] {
   const tests = rows.flatMap((row) => {
     const p = row.metric.comparison?.p;
     return typeof p === "number" ? [{ row, p }] : [];
@@ -52,19 +60,38 @@ export function compareSeries(all: Series[], look: Look): Row[] {
   return rows;
 }
 
+/** The end of the primary metric's interval. */
+export function missedDrop([primary]: Row[]): number | null {
+  const interval = primary?.metric.comparison?.interval;
+  return interval ? Math.max(0, -interval.low) : null;
+}
+
+/** Where evidence is missing, a metric that did not block must not read as fine. */
+export function metricsOf(rows: Row[], gaps: Reason[]): Metric[] {
+  return rows.map(({ metric }) => {
+    if (gaps.length === 0 || !metric.comparison || metric.comparison.reading === "worse") return metric;
+    return { ...metric, comparison: { ...metric.comparison, reading: "not tested" } };
+  });
+}
+
+export function uncompared(series: Series): Row {
+  const { kind, name, unit, samples } = series;
+  const candidate = levelOf(samples, "candidate");
+  const metric: Metric = { kind, name, unit, cases: samples.length, candidate, comparison: null };
+  return { series, pairs: [], metric, significant: false };
+}
+
 function rowOf(series: Series, look: Look): Row {
   const { kind, name, unit, samples } = series;
   const pairs = samples.filter(({ baseline }) => baseline.length > 0);
-  const shown = pairs.length > 0 ? pairs : samples;
-  const candidate = levelOf(shown, "candidate");
-  const metric: Metric = { kind, name, unit, cases: shown.length, candidate, comparison: null };
-  if (pairs.length === 0) return { series, pairs, metric, significant: false };
-  const baseline = levelOf(pairs, "baseline");
+  if (pairs.length === 0) return uncompared(series);
+  const [baseline, candidate] = [levelOf(pairs, "baseline"), levelOf(pairs, "candidate")];
   const { interval, p, openDrop } = look.stop ? stopped(series, look.stop) : finished(series, pairs, look);
   const delta = candidate - baseline;
   // `must_pass` cases run out of turn, so after a stop they count in the delta and not yet in the bets.
   const around = interval && { low: Math.min(interval.low, delta), high: Math.max(interval.high, delta) };
-  metric.comparison = { baseline, delta, interval: around, p, reading: "not tested" };
+  const comparison: Comparison = { baseline, delta, interval: around, p, reading: "not tested" };
+  const metric: Metric = { kind, name, unit, cases: pairs.length, candidate, comparison };
   return { series, pairs, metric, significant: false, openDrop };
 }
 
@@ -136,6 +163,6 @@ function isLarge({ series, pairs, metric }: Row, minDrop: number): boolean {
 }
 
 function readingOf(interval: Interval | null, { lowerIsBetter }: Series): Reading {
-  if (!interval || (interval.low <= 0 && interval.high >= 0)) return "within noise";
+  if (!interval || spansZero(interval)) return "within noise";
   return interval.low > 0 === Boolean(lowerIsBetter) ? "lower, not significant" : "better";
 }

@@ -6,26 +6,29 @@ import type { GateInput } from "./input.js";
 import type { Comparison, Reason } from "./result.js";
 import type { Sample } from "./series.js";
 import { describeSizes, sizesFor } from "./sizing.js";
-import { describeChange, describeP, points, quoted } from "./wording.js";
+import { describeChange, describeP, points, quoted, spansZero } from "./wording.js";
 
-/** A block for each metric that fell: the primary one, then the surest. */
-export function significantDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
+/** The metrics that block: the primary one, then the surest. */
+export function fallen(rows: Row[]): Row[] {
   const rank = ({ metric }: Row): number => (metric.kind === "primary" ? -1 : (metric.comparison?.p ?? 1));
   return rows
     .filter(({ metric }) => metric.comparison?.reading === "worse")
-    .sort((a, b) => rank(a) - rank(b))
-    .map((row, at) => {
-      const cases = worsened(row).map(({ of }) => of.of.id);
-      const accept = input.fromTables ? "make the candidate the base" : "run `tiergate pin`";
-      const advice = adviceOn(row, cases.length, input);
-      return {
-        verdict: "block",
-        code: "significant_drop",
-        message: describeChange(row.metric, row.metric.comparison as Comparison) + proofOf(row, look),
-        next: at === 0 ? `${advice} If the change is intended, ${accept}.` : advice,
-        cases,
-      };
-    });
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+export function significantDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
+  return fallen(rows).map((row, at) => {
+    const cases = worsened(row).map(({ of }) => of.of.id);
+    const accept = input.fromTables ? "make the candidate the base" : "run `tiergate pin`";
+    const advice = adviceOn(row, cases.length, input);
+    return {
+      verdict: "block",
+      code: "significant_drop",
+      message: describeChange(row.metric, row.metric.comparison as Comparison) + proofOf(row, look),
+      next: at === 0 ? `${advice} If the change is intended, ${accept}.` : advice,
+      cases,
+    };
+  });
 }
 
 /** The cases that got worse, the furthest first. An error is no sign of that. */
@@ -43,7 +46,7 @@ function worsened({ pairs, series }: Row): Sample[] {
 /** The exact test can prove a drop whose interval reaches zero, and the headline must not seem to deny itself. */
 function proofOf({ metric, pairs }: Row, { confirmed }: Look): string {
   const { interval, p } = metric.comparison as Comparison;
-  if (p === null || !interval || interval.low > 0 || interval.high < 0) return "";
+  if (p === null || !spansZero(interval)) return "";
   const confirming =
     ["primary", "scenario"].includes(metric.kind) && pairs.some(({ of }) => confirmed.has(of));
   return `, which ${confirming ? "confirming trials show" : "the test within each case shows"} is not noise (${describeP(p)})`;

@@ -1,7 +1,7 @@
 import { levelsOf } from "./alpha.js";
 import { type CaseRule, caseRules, checkCases, isSuspect } from "./case-rules.js";
 import { changesOf } from "./changes.js";
-import { compareSeries, type Look, type Row } from "./comparison.js";
+import { compareSeries, type Look, metricsOf, missedDrop } from "./comparison.js";
 import { noDrop, openDrops, significantDrops } from "./drops.js";
 import { type EarlyStop, earlyStopOf } from "./early-stop.js";
 import { missingBaseline, missingTraces } from "./evidence.js";
@@ -10,7 +10,7 @@ import type { GateInput } from "./input.js";
 import { checkLimits } from "./limits.js";
 import { notesOf } from "./notes.js";
 import { countsOf, ratesOf } from "./rates.js";
-import type { GateResult, Metric, Reason } from "./result.js";
+import type { GateResult, Reason } from "./result.js";
 import { checkRisk, falsePassOf } from "./risk.js";
 import { seriesOf } from "./series.js";
 import { type CaseTrials, disagrees, trialsOf, wasRun } from "./trials.js";
@@ -25,8 +25,7 @@ export function gate(input: GateInput): GateResult {
   const rules = caseRules(input);
   const look = lookAt(run, rules, input, stop);
   const rows = compareSeries(seriesOf(run, input), look);
-  const interval = rows[0]?.metric.comparison?.interval;
-  const risk = falsePassOf(run, input.riskEvidence, interval ? Math.max(0, -interval.low) : null);
+  const risk = falsePassOf(run, input.riskEvidence, missedDrop(rows));
   const faults = checkCases(rules, run);
   const gaps = missingTraces(due, input);
   const floors = stop ? [] : checkFloors(due, rows, input, gaps.length === 0);
@@ -49,7 +48,7 @@ export function gate(input: GateInput): GateResult {
     ...decided,
     counts: countsOf(all),
     ...ratesOf(run, input.canPass),
-    metrics: rows.map((row) => (gaps.length > 0 ? withheld(row) : row.metric)),
+    metrics: metricsOf(rows, gaps),
     false_pass: risk,
     changes: changesOf(all, input),
     cases_used: run.length,
@@ -78,10 +77,4 @@ function fairlyConfirmed(run: CaseTrials[], rules: CaseRule[]): CaseTrials[] {
   const confirmed = due.filter(({ confirming }) => confirming.length > 0);
   if (confirmed.length === due.length) return confirmed;
   return confirmed.filter((each) => !each.of.must_pass && !isSuspect(rules, each));
-}
-
-/** Where evidence is missing, a metric that did not block must not read as fine. */
-function withheld({ metric }: Row): Metric {
-  if (!metric.comparison || metric.comparison.reading === "worse") return metric;
-  return { ...metric, comparison: { ...metric.comparison, reading: "not tested" } };
 }

@@ -18,7 +18,9 @@ export function notesOf(
   return [
     ...(look.stop ? [stopNote(run, input)] : [...extraRounds(run, input), ...mixNotes(run, input)]),
     ...leftOut(run, input),
-    ...(verdict === "error" ? [] : [...tolerated(run), ...rows.flatMap((row) => onRow(row, input, verdict))]),
+    ...(verdict === "error"
+      ? []
+      : [...toleratedErrors(run), ...rows.flatMap((row) => onRow(row, input, verdict))]),
   ];
 }
 
@@ -73,7 +75,7 @@ function leftOut(run: CaseTrials[], { cases, removed, baseline, fromTables }: Ga
     .map(([title, ids, advice]) => `${title}: ${named(ids)}.${advice}`);
 }
 
-function tolerated(run: CaseTrials[]): string[] {
+export function toleratedErrors(run: CaseTrials[]): string[] {
   const errors = errorCount(run);
   if (errors === 0) return [];
   return [

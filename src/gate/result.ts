@@ -124,4 +124,13 @@ export interface GateResult {
   stopped_early: boolean;
   /** Sentences of advice and context, such as to pin again after a gain. */
   notes: string[];
+  /** Only at `patrol`, where each case is one production trace and `changes` are the rejected ones. */
+  patrol?: {
+    /** The fingerprint of the sampled traces. */
+    sample: string;
+    /** How many traces they were drawn from. */
+    population: number;
+    /** The earlier runs that stand as the baseline. */
+    runs: number;
+  };
 }

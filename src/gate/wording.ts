@@ -1,6 +1,6 @@
 import { cut } from "../text/cut.js";
 import { list } from "../text/phrases.js";
-import type { Comparison, Metric } from "./result.js";
+import type { Comparison, Interval, Metric } from "./result.js";
 
 const LONGEST_NAME = 80;
 
@@ -69,6 +69,10 @@ export function describeChange(metric: Metric, comparison: Comparison): string {
     details.push(`95% interval ${ends.map(signed).join(" to ")}${delta === 0 ? unit : ""}`);
   }
   return `${subjectOf(metric)} ${move}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
+}
+
+export function spansZero(interval: Interval | null): boolean {
+  return interval !== null && interval.low <= 0 && interval.high >= 0;
 }
 
 export function describeP(p: number): string {

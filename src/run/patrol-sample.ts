@@ -58,7 +58,18 @@ export async function sampleProduction(
   const traces: Trace[] = [];
   let position = 0;
   for await (const trace of stream()) if (picked.has(position++)) traces.push(trace);
-  return { traces, population };
+  return { traces: withOwnIds(traces), population };
+}
+
+/** Production may repeat an id, such as a conversation's, and those traces are not trials of one case. */
+function withOwnIds(traces: Trace[]): Trace[] {
+  const taken = new Set<string>();
+  return traces.map((trace) => {
+    let id = trace.case_id;
+    for (let repeat = 2; taken.has(id); repeat++) id = `${trace.case_id} (${repeat})`;
+    taken.add(id);
+    return { ...trace, case_id: id, trial: 0 };
+  });
 }
 
 function lowest(positions: number[], quota: number, seed: number): number[] {

@@ -1,13 +1,19 @@
 import type { Case } from "../cases/case.js";
 import { InputError } from "../errors.js";
+import { daysLike, type HistoryLine, historyLine, readHistory } from "../flywheel/history.js";
+import { patrolGate } from "../gate/patrol/patrol.js";
+import type { Day } from "../gate/patrol/reference.js";
 import type { RunRecord } from "../record/record.js";
+import { sum } from "../stats/paired.js";
+import { fingerprint } from "../text/fingerprint.js";
 import type { Trace } from "../traces/trace.js";
-import { conclude } from "./conclude.js";
 import { prepareRun, type RunContext } from "./context.js";
-import { gather } from "./gather.js";
+import { gateInput, riskEvidence } from "./gate-input.js";
+import { type Gathered, gather } from "./gather.js";
 import { type Sample, sampleProduction, scenarioOf } from "./patrol-sample.js";
-import { publish } from "./publish.js";
+import { historyFile, publish } from "./publish.js";
 import type { RunRequest } from "./request.js";
+import { resultOf } from "./result.js";
 import type { Setup } from "./setup.js";
 
 /** Production has no regression set, so each sampled trace stands as its own case, with nothing expected. */
@@ -31,11 +37,39 @@ export async function preparePatrol(
     throw new InputError("Patrol cannot be sharded.", "Its sample is small: leave --shard out.");
   const sample = await sampleProduction(setup, request.traces, request.seed ?? setup.project.config.seed);
   const cases = sample.traces.map((trace) => caseOf(trace, setup));
+  // The regression set's baseline is of other tasks, so it is neither compared nor evidence of risk.
   return { context: await prepareRun(setup, { ...request, baseline: null }, cases), sample };
 }
 
 export async function executePatrol(setup: Setup, request: RunRequest): Promise<RunRecord> {
   const { context, sample } = await preparePatrol(setup, request);
+  // Read first, so that a damaged history is found before any judge is paid.
+  const history = await readHistory(historyFile(context));
   const gathered = await gather(context, sample.traces);
-  return publish(context, gathered, conclude(context, gathered));
+  return publish(context, gathered, concludePatrol(context, gathered, sample, history));
+}
+
+function concludePatrol(
+  context: RunContext,
+  gathered: Gathered,
+  sample: Sample,
+  lines: HistoryLine[],
+): RunRecord {
+  const input = {
+    ...gateInput(context, gathered.looks),
+    riskEvidence: riskEvidence(context, gathered.agent_models),
+  };
+  const patrol = {
+    sample: fingerprint(sample.traces.map(({ steps }) => fingerprint(steps)).sort()),
+    population: sum([...sample.population.values()]),
+    window: context.setup.project.config.patrol.window,
+  };
+  const decisions = context.ledger.decisions();
+  const against = (history: Day[]): RunRecord => ({
+    result: resultOf(context, gathered, patrolGate(input, { ...patrol, history }), decisions),
+    decisions,
+    transcripts: gathered.transcripts,
+  });
+  // This run's own line says how it was measured, and so which earlier lines are like it.
+  return against(daysLike(historyLine(against([])), lines));
 }

@@ -1,0 +1,72 @@
+import { count } from "../../text/phrases.js";
+import type { Row } from "../comparison.js";
+import { fallen, noDrop } from "../drops.js";
+import type { GateInput } from "../input.js";
+import type { Comparison, Reason } from "../result.js";
+import { idOf } from "../trials.js";
+import { describeChange, describeP, points, spansZero } from "../wording.js";
+import type { Reference } from "./reference.js";
+
+/** What the comparison with the history says. `rows` begin with the primary metric. */
+export function historyGrounds(rows: Row[], reference: Reference, input: GateInput): Reason[] {
+  const [primary] = rows;
+  if (!primary) return [];
+  return [
+    ...fallen(rows).map(fall),
+    ...weakHistory(primary, reference),
+    ...rows.flatMap((row) => openFall(row, input)),
+    ...(primary.metric.comparison ? [noDrop(primary, input)] : []),
+  ];
+}
+
+function fall({ metric, pairs }: Row): Reason {
+  const comparison = metric.comparison as Comparison;
+  const proof = spansZero(comparison.interval)
+    ? `, which the test within each scenario shows is not noise (${describeP(comparison.p as number)})`
+    : "";
+  const where = metric.kind === "scenario" ? " in that scenario" : "";
+  const failed = metric.kind === "passed" ? "were deferred or rejected" : "were rejected";
+  return {
+    verdict: "block",
+    code: "significant_drop",
+    message: describeChange(metric, comparison) + proof,
+    next: `Read the traces that ${failed}${where}, and look for what changed in production: a release, a model, a tool or the requests.`,
+    cases: pairs
+      .filter(({ candidate, unsure }) => (unsure?.best ?? candidate).includes(0))
+      .map(({ of }) => idOf(of)),
+  };
+}
+
+function inconclusive(code: string, message: string, next: string): Reason[] {
+  return [{ verdict: "inconclusive", code, message, next, cases: [] }];
+}
+
+function weakHistory({ metric, pairs, series }: Row, { days, found, needed }: Reference): Reason[] {
+  if (days.length === 0) {
+    return inconclusive(
+      "short_history",
+      `the history has ${found} of the ${count(needed, "earlier run")} that a comparison needs`,
+      "Keep the history file between runs. It starts again when the judge, the checks, the tiers or the thresholds change.",
+    );
+  }
+  if (pairs.length * 2 < series.samples.length) {
+    return inconclusive(
+      "nothing_compared",
+      `only ${pairs.length} of ${count(series.samples.length, "trace")} are in scenarios that the history has`,
+      "Check that patrol.scenario_field names a field with a few lasting values.",
+    );
+  }
+  if (metric.comparison?.baseline !== 0) return [];
+  const message = "every trace of the history is rejected, so no fall could show";
+  return inconclusive("baseline_all_rejected", message, "Check that the checks fit production's traces.");
+}
+
+function openFall({ metric, openDrop }: Row, { policy: { margin } }: GateInput): Reason[] {
+  if (openDrop === undefined || openDrop < margin) return [];
+  const change = describeChange(metric, metric.comparison as Comparison);
+  return inconclusive(
+    "drop_not_ruled_out",
+    `${count(metric.cases, "trace")} cannot rule out a drop of ${points(margin)}: ${change}`,
+    "Watch the next run. If this is frequent, raise patrol.sample or widen gate.margin.",
+  );
+}
