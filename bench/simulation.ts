@@ -67,7 +67,9 @@ function once(setting: Setting, random: Random): Outcome & { blocked: boolean; c
   });
 }
 
-function rates(setting: Setting, random: Random) {
+type Rate = "blocked" | "covered" | "red" | "passed" | "runs" | "stopped_early" | "stoppedAndCovered";
+
+function rates(setting: Setting, random: Random): Record<Rate, number> {
   return means(RUNS, () => {
     const { blocked, covered, exit_code, verdict, runs, stopped_early } = once(setting, random);
     return {

@@ -3,15 +3,11 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type CompareOptions, compareTables } from "../src/compare/compare.js";
 import type { GateResult } from "../src/gate/result.js";
+import { dataFolder } from "./data.js";
 import { atMost, holds, median } from "./simulation-targets.js";
 
 const SEEDS = [1, 2, 3, 4, 5];
-const data = process.env.TIERGATE_DATA;
-if (!data) {
-  console.log("Skipped: set TIERGATE_DATA to the folder of public data.");
-  process.exit(0);
-}
-const folder = join(data, "versions");
+const folder = dataFolder("versions");
 const compare = (base: string, candidate: string, options?: CompareOptions): Promise<GateResult> =>
   compareTables(join(folder, `${base}.csv`), join(folder, `${candidate}.csv`), options);
 const blocks = ({ verdict }: GateResult): boolean => verdict === "block";

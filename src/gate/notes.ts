@@ -1,11 +1,11 @@
 import { count } from "../text/phrases.js";
-import type { Look, Row } from "./comparison.js";
+import { type Look, missedDrop, type Row } from "./comparison.js";
 import { errorCount } from "./evidence.js";
 import type { GateInput } from "./input.js";
 import { mixNotes } from "./mix.js";
 import type { Verdict } from "./result.js";
 import { type CaseTrials, disagrees, idOf } from "./trials.js";
-import { describeChange, named, percent } from "./wording.js";
+import { describeChange, named, percent, points } from "./wording.js";
 
 /** What a reader should know beside the reasons. `run` is the cases that count and have traces. */
 export function notesOf(
@@ -18,9 +18,19 @@ export function notesOf(
   return [
     ...(look.stop ? [stopNote(run, input)] : [...extraRounds(run, input), ...mixNotes(run, input)]),
     ...leftOut(run, input),
+    ...oneSided(rows, input, verdict),
     ...(verdict === "error"
       ? []
       : [...toleratedErrors(run), ...rows.flatMap((row) => onRow(row, input, verdict))]),
+  ];
+}
+
+/** Without this, "Passed" would seem to deny the interval beside it. */
+export function oneSided(rows: Row[], { policy: { margin } }: GateInput, verdict: Verdict): string[] {
+  const [reach, bound] = [missedDrop(rows), rows[0]?.openDrop];
+  if (verdict !== "pass" || reach === null || bound === undefined || reach < margin) return [];
+  return [
+    `The two-sided interval reaches a drop of ${points(reach)}. A pass rests on the one-sided bound, which is nearer and rules out ${points(margin)}.`,
   ];
 }
 

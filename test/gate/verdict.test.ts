@@ -1,0 +1,249 @@
+import { describe, expect, test } from "vitest";
+import { levelsOf } from "../../src/gate/alpha.js";
+import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
+
+const lost = (n, more) => cases(n, "lost", "P", "R", more);
+const same = (n, more) => cases(n, "same", "P", "P", more);
+const rated = (rating, letters = "P") => traces(letters, { dimensions: { facts: rating } });
+const reason = (verdict, code) => ({ verdict, code, message: code, next: "", cases: [] });
+
+describe("a drop", () => {
+  test("an unchanged agent passes, with an interval that has width", () => {
+    const result = verdictOn(steady(40));
+    expect(result).toMatchObject({ verdict: "pass", exit_code: 0, pass_rate: 1, changes: [] });
+    expect(result.reasons).toEqual(["failures stayed at 0% (95% interval −3 to +10 points)"]);
+  });
+
+  test("six lost cases block with one trial a side, and five are listed and do not", () => {
+    const six = verdictOn([...lost(6), ...same(194)]);
+    expect(six).toMatchObject({ verdict: "block", exit_code: 1 });
+    expect(six.reasons[0]).toMatch(/^failures rose from 0% to 3% \(\+3 points, 95% interval/);
+    expect(six.grounds[0].cases).toHaveLength(6);
+    const five = verdictOn([...lost(5), ...same(195)]);
+    expect(five.verdict).toBe("pass");
+    expect(five.changes.map(({ kind }) => kind)).toEqual(Array(5).fill("broken"));
+  });
+
+  test("cases that flip both ways are noise", () => {
+    expect(verdictOn([...lost(12), ...cases(10, "won", "R", "P"), ...same(178)]).verdict).toBe("pass");
+  });
+
+  test("one broken case blocks with four trials a side", () => {
+    const result = verdictOn([...cases(1, "broken", "PPPP", "RRRR"), ...cases(99, "same", "PPPP", "PPPP")]);
+    expect(result.verdict).toBe("block");
+    expect(metric(result, "primary").comparison.p).toBeCloseTo(1 / 70, 9);
+  });
+
+  test("a significant drop within min_drop is noted, and does not block", () => {
+    const all = [...lost(8), ...same(192)];
+    const small = verdictOn(all, { policy: { min_drop: 0.04 } });
+    expect([small.verdict, small.notes.join()]).toEqual(["pass", expect.stringContaining("within min_drop")]);
+    expect(verdictOn(all, { policy: { min_drop: 0.039 } }).verdict).toBe("block");
+  });
+
+  test("a scenario blocks although the total rose", () => {
+    const result = verdictOn([
+      ...lost(9, { scenario: "refunds" }),
+      ...cases(20, "won", "R", "P", { scenario: "chat" }),
+    ]);
+    expect(metric(result, "primary").comparison.delta).toBeGreaterThan(0);
+    expect(result.reasons).toEqual([expect.stringContaining('failures in scenario "refunds" rose')]);
+  });
+
+  test("secondary metrics share half of alpha, so a drop that would block alone does not among many", () => {
+    const others = [..."abcdefgh"].flatMap((scenario) => cases(20, scenario, "P", "P", { scenario }));
+    const result = verdictOn([...lost(7, { scenario: "refunds" }), ...cases(7, "won", "R", "P"), ...others]);
+    expect(metric(result, "scenario", "refunds").comparison).toMatchObject({
+      p: expect.closeTo(1 / 128, 9),
+      reading: "lower, not significant",
+    });
+    expect(result.verdict).toBe("pass");
+  });
+
+  test("a dimension blocks on the cases judged on both sides, unless the judge is advisory", () => {
+    const all = [...cases(12, "worse", rated(5), rated(4)), ...cases(30, "unjudged", "P", rated(1))];
+    const result = verdictOn(all);
+    expect(metric(result, "dimension")).toMatchObject({
+      cases: 12,
+      comparison: { delta: -1, reading: "worse" },
+    });
+    expect(result.verdict).toBe("block");
+    expect(verdictOn(all, { advisoryJudge: true }).verdict).toBe("pass");
+  });
+
+  test("passes that turn into deferrals block, although nothing is rejected", () => {
+    const result = verdictOn([...cases(10, "doubt", "P", "D"), ...same(30)]);
+    expect(result.reasons).toEqual([expect.stringMatching(/^the share passed fell from 100% to 75%/)]);
+  });
+
+  test("an agent that passes by handing over is blocked, and one that hands over less is not", () => {
+    const [stays, leaves] = [false, true].map((handed_over) => traces("P", { handed_over }));
+    expect(verdictOn(cases(40, "c", stays, leaves)).reasons[0]).toMatch(/^hand-overs rose from 0% to 100%/);
+    expect(metric(verdictOn(cases(40, "c", leaves, stays)), "handover").comparison.reading).toBe("better");
+  });
+
+  test("a slice by tool is shown and not tested", () => {
+    const result = verdictOn([
+      ...lost(10, { tools: ["refund"] }),
+      ...cases(10, "won", "R", "P"),
+      ...same(180),
+    ]);
+    expect(metric(result, "tool", "refund").comparison).toMatchObject({ delta: -1, p: null });
+    expect(result.verdict).toBe("pass");
+  });
+
+  test("no two grounds give the same advice", () => {
+    const worse = ["a", "b"].flatMap((scenario) =>
+      cases(12, scenario, rated(5), rated(2, "R"), { scenario }),
+    );
+    const sentences = verdictOn(worse).grounds.flatMap(({ next }) => next.split(/(?<=\.) /));
+    expect(sentences).toHaveLength(5);
+    expect(new Set(sentences).size).toBe(5);
+  });
+
+  test("the drop that could have been missed is the end of the headline's interval", () => {
+    const result = verdictOn([...lost(10), ...same(40)]);
+    expect(result.false_pass.missed_drop).toBe(-metric(result, "primary").comparison.interval.low);
+    expect(result.reasons[0]).toContain(`to +${Math.round(result.false_pass.missed_drop * 100)})`);
+  });
+
+  test("a significant gain suggests pinning again", () => {
+    expect(verdictOn([...cases(15, "won", "R", "P"), ...same(40)]).notes.join()).toContain("tiergate pin");
+  });
+});
+
+describe("inconclusive", () => {
+  test("too few cases warn or fail as the stage says", () => {
+    expect(verdictOn(same(10))).toMatchObject({ verdict: "inconclusive", exit_code: 0 });
+    expect(verdictOn(same(10), { onInconclusive: "fail" }).exit_code).toBe(1);
+  });
+
+  test("the sizes that it names do settle it", () => {
+    const { next } = verdictOn(same(10)).grounds[0];
+    expect(next).toContain(
+      "3 trials of each case with 3 in the baseline (`tiergate pin --add-trials 2`), or about 29 cases",
+    );
+    expect([verdictOn(same(29)).verdict, verdictOn(cases(10, "c", "PPP", "PPP")).verdict]).toEqual([
+      "pass",
+      "pass",
+    ]);
+  });
+
+  test("the share passed must rule out the margin too", () => {
+    const result = verdictOn([...cases(5, "down", "P", "D"), ...cases(4, "up", "D", "P"), ...same(31)]);
+    expect([result.verdict, result.reasons]).toEqual([
+      "inconclusive",
+      [expect.stringContaining("the share passed")],
+    ]);
+  });
+
+  test("a pass whose interval reaches past the margin says why it is one", () => {
+    const result = verdictOn(same(30));
+    expect([result.verdict, result.false_pass.missed_drop > 0.1]).toEqual(["pass", true]);
+    expect(result.notes.join()).toMatch(/one-sided.*10 points/);
+  });
+});
+
+describe("missing evidence", () => {
+  test.each([
+    ["no cases", [], {}, "no_cases"],
+    [
+      "only quarantined cases",
+      same(40, { quarantine: { reason: "r", until: "2030-01-01" } }),
+      {},
+      "no_cases",
+    ],
+    ["a case with no trace", [...same(40), ...cases(1, "gone", "P", "")], {}, "missing_trace"],
+    ["a trace that could not be judged", [...same(40), ...cases(1, "e", "P", "E")], {}, "errors"],
+    [
+      "nothing but errors, however many are allowed",
+      cases(3, "e", "P", "E"),
+      { policy: { max_errors: 9 } },
+      "errors",
+    ],
+    [
+      "an error on a must_pass case",
+      [...same(99), ...cases(1, "e", "P", "E", { must_pass: true })],
+      { policy: { max_errors: 9 } },
+      "errors",
+    ],
+    ["no baseline", same(40), { baseline: "missing" }, "no_baseline"],
+    [
+      "an incomparable baseline",
+      same(40),
+      { baseline: "unusable", policy: { floors: { pass_rate: 0.5 } } },
+      "incomparable_baseline",
+    ],
+    ["a baseline that is all rejected", cases(40, "c", "R", "P"), {}, "baseline_all_rejected"],
+    ["only new cases", cases(40, "c", "", "P"), {}, "nothing_compared"],
+  ])("a run with %s is an error, which no label covers", (_, all, options, code) => {
+    const result = verdictOn(all, { ...options, override: "accept" });
+    expect([result.verdict, result.exit_code, codes(result)]).toEqual(["error", 2, [code]]);
+  });
+
+  test("errors stay in the denominator, and no metric reads as fine", () => {
+    const result = verdictOn([...same(1), ...cases(2, "e", "P", "E")]);
+    expect(result.reasons[0]).toMatch(/^1 of 3 judged/);
+    expect([result.pass_rate, metric(result, "primary").comparison.reading]).toEqual([1 / 3, "not tested"]);
+  });
+
+  test("allowed errors never block, and count against a pass", () => {
+    const verdict = (errors) =>
+      verdictOn([...same(60), ...cases(errors, "e", "P", "E")], { policy: { max_errors: 20 } }).verdict;
+    expect([verdict(1), verdict(20)]).toEqual(["pass", "inconclusive"]);
+  });
+
+  test("a block outranks an error, and shows both", () => {
+    const result = verdictOn([...lost(9), ...cases(1, "e", "P", "E")], { override: "accept" });
+    expect([result.verdict, result.exit_code, codes(result)]).toEqual([
+      "block",
+      1,
+      ["significant_drop", "errors"],
+    ]);
+  });
+});
+
+describe("the ruling", () => {
+  test("a label lets a block through, and never a moved bar", () => {
+    expect(verdictOn(lost(9), { override: "accept" })).toMatchObject({
+      verdict: "block",
+      exit_code: 0,
+      overridden_by: "accept",
+    });
+    expect(
+      verdictOn(same(40), { override: "accept", reasons: [reason("block", "bar_moved")] }).exit_code,
+    ).toBe(1);
+  });
+
+  test("a shard has no verdict of its own, and fails only for missing evidence", () => {
+    const shard = { index: 1, count: 2 };
+    expect(verdictOn(lost(9), { shard, onInconclusive: "fail" })).toMatchObject({
+      verdict: "inconclusive",
+      exit_code: 0,
+    });
+    expect(verdictOn(cases(1, "gone", "P", ""), { shard }).exit_code).toBe(2);
+  });
+
+  test.each([false, "block", "block_and_pass"])(
+    "with early_stop %s, all looks together spend alpha",
+    (early_stop) => {
+      const looks = { confirming: true, further: true, early_stop };
+      const [first, second] = [false, true].map((after) => levelsOf(0.05, looks, after));
+      expect(first.block + second.block + first.earlyBlock).toBeCloseTo(0.05, 12);
+      expect(first.pass + second.pass + first.earlyPass).toBeCloseTo(0.05, 12);
+    },
+  );
+
+  test("pass^k is the chance that k of a case's trials all pass", () => {
+    const { pass_k } = verdictOn([...cases(1, "a", "P", "PPPR"), ...cases(1, "b", "P", "PDRP")]);
+    expect(pass_k).toEqual([5 / 8, 1 / 3, 1 / 8, 0].map((value) => expect.closeTo(value, 12)));
+  });
+
+  test("a stage that can pass nothing reports the share not rejected", () => {
+    expect(verdictOn(cases(40, "c", "D", "D"), { canPass: false })).toMatchObject({
+      verdict: "pass",
+      rate_of: "not rejected",
+      pass_rate: 1,
+    });
+  });
+});
