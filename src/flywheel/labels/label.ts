@@ -2,6 +2,17 @@ import { z } from "zod";
 
 export const LABEL_VERSION = 1;
 
+const phrases = z.array(z.string().min(1));
+
+/** What the agent should have done, in the reviewer's words. `promote` gives it to the trace's case. */
+export const correctionSchema = z.object({
+  contains: phrases.optional(),
+  forbidden_text: phrases.optional(),
+  answer: z.string().min(1).optional(),
+});
+
+export type Correction = z.output<typeof correctionSchema>;
+
 export const labelSchema = z.object({
   version: z.literal(LABEL_VERSION),
   case_id: z.string().min(1),
@@ -16,6 +27,7 @@ export const labelSchema = z.object({
   by: z.string().min(1),
   time: z.iso.datetime({ offset: true }),
   note: z.string().optional(),
+  expect: correctionSchema.optional(),
   /** Whether the judge's scores were hidden from the reviewer. */
   blind: z.boolean().default(false),
   /**

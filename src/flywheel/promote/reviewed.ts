@@ -1,0 +1,81 @@
+import type { Project } from "../../config/load.js";
+import type { Transcript } from "../../record/record.js";
+import { labelFiles } from "../labels/files.js";
+import { type MergedLabel, mergeLabels } from "../labels/merge.js";
+import { readLabels } from "../labels/store.js";
+import { queuesAt } from "../review/kept.js";
+import type { QueueItem } from "../review/queue.js";
+import type { Queue } from "../review/queue-file.js";
+import { knownAbout } from "../truth.js";
+
+/** A queued trace about which people, or L3, have a finding. */
+export interface Reviewed extends QueueItem {
+  run: Queue["run"];
+  good: boolean;
+  label?: MergedLabel;
+  /** What a case would hand the agent. */
+  input: unknown;
+}
+
+/** All that the user, the agent and the tools said, without the keys of the steps that hold it. */
+export function contentOf({ input, transcript: { steps } }: Reviewed): unknown[] {
+  return [
+    input,
+    steps.map(({ text, calls }) => [text, calls.map(({ args, result }) => [args, result?.text])]),
+  ];
+}
+
+export interface Left<Why extends string> {
+  /** The trace's own. */
+  case_id: string;
+  trace_hash: string;
+  reason: Why;
+  /** The case that it repeats, or the signal that failed. */
+  detail?: string;
+}
+
+export function leftOut<Why extends string>(trace: Reviewed, reason: Why, detail?: string): Left<Why> {
+  return { case_id: trace.decided.case_id, trace_hash: trace.trace_hash, reason, detail };
+}
+
+export interface Gathered {
+  /** Each once, oldest run first. */
+  traces: Reviewed[];
+  /** Labels whose traces are in none of the queues. */
+  traceless: MergedLabel[];
+}
+
+export async function gatherReviewed(
+  runs: readonly string[],
+  project: Project,
+  cwd: string,
+): Promise<Gathered> {
+  const labels = mergeLabels(await readLabels(await labelFiles(project, project.dir)));
+  const traces = new Map<string, Reviewed>();
+  for await (const { run, items } of queuesAt(runs, project, cwd)) {
+    for (const item of items) {
+      const [known, earlier] = [knownAbout(item.decided, labels), traces.get(item.trace_hash)];
+      if (!known || (earlier && earlier.run.time >= run.time)) continue;
+      const input = run.stage === "patrol" ? spoken(item.transcript) : item.transcript.input;
+      traces.set(item.trace_hash, {
+        ...item,
+        run,
+        good: known.good,
+        label: labels.get(item.trace_hash),
+        input,
+      });
+    }
+  }
+  return {
+    traces: [...traces.values()].sort((a, b) => a.run.time.localeCompare(b.run.time)),
+    traceless: [...labels.values()].filter(({ trace_hash }) => !traces.has(trace_hash)),
+  };
+}
+
+/** Production has no case, so the input is what the user said. */
+function spoken({ steps }: Transcript): unknown {
+  const turns = steps
+    .filter(({ role, text }) => role === "user" && text.trim() !== "")
+    .map(({ text }) => text);
+  return turns.length > 1 ? { turns } : (turns[0] ?? "");
+}

@@ -1,0 +1,54 @@
+import { resolve } from "node:path";
+import type { DecidedTrace } from "../../cascade/decision.js";
+import type { Project } from "../../config/load.js";
+import { InputError } from "../../errors.js";
+import type { Transcript } from "../../record/record.js";
+import { loadRubric } from "../../rubric/load.js";
+import type { Dimension } from "../../rubric/rubric.js";
+import { DEFAULT_OUT } from "../../store/run-folder.js";
+import type { Pick } from "./pick.js";
+import type { QueueItem } from "./queue.js";
+import { type Queue, readQueue } from "./queue-file.js";
+
+/** All that a reviewer is shown of a trace. The page and the sheet are drawn from this alone. */
+export interface TraceView {
+  case_id: string;
+  scenario?: string;
+  transcript: Transcript;
+  /** Absent in a blind review. Why a trace was picked would give its scores away too. */
+  found?: { decided: DecidedTrace; picked: Pick };
+}
+
+export function viewOf({ decided, picked, transcript }: QueueItem, blind: boolean): TraceView {
+  const { case_id, scenario } = decided;
+  return { case_id, scenario, transcript, found: blind ? undefined : { decided, picked } };
+}
+
+export interface Reviewable {
+  queue: Queue;
+  /** What is rated. None where the run had no judge, or its anchors are no longer at hand. */
+  dimensions: Dimension[];
+  warnings: string[];
+}
+
+export async function loadReviewable(
+  path: string | undefined,
+  project: Project,
+  cwd: string,
+): Promise<Reviewable> {
+  const file = resolve(cwd, path ?? DEFAULT_OUT);
+  const queue = await readQueue(file);
+  if (queue.items.length === 0) {
+    const mend = "To see more, raise review.shares.random in the config and run again.";
+    throw new InputError("The run queued no traces for review.", mend, { file });
+  }
+  const dimensions = await dimensionsFor(queue, project);
+  const warning =
+    "The rubric has changed since this run, so its traces take only pass or fail. Run again to rate them.";
+  return { queue, dimensions, warnings: queue.run.rubric && dimensions.length === 0 ? [warning] : [] };
+}
+
+export async function dimensionsFor({ run }: Queue, project: Project): Promise<Dimension[]> {
+  const rubric = run.rubric && (await loadRubric(project));
+  return rubric && rubric.hash === run.rubric?.hash ? rubric.dimensions : [];
+}
