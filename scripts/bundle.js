@@ -1,8 +1,9 @@
 // Builds dist/, or the folder given, which must stand directly inside the repository.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import ncc from "@vercel/ncc";
+import { generateDtsBundle } from "dts-bundle-generator";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const out = resolve(root, process.argv[2] ?? "dist");
@@ -24,6 +25,12 @@ const write = (name, content, mode) => {
 };
 for (const [name, { source }] of Object.entries(assets)) write(name, source);
 write("engine.js", code);
-write("index.js", 'export * from "./engine.js";\n');
+const exported = Object.keys(await import(pathToFileURL(join(out, "engine.js"))));
+const library = exported.filter((name) => !["startAction", "startCli"].includes(name));
+write("index.js", `export { ${library.join(", ")} } from "./engine.js";\n`);
+const [types] = generateDtsBundle([{ filePath: join(root, "src/index.ts"), output: { noBanner: true } }], {
+  preferredConfigPath: join(root, "tsconfig.json"),
+});
+write("index.d.ts", types);
 write("action.js", 'import { startAction } from "./engine.js";\nawait startAction();\n');
 write("cli.js", '#!/usr/bin/env node\nimport { startCli } from "./engine.js";\nawait startCli();\n', 0o755);

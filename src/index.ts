@@ -1,1 +1,100 @@
-export { InputError } from "./errors.js";
+// The library. Each function loads the engine when it is called, so that a module which only defines a check is light.
+/// <reference path="./stats/jstat.d.ts" />
+import type { DecidedTrace } from "./cascade/decision.js";
+import type { CompareOptions } from "./compare/compare.js";
+import { InputError } from "./errors.js";
+import type { GateResult } from "./gate/result.js";
+import { createHost, type Progress } from "./host.js";
+import type { PinResult } from "./record/pin.js";
+import { type RunResult, STAGES, type Stage } from "./record/record.js";
+
+export type { Decision } from "./cascade/decision.js";
+export type { Signal, Tier } from "./cascade/signal.js";
+export type { Metric, Verdict } from "./gate/result.js";
+export { type Check, type CheckFinding, type CheckInput, defineCheck } from "./tiers/custom/define.js";
+export type { CompareOptions, DecidedTrace, GateResult, PinResult, Progress, RunResult, Stage };
+export { InputError };
+
+export interface ProjectOptions {
+  /** The config file. The default is `tiergate.yml`. */
+  config?: string;
+  /** The folder that paths in these options start from. The default is the process's. */
+  cwd?: string;
+  /** Recorded traces, as paths or globs, in place of the config's agent. */
+  traces?: string | string[];
+  /** In place of the config's baseline. */
+  baseline?: string;
+  /** Runs of the agent on each case. */
+  trials?: number;
+  /** Reuse the traces that an interrupted call saved. */
+  resume?: boolean;
+  /** The judge's key, in place of the one in the environment. */
+  apiKey?: string;
+  /** The environment of the agent, the checks and the judge. The default is the process's. */
+  env?: Record<string, string | undefined>;
+  /** Ends the agent's processes and the judge's requests, and rejects the call. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface RunOptions extends ProjectOptions {
+  /** The default is `pr`. */
+  stage?: Stage;
+  /** The run's folder. The default is `.tiergate/run`. */
+  out?: string;
+  seed?: number;
+}
+
+export interface PinOptions extends ProjectOptions {
+  /** `trials` pools these trials with the pinned ones; `cases` pins only the cases that are new. */
+  add?: "trials" | "cases";
+}
+
+/** The content of `result.json`, and the lines of `decisions.jsonl`. */
+export interface Run extends RunResult {
+  decisions: DecidedTrace[];
+}
+
+/** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
+export async function run(options: RunOptions = {}): Promise<Run> {
+  const { stage = "pr", out, seed } = options;
+  if (!STAGES.includes(stage))
+    throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
+  const [{ loadProject }, { executeRun }] = await Promise.all([
+    import("./config/load.js"),
+    import("./run/run.js"),
+  ]);
+  const host = createHost(options);
+  const request = { ...requestOf(options), stage, out, seed };
+  const { result, decisions } = await executeRun(await loadProject(options.config, host.cwd), request, host);
+  return { ...result, decisions };
+}
+
+/** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
+export async function pin(options: PinOptions = {}): Promise<PinResult> {
+  const [{ loadProject }, { executePin }] = await Promise.all([
+    import("./config/load.js"),
+    import("./run/pin.js"),
+  ]);
+  const host = createHost(options);
+  const request = { ...requestOf(options), add: options.add };
+  return executePin(await loadProject(options.config, host.cwd), request, host);
+}
+
+/** Gates two tables of results from any harness, given as paths of CSV, JSON or JSONL files. */
+export async function compare(
+  base: string,
+  candidate: string,
+  options: CompareOptions = {},
+): Promise<GateResult> {
+  return (await import("./compare/compare.js")).compareTables(base, candidate, options);
+}
+
+type Request = Pick<ProjectOptions, "baseline" | "trials" | "resume" | "apiKey"> & { traces?: string[] };
+
+function requestOf({ traces, baseline, trials, resume, apiKey }: ProjectOptions): Request {
+  if (trials !== undefined && !(Number.isInteger(trials) && trials > 0)) {
+    throw new InputError(`${trials} trials cannot be run.`, "Give a whole number of 1 or more.");
+  }
+  return { traces: traces === undefined ? undefined : [traces].flat(), baseline, trials, resume, apiKey };
+}

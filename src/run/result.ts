@@ -82,7 +82,10 @@ function bareModel(name: string): string {
     .replace(/-(\d{4}-\d{2}-\d{2}|\d{8}|latest)$/, "");
 }
 
-function sameModel({ judge_model, agent_models }: Provenance): string[] {
+export function sameModel({
+  judge_model,
+  agent_models,
+}: Pick<Provenance, "judge_model" | "agent_models">): string[] {
   if (judge_model === null || !agent_models.some((model) => bareModel(model) === bareModel(judge_model)))
     return [];
   return [

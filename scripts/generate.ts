@@ -1,0 +1,6 @@
+// Writes the JSON Schemas and the config's reference. A test fails when they are out of date.
+import { writeWhole } from "../src/io/write.js";
+import { packagePath } from "../src/package-root.js";
+import { generatedFiles } from "./generated.js";
+
+for (const [path, text] of Object.entries(generatedFiles())) await writeWhole(packagePath(path), text);

@@ -1,0 +1,67 @@
+import { stringify } from "yaml";
+import type { ToolKinds } from "./tool-kinds.js";
+
+export interface ConfigPlan extends ToolKinds {
+  cases: string;
+  /** The keys of the `agent` section. */
+  agent: Record<string, unknown>;
+  judge?: string;
+  /** Whether the traces carry their `outcome`. */
+  outcome: boolean;
+  /** The path of the config's JSON Schema, where an editor can reach it. */
+  schema?: string;
+}
+
+const flow = (value: unknown): string =>
+  stringify(value, {
+    collectionStyle: "flow",
+    flowCollectionPadding: false,
+    lineWidth: 0,
+    blockQuote: false,
+  }).trimEnd();
+
+/** A key with its value or, where there is none, commented out with an example. */
+function setting(key: string, value: unknown, example: string): string {
+  const isSet = value !== undefined && !(Array.isArray(value) && value.length === 0);
+  return isSet ? `  ${key}: ${flow(value)}` : `  # ${key}: ${example}`;
+}
+
+/** A section, commented out whole unless it is on. */
+function section(on: boolean, lines: string[]): string {
+  return lines.map((line) => (on ? line : `# ${line}`)).join("\n");
+}
+
+/** A new `tiergate.yml`, which explains itself. */
+export function configText(plan: ConfigPlan): string {
+  const agent = Object.entries(plan.agent).map(([key, value]) => setting(key, value, ""));
+  return `${plan.schema ? `# yaml-language-server: $schema=${plan.schema}\n` : ""}# Paths are relative to this file. \`tiergate doctor\` checks it.
+
+# The regression set, in JSONL, JSON, YAML or CSV.
+cases: ${flow(plan.cases)}
+
+# Tool definitions, in OpenAI, Anthropic or MCP form. With them, every call's arguments are checked.
+# tools: tools.json
+
+# One of command, url, module and traces. A command gets {"id": ..., "input": ...} on standard input,
+# and prints its answer, or a trace such as {"messages": [...]}.
+agent:
+${agent.join("\n")}
+
+# L1: free rules, on every push.
+checks:
+  # Calls to these change nothing, so they are not compared with a case's expected calls.
+${setting("read_only_tools", plan.read_only_tools, '["get_*", "search_*"]')}
+  # These give the task to a person. A rise in their use is tested like any other change for the worse.
+${setting("handover_tools", plan.handover_tools, "[escalate]")}
+  # forbidden_tools: [delete_account]
+
+# L2: a judge for pull requests, on any OpenAI-compatible endpoint. It should be clearly stronger than the agent.
+${section(plan.judge !== undefined, ["judge:", `  model: ${flow(plan.judge ?? "your-judge-model")}`, "  api_key_env: OPENAI_API_KEY", "  # base_url: http://localhost:8080/v1"])}
+
+# agent-quality, tool-use, knowledge-qa, multi-agent, or the path of your own.
+# rubric: agent-quality
+
+# L3: the truth, on release tags. One or more of outcome, command, judge and labels.
+${section(plan.outcome, ["verify:", "  outcome: true"])}
+`;
+}

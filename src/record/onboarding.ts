@@ -1,0 +1,32 @@
+/** What `init` wrote. */
+export interface InitResult {
+  /** Paths from the working directory. */
+  written: string[];
+  /** Files that were there already, and were left as they are. */
+  kept: string[];
+  /** Null where the cases are the starter ones. */
+  drafted: {
+    cases: number;
+    traces: number;
+    /** Cases that had no good trace to draft from. */
+    left_out: string[];
+    /** Drafted cases that expect nothing that an idle agent would miss. */
+    unguarded: string[];
+  } | null;
+  read_only_tools: string[];
+  handover_tools: string[];
+  /** What to do next, in order. */
+  next: string[];
+}
+
+/** One thing that `doctor` looked at. An error would stop a run; a warning weakens the gate. */
+export type Diagnosis = { check: string; message: string } & (
+  | { level: "ok" | "skipped" }
+  | { level: "warning" | "error"; mend: string }
+);
+
+export interface DoctorResult {
+  errors: number;
+  warnings: number;
+  findings: Diagnosis[];
+}
