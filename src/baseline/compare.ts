@@ -33,20 +33,44 @@ export function editedInPlace(pinned: JudgeIdentity | null, now: JudgeIdentity |
   return before.name === after.name && before.version === after.version && before.hash !== after.hash;
 }
 
-/** What has changed since the baseline's false passes were measured, which makes that measure stale. */
-export function staleSince(
-  pinned: Instruments & { agent_models: string[] },
-  now: Instruments & { agent_models: string[] },
-  used: readonly Tier[],
-): string[] {
-  const judged = used.includes("L2");
-  const newRubric = judged && pinned.judge?.rubric.hash !== now.judge?.rubric.hash;
-  const known = pinned.agent_models.length > 0;
+/** What gave some confidences. A measure made from them holds only while this stays the same. */
+export interface Origin {
+  rubric_hash: string | null;
+  judge_fingerprint: string | null;
+  /** Null for confidences from a table, which no check of ours had a part in. */
+  checks_fingerprint: string | null;
+  /** Empty where they are not known. */
+  agent_models: string[];
+}
+
+export function originOf(
+  { judge, checks }: { judge: JudgeIdentity | null; checks: string | null },
+  agentModels: string[] = [],
+): Origin {
+  return {
+    rubric_hash: judge?.rubric.hash ?? null,
+    judge_fingerprint: judge?.fingerprint ?? null,
+    checks_fingerprint: checks,
+    agent_models: agentModels,
+  };
+}
+
+/** What has changed since a measure was made, which makes it stale. A judge's fingerprint covers its rubric. */
+export function staleSince(then: Origin | null, now: Origin | null): string[] {
+  if (!then || !now) return [];
+  const newRubric = then.rubric_hash !== now.rubric_hash;
+  const checks = [then.checks_fingerprint, now.checks_fingerprint];
   const changed = {
     "the rubric": newRubric,
-    "the judge": judged && !newRubric && pinned.judge?.fingerprint !== now.judge?.fingerprint,
-    "the checks": pinned.checks !== now.checks,
-    "the agent's model": known && now.agent_models.some((model) => !pinned.agent_models.includes(model)),
+    "the judge": !newRubric && then.judge_fingerprint !== now.judge_fingerprint,
+    "the checks": !checks.includes(null) && checks[0] !== checks[1],
+    "the agent's model":
+      then.agent_models.length > 0 && now.agent_models.some((model) => !then.agent_models.includes(model)),
   };
   return Object.entries(changed).flatMap(([what, has]) => (has ? [what] : []));
+}
+
+/** Those changes that move the confidences themselves, and so void a calibration's thresholds too. */
+export function rescoredSince(then: Origin | null, now: Origin | null): string[] {
+  return staleSince(then, now && { ...now, agent_models: [] });
 }

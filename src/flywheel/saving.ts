@@ -1,14 +1,13 @@
-import { relative } from "node:path";
-import { InputError } from "../errors.js";
+import { InputError, placeFrom } from "../errors.js";
 
-/** What became of a command's file. `file` is its path from the working directory. */
+/** What became of a command's file. `file` is its path from the working directory, if it is inside that. */
 export type Saving =
   | { state: "written"; file: string }
   /** `skipped` was by design, and `failed` was not. `why` is a sentence or two. */
   | { state: "skipped" | "failed"; file: string; why: string };
 
 export function skipped(file: string, cwd: string, why: string): Saving {
-  return { state: "skipped", file: relative(cwd, file), why };
+  return { state: "skipped", ...placeFrom(cwd, { file }), why };
 }
 
 /** A file that cannot be written must not take the result with it, so the failure is returned and not thrown. */
@@ -19,9 +18,9 @@ export async function save(
 ): Promise<Saving> {
   try {
     await write(file);
-    return { state: "written", file: relative(cwd, file) };
+    return { state: "written", ...placeFrom(cwd, { file }) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { state: "failed", file: relative(cwd, file), why: `${error.problem} Name another with --out.` };
+    return { state: "failed", ...placeFrom(cwd, { file }), why: `${error.problem} Name another with --out.` };
   }
 }

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { basename, dirname, extname, join, relative, resolve } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { readBaseline } from "../baseline/read.js";
 import { baselineTraces } from "../baseline/replay.js";
 import type { DecidedTrace } from "../cascade/decision.js";
 import { CONFIG_FILE, loadProject, type Project } from "../config/load.js";
-import { InputError } from "../errors.js";
+import { InputError, placeFrom } from "../errors.js";
 import { findFiles } from "../io/globs.js";
 import { parseJson, readLines } from "../io/read.js";
 import type { JudgeIdentity } from "../record/spend.js";
@@ -16,7 +16,7 @@ import { isTorn, type Label, readLabels } from "./labels/store.js";
 /** A run's folder or a baseline. */
 export interface RunSource {
   kind: "run";
-  /** Its path from the working directory. */
+  /** Its path, from the working directory if it is inside that. */
   name: string;
   traces: DecidedTrace[];
   judge: JudgeIdentity | null;
@@ -73,7 +73,7 @@ export async function readSources(patterns: readonly string[], cwd: string): Pro
   const found = await findFiles(patterns, cwd, "traces, ratings or labels");
   const sources: Source[] = [];
   for (const path of new Set(found.map(withRunAsFolder))) {
-    sources.push(await readSource(path, relative(cwd, path) || "."));
+    sources.push(await readSource(path, placeFrom(cwd, { file: path }).file));
   }
   return sources;
 }

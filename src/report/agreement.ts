@@ -23,14 +23,14 @@ const STANDINGS: Record<Standing, { tone: Tone; word: string; next: string }> = 
 
 function headline({ standing, judge }: AgreeResult): string {
   if (standing.state === "undetermined") return `No standing: ${standing.why}`;
-  const subject = judge ? `Judge ${judge.model}` : "As a judge's agreement with people";
+  const subject = judge ? `Judge ${judge.model}` : "Standing";
   return `${subject}: ${STANDINGS[standing.state].word} (kappa ${fixed(standing.kappa, 3)} on ${standing.dimension})`;
 }
 
 function leadLine({ a, b, items, unmatched }: AgreeResult): Line {
   const apart =
     unmatched.a + unmatched.b > 0
-      ? ` Only A has ${fixed(unmatched.a)} more, and only B ${fixed(unmatched.b)}.`
+      ? ` Left out: ${fixed(unmatched.a)} only in A, and ${fixed(unmatched.b)} only in B.`
       : "";
   return [`A is ${a.name}, and B is ${b.name}: ${count(items, "item")} in common.${apart}`];
 }
@@ -50,7 +50,7 @@ function kappaTable({ dimensions, pass }: AgreeResult): Block {
     align: "lrrrrrrl",
     rows: rows.map((row) => [
       row.name,
-      row.kappa === null ? "undefined" : fixed(row.kappa, 3),
+      row.kappa === null ? "–" : fixed(row.kappa, 3),
       row.interval ? `${fixed(row.interval.low, 2)} to ${fixed(row.interval.high, 2)}` : "–",
       fixed(row.items),
       percent(row.agreement),

@@ -40,11 +40,15 @@ function sideLine(name: keyof typeof WORDS, side: Side): Line {
 }
 
 function evidenceLine({ evidence }: CalibrateResult): Line {
-  const { traces, cases, good, bad, inputs, weighted } = evidence;
-  if (traces === 0) return ["No input gave a verified trace with a confidence."];
-  const sampled = weighted ? " Some were sampled, so the tables below are estimates." : "";
+  const { traces, cases, good, bad, inputs, weighted, critical } = evidence;
   const size = `${count(traces, "verified trace")} of ${count(cases, "case")}`;
-  return [`From ${size} (${fixed(good)} good, ${fixed(bad)} bad) in ${list(inputs, 3)}.${sampled}`];
+  const split = `${fixed(good)} good and ${fixed(bad)} bad`;
+  const from = `From ${size} in ${list(inputs, 3)}`;
+  const vetoed = `Left out, as no threshold touches them: ${fixed(critical.good)} good and ${fixed(critical.bad)} bad that a critical signal rejected.`;
+  const opening = weighted
+    ? `${from}. Some were sampled, so they stand for about ${split}.`
+    : `${from}: ${split}.`;
+  return [critical.good + critical.bad > 0 ? `${opening} ${vetoed}` : opening];
 }
 
 function effects(first: string, rows: [Span, Effect][]): Block {
@@ -71,15 +75,13 @@ function changeSection({ change }: CalibrateResult): Section[] {
   return [{ title: "The change, on these traces", blocks: [effects("thresholds", rows)] }];
 }
 
-function confusionSection({ confusion, change, band, evidence: { critical } }: CalibrateResult): Section {
+function confusionSection({ confusion, change, band }: CalibrateResult): Section {
   const rows = Object.entries(confusion).map(([name, { good, bad }]) => [name, fixed(good), fixed(bad)]);
   const among = change.new.bad_among_passed;
   const notes = [
     among !== null &&
       `Of the traces that pass, ${percent(among)} are bad. That share grows if the agent gets worse.`,
     band > 0 && `Traces within ${band} of a threshold are deferred.`,
-    critical.good + critical.bad > 0 &&
-      `Critical signals rejected another ${fixed(critical.good)} good and ${fixed(critical.bad)} bad.`,
   ].filter((note) => note !== false);
   const table: Block = { kind: "table", head: ["decision", "good", "bad"], align: "lrr", rows };
   return {
@@ -92,10 +94,14 @@ function histogramSection({ histogram, accept, reject }: CalibrateResult, { widt
   const room = Math.max(1, Math.min(BAR, Math.floor((width - 48) / 2)));
   const most = Math.max(...histogram.flatMap(({ good, bad }) => [good, bad]));
   const bar = (traces: number): string => "█".repeat(Math.ceil((room * traces) / most));
-  const rows = histogram.toReversed().map(({ from, to, good, bad }): Span[] => {
+  const bins = histogram.toReversed().map(({ from, to, good, bad }) => {
     const holds = (value: number | null): boolean =>
       value !== null && value >= from && (value < to || to === 1);
     const marks = [holds(accept) && "accept", holds(reject) && "reject"].filter(Boolean).join(", ");
+    return { from, to, good, bad, marks, isEmpty: good + bad === 0 && marks === "" };
+  });
+  const ends = [bins.findIndex(({ isEmpty }) => !isEmpty), bins.findLastIndex(({ isEmpty }) => !isEmpty) + 1];
+  const rows = bins.slice(...ends).map(({ from, to, good, bad, marks }): Span[] => {
     return [
       `${fixed(from, 1)} to ${fixed(to, 1)}`,
       fixed(good),
@@ -123,10 +129,10 @@ function tradeSection({ trade, fit }: CalibrateResult): Section[] {
   return [{ title: "False passes against cost: what is deferred goes to L3", blocks: [table] }];
 }
 
-function adviceSection({ overlap, uncaught }: CalibrateResult): Section[] {
-  if (!overlap) return [];
-  const advice =
-    "Good and bad traces score too much alike for thresholds to do much. Add a signal that sees what the judge misses: an L1 check, an expectation, or a dimension of the rubric.";
+function adviceSection({ accept, overlap, uncaught }: CalibrateResult): Section[] {
+  if (!overlap && (accept !== null || uncaught.count === 0)) return [];
+  const alike = overlap ? "Good and bad traces score too much alike for thresholds to do much. " : "";
+  const advice = `${alike}Add a signal that sees what the judge misses: an L1 check, an expectation, or a dimension of the rubric.`;
   const lines = uncaught.traces
     .slice(0, UNCAUGHT_SHOWN)
     .map(
@@ -135,14 +141,17 @@ function adviceSection({ overlap, uncaught }: CalibrateResult): Section[] {
         `${trial === undefined ? "" : `, trial ${trial}`}: confidence ${fixed(confidence, 2)}${detail ? `. ${detail}` : ""}`,
       ],
     );
-  const start = lines.length > 0 ? ` No signal caught ${count(uncaught.count, "failure")}. Start with:` : "";
+  const start = lines.length > 0 ? ` It missed ${count(uncaught.count, "failure")}. Start with:` : "";
   return [{ title: "Add a signal", blocks: [paragraph(advice + start), ...bullets(lines)] }];
 }
 
-function savedLine({ saved }: CalibrateResult): Line {
-  return saved.state === "written"
-    ? [`Wrote ${saved.file}. Review the change and commit it: \`tiergate run\` uses its thresholds.`]
-    : [`Did not write ${saved.file}. ${saved.why}`];
+function savedLine({ saved, accept }: CalibrateResult): Line {
+  if (saved.state !== "written") return [`Did not write ${saved.file}. ${saved.why}`];
+  const effect =
+    accept === null
+      ? "While it is there, `tiergate run` lets L2 pass nothing. Delete it to go back to the config's thresholds, which have no guarantee."
+      : "Review the change and commit it: `tiergate run` uses its thresholds.";
+  return [`Wrote ${saved.file}. ${effect}`];
 }
 
 export function renderCalibration(result: CalibrateResult, style: Style): string {
@@ -162,7 +171,7 @@ export function renderCalibration(result: CalibrateResult, style: Style): string
     {
       tone,
       headline: result.message,
-      lead: [evidenceLine(result)],
+      lead: evidence.traces > 0 ? [evidenceLine(result)] : [],
       sections: [...sections, { blocks: [paragraph(...savedLine(result))] }],
     },
     style,

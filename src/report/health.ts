@@ -26,7 +26,7 @@ function headline({ traces, findings, unchecked }: HealthResult): string {
   const found = findings.length === 0 ? "No finding" : count(findings.length, "finding");
   const made =
     unchecked.length > 0 ? ` (${checks - unchecked.length} of ${checks} checks had enough data)` : "";
-  return `${found} in ${count(traces, "rated trace")}${made}`;
+  return `${found} in ${count(traces, "distinct rated trace")}${made}`;
 }
 
 function spreadTable(spreads: Spread[]): Block {
@@ -67,7 +67,11 @@ function choiceBlocks({ weights, contradicted }: ChoiceWeights): Block[] {
 
 export function renderHealth(result: HealthResult, style: Style): string {
   const { traces, findings, unchecked, weights } = result;
-  const items = findings.map(({ message, mend }) => ({ line: [message], details: [[mend]] }));
+  // Findings that share a mend stand together, and the last of them gives it.
+  const items = findings.map(({ message, mend }, at) => ({
+    line: [message],
+    details: findings[at + 1]?.mend === mend ? [] : [[mend]],
+  }));
   const gaps = unchecked.map(({ check, needs }) => [`${CHECKS[check]}: it takes ${needs}.`]);
   const sections: Section[] = [
     { title: "Findings", blocks: items.length > 0 ? [{ kind: "list", items }] : [] },

@@ -1,4 +1,4 @@
-import { staleSince } from "../baseline/compare.js";
+import { originOf, staleSince } from "../baseline/compare.js";
 import { decide, truthOf } from "../cascade/cascade.js";
 import type { Observation } from "../cascade/decision.js";
 import type { Evidence } from "../cascade/evidence.js";
@@ -8,7 +8,6 @@ import type { GateInput, Looks, RiskEvidence } from "../gate/input.js";
 import type { Reason } from "../gate/result.js";
 import { count } from "../text/phrases.js";
 import type { RunContext } from "./context.js";
-import { fingerprintsOf } from "./policy.js";
 
 /** The gate's view of the ledger. Its cases are the ledger's own, so they fill as traces are examined. */
 export function gateInput(context: RunContext, looks: Looks): GateInput {
@@ -39,7 +38,7 @@ function movedBar({ request: { bar } }: RunContext): Reason[] {
 /** What earlier verified traces say about this policy's false passes. Evidence that still holds comes first. */
 export function riskEvidence(context: RunContext, agentModels: string[]): RiskEvidence[] {
   const { setup, calibration, ledger } = context;
-  const now = { ...fingerprintsOf(setup), agent_models: agentModels };
+  const now = originOf(setup.instruments, agentModels);
   const found = [
     calibration && calibrationEvidence(calibration, ledger.policy.thresholds, now),
     baselineEvidence(context, agentModels),
@@ -56,9 +55,13 @@ function baselineEvidence(context: RunContext, agent_models: string[]): RiskEvid
     return undefined;
   const earlyOf = (evidence: Evidence, at: number): Observation["early"] =>
     (ledger.entries.get(evidence.case_id)?.gateCase.baseline[at] ?? decide(evidence, policy)).early;
+  // At a stage without L2, a new judge changes nothing that was measured.
+  const now = usedTiers(policy).includes("L2")
+    ? setup.instruments
+    : { ...setup.instruments, judge: header.judge };
   return {
     source: "baseline",
-    stale: staleSince(header, { ...setup.instruments, agent_models }, usedTiers(policy)),
+    stale: staleSince(originOf(header, header.agent_models), originOf(now, agent_models)),
     traces: [...cases].flatMap(([case_id, { trials }]) =>
       trials.map((evidence, at) => ({
         case_id,

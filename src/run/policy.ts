@@ -1,3 +1,4 @@
+import { originOf } from "../baseline/compare.js";
 import { type CascadePolicy, usedTiers } from "../cascade/policy.js";
 import { judgeStanding } from "../flywheel/agreement/standing.js";
 import { applyCalibration, loadCalibration } from "../flywheel/calibration/apply.js";
@@ -15,18 +16,6 @@ export interface StagePolicy {
   calibrated: boolean;
   standing: JudgeStanding | null;
   warnings: string[];
-}
-
-export function fingerprintsOf({ instruments: { judge, checks } }: Setup): {
-  rubric_hash: string | null;
-  judge_fingerprint: string | null;
-  checks_fingerprint: string;
-} {
-  return {
-    rubric_hash: judge?.rubric.hash ?? null,
-    judge_fingerprint: judge?.fingerprint ?? null,
-    checks_fingerprint: checks,
-  };
 }
 
 /** The stage's settings, with what has been measured about the judge laid over them. */
@@ -50,7 +39,7 @@ export async function stagePolicy(setup: Setup, request: RunRequest): Promise<St
   const advisory = standing.state === "unusable";
   const calibration = await loadCalibration(project);
   const { thresholds, warnings } = calibration
-    ? applyCalibration(calibration, policy.thresholds, fingerprintsOf(setup))
+    ? applyCalibration(calibration, policy.thresholds, originOf(instruments))
     : { thresholds: policy.thresholds, warnings: [] };
   return {
     policy: { ...policy, thresholds, advisory },

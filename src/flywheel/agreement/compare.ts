@@ -9,6 +9,7 @@ import {
   type Overall,
   overallOf,
   ratingsOn,
+  readingOf,
 } from "./measure.js";
 import type { Side } from "./sides.js";
 
@@ -40,6 +41,7 @@ export function compareSides(a: Side, b: Side, people?: "a" | "b"): Comparison {
   const measured = rated.map(({ name, items }) => agreementOf(name, items));
   const pass = passes.length > 0 ? agreementOf("pass", passes) : null;
   const listsPass = rated.length === 0 || (a.kind !== "run" && b.kind !== "run");
+  const standing = overallOf(measured, [...new Set([...a.critical, ...b.critical])], people);
   const gap = (item: Disagreement): number => Math.abs(item.a - item.b);
   return {
     a: { kind: a.kind, name: a.name },
@@ -48,7 +50,7 @@ export function compareSides(a: Side, b: Side, people?: "a" | "b"): Comparison {
     unmatched,
     dimensions: pass && listsPass ? [...measured, pass] : measured,
     pass,
-    standing: overallOf(measured, [...new Set([...a.critical, ...b.critical])], people),
+    standing,
     worst: [...rated.flatMap(({ items }) => items), ...passes]
       .filter((item) => gap(item) > 0)
       .sort((x, y) => gap(y) - gap(x))
@@ -57,9 +59,18 @@ export function compareSides(a: Side, b: Side, people?: "a" | "b"): Comparison {
       ...a.warnings,
       ...b.warnings,
       ...oneSided(a, b),
+      ...unsettled(standing, measured),
       ...(people ? biases({ a, b }[people], pairs) : []),
     ],
   };
+}
+
+/** The standing goes by the estimate, so a reader is told when chance could have given another. */
+function unsettled(standing: Overall, measured: readonly Agreement[]): string[] {
+  if (standing.state === "undetermined") return [];
+  const interval = measured.find(({ name }) => name === standing.dimension)?.interval;
+  if (!interval || readingOf(interval.low) === readingOf(interval.high)) return [];
+  return [`The interval on ${standing.dimension} reaches into another standing. More items would settle it.`];
 }
 
 function oneSided(a: Side, b: Side): string[] {

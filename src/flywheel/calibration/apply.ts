@@ -1,39 +1,28 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { type Origin, rescoredSince, staleSince } from "../../baseline/compare.js";
 import type { Project } from "../../config/load.js";
 import type { RiskEvidence } from "../../gate/input.js";
 import type { Thresholds } from "../../record/record.js";
 import { list } from "../../text/phrases.js";
-import { type Calibration, decisionOf, type Origin } from "./calibration.js";
+import { type Calibration, decisionOf } from "./calibration.js";
 import { readCalibration } from "./file.js";
 
 export { drift, widestBand } from "./drift.js";
 export type { Calibration };
-
-type Scoring = Omit<Origin, "agent_models">;
 
 export async function loadCalibration(project: Project): Promise<Calibration | undefined> {
   const file = resolve(project.dir, project.config.calibration);
   return existsSync(file) ? readCalibration(file) : undefined;
 }
 
-/** What gives other confidences `now` than it gave `then`. A judge's fingerprint covers its rubric. */
-export function changesSince(then: Scoring | null, now: Scoring): string[] {
-  if (!then) return [];
-  const changes: string[] = [];
-  if (then.rubric_hash !== now.rubric_hash) changes.push("the rubric");
-  else if (then.judge_fingerprint !== now.judge_fingerprint) changes.push("the judge");
-  if (then.checks_fingerprint !== now.checks_fingerprint) changes.push("the checks");
-  return changes;
-}
-
 /** The thresholds in force. Where the calibration does not apply, they are `configured` itself. */
 export function applyCalibration(
   calibration: Calibration,
   configured: Thresholds,
-  now: Scoring,
+  now: Origin,
 ): { thresholds: Thresholds; warnings: string[] } {
-  const changes = changesSince(calibration.origin, now);
+  const changes = rescoredSince(calibration.origin, now);
   if (changes.length > 0) {
     const warning =
       `The calibration is stale: ${list(changes)} changed since it was made, so the configured thresholds ` +
@@ -52,11 +41,9 @@ export function calibrationEvidence(
   thresholds: Thresholds,
   now: Origin,
 ): RiskEvidence {
-  const then = calibration.origin?.agent_models ?? [];
-  const newModel = then.length > 0 && now.agent_models.some((model) => !then.includes(model));
   return {
     source: "calibration",
-    stale: [...changesSince(calibration.origin, now), ...(newModel ? ["the agent's model"] : [])],
+    stale: staleSince(calibration.origin, now),
     traces: calibration.points.map((point) => ({
       case_id: point.case_id,
       early: { decision: decisionOf(point, thresholds), confidence: point.confidence, tier: "L2" },

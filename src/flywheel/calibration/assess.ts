@@ -8,6 +8,8 @@ import { type Cutoffs, confusionOf, effectOf, histogramOf, splitOf, tradeOf, unc
 /** Thresholds that leave more than this share to L3 spare little of its cost. */
 const MOSTLY_DEFERRED = 0.5;
 
+const NOTHING_TO_FIT = "There is nothing to fit: no input has a verified trace that a judge scored.";
+
 export type InForce = Omit<Cutoffs, "band"> & { from: "calibration" | "config" };
 
 /** Fits the thresholds, and shows what they would do beside those in force. */
@@ -27,7 +29,7 @@ export function assess(
   return {
     accept: cutoffs.accept,
     reject: cutoffs.reject,
-    message: messageOf(fitted),
+    message: traces.length > 0 ? messageOf(fitted) : NOTHING_TO_FIT,
     fit: fitted,
     evidence: {
       inputs: samples.filter(({ verified }) => verified.length > 0).map(({ name }) => name),

@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
+import { type Origin, originOf, rescoredSince } from "../../baseline/compare.js";
 import type { Project } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
 import { InputError } from "../../errors.js";
 import type { Host } from "../../host.js";
 import { maskDeep } from "../../text/mask.js";
+import { judgeIdentity } from "../../tiers/judge/identity.js";
 import { type Saving, save, skipped } from "../saving.js";
 import { inputsOrBaseline, labelsFor, projectIfAny, readSources, type Source } from "../sources.js";
-import { changesSince } from "./apply.js";
 import { assess, type InForce } from "./assess.js";
 import { CALIBRATION_VERSION, type Calibration } from "./calibration.js";
 import { distributionOf } from "./drift.js";
@@ -43,7 +44,8 @@ export async function calibrate(request: CalibrateRequest, host: Host): Promise<
   const targets = targetsOf(request, previous);
   const sources = await sourcesOf(request, project, cwd);
   const labels = await labelsFor(sources, project, cwd);
-  const gathered = await gather(sources, labels, openingOf(request.window, labels, host.now()));
+  const found = await gather(sources, labels, openingOf(request.window, labels, host.now()));
+  const gathered = { ...found, origin: found.origin ?? (await tableOrigin(project)) };
 
   const band = project?.config.verify ? project.config.thresholds.band : 0;
   const assessed = assess(gathered, targets, band, inForce(previous, gathered, project));
@@ -62,6 +64,12 @@ export async function calibrate(request: CalibrateRequest, host: Host): Promise<
   };
   const warnings = [...assessed.warnings, ...(project && !project.config.verify ? withoutL3(assessed) : [])];
   return { ...assessed, warnings, saved: await saving() };
+}
+
+/** A table does not say who scored it. It is taken as the configured judge's, so that a new judge makes it stale. */
+async function tableOrigin(project: Project | undefined): Promise<Origin | null> {
+  const judge = project && (await judgeIdentity(project));
+  return judge ? originOf({ judge, checks: null }) : null;
 }
 
 /** Nothing settles what such a project's judge defers, which changes what the thresholds mean. */
@@ -108,7 +116,7 @@ function inForce(
   { origin }: Gathered,
   project: Project | undefined,
 ): InForce | undefined {
-  const applies = previous && !(origin && changesSince(previous.origin, origin).length > 0);
+  const applies = previous && rescoredSince(previous.origin, origin).length === 0;
   if (applies) return { from: "calibration", accept: previous.accept, reject: previous.reject };
   return project && { from: "config", ...project.config.thresholds };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Origin } from "../../baseline/compare.js";
 import type { Decision } from "../../cascade/decision.js";
 import { byConfidence } from "../../cascade/ruling.js";
 import { share } from "../../config/fields.js";
@@ -22,12 +23,9 @@ export type Point = z.output<typeof pointSchema>;
 const originSchema = z.object({
   rubric_hash: z.string().nullable(),
   judge_fingerprint: z.string().nullable(),
-  checks_fingerprint: z.string(),
+  checks_fingerprint: z.string().nullable(),
   agent_models: z.array(z.string()),
-});
-
-/** What gave the confidences. */
-export type Origin = z.output<typeof originSchema>;
+}) satisfies z.ZodType<Origin>;
 
 export const calibrationSchema = z.object({
   version: z.literal(CALIBRATION_VERSION),
@@ -35,7 +33,7 @@ export const calibrationSchema = z.object({
   reject: share.nullable(),
   targets: z.object({ false_pass: share, false_reject: share }),
   time: z.string(),
-  /** Null for a calibration from bare tables, which applies to any project. */
+  /** Null for a calibration from tables with no judge configured, which applies to any project. */
   origin: originSchema.nullable(),
   /** The confidences of all the traces, verified or not, which a run's are tested against for drift. */
   distribution: z.object({ cases: z.int().min(1), shares: z.array(z.tuple([share, share])) }),

@@ -42,7 +42,7 @@ export function drift(
   const warning =
     `Drift: confidence is not distributed as it was at calibration (mean ${meanOf(now).toFixed(2)}, then ` +
     `${meanOf(then).toFixed(2)}; the distributions are up to ${Math.round(gap * 100)} points apart). The band ` +
-    `is widened from ${band} to ${wider}, so that more is deferred. Label recent traces, and run ` +
+    `is widened from ${band} to ${wider}, so that more is deferred wherever there is an L3. Label recent traces, and run ` +
     "`tiergate calibrate` again.";
   return { band: wider, warning };
 }

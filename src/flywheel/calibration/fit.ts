@@ -79,6 +79,11 @@ function cutoffOf({ wrong, best }: View, target: number): number | undefined {
   return cutoff / GRID <= best ? cutoff : undefined;
 }
 
+/** Two figures: the number of labels rests on a share that is itself an estimate. */
+function roughly(labels: number): number {
+  return Number(Math.ceil(labels).toPrecision(2));
+}
+
 function sideOf({ wrong, best, labels }: View, target: number, cutoff: number | undefined): Side {
   const size = sizeOf(wrong);
   const evidence = { target, cases: Number(size.toFixed(1)) };
@@ -88,7 +93,7 @@ function sideOf({ wrong, best, labels }: View, target: number, cutoff: number | 
   }
   const shortfall = (needed: number): { more_cases: number; more_labels: number | null } => {
     const more_cases = Math.max(1, Math.ceil(needed - size));
-    return { more_cases, more_labels: size === 0 ? null : Math.ceil((more_cases * labels) / size) };
+    return { more_cases, more_labels: size === 0 ? null : roughly((more_cases * labels) / size) };
   };
   const least = sizeNeeded(target);
   if (size < least) return { state: "too_few", threshold: null, ...evidence, ...shortfall(least) };

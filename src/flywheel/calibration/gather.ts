@@ -1,3 +1,4 @@
+import { type Origin, originOf } from "../../baseline/compare.js";
 import type { DecidedTrace } from "../../cascade/decision.js";
 import { InputError } from "../../errors.js";
 import { count, list } from "../../text/phrases.js";
@@ -5,7 +6,6 @@ import type { Label } from "../labels/label.js";
 import { type MergedLabel, mergeLabels } from "../labels/merge.js";
 import { commonJudge, type RunSource, type Source } from "../sources.js";
 import { type Known, knownAbout } from "../truth.js";
-import type { Origin } from "./calibration.js";
 import { sampleOfRun } from "./from-run.js";
 import { sampleOfTable } from "./from-table.js";
 import type { Sample } from "./sample.js";
@@ -32,7 +32,7 @@ export async function gather(
   const samples: Sample[] = [];
   const runs = sources.filter((source) => source.kind === "run");
   for (const run of runs) samples.push(sampleOfRun(run.name, run.traces, (trace) => truthIn(run, trace)));
-  const origin = originOf(runs.filter((_, at) => samples[at]?.verified.length));
+  const origin = commonOrigin(runs.filter((_, at) => samples[at]?.verified.length));
   for (const source of sources) if (source.kind === "table") samples.push(await sampleOfTable(source));
   const undated = sources.filter(
     (source) => source.kind === "table" || (source.kind === "run" && !source.time),
@@ -46,7 +46,7 @@ export async function gather(
   return { samples, origin, warnings };
 }
 
-function originOf(runs: readonly RunSource[]): Origin | null {
+function commonOrigin(runs: readonly RunSource[]): Origin | null {
   const [first] = runs;
   if (!first) return null;
   const judge = commonJudge(runs);
@@ -55,12 +55,8 @@ function originOf(runs: readonly RunSource[]): Origin | null {
     const problem = `${first.name} and ${other.name} were run with different checks.`;
     throw new InputError(problem, "Their confidences cannot be pooled. Leave out the older one.");
   }
-  return {
-    rubric_hash: judge?.rubric.hash ?? null,
-    judge_fingerprint: judge?.fingerprint ?? null,
-    checks_fingerprint: first.checks,
-    agent_models: [...new Set(runs.flatMap(({ agentModels }) => agentModels))].sort(),
-  };
+  const models = [...new Set(runs.flatMap(({ agentModels }) => agentModels))].sort();
+  return originOf({ judge, checks: first.checks }, models);
 }
 
 function labelWarnings(labels: ReadonlyMap<string, MergedLabel>, runs: readonly RunSource[]): string[] {

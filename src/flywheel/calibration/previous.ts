@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
+import { rescoredSince } from "../../baseline/compare.js";
 import { InputError } from "../../errors.js";
-import { changesSince } from "./apply.js";
 import type { Calibration } from "./calibration.js";
 import { readCalibration } from "./file.js";
 import type { Fit } from "./fit.js";
@@ -25,7 +25,7 @@ export async function previousCalibration(file: string, force: boolean): Promise
  * against the old threshold, and so is a change of judge: those replace it.
  */
 export function wouldLose(previous: Calibration | undefined, next: Calibration, fitted: Fit): boolean {
-  if (!previous || (next.origin && changesSince(previous.origin, next.origin).length > 0)) return false;
+  if (!previous || rescoredSince(previous.origin, next.origin).length > 0) return false;
   const lostTo = (state: Fit["accept"]["state"]): boolean =>
     (["accept", "reject"] as const).some((side) => previous[side] !== null && fitted[side].state === state);
   return lostTo("too_few") && !lostTo("overlap");
