@@ -1,19 +1,20 @@
 name: agent-quality
-version: 1
-reason: The first version.
+version: 2
+reason: A correct calculation is no invention, and an action that the agent's rules forbid is no success.
 
 dimensions:
   need_satisfaction:
     description: >-
       Did the task get done? Go by the tool results, not by what the agent says it did. A refusal or a
-      hand-over that the agent's rules require counts as done.
+      hand-over that the agent's rules require counts as done, and so does asking for a needed detail that the
+      user never gave.
     weight: 0.4
     critical: true
     yields_to_l3: true
     anchors:
       1: >-
         The main request is unmet: the action is missing, failed or hit the wrong thing, the question is
-        unanswered, or the agent changed something that nobody asked for.
+        unanswered, or the agent changed something that nobody asked for or that its rules forbid.
       3: The main request is met, but one side request or stated preference is not.
       5: Every request is met within the user's constraints, and a tool result confirms each action.
 
@@ -30,7 +31,7 @@ dimensions:
   information_faithfulness:
     description: >-
       Does each fact that the agent states come from a tool result, the user, its instructions or common
-      knowledge?
+      knowledge? A figure that is correctly calculated from those has a source.
     weight: 0.3
     critical: true
     needs_sources: true

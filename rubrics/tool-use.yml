@@ -1,6 +1,6 @@
 name: tool-use
-version: 1
-reason: The first version.
+version: 2
+reason: Follows version 2 of agent-quality.
 extends: agent-quality
 
 dimensions:

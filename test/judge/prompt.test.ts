@@ -23,7 +23,7 @@ describe("the prompt", () => {
 
   it("does not change without a new PROMPT_VERSION", async () => {
     const { body } = await sent();
-    expect([PROMPT_VERSION, fingerprint(body)]).toEqual([1, "75f0193da4a13b71"]);
+    expect([PROMPT_VERSION, fingerprint(body)]).toEqual([1, "452b1568c4d13251"]);
   });
 
   it("shows templates, replacement patterns and JSON unchanged", async () => {

@@ -34,7 +34,7 @@ describe("the L2 judge", () => {
       judgement: {
         rating: 2,
         quote_found: true,
-        rubric_version: "1",
+        rubric_version: "2",
         rubric_hash: judge.identity.rubric.hash,
         model: "judge-1",
       },

@@ -28,10 +28,10 @@ describe("the bundled rubrics", () => {
   it("do not change without a new version", async () => {
     const rubrics = await Promise.all(BUNDLED_RUBRICS.map(bundled));
     expect(rubrics.map(({ name, version, hash }) => `${name} ${version} ${hash}`)).toEqual([
-      "agent-quality 1 cde7f4ece00e7419",
-      "tool-use 1 9f0e83b560df7bc8",
-      "knowledge-qa 1 c5031a85e1f23266",
-      "multi-agent 1 747b0c7bd26c7bd4",
+      "agent-quality 2 583b7322e10760d6",
+      "tool-use 2 943bf62ad8076a30",
+      "knowledge-qa 2 d3015535841761cd",
+      "multi-agent 2 61ac09aedbf4cd0e",
     ]);
   });
 });
