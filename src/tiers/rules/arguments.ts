@@ -123,11 +123,12 @@ function demandsMatcher(rules: Rules): Matcher {
   const demands = rules.filter(({ demanded }) => demanded);
   if (demands.length === 0) return ANYTHING;
   const named = new Set(demands.map(({ keys }) => keys[0] as string));
+  const matcherAt = memoize((key) => matcherFor(undefined, rulesUnder(demands, key), false));
   return (actual, found) => {
     const holder = typeof actual === "object" && actual !== null ? actual : undefined;
     // A `*` over something that is missing still has one thing to fail on.
     const keys = [...named].flatMap((key) => (key === "*" && holder ? keysOf(holder) : [key]));
-    const parts = keys.map((key): Part => [key, matcherFor(undefined, rulesUnder(demands, key), false)]);
+    const parts = keys.map((key): Part => [key, matcherAt(String(key))]);
     return partsMatch(parts, holder ?? {}, found);
   };
 }
