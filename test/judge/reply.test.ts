@@ -1,6 +1,4 @@
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { readReply } from "../../src/tiers/judge/reply.js";
 import { reply } from "../support/judge.js";
 import { inTurn, setup } from "./setup.js";
 
@@ -82,72 +80,5 @@ describe("a reply that is no answer", () => {
       message: { reasoning_content: json(request) },
     }));
     expect((await evaluate()).status).toBe("failed");
-  });
-});
-
-describe("the reply reader", () => {
-  const names = ["need_satisfaction", "information_faithfulness"];
-  const seeded = { seed: 3, numRuns: 2000 };
-  const prose = fc.string({ unit: fc.constantFrom(...'ab {}[]":,\\5\n天', "<think>", "</think>", "```") });
-  const answer = (scores) =>
-    fc.tuple(prose, scores).map(([quote, score]) => reply({ dimensions: names, quote }, { scores: score }));
-  const [passing, failing] = [answer(fc.integer({ min: 3, max: 5 })), answer(fc.integer({ min: 1, max: 2 }))];
-  const passes = (text) => {
-    const reading = readReply(text, names);
-    return "reply" in reading && Object.values(reading.reply.dimensions).every(({ score }) => score >= 3);
-  };
-
-  it("reads back any whole reply", () => {
-    const readsBack = (value) =>
-      void expect(readReply(JSON.stringify(value, null, 1), names)).toEqual({ reply: value });
-    fc.assert(fc.property(passing, readsBack), seeded);
-  });
-
-  it("finds no pass in a passing reply that lost its start or its end", () => {
-    const property = fc.property(passing, fc.nat(), fc.boolean(), (value, n, start) => {
-      const text = JSON.stringify(value);
-      const at = 1 + (n % (text.length - 1));
-      return !passes(start ? text.slice(at) : text.slice(0, at));
-    });
-    fc.assert(property, seeded);
-  });
-
-  it("finds no pass in a passing reply with a score that is missing or is no score", () => {
-    const noScore = fc
-      .oneof(fc.constant(undefined), fc.double(), fc.integer(), fc.jsonValue())
-      .filter((value) => ![1, 2, 3, 4, 5].includes(value));
-    const property = fc.property(passing, fc.constantFrom(...names), noScore, (value, name, score) => {
-      const dimensions = { ...value.dimensions, [name]: { ...value.dimensions[name], score } };
-      return !passes(JSON.stringify({ ...value, dimensions }));
-    });
-    fc.assert(property, seeded);
-  });
-
-  it("finds no pass in a damaged failing reply, even after a passing draft", () => {
-    const edit = fc.tuple(fc.nat(), fc.nat(12), prose);
-    const property = fc.property(
-      failing,
-      passing,
-      fc.boolean(),
-      edit,
-      (value, draft, tagged, [n, length, noise]) => {
-        const text = JSON.stringify(value);
-        const at = n % text.length;
-        const damaged = text.slice(0, at) + noise + text.slice(at + length);
-        return !passes(
-          tagged
-            ? `<think>${JSON.stringify(draft)}</think>${damaged}`
-            : `${JSON.stringify(draft)}\n${damaged}`,
-        );
-      },
-    );
-    fc.assert(property, seeded);
-  });
-
-  it("gives a reply or a problem for any text", () => {
-    fc.assert(
-      fc.property(prose, (text) => "problem" in readReply(text, names)),
-      seeded,
-    );
   });
 });

@@ -61,6 +61,8 @@ describe("a fault that passes", () => {
     ["a stalled body", { fault: "stall_body" }],
     ["an empty 200", { body: "" }],
     ["a page in a 200", { body: "<html>Bad gateway</html>" }],
+    ["an error whose code is an object", refusal(200, "Failed.", { code: { toString: 1 } })],
+    ["an error nested without end", { body: `{"error":${"[".repeat(50_000)}${"]".repeat(50_000)}}` }],
     ["an error in a 200", refusal(200, "Upstream failed.", { code: 502 })],
   ])("is tried again: %s", async (_name, action) => {
     const { evaluate, judge } = await setup(inTurn(action), { judge: { timeout: 0.3 } });
@@ -80,6 +82,16 @@ describe("a fault that passes", () => {
     });
     const { evaluate } = await setup(inTurn({ ...limited, headers: { "retry-after-ms": "1" } }));
     expect((await evaluate()).status).toBe("checked");
+  });
+
+  it.each([
+    [" Please retry in 0.4s.", {}],
+    ["", { details: [{ retryDelay: "0.4s" }] }],
+  ])("is a rate limit, though worded as a spent quota, when it names a wait: %j %j", async (words, more) => {
+    const limited = refusal(429, `You exceeded your current quota.${words}`, { code: 429, ...more });
+    const { evaluate, requests } = await setup(inTurn(limited));
+    expect((await evaluate()).status).toBe("checked");
+    expect(requests[1].time - requests[0].time).toBeGreaterThanOrEqual(395);
   });
 
   it("leaves each finding as in a clean run, or failed, when 30% of requests fail", async () => {
@@ -113,6 +125,7 @@ describe("a fault that lasts", () => {
   it.each([
     ["a 401", refusal(401, "Incorrect key."), "judge_unauthorized"],
     ["a spent quota", refusal(429, "No more.", { type: "insufficient_quota" }), "judge_quota_spent"],
+    ["a quota spent in words", refusal(429, "You exceeded your current quota."), "judge_quota_spent"],
     ["a 402", refusal(402, "Pay."), "judge_quota_spent"],
     ["a 402 in a 200", refusal(200, "Pay.", { code: 402 }), "judge_quota_spent"],
     ["an unknown model", refusal(404, "No such model."), "judge_not_found"],

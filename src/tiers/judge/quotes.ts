@@ -11,7 +11,7 @@ const ELLIPSIS = /\[?(?:\.{3}|…)\]?/;
 /** Drops what copying changes: white space, quotation marks, emphasis, JSON's escapes, case and Unicode form. */
 function foldQuote(text: string): string {
   const unescaped = text
-    .replace(/\\+u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/(?<!\\)\\+u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/\\[nrt]/g, "");
   return fold(unescaped).replace(/[ '`*\\]/g, "");
 }

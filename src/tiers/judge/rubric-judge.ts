@@ -3,11 +3,11 @@ import type { Case } from "../../cases/case.js";
 import type { Host } from "../../host.js";
 import type { JudgeIdentity, Spend } from "../../record/spend.js";
 import type { Rubric } from "../../rubric/rubric.js";
-import { count } from "../../text/phrases.js";
 import type { Trace } from "../../traces/trace.js";
 import { type Answer, Asker, keyOf, type Question } from "./ask.js";
 import { type Ballot, ballotsOf } from "./ballots.js";
 import type { ReplyCache } from "./cache.js";
+import { Caveats } from "./caveats.js";
 import { JudgeFault } from "./failure.js";
 import { findingOf } from "./finding.js";
 import { identityOf } from "./identity.js";
@@ -45,7 +45,7 @@ export class RubricJudge implements Judge {
   private readonly ballots: Ballot[];
   private readonly rubricWords: string;
   private readonly estimated = new Set<string>();
-  private readonly cuts = { traces: 0, scores: 0 };
+  private readonly caveats = new Caveats();
 
   constructor(private readonly parts: Parts) {
     const { settings, rubric, cache, host } = parts;
@@ -65,8 +65,7 @@ export class RubricJudge implements Judge {
     const subject = this.subjectOf(trace, testCase);
     try {
       const finding = await this.judge(subject, testCase);
-      this.cuts.traces += Number(subject.view.cut);
-      this.cuts.scores += finding.unchecked ?? 0;
+      this.caveats.add(finding, subject.view);
       return finding;
     } catch (error) {
       if (error instanceof JudgeFault) return error.toFinding();
@@ -99,12 +98,9 @@ export class RubricJudge implements Judge {
   }
 
   notes(): string[] {
-    const { traces, scores } = this.cuts;
-    const aside = `, and ${count(scores, "failing score")} that may rest on a cut source did not count`;
-    const cuts = `The judge saw ${count(traces, "trace")} cut to judge.max_trace_chars${scores ? aside : ""}.`;
     return [
       ...this.models.flatMap((model) => model.notes()),
-      ...(traces > 0 ? [cuts] : []),
+      ...this.caveats.notes(this.identity.model),
       ...this.meter.notes(),
       ...(this.parts.cache?.notes() ?? []),
     ];

@@ -1,8 +1,15 @@
 import { z } from "zod";
+import { nestsTooDeep } from "../../../limits.js";
 import type { Cause } from "../failure.js";
 
-/** An HTTP response, or why none came. */
-export type Exchange = { status: number; headers: Headers; body: string } | { lost: string };
+interface HttpResponse {
+  status: number;
+  headers: Headers;
+  body: string;
+}
+
+/** A response, or why none came. */
+export type Exchange = HttpResponse | { lost: string };
 
 export interface Tokens {
   input: number;
@@ -50,6 +57,7 @@ const completionSchema = z.object({
 
 const QUOTA = /quota|credit|billing|usage.?limit|spend.?limit/i;
 const QUOTA_IN_WORDS = /exceeded your current quota|credit balance|insufficient.(quota|credit|balance)/i;
+const WAIT_IN_WORDS = /(?:retry in |try again in |retryDelay\W{1,8})(\d{1,9}(?:\.\d+)?) ?s/i;
 const FILTERED = /content.?(filter|policy|management)|moderation|flagged/i;
 const TOO_LONG =
   /context.?(length|size|window)|(prompt|input) is too long|too many tokens|request too large/i;
@@ -62,17 +70,25 @@ export function outcomeOf(exchange: Exchange): Completion | Fault {
   const top = Array.isArray(json) ? json[0] : json;
   const error = field(top, "error") ?? field(field(field(top, "choices"), "0"), "error");
   if (exchange.status < 300 && !error) return completionOf(json);
-  const code = Number(field(error, "code"));
+  const code = Number(label(error, "code"));
   const status = exchange.status >= 300 ? exchange.status : code >= 400 && code < 600 ? code : 502;
-  const message = field(error ?? top, "message") ?? error ?? exchange.body;
-  const labels = ["type", "code", "param"].flatMap((key) => field(error ?? top, key) ?? []).join(", ");
-  const words = typeof message === "string" ? message : JSON.stringify(message);
-  const said = `HTTP ${exchange.status}${labels && ` (${labels})`}${words && `: ${words}`}`;
-  return { ...classify(status, labels, said), said, waitMs: waitOf(exchange.headers) };
+  return faultOf(exchange, status, error, error ?? top);
 }
 
-function classify(status: number, labels: string, said: string): Pick<Fault, "kind" | "cause"> {
-  if (status === 402 || (status < 500 && (QUOTA.test(labels) || QUOTA_IN_WORDS.test(said)))) {
+function faultOf(response: HttpResponse, status: number, error: unknown, holder: unknown): Fault {
+  const message = field(holder, "message") ?? error ?? response.body;
+  const labels = ["type", "code", "param"].flatMap((key) => label(holder, key) ?? []).join(", ");
+  const words = typeof message === "string" ? message : JSON.stringify(message);
+  const said = `HTTP ${response.status}${labels && ` (${labels})`}${words && `: ${words}`}`;
+  const namedWait = status === 429 ? WAIT_IN_WORDS.exec(response.body)?.[1] : undefined;
+  const waitMs = waitOf(response.headers) ?? (namedWait ? Number(namedWait) * 1000 : undefined);
+  // Gemini words a limit by the minute as a spent quota. Only the wait that it names tells them apart.
+  const spent = QUOTA.test(labels) || (QUOTA_IN_WORDS.test(said) && !namedWait);
+  return { ...classify(status, spent, said), said, waitMs };
+}
+
+function classify(status: number, spent: boolean, said: string): Pick<Fault, "kind" | "cause"> {
+  if (status === 402 || (status < 500 && spent)) {
     return { kind: "lasting", cause: "judge_quota_spent" };
   }
   if (status === 413 || TOO_LONG.test(said)) return { kind: "request", cause: "judge_trace_too_long" };
@@ -116,10 +132,16 @@ function waitOf(headers: Headers): number | undefined {
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return nestsTooDeep(value) ? undefined : value;
   } catch {
     return undefined;
   }
+}
+
+function label(value: unknown, key: string): string | number | undefined {
+  const found = field(value, key);
+  return typeof found === "string" || typeof found === "number" ? found : undefined;
 }
 
 function field(value: unknown, key: string): unknown {

@@ -1,0 +1,37 @@
+import type { Signals } from "../../cascade/signal.js";
+import { count } from "../../text/phrases.js";
+import type { View } from "./prompt/view.js";
+
+/** A good judge misquotes now and then. From this share of traces on, the fault is the model's. */
+const TOO_MANY_MISQUOTED = 0.25;
+
+/** Counts what weakens a judge's findings over a run, which no single trace would show. */
+export class Caveats {
+  private judged = 0;
+  private misquoted = 0;
+  private cut = 0;
+  private setAside = 0;
+
+  add({ signals, unchecked = 0 }: Signals, view: View): void {
+    this.judged += 1;
+    this.misquoted += Number(signals.some(({ judgement }) => judgement?.quote_found === false));
+    this.cut += Number(view.cut);
+    this.setAside += unchecked;
+  }
+
+  notes(model: string): string[] {
+    return [this.onQuotes(model), this.onCuts()].filter((note) => note !== undefined);
+  }
+
+  private onQuotes(model: string): string | undefined {
+    if (this.misquoted === 0 || this.misquoted < TOO_MANY_MISQUOTED * this.judged) return undefined;
+    return `The judge ${model} gave evidence that is not in the trace for ${this.misquoted} of \
+${count(this.judged, "trace")}. Such a score passes and vetoes nothing: use a stronger model.`;
+  }
+
+  private onCuts(): string | undefined {
+    if (this.cut === 0) return undefined;
+    const aside = `, and ${count(this.setAside, "failing score")} that may rest on a cut source did not count`;
+    return `The judge saw ${count(this.cut, "trace")} cut to judge.max_trace_chars${this.setAside ? aside : ""}.`;
+  }
+}
