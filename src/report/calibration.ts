@@ -42,13 +42,12 @@ function sideLine(name: keyof typeof WORDS, side: Side): Line {
 function evidenceLine({ evidence }: CalibrateResult): Line {
   const { traces, cases, good, bad, inputs, weighted, critical } = evidence;
   const size = `${count(traces, "verified trace")} of ${count(cases, "case")}`;
-  const split = `${fixed(good)} good and ${fixed(bad)} bad`;
-  const from = `From ${size} in ${list(inputs, 3)}`;
-  const vetoed = `Left out, as no threshold touches them: ${fixed(critical.good)} good and ${fixed(critical.bad)} bad that a critical signal rejected.`;
-  const opening = weighted
-    ? `${from}. Some were sampled, so they stand for about ${split}.`
-    : `${from}: ${split}.`;
-  return [critical.good + critical.bad > 0 ? `${opening} ${vetoed}` : opening];
+  const vetoed = `${fixed(critical.good)} good and ${fixed(critical.bad)} bad`;
+  return [
+    `From ${size} (${fixed(good)} good, ${fixed(bad)} bad) in ${list(inputs, 3)}.`,
+    weighted ? " Some were sampled, so the tables below are estimates." : "",
+    critical.good + critical.bad > 0 ? ` Not counted: ${vetoed} that a critical signal rejected.` : "",
+  ];
 }
 
 function effects(first: string, rows: [Span, Effect][]): Block {

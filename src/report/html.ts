@@ -54,7 +54,7 @@ function banner(result: RunResult, shortcuts: Content): Markup {
   const { tone, headline: verdict, lead, sections } = summaryOutline(result, MOST_SENTENCES);
   return html`<header class="card verdict ${tone}"><h1>${glyph(tone)} ${lineHtml([verdict])}</h1>
 ${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}
-${sections.map(sectionHtml)}${shortcuts}${sectionHtml(notes(result.notes, MOST_SENTENCES))}</header>`;
+${sections.map(sectionHtml)}${shortcuts}${sectionHtml(notes(result, MOST_SENTENCES))}</header>`;
 }
 
 function parts(record: RunRecord, cases: Content): Part[] {

@@ -66,7 +66,7 @@ export function renderPin(result: PinResult, style: Style): string {
   const { counts, cases, trials, tiers, judge_model, warnings } = result;
   const traces = counts.pass + counts.reject + counts.defer;
   const judge = judge_model === null ? [] : [" · judged by ", verbatim(judge_model)];
-  const spend = spending(result);
+  const spend = bullets(spending(result));
   return renderOutline(
     {
       tone: "good",

@@ -10,8 +10,32 @@ describe("the first three lines", () => {
     expect([0, 1, 2].map((at) => line(blocked(), at))).toEqual([
       "**❌ Blocked: failures rose from 9% to 21% (+12 points, 95% interval +6 to +18)**",
       "120 cases × 1 trial · L1 + L2 at `pr` · `a1b2c3d` against baseline `v1.4` (4 trials)",
-      "False-pass risk: about 4 of 100 early passes may be bad (at most 11); about 3 of 10 deferred traces may be bad (at most 7); of bad traces, 8% were passed and 15% were deferred (310 verified traces, measured on an earlier agent). The drop could be as large as 18 points.",
+      "False-pass risk: about 4 of 100 early passes may be bad (at most 11) and about 3 of 10 deferred traces (at most 7), from 310 verified traces of an earlier agent. The drop could be as large as 18 points.",
     ]);
+  });
+
+  it("give a bound, and no estimate of none, where less than one bad trace is expected", () => {
+    const risk = measuredRisk();
+    risk.passed.bad_among_let_through.estimate = 0;
+    expect(line(record({ false_pass: risk }), 2)).toContain(
+      "risk: up to 11 of 100 early passes may be bad and",
+    );
+  });
+
+  it("speak of production traces and earlier runs at a patrol", () => {
+    const patrol = (runs) =>
+      record({
+        stage: "patrol",
+        patrol: { population: 12_345, runs },
+        changes: [change("t-1", "new", { baseline: { kept: 0, trials: 0 } })],
+      });
+    expect(line(patrol(14), 1)).toBe(
+      "120 of 12,345 production traces · L1 + L2 at `patrol` · against 14 earlier runs",
+    );
+    expect(line(patrol(0), 1)).toMatch(/no history to compare$/);
+    expect(unfolded(renderComment(patrol(14)))).toMatch(
+      /\| traces \| earlier runs \|.*1 rejected trace\n\n- `t-1`: rejected\n/s,
+    );
   });
 
   it("say how much was run after an early stop", () => {
@@ -32,7 +56,7 @@ describe("the first three lines", () => {
       measuredRisk({ state: "stale", changed: ["the rubric", "the judge"] }),
       /stale, since the rubric and the judge/,
     ],
-    [measuredRisk({ source: "audit" }), /310 verified traces in this run's audit\)/],
+    [measuredRisk({ source: "audit" }), /310 verified traces in this run's audit\./],
     [
       measuredRisk({
         deferred: { let_through: 3, bad_among_let_through: null, let_through_among_bad: null },
@@ -52,7 +76,7 @@ describe("the body", () => {
   it("says 'not rejected' at a stage that cannot pass a trace", () => {
     const comment = renderComment(record({ rate_of: "not rejected", pass_k: [0.9, 0.8] }));
     expect(comment).toContain("| not rejected | 120 | 91% | 92% | +1 point (−5 to +7) | within noise |");
-    expect(comment).toContain("trials are not rejected: pass^1 90% · pass^2 80%");
+    expect(comment).toContain("not rejected in all of k trials: pass^1 90% · pass^2 80%");
   });
 
   it("never rounds some to none, or most to all", () => {
@@ -95,7 +119,7 @@ describe("the body", () => {
     const run = blocked(1);
     run.decisions[0].signals = [judged("information_faithfulness", 1, "It will arrive by Friday.")];
     expect(renderComment(run)).toContain(
-      "information faithfulness, 1 of 5: No tool result says so. The judge quotes `It will arrive by Friday.`",
+      "information faithfulness, 1 of 5: No tool result says so. The judge quotes: `It will arrive by Friday.`",
     );
   });
 
@@ -123,11 +147,23 @@ describe("the body", () => {
     );
   });
 
-  it("puts warnings and an unusable judge above the figures", () => {
+  it("shows both rates of false passes, each with its bound", () => {
+    expect(renderComment(record())).toContain(
+      "| early passes | 100 | 4% (at most 11%; 96 cases) | 8% (at most 20%; 96 cases) |",
+    );
+  });
+
+  it("folds the notes of a block, and of no other verdict", () => {
+    const notes = ["Pin again."];
+    expect(unfolded(renderComment(record({ notes })))).toContain("- Pin again.");
+    expect(renderComment(blocked(1, { notes }))).toContain("Notes</summary>\n\n- Pin again.");
+  });
+
+  it("puts warnings above the figures, and the judge's standing in the open", () => {
     const judge_standing = { state: "unusable", kappa: 0.31, dimensions: [] };
     const comment = renderComment(record({ warnings: ["Nothing was judged."], judge_standing }));
-    expect(comment).toMatch(
-      /\[!WARNING]\n> Nothing was judged\..*\[!WARNING]\n> The judge `judge-1` is unusable.*\| metric/s,
+    expect(unfolded(comment)).toMatch(
+      /\[!WARNING]\n> Nothing was judged\..*\| metric.*The judge `judge-1` is unusable \(kappa 0\.31/s,
     );
   });
 

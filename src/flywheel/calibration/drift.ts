@@ -20,9 +20,13 @@ export function distributionOf(traces: readonly Scored[]): Distribution {
   return { cases: trials.size, shares: sorted.map(([value, share]) => [value, Number(share.toFixed(6))]) };
 }
 
+function widened(band: number, by: number): number {
+  return Math.min(1, Number((band + by).toFixed(3)));
+}
+
 /** The most that drift can widen a band to. */
 export function widestBand(band: number): number {
-  return Math.min(1, band + WIDENING.most);
+  return widened(band, WIDENING.most);
 }
 
 /**
@@ -38,7 +42,7 @@ export function drift(
   const [then, now] = [calibration.distribution, distributionOf(confidences)];
   const { gap, shift, p } = distance(then, now);
   if (p >= SIGNIFICANCE || gap < SMALLEST_GAP) return undefined;
-  const wider = Math.min(widestBand(band), Number((band + Math.max(WIDENING.least, shift)).toFixed(3)));
+  const wider = widened(band, Math.min(WIDENING.most, Math.max(WIDENING.least, shift)));
   const warning =
     `Drift: confidence is not distributed as it was at calibration (mean ${meanOf(now).toFixed(2)}, then ` +
     `${meanOf(then).toFixed(2)}; the distributions are up to ${Math.round(gap * 100)} points apart). The band ` +

@@ -60,7 +60,7 @@ function caseHtml(row: CaseRow, at: number, evidence: Evidence): Markup {
     PAGE_CAPS.trials,
   );
   const name = cut(scenario, LONGEST_NAME);
-  const tally = change ? tallies(change) : count(traces.length, "trial");
+  const tally = change && tallies(change) !== status ? tallies(change) : count(traces.length, "trial");
   const summary = html`<summary>${toned(STATUS_TONES[status], status)} <code>${cut(id, LONGEST_NAME)}</code> <span class="aside">${name && `${name} · `}${tally}</span> <span class="gist">${gist(row)}</span></summary>`;
   const meaning =
     change?.kind === status &&

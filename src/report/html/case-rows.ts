@@ -2,7 +2,7 @@ import type { DecidedTrace } from "../../cascade/decision.js";
 import type { CaseChange } from "../../gate/result.js";
 import type { RunRecord } from "../../record/record.js";
 import type { Tone } from "../outline.js";
-import { blamedCases } from "../wording/cases.js";
+import { blamedCases, comparesCases } from "../wording/cases.js";
 
 /** In the order in which the page lists cases, and so the reverse of that in which it leaves them out. */
 export const STATUS_TONES = {
@@ -51,7 +51,7 @@ export function caseRows({ result, decisions }: RunRecord): CaseRow[] {
     if (trials) trials.push(trace);
     else traces.set(trace.case_id, [trace]);
   }
-  const compared = result.metrics.some(({ comparison }) => comparison);
+  const compared = comparesCases(result);
   const byStatus = new Map(Object.keys(STATUS_TONES).map((status): [string, CaseRow[]] => [status, []]));
   for (const [id, trials] of traces) {
     const change = changes.get(id);

@@ -1,9 +1,10 @@
 import type { FunnelRow, RunResult } from "../../record/record.js";
 import { count } from "../../text/phrases.js";
+import { bullets } from "../outline.js";
 import { fixed } from "../wording/figures.js";
 import { DECISION_WORDS } from "../wording/findings.js";
-import { spending, TIER_NAMES } from "../wording/run.js";
-import { aside, blockHtml, card } from "./blocks.js";
+import { confirming, spending, TIER_NAMES } from "../wording/run.js";
+import { blockHtml, card } from "./blocks.js";
 import { html, type Markup } from "./markup.js";
 import { across, legend } from "./svg.js";
 
@@ -28,12 +29,10 @@ function tierBar(row: FunnelRow, widest: number): Markup {
 /** How many traces each tier saw and settled, and what that cost. */
 export function funnel(result: RunResult): Markup {
   const widest = Math.max(1, ...result.funnel.map(({ entered }) => entered));
-  const counted = Object.values(result.counts).reduce((sum, traces) => sum + traces, 0);
   const used = PARTS.filter(({ decision }) => result.funnel.some((row) => row[decision] > 0));
   return card("Through the tiers", [
     result.funnel.map((row) => tierBar(row, widest)),
     legend(used.map(({ decision, fill }) => ({ fill, label: DECISION_WORDS[decision] }))),
-    counted > 0 && widest > counted && aside("Confirming trials are counted here too."),
-    spending(result).map(blockHtml),
+    [...confirming(result), ...bullets(spending(result))].map(blockHtml),
   ]);
 }

@@ -82,6 +82,7 @@ export function histogram({ decisions, result }: RunRecord): Markup {
   const axis = [0, 0.25, 0.5, 0.75, 1].map((at) => axisLabel(at, String(at)));
   const rows = bins.map((bin) => [binName(bin), ...series.map((one) => fixed(one.bins[bin] ?? 0))]);
   const head = ["confidence", ...series.map(({ label }) => label)];
+  const unjudged = judged.length === 0 ? " No judge scored these, so confidence tells little here." : "";
   const unsafe =
     thresholds.accept === null ? " No threshold is safe to accept at, so L2 passes nothing early." : "";
   return card(title, [
@@ -92,7 +93,7 @@ export function histogram({ decisions, result }: RunRecord): Markup {
     ),
     legend(series),
     aside(
-      `${count(traces.length, "trace")}. A failed critical signal rejects a trace at any confidence.${unsafe}`,
+      `${count(traces.length, "trace")}. A failed critical signal rejects a trace at any confidence.${unjudged}${unsafe}`,
     ),
     asTable(tableHtml({ kind: "table", head, align: "lrrr", rows })),
   ]);

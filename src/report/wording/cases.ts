@@ -35,6 +35,8 @@ function isRejected({ candidate }: CaseChange): boolean {
 
 export function tallies({ baseline, candidate }: CaseChange): string {
   if (candidate.trials === 0) return "not run";
+  if (candidate.trials === 1 && baseline.trials === 0)
+    return candidate.kept === 0 ? "rejected" : "not rejected";
   const now = `rejected in ${rejected(candidate)} ${candidate.trials === 1 ? "trial" : "trials"}`;
   return baseline.trials === 0 ? now : `${now} (baseline: ${rejected(baseline)})`;
 }
@@ -113,10 +115,15 @@ export function blamedCases({ grounds }: GateResult): Set<string> {
   return new Set(grounds.flatMap((ground) => (ground.verdict === "pass" ? [] : ground.cases)));
 }
 
+/** A patrol compares rates, but has no case on both sides. */
+export function comparesCases({ metrics, patrol }: GateResult): boolean {
+  return !patrol && metrics.some(({ comparison }) => comparison);
+}
+
 export function caseSections(result: GateResult, decisions: DecidedTrace[], most: number): Section[] {
   const traces = firstOfEachCase(decisions, "reject");
   const blamed = blamedCases(result);
-  const compared = result.metrics.some(({ comparison }) => comparison);
+  const compared = comparesCases(result);
   return (Object.keys(KIND_MEANINGS) as Kind[]).flatMap((kind): Section[] => {
     const all = result.changes.filter((change) => change.kind === kind);
     const onlyRejected = kind === "new" && !compared;
@@ -124,7 +131,7 @@ export function caseSections(result: GateResult, decisions: DecidedTrace[], most
     if (changes.length === 0) return [];
     changes.sort((a, b) => Number(blamed.has(b.id)) - Number(blamed.has(a.id)));
     const title = onlyRejected
-      ? count(changes.length, "rejected case")
+      ? count(changes.length, result.patrol ? "rejected trace" : "rejected case")
       : `${count(changes.length, `${kind} case`)}: ${KIND_MEANINGS[kind]}`;
     const open = kind === "broken" || onlyRejected;
     if (open) return [{ title, blocks: caseList(changes, traces, most) }];

@@ -16,6 +16,7 @@ const REASONS = new Map([
   ["judges_disagree", "the judges disagree"],
   ["quote_not_found", "the judge's quote is not in the trace"],
   ["judge_unsure", "the judge is unsure"],
+  ["judge_advisory", "the judge is only advisory"],
 ]);
 
 export const DECISION_WORDS = {
@@ -38,7 +39,7 @@ function signalLine({ name, detail, judgement, agent }: Signal): Line {
   const who = agent === undefined ? [] : [" (", verbatim(agent), ")"];
   if (judgement) {
     const { quote, quote_found } = judgement;
-    const evidence = quote_found && quote ? [" The judge quotes ", verbatim(quote)] : [];
+    const evidence = quote_found && quote ? [" The judge quotes: ", verbatim(quote)] : [];
     return [
       `${spaced(name)}, ${rating(judgement.rating)}`,
       ...who,

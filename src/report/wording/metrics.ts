@@ -10,6 +10,7 @@ import {
   verbatim,
 } from "../outline.js";
 import { change, fixed, leftOut, level, percent, spaced } from "./figures.js";
+import { isDrop } from "./verdict.js";
 
 export const READING_TONES: Record<Reading, Tone> = {
   worse: "bad",
@@ -110,8 +111,9 @@ export function metricTable({ noun, metrics }: MetricGroup, result: GateResult):
     return [...start, level(metric, comparison.baseline), now, change(metric, comparison), reading];
   });
   const first = firstHeading(noun, result);
-  if (!compared) return { kind: "table", head: [first, "cases", "this run"], align: "lrr", rows };
-  const head = [first, "cases", "baseline", "this run", "change (95% interval)", "reading"];
+  const [unit, before] = result.patrol ? ["traces", "earlier runs"] : ["cases", "baseline"];
+  if (!compared) return { kind: "table", head: [first, unit, "this run"], align: "lrr", rows };
+  const head = [first, unit, before, "this run", "change (95% interval)", "reading"];
   if (metrics.some(isTested)) return { kind: "table", head, align: "lrrrrl", rows };
   return {
     kind: "table",
@@ -125,13 +127,13 @@ export function metricTable({ noun, metrics }: MetricGroup, result: GateResult):
 export function reliability({ pass_k, rate_of }: GateResult): Block[] {
   if (pass_k.length < 2) return [];
   const figures = pass_k.slice(0, 8).map((share, at) => `pass^${at + 1} ${percent(share)}`);
-  return [paragraph(`Chance that all of k trials are ${rate_of}: ${figures.join(" · ")}`)];
+  return [paragraph(`Cases ${rate_of} in all of k trials: ${figures.join(" · ")}`)];
 }
 
 /** The overall table stands open, and so does any other that has something to show. */
 export function metricSection(group: MetricGroup, result: GateResult): Section {
   const blocks = [metricTable(group, result), ...leftOut(group.total, group.metrics.length, group.noun)];
   if (group.noun === "metric") return { blocks: [...blocks, ...reliability(result)] };
-  const open = group.noun === "scenario" && (group.concerns || result.verdict === "block");
+  const open = group.noun === "scenario" && (group.concerns || result.grounds.some(isDrop));
   return { title: group.title, folded: !open, blocks };
 }

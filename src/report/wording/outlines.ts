@@ -5,7 +5,7 @@ import { caseSections, unevaluated } from "./cases.js";
 import { dollars } from "./figures.js";
 import { metricGroups, metricSection } from "./metrics.js";
 import { riskDetail, riskLine } from "./risk.js";
-import { funnelTable, judgeStanding, provenance, spending } from "./run.js";
+import { confirming, funnelTable, judgeStanding, provenance, spending } from "./run.js";
 import {
   casesRun,
   comparisonLine,
@@ -37,7 +37,6 @@ function tables(result: GateResult, most: number): Section[] {
 
 /** The verdict and what a reader must not miss, with `figures` between the warnings and what to do next. */
 export function summaryOutline(result: RunResult, most: number, figures: Section[] = []): Outline {
-  const standing = judgeStanding(result).filter(({ kind }) => kind === "warning");
   return {
     tone: verdictTone(result),
     headline: headline(result),
@@ -45,7 +44,6 @@ export function summaryOutline(result: RunResult, most: number, figures: Section
     sections: openFirst([
       override(result),
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
-      { blocks: standing },
       ...figures,
       ...nextSteps(result, most),
       movedBar(result.bar, most * BAR_CHANGES_FOR_A_CASE),
@@ -57,20 +55,19 @@ export function summaryOutline(result: RunResult, most: number, figures: Section
 export function runOutline({ result, decisions }: RunRecord, most: number): Outline {
   const figures = tables(result, most);
   const summary = summaryOutline(result, most, figures.slice(0, 1));
-  const standing = judgeStanding(result).filter(({ kind }) => kind !== "warning");
   const price = result.cost.usd ? ` (${dollars(result.cost.usd)})` : "";
   const sections = openFirst([
     ...summary.sections,
     ...figures.slice(1),
     unevaluated(result, decisions, most),
     ...caseSections(result, decisions, most),
-    notes(result.notes, most * ROWS_FOR_A_CASE),
-    { blocks: standing },
+    notes(result, most * ROWS_FOR_A_CASE),
+    { blocks: judgeStanding(result) },
     riskDetail(result),
     {
       title: `Tiers, spend${price} and how to reproduce`,
       folded: true,
-      blocks: [funnelTable(result), ...spending(result), ...provenance(result)],
+      blocks: [funnelTable(result), ...confirming(result), ...provenance(result, spending(result))],
     },
   ]);
   return { ...summary, sections };
@@ -88,7 +85,7 @@ export function gateOutline(result: GateResult, most: number): Outline {
       ...nextSteps(result, most),
       ...figures.slice(1),
       ...caseSections(result, [], most),
-      notes(result.notes, most * ROWS_FOR_A_CASE),
+      notes(result, most * ROWS_FOR_A_CASE),
     ]),
   };
 }

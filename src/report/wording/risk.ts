@@ -9,42 +9,47 @@ const SOURCES: Record<MeasuredRisk["source"], string> = {
   baseline: "the baseline",
 };
 
+const NONE_LET_THROUGH = "no trace was let through without L3.";
+
 const GROUPS = [
   { key: "passed", one: "early pass", many: "early passes" },
   { key: "deferred", one: "deferred trace", many: "deferred traces" },
 ] as const;
 
-function badAmong(group: GroupRisk, one: string, many: string): string {
-  const traces = count(group.let_through, one, many);
-  const rate = group.bad_among_let_through;
-  if (!rate) return `unknown for ${traces}`;
-  const most = Math.min(group.let_through, Math.ceil(rate.upper * group.let_through));
-  return `about ${fixed(rate.estimate * group.let_through)} of ${traces} may be bad (at most ${fixed(most)})`;
+/** "about 4 of 100 early passes may be bad (at most 11)". A second group leaves out what the first has said. */
+function badAmong(group: GroupRisk, rate: Rate, traces: string, isFirst: boolean): string {
+  const likely = Math.round(rate.estimate * group.let_through);
+  const most = fixed(Math.min(group.let_through, Math.ceil(rate.upper * group.let_through)));
+  const verb = isFirst ? " may be bad" : "";
+  if (likely === 0) return `up to ${most} of ${traces}${verb}`;
+  return `about ${fixed(likely)} of ${traces}${verb} (at most ${most})`;
 }
 
+/** The other rate, the share of bad traces let through, is left to `riskDetail`: this line must read at a glance. */
 function measured(risk: MeasuredRisk): string {
-  const groups = GROUPS.filter(({ key }) => risk[key].let_through > 0);
-  if (groups.length === 0) return "no trace was let through without L3.";
-  const bad = groups.map(({ key, one, many }) => badAmong(risk[key], one, many));
-  const missed = groups.flatMap(({ key }) => {
-    const rate = risk[key].let_through_among_bad;
-    return rate ? [`${percent(rate.estimate)} were ${key}`] : [];
-  });
-  const otherRate = missed.length > 0 ? [`of bad traces, ${missed.join(" and ")}`] : [];
-  const source = risk.source === "audit" ? " in this run's audit" : ", measured on an earlier agent";
-  return `${[...bad, ...otherRate].join("; ")} (${count(risk.verified_traces, "verified trace")}${source}).`;
+  const [known, unknown]: [string[], string[]] = [[], []];
+  for (const { key, one, many } of GROUPS.filter((group) => risk[group.key].let_through > 0)) {
+    const [traces, rate] = [count(risk[key].let_through, one, many), risk[key].bad_among_let_through];
+    if (rate) known.push(badAmong(risk[key], rate, traces, known.length === 0));
+    else unknown.push(`unknown for ${traces}`);
+  }
+  const whose = risk.source === "audit" ? "in this run's audit" : "of an earlier agent";
+  const source = `from ${count(risk.verified_traces, "verified trace")} ${whose}`;
+  const parts = [...(known.length > 0 ? [`${known.join(" and ")}, ${source}`] : []), ...unknown];
+  return parts.length > 0 ? `${parts.join("; ")}.` : NONE_LET_THROUGH;
 }
 
 function letThrough(risk: FalsePass): string {
   switch (risk.state) {
     case "verified":
-      return "no trace was let through without L3.";
+      return NONE_LET_THROUGH;
     case "unknown":
+      if (risk.let_through === 0) return NONE_LET_THROUGH;
       return `unknown for the ${count(risk.let_through, "trace")} let through without L3.`;
     case "measured":
       return measured(risk);
     case "stale":
-      return `stale, since ${list(risk.changed)} changed. Before that, ${measured(risk)}`;
+      return `stale, since ${list(risk.changed)} changed after it was measured.`;
   }
 }
 
@@ -66,12 +71,14 @@ function bounded(rate: Rate | null): string {
 }
 
 function evidence(risk: MeasuredRisk): Block[] {
-  const rows = GROUPS.map(({ key, many }) => [
-    many,
-    fixed(risk[key].let_through),
-    bounded(risk[key].bad_among_let_through),
-    bounded(risk[key].let_through_among_bad),
-  ]);
+  const rows = GROUPS.filter(({ key }) => risk[key].let_through > 0 || risk[key].bad_among_let_through).map(
+    ({ key, many }) => [
+      many,
+      fixed(risk[key].let_through),
+      bounded(risk[key].bad_among_let_through),
+      bounded(risk[key].let_through_among_bad),
+    ],
+  );
   const head = ["let through", "this run", "bad among them", "share of all bad traces"];
   const caveat =
     risk.source === "audit"
@@ -84,16 +91,15 @@ function evidence(risk: MeasuredRisk): Block[] {
   ];
 }
 
-function riskBlocks(risk: FalsePass): Block[] {
+function riskBlocks({ false_pass: risk, patrol }: GateResult): Block[] {
   switch (risk.state) {
     case "verified":
       return [];
-    case "unknown":
-      return [
-        paragraph(
-          "No verified trace shows how often a bad one gets through. `tiergate pin` measures it, given `verify` in the config.",
-        ),
-      ];
+    case "unknown": {
+      const how = patrol ? "`stages.patrol.audit`" : "`tiergate pin`";
+      const gap = "No verified trace shows how often a bad one gets through.";
+      return [paragraph(`${gap} ${how} measures it, given \`verify\` in the config.`)];
+    }
     case "measured":
       return evidence(risk);
     case "stale":
@@ -104,6 +110,6 @@ function riskBlocks(risk: FalsePass): Block[] {
   }
 }
 
-export function riskDetail({ false_pass }: GateResult): Section {
-  return { title: "Behind the false-pass risk", folded: true, blocks: riskBlocks(false_pass) };
+export function riskDetail(result: GateResult): Section {
+  return { title: "Behind the false-pass risk", folded: true, blocks: riskBlocks(result) };
 }

@@ -15,7 +15,7 @@ function standingWords(standing: JudgeStanding): string {
     case "needs_work":
       return `agrees only in part with people's labels (${kappa}). Sharpen the rubric's anchors where \`tiergate agree\` shows disagreement.`;
     case "unusable":
-      return `is unusable (${kappa} against people's labels), so it is only advisory: it passes nothing and vetoes nothing. Mend the rubric or change the model, then run \`tiergate agree\`.`;
+      return `is unusable (${kappa} against people's labels), so it is only advisory.`;
     case "stale":
       return "or its rubric changed after it was checked against people. Run `tiergate agree` again.";
     case "never_checked":
@@ -26,8 +26,7 @@ function standingWords(standing: JudgeStanding): string {
 export function judgeStanding({ judge_standing: standing, provenance: { judge_model } }: RunResult): Block[] {
   if (standing === null) return [];
   const name = judge_model === null ? [] : [verbatim(judge_model), " "];
-  const line = ["The judge ", ...name, standingWords(standing)];
-  return [{ kind: standing.state === "unusable" ? "warning" : "paragraph", line }];
+  return [paragraph("The judge ", ...name, standingWords(standing))];
 }
 
 export function funnelTable({ funnel }: Pick<RunResult, "funnel">): Table {
@@ -40,6 +39,13 @@ export function funnelTable({ funnel }: Pick<RunResult, "funnel">): Table {
       ...[row.entered, row.pass, row.reject, row.defer, row.error].map((traces) => fixed(traces)),
     ]),
   };
+}
+
+/** Says why the tiers saw more traces than the verdict counts, where they did. */
+export function confirming({ funnel, counts }: Pick<RunResult, "funnel" | "counts">): Block[] {
+  const counted = Object.values(counts).reduce((sum, traces) => sum + traces, 0);
+  const isMore = counted > 0 && funnel.some(({ entered }) => entered > counted);
+  return isMore ? [paragraph("Confirming trials are counted here too.")] : [];
 }
 
 function spendLine(tier: Tier, spend: Spend): string {
@@ -59,13 +65,13 @@ function savingLines({ judgements, verifications, usd }: Cost["saving"]): string
   return [`Saved against a full evaluation: ${list(spared)}${usd ? `, about ${dollars(usd)}` : ""}.`];
 }
 
-export function spending({ cost }: Pick<RunResult, "cost">): Block[] {
+export function spending({ cost }: Pick<RunResult, "cost">): Line[] {
   const lines = [
     ...(cost.agent_runs > 0 ? [`The agent ran ${count(cost.agent_runs, "time")}.`] : []),
     ...(["L2", "L3"] as const).flatMap((tier) => (cost[tier] ? [spendLine(tier, cost[tier])] : [])),
     ...savingLines(cost.saving),
   ];
-  return bullets(lines.map((line) => [line]));
+  return lines.map((line) => [line]);
 }
 
 function thresholdLine({ thresholds }: Provenance): Line {
@@ -87,10 +93,12 @@ function judgeLines({ judge_model, rubric }: Provenance): Line[] {
   return [["Judge: ", verbatim(judge_model), " with the rubric ", name, " (", verbatim(rubric.hash), ")"]];
 }
 
-export function provenance({ provenance: source }: RunResult): Block[] {
+/** `first` opens the list: Markdown would run two lists into one loose one. */
+export function provenance({ provenance: source }: RunResult, first: Line[] = []): Block[] {
   const time = source.time.replace(/T(\d\d:\d\d).*Z$/, " $1 UTC");
   return [
     ...bullets([
+      ...first,
       ...agentLines(source),
       ...judgeLines(source),
       thresholdLine(source),

@@ -13,6 +13,8 @@ import {
 } from "../outline.js";
 import { fixed, leftOut } from "./figures.js";
 
+type Patrol = NonNullable<GateResult["patrol"]>;
+
 export const VERDICT_WORDS: Record<Verdict, string> = {
   pass: "Passed",
   block: "Blocked",
@@ -49,12 +51,21 @@ function sides({ provenance: { agent_version, baseline } }: RunResult): Line {
   return [agent, " against ", ...name, ` (${count(baseline.trials, "trial")})`];
 }
 
+function sampled({ cases_total }: GateResult, { population }: Patrol): string {
+  return `${fixed(cases_total)} of ${count(population, "production trace")}`;
+}
+
+function history({ runs }: Patrol): string {
+  return runs === 0 ? "no history to compare" : `against ${count(runs, "earlier run")}`;
+}
+
 /** What was run, and against what. */
 export function comparisonLine(result: RunResult): Line {
-  const { shard, stage, tiers, trials } = result;
-  const size = `${casesRun(result)} × ${count(trials, "trial")}`;
+  const { patrol, shard, stage, tiers, trials } = result;
+  const size = patrol ? sampled(result, patrol) : `${casesRun(result)} × ${count(trials, "trial")}`;
   const part = shard ? [[`shard ${shard.index} of ${shard.count}`]] : [];
-  return joined([[size], [`${tiers.join(" + ")} at `, verbatim(stage)], sides(result), ...part], " · ");
+  const against = patrol ? [history(patrol)] : sides(result);
+  return joined([[size], [`${tiers.join(" + ")} at `, verbatim(stage)], against, ...part], " · ");
 }
 
 /** A message or a note as a sentence. A first word that is not all letters is a name, and keeps its case. */
@@ -77,7 +88,7 @@ function advice(grounds: Reason[], most: number): Block[] {
   return steps.length === 1 ? [paragraph(...steps)] : bullets(steps.map((step) => [step]));
 }
 
-function isDrop({ code }: Reason): boolean {
+export function isDrop({ code }: Reason): boolean {
   return code === "significant_drop";
 }
 
@@ -123,7 +134,9 @@ export function movedBar(bar: BarChange | undefined, most: number): Section {
   };
 }
 
-export function notes(sentences: string[], most: number): Section {
+/** A block has more pressing things to say, so its notes are folded. */
+export function notes({ notes: sentences, verdict }: GateResult, most: number): Section {
   const lines = sentences.slice(0, most).map((text) => [text]);
-  return { title: "Notes", blocks: [...bullets(lines), ...leftOut(sentences.length, most, "note")] };
+  const blocks = [...bullets(lines), ...leftOut(sentences.length, most, "note")];
+  return { title: "Notes", folded: verdict === "block", blocks };
 }
