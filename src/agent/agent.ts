@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
+import type { Round } from "../cascade/decision.js";
 import type { Case } from "../cases/case.js";
 import type { Project } from "../config/load.js";
 import { InputError } from "../errors.js";
@@ -16,7 +17,7 @@ import { SavedTraces } from "./saved.js";
 
 export interface Agent {
   /** A crash or a time-out is a trace. A fault of the set-up is an InputError, and ends every other run too. */
-  run(testCase: Case, trial: number): Promise<Trace>;
+  run(testCase: Case, trial: number, round?: Round): Promise<Trace>;
   /** Ends the runs that are still going. */
   close(): Promise<void>;
 }
@@ -48,19 +49,19 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   const limit = pLimit(agent.concurrency);
   const running = new Set<Promise<unknown>>();
 
-  const runOnce = async (testCase: Case, trial: number): Promise<Trace> => {
+  const runOnce = async (testCase: Case, trial: number, round: Round): Promise<Trace> => {
     signal.throwIfAborted();
     const earlier = await saved?.find(testCase, trial);
     if (earlier) return earlier;
     const trace: Trace = { case_id: testCase.id, trial, ...(await converse(testCase, trial, ask)) };
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);
-    await saved?.save(testCase, trace);
+    await saved?.save(testCase, trace, round);
     return trace;
   };
   return {
-    run(testCase: Case, trial: number): Promise<Trace> {
-      const run = limit(runOnce, testCase, trial);
+    run(testCase: Case, trial: number, round: Round = "first"): Promise<Trace> {
+      const run = limit(runOnce, testCase, trial, round);
       const ended: Promise<unknown> = run
         .catch((error) => stop.abort(error))
         .finally(() => running.delete(ended));

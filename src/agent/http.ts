@@ -72,11 +72,11 @@ function headersOf({ config: { agent }, file }: Project, { env }: Host): Record<
   return { ...agent.headers, [agent.api_key_header]: isBearer ? `Bearer ${key}` : key };
 }
 
-function chatRequest({ input, messages }: AgentRequest, { model }: AgentConfig): unknown {
+function chatRequest({ input, messages, turn }: AgentRequest, { model }: AgentConfig): unknown {
   const given = asList(asFields(input).messages ?? input);
   const asked =
     given.length > 0 && given.every(isMessage) ? given : [{ role: "user", content: asText(input) }];
-  return { model, messages: messages ?? asked };
+  return { model, messages: turn === undefined ? asked : (messages ?? asked) };
 }
 
 function completionIn(body: string, unusable: Unusable): Reply {

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import type { Project } from "../config/load.js";
 import { InputError } from "../errors.js";
 import type { Host } from "../host.js";
+import { LIMITS } from "../limits.js";
 import { asFields, unpacked } from "../traces/shape.js";
 import { replyOf, runInProject } from "./command.js";
 import type { Runner } from "./runner.js";
@@ -42,7 +43,9 @@ export function moduleRunner(path: string, project: Project, host: Host): Runner
     const start = reply.text.lastIndexOf(MARK);
     if (start === -1) return { crash: "The agent ended without returning." };
     const [line] = reply.text.slice(start + MARK.length).split("\n", 1);
-    const { value, unusable } = asFields(unpacked(line));
+    const sent = unpacked(line);
+    if (sent === line) return { crash: `The agent's reply nests over ${LIMITS.nesting} levels deep.` };
+    const { value, unusable } = asFields(sent);
     if (unusable) {
       const mend = "Write: export default async function (testCase) { ... }";
       throw new InputError("The module's default export is not a function.", mend, { file });

@@ -5,7 +5,7 @@ import { parseJson, readLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
 import { at, type FoundTrace, TraceReader } from "../traces/read.js";
-import { asName } from "../traces/shape.js";
+import { asFields, asName } from "../traces/shape.js";
 import type { Trace } from "../traces/trace.js";
 import { Trials, trialOf } from "../traces/trials.js";
 
@@ -26,6 +26,7 @@ export async function* recordedTraces(
       if (stated !== undefined && !production) trials.refuseRepeat(id, stated, place);
       const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
       if (agent.model !== undefined) trace.model ??= agent.model;
+      if (asFields(found.field("tiergate")).round !== undefined) trace.later = true;
       return trace;
     });
   for (const file of files) {
@@ -44,10 +45,10 @@ export async function* recordedTraces(
 }
 
 function caseIdOf({ field, text, place }: FoundTrace, path: string): string | undefined {
-  if (path === FILE_NAME) return basename(place.file, extname(place.file));
+  if (path === FILE_NAME) return basename(place.file, extname(place.file)).normalize();
   const id = field(path) ?? field(`metadata.${path}`);
   if (typeof id === "number") return numberAsWritten(id, path.slice(path.lastIndexOf(".") + 1), text);
-  return (typeof id === "string" && id.trim()) || undefined;
+  return (typeof id === "string" && id.trim().normalize()) || undefined;
 }
 
 function ownId({ field, place }: FoundTrace): string {

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { LIMITS, nestsTooDeep } from "../limits.js";
+import { LIMITS } from "../limits.js";
 import { isMessage } from "../traces/messages.js";
 import { type FoundTrace, isTraceLike, TraceReader } from "../traces/read.js";
 import type { TraceBody } from "../traces/record.js";
@@ -7,20 +7,19 @@ import { asFields, asText, unpacked } from "../traces/shape.js";
 import type { Reply } from "./runner.js";
 
 const STARTS_A_TRACE =
-  /(^|\n)\{\s*["'](case_id|messages|spans|resourceSpans)["']\s*:|^\{\s*["']output["']\s*:/;
+  /(^|\n)\{\s*["'](case_id|messages|spans|resourceSpans)["']\s*:|^\{\s*["']output["']\s*:|^\[\s*\{\s*["']role["']\s*:/;
 
 /** What the agent did: the trace that it gave, in any format, or else all that it gave as its answer. */
 export function readReply(reply: Reply, id: string): TraceBody {
   if ("crash" in reply) return crashed(reply.crash);
-  if ("value" in reply && nestsTooDeep(reply.value)) {
-    return crashed(`The agent's reply nests over ${LIMITS.nesting} levels deep.`);
-  }
   const text = "text" in reply ? reply.text.trim() : asText(reply.value);
   const values = "text" in reply ? tracesPrinted(text) : [reply.value].filter(isTraceLike);
   if (values.length > 0) return traceIn(values, id);
   // Read as an answer, a torn trace would pass any check that only forbids something.
   if (STARTS_A_TRACE.test(text) && unpacked(text) === text) {
-    return crashed("The agent printed a trace that is not valid JSON.");
+    return crashed(
+      `The agent printed a trace that is not valid JSON, or nests over ${LIMITS.nesting} levels deep.`,
+    );
   }
   return { steps: text === "" ? [] : [{ role: "assistant", text, calls: [] }], usage: {}, metadata: {} };
 }
@@ -39,13 +38,14 @@ function tracesPrinted(text: string): unknown[] {
     if (line === "{" || line === "[") block = [];
     block.push(line);
     if (line === "}" || line === "]") values.push(unpacked(block.splice(0).join("\n")));
-    else if (/^[[{]/.test(line)) values.push(unpacked(line));
+    else if (/^(\[\s*)?\{\s*"/.test(line)) values.push(unpacked(line));
   }
-  const messages = values.filter(isMessage);
-  if (messages.length > 1) return [messages];
   // A bare `output` amid text may be an example in an answer, or a line of a log. At the very end it is neither.
-  const traces = values.filter((value) => isTraceLike(value) && !isBareOutput(value));
-  return traces.length > 0 || !text.endsWith("}") ? traces : values.slice(-1).filter(isTraceLike);
+  const traces = values.filter((value) => !isMessage(value) && isTraceLike(value) && !isBareOutput(value));
+  if (traces.length > 0) return traces;
+  const messages = values.filter(isMessage);
+  if (messages.some(isTraceLike) || messages.length > 1) return [messages];
+  return text.endsWith("}") ? values.slice(-1).filter(isTraceLike) : [];
 }
 
 function isBareOutput(value: unknown): boolean {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, truncate } from "node:fs/promises";
 import pLimit from "p-limit";
+import type { Round } from "../cascade/decision.js";
 import type { Case } from "../cases/case.js";
 import { caseFingerprint } from "../cases/fingerprint.js";
 import type { AgentConfig } from "../config/agent.js";
@@ -59,9 +60,14 @@ export class SavedTraces {
     return found && { case_id: testCase.id, trial, ...found.body };
   }
 
-  save(testCase: Case, trace: Trace): Promise<void> {
+  save(testCase: Case, trace: Trace, round: Round): Promise<void> {
     const masked = { ...maskDeep(trace, this.mask), case_id: trace.case_id };
-    const record = { ...toChatRecord(masked), tiergate: { version: VERSION, of: this.stamp(testCase) } };
+    const tiergate = {
+      version: VERSION,
+      of: this.stamp(testCase),
+      round: round === "first" ? undefined : round,
+    };
+    const record = { ...toChatRecord(masked), tiergate };
     return this.change(async () => {
       if (!this.isStarted) await writeWhole(this.file, "");
       this.isStarted = true;

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import type { Row } from "../io/table.js";
-import { cellBoolean, cellText } from "../io/table-cells.js";
+import { cellBoolean } from "../io/table-cells.js";
 import { parseCsv } from "../io/table-csv.js";
 import { nearest } from "../text/phrases.js";
 import { type Fields, isFields, unpacked } from "../traces/shape.js";
@@ -20,8 +20,8 @@ function fieldsIn(row: Row): Fields {
   const expect: Fields = {};
   const quarantine: Fields = {};
   for (const column of Object.keys(row.values)) {
-    const text = cellText(row, column);
-    if (text === undefined) continue;
+    const text = String(row.values[column]).trim();
+    if (text === "") continue;
     const key = expectKey(column, row);
     if (key !== undefined) expect[key] = cellValue(key, text, row);
     else if (/^quarantine_(reason|until)$/.test(column)) quarantine[column.replace("quarantine_", "")] = text;

@@ -3,7 +3,7 @@ import { describePlace, InputError } from "../errors.js";
 import { findFiles } from "../io/globs.js";
 import { readText } from "../io/read.js";
 import { endingOf, refuseWorkbook } from "../io/table.js";
-import { fieldsOf, itemsOf, type JsonRecord, parseJsonLines, parseJsonValues } from "../io/table-json.js";
+import { fieldsOf, parseRecords } from "../io/table-json.js";
 import type { Case } from "./case.js";
 import { csvCases } from "./csv.js";
 import { caseFrom } from "./record.js";
@@ -21,12 +21,12 @@ export async function readCases(patterns: string[], dir: string): Promise<Case[]
     const mend = 'Add one, such as {"id": "first", "input": "Hello"}.';
     throw new InputError("There are no cases.", mend, { file: files[0] ?? dir });
   }
-  return distinct(sets.flat(), dir);
+  return withScenariosJoined(distinct(sets.flat(), dir));
 }
 
 /** The cases in one file's text, which may be none. The ending of `file` tells the format. */
 export async function parseCases(text: string, file: string): Promise<Case[]> {
-  return distinct(casesIn(text.replace(/^\uFEFF/, ""), file), file);
+  return withScenariosJoined(distinct(casesIn(text.replace(/^\uFEFF/, ""), file), file));
 }
 
 function casesIn(text: string, file: string): Case[] {
@@ -34,9 +34,8 @@ function casesIn(text: string, file: string): Case[] {
   switch (endingOf(file)) {
     case "jsonl":
     case "ndjson":
-      return jsonCases(parseJsonLines(text, file));
     case "json":
-      return jsonCases(parseJsonValues(text, file));
+      return parseRecords(text, file, ["cases"]).map((item) => caseFrom(fieldsOf(item), () => item.place));
     case "yaml":
     case "yml":
       return yamlCases(text, file);
@@ -50,9 +49,15 @@ function casesIn(text: string, file: string): Case[] {
   }
 }
 
-function jsonCases(records: JsonRecord[]): Case[] {
-  const items = records.length === 1 ? itemsOf(records[0] as JsonRecord, ["cases"]) : records;
-  return items.map((item) => caseFrom(fieldsOf(item, ["id", "case_id"]), () => item.place));
+/** `Refunds` and `refunds.` are one scenario, named as it was first. Split in two, it would be tested with less power. */
+function withScenariosJoined(cases: Case[]): Case[] {
+  const spellings = new Map<string, string>();
+  return cases.map((testCase) => {
+    if (testCase.scenario === undefined) return testCase;
+    const key = testCase.scenario.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
+    if (!spellings.has(key)) spellings.set(key, testCase.scenario);
+    return { ...testCase, scenario: spellings.get(key) };
+  });
 }
 
 function distinct(cases: Case[], dir: string): Case[] {

@@ -2,12 +2,14 @@ import { z } from "zod";
 import { pattern, text, word } from "../config/fields.js";
 import { booleanOf } from "../io/table-cells.js";
 import { snakeCase } from "../io/table-columns.js";
+import { cut } from "../text/cut.js";
 import { asText, type Fields, isFields, unpacked } from "../traces/shape.js";
+import { isoDay } from "./day.js";
 
 /** People leave the quotes off a number that is meant as text. */
 const name = z.preprocess(
   (value) => (typeof value === "number" ? String(value) : value),
-  z.string().trim().min(1),
+  z.string().trim().normalize().min(1),
 );
 const names = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(name));
 
@@ -43,12 +45,13 @@ export const expectSchema = z.strictObject({
   forbidden_text: names.optional(),
 });
 
-/** Only a date with its year first is read: 01/02/2026 is two different days. */
-const day = z.preprocess((value) => {
-  const [, year, month, date] =
-    /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ].*)?$/.exec(asText(value).trim()) ?? [];
-  return year === undefined ? value : `${year}-${month?.padStart(2, "0")}-${date?.padStart(2, "0")}`;
-}, z.iso.date("expected a date with its year first, such as 2026-03-31"));
+const day = z.preprocess(
+  (value) => isoDay(asText(value)) ?? value,
+  z.iso.date({
+    error: ({ input }) =>
+      `found ${cut(JSON.stringify(input) ?? "", 40)}, and expected a date with its year first, such as 2026-03-31`,
+  }),
+);
 
 export const caseSchema = z.strictObject({
   id: name,

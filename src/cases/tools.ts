@@ -17,7 +17,10 @@ export async function readTools(file: string): Promise<ToolDefinition[]> {
     ? [parseYaml(text, file).value]
     : parseJsonValues(text, file).map(({ value }) => value);
   const tools = new Map<string, ToolDefinition>();
-  for (const [index, entry] of values.flatMap((value) => entriesIn(value, file)).entries()) {
+  for (const [index, entry] of entriesIn(
+    values.length === 1 ? values[0] : values.flatMap((value) => toolEntries(value) ?? [value]),
+    file,
+  ).entries()) {
     const tool = checkedTool(entry, index, file);
     if (tools.has(tool.name)) {
       throw new InputError(`The tool ${JSON.stringify(tool.name)} is defined twice.`, "Remove one.", {

@@ -25,11 +25,12 @@ function unreadable(row: Row, column: string, fault: string, mend: string): Inpu
   return new InputError(`"${column}" is ${value}, which ${fault}.`, mend, row.place);
 }
 
+/** In one Unicode form, so that an id from macOS is the same id from anywhere else. */
 export function cellText(row: Row, column: string): string | undefined {
   const value = Object.hasOwn(row.values, column) ? row.values[column] : undefined;
   if (value === undefined || value === null) return undefined;
   if (typeof value === "object") throw unreadable(row, column, "is not a single value", "Write one value.");
-  return String(value).trim() || undefined;
+  return String(value).trim().normalize() || undefined;
 }
 
 export function cellBoolean(row: Row, column: string): boolean | undefined {

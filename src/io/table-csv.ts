@@ -1,4 +1,4 @@
-import { CsvError, parse } from "csv-parse/sync";
+import { CsvError, type Options, parse } from "csv-parse/sync";
 import { InputError } from "../errors.js";
 import { count } from "../text/phrases.js";
 import type { Row, Table, TableOptions } from "./table.js";
@@ -22,9 +22,11 @@ export function parseCsv(saved: string, file: string, options: TableOptions): Ta
   const columns = header.columns.filter((column) => column !== "");
   const records = split(text, header.separator, file);
   const headings = records[header.index] as string[];
+  const broken = runaway(records, text, header.separator);
   const rows: Row[] = [];
   let line = 1;
   for (const [index, cells] of records.entries()) {
+    if (cells === broken) throw unclosed({ file, line });
     if (index === header.index) requireDistinct(columns, { file, line });
     // Files that were joined end to end repeat their header.
     const isData = index > header.index && !cells.every((cell, at) => cell === headings[at]);
@@ -38,14 +40,20 @@ function isBlank(cell: string): boolean {
   return cell.trim() === "";
 }
 
+function dialect(delimiter: string): Options {
+  return {
+    delimiter,
+    record_delimiter: "\n",
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: delimiter !== "\t",
+  };
+}
+
 function split(text: string, separator: string, file: string, most?: number): string[][] {
   try {
     return parse(text, {
-      delimiter: separator,
-      record_delimiter: "\n",
-      relax_column_count: true,
-      relax_quotes: true,
-      ltrim: separator !== "\t",
+      ...dialect(separator),
       skip_records_with_error: most !== undefined,
       to: most,
     });
@@ -53,9 +61,25 @@ function split(text: string, separator: string, file: string, most?: number): st
     if (!(error instanceof CsvError)) throw error;
     const read = split(text, separator, file, Number(error.records) + 1).slice(0, Number(error.records));
     const line = read.reduce((lines, cells) => lines + cells.join("").split("\n").length, 1);
-    const mend = 'Close the quote. Inside a quoted cell, write a quote twice: "".';
-    throw new InputError("A quoted cell is not closed properly.", mend, { file, line });
+    throw unclosed({ file, line });
   }
+}
+
+/** A quote that is never closed runs on to the next one, rows later, and the parser then keeps it in the cell. */
+function runaway(records: string[][], text: string, separator: string): string[] | undefined {
+  const suspect = records.find((cells) => cells.some((cell) => cell.startsWith('"') && cell.includes("\n")));
+  if (suspect === undefined) return undefined;
+  try {
+    parse(text, { ...dialect(separator), relax_quotes: false });
+    return undefined;
+  } catch {
+    return suspect;
+  }
+}
+
+function unclosed(place: Row["place"]): InputError {
+  const mend = 'Close the quote. Inside a quoted cell, write a quote twice: "".';
+  return new InputError("A quoted cell is not closed properly.", mend, place);
 }
 
 /** The first row that has the required columns, under the separator that gives it the most columns. */

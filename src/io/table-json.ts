@@ -2,6 +2,8 @@ import { InputError, type Place } from "../errors.js";
 import { type Fields, isFields } from "../traces/shape.js";
 import { parseJson } from "./read.js";
 
+const ID_KEY = /^(case[ _-]?)?id$/i;
+
 /** One value of a JSON or JSONL file, with the text that it was parsed from. */
 export interface JsonRecord {
   value: unknown;
@@ -9,7 +11,14 @@ export interface JsonRecord {
   place: Place;
 }
 
-export function parseJsonLines(text: string, file: string): JsonRecord[] {
+/** The records of a JSON or JSONL text. People also save one list under the ending `.jsonl`. */
+export function parseRecords(text: string, file: string, wrappers: readonly string[]): JsonRecord[] {
+  const isLines = !/\.json$/i.test(file) && !/^\s*\[/.test(text);
+  const records = isLines ? parseJsonLines(text, file) : parseJsonValues(text, file);
+  return records.length === 1 ? itemsOf(records[0] as JsonRecord, wrappers) : records;
+}
+
+function parseJsonLines(text: string, file: string): JsonRecord[] {
   return text.split(/\r\n|[\r\n]/).flatMap((line, index) => {
     const place = { file, line: index + 1 };
     return line.trim() === "" ? [] : [{ value: parseJson(line, place), text: line, place }];
@@ -84,14 +93,14 @@ export function numberAsWritten(value: number, key: string, text: string): strin
   return String(value);
 }
 
-/** A record's object, in which a number under one of `idKeys` has become the text that was written. */
-export function fieldsOf({ value, text, place }: JsonRecord, idKeys: readonly string[]): Fields {
+/** A record's object, in which a number that is an id has become the text that was written. */
+export function fieldsOf({ value, text, place }: JsonRecord): Fields {
   if (!isFields(value)) {
     throw new InputError("This is not a JSON object.", 'Write each record as {"name": value, ...}.', place);
   }
-  for (const key of idKeys) {
+  for (const key in value) {
     const id = value[key];
-    if (typeof id === "number") value[key] = numberAsWritten(id, key, text);
+    if (typeof id === "number" && ID_KEY.test(key)) value[key] = numberAsWritten(id, key, text);
   }
   return value;
 }

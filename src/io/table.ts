@@ -3,7 +3,7 @@ import { InputError, type Place } from "../errors.js";
 import { readText } from "./read.js";
 import { columnNames, requireColumns, requireDistinct } from "./table-columns.js";
 import { parseCsv } from "./table-csv.js";
-import { fieldsOf, itemsOf, type JsonRecord, parseJsonLines, parseJsonValues } from "./table-json.js";
+import { fieldsOf, type JsonRecord, parseRecords } from "./table-json.js";
 
 export interface Row {
   /** By column. Read them with table-cells.ts: a CSV's are all text. */
@@ -24,7 +24,6 @@ export interface TableOptions {
 }
 
 const WRAPPERS = ["rows", "results", "data", "records"];
-const ID_KEYS = ["case_id", "id"];
 
 /** A file's ending in lower case, without the dot. */
 export function endingOf(file: string): string {
@@ -40,18 +39,15 @@ export function refuseWorkbook(file: string): void {
 export async function readTable(file: string, options: TableOptions): Promise<Table> {
   refuseWorkbook(file);
   const text = await readText(file);
-  const ending = endingOf(file);
-  if (ending === "jsonl" || ending === "ndjson") return tableOf(parseJsonLines(text, file), file, options);
-  if (ending !== "json") return parseCsv(text, file, options);
-  const values = parseJsonValues(text, file);
-  return tableOf(values.length === 1 ? itemsOf(values[0] as JsonRecord, WRAPPERS) : values, file, options);
+  if (!["json", "jsonl", "ndjson"].includes(endingOf(file))) return parseCsv(text, file, options);
+  return tableOf(parseRecords(text, file, WRAPPERS), file, options);
 }
 
 function tableOf(records: JsonRecord[], file: string, options: TableOptions): Table {
   // Rows nearly always share their keys, so each list of keys is named once.
   const layouts = new Map<string, string[]>();
   const rows = records.map((record): Row => {
-    const fields = fieldsOf(record, ID_KEYS);
+    const fields = fieldsOf(record);
     const keys = Object.keys(fields);
     const layout = JSON.stringify(keys);
     let names = layouts.get(layout);

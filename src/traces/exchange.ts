@@ -19,19 +19,28 @@ export function conversationIn(record: Fields): Message[] | undefined {
     const messages = [...systemIn(record), ...readMessages(messageList(listed))];
     // Calls that are listed beside messages which hold calls are a summary of those.
     const hasCalls = messages.some(({ parts }) => parts.some(({ kind }) => kind === "call"));
-    return joined(
-      messages,
-      replyIn(record) ?? plainReply(hasCalls ? { output: record.output } : record) ?? [],
-    );
+    const { output, response } = record;
+    const reply = replyIn(record) ?? plainReply(hasCalls ? { output, response } : record);
+    return joined(messages, reply ?? noReply(record, messages));
   }
-  const reply = replyIn(record) ?? plainReply(record);
+  const found = replyIn(record) ?? plainReply(record);
   const asked = record.request ?? record.input ?? record.inputs ?? record.contents ?? record.prompt;
-  if (reply === undefined && !holdsMessages(asked)) return undefined;
+  if (found === undefined && !holdsMessages(asked)) return undefined;
   const prompt = promptIn(asked);
-  if (prompt[0]?.role === "system") return joined(prompt, reply ?? []);
+  const reply = found ?? noReply(record, prompt);
+  if (prompt[0]?.role === "system") return joined(prompt, reply);
   // A response of the Responses API repeats its instructions.
   const [system] = [...systemIn(record), ...systemIn(asFields(record.response))];
-  return joined(system ? [system, ...prompt] : prompt, reply ?? []);
+  return joined(system ? [system, ...prompt] : prompt, reply);
+}
+
+/** A response that is not understood must not read as an agent that gave none. */
+function noReply({ response, error, crash }: Fields, prompt: Message[]): Message[] {
+  const hasFailed = Boolean(error || crash || asFields(response).error);
+  if (!response || typeof response !== "object" || hasFailed || prompt.at(-1)?.role === "assistant")
+    return [];
+  const problem = `The response is not understood: found ${describeShape(response)}.`;
+  throw new InputError(problem, 'Record the provider\'s whole response, or put the answer in "output".');
 }
 
 export function isMessageList(value: unknown): boolean {
@@ -101,7 +110,9 @@ function ownReply(record: Fields): unknown[] | undefined {
 
 function innerReply(value: unknown): unknown[] | undefined {
   const messages = asMessages(value);
-  if (messages || !isFields(value)) return messages;
+  if (messages) return messages;
+  const isContent = asList(value).length > 0 && asList(value).every(isKnownPart);
+  if (!isFields(value)) return isContent ? [{ role: "assistant", content: value }] : undefined;
   const inner = value.messages ?? value.response ?? value.output ?? value.body;
   return ownReply(value) ?? innerReply(inner ?? (isMessage(value.message) ? value.message : undefined));
 }

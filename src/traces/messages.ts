@@ -32,8 +32,9 @@ function roleOf({ role }: Fields): Message["role"] | undefined {
 export function isMessage(value: unknown): boolean {
   if (!isFields(value)) return false;
   if (roleOf(value) !== undefined) return BODY_KEYS.some((key) => key in value);
-  const hasId = (value.call_id ?? value.callId ?? value.id) !== undefined;
-  return fromLangChain(value) !== undefined || isPydanticMessage(value) || (isResponsesItem(value) && hasId);
+  if (isResponsesItem(value))
+    return (value.call_id ?? value.callId ?? value.id ?? value.arguments) !== undefined;
+  return fromLangChain(value) !== undefined || isPydanticMessage(value);
 }
 
 export function readMessages(values: readonly unknown[]): Message[] {
@@ -87,8 +88,12 @@ function unknownRole(role: unknown, value: unknown): InputError {
 
 /** LangChain lists again the calls that a provider put in the content, and each was made once. */
 function withListedCalls(parts: Part[], message: Fields): Part[] {
-  const listed = listedCalls(message);
-  return listed.length === 0 ? parts : [...parts.filter((part) => part.kind !== "call"), ...listed];
+  // The AI SDK's `toolInvocations` repeats `parts`, which alone has the order.
+  const listed = message.parts && message.toolInvocations ? [] : listedCalls(message);
+  if (listed.length === 0) return parts;
+  const isListed = (part: Part): boolean =>
+    part.kind === "call" && listed.some(({ call }) => call.name === part.call.name);
+  return [...parts.filter((part) => !isListed(part)), ...listed];
 }
 
 const RESULT_TYPES = new Set<unknown>([
@@ -105,7 +110,12 @@ function resultsIn(message: Fields): Part[] {
     RESULT_TYPES.has(part.type) ||
     Boolean(part.function_response ?? part.functionResponse ?? part.toolResult);
   if (asList(content).map(asFields).some(isResult)) return contentParts(content);
-  const id = message.tool_call_id ?? message.toolCallId ?? message.call_id ?? message.tool_use_id;
+  const id =
+    message.tool_call_id ??
+    message.toolCallId ??
+    message.call_id ??
+    message.tool_use_id ??
+    asFields(message.additional_kwargs).tool_call_id;
   const name = message.name ?? message.tool_name;
   return [resultPart(id, name, content ?? message.error, isFlagged(message))];
 }

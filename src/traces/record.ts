@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import { booleanOf } from "../io/table-cells.js";
 import { conversationIn, isMessageList } from "./exchange.js";
-import { asFields, asText, describeShape, type Fields, isFields } from "./shape.js";
+import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "./shape.js";
 import { stepsOf } from "./steps.js";
 import { toolsIn } from "./tools.js";
 import type { Trace } from "./trace.js";
@@ -12,7 +12,7 @@ export type TraceBody = Omit<Trace, "case_id" | "trial" | "place">;
 
 const NOT_METADATA = new Set(
   `case_id trial outcome crash error usage model tools tiergate messages input inputs output outputs request
-  response choices candidates generations contents spans resourceSpans`.split(/\s+/),
+  response choices candidates generations contents spans resourceSpans system instructions`.split(/\s+/),
 );
 
 /** One record in any format of messages, or undefined if it holds no conversation, output or crash. */
@@ -61,9 +61,10 @@ export function outcomeOf(value: unknown): boolean | undefined {
 }
 
 function metadataIn(record: Fields): Fields {
-  const isSpread = isFields(record.metadata) || record.metadata === null;
+  const metadata = unpacked(record.metadata);
+  const isSpread = isFields(metadata) || metadata === null;
   const isOwn = (key: string): boolean =>
     !isMessageList(record[key]) && !NOT_METADATA.has(key) && !(isSpread && key === "metadata");
   const others = Object.keys(record).filter(isOwn);
-  return { ...asFields(record.metadata), ...Object.fromEntries(others.map((key) => [key, record[key]])) };
+  return { ...asFields(metadata), ...Object.fromEntries(others.map((key) => [key, record[key]])) };
 }

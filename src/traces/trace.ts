@@ -51,6 +51,8 @@ export interface Trace {
   model?: string;
   tools?: ToolDefinition[];
   metadata: Record<string, unknown>;
+  /** Set on a saved trace of trials that a run added because of how its first ones went. */
+  later?: true;
   /** Where a recorded trace was read from. */
   place?: Place;
 }

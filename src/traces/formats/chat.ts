@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.js";
-import { type CallPart, callPart, type PartReaders, textPart } from "../message.js";
+import { answeredCall, type CallPart, callPart, type PartReaders, textPart } from "../message.js";
 import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../shape.js";
 
 /** OpenAI's chat parts. Most other formats spell `text` alike, and GenAI spans keep it in `content`. */
@@ -10,12 +10,21 @@ export const chatParts: PartReaders = {
 
 /** The calls that a message lists beside its content: OpenAI's, its older `function_call`, and flat ones. */
 export function listedCalls(message: Fields): CallPart[] {
-  const listed = unpacked(message.tool_calls ?? message.toolCalls) || [];
+  const given =
+    message.tool_calls ??
+    message.toolCalls ??
+    message.toolInvocations ??
+    message.tool_call ??
+    message.function_calls ??
+    message.calls ??
+    asFields(message.additional_kwargs).tool_calls;
+  const listed = unpacked(given) || [];
   const calls = Array.isArray(listed) ? listed : [listed];
   const older = message.function_call ?? message.functionCall;
   return calls.length === 0 && isFields(older) ? [listedCall(older)] : calls.map(listedCall);
 }
 
+/** One call, with its result where the logger put that in the same object. */
 export function listedCall(call: unknown): CallPart {
   if (!isFields(call)) {
     const mend = 'Write it as {"id": ..., "function": {"name": ..., "arguments": ...}}.';
@@ -25,7 +34,9 @@ export function listedCall(call: unknown): CallPart {
   if (isFields(call.custom)) return callPart(id, call.custom.name, { input: asText(call.custom.input) });
   const inner = isFields(call.function) ? call.function : call;
   const name = inner.name ?? inner.toolName ?? inner.tool_name ?? inner.tool ?? inner.function;
-  return callPart(id, name, inner.arguments ?? inner.args ?? inner.input ?? inner.parameters);
+  const part = callPart(id, name, inner.arguments ?? inner.args ?? inner.input ?? inner.parameters);
+  const result = call.result ?? call.output ?? (call.error || undefined);
+  return result === undefined ? part : answeredCall(part, result, isFlagged(call));
 }
 
 /** Whether a tool's message is flagged as an error, in any of the ways that loggers do it. */

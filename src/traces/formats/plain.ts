@@ -1,16 +1,22 @@
 import { answeredCall, callPart, type Message, type Part, textPart } from "../message.js";
 import { asFields, asList, type Fields, isFields } from "../shape.js";
-import { isFlagged, listedCall } from "./chat.js";
+import { listedCall } from "./chat.js";
 
 /** An `output` that is no message: the agent's answer as text or an object, after any calls listed beside it. */
 export function plainReply(record: Fields): Message[] | undefined {
-  const output =
-    record.output === undefined && typeof record.response === "string" ? record.response : record.output;
+  const output = outputOf(record);
   const answer: Message = { role: "assistant", parts: [textPart(output)] };
   const calls = callsBeside(record).map((part): Message => ({ role: "assistant", parts: [part] }));
   const isSilent = output === undefined || output === null || output === "";
   if (output === undefined && calls.length === 0) return undefined;
   return isSilent ? calls : [...calls, answer];
+}
+
+/** LangSmith keeps a run's result in `outputs`, beside `inputs`, and under `output` in there if it is no object. */
+function outputOf({ output, inputs, outputs, response }: Fields): unknown {
+  if (output !== undefined) return output;
+  if (typeof response === "string") return response;
+  return inputs === undefined ? undefined : (asFields(outputs).output ?? outputs ?? undefined);
 }
 
 export function listsCalls(record: Fields): boolean {
@@ -19,13 +25,7 @@ export function listsCalls(record: Fields): boolean {
 
 function callsBeside(record: Fields): Part[] {
   if (!listsCalls(record)) return asList(record.intermediate_steps).map(intermediateStep);
-  return asList(record.tool_calls ?? record.toolCalls ?? record.calls).map((call) => {
-    const fields = asFields(call);
-    const result = fields.result ?? fields.output ?? fields.error ?? undefined;
-    return result === undefined
-      ? listedCall(call)
-      : answeredCall(listedCall(call), result, isFlagged(fields));
-  });
+  return asList(record.tool_calls ?? record.toolCalls ?? record.calls).map(listedCall);
 }
 
 /** LangChain's AgentExecutor gives pairs of an action and what came of it. */

@@ -2,9 +2,10 @@ import { InputError } from "../../errors.js";
 import { cut } from "../../text/cut.js";
 import { count, list } from "../../text/phrases.js";
 import { outcomeOf, type TraceBody } from "../record.js";
-import { asFields, asList, asName, unpacked, valueAt } from "../shape.js";
+import { asFields, asList, asName, asText, unpacked, valueAt } from "../shape.js";
 import { stepsOf } from "../steps.js";
 import { toolsIn } from "../tools.js";
+import type { Step } from "../trace.js";
 import { asAmount, total, usageFrom } from "../usage.js";
 import { attribute, unflattened } from "./attributes.js";
 import { conversationOf } from "./conversation.js";
@@ -32,11 +33,11 @@ export function spanField(nodes: SpanNode[], path: string): unknown {
   return undefined;
 }
 
-/** The trace that spans record, or undefined if they hold no message and no call. */
+/** The trace that spans record, or undefined if they hold none of what was said or done. */
 export function spansBody(nodes: SpanNode[]): TraceBody | undefined {
   const steps = stepsOf(conversationOf(nodes));
   const crash = nodes.findLast(({ ancestors, kind }) => ancestors.length === 0 && kind !== "tool")?.error;
-  if (steps.length === 0 && (crash === undefined || !nodes.some(isOfAgent))) return undefined;
+  if (!steps.some(hasContent) && (crash === undefined || !nodes.some(isOfAgent))) return undefined;
   const end = nodes.reduce((latest, node) => Math.max(latest, node.end), 0);
   const seconds = Math.round(end - (nodes[0]?.start ?? 0)) / 1000;
   const usage = usageFrom(summed(nodes, tokensOf), summed(nodes, costOf), end > 0 ? seconds : undefined);
@@ -51,13 +52,18 @@ export function spansBody(nodes: SpanNode[]): TraceBody | undefined {
   return body;
 }
 
+/** With the capture of content off, a tool's span still has its name, and would read as a call with no arguments. */
+function hasContent({ text, calls }: Step): boolean {
+  return text !== "" || calls.some(({ args, result }) => asText(args) !== "{}" || Boolean(result?.text));
+}
+
 export function isOfAgent({ kind }: SpanNode): boolean {
   return kind !== "other";
 }
 
 export function noConversation(spans: Span[]): InputError {
   const names = [...new Set(spans.map(({ name }) => JSON.stringify(cut(name, 40))))];
-  const problem = `Found ${count(spans.length, "span")} (${list(names, 4)}) with no messages and no tool calls.`;
+  const problem = `Found ${count(spans.length, "span")} (${list(names, 4)}) with no messages, arguments or results.`;
   return new InputError(
     problem,
     "Record GenAI or OpenInference spans, with the capture of content switched on.",

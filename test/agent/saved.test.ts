@@ -1,0 +1,92 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/bundle.js";
+import { tiergate } from "../support/cli.js";
+import { jsonl, workspace } from "../support/workspace.js";
+import { FORMATS, STEPS } from "../traces/conversation.js";
+import { tracesIn } from "../traces/read.js";
+import { open } from "./setup.js";
+
+const SAMPLE = join(ROOT, "test/fixtures/formats/saved-traces.v1.jsonl");
+const command = "echo >> runs; cat reply";
+const STATED = {
+  outcome: false,
+  usage: { tokens: 300, cost: 0.01, seconds: 2 },
+  model: "m",
+  metadata: { team: "a" },
+};
+const tools = [{ name: "book", parameters: { type: "object" } }];
+const TRACE = { case_id: "case-1", trial: 0, steps: STEPS, ...STATED, tools };
+
+function folder(files = {}) {
+  const dir = workspace({
+    runs: "",
+    reply: JSON.stringify({ ...FORMATS.Anthropic, ...STATED, tools }),
+    ...files,
+  });
+  const saveTo = join(dir, "saved.jsonl");
+  return {
+    dir,
+    saveTo,
+    runs: () => readFileSync(join(dir, "runs"), "utf8").length,
+    start: (options, config) => open({ command, ...config }, { dir, saveTo, ...options }),
+  };
+}
+
+test("a trace is saved as it finishes, in the format of the sample", async () => {
+  const { start, saveTo } = folder();
+  await (await start()).run();
+  expect(JSON.parse(readFileSync(saveTo, "utf8"))).toEqual(JSON.parse(readFileSync(SAMPLE, "utf8")));
+});
+
+test("the sample of version 1 opens whole, as recorded traces and to resume", async () => {
+  expect(await tracesIn(SAMPLE)).toEqual([{ ...TRACE, place: { file: SAMPLE, line: 1 } }]);
+  const { start, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
+  expect([await (await start({ resume: true })).run(), runs()]).toEqual([TRACE, 0]);
+});
+
+test("resuming runs only what is missing, even after a line was torn", async () => {
+  const { start, saveTo, runs } = folder();
+  await (await start()).run();
+  appendFileSync(saveTo, '{"case_id": "case-1", "trial": 1, "mess');
+  const { run } = await start({ resume: true });
+  await Promise.all([run({}, 0), run({}, 1)]);
+  expect([runs(), (await tracesIn(saveTo)).map(({ trial }) => trial)]).toEqual([2, [0, 1]]);
+});
+
+test.each([
+  ["the case has changed", { resume: true }, {}, { input: "Other" }],
+  ["the agent's version has changed", { resume: true }, { version: "2" }, {}],
+  ["resuming was not asked for", {}, {}, {}],
+])("a saved trace is replaced where %s", async (_, options, config, change) => {
+  const { start, saveTo, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
+  await (await start(options, config)).run(change);
+  expect([runs(), (await tracesIn(saveTo)).length]).toEqual([1, 1]);
+});
+
+test("traces that a newer version saved are not resumed", async () => {
+  const { start } = folder({ "saved.jsonl": jsonl([{ tiergate: { version: 2 } }]) });
+  await expect(start({ resume: true })).rejects.toThrow("A newer version");
+});
+
+test("no secret is saved", async () => {
+  const { start, saveTo } = folder({ reply: "The key is sk-0123456789abcdef" });
+  await (await start({ env: { MY_API_KEY: "sk-0123456789abcdef" } })).run();
+  expect(readFileSync(saveTo, "utf8")).toMatch(/The key is (?!sk-0)/);
+});
+
+test("a run can be resumed, or judged again, without running the agent", async () => {
+  const { dir: cwd, runs } = folder({
+    "tiergate.yml": `cases: c.jsonl\nagent: {command: "${command}"}`,
+    reply: "Paris is warmer.",
+    "c.jsonl": jsonl(["warmer", "colder"].map((id) => ({ id, input: "Hi", expect: { contains: [id] } }))),
+  });
+  const run = async (...flags) => (await tiergate(["run", "--json", ...flags], { cwd })).json.counts;
+  const counts = { pass: 1, reject: 1, defer: 0, error: 0 };
+  expect(await run()).toEqual(counts);
+  expect(await run("--resume")).toEqual(counts);
+  expect(await run("--traces", ".tiergate/run/traces.jsonl")).toEqual(counts);
+  expect(await run("--traces", ".tiergate/run/traces.jsonl")).toEqual(counts);
+  expect(runs()).toBe(2);
+});

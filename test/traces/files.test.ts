@@ -1,0 +1,121 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { LIMITS } from "../../src/limits.js";
+import { says } from "../support/builders.js";
+import { jsonl, workspace } from "../support/workspace.js";
+import { readFile, readOne, readRecords, tracesIn } from "./read.js";
+
+const RECORDS = [
+  { case_id: "a", output: "北京" },
+  { case_id: "b", output: "Yes" },
+];
+
+test.each([
+  ["t.jsonl", `\uFEFF${jsonl(RECORDS).replaceAll("\n", "\r\n\r\n")}`],
+  ["t.log", jsonl(RECORDS).trim()],
+  ["t.JSON", JSON.stringify(RECORDS, null, 2)],
+  ["t.json", JSON.stringify({ traces: RECORDS })],
+  ["t.json", RECORDS.map((record) => JSON.stringify(record, null, 2)).join("\n")],
+])("%s may hold %j", async (name, text) => {
+  expect(await readFile(name, text)).toMatchObject([
+    { case_id: "a", trial: 0, steps: [says("北京")] },
+    { case_id: "b", trial: 0, steps: [says("Yes")] },
+  ]);
+});
+
+test("an error names the line of its trace, in JSON too", async () => {
+  const text = `[\n${JSON.stringify(RECORDS[0])},\n{"case_id": "b"}\n]`;
+  await expect(readFile("t.json", text)).rejects.toThrow("t.json:3: This is not a trace");
+  await expect(readFile("t.jsonl", `${jsonl(RECORDS)}{"case_id"`)).rejects.toThrow(
+    "t.jsonl:3: This is not valid JSON",
+  );
+});
+
+test.each([
+  ['"case_id": "007"', "case_id", "007"],
+  ['"case_id": "e\u0301"', "case_id", "é"],
+  ['"case_id": 1.10', "case_id", "1.10"],
+  ['"case_id": 1234567890123456789', "case_id", "1234567890123456789"],
+  ['"metadata": {"case_id": "a"}', "case_id", "a"],
+  ['"info": {"task": {"id": 7}}', "info.task.id", "7"],
+  ['"x": 1', "$file", "refund-1"],
+])("with %s and the setting %s, the case is %s", async (fields, case_id, id) => {
+  expect(await readFile("refund-1.jsonl", `{${fields}, "output": ""}`, { case_id })).toMatchObject([
+    { case_id: id },
+  ]);
+});
+
+test("only a production trace needs no case id", async () => {
+  const records = [{ id: "r1", output: "" }, { output: "" }];
+  await expect(readRecords(records)).rejects.toThrow("set agent.case_id");
+  const traces = await readRecords(records, {}, { production: true });
+  expect(traces.map(({ case_id }) => case_id)).toEqual(["r1", "traces.jsonl:2"]);
+});
+
+describe("trials", () => {
+  const lines = (...trials) => jsonl(trials.map((trial) => ({ ...RECORDS[0], trial })));
+
+  test("are numbered where they are left out, or where another file has taken the number", async () => {
+    const dir = workspace({ "a.jsonl": lines("2", undefined), "b.jsonl": lines(0, 2) });
+    const traces = await tracesIn([join(dir, "a.jsonl"), join(dir, "b.jsonl")]);
+    expect(traces.map(({ trial }) => trial)).toEqual([2, 0, 1, 3]);
+  });
+
+  test("may not be stated twice in a file, or be anything but whole numbers", async () => {
+    await expect(readFile("t.jsonl", lines(0, 0))).rejects.toThrow(
+      ':2: Trial 0 of case "a" is already in this file, line 1',
+    );
+    await expect(readFile("t.jsonl", lines(-1))).rejects.toThrow("not a whole number");
+  });
+});
+
+test("a trace keeps its outcome, usage, model and tools, and unknown fields as metadata", async () => {
+  const trace = await readOne({
+    output: "Yes",
+    outcome: "FALSE",
+    usage: { input_tokens: 5, output_tokens: 2, cache_read_input_tokens: 10, cost: 0.25 },
+    latency_ms: 1500,
+    model: "m",
+    tools: [{ name: "refund", input_schema: { type: "object" } }],
+    metadata: '{"team": "a"}',
+  });
+  expect(trace).toMatchObject({
+    outcome: false,
+    usage: { tokens: 17, cost: 0.25, seconds: 1.5 },
+    model: "m",
+  });
+  expect(trace.tools).toEqual([{ name: "refund", parameters: { type: "object" } }]);
+  expect(trace.metadata).toEqual({ team: "a", latency_ms: 1500 });
+});
+
+test.each([
+  [{ error: "Timed out" }, "Timed out"],
+  [
+    { request: { messages: [{ role: "user", content: "Hi" }] }, response: { error: { message: "Busy" } } },
+    "Busy",
+  ],
+  [{ output: "Yes", error: null }, undefined],
+  [{ output: "Yes", error: {} }, undefined],
+])("the crash of %j is %s", async (record, crash) => {
+  expect((await readOne(record)).crash).toBe(crash);
+});
+
+describe("past a limit", () => {
+  const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
+
+  test("of size, a trace is refused", async () => {
+    const line = JSON.stringify({ case_id: "a", output: "x".repeat(LIMITS.traceBytes) });
+    await expect(readFile("t.jsonl", line)).rejects.toThrow("t.jsonl:1: The line is over the limit of 32 MB");
+  });
+
+  test.each(["t.jsonl", "t.json"])("of nesting, %s is refused", async (name) => {
+    await expect(readFile(name, `{"case_id": "a", "output": ${nested(100_000)}}`)).rejects.toThrow(
+      "nests over 200",
+    );
+  });
+
+  test("of nesting, arguments are the agent's fault", async () => {
+    const { steps } = await readOne({ tool_calls: [{ name: "a", arguments: nested(100_000) }] });
+    expect(steps[0].calls[0].args_error).toContain("nest over 200");
+  });
+});

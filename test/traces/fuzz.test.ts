@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readReply } from "../../src/agent/reply.js";
+import { parseJsonValues } from "../../src/io/table-json.js";
+import { TraceReader } from "../../src/traces/read.js";
+import { toChatRecord } from "../../src/traces/write.js";
+import { ROOT } from "../support/bundle.js";
+import { fuzz, mutatedTexts, mutatedValues } from "../support/fuzz.js";
+import { jsonl, workspace, writeFiles } from "../support/workspace.js";
+import { FORMATS } from "./conversation.js";
+import { tracesIn } from "./read.js";
+
+const folder = join(ROOT, "test/fixtures/traces");
+const recorded = readdirSync(folder).map((name) =>
+  parseJsonValues(readFileSync(join(folder, name), "utf8"), name).map(({ value }) => value),
+);
+const written = [
+  ...Object.values(FORMATS),
+  { output: "Done", tool_calls: [{ name: "a", args: {}, result: "ok" }], outcome: true, error: null },
+  { output: "Done", intermediate_steps: [[{ tool: "a", tool_input: "x" }, "ok"]], usage: { tokens: 1 } },
+].map((record) => ({ case_id: "a", trial: 0, ...record }));
+
+function bodiesOf(value) {
+  const reader = new TraceReader();
+  return [...reader.read({ value, text: "", place: { file: "t.json" } }), ...reader.end()].map(
+    ({ body }) => body,
+  );
+}
+
+test("a changed record is refused, or gives steps that can be saved and read back", { timeout: 0 }, () =>
+  fuzz("trace records", mutatedValues([...written, ...recorded]), (value) => {
+    for (const body of bodiesOf(value)) {
+      const saved = JSON.stringify(toChatRecord({ case_id: "a", trial: 0, ...body }));
+      expect(() => bodiesOf(JSON.parse(saved))).not.toThrow();
+      const [again] = bodiesOf(JSON.parse(saved));
+      expect(again.steps).toEqual(JSON.parse(JSON.stringify(body.steps)));
+    }
+  }),
+);
+
+test.for(["t.jsonl", "t.json"])("a damaged %s is read or refused", { timeout: 0 }, (name) => {
+  const dir = workspace();
+  return fuzz(
+    name,
+    mutatedTexts(written.map((record) => jsonl([record, { ...record, trial: 1 }]))),
+    (text) => {
+      writeFiles(dir, { [name]: text });
+      return tracesIn(join(dir, name));
+    },
+  );
+});
+
+test("a damaged reply of an agent is read or refused", { timeout: 0 }, () => {
+  const replies = written.flatMap((record) => [
+    JSON.stringify(record),
+    `Start\n${JSON.stringify(record, null, 1)}`,
+  ]);
+  return fuzz("replies", mutatedTexts(replies), (text) => readReply({ text }, "a"));
+});
