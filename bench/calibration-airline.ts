@@ -23,6 +23,7 @@ import type { Thresholds } from "../src/record/record.js";
 import { columns } from "../src/report/columns.js";
 import { createRules } from "../src/tiers/rules/index.js";
 import { createVerifier } from "../src/tiers/verify/index.js";
+import { dataFolder } from "./data.js";
 
 interface Recorded {
   traces: string;
@@ -119,7 +120,7 @@ function row(name: string, runs: Run[], thresholdsFor: (others: Run[]) => Thresh
 }
 
 async function measure(data: string): Promise<void> {
-  const project = await loadProject(undefined, join(data, "airline"));
+  const project = await loadProject(undefined, data);
   const configured = project.config.thresholds;
   for (const withExpectations of [true, false]) {
     const runs = await evaluate(project, withExpectations);
@@ -136,5 +137,4 @@ async function measure(data: string): Promise<void> {
   }
 }
 
-if (process.env.TIERGATE_DATA) await measure(process.env.TIERGATE_DATA);
-else console.log("Skipped: TIERGATE_DATA does not name the folder of public data.");
+await measure(dataFolder("airline"));

@@ -8,12 +8,11 @@ import { sampleOfRun } from "../src/flywheel/calibration/from-run.js";
 import { pool, type Scored } from "../src/flywheel/calibration/sample.js";
 import { type Pair, quadraticKappa } from "../src/stats/kappa.js";
 import { seeded } from "../src/stats/random.js";
+import { atLeast, atMost, percent } from "./simulation-targets.js";
 
 const RUNS = 2000;
 const TARGET = 0.1;
 const THRESHOLDS = { accept: 0.7, reject: 0.2, coverage: 0, band: 0 };
-/** Two standard errors of a rate of 5% over that many runs. */
-const NOISE = 2 * Math.sqrt((0.05 * 0.95) / RUNS);
 
 const random = seeded(1);
 
@@ -66,13 +65,6 @@ function rateOf(happens: () => boolean): number {
   return Array.from({ length: RUNS }, happens).filter(Boolean).length / RUNS;
 }
 
-function report(met: boolean, line: string): void {
-  console.log(`${met ? "ok    " : "MISSED"} ${line}`);
-  if (!met) process.exitCode = 1;
-}
-
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-
 for (const design of DESIGNS) {
   let found = 0;
   const missed = rateOf(() => {
@@ -81,10 +73,9 @@ for (const design of DESIGNS) {
     found += Number(threshold !== null);
     return threshold !== null && 1 - threshold > TARGET;
   });
-  report(
-    missed <= 0.05 + NOISE,
-    `${JSON.stringify(design)}: target missed in ${percent(missed)}, threshold found in ${percent(found / RUNS)}`,
-  );
+  const { cases, trials, alike, audit } = design;
+  const name = `${cases} cases × ${trials}, alike ${alike}, audit ${audit}`;
+  atMost(`${name} (a threshold in ${percent(found / RUNS)}): target missed`, missed, 0.05);
 }
 
 const sized = (cases: number): Scored[] => drawRun({ cases, trials: 4, alike: 1, audit: 1 });
@@ -96,10 +87,8 @@ const drifts = (shift: number): boolean => {
   return drift({ distribution: distributionOf(sized(200)) } as Calibration, now, 0.02) !== undefined;
 };
 const [falseAlarms, caught] = [rateOf(() => drifts(0)), rateOf(() => drifts(0.15))];
-report(
-  falseAlarms <= 0.01 + NOISE / 2,
-  `drift, 100 cases against 200: ${percent(falseAlarms)} false alarms, ${percent(caught)} of falls by 0.15 caught`,
-);
+atMost("Drift, 100 cases against 200: false alarms", falseAlarms, 0.01);
+atLeast("Drift: falls by 0.15 caught", caught, 0.95);
 
 /** A rater who copies the other with some chance, and otherwise rates at random, has that chance as kappa. */
 function drawPair(kappa: number): Pair {
@@ -113,8 +102,5 @@ for (const cases of [30, 100]) {
     const { interval } = quadraticKappa(Array.from({ length: cases }, () => Array(2).fill(drawPair(0.7))));
     return interval !== null && interval.low <= 0.7 && 0.7 <= interval.high;
   });
-  report(
-    covered >= 0.9,
-    `kappa's interval, ${cases} cases of 2 like trials: covers 0.7 in ${percent(covered)}`,
-  );
+  atLeast(`Kappa's interval, ${cases} cases of 2 like trials: covers the true 0.7`, covered, 0.9);
 }

@@ -45,7 +45,7 @@ function evidenceLine({ evidence }: CalibrateResult): Line {
   const vetoed = `${fixed(critical.good)} good and ${fixed(critical.bad)} bad`;
   return [
     `From ${size} (${fixed(good)} good, ${fixed(bad)} bad) in ${list(inputs, 3)}.`,
-    weighted ? " Some were sampled, so the tables below are estimates." : "",
+    weighted ? " Some were sampled: the tables are estimates, and the bounds go by the thinnest sample." : "",
     critical.good + critical.bad > 0 ? ` Not counted: ${vetoed} that a critical signal rejected.` : "",
   ];
 }

@@ -31,13 +31,18 @@ export interface PageAssets {
   script: string;
 }
 
+/**
+ * For the figures and the cases, which get what the figures leave. Every table, the banner and the filters are
+ * capped in rows and characters, and the last two fit in the rest of 10 MB.
+ */
+const BODY_BYTES = 8_500_000;
 const MOST_SENTENCES = 20;
 const LONGEST_TITLE = 120;
 
 interface Part {
   id: string;
   title: string;
-  content: Content;
+  content: Markup;
 }
 
 /** A browser hashes an element's text after turning CRLF into LF, and a checkout may have done the reverse. */
@@ -57,7 +62,7 @@ ${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}
 ${sections.map(sectionHtml)}${shortcuts}${sectionHtml(notes(result, MOST_SENTENCES))}</header>`;
 }
 
-function parts(record: RunRecord, cases: Content): Part[] {
+function figures(record: RunRecord): Part[] {
   const { result } = record;
   const risk = riskDetail(result).blocks;
   const charts = [funnel(result), histogram(record), trend(record), judgeAgainstPeople(result)];
@@ -67,16 +72,17 @@ function parts(record: RunRecord, cases: Content): Part[] {
     card("Provenance", provenance(result).map(blockHtml)),
   ];
   return [
-    { id: "changes", title: "Changes", content: [deltas(result), heatMaps(record.decisions)] },
-    { id: "evidence", title: "Evidence", content: evidence },
-    { id: "cases", title: "Cases", content: cases },
+    { id: "changes", title: "Changes", content: html`${deltas(result)}${heatMaps(record.decisions)}` },
+    { id: "evidence", title: "Evidence", content: html`${evidence}` },
   ];
 }
 
 /** `report.html`: one file that loads nothing, and is whole without its script. */
 export function renderHtml(record: RunRecord, assets: PageAssets): string {
-  const { list, shortcuts } = caseList(record);
-  const body = parts(record, list);
+  const above = figures(record);
+  const used = above.reduce((sum, { content }) => sum + Buffer.byteLength(content.source), 0);
+  const { list, shortcuts } = caseList(record, BODY_BYTES - used);
+  const body = [...above, { id: "cases", title: "Cases", content: html`${list}` }];
   return html`<!doctype html>
 <html lang="en">
 <head>

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { says } from "../support/builders.js";
 import { pageOf } from "./page.js";
-import { blocked, decided, record, saying, signal, transcript } from "./records.js";
+import { blocked, decided, metric, record, saying, signal, transcript } from "./records.js";
 
 const textOf = (markup) => markup.replace(/<[^>]*>/g, " ").replace(/\s+/g, " ");
 const cardOf = (run, title) =>
@@ -83,7 +83,10 @@ it("lists broken cases first, and says how many cases and transcripts it left ou
 it("stays under 10 MB when every text is long and swells when escaped", () => {
   const long = '"'.repeat(5000);
   const run = blocked(1500, { notes: Array(500).fill(long), warnings: Array(500).fill(long) });
-  for (const trace of run.decisions) trace.signals = [signal({ detail: long })];
+  for (const [at, trace] of run.decisions.entries()) {
+    Object.assign(trace, { scenario: at + long, signals: [signal({ detail: long })] });
+    run.result.metrics.push(metric(["scenario", "tool", "measure"][at % 3], at + long, 0.9, 0.5));
+  }
   run.transcripts = run.transcripts.map(({ case_id }) =>
     transcript(case_id, { steps: Array(50).fill(says(long)) }),
   );

@@ -92,7 +92,7 @@ function faultOf(open: Entry[], routes: Route[]): string | undefined {
     return "no trace in it has a confidence from L2. Thresholds are fitted to a judge's scores, on traces that no critical signal rejected.";
   }
   const mend =
-    "Label the run's whole queue, give its stage an `audit`, or use a baseline or a release run with L3.";
+    "Use a baseline or a release run with L3, give the stage an `audit`, or raise `review.shares.random` and label the run's queue.";
   if (!open.some(({ known }) => known)) return `none of its traces has a label or a finding from L3. ${mend}`;
   const passesUnseen = routes.some(({ decision, unknown }) => decision === "pass" && unknown.length > 0);
   return passesUnseen || routes.every(({ verified }) => verified.length === 0)

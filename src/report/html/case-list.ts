@@ -12,14 +12,13 @@ import { type CaseRow, caseRows, isFailed, STATUS_TONES } from "./case-rows.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { evidenceHtml, traceHtml } from "./trace.js";
 
-const MB = 1_000_000;
-
-/** With the rest of the page, whose tables are all capped, these keep the file under 10 MB. */
-const PAGE_CAPS = { cases: 1000, trials: 12, caseBytes: 7 * MB, transcriptBytes: 4 * MB };
+const PAGE_CAPS = { cases: 1000, trials: 12, transcriptBytes: 4_000_000 };
 
 const LONGEST_NAME = 200;
 const LONGEST_GIST = 240;
 const MOST_SHORTCUTS = 12;
+/** A longer menu is no use, and the search finds a scenario too. */
+const MOST_SCENARIOS = 100;
 
 /** Hands out transcripts until the first that would pass the cap, so that none is made only to be dropped. */
 class Evidence {
@@ -83,6 +82,7 @@ function choice(name: string, label: string, all: string, values: string[]): Mar
 /** Hidden until the script runs, since it does nothing without it. */
 function filters(rows: CaseRow[]): Markup {
   const scenarios = rows.flatMap(({ scenario }) => (scenario ? [cut(scenario, LONGEST_NAME)] : [])).sort();
+  const hasMenu = scenarios.length > 0 && new Set(scenarios).size <= MOST_SCENARIOS;
   return html`<form id="filters" role="search" hidden>
 <input type="search" name="search" aria-label="Search the cases" placeholder="Search ids, signals and transcripts ( / )" autocomplete="off">
 ${choice(
@@ -91,7 +91,7 @@ ${choice(
   "Any status",
   rows.map(({ status }) => status),
 )}
-${scenarios.length > 0 && choice("scenario", "Scenario", "Any scenario", scenarios)}
+${hasMenu && choice("scenario", "Scenario", "Any scenario", scenarios)}
 <output name="shown" class="aside"></output></form>`;
 }
 
@@ -120,12 +120,13 @@ function shortcuts(rows: CaseRow[]): Content {
   );
 }
 
-export function caseList(record: RunRecord): { list: Content; shortcuts: Content } {
+/** The cases themselves take at most `bytes`. */
+export function caseList(record: RunRecord, bytes: number): { list: Content; shortcuts: Content } {
   const rows = caseRows(record);
   if (rows.length === 0) return { list: aside("This run has no cases."), shortcuts: null };
   const evidence = new Evidence(record.transcripts);
   const drawn: Markup[] = [];
-  let room = PAGE_CAPS.caseBytes;
+  let room = bytes;
   let transcripts = 0;
   for (const row of rows.slice(0, PAGE_CAPS.cases)) {
     const markup = caseHtml(row, drawn.length, evidence);

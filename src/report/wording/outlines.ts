@@ -4,7 +4,7 @@ import type { Outline, Section } from "../outline.js";
 import { caseSections, unevaluated } from "./cases.js";
 import { dollars } from "./figures.js";
 import { metricGroups, metricSection } from "./metrics.js";
-import { riskDetail, riskLine } from "./risk.js";
+import { missedDrop, riskDetail, riskLine } from "./risk.js";
 import { confirming, funnelTable, judgeStanding, provenance, spending } from "./run.js";
 import {
   casesRun,
@@ -79,7 +79,7 @@ export function gateOutline(result: GateResult, most: number): Outline {
   return {
     tone: verdictTone(result),
     headline: headline(result),
-    lead: [[casesRun(result)], [riskLine(result)]],
+    lead: [[casesRun(result)], [missedDrop(result)]],
     sections: openFirst([
       ...figures.slice(0, 1),
       ...nextSteps(result, most),

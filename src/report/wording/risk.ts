@@ -53,10 +53,11 @@ function letThrough(risk: FalsePass): string {
   }
 }
 
-function missedDrop({ verdict, false_pass: { missed_drop } }: GateResult): string {
+/** It is of the primary metric, which need not be the one that a block's headline names. */
+export function missedDrop({ verdict, false_pass: { missed_drop } }: GateResult): string {
   if (missed_drop === null) return "With no comparison, a drop of any size could be missed.";
-  if (missed_drop <= 0) return "The interval rules out any drop.";
-  if (verdict === "block") return `The drop could be as large as ${points(missed_drop)}.`;
+  if (missed_drop <= 0) return "Overall, the interval rules out any drop.";
+  if (verdict === "block") return `Overall, the drop could be as large as ${points(missed_drop)}.`;
   return `A drop of up to ${points(missed_drop)} could have been missed.`;
 }
 
