@@ -1,6 +1,6 @@
-// Records test/fixtures/traces/ from the real packages. See README.md beside this file.
+// Records test/fixtures/traces/ from the real packages. docs/cases-and-traces.md has the commands.
 import { execFile } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
@@ -18,7 +18,8 @@ import * as openai from "openai";
 import { z } from "zod";
 import { startModel } from "./model.mjs";
 
-const [out, python] = process.argv.slice(2);
+const [out = "out", python = ".venv/bin/python"] = process.argv.slice(2);
+mkdirSync(out, { recursive: true });
 const { url, exported, server } = await startModel();
 const save = (name, lines) => writeFileSync(join(out, name), `${lines.join("\n")}\n`);
 
