@@ -3,7 +3,7 @@ import { json } from "node:stream/consumers";
 import { DAYS, EVENTS, WEATHER } from "./world.js";
 
 const { case: testCase, answer, calls } = await json(process.stdin);
-const { city, day, calendar_change = 0 } = testCase.truth;
+const { city, day, calendar_change = 0 } = testCase.truth ?? {};
 
 function problem() {
   const rain = WEATHER[city]?.rain[DAYS.indexOf(day)];
@@ -16,7 +16,8 @@ function problem() {
 
   const worked = (tool) => calls.filter(({ name, failed }) => name === tool && !failed).length;
   const change = worked("create_event") - worked("cancel_event");
-  if (change !== calendar_change)
+  // A promoted case has no `truth`, and its expected calls already say what may change.
+  if (testCase.truth && change !== calendar_change)
     return `The calendar changed by ${change} events, not by ${calendar_change}.`;
 }
 
