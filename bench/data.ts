@@ -1,6 +1,10 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { packagePath } from "../src/package-root.js";
+
+/** The bundled CLI: that in `dist`, or in the folder that TIERGATE_DIST names. */
+export const CLI = packagePath(process.env.TIERGATE_DIST ?? "dist", "cli.js");
 
 /** A folder of the public data. Without the data, the bench says so and ends. */
 export function dataFolder(name: string): string {

@@ -37,3 +37,9 @@ export function word<const T extends readonly [string, ...string[]]>(
     words.find((each) => typeof value === "string" && each.toLowerCase() === value.toLowerCase()) ?? value;
   return z.preprocess(known, z.enum(words));
 }
+
+/** The words that older YAML reads as booleans, and people still write. */
+export function switchOf(value: unknown): boolean | undefined {
+  if (typeof value !== "string" || !/^(true|yes|on|false|no|off)$/i.test(value)) return undefined;
+  return /^(true|yes|on)$/i.test(value);
+}

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../errors.js";
 import { readText } from "../io/read.js";
-import { validate } from "../io/validate.js";
+import { validate, valueAt } from "../io/validate.js";
 import { parseYaml } from "../io/yaml.js";
+import { switchOf } from "./fields.js";
 import { type Config, configSchema } from "./schema.js";
 
 export const CONFIG_FILE = "tiergate.yml";
@@ -18,13 +19,27 @@ export interface Project {
 
 export function parseConfig(text: string, file: string): Config {
   const { value, locate } = parseYaml(text, file);
-  return validate(configSchema, withoutEmptyKeys(value ?? {}), locate);
+  return validate(configSchema, asMeant(withoutEmptyKeys(value ?? {})), locate);
 }
 
 /** A section whose lines are all commented out reads as null, and means the same as leaving it out. */
 function withoutEmptyKeys(value: unknown): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).filter(([, section]) => section !== null));
+}
+
+/** Where the schema wants a number or a boolean, `"0.05"` and `yes` can mean only one thing. */
+function asMeant(config: unknown): unknown {
+  for (const issue of configSchema.safeParse(config).error?.issues ?? []) {
+    const key = issue.path.at(-1);
+    if (issue.code !== "invalid_type" || key === undefined) continue;
+    const holder = valueAt(config, issue.path.slice(0, -1)) as Record<PropertyKey, unknown> | undefined;
+    const text = holder?.[key];
+    if (!holder || typeof text !== "string") continue;
+    if (issue.expected === "boolean") holder[key] = switchOf(text) ?? text;
+    if (issue.expected === "number" && /^\d*\.?\d+$/.test(text)) holder[key] = Number(text);
+  }
+  return config;
 }
 
 export async function loadProject(path: string | undefined, cwd: string): Promise<Project> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { agentSchema } from "./agent.js";
 import { checksSchema } from "./checks.js";
-import { paths, positiveInteger, text, texts } from "./fields.js";
+import { paths, positiveInteger, switchOf, text, texts } from "./fields.js";
 import { gateSchema } from "./gate.js";
 import { githubSchema } from "./github.js";
 import { judgeSchema } from "./judge.js";
@@ -29,7 +29,7 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("The file that gets a line for each run. The default is `history.jsonl` in the run's folder."),
   cache: z
-    .union([text, z.literal(false)])
+    .preprocess((value) => (switchOf(value) === false ? false : value), z.union([text, z.literal(false)]))
     .default(".tiergate/cache")
     .describe("The folder for the judge's replies, or false."),
   thresholds: thresholdsSchema.prefault({}).describe("How a trace is decided."),

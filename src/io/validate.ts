@@ -49,7 +49,7 @@ function nameOf(path: Path): string {
   return parts.join("").replace(/^\./, "");
 }
 
-function valueAt(value: unknown, path: Path): unknown {
+export function valueAt(value: unknown, path: Path): unknown {
   return path.reduce((inner, key) => (inner as Record<PropertyKey, unknown> | undefined)?.[key], value);
 }
 

@@ -1,4 +1,14 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import { InputError, messageOf } from "../errors.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
 import type { Locate } from "./validate.js";
@@ -11,7 +21,12 @@ export interface YamlFile {
 
 export function parseYaml(text: string, file: string): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+    logLevel: "error",
+  });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [fault] = document.errors;
   if (fault) {
@@ -19,6 +34,16 @@ export function parseYaml(text: string, file: string): YamlFile {
     const place = { file, line: lineAt(fault.pos[0]) };
     throw new InputError(`This is not valid YAML: ${fault.message}.`, mend, place);
   }
+  visit(document, {
+    Pair(_at, { key }) {
+      if (!isCollection(key)) return;
+      const mend = 'Put quotes around a text that starts with {, such as "{{name}}".';
+      throw new InputError("A list or a map stands where a key should.", mend, {
+        file,
+        line: lineAt(key.range?.[0] ?? 0),
+      });
+    },
+  });
   const locate: Locate = (path) => ({ file, line: lineAt(offsetOf(document.contents, path) ?? 0) });
   return { value: plainValue(document, file), document, locate };
 }

@@ -6,7 +6,7 @@ import type { Batch } from "../gate/schedule.js";
 import type { Trace } from "../traces/trace.js";
 import type { Entry, Ledger } from "./ledger.js";
 import type { Setup } from "./setup.js";
-import { tracesOfCases, window } from "./source.js";
+import { LeftOut, tracesOfCases, window } from "./source.js";
 import type { Tiers } from "./tiers.js";
 
 export interface Examined {
@@ -31,8 +31,7 @@ const PHASES: Record<Round, string> = {
 export class Collector {
   /** The models that the traces name. */
   readonly models = new Set<string>();
-  /** The case ids of recorded traces that have no case in the ledger. */
-  readonly strays = new Set<string>();
+  readonly leftOut = new LeftOut();
   agentRuns = 0;
   private readonly done: Record<Round, number> = { first: 0, confirming: 0, further: 0 };
 
@@ -47,7 +46,7 @@ export class Collector {
   }
 
   recorded(files: string[]): AsyncGenerator<Trace> {
-    return tracesOfCases(this.setup, files, this.ledger.entries, (id) => this.strays.add(id));
+    return tracesOfCases(this.setup, files, this.ledger.entries, this.leftOut);
   }
 
   async examineAll(traces: AsyncIterable<Trace> | Trace[], total?: number): Promise<void> {
@@ -63,7 +62,7 @@ export class Collector {
     });
     const total = planned ?? this.done[round] + trials.length;
     const runOne = async ({ testCase, trial }: (typeof trials)[number]): Promise<void> => {
-      const trace = await agent.run(testCase, trial);
+      const trace = await agent.run(testCase, trial, round);
       this.agentRuns++;
       await this.examine({ ...trace, case_id: testCase.id, trial }, round, total);
     };

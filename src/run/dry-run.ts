@@ -20,8 +20,7 @@ export function estimateRun(project: Project, request: RunRequest, host: Host): 
     const context = patrol?.context ?? (await prepareRun(setup, request));
     const { ledger } = context;
     const files = patrol ? undefined : await traceFiles(setup, request.traces);
-    const recorded =
-      patrol?.sample.traces ?? (files && tracesOfCases(setup, files, ledger.entries, () => {}));
+    const recorded = patrol?.sample.traces ?? (files && tracesOfCases(setup, files, ledger.entries));
     const tiers = await openTiers(setup, ledger.policy, { ...request, dryRun: true });
     return estimate(context, tiers, recorded).finally(tiers.close);
   });

@@ -7,7 +7,6 @@ import { schedule } from "../gate/schedule.js";
 import type { Transcript } from "../record/record.js";
 import type { Spend } from "../record/spend.js";
 import { RUN_FILES } from "../store/run-folder.js";
-import { count, list } from "../text/phrases.js";
 import type { Trace } from "../traces/trace.js";
 import { Collector } from "./collector.js";
 import type { RunContext } from "./context.js";
@@ -144,7 +143,7 @@ class Gathering {
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
       spend: { L2: L2?.spend(), L3: L3?.spend() },
-      warnings: [...this.warnings, ...strayWarning(this.collector.strays, this.context.cases)],
+      warnings: [...this.warnings, ...this.collector.leftOut.warnings(this.context.cases)],
       notes: [...(L2?.notes() ?? []), ...(L3?.notes() ?? [])],
     };
   }
@@ -161,13 +160,4 @@ class Gathering {
     ledger.replay(policy);
     this.warnings.push(found.warning);
   }
-}
-
-export function strayWarning(strays: Set<string>, cases: { id: string }[]): string[] {
-  const known = new Set(strays.size > 0 ? cases.map(({ id }) => id) : []);
-  const ids = [...strays].filter((id) => !known.has(id)).sort();
-  if (ids.length === 0) return [];
-  return [
-    `The traces of ${count(ids.length, "case")} that the regression set does not have were left out: ${list(ids)}.`,
-  ];
 }

@@ -19,7 +19,6 @@ import { list } from "../text/phrases.js";
 import { costOf } from "./accounts.js";
 import { agentVersion } from "./agent-version.js";
 import { Collector } from "./collector.js";
-import { strayWarning } from "./gather.js";
 import { Ledger } from "./ledger.js";
 import { refuseUnfit } from "./pin-checks.js";
 import { pinSummary } from "./pin-summary.js";
@@ -69,7 +68,11 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
       trials: pinnedTrials(baseline),
       traces_added: ledger.decisions().length,
       ...summary,
-      warnings: [...strayWarning(collector.strays, cases), ...summary.warnings],
+      warnings: [
+        ...collector.leftOut.warnings(cases),
+        ...Object.values(tiers.judges).flatMap((judge) => judge.notes()),
+        ...summary.warnings,
+      ],
       cost: costOf({ agent_runs: collector.agentRuns, spend }, ledger.decisions(), policy.configured),
     };
     return maskDeep(result, setup.host.mask);

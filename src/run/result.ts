@@ -82,13 +82,16 @@ function bareModel(name: string): string {
     .replace(/-(\d{4}-\d{2}-\d{2}|\d{8}|latest)$/, "");
 }
 
+/** A panel's `judge_model` joins its members with " + ". */
 export function sameModel({
   judge_model,
   agent_models,
 }: Pick<Provenance, "judge_model" | "agent_models">): string[] {
-  if (judge_model === null || !agent_models.some((model) => bareModel(model) === bareModel(judge_model)))
-    return [];
+  const shared = judge_model
+    ?.split(" + ")
+    .find((judge) => agent_models.some((model) => bareModel(model) === bareModel(judge)));
+  if (shared === undefined) return [];
   return [
-    `The judge and the agent are the same model, ${judge_model}. A model misses its own mistakes and favours its own style: use a clearly stronger judge.`,
+    `The judge and the agent are the same model, ${shared}. A model misses its own mistakes and favours its own style: use a clearly stronger judge.`,
   ];
 }

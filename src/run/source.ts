@@ -1,5 +1,6 @@
 import { recordedTraces } from "../agent/recorded.js";
 import { findFiles } from "../io/globs.js";
+import { count, list } from "../text/phrases.js";
 import type { Trace } from "../traces/trace.js";
 import type { Setup } from "./setup.js";
 
@@ -20,16 +21,33 @@ export function window({ project: { config } }: Setup): number {
   return 4 * slots.reduce((sum: number, count) => sum + (count ?? 0), 0);
 }
 
-/** Streams the recorded traces whose case is in `known`, and gives the ids of the others to `onStray`. */
+/** The recorded traces that a run did not use. */
+export class LeftOut {
+  /** The case ids that the run has no case for. */
+  readonly strays = new Set<string>();
+  laterTrials = 0;
+
+  /** `cases` is the whole regression set, so that a shard does not take another's cases for strays. */
+  warnings(cases: { id: string }[]): string[] {
+    const known = new Set(this.strays.size > 0 ? cases.map(({ id }) => id) : []);
+    const ids = [...this.strays].filter((id) => !known.has(id)).sort();
+    const strays = `The traces of ${count(ids.length, "case")} that the regression set does not have were left out: ${list(ids)}. Add those cases, or check agent.case_id.`;
+    const later = `${count(this.laterTrials, "confirming or further trial")} of a saved run would bias the test, and stayed out. To judge a run again with them, use --resume.`;
+    return [...(ids.length > 0 ? [strays] : []), ...(this.laterTrials > 0 ? [later] : [])];
+  }
+}
+
+/** Streams the recorded traces whose case is in `known`, and counts the others in `leftOut`. */
 export async function* tracesOfCases(
   { project, host }: Setup,
   files: string[],
   known: { has: (id: string) => boolean },
-  onStray: (id: string) => void,
+  leftOut = new LeftOut(),
 ): AsyncGenerator<Trace> {
   for await (const trace of recordedTraces(files, project.config.agent)) {
     host.signal.throwIfAborted();
-    if (known.has(trace.case_id)) yield trace;
-    else onStray(trace.case_id);
+    if (!known.has(trace.case_id)) leftOut.strays.add(trace.case_id);
+    else if (trace.later) leftOut.laterTrials++;
+    else yield trace;
   }
 }

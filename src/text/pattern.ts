@@ -1,4 +1,3 @@
-import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 
 export interface Pattern {
@@ -12,10 +11,4 @@ export interface Pattern {
 export function compilePattern(source: string): Pattern {
   const compiled = RE2JS.compile(RE2JS.translateRegExp(source));
   return { test: (text) => compiled.test(text) };
-}
-
-/** Whether a name matches one of the globs, such as `get_*`. A `*` also matches `/`: these are no paths. */
-export function matchesAny(globs: readonly string[]): (name: string) => boolean {
-  const matches = picomatch([...globs], { bash: true, dot: true, nonegate: true });
-  return (name) => matches(name);
 }

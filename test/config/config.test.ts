@@ -73,3 +73,25 @@ test("any value at any key gives a config or a named error", () => {
   );
   fc.assert(holds, { seed: 1, numRuns: 300 });
 });
+
+test("quoted numbers, yes and no, and old line ends mean what they say", () => {
+  const lines = [
+    "cases: c",
+    "agent: {traces: t, retries: '3'}",
+    'gate: {alpha: "0.1"}',
+    "verify: {outcome: yes}",
+    "cache: off",
+  ];
+  expect(parseConfig(lines.join("\r"), "tiergate.yml")).toMatchObject({
+    agent: { retries: 3 },
+    gate: { alpha: 0.1 },
+    verify: { outcome: true },
+    cache: false,
+  });
+});
+
+test("a template without quotes is refused with its line, and not read as a map", () => {
+  expect(() => parseConfig("cases: c\nagent:\n  command: {{run}}\n", "tiergate.yml")).toThrow(
+    /tiergate.yml:3: .*\nPut quotes/,
+  );
+});

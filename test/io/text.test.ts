@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { cut, tail } from "../../src/text/cut.js";
 import { oneLine, withoutCommands } from "../../src/text/inert.js";
 import { createMask, maskDeep, secretsIn } from "../../src/text/mask.js";
-import { compilePattern, matchesAny } from "../../src/text/pattern.js";
+import { compilePattern } from "../../src/text/pattern.js";
 
 test("variables named like secrets are hidden, also inside JSON, and placeholders are left alone", () => {
   const env = {
@@ -30,14 +30,4 @@ test("text can neither steer a terminal nor give a runner commands", () => {
 
 test("a pattern that would backtrack for ever gives its answer", () => {
   expect(compilePattern("^(a+)+$").test(`${"a".repeat(5000)}!`)).toBe(false);
-});
-
-test("a glob of tool names matches whole names, slashes and dots included", () => {
-  const matches = matchesAny(["get_*", "think"]);
-  expect(["get_user", "get_a/b.c", "think", "rethink", "forget_it"].filter(matches)).toEqual([
-    "get_user",
-    "get_a/b.c",
-    "think",
-  ]);
-  expect(matchesAny([])("get_user")).toBe(false);
 });

@@ -1,12 +1,11 @@
 import { openAgent } from "../../agent/agent.js";
 import type { Case } from "../../cases/case.js";
 import type { Diagnosis } from "../../record/onboarding.js";
-import { strayWarning } from "../../run/gather.js";
 import { quarantineOf } from "../../run/setup.js";
-import { traceFiles, tracesOfCases } from "../../run/source.js";
+import { LeftOut, traceFiles, tracesOfCases } from "../../run/source.js";
 import { count, list } from "../../text/phrases.js";
 import { callsOf, finalAnswer, type Trace } from "../../traces/trace.js";
-import { error, ok, skipped, warning } from "./diagnosis.js";
+import { error, ok, sharedWarning, skipped } from "./diagnosis.js";
 import type { Patient } from "./patient.js";
 
 export async function checkAgent(patient: Patient): Promise<Diagnosis[]> {
@@ -39,9 +38,9 @@ async function checkLive(patient: Patient): Promise<Diagnosis[]> {
 async function checkRecorded(patient: Patient, files: string[]): Promise<Diagnosis[]> {
   const { setup, cases } = patient;
   const byId = new Map(cases.map((each) => [each.id, each]));
-  const [seen, strays] = [new Set<string>(), new Set<string>()];
+  const [seen, leftOut] = [new Set<string>(), new LeftOut()];
   let traces = 0;
-  for await (const trace of tracesOfCases(setup, files, byId, (id) => strays.add(id))) {
+  for await (const trace of tracesOfCases(setup, files, byId, leftOut)) {
     traces++;
     seen.add(trace.case_id);
     note(patient, trace, byId.get(trace.case_id) as Case);
@@ -56,8 +55,6 @@ async function checkRecorded(patient: Patient, files: string[]): Promise<Diagnos
           `${count(missing.length, "case has", "cases have")} no trace: ${list(missing.map(({ id }) => id))}.`,
           "Record a trace whose case_id is that id, or remove the case.",
         ),
-    ...strayWarning(strays, cases).map((text) =>
-      warning("agent", text, "Add those cases, or check agent.case_id."),
-    ),
+    ...leftOut.warnings(cases).map((text) => sharedWarning("agent", text)),
   ];
 }

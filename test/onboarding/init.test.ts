@@ -1,0 +1,148 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { parse } from "yaml";
+import { parseConfig } from "../../src/config/load.js";
+import { draftCases } from "../../src/onboarding/init/draft.js";
+import { toolKinds } from "../../src/onboarding/init/tool-kinds.js";
+import { tracesOf } from "../run/team.js";
+import { call, calls, says, trace, user } from "../support/builders.js";
+import { tiergate } from "../support/cli.js";
+import { workspace, writeFiles } from "../support/workspace.js";
+
+const adder = (sign) => `
+const { input } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
+const [a = 0, b = 0] = (input.match(/\\d+/g) ?? []).map(Number);
+console.log("That makes " + (a ${sign} b) + ".");`;
+
+const read = (dir, name) => readFileSync(join(dir, name), "utf8");
+
+it("init, pin, a broken agent and run end in a block, with no file edited by hand", async () => {
+  const cwd = workspace({ "agent.js": adder("+") });
+  const { json } = await tiergate(["init", "--json", "--input", "Add 20 and 3", "Add 7 and 5"], { cwd });
+  expect(json.drafted).toEqual({ cases: 2, traces: 4, left_out: [], unguarded: [] });
+  expect(JSON.parse(read(cwd, "tiergate.cases.jsonl").split("\n")[0])).toEqual({
+    id: "add-20-and-3",
+    input: "Add 20 and 3",
+    expect: { contains: ["That makes 23."] },
+  });
+  expect((await tiergate(["pin"], { cwd })).code).toBe(0);
+  writeFiles(cwd, { "agent.js": adder("-") });
+  expect((await tiergate(["run"], { cwd })).code).toBe(1);
+});
+
+it("in an empty folder it writes a valid config, starter cases and the workflow", async () => {
+  const cwd = workspace();
+  const { json } = await tiergate(["init", "--json"], { cwd });
+  expect(json.written).toEqual([
+    "tiergate.yml",
+    "tiergate.cases.jsonl",
+    ".github/workflows/tiergate.yml",
+    ".tiergate/.gitignore",
+  ]);
+  expect(json.next[0]).toContain("no agent was found");
+  expect((await tiergate(["doctor", "--offline", "--json"], { cwd })).json.errors).toBe(0);
+});
+
+it("every setting that the config comments out is valid once it is commented in", async () => {
+  const cwd = workspace();
+  await tiergate(["init"], { cwd });
+  const text = read(cwd, "tiergate.yml").replace(/^( *)# ( *)(?:# )?(?=[a-z_]+:( |$))/gm, "$1$2");
+  expect(parseConfig(text, "tiergate.yml")).toMatchObject({
+    tools: "tools.json",
+    checks: { handover_tools: ["escalate"] },
+    judge: { base_url: "http://localhost:8080/v1" },
+    verify: { outcome: true },
+  });
+});
+
+it("it overwrites nothing", async () => {
+  const files = {
+    "tiergate.yml": "cases: mine.csv\nagent: {traces: t.jsonl}\n",
+    "tiergate.cases.jsonl": "mine",
+    ".github/workflows/tiergate.yml": "mine",
+  };
+  const cwd = workspace({ ...files, "t.jsonl": tracesOf(2) });
+  const { json } = await tiergate(["init", "--traces", "t.jsonl", "--json"], { cwd });
+  expect(json.kept).toEqual(Object.keys(files));
+  for (const [name, content] of Object.entries(files)) expect(read(cwd, name)).toBe(content);
+});
+
+it("a command with quotes, a colon and a hash stays one text", async () => {
+  const cwd = workspace();
+  const command = `python3 "my agent.py" --tag 'a: b' # no comment`;
+  await tiergate(["init", "--command", command], { cwd });
+  expect(parse(read(cwd, "tiergate.yml")).agent).toEqual({ command });
+});
+
+it("a config in a subfolder gets its paths from there, and the workflow at the top names it", async () => {
+  const cwd = workspace({ ".git/HEAD": "", "logs/t.jsonl": tracesOf(20, (n) => ({ good: n !== 4 })) });
+  const config = ["--config", "my evals/tiergate.yml"];
+  const { json } = await tiergate(["init", ...config, "--traces", "logs/*.jsonl", "--json"], { cwd });
+  expect(json.drafted).toMatchObject({ cases: 19, left_out: ["case-04"] });
+  const steps = Object.values(parse(read(cwd, ".github/workflows/tiergate.yml")).jobs).flatMap(
+    ({ steps }) => steps,
+  );
+  const gates = steps.filter(({ uses }) => uses?.includes("tiergate@"));
+  expect(gates.map((step) => step.with.config)).toEqual(Array(3).fill("my evals/tiergate.yml"));
+  expect((await tiergate(["pin", ...config, "--json"], { cwd })).json).toMatchObject({
+    tiers: ["L1", "L3"],
+    counts: { pass: 19 },
+  });
+});
+
+it("an agent that always crashes leaves nothing written", async () => {
+  const cwd = workspace({ "agent.js": 'throw new Error("no model")' });
+  const { code, stderr } = await tiergate(["init", "--input", "Hello"], { cwd });
+  expect([code, existsSync(join(cwd, "tiergate.yml"))]).toEqual([2, false]);
+  expect(stderr).toContain("no model");
+});
+
+it("a draft expects the commonest changes, with their steady arguments and the facts that every answer gives", () => {
+  const run = (key, more = [], fields = {}) =>
+    trace(
+      [
+        user("Refund order 7."),
+        calls(call("get_order", { id: 7 }), call("refund", { id: 7 }, "Error: busy")),
+        calls(call("refund", { id: 7, key }, "1250"), ...more),
+        says(`Order 7: I refunded $1,250 on 2026-01-05, ticket ${key}.`),
+      ],
+      fields,
+    );
+  const traces = [
+    run(41, [call("send_coupon")]),
+    run(42),
+    run(43),
+    ...[1, 2, 3].map((key) => run(key, [call("cancel")], { outcome: false })),
+  ];
+  expect(draftCases(traces).cases[0].expect).toEqual({
+    calls: [{ name: "refund", args: { id: 7 } }],
+    contains: ["1,250"],
+  });
+});
+
+it("of an agent that only looks things up, the look-ups are expected", () => {
+  const [drafted] = draftCases([
+    trace([user("Weather?"), calls(call("get_weather", { city: "Oslo" })), says("Snow.")]),
+  ]).cases;
+  expect(drafted.expect).toEqual({
+    calls: [{ name: "get_weather", args: { city: "Oslo" } }],
+    match: "superset",
+  });
+});
+
+it("tools are told apart by the verb in their names", () => {
+  const names = [
+    "getOrder",
+    "crm.search_users",
+    "get_or_create_user",
+    "update_search_index",
+    "refund",
+    "transfer_to_human",
+    "transfer_money",
+  ];
+  expect(toolKinds(names)).toEqual({
+    read_only_tools: ["crm.search_users", "getOrder", "transfer_to_human"],
+    handover_tools: ["transfer_to_human"],
+  });
+});
