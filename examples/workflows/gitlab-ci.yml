@@ -26,10 +26,16 @@ tiergate-pr:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    # The baseline comes from the target branch, so that a merge request cannot pin its own.
+    # The target branch's baseline applies, unless there is none yet or a label approves the new one.
     - git fetch --depth=1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-    - git show FETCH_HEAD:tiergate.baseline.jsonl > /tmp/base.jsonl
-    - tiergate run --stage pr --baseline /tmp/base.jsonl
+    - |
+      case ",$CI_MERGE_REQUEST_LABELS," in
+        *,tiergate:approve,*) ;;
+        *) if git cat-file -e FETCH_HEAD:tiergate.baseline.jsonl; then
+             git checkout FETCH_HEAD -- tiergate.baseline.jsonl
+           fi ;;
+      esac
+    - tiergate run --stage pr
 
 tiergate-release:
   extends: .tiergate

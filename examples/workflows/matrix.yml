@@ -4,7 +4,7 @@ name: Tiergate on a matrix
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, labeled, unlabeled]
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   merge_group:
 
 permissions:
@@ -25,7 +25,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: OWNER/tiergate@v1
@@ -33,7 +33,9 @@ jobs:
           shard: ${{ matrix.shard }}/4
           out: tiergate-shard
           api-key: ${{ secrets.OPENAI_API_KEY }}
-      - uses: actions/upload-artifact@v4
+      # Also after an error, whose cause the merge then reports.
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
         with:
           name: tiergate-shard-${{ matrix.shard }}
           path: tiergate-shard
@@ -49,10 +51,10 @@ jobs:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: tiergate-shard-*
           path: tiergate-shards

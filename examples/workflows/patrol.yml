@@ -19,12 +19,12 @@ jobs:
       contents: read
       issues: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - name: Export the day's traces
         run: ./scripts/export-traces.sh > production.jsonl
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: .tiergate/run/history.jsonl
           key: tiergate-history-${{ github.run_id }}-${{ github.run_attempt }}
@@ -34,7 +34,7 @@ jobs:
           stage: patrol
           traces: production.jsonl
           api-key: ${{ secrets.OPENAI_API_KEY }}
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: ${{ !cancelled() }}
         with:
           path: .tiergate/run/history.jsonl

@@ -1,5 +1,5 @@
 # Runs the pull request's stage on the default branch. Only that branch's cache is open to every pull request.
-# No code has changed, so a block here means that the model behind the agent has.
+# Each change was gated on its way in, so a new block here points to the model behind the agent.
 name: Tiergate on the default branch
 
 on:
@@ -14,7 +14,7 @@ jobs:
   tiergate-scheduled:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: OWNER/tiergate@v1

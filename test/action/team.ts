@@ -66,7 +66,7 @@ function gitIn(cwd) {
  * A team's repository on a loopback GitHub, with `files` on main. Every commit is dated years before any label.
  * A run gets a fresh checkout of depth 1, as from actions/checkout.
  */
-export async function team(files) {
+export async function team(files, runner = runAction) {
   const origin = workspace();
   const git = gitIn(origin);
   const github = createGitHub(origin);
@@ -99,7 +99,7 @@ export async function team(files) {
     local("checkout", "--quiet", sha);
     if (!keepGit) rmSync(join(cwd, ".git"), { recursive: true });
     prepare?.(cwd);
-    return runAction({ cwd, api, name, ref, sha, payload, run: github.id(), ...rest });
+    return runner({ cwd, api, name, ref, sha, payload, run: github.id(), ...rest });
   };
 
   commit("main", files);
@@ -146,7 +146,10 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
       const base_sha = git("rev-parse", "main");
       const head_ref = `refs/heads/gh-readonly-queue/main/pr-${number}-${base_sha}`;
       const head_sha = merged();
-      const payload = { action: "checks_requested", merge_group: { base_sha, head_sha, head_ref } };
+      const payload = {
+        action: "checks_requested",
+        merge_group: { base_sha, base_ref: "refs/heads/main", head_sha, head_ref },
+      };
       return run("merge_group", head_ref, payload, { revision: head_sha, ...options });
     },
     comments: () => github.comments.filter(({ issue }) => issue === number).map(({ body }) => body),

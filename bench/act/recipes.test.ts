@@ -1,0 +1,126 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { APPROVE, BASELINE, pinned, pinnedProject, project, team, traces } from "../../test/action/team.js";
+import { ROOT } from "../../test/support/bundle.js";
+import { mockJudge } from "../../test/support/judge.js";
+import { jsonl } from "../../test/support/workspace.js";
+import { actRunner, KEY } from "./runner.js";
+
+const WORSE = { "traces.jsonl": traces(20) };
+const MAIN = "refs/heads/main";
+
+/** A judged project whose only workflow is a recipe, as it stands. */
+async function using(recipe, more = {}) {
+  const judge = await mockJudge();
+  const config = { judge: { model: "m", base_url: judge.url }, verify: { outcome: true } };
+  const env = { OPENAI_API_KEY: KEY };
+  const files = await pinnedProject(config, more, env);
+  const workflow = readFileSync(join(ROOT, "examples/workflows", recipe), "utf8");
+  const repository = await team({ ...files, [`.github/workflows/${recipe}`]: workflow }, actRunner());
+  const repinned = async () => ({
+    ...WORSE,
+    [BASELINE]: await pinned({ ...project(config), ...WORSE }, env),
+  });
+  judge.requests.length = 0;
+  return { ...repository, judge, repinned };
+}
+
+async function expectJobs(running, jobs) {
+  const done = await running;
+  expect(done.jobs, done.log).toEqual(jobs);
+  return done;
+}
+
+test("tiergate.yml: a push gets the rules alone, under a name that is not the required one", async () => {
+  const { run, judge } = await using("tiergate.yml");
+  const { outputs } = await expectJobs(run("push", MAIN, {}), { "tiergate-push": "success" });
+  expect(outputs).toMatchObject({ verdict: "pass", stage: "push" });
+  expect(judge.requests).toEqual([]);
+});
+
+test("tiergate.yml: a pull request passes, and its second run asks the judge nothing", async () => {
+  const { open, judge } = await using("tiergate.yml");
+  const pull = open({ "README.md": "More." });
+  await expectJobs(pull.check(), { "tiergate-pr": "success" });
+  expect(judge.requests).toHaveLength(40);
+  await expectJobs(pull.check(), { "tiergate-pr": "success" });
+  expect(judge.requests).toHaveLength(40);
+  expect(pull.comments()).toEqual([expect.stringContaining("✅")]);
+});
+
+test("tiergate.yml: a worse pull request is blocked, with its comment and report, and in the queue", async () => {
+  const pull = (await using("tiergate.yml")).open(WORSE);
+  const { outputs, artifacts } = await expectJobs(pull.check(), { "tiergate-pr": "failure" });
+  expect(outputs.verdict).toBe("block");
+  expect(pull.comments()).toEqual([expect.stringContaining("❌ Blocked")]);
+  expect(existsSync(join(artifacts, "tiergate-report/report.html"))).toBe(true);
+  const queued = await expectJobs(pull.queue(), { "tiergate-pr": "failure" });
+  expect(queued.outputs.verdict).toBe("block");
+});
+
+test("tiergate.yml: pinning a worse agent is red, and green with the label, in the queue too", async () => {
+  const { open, repinned } = await using("tiergate.yml");
+  const pull = open(await repinned());
+  await expectJobs(pull.check(), { "tiergate-pr": "failure" });
+  expect(pull.comments()).toEqual([expect.stringContaining("pinned again")]);
+  pull.label(APPROVE);
+  await expectJobs(pull.check(), { "tiergate-pr": "success" });
+  await expectJobs(pull.queue(), { "tiergate-pr": "success" });
+});
+
+test("tiergate.yml: a tag is verified", async () => {
+  const { run, git } = await using("tiergate.yml");
+  git("tag", "v1.0.0");
+  const { outputs } = await expectJobs(run("push", "refs/tags/v1.0.0", {}), {
+    "tiergate-release": "success",
+  });
+  expect(outputs.stage).toBe("release");
+});
+
+test("release.yml: a good tag is published, and the publishing job of a blocked one does not run", async () => {
+  const { run, git, commit } = await using("release.yml");
+  git("tag", "v1.0.0");
+  git("tag", "v1.1.0", commit("main", WORSE));
+  const jobs = { "tiergate-release": "success", publish: "success" };
+  expect((await expectJobs(run("push", "refs/tags/v1.0.0", {}), jobs)).gh).toContain("release create v1.0.0");
+  const blocked = await expectJobs(run("push", "refs/tags/v1.1.0", {}), { "tiergate-release": "failure" });
+  expect([blocked.outputs.verdict, blocked.gh]).toEqual(["block", ""]);
+});
+
+test("matrix.yml: four shards give one verdict and one comment", async () => {
+  const pull = (await using("matrix.yml")).open(WORSE);
+  const shards = Object.fromEntries([1, 2, 3, 4].map((n) => [`shard-${n}`, "success"]));
+  await expectJobs(pull.check(), { ...shards, "tiergate-pr": "failure" });
+  expect(pull.comments()).toEqual([expect.stringMatching(/❌ Blocked.*40 cases/s)]);
+});
+
+test("scheduled.yml: the default branch is judged, and the next run is served from the cache", async () => {
+  const { run, judge } = await using("scheduled.yml");
+  for (const _ of [1, 2]) await expectJobs(run("schedule", MAIN, {}), { "tiergate-scheduled": "success" });
+  expect(judge.requests).toHaveLength(40);
+});
+
+test("patrol.yml: the history is carried from night to night, and a fall opens an issue", async () => {
+  const script = "scripts/export-traces.sh";
+  const { run, commit, git, github } = await using("patrol.yml", { [script]: "#!/bin/sh\ncat day.jsonl\n" });
+  git("update-index", "--chmod=+x", script);
+  git("checkout", "--", script);
+  const night = (silent, result) => {
+    const day = Array.from({ length: 60 }, (_, n) => ({ output: n < silent ? "" : `Done ${github.id()}.` }));
+    commit("main", { "day.jsonl": jsonl(day) });
+    return expectJobs(run("schedule", MAIN, {}), { "tiergate-patrol": result });
+  };
+  for (const _ of [1, 2, 3]) await night(1, "success");
+  await night(40, "failure");
+  expect(github.issues).toHaveLength(1);
+});
+
+test("repin.yml: a new baseline is pushed to a branch and proposed", async () => {
+  const { run, commit, git } = await using("repin.yml");
+  commit("main", WORSE);
+  const { gh } = await expectJobs(run("workflow_dispatch", MAIN, {}), { pin: "success", propose: "success" });
+  expect(gh).toContain("pr create --fill --base main");
+  const branch = git("branch", "--list", "--format=%(refname)", "tiergate/pin-*");
+  expect(git("diff", "--name-only", "main", branch)).toBe(BASELINE);
+});

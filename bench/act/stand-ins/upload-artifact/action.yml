@@ -1,0 +1,13 @@
+name: Stand-in for actions/upload-artifact
+description: Copies a file, or a folder's content, to where the run's other jobs find it.
+inputs: { name: {}, path: {} }
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env: { FROM: "${{ inputs.path }}", NAME: "${{ inputs.name }}" }
+      run: |
+        [ -e "$FROM" ] || exit 0
+        [ -d "$FROM" ] && FROM="$FROM/."
+        mkdir -p "$STAND_IN_RUN/artifacts/$NAME"
+        cp -r "$FROM" "$STAND_IN_RUN/artifacts/$NAME"
