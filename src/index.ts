@@ -96,5 +96,7 @@ function requestOf({ traces, baseline, trials, resume, apiKey }: ProjectOptions)
   if (trials !== undefined && !(Number.isInteger(trials) && trials > 0)) {
     throw new InputError(`${trials} trials cannot be run.`, "Give a whole number of 1 or more.");
   }
+  if (traces?.length === 0)
+    throw new InputError("`traces` names no file.", "Give a path or a glob, or leave it out.");
   return { traces: traces === undefined ? undefined : [traces].flat(), baseline, trials, resume, apiKey };
 }
