@@ -12,7 +12,12 @@ const MEND =
 
 /** Tool definitions in JSON, JSONL or YAML. */
 export async function readTools(file: string): Promise<ToolDefinition[]> {
-  const text = await readText(file);
+  return parseTools(await readText(file), file);
+}
+
+/** The tools in one file's text. The ending of `file` tells the format. */
+export function parseTools(saved: string, file: string): ToolDefinition[] {
+  const text = saved.replace(/^\uFEFF/, "");
   const values = /^ya?ml$/.test(endingOf(file))
     ? [parseYaml(text, file).value]
     : parseJsonValues(text, file).map(({ value }) => value);

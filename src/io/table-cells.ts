@@ -34,6 +34,8 @@ export function cellText(row: Row, column: string): string | undefined {
 }
 
 export function cellBoolean(row: Row, column: string): boolean | undefined {
+  const given = row.values[column];
+  if (typeof given === "boolean") return given;
   const text = cellText(row, column);
   if (text === undefined) return undefined;
   const value = booleanOf(text);
@@ -42,8 +44,14 @@ export function cellBoolean(row: Row, column: string): boolean | undefined {
 }
 
 export function cellNumber(row: Row, column: string): number | undefined {
+  const given = row.values[column];
+  if (Number.isFinite(given)) return given as number;
   const text = cellText(row, column);
   if (text === undefined) return undefined;
+  if (row.amidDecimalCommas && /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(text)) {
+    const mend = `Write ${text.replace(".", "")} or ${text}0: other cells have decimal commas.`;
+    throw unreadable(row, column, "could be thousands or a decimal", mend);
+  }
   if (PLAIN_NUMBER.test(text) && Number.isFinite(Number(text))) return Number(text);
   if (NO_VALUE.test(text)) return undefined;
   const digits = text.replace("−", "-").replace(/\s?%$/, "");

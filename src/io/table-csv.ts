@@ -5,6 +5,7 @@ import type { Row, Table, TableOptions } from "./table.js";
 import { columnNames, requireColumns, requireDistinct } from "./table-columns.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
+const DECIMAL_COMMA = /^[+-]?[\d.]+,\d+\s?%?$/;
 
 /** A title, notes and empty rows may stand above the header. */
 const MOST_ROWS_ABOVE = 50;
@@ -32,6 +33,9 @@ export function parseCsv(saved: string, file: string, options: TableOptions): Ta
     const isData = index > header.index && !cells.every((cell, at) => cell === headings[at]);
     if (isData && !cells.every(isBlank)) rows.push(rowOf(cells, header, { file, line }));
     line += cells.reduce((lines, cell) => lines + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
+  }
+  if (records.some((cells) => cells.some((cell) => DECIMAL_COMMA.test(cell)))) {
+    for (const row of rows) row.amidDecimalCommas = true;
   }
   return { columns, rows };
 }

@@ -1,4 +1,5 @@
 import { InputError, type Place } from "../errors.js";
+import { endOfString } from "../traces/nesting.js";
 import { type Fields, isFields } from "../traces/shape.js";
 import { parseJson } from "./read.js";
 
@@ -29,8 +30,9 @@ function parseJsonLines(text: string, file: string): JsonRecord[] {
 export function parseJsonValues(text: string, file: string): JsonRecord[] {
   if (text.trim() === "") return [];
   const objects = /^\s*\{/.test(text) ? objectsAt(0, text, 1) : [];
-  const inside = objects.reduce((sum, object) => sum + visibleLength(object.text), 0);
-  if (objects.length < 2 || inside !== visibleLength(text)) {
+  const isFollowedByText = (object: FoundObject, at: number): boolean =>
+    text.slice(object.index + object.text.length, objects[at + 1]?.index).trim() !== "";
+  if (objects.length < 2 || objects.some(isFollowedByText)) {
     return [{ value: parseJson(text, { file }), text, place: { file, line: 1 } }];
   }
   return objects.map(({ text, line }) => ({
@@ -38,10 +40,6 @@ export function parseJsonValues(text: string, file: string): JsonRecord[] {
     text,
     place: { file, line },
   }));
-}
-
-function visibleLength(text: string): number {
-  return text.replace(/\s+/g, "").length;
 }
 
 /** The items of a list, or of a list under one of the keys `wrappers`. Any other value is its own one item. */
@@ -61,9 +59,15 @@ export function listIn(value: unknown, wrappers: readonly string[]): unknown[] |
   return isFields(value) ? wrappers.map((key) => value[key]).find(Array.isArray) : undefined;
 }
 
+interface FoundObject {
+  text: string;
+  index: number;
+  line: number;
+}
+
 /** The text and first line of each object that stands inside `depth` brackets. `JSON.parse` gives neither. */
-function objectsAt(depth: number, text: string, firstLine: number): { text: string; line: number }[] {
-  const objects: { text: string; line: number }[] = [];
+function objectsAt(depth: number, text: string, firstLine: number): FoundObject[] {
+  const objects: FoundObject[] = [];
   const marks = /["[\]{}\n]/g;
   let line = firstLine;
   let level = 0;
@@ -73,16 +77,10 @@ function objectsAt(depth: number, text: string, firstLine: number): { text: stri
     else if (mark[0] === "\n") line++;
     else if ("[{".includes(mark[0])) start = level++ === depth ? { index: mark.index, line } : start;
     else if (--level === depth && mark[0] === "}") {
-      objects.push({ text: text.slice(start.index, mark.index + 1), line: start.line });
+      objects.push({ text: text.slice(start.index, mark.index + 1), ...start });
     }
   }
   return objects;
-}
-
-function endOfString(text: string, opening: number): number {
-  let index = opening + 1;
-  while (index < text.length && text[index] !== '"') index += text[index] === "\\" ? 2 : 1;
-  return index + 1;
 }
 
 /** A number as `text` spells it under `key`. Parsing makes 1.1 of `1.10`, and rounds a 19-digit id. */

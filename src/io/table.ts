@@ -9,6 +9,8 @@ export interface Row {
   /** By column. Read them with table-cells.ts: a CSV's are all text. */
   values: Record<string, unknown>;
   place: Place;
+  /** Whether its file has numbers such as `4,5`, beside which `1.200` may be twelve hundred. */
+  amidDecimalCommas?: boolean;
 }
 
 export interface Table {
@@ -44,23 +46,27 @@ export async function readTable(file: string, options: TableOptions): Promise<Ta
 }
 
 function tableOf(records: JsonRecord[], file: string, options: TableOptions): Table {
-  // Rows nearly always share their keys, so each list of keys is named once.
-  const layouts = new Map<string, string[]>();
+  // Rows nearly always share their keys, so they are named again only when they change.
+  let last: { keys: string[]; names: string[] } = { keys: [], names: [] };
+  const named = new Set<string>();
   const rows = records.map((record): Row => {
     const fields = fieldsOf(record);
     const keys = Object.keys(fields);
-    const layout = JSON.stringify(keys);
-    let names = layouts.get(layout);
-    if (names === undefined) {
-      names = columnNames(keys, options.aliases);
-      requireDistinct(names, record.place);
-      layouts.set(layout, names);
+    if (!isSameList(keys, last.keys)) {
+      last = { keys, names: columnNames(keys, options.aliases) };
+      requireDistinct(last.names, record.place);
+      for (const name of last.names) named.add(name);
     }
+    if (isSameList(keys, last.names)) return { values: fields, place: record.place };
     const values: Row["values"] = {};
-    for (const [index, name] of names.entries()) values[name] = fields[keys[index] as string];
+    for (const [index, name] of last.names.entries()) values[name] = fields[keys[index] as string];
     return { values, place: record.place };
   });
-  const columns = [...new Set([...layouts.values()].flat())].filter((column) => column !== "");
+  const columns = [...named].filter((column) => column !== "");
   requireColumns(columns, options.required, { file });
   return { columns, rows };
+}
+
+function isSameList(a: string[], b: string[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
 }

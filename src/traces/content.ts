@@ -15,6 +15,7 @@ const READERS = new Map(
 
 /** A message's content: text, a list of parts in any format, or an object that the agent answered with. */
 export function contentParts(content: unknown): Part[] {
+  if (typeof content === "string") return [textPart(content)];
   if (Array.isArray(content)) return content.length === 0 ? [textPart("")] : content.flatMap(readPart);
   return isKnownPart(content) ? readPart(content) : [textPart(content)];
 }

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../errors.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
+import { isLongAndTooDeep } from "./nesting.js";
 import { asName, asText, describeShape, type Fields, isFields } from "./shape.js";
 import type { Call, CallResult, Step } from "./trace.js";
 
@@ -43,14 +44,16 @@ export function callPart(id: unknown, name: unknown, args: unknown): CallPart {
   return { kind: "call", id: asName(id), call: callOf(name, args) };
 }
 
+const TOO_DEEP = `they nest over ${LIMITS.nesting} levels deep`;
+
 /** Arguments that do not parse are the agent's fault, which L1 reports, and not a fault of the file. */
 function callOf(name: string, args: unknown): Call {
   if (typeof args !== "string") return { name, args: args ?? {} };
   if (args.trim() === "") return { name, args: {} };
+  if (isLongAndTooDeep(args)) return { name, args, args_error: TOO_DEEP };
   try {
     const parsed: unknown = JSON.parse(args);
-    if (!nestsTooDeep(parsed)) return { name, args: parsed ?? {} };
-    return { name, args, args_error: `they nest over ${LIMITS.nesting} levels deep` };
+    return nestsTooDeep(parsed) ? { name, args, args_error: TOO_DEEP } : { name, args: parsed ?? {} };
   } catch (error) {
     // V8's wording differs between versions and quotes the text, so only the position is kept.
     const position = /at position \d+/.exec(messageOf(error));

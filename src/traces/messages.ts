@@ -38,15 +38,20 @@ export function isMessage(value: unknown): boolean {
 }
 
 export function readMessages(values: readonly unknown[]): Message[] {
-  return values.flatMap((value, index) => {
-    try {
-      const isPydantic = isFields(value) && isPydanticMessage(value);
-      return isPydantic ? pydanticMessages(value, index === 0) : readMessage(value);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      throw new InputError(`Message ${index + 1}: ${error.problem}`, error.mend);
+  const messages: Message[] = [];
+  let index = 0;
+  try {
+    // Every message of every trace passes here, and `flatMap` is several times slower than a loop.
+    for (; index < values.length; index++) {
+      const value = values[index];
+      if (!isFields(value) || !isPydanticMessage(value)) messages.push(readMessage(value));
+      else for (const message of pydanticMessages(value, index === 0)) messages.push(message);
     }
-  });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`Message ${index + 1}: ${error.problem}`, error.mend);
+  }
+  return messages;
 }
 
 function readMessage(value: unknown): Message {

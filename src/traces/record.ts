@@ -64,7 +64,7 @@ function metadataIn(record: Fields): Fields {
   const metadata = unpacked(record.metadata);
   const isSpread = isFields(metadata) || metadata === null;
   const isOwn = (key: string): boolean =>
-    !isMessageList(record[key]) && !NOT_METADATA.has(key) && !(isSpread && key === "metadata");
+    !NOT_METADATA.has(key) && !isMessageList(record[key]) && !(isSpread && key === "metadata");
   const others = Object.keys(record).filter(isOwn);
   return { ...asFields(metadata), ...Object.fromEntries(others.map((key) => [key, record[key]])) };
 }

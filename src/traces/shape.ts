@@ -1,6 +1,7 @@
 import { nestsTooDeep } from "../limits.js";
 import { cut } from "../text/cut.js";
 import { list } from "../text/phrases.js";
+import { isLongAndTooDeep } from "./nesting.js";
 
 /** A JSON object whose fields have not been checked. */
 export type Fields = Record<string, unknown>;
@@ -34,7 +35,7 @@ export function asText(value: unknown): string {
 
 /** The object or list that a text holds as JSON. Any other value comes back as it is. */
 export function unpacked(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value) || isLongAndTooDeep(value)) return value;
   try {
     const parsed: unknown = JSON.parse(value);
     return nestsTooDeep(parsed) ? value : parsed;

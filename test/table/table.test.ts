@@ -62,9 +62,19 @@ test.each([
   ["t.csv", "case_id,pass,Pass\na,1,0", 't.csv:1: Two columns are named "pass"'],
   ["t.csv", "case_id,pass,score\na,1,1\nb,1,0,5", "t.csv:3: The row has 4 cells"],
   ["t.csv", Buffer.from("case_id,pass\né,1", "latin1"), "not UTF-8"],
+  ["t.json", '{"case_id": "a", "pass": 1} 7 {"case_id": "b", "pass": 1}', "not valid JSON"],
   ["t.jsonl", '{"case_id": "a", "pass": 1}\n7', "t.jsonl:2: This is not a JSON object"],
 ])("a bad table is refused with its cause, number %#", async (name, text, message) => {
   await expect(read(name, text)).rejects.toThrow(message);
+});
+
+test("1.200 is a decimal, unless other cells have decimal commas", async () => {
+  const tokens = async (score) =>
+    cellNumber((await read("t.csv", `case_id;pass;n\na;1;1.200\nb;1;${score}`)).rows[0], "n");
+  expect(await tokens("4.5")).toBe(1.2);
+  await expect(tokens("4,5")).rejects.toThrow(
+    't.csv:2: "n" is "1.200", which could be thousands or a decimal',
+  );
 });
 
 test("a cell's text takes one Unicode form", () => {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/limits.js";
+import { isLongAndTooDeep } from "../../src/traces/nesting.js";
 import { says } from "../support/builders.js";
 import { jsonl, workspace } from "../support/workspace.js";
 import { readFile, readOne, readRecords, tracesIn } from "./read.js";
@@ -112,6 +113,16 @@ describe("past a limit", () => {
     await expect(readFile(name, `{"case_id": "a", "output": ${nested(100_000)}}`)).rejects.toThrow(
       "nests over 200",
     );
+  });
+
+  test("of nesting, a long text is known before it is parsed, and brackets in its strings do not count", () => {
+    const long = JSON.stringify(`"${"[".repeat(2 ** 20)}\\`);
+    const inside = (depth) => "[".repeat(depth) + long + "]".repeat(depth);
+    expect([inside(200), inside(201), `[${long},${nested(200)}]`].map(isLongAndTooDeep)).toEqual([
+      false,
+      true,
+      true,
+    ]);
   });
 
   test("of nesting, arguments are the agent's fault", async () => {
