@@ -52,10 +52,12 @@ async function photograph(browser: Browser, run: string): Promise<void> {
   const comment = await browser.newPage({ viewport: { width: 860, height: 600 } });
   await comment.setContent(commentPage(readFileSync(join(run, "comment.md"), "utf8")));
   await save(comment, "comment.png", "article", "h4 + p");
+  await save(comment, "comment-cases.png", "h4:has-text('broken case')", "details:last-of-type");
 
   const report = await browser.newPage({ viewport: { width: 1100, height: 600 } });
   await report.goto(pathToFileURL(join(run, "report.html")).href);
   await save(report, "report.png", "nav", "#changes .card + .card");
+  await save(report, "report-evidence.png", "#changes .card:has(.heat)", "#evidence .pairs .card");
   await report.getByRole("searchbox").fill("faithfulness critical");
   await report.locator(".case:visible > summary").first().click();
   await save(report, "report-case.png", "#cases", ".case[open]");

@@ -45,6 +45,8 @@ export function ratedLabel({ case_id, trace_hash, pass, labels }: MergedLabel, r
 
 export async function ratedRows(file: string): Promise<Rated[]> {
   const { columns, rows } = await readTable(file, { required: ["case_id"] });
+  if (rows.length === 0)
+    throw new InputError("The table has no rows.", "Add a row for each trace.", { file });
   const dimensions = columns.filter((column) => !NO_DIMENSIONS.has(column) && isNumeric(rows, column));
   return rows.map((row) => {
     const case_id = cellText(row, "case_id");

@@ -21,6 +21,10 @@ export interface Thresholds {
 
 export type Standing = "trusted" | "needs_work" | "unusable";
 
+/** The kappas at which the standing changes. */
+export const TRUSTED_OVER = 0.75;
+export const USABLE_FROM = 0.6;
+
 /** How well the judge agrees with people, by its weakest critical dimension. */
 export type JudgeStanding =
   | { state: "never_checked" | "stale" }

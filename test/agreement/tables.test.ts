@@ -108,6 +108,7 @@ describe("two tables", () => {
 
   it.each([
     ["case_id,tone\nx,1\nx,2\n", /b.csv:3.*more than once/s],
+    ["case_id,tone\n", /b.csv.*no rows/s],
     ["case_id,tone\nother,1\n", /no trace in common/],
     ["case_id,speed\nx,1\n", /No dimension is rated on both sides/],
     ["case_id,tone\nx,1\ny,2\nz,good\n", /b.csv:4.*good/s],

@@ -83,6 +83,7 @@ describe("a table", () => {
     [`${HEAD}a,0.5,maybe\n`, /bad.csv:2.*maybe/s],
     [`${HEAD},0.5,true\n`, /bad.csv:2.*case_id/s],
     ["case_id,pass\na,true\n", /confidence/],
+    [HEAD, /no rows/],
   ])("is refused with its line and cause: %j", async (text, message) => {
     const { cwd, calibrate } = folder({ "bad.csv": text });
     expect(await calibrate("bad.csv")).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });

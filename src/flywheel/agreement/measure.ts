@@ -1,9 +1,6 @@
-import type { Standing } from "../../record/record.js";
+import { type Standing, TRUSTED_OVER, USABLE_FROM } from "../../record/record.js";
 import { type Kappa, type Pair, quadraticKappa } from "../../stats/kappa.js";
 import type { Rated } from "../ratings.js";
-
-export const TRUSTED_OVER = 0.75;
-export const USABLE_FROM = 0.6;
 
 /** Under these, kappa is mostly noise, and gives a judge no standing either way. */
 export const FEWEST = { items: 30, cases: 10 };

@@ -10,6 +10,8 @@ type Row = Table["rows"][number];
 /** A row whose `pass` is blank was scored and not verified. */
 export async function sampleOfTable({ name, file }: TableSource): Promise<Sample> {
   const { rows, columns } = await readTable(file, { required: ["case_id", "confidence", "pass"] });
+  if (rows.length === 0)
+    throw new InputError("The table has no rows.", "Add a row for each trace.", { file });
   const weighted = columns.includes("probability");
   const read = rows.map((row) => ({ row, scored: scoredOf(row), good: cellBoolean(row, "pass") }));
   const verified = read.flatMap(({ row, scored, good }): Verified[] =>

@@ -1,5 +1,4 @@
-import { TRUSTED_OVER, USABLE_FROM } from "../../flywheel/agreement/measure.js";
-import type { RunResult } from "../../record/record.js";
+import { type RunResult, TRUSTED_OVER, USABLE_FROM } from "../../record/record.js";
 import { cut } from "../../text/cut.js";
 import { count } from "../../text/phrases.js";
 import { fixed, spaced } from "../wording/figures.js";

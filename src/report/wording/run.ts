@@ -76,7 +76,7 @@ export function spending({ cost }: Pick<RunResult, "cost">): Line[] {
 
 function thresholdLine({ thresholds }: Provenance): Line {
   const parts = Object.entries(thresholds).map(
-    ([name, value]) => `${name} ${value === null ? "none" : Number(value.toFixed(3))}`,
+    ([name, value]) => `${name} ${value === null ? "none" : Number(value.toFixed(4))}`,
   );
   return [`Thresholds: ${parts.join(", ")}`];
 }
