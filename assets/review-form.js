@@ -7,7 +7,8 @@ export class TraceForm {
     this.dimensions = [...article.querySelectorAll(".dimension")];
     this.at = 0;
     for (const [at, dimension] of this.dimensions.entries()) {
-      dimension.addEventListener("click", () => this.point(at));
+      // A click on a rating opens no anchors, which would move the ratings from under the pointer.
+      dimension.addEventListener("click", ({ target }) => target.closest(".scale") || this.point(at));
       dimension.addEventListener("keyup", () => this.point(at));
     }
   }
@@ -51,6 +52,12 @@ export class TraceForm {
     this.point(Math.min(Math.max(this.at + step, 0), this.dimensions.length - 1));
     this.dimensions[this.at].scrollIntoView({ block: "nearest" });
     this.marksOf(this.dimensions[this.at])[0]?.scrollIntoView({ block: "nearest" });
+  }
+
+  unfold() {
+    const folded = [...this.article.querySelectorAll(".conversation details")];
+    const open = folded.some((each) => !each.open);
+    for (const each of folded) each.open = open;
   }
 
   write(name) {

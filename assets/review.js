@@ -10,15 +10,23 @@ const MARKS = { true: "✓ ", false: "✕ ", "": "" };
 const forms = new Map();
 let at = 0;
 let pending = Promise.resolve();
+let faults = 0;
 const current = () => forms.get(at);
 
-/** Actions run in turn, so a key pressed during a save is neither lost nor applied to the wrong trace. */
+/**
+ * Actions run in turn, so a key pressed during a save is neither lost nor applied to the wrong trace. Those that
+ * waited behind a fault were meant for a trace that never came, and are dropped.
+ */
 function inTurn(action) {
-  pending = pending.then(action).catch((error) => {
-    list.selectedIndex = at;
-    find("#status").textContent = "";
-    Object.assign(find("#fault"), { hidden: false, textContent: error.message });
-  });
+  const before = faults;
+  pending = pending
+    .then(() => faults === before && action())
+    .catch((error) => {
+      faults++;
+      list.selectedIndex = at;
+      find("#status").textContent = "";
+      Object.assign(find("#fault"), { hidden: false, textContent: error.message });
+    });
 }
 
 async function ask(path, body) {
@@ -120,6 +128,7 @@ const KEYS = new Map([
   ["u", () => show(unlabelled(at + 1))],
   ["j", () => current().move(1)],
   ["k", () => current().move(-1)],
+  ["o", () => current().unfold()],
   ["n", () => current().write("note")],
   ["e", () => current().write("must_say")],
   ...[..."012345"].map((value) => [value, () => rate(value)]),
@@ -141,7 +150,7 @@ function onKey(event) {
   if (!action || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
   event.preventDefault();
   // A key that is held down must not label traces that nobody has read.
-  if (!event.repeat || event.key.startsWith("Arrow")) inTurn(action);
+  if (!event.repeat || event.key.startsWith("Arrow")) inTurn(() => find("dialog[open]") ?? action());
 }
 
 addEventListener("keydown", onKey);

@@ -54,7 +54,8 @@ export async function gatherReviewed(
   const traces = new Map<string, Reviewed>();
   for await (const { run, items } of queuesAt(runs, project, cwd)) {
     for (const item of items) {
-      const [known, earlier] = [knownAbout(item.decided, labels), traces.get(item.trace_hash)];
+      const known = knownAbout({ ...item.decided, trace_hash: item.trace_hash }, labels);
+      const earlier = traces.get(item.trace_hash);
       if (!known || (earlier && earlier.run.time >= run.time)) continue;
       const input = run.stage === "patrol" ? spoken(item.transcript) : item.transcript.input;
       traces.set(item.trace_hash, {
@@ -72,9 +73,10 @@ export async function gatherReviewed(
   };
 }
 
-/** Production has no case, so the input is what the user said. */
-function spoken({ steps }: Transcript): unknown {
-  const turns = steps
+/** Production has no case, so the input is what the user said, up to the last turn that the agent answered. */
+function spoken({ steps, crash }: Transcript): unknown {
+  const answered = steps.findLastIndex(({ role }) => role === "assistant");
+  const turns = (crash === undefined && answered > 0 ? steps.slice(0, answered) : steps)
     .filter(({ role, text }) => role === "user" && text.trim() !== "")
     .map(({ text }) => text);
   return turns.length > 1 ? { turns } : (turns[0] ?? "");

@@ -29,7 +29,8 @@ const PHONES = [
   /\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){6,12}/,
   /(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}/,
   /0\d(?:[ .]\d\d){4}/,
-  /0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}/,
+  // Not the tail of a long number that is written in fours.
+  /(?<!\d{4} )0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}/,
 ];
 
 /** A figure that is part of a longer one, or of an id, is left alone. */

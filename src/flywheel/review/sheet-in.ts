@@ -40,7 +40,7 @@ export async function importSheet(
   host: Host,
 ): Promise<ImportResult> {
   const { rows, columns } = await readTable(resolve(host.cwd, request.file), { required: ["key", "pass"] });
-  const rated = columns.filter((column) => column.startsWith(RATING_PREFIX));
+  const rated = columns.filter((column) => column.startsWith(RATING_PREFIX)).sort();
   const filled = rows.filter((row) => isFilled(row, rated));
   const wanted = new Set(filled.map((row) => keyOf(row).queue));
   const sources = await findSources(wanted, request.run, project, host);
@@ -70,9 +70,10 @@ export async function importSheet(
   };
 }
 
-/** A note alone makes no label: it may say why the reviewer skipped the trace. */
+/** A note alone makes no label: it may say why the reviewer skipped the trace. Nor does a row of totals. */
 function isFilled(row: Row, rated: string[]): boolean {
   if (cellBoolean(row, "pass") !== undefined) return true;
+  if (cellText(row, "key") === undefined) return false;
   if (rated.every((column) => cellNumber(row, column) === undefined)) return false;
   throw new InputError('The row has ratings, and "pass" is empty.', "Write yes or no there.", row.place);
 }

@@ -8,7 +8,7 @@ import { endingOf } from "../../io/table.js";
 import { writeWhole } from "../../io/write.js";
 import type { Dimension } from "../../rubric/rubric.js";
 import { head, tail } from "../../text/cut.js";
-import { printable } from "../../text/inert.js";
+import { oneLine, printable } from "../../text/inert.js";
 import { count } from "../../text/phrases.js";
 import { asText } from "../../traces/shape.js";
 import type { Step } from "../../traces/trace.js";
@@ -68,7 +68,7 @@ function rowOf({ case_id, transcript, found }: TraceView, dimensions: Dimension[
   const { steps, crash, expect } = transcript;
   const toFill = ["pass", ...dimensions.map(({ name }) => RATING_PREFIX + name), ...TEXT_FIELDS, "by"];
   return {
-    case_id,
+    case_id: oneLine(case_id),
     conversation: entries([...steps.flatMap(turnOf), ...(crash ? [`crash: ${crash}`] : [])]),
     expected: entries(Object.entries(expect).map(([name, value]) => `${name}: ${asText(value)}`)),
     ...Object.fromEntries(toFill.map((column) => [column, null])),

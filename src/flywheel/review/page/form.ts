@@ -24,7 +24,7 @@ function dimensionHtml(dimension: Dimension, { found }: TraceView, answer: Answe
   const chosen = answer ? answer.dimensions[name] : judged;
   const choices = SCALE.map(
     (value) =>
-      html`<label class="${value < floor ? "bad" : "good"}"><input type="radio" name="rate ${name}" value="${value}"${value === chosen && " checked"}><span>${value}</span></label>`,
+      html`<label class="${value < floor ? "bad" : "good"}" title="${anchors[value as keyof typeof anchors]}"><input type="radio" name="rate ${name}" value="${value}"${value === chosen && " checked"}><span>${value}</span></label>`,
   );
   const anchored = Object.entries(anchors).map(([value, text]) => html`<dt>${value}</dt><dd>${text}</dd>`);
   return html`<div class="dimension" role="radiogroup" aria-labelledby="title-${name}" data-name="${name}" data-label="${spaced(name)}" data-judged="${judged}">

@@ -4,12 +4,19 @@ import { toned } from "../../../report/html/blocks.js";
 import { html, type Markup } from "../../../report/html/markup.js";
 import type { Tone } from "../../../report/outline.js";
 import { spaced } from "../../../report/wording/figures.js";
-import { DECISION_WORDS, rating, reasonWords } from "../../../report/wording/findings.js";
+import { rating, reasonWords } from "../../../report/wording/findings.js";
 import type { Dimension } from "../../../rubric/rubric.js";
 import type { PickReason } from "../pick.js";
 import type { TraceView } from "../view.js";
 
 const TONES: Record<Decision, Tone> = { pass: "good", reject: "bad", defer: "warn", error: "warn" };
+
+const DECISIONS: Record<Decision, string> = {
+  pass: "The run passed it",
+  reject: "The run rejected it",
+  defer: "The run left it undecided",
+  error: "The run could not evaluate it",
+};
 
 const PICKED: Record<PickReason, string> = {
   undecided: "as undecided",
@@ -33,7 +40,7 @@ export function foundHtml({ decided, picked }: NonNullable<TraceView["found"]>, 
     tier === "L2" && rated.some((each) => each.name === name);
   const telling = signals.filter((signal) => !isInForm(signal) && !(signal.passed && signal.tier === "L1"));
   const chance = `${Number((picked.probability * 100).toPrecision(2))}%`;
-  return html`<p class="found">${toned(TONES[decision], DECISION_WORDS[decision])}: ${error ?? `${reasonWords(reason)}.`}
+  return html`<p class="found">${toned(TONES[decision], DECISIONS[decision])}: ${error ?? `${reasonWords(reason)}.`}
 <span class="aside">Picked ${PICKED[picked.reason]}, with a chance of ${chance}.</span></p>
 ${telling.length > 0 && html`<ul class="signals">${telling.map(signalItem)}</ul>`}`;
 }

@@ -20,6 +20,7 @@ const KEYS: [keys: string[], does: string][] = [
   [["1", "2", "3", "4", "5"], "Rate this dimension, and move to the next"],
   [["0"], "Leave this dimension unrated"],
   [["J", "K"], "Next or previous dimension, with its quote"],
+  [["O"], "Open or fold every long result"],
   [["N"], "Write a note"],
   [["E"], "Say what the agent should have said"],
   [["Esc"], "Leave a text field"],
@@ -42,10 +43,7 @@ const DONE = html`<dialog id="done" aria-labelledby="done-title"><h2 id="done-ti
 <button type="button" data-do="finish">Finish</button></dialog>`;
 
 const ENDED = html`<template id="ended"><main class="ended"><h1>Review finished</h1>
-<p>Your labels are saved. Commit them, and close this tab.</p>
-<dl><dt><code>tiergate agree .tiergate/run</code></dt><dd>holds the judge against your labels</dd>
-<dt><code>tiergate calibrate .tiergate/run</code></dt><dd>fits its thresholds to them</dd>
-<dt><code>tiergate promote</code></dt><dd>turns the failures into cases</dd></dl></main></template>`;
+<p>Your labels are saved, and you can close this tab. The terminal says where they are and what comes next.</p></main></template>`;
 
 /** The frame of the page. Its script fetches one trace at a time. */
 export function pageHtml(session: ReviewSession): Markup {

@@ -1,0 +1,135 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { startStandIn } from "../examples/weather/judge.js";
+import { startReview } from "./review/queues.js";
+import { openPage } from "./support/browser.js";
+import { ROOT } from "./support/bundle.js";
+import { tiergate } from "./support/cli.js";
+import { jsonl, workspace, writeFiles } from "./support/workspace.js";
+
+const SLOW = 300_000;
+
+/** Asked about a coat, it makes something up. No case asks that, and the judge only catches invented figures. */
+const GUESSING_AGENT = `
+import { run } from "./runtime.js";
+import * as v1 from "./skills.js";
+const forecast = (request, context) =>
+  v1.forecast(request, context) + (request.text.includes("coat") ? " No coat is needed." : "");
+await run(v1.assistant({ ...v1, forecast }));
+`;
+
+const COAT = "Do I need a coat in Oslo on Wednesday? Reply to someone@mail.example.";
+const PRODUCTION = [
+  [COAT, "agent-guessing.js"],
+  ["How warm is it in Tokyo on Tuesday?", "agent-guessing.js"],
+  ["How warm is it in Nairobi on Friday?", "agent-guessing.js"],
+  ["How warm is it in Oslo on Monday?", "agent-v2.js"],
+];
+
+/** The example, with one case of each scenario and two trials to keep it quick, and a day of production. */
+function example() {
+  const cwd = workspace();
+  const filter = (file) => ![".tiergate", "tiergate.baseline.jsonl"].includes(basename(file));
+  cpSync(join(ROOT, "examples/weather"), cwd, { recursive: true, filter });
+  const read = (file) => readFileSync(join(cwd, file), "utf8");
+  const lines = (file) =>
+    read(file)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  const own = parse(read("tiergate.yml"));
+  const config = {
+    ...own,
+    verify: { ...own.verify, labels: "tiergate.labels" },
+    stages: { pr: { trials: 1 } },
+    pin: { trials: 2 },
+    patrol: { traces: "production.jsonl" },
+    review: { shares: { random: 1 } },
+  };
+  writeFiles(cwd, {
+    "agent-guessing.js": GUESSING_AGENT,
+    "cases.jsonl": jsonl([...new Map(lines("cases.jsonl").map((each) => [each.scenario, each])).values()]),
+    "tiergate.yml": stringify(config),
+    "guessing.yml": stringify({ ...config, agent: { command: "node agent-guessing.js", version: "v3" } }),
+  });
+  const production = PRODUCTION.map(([input, agent], at) => {
+    const case_id = `chat-${at}`;
+    const reply = execFileSync(process.execPath, [agent], {
+      cwd,
+      input: JSON.stringify({ id: case_id, input, trial: 0 }),
+    });
+    return { case_id, scenario: "forecast", ...JSON.parse(reply) };
+  });
+  writeFiles(cwd, { "production.jsonl": jsonl(production) });
+  return { cwd, lines };
+}
+
+/** Confirms the judge on every trace but the one about the coat. */
+async function labelAll(page, url) {
+  await page.goto(url);
+  for (const at of PRODUCTION.keys()) {
+    await page.locator("option:checked", { hasText: `${at + 1} of` }).waitFor({ state: "attached" });
+    if ((await page.textContent(".user .text")) !== COAT) {
+      await page.keyboard.press("Enter");
+      continue;
+    }
+    for (const key of ["j", "j", "1", "e", "Tab"]) await page.keyboard.press(key);
+    await page.keyboard.type("no coat");
+    for (const key of ["Escape", "f"]) await page.keyboard.press(key);
+  }
+  await page.getByRole("dialog").getByRole("button", { name: "Finish" }).click();
+}
+
+test(
+  "a failure in production that the gate missed is reviewed, promoted and pinned, and then blocks",
+  async (context) => {
+    const { page, problems } = await openPage(context);
+    const { cwd, lines } = example();
+    const judge = await startStandIn();
+    onTestFinished(() => judge.close());
+    const command = async (code, ...args) => {
+      const result = await tiergate([...args, "--json"], { cwd, env: { OPENAI_BASE_URL: judge.url } });
+      expect(result.code, `${args.join(" ")}\n${result.stderr}${result.stdout.slice(0, 2000)}`).toBe(code);
+      return result.json;
+    };
+
+    await command(0, "pin");
+    await command(0, "run", "--config", "guessing.yml");
+    expect((await command(0, "run", "--stage", "patrol")).counts).toMatchObject({ pass: 3, reject: 1 });
+
+    const review = await startReview(cwd);
+    await labelAll(page, review.url);
+    expect(await review.ended).toMatchObject({ code: 0, json: { traces: 4, saved: 4 } });
+    expect(problems).toEqual([]);
+
+    // Judge and reviewer agree on 5, 5 and 1, and differ on the coat: 3 of 4, where chance gives half.
+    const { dimensions } = await command(0, "agree", ".tiergate/run");
+    expect(dimensions.find(({ name }) => name === "information_faithfulness")).toMatchObject({
+      items: 4,
+      kappa: 0.5,
+    });
+    const calibration = await command(0, "calibrate", ".tiergate/run");
+    // Only the label says that a trace which the judge passed is bad, and so few labels prove no threshold safe.
+    expect(calibration).toMatchObject({ accept: null, evidence: { good: 2, bad: 1 } });
+
+    const { added } = await command(0, "promote");
+    const coat = added.find(({ origin }) => origin.case_id === "chat-0");
+    expect(added).toHaveLength(2);
+    expect(coat).toMatchObject({
+      input: COAT.replace("someone@mail.example", "person1@example.com"),
+      expect: { forbidden_text: ["no coat"] },
+    });
+
+    await command(0, "pin");
+    await command(0, "run");
+    const blocked = await command(1, "run", "--config", "guessing.yml");
+    expect(blocked.verdict).toBe("block");
+    expect(JSON.stringify(blocked.reasons)).toContain(coat.id);
+    const rejected = lines(".tiergate/run/decisions.jsonl").filter(({ decision }) => decision === "reject");
+    expect(new Set(rejected.map(({ case_id }) => case_id))).toEqual(new Set([coat.id]));
+  },
+  SLOW,
+);

@@ -1,0 +1,118 @@
+import { expect, test } from "vitest";
+import { openPage } from "../support/browser.js";
+import { call, calls, says, user } from "../support/builders.js";
+import { serve } from "../support/server.js";
+import { item, labelsIn, queued, rated, startReview } from "./queues.js";
+
+const HOSTILE = `</textarea></script><img src=x onerror="document.title='owned'">" autofocus x="&amp; {{ x }} $&`;
+
+async function open(context, items, { flags = [], ...options } = {}) {
+  const { page, problems } = await openPage(context, options);
+  const dir = queued(items);
+  const review = await startReview(dir, ...flags);
+  await page.goto(review.url);
+  await page.waitForSelector("h1");
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  return { page, problems, dir, review, press };
+}
+
+test("keys confirm and correct, however fast they come, and each reaches its own trace", async (context) => {
+  const undecided = { decision: "defer", reason: "need_deeper_check" };
+  const items = [item("a"), item("b", { ratings: [1, 4, 4, 4] }), item("c"), item("d", undecided), item("e")];
+  const { page, problems, dir, review, press } = await open(context, items);
+  await press("Enter", "Enter");
+  // Enter confirms neither a trace whose rating was corrected nor one that the run left undecided.
+  await press("j", "0", "2", "Enter", "f", "Enter", "p");
+  await page.getByRole("heading", { name: "e", exact: true }).waitFor();
+  await page.keyboard.down("p");
+  await page.getByText("3 passed and 2 failed").waitFor();
+  await page.keyboard.up("p");
+  await press("Escape", "ArrowLeft");
+  await page.getByRole("heading", { name: "d", exact: true }).waitFor();
+  await press("n");
+  await page.keyboard.type("Fine, 1 slip.");
+  await press("Escape");
+  await page.getByRole("button", { name: "Finish" }).click();
+  await page.getByText("Review finished").waitFor();
+  expect((await review.ended).json).toMatchObject({ labelled: 5, saved: 5 });
+  const { path_efficiency: _, ...unrated } = rated(4, 4, 2, 4);
+  expect(
+    (await labelsIn(dir)).map(({ case_id, pass, dimensions, note }) => [case_id, pass, dimensions, note]),
+  ).toEqual([
+    ["a", true, rated(4, 4, 4, 4), undefined],
+    ["b", false, rated(1, 4, 4, 4), undefined],
+    ["c", false, unrated, undefined],
+    ["d", true, rated(4, 4, 4, 4), undefined],
+    ["e", true, rated(4, 4, 4, 4), undefined],
+    ["d", true, rated(4, 4, 4, 4), "Fine, 1 slip."],
+  ]);
+  expect(problems).toEqual([]);
+});
+
+test("a held key labels one trace, and a label that was not saved says so and stays", async (context) => {
+  const { page, dir, review, press } = await open(context, [item("a"), item("b"), item("c")]);
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("p");
+  await page.keyboard.up("p");
+  await page.getByText("1 of 3 labelled").waitFor();
+  await page.reload();
+  await page.getByRole("heading", { name: "b", exact: true }).waitFor();
+  await review.stop();
+  await press("f");
+  expect(await page.getByRole("alert").textContent()).toContain("This label was not saved.");
+  expect(await page.textContent("h1")).toBe("b");
+  expect(await labelsIn(dir)).toHaveLength(1);
+});
+
+test("each dimension shows its anchors and its own quote in place, even inside another", async (context) => {
+  const answer = "It is 21°C. Winds reach 37 km/h.";
+  const steps = [user("Weather?"), calls(call("get_forecast", { city: "Oslo" })), says(answer)];
+  const quote = [answer, "get_forecast", "Winds reach 37 km/h.", answer];
+  const { page, press } = await open(context, [item("a", { steps, quote, ratings: [5, 5, 1, 5] })]);
+  const highlighted = (name) => page.evaluate((key) => [...CSS.highlights.get(key)].map(String), name);
+  expect(await highlighted("failed")).toEqual([quote[2]]);
+  for (const each of quote) {
+    expect(await highlighted("current")).toEqual([each]);
+    expect(await page.locator(".anchors dd:visible").count()).toBe(3);
+    await press("j");
+  }
+});
+
+test("markup in a trace, a finding, a name or a note stays text, and fits a phone", async (context) => {
+  const steps = [
+    user(HOSTILE),
+    calls(call(HOSTILE, { a: HOSTILE }, HOSTILE)),
+    says(HOSTILE + "x".repeat(500)),
+  ];
+  const trace = item(HOSTILE, { steps, quote: HOSTILE, scenario: HOSTILE, crash: HOSTILE });
+  for (const signal of trace.decided.signals) signal.detail = HOSTILE;
+  trace.transcript.expect = { contains: [HOSTILE], answer: HOSTILE, calls: [{ name: HOSTILE }] };
+  const options = { flags: ["--by", HOSTILE], viewport: { width: 360, height: 740 } };
+  const { page, problems, dir } = await open(context, [trace], options);
+  await page.getByLabel("Note").fill(HOSTILE);
+  await page.getByRole("button", { name: "Fail" }).click();
+  await page.getByText("0 passed and 1 failed").waitFor();
+  await page.reload();
+  expect(await page.getByLabel("Note").inputValue()).toBe(HOSTILE);
+  expect(await page.textContent(".user mark")).toBe(HOSTILE);
+  expect(await page.locator("body :is(img, script, [autofocus])").count()).toBe(0);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await labelsIn(dir)).toMatchObject([{ note: HOSTILE, by: HOSTILE }]);
+  expect(problems).toEqual([]);
+});
+
+test("another page in the browser can neither write nor read, even knowing the address", async (context) => {
+  const { page, dir, review } = await open(context, [item("a")]);
+  await page.goto(await serve((_request, _body, response) => response.end("Another page")));
+  const read = await page.evaluate(async (url) => {
+    const body = JSON.stringify({ pass: true, dimensions: {} });
+    await fetch(url, { method: "POST", mode: "no-cors", body }).catch(() => {});
+    return fetch(url).then(
+      (response) => response.text(),
+      () => "refused",
+    );
+  }, `${review.url}traces/0`);
+  expect(read).toBe("refused");
+  expect(await labelsIn(dir)).toEqual([]);
+});
