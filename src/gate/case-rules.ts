@@ -73,12 +73,15 @@ function blocks(rule: CaseRule, each: CaseTrials): boolean {
   return breaks(rule, each) && (each.confirming.some(shows) || each.confirming.length === 0);
 }
 
+const hasHardError = ({ hard_errors }: Observation): boolean => hard_errors.length > 0;
+
 export function checkCases(rules: CaseRule[], cases: CaseTrials[]): { reasons: Reason[]; notes: string[] } {
   const reasons: Reason[] = [];
   const notes: string[] = [];
+  const faulty = cases.filter(({ of }) => of.must_pass || of.candidate.some(hasHardError));
   for (const rule of rules) {
-    const blocking = cases.filter((each) => blocks(rule, each)).map(idOf);
-    const cleared = cases.filter((each) => breaks(rule, each) && !blocks(rule, each)).map(idOf);
+    const blocking = faulty.filter((each) => blocks(rule, each)).map(idOf);
+    const cleared = faulty.filter((each) => breaks(rule, each) && !blocks(rule, each)).map(idOf);
     const { code, next } = rule;
     if (blocking.length > 0) {
       reasons.push({ verdict: "block", code, message: rule.describe(blocking), next, cases: blocking });

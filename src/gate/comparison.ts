@@ -66,11 +66,12 @@ export function missedDrop([primary]: Row[]): number | null {
   return interval ? Math.max(0, -interval.low) : null;
 }
 
-/** Where evidence is missing, a metric that did not block must not read as fine. */
+/** Where evidence is missing, a metric that did not block must not read as fine, and a share of errors is none. */
 export function metricsOf(rows: Row[], gaps: Reason[]): Metric[] {
-  return rows.map(({ metric }) => {
-    if (gaps.length === 0 || !metric.comparison || metric.comparison.reading === "worse") return metric;
-    return { ...metric, comparison: { ...metric.comparison, reading: "not tested" } };
+  return rows.flatMap(({ metric, series }): Metric[] => {
+    if (gaps.length === 0 || metric.comparison?.reading === "worse") return [metric];
+    if (series.samples.some(({ unsure }) => unsure)) return [];
+    return [{ ...metric, comparison: metric.comparison && { ...metric.comparison, reading: "not tested" } }];
   });
 }
 

@@ -184,7 +184,9 @@ describe("missing evidence", () => {
   test("errors stay in the denominator, and no metric reads as fine", () => {
     const result = verdictOn([...same(1), ...cases(2, "e", "P", "E")]);
     expect(result.reasons[0]).toMatch(/^1 of 3 judged/);
-    expect([result.pass_rate, metric(result, "primary").comparison.reading]).toEqual([1 / 3, "not tested"]);
+    expect([result.pass_rate, result.metrics]).toEqual([1 / 3, []]);
+    const lacking = verdictOn([...same(40), ...cases(1, "gone", "P", "")]);
+    expect(metric(lacking, "primary").comparison.reading).toBe("not tested");
   });
 
   test("allowed errors never block, and count against a pass", () => {
