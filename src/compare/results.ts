@@ -54,19 +54,33 @@ function kindOf(row: Row, column: string): "number" | "blank" | "other" {
 export function casesOf({ rows }: Table, dimensions: string[]): Map<string, CaseRows> {
   const cases = new Map<string, CaseRows>();
   const seen = new Map<string, Row>();
+  const spellings = new Map<string, string>();
   for (const row of rows) {
     const id = cellText(row, "case_id");
     if (id === undefined) throw new InputError('"case_id" is empty.', "Give every row a case id.", row.place);
-    const scenario = cellText(row, "scenario");
+    const scenario = scenarioOf(row, spellings);
     const known = cases.get(id);
     const each = known ?? { scenario, must_pass: false, first: row, traces: [] };
     if (known) checkRepeat(id, row, known, seen);
     else cases.set(id, each);
+    if (scenario !== undefined && each.scenario !== undefined && scenario !== each.scenario) {
+      const problem = `Case ${quoted(id)} is in scenario ${quoted(scenario)} here, and in ${quoted(each.scenario)} above.`;
+      throw new InputError(problem, "Give a case one scenario, and each case its own id.", row.place);
+    }
     each.scenario ??= scenario;
     each.must_pass ||= cellBoolean(row, "must_pass") ?? false;
     each.traces.push(traceOf(row, each.traces.length, dimensions));
   }
   return cases;
+}
+
+/** "Refunds" and "refunds" are one scenario, under its first spelling. Split in two, it would hide a drop. */
+function scenarioOf(row: Row, spellings: Map<string, string>): string | undefined {
+  const typed = cellText(row, "scenario");
+  if (typed === undefined) return undefined;
+  const key = typed.toLowerCase().replace(/\.$/, "");
+  if (!spellings.has(key)) spellings.set(key, typed);
+  return spellings.get(key);
 }
 
 /** A row that was pasted twice would pose as a second trial, and make the verdict surer than it is. */
@@ -82,11 +96,6 @@ function checkRepeat(id: string, row: Row, known: CaseRows, seen: Map<string, Ro
     throw new InputError(`${which} ${quoted(id)} appears again${where}.`, mend, row.place);
   }
   seen.set(keyOf(row), row);
-  const scenario = cellText(row, "scenario");
-  if (scenario !== undefined && known.scenario !== undefined && scenario !== known.scenario) {
-    const problem = `Case ${quoted(id)} is in scenario ${quoted(scenario)} here, and in ${quoted(known.scenario)} above.`;
-    throw new InputError(problem, "Give a case one scenario, and each case its own id.", row.place);
-  }
 }
 
 function traceOf(row: Row, trial: number, columns: string[]): Observation {

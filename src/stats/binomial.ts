@@ -12,11 +12,6 @@ export function binomialAtMost(k: number, n: number, p: number): number {
   return k < n * p ? tailBelow(k, n, p) : 1 - tailBelow(n - k - 1, n, 1 - p);
 }
 
-/** The chance of at least `k` successes in `n` tries. */
-export function binomialAtLeast(k: number, n: number, p: number): number {
-  return binomialAtMost(n - k, n, 1 - p);
-}
-
 /** `k` is under the mean, so the terms only shrink on the way down to 0. */
 function tailBelow(k: number, n: number, p: number): number {
   let term = Math.exp(logChoose(n, k) + k * Math.log(p) + (n - k) * Math.log1p(-p));
@@ -31,9 +26,4 @@ function tailBelow(k: number, n: number, p: number): number {
 /** The one-sided Clopper-Pearson upper bound on a share seen `k` times in `n`. Neither need be whole. */
 export function upperBound(k: number, n: number, confidence = 0.95): number {
   return k >= n ? 1 : jStat.beta.inv(confidence, k + 1, n - k);
-}
-
-/** The one-sided Clopper-Pearson lower bound. */
-export function lowerBound(k: number, n: number, confidence = 0.95): number {
-  return 1 - upperBound(n - k, n, confidence);
 }

@@ -59,12 +59,17 @@ export function scoreHalfWidth(
   change: Estimate,
   level: number,
 ): number | undefined {
-  const { least, most, whole } = extentOf(pairs);
-  const largest = pairs.reduce((size, pair) => Math.max(size, Math.abs(differenceOf(pair))), whole ? 1 : 0);
-  const step = largest || (most - least) / 4;
+  const largest = pairs.reduce((size, pair) => Math.max(size, Math.abs(differenceOf(pair))), 0);
+  const step = largest >= 1 ? largest : smallStep(pairs, largest);
   if (step === 0 || change.freedom < 0.5) return undefined;
   const t = change.freedom > 1000 ? zAbove(level) : -jStat.studentt.inv(level, change.freedom);
   return t * Math.sqrt(change.variance + (step / change.trials) ** 2);
+}
+
+/** Whole ratings move by at least 1. Other scores that did not move take a quarter of their range. */
+function smallStep(pairs: readonly Paired[], largest: number): number {
+  const { least, most, whole } = extentOf(pairs);
+  return whole ? 1 : largest || (most - least) / 4;
 }
 
 /** The mean over cases of each side's mean. */

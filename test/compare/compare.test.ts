@@ -50,6 +50,12 @@ test.each([
   );
 });
 
+test("a scenario is one in any letter case, and an id in any Unicode form", async () => {
+  const base = rows(40, (at) => ({ case_id: `café-${at}`, scenario: at % 2 ? "REFUNDS" : "Refunds" }));
+  const { json } = await compare(base, csv(base).normalize("NFD"));
+  expect(json).toMatchObject({ verdict: "pass", metrics: [{ cases: 40 }, { name: "Refunds", cases: 40 }] });
+});
+
 test("rows of one case are its trials, in any order", async () => {
   const table = (broken) =>
     rows(160, (at) => ({ case_id: `c${at % 40}`, trial: at, pass: at % 40 !== broken }));

@@ -1,6 +1,6 @@
 // Literal values are SciPy 1.17's.
 import { expect, test } from "vitest";
-import { binomialAtLeast, binomialAtMost, lowerBound, upperBound } from "../../src/stats/binomial.js";
+import { binomialAtMost, logChoose, upperBound } from "../../src/stats/binomial.js";
 import { areaUnderCurve, rankCorrelation } from "../../src/stats/correlation.js";
 import { distance } from "../../src/stats/distance.js";
 import { estimate, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../../src/stats/interval.js";
@@ -17,15 +17,14 @@ const near = (value, digits = 6) => expect.closeTo(value, digits);
 test("binomial tails are right on both sides of the mean, and far out", () => {
   expect(binomialAtMost(3, 20, 0.4)).toBeCloseTo(0.01596116279, 9);
   expect(binomialAtMost(15, 20, 0.4)).toBeCloseTo(0.99968296888, 9);
-  expect(binomialAtLeast(12, 13, 0.5)).toBeCloseTo(0.001708984375, 9);
   expect(binomialAtMost(2, 1000, 0.1) / 1.0974495174e-42).toBeCloseTo(1, 6);
 });
 
 test("Clopper-Pearson bounds are right, for fractional counts too", () => {
-  expect([upperBound(0, 29), upperBound(3, 50), upperBound(2.5, 17.25), lowerBound(7, 20)]).toEqual(
-    [0.09814463, 0.14783718, 0.35704128, 0.17731092].map((value) => near(value)),
+  expect([upperBound(0, 29), upperBound(3, 50), upperBound(2.5, 17.25)]).toEqual(
+    [0.09814463, 0.14783718, 0.35704128].map((value) => near(value)),
   );
-  expect([upperBound(5, 5), lowerBound(0, 5)]).toEqual([1, 0]);
+  expect(upperBound(5, 5)).toBe(1);
 });
 
 test("normal tails and quantiles are right", () => {
@@ -50,7 +49,7 @@ test.each([
 ])(
   "over all outcomes of %i cases, lost at %f and won at %f, the interval covers 93 in 100",
   (n, lose, win) => {
-    const chance = (k, of, p) => binomialAtMost(k, of, p) - binomialAtMost(k - 1, of, p);
+    const chance = (k, of, p) => Math.exp(logChoose(of, k)) * p ** k * (1 - p) ** (of - k);
     let covered = 0;
     for (let lost = 0; lost <= n; lost++) {
       for (let won = 0; lost + won <= n; won++) {
