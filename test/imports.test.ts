@@ -57,7 +57,7 @@ it("the pure folders touch no file, network, clock or environment", () => {
   const isImpure = ({ text, imports, folders }) =>
     /\bprocess\.|Date\.now|new Date\(\)|Math\.random|\bfetch\(/.test(text) ||
     imports.some((name) => name.startsWith("node:") && name !== "node:crypto") ||
-    folders.some((folder) => !PURE.includes(folder) && folder !== "errors");
+    folders.some((folder) => !PURE.includes(folder) && !["errors", "limits"].includes(folder));
   expect(
     sources.filter((each) => PURE.includes(each.folder) && isImpure(each)).map(({ name }) => name),
   ).toEqual([]);

@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { codeOf, InputError, messageOf, type Place } from "../errors.js";
 import { describeBytes, LIMITS, nestsTooDeep } from "../limits.js";
+import { isLongAndTooDeep } from "../text/nesting.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const NEWLINE = 10;
@@ -79,6 +80,7 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
 }
 
 export function parseJson(text: string, place: Place): unknown {
+  if (isLongAndTooDeep(text)) throw tooDeep(place);
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -90,10 +92,12 @@ export function parseJson(text: string, place: Place): unknown {
     const mend = place.line ? "Mend the line: JSONL holds one whole JSON object a line." : "Mend the JSON.";
     throw new InputError(`This is not valid JSON: ${cause}.`, mend, { file: place.file, line });
   }
-  if (nestsTooDeep(value)) {
-    throw new InputError(`The data nests over ${LIMITS.nesting} levels deep.`, "Flatten it.", place);
-  }
+  if (nestsTooDeep(value)) throw tooDeep(place);
   return value;
+}
+
+export function tooDeep(place: Place): InputError {
+  return new InputError(`The data nests over ${LIMITS.nesting} levels deep.`, "Flatten it.", place);
 }
 
 export interface JsonLine {

@@ -1,5 +1,5 @@
 import { InputError, type Place } from "../errors.js";
-import { endOfString } from "../traces/nesting.js";
+import { endOfString } from "../text/nesting.js";
 import { type Fields, isFields } from "../traces/shape.js";
 import { parseJson } from "./read.js";
 

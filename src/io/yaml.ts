@@ -11,6 +11,7 @@ import {
 } from "yaml";
 import { InputError, messageOf } from "../errors.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
+import { tooDeep } from "./read.js";
 import type { Locate } from "./validate.js";
 
 export interface YamlFile {
@@ -56,9 +57,7 @@ function plainValue(document: Document, file: string): unknown {
     const mend = `Quote a value that starts with *, and use at most ${LIMITS.yamlAliases} aliases.`;
     throw new InputError(`The YAML cannot be read: ${messageOf(error)}.`, mend, { file });
   }
-  if (nestsTooDeep(value)) {
-    throw new InputError(`The data nests over ${LIMITS.nesting} levels deep.`, "Flatten it.", { file });
-  }
+  if (nestsTooDeep(value)) throw tooDeep({ file });
   return value;
 }
 

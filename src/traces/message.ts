@@ -1,6 +1,6 @@
 import { InputError, messageOf } from "../errors.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
-import { isLongAndTooDeep } from "./nesting.js";
+import { isLongAndTooDeep } from "../text/nesting.js";
 import { asName, asText, describeShape, type Fields, isFields } from "./shape.js";
 import type { Call, CallResult, Step } from "./trace.js";
 

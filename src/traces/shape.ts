@@ -1,7 +1,7 @@
 import { nestsTooDeep } from "../limits.js";
 import { cut } from "../text/cut.js";
+import { isLongAndTooDeep } from "../text/nesting.js";
 import { list } from "../text/phrases.js";
-import { isLongAndTooDeep } from "./nesting.js";
 
 /** A JSON object whose fields have not been checked. */
 export type Fields = Record<string, unknown>;

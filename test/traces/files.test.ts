@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/limits.js";
-import { isLongAndTooDeep } from "../../src/traces/nesting.js";
+import { isLongAndTooDeep } from "../../src/text/nesting.js";
 import { says } from "../support/builders.js";
 import { jsonl, workspace } from "../support/workspace.js";
 import { readFile, readOne, readRecords, tracesIn } from "./read.js";
