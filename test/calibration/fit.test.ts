@@ -3,7 +3,6 @@ import { distributionOf, drift } from "../../src/flywheel/calibration/drift.js";
 import { fit } from "../../src/flywheel/calibration/fit.js";
 import { sampleOfRun } from "../../src/flywheel/calibration/from-run.js";
 import { pool } from "../../src/flywheel/calibration/sample.js";
-import { binomialAtMost } from "../../src/stats/binomial.js";
 import { seeded } from "../../src/stats/random.js";
 
 const TARGETS = { false_pass: 0.1, false_reject: 0.1 };
@@ -13,6 +12,15 @@ const bad = (size, confidence = (at) => at / 1000) =>
   many(size, (at) => point(`b${at}`, confidence(at), false));
 const PERFECT = point("good", 1, true);
 const fitOf = (points) => fit(pool([{ scored: points, verified: points, unknown: [] }]), TARGETS);
+
+function binomialAtMost(most, size, chance) {
+  let [term, sum] = [(1 - chance) ** size, 0];
+  for (let seen = 0; seen <= most; seen++) {
+    sum += term;
+    term *= ((size - seen) * chance) / ((seen + 1) * (1 - chance));
+  }
+  return sum;
+}
 
 describe("accept", () => {
   it.each([29, 46, 100, 400])(

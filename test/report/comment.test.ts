@@ -79,6 +79,11 @@ describe("the body", () => {
     expect(comment).toContain("not rejected in all of k trials: pass^1 90% · pass^2 80%");
   });
 
+  it("names the primary metric as the gate does, and does without one", () => {
+    expect(renderComment(record({ rate_of: "passed" }))).toContain("| not rejected | 120 |");
+    expect(renderComment(record({ metrics: [] }))).not.toMatch(/\| metric|undefined/);
+  });
+
   it("never rounds some to none, or most to all", () => {
     const comment = renderComment(record({ metrics: [metric("primary", "x", 0.9999, 0.0001)] }));
     expect(comment).toContain("| 99.99% | 0.01% |");

@@ -44,16 +44,16 @@ function worstFirst(a: Metric, b: Metric): number {
   return concernOf(b) - concernOf(a) || size(a) - size(b);
 }
 
-/** The primary metric is the share not rejected, which is the share passed unless that has a row of its own. */
-function primaryName({ metrics, rate_of }: GateResult): string {
-  return metrics.some(({ kind }) => kind === "passed") ? "not rejected" : rate_of;
+/** Scenarios and tools are slices of the primary metric, which a run with missing evidence may lack. */
+function primaryName({ metrics }: GateResult): string {
+  return spaced(metrics.find(({ kind }) => kind === "primary")?.name ?? "not rejected");
 }
 
-function nameOf({ kind, name }: Metric, result: GateResult): Span {
+function nameOf({ kind, name }: Metric): Span {
   if (kind === "scenario" || kind === "tool") return verbatim(name);
   if (kind === "passed") return "passed";
   if (kind === "handover") return "handed over";
-  return kind === "primary" ? primaryName(result) : spaced(name);
+  return spaced(name);
 }
 
 function sliceTitle(noun: string, metrics: Metric[]): string {
@@ -103,7 +103,7 @@ export function metricTable({ noun, metrics }: MetricGroup, result: GateResult):
   const compared = metrics.some(({ comparison }) => comparison);
   const rows = metrics.map((metric): Span[] => {
     const { comparison } = metric;
-    const start = [nameOf(metric, result), fixed(metric.cases)];
+    const start = [nameOf(metric), fixed(metric.cases)];
     const now = level(metric, metric.candidate);
     if (!compared) return [...start, now];
     if (!comparison) return [...start, "–", now, "–", { tone: "quiet", text: "not compared" }];
