@@ -2,11 +2,11 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { RunRecord } from "../record/record.js";
-import { mergeShards } from "../run/merge.js";
 import { executeRun } from "../run/run.js";
 import { withCache } from "./cache.js";
 import type { Job } from "./job.js";
 import { judgedTiers } from "./judging.js";
+import { mergeJob } from "./merge.js";
 import type { Outcome } from "./outcome.js";
 import type { Plan } from "./plan.js";
 
@@ -24,10 +24,10 @@ export async function apply(job: Job, plan: Plan): Promise<Outcome> {
   }
 }
 
-async function run(job: Job, { project, request, merge }: Plan): Promise<RunRecord> {
-  const { host } = job;
-  if (merge) return mergeShards(project, merge, request, host);
-  const execute = (): Promise<RunRecord> => executeRun(project, request, host);
+async function run(job: Job, plan: Plan): Promise<RunRecord> {
+  const { project, request, merge } = plan;
+  if (merge) return mergeJob(job, plan, merge);
+  const execute = (): Promise<RunRecord> => executeRun(project, request, job.host);
   const judged = !request.rulesOnly && judgedTiers(project.config, request.stage).length > 0;
   return judged ? withCache(job, project, request, execute) : execute();
 }

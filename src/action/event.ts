@@ -29,7 +29,9 @@ const payloadSchema = z.object({
   before: z.string().optional(),
   deleted: z.boolean().optional(),
   pull_request: pullSchema.optional(),
-  merge_group: z.object({ base_sha: sha, head_ref: z.string().optional() }).optional(),
+  merge_group: z
+    .object({ base_sha: sha, base_ref: z.string().optional(), head_ref: z.string().optional() })
+    .optional(),
 });
 
 /** What started this run of the workflow. */

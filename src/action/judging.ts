@@ -6,7 +6,7 @@ import type { Config } from "../config/schema.js";
 import { InputError } from "../errors.js";
 import type { Stage } from "../record/record.js";
 import type { RunRequest } from "../run/request.js";
-import { missingKey } from "../tiers/judge/identity.js";
+import { missingKey, withKey } from "../tiers/judge/identity.js";
 import { isUntrusted } from "./event.js";
 import type { Job } from "./job.js";
 
@@ -24,19 +24,38 @@ export function withoutKey(
   { stage, apiKey }: RunRequest,
   policy: GithubConfig,
 ): Pick<RunRequest, "rulesOnly" | "warnings"> {
-  const name = missingKey(project, job.host.env, judgedTiers(project.config, stage), apiKey);
+  const tiers = judgedTiers(project.config, stage);
+  const name = missingKey(project, job.host.env, tiers, apiKey) ?? withheldKey(job, project, tiers, apiKey);
   if (name === undefined) return {};
-  if (!isUntrusted(job.event) || stage === "release") {
-    const mend = `Give the step the input \`api-key\`, or the variable ${name}, from a secret of the repository.`;
-    throw new InputError("The judge has no key.", mend);
-  }
+  const warning = unjudgedWarning(job, stage, policy);
+  if (warning) return { rulesOnly: true, warnings: [warning] };
+  const mend = `Give the step the input \`api-key\`, or the variable ${name}, from a secret of the repository.`;
+  throw new InputError("The judge has no key.", mend);
+}
+
+/** A judge on the runner is otherwise tried without a key. But it may be a proxy, whose key a fork was denied. */
+function withheldKey(
+  job: Job,
+  project: Project,
+  tiers: Tier[],
+  apiKey: string | undefined,
+): string | undefined {
+  if (!isUntrusted(job.event)) return undefined;
+  const env = withKey(project, job.host.env, apiKey);
+  const { judge, verify } = project.config;
+  const names = tiers.map((tier) => (tier === "L2" ? judge : verify?.judge)?.api_key_env);
+  return names.find((name) => name && !env[name]) || undefined;
+}
+
+/** What a run that goes on without its judge must say. Undefined where GitHub withheld no secret from it. */
+export function unjudgedWarning(job: Job, stage: Stage, policy: GithubConfig): string | undefined {
+  if (!isUntrusted(job.event) || stage === "release") return undefined;
   const cause = "GitHub gives no secrets to a run from a fork or from Dependabot";
   if (policy.forks === "fail") {
     throw new InputError(
       `The judge has no key: ${cause}.`,
-      "Push the branch to this repository, or give Dependabot its own secret. To gate such runs on the rules alone, set `github.forks: rules` on the base branch.",
+      "Push the branch to this repository, or give Dependabot its own secret. To gate such runs on the rules alone, set `github.forks: rules` on the base branch. If the judge needs no key, set `api_key_env: false`.",
     );
   }
-  const warning = `Nothing was judged: ${cause}, so the judge had no key. This verdict rests on the rules alone.`;
-  return { rulesOnly: true, warnings: [warning] };
+  return `Nothing was judged: ${cause}, so the judge had no key. This verdict rests on the rules alone.`;
 }

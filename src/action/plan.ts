@@ -15,6 +15,8 @@ import { isUntouched } from "./untouched.js";
 export interface Plan {
   kind: "planned";
   project: Project;
+  /** The base's, unless the pull request's own applies. */
+  policy: Setting["policy"];
   request: RunRequest & { out: string };
   /** The base's baseline, in place of the checkout's. */
   baseline?: Buffer;
@@ -39,7 +41,11 @@ export async function plan(job: Job, access: Access, setting: Setting): Promise<
   setting.grants = guard?.grants;
   if (!guard || guard.trusted) setting.policy = config.github;
 
-  if (stage !== "release" && !guard?.request.bar && (await isUntouched(job, config, base?.commit))) {
+  if (
+    stage !== "release" &&
+    !guard?.request.bar &&
+    (await isUntouched(job, config, base?.commit, inputs.traces))
+  ) {
     return { kind: "not_evaluated", why: "None of the files that `paths` names has changed." };
   }
   const request = { ...inputs, ...guard?.request, stage, apiKey: access.apiKey };
@@ -48,6 +54,7 @@ export async function plan(job: Job, access: Access, setting: Setting): Promise<
   return {
     kind: "planned",
     project,
+    policy: setting.policy,
     merge,
     baseline: guard?.baseline,
     request: { ...request, ...keyless, warnings },

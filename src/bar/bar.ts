@@ -1,10 +1,12 @@
 import type { Baseline } from "../baseline/baseline.js";
 import type { Case } from "../cases/case.js";
 import type { Config } from "../config/schema.js";
+import type { ToolDefinition } from "../traces/trace.js";
 
 /** What a file is to the gate, in the words that a sentence about it uses. */
 export type Role =
   | "cases"
+  | "tools"
   | "baseline"
   | "rubric"
   | "calibration"
@@ -30,6 +32,7 @@ export interface Bar {
   files: BarFile[];
   /** `unreadable` files can still be told apart, by their digests. */
   cases: Case[] | "unreadable";
+  tools: ToolDefinition[] | "unreadable";
   baseline: Baseline | "unreadable" | "missing";
 }
 

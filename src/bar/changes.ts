@@ -3,6 +3,8 @@ import type { Bar, BarFile, Change, Role } from "./bar.js";
 import { baselineChanges } from "./baseline.js";
 import { caseChanges } from "./cases.js";
 import { configChanges } from "./config.js";
+import { thresholdChanges } from "./thresholds.js";
+import { toolChanges } from "./tools.js";
 
 /** Everything between two bars that needs approval. What can only make the gate stricter is left out. */
 export function barChanges(before: Bar, after: Bar): Change[] {
@@ -12,12 +14,16 @@ export function barChanges(before: Bar, after: Bar): Change[] {
   };
   const { verify, checks } = after.config;
   const metadataCounts = verify?.command !== undefined || checks.custom.length > 0;
-  const byContent = (role: Role): boolean => role !== "cases" && role !== "baseline";
+  const byContent = (role: Role): boolean => !["cases", "tools", "baseline"].includes(role);
   const ofRole = (wanted: Role): Change[] => fileChanges(before, after, (role) => role === wanted);
   return [
     ...(before.path === after.path ? [] : [moved]),
     ...configChanges(before.config, after.config),
+    ...thresholdChanges(before, after),
     ...fileChanges(before, after, byContent),
+    ...(before.tools === "unreadable" || after.tools === "unreadable"
+      ? ofRole("tools")
+      : toolChanges(before.tools, after.tools)),
     ...pinChanges(before.baseline, after.baseline, ofRole("baseline")),
     ...(before.cases === "unreadable" || after.cases === "unreadable"
       ? ofRole("cases")

@@ -45,9 +45,11 @@ export const DIRECTIONS: Record<string, Direction> = {
   // The cases themselves are compared, wherever they are kept.
   cases: any,
   tools: added,
-  cache: any,
-  history: any,
+  // Another folder could hold replies that were committed earlier.
+  cache: (_, after) => after === false,
   pin: any,
+  review: any,
+  promote: any,
   "patrol.sample": higher,
   paths: watchesMore,
 
@@ -87,12 +89,11 @@ export const DIRECTIONS: Record<string, Direction> = {
     ["judge", "verify.judge"].flatMap((judge) => JUDGE_TRANSPORT.map((key) => [`${judge}.${key}`, any])),
   ),
 
+  // These two are also tried on the baseline. A higher coverage or band defers traces that would be rejected.
   "thresholds.accept": higher,
   "thresholds.reject": higher,
-  "thresholds.coverage": higher,
-  "thresholds.band": higher,
 
-  "gate.alpha": higher,
+  // Not alpha: a lower one blocks less, and a higher one rules a drop out sooner.
   "gate.margin": lower,
   "gate.min_drop": lower,
   "gate.max_errors": lower,
@@ -110,7 +111,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   "stages.*.early_stop": toward("block_and_pass", "block", false),
 
   "github.protected_paths": grows,
-  "github.comment": any,
+  "github.comment": (_, after) => after !== "never",
   "github.forks": toward("rules", "fail"),
   "github.report_only": toward(true, false),
 };

@@ -8,8 +8,14 @@ export const githubSchema = z
       .default("tiergate:override")
       .describe("The label that lets a blocked commit through."),
     protected_paths: texts
+      .refine((all) => !all.some((path) => path.startsWith("!")), {
+        error: "a pattern cannot take files out",
+        params: { mend: "Remove the one that starts with !, and name only what is protected." },
+      })
       .default([])
-      .describe("Globs for more files whose change needs approval, such as what the verifier imports."),
+      .describe(
+        "More files, folders or globs whose change needs approval, such as what the verifier imports.",
+      ),
     comment: word(["always", "on_failure", "never"])
       .default("always")
       .describe("When a pull request gets a comment."),

@@ -107,6 +107,15 @@ test("an approved private fork, whose pushes are hidden, gets through the queue"
   expect(await codeOf(pull.queue())).toBe(0);
 });
 
+test("an approval lapses when the pull request is aimed at another branch", async () => {
+  const { pull } = await repinning();
+  pull.label(APPROVE);
+  expect(await codeOf(pull.check())).toBe(0);
+  pull.retarget("stable");
+  const { code, summary } = await pull.check();
+  expect([code, summary]).toEqual([1, expect.stringContaining("has lapsed")]);
+});
+
 test("the base names the label", async () => {
   const { open } = await team(await pinnedProject());
   const pull = open({ "tiergate.yml": config({ github: { approval_label: "bug" } }) });

@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeFiles } from "../support/workspace.js";
 import { BASELINE, cases, config, pinned, pinnedProject, project, team, traces } from "./team.js";
@@ -89,6 +91,53 @@ test("the files that the config names are part of the bar, whatever their line e
     "tiergate.calibration.json",
     "tools/my verify.sh",
   ]);
+});
+
+test.each([{}, { credentials: false }])("a folder stands for the files in it (%j)", async (checkout) => {
+  const more = { verify: { labels: "labels (new)" }, github: { protected_paths: "lib/" } };
+  const kept = { "labels (new)/a.jsonl": "", "lib/a.sh": "a\n", "lib/deep/b.sh": "b\n" };
+  const pull = (await team({ ...project(more), ...kept })).open({
+    "labels (new)/b.jsonl": "",
+    "labels (new)/README.md": "",
+    "lib/deep/b.sh": null,
+  });
+  expect(await changesOf(pull, checkout)).toEqual([
+    "The protected file `lib/deep/b.sh` is removed, or no longer used.",
+    "The labels file `labels (new)/b.jsonl` is added.",
+  ]);
+});
+
+test("what the job builds or installs is no change, but what it does to a committed file is", async () => {
+  const more = { verify: { command: ".venv/bin/python verify.py" }, github: { protected_paths: "lib" } };
+  const pull = (await team({ ...project(more), "verify.py": "", "lib/a.py": "" })).open({});
+  const built = { ".venv/bin/python": "", "lib/__pycache__/a.pyc": "", "verify.py": "pass" };
+  expect(await changesOf(pull, { prepare: (cwd) => writeFiles(cwd, built) })).toEqual([
+    "The verifier file `verify.py` is edited.",
+  ]);
+});
+
+test("a link that leads the cache to committed files is a change", async () => {
+  const { open, origin } = await team({ ...(await pinnedProject()), "notes/cache/reply": "{}" });
+  symlinkSync("notes", join(origin, ".tiergate"));
+  expect(await changesOf(open({}))).toEqual([
+    expect.stringContaining("`.tiergate` is committed to the judge's cache"),
+  ]);
+});
+
+test("a looser schema in the file of tools is a change", async () => {
+  const tools = (required) => ({
+    "tools.json": JSON.stringify([{ name: "refund", parameters: { required } }]),
+  });
+  const { open } = await team(await pinnedProject({ tools: "tools.json" }, tools(["order"])));
+  expect(await changesOf(open(tools([])))).toEqual([expect.stringContaining("the tool `refund`")]);
+});
+
+test("a quarantine of the cases that the pull request breaks is a change", async () => {
+  const quarantine = { reason: "flaky", until: "2999-01-01" };
+  const shielded = cases(40, (n) => (n < 20 ? { quarantine } : {}));
+  const pull = (await team(await pinnedProject())).open({ ...WORSE, "cases.jsonl": shielded });
+  expect((await pull.check()).code).toBe(1);
+  expect(pull.comments()).toEqual([expect.stringContaining("is quarantined until 2999-01-01")]);
 });
 
 describe("a config at a new path", () => {

@@ -3,39 +3,47 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
-/** Version 1 of the runner's cache service. A key is taken once, and a prefix finds the newest entry. */
+/** Version 2 of the cache service, as hosted runners have it. A key is taken once, and a prefix finds the newest. */
 export async function cacheService() {
   const entries = [];
-  const find = (query) => {
-    service.lookups++;
-    const usable = entries.filter(({ saved, version }) => saved && version === query.get("version"));
-    const prefixes = query.get("keys").split(",");
-    const entry = prefixes
-      .map((prefix) => usable.findLast(({ key }) => key.startsWith(prefix)))
-      .find(Boolean);
-    if (!entry) return [204];
-    return [
-      200,
-      { cacheKey: entry.key, archiveLocation: `${service.url}archive/${entries.indexOf(entry) + 1}` },
-    ];
-  };
-  const answer = (method, { pathname, searchParams }, body) => {
-    const entry = entries[Number(pathname.split("/").at(-1)) - 1];
-    if (method === "GET") return entry ? [200, entry.archive] : find(searchParams);
-    if (entry) {
-      Object.assign(entry, method === "PATCH" ? { archive: body } : { saved: true });
-      return [204];
-    }
-    const { key, version } = JSON.parse(body);
-    if (entries.some((other) => other.key === key)) return [409, { message: "Cache already exists." }];
-    return [201, { cacheId: entries.push({ key, version }) }];
+  const blob = (entry) => `${url}/account/blobs/${entries.indexOf(entry)}`;
+  const calls = {
+    GetCacheEntryDownloadURL: ({ key, restore_keys, version }) => {
+      service.lookups++;
+      const usable = entries.filter((entry) => entry.saved && entry.version === version);
+      const entry = [key, ...restore_keys]
+        .map((prefix) => usable.findLast((each) => each.key.startsWith(prefix)))
+        .find(Boolean);
+      return entry ? { ok: true, matched_key: entry.key, signed_download_url: blob(entry) } : { ok: false };
+    },
+    CreateCacheEntry: (entry) => {
+      if (entries.some(({ key }) => key === entry.key))
+        return { ok: false, message: "Cache already exists." };
+      entries.push(entry);
+      return { ok: true, signed_upload_url: blob(entry) };
+    },
+    FinalizeCacheEntryUpload: ({ key }) => {
+      entries.find((entry) => entry.key === key).saved = true;
+      return { ok: true, entry_id: "1" };
+    },
   };
   const server = createServer(async (request, response) => {
-    const [status, reply] = answer(request.method, new URL(request.url, service.url), await buffer(request));
-    response.writeHead(status).end(Buffer.isBuffer(reply) ? reply : JSON.stringify(reply));
+    const [name, body] = [new URL(request.url, url).pathname.split("/").at(-1), await buffer(request)];
+    if (request.method === "POST") return response.end(JSON.stringify(calls[name](JSON.parse(body))));
+    if (request.method === "GET") return response.end(entries[name].archive);
+    entries[name].archive = body;
+    response.writeHead(201).end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  const service = { url: `http://127.0.0.1:${server.address().port}/`, lookups: 0 };
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const env = {
+    ACTIONS_CACHE_SERVICE_V2: "true",
+    ACTIONS_RESULTS_URL: `${url}/`,
+    ACTIONS_RUNTIME_TOKEN: "runtime-token",
+    // Never asked. The client takes other names for an Enterprise Server, which has only version 1.
+    GITHUB_SERVER_URL: "http://github.localhost",
+  };
+  const service = { env, lookups: 0 };
   return service;
 }

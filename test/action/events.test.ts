@@ -59,6 +59,13 @@ test("pull_request_target is refused with the reason, and leaves the comment to 
   expect(github.requests).toEqual([]);
 });
 
+test("a published release is verified whatever its tag, and an inconclusive one fails", async () => {
+  const { run, git, commit } = await team(await pinnedProject({ github: { release_tags: "v*" } }));
+  git("tag", "nightly", commit("main", { "traces.jsonl": traces(4) }));
+  const { code, outputs } = await run("release", "refs/tags/nightly", { action: "published" });
+  expect([code, outputs.stage, outputs.verdict]).toEqual([1, "release", "inconclusive"]);
+});
+
 test("a tag outside release_tags says that it was not verified", async () => {
   const { run, git } = await team(await pinnedProject({ github: { release_tags: "v*" } }));
   git("tag", "nightly");
@@ -89,6 +96,26 @@ test("with none of `paths` changed the check is green and not evaluated, but nev
     ["heads/main", "tags/v1"].map((ref) => run("push", `refs/${ref}`, { before })),
   );
   expect([push.outputs.verdict, tag.outputs.verdict]).toEqual(["not_evaluated", "block"]);
+});
+
+test("the agent's script and the input `traces` count as changed, whatever `paths` says", async () => {
+  const files = await pinnedProject({ paths: "prompts" });
+  const live = { "tiergate.yml": config({ paths: "prompts", agent: { command: "sh agent.sh" } }) };
+  const { open } = await team({ ...files, ...live, "agent.sh": "" });
+  const verdictOf = async (changed) =>
+    (await open(changed).check({ inputs: { traces: "trac*.jsonl" } })).outputs.verdict;
+  expect(await verdictOf({ "agent.sh": "true" })).toBe("pass");
+  expect(await verdictOf({ "traces.jsonl": traces(20) })).toBe("block");
+});
+
+test("in the queue, a change to the docs is evaluated if one ahead of it changes the agent", async () => {
+  const { open, commit, run } = await team(await pinnedProject({ paths: "agent" }));
+  expect((await open({ "README.md": "a" }).queue()).outputs.verdict).toBe("not_evaluated");
+  const base_sha = commit("ahead", { "traces.jsonl": traces(20) }, "main");
+  const revision = commit("behind", { "README.md": "a" }, "ahead");
+  const ref = `refs/heads/gh-readonly-queue/main/pr-1-${base_sha}`;
+  const payload = { merge_group: { base_sha, base_ref: "refs/heads/main" } };
+  expect((await run("merge_group", ref, payload, { revision })).outputs.verdict).toBe("block");
 });
 
 test("a pull request cannot set `paths` or report_only for itself", async () => {

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonl, workspace, writeFiles } from "../support/workspace.js";
+import { jsonl, writeFiles } from "../support/workspace.js";
 import { TOKEN } from "./runner.js";
+import { shardsOf } from "./shards.js";
 import { APPROVE, BASELINE, cases, pinned, pinnedProject, project, team, traces } from "./team.js";
 
 const REPORTING = `
@@ -30,23 +31,6 @@ test.each([
   expect(seen).not.toMatch(new RegExp(`${TOKEN}|-secret|INPUT_|GITHUB_OUTPUT|GITHUB_STEP_SUMMARY`));
 });
 
-/** Runs a matrix's jobs, and gives the options for the job that merges the shards named. */
-async function shardsOf(pull, count) {
-  const artifacts = workspace();
-  const jobs = Array.from({ length: count }, async (_, at) => {
-    const { code, cwd } = await pull.check({ inputs: { shard: `${at + 1}/${count}`, out: "part" } });
-    expect(code).toBe(0);
-    cpSync(join(cwd, "part"), join(artifacts, String(at + 1)), { recursive: true });
-  });
-  await Promise.all(jobs);
-  const download = (cwd, name, at) =>
-    cpSync(join(artifacts, name), join(cwd, "shards", String(at)), { recursive: true });
-  return (...names) => ({
-    inputs: { merge: "shards" },
-    prepare: (cwd) => names.map((name, at) => download(cwd, name, at)),
-  });
-}
-
 test("shards say nothing, and merged they give the verdict and decisions of one run, in one comment", async () => {
   const worse = { "traces.jsonl": traces(20) };
   const pull = (await team(await pinnedProject())).open({
@@ -70,6 +54,13 @@ test("shards say nothing, and merged they give the verdict and decisions of one 
   // The label changes the baseline in force, which these shards did not have.
   pull.label(APPROVE);
   expect(await refusal(merging("1", "2"))).toEqual([expect.stringContaining("differ in their baseline")]);
+});
+
+test("shards of a lighter stage cannot stand in for this one", async () => {
+  const pull = (await team(await pinnedProject())).open({});
+  const merging = await shardsOf(pull, 1, { stage: "push" });
+  const { code, summary } = await pull.check(merging("1"));
+  expect([code, summary]).toEqual([2, expect.stringContaining("The shards ran the stage push")]);
 });
 
 test.each([

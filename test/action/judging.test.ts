@@ -1,18 +1,21 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mockJudge } from "../support/judge.js";
 import { serve } from "../support/server.js";
 import { cacheService } from "./cache-service.js";
-import { pinnedProject, team, traces } from "./team.js";
+import { shardsOf } from "./shards.js";
+import { config, OVERRIDE, pinnedProject, team, traces } from "./team.js";
 
 const KEY = "sk-loopback-0123456789";
 const inputs = { "api-key": KEY };
 
-async function judged(more = {}) {
-  const judge = await mockJudge();
-  const config = { judge: { model: "m", base_url: judge.url }, verify: { outcome: true }, ...more };
-  const files = await pinnedProject(config, {}, { OPENAI_API_KEY: KEY });
+async function judged(more = {}, script = undefined) {
+  const judge = await mockJudge(script);
+  const settings = { judge: { model: "m", base_url: judge.url }, verify: { outcome: true }, ...more };
+  const files = await pinnedProject(settings, {}, { OPENAI_API_KEY: KEY });
   judge.requests.length = 0;
-  return { judge, ...(await team(files)) };
+  return { judge, settings, ...(await team(files)) };
 }
 
 test("a push gets L1, a pull request L2 and a tag L3", async () => {
@@ -33,7 +36,7 @@ test("without a key, a fork fails with the reason", async () => {
   expect([code, summary]).toEqual([2, expect.stringContaining("no secrets to a run from a fork")]);
 });
 
-test("with `forks: rules`, a fork and Dependabot are gated on L1 and told so, but no one else", async () => {
+test("with `forks: rules`, a fork and Dependabot are gated on L1 and told so", async () => {
   const { open, judge } = await judged({ github: { forks: "rules" } });
   const fork = await open({ "traces.jsonl": traces(20) }, { fork: true, branch: "fork" }).check();
   expect([fork.code, fork.summary]).toEqual([1, expect.stringContaining("Nothing was judged")]);
@@ -41,19 +44,69 @@ test("with `forks: rules`, a fork and Dependabot are gated on L1 and told so, bu
   const dependabot = await pull.check({ env: { GITHUB_ACTOR: "dependabot[bot]" } });
   expect([dependabot.code, dependabot.result().tiers]).toEqual([0, ["L1"]]);
   expect(dependabot.log).toMatch(/::warning.*Nothing was judged/);
-  const member = await pull.check();
+  expect(judge.requests).toEqual([]);
+});
+
+test("a missing key is an error for anyone else, and a judge that needs none judges a fork", async () => {
+  const { open, commit, settings, judge } = await judged({ github: { forks: "rules" } });
+  const judgeWith = (more) =>
+    commit("main", { "tiergate.yml": config({ ...settings, judge: { ...settings.judge, ...more } }) });
+  // On loopback, only a secret header makes the key a must.
+  judgeWith({ header_env: { "x-api-key": "OPENAI_API_KEY" } });
+  const member = await open({}).check();
   expect([member.code, member.summary]).toEqual([2, expect.stringContaining("api-key")]);
   expect(judge.requests).toEqual([]);
+  judgeWith({ api_key_env: false });
+  const fork = await open({}, { fork: true }).check();
+  expect([fork.code, fork.result().tiers]).toEqual([0, ["L1", "L2"]]);
+});
+
+test("a fork's merged shards say that nothing was judged, and pass for no one else", async () => {
+  const pull = (await judged({ github: { forks: "rules" } })).open({}, { fork: true });
+  const merging = await shardsOf(pull, 1);
+  const fork = await pull.check(merging("1"));
+  expect([fork.code, fork.summary]).toEqual([0, expect.stringContaining("Nothing was judged")]);
+  const queued = await pull.queue(merging("1"));
+  expect([queued.code, queued.summary]).toEqual([2, expect.stringContaining("the rules alone")]);
+});
+
+test("higher thresholds are free, until they would fail pinned traces", async () => {
+  const { open, settings } = await judged({ verify: undefined }, () => ({ scores: 4 }));
+  const raising = async (accept) => {
+    const pull = open({ "tiergate.yml": config({ ...settings, thresholds: { accept } }) });
+    return (await pull.check({ inputs })).result().bar?.changes;
+  };
+  expect(await raising(0.85)).toBeUndefined();
+  expect(await raising(0.99)).toEqual([expect.stringContaining("decide 40 pinned traces otherwise")]);
+});
+
+test("a key that the agent repeats reaches no file of the run", async () => {
+  const leaky = traces(20).replaceAll("Sorry, no.", `Sorry, ${KEY}.`);
+  const { cwd, log, summary } = await (await judged()).open({ "traces.jsonl": leaky }).check({ inputs });
+  const folder = join(cwd, ".tiergate/run");
+  const files = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
+  expect(files.join()).toContain("Sorry, ***.");
+  expect([log, summary, ...files].filter((text) => text.includes(KEY))).toEqual([]);
+});
+
+test("a judge that is down is an error, which an override does not cover", async () => {
+  const { open, judge } = await judged();
+  judge.script = () => ({ status: 401 });
+  const pull = open({});
+  pull.label(OVERRIDE);
+  const { code, outputs } = await pull.check({ inputs });
+  expect(code).toBe(2);
+  expect(outputs).toMatchObject({ verdict: "error", "pass-rate": "", "false-pass-risk": "unknown" });
 });
 
 test("the cache is saved on a block, spares the next run its requests, and is not read at release", async () => {
   const { open, run, git, judge } = await judged();
   const cache = await cacheService();
-  const options = { inputs, env: { ACTIONS_CACHE_URL: cache.url, ACTIONS_RUNTIME_TOKEN: "runtime-token" } };
+  const options = { inputs, env: cache.env };
   const pull = open({ "traces.jsonl": traces(20) });
   // Two runs of one commit, with one id, as two jobs of a workflow are.
   const both = await Promise.all([1, 2].map(() => pull.check({ ...options, run: 7 })));
-  expect(both.map(({ code, log }) => [code, /fail.*to save/i.test(log)])).toEqual([
+  expect(both.map(({ code, log }) => [code, /fail.*to save|reservation failed/i.test(log)])).toEqual([
     [1, false],
     [1, false],
   ]);

@@ -138,6 +138,11 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
       pull.events.push({ event: "unlabeled", label: { name }, created_at: github.now() });
       happened("unlabeled", { label: { name } });
     },
+    retarget: (ref) => {
+      base.ref = ref;
+      pull.events.push({ event: "base_ref_changed", created_at: github.now() });
+      happened("edited");
+    },
     event: () => event,
     /** The workflow's run for the last thing that happened. */
     check: ({ payload = event, ...options } = {}) =>

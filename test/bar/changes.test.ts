@@ -12,6 +12,7 @@ const bar = ({ config, ...more } = {}) => ({
   config: project(config).config,
   files: [],
   cases: [],
+  tools: [],
   baseline: "missing",
   ...more,
 });
@@ -22,7 +23,7 @@ describe("the config", () => {
   const live = { command: "node agent.js" };
   test.each([
     ["gate.margin", { gate: { margin: 0.05 } }, { gate: { margin: 0.3 } }],
-    ["gate.alpha", {}, { gate: { alpha: 0.0001 } }],
+    ["github.comment", {}, { github: { comment: "never" } }],
     ["gate.min_drop", {}, { gate: { min_drop: 0.5 } }],
     ["gate.max_errors", {}, { gate: { max_errors: 9 } }],
     ["gate.floors", { gate: { floors: { pass_rate: 0.8 } } }, {}],
@@ -57,6 +58,12 @@ describe("the config", () => {
     ["baseline", {}, { baseline: "other.jsonl" }],
     ["calibration", {}, { calibration: "other.json" }],
     ["rubric", {}, { rubric: "mine.yml" }],
+    ["gate.alpha", {}, { gate: { alpha: 0.0001 } }],
+    ["gate.alpha", {}, { gate: { alpha: 0.5 } }],
+    ["thresholds.band", {}, { thresholds: { band: 0.5 } }],
+    ["thresholds.coverage", {}, { thresholds: { coverage: 1 } }],
+    ["cache", {}, { cache: "committed/earlier" }],
+    ["history", {}, { history: "empty.jsonl" }],
     ["seed", {}, { seed: 2 }],
     ["judge", { judge: { model: "a" } }, {}],
     ["judge.model", { judge: { model: "a" } }, { judge: { model: "b" } }],
@@ -75,9 +82,16 @@ describe("the config", () => {
     expect(changes.map(({ sentence }) => sentence)).toEqual(["`gate.novel` is set to `1`."]);
   });
 
-  test("spelling out a default, or changing the agent, is free", () => {
-    const after = { gate: { alpha: 0.05 }, agent: { command: "python agent.py", concurrency: 9 } };
+  test("spelling out a default, changing the agent or the review queue, and dropping the cache are free", () => {
+    const agent = { command: "python agent.py", concurrency: 9 };
+    const after = { gate: { alpha: 0.05 }, agent, review: { max_traces: 9 }, cache: false };
     expect(ofConfig({ agent: live }, after)).toEqual([]);
+  });
+
+  test("protected_paths cannot grow by a pattern that takes files out", () => {
+    expect(() => project({ github: { protected_paths: ["lib", "!lib/a.js"] } })).toThrow(
+      "cannot take files out",
+    );
   });
 
   test("a sentence gives both values, or the items that differ", () => {
@@ -147,4 +161,29 @@ test("an approval's subject follows the new content, even where the sentence is 
   const subject = (before, after) => subjectOf(barChanges(rubric(before), rubric(after)));
   expect(subject("1", "2")).not.toBe(subject("1", "3"));
   expect(subject("1", "2")).toBe(subject("0", "2"));
+});
+
+describe("the tools", () => {
+  const tool = (properties, more) => ({
+    name: "refund",
+    parameters: { type: "object", properties, ...more },
+  });
+  const ofTools = (before, after) => sentences({ tools: before }, { tools: after });
+  const order = { order: { type: "integer" } };
+
+  test.each([
+    [tool(order, { required: ["order"] }), tool(order)],
+    [tool({ description: { type: "string" } }), tool({ description: {} })],
+    [tool(order), { name: "refund" }],
+  ])("a change from %j to %j is named", (before, after) => {
+    expect(ofTools([before], [after])).toEqual([expect.stringContaining("`refund`")]);
+  });
+
+  test("new wording, a new tool and one tool fewer are free", () => {
+    const reworded = {
+      ...tool({ order: { type: "integer", description: "Its id." } }),
+      description: "Pays.",
+    };
+    expect(ofTools([tool(order), { name: "old" }], [{ name: "new" }, reworded])).toEqual([]);
+  });
 });

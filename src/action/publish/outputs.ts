@@ -9,8 +9,10 @@ export function writeOutputs(outcome: Outcome, stage: Stage | undefined): void {
   const result = run?.record.result;
   setOutput("verdict", result?.verdict ?? (outcome.kind === "failed" ? "error" : "not_evaluated"));
   setOutput("stage", result?.stage ?? stage ?? "");
-  setOutput("pass-rate", typeof result?.pass_rate === "number" ? rounded(result.pass_rate) : "");
-  setOutput("false-pass-risk", result ? riskOf(result.false_pass) : "unknown");
+  // A run that lacks evidence lets nothing through, and its risk of 0 would read as a finding.
+  const measured = result?.verdict === "error" ? undefined : result;
+  setOutput("pass-rate", typeof measured?.pass_rate === "number" ? rounded(measured.pass_rate) : "");
+  setOutput("false-pass-risk", measured ? riskOf(measured.false_pass) : "unknown");
   setOutput("report-path", run ? join(run.folder, "report.html") : "");
 }
 

@@ -3,14 +3,18 @@ import { isDynamicPattern } from "tinyglobby";
 import type { Bar, Role } from "../../bar/bar.js";
 import { parseBaseline } from "../../baseline/read.js";
 import { parseCases } from "../../cases/read.js";
+import { parseTools } from "../../cases/tools.js";
 import { parseConfig } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
 import { InputError } from "../../errors.js";
 import { decode } from "../../io/read.js";
-import { besideConfig, globBesideConfig, type Tree } from "../repository/tree.js";
+import { besideConfig, globBesideConfig, globInside, type Tree } from "../repository/tree.js";
 
 /** A config, and where it stands in its repository. */
 export type Placed = Pick<Bar, "path" | "config">;
+
+/** For the roles that can be given a folder, the files in it that count. */
+const IN_FOLDER: Partial<Record<Role, string>> = { labels: "*.jsonl", protected: "**" };
 
 /** The paths and globs, from the config's folder, of every file that has a part in the bar. */
 export function barPatterns(config: Config): Record<Role, string[]> {
@@ -19,6 +23,7 @@ export function barPatterns(config: Config): Record<Role, string[]> {
   const schema = typeof format === "object" && "schema" in format ? [format.schema] : [];
   return {
     cases: config.cases,
+    tools: config.tools === undefined ? [] : [config.tools],
     baseline: [config.baseline],
     rubric: [config.rubric],
     calibration: [config.calibration],
@@ -34,7 +39,7 @@ export function barPatterns(config: Config): Record<Role, string[]> {
 }
 
 /** The words of a command that may name a file. */
-function pathsIn(command: string | string[] = []): string[] {
+export function pathsIn(command: string | string[] = []): string[] {
   const words =
     typeof command === "string" ? (command.match(/"[^"]*"|'[^']*'|[^\s;|&<>=]+/g) ?? []) : command;
   return words
@@ -50,7 +55,7 @@ export async function configIn(tree: Tree, path: string): Promise<Config | "unre
 export async function readBar(tree: Tree, placed: Placed): Promise<Bar> {
   const files: { role: Role; path: string; content: Buffer }[] = [];
   for (const [role, patterns] of Object.entries(barPatterns(placed.config)) as [Role, string[]][]) {
-    for (const [path, content] of await readFiles(tree, placed.path, patterns)) {
+    for (const [path, content] of await readFiles(tree, placed.path, patterns, IN_FOLDER[role])) {
       files.push({ role, path, content });
     }
   }
@@ -64,13 +69,19 @@ export async function readBar(tree: Tree, placed: Placed): Promise<Bar> {
     cases: await orUnreadable(async () =>
       (await Promise.all(texts("cases").map((file) => parseCases(...file)))).flat(),
     ),
+    tools: await orUnreadable(() => texts("tools").flatMap((file) => parseTools(...file))),
     baseline: await orUnreadable(
       () => texts("baseline").map((file) => parseBaseline(...file))[0] ?? "missing",
     ),
   };
 }
 
-async function readFiles(tree: Tree, config: string, patterns: string[]): Promise<Map<string, Buffer>> {
+async function readFiles(
+  tree: Tree,
+  config: string,
+  patterns: string[],
+  inFolder: string | undefined,
+): Promise<Map<string, Buffer>> {
   const found = new Map<string, Buffer>();
   const take = async (path: string): Promise<boolean> => {
     const content = await tree.read(path);
@@ -78,8 +89,13 @@ async function readFiles(tree: Tree, config: string, patterns: string[]): Promis
     return content !== undefined;
   };
   for (const pattern of patterns) {
-    if ((await take(besideConfig(config, pattern))) || !isDynamicPattern(pattern)) continue;
-    for (const path of (await tree.glob(globBesideConfig(config, pattern))).sort()) await take(path);
+    const literal = besideConfig(config, pattern);
+    if (await take(literal)) continue;
+    const matched = [
+      ...(isDynamicPattern(pattern) ? await tree.glob(globBesideConfig(config, pattern)) : []),
+      ...(inFolder ? await tree.glob(globInside(literal, inFolder)) : []),
+    ];
+    for (const path of matched.sort()) await take(path);
   }
   return found;
 }

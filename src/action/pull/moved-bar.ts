@@ -1,4 +1,5 @@
-import type { Bar, Change } from "../../bar/bar.js";
+import { posix } from "node:path";
+import type { Bar, BarFile, Change } from "../../bar/bar.js";
 import { barChanges, subjectOf } from "../../bar/changes.js";
 import type { Config } from "../../config/schema.js";
 import type { Job } from "../job.js";
@@ -42,10 +43,19 @@ async function compare(base: Base, after: Bar, head: Commit): Promise<MovedBar> 
   };
   const changes = [
     ...(base.config === "unreadable" ? [mended] : []),
-    ...barChanges(before, after),
+    ...barChanges(before, { ...after, files: await inGit(after.files, before, head) }),
     ...(await hiddenChanges(base.commit, head, after)),
   ];
   return { changes, baseline: await baselineOf(base.commit, before) };
+}
+
+/** A file that is in neither commit, such as a build's output or an interpreter, would look new in every pull request. */
+async function inGit(files: BarFile[], before: Bar, head: Commit): Promise<BarFile[]> {
+  const known = new Set([...before.files.map(({ path }) => path), ...(await head.entries()).keys()]);
+  const kept: BarFile[] = [];
+  // A file behind a link to a folder is not listed, but can be read.
+  for (const file of files) if (known.has(file.path) || (await head.read(file.path))) kept.push(file);
+  return kept;
 }
 
 function baselineOf(tree: Tree, { baseline, path, config }: Bar): ReturnType<Tree["read"]> | undefined {
@@ -57,12 +67,13 @@ async function hiddenChanges(base: Commit, head: Commit, { path: file, config }:
   const guarded = Object.values(barPatterns(config)).flatMap((all) =>
     all.map((one) => besideConfig(file, one)),
   );
-  const cache = config.cache && besideConfig(file, `${config.cache}/`);
+  const cache = config.cache && besideConfig(file, config.cache);
   const changes: Change[] = [];
   for (const [path, { id, submodule }] of await head.entries()) {
+    // An entry that the cache's folder is within is a link, which can lead anywhere.
     const counts = submodule
-      ? guarded.some((one) => one.startsWith(`${path}/`))
-      : cache && path.startsWith(cache);
+      ? [...guarded, cache].some((one) => one && isWithin(one, path))
+      : cache && (isWithin(path, cache) || isWithin(cache, path));
     if (!counts || (await base.entries()).get(path)?.id === id) continue;
     const sentence = submodule
       ? `The submodule \`${path}\`, which holds part of the bar, moves to another commit.`
@@ -70,4 +81,8 @@ async function hiddenChanges(base: Commit, head: Commit, { path: file, config }:
     changes.push({ sentence, now: [path, id] });
   }
   return changes;
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(posix.join(folder, "/"));
 }

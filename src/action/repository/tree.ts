@@ -46,7 +46,11 @@ export function besideConfig(config: string, path: string): string {
 /** The same for a glob, in which the name of the config's folder must stand for itself. */
 export function globBesideConfig(config: string, pattern: string): string {
   const [, not = "", rest = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
-  return not + besideConfig(config.replace(/[()[\]{}*?!+@|]/g, "\\$&"), rest);
+  return not + (posix.isAbsolute(rest) ? rest : globInside(posix.dirname(config), rest));
+}
+
+export function globInside(folder: string, pattern: string): string {
+  return posix.join(folder.replace(/[()[\]{}*?!+@|]/g, "\\$&"), pattern);
 }
 
 export async function changedPaths(before: Commit, after: Commit): Promise<string[]> {
