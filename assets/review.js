@@ -75,7 +75,7 @@ async function save(pass) {
   current().pass = pass;
   options[at].dataset.pass = String(pass);
   find("#fault").hidden = true;
-  find("#status").textContent = `Saved ${at + 1} as ${pass ? "passed" : "failed"}`;
+  find("#status").textContent = `Trace ${at + 1} saved as ${pass ? "passed" : "failed"}`;
   drawProgress();
 }
 

@@ -99,3 +99,11 @@ test("an export replaces an earlier one, and no other file", async () => {
   expect((await promote("--fine-tune", "cases.jsonl")).stderr).toContain("other than an earlier export");
   expect(read()).toBe(cases);
 });
+
+test("with a file of cases missing, nothing is exported, since any trace could be one of them", async () => {
+  const { promote } = labelled([[item("a"), GOOD]], { config: { cases: "mistyped.jsonl" } });
+  expect(await promote(...EXPORT)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("mistyped.jsonl"),
+  });
+});

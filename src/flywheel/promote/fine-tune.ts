@@ -13,7 +13,7 @@ import { asFields, type Fields } from "../../traces/shape.js";
 import { callsOf, type Step } from "../../traces/trace.js";
 import { toChatMessages } from "../../traces/write.js";
 import { mergedRatings } from "../labels/merge.js";
-import { namedTarget, readRegressionSet } from "./case-file.js";
+import { readRegressionSet } from "./case-file.js";
 import { KnownCases } from "./known.js";
 import type { PromoteRequest } from "./promote.js";
 import { type Redact, redactorFor } from "./redact.js";
@@ -37,9 +37,7 @@ export async function exportFineTuning(
   const { config, dir } = project;
   const file = resolve(host.cwd, request.file);
   await refuseOtherData(file);
-  const known = new KnownCases(
-    (await readRegressionSet(project, namedTarget(undefined, project, host.cwd))).cases,
-  );
+  const known = new KnownCases((await readRegressionSet(project)).cases);
   const { traces } = await gatherReviewed(request.runs ?? [], project, host.cwd);
   const critical = (await loadRubric(project)).dimensions.filter((dimension) => dimension.critical);
   const redactor = redactorFor(config.promote.redact);
