@@ -1,3 +1,4 @@
+import { InputError } from "../errors.js";
 import type { CallPart, Message, ResultPart } from "./message.js";
 import type { Call, Step } from "./trace.js";
 
@@ -43,6 +44,10 @@ class StepList {
   }
 
   private call(message: Message, part: CallPart): void {
+    if (message.role !== "assistant") {
+      const problem = `A tool call stands in a message whose role is "${message.role}".`;
+      throw new InputError(problem, 'Give that message the role "assistant".');
+    }
     const step = this.stepFor(message);
     step.calls.push(part.call);
     if (this.latest.step !== step) this.latest = { step, parts: [] };

@@ -195,6 +195,7 @@ test.each([
     { messages: [{ role: "assistant", content: [{ type: "new_tool_use" }] }] },
     'A part of type "new_tool_use" is not understood',
   ],
+  [{ messages: [{ role: "user", content: [{ type: "tool_use", name: "a" }] }] }, 'whose role is "user"'],
   [{ messages: [asks({ id: "x" })] }, "A tool call has no name"],
   [
     { request: { messages: [question] }, response: { result: "Yes" } },
