@@ -1,8 +1,8 @@
 /**
  * Judges the weather example with a small real model behind llama.cpp: pins version 1, then gates both versions.
- * Needs micromamba and python3, and downloads about 0.5 GB once.
+ * Needs micromamba and python3, and downloads about 0.5 GB once. It takes N cases of each scenario.
  *
- *   npx tsx bench/real-model/run.ts [--cases A_SCENARIO] [--model SMOLLM2_MODEL] [--downloads DIR]
+ *   npx tsx bench/real-model/run.ts [--cases N] [--model SMOLLM2_MODEL] [--downloads DIR]
  */
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -55,8 +55,7 @@ function withJudge(dir: string, config: string, url: string): Promise<Project> {
 function describe(version: string, { result, decisions }: RunRecord): void {
   console.log(`${version}: ${result.verdict}, ${JSON.stringify(result.counts)}`);
   for (const { case_id, decision, reason } of decisions) console.log(`  ${case_id}: ${decision}, ${reason}`);
-  for (const { message } of result.reasons) console.log(`  reason: ${message}`);
-  for (const warning of result.warnings) console.log(`  warning: ${warning}`);
+  for (const said of [...result.reasons, ...result.warnings, ...result.notes]) console.log(`  ${said}`);
 }
 
 const relay = await startRelay(await startServer(flags.downloads, flags.model));
@@ -69,7 +68,7 @@ const versions = {
 
 console.log(`Pinning version 1, judged by ${flags.model}.`);
 const pinned = await executePin(versions.v1, { trials: 1 }, host);
-for (const warning of pinned.warnings) console.log(`  warning: ${warning}`);
+for (const warning of pinned.warnings) console.log(`  ${warning}`);
 const records: RunRecord[] = [];
 for (const [version, project] of Object.entries(versions)) {
   const record = await executeRun(project, { stage: "pr", trials: 1, out: version }, host);
