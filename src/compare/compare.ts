@@ -84,6 +84,7 @@ function known(typed: string[] | undefined, columns: string[]): string[] {
   });
 }
 
+/** Takes the pairs out of `candidate`, which leaves the new cases. */
 function paired(
   base: Map<string, CaseRows>,
   candidate: Map<string, CaseRows>,
@@ -101,9 +102,10 @@ function paired(
   const removed: GateCase[] = [];
   for (const [id, before] of base) {
     const now = candidate.get(id);
+    candidate.delete(id);
     (now || !allowMissing || before.must_pass ? cases : removed).push(caseOf(id, before, now));
   }
-  for (const [id, now] of candidate) if (!base.has(id)) cases.push(caseOf(id, undefined, now));
+  for (const [id, now] of candidate) cases.push(caseOf(id, undefined, now));
   return { cases, removed };
 }
 

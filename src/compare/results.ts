@@ -60,16 +60,21 @@ export function casesOf({ rows }: Table, dimensions: string[]): Map<string, Case
     if (id === undefined) throw new InputError('"case_id" is empty.', "Give every row a case id.", row.place);
     const scenario = scenarioOf(row, spellings);
     const known = cases.get(id);
-    const each = known ?? { scenario, must_pass: false, first: row, traces: [] };
-    if (known) checkRepeat(id, row, known, seen);
-    else cases.set(id, each);
-    if (scenario !== undefined && each.scenario !== undefined && scenario !== each.scenario) {
-      const problem = `Case ${quoted(id)} is in scenario ${quoted(scenario)} here, and in ${quoted(each.scenario)} above.`;
+    const must_pass = cellBoolean(row, "must_pass") ?? false;
+    const trace = traceOf(row, known?.traces.length ?? 0, dimensions);
+    if (!known) {
+      // A list that is pushed to reserves room for many, which 100,000 cases of one row would waste.
+      cases.set(id, { scenario, must_pass, first: row, traces: [trace] });
+      continue;
+    }
+    checkRepeat(id, row, known, seen);
+    if (scenario !== undefined && known.scenario !== undefined && scenario !== known.scenario) {
+      const problem = `Case ${quoted(id)} is in scenario ${quoted(scenario)} here, and in ${quoted(known.scenario)} above.`;
       throw new InputError(problem, "Give a case one scenario, and each case its own id.", row.place);
     }
-    each.scenario ??= scenario;
-    each.must_pass ||= cellBoolean(row, "must_pass") ?? false;
-    each.traces.push(traceOf(row, each.traces.length, dimensions));
+    known.scenario ??= scenario;
+    known.must_pass ||= must_pass;
+    known.traces.push(trace);
   }
   return cases;
 }

@@ -57,7 +57,10 @@ function passed(cases: CaseTrials[]): Series[] {
 }
 
 function handover(cases: CaseTrials[]): Series {
-  const samples = valued(cases, ({ handed_over }) => (handed_over === undefined ? undefined : +handed_over));
+  const watched = cases.filter(({ trials }) => trials.some(({ handed_over }) => handed_over !== undefined));
+  const samples = valued(watched, ({ handed_over }) =>
+    handed_over === undefined ? undefined : +handed_over,
+  );
   return { kind: "handover", name: "handed over", unit: "share", samples, tested: true, lowerIsBetter: true };
 }
 

@@ -22,6 +22,8 @@ const isEvaluated = (trace: Observation): boolean => !isError(trace);
 const isConfirming = ({ round }: Observation): boolean => round === "confirming";
 const isRegular = (trace: Observation): boolean => !isConfirming(trace);
 
+const NONE: Observation[] = [];
+
 /** Most lists need no filtering, and a large set is spared the copies. */
 function only(traces: Observation[], wanted: (trace: Observation) => boolean): Observation[] {
   return traces.every(wanted) ? traces : traces.filter(wanted);
@@ -32,7 +34,7 @@ export function trialsOf(of: GateCase, { baseline }: Pick<GateInput, "baseline">
     of,
     baseline: baseline === "compared" ? only(of.baseline, isEvaluated) : [],
     trials: only(of.candidate, isRegular),
-    confirming: of.candidate.filter(isConfirming),
+    confirming: of.candidate.some(isConfirming) ? of.candidate.filter(isConfirming) : NONE,
   };
 }
 
