@@ -7,7 +7,7 @@ import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { ROOT } from "../test/support/bundle.js";
-import { holds } from "./simulation-targets.js";
+import { holds } from "./targets.js";
 
 /** Looks without running: act reaches for outside addresses whatever it is asked. */
 function isInstalled(tool: string): boolean {

@@ -2,7 +2,7 @@
 import { agree } from "../src/flywheel/agreement/agree.js";
 import { createHost } from "../src/host.js";
 import { dataFolder } from "./data.js";
-import { holds } from "./simulation-targets.js";
+import { holds } from "./targets.js";
 
 const EXPECTED: [judge: string, people: string, kappas: number[]][] = [
   ["dialogue-turns.gpt-4o.csv", "dialogue-turns.human.csv", [0.1398, 0.0697, 0.0818]],

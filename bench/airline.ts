@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { DecidedTrace } from "../src/cascade/decision.js";
 import type { RunResult } from "../src/record/record.js";
 import { CLI, dataFolder, scratchFolder } from "./data.js";
-import { holds } from "./simulation-targets.js";
+import { holds } from "./targets.js";
 
 const data = dataFolder("airline");
 const scratch = scratchFolder();

@@ -8,7 +8,7 @@ import { sampleOfRun } from "../src/flywheel/calibration/from-run.js";
 import { pool, type Scored } from "../src/flywheel/calibration/sample.js";
 import { type Pair, quadraticKappa } from "../src/stats/kappa.js";
 import { seeded } from "../src/stats/random.js";
-import { atLeast, atMost, percent } from "./simulation-targets.js";
+import { atLeast, atMost, percent } from "./targets.js";
 
 const RUNS = 2000;
 const TARGET = 0.1;

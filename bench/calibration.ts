@@ -8,7 +8,7 @@ import type { Verified } from "../src/flywheel/calibration/sample.js";
 import { createHost } from "../src/host.js";
 import { seeded, shuffled } from "../src/stats/random.js";
 import { dataFolder, scratchFolder } from "./data.js";
-import { atLeast, percent } from "./simulation-targets.js";
+import { atLeast, percent } from "./targets.js";
 
 const DRAWS = 1000;
 const TARGET = 0.1;

@@ -13,7 +13,7 @@ import { RESULTS_TABLE } from "../src/compare/results.js";
 import { readTable } from "../src/io/table.js";
 import { below, type Random, seeded } from "../src/stats/random.js";
 import { scratchFolder } from "./data.js";
-import { holds } from "./simulation-targets.js";
+import { holds } from "./targets.js";
 
 const [ROWS, SCENARIOS, TURNS, TARGET] = [100_000, 20, 3, 5];
 
@@ -79,8 +79,8 @@ for (const { ending, write, parse } of FORMATS) {
     const comparing = await seconds(() => compareTables(...files));
     const against = (time: number): string => `${(comparing / time).toFixed(1)} times ${time.toFixed(2)} s`;
     holds(
-      `${ending}, ${ROWS / trials} cases × ${trials}: ${comparing.toFixed(2)} s, ${against(reading)} of reading (at most ${TARGET}), ${against(parsing)} of bare parsing`,
-      comparing <= TARGET * reading,
+      `${ending}, ${ROWS / trials} cases × ${trials}: ${comparing.toFixed(2)} s, ${against(parsing)} of bare parsing (at most ${TARGET}), ${against(reading)} of our own reader`,
+      comparing <= TARGET * parsing,
     );
   }
 }

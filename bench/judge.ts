@@ -11,7 +11,7 @@ import { executeRun } from "../src/run/run.js";
 import { draw } from "../src/text/fingerprint.js";
 import { startJudge } from "../test/support/judge.js";
 import { dataFolder, scratchFolder } from "./data.js";
-import { holds, median } from "./simulation-targets.js";
+import { holds, median } from "./targets.js";
 
 const CONCURRENCY = 16;
 const DELAY_MS = 200;

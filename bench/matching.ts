@@ -4,7 +4,7 @@ import { fullFormats } from "ajv-formats/dist/formats.js";
 import { InputError } from "../src/errors.js";
 import { check } from "../test/rules/check.js";
 import { call, calls, says } from "../test/support/builders.js";
-import { holds } from "./simulation-targets.js";
+import { holds } from "./targets.js";
 
 const CALLS = 500;
 const LONG = 100_000;

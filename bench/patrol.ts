@@ -14,7 +14,7 @@ import type { Day } from "../src/gate/patrol/reference.js";
 import { allocate } from "../src/run/patrol-sample.js";
 import { type Random, seeded } from "../src/stats/random.js";
 import { ONE_LOOK } from "./simulation-agents.js";
-import { atLeast, atMost, means, percent } from "./simulation-targets.js";
+import { atLeast, atMost, means, percent } from "./targets.js";
 
 const RUNS = Number(parseArgs({ options: { runs: { type: "string", default: "2000" } } }).values.runs);
 const [SAMPLE, WINDOW] = [200, 14];

@@ -5,7 +5,7 @@ import { renderJunit } from "../src/report/junit.js";
 import { pageOf } from "../test/report/page.js";
 import { blocked, judged, metric, transcript } from "../test/report/records.js";
 import { says } from "../test/support/builders.js";
-import { holds } from "./simulation-targets.js";
+import { holds } from "./targets.js";
 
 const TRACES = 100_000;
 const MOST_SECONDS = 5;

@@ -21,7 +21,7 @@ import {
   simulate,
   weakened,
 } from "./simulation-agents.js";
-import { atLeast, atMost, means, percent, quantile } from "./simulation-targets.js";
+import { atLeast, atMost, means, percent, quantile } from "./targets.js";
 
 const { values, positionals } = parseArgs({
   options: { runs: { type: "string", default: "2000" } },

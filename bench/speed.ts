@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { startJudge } from "../test/support/judge.js";
 import { CLI, dataFolder, scratchFolder } from "./data.js";
-import { holds } from "./simulation-targets.js";
 import { type Cost, type Job, measure, race } from "./speed/measure.js";
 import { peerJob } from "./speed/peer.js";
 import { writeProject } from "./speed/workload.js";
+import { holds } from "./targets.js";
 
 const data = dataFolder("airline");
 const scratch = scratchFolder();

@@ -12,7 +12,7 @@ import { isDeepStrictEqual } from "node:util";
 import { recordedTraces } from "../src/agent/recorded.js";
 import { finalAnswer, type Trace } from "../src/traces/trace.js";
 import { dataFolder, scratchFolder } from "./data.js";
-import { holds } from "./simulation-targets.js";
+import { holds } from "./targets.js";
 
 type Call = [name: string, args: unknown, result: unknown, agent?: string];
 

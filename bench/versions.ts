@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type CompareOptions, compareTables } from "../src/compare/compare.js";
 import type { GateResult } from "../src/gate/result.js";
 import { dataFolder } from "./data.js";
-import { atMost, holds, median } from "./simulation-targets.js";
+import { atMost, holds, median } from "./targets.js";
 
 const SEEDS = [1, 2, 3, 4, 5];
 const folder = dataFolder("versions");

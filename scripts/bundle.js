@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import ncc from "@vercel/ncc";
 import { generateDtsBundle } from "dts-bundle-generator";
+import { transformSync } from "esbuild";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const out = resolve(root, process.argv[2] ?? "dist");
@@ -12,7 +13,6 @@ if (dirname(out) !== root || !/dist[^/\\]*$/.test(out)) throw new Error(`${out} 
 const { code, assets } = await ncc(join(root, "src/bundle.ts"), {
   cache: false,
   quiet: true,
-  minify: true,
   target: "es2022",
   filename: "engine.js",
   license: "licenses.txt",
@@ -23,8 +23,17 @@ const write = (name, content, mode) => {
   mkdirSync(dirname(join(out, name)), { recursive: true });
   writeFileSync(join(out, name), content, { mode });
 };
-for (const [name, { source }] of Object.entries(assets)) write(name, source);
-write("engine.js", code);
+// ncc minifies only its main file. Every chunk that a run loads is parsed at each start. Names stay, for stacks.
+const minified = (source) =>
+  transformSync(String(source), {
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: "none",
+    target: "es2022",
+  }).code;
+for (const [name, { source }] of Object.entries({ ...assets, "engine.js": { source: code } })) {
+  write(name, name.endsWith(".js") ? minified(source) : source);
+}
 const exported = Object.keys(await import(pathToFileURL(join(out, "engine.js"))));
 const library = exported.filter((name) => !["startAction", "startCli"].includes(name));
 write("index.js", `export { ${library.join(", ")} } from "./engine.js";\n`);

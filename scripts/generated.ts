@@ -1,5 +1,5 @@
 /** The files that are made from the zod schemas, by their path from the top of the repository. */
-import { z } from "zod";
+import * as z from "zod";
 import { configSchema } from "../src/config/schema.js";
 import { rubricSchema } from "../src/rubric/schema.js";
 

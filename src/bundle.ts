@@ -1,10 +1,19 @@
 // The one entry that is bundled. The files that users run are a line each over it, so the engine ships once.
+import { setFlagsFromString } from "node:v8";
+
 export * from "./index.js";
 
+/** On a machine with memory to spare, V8 lets the heap grow to four times what is live before it collects. */
+function collectSooner(): void {
+  setFlagsFromString("--heap-growing-percent=50");
+}
+
 export async function startCli(): Promise<void> {
+  collectSooner();
   await (await import("./cli/process.js")).runProcess();
 }
 
 export async function startAction(): Promise<void> {
+  collectSooner();
   await (await import("./action/main.js")).runAction();
 }

@@ -18,7 +18,7 @@ import { executePin } from "../../src/run/pin.js";
 import { executeRun } from "../../src/run/run.js";
 import { readReply } from "../../src/tiers/judge/reply.js";
 import { scratchFolder } from "../data.js";
-import { holds } from "../simulation-targets.js";
+import { holds } from "../targets.js";
 import { startRelay } from "./relay.js";
 import { startServer } from "./server.js";
 

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { median } from "../simulation-targets.js";
+import { median } from "../targets.js";
 
 export interface Cost {
   seconds: number;

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../errors.js";
 import type { Environment } from "../host.js";
 import { validate } from "../io/validate.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { TIERS } from "../cascade/signal.js";
 import { BASELINE_VERSION } from "./baseline.js";
 

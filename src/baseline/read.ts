@@ -1,10 +1,11 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Findings, Signal, Signals, Tier } from "../cascade/signal.js";
 import { InputError, type Place } from "../errors.js";
 import { parseJson, readLines } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { checkVersion } from "../io/version.js";
 import type { JudgeIdentity } from "../record/spend.js";
+import { memoize } from "../text/memo.js";
 import { BASELINE_VERSION, type Baseline, type BaselineHeader } from "./baseline.js";
 import {
   headerSchema,
@@ -15,6 +16,11 @@ import {
 } from "./format.js";
 
 const MEND = "Restore the baseline from git, or write it again with `tiergate pin`.";
+
+/** The same few signals pass in every trial, so each is one object. */
+const plainPass = (tier: Tier): ((name: string) => Signal) =>
+  memoize((name) => ({ name, tier, passed: true, score: 1, critical: false, detail: "" }));
+const PLAIN_PASSES = { L1: plainPass("L1"), L2: plainPass("L2"), L3: plainPass("L3") };
 
 export async function readBaseline(file: string): Promise<Baseline> {
   let baseline: Baseline | undefined;
@@ -75,10 +81,7 @@ function findingOf(stored: StoredFinding, tier: Tier, judge: JudgeIdentity | nul
   const { passed = [], signals = [], unchecked, doubt, judge_confidence: confidence, verified } = stored;
   return {
     status: "checked",
-    signals: [
-      ...passed.map((name) => ({ name, tier, passed: true, score: 1, critical: false, detail: "" })),
-      ...signals.map((signal) => signalOf(signal, tier, judge)),
-    ],
+    signals: passed.map(PLAIN_PASSES[tier]).concat(signals.map((signal) => signalOf(signal, tier, judge))),
     unchecked,
     doubt,
     judge: confidence === undefined ? undefined : { request: "", confidence },
@@ -87,8 +90,25 @@ function findingOf(stored: StoredFinding, tier: Tier, judge: JudgeIdentity | nul
 }
 
 function signalOf(stored: StoredSignal, tier: Tier, judge: JudgeIdentity | null): Signal {
-  const { rating, quote_found = false, votes, detail = "", ...rest } = stored;
-  if (rating === undefined || !judge) return { ...rest, tier, detail };
+  const {
+    name,
+    passed,
+    score,
+    critical,
+    detail = "",
+    weight,
+    yields_to_l3,
+    agent,
+    rating,
+    quote_found = false,
+    votes,
+  } = stored;
+  // Spread objects get a shape of their own, which slows every later look at them.
+  const signal: Signal = { name, tier, passed, score, critical, detail };
+  if (weight !== undefined) signal.weight = weight;
+  if (yields_to_l3 !== undefined) signal.yields_to_l3 = yields_to_l3;
+  if (agent !== undefined) signal.agent = agent;
+  if (rating === undefined || !judge) return signal;
   const source = { rubric_version: judge.rubric.version, rubric_hash: judge.rubric.hash, model: judge.model };
-  return { ...rest, tier, detail, judgement: { rating, quote: "", quote_found, votes, ...source } };
+  return { ...signal, judgement: { rating, quote: "", quote_found, votes, ...source } };
 }

@@ -19,9 +19,9 @@ type Row = [decision: Decision, reason: string];
 export const CRITICAL_FAILURE = "critical_signal_failed";
 
 export function signalsOf(findings: Findings, tiers: readonly Tier[]): Signal[] {
-  const signals: Signal[] = [];
-  for (const tier of tiers) signals.push(...(findings[tier]?.signals ?? []));
-  return signals;
+  const own = (tier: Tier): Signal[] => findings[tier]?.signals ?? [];
+  // A run keeps every decision's signals, so those of one tier are not copied.
+  return tiers.length === 1 ? own(tiers[0] as Tier) : ([] as Signal[]).concat(...tiers.map(own));
 }
 
 /** Applies the decision table to the findings of `tiers`, which are in order and have all run. */

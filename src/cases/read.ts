@@ -4,6 +4,7 @@ import { findFiles } from "../io/globs.js";
 import { readText } from "../io/read.js";
 import { endingOf, refuseWorkbook } from "../io/table.js";
 import { fieldsOf, parseRecords } from "../io/table-json.js";
+import { firstSpellings } from "../text/spellings.js";
 import type { Case } from "./case.js";
 import { csvCases } from "./csv.js";
 import { caseFrom } from "./record.js";
@@ -49,15 +50,11 @@ function casesIn(text: string, file: string): Case[] {
   }
 }
 
-/** `Refunds` and `refunds.` are one scenario, named as it was first. Split in two, it would be tested with less power. */
 function withScenariosJoined(cases: Case[]): Case[] {
-  const spellings = new Map<string, string>();
-  return cases.map((testCase) => {
-    if (testCase.scenario === undefined) return testCase;
-    const key = testCase.scenario.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
-    if (!spellings.has(key)) spellings.set(key, testCase.scenario);
-    return { ...testCase, scenario: spellings.get(key) };
-  });
+  const spelled = firstSpellings();
+  for (const testCase of cases)
+    if (testCase.scenario !== undefined) testCase.scenario = spelled(testCase.scenario);
+  return cases;
 }
 
 function distinct(cases: Case[], dir: string): Case[] {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { pattern, text, word } from "../config/fields.js";
 import { booleanOf } from "../io/table-cells.js";
 import { snakeCase } from "../io/table-columns.js";

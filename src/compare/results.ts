@@ -3,6 +3,7 @@ import { InputError } from "../errors.js";
 import { quoted } from "../gate/wording.js";
 import type { Row, Table, TableOptions } from "../io/table.js";
 import { cellBoolean, cellNumber, cellText } from "../io/table-cells.js";
+import { firstSpellings } from "../text/spellings.js";
 
 /** One case's rows of a table. */
 export interface CaseRows {
@@ -54,11 +55,12 @@ function kindOf(row: Row, column: string): "number" | "blank" | "other" {
 export function casesOf({ rows }: Table, dimensions: string[]): Map<string, CaseRows> {
   const cases = new Map<string, CaseRows>();
   const seen = new Map<string, Row>();
-  const spellings = new Map<string, string>();
+  const spelled = firstSpellings();
   for (const row of rows) {
     const id = cellText(row, "case_id");
     if (id === undefined) throw new InputError('"case_id" is empty.', "Give every row a case id.", row.place);
-    const scenario = scenarioOf(row, spellings);
+    const typed = cellText(row, "scenario");
+    const scenario = typed && spelled(typed);
     const known = cases.get(id);
     const must_pass = cellBoolean(row, "must_pass") ?? false;
     const trace = traceOf(row, known?.traces.length ?? 0, dimensions);
@@ -77,15 +79,6 @@ export function casesOf({ rows }: Table, dimensions: string[]): Map<string, Case
     known.traces.push(trace);
   }
   return cases;
-}
-
-/** "Refunds" and "refunds" are one scenario, under its first spelling. Split in two, it would hide a drop. */
-function scenarioOf(row: Row, spellings: Map<string, string>): string | undefined {
-  const typed = cellText(row, "scenario");
-  if (typed === undefined) return undefined;
-  const key = typed.toLowerCase().replace(/\.$/, "");
-  if (!spellings.has(key)) spellings.set(key, typed);
-  return spellings.get(key);
 }
 
 /** A row that was pasted twice would pose as a second trial, and make the verdict surer than it is. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { command, paths, positiveInteger, seconds, text, url, word } from "./fields.js";
 
 const SOURCES = ["traces", "command", "url", "module"] as const;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { share, text } from "./fields.js";
 
 const floorsSchema = z.strictObject({

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { text, texts, word } from "./fields.js";
 
 export const githubSchema = z

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { positiveInteger, text, url, word } from "./fields.js";
 
 const byHeader = z.record(z.string().regex(/^[\w-]+$/), text, { error: "expected texts by header name" });

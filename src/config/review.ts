@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { pattern, positiveInteger, share, text, texts, word } from "./fields.js";
 
 const shares = z.strictObject({

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { agentSchema } from "./agent.js";
 import { checksSchema } from "./checks.js";
 import { paths, positiveInteger, switchOf, text, texts } from "./fields.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { TIERS, type Tier } from "../cascade/signal.js";
 import { positiveInteger, share, word } from "./fields.js";
 

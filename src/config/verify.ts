@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { command, paths, positiveInteger, seconds } from "./fields.js";
 import { verifyJudgeSchema } from "./judge.js";
 

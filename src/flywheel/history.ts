@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import type { DecidedTrace } from "../cascade/decision.js";
 import { TIERS } from "../cascade/signal.js";
 import type { Day, ScenarioTally } from "../gate/patrol/reference.js";

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { InputError } from "../errors.js";
 import { parseJson, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";

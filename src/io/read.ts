@@ -1,5 +1,4 @@
-import { createReadStream } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { open, readFile, stat } from "node:fs/promises";
 import { codeOf, InputError, messageOf, type Place } from "../errors.js";
 import { describeBytes, LIMITS, nestsTooDeep } from "../limits.js";
 import { isLongAndTooDeep } from "../text/nesting.js";
@@ -44,6 +43,20 @@ export interface Line {
   place: Required<Place>;
 }
 
+/** Each chunk is good until the next is asked for. A stream's fresh buffers would pile up, 80 MB at a time. */
+async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+  const handle = await open(file);
+  const chunk = Buffer.allocUnsafe(1 << 20);
+  try {
+    for (let size = 1; size > 0; ) {
+      size = (await handle.read(chunk, 0, chunk.length, null)).bytesRead;
+      yield chunk.subarray(0, size);
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
 /** Streams the lines that are not blank. `node:readline` is over twice as slow, and has no limit on a line. */
 export async function* readLines(file: string): AsyncGenerator<Line> {
   let held: Buffer[] = [];
@@ -64,14 +77,14 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
     return text.trim() === "" ? [] : [{ text, place }];
   };
   try {
-    for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+    for await (const chunk of chunksOf(file)) {
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
         hold(chunk.subarray(start, end));
         start = end + 1;
         for (const found of take()) yield found;
       }
-      hold(chunk.subarray(start));
+      hold(Buffer.from(chunk.subarray(start)));
     }
     yield* take();
   } catch (error) {

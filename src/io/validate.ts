@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { InputError, type Place } from "../errors.js";
 import { nearest } from "../text/phrases.js";
 

@@ -1,18 +1,27 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { type Hash, randomUUID } from "node:crypto";
+import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { codeOf, InputError } from "../errors.js";
 
-const BATCH_LENGTH = 1 << 20;
+const BATCH_BYTES = 1 << 20;
+const MOST_BYTES_A_UNIT = 3;
 
-/** Writes a file and its folders. After a kill or a full disk, the file is the old one or the new one, whole. */
-export async function writeWhole(file: string, content: string | Iterable<string>): Promise<void> {
+/**
+ * Writes a file and its folders, and gives its bytes to `hash`. After a kill or a full disk, the file is the old
+ * one or the new one, whole.
+ */
+export async function writeWhole(
+  file: string,
+  content: string | Iterable<string>,
+  hash?: Hash,
+): Promise<void> {
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
     await mkdir(dirname(file), { recursive: true });
-    const handle = await open(draft, "wx");
+    const handle = await open(draft, "wx", (await stat(file).catch(() => undefined))?.mode);
     try {
-      for (const batch of typeof content === "string" ? [content] : batched(content)) {
+      for (const batch of batched(typeof content === "string" ? [content] : content)) {
+        hash?.update(batch);
         await handle.writeFile(batch);
       }
       await handle.sync();
@@ -33,15 +42,20 @@ export function unwritable(file: string, error: unknown): unknown {
   return new InputError(`The file cannot be written (${code}).`, mend, { file });
 }
 
-function* batched(parts: Iterable<string>): Generator<string> {
-  let batch = "";
+/** Encodes straight into one buffer, which is good until the next batch is asked for. */
+function* batched(parts: Iterable<string>): Generator<Buffer> {
+  const batch = Buffer.allocUnsafe(BATCH_BYTES);
+  let used = 0;
   for (const part of parts) {
-    batch += part;
-    if (batch.length < BATCH_LENGTH) continue;
-    yield batch;
-    batch = "";
+    const most = MOST_BYTES_A_UNIT * part.length;
+    if (used + most > BATCH_BYTES) {
+      yield batch.subarray(0, used);
+      used = 0;
+    }
+    if (most > BATCH_BYTES) yield Buffer.from(part);
+    else used += batch.write(part, used);
   }
-  yield batch;
+  yield batch.subarray(0, used);
 }
 
 export function* jsonLines(values: Iterable<unknown>): Generator<string> {

@@ -18,8 +18,13 @@ interface Outcome {
   body?: string;
 }
 
+interface Test {
+  name: string;
+  outcome: Outcome | undefined;
+}
+
 interface Suite {
-  tests: string[];
+  tests: Test[];
   failure: number;
   error: number;
   skipped: number;
@@ -67,6 +72,11 @@ function outcomeXml({ element, type, message, body = "" }: Outcome): string {
   return `<${element} type="${escapeMarkup(type)}" ${text}>${escapeMarkup(cut(body, LONGEST_BODY))}</${element}>`;
 }
 
+function testXml(group: string, { name, outcome }: Test): string {
+  const start = `    <testcase classname="${escapeMarkup(group)}" name="${escapeMarkup(name)}"`;
+  return outcome ? `${start}>${outcomeXml(outcome)}</testcase>\n` : `${start}/>\n`;
+}
+
 function addTest(
   suites: Map<string, Suite>,
   group: string,
@@ -75,8 +85,7 @@ function addTest(
 ): void {
   const suite = suites.get(group) ?? { tests: [], failure: 0, error: 0, skipped: 0 };
   suites.set(group, suite);
-  const start = `    <testcase classname="${escapeMarkup(group)}" name="${escapeMarkup(name)}"`;
-  suite.tests.push(outcome ? `${start}>${outcomeXml(outcome)}</testcase>` : `${start}/>`);
+  suite.tests.push({ name, outcome });
   if (outcome) suite[outcome.element] += 1;
 }
 
@@ -86,11 +95,7 @@ function totals(suites: Suite[]): string {
   return `tests="${sum(({ tests }) => tests.length)}" ${failed} skipped="${sum(({ skipped }) => skipped)}"`;
 }
 
-/**
- * A test for each trace, in a suite for each scenario. A red run always has a failure or an error: a ground
- * that no trace stands for is a test of its own. A rejection that does not block is `skipped`.
- */
-export function renderJunit({ result, decisions }: RunRecord): string {
+function suitesOf({ result, decisions }: RunRecord): Map<string, Suite> {
   const suites = new Map<string, Suite>();
   const rejected = decisions.filter(({ decision }) => decision === "reject");
   const blame = new Map<DecidedTrace, Reason>();
@@ -105,10 +110,22 @@ export function renderJunit({ result, decisions }: RunRecord): string {
     const name = `${trace.case_id} (trial ${trace.trial})`;
     addTest(suites, trace.scenario ?? "cases", name, traceOutcome(trace, blame.get(trace)));
   }
-  const body = [...suites].map(
-    ([name, suite]) =>
-      `  <testsuite name="${escapeMarkup(name)}" ${totals([suite])}>\n${suite.tests.join("\n")}\n  </testsuite>\n`,
-  );
-  const root = `<testsuites name="tiergate ${result.stage}" ${totals([...suites.values()])}>`;
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${root}\n${body.join("")}</testsuites>\n`;
+  return suites;
+}
+
+/**
+ * A test for each trace, in a suite for each scenario. A red run always has a failure or an error: a ground
+ * that no trace stands for is a test of its own. A rejection that does not block is `skipped`. It comes in
+ * pieces, since a large run's is tens of megabytes.
+ */
+export function* renderJunit(record: RunRecord): Generator<string> {
+  const suites = suitesOf(record);
+  yield '<?xml version="1.0" encoding="UTF-8"?>\n';
+  yield `<testsuites name="tiergate ${record.result.stage}" ${totals([...suites.values()])}>\n`;
+  for (const [name, suite] of suites) {
+    yield `  <testsuite name="${escapeMarkup(name)}" ${totals([suite])}>\n`;
+    for (const test of suite.tests) yield testXml(name, test);
+    yield "  </testsuite>\n";
+  }
+  yield "</testsuites>\n";
 }

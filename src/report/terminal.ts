@@ -1,5 +1,5 @@
+import stringWidth from "fast-string-width";
 import picocolors from "picocolors";
-import stringWidth from "string-width";
 import type { GateResult } from "../gate/result.js";
 import type { RunRecord } from "../record/record.js";
 import { cut } from "../text/cut.js";

@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 
 /** A word in pieces of at most `width` columns. Chinese has no spaces, so a whole sentence can be one word. */
 function pieces(word: string, width: number): string[] {

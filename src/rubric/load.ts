@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { parse, resolve } from "node:path";
 import { isScalar } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import type { Project } from "../config/load.js";
 import { InputError } from "../errors.js";
 import { readText } from "../io/read.js";

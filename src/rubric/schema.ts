@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { text } from "../config/fields.js";
 
 const dimensionName = z.string().regex(/^[a-z][a-z0-9_]*$/);

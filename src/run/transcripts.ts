@@ -15,22 +15,30 @@ export function transcriptOf(trace: Trace, { input, expect, place }: Case, host:
   return { case_id, trial, place: placeFrom(host.cwd, place), ...texts };
 }
 
+/** Lowest first. */
+type Rank = [urgency: number, trial: number, order: number];
+
+const byRank = (a: Rank, b: Rank): number => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
+
 interface Kept {
-  /** Lowest first. */
-  rank: [urgency: number, trial: number, order: number];
+  rank: Rank;
   transcript: () => Transcript;
 }
 
 /** Keeps the failed traces that a reader most needs, so that memory stays flat however many fail. */
 export class TranscriptKeeper {
   private kept: Kept[] = [];
+  /** The last rank that made the cut. Holding a later one even briefly would cost a full garbage collection. */
+  private cutoff: Rank | undefined;
 
   offer({ gateCase, order }: Entry, decided: DecidedTrace, transcript: () => Transcript): void {
     if (decided.decision !== "reject" && decided.decision !== "error") return;
     const rejected = gateCase.baseline.filter(({ decision }) => decision === "reject").length;
     const blocksAtOnce = gateCase.must_pass || decided.hard_errors.length > 0;
     const urgency = blocksAtOnce ? -1 : rejected / Math.max(1, gateCase.baseline.length);
-    this.kept.push({ rank: [urgency, decided.trial, order], transcript });
+    const rank: Rank = [urgency, decided.trial, order];
+    if (this.cutoff && byRank(rank, this.cutoff) > 0) return;
+    this.kept.push({ rank, transcript });
     if (this.kept.length >= 2 * TRANSCRIPT_CAP) this.trim();
   }
 
@@ -40,7 +48,7 @@ export class TranscriptKeeper {
   }
 
   private trim(): void {
-    this.kept.sort(({ rank: a }, { rank: b }) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
-    this.kept = this.kept.slice(0, TRANSCRIPT_CAP);
+    this.kept = this.kept.sort((a, b) => byRank(a.rank, b.rank)).slice(0, TRANSCRIPT_CAP);
+    this.cutoff = this.kept[TRANSCRIPT_CAP - 1]?.rank;
   }
 }

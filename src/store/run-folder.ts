@@ -32,14 +32,8 @@ export const RUN_FILES = {
 /** Writes the record, `result.json` last, and returns it as it would be read back. */
 export async function writeRunFolder(dir: string, record: RunRecord): Promise<RunRecord> {
   const hash = createHash("sha256");
-  function* hashed(lines: Iterable<string>): Generator<string> {
-    for (const line of lines) {
-      hash.update(line);
-      yield line;
-    }
-  }
   await Promise.all([
-    writeWhole(join(dir, RUN_FILES.decisions), hashed(jsonLines(record.decisions))),
+    writeWhole(join(dir, RUN_FILES.decisions), jsonLines(record.decisions), hash),
     writeWhole(join(dir, RUN_FILES.transcripts), jsonLines(record.transcripts)),
     writeWhole(join(dir, RUN_FILES.trend), jsonLines(record.trend ?? [])),
   ]);

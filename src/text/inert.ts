@@ -1,8 +1,11 @@
 /** Control characters, which move a terminal's cursor or change its colours, and those that reorder text. */
 const CONTROLS = /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+/** Most text is printable ASCII with single spaces, and one quick look settles it. */
+const UNUSUAL = /[^ -~…]| {2}/;
 
 /** A user's or an agent's text as one line that can do nothing to a terminal. */
 export function oneLine(text: string): string {
+  if (!UNUSUAL.test(text)) return text.trim();
   return text.replace(/\s+/g, " ").replace(CONTROLS, "\uFFFD").trim();
 }
 

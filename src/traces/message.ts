@@ -53,7 +53,9 @@ function callOf(name: string, args: unknown): Call {
   if (isLongAndTooDeep(args)) return { name, args, args_error: TOO_DEEP };
   try {
     const parsed: unknown = JSON.parse(args);
-    return nestsTooDeep(parsed) ? { name, args, args_error: TOO_DEEP } : { name, args: parsed ?? {} };
+    return args.length > 2 * LIMITS.nesting && nestsTooDeep(parsed)
+      ? { name, args, args_error: TOO_DEEP }
+      : { name, args: parsed ?? {} };
   } catch (error) {
     // V8's wording differs between versions and quotes the text, so only the position is kept.
     const position = /at position \d+/.exec(messageOf(error));

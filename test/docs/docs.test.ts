@@ -17,7 +17,7 @@ const PAGES = globSync(["README.md", "docs/*.md", "examples/*/README.md"], { cwd
 
 function tokensOf(page, type) {
   const found = [];
-  marked.walkTokens(
+  void marked.walkTokens(
     marked.lexer(read(page)),
     (token) => void (token.type === type && found.push({ ...token, page })),
   );

@@ -4,7 +4,7 @@ import { renderJunit } from "../../src/report/junit.js";
 import { blocked, decided, ground, record, saying } from "./records.js";
 
 function read(run) {
-  const xml = renderJunit(run);
+  const xml = [...renderJunit(run)].join("");
   expect(XMLValidator.validate(xml)).toBe(true);
   const isArray = (name) => name === "testsuite" || name === "testcase";
   const { testsuites } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: "", isArray }).parse(

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { expect, it } from "vitest";
 import { renderGate, renderTerminal } from "../../src/report/terminal.js";
 import { blocked, saying } from "./records.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fingerprint } from "../../text/fingerprint.js";
 import { ownPosts } from "../authorship.js";
 import type { Job } from "../job.js";

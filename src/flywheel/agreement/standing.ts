@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Project } from "../../config/load.js";
 import { writeWhole } from "../../io/write.js";
 import type { JudgeStanding } from "../../record/record.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Origin } from "../../baseline/compare.js";
 import type { Decision } from "../../cascade/decision.js";
 import { byConfidence } from "../../cascade/ruling.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../errors.js";
 import { readJsonLines } from "../../io/read.js";
 import { checkVersion } from "../../io/version.js";

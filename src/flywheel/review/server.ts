@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { z } from "zod";
+import * as z from "zod";
 import { codeOf, InputError, messageOf } from "../../errors.js";
 import { readText } from "../../io/read.js";
 import { packagePath } from "../../package-root.js";

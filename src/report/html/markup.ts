@@ -8,9 +8,11 @@ const ENTITIES: Record<string, string> = {
 
 /** What XML 1.0 forbids even as an entity, lone surrogates among it, and the marks that reorder text. */
 const UNSAFE = /[&<>"'\uFFFE\uFFFF\u202A-\u202E\u2066-\u2069\p{Cs}]|[^\P{Cc}\t\n\r]/gu;
+const NOT_PLAIN = /[^ -~]|[&<>"']/;
 
 /** Text that stays text in HTML or XML, between tags or in a quoted attribute. */
 export function escapeMarkup(text: string): string {
+  if (!NOT_PLAIN.test(text)) return text;
   return text.replace(UNSAFE, (found) => ENTITIES[found] ?? "\uFFFD");
 }
 
@@ -26,7 +28,9 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (typeof content === "string") return escapeMarkup(content);
   if (typeof content === "number") return String(content);
-  return content ? content.map(sourceOf).join("") : "";
+  let source = "";
+  for (const part of content || []) source += sourceOf(part);
+  return source;
 }
 
 /** A template whose every value is escaped, unless it is `Markup` itself. Attributes must be quoted. */

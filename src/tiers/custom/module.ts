@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { TIERS } from "../../cascade/signal.js";
 import { text, word } from "../../config/fields.js";
 import { InputError, messageOf } from "../../errors.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Failure, Signal } from "../../cascade/signal.js";
 import type { Mask } from "../../text/mask.js";
 import { asDetail } from "../detail.js";

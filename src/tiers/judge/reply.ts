@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const scoredSchema = z.object({ evidence: z.string(), reason: z.string(), score: z.int().min(1).max(5) });
 

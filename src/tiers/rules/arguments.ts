@@ -1,6 +1,6 @@
+import { memoize } from "../../text/memo.js";
 import { compilePattern } from "../../text/pattern.js";
 import { type PlacedRule, ruleHere, rulesUnder } from "./argument-rules.js";
-import { memoize } from "./memo.js";
 import { unpaired } from "./pairing.js";
 
 export interface Difference {

@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
+import { memoize } from "../../text/memo.js";
 import { compilePattern, type Pattern } from "../../text/pattern.js";
-import { memoize } from "./memo.js";
 
 const PIECE = /\{([^{}]*,[^{}]*)\}|\[([!^]?)([\w-]+)\]|[$()*+.?[\\\]^{|}]/g;
 const WILDCARDS: Record<string, string> = { "*": ".*", "?": "." };

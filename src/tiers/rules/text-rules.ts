@@ -1,9 +1,9 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import { fold, phraseFinder } from "../../text/fold.js";
+import { memoize } from "../../text/memo.js";
 import { compilePattern } from "../../text/pattern.js";
 import { count } from "../../text/phrases.js";
 import type { Step } from "../../traces/trace.js";
-import { memoize } from "./memo.js";
 import type { Path } from "./path.js";
 import { type Rule, type RuleResult, resultOf } from "./rule.js";
 import type { Show } from "./show.js";

@@ -1,6 +1,6 @@
 import type { ChecksConfig } from "../../config/checks.js";
+import { memoize } from "../../text/memo.js";
 import { list, nearest } from "../../text/phrases.js";
-import { memoize } from "./memo.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
 import { type Rule, resultOf } from "./rule.js";

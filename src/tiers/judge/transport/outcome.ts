@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nestsTooDeep } from "../../../limits.js";
 import type { Cause } from "../failure.js";
 
