@@ -1,1 +1,1 @@
-export * from "./engine.js";
+export { InputError, compare, defineCheck, pin, run } from "./engine.js";

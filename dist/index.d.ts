@@ -1,0 +1,568 @@
+declare const TIERS: readonly [
+	"L1",
+	"L2",
+	"L3"
+];
+export type Tier = (typeof TIERS)[number];
+/** What a judge found on one dimension of a rubric. */
+export interface Judgement {
+	/** From 1 to 5. */
+	rating: number;
+	quote: string;
+	quote_found: boolean;
+	/** Each vote's or panel member's rating, where there was more than one. */
+	votes?: number[];
+	rubric_version: string;
+	rubric_hash: string;
+	model: string;
+}
+/** One check's finding. */
+export interface Signal {
+	name: string;
+	tier: Tier;
+	passed: boolean;
+	/** From 0 to 1. */
+	score: number;
+	critical: boolean;
+	detail: string;
+	/** Its share of the tier's confidence. Without one, it gets an equal share. */
+	weight?: number;
+	/** A veto that a pass at L3 overrules, because L3 knows better whether the need was met. */
+	yields_to_l3?: boolean;
+	/** The agent at fault, in a trace of several. */
+	agent?: string;
+	judgement?: Judgement;
+}
+/** Why a judge's scores cannot settle a trace. */
+export type Doubt = "judges_disagree" | "quote_not_found" | "judge_unsure";
+export interface Signals {
+	status: "checked";
+	signals: Signal[];
+	/** Signals that were expected and could not be checked, such as a token budget on a trace with no usage. */
+	unchecked?: number;
+	doubt?: Doubt;
+	/** The judge's statement of the user's need, and its own confidence from 0 to 1. */
+	judge?: {
+		request: string;
+		confidence: number;
+	};
+	/** L3's finding of truth. Absent where it has none for this trace. */
+	verified?: boolean;
+}
+declare const HARD_ERRORS: readonly [
+	"has_output",
+	"known_tools",
+	"valid_arguments",
+	"forbidden_tools",
+	"forbidden_text"
+];
+export type HardError = (typeof HARD_ERRORS)[number];
+/** The length and cost of the agent's path. The last three are there only where the trace gives them. */
+export interface Measures {
+	turns: number;
+	tool_calls: number;
+	repeated_calls: number;
+	tool_errors: number;
+	tokens?: number;
+	cost?: number;
+	seconds?: number;
+}
+/** What L1 records about a trace beside its signals. */
+export interface PathFacts {
+	measures: Measures;
+	/** The names of the tools that were called, each once, sorted. */
+	tools: string[];
+	/** Absent unless `handover_tools` is set. */
+	handed_over?: boolean;
+}
+export type Decision = "pass" | "reject" | "defer" | "error";
+/** Which batch of trials a trace belongs to. Deltas and intervals leave out the confirming ones. */
+export type Round = "first" | "confirming" | "further";
+export interface Truth {
+	good: boolean;
+	/** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass. */
+	probability: number;
+}
+/** A decided trace, as much of it as the gate needs. */
+export interface Observation extends Partial<PathFacts> {
+	trial: number;
+	round: Round;
+	decision: Decision;
+	/** For an `error`: what went wrong, and the mend. */
+	error?: string;
+	/** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
+	dimensions: Record<string, number>;
+	hard_errors: HardError[];
+	/** What the tiers before L3 made of the trace, and the deepest of them that ran. */
+	early?: {
+		decision: Decision;
+		reason?: string;
+		confidence: number | null;
+		tier: Tier;
+	};
+	/** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
+	truth?: Truth;
+}
+/** A line of `decisions.jsonl`. */
+export interface DecidedTrace extends Observation {
+	case_id: string;
+	scenario?: string;
+	reason: string;
+	/** The tiers that ran. */
+	tiers: Tier[];
+	/** Null where the deepest tier gave no signals. */
+	confidence: number | null;
+	coverage: number;
+	signals: Signal[];
+	judge?: Signals["judge"];
+	/** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran. */
+	trace_hash?: string;
+}
+export type Verdict = "pass" | "block" | "inconclusive" | "error";
+/** One ground for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
+export interface Reason {
+	verdict: Verdict;
+	/** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
+	code: string;
+	/** Lower case, with no full stop: it follows "Blocked: " in a headline. */
+	message: string;
+	/** What to do about it, as a sentence. */
+	next: string;
+	/** The cases that caused it. */
+	cases: string[];
+}
+export interface Interval {
+	low: number;
+	high: number;
+}
+export type Reading = "worse" | "lower, not significant" | "within noise" | "better" | "not tested";
+export interface Comparison {
+	baseline: number;
+	delta: number;
+	/** 95%, about these pinned cases. Null where the data cannot give one. */
+	interval: Interval | null;
+	/** One-sided, for a change for the worse. Null for a metric that is shown and not tested. */
+	p: number | null;
+	reading: Reading;
+}
+export interface Metric {
+	/** `primary` is the share not rejected. `passed` is left out where it is the same. */
+	kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure";
+	name: string;
+	/** A share runs from 0 to 1. */
+	unit: "share" | "score" | "amount";
+	/** Cases that have it on both sides or, with no comparison, in this run. */
+	cases: number;
+	candidate: number;
+	comparison: Comparison | null;
+}
+export interface Tally {
+	/** Trials not rejected. */
+	kept: number;
+	trials: number;
+}
+export interface CaseChange {
+	id: string;
+	scenario?: string;
+	/**
+	 * `broken` passed every baseline trial and now fails one; `flaky` fails now and both passed and failed then;
+	 * `failing` fails on both sides; `fixed` failed every baseline trial and now passes.
+	 */
+	kind: "broken" | "flaky" | "failing" | "fixed" | "new" | "changed" | "removed" | "quarantined";
+	baseline: Tally;
+	candidate: Tally;
+	note?: string;
+}
+export interface Rate {
+	estimate: number;
+	/** An exact 95% upper bound, over cases. */
+	upper: number;
+	/** The traces and cases behind it. */
+	traces: number;
+	cases: number;
+}
+export interface GroupRisk {
+	/** This run's traces that were let through in this way without L3. */
+	let_through: number;
+	/** Each is null where the evidence has no trace to reckon it from. */
+	bad_among_let_through: Rate | null;
+	let_through_among_bad: Rate | null;
+}
+export interface MeasuredRisk {
+	/** Only `audit` was measured on this agent. */
+	source: "audit" | "calibration" | "baseline";
+	verified_traces: number;
+	passed: GroupRisk;
+	deferred: GroupRisk;
+}
+export type FalsePass = {
+	/** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+	missed_drop: number | null;
+} & ({
+	state: "verified";
+} | {
+	state: "unknown";
+	let_through: number;
+} | ({
+	state: "measured";
+} & MeasuredRisk) | ({
+	state: "stale";
+	changed: string[];
+} & MeasuredRisk));
+export interface GateResult {
+	verdict: Verdict;
+	exit_code: 0 | 1 | 2;
+	/** The messages of `grounds`. */
+	reasons: string[];
+	/** Never empty. Those for the verdict come first. */
+	grounds: Reason[];
+	/** The label that let this run through, if one did. */
+	overridden_by?: string;
+	/** Of traces, without the confirming ones. */
+	counts: Record<Decision, number>;
+	/** What `pass_rate` and `pass_k` count. */
+	rate_of: "passed" | "not rejected";
+	/** Null with no traces. */
+	pass_rate: number | null;
+	pass_k: number[];
+	metrics: Metric[];
+	false_pass: FalsePass;
+	/** Every case but those that pass on both sides. */
+	changes: CaseChange[];
+	/** Cases that the verdict rests on. Fewer than `cases_total` after an early stop. */
+	cases_used: number;
+	cases_total: number;
+	stopped_early: boolean;
+	/** Sentences of advice and context, such as to pin again after a gain. */
+	notes: string[];
+	/** Only at `patrol`, where each case is one production trace and `changes` are the rejected ones. */
+	patrol?: {
+		/** The fingerprint of the sampled traces. */
+		sample: string;
+		/** How many traces they were drawn from. */
+		population: number;
+		/** The earlier runs that stand as the baseline. */
+		runs: number;
+	};
+}
+/** The first four are the config's `gate` keys, with the same defaults. */
+export interface CompareOptions {
+	alpha?: number;
+	margin?: number;
+	minDrop?: number;
+	/** Rows whose `pass` may be empty. */
+	maxErrors?: number;
+	failOnInconclusive?: boolean;
+	/** Replay the cases in a seeded order, and stop once a drop is certain. */
+	earlyStop?: boolean;
+	/** Stop early also once a drop is ruled out. */
+	earlyPass?: boolean;
+	seed?: number;
+	/** Report the base's cases that the candidate lacks as removed. Otherwise they are an error. */
+	allowMissing?: boolean;
+	/** Numeric columns in which a rise is the change for the worse. */
+	lowerIsBetter?: string[];
+	/** Numeric columns that are not dimensions. */
+	ignore?: string[];
+}
+/** Where in a user's files something stands. */
+export interface Place {
+	file: string;
+	line?: number;
+}
+/** A mistake that the user can mend. Shells print its message and exit 2; any other error is a bug. */
+export declare class InputError extends Error {
+	readonly problem: string;
+	readonly mend: string;
+	readonly place?: Place | undefined;
+	readonly name = "InputError";
+	constructor(problem: string, mend: string, place?: Place | undefined);
+	/** The message, with a file that is inside `folder` named from there. */
+	describeFrom(folder: string): string;
+}
+export interface Progress {
+	/** What is being done, such as "Evaluating" or "Confirming". */
+	phase: string;
+	done: number;
+	/** Unknown while recorded traces are streamed. */
+	total?: number;
+}
+/** What a pinned set can detect, with `trials` of each case in a run. */
+export interface Outlook {
+	cases: number;
+	trials: number;
+	/** The least drop in the primary metric that is blocked 4 times in 5. Null if not even the largest is. */
+	detectable_drop: number | null;
+	/** How often an unchanged agent would be inconclusive. */
+	inconclusive_rate: number;
+	/** Cases whose pinned trials disagree. */
+	flaky: string[];
+	notes: string[];
+	warnings: string[];
+}
+/** What one judge used. */
+export interface Spend {
+	/** Traces put to the judge. */
+	traces: number;
+	/** HTTP requests, retries included. */
+	requests: number;
+	retries: number;
+	/** Replies taken from the cache. */
+	cached: number;
+	input_tokens: number;
+	output_tokens: number;
+	/** Null unless prices are configured. */
+	usd: number | null;
+}
+export interface Cost {
+	/** Runs of the agent that this run made. 0 for recorded traces. */
+	agent_runs: number;
+	L2?: Spend;
+	L3?: Spend;
+	usd: number | null;
+	/** What the cascade spared, against judging and verifying every trace. */
+	saving: {
+		judgements: number;
+		verifications: number;
+		usd: number | null;
+	};
+}
+/** Scores are compared only between judges of one `fingerprint`. */
+export interface JudgeIdentity {
+	model: string;
+	rubric: {
+		name: string;
+		version: string;
+		hash: string;
+	};
+	/** Of all that shapes a score: the rubric, the models, the prompt and its settings. Not of the endpoint. */
+	fingerprint: string;
+}
+declare const RECORD_VERSION = 1;
+declare const STAGES: readonly [
+	"push",
+	"pr",
+	"release",
+	"patrol"
+];
+export type Stage = (typeof STAGES)[number];
+/** `accept` and `reject` are null where a calibration found that no threshold is safe. */
+export interface Thresholds {
+	accept: number | null;
+	reject: number | null;
+	coverage: number;
+	band: number;
+}
+export type Standing = "trusted" | "needs_work" | "unusable";
+/** How well the judge agrees with people, by its weakest critical dimension. */
+export type JudgeStanding = {
+	state: "never_checked" | "stale";
+} | {
+	state: Standing;
+	kappa: number;
+	dimensions: {
+		name: string;
+		kappa: number | null;
+		items: number;
+	}[];
+};
+export interface Provenance {
+	/** The commit, or the config's `agent.version`. Null where there is neither. */
+	agent_version: string | null;
+	/** The models that the traces name. */
+	agent_models: string[];
+	/** The next three are null where the stage uses no judge. */
+	rubric: JudgeIdentity["rubric"] | null;
+	judge_model: string | null;
+	judge_fingerprint: string | null;
+	checks_fingerprint: string;
+	thresholds: Thresholds;
+	seed: number;
+	time: string;
+	tiergate_version: string;
+	/** The config file, from the working directory. */
+	config: string;
+	baseline: {
+		agent_version: string | null;
+		trials: number;
+	} | null;
+	/** The command that reproduces the run. */
+	command: string;
+}
+/** How many traces reached a tier, and how many it settled in each way. */
+export interface FunnelRow {
+	tier: Tier;
+	entered: number;
+	pass: number;
+	reject: number;
+	defer: number;
+	error: number;
+}
+/** How a pull request changes what it is measured against. */
+export interface BarChange {
+	/** One sentence for each change. */
+	changes: string[];
+	approved: boolean;
+	label: string;
+}
+/** `result.json`. */
+export interface RunResult extends GateResult {
+	version: typeof RECORD_VERSION;
+	stage: Stage;
+	/** The tiers that the stage could use. */
+	tiers: Tier[];
+	/** The most first-round trials that a case has. */
+	trials: number;
+	funnel: FunnelRow[];
+	cost: Cost;
+	/** Null where the stage uses no judge. */
+	judge_standing: JudgeStanding | null;
+	/** Sentences that a reader must not miss, such as that nothing was judged. */
+	warnings: string[];
+	provenance: Provenance;
+	bar?: BarChange;
+	shard?: {
+		index: number;
+		count: number;
+	};
+	/** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
+	decisions_sha256?: string;
+}
+export interface StageOutlook extends Outlook {
+	stage: Stage;
+}
+export interface FailingCase {
+	id: string;
+	/** Trials that were not rejected. */
+	kept: number;
+	trials: number;
+	/** What the first rejected trial failed on. */
+	detail: string;
+}
+/** What `pin` wrote, and what a gate on it will be able to tell. */
+export interface PinResult {
+	/** The file's path. */
+	baseline: string;
+	agent_version: string | null;
+	judge_model: string | null;
+	tiers: Tier[];
+	cases: number;
+	/** The most trials that a case has. */
+	trials: number;
+	traces_added: number;
+	/** Of all pinned traces, after every tier. */
+	counts: Record<Decision, number>;
+	/** Cases with both rejected and other trials. */
+	flaky: FailingCase[];
+	/** Cases whose every trial is rejected, which therefore guard nothing. */
+	failing: FailingCase[];
+	/** For `pr` and `release`: how small a drop the set can detect, and how often a run is inconclusive. */
+	outlook: StageOutlook[];
+	warnings: string[];
+	cost: Cost;
+}
+/** What a check gets. A command gets the same, as JSON on standard input. */
+export interface CheckInput {
+	/** The case as it is written, with its `expect` and any fields of your own. */
+	case: {
+		id: string;
+		input: unknown;
+		scenario?: string;
+		must_pass: boolean;
+		expect: {
+			calls?: {
+				name: string;
+				args?: Record<string, unknown>;
+			}[];
+			contains?: string[];
+			answer?: string;
+		};
+		[field: string]: unknown;
+	};
+	/** The trace with OpenAI chat messages, whatever format it was recorded in. Only L3 gets `outcome`. */
+	trace: {
+		case_id: string;
+		trial: number;
+		messages: Record<string, unknown>[];
+		outcome?: boolean;
+		[field: string]: unknown;
+	};
+	/** The last thing that the agent said, or "". */
+	answer: string;
+	/** Every tool call, in order, with its arguments parsed. */
+	calls: {
+		name: string;
+		args: unknown;
+		result?: string;
+		failed: boolean;
+		agent?: string;
+	}[];
+}
+export interface CheckFinding {
+	pass: boolean;
+	/** From 0 to 1. Without it, 1 for a pass and 0 for a failure. */
+	score?: number;
+	/** What was wrong, for the reports. */
+	detail?: string;
+	/** The agent at fault, in a trace of several. */
+	agent?: string;
+}
+/** `null` means that the check does not apply to this trace, and gives no signal. */
+export type CheckResult = boolean | CheckFinding | null;
+/** A check of your own. What `tiergate.yml` says of its name, tier and criticality comes first. */
+export interface Check {
+	/** The name of its signal. */
+	name: string;
+	/** L1 unless given. */
+	tier?: "L1" | "L2" | "L3";
+	/** Whether a failure rejects the trace. True unless given. */
+	critical?: boolean;
+	/** If it throws, the trace could not be evaluated: that is an error, and neither a pass nor a rejection. */
+	run: (input: CheckInput) => CheckResult | Promise<CheckResult>;
+}
+/** Gives a check its types. Export the result as a module's default, and name the module in `checks.custom`. */
+export declare function defineCheck(check: Check): Check;
+export interface ProjectOptions {
+	/** The config file. The default is `tiergate.yml`. */
+	config?: string;
+	/** The folder that paths in these options start from. The default is the process's. */
+	cwd?: string;
+	/** Recorded traces, as paths or globs, in place of the config's agent. */
+	traces?: string | string[];
+	/** In place of the config's baseline. */
+	baseline?: string;
+	/** Runs of the agent on each case. */
+	trials?: number;
+	/** Reuse the traces that an interrupted call saved. */
+	resume?: boolean;
+	/** The judge's key, in place of the one in the environment. */
+	apiKey?: string;
+	/** The environment of the agent, the checks and the judge. The default is the process's. */
+	env?: Record<string, string | undefined>;
+	/** Ends the agent's processes and the judge's requests, and rejects the call. */
+	signal?: AbortSignal;
+	onProgress?: (progress: Progress) => void;
+}
+export interface RunOptions extends ProjectOptions {
+	/** The default is `pr`. */
+	stage?: Stage;
+	/** The run's folder. The default is `.tiergate/run`. */
+	out?: string;
+	seed?: number;
+}
+export interface PinOptions extends ProjectOptions {
+	/** `trials` pools these trials with the pinned ones; `cases` pins only the cases that are new. */
+	add?: "trials" | "cases";
+}
+/** The content of `result.json`, and the lines of `decisions.jsonl`. */
+export interface Run extends RunResult {
+	decisions: DecidedTrace[];
+}
+/** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
+export declare function run(options?: RunOptions): Promise<Run>;
+/** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
+export declare function pin(options?: PinOptions): Promise<PinResult>;
+/** Gates two tables of results from any harness, given as paths of CSV, JSON or JSONL files. */
+export declare function compare(base: string, candidate: string, options?: CompareOptions): Promise<GateResult>;
+
+export {};
