@@ -6,5 +6,6 @@ export default defineConfig({
     // Many tests start real processes and servers. The limit only catches a hang: no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    maxWorkers: "100%",
   },
 });

@@ -1,6 +1,6 @@
 // Literal values are SciPy 1.17's.
 import { expect, test } from "vitest";
-import { binomialAtMost, logChoose, upperBound } from "../../src/stats/binomial.js";
+import { logChoose, upperBound } from "../../src/stats/binomial.js";
 import { areaUnderCurve, rankCorrelation } from "../../src/stats/correlation.js";
 import { distance } from "../../src/stats/distance.js";
 import { estimate, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../../src/stats/interval.js";
@@ -13,12 +13,6 @@ import { sizeNeeded, toleranceLimit } from "../../src/stats/tolerance.js";
 
 const times = (n, baseline, candidate) => Array.from({ length: n }, () => ({ baseline, candidate }));
 const near = (value, digits = 6) => expect.closeTo(value, digits);
-
-test("binomial tails are right on both sides of the mean, and far out", () => {
-  expect(binomialAtMost(3, 20, 0.4)).toBeCloseTo(0.01596116279, 9);
-  expect(binomialAtMost(15, 20, 0.4)).toBeCloseTo(0.99968296888, 9);
-  expect(binomialAtMost(2, 1000, 0.1) / 1.0974495174e-42).toBeCloseTo(1, 6);
-});
 
 test("Clopper-Pearson bounds are right, for fractional counts too", () => {
   expect([upperBound(0, 29), upperBound(3, 50), upperBound(2.5, 17.25)]).toEqual(

@@ -7,7 +7,7 @@ import type { BuiltInCheck } from "./catalogue.js";
 import type { Path } from "./path.js";
 import type { Fault } from "./rule.js";
 
-/** Runs built-in checks of one tier. A run keeps every signal, so all passes of a check are one object. */
+/** Runs built-in checks of one tier. A run keeps every signal, so all passes of a check are one frozen object. */
 export function rulesEvaluator(
   tier: Tier,
   checks: BuiltInCheck[],
@@ -16,7 +16,7 @@ export function rulesEvaluator(
 ): Evaluator {
   const prepared = checks.map(({ name, critical, rule }) => ({
     rule,
-    passed: { name, tier, passed: true, score: 1, critical, detail: "" },
+    passed: Object.freeze({ name, tier, passed: true, score: 1, critical, detail: "" }),
   }));
   return {
     tier,
