@@ -1,5 +1,6 @@
 import type { AgreeRequest } from "../flywheel/agreement/agree.js";
 import { type Cli, CONFIG_FLAG } from "./cli.js";
+import { exitCodeOf } from "./saving.js";
 
 export function defineAgree(cli: Cli): void {
   cli
@@ -20,10 +21,7 @@ export function defineAgree(cli: Cli): void {
         import("../report/agreement.js"),
       ]);
       const result = await agree({ ...options, a, b }, cli.host);
-      const { saved } = result;
-      const failed = saved?.state === "failed";
-      if (failed) cli.say(`Warning: ${saved.file} was not written. ${saved.why}`);
-      const exitCode = failed && (options.out !== undefined || options.record) ? 2 : 0;
+      const exitCode = exitCodeOf(result.saved, options.out !== undefined || options.record === true, cli);
       cli.finish({ json: result, text: () => renderAgreement(result, cli.style), exitCode });
     });
 }

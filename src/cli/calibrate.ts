@@ -2,6 +2,7 @@ import { InvalidArgumentError } from "commander";
 import type { CalibrateRequest } from "../flywheel/calibration/calibrate.js";
 import type { Window } from "../flywheel/calibration/window.js";
 import { type Cli, CONFIG_FLAG, shareOfOne } from "./cli.js";
+import { exitCodeOf } from "./saving.js";
 
 function windowOf(value: string): Window {
   const [, size, days] = /^([1-9]\d{0,8}) ?(d|days?)?$/i.exec(value.trim()) ?? [];
@@ -40,10 +41,7 @@ export function defineCalibrate(cli: Cli): void {
         import("../report/calibration.js"),
       ]);
       const result = await calibrate({ ...options, inputs }, cli.host);
-      const { saved } = result;
-      if (saved.state === "failed") cli.say(`Warning: ${saved.file} was not written. ${saved.why}`);
-      // A user who named the file is counting on it. Without --out, the printed result may be all that was wanted.
-      const exitCode = saved.state === "failed" && options.out !== undefined ? 2 : 0;
+      const exitCode = exitCodeOf(result.saved, options.out !== undefined, cli);
       cli.finish({ json: result, text: () => renderCalibration(result, cli.style), exitCode });
     });
 }

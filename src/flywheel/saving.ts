@@ -21,6 +21,10 @@ export async function save(
     return { state: "written", ...placeFrom(cwd, { file }) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { state: "failed", ...placeFrom(cwd, { file }), why: `${error.problem} Name another with --out.` };
+    return {
+      state: "failed",
+      ...placeFrom(cwd, { file }),
+      why: `${error.problem} ${error.mend} Or name another with --out.`,
+    };
   }
 }

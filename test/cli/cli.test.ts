@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -60,4 +60,20 @@ it("Ctrl-C ends the agent and its children, and writes no result", async () => {
   expect((await once(run, "exit"))[0]).toBe(130);
   await vi.waitFor(() => expect(pids().filter(isRunning)).toEqual([]), { timeout: 60_000 });
   expect(existsSync(join(dir, ".tiergate/run/result.json"))).toBe(false);
+});
+
+it("a calibration that cannot replace the one in force is an error", async () => {
+  const rows = Array.from({ length: 200 }, (_, n) => `${n},${n / 200},${n >= 100}`);
+  const { dir, cli, read } = team({
+    files: { "scores.csv": ["case_id,confidence,pass", ...rows].join("\n") },
+  });
+  await cli("calibrate scores.csv --false-pass 0.1");
+  const inForce = read("tiergate.calibration.json");
+  const line = `ulimit -f 0; exec "$0" "$1" calibrate scores.csv --false-pass 0.2`;
+  const { status, stderr } = spawnSync("sh", ["-c", line, process.execPath, join(DIST, "cli.js")], {
+    cwd: dir,
+    encoding: "utf8",
+  });
+  expect([status, read("tiergate.calibration.json")]).toEqual([2, inForce]);
+  expect(stderr).toContain("Error: tiergate.calibration.json was not written");
 });

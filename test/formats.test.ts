@@ -1,0 +1,42 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { readShard } from "../src/run/shard-file.js";
+import { readRunFolder } from "../src/store/run-folder.js";
+import { ROOT } from "./support/bundle.js";
+import { tiergate } from "./support/cli.js";
+import { mockJudge } from "./support/judge.js";
+import { workspace } from "./support/workspace.js";
+
+/** A project as the first release left it: pinned, run, sharded and labelled. */
+function stored() {
+  const cwd = workspace();
+  cpSync(join(ROOT, "test/fixtures/formats/project-1"), cwd, { recursive: true });
+  return cwd;
+}
+
+it("a stored baseline and label still match the cases, the checks, the rubric and the traces", async () => {
+  const env = { OPENAI_BASE_URL: (await mockJudge()).url };
+  const { json } = await tiergate(["run", "--stage", "release", "--json"], { cwd: stored(), env });
+  expect(json.grounds.filter(({ verdict }) => verdict === "error")).toEqual([]);
+  expect(json.metrics[0]).toMatchObject({ cases: 4, comparison: { delta: 0 } });
+  // One trace fails the rules. Another is rejected only by its label.
+  expect(json.changes.map(({ id, kind }) => [id, kind])).toEqual([
+    ["case-00", "failing"],
+    ["case-01", "failing"],
+  ]);
+});
+
+it("a stored run opens whole, and renders", async () => {
+  const cwd = stored();
+  const { result, decisions, transcripts, trend } = await readRunFolder(join(cwd, "run"));
+  expect(result).toEqual(JSON.parse(readFileSync(join(cwd, "run/result.json"), "utf8")));
+  expect([decisions.length, transcripts.length, trend.length]).toEqual([4, 1, 1]);
+  expect((await tiergate(["report", "run"], { cwd })).code).toBe(0);
+  expect(readFileSync(join(cwd, "run/report.html"), "utf8")).toContain("Order 0 has been refunded in full.");
+});
+
+it("a stored shard opens whole", async () => {
+  const { header, evidence } = await readShard(join(stored(), "shard.jsonl"));
+  expect([header.index, header.count, evidence.length]).toEqual([1, 1, 4]);
+});
