@@ -57,6 +57,7 @@ export interface Run extends RunResult {
 
 /** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
 export async function run(options: RunOptions = {}): Promise<Run> {
+  refuseUnknown(options, ["stage", "out", "seed"]);
   const { stage = "pr", out, seed } = options;
   if (!STAGES.includes(stage))
     throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
@@ -72,6 +73,8 @@ export async function run(options: RunOptions = {}): Promise<Run> {
 
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
 export async function pin(options: PinOptions = {}): Promise<PinResult> {
+  // A test file may share one object of options between `pin` and `run`.
+  refuseUnknown(options, ["add", "stage", "out", "seed"]);
   const [{ loadProject }, { executePin }] = await Promise.all([
     import("./config/load.js"),
     import("./run/pin.js"),
@@ -91,6 +94,15 @@ export async function compare(
 }
 
 type Request = Pick<ProjectOptions, "baseline" | "trials" | "resume" | "apiKey"> & { traces?: string[] };
+
+const SHARED_OPTIONS = "config cwd traces baseline trials resume apiKey env signal onProgress".split(" ");
+
+/** In JavaScript a mistyped option would silently gate something else. */
+function refuseUnknown(options: object, own: string[]): void {
+  const known = [...SHARED_OPTIONS, ...own];
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown) throw new InputError(`Unknown option "${unknown}".`, `The options are: ${known.join(", ")}.`);
+}
 
 function requestOf({ traces, baseline, trials, resume, apiKey }: ProjectOptions): Request {
   if (trials !== undefined && !(Number.isInteger(trials) && trials > 0)) {

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** The installed package's folder. Both this file and the bundle's files stand one level below it. */
-export const PACKAGE_ROOT: string = dirname(dirname(fileURLToPath(import.meta.url)));
+const PACKAGE_ROOT: string = dirname(dirname(fileURLToPath(import.meta.url)));
 
 /** A file that ships with the package. Built at run time, so that the bundler does not copy it. */
 export function packagePath(...parts: string[]): string {

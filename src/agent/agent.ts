@@ -52,7 +52,7 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   const runOnce = async (testCase: Case, trial: number, round: Round): Promise<Trace> => {
     signal.throwIfAborted();
     const earlier = await saved?.find(testCase, trial);
-    if (earlier) return earlier;
+    if (earlier) return { ...earlier, reused: true };
     const trace: Trace = { case_id: testCase.id, trial, ...(await converse(testCase, trial, ask)) };
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);

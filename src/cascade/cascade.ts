@@ -2,8 +2,9 @@ import { draw } from "../text/fingerprint.js";
 import type { DecidedTrace, Truth } from "./decision.js";
 import type { Evidence } from "./evidence.js";
 import { allowedTiers, audits, type CascadePolicy } from "./policy.js";
-import { CRITICAL_FAILURE, type Ruling, rule, signalsOf } from "./ruling.js";
+import { CRITICAL_FAILURE, EXHAUSTED, type Ruling, rule, signalsOf } from "./ruling.js";
 import {
+  type Doubt,
   type Finding,
   type Findings,
   HARD_ERRORS,
@@ -78,6 +79,8 @@ export function decide(evidence: Evidence, policy: CascadePolicy): DecidedTrace 
     signals,
     judge: judged?.status === "checked" ? judged.judge : undefined,
     dimensions: ratingsOf(judged?.signals ?? []),
+    unproven: judged && unprovenIn(judged),
+    doubt: doubtAbout(final, findings),
     hard_errors: signals.filter(isHardError).map(({ name }) => name as HardError),
     measures: facts.measures,
     tools: facts.tools,
@@ -97,6 +100,17 @@ function ratingsOf(signals: Signal[]): Record<string, number> {
   return Object.fromEntries(
     signals.flatMap(({ name, judgement }) => (judgement ? [[name, judgement.rating]] : [])),
   );
+}
+
+function unprovenIn({ signals = [] }: Finding): string[] | undefined {
+  const names = signals.filter(({ judgement }) => judgement?.quote_found === false).map(({ name }) => name);
+  return names.length > 0 ? names : undefined;
+}
+
+function doubtAbout({ decision, reason, tiers }: Ruling, findings: Findings): Doubt | undefined {
+  if (decision !== "defer" && reason !== EXHAUSTED) return undefined;
+  const deepest = tiers.map((tier) => findings[tier]).findLast((finding) => finding?.signals?.length);
+  return deepest?.status === "checked" ? deepest.doubt : undefined;
 }
 
 /** A check that the user made not critical is no hard error either. */

@@ -17,6 +17,7 @@ export interface Ruling {
 type Row = [decision: Decision, reason: string];
 
 export const CRITICAL_FAILURE = "critical_signal_failed";
+export const EXHAUSTED = "all_tiers_exhausted";
 
 export function signalsOf(findings: Findings, tiers: readonly Tier[]): Signal[] {
   const own = (tier: Tier): Signal[] => findings[tier]?.signals ?? [];
@@ -40,7 +41,7 @@ export function rule(findings: Findings, tiers: Tier[], policy: CascadePolicy): 
     byConfidence(confidence, policy.thresholds, isLast ? 0 : policy.thresholds.band);
   const ruling = { decision, reason, confidence: decision === "error" ? null : confidence, coverage, tiers };
   return decision === "defer" && isExhausted(tiers, policy)
-    ? { ...ruling, decision: "reject", reason: "all_tiers_exhausted" }
+    ? { ...ruling, decision: "reject", reason: EXHAUSTED }
     : ruling;
 }
 

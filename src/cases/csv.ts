@@ -2,7 +2,7 @@ import { InputError } from "../errors.js";
 import type { Row } from "../io/table.js";
 import { cellBoolean } from "../io/table-cells.js";
 import { parseCsv } from "../io/table-csv.js";
-import { nearest } from "../text/phrases.js";
+import { list, nearest } from "../text/phrases.js";
 import { type Fields, isFields, unpacked } from "../traces/shape.js";
 import type { Case } from "./case.js";
 import { caseFrom, EXPECT_KEYS } from "./record.js";
@@ -10,7 +10,14 @@ import { caseFrom, EXPECT_KEYS } from "./record.js";
 const EXPECT_PREFIX = /^expect(ed)?_/;
 
 export function csvCases(text: string, file: string): Case[] {
-  const { rows } = parseCsv(text, file, { required: ["id"], aliases: new Map([["case_id", "id"]]) });
+  const { rows, columns } = parseCsv(text, file, { required: ["id"], aliases: new Map([["case_id", "id"]]) });
+  if (rows.length > 0 && !columns.includes("input") && !columns.includes("turns")) {
+    throw new InputError(
+      `There is no column "input": found ${list(columns, 10)}.`,
+      'Name the column that holds the request "input".',
+      { file },
+    );
+  }
   return rows.map((row) => caseFrom(fieldsIn(row), () => row.place));
 }
 
@@ -36,7 +43,7 @@ function expectKey(column: string, { place }: Row): string | undefined {
   const key = column.replace(EXPECT_PREFIX, "");
   if (EXPECT_KEYS.includes(key)) return key;
   if (key === column && column !== "expected") return undefined;
-  const guess = key === column ? undefined : nearest(key, EXPECT_KEYS);
+  const guess = key === column ? undefined : nearest(key.replace(/^tool(s|_calls)?$/, "calls"), EXPECT_KEYS);
   const meant = guess
     ? `"expect_${guess}"`
     : '"expect_contains" (required text) or "expect_answer" (a reference)';

@@ -66,7 +66,10 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     return exitCode;
   } catch (error) {
     progress.clear();
-    if (host.signal.aborted) return INTERRUPTED;
+    if (host.signal.aborted) {
+      cli.say("Interrupted. To reuse the traces that the agent has finished, add --resume.");
+      return INTERRUPTED;
+    }
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     if (!(error instanceof CommanderError)) cli.say(describeError(error, cwd));
     if (json) printJson({ verdict: "error", reasons: [messageOf(error)] });

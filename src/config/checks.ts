@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TIERS } from "../cascade/signal.js";
-import { command, pattern, positiveInteger, seconds, text, texts, word } from "./fields.js";
+import { command, pattern, positiveInteger, seconds, text, texts, toolNames, word } from "./fields.js";
 
 /** The built-in checks, by the name of their signal, in the order that they are reported. */
 export const CHECK_NAMES = [
@@ -103,8 +103,8 @@ const eachCheck = Object.fromEntries(
 ) as Record<CheckName, z.ZodOptional<typeof override>>;
 
 export const checksSchema = z.strictObject({
-  read_only_tools: texts.default([]).describe("Tools whose calls change nothing, as names or globs."),
-  handover_tools: texts.default([]).describe("Tools that give the task to a person, as names or globs."),
+  read_only_tools: toolNames.default([]).describe("Tools whose calls change nothing, as names or globs."),
+  handover_tools: toolNames.default([]).describe("Tools that give the task to a person, as names or globs."),
   match: word(["default", "exact", "in_order", "superset"])
     .default("default")
     .describe("How calls are compared with the expected ones, where a case does not say."),
@@ -116,7 +116,7 @@ export const checksSchema = z.strictObject({
     .default(["Error"])
     .describe("A tool's result that starts with one of these is an error."),
   error_pattern: pattern.optional().describe("A tool's result that matches this is an error too."),
-  forbidden_tools: texts.default([]).describe("Tools that no trace may call, as names or globs."),
+  forbidden_tools: toolNames.default([]).describe("Tools that no trace may call, as names or globs."),
   forbidden_text: texts.default([]).describe("Phrases that the agent may never say."),
   forbidden_patterns: z
     .union([z.array(pattern), pattern])
@@ -129,7 +129,7 @@ export const checksSchema = z.strictObject({
   length: length.optional().describe("Bounds on the length of the final answer."),
   budgets: budgets.prefault({}).describe("Limits on the path of one trace."),
   agents: z
-    .record(text, z.strictObject({ tools: texts.describe("The tools it may call, as names or globs.") }))
+    .record(text, z.strictObject({ tools: toolNames.describe("The tools it may call, as names or globs.") }))
     .default({})
     .describe("What each of several agents may do, by its name in the trace."),
   overrides: z.strictObject(eachCheck).prefault({}).describe("Changes to the built-in checks."),

@@ -10,6 +10,11 @@ export const seconds = z.number().positive().max(86_400);
 /** One text or a list of them, read as a list. */
 export const texts = z.union([z.array(text), text]).transform((value) => [value].flat());
 
+/** Names or globs of tools, in a list or with commas between them. A comma inside braces belongs to its glob. */
+export const toolNames = texts.transform((list) =>
+  list.flatMap((each) => each.split(/\s*,\s*(?![^{]*\})/)).filter(Boolean),
+);
+
 export const paths = texts.refine((list) => list.length > 0, "it names no file");
 
 /** A line for the shell, or a program and its arguments. */

@@ -22,7 +22,14 @@ interface StageDefaults {
   further_batch: boolean;
 }
 
-function stageSchema(defaults: StageDefaults) {
+export interface StageConfig extends StageDefaults {
+  audit: number;
+  confirm: boolean;
+  max_extra_runs?: number | undefined;
+  early_stop: false | "block" | "block_and_pass";
+}
+
+function stageSchema(defaults: StageDefaults): z.ZodPrefault<z.ZodType<StageConfig, object>> {
   return z
     .strictObject({
       max_tier: word(TIERS).default(defaults.max_tier).describe("The deepest tier that the stage uses."),
@@ -69,5 +76,3 @@ export const stagesSchema = z
     error: "a release never passes early",
     params: { mend: "Use early_stop: block." },
   });
-
-export type StageConfig = z.output<typeof stagesSchema>["pr"];

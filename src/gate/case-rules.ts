@@ -73,6 +73,13 @@ function blocks(rule: CaseRule, each: CaseTrials): boolean {
   return breaks(rule, each) && (each.confirming.some(shows) || each.confirming.length === 0);
 }
 
+const NOT_SET_UP =
+  "The agent failed on every case, so check that its packages are installed and its keys are set here. The has_output signal has what it printed.";
+
+export function isTotalCrash(cases: CaseTrials[]): boolean {
+  return cases.every(({ trials }) => trials.every(({ hard_errors }) => hard_errors.includes("has_output")));
+}
+
 const hasHardError = ({ hard_errors }: Observation): boolean => hard_errors.length > 0;
 
 export function checkCases(rules: CaseRule[], cases: CaseTrials[]): { reasons: Reason[]; notes: string[] } {
@@ -82,7 +89,8 @@ export function checkCases(rules: CaseRule[], cases: CaseTrials[]): { reasons: R
   for (const rule of rules) {
     const blocking = faulty.filter((each) => blocks(rule, each)).map(idOf);
     const cleared = faulty.filter((each) => breaks(rule, each) && !blocks(rule, each)).map(idOf);
-    const { code, next } = rule;
+    const { code } = rule;
+    const next = code === "hard_error" && isTotalCrash(cases) ? NOT_SET_UP : rule.next;
     if (blocking.length > 0) {
       reasons.push({ verdict: "block", code, message: rule.describe(blocking), next, cases: blocking });
     }

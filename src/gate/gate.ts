@@ -1,5 +1,5 @@
 import { levelsOf } from "./alpha.js";
-import { type CaseRule, caseRules, checkCases, isSuspect } from "./case-rules.js";
+import { type CaseRule, caseRules, checkCases, isSuspect, isTotalCrash } from "./case-rules.js";
 import { changesOf } from "./changes.js";
 import { compareSeries, type Look, metricsOf, missedDrop } from "./comparison.js";
 import { noDrop, openDrops, significantDrops } from "./drops.js";
@@ -8,6 +8,7 @@ import { missingBaseline, missingTraces } from "./evidence.js";
 import { checkFloors } from "./floors.js";
 import type { GateInput } from "./input.js";
 import { checkLimits } from "./limits.js";
+import { withMisquotesAsErrors } from "./misquotes.js";
 import { notesOf } from "./notes.js";
 import { countsOf, ratesOf } from "./rates.js";
 import type { GateResult, Reason } from "./result.js";
@@ -18,6 +19,13 @@ import { ruling, shardRuling } from "./verdict.js";
 
 /** The verdict on a run, from its observations alone. */
 export function gate(input: GateInput): GateResult {
+  const result = verdictOn(input);
+  const excused = result.verdict === "block" ? withMisquotesAsErrors(input) : undefined;
+  const without = excused && verdictOn(excused);
+  return without && without.verdict !== "block" ? { ...without, counts: result.counts } : result;
+}
+
+function verdictOn(input: GateInput): GateResult {
   const all = input.cases.map((each) => trialsOf(each, input));
   const stop = earlyStopOf(input);
   const due = all.filter((each) => !each.of.quarantine && (!stop || wasRun(each)));
@@ -29,9 +37,10 @@ export function gate(input: GateInput): GateResult {
   const faults = checkCases(rules, run);
   const gaps = missingTraces(due, input);
   const floors = stop ? [] : checkFloors(due, rows, input, gaps.length === 0);
+  const drops = significantDrops(rows, input, look);
   const grounds: Reason[] = [
-    ...significantDrops(rows, input, look),
-    ...faults.reasons,
+    // Where every case crashes, that is the news, and the drop only follows from it.
+    ...(isTotalCrash(run) ? [...faults.reasons, ...drops] : [...drops, ...faults.reasons]),
     ...input.reasons,
     ...gaps,
     ...missingBaseline(due, input, stop ? Boolean(input.policy.floors) : floors.length > 0),

@@ -5,7 +5,7 @@ import { list } from "../text/phrases.js";
 import { errorReason } from "./evidence.js";
 import type { RiskEvidence } from "./input.js";
 import type { FalsePass, GroupRisk, MeasuredRisk, Rate, Reason } from "./result.js";
-import { type CaseTrials, countOf } from "./trials.js";
+import { type CaseTrials, countOf, isError } from "./trials.js";
 import { apart, percent } from "./wording.js";
 
 const GROUPS = ["pass", "defer"] as const;
@@ -39,6 +39,8 @@ export function falsePassOf(
   const own: Verified[] = [];
   for (const { of, trials } of cases) for (const trace of trials) keepVerified(own, of.id, trace);
   const needed = GROUPS.filter((group) => through[group] > 0);
+  if (needed.length === 0 && cases.some(({ trials }) => trials.some(isError)))
+    return { missed_drop, state: "unknown", let_through: 0 };
   if (needed.length === 0 && own.some(({ byRules }) => !byRules)) return { missed_drop, state: "verified" };
   const best = strongest([{ source: "audit", stale: [], traces: own }, ...evidence.map(sourceOf)], needed);
   if (!best) return { missed_drop, state: "unknown", let_through: through.pass + through.defer };

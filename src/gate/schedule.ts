@@ -7,7 +7,7 @@ import type { GateCase, GateInput } from "./input.js";
 import { seededOrder } from "./order.js";
 import { type CaseTrials, disagrees, trialsOf, wasRun } from "./trials.js";
 
-export const CONFIRMING_TRIALS = 3;
+const CONFIRMING_TRIALS = 3;
 
 export interface Batch {
   round: Round;

@@ -72,7 +72,7 @@ function dimensions(cases: CaseTrials[], { lowerIsBetter = [], advisoryJudge }: 
     kind: "dimension",
     name,
     unit: "score",
-    samples: valued(cases, (trace) => trace.dimensions[name]),
+    samples: valued(cases, (trace) => (trace.unproven?.includes(name) ? undefined : trace.dimensions[name])),
     tested: !advisoryJudge,
     lowerIsBetter: lowerIsBetter.includes(name),
   }));

@@ -63,12 +63,12 @@ export function describeChange(metric: Metric, comparison: Comparison): string {
       ? `stayed at ${level(metric.candidate)}`
       : `${delta > 0 ? "rose" : "fell"} from ${level(comparison.baseline)} to ${level(metric.candidate)}`;
   const unit = metric.unit !== "share" ? "" : Math.abs(delta) === 1 ? " point" : " points";
-  const details = delta === 0 ? [] : [signed(delta) + unit];
+  const details = [signed(delta) + unit];
   if (comparison.interval) {
     const ends = [comparison.interval.low, comparison.interval.high].map(turned).sort((a, b) => a - b);
-    details.push(`95% interval ${ends.map(signed).join(" to ")}${delta === 0 ? unit : ""}`);
+    details.push(`95% interval ${ends.map(signed).join(" to ")}`);
   }
-  return `${subjectOf(metric)} ${move}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
+  return `${subjectOf(metric)} ${move} (${details.join(", ")})`;
 }
 
 export function spansZero(interval: Interval | null): boolean {

@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import type * as z from "zod";
 import { InputError, type Place } from "../errors.js";
 import { nearest } from "../text/phrases.js";
@@ -17,7 +18,9 @@ export function validate<T extends z.ZodType>(schema: T, value: unknown, where: 
   if (issue.code === "unrecognized_keys") {
     const key = issue.keys[0] as string;
     const known = keysAt(schema, issue.path);
-    const guess = nearest(key, known);
+    const inside = known.find((other) => keysAt(schema, [...issue.path, other]).includes(key));
+    const near = nearest(key, known);
+    const guess = inside && (near === undefined || distance(key, near) > 2) ? `${inside}.${key}` : near;
     const mend = guess ? `Did you mean "${guess}"?` : `Remove it. The keys here are: ${known.join(", ")}.`;
     throw new InputError(
       `Unknown key "${nameOf([...issue.path, key])}".`,
@@ -29,9 +32,16 @@ export function validate<T extends z.ZodType>(schema: T, value: unknown, where: 
   if (issue.code !== "custom" && valueAt(value, issue.path) === undefined) {
     throw new InputError(`${name} is missing.`, "Add it.", locate(issue.path));
   }
-  const mend: unknown = issue.code === "custom" ? issue.params?.mend : undefined;
   const cause = issue.message.replace(/^Invalid input: /, "").replace(/\.$/, "");
-  throw new InputError(`${name} is not valid: ${cause}.`, String(mend ?? "Correct it."), locate(issue.path));
+  throw new InputError(`${name} is not valid: ${cause}.`, mendFor(issue, schema), locate(issue.path));
+}
+
+function mendFor(issue: Issue, schema: z.ZodType): string {
+  if (issue.code === "custom" && issue.params?.mend) return String(issue.params.mend);
+  if (issue.code !== "invalid_type") return "Correct it.";
+  if (issue.expected === "number") return "Write a plain number, without a unit.";
+  const keys = issue.expected === "object" ? keysAt(schema, issue.path) : [];
+  return keys.length > 0 ? `Give it keys, such as ${keys.slice(0, 4).join(", ")}.` : "Correct it.";
 }
 
 /** A mistyped key explains a missing one, and of a union's options the one that got deepest was meant. */

@@ -30,6 +30,14 @@ export function parseYaml(text: string, file: string): YamlFile {
   });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [fault] = document.errors;
+  if (fault?.code === "MULTIPLE_DOCS") {
+    const mend = "Remove the `---` between them. In a list, start each item with `- `.";
+    throw new InputError("The file holds several YAML documents.", mend, {
+      file,
+      line: lineAt(fault.pos[0]),
+    });
+  }
+  if (fault?.code === "RESOURCE_EXHAUSTION") throw tooDeep({ file, line: lineAt(fault.pos[0]) });
   if (fault) {
     const mend = "Mend the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
     const place = { file, line: lineAt(fault.pos[0]) };
@@ -54,8 +62,18 @@ function plainValue(document: Document, file: string): unknown {
   try {
     value = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
   } catch (error) {
-    const mend = `Quote a value that starts with *, and use at most ${LIMITS.yamlAliases} aliases.`;
-    throw new InputError(`The YAML cannot be read: ${messageOf(error)}.`, mend, { file });
+    if (messageOf(error).startsWith("Excessive alias")) {
+      throw new InputError(
+        `The YAML has over ${LIMITS.yamlAliases} aliases.`,
+        "Write some out, or split the file.",
+        { file },
+      );
+    }
+    throw new InputError(
+      `The YAML cannot be read: ${messageOf(error)}.`,
+      "Quote a value that starts with *.",
+      { file },
+    );
   }
   if (nestsTooDeep(value)) throw tooDeep({ file });
   return value;

@@ -13,6 +13,8 @@ export interface Estimate {
   agent_runs: number;
   /** To both judges together. */
   requests: number;
+  /** Caps on spend that the run would reach. */
+  warnings: string[];
   L2?: JudgeEstimate;
   L3?: JudgeEstimate;
 }

@@ -35,7 +35,18 @@ export function renderEstimate(estimate: Estimate, style: Style): string {
       lead: [
         [`${estimate.stage} · ${estimate.tiers.join(" + ")} · nothing was sent, and there is no verdict`],
       ],
-      sections: judges.length === 0 ? [] : [{ blocks: [table] }, { blocks: bullets(caveats) }],
+      sections:
+        judges.length === 0
+          ? []
+          : [
+              {
+                blocks: [
+                  table,
+                  ...estimate.warnings.map((text): Block => ({ kind: "warning", line: [text] })),
+                ],
+              },
+              { blocks: bullets(caveats) },
+            ],
     },
     style,
   );

@@ -47,7 +47,7 @@ function power({ outlook, trials }: PinResult): Section {
   const row = (each: StageOutlook): Line => [
     each.stage,
     String(each.trials),
-    each.detectable_drop === null ? "none" : points(each.detectable_drop),
+    each.detectable_drop === null ? "none for sure" : points(each.detectable_drop),
     percent(Math.round(each.inconclusive_rate * 100) / 100),
   ];
   const head = ["stage", "trials", "drop blocked 4 times in 5", "unchanged agent inconclusive"];

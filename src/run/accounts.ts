@@ -27,7 +27,9 @@ export function costOf(
   configured: readonly Tier[],
 ): Cost {
   const spared = (tier: Tier): number =>
-    configured.includes(tier) ? decisions.filter(({ tiers }) => !tiers.includes(tier)).length : 0;
+    configured.includes(tier)
+      ? decisions.filter(({ tiers, decision }) => !tiers.includes(tier) && decision !== "error").length
+      : 0;
   // A spared trace is priced at this run's mean, so a tier that was not used adds nothing to the figure.
   const worth = (tier: "L2" | "L3"): number | null => {
     const used = spend[tier];

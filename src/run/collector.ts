@@ -3,6 +3,7 @@ import type { Agent } from "../agent/agent.js";
 import type { DecidedTrace, Round } from "../cascade/decision.js";
 import type { Evidence } from "../cascade/evidence.js";
 import type { Batch } from "../gate/schedule.js";
+import { count } from "../text/phrases.js";
 import type { Trace } from "../traces/trace.js";
 import type { Entry, Ledger } from "./ledger.js";
 import type { Setup } from "./setup.js";
@@ -31,8 +32,9 @@ const PHASES: Record<Round, string> = {
 export class Collector {
   /** The models that the traces name. */
   readonly models = new Set<string>();
-  readonly leftOut = new LeftOut();
+  private readonly leftOut = new LeftOut();
   agentRuns = 0;
+  private reused = 0;
   private readonly done: Record<Round, number> = { first: 0, confirming: 0, further: 0 };
 
   constructor(
@@ -43,6 +45,11 @@ export class Collector {
   ) {
     const { model } = setup.project.config.agent;
     if (model) this.models.add(model);
+  }
+
+  warnings(cases: { id: string }[]): string[] {
+    const reused = `${count(this.reused, "trace")} came from an earlier run, and cannot show a change to the agent since then. To run it afresh, leave out --resume.`;
+    return [...this.leftOut.warnings(cases), ...(this.reused > 0 ? [reused] : [])];
   }
 
   recorded(files: string[]): AsyncGenerator<Trace> {
@@ -63,7 +70,8 @@ export class Collector {
     const total = planned ?? this.done[round] + trials.length;
     const runOne = async ({ testCase, trial }: (typeof trials)[number]): Promise<void> => {
       const trace = await agent.run(testCase, trial, round);
-      this.agentRuns++;
+      if (trace.reused) this.reused++;
+      else this.agentRuns++;
       await this.examine({ ...trace, case_id: testCase.id, trial }, round, total);
     };
     await pMap(trials, runOne, { concurrency: window(this.setup), signal: this.setup.host.signal });

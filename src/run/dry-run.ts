@@ -1,6 +1,7 @@
 import { dueTier } from "../cascade/cascade.js";
 import { type CascadePolicy, usedTiers } from "../cascade/policy.js";
 import type { Case } from "../cases/case.js";
+import type { JudgeConfig } from "../config/judge.js";
 import type { Project } from "../config/load.js";
 import type { Host } from "../host.js";
 import type { Estimate, JudgeEstimate } from "../record/estimate.js";
@@ -39,6 +40,7 @@ async function estimate(
     traces: 0,
     agent_runs: 0,
     requests: 0,
+    warnings: [],
   };
   for await (const trace of recorded ?? unansweredTraces(context)) {
     const testCase = ledger.entries.get(trace.case_id)?.testCase as Case;
@@ -50,7 +52,28 @@ async function estimate(
       if (judge) result[tier] = added(result[tier], await judge.estimate(trace, testCase));
     }
   }
-  return { ...result, requests: (result.L2?.requests ?? 0) + (result.L3?.requests ?? 0) };
+  const { judge, verify } = context.setup.project.config;
+  const warnings = [
+    ...overCaps("judge", result.L2, judge?.limits),
+    ...overCaps("verify.judge", result.L3, verify?.judge?.limits),
+  ];
+  return { ...result, requests: (result.L2?.requests ?? 0) + (result.L3?.requests ?? 0), warnings };
+}
+
+function overCaps(
+  key: string,
+  planned: JudgeEstimate | undefined,
+  limits: JudgeConfig["limits"] = {},
+): string[] {
+  if (!planned) return [];
+  const amounts = {
+    requests: planned.requests,
+    tokens: planned.input_tokens + planned.output_tokens,
+    usd: planned.usd ?? 0,
+  };
+  return (["requests", "tokens", "usd"] as const)
+    .filter((cap) => amounts[cap] > (limits[cap] ?? Number.POSITIVE_INFINITY))
+    .map((cap) => `This is over ${key}.limits.${cap}, so the run would end in an error.`);
 }
 
 /** For an agent that has not run, only the case's side of each trace is known. */

@@ -143,7 +143,7 @@ class Gathering {
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
       spend: { L2: L2?.spend(), L3: L3?.spend() },
-      warnings: [...this.warnings, ...this.collector.leftOut.warnings(this.context.cases)],
+      warnings: [...this.warnings, ...this.collector.warnings(this.context.cases)],
       notes: [...(L2?.notes() ?? []), ...(L3?.notes() ?? [])],
     };
   }

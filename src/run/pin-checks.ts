@@ -1,6 +1,7 @@
 import { InputError } from "../errors.js";
 import { count, list } from "../text/phrases.js";
 import type { Ledger } from "./ledger.js";
+import { causeOf } from "./pin-summary.js";
 
 const KEPT = "The baseline was not written.";
 
@@ -28,10 +29,9 @@ export function refuseUnfit(ledger: Ledger, isWholeSet: boolean): void {
     throw new InputError(problem, `Case "${failures[0].case_id}": ${failures[0].detail}`);
   }
   const decisions = ledger.decisions();
-  if (isWholeSet && decisions.every(({ early }) => early?.tier === "L1" && early.decision === "reject")) {
-    const cause = decisions[0]?.signals.find(({ passed, critical }) => critical && !passed);
-    const example = cause ? ` Case "${decisions[0]?.case_id}" fails ${cause.name}: ${cause.detail}` : "";
-    const problem = `The rules reject every trace, so no later run could be worse. ${KEPT}`;
-    throw new InputError(problem, `Mend the agent or the cases, then pin again.${example}`);
+  if (isWholeSet && decisions[0] && decisions.every(({ decision }) => decision === "reject")) {
+    const problem = `Every trace is rejected, so no later run could be worse. ${KEPT}`;
+    const example = `Case "${decisions[0].case_id}" fails with ${causeOf(decisions[0])}`;
+    throw new InputError(problem, `Mend the agent, the cases or the judge, then pin again. ${example}`);
   }
 }

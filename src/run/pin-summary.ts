@@ -4,6 +4,7 @@ import { decide } from "../cascade/cascade.js";
 import type { DecidedTrace } from "../cascade/decision.js";
 import type { Case } from "../cases/case.js";
 import type { FailingCase, PinResult } from "../record/pin.js";
+import { uncheckedCases } from "./case-warnings.js";
 import { stageOutlooks } from "./outlooks.js";
 import type { Setup } from "./setup.js";
 
@@ -31,11 +32,12 @@ export async function pinSummary(setup: Setup, cases: Case[], baseline: Baseline
     flaky: imperfect.filter(({ kept }) => kept > 0),
     failing: imperfect.filter(({ kept }) => kept === 0),
     outlook,
-    warnings: [...new Set(outlook.flatMap(({ warnings }) => warnings))],
+    warnings: [...uncheckedCases(setup, cases), ...new Set(outlook.flatMap(({ warnings }) => warnings))],
   };
 }
 
-function causeOf({ signals, reason }: DecidedTrace): string {
+export function causeOf({ signals, reason, doubt }: DecidedTrace): string {
+  if (doubt) return `${reason}: ${doubt}`;
   const failed = signals.filter(({ passed }) => !passed);
   const signal = failed.find(({ critical }) => critical) ?? failed.at(-1);
   return signal ? `${signal.name}: ${signal.detail}` : reason;

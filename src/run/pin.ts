@@ -23,6 +23,7 @@ import { Ledger } from "./ledger.js";
 import { refuseUnfit } from "./pin-checks.js";
 import { pinSummary } from "./pin-summary.js";
 import { baselineFile } from "./pinned.js";
+import { refuseOtherAgent, repeatedRecordings } from "./pooling.js";
 import type { RunRequest } from "./request.js";
 import { type Setup, withSetup } from "./setup.js";
 import { traceFiles } from "./source.js";
@@ -50,6 +51,8 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     const tiers = await openTiers(setup, policy, { apiKey: request.apiKey });
     const collector = await collect(setup, ledger, tiers, request, kept).finally(tiers.close);
     refuseUnfit(ledger, kept === undefined);
+    const pooledWith = request.add === "trials" ? kept : undefined;
+    if (pooledWith) refuseOtherAgent(ledger, pooledWith);
 
     const baseline = {
       header: kept?.header ?? (await headerOf(setup, request, collector)),
@@ -69,7 +72,8 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
       traces_added: ledger.decisions().length,
       ...summary,
       warnings: [
-        ...collector.leftOut.warnings(cases),
+        ...collector.warnings(cases),
+        ...(pooledWith && collector.agentRuns === 0 ? repeatedRecordings(ledger, pooledWith) : []),
         ...Object.values(tiers.judges).flatMap((judge) => judge.notes()),
         ...summary.warnings,
       ],

@@ -1,11 +1,12 @@
 import { pinnedTrials } from "../baseline/baseline.js";
 import type { DecidedTrace } from "../cascade/decision.js";
-import { usedTiers } from "../cascade/policy.js";
+import { audits, usedTiers } from "../cascade/policy.js";
 import type { GateResult } from "../gate/result.js";
 import { packageVersion } from "../package-root.js";
 import { type Provenance, RECORD_VERSION, type RunResult } from "../record/record.js";
 import { maskDeep } from "../text/mask.js";
 import { costOf, funnelOf } from "./accounts.js";
+import { endedQuarantines, uncheckedCases } from "./case-warnings.js";
 import { commandLine, configPath } from "./command-line.js";
 import type { RunContext } from "./context.js";
 import type { Gathered } from "./gather.js";
@@ -28,8 +29,15 @@ export function resultOf(
     version: RECORD_VERSION,
     stage: request.stage,
     ...verdict,
-    notes: [...verdict.notes, ...facts.notes],
-    warnings: [...(request.warnings ?? []), ...context.warnings, ...facts.warnings, ...sameModel(provenance)],
+    notes: [...verdict.notes, ...endedQuarantines(setup, context.cases), ...facts.notes],
+    warnings: [
+      ...(request.warnings ?? []),
+      ...context.warnings,
+      ...facts.warnings,
+      ...sameModel(provenance),
+      ...(request.stage === "patrol" ? [] : uncheckedCases(setup, context.cases)),
+      ...emptyAudit(context, decisions),
+    ],
     tiers,
     trials: ledger.gateCases().reduce((most, each) => Math.max(most, firstTrials(each)), 0),
     funnel: funnelOf(decisions, tiers),
@@ -72,6 +80,14 @@ function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
       ...(request.flags ?? []),
     ]),
   };
+}
+
+function emptyAudit({ ledger: { policy }, request }: RunContext, decisions: DecidedTrace[]): string[] {
+  const through = decisions.some(({ decision }) => decision === "pass" || decision === "defer");
+  if (!audits(policy) || !through || decisions.some(({ tiers }) => tiers.includes("L3"))) return [];
+  return [
+    `The audit drew none of this run's traces, so the false-pass risk is not this agent's. Raise stages.${request.stage}.audit.`,
+  ];
 }
 
 /** Gateways put the provider before a model's name, and providers put a date after it. */

@@ -7,7 +7,7 @@ import { maskDeep } from "../text/mask.js";
 import type { Trace } from "../traces/trace.js";
 import type { Entry } from "./ledger.js";
 
-export const TRANSCRIPT_CAP = 200;
+const TRANSCRIPT_CAP = 200;
 
 export function transcriptOf(trace: Trace, { input, expect, place }: Case, host: Host): Transcript {
   const { case_id, trial, steps, crash } = trace;

@@ -52,7 +52,8 @@ export function shareUpperBound(change: Omit<Estimate, "freedom">, level: number
 
 /**
  * Half the width of a t interval for a score of any scale, with half a loss and half a win added, each the
- * size of the largest change seen. Undefined where the values give no scale, or there is only one pair.
+ * largest that a change may be: a fall that is rare enough to be missed can still be from the top to the bottom.
+ * Undefined where the values give no scale, or there is only one pair.
  */
 export function scoreHalfWidth(
   pairs: readonly Paired[],
@@ -60,16 +61,17 @@ export function scoreHalfWidth(
   level: number,
 ): number | undefined {
   const largest = pairs.reduce((size, pair) => Math.max(size, Math.abs(differenceOf(pair))), 0);
-  const step = largest >= 1 ? largest : smallStep(pairs, largest);
+  const step = stepOf(pairs, largest);
   if (step === 0 || change.freedom < 0.5) return undefined;
   const t = change.freedom > 1000 ? zAbove(level) : -jStat.studentt.inv(level, change.freedom);
   return t * Math.sqrt(change.variance + (step / change.trials) ** 2);
 }
 
-/** Whole ratings move by at least 1. Other scores that did not move take a quarter of their range. */
-function smallStep(pairs: readonly Paired[], largest: number): number {
+/** Ratings from 1 to 5 can move by 4, and counts by at least 1. Other scores that did not move take a quarter of their range. */
+function stepOf(pairs: readonly Paired[], largest: number): number {
   const { least, most, whole } = extentOf(pairs);
-  return whole ? 1 : largest || (most - least) / 4;
+  if (!whole) return largest || (most - least) / 4;
+  return least >= 1 && most <= 5 ? 4 : Math.max(1, largest);
 }
 
 /** The mean over cases of each side's mean. */

@@ -53,6 +53,8 @@ export interface Trace {
   metadata: Record<string, unknown>;
   /** Set on a saved trace of trials that a run added because of how its first ones went. */
   later?: true;
+  /** Set where a resumed run took the trace from its saved ones, and did not run the agent. */
+  reused?: true;
   /** Where a recorded trace was read from. */
   place?: Place;
 }

@@ -43,7 +43,7 @@ test("a trace is saved as it finishes, in the format of the sample", async () =>
 test("the sample of version 1 opens whole, as recorded traces and to resume", async () => {
   expect(await tracesIn(SAMPLE)).toEqual([{ ...TRACE, place: { file: SAMPLE, line: 1 } }]);
   const { start, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
-  expect([await (await start({ resume: true })).run(), runs()]).toEqual([TRACE, 0]);
+  expect([await (await start({ resume: true })).run(), runs()]).toEqual([{ ...TRACE, reused: true }, 0]);
 });
 
 test("resuming runs only what is missing, even after a line was torn", async () => {

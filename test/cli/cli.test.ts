@@ -77,3 +77,15 @@ it("a calibration that cannot replace the one in force is an error", async () =>
   expect([status, read("tiergate.calibration.json")]).toEqual([2, inForce]);
   expect(stderr).toContain("Error: tiergate.calibration.json was not written");
 });
+
+it("a reader that has gone changes neither the exit code nor the files", async () => {
+  const { dir, cli, read } = team({
+    files: { "cases.jsonl": '{"id": 1, "input": "Hi"}' },
+    config: { agent: { command: "echo done" } },
+  });
+  await cli("pin");
+  const run = spawn(process.execPath, [join(DIST, "cli.js"), "run"], { cwd: dir });
+  for (const pipe of [run.stdout, run.stderr]) pipe.destroy();
+  expect((await once(run, "exit"))[0]).toBe(0);
+  expect(JSON.parse(read(".tiergate/run/result.json")).counts.pass).toBe(1);
+});

@@ -11,7 +11,7 @@ describe("a drop", () => {
   test("an unchanged agent passes, with an interval that has width", () => {
     const result = verdictOn(steady(40));
     expect(result).toMatchObject({ verdict: "pass", exit_code: 0, pass_rate: 1, changes: [] });
-    expect(result.reasons).toEqual(["failures stayed at 0% (95% interval −3 to +10 points)"]);
+    expect(result.reasons).toEqual(["failures stayed at 0% (0 points, 95% interval −3 to +10)"]);
   });
 
   test("six lost cases block with one trial a side, and five are listed and do not", () => {

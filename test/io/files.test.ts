@@ -57,7 +57,7 @@ describe("other files", () => {
 
   test("YAML whose aliases multiply is refused", () => {
     const levels = Array.from({ length: 9 }, (_, at) => `l${at + 1}: &l${at + 1} [${`*l${at},`.repeat(9)}]`);
-    expect(() => parseYaml(["l0: &l0 x", ...levels].join("\n"), "a.yml")).toThrow(/at most 1000 aliases/);
+    expect(() => parseYaml(["l0: &l0 x", ...levels].join("\n"), "a.yml")).toThrow(/over 1000 aliases/);
   });
 
   test("globs give each file once, in order, and a name with brackets is taken as written", async () => {

@@ -146,3 +146,38 @@ it("tools are told apart by the verb in their names", () => {
     handover_tools: ["transfer_to_human"],
   });
 });
+
+it("an agent that answers in sentences gets telling words, so that an apology is blocked", async () => {
+  const saying = (text) => ({ "agent.mjs": `export default () => ${JSON.stringify(text)};` });
+  const cwd = workspace({
+    ...saying("The capital of France is Paris, a wonderful city."),
+    "node_modules/x": "",
+  });
+  await tiergate(["init", "--input", "What is the capital of France?"], { cwd });
+  expect(JSON.parse(read(cwd, "tiergate.cases.jsonl")).expect).toEqual({ contains: ["Paris", "wonderful"] });
+  expect([parse(read(cwd, "tiergate.yml")).agent, read(cwd, ".gitignore")]).toEqual([
+    { module: "agent.mjs" },
+    "node_modules/\n",
+  ]);
+  await tiergate(["pin"], { cwd });
+  writeFiles(cwd, saying("Sorry, I cannot help."));
+  expect((await tiergate(["run"], { cwd })).code).toBe(1);
+});
+
+it("a time that came from the agent's clock is not expected, and one that the user gave is", () => {
+  const args = {
+    due: "2026-03-01",
+    created_at: "2026-01-15T12:00",
+    meta: { at: 1768478400 },
+    title: "Printer",
+  };
+  const made = trace([
+    user("Open a ticket, due 2026-03-01."),
+    calls(call("create_ticket", args)),
+    says("Opened."),
+  ]);
+  expect(draftCases([made, made]).cases[0].expect.calls[0].args).toEqual({
+    due: "2026-03-01",
+    title: "Printer",
+  });
+});

@@ -18,7 +18,7 @@ it("run gives what the CLI writes, and resolves on a block", async () => {
   expect(decisions).toEqual(lines(".tiergate/run/decisions.jsonl"));
 });
 
-it.each([{ stage: "nightly" }, { trials: 0 }, { traces: [] }, { config: "none.yml" }])(
+it.each([{ stage: "nightly" }, { stgae: "release" }, { trials: 0 }, { traces: [] }, { config: "none.yml" }])(
   "%j rejects with an InputError",
   async (options) => {
     await expect(run({ cwd: team().dir, ...options })).rejects.toThrow(InputError);

@@ -231,3 +231,75 @@ describe("a run's files", () => {
     expect(texts.filter((text) => text.includes(secret))).toEqual([]);
   });
 });
+
+describe("a mistake in the set-up is named as one", () => {
+  it("an agent that crashes on every case leads with the crash, and not with the drop", async () => {
+    const { cli, configure } = team();
+    await cli("pin");
+    configure({
+      agent: { command: "echo No module named openaii >&2; exit 1" },
+      stages: { pr: { confirm: false } },
+    });
+    const { json } = await cli("run --json");
+    expect(json.grounds[0]).toMatchObject({
+      code: "hard_error",
+      next: expect.stringContaining("packages are installed"),
+    });
+  });
+
+  it.each([
+    [
+      { config: { checks: { custom: [{ name: "tone", command: "python3 tone.py" }] } } },
+      /tone\.py: The script of the check "tone" is not there/,
+    ],
+    [{ config: { forbidden_tools: ["delete"] } }, /Did you mean "checks\.forbidden_tools"/],
+    [{ config: { agent: "sh agent.sh" } }, /Give it keys, such as traces, command/],
+    [
+      { config: { cases: "c.csv" }, files: { "c.csv": "id,question\n1,Hi" } },
+      /no column "input": found id and question/,
+    ],
+    [
+      { config: { cases: "c.csv" }, files: { "c.csv": "id,input,expected_tools\n1,Hi,refund" } },
+      /Did you mean "expect_calls"/,
+    ],
+    [
+      { config: { cases: "c.csv" }, files: { "c.csv": "id,input,must_contain\n1,Hi,Hello" } },
+      /Did you mean "expect\.contains"/,
+    ],
+    [
+      { config: { cases: "c.yml" }, files: { "c.yml": "id: 1\ninput: a\n---\nid: 2\ninput: b" } },
+      /c\.yml:3: .*several YAML documents/,
+    ],
+    [
+      { config: { cases: "c.yml" }, files: { "c.yml": "[".repeat(20_000) + "]".repeat(20_000) } },
+      /nests over 200 levels/,
+    ],
+  ])("%#: exits 2 with the mend", async (setup, mend) => {
+    expect(await team(setup).cli("run")).toMatchObject({ code: 2, stderr: expect.stringMatching(mend) });
+  });
+
+  it.each([
+    [{ forbidden_tools: "delete, refund" }, "forbidden_tools"],
+    [{ agents: { Triage: { tools: ["think"] } } }, "allowed_tools"],
+  ])("%j is not silently off", async (checks, signal) => {
+    const messages = [
+      { role: "assistant", name: "triage", tool_calls: [{ name: "refund", arguments: { order: 0 } }] },
+    ];
+    const { cli, lines } = team({
+      count: 1,
+      config: { checks },
+      files: { "traces.jsonl": jsonl([{ case_id: "case-00", messages }]) },
+    });
+    await cli("run");
+    expect(lines(".tiergate/run/decisions.jsonl")[0].signals).toContainEqual(
+      expect.objectContaining({ name: signal, passed: false }),
+    );
+  });
+
+  it("calls that a logger lists as steps are checked", async () => {
+    const trace = { case_id: "case-00", output: "Done", steps: [{ thought: "Hm" }, { tool: "delete_all" }] };
+    const { cli, lines } = team({ count: 1, files: { "traces.jsonl": jsonl([trace]) } });
+    await cli("run");
+    expect(lines(".tiergate/run/decisions.jsonl")[0].tools).toEqual(["delete_all"]);
+  });
+});

@@ -93,6 +93,10 @@ it("a run's saved traces are judged again, or resumed, without the agent", async
   const again = await cli("run --traces .tiergate/run/traces.jsonl --out again --json");
   const resumed = await cli("run --resume --json");
   expect(agent.runs).toEqual([]);
+  expect(resumed.json).toMatchObject({
+    cost: { agent_runs: 0 },
+    warnings: [expect.stringContaining("40 traces came from an earlier run")],
+  });
   expect([again.json.counts, resumed.json.counts]).toEqual([first.json.counts, first.json.counts]);
 });
 
@@ -114,7 +118,11 @@ it("a quarantined case stays out of the verdict through its last day", async () 
   });
   agent.isGood = (n) => n !== 7;
   expect((await cli("run")).code).toBe(0);
-  expect((await cli("run", { now: () => new Date("2026-01-16T00:00:00Z") })).code).toBe(1);
+  const after = await cli("run", { now: () => new Date("2026-01-16T00:00:00Z") });
+  expect([after.code, after.stdout]).toEqual([
+    1,
+    expect.stringContaining("The quarantine of case-07 has ended"),
+  ]);
 });
 
 it("shards of a live run confirm their own cases, and merge to the whole run's decisions", async () => {

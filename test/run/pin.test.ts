@@ -31,7 +31,7 @@ it.each([
   [
     "an agent that fails everything",
     { "traces.jsonl": tracesOf(40, () => ({ good: false })) },
-    /reject every trace/,
+    /Every trace is rejected/,
   ],
 ])("%s exits 2 and leaves the baseline as it was", async (_name, files, cause) => {
   const { cli, read, write } = team();
@@ -74,4 +74,26 @@ it("--new-cases pins only what is new, however the old cases do today", async ()
   write({ "cases.jsonl": jsonl(casesOf(42)), "traces.jsonl": tracesOf(42, (n) => ({ good: n >= 40 })) });
   expect((await cli("pin --new-cases --json")).json).toMatchObject({ cases: 42, traces_added: 2 });
   expect(read(BASELINE).split("\n")).toEqual(expect.arrayContaining(pinned));
+});
+
+it("--add-trials refuses a changed agent, and warns of recordings that were pinned already", async () => {
+  const { cli, read, write } = team();
+  await cli("pin");
+  const pinned = read(BASELINE);
+  write({ "worse.jsonl": tracesOf(40, (n) => ({ good: n > 21 }), 4) });
+  expect((await cli("pin --add-trials --traces worse.jsonl")).stderr).toContain(
+    "pass 45% of the time and the pinned ones 100%",
+  );
+  expect(read(BASELINE)).toBe(pinned);
+  expect((await cli("pin --add-trials --json")).json.warnings.join()).toContain("pinned already");
+});
+
+it("pin and run both say which cases any answer would pass", async () => {
+  const cases = casesOf(40, (n) => (n < 2 ? { expect: { answer: "Paris" } } : {}));
+  const { cli } = team({ files: { "cases.jsonl": jsonl(cases) } });
+  for (const command of ["pin", "run"]) {
+    expect((await cli(`${command} --json`)).json.warnings.join()).toMatch(
+      /Any answer passes 2 of 40 cases: case-00 and case-01.*Only L3/,
+    );
+  }
 });

@@ -60,10 +60,10 @@ test.each([
   },
 );
 
-test("a score's interval is Student's, with half a loss and half a win added", () => {
+test("a score's interval is Student's, with half a loss and half a win of the whole scale added", () => {
   const pairs = [2, 3, 3, 4, 1].map((rating) => ({ baseline: [3], candidate: [rating] }));
   expect(scoreHalfWidth(pairs, estimate(pairs), 0.025)).toBeCloseTo(
-    2.7764451 * Math.sqrt(1.3 / 5 + (2 / 5) ** 2),
+    2.7764451 * Math.sqrt(1.3 / 5 + (4 / 5) ** 2),
     5,
   );
   expect(scoreHalfWidth(pairs.slice(0, 1), estimate(pairs.slice(0, 1)), 0.025)).toBeUndefined();

@@ -7,11 +7,11 @@ import { judgeStanding } from "../../flywheel/agreement/standing.js";
 import { labelFiles } from "../../flywheel/labels/files.js";
 import { readLabels } from "../../flywheel/labels/store.js";
 import type { Diagnosis } from "../../record/onboarding.js";
+import { endedQuarantines } from "../../run/case-warnings.js";
 import { commandLine } from "../../run/command-line.js";
 import { stageOutlooks } from "../../run/outlooks.js";
 import { baselineFile } from "../../run/pinned.js";
 import { stagePolicy } from "../../run/policy.js";
-import { quarantineOf } from "../../run/setup.js";
 import { count, list } from "../../text/phrases.js";
 import { error, ok, sharedWarning, warning } from "./diagnosis.js";
 import type { Patient } from "./patient.js";
@@ -63,10 +63,7 @@ export async function checkBaseline({ setup, cases, sample }: Patient): Promise<
 }
 
 export function checkQuarantines({ setup, cases }: Patient): Diagnosis[] {
-  const over = cases.filter((each) => each.quarantine && !quarantineOf(each, setup.host.now()));
-  if (over.length === 0) return [];
-  const message = `The quarantine of ${list(over.map(({ id }) => id))} has ended, so the gate counts ${over.length === 1 ? "it" : "them"} again.`;
-  return [warning("quarantine", message, "Remove `quarantine` there, or give it a later date.")];
+  return endedQuarantines(setup, cases).map((text) => sharedWarning("quarantine", text));
 }
 
 /** Whether the judge was measured against people, and whether its calibration still holds. */

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import stringify from "safe-stable-stringify";
 import type { Case, Expectation, ExpectedCall } from "../../cases/case.js";
 import { checksSchema } from "../../config/checks.js";
-import { fold, phraseFinder } from "../../text/fold.js";
 import { pathReader } from "../../tiers/rules/path.js";
-import { asFields, asName } from "../../traces/shape.js";
+import { asFields, asName, asText } from "../../traces/shape.js";
 import { type Call, callsOf, finalAnswer, type Trace } from "../../traces/trace.js";
+import { factsIn, keywordsIn, turnsOf } from "./facts.js";
 import { type ToolKinds, toolKinds } from "./tool-kinds.js";
 
 export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & { expect?: Expectation };
@@ -16,9 +16,8 @@ export interface Draft extends ToolKinds {
   leftOut: string[];
 }
 
-const MOST_FACTS = 3;
-/** An answer of so few words is a label, such as "spam", and not a wording that may change. */
-const LABEL_WORDS = 3;
+/** A date, a time of day or a Unix time, which may be the agent's clock. */
+const MOMENT = /\d{4}-\d\d-\d\d|\d\d:\d\d|^1\d{9}(\d{3}|\.\d+)?$/;
 
 /** Drafts a case from each task's good traces. It expects only what they agree on. */
 export function draftCases(traces: Trace[]): Draft {
@@ -39,21 +38,19 @@ export function draftCases(traces: Trace[]): Draft {
   const cases = [...goodById].flatMap(([id, good]): DraftCase[] => {
     const [first] = good;
     if (!first) return [];
-    const contains = factsIn(good);
-    const expect = { ...expectCalls(good), ...(contains.length > 0 && { contains }) };
+    const calls = expectCalls(good);
+    const facts = factsIn(good);
+    const contains = facts.length > 0 || calls.calls?.length ? facts : keywordsIn(good);
+    const expect = { ...calls, ...(contains.length > 0 && { contains }) };
     return [{ id, input: inputOf(first), scenario: asName(first.metadata.scenario), expect }];
   });
   const leftOut = [...goodById].flatMap(([id, good]) => (good.length === 0 ? [id] : []));
   return { ...kinds, cases, leftOut };
 }
 
-function isGood(trace: Trace): boolean {
+export function isGood(trace: Trace): boolean {
   if (trace.crash !== undefined || trace.outcome === false) return false;
   return finalAnswer(trace) !== "" || callsOf(trace).length > 0;
-}
-
-function turnsOf({ steps }: Trace): string[] {
-  return steps.filter(({ role }) => role === "user").map(({ text }) => text);
 }
 
 function inputOf(trace: Trace): unknown {
@@ -74,39 +71,26 @@ function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedC
     byTools.set(tools, [...(byTools.get(tools) ?? []), calls]);
   }
   const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));
+  const given = good
+    .flatMap((trace) => [
+      ...turnsOf(trace),
+      ...callsOf(trace).flatMap((call) => (counts(call.name) ? [] : call.result?.text)),
+    ])
+    .join("\n");
+  // Two runs a second apart agree on what time it is. Tomorrow's run will not.
+  const isFromClock = (value: unknown): boolean => {
+    if (typeof value === "object" && value !== null) return Object.values(value).some(isFromClock);
+    const text = asText(value);
+    return MOMENT.test(text) && !given.includes(text);
+  };
   return (runs[0] ?? []).map(({ name, args }, at) => {
-    const steady = Object.entries(asFields(args)).filter(([key, value]) =>
-      runs.every((calls) => isDeepStrictEqual(asFields(calls[at]?.args)[key], value)),
+    const steady = Object.entries(asFields(args)).filter(
+      ([key, value]) =>
+        !isFromClock(value) &&
+        runs.every((calls) => isDeepStrictEqual(asFields(calls[at]?.args)[key], value)),
     );
     return steady.length > 0 ? { name, args: Object.fromEntries(steady) } : { name };
   });
-}
-
-/**
- * Numbers that every good answer gives and the user did not. One trace cannot show that a number is steady, so
- * there it must come from a tool. What a long conversation ends on depends on the user, and is no fact.
- */
-function factsIn(good: Trace[]): string[] {
-  const [first] = good;
-  if (!first || good.some((trace) => turnsOf(trace).length > 1)) return [];
-  const answer = finalAnswer(first).trim();
-  const answers = good.map((trace) => fold(finalAnswer(trace)));
-  const repeated = good.length > 1;
-  const isLabel = answer !== "" && answer.length <= 40 && answer.split(/\s+/).length <= LABEL_WORDS;
-  if (repeated && isLabel && answers.every((each) => each === answers[0])) return [answer];
-  const asked = fold(turnsOf(first).join("\n"));
-  const results = fold(
-    callsOf(first)
-      .map(({ result }) => result?.text)
-      .join("\n"),
-  );
-  const numbers = new Set(answer.match(/(?<![\w.:/-])\d+(?:[.,]\d+)*(?![\w:/-]|[.,]\d)/g));
-  return [...numbers]
-    .filter((number) => {
-      const isIn = phraseFinder(number);
-      return answers.every(isIn) && !isIn(asked) && (repeated || isIn(results));
-    })
-    .slice(0, MOST_FACTS);
 }
 
 /** Whether a drafted case expects anything that an agent which only says something would miss. */

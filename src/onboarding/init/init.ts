@@ -14,7 +14,7 @@ import type { Trace } from "../../traces/trace.js";
 import { configText } from "./config-text.js";
 import { type Draft, type DraftCase, draftCases, isGuarded } from "./draft.js";
 import { nextSteps } from "./next.js";
-import { guessCommand, readSamples, runSamples } from "./samples.js";
+import { guessAgent, readSamples, runSamples } from "./samples.js";
 import { repositoryRoot, WORKFLOW_FILE, workflowText } from "./workflow.js";
 
 export interface InitRequest {
@@ -42,7 +42,7 @@ const STARTER_CASES: DraftCase[] = [
 export async function init(request: InitRequest, outer: Host): Promise<InitResult> {
   const file = resolve(outer.cwd, request.config ?? CONFIG_FILE);
   const [dir, root] = [dirname(file), repositoryRoot(dirname(file))];
-  const found = agentOf(request, dir, outer.cwd);
+  const found = agentOf(request, dir, outer.cwd) ?? (await guessAgent(dir));
   const agent = { ...(found ?? { command: "python3 agent.py" }), ...caseIdOf(request) };
   const isNew = !existsSync(file);
   const project = isNew
@@ -72,6 +72,8 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     [paths.cases, cases],
     [paths.workflow, await workflowText(pathFrom(root, file))],
     [join(dir, ".tiergate/.gitignore"), "*\n"],
+    // A repository in another language has nothing yet that ignores this package.
+    [join(root, ".gitignore"), existsSync(join(root, "node_modules")) ? "node_modules/\n" : undefined],
   ]);
 
   const result = { ...outcomes, ...kinds, drafted: traces && draft ? summaryOf(draft, traces) : null };
@@ -120,9 +122,7 @@ function agentOf(request: InitRequest, dir: string, cwd: string): Record<string,
   if (command !== undefined) return { command };
   if (url !== undefined) return { url };
   if (module !== undefined) return { module: moved(module) };
-  if (traces) return { traces: traces.map(moved) };
-  const guess = guessCommand(dir);
-  return guess === undefined ? undefined : { command: guess };
+  return traces && { traces: traces.map(moved) };
 }
 
 async function samplesOf(request: InitRequest, project: Project, host: Host): Promise<Trace[] | undefined> {

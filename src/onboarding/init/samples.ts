@@ -7,7 +7,9 @@ import type { Project } from "../../config/load.js";
 import { InputError } from "../../errors.js";
 import type { Host } from "../../host.js";
 import { findFiles } from "../../io/globs.js";
+import { readText } from "../../io/read.js";
 import type { Trace } from "../../traces/trace.js";
+import { isGood } from "./draft.js";
 
 /** Two runs show which arguments and numbers are steady. */
 const TRIALS = 2;
@@ -20,9 +22,13 @@ const USUAL_AGENTS = ["agent", "src/agent", "main"].flatMap((name) => [
   { file: `${name}.ts`, command: `npx tsx ${name}.ts` },
 ]);
 
-/** The command for a file in `dir` that is named like an agent. */
-export function guessCommand(dir: string): string | undefined {
-  return USUAL_AGENTS.find(({ file }) => existsSync(join(dir, file)))?.command;
+/** The config's `agent` for a file in `dir` that is named like one. A default export makes it a module. */
+export async function guessAgent(dir: string): Promise<{ command: string } | { module: string } | undefined> {
+  const found = USUAL_AGENTS.find(({ file }) => existsSync(join(dir, file)));
+  if (!found) return undefined;
+  const isModule =
+    /\.m?js$/.test(found.file) && /^export default\b/m.test(await readText(join(dir, found.file)));
+  return isModule ? { module: found.file } : { command: found.command };
 }
 
 export async function readSamples(globs: string[], agent: AgentConfig, host: Host): Promise<Trace[]> {
@@ -43,9 +49,12 @@ export async function runSamples(inputs: string[], project: Project, host: Host)
   });
   const traces = await Promise.all(runs).finally(() => agent.close());
   const [first] = traces;
-  if (first && traces.every(({ crash }) => crash !== undefined)) {
+  if (first && !traces.some(isGood)) {
     const mend = 'It gets {"id": ..., "input": ...} as JSON, and must print its answer. Nothing was written.';
-    throw new InputError(`The agent failed on every input. ${first.crash}`, mend);
+    throw new InputError(
+      `The agent (${project.config.agent.command ?? project.config.agent.module ?? "agent.url"}) failed on every input. ${first.crash ?? "It gave no answer."}`,
+      mend,
+    );
   }
   return traces;
 }

@@ -55,5 +55,9 @@ export function spaced(name: string): string {
 /** Says how many of `total` rows were not shown, if any. */
 export function leftOut(total: number, shown: number, noun: string): Block[] {
   if (total <= shown) return [];
-  return [paragraph(`${count(total - shown, `more ${noun}`)} not shown: \`result.json\` has them all.`)];
+  return [
+    paragraph(
+      `${count(total - shown, `more ${noun}`)} not shown: \`result.json\`, or \`--json\`, has them all.`,
+    ),
+  ];
 }

@@ -62,8 +62,10 @@ export function findings(trace: DecidedTrace): Line[] {
   if (trace.decision === "error") return [[trace.error ?? reasonWords(trace.reason)]];
   const failed = trace.signals.filter((signal) => !signal.passed);
   const decisive = failed.filter((signal) => signal.critical || signal.tier !== "L1");
+  const reason = `${reasonWords(trace.reason)}${trace.doubt && trace.doubt !== trace.reason ? `: ${reasonWords(trace.doubt)}` : ""}`;
   if (decisive.length > 0) {
-    return decisive.sort((a, b) => Number(b.critical) - Number(a.critical)).map(signalLine);
+    const lines = decisive.sort((a, b) => Number(b.critical) - Number(a.critical)).map(signalLine);
+    return trace.doubt ? [[reason], ...lines] : lines;
   }
-  return [[reasonWords(trace.reason)], ...failed.map(signalLine)];
+  return [[reason], ...failed.map(signalLine)];
 }

@@ -11,7 +11,7 @@ import { askCommand } from "./command.js";
 import { inputWriter } from "./input.js";
 import { askModule, importChecks } from "./module.js";
 import { failureOf, type Reply, signalOf } from "./reply.js";
-import { scriptsOf, sourceFingerprint } from "./source.js";
+import { missingScript, scriptsOf, sourceFingerprint } from "./source.js";
 
 export interface CustomChecks {
   evaluators: Evaluator[];
@@ -56,6 +56,13 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
     limit,
   });
   if (command !== undefined) {
+    const file = missingScript(command, dir);
+    if (file)
+      throw new InputError(
+        `The script of the check "${entry.name}" is not there.`,
+        "Restore it, or correct checks.custom.",
+        { file },
+      );
     const source = [command, await Promise.all(scriptsOf(command, dir).map(sourceFingerprint))];
     return [{ ...settings({}), source, ask: (input) => askCommand({ command, timeout }, input, dir, host) }];
   }

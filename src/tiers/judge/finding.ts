@@ -69,8 +69,9 @@ function isSettled({ proven, split }: Tally): boolean {
 function truthOf(tallies: Tallied[], confidence: number): boolean | undefined {
   const critical = tallies.filter(({ dimension }) => dimension.critical);
   const deciding = critical.length > 0 ? critical : tallies;
+  if (confidence < SURE) return undefined;
   if (deciding.some((tally) => isSettled(tally) && !tally.passed)) return false;
-  return deciding.every(isSettled) && confidence >= SURE ? true : undefined;
+  return deciding.every(isSettled) ? true : undefined;
 }
 
 function signalOf(tally: Tallied, weight: number | undefined, { tier, identity, quotes }: Context): Signal {

@@ -11,7 +11,7 @@ export interface PlacedRule {
   demanded: boolean;
 }
 
-export const NO_RULES: readonly PlacedRule[] = [];
+const NO_RULES: readonly PlacedRule[] = [];
 
 /** The rules for an expected call: its own come first, so that they outrank the config's. */
 export function argumentRules(

@@ -1,5 +1,6 @@
 import { memoize } from "../../text/memo.js";
 import { compilePattern } from "../../text/pattern.js";
+import { type Fields, isFields } from "../../traces/shape.js";
 import { type PlacedRule, ruleHere, rulesUnder } from "./argument-rules.js";
 import { unpaired } from "./pairing.js";
 
@@ -17,7 +18,6 @@ export interface Difference {
 export type Matcher = (actual: unknown, found?: Difference[]) => boolean;
 
 type Rules = readonly PlacedRule[];
-type Fields = Record<string, unknown>;
 
 const ANYTHING: Matcher = () => true;
 const patternOf = memoize(compilePattern);
@@ -42,10 +42,6 @@ export function matcherFor(expected: unknown, rules: Rules, exact: boolean): Mat
 function differs(found: Difference[] | undefined, actual: unknown, expected: unknown, how?: string): false {
   found?.push({ path: [], actual, expected, how });
   return false;
-}
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function patternMatcher(source: string): Matcher {

@@ -55,17 +55,23 @@ export function forbiddenTools(config: ChecksConfig, show: Show): Rule {
 
 export function allowedTools(config: ChecksConfig): Rule | undefined {
   const agents = new Map<string | undefined, { tools: string[]; allows: (name: string) => boolean }>(
-    Object.entries(config.agents).map(([name, { tools }]) => [name, { tools, allows: toolSet(tools) }]),
+    Object.entries(config.agents).map(([name, { tools }]) => [
+      name.toLowerCase(),
+      { tools, allows: toolSet(tools) },
+    ]),
   );
   if (agents.size === 0) return undefined;
   return ({ trace, calls }) => {
     // A mistyped name, or a trace that names no agent, must not read as a pass.
-    if (calls.length > 0 && !trace.steps.some(({ agent }) => agents.has(agent))) return "unchecked";
-    const made = calls.filter(({ call, agent }) => agents.get(agent)?.allows(call.name) === false);
+    if (calls.length > 0 && !trace.steps.some(({ agent }) => agents.has(agent?.toLowerCase())))
+      return "unchecked";
+    const made = calls.filter(
+      ({ call, agent }) => agents.get(agent?.toLowerCase())?.allows(call.name) === false,
+    );
     return resultOf(
       oncePerTool(made),
       ({ call, agent }) =>
-        `${call.name} is not among its tools (${list(agents.get(agent)?.tools ?? []) || "none"})`,
+        `${call.name} is not among its tools (${list(agents.get(agent?.toLowerCase())?.tools ?? []) || "none"})`,
     );
   };
 }

@@ -19,13 +19,22 @@ function outputOf({ output, inputs, outputs, response }: Fields): unknown {
   return inputs === undefined ? undefined : (asFields(outputs).output ?? outputs ?? undefined);
 }
 
+/** Home-made loggers also list calls as `steps` or `actions`, each with its `tool`, among other things that they did. */
+function callsListed({ tool_calls, toolCalls, calls, steps, actions }: Fields): unknown[] {
+  const listed = tool_calls ?? toolCalls ?? calls;
+  if (listed !== undefined) return asList(listed);
+  return asList(steps ?? actions).filter(
+    (step) => typeof (asFields(step).tool ?? asFields(step).tool_name) === "string",
+  );
+}
+
 export function listsCalls(record: Fields): boolean {
-  return asList(record.tool_calls ?? record.toolCalls ?? record.calls).some(isFields);
+  return callsListed(record).some(isFields);
 }
 
 function callsBeside(record: Fields): Part[] {
   if (!listsCalls(record)) return asList(record.intermediate_steps).map(intermediateStep);
-  return asList(record.tool_calls ?? record.toolCalls ?? record.calls).map(listedCall);
+  return callsListed(record).map(listedCall);
 }
 
 /** LangChain's AgentExecutor gives pairs of an action and what came of it. */

@@ -24,7 +24,7 @@ function idsOf(span: Fields): Fields {
   return asFields(span.context ?? span._spanContext ?? span.spanContext ?? span);
 }
 
-export function isSpan(value: unknown): boolean {
+function isSpan(value: unknown): boolean {
   const span = asFields(value);
   const ids = idsOf(span);
   const hasIds =
