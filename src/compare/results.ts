@@ -10,6 +10,8 @@ export interface CaseRows {
   scenario?: string;
   must_pass: boolean;
   first: Row;
+  /** Once it has a second row: all of them, by their `trial`. */
+  byTrial?: Map<unknown, Row>;
   traces: Observation[];
 }
 
@@ -54,7 +56,6 @@ function kindOf(row: Row, column: string): "number" | "blank" | "other" {
 
 export function casesOf({ rows }: Table, dimensions: string[]): Map<string, CaseRows> {
   const cases = new Map<string, CaseRows>();
-  const seen = new Map<string, Row>();
   const spelled = firstSpellings();
   for (const row of rows) {
     const id = cellText(row, "case_id");
@@ -69,7 +70,7 @@ export function casesOf({ rows }: Table, dimensions: string[]): Map<string, Case
       cases.set(id, { scenario, must_pass, first: row, traces: [trace] });
       continue;
     }
-    checkRepeat(id, row, known, seen);
+    checkRepeat(id, row, known);
     if (scenario !== undefined && known.scenario !== undefined && scenario !== known.scenario) {
       const problem = `Case ${quoted(id)} is in scenario ${quoted(scenario)} here, and in ${quoted(known.scenario)} above.`;
       throw new InputError(problem, "Give a case one scenario, and each case its own id.", row.place);
@@ -82,10 +83,9 @@ export function casesOf({ rows }: Table, dimensions: string[]): Map<string, Case
 }
 
 /** A row that was pasted twice would pose as a second trial, and make the verdict surer than it is. */
-function checkRepeat(id: string, row: Row, known: CaseRows, seen: Map<string, Row>): void {
-  const keyOf = (of: Row): string => `${cellText(of, "trial") ?? ""}\n${id}`;
-  if (known.traces.length === 1) seen.set(keyOf(known.first), known.first);
-  const earlier = seen.get(keyOf(row));
+function checkRepeat(id: string, row: Row, known: CaseRows): void {
+  known.byTrial ??= new Map([[trialKey(known.first), known.first]]);
+  const earlier = known.byTrial.get(trialKey(row));
   if (earlier) {
     const trial = cellText(row, "trial");
     const which = trial === undefined ? "Case" : `Trial ${quoted(trial)} of case`;
@@ -93,7 +93,13 @@ function checkRepeat(id: string, row: Row, known: CaseRows, seen: Map<string, Ro
     const mend = 'Remove the repeat, or number the runs of a case in a "trial" column.';
     throw new InputError(`${which} ${quoted(id)} appears again${where}.`, mend, row.place);
   }
-  seen.set(keyOf(row), row);
+  known.byTrial.set(trialKey(row), row);
+}
+
+function trialKey(row: Row): number | string | undefined {
+  if (typeof row.values.trial === "number") return row.values.trial;
+  const text = cellText(row, "trial");
+  return String(Number(text)) === text ? Number(text) : text;
 }
 
 function traceOf(row: Row, trial: number, columns: string[]): Observation {

@@ -105,7 +105,8 @@ export function parseJson(text: string, place: Place): unknown {
     const mend = place.line ? "Mend the line: JSONL holds one whole JSON object a line." : "Mend the JSON.";
     throw new InputError(`This is not valid JSON: ${cause}.`, mend, { file: place.file, line });
   }
-  if (nestsTooDeep(value)) throw tooDeep(place);
+  // Each level takes two brackets, so a short text cannot be too deep.
+  if (text.length > 2 * LIMITS.nesting && nestsTooDeep(value)) throw tooDeep(place);
   return value;
 }
 

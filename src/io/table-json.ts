@@ -20,10 +20,12 @@ export function parseRecords(text: string, file: string, wrappers: readonly stri
 }
 
 function parseJsonLines(text: string, file: string): JsonRecord[] {
-  return text.split(/\r\n|[\r\n]/).flatMap((line, index) => {
+  const records: JsonRecord[] = [];
+  text.split(text.includes("\r") ? /\r\n|[\r\n]/ : "\n").forEach((line, index) => {
     const place = { file, line: index + 1 };
-    return line.trim() === "" ? [] : [{ value: parseJson(line, place), text: line, place }];
+    if (line.trim() !== "") records.push({ value: parseJson(line, place), text: line, place });
   });
+  return records;
 }
 
 /** The values of a JSON text: one, or several objects that follow one another as exporters print them. */
