@@ -47,6 +47,13 @@ export class TraceForm {
     this.move(1);
   }
 
+  /** Opens the dimension that vetoed the trace, or else one that failed, or else the first. */
+  begin() {
+    const having = (selector) => this.dimensions.findIndex((each) => each.matches(selector));
+    const found = [having(":has(.judged.bad):has(.tag)"), having(":has(.judged.bad)")];
+    this.point(found.find((at) => at >= 0) ?? 0);
+  }
+
   move(step) {
     if (this.dimensions.length === 0) return;
     this.point(Math.min(Math.max(this.at + step, 0), this.dimensions.length - 1));

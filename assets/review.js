@@ -57,7 +57,7 @@ async function show(position) {
   at = position;
   list.selectedIndex = at;
   find("main").replaceChildren(current().article);
-  current().point(0);
+  current().begin();
   find("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
 }

@@ -106,14 +106,18 @@ test(
     expect(problems).toEqual([]);
 
     // Judge and reviewer agree on 5, 5 and 1, and differ on the coat: 3 of 4, where chance gives half.
-    const { dimensions } = await command(0, "agree", ".tiergate/run");
+    const { dimensions } = await command(0, "agree");
     expect(dimensions.find(({ name }) => name === "information_faithfulness")).toMatchObject({
       items: 4,
       kappa: 0.5,
     });
-    const calibration = await command(0, "calibrate", ".tiergate/run");
+    const calibration = await command(0, "calibrate", ".tiergate/reviewed");
     // Only the label says that a trace which the judge passed is bad, and so few labels prove no threshold safe.
-    expect(calibration).toMatchObject({ accept: null, evidence: { good: 2, bad: 1 } });
+    expect(calibration).toMatchObject({
+      accept: null,
+      evidence: { good: 2, bad: 1 },
+      saved: { state: "skipped" },
+    });
 
     const { added } = await command(0, "promote");
     const coat = added.find(({ origin }) => origin.case_id === "chat-0");
@@ -133,3 +137,16 @@ test(
   },
   SLOW,
 );
+
+test("the first step in the manual queues the example's production traces", async () => {
+  const cwd = workspace();
+  cpSync(join(ROOT, "examples/weather"), cwd, {
+    recursive: true,
+    filter: (file) => basename(file) !== ".tiergate",
+  });
+  const judge = await startStandIn();
+  onTestFinished(() => judge.close());
+  const [, step] = /^tiergate (.*?) +#/m.exec(readFileSync(join(ROOT, "docs/review.md"), "utf8"));
+  expect((await tiergate(step.split(" "), { cwd, env: { OPENAI_BASE_URL: judge.url } })).code).toBe(0);
+  expect((await tiergate(["review", "--export", "queue.csv", "--json"], { cwd })).json.traces).toBe(20);
+});

@@ -13,3 +13,6 @@ verify:
   command: node verify.js
 stages:
   pr: { trials: 2 }
+review:
+  # So few traces can all be reviewed.
+  shares: { random: 1 }

@@ -5,17 +5,20 @@ import { exitCodeOf } from "./saving.js";
 export function defineAgree(cli: Cli): void {
   cli
     .command("agree", "measure how well the judge agrees with people, by weighted kappa")
-    .argument("<a>", "a run's folder, a baseline, labels, or a table of case_id and ratings")
+    .argument(
+      "[a]",
+      "a run's folder, a baseline, labels, or a table of case_id and ratings (default: .tiergate/reviewed)",
+    )
     .argument("[b]", "another of those (default: the project's labels)")
     .option(...CONFIG_FLAG)
     .option("--blind", "count only labels given without seeing the judge's scores")
-    .option("--record", "take table <a> as the configured judge's ratings, and record its standing")
+    .option("--record", "take table [a] as the configured judge's ratings, and record its standing")
     .option("--no-record", "leave the judge's standing as it is")
     .option(
       "--out <file>",
       "where to record it (default: the config's agreement, or tiergate.agreement.json)",
     )
-    .action(async (a: string, b: string | undefined, options: Omit<AgreeRequest, "a" | "b">) => {
+    .action(async (a: string | undefined, b: string | undefined, options: Omit<AgreeRequest, "a" | "b">) => {
       const [{ agree }, { renderAgreement }] = await Promise.all([
         import("../flywheel/agreement/agree.js"),
         import("../report/agreement.js"),

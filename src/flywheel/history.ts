@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import type { DecidedTrace } from "../cascade/decision.js";
 import { TIERS } from "../cascade/signal.js";
-import type { Day, ScenarioTally } from "../gate/patrol/reference.js";
+import type { Day, Restart, ScenarioTally } from "../gate/patrol/reference.js";
 import type { FalsePass } from "../gate/result.js";
 import { readJsonLines, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { checkVersion } from "../io/version.js";
 import { writeWhole } from "../io/write.js";
 import { type HistoryPoint, type RunRecord, STAGES } from "../record/record.js";
-import { fingerprint } from "../text/fingerprint.js";
 
 const HISTORY_VERSION = 1;
 const TREND_LENGTH = 60;
@@ -123,21 +123,36 @@ export async function appendHistory(file: string, line: HistoryLine): Promise<vo
   await writeWhole(file, `${before}${before === "" ? "" : "\n"}${JSON.stringify(line)}\n`);
 }
 
-/** The patrol runs that were measured as `today` is. A rate from another judge or bar is another quantity. */
+/** What two runs must share to be compared. A rate from another judge or bar is another quantity. */
+const YARDSTICKS: Record<string, (line: HistoryLine) => unknown> = {
+  "the config file": ({ config }) => config,
+  "the tiers": ({ tiers }) => tiers,
+  "the judge or its rubric": ({ judge_fingerprint }) => judge_fingerprint,
+  "whether the judge is advisory": ({ judge_advisory }) => judge_advisory,
+  "the checks": ({ checks_fingerprint }) => checks_fingerprint,
+  "the thresholds": ({ thresholds }) => thresholds,
+};
+
+function changesBetween(a: HistoryLine, b: HistoryLine): string[] {
+  return Object.entries(YARDSTICKS).flatMap(([name, of]) => (isDeepStrictEqual(of(a), of(b)) ? [] : name));
+}
+
+/** The patrol runs that were measured as `today` is. */
 export function daysLike(today: HistoryLine, lines: HistoryLine[]): Day[] {
-  const yardstick = (line: HistoryLine): string =>
-    fingerprint([
-      line.config,
-      line.tiers,
-      line.judge_fingerprint,
-      line.judge_advisory,
-      line.checks_fingerprint,
-      line.thresholds,
-    ]);
-  const own = yardstick(today);
   return lines.flatMap((line) =>
-    line.patrol && yardstick(line) === own ? [{ ...line.patrol, verdict: line.verdict }] : [],
+    line.patrol && changesBetween(line, today).length === 0
+      ? [{ ...line.patrol, verdict: line.verdict }]
+      : [],
   );
+}
+
+/** Why the other patrol runs do not count: what changed since the latest. Another config's come last as a cause. */
+export function restartOf(today: HistoryLine, lines: HistoryLine[]): Restart | undefined {
+  const unlike = lines.filter((line) => line.patrol && changesBetween(line, today).length > 0);
+  const own = unlike.filter(({ config }) => config === today.config);
+  const runs = own.length > 0 ? own : unlike;
+  const last = runs.at(-1);
+  return last && { runs: runs.length, changed: changesBetween(last, today) };
 }
 
 /** The latest runs of the same config and stage as the last line. */

@@ -4,6 +4,7 @@ import { type Row, readTable } from "../io/table.js";
 import { cellBoolean, cellNumber, cellText } from "../io/table-cells.js";
 import { snakeCase } from "../io/table-columns.js";
 import { type MergedLabel, mergedRatings } from "./labels/merge.js";
+import { mapRows } from "./rows.js";
 
 /** What one judge or one group of people made of one trace. Dimensions are named in snake_case, as columns are. */
 export interface Rated {
@@ -48,7 +49,7 @@ export async function ratedRows(file: string): Promise<Rated[]> {
   if (rows.length === 0)
     throw new InputError("The table has no rows.", "Add a row for each trace.", { file });
   const dimensions = columns.filter((column) => !NO_DIMENSIONS.has(column) && isNumeric(rows, column));
-  return rows.map((row) => {
+  return mapRows(rows, (row) => {
     const case_id = cellText(row, "case_id");
     if (case_id === undefined) throw new InputError('"case_id" is blank.', "Name the row's case.", row.place);
     const cells = dimensions.map((name) => [name, cellNumber(row, name)] as const);

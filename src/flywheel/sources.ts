@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, extname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { readBaseline } from "../baseline/read.js";
 import { baselineTraces } from "../baseline/replay.js";
 import type { DecidedTrace } from "../cascade/decision.js";
@@ -12,6 +13,7 @@ import type { JudgeIdentity } from "../record/spend.js";
 import { RUN_FILES, readRunFolder } from "../store/run-folder.js";
 import { findLabelFiles, labelFiles } from "./labels/files.js";
 import { isTorn, type Label, readLabels } from "./labels/store.js";
+import { KEPT_FOLDER, keptRuns } from "./review/kept.js";
 
 /** A run's folder or a baseline. */
 export interface RunSource {
@@ -24,6 +26,8 @@ export interface RunSource {
   agentModels: string[];
   /** A baseline has none. */
   time?: string;
+  /** Whether it was found among the runs that `review` kept, and not named itself. */
+  kept?: boolean;
 }
 
 export interface LabelSource {
@@ -56,7 +60,13 @@ export async function labelsFor(
   return [...(await readLabels(await labelFiles(project, cwd))), ...named];
 }
 
-/** The inputs that were named or, with none, the project's baseline. */
+/** Where `review` has kept the project's runs, if it has. */
+export function reviewedFolder(project: Project | undefined): string | undefined {
+  const folder = project && resolve(project.dir, KEPT_FOLDER);
+  return folder && existsSync(folder) ? folder : undefined;
+}
+
+/** The inputs that were named or, with none, the project's baseline, or else its reviewed runs. */
 export function inputsOrBaseline(
   inputs: readonly string[],
   project: Project | undefined,
@@ -64,7 +74,8 @@ export function inputsOrBaseline(
 ): string[] {
   if (inputs.length > 0) return [...inputs];
   const baseline = project && resolve(project.dir, project.config.baseline);
-  if (baseline && existsSync(baseline)) return [baseline];
+  const usual = [baseline, reviewedFolder(project)].find((path) => path && existsSync(path));
+  if (usual) return [usual];
   throw new InputError("No input was named, and there is no baseline to use instead.", mend);
 }
 
@@ -73,9 +84,28 @@ export async function readSources(patterns: readonly string[], cwd: string): Pro
   const found = await findFiles(patterns, cwd, "traces, ratings or labels");
   const sources: Source[] = [];
   for (const path of new Set(found.map(withRunAsFolder))) {
-    sources.push(await readSource(path, placeFrom(cwd, { file: path }).file));
+    const kept = await readKept(path, cwd);
+    sources.push(...(kept.length > 0 ? kept : [await readSource(path, placeFrom(cwd, { file: path }).file)]));
   }
-  return sources;
+  const named = sources.filter((source) => source.kind === "run" && !source.kept);
+  const isCopy = (run: RunSource): boolean =>
+    named.some(
+      (other) =>
+        other.kind === "run" && other.time === run.time && isDeepStrictEqual(other.traces, run.traces),
+    );
+  return sources.filter((source) => !(source.kind === "run" && source.kept && isCopy(source)));
+}
+
+/** Kept runs pile up over months, so only those of the latest judge are taken. The latest comes first. */
+async function readKept(path: string, cwd: string): Promise<RunSource[]> {
+  if (basename(path) !== basename(KEPT_FOLDER) || existsSync(join(path, RUN_FILES.result))) return [];
+  const runs: RunSource[] = [];
+  for (const dir of await keptRuns(path)) {
+    runs.push({ ...(await fromRun(dir, placeFrom(cwd, { file: dir }).file)), kept: true });
+  }
+  runs.sort((a, b) => Date.parse(b.time ?? "") - Date.parse(a.time ?? ""));
+  const latest = runs.find(({ judge }) => judge)?.judge;
+  return runs.filter(({ judge }) => judge?.fingerprint === latest?.fingerprint);
 }
 
 /** A run's own files stand for the run. */
@@ -97,7 +127,10 @@ async function readFolder(dir: string, name: string): Promise<Source> {
   if (existsSync(join(dir, RUN_FILES.result))) return fromRun(dir, name);
   const files = await findLabelFiles([dir], dir);
   if (!(await Promise.all(files.map(firstRecord))).some(isLabel)) {
-    const mend = "Name a folder that `tiergate run` or `tiergate review` wrote, or a file.";
+    const mend =
+      basename(dir) === basename(KEPT_FOLDER)
+        ? "Its queues were reviewed apart from their runs. Name the runs' own folders."
+        : "Name a folder that `tiergate run` or `tiergate review` wrote, or a file.";
     throw new InputError("This folder holds neither a run nor labels.", mend, { file: dir });
   }
   return { kind: "labels", name, labels: await readLabels(files) };

@@ -12,8 +12,8 @@ const FEWEST_TO_DRAW = 20;
 const UNCAUGHT_SHOWN = 5;
 
 const WORDS = {
-  accept: { kind: "bad", verb: "pass", none: "L2 passes nothing by itself" },
-  reject: { kind: "good", verb: "are rejected", none: "L2 rejects only by a veto" },
+  accept: { kind: "bad", verb: "pass", none: "L2 would pass nothing by itself" },
+  reject: { kind: "good", verb: "are rejected", none: "L2 would reject only by a veto" },
 } as const;
 
 function share(value: number | null): string {
@@ -45,7 +45,9 @@ function evidenceLine({ evidence }: CalibrateResult): Line {
   const vetoed = `${fixed(critical.good)} good and ${fixed(critical.bad)} bad`;
   return [
     `From ${size} (${fixed(good)} good, ${fixed(bad)} bad) in ${list(inputs, 3)}.`,
-    weighted ? " Some were sampled: the tables are estimates, and the bounds go by the thinnest sample." : "",
+    weighted
+      ? " Some were sampled: the tables are estimates for all traces, and the bounds go by the thinnest sample."
+      : "",
     critical.good + critical.bad > 0 ? ` Not counted: ${vetoed} that a critical signal rejected.` : "",
   ];
 }
@@ -74,7 +76,12 @@ function changeSection({ change }: CalibrateResult): Section[] {
   return [{ title: "The change, on these traces", blocks: [effects("thresholds", rows)] }];
 }
 
-function confusionSection({ confusion, change, band }: CalibrateResult): Section {
+/** A sampled trace counts in a table for all that it stands for, which must not pass for a count of labels. */
+function titled(title: string, { weighted }: CalibrateResult["evidence"]): string {
+  return weighted ? `${title}, estimated for all traces` : title;
+}
+
+function confusionSection({ confusion, change, band, evidence }: CalibrateResult): Section {
   const rows = Object.entries(confusion).map(([name, { good, bad }]) => [name, fixed(good), fixed(bad)]);
   const among = change.new.bad_among_passed;
   const notes = [
@@ -84,12 +91,15 @@ function confusionSection({ confusion, change, band }: CalibrateResult): Section
   ].filter((note) => note !== false);
   const table: Block = { kind: "table", head: ["decision", "good", "bad"], align: "lrr", rows };
   return {
-    title: "Decisions against truth",
+    title: titled("Decisions against truth", evidence),
     blocks: [table, ...(notes.length > 0 ? [paragraph(notes.join(" "))] : [])],
   };
 }
 
-function histogramSection({ histogram, accept, reject }: CalibrateResult, { width }: Style): Section {
+function histogramSection(
+  { histogram, accept, reject, evidence }: CalibrateResult,
+  { width }: Style,
+): Section {
   const room = Math.max(1, Math.min(BAR, Math.floor((width - 48) / 2)));
   const most = Math.max(...histogram.flatMap(({ good, bad }) => [good, bad]));
   const bar = (traces: number): string => "█".repeat(Math.ceil((room * traces) / most));
@@ -112,7 +122,7 @@ function histogramSection({ histogram, accept, reject }: CalibrateResult, { widt
   });
   const head = ["confidence", "good", "", "bad", "", ""];
   return {
-    title: "Confidence of good and bad traces",
+    title: titled("Confidence of good and bad traces", evidence),
     blocks: [{ kind: "table", head, align: "lrlrll", rows }],
   };
 }
@@ -144,21 +154,26 @@ function adviceSection({ accept, overlap, uncaught }: CalibrateResult): Section[
   return [{ title: "Add a signal", blocks: [paragraph(advice + start), ...bullets(lines)] }];
 }
 
-function savedLine({ saved, accept }: CalibrateResult): Line {
+function savedLine({ saved, accept, reject, change: { old } }: CalibrateResult): Line {
   if (saved.state !== "written") return [`Did not write ${saved.file}. ${saved.why}`];
   const effect =
     accept === null
       ? "While it is there, `tiergate run` lets L2 pass nothing. Delete it to go back to the config's thresholds, which have no guarantee."
       : "Review the change and commit it: `tiergate run` uses its thresholds.";
-  return [`Wrote ${saved.file}. ${effect}`];
+  const restart =
+    old && (old.accept !== accept || old.reject !== reject)
+      ? " The thresholds changed, so patrol's history restarts: it can block on no fall until it has three new runs. `gate.floors` hold meanwhile."
+      : "";
+  return [`Wrote ${saved.file}. ${effect}${restart}`];
 }
 
 export function renderCalibration(result: CalibrateResult, style: Style): string {
   const { fit, evidence, warnings } = result;
   const lines = evidence.traces > 0 ? [sideLine("accept", fit.accept), sideLine("reject", fit.reject)] : [];
+  const isProposed = fit.accept.state !== "too_few" || result.saved.state === "written";
   const alerts = warnings.map((warning): Block => ({ kind: "warning", line: [warning] }));
   const details = (): Section[] => [
-    ...changeSection(result),
+    ...(isProposed ? changeSection(result) : []),
     ...(result.accept === null && result.reject === null ? [] : [confusionSection(result)]),
     ...(evidence.traces < FEWEST_TO_DRAW ? [] : [histogramSection(result, style)]),
     ...tradeSection(result),

@@ -1,8 +1,9 @@
-import { recordedTraces } from "../agent/recorded.js";
-import { InputError } from "../errors.js";
+import { describePlace, InputError, type Place, placeFrom } from "../errors.js";
 import { findFiles } from "../io/globs.js";
 import { draw } from "../text/fingerprint.js";
+import { list } from "../text/phrases.js";
 import type { Trace } from "../traces/trace.js";
+import { loggedTraces } from "./patrol-log.js";
 import type { Setup } from "./setup.js";
 import { traceFiles } from "./source.js";
 
@@ -10,6 +11,7 @@ export interface Sample {
   traces: Trace[];
   /** All of production's traces, by scenario. */
   population: Map<string, number>;
+  warnings: string[];
 }
 
 export function scenarioOf({ metadata }: Trace, { project }: Setup): string {
@@ -35,15 +37,25 @@ export async function sampleProduction(
       "Patrol has no traces to read.",
       "Name production traces in patrol.traces, or with --traces.",
     );
-  const stream = (): AsyncGenerator<Trace> => recordedTraces(files, config.agent, { production: true });
 
+  const warnings: string[] = [];
+  const onCut = (place: Place): void => {
+    const where = describePlace(placeFrom(setup.host.cwd, place));
+    warnings.push(
+      `${where} is left out: the file ends in the middle of that line, as a log being written may.`,
+    );
+  };
   const positions = new Map<string, number[]>();
+  const ends = new Map<string, number>();
   let total = 0;
-  for await (const trace of stream()) {
-    const scenario = scenarioOf(trace, setup);
-    const found = positions.get(scenario) ?? [];
-    found.push(total++);
-    positions.set(scenario, found);
+  for (const file of files) {
+    for await (const trace of loggedTraces(file, config.agent, onCut)) {
+      const scenario = scenarioOf(trace, setup);
+      const found = positions.get(scenario) ?? [];
+      found.push(total++);
+      positions.set(scenario, found);
+    }
+    ends.set(file, total);
   }
   if (total === 0)
     throw new InputError("There are no production traces.", "Check what exports them.", {
@@ -55,10 +67,36 @@ export async function sampleProduction(
     [...positions].flatMap(([scenario, found]) => lowest(found, quotas.get(scenario) ?? 0, seed)),
   );
 
+  const traces = await tracesAt(picked, ends, setup);
+  warnings.push(...missingField(config.patrol.scenario_field, population, traces));
+  return { traces: withOwnIds(traces), population, warnings };
+}
+
+/** `ends` is the position after each file's last counted trace, since a log may have grown since. */
+async function tracesAt(
+  picked: Set<number>,
+  ends: Map<string, number>,
+  { project }: Setup,
+): Promise<Trace[]> {
   const traces: Trace[] = [];
   let position = 0;
-  for await (const trace of stream()) if (picked.has(position++)) traces.push(trace);
-  return { traces: withOwnIds(traces), population };
+  for (const [file, end] of ends) {
+    for await (const trace of loggedTraces(file, project.config.agent)) {
+      if (position === end) break;
+      if (picked.has(position++)) traces.push(trace);
+    }
+  }
+  return traces;
+}
+
+/** Production need not have scenarios, so the default field is not missed. */
+function missingField(field: string, population: Map<string, number>, traces: Trace[]): string[] {
+  if (field === "scenario" || population.size > 1 || !population.has("")) return [];
+  const fields = [...new Set(traces.flatMap(({ metadata }) => Object.keys(metadata ?? {})))];
+  const others = fields.length > 0 ? ` Their fields are ${list(fields, 10)}.` : "";
+  return [
+    `No production trace has a name in "${field}", which is patrol.scenario_field, so all count as one scenario.${others}`,
+  ];
 }
 
 /** Production may repeat an id, such as a conversation's, and those traces are not trials of one case. */

@@ -1,8 +1,8 @@
 import type { Case } from "../cases/case.js";
 import { InputError } from "../errors.js";
-import { daysLike, type HistoryLine, historyLine, readHistory } from "../flywheel/history.js";
+import { daysLike, type HistoryLine, historyLine, readHistory, restartOf } from "../flywheel/history.js";
 import { patrolGate } from "../gate/patrol/patrol.js";
-import type { Day } from "../gate/patrol/reference.js";
+import type { Day, Restart } from "../gate/patrol/reference.js";
 import type { RunRecord } from "../record/record.js";
 import { sum } from "../stats/paired.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -38,7 +38,8 @@ export async function preparePatrol(
   const sample = await sampleProduction(setup, request.traces, request.seed ?? setup.project.config.seed);
   const cases = sample.traces.map((trace) => caseOf(trace, setup));
   // The regression set's baseline is of other tasks, so it is neither compared nor evidence of risk.
-  return { context: await prepareRun(setup, { ...request, baseline: null }, cases), sample };
+  const warnings = [...(request.warnings ?? []), ...sample.warnings];
+  return { context: await prepareRun(setup, { ...request, baseline: null, warnings }, cases), sample };
 }
 
 export async function executePatrol(setup: Setup, request: RunRequest): Promise<RunRecord> {
@@ -65,11 +66,12 @@ function concludePatrol(
     window: context.setup.project.config.patrol.window,
   };
   const decisions = context.ledger.decisions();
-  const against = (history: Day[]): RunRecord => ({
-    result: resultOf(context, gathered, patrolGate(input, { ...patrol, history }), decisions),
+  const against = (history: Day[], restart?: Restart): RunRecord => ({
+    result: resultOf(context, gathered, patrolGate(input, { ...patrol, history, restart }), decisions),
     decisions,
     transcripts: gathered.transcripts,
   });
   // This run's own line says how it was measured, and so which earlier lines are like it.
-  return against(daysLike(historyLine(against([])), lines));
+  const today = historyLine(against([]));
+  return against(daysLike(today, lines), restartOf(today, lines));
 }

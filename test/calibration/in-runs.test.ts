@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { writeFiles } from "../support/workspace.js";
 import { judgedProject, lenient, unwrapped } from "./judged.js";
@@ -140,5 +142,73 @@ describe("a calibration from labels", () => {
     await project.cli("run", "--stage", "release");
     const { code, stderr } = await project.cli("calibrate", "tiergate.baseline.jsonl", ".tiergate/run");
     expect([code, stderr]).toEqual([2, expect.stringContaining("scored by different judges")]);
+  });
+});
+
+describe("the report of a calibration", () => {
+  it("says that patrol's history restarts, only where the thresholds change", async () => {
+    const project = await judgedProject();
+    await project.cli("pin");
+    const report = async () => unwrapped((await project.cli("calibrate", "--false-pass", "0.2")).stdout);
+    expect(await report()).toContain("patrol's history restarts");
+    expect(await report()).toMatch(/^(?!.*patrol).*Wrote/);
+  });
+
+  it("counts labels as they are, and calls weighted tables estimates", async () => {
+    const vetoed = (at) => (at % 4 === 1 ? { good: false, ratings: "5515" } : lenient(at));
+    const project = await judgedProject({ verify: undefined }, vetoed);
+    await project.cli("run");
+    project.label(
+      (at) => at < 32 && { pass: vetoed(at).good, picked: { reason: "random", probability: 0.8 } },
+    );
+    expect(unwrapped((await project.cli("calibrate", ".tiergate/run")).stdout)).toMatch(
+      /\(16 good, 8 bad\).*Not counted: 0 good and 8 bad.*bad traces, estimated for all traces/,
+    );
+  });
+});
+
+describe("a reviewed run that a later run replaced", () => {
+  const KEPT = ".tiergate/reviewed";
+  const ratings = (at) => ({ need_satisfaction: lenient(at).good ? 5 : 2 });
+
+  async function reviewed() {
+    const project = await judgedProject({ verify: undefined, review: { shares: { random: 0.5 } } });
+    await project.cli("run");
+    await project.cli("review", "--export", "queue.csv");
+    const picked = { reason: "random", probability: 0.8 };
+    project.label((at) => at < 32 && { pass: lenient(at).good, dimensions: ratings(at), picked });
+    const fitOf = (...inputs) => project.json("calibrate", ...inputs, "--false-pass", "0.2", "--dry-run");
+    return { project, fitOf };
+  }
+
+  it("gives the same agreement and thresholds from its kept copy, named or not", async () => {
+    const { project, fitOf } = await reviewed();
+    const [{ fit, confusion }, { dimensions }] = [
+      await fitOf(".tiergate/run"),
+      await project.json("agree", ".tiergate/run"),
+    ];
+    expect(fit.accept.state).toBe("found");
+    expect(await fitOf(".tiergate/run", KEPT)).toMatchObject({ fit, confusion });
+    await project.cli("run", "--stage", "push");
+    for (const inputs of [[], [KEPT]]) {
+      expect(await fitOf(...inputs)).toMatchObject({ fit, confusion });
+      expect(await project.json("agree", ...inputs)).toMatchObject({ items: 32, dimensions });
+    }
+    expect((await project.cli("agree", ".tiergate/run")).stderr).toContain(`Name ${KEPT}`);
+    expect((await fitOf(".tiergate/run")).warnings.join()).toContain(`name ${KEPT}`);
+  });
+
+  it("is not pooled with a later judge's", async () => {
+    const { project } = await reviewed();
+    project.configure({ model: "judge-2" });
+    project.record((at) => ({ ...lenient(at), ...(at >= 10 && { ratings: "3333" }) }));
+    await project.cli("run");
+    await project.cli("review", "--export", "later.csv");
+    for (const name of readdirSync(join(project.dir, KEPT)).filter((each) => each !== ".gitignore")) {
+      const result = JSON.parse(project.read(`${KEPT}/${name}/result.json`));
+      if (result.provenance.judge_model === "judge-1") result.provenance.time = "2020-01-01T00:00:00Z";
+      writeFiles(project.dir, { [`${KEPT}/${name}/result.json`]: JSON.stringify(result) });
+    }
+    expect(await project.json("agree")).toMatchObject({ items: 10, judge: { model: "judge-2" } });
   });
 });

@@ -64,7 +64,9 @@ test("the history starts again when the checks change", async () => {
   const { night, configure } = team();
   for (const _ of [1, 2, 3]) await night(2);
   configure({ checks: { read_only_tools: ["get_*"] } });
-  expect((await night(40)).json.reasons).toEqual([expect.stringContaining("0 of the 3 earlier runs")]);
+  expect((await night(40)).json.reasons).toEqual([
+    expect.stringMatching(/0 of the 3 earlier runs.*the checks changed, which rules out 3 older runs/),
+  ]);
 });
 
 test("the regression set's baseline is neither compared nor evidence of risk", async () => {
@@ -127,4 +129,28 @@ test.each([
   const lines = await readHistory(FIXTURE);
   const today = lines.at(-1);
   expect([daysLike(today, lines).length, daysLike({ ...today, ...change }, lines).length]).toEqual([1, 0]);
+});
+
+test.each([
+  ["within a string", Buffer.from('{"output": "Do')],
+  ["within a character", Buffer.from('{"output": "订').subarray(0, -1)],
+  ["before a newline", Buffer.from('{"output": "Do\n')],
+])("a last line that is cut %s is left out with a warning, and no other line is", async (_, half) => {
+  const { cwd, night, again } = team();
+  await night(2);
+  appendFileSync(join(cwd, "day.jsonl"), half);
+  expect((await again("--json")).json).toMatchObject({
+    patrol: { population: 400 },
+    warnings: [expect.stringContaining("day.jsonl:401 is left out")],
+  });
+  appendFileSync(join(cwd, "day.jsonl"), '\n{"output": "Done."}\n');
+  expect(await again()).toMatchObject({ code: 2, stderr: expect.stringContaining("day.jsonl:401") });
+});
+
+test("a scenario_field that no trace has is named, with the fields that they have", async () => {
+  const { night } = team({ patrol: { traces: "day.jsonl", scenario_field: "intnet" } });
+  expect((await night(2, () => ({ intent: "chat" }))).json.warnings).toEqual([
+    expect.stringMatching(/"intnet", which is patrol.scenario_field.*intent/),
+  ]);
+  expect((await night(2, () => ({ intnet: "chat" }))).json.warnings).toEqual([]);
 });

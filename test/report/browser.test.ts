@@ -51,3 +51,32 @@ it("loads nothing, shows markup as text, fits a phone and follows the colour sch
   await page.evaluate("document.body.append(Object.assign(new Image(), { src: 'x.png' }))");
   await expect.poll(() => problems.join(), { timeout: 30_000 }).toContain("default-src 'none'");
 });
+
+it("shows every dimension of a heat map on a phone, and keeps intervals whole on a desktop", async (context) => {
+  const { page } = await openPage(context, { viewport: { width: 375, height: 700 } });
+  const run = blocked(3);
+  const dimensions = {
+    need_satisfaction: 4,
+    path_efficiency: 3,
+    information_faithfulness: 2,
+    communication_quality: 5,
+  };
+  await page.goto(
+    urlOf(pageOf({ ...run, decisions: run.decisions.map((each) => ({ ...each, dimensions })) })),
+  );
+  const hidden = await page.$$eval(".scroll:has(.heat)", (all) =>
+    all.map((each) => each.scrollWidth - each.clientWidth),
+  );
+  expect(new Set(hidden)).toEqual(new Set([0]));
+
+  await page.setViewportSize({ width: 1024, height: 800 });
+  const lines = await page.$$eval("td[data-head*=interval]:visible", (cells) =>
+    cells.map((cell) => {
+      const range = cell.ownerDocument.createRange();
+      range.selectNodeContents(cell);
+      return range.getClientRects().length;
+    }),
+  );
+  expect(Math.max(...lines)).toBe(1);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(1024);
+});

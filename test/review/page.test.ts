@@ -72,6 +72,7 @@ test("each dimension shows its anchors and its own quote in place, even inside a
   const { page, press } = await open(context, [item("a", { steps, quote, ratings: [5, 5, 1, 5] })]);
   const highlighted = (name) => page.evaluate((key) => [...CSS.highlights.get(key)].map(String), name);
   expect(await highlighted("failed")).toEqual([quote[2]]);
+  await press("k", "k");
   for (const each of quote) {
     expect(await highlighted("current")).toEqual([each]);
     expect(await page.locator(".anchors dd:visible").count()).toBe(3);
@@ -115,4 +116,10 @@ test("another page in the browser can neither write nor read, even knowing the a
   }, `${review.url}traces/0`);
   expect(read).toBe("refused");
   expect(await labelsIn(dir)).toEqual([]);
+});
+
+test("a vetoed trace names the signal that failed, and opens on it", async (context) => {
+  const { page } = await open(context, [item("a", { ratings: [4, 2, 1, 4] })]);
+  expect(await page.textContent(".found")).toContain("(information faithfulness)");
+  expect(await page.getAttribute(".dimension.current", "data-name")).toBe("information_faithfulness");
 });

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { call, calls, says, user } from "../support/builders.js";
 import { tiergate } from "../support/cli.js";
 import { writeFiles } from "../support/workspace.js";
-import { item, labelsIn, queued, queueText, RUBRIC, rated } from "./queues.js";
+import { item, labelsIn, post, queued, queueText, RUBRIC, rated, startReview } from "./queues.js";
 
 const ITEMS = [item("007"), item("1e5", { ratings: [1, 4, 4, 4] }), item("c")];
 
@@ -176,4 +176,38 @@ test("an export never replaces a sheet that may have been filled in", async () =
   const { code, stderr } = await tiergate(["review", "--export", "sheet.csv", "--blind"], { cwd });
   expect([code, stderr]).toEqual([2, expect.stringContaining("may hold labels")]);
   expect(readFileSync(join(cwd, "sheet.csv"), "utf8")).toBe(text);
+});
+
+test("a later sheet erases nothing that its reviewer said before, and changes what is filled in", async () => {
+  const { cwd, rows, bringBack } = await exported();
+  const full = {
+    pass: "no",
+    rate_need_satisfaction: "2",
+    rate_path_efficiency: "4",
+    note: "Why",
+    must_say: "a",
+  };
+  await bringBack([{ ...rows[0], ...full }]);
+  expect((await bringBack([{ ...rows[0], pass: "no" }])).json).toMatchObject({ saved: 0, unchanged: 1 });
+  await bringBack([{ key: rows[0].key, pass: "no", rate_need_satisfaction: "1" }]);
+  await bringBack([{ ...rows[0], pass: "yes", by: "reviewer-b" }]);
+  const [, changed, other] = await labelsIn(cwd);
+  expect(changed).toMatchObject({ dimensions: rated(1, 4), note: "Why", expect: { contains: ["a"] } });
+  expect([other.dimensions, other.note]).toEqual([undefined, undefined]);
+});
+
+test("every faulty row is named at once", async () => {
+  const { rows, bringBack } = await exported();
+  const slips = [{ rate_path_efficiency: "7" }, { pass: "maybe" }, { key: "lost" }];
+  const { stderr } = await bringBack(rows.map(({ key }, at) => ({ key, pass: "yes", ...slips[at] })));
+  expect(stderr).toMatch(/sheet.csv:2: .* is 7.*2 more rows:\n {2}line 3: .*neither.*\n {2}line 4: "key"/s);
+});
+
+test("a verdict given in the page after the rubric changed keeps the earlier ratings", async () => {
+  const { cwd, rows, bringBack } = await exported();
+  await bringBack([{ ...rows[0], pass: "yes", rate_need_satisfaction: "5" }]);
+  writeFiles(cwd, { "tiergate.yml": "cases: cases.jsonl\nagent: { traces: t.jsonl }\nrubric: tool-use\n" });
+  const { url } = await startReview(cwd, "--by", "reviewer-a");
+  await post(url, "traces/0", { pass: false, dimensions: {} });
+  expect((await labelsIn(cwd)).at(-1)).toMatchObject({ pass: false, dimensions: rated(5) });
 });

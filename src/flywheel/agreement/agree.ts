@@ -6,16 +6,19 @@ import type { Host } from "../../host.js";
 import { snakeCase } from "../../io/table-columns.js";
 import type { JudgeIdentity } from "../../record/spend.js";
 import { loadRubric } from "../../rubric/load.js";
+import { DEFAULT_OUT } from "../../store/run-folder.js";
+import { list } from "../../text/phrases.js";
 import { judgeIdentity } from "../../tiers/judge/identity.js";
+import { KEPT_FOLDER } from "../review/kept.js";
 import { type Saving, save, skipped } from "../saving.js";
-import { labelsFor, projectIfAny, readSources, type Source } from "../sources.js";
+import { labelsFor, projectIfAny, readSources, reviewedFolder, type Source } from "../sources.js";
 import { type Comparison, compareSides } from "./compare.js";
 import { judgeOf, type Side, sideOf } from "./sides.js";
 import { STANDING_VERSION, writeStanding } from "./standing.js";
 
 export interface AgreeRequest {
-  /** A run's folder, a baseline, a table or labels, or a glob for several of one kind. */
-  a: string;
+  /** A run's folder, a baseline, a table or labels, or a glob for several of one kind. Without it, the reviewed runs. */
+  a?: string;
   /** The same. Without it, the project's labels. */
   b?: string;
   config?: string;
@@ -36,9 +39,10 @@ export interface AgreeResult extends Comparison {
 /** Measures agreement between two raters and, where they are a judge and people, records the judge's standing. */
 export async function agree(request: AgreeRequest, host: Host): Promise<AgreeResult> {
   const project = await projectIfAny(request.config, host.cwd);
-  const first = await readSources([request.a], host.cwd);
+  const first = await readSources([request.a ?? reviewedFolder(project) ?? DEFAULT_OUT], host.cwd);
   const second =
     request.b === undefined ? await labelsOf(project, host) : await readSources([request.b], host.cwd);
+  refuseStrangers([...first, ...second]);
   const { blind } = request;
   const b = await sideOf(second, { blind, rubricHash: judgeOf(first)?.rubric.hash });
   const read = await sideOf(first, { blind, rubricHash: b.judge?.rubric.hash });
@@ -53,6 +57,25 @@ export async function agree(request: AgreeRequest, host: Host): Promise<AgreeRes
   const comparison = compareSides(a, b, people);
   const judge = people ? (a.judge ?? b.judge) : null;
   return { ...comparison, judge, saved: judge && (await record(comparison, judge, request, project, host)) };
+}
+
+/** The usual cause is that a later run replaced the one that was reviewed, and nothing else is wrong. */
+function refuseStrangers(sources: readonly Source[]): void {
+  const runs = sources.filter((source) => source.kind === "run");
+  const labels = sources.flatMap((source) => (source.kind === "labels" ? source.labels : []));
+  const labelled = new Set<string | undefined>(labels.map(({ trace_hash }) => trace_hash));
+  const traces = runs.flatMap((run) => run.traces);
+  const isUsable = ({ trace_hash, dimensions }: (typeof traces)[number]): boolean =>
+    (trace_hash === undefined || labelled.has(trace_hash)) && Object.keys(dimensions).length > 0;
+  if (runs.length === 0 || labels.length === 0 || traces.some(isUsable)) return;
+  const mend = runs.some(({ kept }) => kept)
+    ? "Review a run that uses L2, or name the folders of the runs that were labelled."
+    : `A later run replaces the one that was labelled. Name ${KEPT_FOLDER}, where \`review\` keeps a copy.`;
+  const names = list(
+    runs.map(({ name }) => name),
+    2,
+  );
+  throw new InputError(`No trace in ${names} has both a label and a judge's ratings.`, mend);
 }
 
 function peopleOf(a: Side, b: Side): "a" | "b" | undefined {

@@ -3,7 +3,15 @@ import { type Fit, fit, type Targets } from "./fit.js";
 import type { Gathered } from "./gather.js";
 import type { CalibrateResult } from "./result.js";
 import { pool } from "./sample.js";
-import { type Cutoffs, confusionOf, effectOf, histogramOf, splitOf, tradeOf, uncaughtOf } from "./summary.js";
+import {
+  type Cutoffs,
+  confusionOf,
+  effectOf,
+  histogramOf,
+  type Split,
+  tradeOf,
+  uncaughtOf,
+} from "./summary.js";
 
 /** Thresholds that leave more than this share to L3 spare little of its cost. */
 const MOSTLY_DEFERRED = 0.5;
@@ -24,7 +32,7 @@ export function assess(
   const fitted = fit(evidence, targets);
   const cutoffs = { accept: fitted.accept.threshold, reject: fitted.reject.threshold, band };
   const effect = effectOf(traces, cutoffs);
-  const good = traces.filter((trace) => trace.good).length;
+  const { good, bad } = countsOf(traces);
   const bothFitted = fitted.accept.state !== "too_few" && fitted.reject.state !== "too_few";
   return {
     accept: cutoffs.accept,
@@ -36,9 +44,9 @@ export function assess(
       traces: traces.length,
       cases: new Set(traces.map(({ case_id }) => case_id)).size,
       good,
-      bad: traces.length - good,
+      bad,
       weighted: traces.some(({ probability }) => probability < 1),
-      critical: splitOf(samples.flatMap(({ verified }) => verified.filter(({ held }) => held === "reject"))),
+      critical: countsOf(samples.flatMap(({ verified }) => verified.filter(({ held }) => held === "reject"))),
     },
     band,
     confusion: confusionOf(traces, cutoffs),
@@ -51,6 +59,11 @@ export function assess(
     uncaught: uncaughtOf(traces),
     warnings,
   };
+}
+
+function countsOf(traces: readonly { good: boolean }[]): Split {
+  const good = traces.filter((trace) => trace.good).length;
+  return { good, bad: traces.length - good };
 }
 
 function messageOf({ accept }: Fit): string {

@@ -14,7 +14,7 @@ import { distributionOf } from "./drift.js";
 import { writeCalibration } from "./file.js";
 import type { Targets } from "./fit.js";
 import { type Gathered, gather } from "./gather.js";
-import { previousCalibration, wouldLose } from "./previous.js";
+import { previousCalibration, tooFewToWrite } from "./previous.js";
 import type { CalibrateResult } from "./result.js";
 import { openingOf, type Window } from "./window.js";
 
@@ -31,7 +31,7 @@ export interface CalibrateRequest {
   window?: Window;
   out?: string;
   dryRun?: boolean;
-  /** Replace a calibration even with one that has too few labels. */
+  /** Write even a fit that has too few labels. */
   force?: boolean;
 }
 
@@ -53,17 +53,13 @@ export async function calibrate(request: CalibrateRequest, host: Host): Promise<
   const saving = async (): Promise<Saving> => {
     if (request.dryRun) return skipped(file, cwd, "This was a dry run.");
     if (assessed.evidence.traces === 0) return skipped(file, cwd, "There is nothing to fit.");
-    if (request.force || !wouldLose(previous, next, assessed.fit)) {
-      return save(file, cwd, (to) => writeCalibration(to, next));
-    }
-    return skipped(
-      file,
-      cwd,
-      "It holds a threshold that these few labels cannot replace. Use --force to replace it.",
-    );
+    const why = request.force ? undefined : tooFewToWrite(previous, next, assessed.fit);
+    return why ? skipped(file, cwd, why) : save(file, cwd, (to) => writeCalibration(to, next));
   };
-  const warnings = [...assessed.warnings, ...(project && !project.config.verify ? withoutL3(assessed) : [])];
-  return { ...assessed, warnings, saved: await saving() };
+  const saved = await saving();
+  const isProposed = saved.state === "written" || assessed.fit.accept.state !== "too_few";
+  const effects = isProposed && project && !project.config.verify ? withoutL3(assessed) : [];
+  return { ...assessed, warnings: [...assessed.warnings, ...effects], saved };
 }
 
 /** A table does not say who scored it. It is taken as the configured judge's, so that a new judge makes it stale. */
@@ -107,7 +103,7 @@ async function sourcesOf(
   const mend = "Name run folders, a baseline, or a table of case_id, confidence and pass.";
   const sources = await readSources(inputsOrBaseline(inputs, project, mend), cwd);
   if (sources.some(({ kind }) => kind !== "labels")) return sources;
-  const join = "Also name the run folders or the baseline whose traces were labelled.";
+  const join = "Also name the runs whose traces were labelled, which `review` keeps in .tiergate/reviewed.";
   throw new InputError("Labels alone hold no confidence to fit thresholds to.", join);
 }
 

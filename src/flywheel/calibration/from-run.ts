@@ -93,7 +93,8 @@ function faultOf(open: Entry[], routes: Route[]): string | undefined {
   }
   const mend =
     "Use a baseline or a release run with L3, give the stage an `audit`, or raise `review.shares.random` and label the run's queue.";
-  if (!open.some(({ known }) => known)) return `none of its traces has a label or a finding from L3. ${mend}`;
+  if (!open.some(({ known }) => known))
+    return `thresholds apply only to traces that no critical signal rejected, and none of those has a label or a finding from L3. ${mend}`;
   const passesUnseen = routes.some(({ decision, unknown }) => decision === "pass" && unknown.length > 0);
   return passesUnseen || routes.every(({ verified }) => verified.length === 0)
     ? `its verified traces are no random sample of those that L2 let through. ${mend}`

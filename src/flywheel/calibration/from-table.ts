@@ -2,6 +2,7 @@ import { InputError } from "../../errors.js";
 import { readTable, type Table } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText } from "../../io/table-cells.js";
 import { count } from "../../text/phrases.js";
+import { mapRows } from "../rows.js";
 import type { TableSource } from "../sources.js";
 import type { Sample, Scored, Verified } from "./sample.js";
 
@@ -13,9 +14,12 @@ export async function sampleOfTable({ name, file }: TableSource): Promise<Sample
   if (rows.length === 0)
     throw new InputError("The table has no rows.", "Add a row for each trace.", { file });
   const weighted = columns.includes("probability");
-  const read = rows.map((row) => ({ row, scored: scoredOf(row), good: cellBoolean(row, "pass") }));
-  const verified = read.flatMap(({ row, scored, good }): Verified[] =>
-    good === undefined ? [] : [{ ...scored, good, probability: weighted ? probabilityOf(row) : 1 }],
+  const read = mapRows(rows, (row) => {
+    const [scored, good] = [scoredOf(row), cellBoolean(row, "pass")];
+    return { scored, good, probability: weighted && good !== undefined ? probabilityOf(row) : 1 };
+  });
+  const verified = read.flatMap(({ scored, good, probability }): Verified[] =>
+    good === undefined ? [] : [{ ...scored, good, probability }],
   );
   const blank = rows.length - verified.length;
   const warning = `${name}: "pass" is blank in ${count(blank, "row")}. The guarantee holds only if the others were picked at random; if not, give each one's chance in a "probability" column.`;

@@ -4,6 +4,7 @@ import { InputError } from "../../errors.js";
 import { count, list } from "../../text/phrases.js";
 import type { Label } from "../labels/label.js";
 import { type MergedLabel, mergeLabels } from "../labels/merge.js";
+import { KEPT_FOLDER } from "../review/kept.js";
 import { commonJudge, type RunSource, type Source } from "../sources.js";
 import { type Known, knownAbout } from "../truth.js";
 import { sampleOfRun } from "./from-run.js";
@@ -30,7 +31,9 @@ export async function gather(
     return (all.has(hash) ? recent.has(hash) : isRecent(run.time)) ? knownAbout(trace, recent) : undefined;
   };
   const samples: Sample[] = [];
-  const runs = sources.filter((source) => source.kind === "run");
+  const given = sources.filter((source) => source.kind === "run");
+  const latest = given.find(({ kept }) => kept);
+  const runs = given.filter(({ kept, checks }) => !kept || checks === latest?.checks);
   for (const run of runs) samples.push(sampleOfRun(run.name, run.traces, (trace) => truthIn(run, trace)));
   const origin = commonOrigin(runs.filter((_, at) => samples[at]?.verified.length));
   for (const source of sources) if (source.kind === "table") samples.push(await sampleOfTable(source));
@@ -64,12 +67,11 @@ function labelWarnings(labels: ReadonlyMap<string, MergedLabel>, runs: readonly 
   const hashes = new Set(runs.flatMap(({ traces }) => traces.map(({ trace_hash }) => trace_hash)));
   const joined = [...labels.values()].filter(({ trace_hash }) => hashes.has(trace_hash));
   const [apart, disputed] = [labels.size - joined.length, joined.filter((label) => label.disputed).length];
+  const mend = runs.some(({ kept }) => kept)
+    ? "They were reviewed elsewhere, or under an earlier judge or checks."
+    : `To count those labels, name ${KEPT_FOLDER}, where \`review\` keeps the runs that they were given on.`;
   return [
-    ...(apart > 0
-      ? [
-          `The inputs lack ${count(apart, "labelled trace")}. To count those labels, add the runs that they were given on.`,
-        ]
-      : []),
+    ...(apart > 0 ? [`The inputs lack ${count(apart, "labelled trace")}. ${mend}`] : []),
     ...(disputed > 0 ? [`Reviewers disagree on ${count(disputed, "trace")}, counted as bad.`] : []),
   ];
 }

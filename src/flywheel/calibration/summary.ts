@@ -32,7 +32,7 @@ export interface Effect extends Omit<Cutoffs, "band"> {
 
 export interface Uncaught extends Pick<Verified, "case_id" | "trial" | "confidence" | "detail"> {}
 
-export function splitOf(points: readonly Point[]): Split {
+function splitOf(points: readonly Point[]): Split {
   const total = (wanted: boolean): number =>
     points.reduce((sum, { good, probability }) => sum + (good === wanted ? 1 / probability : 0), 0);
   return { good: total(true), bad: total(false) };

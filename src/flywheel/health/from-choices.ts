@@ -4,6 +4,7 @@ import { cellNumber, cellText } from "../../io/table-cells.js";
 import { snakeCase } from "../../io/table-columns.js";
 import { logisticRegression } from "../../stats/logistic.js";
 import { list, nearest } from "../../text/phrases.js";
+import { mapRows } from "../rows.js";
 import { type Weight, weightsOf } from "./weights.js";
 
 const PLAIN_CHOICE = 2;
@@ -31,7 +32,7 @@ export async function weightsFromChoices(
   current: ReadonlyMap<string, number>,
 ): Promise<ChoiceWeights> {
   const { rows } = await readTable(file, { required: ["more", "less"] });
-  const choices = rows.map((row) => choiceOf(row, known));
+  const choices = mapRows(rows, (row) => choiceOf(row, known));
   const names = known.length > 0 ? known : [...new Set(choices.flatMap(({ more, less }) => [more, less]))];
   requireLinked(names, choices, file);
   const examples = choices.map(({ more, less, times }) => ({

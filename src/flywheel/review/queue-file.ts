@@ -53,8 +53,12 @@ export function writeQueueFile(file: string, { run, items }: Queue): Promise<voi
 }
 
 /** `path` is a run's folder, or a queue's file. */
+export function queueFile(path: string): string {
+  return path.toLowerCase().endsWith(".jsonl") ? path : join(path, QUEUE_FILE);
+}
+
 export async function readQueue(path: string): Promise<Queue> {
-  const file = path.toLowerCase().endsWith(".jsonl") ? path : join(path, QUEUE_FILE);
+  const file = queueFile(path);
   if (!existsSync(file)) {
     const mend = "A run that uses L2 or L3 writes one. Run `tiergate run`, or name that run's folder.";
     throw new InputError("There is no review queue here.", mend, { file });

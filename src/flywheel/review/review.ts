@@ -47,7 +47,7 @@ export async function review(
     saved: session.saved.size,
     warnings: session.warnings,
   });
-  await keepQueue(reviewable.queue, project);
+  await keepQueue(reviewable.queue, project, reviewable.from);
   const server = await serveReview(session, request.port ?? 0);
   try {
     onReady(server.url, state());

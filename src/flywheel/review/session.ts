@@ -72,7 +72,14 @@ export class ReviewSession {
 
   save(at: number, answer: Answer): Promise<void> {
     return this.inTurn(async () => {
-      const label = labelOf(this.item(at), answer, { ...this.reviewer, rubric: this.run.rubric }, this.host);
+      // With no anchors at hand the page shows no ratings, which must not erase those given before.
+      const { dimensions } = this.dimensions.length > 0 ? answer : (this.answer(at) ?? answer);
+      const label = labelOf(
+        this.item(at),
+        { ...answer, dimensions },
+        { ...this.reviewer, rubric: this.run.rubric },
+        this.host,
+      );
       if (await this.book.add(label)) this.saved.add(at);
     });
   }

@@ -5,11 +5,13 @@ import type { Host } from "../../host.js";
 import { type Row, readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText } from "../../io/table-cells.js";
 import { snakeCase } from "../../io/table-columns.js";
+import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { oneLine } from "../../text/inert.js";
 import { list } from "../../text/phrases.js";
 import type { Label } from "../labels/label.js";
 import { reviewerFile, reviewerName } from "../labels/reviewer.js";
-import { type Answer, labelOf, saysTheSame, TEXT_FIELDS } from "./answer.js";
+import { mapRows } from "../rows.js";
+import { type Answer, answerOf, labelOf, saysTheSame, TEXT_FIELDS } from "./answer.js";
 import { LabelBook } from "./book.js";
 import { keepQueue, queueId, queuesAt } from "./kept.js";
 import type { Queue } from "./queue-file.js";
@@ -33,6 +35,14 @@ interface Source {
   dimensions: Map<string, string>;
 }
 
+interface Reading {
+  /** The sheet's columns of ratings. */
+  rated: string[];
+  sources: Map<string, Source>;
+  book: LabelBook;
+  host: Host;
+}
+
 /** Saves the labels in a sheet that `exportSheet` wrote. A fault in any row stops it before it saves any. */
 export async function importSheet(
   project: Project,
@@ -41,25 +51,27 @@ export async function importSheet(
 ): Promise<ImportResult> {
   const { rows, columns } = await readTable(resolve(host.cwd, request.file), { required: ["key", "pass"] });
   const rated = columns.filter((column) => column.startsWith(RATING_PREFIX)).sort();
-  const filled = rows.filter((row) => isFilled(row, rated));
-  const wanted = new Set(filled.map((row) => keyOf(row).queue));
+  const wanted = new Set(rows.flatMap((row) => readKey(cellText(row, "key") ?? "")?.queue ?? []));
   const sources = await findSources(wanted, request.run, project, host);
+  const book = await LabelBook.open(project);
+  const namedIn = (row: Row): string => oneLine(cellText(row, "by") ?? "");
+  const needsName = rows.some((row) => cellText(row, "pass") !== undefined && !namedIn(row));
+  const usual = needsName ? await reviewerName(request.by, project, host) : "";
   const labels = new Map<string, { label: Label; row: Row }>();
-  let usual: string | undefined;
-  for (const row of filled) {
-    const named = oneLine(cellText(row, "by") ?? "");
-    usual ??= named ? undefined : await reviewerName(request.by, project, host);
-    const label = labelIn(row, rated, sources, named || (usual as string), host);
+  const filled = mapRows(rows, (row) => {
+    if (!isFilled(row, rated)) return false;
+    const label = labelIn(row, { rated, sources, book, host }, namedIn(row) || usual);
     const twin = labels.get(`${label.trace_hash} ${label.by}`);
     if (twin && !saysTheSame(twin.label, label)) {
       const problem = `The row on line ${twin.row.place.line} labels the same trace otherwise.`;
       throw new InputError(problem, 'Delete one, or name each one\'s reviewer under "by".', row.place);
     }
     labels.set(`${label.trace_hash} ${label.by}`, { label, row });
-  }
-  const book = await LabelBook.open(project);
+    return true;
+  }).filter(Boolean);
   const files = new Set([...labels.values()].map(({ label }) => reviewerFile(label.by, project)));
-  for (const { queue } of sources.values()) await keepQueue(queue, project);
+  const from = resolve(host.cwd, request.run ?? DEFAULT_OUT);
+  for (const { queue } of sources.values()) await keepQueue(queue, project, from);
   let saved = 0;
   for (const { label } of labels.values()) if (await book.add(label)) saved++;
   return {
@@ -105,7 +117,8 @@ async function findSources(
   return sources;
 }
 
-function labelIn(row: Row, rated: string[], sources: Map<string, Source>, by: string, host: Host): Label {
+/** A sheet goes out empty, so that it shows nobody another's labels. An empty cell must therefore erase nothing. */
+function labelIn(row: Row, { rated, sources, book, host }: Reading, by: string): Label {
   const { blind, queue, trace_hash } = keyOf(row);
   const source = sources.get(queue);
   const item = source?.queue.items.find((each) => each.trace_hash === trace_hash);
@@ -113,12 +126,16 @@ function labelIn(row: Row, rated: string[], sources: Map<string, Source>, by: st
     const mend = "Name the run that the sheet came from: tiergate review FOLDER --import FILE.";
     throw new InputError("The row's trace is in no review queue here.", mend, row.place);
   }
+  const { rubric } = source.queue.run;
+  const last = book.labelBy(by, trace_hash);
+  const before = last && answerOf(last, rubric);
+  const ratings = Object.fromEntries(rated.flatMap((column) => ratingIn(row, column, source)));
   const answer: Answer = {
     pass: cellBoolean(row, "pass") === true,
-    dimensions: Object.fromEntries(rated.flatMap((column) => ratingIn(row, column, source))),
-    ...Object.fromEntries(TEXT_FIELDS.map((field) => [field, cellText(row, field)])),
+    dimensions: { ...before?.dimensions, ...ratings },
+    ...Object.fromEntries(TEXT_FIELDS.map((field) => [field, cellText(row, field) ?? before?.[field]])),
   };
-  return labelOf(item, answer, { by, blind, rubric: source.queue.run.rubric }, host);
+  return labelOf(item, answer, { by, blind, rubric }, host);
 }
 
 function ratingIn(row: Row, column: string, { dimensions }: Source): [string, number][] {

@@ -40,13 +40,13 @@ export async function exportSheet(
   if (existsSync(file)) {
     throw new InputError("The file exists, and may hold labels.", "Name another, or delete it.", { file });
   }
-  const { queue, dimensions, warnings } = await loadReviewable(request.run, project, host.cwd);
+  const { queue, from, dimensions, warnings } = await loadReviewable(request.run, project, host.cwd);
   const [blind, id] = [request.blind === true, queueId(queue)];
   const rows = queue.items.map((item) => ({
     ...rowOf(viewOf(item, blind), dimensions),
     key: writeKey({ blind, queue: id, trace_hash: item.trace_hash }),
   }));
-  await keepQueue(queue, project);
+  await keepQueue(queue, project, from);
   // Without the byte order mark, Excel reads UTF-8 as the system's code page.
   const options = { header: true, bom: true, escape_formulas: true, quoted_string: true };
   await writeWhole(

@@ -4,7 +4,7 @@ import type { ReviewResult } from "./review.js";
 import type { ImportResult } from "./sheet-in.js";
 import type { ExportResult } from "./sheet-out.js";
 
-const NEXT = "Commit the labels. `tiergate agree`, `calibrate` and `promote` read them from there.";
+const NEXT = "Commit the labels. Then run `tiergate agree`, `calibrate .tiergate/reviewed` or `promote`.";
 
 function lines(...texts: (string | false)[]): string {
   return texts.flatMap((text) => (text ? oneLine(text) : [])).join("\n");
@@ -35,6 +35,7 @@ export function describeExport({ file, traces, blind, warnings }: ExportResult):
     ...warnings.map((warning) => `Warning: ${warning}`),
     `Wrote ${count(traces, "trace")} to ${file}${blind ? ", without the judge's scores" : ""}.`,
     'Write yes or no under "pass", and 1 to 5 in any "rate_" column. Leave "key" as it is.',
+    "On a trace that its reviewer has labelled before, a cell left empty keeps what they said.",
     'Save it as "CSV UTF-8", and bring it back with `tiergate review --import FILE`.',
   );
 }

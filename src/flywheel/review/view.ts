@@ -26,6 +26,8 @@ export function viewOf({ decided, picked, transcript }: QueueItem, blind: boolea
 
 export interface Reviewable {
   queue: Queue;
+  /** Where it was read. */
+  from: string;
   /** What is rated. None where the run had no judge, or its anchors are no longer at hand. */
   dimensions: Dimension[];
   warnings: string[];
@@ -45,7 +47,12 @@ export async function loadReviewable(
   const dimensions = await dimensionsFor(queue, project);
   const warning =
     "The rubric has changed since this run, so its traces take only pass or fail. Run again to rate them.";
-  return { queue, dimensions, warnings: queue.run.rubric && dimensions.length === 0 ? [warning] : [] };
+  return {
+    queue,
+    from: file,
+    dimensions,
+    warnings: queue.run.rubric && dimensions.length === 0 ? [warning] : [],
+  };
 }
 
 export async function dimensionsFor({ run }: Queue, project: Project): Promise<Dimension[]> {

@@ -1,19 +1,24 @@
-import { count } from "../../text/phrases.js";
+import { count, list } from "../../text/phrases.js";
 import type { Row } from "../comparison.js";
 import { fallen, noDrop } from "../drops.js";
 import type { GateInput } from "../input.js";
 import type { Comparison, Reason } from "../result.js";
 import { idOf } from "../trials.js";
 import { describeChange, describeP, points, spansZero } from "../wording.js";
-import type { Reference } from "./reference.js";
+import type { Reference, Restart } from "./reference.js";
 
 /** What the comparison with the history says. `rows` begin with the primary metric. */
-export function historyGrounds(rows: Row[], reference: Reference, input: GateInput): Reason[] {
+export function historyGrounds(
+  rows: Row[],
+  reference: Reference,
+  input: GateInput,
+  restart?: Restart,
+): Reason[] {
   const [primary] = rows;
   if (!primary) return [];
   return [
     ...fallen(rows).map(fall),
-    ...weakHistory(primary, reference),
+    ...weakHistory(primary, reference, restart),
     ...rows.flatMap((row) => openFall(row, input)),
     ...(primary.metric.comparison ? [noDrop(primary, input)] : []),
   ];
@@ -41,14 +46,18 @@ function inconclusive(code: string, message: string, next: string): Reason[] {
   return [{ verdict: "inconclusive", code, message, next, cases: [] }];
 }
 
-function weakHistory({ metric, pairs, series }: Row, { days, found, needed }: Reference): Reason[] {
-  if (days.length === 0) {
-    return inconclusive(
-      "short_history",
-      `the history has ${found} of the ${count(needed, "earlier run")} that a comparison needs`,
-      "Keep the history file between runs. It starts again when the judge, the checks, the tiers or the thresholds change.",
-    );
-  }
+function shortHistory({ found, needed }: Reference, restart: Restart | undefined): Reason[] {
+  const message = `the history has ${found} of the ${count(needed, "earlier run")} that a comparison needs`;
+  if (!restart) return inconclusive("short_history", message, "Keep the history file between runs.");
+  return inconclusive(
+    "short_history",
+    `${message}: ${list(restart.changed)} changed, which rules out ${count(restart.runs, "older run")}`,
+    "Until there are enough, no fall can block. Undo the change to compare with the older runs, or set gate.floors.",
+  );
+}
+
+function weakHistory({ metric, pairs, series }: Row, reference: Reference, restart?: Restart): Reason[] {
+  if (reference.days.length === 0) return shortHistory(reference, restart);
   if (pairs.length * 2 < series.samples.length) {
     return inconclusive(
       "nothing_compared",

@@ -16,7 +16,7 @@ import { trialsOf, wasRun } from "../trials.js";
 import { ruling } from "../verdict.js";
 import { named } from "../wording.js";
 import { historyGrounds } from "./grounds.js";
-import { type Day, type Reference, referenceOf } from "./reference.js";
+import { type Day, type Reference, type Restart, referenceOf } from "./reference.js";
 import { rowAgainst } from "./rows.js";
 
 export interface PatrolInput {
@@ -26,6 +26,7 @@ export interface PatrolInput {
   population: number;
   /** Oldest first. */
   history: readonly Day[];
+  restart?: Restart;
   window: number;
 }
 
@@ -47,7 +48,7 @@ export function patrolGate(input: GateInput, patrol: PatrolInput): GateResult {
   const risk = falsePassOf(run, input.riskEvidence, missedDrop(rows));
   const gaps = missingTraces(all, input);
   const grounds = [
-    ...historyGrounds(rows, reference, input),
+    ...historyGrounds(rows, reference, input, patrol.restart),
     ...input.reasons,
     ...gaps,
     ...checkFloors(all, rows, input, gaps.length === 0),

@@ -18,6 +18,12 @@ export interface Day {
   scenarios: ScenarioTally[];
 }
 
+/** Earlier runs that were measured otherwise, and what has changed since the latest of them. */
+export interface Restart {
+  runs: number;
+  changed: string[];
+}
+
 export interface Reference {
   /** Empty while there are fewer than `needed`. */
   days: Day[];

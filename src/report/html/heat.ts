@@ -52,7 +52,9 @@ function heatMap(noun: string, all: Row[]): Content {
     MOST_DIMENSIONS,
   );
   const rows = all.sort((a, b) => lowestMean(a) - lowestMean(b)).slice(0, MOST_ROWS);
-  const head = dimensions.map((name) => html`<th scope="col">${cut(spaced(name), LONGEST_NAME)}</th>`);
+  const head = dimensions.map(
+    (name) => html`<th scope="col"><span>${cut(spaced(name), LONGEST_NAME)}</span></th>`,
+  );
   const body = rows.map(
     (row) =>
       html`<tr><th scope="row"><code>${cut(row.name, LONGEST_NAME)}</code></th>${dimensions.map((name) => cell(row, name))}<td class="aside">${fixed(row.traces)}</td></tr>`,
@@ -63,7 +65,7 @@ function heatMap(noun: string, all: Row[]): Content {
   return card(title, [
     scrolling(
       title,
-      html`<table class="heat"><thead><tr><th scope="col">${noun}</th>${head}<th scope="col">traces</th></tr></thead><tbody>${body}</tbody></table>`,
+      html`<table class="heat"><thead><tr><th scope="col">${noun}</th>${head}<th scope="col"><span>traces</span></th></tr></thead><tbody>${body}</tbody></table>`,
     ),
     aside(`From 1 to 5, lowest first, over the traces that the judge rated.${omitted}`),
   ]);

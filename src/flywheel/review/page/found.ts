@@ -1,4 +1,5 @@
 import type { Decision } from "../../../cascade/decision.js";
+import { CRITICAL_FAILURE } from "../../../cascade/ruling.js";
 import type { Signal } from "../../../cascade/signal.js";
 import { toned } from "../../../report/html/blocks.js";
 import { html, type Markup } from "../../../report/html/markup.js";
@@ -6,6 +7,7 @@ import type { Tone } from "../../../report/outline.js";
 import { spaced } from "../../../report/wording/figures.js";
 import { rating, reasonWords } from "../../../report/wording/findings.js";
 import type { Dimension } from "../../../rubric/rubric.js";
+import { list } from "../../../text/phrases.js";
 import type { PickReason } from "../pick.js";
 import type { TraceView } from "../view.js";
 
@@ -39,8 +41,12 @@ export function foundHtml({ decided, picked }: NonNullable<TraceView["found"]>, 
   const isInForm = ({ tier, name }: Signal): boolean =>
     tier === "L2" && rated.some((each) => each.name === name);
   const telling = signals.filter((signal) => !isInForm(signal) && !(signal.passed && signal.tier === "L1"));
+  const failed = signals
+    .filter(({ critical, passed }) => critical && !passed)
+    .map(({ name }) => spaced(name));
+  const vetoes = reason === CRITICAL_FAILURE && failed.length > 0 ? ` (${list(failed)})` : "";
   const chance = `${Number((picked.probability * 100).toPrecision(2))}%`;
-  return html`<p class="found">${toned(TONES[decision], DECISIONS[decision])}: ${error ?? `${reasonWords(reason)}.`}
+  return html`<p class="found">${toned(TONES[decision], DECISIONS[decision])}: ${error ?? `${reasonWords(reason)}${vetoes}.`}
 <span class="aside">Picked ${PICKED[picked.reason]}, with a chance of ${chance}.</span></p>
 ${telling.length > 0 && html`<ul class="signals">${telling.map(signalItem)}</ul>`}`;
 }
