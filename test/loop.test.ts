@@ -116,7 +116,7 @@ test(
     expect(calibration).toMatchObject({
       accept: null,
       evidence: { good: 2, bad: 1 },
-      saved: { state: "skipped" },
+      saved: { state: "written" },
     });
 
     const { added } = await command(0, "promote");

@@ -34,7 +34,7 @@ export function defineCalibrate(cli: Cli): void {
       "where to write (default: the config's calibration, or tiergate.calibration.json)",
     )
     .option("--dry-run", "show the change, and write nothing")
-    .option("--force", "write even a fit that has too few labels")
+    .option("--force", "replace a calibration even with one that has too few labels")
     .action(async (inputs: string[], options: CalibrateRequest) => {
       const [{ calibrate }, { renderCalibration }] = await Promise.all([
         import("../flywheel/calibration/calibrate.js"),

@@ -54,6 +54,7 @@ async function estimate(
   }
   const { judge, verify } = context.setup.project.config;
   const warnings = [
+    ...(request.warnings ?? []),
     ...overCaps("judge", result.L2, judge?.limits),
     ...overCaps("verify.judge", result.L3, verify?.judge?.limits),
   ];

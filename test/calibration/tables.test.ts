@@ -46,15 +46,12 @@ describe("a table", () => {
     expect(unwrapped(stdout)).toContain("2.0% of bad traces pass (at most 9.1%)");
   });
 
-  it("of 10 rows is too few, and writes nothing unless forced", async () => {
-    const { calibrate, stored } = folder();
-    const { code, stdout } = await calibrate("ten.csv", "--false-pass", "0.1");
+  it("of 10 rows is too few, and the report says what its file then does", async () => {
+    const { code, stdout } = await folder().calibrate("ten.csv", "--false-pass", "0.1");
     expect(code).toBe(0);
     expect(unwrapped(stdout)).toMatch(
-      /too few labels.*24 more bad cases \(about 48 more labels\).*Did not write/,
+      /too few labels.*24 more bad cases \(about 48 more labels\).*Delete it to go back/,
     );
-    expect(stored).toThrow(/ENOENT/);
-    expect(unwrapped((await calibrate("ten.csv", "--force")).stdout)).toContain("Delete it to go back");
   });
 
   it("with several bad rows names them all", async () => {

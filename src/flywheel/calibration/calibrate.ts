@@ -14,7 +14,7 @@ import { distributionOf } from "./drift.js";
 import { writeCalibration } from "./file.js";
 import type { Targets } from "./fit.js";
 import { type Gathered, gather } from "./gather.js";
-import { previousCalibration, tooFewToWrite } from "./previous.js";
+import { previousCalibration, wouldLose } from "./previous.js";
 import type { CalibrateResult } from "./result.js";
 import { openingOf, type Window } from "./window.js";
 
@@ -31,7 +31,7 @@ export interface CalibrateRequest {
   window?: Window;
   out?: string;
   dryRun?: boolean;
-  /** Write even a fit that has too few labels. */
+  /** Replace a calibration even with one that has too few labels. */
   force?: boolean;
 }
 
@@ -53,8 +53,13 @@ export async function calibrate(request: CalibrateRequest, host: Host): Promise<
   const saving = async (): Promise<Saving> => {
     if (request.dryRun) return skipped(file, cwd, "This was a dry run.");
     if (assessed.evidence.traces === 0) return skipped(file, cwd, "There is nothing to fit.");
-    const why = request.force ? undefined : tooFewToWrite(previous, next, assessed.fit);
-    return why ? skipped(file, cwd, why) : save(file, cwd, (to) => writeCalibration(to, next));
+    if (request.force || !wouldLose(previous, next, assessed.fit))
+      return save(file, cwd, (to) => writeCalibration(to, next));
+    return skipped(
+      file,
+      cwd,
+      "It holds a threshold that these few labels cannot replace. Use --force to replace it.",
+    );
   };
   const saved = await saving();
   const isProposed = saved.state === "written" || assessed.fit.accept.state !== "too_few";

@@ -21,20 +21,12 @@ export async function previousCalibration(file: string, force: boolean): Promise
 }
 
 /**
- * Why a fit is not worth writing, if it is not. Too few labels say nothing against the thresholds in force. An
- * overlap does, and a change of judge voids them: those replace the file.
+ * Whether the new fit would lose a threshold only for want of labels. One that is lost to an overlap is evidence
+ * against the old threshold, and so is a change of judge: those replace it.
  */
-export function tooFewToWrite(
-  previous: Calibration | undefined,
-  next: Calibration,
-  { accept, reject }: Fit,
-): string | undefined {
-  if (accept.state === "too_few") {
-    return "There are too few labels, so the thresholds in force stay. With --force, L2 would pass nothing.";
-  }
-  if (!previous || rescoredSince(previous.origin, next.origin).length > 0) return undefined;
-  const isRefuted = previous.accept !== null && accept.state === "overlap";
-  return previous.reject !== null && reject.state === "too_few" && !isRefuted
-    ? "It holds a `reject` that these few labels cannot replace. Use --force to replace it."
-    : undefined;
+export function wouldLose(previous: Calibration | undefined, next: Calibration, fitted: Fit): boolean {
+  if (!previous || rescoredSince(previous.origin, next.origin).length > 0) return false;
+  const lostTo = (state: Fit["accept"]["state"]): boolean =>
+    (["accept", "reject"] as const).some((side) => previous[side] !== null && fitted[side].state === state);
+  return lostTo("too_few") && !lostTo("overlap");
 }

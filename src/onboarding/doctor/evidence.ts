@@ -89,7 +89,7 @@ export async function checkLabels({ setup }: Patient): Promise<Diagnosis[]> {
     new Set(rated.map(({ trace_hash }) => trace_hash)),
     new Set(rated.map(({ case_id }) => case_id)),
   ];
-  const agree = "`tiergate agree .tiergate/run`";
+  const agree = "`tiergate agree`";
   const mend =
     traces.size >= FEWEST.items && ofCases.size >= FEWEST.cases
       ? `Run ${agree}.`
