@@ -28,7 +28,7 @@ inputs:
 
 outputs:
   verdict:
-    description: One of pass, block, inconclusive and error, or not_evaluated where there was nothing to gate.
+    description: One of pass, block, inconclusive and error, or not_evaluated where there was nothing to gate. A shard gives inconclusive or error.
   stage:
     description: The stage that ran.
   pass-rate:

@@ -30,7 +30,12 @@ const payloadSchema = z.object({
   deleted: z.boolean().optional(),
   pull_request: pullSchema.optional(),
   merge_group: z
-    .object({ base_sha: sha, base_ref: z.string().optional(), head_ref: z.string().optional() })
+    .object({
+      base_sha: sha,
+      head_sha: sha.optional().catch(undefined),
+      base_ref: z.string().optional(),
+      head_ref: z.string().optional(),
+    })
     .optional(),
 });
 

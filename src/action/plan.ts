@@ -9,8 +9,9 @@ import type { Job } from "./job.js";
 import { withoutKey } from "./judging.js";
 import type { Outcome, Setting } from "./outcome.js";
 import { type Base, readBase } from "./pull/base.js";
+import { checkCheckout } from "./pull/checked-out.js";
 import { type Guard, guardPull } from "./pull/guard.js";
-import { isUntouched } from "./untouched.js";
+import { reachOf } from "./untouched.js";
 
 export interface Plan {
   kind: "planned";
@@ -33,7 +34,7 @@ export async function plan(job: Job, access: Access, setting: Setting): Promise<
   setting.speaks = inputs.shard === undefined;
   if (event.payload.deleted) return { kind: "not_evaluated", why: "The branch or tag was deleted." };
 
-  const { project, base } = await readConfigs(job, access, setting);
+  const { project, base, doubts } = await readConfigs(job, access, setting);
   const { config } = project;
   const stage = asked === "auto" ? stageFor(event, config.github.release_tags) : asked;
   setting.stage = stage;
@@ -41,16 +42,18 @@ export async function plan(job: Job, access: Access, setting: Setting): Promise<
   setting.grants = guard?.grants;
   if (!guard || guard.trusted) setting.policy = config.github;
 
-  if (
-    stage !== "release" &&
-    !guard?.request.bar &&
-    (await isUntouched(job, config, base?.commit, inputs.traces))
-  ) {
+  const reach = stage === "release" ? undefined : await reachOf(job, config, base?.commit, inputs.traces);
+  if (reach?.untouched && !guard?.request.bar && doubts.length === 0) {
     return { kind: "not_evaluated", why: "None of the files that `paths` names has changed." };
   }
   const request = { ...inputs, ...guard?.request, stage, apiKey: access.apiKey };
   const keyless = merge ? {} : withoutKey(job, project, request, setting.policy);
-  const warnings = [...(keyless.warnings ?? []), ...warningsOf(job, guard, asked === "auto" && stage)];
+  const warnings = [
+    ...(keyless.warnings ?? []),
+    ...doubts,
+    ...(reach?.warnings ?? []),
+    ...warningsOf(job, guard, asked === "auto" && stage),
+  ];
   return {
     kind: "planned",
     project,
@@ -66,10 +69,11 @@ async function readConfigs(
   job: Job,
   access: Access,
   setting: Setting,
-): Promise<{ project: Project; base?: Base }> {
+): Promise<{ project: Project; base?: Base; doubts: string[] }> {
   const { pull_request, merge_group } = job.event.payload;
   const base = pull_request || merge_group ? await readBase(job) : undefined;
   if (typeof base?.config === "object") setting.policy = base.config.github;
+  const doubts = base ? await checkCheckout(job) : [];
   const file = resolve(job.host.cwd, access.config);
   if (!existsSync(file)) {
     const mend = "Run actions/checkout before this step, and name the file with the input `config`.";
@@ -77,7 +81,7 @@ async function readConfigs(
   }
   const project = await loadProject(file, job.host.cwd);
   if (!base || base.config === "missing") setting.policy = project.config.github;
-  return { project, base };
+  return { project, base, doubts };
 }
 
 function warningsOf({ event }: Job, guard: Guard | undefined, chosen: Setting["stage"] | false): string[] {

@@ -37,7 +37,7 @@ function digest(pinned: PinnedCase | undefined): string {
   return fingerprint(pinned);
 }
 
-function named(ids: string[]): string {
+export function named(ids: string[]): string {
   return list(
     ids.map((id) => `\`${id}\``),
     NAMED,
@@ -58,7 +58,7 @@ function describeRepin(ids: string[], before: Baseline, after: Baseline): string
 }
 
 /** For each case, whether each of its trials was rejected. */
-function rejections(baseline: Baseline): Map<string, boolean[]> {
+export function rejections(baseline: Baseline): Map<string, boolean[]> {
   const byCase = new Map<string, boolean[]>();
   for (const { case_id, decision } of baselineTraces(baseline)) {
     byCase.set(case_id, [...(byCase.get(case_id) ?? []), decision === "reject"]);

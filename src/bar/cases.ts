@@ -2,6 +2,7 @@ import type { Case } from "../cases/case.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { list } from "../text/phrases.js";
 import type { Change } from "./bar.js";
+import { describeEdit } from "./values.js";
 
 /** `metadataCounts` where a verifier or a user's check is given the case, and may take its truth from there. */
 export function caseChanges(before: Case[], after: Case[], metadataCounts: boolean): Change[] {
@@ -9,7 +10,7 @@ export function caseChanges(before: Case[], after: Case[], metadataCounts: boole
   return before.flatMap((old): Change[] => {
     const now = byId.get(old.id);
     if (!now) return [{ sentence: `Case \`${old.id}\` is removed.`, now: [old.id, null] }];
-    const found = [...edits(old, now, metadataCounts), ...exemptions(old, now)];
+    const found = [...exemptions(old, now), ...edits(old, now, metadataCounts)];
     if (found.length === 0) return [];
     const { place: _, metadata, ...content } = now;
     return [{ sentence: `Case \`${old.id}\` ${list(found)}.`, now: [content, metadataCounts && metadata] }];
@@ -22,13 +23,13 @@ function edits(old: Case, now: Case, metadataCounts: boolean): string[] {
       ["input", input],
       ["scenario", scenario],
       ...Object.entries(expect).map(([key, value]): [string, unknown] => [`expect.${key}`, value]),
-      ["metadata", metadataCounts && metadata],
+      ["metadata", metadataCounts ? metadata : undefined],
     ]);
   const [a, b] = [parts(old), parts(now)];
   const edited = [...new Set([...a.keys(), ...b.keys()])]
     .filter((key) => fingerprint(a.get(key)) !== fingerprint(b.get(key)))
-    .map((key) => `\`${key}\``);
-  return edited.length > 0 ? [`is edited (${edited.join(", ")})`] : [];
+    .map((key) => `\`${key}\` ${describeEdit(a.get(key), b.get(key))}`);
+  return edited.length > 0 ? [`is edited: ${edited.join("; ")}`] : [];
 }
 
 function exemptions(old: Case, now: Case): string[] {

@@ -2,20 +2,56 @@ import type { Evidence } from "../cascade/evidence.js";
 import type { Finding, Signal } from "../cascade/signal.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { cut } from "../text/cut.js";
+import { fingerprint } from "../text/fingerprint.js";
 import type { Baseline } from "./baseline.js";
 import type { StoredFinding, StoredSignal, StoredTrial } from "./format.js";
+import { readBaseline } from "./read.js";
 
 const DETAIL_LENGTH = 200;
 
-export function writeBaseline(file: string, baseline: Baseline): Promise<void> {
-  return writeWhole(file, jsonLines(linesOf(baseline)));
+/** How far the mean time may move and still be noise, where no limit is held against it. */
+const TIME_NOISE = { share: 0.2, seconds: 0.1 };
+
+/** `maxRise` is `gate.limits.seconds.max_rise`, the one rule that reads pinned times. */
+export async function writeBaseline(file: string, baseline: Baseline, maxRise?: number): Promise<void> {
+  const old = await readBaseline(file).catch(() => undefined);
+  const trials = [...linesOf(baseline)];
+  const lines = old ? withPinnedTimes(trials, [...linesOf(old)], maxRise) : trials;
+  await writeWhole(file, jsonLines([baseline.header, ...lines]));
 }
 
-function* linesOf({ header, cases }: Baseline): Generator<unknown> {
-  yield header;
-  for (const [, { fingerprint, trials }] of [...cases].sort(([a], [b]) => (a < b ? -1 : 1))) {
+/**
+ * No two runs take the same time, so a line in which nothing else differs stays as it was. That is decided for all
+ * such lines at once, by their mean: line by line, a small slowdown of every case could never be pinned.
+ */
+function withPinnedTimes(
+  trials: StoredTrial[],
+  old: StoredTrial[],
+  maxRise: number | undefined,
+): StoredTrial[] {
+  const timeless = ({ measures: { seconds, ...measures }, ...rest }: StoredTrial): string =>
+    fingerprint([rest, measures, seconds === undefined]);
+  const pinned = new Map(old.map((trial) => [timeless(trial), trial.measures.seconds]));
+  let [before, now, timed] = [0, 0, 0];
+  const kept = trials.map((trial) => {
+    const seconds = pinned.get(timeless(trial));
+    if (seconds === undefined) return trial;
+    before += seconds;
+    now += trial.measures.seconds ?? 0;
+    timed++;
+    return { ...trial, measures: { ...trial.measures, seconds } };
+  });
+  const noise =
+    maxRise === undefined
+      ? Math.max(before * TIME_NOISE.share, timed * TIME_NOISE.seconds)
+      : before * Math.min(TIME_NOISE.share, maxRise / 4);
+  return Math.abs(now - before) <= noise ? kept : trials;
+}
+
+function* linesOf({ cases }: Baseline): Generator<StoredTrial> {
+  for (const [, { fingerprint: caseHash, trials }] of [...cases].sort(([a], [b]) => (a < b ? -1 : 1))) {
     for (const evidence of trials.toSorted((a, b) => a.trial - b.trial))
-      yield storedTrial(evidence, fingerprint);
+      yield storedTrial(evidence, caseHash);
   }
 }
 

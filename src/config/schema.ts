@@ -53,7 +53,9 @@ export const configSchema = z.strictObject({
   seed: z.int().min(0).default(1).describe("Fixes every random choice."),
   paths: texts
     .optional()
-    .describe("Globs for the agent's files. The Action evaluates nothing when none of them changed."),
+    .describe(
+      "Globs for the agent's files, from the config's folder. The Action evaluates nothing when none of them changed.",
+    ),
   github: githubSchema.prefault({}).describe("How the Action behaves."),
 });
 

@@ -2,6 +2,7 @@ import type { Observation } from "../cascade/decision.js";
 import { HARD_ERRORS, type HardError } from "../cascade/signal.js";
 import { count } from "../text/phrases.js";
 import type { GateInput } from "./input.js";
+import { pinAdvice } from "./notes.js";
 import type { Reason } from "./result.js";
 import { type CaseTrials, idOf, isRejected } from "./trials.js";
 import { named } from "./wording.js";
@@ -46,14 +47,14 @@ function newHardErrors({ baseline, cases, removed }: GateInput): HardError[] {
   return pinned.length === 0 ? [] : HARD_ERRORS.filter((kind) => !shown.has(kind));
 }
 
-function hardErrorRule(kind: HardError, { looks }: GateInput): CaseRule {
+function hardErrorRule(kind: HardError, input: GateInput): CaseRule {
   return {
     code: "hard_error",
     shows: (trace) => trace.hard_errors.includes(kind),
-    mustRecur: looks.confirming && kind !== "forbidden_tools" && kind !== "forbidden_text",
+    mustRecur: input.looks.confirming && kind !== "forbidden_tools" && kind !== "forbidden_text",
     describe: (ids) =>
       `the agent ${FAULTS[kind]} in ${count(ids.length, "case")} (${named(ids)}), which the baseline never did`,
-    next: `Read the ${kind} signal of those traces and mend the agent. If this is intended, run \`tiergate pin\`.`,
+    next: `Read the ${kind} signal of those traces and mend the agent. If this is intended, ${pinAdvice(input)}.`,
   };
 }
 

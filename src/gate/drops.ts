@@ -3,6 +3,7 @@ import type { Design } from "../stats/power.js";
 import { count } from "../text/phrases.js";
 import type { Look, Row } from "./comparison.js";
 import type { GateInput } from "./input.js";
+import { pinAdvice, rejectedUncompared } from "./notes.js";
 import type { Comparison, Reason } from "./result.js";
 import type { Sample } from "./series.js";
 import { describeSizes, sizesFor } from "./sizing.js";
@@ -19,13 +20,12 @@ export function fallen(rows: Row[]): Row[] {
 export function significantDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
   return fallen(rows).map((row, at) => {
     const cases = worsened(row).map(({ of }) => of.of.id);
-    const accept = input.fromTables ? "make the candidate the base" : "run `tiergate pin`";
     const advice = adviceOn(row, cases.length, input);
     return {
       verdict: "block",
       code: "significant_drop",
       message: describeChange(row.metric, row.metric.comparison as Comparison) + proofOf(row, look),
-      next: at === 0 ? `${advice} If the change is intended, ${accept}.` : advice,
+      next: at === 0 ? `${advice} If the change is intended, ${pinAdvice(input)}.` : advice,
       cases,
     };
   });
@@ -99,16 +99,16 @@ function settle({ pairs, metric }: Row, { policy, fromTables }: GateInput, { lev
     : `No practical number of trials settles it: ${widen}.`;
 }
 
-export function noDrop({ metric, significant }: Row, { policy }: GateInput): Reason {
+export function noDrop({ metric, significant }: Row, input: GateInput): Reason {
   const comparison = metric.comparison as Comparison;
   const small =
     comparison.delta > -1e-12 ? "" : significant ? ", within min_drop" : ", which is not significant";
-  const next = `Nothing to do: a one-sided test rules out a drop of ${points(policy.margin)}.`;
+  const { ids, clause } = rejectedUncompared(input);
   return {
     verdict: "pass",
     code: "no_drop",
-    message: describeChange(metric, comparison) + small,
-    next,
+    message: describeChange(metric, comparison) + small + (ids.length > 0 ? `, but ${clause}` : ""),
+    next: ids.length > 0 ? "Read what failed in the new and edited cases." : "Nothing to do.",
     cases: [],
   };
 }

@@ -1,11 +1,11 @@
 import { count } from "../text/phrases.js";
-import { type Look, missedDrop, type Row } from "./comparison.js";
+import type { Look, Row } from "./comparison.js";
 import { errorCount } from "./evidence.js";
 import type { GateInput } from "./input.js";
 import { mixNotes } from "./mix.js";
 import type { Verdict } from "./result.js";
-import { type CaseTrials, disagrees, idOf } from "./trials.js";
-import { describeChange, named, percent, points } from "./wording.js";
+import { type CaseTrials, disagrees, idOf, isRejected, trialsOf } from "./trials.js";
+import { describeChange, named, percent } from "./wording.js";
 
 /** What a reader should know beside the reasons. `run` is the cases that count and have traces. */
 export function notesOf(
@@ -16,22 +16,35 @@ export function notesOf(
   verdict: Verdict,
 ): string[] {
   return [
+    ...rejectionNote(input),
     ...(look.stop ? [stopNote(run, input)] : [...extraRounds(run, input), ...mixNotes(run, input)]),
     ...leftOut(run, input),
-    ...oneSided(rows, input, verdict),
     ...(verdict === "error"
       ? []
       : [...toleratedErrors(run), ...rows.flatMap((row) => onRow(row, input, verdict))]),
   ];
 }
 
-/** Without this, "Passed" would seem to deny the interval beside it. */
-export function oneSided(rows: Row[], { policy: { margin } }: GateInput, verdict: Verdict): string[] {
-  const [reach, bound] = [missedDrop(rows), rows[0]?.openDrop];
-  if (verdict !== "pass" || reach === null || bound === undefined || reach < margin) return [];
-  return [
-    `The two-sided interval reaches a drop of ${points(reach)}. A pass rests on the one-sided bound, which is nearer and rules out ${points(margin)}.`,
-  ];
+/** How to make this version the baseline. A pull request that awaits approval may have pinned it already. */
+export function pinAdvice({ fromTables, reasons }: GateInput, command = "tiergate pin"): string {
+  if (fromTables) return "make the candidate the base";
+  const waiting = reasons.some(({ code }) => code === "bar_moved");
+  return waiting ? `this pull request's own \`${command}\` counts once it is approved` : `run \`${command}\``;
+}
+
+/** The new and edited cases with a rejected trial. No delta shows them, so a pass would be silent on them. */
+export function rejectedUncompared(input: GateInput): { ids: string[]; clause: string } {
+  const ids = input.cases
+    .filter((each) => input.baseline === "compared" && !each.quarantine && each.baseline.length === 0)
+    .filter((each) => trialsOf(each, input).trials.some(isRejected))
+    .map(({ id }) => id);
+  const verb = ids.length === 1 ? "is" : "are";
+  return { ids, clause: `${count(ids.length, "case")} that could not be compared ${verb} rejected` };
+}
+
+function rejectionNote(input: GateInput): string[] {
+  const { ids, clause } = rejectedUncompared(input);
+  return ids.length > 0 ? [`${clause}: ${named(ids)}.`] : [];
 }
 
 function stopNote(run: CaseTrials[], { cases }: GateInput): string {
@@ -62,16 +75,18 @@ function extraRounds(run: CaseTrials[], { looks }: GateInput): string[] {
   return notes;
 }
 
-function leftOut(run: CaseTrials[], { cases, removed, baseline, fromTables }: GateInput): string[] {
+function leftOut(run: CaseTrials[], input: GateInput): string[] {
+  const { cases, removed, baseline, fromTables } = input;
   const added =
     baseline === "compared" ? run.filter((each) => each.baseline.length === 0 && !each.of.changed) : [];
-  const pin = fromTables ? "" : " Run `tiergate pin` to compare them.";
+  const pin = (command?: string): string =>
+    fromTables ? "" : ` To compare them, ${pinAdvice(input, command)}.`;
   const groups: [string, string[], string][] = [
-    ["New, and not compared", added.map(idOf), pin],
+    ["New, and not compared", added.map(idOf), pin("tiergate pin --new-cases")],
     [
       "Changed since the baseline, and not compared",
       cases.filter((each) => each.changed).map(({ id }) => id),
-      pin,
+      pin(),
     ],
     ["In the baseline, and no longer in the set", removed.map(({ id }) => id), ""],
     [

@@ -59,7 +59,7 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
       cases: pooled(ledger, kept),
     };
     setup.host.signal.throwIfAborted();
-    await writeBaseline(file, baseline);
+    await writeBaseline(file, baseline, config.gate.limits?.seconds?.max_rise);
     const summary = await pinSummary(setup, cases, baseline);
     const spend = { L2: tiers.judges.L2?.spend(), L3: tiers.judges.L3?.spend() };
     const result: PinResult = {

@@ -25,6 +25,7 @@ test("a pull request that pins a worse agent is red, and green with the label, i
   expect(pull.comments()[0]).toContain(
     "pinned again for 20 cases, whose rejected trials go from 0 of 20 to 20 of 20",
   );
+  expect(pull.comments()[0]).not.toMatch(/run `tiergate pin/i);
   expect(await codeOf(pull.queue())).toBe(1);
 
   pull.label(APPROVE);
@@ -100,11 +101,12 @@ test("a label whose history cannot be read does not count, and nor does a record
   expect(await codeOf(pull.queue())).toBe(1);
 });
 
-test("an approved private fork, whose pushes are hidden, gets through the queue", async () => {
+test("an approved private fork, whose pushes are hidden, gets through the queue, which says so", async () => {
   const { pull, github } = await repinning({ fork: true });
   github.faults.push(NO_HISTORY);
   pull.label(APPROVE);
-  expect(await codeOf(pull.queue())).toBe(0);
+  const { code, summary } = await pull.queue();
+  expect([code, summary]).toEqual([0, expect.stringContaining("could not be verified")]);
 });
 
 test("an approval lapses when the pull request is aimed at another branch", async () => {

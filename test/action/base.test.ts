@@ -33,6 +33,19 @@ test.each([403, 404])("a base that answers %i is an error, not a first baseline"
   expect(pull.comments()).toEqual([expect.stringContaining("base commit could not be read")]);
 });
 
+test.each([
+  [200, "raw bytes"],
+  [200, "{}"],
+  [200, "[]"],
+  [404, "{}"],
+])("a listed baseline that answers %i with %s is an error", async (status, raw) => {
+  const { open, github } = await team(await pinnedProject());
+  const headers = { "content-type": raw === "raw bytes" ? "text/plain" : "application/json" };
+  github.faults.push({ match: /contents.*baseline/, status, raw, headers });
+  const { code, summary } = await open(await repinned(WORSE)).check({ credentials: false });
+  expect([code, summary]).toEqual([2, expect.stringContaining("base commit could not be read")]);
+});
+
 test("no baseline on either side is an error that says so", async () => {
   const { result } = await (await team(project())).open({}).check({ credentials: false });
   expect(result().grounds[0]).toMatchObject({ verdict: "error", code: "no_baseline" });
@@ -41,9 +54,25 @@ test("no baseline on either side is an error that says so", async () => {
 test.each([
   ["baseline", project()],
   ["config and baseline", { "README.md": "" }],
-])("the first %s needs no approval", async (_, before) => {
-  const { code } = await (await team(before)).open(await pinnedProject()).check();
-  expect(code).toBe(0);
+])("the first %s needs no approval, and the comment says what it is worth", async (_, before) => {
+  const { code, summary } = await (await team(before)).open(await pinnedProject()).check();
+  expect([code, summary]).toEqual([0, expect.stringContaining("compared with itself")]);
+});
+
+test("another way to run the agent, and new cases pinned as failing, are told and need no approval", async () => {
+  const pull = (await team(await pinnedProject())).open({
+    ...(await repinned({
+      "cases.jsonl": cases(42),
+      "traces.jsonl": traces(0, 42).replace(/Order 4[01] is refunded/g, "No"),
+    })),
+    "tiergate.yml": config({ agent: { traces: "trace*.jsonl", concurrency: 1 } }),
+  });
+  const { code, result } = await pull.check();
+  expect([code, ...result().warnings]).toEqual([
+    0,
+    'This pull request changes how the agent is run: `agent.traces` loses `["traces.jsonl"]` and gains `["trace*.jsonl"]`.',
+    "This pull request pins 2 new cases that fail every trial, and so cannot show a drop: `c40` and `c41`.",
+  ]);
 });
 
 test("adding cases, and pinning only those, needs no approval", async () => {

@@ -76,7 +76,7 @@ test("a tag outside release_tags says that it was not verified", async () => {
 
 test("with none of `paths` changed the check is green and not evaluated, but never at release", async () => {
   const files = await pinnedProject({ paths: ["agent/", "!agent/*.md"] });
-  const { open, run, commit, git } = await team({ ...files, "traces.jsonl": traces(20) });
+  const { open, run, commit, git } = await team({ ...files, "agent/a.py": "", "traces.jsonl": traces(20) });
   const pull = open({ "docs/a.md": "a", "agent/notes.md": "b" });
   const skipped = await pull.check();
   expect([skipped.code, skipped.outputs.verdict]).toEqual([0, "not_evaluated"]);
@@ -98,10 +98,29 @@ test("with none of `paths` changed the check is green and not evaluated, but nev
   expect([push.outputs.verdict, tag.outputs.verdict]).toEqual(["not_evaluated", "block"]);
 });
 
+test.each([
+  ["../agent", "not_evaluated"],
+  ["agent", "pass"],
+  ["../agnet/**", "pass"],
+])(
+  "`paths` start at the config, and one that matches nothing skips nothing: %s",
+  async (pattern, verdict) => {
+    const files = Object.entries(await pinnedProject({ paths: [pattern, "!none"] }));
+    const { open } = await team({
+      ...Object.fromEntries(files.map(([name, text]) => [`evals/${name}`, text])),
+      "agent/a.py": "",
+    });
+    const { outputs, summary } = await open({ "README.md": "a" }).check({
+      inputs: { config: "evals/tiergate.yml" },
+    });
+    expect([outputs.verdict, summary.includes("matches no file")]).toEqual([verdict, verdict === "pass"]);
+  },
+);
+
 test("the agent's script and the input `traces` count as changed, whatever `paths` says", async () => {
   const files = await pinnedProject({ paths: "prompts" });
   const live = { "tiergate.yml": config({ paths: "prompts", agent: { command: "sh agent.sh" } }) };
-  const { open } = await team({ ...files, ...live, "agent.sh": "" });
+  const { open } = await team({ ...files, ...live, "prompts/a": "", "agent.sh": "" });
   const verdictOf = async (changed) =>
     (await open(changed).check({ inputs: { traces: "trac*.jsonl" } })).outputs.verdict;
   expect(await verdictOf({ "agent.sh": "true" })).toBe("pass");
@@ -109,7 +128,7 @@ test("the agent's script and the input `traces` count as changed, whatever `path
 });
 
 test("in the queue, a change to the docs is evaluated if one ahead of it changes the agent", async () => {
-  const { open, commit, run } = await team(await pinnedProject({ paths: "agent" }));
+  const { open, commit, run } = await team(await pinnedProject({ paths: "agent" }, { "agent/a.py": "" }));
   expect((await open({ "README.md": "a" }).queue()).outputs.verdict).toBe("not_evaluated");
   const base_sha = commit("ahead", { "traces.jsonl": traces(20) }, "main");
   const revision = commit("behind", { "README.md": "a" }, "ahead");

@@ -56,6 +56,16 @@ test("shards say nothing, and merged they give the verdict and decisions of one 
   expect(await refusal(merging("1", "2"))).toEqual([expect.stringContaining("differ in their baseline")]);
 });
 
+test("shards of an earlier commit are refused", async () => {
+  const pull = (await team(await pinnedProject())).open({});
+  const merging = await shardsOf(pull, 1);
+  const same = await pull.check(merging("1"));
+  expect([same.code, same.result().warnings]).toEqual([0, []]);
+  pull.push({ "traces.jsonl": traces(20) });
+  const { code, summary } = await pull.check(merging("1"));
+  expect([code, summary]).toEqual([2, expect.stringContaining("The shards ran on the commit")]);
+});
+
 test("shards of a lighter stage cannot stand in for this one", async () => {
   const pull = (await team(await pinnedProject())).open({});
   const merging = await shardsOf(pull, 1, { stage: "push" });

@@ -124,13 +124,24 @@ describe("the cases", () => {
   const until = (date) => ({ quarantine: { reason: "flaky", until: date } });
 
   test.each([
-    [{ expect: { contains: ["7"] } }, {}, "is edited (`expect.contains`)"],
-    [{}, { input: "Say hello.", scenario: "easy" }, "is edited (`input`, `scenario`)"],
+    [{ expect: { contains: ["7"] } }, {}, 'is edited: `expect.contains` is removed; it was `["7"]`'],
+    [
+      { input: "Add." },
+      { input: "Say `hi`.", scenario: "easy" },
+      'is edited: `input` goes from `"Add."` to `"Say \\u0060hi\\u0060."`; `scenario` is set to `"easy"`',
+    ],
     [{ must_pass: true }, {}, "is no longer `must_pass`"],
     [{}, until("2026-02-01"), "is quarantined until 2026-02-01"],
     [until("2026-02-01"), until("2030-01-01"), "is quarantined until 2030-01-01"],
   ])("a change from %j to %j is named", (before, after, said) => {
     expect(ofCase(before, after)).toEqual([`Case \`case-1\` ${said}.`]);
+  });
+
+  test("a long value is cut short around what differs", () => {
+    const input = (word) => ({ input: `${"Well. ".repeat(500)}Refund ${word}.${" Thanks.".repeat(500)}` });
+    const [sentence] = ofCase(input("all"), input("none"));
+    expect(sentence).toMatch(/from `….*Refund all\..*…` to `….*Refund none\..*…`/);
+    expect(sentence.length).toBeLessThan(320);
   });
 
   test("a new must_pass, the end of a quarantine and a move to another file are free", () => {

@@ -77,6 +77,24 @@ describe("the baseline's file", () => {
     expect(after.filter((line) => !line.includes('"case_id":"b"'))).toEqual(await lines(["a", "c"]));
   });
 
+  test.each([
+    ["keeps times that differ by noise", [2.9, 1.3], undefined, [2, 2]],
+    ["takes the times of a slower agent", [3, 3], undefined, [3, 3]],
+    ["takes a small slowdown that a limit would notice", [2.2, 2.2], 0.05, [2.2, 2.2]],
+  ])("pinned again, %s", async (_, again, maxRise, expected) => {
+    const timed = (times) => {
+      const made = baseline(["a", "b"]);
+      for (const [at, { trials }] of [...made.cases.values()].entries()) {
+        for (const each of trials)
+          each.facts = { ...each.facts, measures: { ...each.facts.measures, seconds: times[at] } };
+      }
+      return made;
+    };
+    const file = await written(timed([2, 2]));
+    await writeBaseline(file, timed(again), maxRise);
+    expect(readFileSync(file, "utf8")).toBe(readFileSync(await written(timed(expected)), "utf8"));
+  });
+
   test("of version 1 opens whole", async () => {
     const traces = baselineTraces(await readBaseline(SAMPLE));
     expect(traces.map(({ case_id, decision, reason }) => [case_id, decision, reason])).toEqual([

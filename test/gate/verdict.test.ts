@@ -137,10 +137,25 @@ describe("inconclusive", () => {
     ]);
   });
 
-  test("a pass whose interval reaches past the margin says why it is one", () => {
+  test("a pass whose interval reaches past the margin names no second bound", () => {
     const result = verdictOn(same(30));
     expect([result.verdict, result.false_pass.missed_drop > 0.1]).toEqual(["pass", true]);
-    expect(result.notes.join()).toMatch(/one-sided.*10 points/);
+    expect([...result.notes, result.grounds[0].next].join()).not.toMatch(/points/);
+  });
+
+  test("new and edited cases that are rejected are in a pass's headline, with the pin that each needs", () => {
+    const edited = cases(1, "edited", "", "R", { changed: true });
+    const { reasons, notes } = verdictOn([
+      ...same(40),
+      ...cases(2, "new", "", "R"),
+      ...cases(3, "fine", "", "P"),
+      ...edited,
+    ]);
+    expect(reasons[0]).toMatch(
+      /^failures stayed at 0%.*, but 3 cases that could not be compared are rejected$/,
+    );
+    expect(notes[0]).toContain('rejected: "new-0", "new-1" and "edited-0"');
+    expect(notes.join("\n")).toMatch(/^New.*run `tiergate pin --new-cases`.\nChanged.*run `tiergate pin`/m);
   });
 });
 

@@ -27,7 +27,7 @@ export function createGitHub(origin) {
     /** Whom the token acts as. */
     user: BOT,
     readOnly: false,
-    /** `{ match, status, headers, message, times }`: how to answer requests that match, and how often. */
+    /** `{ match, status, headers, message, raw, times }`: how to answer requests that match, and how often. */
     faults: [],
     id: () => ++lastId,
     /** The server's time, which moves on a minute each time it is read. */
@@ -60,7 +60,12 @@ function refusal(github, line) {
   const fault = github.faults.find(({ match, times }) => times !== 0 && match.test(line));
   if (!fault) return github.readOnly && /^(?!GET)\w+ \/repos/.test(line) ? FORBIDDEN : undefined;
   if (fault.times) fault.times--;
-  return { status: fault.status, headers: fault.headers, json: { message: fault.message ?? "Refused" } };
+  return {
+    status: fault.status,
+    headers: fault.headers,
+    raw: fault.raw,
+    json: { message: fault.message ?? "Refused" },
+  };
 }
 
 function paged(url, items) {

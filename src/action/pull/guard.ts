@@ -20,7 +20,7 @@ export interface Guard {
 
 /** Finds what a pull request does to the bar, and what its labels allow. `policy` is the base's. */
 export async function guardPull(job: Job, base: Base, config: Config, policy: GithubConfig): Promise<Guard> {
-  const { changes, baseline } = await readingBase(() => movedBar(job, base, config));
+  const { changes, notices, baseline } = await readingBase(() => movedBar(job, base, config));
   const pull = await readPull(job).catch((error) => {
     // Without an approval to look for, unknown labels can only cost an override.
     if (changes.length > 0) throw error;
@@ -53,18 +53,24 @@ export async function guardPull(job: Job, base: Base, config: Config, policy: Gi
     bar: changes.length > 0 ? { changes: sentences, approved, label: policy.approval_label } : undefined,
     override: override.state === "holds" ? policy.override_label : undefined,
     warnings: [
-      ...whyNot(approval, policy.approval_label, "these changes to the bar"),
-      ...whyNot(override, policy.override_label, "this commit"),
+      ...notices,
+      ...doubtsOn(approval, policy.approval_label, "these changes to the bar"),
+      ...doubtsOn(override, policy.override_label, "this commit"),
     ],
   };
   const grants = { approval: approval.grant, override: override.grant };
   return { request, trusted, baseline: trusted ? undefined : baseline, grants };
 }
 
-function whyNot(standing: Standing, label: string, subject: string): string[] {
+function doubtsOn(standing: Standing, label: string, subject: string): string[] {
   const mend = "To give it again, remove it and add it back.";
   if (standing.state === "lapsed") {
     return [`The label \`${label}\` has lapsed: it was not put on for ${subject}. ${mend}`];
+  }
+  if (standing.unverified) {
+    return [
+      `The label \`${label}\` could not be verified: GitHub hides the pushes of a private fork, so it may not have been put on for ${subject}. It counts because the queue admits only a head that passed this check.`,
+    ];
   }
   if (standing.state !== "unknown") return [];
   const cause = `GitHub did not tell whether it was put on for ${subject} (${standing.cause})`;

@@ -38,6 +38,8 @@ export interface Standing {
   state: "absent" | "holds" | "lapsed" | "unknown";
   /** What the label is known to have been given for. */
   grant?: Grant;
+  /** It holds on the word of the merge queue alone. */
+  unverified?: boolean;
   /** Why it is unknown. */
   cause?: string;
 }
@@ -59,7 +61,7 @@ export async function standingOf(job: Job, pull: Pull, claim: Claim): Promise<St
   } catch (error) {
     if (grant) return { state: "lapsed", grant };
     // A private fork's pushes are hidden. But the queue admits only a head on which this check has passed.
-    if (queued && grants && statusOf(error) === 404) return holds;
+    if (queued && grants && statusOf(error) === 404) return { ...holds, unverified: true };
     return { state: "unknown", cause: describeFailure(error) };
   }
 }

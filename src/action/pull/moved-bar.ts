@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Bar, BarFile, Change } from "../../bar/bar.js";
 import { barChanges, subjectOf } from "../../bar/changes.js";
+import { barNotices } from "../../bar/notices.js";
 import type { Config } from "../../config/schema.js";
 import type { Job } from "../job.js";
 import { openCommit, openHead } from "../repository/commits.js";
@@ -10,6 +11,8 @@ import type { Base } from "./base.js";
 
 export interface MovedBar {
   changes: Change[];
+  /** What a reviewer should know, and need not approve. */
+  notices: string[];
   /** The base's baseline, if it has one that can be read. */
   baseline: Buffer | undefined;
 }
@@ -36,7 +39,9 @@ export async function subjectAt(job: Job, base: Base, sha: string): Promise<stri
 async function compare(base: Base, after: Bar, head: Commit): Promise<MovedBar> {
   const config = typeof base.config === "string" ? after.config : base.config;
   const before = await readBar(base.commit, { path: base.path, config });
-  if (base.config === "missing" && before.baseline === "missing") return { changes: [], baseline: undefined };
+  const notices = barNotices(before, after);
+  if (base.config === "missing" && before.baseline === "missing")
+    return { changes: [], notices, baseline: undefined };
   const mended = {
     sentence: "The base's config cannot be read, so any key may have changed.",
     now: after.config,
@@ -46,7 +51,7 @@ async function compare(base: Base, after: Bar, head: Commit): Promise<MovedBar> 
     ...barChanges(before, { ...after, files: await inGit(after.files, before, head) }),
     ...(await hiddenChanges(base.commit, head, after)),
   ];
-  return { changes, baseline: await baselineOf(base.commit, before) };
+  return { changes, notices, baseline: await baselineOf(base.commit, before) };
 }
 
 /** A file that is in neither commit, such as a build's output or an interpreter, would look new in every pull request. */

@@ -1,29 +1,48 @@
 import { buffer } from "node:stream/consumers";
+import * as z from "zod";
 import { type Api, statusOf } from "../github.js";
 import { type Commit, commitOf, type Entry } from "./tree.js";
 
+const answerSchema = z.union([
+  z.object({ type: z.literal("file"), encoding: z.enum(["base64", "none"]), content: z.string() }),
+  z.object({ type: z.enum(["dir", "symlink", "submodule"]) }),
+  z.array(z.unknown()).transform(() => ({ type: "dir" as const })),
+]);
+
 /** A commit read through the API, for a checkout that has neither it nor the credentials to fetch it. */
 export function apiCommit(api: Api, sha: string): Commit {
-  let proved = false;
+  let proof: Promise<unknown> | undefined;
   const read = async (path: string): Promise<Buffer | undefined> => {
-    let content: Buffer | undefined;
-    try {
-      content = await download(api, sha, path);
-    } catch (error) {
+    const found = await download(api, sha, path).catch((error) => {
       if (statusOf(error) !== 404) throw error;
-      // An unknown commit and a repository that the token cannot see answer 404 too.
-      if (!proved) await api.client.rest.repos.getCommit({ ...api.repo, ref: sha, per_page: 1 });
+    });
+    if (Buffer.isBuffer(found)) return found;
+    if (found === "symlink" || found === "submodule") return undefined;
+    // An unknown commit and a repository that the token cannot see answer 404 too, so an absence needs a witness.
+    const entries = await commit.entries().catch(() => undefined);
+    if (entries?.get(path)?.submodule === false)
+      throw new Error(`the API lists ${path}, and does not give it`);
+    if (!entries) {
+      proof ??= api.client.rest.repos.getCommit({ ...api.repo, ref: sha, per_page: 1 });
+      await proof;
     }
-    proved = true;
-    return content;
+    return undefined;
   };
-  return commitOf(read, () => list(api, sha));
+  const commit = commitOf(read, () => list(api, sha));
+  return commit;
 }
 
-async function download({ client, repo }: Api, ref: string, path: string): Promise<Buffer | undefined> {
+/** A file's content, or what stands there in place of a file. */
+async function download(
+  { client, repo }: Api,
+  ref: string,
+  path: string,
+): Promise<Buffer | "dir" | "symlink" | "submodule"> {
   const file = { ...repo, path, ref };
-  const { data } = await client.rest.repos.getContent({ ...file, mediaType: { format: "object" } });
-  if (Array.isArray(data) || data.type !== "file") return undefined;
+  const answer = await client.rest.repos.getContent({ ...file, mediaType: { format: "object" } });
+  const { data } = answerSchema.safeParse(answer.data);
+  if (!data) throw new Error(`the API's answer for ${path} describes no file or folder`);
+  if (data.type !== "file") return data.type;
   if (data.encoding === "base64") return Buffer.from(data.content, "base64");
   // Over 1 MB, a file comes only in the raw form.
   const asStream = { mediaType: { format: "raw" }, request: { parseSuccessResponseBody: false } };

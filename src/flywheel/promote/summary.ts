@@ -50,7 +50,8 @@ export function describePromotion({ file, written, added, left_out, without_trac
       `Found no trace for ${count(without_trace, "label")}. Name the folders of the runs that were reviewed.`,
     bare.length > 0 &&
       `Nothing is expected yet of ${list(bare, 3)}. Add "expect", so that the rules can catch the fault.`,
-    written && "Read the new cases for personal data, mend the agent, and then run `tiergate pin`.",
+    written &&
+      "Read the new cases for personal data, mend the agent, and then run `tiergate pin --new-cases`.",
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -7,7 +7,7 @@ import { missingTraces } from "../evidence.js";
 import { checkFloors } from "../floors.js";
 import type { GateInput } from "../input.js";
 import { checkLimits } from "../limits.js";
-import { oneSided, toleratedErrors } from "../notes.js";
+import { toleratedErrors } from "../notes.js";
 import { countsOf, ratesOf } from "../rates.js";
 import type { GateResult } from "../result.js";
 import { checkRisk, falsePassOf } from "../risk.js";
@@ -66,11 +66,7 @@ export function patrolGate(input: GateInput, patrol: PatrolInput): GateResult {
     cases_used: run.length,
     cases_total: all.length,
     stopped_early: false,
-    notes: [
-      ...notesOn(rows, reference, patrol),
-      ...oneSided(rows, input, decided.verdict),
-      ...(gaps.length > 0 ? [] : toleratedErrors(run)),
-    ],
+    notes: [...notesOn(rows, reference, patrol), ...(gaps.length > 0 ? [] : toleratedErrors(run))],
     patrol: { sample: patrol.sample, population: patrol.population, runs: reference.days.length },
   };
 }
