@@ -92,6 +92,10 @@ export interface Observation extends Partial<PathFacts> {
 	error?: string;
 	/** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
 	dimensions: Record<string, number>;
+	/** The dimensions whose quote is not in the trace. Their ratings are shown, and the gate leaves them out. */
+	unproven?: string[];
+	/** Why a judge could not settle a trace that stayed deferred, or was rejected for want of a further tier. */
+	doubt?: Doubt;
 	hard_errors: HardError[];
 	/** What the tiers before L3 made of the trace, and the deepest of them that ran. */
 	early?: {
