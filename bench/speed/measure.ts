@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -20,6 +20,8 @@ export interface Job {
 /** The wall time and peak memory of a whole process, by GNU time. */
 export async function measure({ cwd, line, code = 0, env }: Job): Promise<Cost> {
   const report = join(cwd, "time.txt");
+  // Otherwise a job pays for writing out the files of the one before it.
+  execFileSync("sync");
   const started = performance.now();
   const options = { cwd, env: { ...process.env, ...env }, stdio: "ignore" } as const;
   const [exit] = await once(spawn("time", ["-f", "%M", "-o", report, ...line], options), "exit");
