@@ -9,10 +9,11 @@ import { holds } from "./targets.js";
 
 const TRACES = 100_000;
 const MOST_SECONDS = 5;
+const junitOf = (run: RunRecord): string => [...renderJunit(run)].join("");
 const RENDERERS = [
   { name: "comment.md", render: renderComment, limit: 60_000 },
   { name: "report.html", render: pageOf, limit: 10_000_000 },
-  { name: "junit.xml", render: renderJunit, limit: Number.POSITIVE_INFINITY },
+  { name: "junit.xml", render: junitOf, limit: Number.POSITIVE_INFINITY },
 ];
 
 /** Every trace is rejected with a quote. `textOf` gives the names of scenarios and tools, and what was said. */
