@@ -1,5 +1,6 @@
 // Makes the pictures in docs/images from a real run: the example's second version, with the stand-in judge.
 // Usage: npx tsx scripts/render-images.ts [FOLDER]   (a FOLDER keeps the run)
+// The comment's icons need an emoji font, such as fonts-noto-color-emoji.
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
