@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.js";
 import type { Job } from "../job.js";
-import { type Git, headOf } from "../repository/git.js";
+import { type Git, headOf, isShallow } from "../repository/git.js";
 
 const MEND = "Take `ref` off actions/checkout, so that it checks out the commit of the event.";
 
@@ -48,7 +48,7 @@ async function holdsByGit(git: Git, head: string): Promise<boolean | undefined> 
   for (const tip of ["HEAD", "MERGE_HEAD"]) {
     if (await succeeds(git, "merge-base", "--is-ancestor", head, tip)) return true;
   }
-  return String(await git(["rev-parse", "--is-shallow-repository"])).trim() === "false" ? false : undefined;
+  return (await isShallow(git)) ? undefined : false;
 }
 
 async function holdsByApi({ api }: Job, sha: string, head: string): Promise<boolean | undefined> {

@@ -29,6 +29,10 @@ export async function headOf(git: Git): Promise<{ sha: string; parents: string[]
   return { sha, parents: header.match(/(?<=^parent )\w+$/gm) ?? [] };
 }
 
+export async function isShallow(git: Git): Promise<boolean> {
+  return String(await git(["rev-parse", "--is-shallow-repository"])).trim() === "true";
+}
+
 /** Git calls a file missing when its commit is, so the commit is first proved to be here, or fetched. */
 export async function gitCommit(git: Git, sha: string): Promise<Commit> {
   const prove = (): Promise<unknown> => git(["cat-file", "-e", `${sha}^{tree}`]);
@@ -41,8 +45,7 @@ export async function gitCommit(git: Git, sha: string): Promise<Commit> {
 
 /** A depth would cut the history of a full clone, which later steps may need. */
 async function fetchCommit(git: Git, sha: string): Promise<void> {
-  const shallow = String(await git(["rev-parse", "--is-shallow-repository"])).trim() === "true";
-  const depth = shallow ? ["--depth=1"] : [];
+  const depth = (await isShallow(git)) ? ["--depth=1"] : [];
   await git(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", ...depth, "origin", sha]);
 }
 
