@@ -14,8 +14,9 @@ const TIME_NOISE = { share: 0.2, seconds: 0.1 };
 
 /** `maxRise` is `gate.limits.seconds.max_rise`, the one rule that reads pinned times. */
 export async function writeBaseline(file: string, baseline: Baseline, maxRise?: number): Promise<void> {
-  const old = await readBaseline(file).catch(() => undefined);
   const trials = [...linesOf(baseline)];
+  const timed = trials.some(({ measures }) => measures.seconds !== undefined);
+  const old = timed ? await readBaseline(file).catch(() => undefined) : undefined;
   const lines = old ? withPinnedTimes(trials, [...linesOf(old)], maxRise) : trials;
   await writeWhole(file, jsonLines([baseline.header, ...lines]));
 }
