@@ -40,11 +40,12 @@ async function againstPeer(size: number, dir: string, rounds: number, target: nu
   if (!promptfoo) return console.log(`Skipped promptfoo on ${size} traces: set PROMPTFOO to its command.`);
   const { ours, peer } = await race(rounds, { ours: push(dir), peer: peerJob(promptfoo, data, dir, size) });
   ratio(`promptfoo against push, ${size} traces`, peer, ours, "least", target);
-  const failed = /([\d,]+) failed/.exec(readFileSync(join(dir, "peer.log"), "utf8"))?.[1];
+  const log = readFileSync(join(dir, "peer.log"), "utf8");
+  const failed = /([\d,]+) failed/.exec(log)?.[1];
   // After a long run, promptfoo's logger times out at shutdown and drops the summary.
-  if (failed === undefined)
+  if (failed === undefined && log.includes("closeLogger() timed out"))
     return console.log(`Not compared: promptfoo printed no count for ${size} traces.`);
-  const theirs = Number(failed.replaceAll(",", ""));
+  const theirs = Number(failed?.replaceAll(",", ""));
   const { counts } = JSON.parse(readFileSync(join(dir, ".tiergate/run/result.json"), "utf8"));
   holds(
     `both did the same work: promptfoo fails ${theirs} traces, and we reject ${counts.reject}`,
