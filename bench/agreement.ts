@@ -1,6 +1,6 @@
 /** Checks `agree` against reference kappas for the public ratings. */
-import { agree } from "../src/flywheel/agreement/agree.js";
-import { createHost } from "../src/host.js";
+import { agree } from "../src/commands/agree/agree.js";
+import { createHost } from "../src/io/host.js";
 import { dataFolder } from "./data.js";
 import { holds } from "./targets.js";
 

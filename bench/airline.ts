@@ -2,8 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { DecidedTrace } from "../src/cascade/decision.js";
-import type { RunResult } from "../src/record/record.js";
+import type { DecidedTrace } from "../src/domain/decision.js";
+import type { RunResult } from "../src/domain/run.js";
 import { CLI, dataFolder, scratchFolder } from "./data.js";
 import { holds } from "./targets.js";
 

@@ -1,13 +1,14 @@
 /** Checks, where the truth is known, the error rates that calibration, drift and kappa's interval state. Needs no data. */
-import type { DecidedTrace } from "../src/cascade/decision.js";
+
 import { byConfidence } from "../src/cascade/ruling.js";
-import type { Calibration } from "../src/flywheel/calibration/calibration.js";
-import { distributionOf, drift } from "../src/flywheel/calibration/drift.js";
-import { fit } from "../src/flywheel/calibration/fit.js";
-import { sampleOfRun } from "../src/flywheel/calibration/from-run.js";
-import { pool, type Scored } from "../src/flywheel/calibration/sample.js";
+import { fit } from "../src/commands/calibrate/fit.js";
+import { sampleOfRun } from "../src/commands/calibrate/from-run.js";
+import { type CaseConfidence, pool } from "../src/commands/calibrate/sample.js";
+import type { DecidedTrace } from "../src/domain/decision.js";
+import { distributionOf, drift } from "../src/run/calibration.js";
 import { type Pair, quadraticKappa } from "../src/stats/kappa.js";
 import { seeded } from "../src/stats/random.js";
+import type { Calibration } from "../src/store/calibration.js";
 import { atLeast, atMost, percent } from "./targets.js";
 
 const RUNS = 2000;
@@ -39,7 +40,7 @@ function drawTrace(): { good: boolean; confidence: number } {
   return { good, confidence: good ? random() ** 0.25 : random() };
 }
 
-function drawRun({ cases, trials, alike, audit }: Design): (DecidedTrace & Scored)[] {
+function drawRun({ cases, trials, alike, audit }: Design): (DecidedTrace & CaseConfidence)[] {
   return Array.from({ length: cases }, drawTrace).flatMap((first, at) =>
     Array.from({ length: trials }, () => {
       const { good, confidence } = random() < alike ? first : drawTrace();
@@ -78,7 +79,7 @@ for (const design of DESIGNS) {
   atMost(`${name} (a threshold in ${percent(found / RUNS)}): target missed`, missed, 0.05);
 }
 
-const sized = (cases: number): Scored[] => drawRun({ cases, trials: 4, alike: 1, audit: 1 });
+const sized = (cases: number): CaseConfidence[] => drawRun({ cases, trials: 4, alike: 1, audit: 1 });
 const drifts = (shift: number): boolean => {
   const now = sized(100).map(({ case_id, confidence }) => ({
     case_id,

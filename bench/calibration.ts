@@ -1,11 +1,11 @@
 /** Fits `calibrate` on random rows of the public stories table, and measures each fit on the whole table. */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { calibrate } from "../src/flywheel/calibration/calibrate.js";
-import { sampleOfTable } from "../src/flywheel/calibration/from-table.js";
-import type { CalibrateResult } from "../src/flywheel/calibration/result.js";
-import type { Verified } from "../src/flywheel/calibration/sample.js";
-import { createHost } from "../src/host.js";
+import { calibrate } from "../src/commands/calibrate/calibrate.js";
+import { sampleOfTable } from "../src/commands/calibrate/from-table.js";
+import type { CalibrateResult } from "../src/commands/calibrate/result.js";
+import type { Verified } from "../src/commands/calibrate/sample.js";
+import { createHost } from "../src/io/host.js";
 import { seeded, shuffled } from "../src/stats/random.js";
 import { dataFolder, scratchFolder } from "./data.js";
 import { atLeast, percent } from "./targets.js";

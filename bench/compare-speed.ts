@@ -8,8 +8,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseCsv } from "csv-parse/sync";
-import { compareTables } from "../src/compare/compare.js";
-import { RESULTS_TABLE } from "../src/compare/results.js";
+import { compareTables } from "../src/commands/compare/compare.js";
+import { RESULTS_TABLE } from "../src/commands/compare/results.js";
 import { readTable } from "../src/io/table.js";
 import { below, type Random, seeded } from "../src/stats/random.js";
 import { scratchFolder } from "./data.js";

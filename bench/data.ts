@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { packagePath } from "../src/package-root.js";
+import { packagePath } from "../src/io/host.js";
 
 /** The bundled CLI: that in `dist`, or in the folder that TIERGATE_DIST names. */
 export const CLI = packagePath(process.env.TIERGATE_DIST ?? "dist", "cli.js");

@@ -1,7 +1,7 @@
 /** Times L1 on its worst inputs: 500 calls against 500, and patterns that a backtracking engine never finishes. */
 import { loadavg } from "node:os";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { InputError } from "../src/errors.js";
+import { InputError } from "../src/text/errors.js";
 import { check } from "../test/rules/check.js";
 import { call, calls, says } from "../test/support/builders.js";
 import { holds } from "./targets.js";

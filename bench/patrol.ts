@@ -6,12 +6,12 @@
  * Each run lives through the earlier days, whose own verdicts decide which of them stay in the baseline.
  */
 import { parseArgs } from "node:util";
-import type { Observation } from "../src/cascade/decision.js";
+import { allocate } from "../src/commands/patrol/sample.js";
 import { gateSchema } from "../src/config/gate.js";
+import type { Observation } from "../src/domain/decision.js";
 import type { GateCase, GateInput } from "../src/gate/input.js";
 import { patrolGate } from "../src/gate/patrol/patrol.js";
 import type { Day } from "../src/gate/patrol/reference.js";
-import { allocate } from "../src/run/patrol-sample.js";
 import { type Random, seeded } from "../src/stats/random.js";
 import { ONE_LOOK } from "./simulation-agents.js";
 import { atLeast, atMost, means, percent } from "./targets.js";

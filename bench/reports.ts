@@ -1,5 +1,5 @@
 /** Renders the reports of runs with 100,000 traces, and checks their size and the time taken. Needs no data. */
-import type { RunRecord } from "../src/record/record.js";
+import type { RunRecord } from "../src/domain/run.js";
 import { renderComment } from "../src/report/comment.js";
 import { renderJunit } from "../src/report/junit.js";
 import { pageOf } from "../test/report/page.js";

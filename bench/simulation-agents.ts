@@ -1,9 +1,10 @@
 /** Simulated agents, run through the product's own `schedule` and `gate`. */
-import type { Observation, Round } from "../src/cascade/decision.js";
+
 import { gateSchema } from "../src/config/gate.js";
+import type { Observation, Round } from "../src/domain/decision.js";
+import type { GateResult } from "../src/domain/result.js";
 import { gate } from "../src/gate/gate.js";
 import type { GateCase, GateInput, Looks } from "../src/gate/input.js";
-import type { GateResult } from "../src/gate/result.js";
 import { schedule } from "../src/gate/schedule.js";
 import { below, type Random } from "../src/stats/random.js";
 

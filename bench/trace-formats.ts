@@ -10,7 +10,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { recordedTraces } from "../src/agent/recorded.js";
-import { finalAnswer, type Trace } from "../src/traces/trace.js";
+import { finalAnswer, type Trace } from "../src/domain/trace.js";
 import { dataFolder, scratchFolder } from "./data.js";
 import { holds } from "./targets.js";
 

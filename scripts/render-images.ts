@@ -7,7 +7,7 @@ import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { startStandIn } from "../examples/weather/judge.js";
-import { packagePath } from "../src/package-root.js";
+import { packagePath } from "../src/io/host.js";
 import { launchBrowser } from "../test/support/browser.js";
 import { tiergate } from "../test/support/cli.js";
 import { commentPage } from "./comment-page.js";

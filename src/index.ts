@@ -1,16 +1,18 @@
 // The library. Each function loads the engine when it is called, so that a module which only defines a check is light.
 /// <reference path="./stats/jstat.d.ts" />
-import type { DecidedTrace } from "./cascade/decision.js";
-import type { CompareOptions } from "./compare/compare.js";
-import { InputError } from "./errors.js";
-import type { GateResult } from "./gate/result.js";
-import { createHost, type Progress } from "./host.js";
-import type { PinResult } from "./record/pin.js";
-import { type RunResult, STAGES, type Stage } from "./record/record.js";
 
-export type { Decision } from "./cascade/decision.js";
-export type { Signal, Tier } from "./cascade/signal.js";
-export type { Metric, Verdict } from "./gate/result.js";
+import type { CompareOptions } from "./commands/compare/compare.js";
+import type { DecidedTrace } from "./domain/decision.js";
+import type { PinResult } from "./domain/pin.js";
+import type { GateResult } from "./domain/result.js";
+import { type Progress, type RunResult, STAGES, type Stage } from "./domain/run.js";
+import { createHost } from "./io/host.js";
+import { InputError } from "./text/errors.js";
+
+export type { Decision } from "./domain/decision.js";
+export type { Metric } from "./domain/metric.js";
+export type { Verdict } from "./domain/result.js";
+export type { Signal, Tier } from "./domain/signal.js";
 export { type Check, type CheckFinding, type CheckInput, defineCheck } from "./tiers/custom/define.js";
 export type { CompareOptions, DecidedTrace, GateResult, PinResult, Progress, RunResult, Stage };
 export { InputError };
@@ -77,7 +79,7 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
   refuseUnknown(options, ["add", "stage", "out", "seed"]);
   const [{ loadProject }, { executePin }] = await Promise.all([
     import("./config/load.js"),
-    import("./run/pin.js"),
+    import("./commands/pin/pin.js"),
   ]);
   const host = createHost(options);
   const request = { ...requestOf(options), add: options.add };
@@ -90,7 +92,7 @@ export async function compare(
   candidate: string,
   options: CompareOptions = {},
 ): Promise<GateResult> {
-  return (await import("./compare/compare.js")).compareTables(base, candidate, options);
+  return (await import("./commands/compare/compare.js")).compareTables(base, candidate, options);
 }
 
 type Request = Pick<ProjectOptions, "baseline" | "trials" | "resume" | "apiKey"> & { traces?: string[] };

@@ -1,8 +1,8 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { readShard } from "../src/run/shard-file.js";
 import { readRunFolder } from "../src/store/run-folder.js";
+import { readShard } from "../src/store/shard.js";
 import { ROOT } from "./support/bundle.js";
 import { tiergate } from "./support/cli.js";
 import { mockJudge } from "./support/judge.js";

@@ -4,61 +4,75 @@ import { globSync } from "tinyglobby";
 import { expect, it } from "vitest";
 import { ROOT } from "./support/bundle.js";
 
-/** From the shells inward. A folder may import values from its own row and from later rows. */
-const LAYERS = [
-  ["bundle"],
-  ["action", "cli", "index"],
-  ["onboarding", "bar"],
-  ["run", "compare"],
-  ["flywheel"],
-  ["store"],
-  ["report", "agent", "tiers", "baseline"],
-  ["gate", "rubric", "cases"],
-  ["config", "traces"],
-  ["record", "cascade", "stats", "io", "host", "package-root"],
-  ["text", "errors", "limits"],
-];
-const PURE = ["cascade", "stats", "gate", "report", "record", "text"];
-
-/** These describe plain data, and import only from the last layer, so any folder may use them. */
-const DATA_TYPES = /traces\/(trace|shape)\.js$/;
+/** From the entry points inward. A folder may import only from those after it, types too. */
+const ORDER = `bundle action cli index commands run report agent tiers cases traces config store llm
+  gate cascade stats io text domain`.split(/\s+/);
+const PURE = ["report", "gate", "cascade", "stats", "text", "domain"];
 
 const SRC = join(ROOT, "src");
-const folderOf = (path) => relative(SRC, path).split(/[/\\.]/)[0];
-const layerOf = (folder) => LAYERS.findIndex((row) => row.includes(folder));
+const folderOf = (name) => name.split(/[/\\.]/)[0];
 
-const sources = globSync("**/*.ts", { cwd: SRC, absolute: true }).map((path) => {
-  const text = readFileSync(path, "utf8");
-  const statements = text.matchAll(/^(?:import|export) (?!type )[^;]*?from "([^"]+)"|import\("([^"]+)"\)/gm);
+const sources = globSync("**/*.ts", { cwd: SRC }).map((name) => {
+  const text = readFileSync(join(SRC, name), "utf8");
+  const statements = text.matchAll(/^(?:import|export) [^;]*?from "([^"]+)"|import\("([^"]+)"\)/gm);
   const imports = [...statements].map(([, fixed, lazy]) => fixed ?? lazy);
-  const folders = imports
-    .filter((name) => name.startsWith(".") && !DATA_TYPES.test(name))
-    .map((name) => folderOf(join(dirname(path), name)));
-  return { name: relative(SRC, path), folder: folderOf(path), text, imports, folders };
+  const files = imports
+    .filter((path) => path.startsWith("."))
+    .map((path) => relative(SRC, join(SRC, dirname(name), path)).replace(/\.js$/, ".ts"));
+  return { name, folder: folderOf(name), text, imports, files };
 });
+const names = (found) => found.map(({ name }) => name);
 
-it("every folder has a layer", () => {
-  expect([...new Set(sources.map(({ folder }) => folder))].sort()).toEqual(LAYERS.flat().sort());
+it("every folder has a place in the order", () => {
+  expect([...new Set(sources.map(({ folder }) => folder))].sort()).toEqual(ORDER.toSorted());
 });
 
 it("imports point inward", () => {
-  const outward = sources.flatMap(({ name, folder, folders }) =>
-    folders.filter((other) => layerOf(other) < layerOf(folder)).map((other) => `${name} imports ${other}`),
+  const outward = sources.flatMap(({ name, folder, files }) =>
+    files
+      .filter((file) => ORDER.indexOf(folderOf(file)) < ORDER.indexOf(folder))
+      .map((file) => `${name} imports ${file}`),
   );
   expect(outward).toEqual([]);
 });
 
-it("only the Action imports @actions", () => {
-  const importers = sources.filter(({ imports }) => imports.some((name) => name.startsWith("@actions/")));
-  expect([...new Set(importers.map(({ folder }) => folder))]).toEqual(["action"]);
+it("no files import each other in a circle", () => {
+  // A file that imports none of those left is in no circle. Taking such files away must leave nothing.
+  let left = sources;
+  for (let before = 0; left.length !== before; ) {
+    before = left.length;
+    const known = new Set(names(left));
+    left = left.filter(({ files }) => files.some((file) => known.has(file)));
+    const imported = new Set(left.flatMap(({ files }) => files));
+    left = left.filter(({ name }) => imported.has(name));
+  }
+  expect(names(left)).toEqual([]);
+});
+
+it("the domain imports nothing from outside itself", () => {
+  const domain = sources.filter(({ folder }) => folder === "domain");
+  expect(names(domain.filter(({ imports }) => imports.some((path) => !path.startsWith("./"))))).toEqual([]);
+});
+
+it("no type's name is exported twice", () => {
+  const types = sources.flatMap(({ text }) =>
+    [...text.matchAll(/^export (?:interface|type|class) (\w+)/gm)].map(([, name]) => name),
+  );
+  expect(types.filter((name, at) => types.indexOf(name) !== at)).toEqual([]);
+});
+
+it.each([
+  ["@actions/", "action"],
+  ["openai", "llm"],
+])("%s is imported only in %s", (library, folder) => {
+  const importers = sources.filter(({ imports }) => imports.some((name) => name.startsWith(library)));
+  expect([...new Set(importers.map((each) => each.folder))]).toEqual([folder]);
 });
 
 it("the pure folders touch no file, network, clock or environment", () => {
-  const isImpure = ({ text, imports, folders }) =>
+  const isImpure = ({ text, imports, files }) =>
     /\bprocess\.|Date\.now|new Date\(\)|Math\.random|\bfetch\(/.test(text) ||
-    imports.some((name) => name.startsWith("node:") && name !== "node:crypto") ||
-    folders.some((folder) => !PURE.includes(folder) && !["errors", "limits"].includes(folder));
-  expect(
-    sources.filter((each) => PURE.includes(each.folder) && isImpure(each)).map(({ name }) => name),
-  ).toEqual([]);
+    imports.some((name) => name.startsWith("node:") && !["node:crypto", "node:path"].includes(name)) ||
+    files.some((file) => !PURE.includes(folderOf(file)));
+  expect(names(sources.filter((each) => PURE.includes(each.folder) && isImpure(each)))).toEqual([]);
 });

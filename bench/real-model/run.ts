@@ -9,14 +9,13 @@ import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { parse, stringify } from "yaml";
+import { executePin } from "../../src/commands/pin/pin.js";
 import { loadProject, type Project } from "../../src/config/load.js";
-import { createHost } from "../../src/host.js";
-import { packagePath } from "../../src/package-root.js";
-import type { RunRecord } from "../../src/record/record.js";
-import { loadRubric } from "../../src/rubric/load.js";
-import { executePin } from "../../src/run/pin.js";
+import { loadRubric } from "../../src/config/rubric.js";
+import type { RunRecord } from "../../src/domain/run.js";
+import { createHost, packagePath } from "../../src/io/host.js";
 import { executeRun } from "../../src/run/run.js";
-import { readReply } from "../../src/tiers/judge/reply.js";
+import { readJudgeReply } from "../../src/tiers/judge/reply.js";
 import { scratchFolder } from "../data.js";
 import { holds } from "../targets.js";
 import { startRelay } from "./relay.js";
@@ -78,7 +77,7 @@ for (const [version, project] of Object.entries(versions)) {
 
 const names = (await loadRubric(versions.v1)).dimensions.map(({ name }) => name);
 const valid = relay.outcomes.filter(
-  (each) => each.kind === "completion" && "reply" in readReply(each.text, names),
+  (each) => each.kind === "completion" && "reply" in readJudgeReply(each.text, names),
 );
 const traces = records.flatMap(({ decisions }) => decisions);
 const scores = traces.flatMap(({ signals }) => signals.flatMap(({ judgement }) => judgement ?? []));

@@ -1,16 +1,16 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import type { RunRecord } from "../record/record.js";
+import type { RunRecord } from "../domain/run.js";
 import { executeRun } from "../run/run.js";
 import { withCache } from "./cache.js";
 import type { Job } from "./job.js";
 import { judgedTiers } from "./judging.js";
 import { mergeJob } from "./merge.js";
 import type { Outcome } from "./outcome.js";
-import type { Plan } from "./plan.js";
+import type { ActionPlan } from "./plan.js";
 
-export async function apply(job: Job, plan: Plan): Promise<Outcome> {
+export async function apply(job: Job, plan: ActionPlan): Promise<Outcome> {
   const folder = resolve(job.host.cwd, plan.request.out);
   if (!plan.baseline) return { kind: "evaluated", folder, record: await run(job, plan) };
   const temporary = await mkdtemp(join(job.host.env.RUNNER_TEMP ?? tmpdir(), "tiergate-"));
@@ -24,7 +24,7 @@ export async function apply(job: Job, plan: Plan): Promise<Outcome> {
   }
 }
 
-async function run(job: Job, plan: Plan): Promise<RunRecord> {
+async function run(job: Job, plan: ActionPlan): Promise<RunRecord> {
   const { project, request, merge } = plan;
   if (merge) return mergeJob(job, plan, merge);
   const execute = (): Promise<RunRecord> => executeRun(project, request, job.host);

@@ -1,6 +1,6 @@
 import type { Api } from "./github.js";
 
-export interface Post {
+export interface PostedText {
   body?: string | null;
   user: { login: string } | null;
 }
@@ -8,7 +8,7 @@ export interface Post {
 const WORKFLOW_BOT = "github-actions[bot]";
 
 /** The comments or issues that this Action wrote. Anyone can copy a marker, so the author must be the token's too. */
-export async function ownPosts<T extends Post>(api: Api, posts: T[], marker: string): Promise<T[]> {
+export async function ownPosts<T extends PostedText>(api: Api, posts: T[], marker: string): Promise<T[]> {
   const marked = posts.filter(({ body }) => body?.startsWith(marker));
   const byOthers = marked.some(({ user }) => user?.login !== WORKFLOW_BOT);
   const authors = [WORKFLOW_BOT, ...(byOthers ? await tokenLogins(api) : [])];

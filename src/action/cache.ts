@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import type { Project } from "../config/load.js";
-import { messageOf } from "../errors.js";
-import type { RunRecord } from "../record/record.js";
+import type { RunRecord } from "../domain/run.js";
 import type { RunRequest } from "../run/request.js";
+import { messageOf } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import type { Job } from "./job.js";
 

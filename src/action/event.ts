@@ -1,9 +1,9 @@
 import picomatch from "picomatch";
 import * as z from "zod";
-import { InputError } from "../errors.js";
-import type { Environment } from "../host.js";
+import type { Stage } from "../domain/run.js";
+import type { Environment } from "../io/host.js";
 import { validate } from "../io/validate.js";
-import type { Stage } from "../record/record.js";
+import { InputError } from "../text/errors.js";
 
 const sha = z.string().regex(/^[0-9a-f]{7,64}$/, "expected a commit's hash");
 const label = z.object({ name: z.string() });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GitHub } from "@actions/github/lib/utils";
-import { messageOf } from "../errors.js";
-import { cut } from "../text/cut.js";
+import { messageOf } from "../text/errors.js";
+import { cut } from "../text/safe.js";
 
 export interface Api {
   client: InstanceType<typeof GitHub>;

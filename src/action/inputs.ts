@@ -1,10 +1,10 @@
 import { getInput, getMultilineInput } from "@actions/core";
 import { CONFIG_FILE } from "../config/load.js";
-import { InputError } from "../errors.js";
-import { STAGES, type Stage } from "../record/record.js";
+import { STAGES, type Stage } from "../domain/run.js";
 import type { RunRequest } from "../run/request.js";
 import { parseShard } from "../run/shard.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
+import { InputError } from "../text/errors.js";
 
 /** The inputs that cannot be wrong. They are enough to say in the right comment what is wrong with the rest. */
 export interface Access {

@@ -1,4 +1,4 @@
-import type { Host } from "../host.js";
+import type { Host } from "../io/host.js";
 import type { Event } from "./event.js";
 import type { Api } from "./github.js";
 import type { Log } from "./log.js";

@@ -1,11 +1,11 @@
 import { usedTiers } from "../cascade/policy.js";
-import type { Tier } from "../cascade/signal.js";
 import type { GithubConfig } from "../config/github.js";
 import type { Project } from "../config/load.js";
 import type { Config } from "../config/schema.js";
-import { InputError } from "../errors.js";
-import type { Stage } from "../record/record.js";
+import type { Stage } from "../domain/run.js";
+import type { Tier } from "../domain/signal.js";
 import type { RunRequest } from "../run/request.js";
+import { InputError } from "../text/errors.js";
 import { missingKey, withKey } from "../tiers/judge/identity.js";
 import { isUntrusted } from "./event.js";
 import type { Job } from "./job.js";

@@ -1,7 +1,6 @@
 import { type AnnotationProperties, error, info, warning } from "@actions/core";
-import { cut } from "../text/cut.js";
-import { printable, withoutCommands } from "../text/inert.js";
 import type { Mask } from "../text/mask.js";
+import { cut, printable, withoutCommands } from "../text/safe.js";
 
 const ANNOTATION_LENGTH = 4000;
 

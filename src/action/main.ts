@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { githubSchema } from "../config/github.js";
-import { createHost, type Host } from "../host.js";
+import { createHost, type Host } from "../io/host.js";
 import { parseJson, readText } from "../io/read.js";
 import { progressLines } from "../report/progress.js";
 import { apply } from "./apply.js";
@@ -12,7 +12,7 @@ import { createLog, type Log } from "./log.js";
 import type { Outcome, Setting } from "./outcome.js";
 import { plan } from "./plan.js";
 import { describeError } from "./publish/notice.js";
-import { publish } from "./publish/publish.js";
+import { publishOutcome } from "./publish/publish.js";
 import { openCheckout } from "./repository/checkout.js";
 
 const FAILED = 2;
@@ -49,5 +49,5 @@ async function gate(access: Access, host: Host, log: Log): Promise<number> {
     .then((next) => (next.kind === "planned" ? apply(job, next) : next))
     .catch((error): Outcome => ({ kind: "failed", error }));
   // A cancelled run has usually been replaced by a newer one, which will write the comment.
-  return host.signal.aborted ? INTERRUPTED : publish(job, setting, outcome);
+  return host.signal.aborted ? INTERRUPTED : publishOutcome(job, setting, outcome);
 }

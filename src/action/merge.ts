@@ -1,9 +1,9 @@
-import { InputError } from "../errors.js";
-import type { RunRecord, Stage } from "../record/record.js";
-import { mergeShards } from "../run/merge.js";
+import { mergeShards } from "../commands/merge.js";
+import type { RunRecord, Stage } from "../domain/run.js";
+import { InputError } from "../text/errors.js";
 import type { Job } from "./job.js";
 import { judgedTiers, unjudgedWarning } from "./judging.js";
-import type { Plan } from "./plan.js";
+import type { ActionPlan } from "./plan.js";
 import { headOf } from "./repository/git.js";
 
 const BY_DEPTH: Stage[] = ["push", "pr", "release"];
@@ -11,7 +11,7 @@ const BY_DEPTH: Stage[] = ["push", "pr", "release"];
 /** A merge takes its stage and tiers from the shards, so it must see that they did what this job stands for. */
 export async function mergeJob(
   job: Job,
-  { project, request, policy }: Plan,
+  { project, request, policy }: ActionPlan,
   folders: string[],
 ): Promise<RunRecord> {
   const record = await mergeShards(project, folders, request, job.host);

@@ -1,5 +1,5 @@
 import type { GithubConfig } from "../config/github.js";
-import type { RunRecord, Stage } from "../record/record.js";
+import type { RunRecord, Stage } from "../domain/run.js";
 import type { Grants } from "./pull/sticky.js";
 
 export type Outcome =

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadProject, type Project } from "../config/load.js";
-import { InputError } from "../errors.js";
 import type { RunRequest } from "../run/request.js";
+import { InputError } from "../text/errors.js";
 import { refuseUnsafe, stageFor, tagOf } from "./event.js";
 import { type Access, readInputs } from "./inputs.js";
 import type { Job } from "./job.js";
@@ -13,7 +13,7 @@ import { checkCheckout } from "./pull/checked-out.js";
 import { type Guard, guardPull } from "./pull/guard.js";
 import { reachOf } from "./untouched.js";
 
-export interface Plan {
+export interface ActionPlan {
   kind: "planned";
   project: Project;
   /** The base's, unless the pull request's own applies. */
@@ -26,7 +26,7 @@ export interface Plan {
 }
 
 /** Reads the event, both configs and the labels, and says what to run. It spends nothing. */
-export async function plan(job: Job, access: Access, setting: Setting): Promise<Plan | Outcome> {
+export async function plan(job: Job, access: Access, setting: Setting): Promise<ActionPlan | Outcome> {
   const { event } = job;
   refuseUnsafe(event);
   setting.speaks = true;

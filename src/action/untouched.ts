@@ -6,7 +6,13 @@ import type { Job } from "./job.js";
 import { barPatterns, pathsIn } from "./pull/bar-files.js";
 import { fromRoot } from "./repository/checkout.js";
 import { openCommit, openHead } from "./repository/commits.js";
-import { besideConfig, type Commit, changedPaths, type Entry, globBesideConfig } from "./repository/tree.js";
+import {
+  besideConfig,
+  type Commit,
+  changedPaths,
+  globBesideConfig,
+  type TreeEntry,
+} from "./repository/tree.js";
 
 export interface Reach {
   /** The change leaves alone all that `paths` names, and Tiergate's own files. In doubt, it does not. */
@@ -41,7 +47,7 @@ export async function reachOf(
 }
 
 /** A pattern that matches nothing was meant for files that now go unwatched. */
-function idlePatterns(file: string, paths: string[], entries: Map<string, Entry>): string[] {
+function idlePatterns(file: string, paths: string[], entries: Map<string, TreeEntry>): string[] {
   const files = [...entries.keys()];
   const submodules = files.filter((path) => entries.get(path)?.submodule);
   const folder = file.includes("/") ? `\`${dirname(file)}\`` : "the repository's root";

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import type { Round } from "../cascade/decision.js";
-import type { Case } from "../cases/case.js";
 import type { Project } from "../config/load.js";
-import { InputError } from "../errors.js";
-import { type Environment, type Host, withSecrets } from "../host.js";
-import type { Trace } from "../traces/trace.js";
+import type { Case } from "../domain/case.js";
+import type { Round } from "../domain/decision.js";
+import type { Trace } from "../domain/trace.js";
+import { type Environment, type Host, withSecrets } from "../io/host.js";
+import { InputError } from "../text/errors.js";
 import { commandRunner } from "./command.js";
 import { type Ask, converse } from "./conversation.js";
 import { httpRunner } from "./http.js";

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { Project } from "../config/load.js";
-import { InputError } from "../errors.js";
-import type { Host } from "../host.js";
 import { type CommandResult, runCommand } from "../io/command.js";
-import { tail } from "../text/cut.js";
-import type { PassingFault, Reply, Runner } from "./runner.js";
+import type { Host } from "../io/host.js";
+import { InputError } from "../text/errors.js";
+import { tail } from "../text/safe.js";
+import type { AgentReply, PassingFault, Runner } from "./runner.js";
 
 /** `EX_TEMPFAIL` of sysexits.h. No other exit is retried, since that would hide an agent that crashes at times. */
 const TRY_AGAIN = 75;
@@ -43,7 +43,7 @@ function isMissing(result: CommandResult, command: string | string[]): boolean {
   return NOT_RUNNABLE.includes(result.code) || (script !== undefined && named.includes(basename(script)));
 }
 
-export function replyOf(result: CommandResult, host: Host): Reply | PassingFault {
+export function replyOf(result: CommandResult, host: Host): AgentReply | PassingFault {
   if (result.status === "exited" && result.code === 0) return { text: result.stdout };
   const crash = lastWords(result, host);
   if (result.status !== "exited" || result.code !== TRY_AGAIN) return { crash };

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { type Case, userTurns } from "../cases/case.js";
+import { type Case, userTurns } from "../domain/case.js";
+import type { Step } from "../domain/trace.js";
 import { promptIn } from "../traces/exchange.js";
 import type { TraceBody } from "../traces/record.js";
 import { stepsOf } from "../traces/steps.js";
-import type { Step } from "../traces/trace.js";
 import { total, usageFrom } from "../traces/usage.js";
 import { toChatMessages } from "../traces/write.js";
 import type { AgentRequest } from "./runner.js";

@@ -1,14 +1,14 @@
 import type { AgentConfig } from "../config/agent.js";
 import type { Project } from "../config/load.js";
-import { codeOf, InputError, messageOf } from "../errors.js";
-import type { Host } from "../host.js";
-import { describeBytes, LIMITS } from "../limits.js";
-import { cut } from "../text/cut.js";
+import type { Host } from "../io/host.js";
+import { codeOf, InputError, messageOf } from "../text/errors.js";
+import { asFields, asList, asText, describeShape, unpacked } from "../text/json.js";
+import { describeBytes, LIMITS } from "../text/limits.js";
+import { cut } from "../text/safe.js";
 import { isMessage } from "../traces/messages.js";
 import { crashIn } from "../traces/record.js";
-import { asFields, asList, asText, describeShape, unpacked } from "../traces/shape.js";
 import { type HttpReply, postJson } from "./post.js";
-import type { AgentRequest, PassingFault, Reply, Runner } from "./runner.js";
+import type { AgentReply, AgentRequest, PassingFault, Runner } from "./runner.js";
 
 const CHAT_PATH = /\/chat\/completions\/?$/;
 const BUSY = [408, 429, 502, 503, 504, 529];
@@ -29,7 +29,7 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
       file: project.file,
     });
 
-  const send = async (body: unknown): Promise<HttpReply | Reply | PassingFault> => {
+  const send = async (body: unknown): Promise<HttpReply | AgentReply | PassingFault> => {
     const deadline = AbortSignal.timeout(Math.ceil(agent.timeout * 1000));
     let isConnected = false;
     const onConnect = (): void => {
@@ -79,7 +79,7 @@ function chatRequest({ input, messages, turn }: AgentRequest, { model }: AgentCo
   return { model, messages: turn === undefined ? asked : (messages ?? asked) };
 }
 
-function completionIn(body: string, unusable: Unusable): Reply {
+function completionIn(body: string, unusable: Unusable): AgentReply {
   const value = unpacked(body);
   if (asList(asFields(value).choices).length > 0 || crashIn(asFields(value)) !== undefined) return { value };
   const mend = "Check agent.url, or set agent.api to tiergate if it is not an OpenAI-compatible endpoint.";
@@ -87,7 +87,11 @@ function completionIn(body: string, unusable: Unusable): Reply {
 }
 
 /** A fault of this one case is a crash. One that every case would meet is a fault of the set-up. */
-function faultOf({ status, headers }: HttpReply, body: string, unusable: Unusable): Reply | PassingFault {
+function faultOf(
+  { status, headers }: HttpReply,
+  body: string,
+  unusable: Unusable,
+): AgentReply | PassingFault {
   const answered = body === "" ? `answered ${status}.` : `answered ${status}: ${body}`;
   if ([401, 402, 403, 407].includes(status)) {
     throw unusable(answered, "Check the key in the variable that agent.api_key_env names.");

@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import { execPath } from "node:process";
 import { pathToFileURL } from "node:url";
 import type { Project } from "../config/load.js";
-import { InputError } from "../errors.js";
-import type { Host } from "../host.js";
-import { LIMITS } from "../limits.js";
-import { asFields, unpacked } from "../traces/shape.js";
+import type { Host } from "../io/host.js";
+import { InputError } from "../text/errors.js";
+import { asFields, unpacked } from "../text/json.js";
+import { LIMITS } from "../text/limits.js";
 import { replyOf, runInProject } from "./command.js";
 import type { Runner } from "./runner.js";
 

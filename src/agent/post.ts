@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../text/limits.js";
 
 export interface HttpReply {
   status: number;

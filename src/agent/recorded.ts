@@ -1,12 +1,12 @@
 import { basename, extname } from "node:path";
 import type { AgentConfig } from "../config/agent.js";
-import { InputError } from "../errors.js";
+import type { Trace } from "../domain/trace.js";
 import { parseJson, readLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
+import { InputError } from "../text/errors.js";
+import { asFields, asName } from "../text/json.js";
 import { at, type FoundTrace, TraceReader } from "../traces/read.js";
-import { asFields, asName } from "../traces/shape.js";
-import type { Trace } from "../traces/trace.js";
 import { Trials, trialOf } from "../traces/trials.js";
 
 const FILE_NAME = "$file";

@@ -1,16 +1,16 @@
-import { InputError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { InputError } from "../text/errors.js";
+import { asFields, asText, unpacked } from "../text/json.js";
+import { LIMITS } from "../text/limits.js";
 import { isMessage } from "../traces/messages.js";
 import { type FoundTrace, isTraceLike, TraceReader } from "../traces/read.js";
 import type { TraceBody } from "../traces/record.js";
-import { asFields, asText, unpacked } from "../traces/shape.js";
-import type { Reply } from "./runner.js";
+import type { AgentReply } from "./runner.js";
 
 const STARTS_A_TRACE =
   /(^|\n)\{\s*["'](case_id|messages|spans|resourceSpans)["']\s*:|^\{\s*["']output["']\s*:|^\[\s*\{\s*["']role["']\s*:/;
 
 /** What the agent did: the trace that it gave, in any format, or else all that it gave as its answer. */
-export function readReply(reply: Reply, id: string): TraceBody {
+export function readReply(reply: AgentReply, id: string): TraceBody {
   if ("crash" in reply) return crashed(reply.crash);
   const text = "text" in reply ? reply.text.trim() : asText(reply.value);
   const values = "text" in reply ? tracesPrinted(text) : [reply.value].filter(isTraceLike);

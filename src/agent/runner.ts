@@ -1,7 +1,7 @@
-import type { Fields } from "../traces/shape.js";
+import type { Fields } from "../text/json.js";
 
 /** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
-export type Reply = { text: string } | { value: unknown } | { crash: string };
+export type AgentReply = { text: string } | { value: unknown } | { crash: string };
 
 /** What the agent is asked, once a user turn. It never holds the case's `expect`. */
 export interface AgentRequest extends Fields {
@@ -19,4 +19,4 @@ export interface PassingFault {
 }
 
 /** Runs the agent once. It throws an InputError where the set-up is at fault, which is no regression. */
-export type Runner = (request: AgentRequest) => Promise<Reply | PassingFault>;
+export type Runner = (request: AgentRequest) => Promise<AgentReply | PassingFault>;

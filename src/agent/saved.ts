@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, truncate } from "node:fs/promises";
 import pLimit from "p-limit";
-import type { Round } from "../cascade/decision.js";
-import type { Case } from "../cases/case.js";
 import { caseFingerprint } from "../cases/fingerprint.js";
 import type { AgentConfig } from "../config/agent.js";
-import { InputError } from "../errors.js";
+import type { Case } from "../domain/case.js";
+import type { Round } from "../domain/decision.js";
+import type { Trace } from "../domain/trace.js";
 import { readJsonLines } from "../io/read.js";
 import { jsonLines, unwritable, writeWhole } from "../io/write.js";
+import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
+import { asFields, asText, type Fields } from "../text/json.js";
 import { type Mask, maskDeep } from "../text/mask.js";
 import { TraceReader } from "../traces/read.js";
-import { asFields, asText, type Fields } from "../traces/shape.js";
-import type { Trace } from "../traces/trace.js";
 import { toChatRecord } from "../traces/write.js";
 
 const VERSION = 1;

@@ -1,8 +1,4 @@
-import { draw } from "../text/fingerprint.js";
-import type { DecidedTrace, Truth } from "./decision.js";
-import type { Evidence } from "./evidence.js";
-import { allowedTiers, audits, type CascadePolicy } from "./policy.js";
-import { CRITICAL_FAILURE, EXHAUSTED, type Ruling, rule, signalsOf } from "./ruling.js";
+import type { CascadePolicy, DecidedTrace, Evidence, Truth } from "../domain/decision.js";
 import {
   type Doubt,
   type Finding,
@@ -10,8 +6,12 @@ import {
   HARD_ERRORS,
   type HardError,
   type Signal,
+  type Signals,
   type Tier,
-} from "./signal.js";
+} from "../domain/signal.js";
+import { draw } from "../text/fingerprint.js";
+import { allowedTiers, audits } from "./policy.js";
+import { CRITICAL_FAILURE, EXHAUSTED, type Ruling, rule, signalsOf } from "./ruling.js";
 
 interface Route {
   final: Ruling;
@@ -127,4 +127,23 @@ export function truthOf({ L1, L3 }: Findings, probability = 1): Truth | undefine
   return L3?.status === "checked" && L3.verified !== undefined
     ? { good: L3.verified, probability }
     : undefined;
+}
+
+/** One tier's finding, from those of its evaluators. If one of them failed, the tier did. */
+export function combine(parts: readonly Finding[]): Finding {
+  if (parts.length === 1) return parts[0] as Finding;
+  const signals = parts.flatMap((part) => part.signals ?? []);
+  const failure = parts.find((part) => part.status === "failed");
+  if (failure) return { ...failure, signals };
+  const checked = parts as Signals[];
+  const first = <K extends keyof Signals>(key: K): Signals[K] | undefined =>
+    checked.find((part) => part[key] !== undefined)?.[key];
+  return {
+    status: "checked",
+    signals,
+    unchecked: checked.reduce((sum, part) => sum + (part.unchecked ?? 0), 0),
+    doubt: first("doubt"),
+    judge: first("judge"),
+    verified: first("verified"),
+  };
 }

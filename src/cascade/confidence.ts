@@ -1,4 +1,4 @@
-import type { Signal } from "./signal.js";
+import type { Signal } from "../domain/signal.js";
 
 const PASSED_PART = 0.6;
 const EARLIER_FAILURE_WEIGHT = 0.1;

@@ -1,20 +1,5 @@
-import type { Thresholds } from "../record/record.js";
-import type { Tier } from "./signal.js";
-
-/** All that turns findings into a decision. The baseline is replayed under the same policy as the run. */
-export interface CascadePolicy {
-  /** The tiers that the config has, in order, whether or not this stage uses them. */
-  configured: readonly Tier[];
-  maxTier: Tier;
-  /** `full` goes on to the last allowed tier with every trace that L1 does not reject. */
-  mode: "cascade" | "full";
-  thresholds: Thresholds;
-  /** The L2 judge was measured and found unusable: it passes nothing and vetoes nothing. */
-  advisory: boolean;
-  /** The share of traces let through early that go to L3 all the same. */
-  audit: number;
-  seed: number;
-}
+import type { CascadePolicy } from "../domain/decision.js";
+import type { Tier } from "../domain/signal.js";
 
 type Reach = Pick<CascadePolicy, "configured" | "maxTier" | "audit">;
 

@@ -1,8 +1,6 @@
-import type { Thresholds } from "../record/record.js";
+import type { CascadePolicy, Decision, Thresholds } from "../domain/decision.js";
+import type { Finding, Findings, Signal, Tier } from "../domain/signal.js";
 import { confidenceOf, rounded } from "./confidence.js";
-import type { Decision } from "./decision.js";
-import type { CascadePolicy } from "./policy.js";
-import type { Finding, Findings, Signal, Tier } from "./signal.js";
 
 /** What the decision table says once some tiers have run. */
 export interface Ruling {

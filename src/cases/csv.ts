@@ -1,10 +1,10 @@
-import { InputError } from "../errors.js";
+import type { Case } from "../domain/case.js";
 import type { Row } from "../io/table.js";
 import { cellBoolean } from "../io/table-cells.js";
 import { parseCsv } from "../io/table-csv.js";
+import { InputError } from "../text/errors.js";
+import { type Fields, isFields, unpacked } from "../text/json.js";
 import { list, nearest } from "../text/phrases.js";
-import { type Fields, isFields, unpacked } from "../traces/shape.js";
-import type { Case } from "./case.js";
 import { caseFrom, EXPECT_KEYS } from "./record.js";
 
 const EXPECT_PREFIX = /^expect(ed)?_/;

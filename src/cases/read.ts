@@ -1,11 +1,11 @@
 import { relative } from "node:path";
-import { describePlace, InputError } from "../errors.js";
+import type { Case } from "../domain/case.js";
 import { findFiles } from "../io/globs.js";
 import { readText } from "../io/read.js";
 import { endingOf, refuseWorkbook } from "../io/table.js";
 import { fieldsOf, parseRecords } from "../io/table-json.js";
-import { firstSpellings } from "../text/spellings.js";
-import type { Case } from "./case.js";
+import { describePlace, InputError } from "../text/errors.js";
+import { firstSpellings } from "../text/keys.js";
 import { csvCases } from "./csv.js";
 import { caseFrom } from "./record.js";
 import { yamlCases } from "./yaml.js";

@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
-import { InputError } from "../errors.js";
+import type { Case } from "../domain/case.js";
 import { snakeCase } from "../io/table-columns.js";
 import { type Locate, validate } from "../io/validate.js";
-import { asFields, describeShape, type Fields, isFields } from "../traces/shape.js";
-import type { Case } from "./case.js";
+import { InputError } from "../text/errors.js";
+import { asFields, describeShape, type Fields, isFields } from "../text/json.js";
 import { caseSchema, expectSchema } from "./schema.js";
 
 const KEYS = Object.keys(caseSchema.shape);

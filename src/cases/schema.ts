@@ -2,8 +2,8 @@ import * as z from "zod";
 import { pattern, text, word } from "../config/fields.js";
 import { booleanOf } from "../io/table-cells.js";
 import { snakeCase } from "../io/table-columns.js";
-import { cut } from "../text/cut.js";
-import { asText, type Fields, isFields, unpacked } from "../traces/shape.js";
+import { asText, type Fields, isFields, unpacked } from "../text/json.js";
+import { cut } from "../text/safe.js";
 import { isoDay } from "./day.js";
 
 /** People leave the quotes off a number that is meant as text. */

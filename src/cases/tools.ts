@@ -1,11 +1,11 @@
-import { InputError } from "../errors.js";
+import type { ToolDefinition } from "../domain/trace.js";
 import { readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { parseJsonValues } from "../io/table-json.js";
 import { parseYaml } from "../io/yaml.js";
-import { describeShape } from "../traces/shape.js";
+import { InputError } from "../text/errors.js";
+import { describeShape } from "../text/json.js";
 import { schemaIn, toolDefinition, toolEntries, toolFields } from "../traces/tools.js";
-import type { ToolDefinition } from "../traces/trace.js";
 
 const MEND =
   'List the tools as OpenAI, Anthropic or MCP does: each with a "name" and the schema of its arguments.';

@@ -1,8 +1,8 @@
 import { type Document, isPair, isScalar, visit } from "yaml";
+import type { Case } from "../domain/case.js";
 import { listIn } from "../io/table-json.js";
 import { parseYaml } from "../io/yaml.js";
-import { LIMITS } from "../limits.js";
-import type { Case } from "./case.js";
+import { LIMITS } from "../text/limits.js";
 import { caseFrom } from "./record.js";
 
 const TEXT_KEYS = /^(id|case_id|scenario|contains|answer|forbidden_text|turns)$/i;

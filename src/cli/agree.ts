@@ -1,4 +1,4 @@
-import type { AgreeRequest } from "../flywheel/agreement/agree.js";
+import type { AgreeRequest } from "../commands/agree/agree.js";
 import { type Cli, CONFIG_FLAG } from "./cli.js";
 import { exitCodeOf } from "./saving.js";
 
@@ -20,7 +20,7 @@ export function defineAgree(cli: Cli): void {
     )
     .action(async (a: string | undefined, b: string | undefined, options: Omit<AgreeRequest, "a" | "b">) => {
       const [{ agree }, { renderAgreement }] = await Promise.all([
-        import("../flywheel/agreement/agree.js"),
+        import("../commands/agree/agree.js"),
         import("../report/agreement.js"),
       ]);
       const result = await agree({ ...options, a, b }, cli.host);

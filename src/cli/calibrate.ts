@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import type { CalibrateRequest } from "../flywheel/calibration/calibrate.js";
-import type { Window } from "../flywheel/calibration/window.js";
+import type { CalibrateRequest } from "../commands/calibrate/calibrate.js";
+import type { Window } from "../commands/calibrate/window.js";
 import { type Cli, CONFIG_FLAG, shareOfOne } from "./cli.js";
 import { exitCodeOf } from "./saving.js";
 
@@ -37,7 +37,7 @@ export function defineCalibrate(cli: Cli): void {
     .option("--force", "replace a calibration even with one that has too few labels")
     .action(async (inputs: string[], options: CalibrateRequest) => {
       const [{ calibrate }, { renderCalibration }] = await Promise.all([
-        import("../flywheel/calibration/calibrate.js"),
+        import("../commands/calibrate/calibrate.js"),
         import("../report/calibration.js"),
       ]);
       const result = await calibrate({ ...options, inputs }, cli.host);

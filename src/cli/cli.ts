@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Host } from "../host.js";
+import type { Host } from "../io/host.js";
 import type { Style } from "../report/columns.js";
 
-export interface Outcome {
+export interface CommandOutput {
   /** Printed with `--json`. */
   json: unknown;
   /** Printed without it. */
@@ -17,7 +17,7 @@ export interface Cli {
   /** Adds a command, which takes `--json`. */
   command: (name: string, summary: string) => Command;
   /** Prints the result, masked, and sets the exit code. */
-  finish: (outcome: Outcome) => void;
+  finish: (outcome: CommandOutput) => void;
   /** A line for a person to read while the command works. It goes to standard error. */
   say: (line: string) => void;
 }

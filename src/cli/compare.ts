@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
-import type { CompareOptions } from "../compare/compare.js";
+import type { CompareOptions } from "../commands/compare/compare.js";
 import { type Cli, shareOfOne, wholeNumber } from "./cli.js";
 
 function alpha(value: string): number {
@@ -35,7 +35,7 @@ export function defineCompare(cli: Cli): void {
     .option("--ignore <columns>", "numeric columns that are not dimensions, with commas", columns)
     .action(async (base: string, candidate: string, options: CompareOptions) => {
       const [{ compareTables }, { renderGate }] = await Promise.all([
-        import("../compare/compare.js"),
+        import("../commands/compare/compare.js"),
         import("../report/terminal.js"),
       ]);
       const { cwd } = cli.host;

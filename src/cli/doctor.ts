@@ -1,4 +1,4 @@
-import type { DoctorRequest } from "../onboarding/doctor/doctor.js";
+import type { DoctorRequest } from "../commands/doctor/doctor.js";
 import { type Cli, CONFIG_FLAG } from "./cli.js";
 
 export function defineDoctor(cli: Cli): void {
@@ -8,7 +8,7 @@ export function defineDoctor(cli: Cli): void {
     .option("--offline", "run neither the agent, the judge nor the verifier")
     .action(async (request: DoctorRequest) => {
       const [{ doctor }, { renderDoctor }] = await Promise.all([
-        import("../onboarding/doctor/doctor.js"),
+        import("../commands/doctor/doctor.js"),
         import("../report/onboarding.js"),
       ]);
       const result = await doctor(request, cli.host);

@@ -1,4 +1,4 @@
-import type { HealthRequest } from "../flywheel/health/health.js";
+import type { HealthRequest } from "../commands/health/health.js";
 import { type Cli, CONFIG_FLAG } from "./cli.js";
 
 export function defineHealth(cli: Cli): void {
@@ -12,7 +12,7 @@ export function defineHealth(cli: Cli): void {
     .option("--pairs <file>", "suggest weights from a table of choices: more, less and, optionally, times")
     .action(async (inputs: string[], options: HealthRequest) => {
       const [{ health }, { renderHealth }] = await Promise.all([
-        import("../flywheel/health/health.js"),
+        import("../commands/health/health.js"),
         import("../report/health.js"),
       ]);
       const result = await health({ ...options, inputs }, cli.host);

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import type { InitRequest } from "../onboarding/init/init.js";
+import type { InitRequest } from "../commands/init/init.js";
 import { type Cli, CONFIG_FLAG } from "./cli.js";
 
 export function defineInit(cli: Cli): void {
@@ -17,7 +17,7 @@ export function defineInit(cli: Cli): void {
     .option("--judge <model>", "the judge's model, for L2")
     .action(async (request: InitRequest) => {
       const [{ init }, { renderInit }] = await Promise.all([
-        import("../onboarding/init/init.js"),
+        import("../commands/init/init.js"),
         import("../report/onboarding.js"),
       ]);
       const result = await init(request, cli.host);

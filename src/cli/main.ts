@@ -1,9 +1,8 @@
 import { Command, CommanderError } from "commander";
-import { InputError, messageOf } from "../errors.js";
-import { createHost, type Environment } from "../host.js";
-import { packageVersion } from "../package-root.js";
-import { printable, withoutCommands } from "../text/inert.js";
+import { createHost, type Environment, packageVersion } from "../io/host.js";
+import { InputError, messageOf } from "../text/errors.js";
 import { maskDeep } from "../text/mask.js";
+import { printable, withoutCommands } from "../text/safe.js";
 import type { Cli } from "./cli.js";
 import { COMMANDS } from "./commands.js";
 import { progressDisplay } from "./progress.js";

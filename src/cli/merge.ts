@@ -14,7 +14,7 @@ export function defineMerge(cli: Cli): void {
         folders: string[],
         { config, baseline, out }: { config?: string; baseline?: string; out?: string },
       ) => {
-        const { mergeShards } = await import("../run/merge.js");
+        const { mergeShards } = await import("../commands/merge.js");
         const project = await loadProject(config, cli.host.cwd);
         await finishRun(cli, await mergeShards(project, folders, { baseline, out }, cli.host), out);
       },

@@ -1,6 +1,6 @@
 import { Option } from "commander";
+import type { PinRequest } from "../commands/pin/pin.js";
 import { loadProject } from "../config/load.js";
-import type { PinRequest } from "../run/pin.js";
 import { type Cli, CONFIG_FLAG, countOfOneOrMore } from "./cli.js";
 import { BASELINE_FLAG, TRACES_FLAG, TRIALS_FLAG } from "./record-output.js";
 
@@ -22,7 +22,7 @@ export function definePin(cli: Cli): void {
     .option("--resume", "reuse the traces that an interrupted pin saved")
     .action(async ({ config, addTrials, newCases, ...flags }: Flags) => {
       const [{ executePin }, { renderPin }] = await Promise.all([
-        import("../run/pin.js"),
+        import("../commands/pin/pin.js"),
         import("../report/pin.js"),
       ]);
       const request: PinRequest = {

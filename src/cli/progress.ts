@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import type { Progress } from "../host.js";
+import type { Progress } from "../domain/run.js";
 import { progressLines } from "../report/progress.js";
 
 export interface ProgressDisplay {

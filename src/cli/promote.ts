@@ -1,7 +1,7 @@
 import { Option } from "commander";
+import type { PromoteRequest } from "../commands/promote/promote.js";
+import { describeFineTuning, describePromotion } from "../commands/promote/summary.js";
 import { loadProject } from "../config/load.js";
-import type { PromoteRequest } from "../flywheel/promote/promote.js";
-import { describeFineTuning, describePromotion } from "../flywheel/promote/summary.js";
 import { type Cli, CONFIG_FLAG } from "./cli.js";
 
 interface Flags extends Omit<PromoteRequest, "runs"> {
@@ -23,11 +23,11 @@ export function definePromote(cli: Cli): void {
     .action(async (runs: string[], flags: Flags) => {
       const project = await loadProject(flags.config, cli.host.cwd);
       if (flags.fineTune === undefined) {
-        const { promote } = await import("../flywheel/promote/promote.js");
+        const { promote } = await import("../commands/promote/promote.js");
         const result = await promote(project, { ...flags, runs }, cli.host);
         return cli.finish({ json: result, text: () => describePromotion(result) });
       }
-      const { exportFineTuning } = await import("../flywheel/promote/fine-tune.js");
+      const { exportFineTuning } = await import("../commands/promote/fine-tune.js");
       const result = await exportFineTuning(project, { ...flags, runs, file: flags.fineTune }, cli.host);
       // A job that goes on to train must not take an earlier export for this one.
       cli.finish({

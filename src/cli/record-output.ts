@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RunRecord } from "../record/record.js";
+import type { RunRecord } from "../domain/run.js";
 import { DEFAULT_OUT, RUN_FILES } from "../store/run-folder.js";
 import type { Cli } from "./cli.js";
 

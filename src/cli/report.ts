@@ -9,7 +9,7 @@ export function defineReport(cli: Cli): void {
     .argument("[dir]", `the run's folder (default: that of --out, or ${DEFAULT_OUT})`)
     .option("--out <dir>", "where to write them (default: the run's folder)")
     .action(async (given: string | undefined, flags: { out?: string }) => {
-      const { writeReports } = await import("../store/reports.js");
+      const { writeReports } = await import("../run/publish.js");
       const dir = given ?? flags.out ?? DEFAULT_OUT;
       const out = flags.out ?? dir;
       const record = await readRunFolder(resolve(cli.host.cwd, dir));

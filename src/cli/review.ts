@@ -1,12 +1,12 @@
 import { Option } from "commander";
-import { loadProject } from "../config/load.js";
-import type { ReviewRequest } from "../flywheel/review/review.js";
+import type { ReviewRequest } from "../commands/review/review.js";
 import {
   describeExport,
   describeImport,
   describeOpening,
   describeReview,
-} from "../flywheel/review/summary.js";
+} from "../commands/review/summary.js";
+import { loadProject } from "../config/load.js";
 import { type Cli, CONFIG_FLAG, wholeNumber } from "./cli.js";
 
 interface Flags extends Omit<ReviewRequest, "run"> {
@@ -34,18 +34,18 @@ export function defineReview(cli: Cli): void {
       const project = await loadProject(flags.config, host.cwd);
       const request = { ...flags, run };
       if (flags.export !== undefined) {
-        const { exportSheet } = await import("../flywheel/review/sheet-out.js");
+        const { exportSheet } = await import("../commands/review/sheet-out.js");
         const result = await exportSheet(project, { ...request, file: flags.export }, host);
         return cli.finish({ json: result, text: () => describeExport(result) });
       }
       if (flags.import !== undefined) {
-        const { importSheet } = await import("../flywheel/review/sheet-in.js");
+        const { importSheet } = await import("../commands/review/sheet-in.js");
         const result = await importSheet(project, { ...request, file: flags.import }, host);
         return cli.finish({ json: result, text: () => describeImport(result) });
       }
       const [{ review }, { openInBrowser }] = await Promise.all([
-        import("../flywheel/review/review.js"),
-        import("../flywheel/review/browser.js"),
+        import("../commands/review/review.js"),
+        import("../commands/review/browser.js"),
       ]);
       const result = await review(project, request, host, (url, state) => {
         cli.say(describeOpening(url, state));

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { loadProject } from "../config/load.js";
-import { STAGES, type Stage } from "../record/record.js";
+import { STAGES, type Stage } from "../domain/run.js";
 import type { RunRequest } from "../run/request.js";
 import { parseShard } from "../run/shard.js";
 import { type Cli, CONFIG_FLAG, countOfOneOrMore, wholeNumber } from "./cli.js";
@@ -57,7 +57,7 @@ export function defineRun(cli: Cli): void {
         return finishRun(cli, await executeRun(project, request, cli.host), flags.out);
       }
       const [{ estimateRun }, { renderEstimate }] = await Promise.all([
-        import("../run/dry-run.js"),
+        import("../commands/run.js"),
         import("../report/estimate.js"),
       ]);
       const estimate = await estimateRun(project, request, cli.host);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Saving } from "../flywheel/saving.js";
+import type { Saving } from "../commands/ratings/saving.js";
 import type { Cli } from "./cli.js";
 
 /**

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TIERS } from "../cascade/signal.js";
+import { TIERS } from "../domain/signal.js";
 import { command, pattern, positiveInteger, seconds, text, texts, toolNames, word } from "./fields.js";
 
 /** The built-in checks, by the name of their signal, in the order that they are reported. */

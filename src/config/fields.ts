@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../text/errors.js";
 import { compilePattern } from "../text/pattern.js";
 
 export const text = z.string().min(1);

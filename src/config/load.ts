@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { InputError } from "../errors.js";
 import { readText } from "../io/read.js";
-import { validate, valueAt } from "../io/validate.js";
+import { validate, valueAtKeys } from "../io/validate.js";
 import { parseYaml } from "../io/yaml.js";
+import { InputError } from "../text/errors.js";
 import { switchOf } from "./fields.js";
 import { type Config, configSchema } from "./schema.js";
 
@@ -33,7 +33,7 @@ function asMeant(config: unknown): unknown {
   for (const issue of configSchema.safeParse(config).error?.issues ?? []) {
     const key = issue.path.at(-1);
     if (issue.code !== "invalid_type" || key === undefined) continue;
-    const holder = valueAt(config, issue.path.slice(0, -1)) as Record<PropertyKey, unknown> | undefined;
+    const holder = valueAtKeys(config, issue.path.slice(0, -1)) as Record<PropertyKey, unknown> | undefined;
     const text = holder?.[key];
     if (!holder || typeof text !== "string") continue;
     if (issue.expected === "boolean") holder[key] = switchOf(text) ?? text;

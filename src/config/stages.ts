@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TIERS, type Tier } from "../cascade/signal.js";
+import { TIERS, type Tier } from "../domain/signal.js";
 import { positiveInteger, share, word } from "./fields.js";
 
 export const thresholdsSchema = z

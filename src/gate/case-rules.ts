@@ -1,11 +1,10 @@
-import type { Observation } from "../cascade/decision.js";
-import { HARD_ERRORS, type HardError } from "../cascade/signal.js";
-import { count } from "../text/phrases.js";
+import type { Observation } from "../domain/decision.js";
+import type { Reason } from "../domain/result.js";
+import { HARD_ERRORS, type HardError } from "../domain/signal.js";
+import { count, named } from "../text/phrases.js";
 import type { GateInput } from "./input.js";
 import { pinAdvice } from "./notes.js";
-import type { Reason } from "./result.js";
 import { type CaseTrials, idOf, isRejected } from "./trials.js";
-import { named } from "./wording.js";
 
 /** A fault that blocks without a test against noise. */
 export interface CaseRule {

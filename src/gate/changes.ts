@@ -1,7 +1,7 @@
-import type { Observation } from "../cascade/decision.js";
+import type { Observation } from "../domain/decision.js";
+import type { CaseChange, Tally } from "../domain/result.js";
 import { count } from "../text/phrases.js";
 import type { GateInput } from "./input.js";
-import type { CaseChange, Tally } from "./result.js";
 import { type CaseTrials, countOf, isKept, isRejected } from "./trials.js";
 
 const KINDS: CaseChange["kind"][] = [

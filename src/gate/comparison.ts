@@ -1,3 +1,5 @@
+import type { Comparison, Interval, Metric, Reading } from "../domain/metric.js";
+import type { Reason } from "../domain/result.js";
 import { upperBound } from "../stats/binomial.js";
 import { holm } from "../stats/holm.js";
 import { estimate, levelOf, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../stats/interval.js";
@@ -6,7 +8,6 @@ import { scoreDropP } from "../stats/score-test.js";
 import { type Stratum, shareDropP } from "../stats/share-test.js";
 import type { Levels } from "./alpha.js";
 import type { EarlyStop } from "./early-stop.js";
-import type { Comparison, Interval, Metric, Reading, Reason } from "./result.js";
 import type { Sample, Series } from "./series.js";
 import { type CaseTrials, isRejected } from "./trials.js";
 import { spansZero } from "./wording.js";
@@ -15,7 +16,7 @@ import { spansZero } from "./wording.js";
 export const TAIL = 0.025;
 
 /** A metric, with what the reasons for a verdict need to know about it. */
-export interface Row {
+export interface ComparedMetric {
   series: Series;
   /** The samples that have both sides. */
   pairs: Sample[];
@@ -34,7 +35,7 @@ export interface Look {
   stop?: EarlyStop;
 }
 
-export function compareSeries(all: Series[], look: Look): Row[] {
+export function compareSeries(all: Series[], look: Look): ComparedMetric[] {
   return tested(
     all.map((series) => rowOf(series, look)),
     look,
@@ -42,7 +43,7 @@ export function compareSeries(all: Series[], look: Look): Row[] {
 }
 
 /** Shares out the look's alpha among the rows that have a p-value, and gives each its reading. */
-export function tested(rows: Row[], look: Look): Row[] {
+export function tested(rows: ComparedMetric[], look: Look): ComparedMetric[] {
   const tests = rows.flatMap((row) => {
     const p = row.metric.comparison?.p;
     return typeof p === "number" ? [{ row, p }] : [];
@@ -61,13 +62,13 @@ export function tested(rows: Row[], look: Look): Row[] {
 }
 
 /** The end of the primary metric's interval. */
-export function missedDrop([primary]: Row[]): number | null {
+export function missedDrop([primary]: ComparedMetric[]): number | null {
   const interval = primary?.metric.comparison?.interval;
   return interval ? Math.max(0, -interval.low) : null;
 }
 
 /** Where evidence is missing, a metric that did not block must not read as fine, and a share of errors is none. */
-export function metricsOf(rows: Row[], gaps: Reason[]): Metric[] {
+export function metricsOf(rows: ComparedMetric[], gaps: Reason[]): Metric[] {
   return rows.flatMap(({ metric, series }): Metric[] => {
     if (gaps.length === 0 || metric.comparison?.reading === "worse") return [metric];
     if (series.samples.some(({ unsure }) => unsure)) return [];
@@ -75,14 +76,14 @@ export function metricsOf(rows: Row[], gaps: Reason[]): Metric[] {
   });
 }
 
-export function uncompared(series: Series): Row {
+export function uncompared(series: Series): ComparedMetric {
   const { kind, name, unit, samples } = series;
   const candidate = levelOf(samples, "candidate");
   const metric: Metric = { kind, name, unit, cases: samples.length, candidate, comparison: null };
   return { series, pairs: [], metric, significant: false };
 }
 
-function rowOf(series: Series, look: Look): Row {
+function rowOf(series: Series, look: Look): ComparedMetric {
   const { kind, name, unit, samples } = series;
   const pairs = samples.filter(({ baseline }) => baseline.length > 0);
   if (pairs.length === 0) return uncompared(series);
@@ -96,7 +97,7 @@ function rowOf(series: Series, look: Look): Row {
   return { series, pairs, metric, significant: false, openDrop };
 }
 
-type Finding = Pick<Comparison, "interval" | "p"> & Pick<Row, "openDrop">;
+type Finding = Pick<Comparison, "interval" | "p"> & Pick<ComparedMetric, "openDrop">;
 
 /** Only the bets are valid at a time that the data chose. */
 function stopped({ kind }: Series, { best, worst }: EarlyStop): Finding {
@@ -156,7 +157,7 @@ function flipped({ baseline, candidate }: Paired): Paired {
 }
 
 /** `min_drop` is a share of the scale: 4 for ratings from 1 to 5, and otherwise the range seen. */
-function isLarge({ series, pairs, metric }: Row, minDrop: number): boolean {
+function isLarge({ series, pairs, metric }: ComparedMetric, minDrop: number): boolean {
   const drop = (metric.comparison as Comparison).delta * (series.lowerIsBetter ? 1 : -1);
   if (series.unit === "share") return drop > minDrop + 1e-12;
   const { least, most } = extentOf(pairs);

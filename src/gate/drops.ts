@@ -1,23 +1,26 @@
+import type { Comparison } from "../domain/metric.js";
+import type { Reason } from "../domain/result.js";
 import { differenceOf, meanOf, variance } from "../stats/paired.js";
 import type { Design } from "../stats/power.js";
-import { count } from "../text/phrases.js";
-import type { Look, Row } from "./comparison.js";
+import { describeP, points } from "../text/numbers.js";
+import { count, quoted } from "../text/phrases.js";
+import type { ComparedMetric, Look } from "./comparison.js";
 import type { GateInput } from "./input.js";
 import { pinAdvice, rejectedUncompared } from "./notes.js";
-import type { Comparison, Reason } from "./result.js";
 import type { Sample } from "./series.js";
 import { describeSizes, sizesFor } from "./sizing.js";
-import { describeChange, describeP, points, quoted, spansZero } from "./wording.js";
+import { describeChange, spansZero } from "./wording.js";
 
 /** The metrics that block: the primary one, then the surest. */
-export function fallen(rows: Row[]): Row[] {
-  const rank = ({ metric }: Row): number => (metric.kind === "primary" ? -1 : (metric.comparison?.p ?? 1));
+export function fallen(rows: ComparedMetric[]): ComparedMetric[] {
+  const rank = ({ metric }: ComparedMetric): number =>
+    metric.kind === "primary" ? -1 : (metric.comparison?.p ?? 1);
   return rows
     .filter(({ metric }) => metric.comparison?.reading === "worse")
     .sort((a, b) => rank(a) - rank(b));
 }
 
-export function significantDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
+export function significantDrops(rows: ComparedMetric[], input: GateInput, look: Look): Reason[] {
   return fallen(rows).map((row, at) => {
     const cases = worsened(row).map(({ of }) => of.of.id);
     const advice = adviceOn(row, cases.length, input);
@@ -32,7 +35,7 @@ export function significantDrops(rows: Row[], input: GateInput, look: Look): Rea
 }
 
 /** The cases that got worse, the furthest first. An error is no sign of that. */
-function worsened({ pairs, series }: Row): Sample[] {
+function worsened({ pairs, series }: ComparedMetric): Sample[] {
   const drop = (pair: Sample): number =>
     differenceOf({ baseline: pair.baseline, candidate: pair.unsure?.best ?? pair.candidate }) *
     (series.lowerIsBetter ? 1 : -1);
@@ -44,7 +47,7 @@ function worsened({ pairs, series }: Row): Sample[] {
 }
 
 /** The exact test can prove a drop whose interval reaches zero, and the headline must not seem to deny itself. */
-function proofOf({ metric, pairs }: Row, { confirmed }: Look): string {
+function proofOf({ metric, pairs }: ComparedMetric, { confirmed }: Look): string {
   const { interval, p } = metric.comparison as Comparison;
   if (p === null || !spansZero(interval)) return "";
   const confirming =
@@ -52,7 +55,11 @@ function proofOf({ metric, pairs }: Row, { confirmed }: Look): string {
   return `, which ${confirming ? "confirming trials show" : "the test within each case shows"} is not noise (${describeP(p)})`;
 }
 
-function adviceOn({ series: { kind, name, lowerIsBetter } }: Row, worse: number, input: GateInput): string {
+function adviceOn(
+  { series: { kind, name, lowerIsBetter } }: ComparedMetric,
+  worse: number,
+  input: GateInput,
+): string {
   const cases = `the ${worse === 1 ? "case" : count(worse, "case")} that got worse`;
   if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
   if (kind === "passed") return `Read why traces that used to pass are now deferred or rejected in ${cases}.`;
@@ -63,7 +70,7 @@ function adviceOn({ series: { kind, name, lowerIsBetter } }: Row, worse: number,
 }
 
 /** An inconclusive ground for each metric in which a drop of `margin` is still possible. */
-export function openDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
+export function openDrops(rows: ComparedMetric[], input: GateInput, look: Look): Reason[] {
   const { margin } = input.policy;
   return rows.flatMap((row): Reason[] => {
     const { metric, openDrop } = row;
@@ -83,7 +90,11 @@ export function openDrops(rows: Row[], input: GateInput, look: Look): Reason[] {
 }
 
 /** A change near zero is settled by ruling out the margin, and one near the margin by proving the drop. */
-function settle({ pairs, metric }: Row, { policy, fromTables }: GateInput, { levels }: Look): string {
+function settle(
+  { pairs, metric }: ComparedMetric,
+  { policy, fromTables }: GateInput,
+  { levels }: Look,
+): string {
   const drop = Math.max(0, -(metric.comparison as Comparison).delta);
   const design: Design = {
     cases: pairs.length,
@@ -99,7 +110,7 @@ function settle({ pairs, metric }: Row, { policy, fromTables }: GateInput, { lev
     : `No practical number of trials settles it: ${widen}.`;
 }
 
-export function noDrop({ metric, significant }: Row, input: GateInput): Reason {
+export function noDrop({ metric, significant }: ComparedMetric, input: GateInput): Reason {
   const comparison = metric.comparison as Comparison;
   const small =
     comparison.delta > -1e-12 ? "" : significant ? ", within min_drop" : ", which is not significant";

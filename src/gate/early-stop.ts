@@ -1,10 +1,11 @@
-import type { Observation } from "../cascade/decision.js";
+import type { Observation } from "../domain/decision.js";
 import { Bets } from "../stats/betting.js";
+import { groupBy } from "../text/keys.js";
 import { levelsOf } from "./alpha.js";
 import { breaks, type CaseRule, caseRules } from "./case-rules.js";
 import type { GateCase, GateInput } from "./input.js";
 import { seededOrder } from "./order.js";
-import { grouped, isCompared, isError, isKept, isPassed, isRejected, shareOf, trialsOf } from "./trials.js";
+import { isCompared, isError, isKept, isPassed, isRejected, shareOf, trialsOf } from "./trials.js";
 
 /** The share of each scenario that an early pass must have seen. */
 const LEAST_SEEN = 0.25;
@@ -86,7 +87,7 @@ function mayPassEarly({ looks, policy }: GateInput): boolean {
 /** How far into the order every scenario has had its share. */
 function coverageOf(order: GateCase[]): number {
   let reach = 0;
-  for (const places of grouped([...order.keys()], (at) => [order[at]?.scenario ?? ""]).values()) {
+  for (const places of groupBy([...order.keys()], (at) => order[at]?.scenario ?? "").values()) {
     reach = Math.max(reach, (places[Math.ceil(places.length * LEAST_SEEN) - 1] as number) + 1);
   }
   return reach;

@@ -1,18 +1,9 @@
-import { cut } from "../text/cut.js";
-import { count } from "../text/phrases.js";
+import type { Reason } from "../domain/result.js";
+import { groupBy } from "../text/keys.js";
+import { count, named } from "../text/phrases.js";
+import { cut } from "../text/safe.js";
 import type { GateInput } from "./input.js";
-import type { Reason } from "./result.js";
-import {
-  type CaseTrials,
-  countOf,
-  grouped,
-  idOf,
-  isCompared,
-  isError,
-  isRejected,
-  wasRun,
-} from "./trials.js";
-import { named } from "./wording.js";
+import { type CaseTrials, countOf, idOf, isCompared, isError, isRejected, wasRun } from "./trials.js";
 
 const LONGEST_CAUSE = 400;
 
@@ -56,7 +47,7 @@ function unevaluated(cases: CaseTrials[], { policy }: GateInput): Reason[] {
   const traces = cases.reduce((total, { of }) => total + of.candidate.length, 0);
   const tolerable = errors.length <= policy.max_errors && unproven.length === 0 && errors.length < traces;
   if (errors.length === 0 || tolerable) return [];
-  const causes = [...grouped(errors, ({ error }) => [error ?? "No cause was recorded."])];
+  const causes = [...groupBy(errors, ({ error }) => error ?? "No cause was recorded.")];
   const [commonest] = causes.reduce((most, cause) => (cause[1].length > most[1].length ? cause : most));
   const others = causes.length > 1 ? ` (and ${count(causes.length - 1, "other cause")})` : "";
   const which = unproven.length > 0 ? `, among them must_pass ${named(unproven.map(idOf))}` : "";

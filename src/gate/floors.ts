@@ -1,32 +1,28 @@
+import type { Reason } from "../domain/result.js";
 import { levelOf } from "../stats/interval.js";
 import { mean, meanOf } from "../stats/paired.js";
-import { nearest } from "../text/phrases.js";
-import type { Row } from "./comparison.js";
+import { groupBy } from "../text/keys.js";
+import { amount, apart, percent } from "../text/numbers.js";
+import { nearest, quoted } from "../text/phrases.js";
+import type { ComparedMetric } from "./comparison.js";
 import { errorReason } from "./evidence.js";
 import type { GateInput } from "./input.js";
-import type { Reason } from "./result.js";
-import {
-  type CaseTrials,
-  grouped,
-  idOf,
-  isError,
-  isKept,
-  isPassed,
-  scenarioOf,
-  shareOf,
-  wasRun,
-} from "./trials.js";
-import { amount, apart, percent, quoted } from "./wording.js";
+import { type CaseTrials, idOf, isError, isKept, isPassed, scenarioOf, shareOf, wasRun } from "./trials.js";
 
 /** A mean that equals its floor may come out a rounding error under it. */
 export const SLACK = 1e-9;
 
 /** One ground for each floor that applies to this run: `pass` where it is met. */
-export function checkFloors(cases: CaseTrials[], rows: Row[], input: GateInput, complete: boolean): Reason[] {
+export function checkFloors(
+  cases: CaseTrials[],
+  rows: ComparedMetric[],
+  input: GateInput,
+  complete: boolean,
+): Reason[] {
   const { pass_rate, scenarios = {}, dimensions = {} } = input.policy.floors ?? {};
   if (!input.policy.floors || !cases.some(wasRun)) return [];
   const subject = input.canPass ? "the pass rate" : "the share not rejected";
-  const groups = grouped(cases, ({ of }) => scenarioOf(of));
+  const groups = groupBy(cases, ({ of }) => of.scenario);
   const known = [...new Set(input.cases.flatMap(scenarioOf))];
   const judged = rows.filter(({ series }) => series.kind === "dimension" && series.tested);
   return [
@@ -61,12 +57,12 @@ function rateFloor(
     const message = `${subject} is between ${percent(low)} and ${percent(high)}, around its floor of ${percent(floor)}`;
     return errorReason("floor_unchecked", message, "Run again, so that every case is evaluated.");
   }
-  const level = `${high > low ? "at most " : ""}${apart(high, floor, "share")}`;
+  const level = `${high > low ? "at most " : ""}${apart(high, floor, true)}`;
   const failing = cases.filter((each) => most(each) < 1 - SLACK).map(idOf);
   return missed(`${subject} is ${level}, under its floor of ${percent(floor)}`, key, failing);
 }
 
-function dimensionFloor(name: string, floor: number, judged: Row[]): Reason {
+function dimensionFloor(name: string, floor: number, judged: ComparedMetric[]): Reason {
   const samples = judged.find(({ series }) => series.name === name)?.series.samples;
   if (!samples)
     return unknown(
@@ -78,7 +74,7 @@ function dimensionFloor(name: string, floor: number, judged: Row[]): Reason {
   if (level >= floor - SLACK) return met(`${name} is ${amount(level)}, which meets its floor of ${floor}`);
   const low = samples.filter(({ candidate }) => mean(candidate) < floor).map(({ of }) => idOf(of));
   return missed(
-    `${name} is ${apart(level, floor, "score")}, under its floor of ${floor}`,
+    `${name} is ${apart(level, floor, false)}, under its floor of ${floor}`,
     `dimensions.${name}`,
     low,
   );

@@ -1,3 +1,4 @@
+import type { GateResult, Reason } from "../domain/result.js";
 import { levelsOf } from "./alpha.js";
 import { type CaseRule, caseRules, checkCases, isSuspect, isTotalCrash } from "./case-rules.js";
 import { changesOf } from "./changes.js";
@@ -11,7 +12,6 @@ import { checkLimits } from "./limits.js";
 import { withMisquotesAsErrors } from "./misquotes.js";
 import { notesOf } from "./notes.js";
 import { countsOf, ratesOf } from "./rates.js";
-import type { GateResult, Reason } from "./result.js";
 import { checkRisk, falsePassOf } from "./risk.js";
 import { seriesOf } from "./series.js";
 import { type CaseTrials, disagrees, trialsOf, wasRun } from "./trials.js";

@@ -1,6 +1,6 @@
-import type { Observation } from "../cascade/decision.js";
 import type { GatePolicy } from "../config/gate.js";
-import type { Reason } from "./result.js";
+import type { Observation } from "../domain/decision.js";
+import type { Reason } from "../domain/result.js";
 
 export interface GateCase {
   id: string;

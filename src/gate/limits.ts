@@ -1,15 +1,16 @@
 import type { GatePolicy } from "../config/gate.js";
+import type { Reason } from "../domain/result.js";
 import { levelOf } from "../stats/interval.js";
 import { differenceOf, mean } from "../stats/paired.js";
-import type { Row } from "./comparison.js";
+import { apart, percent } from "../text/numbers.js";
+import type { ComparedMetric } from "./comparison.js";
 import { errorReason } from "./evidence.js";
 import { SLACK } from "./floors.js";
-import type { Reason } from "./result.js";
 import { MEASURES, type Sample } from "./series.js";
-import { apart, describeChange, percent } from "./wording.js";
+import { describeChange } from "./wording.js";
 
 /** The limits on path measures that this run breaks, or cannot check. */
-export function checkLimits(rows: Row[], { limits }: GatePolicy): Reason[] {
+export function checkLimits(rows: ComparedMetric[], { limits }: GatePolicy): Reason[] {
   if (rows.length === 0) return [];
   return MEASURES.flatMap((name) => {
     const { max, max_rise } = limits?.[name] ?? {};
@@ -21,10 +22,10 @@ export function checkLimits(rows: Row[], { limits }: GatePolicy): Reason[] {
   });
 }
 
-function overMax({ series: { name, samples } }: Row, max = Infinity): Reason[] {
+function overMax({ series: { name, samples } }: ComparedMetric, max = Infinity): Reason[] {
   const level = levelOf(samples, "candidate");
   if (level <= max + SLACK) return [];
-  const message = `the mean of ${name} is ${apart(level, max, "amount")} a trace, over its limit of ${max}`;
+  const message = `the mean of ${name} is ${apart(level, max, false)} a trace, over its limit of ${max}`;
   return [
     over(
       message,
@@ -35,7 +36,7 @@ function overMax({ series: { name, samples } }: Row, max = Infinity): Reason[] {
 }
 
 /** A rise within noise never blocks, however large it looks. */
-function overRise({ metric, pairs }: Row, most: number | undefined): Reason[] {
+function overRise({ metric, pairs }: ComparedMetric, most: number | undefined): Reason[] {
   const { comparison } = metric;
   if (most === undefined || !comparison?.interval || comparison.interval.low <= 0) return [];
   if (comparison.delta <= comparison.baseline * most + SLACK) return [];

@@ -1,4 +1,4 @@
-import type { Observation } from "../cascade/decision.js";
+import type { Observation } from "../domain/decision.js";
 import type { GateInput } from "./input.js";
 
 const CAUSE =

@@ -1,8 +1,9 @@
 import { sum } from "../stats/paired.js";
+import { groupBy } from "../text/keys.js";
+import { percent } from "../text/numbers.js";
 import { count } from "../text/phrases.js";
 import type { GateInput } from "./input.js";
-import { type CaseTrials, grouped, isCompared, isKept, isPassed, rateOf } from "./trials.js";
-import { percent } from "./wording.js";
+import { type CaseTrials, isCompared, isKept, isPassed, rateOf } from "./trials.js";
 
 /** A smaller shift than this in every scenario's share cannot move a rate by much. */
 const LEAST_SHIFT = 0.005;
@@ -13,8 +14,8 @@ export function mixNotes(run: CaseTrials[], input: GateInput): string[] {
   if (compared.length === 0 || (compared.length === run.length && input.removed.length === 0)) return [];
   const pinnedCases = run.filter(({ of, baseline }) => baseline.length > 0 || of.changed).map(({ of }) => of);
   const pinned = [...pinnedCases, ...input.removed];
-  const before = grouped(pinned, ({ scenario }) => [scenario ?? ""]);
-  const now = grouped(run, ({ of }) => [of.scenario ?? ""]);
+  const before = groupBy(pinned, ({ scenario }) => scenario ?? "");
+  const now = groupBy(run, ({ of }) => of.scenario ?? "");
   const shift = (name: string): number =>
     Math.abs((now.get(name)?.length ?? 0) / run.length - (before.get(name)?.length ?? 0) / pinned.length);
   if (![...before.keys(), ...now.keys()].some((name) => shift(name) >= LEAST_SHIFT)) return [];

@@ -1,16 +1,17 @@
-import { count } from "../text/phrases.js";
-import type { Look, Row } from "./comparison.js";
+import type { Verdict } from "../domain/result.js";
+import { percent } from "../text/numbers.js";
+import { count, named } from "../text/phrases.js";
+import type { ComparedMetric, Look } from "./comparison.js";
 import { errorCount } from "./evidence.js";
 import type { GateInput } from "./input.js";
 import { mixNotes } from "./mix.js";
-import type { Verdict } from "./result.js";
 import { type CaseTrials, disagrees, idOf, isRejected, trialsOf } from "./trials.js";
-import { describeChange, named, percent } from "./wording.js";
+import { describeChange } from "./wording.js";
 
 /** What a reader should know beside the reasons. `run` is the cases that count and have traces. */
 export function notesOf(
   run: CaseTrials[],
-  rows: Row[],
+  rows: ComparedMetric[],
   input: GateInput,
   look: Look,
   verdict: Verdict,
@@ -108,7 +109,11 @@ export function toleratedErrors(run: CaseTrials[]): string[] {
   ];
 }
 
-function onRow({ metric, series, significant }: Row, input: GateInput, verdict: Verdict): string[] {
+function onRow(
+  { metric, series, significant }: ComparedMetric,
+  input: GateInput,
+  verdict: Verdict,
+): string[] {
   const { comparison } = metric;
   if (!comparison) return [];
   if (metric.kind === "passed" && !series.tested) {

@@ -1,6 +1,6 @@
 import { seeded, shuffled } from "../stats/random.js";
+import { groupBy } from "../text/keys.js";
 import type { GateCase } from "./input.js";
-import { grouped } from "./trials.js";
 
 /**
  * The cases at random, with each scenario spread evenly from start to end. It depends on the seed, the ids and
@@ -9,7 +9,7 @@ import { grouped } from "./trials.js";
 export function seededOrder(cases: readonly GateCase[], seed: number): GateCase[] {
   const random = seeded(seed);
   const byId = cases.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-  return [...grouped(byId, ({ scenario }) => [scenario ?? ""]).values()]
+  return [...groupBy(byId, ({ scenario }) => scenario ?? "").values()]
     .flatMap((scenario) =>
       shuffled(scenario, random).map((each, rank) => ({ each, at: (rank + random()) / scenario.length })),
     )

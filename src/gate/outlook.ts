@@ -1,30 +1,17 @@
 import type { GatePolicy } from "../config/gate.js";
+import type { Outlook } from "../domain/pin.js";
 import { meanOf, variance } from "../stats/paired.js";
 import { chanceWithin, type Design, detectableDrop, POWER } from "../stats/power.js";
-import { count } from "../text/phrases.js";
+import { percent, points } from "../text/numbers.js";
+import { count, named } from "../text/phrases.js";
 import { levelsOf } from "./alpha.js";
 import type { GateCase, Looks } from "./input.js";
 import { describeSizes, sizesFor } from "./sizing.js";
 import { isError, isKept, isRejected, shareOf } from "./trials.js";
-import { named, percent, points } from "./wording.js";
 
 /** An unchanged agent that is inconclusive more often than this earns a warning. */
 const TOLERABLE = 0.1;
 const ONE_LOOK: Looks = { confirming: false, further: false, early_stop: false };
-
-/** What a pinned set can detect, with `trials` of each case in a run. */
-export interface Outlook {
-  cases: number;
-  trials: number;
-  /** The least drop in the primary metric that is blocked 4 times in 5. Null if not even the largest is. */
-  detectable_drop: number | null;
-  /** How often an unchanged agent would be inconclusive. */
-  inconclusive_rate: number;
-  /** Cases whose pinned trials disagree. */
-  flaky: string[];
-  notes: string[];
-  warnings: string[];
-}
 
 export interface OutlookOptions {
   trials: number;

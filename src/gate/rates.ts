@@ -1,5 +1,5 @@
-import type { Decision } from "../cascade/decision.js";
-import type { GateResult } from "./result.js";
+import type { Decision } from "../domain/decision.js";
+import type { GateResult } from "../domain/result.js";
 import { type CaseTrials, countOf, isKept, isPassed } from "./trials.js";
 
 export function countsOf(cases: CaseTrials[]): Record<Decision, number> {

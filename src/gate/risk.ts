@@ -1,12 +1,12 @@
-import type { Observation } from "../cascade/decision.js";
+import type { Observation } from "../domain/decision.js";
+import type { FalsePass, GroupRisk, MeasuredRisk, Rate, Reason } from "../domain/result.js";
 import { upperBound } from "../stats/binomial.js";
 import { sum } from "../stats/paired.js";
+import { apart, percent } from "../text/numbers.js";
 import { list } from "../text/phrases.js";
 import { errorReason } from "./evidence.js";
 import type { RiskEvidence } from "./input.js";
-import type { FalsePass, GroupRisk, MeasuredRisk, Rate, Reason } from "./result.js";
 import { type CaseTrials, countOf, isError } from "./trials.js";
-import { apart, percent } from "./wording.js";
 
 const GROUPS = ["pass", "defer"] as const;
 type Group = (typeof GROUPS)[number];
@@ -126,7 +126,7 @@ export function checkRisk(risk: FalsePass, limit: number | undefined, cases: Cas
     return [errorReason("false_pass_unknown", `the false-pass risk has a limit, and is ${state}`, next)];
   }
   if (found.upper <= limit) return [];
-  const bound = `up to ${apart(found.upper, limit, "share")} of early passes may be bad`;
+  const bound = `up to ${apart(found.upper, limit, true)} of early passes may be bad`;
   const message = `${bound} (about ${percent(found.estimate)}), over the limit of ${percent(limit)}`;
   const next =
     found.estimate > limit

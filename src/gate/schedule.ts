@@ -1,4 +1,4 @@
-import type { Round } from "../cascade/decision.js";
+import type { Round } from "../domain/decision.js";
 import { caseRules, isSuspect } from "./case-rules.js";
 import { Watch } from "./early-stop.js";
 import { errorCount } from "./evidence.js";

@@ -1,9 +1,9 @@
-import type { Observation } from "../cascade/decision.js";
-import type { Measures } from "../cascade/signal.js";
+import type { Observation } from "../domain/decision.js";
+import type { Measures, Metric } from "../domain/metric.js";
 import type { Paired } from "../stats/paired.js";
+import { groupBy } from "../text/keys.js";
 import type { GateInput } from "./input.js";
-import type { Metric } from "./result.js";
-import { type CaseTrials, grouped, isError, isPassed, isRejected, scenarioOf } from "./trials.js";
+import { type CaseTrials, isError, isPassed, isRejected, scenarioOf } from "./trials.js";
 
 /** One case's values of a metric. */
 export interface Sample extends Paired {
@@ -92,7 +92,9 @@ function slices(
   all: Sample[],
   names: (sample: Sample) => Iterable<string>,
 ): Series[] {
-  return [...grouped(all, names)]
+  const pairs = all.flatMap((sample) => [...names(sample)].map((name) => ({ name, sample })));
+  return [...groupBy(pairs, ({ name }) => name)]
+    .map(([name, group]) => [name, group.map(({ sample }) => sample)] as const)
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, samples]) => {
       const tested = kind === "scenario" && samples.length < all.length;

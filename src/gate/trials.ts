@@ -1,4 +1,4 @@
-import type { Observation } from "../cascade/decision.js";
+import type { Observation } from "../domain/decision.js";
 import { meanOf } from "../stats/paired.js";
 import type { GateCase, GateInput } from "./input.js";
 
@@ -61,19 +61,6 @@ export function rateOf(cases: readonly CaseTrials[], wanted: (trace: Observation
 export function disagrees({ baseline, trials }: CaseTrials): boolean {
   const rejected = countOf(baseline, isRejected) + countOf(trials, isRejected);
   return baseline.length > 1 && rejected > 0 && rejected < baseline.length + trials.length;
-}
-
-/** The items under each of their names, in the order in which the names first appear. */
-export function grouped<T>(items: readonly T[], names: (item: T) => Iterable<string>): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const name of names(item)) {
-      const group = groups.get(name);
-      if (group) group.push(item);
-      else groups.set(name, [item]);
-    }
-  }
-  return groups;
 }
 
 export function scenarioOf({ scenario }: Pick<GateCase, "scenario">): string[] {

@@ -1,5 +1,5 @@
+import type { GateResult, Reason, Verdict } from "../domain/result.js";
 import type { GateInput } from "./input.js";
-import type { GateResult, Reason, Verdict } from "./result.js";
 
 const PRECEDENCE: Verdict[] = ["block", "error", "inconclusive", "pass"];
 

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import type { Environment } from "../host.js";
-import { describeBytes, LIMITS } from "../limits.js";
-import { tail } from "../text/cut.js";
+import { describeBytes, LIMITS } from "../text/limits.js";
+import { tail } from "../text/safe.js";
+import type { Environment } from "./host.js";
 
 export interface CommandRequest {
   /** A line for the shell, or a program and its arguments. Data goes in `input`, never in here. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { glob, isDynamicPattern } from "tinyglobby";
-import { InputError } from "../errors.js";
+import { InputError } from "../text/errors.js";
 
 /** The files that paths or globs name, each once, in a fixed order. One that names no file is an error. */
 export async function findFiles(patterns: readonly string[], from: string, what: string): Promise<string[]> {

@@ -1,7 +1,7 @@
 import { open, readFile, stat } from "node:fs/promises";
-import { codeOf, InputError, messageOf, type Place } from "../errors.js";
-import { describeBytes, LIMITS, nestsTooDeep } from "../limits.js";
-import { isLongAndTooDeep } from "../text/nesting.js";
+import type { Place } from "../domain/case.js";
+import { codeOf, InputError, messageOf } from "../text/errors.js";
+import { describeBytes, isLongAndTooDeep, LIMITS, nestsTooDeep } from "../text/limits.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const NEWLINE = 10;
@@ -38,7 +38,7 @@ export async function readText(file: string): Promise<string> {
   }
 }
 
-export interface Line {
+export interface FileLine {
   text: string;
   place: Required<Place>;
 }
@@ -58,7 +58,7 @@ async function* chunksOf(file: string): AsyncGenerator<Buffer> {
 }
 
 /** Streams the lines that are not blank. `node:readline` is over twice as slow, and has no limit on a line. */
-export async function* readLines(file: string): AsyncGenerator<Line> {
+export async function* readLines(file: string): AsyncGenerator<FileLine> {
   let held: Buffer[] = [];
   let heldBytes = 0;
   let line = 1;
@@ -69,7 +69,7 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
     const problem = `The line is over the limit of ${describeBytes(LIMITS.traceBytes)}.`;
     throw new InputError(problem, "Write one record a line, without bulky data.", { file, line });
   };
-  const take = (): Line[] => {
+  const take = (): FileLine[] => {
     const place = { file, line: line++ };
     const text = decode(held.length === 1 ? (held[0] as Buffer) : Buffer.concat(held), place);
     held = [];

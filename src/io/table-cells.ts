@@ -1,5 +1,5 @@
-import { InputError } from "../errors.js";
-import { cut } from "../text/cut.js";
+import { InputError } from "../text/errors.js";
+import { cut } from "../text/safe.js";
 import type { Row } from "./table.js";
 
 const TRUE = "true t yes y 1 1.0 1,0 x ✓ ✔ pass passed success succeeded ok wahr vrai verdadero ja oui";

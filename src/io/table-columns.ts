@@ -1,6 +1,7 @@
-import { InputError, type Place } from "../errors.js";
-import { cut } from "../text/cut.js";
+import type { Place } from "../domain/case.js";
+import { InputError } from "../text/errors.js";
 import { list } from "../text/phrases.js";
+import { cut } from "../text/safe.js";
 
 /** `Case ID`, `caseId` and `case-id` are all `case_id`. The result never starts with `_`, so it is a safe key. */
 export function snakeCase(name: string): string {

@@ -1,5 +1,5 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import { InputError } from "../errors.js";
+import { InputError } from "../text/errors.js";
 import { count } from "../text/phrases.js";
 import type { Row, Table, TableOptions } from "./table.js";
 import { columnNames, requireColumns, requireDistinct } from "./table-columns.js";

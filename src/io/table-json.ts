@@ -1,6 +1,7 @@
-import { InputError, type Place } from "../errors.js";
-import { endOfString } from "../text/nesting.js";
-import { type Fields, isFields } from "../traces/shape.js";
+import type { Place } from "../domain/case.js";
+import { InputError } from "../text/errors.js";
+import { type Fields, isFields } from "../text/json.js";
+import { endOfString } from "../text/limits.js";
 import { parseJson } from "./read.js";
 
 const ID_KEY = /^(case[ _-]?)?id$/i;

@@ -1,5 +1,6 @@
 import { extname } from "node:path";
-import { InputError, type Place } from "../errors.js";
+import type { Place } from "../domain/case.js";
+import { InputError } from "../text/errors.js";
 import { readText } from "./read.js";
 import { columnNames, requireColumns, requireDistinct } from "./table-columns.js";
 import { parseCsv } from "./table-csv.js";

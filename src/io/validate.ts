@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
-import type * as z from "zod";
-import { InputError, type Place } from "../errors.js";
+import * as z from "zod";
+import type { Place } from "../domain/case.js";
+import { InputError } from "../text/errors.js";
 import { nearest } from "../text/phrases.js";
 
 type Path = readonly PropertyKey[];
@@ -29,7 +30,7 @@ export function validate<T extends z.ZodType>(schema: T, value: unknown, where: 
     );
   }
   const name = issue.path.length === 0 ? "The content" : `"${nameOf(issue.path)}"`;
-  if (issue.code !== "custom" && valueAt(value, issue.path) === undefined) {
+  if (issue.code !== "custom" && valueAtKeys(value, issue.path) === undefined) {
     throw new InputError(`${name} is missing.`, "Add it.", locate(issue.path));
   }
   const cause = issue.message.replace(/^Invalid input: /, "").replace(/\.$/, "");
@@ -59,7 +60,7 @@ function nameOf(path: Path): string {
   return parts.join("").replace(/^\./, "");
 }
 
-export function valueAt(value: unknown, path: Path): unknown {
+export function valueAtKeys(value: unknown, path: Path): unknown {
   return path.reduce((inner, key) => (inner as Record<PropertyKey, unknown> | undefined)?.[key], value);
 }
 

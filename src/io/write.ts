@@ -1,7 +1,7 @@
 import { type Hash, randomUUID } from "node:crypto";
 import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { codeOf, InputError } from "../errors.js";
+import { codeOf, InputError } from "../text/errors.js";
 
 const BATCH_BYTES = 1 << 20;
 const MOST_BYTES_A_UNIT = 3;

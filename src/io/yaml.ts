@@ -9,8 +9,8 @@ import {
   parseDocument,
   visit,
 } from "yaml";
-import { InputError, messageOf } from "../errors.js";
-import { LIMITS, nestsTooDeep } from "../limits.js";
+import { InputError, messageOf } from "../text/errors.js";
+import { LIMITS, nestsTooDeep } from "../text/limits.js";
 import { tooDeep } from "./read.js";
 import type { Locate } from "./validate.js";
 

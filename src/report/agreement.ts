@@ -1,11 +1,11 @@
-import type { AgreeResult } from "../flywheel/agreement/agree.js";
-import type { Agreement, Disagreement } from "../flywheel/agreement/measure.js";
-import type { Standing } from "../record/record.js";
+import type { AgreeResult } from "../commands/agree/agree.js";
+import type { Agreement, Disagreement } from "../commands/agree/measure.js";
+import type { Standing } from "../domain/run.js";
+import { fixed, percent } from "../text/numbers.js";
 import { count } from "../text/phrases.js";
 import type { Style } from "./columns.js";
-import { type Block, type Line, paragraph, type Section, type Span, type Tone } from "./outline.js";
+import { type Block, type Line, type Phrase, paragraph, type Section, type Tone } from "./outline.js";
 import { renderOutline } from "./terminal.js";
-import { fixed, percent } from "./wording/figures.js";
 
 const STANDINGS: Record<Standing, { tone: Tone; word: string; next: string }> = {
   trusted: { tone: "good", word: "trusted", next: "Check again when the agent or its tasks change." },
@@ -35,7 +35,7 @@ function leadLine({ a, b, items, unmatched }: AgreeResult): Line {
   return [`A is ${a.name}, and B is ${b.name}: ${count(items, "item")} in common.${apart}`];
 }
 
-function reading(row: Agreement): Span {
+function reading(row: Agreement): Phrase {
   if (row.kappa === null) return "no variation";
   if (row.reading === null) return "too few items";
   if (row.constant.length > 0) return `${row.constant.join("").toUpperCase()} never varies`;

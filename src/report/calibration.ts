@@ -1,11 +1,11 @@
-import type { Side } from "../flywheel/calibration/fit.js";
-import type { CalibrateResult } from "../flywheel/calibration/result.js";
-import type { Effect } from "../flywheel/calibration/summary.js";
+import type { FittedThreshold } from "../commands/calibrate/fit.js";
+import type { CalibrateResult } from "../commands/calibrate/result.js";
+import type { Effect } from "../commands/calibrate/summary.js";
+import { fixed, percent } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
-import { type Block, bullets, type Line, paragraph, type Section, type Span } from "./outline.js";
+import { type Block, bullets, type Line, type Phrase, paragraph, type Section } from "./outline.js";
 import { renderOutline } from "./terminal.js";
-import { fixed, percent } from "./wording/figures.js";
 
 const BAR = 18;
 const FEWEST_TO_DRAW = 20;
@@ -24,7 +24,7 @@ function threshold(value: number | null): string {
   return value === null ? "none" : String(value);
 }
 
-function sideLine(name: keyof typeof WORDS, side: Side): Line {
+function sideLine(name: keyof typeof WORDS, side: FittedThreshold): Line {
   const { kind, verb, none } = WORDS[name];
   if (side.state === "found") {
     const [seen, bound] = [side.error, side.error_upper].map((rate) => fixed(rate * 100, 1));
@@ -52,7 +52,7 @@ function evidenceLine({ evidence }: CalibrateResult): Line {
   ];
 }
 
-function effects(first: string, rows: [Span, Effect][]): Block {
+function effects(first: string, rows: [Phrase, Effect][]): Block {
   return {
     kind: "table",
     head: [first, "accept", "reject", "bad passed", "good passed", "good rejected", "deferred"],
@@ -69,7 +69,7 @@ function effects(first: string, rows: [Span, Effect][]): Block {
 
 function changeSection({ change }: CalibrateResult): Section[] {
   if (!change.old) return [];
-  const rows: [Span, Effect][] = [
+  const rows: [Phrase, Effect][] = [
     [`old (${change.old.from})`, change.old],
     ["new", change.new],
   ];
@@ -110,7 +110,7 @@ function histogramSection(
     return { from, to, good, bad, marks, isEmpty: good + bad === 0 && marks === "" };
   });
   const ends = [bins.findIndex(({ isEmpty }) => !isEmpty), bins.findLastIndex(({ isEmpty }) => !isEmpty) + 1];
-  const rows = bins.slice(...ends).map(({ from, to, good, bad, marks }): Span[] => {
+  const rows = bins.slice(...ends).map(({ from, to, good, bad, marks }): Phrase[] => {
     return [
       `${fixed(from, 1)} to ${fixed(to, 1)}`,
       fixed(good),

@@ -1,6 +1,6 @@
-import type { RunRecord } from "../record/record.js";
-import { cut } from "../text/cut.js";
+import type { RunRecord } from "../domain/run.js";
 import { count } from "../text/phrases.js";
+import { cut } from "../text/safe.js";
 import { inertProse, markdownLines, markdownSection } from "./markdown.js";
 import type { Outline, Tone } from "./outline.js";
 import { runOutline } from "./wording/outlines.js";

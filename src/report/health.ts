@@ -1,19 +1,19 @@
-import type { Check, Spread } from "../flywheel/health/findings.js";
-import type { ChoiceWeights } from "../flywheel/health/from-choices.js";
-import type { LabelWeights } from "../flywheel/health/from-labels.js";
-import type { HealthResult } from "../flywheel/health/health.js";
-import type { Weight } from "../flywheel/health/weights.js";
+import type { HealthCheck, Spread } from "../commands/health/findings.js";
+import type { ChoiceWeights } from "../commands/health/from-choices.js";
+import type { LabelWeights } from "../commands/health/from-labels.js";
+import type { HealthResult } from "../commands/health/health.js";
+import type { Weight } from "../commands/health/weights.js";
+import { fixed, percent } from "../text/numbers.js";
 import { count } from "../text/phrases.js";
 import type { Style } from "./columns.js";
 import { type Block, bullets, paragraph, type Section } from "./outline.js";
 import { renderOutline } from "./terminal.js";
-import { fixed, percent } from "./wording/figures.js";
 
 const SCALE = [1, 2, 3, 4, 5];
 const AUC_WORTH_A_CHANGE = 0.02;
 const AFTER_A_CHANGE = "To adopt them, edit the rubric and its version, then pin and calibrate again.";
 
-const CHECKS: Record<Check, string> = {
+const CHECKS: Record<HealthCheck, string> = {
   bunched: "Scores bunched on one value",
   correlated: "Dimensions that move together",
   confidently_wrong: "A judge that is sure and wrong",

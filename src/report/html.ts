@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { RunRecord, RunResult } from "../record/record.js";
-import { cut } from "../text/cut.js";
+import type { RunRecord, RunResult } from "../domain/run.js";
+import { cut } from "../text/safe.js";
 import { blockHtml, card, glyph, lineHtml, sectionHtml } from "./html/blocks.js";
 import { caseList } from "./html/case-list.js";
 import { deltas } from "./html/deltas.js";

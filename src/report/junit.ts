@@ -1,10 +1,9 @@
-import type { DecidedTrace } from "../cascade/decision.js";
-import type { CaseChange, Reason } from "../gate/result.js";
-import type { RunRecord, RunResult } from "../record/record.js";
-import { cut } from "../text/cut.js";
-import { oneLine } from "../text/inert.js";
+import type { DecidedTrace } from "../domain/decision.js";
+import type { CaseChange, Reason } from "../domain/result.js";
+import type { RunRecord, RunResult } from "../domain/run.js";
+import { cut, oneLine } from "../text/safe.js";
 import { escapeMarkup } from "./html/markup.js";
-import { textOf } from "./outline.js";
+import { phraseText } from "./outline.js";
 import { findings } from "./wording/findings.js";
 import { VERDICT_WORDS } from "./wording/verdict.js";
 
@@ -44,7 +43,7 @@ function culprits(ground: Reason, rejected: DecidedTrace[], result: RunResult): 
 }
 
 function explain(trace: DecidedTrace): string[] {
-  return findings(trace).map((line) => line.map(textOf).join(""));
+  return findings(trace).map((line) => line.map(phraseText).join(""));
 }
 
 function traceOutcome(trace: DecidedTrace, ground: Reason | undefined): Outcome | undefined {

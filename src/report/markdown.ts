@@ -1,6 +1,13 @@
-import { cut } from "../text/cut.js";
-import { oneLine, withoutCommands } from "../text/inert.js";
-import { type Block, type Line, type Section, type Span, spansOf, type Table, type Tone } from "./outline.js";
+import { cut, oneLine, withoutCommands } from "../text/safe.js";
+import {
+  type Block,
+  type Line,
+  type Phrase,
+  type Section,
+  spansOf,
+  type TableBlock,
+  type Tone,
+} from "./outline.js";
 
 const LONGEST_PROSE = 1000;
 const LONGEST_VERBATIM = 300;
@@ -43,7 +50,7 @@ export function inertCode(text: string): string {
   return fence + room + content + room + fence;
 }
 
-function inertWord(word: string): Span[] {
+function inertWord(word: string): Phrase[] {
   const [, before = "", core = "", after = ""] = WORD.exec(word) ?? [];
   if (word === "<" || (HARMLESS.test(core) && !word.includes("::"))) return [word];
   if (core === "") return [{ verbatim: word }];
@@ -53,7 +60,7 @@ function inertWord(word: string): Span[] {
 }
 
 /** Prose and code, with code spans that touch made into one: their fences would run together. */
-function fenced(spans: Span[]): string {
+function fenced(spans: Phrase[]): string {
   let done = "";
   let code: string | undefined;
   for (const span of spans) {
@@ -66,7 +73,7 @@ function fenced(spans: Span[]): string {
   return done + (code === undefined ? "" : inertCode(code));
 }
 
-function wordsOf(prose: string): Span[] {
+function wordsOf(prose: string): Phrase[] {
   return spansOf(cut(prose, LONGEST_PROSE)).flatMap((span) =>
     typeof span === "string"
       ? span.split(/(\s+)/).flatMap((word, at) => (at % 2 === 1 ? [" "] : inertWord(word)))
@@ -75,7 +82,7 @@ function wordsOf(prose: string): Span[] {
 }
 
 function inertLine(line: Line): string {
-  const spans = line.flatMap((span): Span[] => {
+  const spans = line.flatMap((span): Phrase[] => {
     if (typeof span === "string") return wordsOf(span);
     return "verbatim" in span ? [span] : [MARKS[span.tone], ...wordsOf(span.text)];
   });
@@ -90,11 +97,11 @@ export function inertProse(text: string): string {
 }
 
 /** A table is split at its pipes before code spans are read, and parsers differ on a backslash before one. */
-function cell(span: Span): string {
+function cell(span: Phrase): string {
   return inertLine([span]).replace(/(\\?)\|/g, (_, slash) => (slash ? "\\ \\|" : "\\|"));
 }
 
-function table({ head, align, rows }: Table): string {
+function table({ head, align, rows }: TableBlock): string {
   const rule = [...align].map((side) => (side === "r" ? "--:" : "---"));
   return [head, rule, ...rows.map((row) => row.map(cell))]
     .map((cells) => `| ${cells.join(" | ")} |`)

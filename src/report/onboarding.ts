@@ -1,4 +1,4 @@
-import type { Diagnosis, DoctorResult, InitResult } from "../record/onboarding.js";
+import type { Diagnosis, DoctorResult, InitResult } from "../domain/setup.js";
 import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
 import { bullets, type Section } from "./outline.js";

@@ -6,16 +6,16 @@ export type Tone = "good" | "bad" | "warn" | "quiet";
  * A plain string is prose, in which `backticks` mark code. Sentences made elsewhere hold users' text, so
  * every renderer treats all three forms as untrusted.
  */
-export type Span = string | { verbatim: string } | { tone: Tone; text: string };
+export type Phrase = string | { verbatim: string } | { tone: Tone; text: string };
 
-export type Line = Span[];
+export type Line = Phrase[];
 
-export interface Table {
+export interface TableBlock {
   kind: "table";
   head: string[];
   /** An `l` or an `r` for each column. */
   align: string;
-  rows: Span[][];
+  rows: Phrase[][];
 }
 
 export interface Item {
@@ -24,7 +24,7 @@ export interface Item {
 }
 
 export type Block =
-  | Table
+  | TableBlock
   | { kind: "paragraph"; line: Line }
   | { kind: "list"; items: Item[] }
   | { kind: "warning"; line: Line }
@@ -47,7 +47,7 @@ export interface Outline {
   sections: Section[];
 }
 
-export function verbatim(text: string): Span {
+export function verbatim(text: string): Phrase {
   return { verbatim: text };
 }
 
@@ -63,12 +63,12 @@ export function joined(lines: Line[], separator: string): Line {
   return lines.flatMap((line, at) => (at === 0 ? line : [separator, ...line]));
 }
 
-export function textOf(span: Span): string {
+export function phraseText(span: Phrase): string {
   if (typeof span === "string") return span;
   return "verbatim" in span ? span.verbatim : span.text;
 }
 
 /** Prose, split so that what stood in backticks is verbatim. */
-export function spansOf(prose: string): Span[] {
+export function spansOf(prose: string): Phrase[] {
   return prose.split(/(?<!`)`([^`]+)`(?!`)/).map((part, at) => (at % 2 === 1 ? verbatim(part) : part));
 }

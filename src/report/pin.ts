@@ -1,15 +1,15 @@
-import type { FailingCase, PinResult, StageOutlook } from "../record/pin.js";
+import type { FailingCase, PinResult, StageOutlook } from "../domain/pin.js";
+import { percent, points } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
-import { bullets, type Line, paragraph, type Section, type Span, verbatim } from "./outline.js";
+import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline } from "./terminal.js";
-import { percent, points } from "./wording/figures.js";
 import { spending } from "./wording/run.js";
 
 const NAMES_SHOWN = 40;
 const DETAILS_SHOWN = 5;
 
-function names(cases: FailingCase[], name: (each: FailingCase) => string): Span {
+function names(cases: FailingCase[], name: (each: FailingCase) => string): Phrase {
   return verbatim(list(cases.map(name), NAMES_SHOWN));
 }
 

@@ -1,4 +1,4 @@
-import type { Progress } from "../host.js";
+import type { Progress } from "../domain/run.js";
 
 const STREAMED_STEP = 5000;
 

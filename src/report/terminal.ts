@@ -1,19 +1,18 @@
 import stringWidth from "fast-string-width";
 import picocolors from "picocolors";
-import type { GateResult } from "../gate/result.js";
-import type { RunRecord } from "../record/record.js";
-import { cut } from "../text/cut.js";
-import { oneLine, withoutCommands } from "../text/inert.js";
+import type { GateResult } from "../domain/result.js";
+import type { RunRecord } from "../domain/run.js";
+import { cut, oneLine, withoutCommands } from "../text/safe.js";
 import { columns, type Style } from "./columns.js";
 import {
   type Block,
   type Line,
   type Outline,
+  type Phrase,
+  phraseText,
   type Section,
-  type Span,
-  type Table,
+  type TableBlock,
   type Tone,
-  textOf,
 } from "./outline.js";
 import { gateOutline, runOutline } from "./wording/outlines.js";
 import { clip, wrap } from "./wrap.js";
@@ -41,23 +40,23 @@ function penFor({ color, width }: Style): Pen {
 }
 
 function plain(line: Line): string {
-  return oneLine(line.map((span) => cut(textOf(span), LONGEST_SPAN)).join(""));
+  return oneLine(line.map((span) => cut(phraseText(span), LONGEST_SPAN)).join(""));
 }
 
-function cell(span: Span, pen: Pen, room = Number.POSITIVE_INFINITY): string {
+function cell(span: Phrase, pen: Pen, room = Number.POSITIVE_INFINITY): string {
   const text = clip(plain([span]), room);
   return typeof span !== "string" && "tone" in span ? pen.tones[span.tone](text) : text;
 }
 
 /** Where no table fits: each row as its name, and then its cells with their headings. */
-function stacked({ head, rows }: Table, pen: Pen): string[] {
+function stacked({ head, rows }: TableBlock, pen: Pen): string[] {
   return rows.flatMap(([name = "", ...cells]) => {
     const parts = cells.map((span, at) => `${head[at + 1]} ${plain([span])}`);
     return [...wrap(plain([name]), pen.width, "  "), ...wrap(parts.join(", "), pen.width, "    ")];
   });
 }
 
-function table(content: Table, pen: Pen): string[] {
+function table(content: TableBlock, pen: Pen): string[] {
   const head = content.head.map((text) => text.replace(" (95% interval)", " (95%)"));
   const draw = (room: number): string[] => {
     const rows = content.rows.map((row) =>

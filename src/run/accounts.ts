@@ -1,7 +1,6 @@
-import type { DecidedTrace } from "../cascade/decision.js";
-import type { Tier } from "../cascade/signal.js";
-import type { FunnelRow } from "../record/record.js";
-import type { Cost, Spend } from "../record/spend.js";
+import type { DecidedTrace } from "../domain/decision.js";
+import type { Cost, FunnelRow, Spend } from "../domain/run.js";
+import type { Tier } from "../domain/signal.js";
 
 /** A trace counts as deferred at each tier that it went on from. */
 export function funnelOf(decisions: DecidedTrace[], used: Tier[]): FunnelRow[] {

@@ -1,4 +1,4 @@
-import type { Case } from "../cases/case.js";
+import type { Case } from "../domain/case.js";
 import { count, list } from "../text/phrases.js";
 import { quarantineOf, type Setup } from "./setup.js";
 

@@ -1,11 +1,10 @@
 import pMap from "p-map";
 import type { Agent } from "../agent/agent.js";
-import type { DecidedTrace, Round } from "../cascade/decision.js";
-import type { Evidence } from "../cascade/evidence.js";
+import type { DecidedTrace, Evidence, Round } from "../domain/decision.js";
+import type { Trace } from "../domain/trace.js";
 import type { Batch } from "../gate/schedule.js";
 import { count } from "../text/phrases.js";
-import type { Trace } from "../traces/trace.js";
-import type { Entry, Ledger } from "./ledger.js";
+import type { Entry, RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import { LeftOut, tracesOfCases, window } from "./source.js";
 import type { Tiers } from "./tiers.js";
@@ -39,7 +38,7 @@ export class Collector {
 
   constructor(
     private readonly setup: Setup,
-    private readonly ledger: Ledger,
+    private readonly ledger: RunResults,
     private readonly tiers: Tiers,
     private readonly onExamined: (examined: Examined) => void = () => {},
   ) {

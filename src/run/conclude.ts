@@ -1,5 +1,5 @@
+import type { RunRecord } from "../domain/run.js";
 import { gate } from "../gate/gate.js";
-import type { RunRecord } from "../record/record.js";
 import type { RunContext } from "./context.js";
 import { gateInput, riskEvidence } from "./gate-input.js";
 import type { Gathered } from "./gather.js";

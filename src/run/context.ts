@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import type { Case } from "../cases/case.js";
 import { readCases } from "../cases/read.js";
 import type { StageConfig } from "../config/stages.js";
+import type { Case } from "../domain/case.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { agentVersion } from "./agent-version.js";
-import { Ledger } from "./ledger.js";
 import { loadPinned, type Pinned } from "./pinned.js";
 import { type StagePolicy, stagePolicy } from "./policy.js";
 import type { RunRequest } from "./request.js";
+import { RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import { shardOf } from "./shard.js";
 
@@ -19,7 +19,7 @@ export interface RunContext extends Omit<StagePolicy, "policy"> {
   /** The whole regression set. The ledger of a shard has only its own cases. */
   cases: Case[];
   pinned: Pinned;
-  ledger: Ledger;
+  ledger: RunResults;
   agentVersion: string | null;
   out: string;
 }
@@ -40,7 +40,7 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
     stage: project.config.stages[request.stage],
     cases,
     pinned,
-    ledger: new Ledger(own, pinned.state === "compared" ? pinned.baseline : undefined, policy, host),
+    ledger: new RunResults(own, pinned.state === "compared" ? pinned.baseline : undefined, policy, host),
     agentVersion: await version,
     out: resolve(host.cwd, request.out ?? DEFAULT_OUT),
   };

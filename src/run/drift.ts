@@ -1,8 +1,9 @@
 import pMap from "p-map";
 import { dueTier } from "../cascade/cascade.js";
-import { type CascadePolicy, withBand } from "../cascade/policy.js";
+import { withBand } from "../cascade/policy.js";
 import { CRITICAL_FAILURE } from "../cascade/ruling.js";
-import { drift, widestBand } from "../flywheel/calibration/apply.js";
+import type { CascadePolicy } from "../domain/decision.js";
+import { drift, widestBand } from "./calibration.js";
 import type { Examined } from "./collector.js";
 import type { RunContext } from "./context.js";
 import { window } from "./source.js";

@@ -1,13 +1,12 @@
-import { originOf, staleSince } from "../baseline/compare.js";
 import { decide, truthOf } from "../cascade/cascade.js";
-import type { Observation } from "../cascade/decision.js";
-import type { Evidence } from "../cascade/evidence.js";
 import { allowedTiers, canPass, usedTiers } from "../cascade/policy.js";
-import { calibrationEvidence } from "../flywheel/calibration/apply.js";
+import type { Evidence, Observation } from "../domain/decision.js";
+import type { Reason } from "../domain/result.js";
 import type { GateInput, Looks, RiskEvidence } from "../gate/input.js";
-import type { Reason } from "../gate/result.js";
 import { count } from "../text/phrases.js";
+import { calibrationEvidence } from "./calibration.js";
 import type { RunContext } from "./context.js";
+import { originOf, staleSince } from "./instruments.js";
 
 /** The gate's view of the ledger. Its cases are the ledger's own, so they fill as traces are examined. */
 export function gateInput(context: RunContext, looks: Looks): GateInput {

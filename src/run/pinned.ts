@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import type { Baseline } from "../baseline/baseline.js";
-import { differences, editedInPlace } from "../baseline/compare.js";
-import { readBaseline } from "../baseline/read.js";
-import { type CascadePolicy, usedTiers } from "../cascade/policy.js";
+import { decide } from "../cascade/cascade.js";
+import { usedTiers } from "../cascade/policy.js";
+import type { Baseline, BaselineHeader } from "../domain/baseline.js";
+import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
+import type { Reason } from "../domain/result.js";
 import type { GateInput } from "../gate/input.js";
-import type { Reason } from "../gate/result.js";
+import { readBaseline } from "../store/baseline-read.js";
 import { list } from "../text/phrases.js";
 import { commandLine } from "./command-line.js";
+import { differences, editedInPlace } from "./instruments.js";
 import type { RunRequest } from "./request.js";
 import type { Setup } from "./setup.js";
 
@@ -64,4 +66,18 @@ function applyLabels({ cases }: Baseline, { project, labelOf }: Setup): void {
     const label = trace_hash === undefined ? undefined : labelOf(trace_hash);
     if (label && findings.L3?.status === "checked") findings.L3 = { ...findings.L3, verified: label.good };
   }
+}
+
+/** The policy that `pin` evaluates under: every tier, for every trace that L1 does not reject. */
+export function pinPolicy({
+  tiers,
+  thresholds,
+}: Pick<BaselineHeader, "tiers" | "thresholds">): CascadePolicy {
+  return { configured: tiers, maxTier: "L3", mode: "full", thresholds, advisory: false, audit: 0, seed: 0 };
+}
+
+/** Every pinned trial, decided as it was when it was pinned. */
+export function baselineTraces({ header, cases }: Baseline): DecidedTrace[] {
+  const policy = pinPolicy(header);
+  return [...cases.values()].flatMap(({ trials }) => trials.map((evidence) => decide(evidence, policy)));
 }

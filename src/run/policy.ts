@@ -1,12 +1,15 @@
-import { originOf } from "../baseline/compare.js";
-import { type CascadePolicy, usedTiers } from "../cascade/policy.js";
-import { judgeStanding } from "../flywheel/agreement/standing.js";
-import { applyCalibration, loadCalibration } from "../flywheel/calibration/apply.js";
-import type { JudgeStanding } from "../record/record.js";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { usedTiers } from "../cascade/policy.js";
+import type { Project } from "../config/load.js";
+import type { CascadePolicy } from "../domain/decision.js";
+import type { JudgeStanding } from "../domain/run.js";
+import { readStanding } from "../store/agreement.js";
+import type { Calibration } from "../store/calibration.js";
+import { applyCalibration, loadCalibration } from "./calibration.js";
+import { originOf } from "./instruments.js";
 import type { RunRequest } from "./request.js";
 import type { Setup } from "./setup.js";
-
-export type Calibration = NonNullable<Awaited<ReturnType<typeof loadCalibration>>>;
 
 export interface StagePolicy {
   policy: CascadePolicy;
@@ -53,4 +56,11 @@ export async function stagePolicy(setup: Setup, request: RunRequest): Promise<St
 function advisoryWarning(policy: CascadePolicy): string {
   const rest = policy.maxTier === "L3" && policy.configured.includes("L3") ? "L1 and L3" : "L1";
   return `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on ${rest}. Mend the anchors or use a stronger model, then run \`tiergate agree\` again.`;
+}
+
+export async function judgeStanding(project: Project, judgeFingerprint: string): Promise<JudgeStanding> {
+  const file = resolve(project.dir, project.config.agreement);
+  if (!existsSync(file)) return { state: "never_checked" };
+  const { state, kappa, dimensions, judge_fingerprint } = await readStanding(file);
+  return judge_fingerprint === judgeFingerprint ? { state, kappa, dimensions } : { state: "stale" };
 }

@@ -1,12 +1,18 @@
 import { join, resolve } from "node:path";
-import { appendHistory, historyLine, readHistory, trendOf } from "../flywheel/history.js";
-import { type QueueItem, ReviewQueue } from "../flywheel/review/queue.js";
-import { removeQueue, writeQueue } from "../flywheel/review/queue-file.js";
-import type { RunRecord, RunResult } from "../record/record.js";
-import { writeReports } from "../store/reports.js";
+import type { QueueItem, RunRecord, RunResult } from "../domain/run.js";
+import { packagePath } from "../io/host.js";
+import { readText } from "../io/read.js";
+import { writeWhole } from "../io/write.js";
+import { renderComment } from "../report/comment.js";
+import { renderHtml, SCRIPT_FILE, STYLE_FILES } from "../report/html.js";
+import { renderJunit } from "../report/junit.js";
+import { appendHistory, readHistory } from "../store/history.js";
+import { removeQueue, writeQueue } from "../store/review-queue.js";
 import { RUN_FILES, writeRunFolder } from "../store/run-folder.js";
 import type { RunContext } from "./context.js";
 import type { Gathered } from "./gather.js";
+import { historyLine, trendOf } from "./history.js";
+import { ReviewQueue } from "./review-queue.js";
 
 export function historyFile({ setup: { project }, out }: RunContext): string {
   const { history } = project.config;
@@ -40,4 +46,18 @@ function publishQueue(
   const queue = new ReviewQueue(context.setup.project.config.review, context.ledger.policy.seed);
   for (const { decided, transcript } of candidates) queue.offer(decided, () => transcript);
   return writeQueue(context.out, queue.items(), result);
+}
+
+/** Renders a record's reports into `dir`, and returns their paths. */
+export async function writeReports(dir: string, record: RunRecord): Promise<string[]> {
+  const asset = (name: string): Promise<string> => readText(packagePath("assets", name));
+  const css = (await Promise.all(STYLE_FILES.map(asset))).join("");
+  const script = await asset(SCRIPT_FILE);
+  const reports = [
+    [join(dir, RUN_FILES.comment), renderComment(record)],
+    [join(dir, RUN_FILES.report), renderHtml(record, { css, script })],
+    [join(dir, RUN_FILES.junit), renderJunit(record)],
+  ] as const;
+  await Promise.all(reports.map(([file, text]) => writeWhole(file, text)));
+  return reports.map(([file]) => file);
 }

@@ -1,5 +1,5 @@
-import type { Reason } from "../gate/result.js";
-import type { BarChange, Stage } from "../record/record.js";
+import type { Reason } from "../domain/result.js";
+import type { BarChange, Stage } from "../domain/run.js";
 
 /** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
 export interface RunRequest {

@@ -1,9 +1,9 @@
-import { pinnedTrials } from "../baseline/baseline.js";
-import type { DecidedTrace } from "../cascade/decision.js";
 import { audits, usedTiers } from "../cascade/policy.js";
-import type { GateResult } from "../gate/result.js";
-import { packageVersion } from "../package-root.js";
-import { type Provenance, RECORD_VERSION, type RunResult } from "../record/record.js";
+import { pinnedTrials } from "../domain/baseline.js";
+import type { DecidedTrace } from "../domain/decision.js";
+import type { GateResult } from "../domain/result.js";
+import { type Provenance, RECORD_VERSION, type RunResult } from "../domain/run.js";
+import { packageVersion } from "../io/host.js";
 import { maskDeep } from "../text/mask.js";
 import { costOf, funnelOf } from "./accounts.js";
 import { endedQuarantines, uncheckedCases } from "./case-warnings.js";

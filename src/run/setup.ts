@@ -1,16 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
 import { agentSecrets } from "../agent/agent.js";
-import type { Instruments } from "../baseline/baseline.js";
-import { TIERS } from "../cascade/signal.js";
-import type { Case } from "../cases/case.js";
 import { readTools } from "../cases/tools.js";
 import type { Project } from "../config/load.js";
-import { labelLookup } from "../flywheel/labels/lookup.js";
-import { type Host, withSecrets } from "../host.js";
+import type { Instruments } from "../domain/baseline.js";
+import type { Case } from "../domain/case.js";
+import { TIERS } from "../domain/signal.js";
+import { type Host, withSecrets } from "../io/host.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { judgeIdentity, judgeSecrets } from "../tiers/judge/identity.js";
 import { createRules, type Rules } from "../tiers/rules/index.js";
+import { labelLookup } from "./labels.js";
 
 /** What every command that evaluates traces starts from. Loading it calls neither the agent nor a judge. */
 export interface Setup {

@@ -1,11 +1,15 @@
-import { InputError } from "../errors.js";
-import { draw } from "../text/fingerprint.js";
-
-export interface Shard {
-  /** From 1. */
-  index: number;
-  count: number;
-}
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { caseFingerprint } from "../cases/fingerprint.js";
+import type { Shard } from "../domain/run.js";
+import { jsonLines, writeWhole } from "../io/write.js";
+import { RUN_FILES } from "../store/run-folder.js";
+import { SHARD_VERSION, type ShardHeader } from "../store/shard.js";
+import { InputError } from "../text/errors.js";
+import { draw, fingerprint } from "../text/fingerprint.js";
+import type { RunContext } from "./context.js";
+import type { Gathered } from "./gather.js";
 
 export function parseShard(text: string): Shard {
   const [, index = 0, count = 0] = /^\s*(\d{1,4})\s*\/\s*(\d{1,4})\s*$/.exec(text)?.map(Number) ?? [];
@@ -16,4 +20,33 @@ export function parseShard(text: string): Shard {
 /** By the id alone, so that adding a case moves no other case to another shard. */
 export function shardOf(caseId: string, count: number): number {
   return Math.floor(draw("shard", caseId) * count) + 1;
+}
+
+export function sharedBy({ setup, cases, ledger, stage, pinned }: RunContext): ShardHeader["shared"] {
+  return {
+    cases: fingerprint(cases.map((each) => [each.id, each.must_pass, caseFingerprint(each)]).sort()),
+    "checks, rubric or judge": fingerprint(setup.instruments),
+    "thresholds or stage settings": fingerprint([ledger.policy, stage]),
+    baseline: fingerprint([pinned.baseline?.header, [...(pinned.baseline?.cases ?? [])]]),
+  };
+}
+
+/** Leaves in the run's folder all that `merge` needs or, after a whole run, takes away an older shard's. */
+export async function writeShard(context: RunContext, gathered: Gathered): Promise<void> {
+  const { request, ledger, out } = context;
+  const file = join(out, RUN_FILES.shard);
+  if (!request.shard) return existsSync(file) ? rm(file) : undefined;
+  const evidence = [...ledger.entries.values()].flatMap((entry) => entry.evidence);
+  const header: ShardHeader = {
+    version: SHARD_VERSION,
+    ...request.shard,
+    stage: request.stage,
+    seed: ledger.policy.seed,
+    rules_only: request.rulesOnly ?? false,
+    agent_version: context.agentVersion,
+    shared: sharedBy(context),
+    traces: evidence.length,
+    gathered,
+  };
+  await writeWhole(file, jsonLines([header, ...evidence]));
 }

@@ -1,7 +1,7 @@
 import { recordedTraces } from "../agent/recorded.js";
+import type { Trace } from "../domain/trace.js";
 import { findFiles } from "../io/globs.js";
 import { count, list } from "../text/phrases.js";
-import type { Trace } from "../traces/trace.js";
 import type { Setup } from "./setup.js";
 
 /** The files of recorded traces that a run reads, or undefined where it runs the agent. */

@@ -1,23 +1,20 @@
-import { dueTier } from "../cascade/cascade.js";
-import type { Round } from "../cascade/decision.js";
-import { combine, type Evidence } from "../cascade/evidence.js";
-import { type CascadePolicy, usedTiers } from "../cascade/policy.js";
+import { combine, dueTier } from "../cascade/cascade.js";
+import { usedTiers } from "../cascade/policy.js";
 import { isClose } from "../cascade/ruling.js";
-import type { Finding, Signal, Tier } from "../cascade/signal.js";
-import type { Case } from "../cases/case.js";
-import { cut } from "../text/cut.js";
+import type { Case } from "../domain/case.js";
+import type { CascadePolicy, Evidence, Round } from "../domain/decision.js";
+import type { Finding, Signal, Tier } from "../domain/signal.js";
+import type { Trace } from "../domain/trace.js";
 import type { Mask } from "../text/mask.js";
+import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
-import type { Judge } from "../tiers/judge/judge.js";
+import type { Judges } from "../tiers/judge/index.js";
 import { createVerifier } from "../tiers/verify/index.js";
 import { traceHash } from "../traces/hash.js";
-import type { Trace } from "../traces/trace.js";
 import type { RunRequest } from "./request.js";
 import type { Setup } from "./setup.js";
 
 const DETAIL_LENGTH = 2000;
-
-export type Judges = { L2?: Judge; L3?: Judge };
 
 export interface Tiers {
   judges: Judges;
@@ -28,9 +25,9 @@ export interface Tiers {
   close: () => Promise<void>;
 }
 
-export type JudgeOptions = Partial<Pick<RunRequest, "apiKey" | "cache" | "stage">> & { dryRun?: boolean };
+export type TierOptions = Partial<Pick<RunRequest, "apiKey" | "cache" | "stage">> & { dryRun?: boolean };
 
-export async function openTiers(setup: Setup, policy: CascadePolicy, options: JudgeOptions): Promise<Tiers> {
+export async function openTiers(setup: Setup, policy: CascadePolicy, options: TierOptions): Promise<Tiers> {
   const { rules, host } = setup;
   const used = usedTiers(policy);
   const judges = await openJudgesFor(setup, policy, options);
@@ -69,7 +66,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ju
   };
 }
 
-async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: JudgeOptions): Promise<Judges> {
+async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierOptions): Promise<Judges> {
   const { project, host } = setup;
   const has = { L1: undefined, L2: project.config.judge, L3: project.config.verify?.judge };
   const tiers = usedTiers(policy).filter((tier) => has[tier]);

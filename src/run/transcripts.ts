@@ -1,11 +1,11 @@
-import type { DecidedTrace } from "../cascade/decision.js";
-import type { Case } from "../cases/case.js";
-import { placeFrom } from "../errors.js";
-import type { Host } from "../host.js";
-import type { Transcript } from "../record/record.js";
+import type { Case } from "../domain/case.js";
+import type { DecidedTrace } from "../domain/decision.js";
+import type { Transcript } from "../domain/run.js";
+import type { Trace } from "../domain/trace.js";
+import type { Host } from "../io/host.js";
+import { placeFrom } from "../text/errors.js";
 import { maskDeep } from "../text/mask.js";
-import type { Trace } from "../traces/trace.js";
-import type { Entry } from "./ledger.js";
+import type { Entry } from "./results.js";
 
 const TRANSCRIPT_CAP = 200;
 

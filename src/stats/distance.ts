@@ -28,6 +28,6 @@ export function distance(a: Distribution, b: Distribution): Distance {
   return { gap, shift, p: Math.min(1, 2 * Math.exp(-2 * size * gap ** 2)) };
 }
 
-export function meanOf({ shares }: Distribution): number {
+export function distributionMean({ shares }: Distribution): number {
   return shares.reduce((sum, [value, share]) => sum + value * share, 0);
 }

@@ -3,7 +3,7 @@ import { zAbove } from "./normal.js";
 import { differenceOf, extentOf, mean, meanOf, type Paired, variance } from "./paired.js";
 
 /** A change in a mean over fixed cases. */
-export interface Estimate {
+export interface MeanChange {
   delta: number;
   variance: number;
   /** Trials on the side that has fewer, over all cases: one changed trial moves `delta` by one part in this. */
@@ -15,7 +15,7 @@ export interface Estimate {
  * A case with repeated trials on both sides gives its own variance. Any other gives its distance from the
  * mean change, which also holds the real differences between cases, and so errs on the wide side.
  */
-export function estimate(pairs: readonly Paired[]): Estimate {
+export function estimate(pairs: readonly Paired[]): MeanChange {
   const cases = pairs.length;
   const delta = meanOf(pairs, differenceOf);
   let [spread, parts, freedom] = [0, 0, 0];
@@ -35,7 +35,7 @@ export function estimate(pairs: readonly Paired[]): Estimate {
  * lost and won trials. Each count gets its score limit, and the two are combined in quadrature. A plain
  * multiple of the standard error would rule out a drop of 10 points after 15 clean trials, where 29 are needed.
  */
-export function shareLowerBound(change: Omit<Estimate, "freedom">, level: number): number {
+export function shareLowerBound(change: Omit<MeanChange, "freedom">, level: number): number {
   const { delta, trials } = change;
   const z = zAbove(level);
   const changed = change.variance * trials ** 2;
@@ -46,7 +46,7 @@ export function shareLowerBound(change: Omit<Estimate, "freedom">, level: number
   return Math.max(-1, delta - Math.max(width, unseen));
 }
 
-export function shareUpperBound(change: Omit<Estimate, "freedom">, level: number): number {
+export function shareUpperBound(change: Omit<MeanChange, "freedom">, level: number): number {
   return -shareLowerBound({ ...change, delta: -change.delta }, level);
 }
 
@@ -57,7 +57,7 @@ export function shareUpperBound(change: Omit<Estimate, "freedom">, level: number
  */
 export function scoreHalfWidth(
   pairs: readonly Paired[],
-  change: Estimate,
+  change: MeanChange,
   level: number,
 ): number | undefined {
   const largest = pairs.reduce((size, pair) => Math.max(size, Math.abs(differenceOf(pair))), 0);

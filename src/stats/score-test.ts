@@ -1,4 +1,4 @@
-import { type Distribution, inProportion, SMALLEST_P, Sum } from "./convolution.js";
+import { type Chances, inProportion, SMALLEST_P, Sum } from "./convolution.js";
 import { skewedBelow } from "./normal.js";
 import { extentOf, type Paired, sum } from "./paired.js";
 
@@ -81,7 +81,7 @@ function insert(sorted: number[], value: number): number {
 }
 
 /** The sum of `size` of the ascending `values`, drawn without replacement. */
-function subsetSums(values: number[], size: number): Distribution {
+function subsetSums(values: number[], size: number): Chances {
   const width = sum(values.slice(-size)) + 1;
   const ways = Array.from({ length: size + 1 }, () => new Array<number>(width).fill(0));
   (ways[0] as number[])[0] = 1;

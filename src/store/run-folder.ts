@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { DecidedTrace } from "../cascade/decision.js";
-import { InputError } from "../errors.js";
-import { parseJson, readLines, readText } from "../io/read.js";
-import { checkVersion } from "../io/version.js";
-import { jsonLines, writeWhole } from "../io/write.js";
+import type { DecidedTrace } from "../domain/decision.js";
 import {
   type HistoryPoint,
   RECORD_VERSION,
   type RunRecord,
   type RunResult,
   type Transcript,
-} from "../record/record.js";
+} from "../domain/run.js";
+import { parseJson, readLines, readText } from "../io/read.js";
+import { jsonLines, writeWhole } from "../io/write.js";
+import { InputError } from "../text/errors.js";
+import { checkVersion } from "./stored-file.js";
 
 export const DEFAULT_OUT = ".tiergate/run";
 

@@ -1,8 +1,10 @@
 import { closest, distance } from "fastest-levenshtein";
+import { fixed } from "./numbers.js";
+import { cut } from "./safe.js";
 
 /** "1 case", "1,200 cases". */
 export function count(n: number, one: string, many = `${one}s`): string {
-  return `${String(n).replace(/\B(?=(\d{3})+$)/g, ",")} ${n === 1 ? one : many}`;
+  return `${fixed(n)} ${n === 1 ? one : many}`;
 }
 
 /** "a, b and c", or "a, b, c and 7 more". */
@@ -18,4 +20,17 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   const best = closest(typed, known);
   if (distance(typed, best) <= Math.max(2, typed.length / 3)) return best;
   return known.find((name) => name.includes(typed) || typed.includes(name));
+}
+
+const LONGEST_NAME = 80;
+
+export const quoted = (name: string): string => `"${cut(name, LONGEST_NAME)}"`;
+
+/** A few of many names. Only those that are shown are quoted, since there may be 100,000. */
+export function named(names: readonly string[]): string {
+  const shown = 3;
+  return list(
+    names.map((name, at) => (at < shown ? quoted(name) : name)),
+    shown,
+  );
 }

@@ -1,6 +1,5 @@
-import { head, tail } from "../text/cut.js";
-import { oneLine } from "../text/inert.js";
 import type { Mask } from "../text/mask.js";
+import { head, oneLine, tail } from "../text/safe.js";
 
 const KEPT_AT_EACH_END = 400;
 

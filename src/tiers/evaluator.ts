@@ -1,6 +1,6 @@
-import type { Finding, Tier } from "../cascade/signal.js";
-import type { Case } from "../cases/case.js";
-import type { Trace } from "../traces/trace.js";
+import type { Case } from "../domain/case.js";
+import type { Finding, Tier } from "../domain/signal.js";
+import type { Trace } from "../domain/trace.js";
 
 /** A source of signals at one tier. A tier is all the evaluators that name it. */
 export interface Evaluator {

@@ -1,4 +1,5 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../text/errors.js";
+import { asFields, describeShape, isFields } from "../text/json.js";
 import { anthropicParts } from "./formats/anthropic.js";
 import { chatParts } from "./formats/chat.js";
 import { genAiParts } from "./formats/genai.js";
@@ -6,7 +7,6 @@ import { responsesParts } from "./formats/responses.js";
 import { untypedPart } from "./formats/untyped.js";
 import { uiToolPart, vercelParts } from "./formats/vercel.js";
 import { type Part, placeholder, textPart } from "./message.js";
-import { asFields, describeShape, isFields } from "./shape.js";
 
 /** No two formats give one `type` different meanings, so gateways may mix them. */
 const READERS = new Map(

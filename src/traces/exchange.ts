@@ -1,10 +1,10 @@
-import { InputError } from "../errors.js";
+import { InputError } from "../text/errors.js";
+import { asFields, asList, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
 import { isKnownPart } from "./content.js";
 import { listsCalls, plainReply } from "./formats/plain.js";
 import { isVercelStep, vercelStep } from "./formats/vercel.js";
 import { type Message, textPart } from "./message.js";
 import { isMessage, readMessages } from "./messages.js";
-import { asFields, asList, describeShape, type Fields, isFields, unpacked } from "./shape.js";
 
 /** What harnesses call their list of messages, where they do not call it `messages`. */
 const MESSAGE_LISTS = ["conversation", "history", "trajectory", "traj", "transcript", "items"];

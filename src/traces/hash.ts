@@ -1,6 +1,6 @@
+import type { Trace } from "../domain/trace.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { type Mask, maskDeep } from "../text/mask.js";
-import type { Trace } from "./trace.js";
 
 /**
  * Identifies a trace by what happened in it, whatever its format, file or trial number. Secrets are masked

@@ -1,8 +1,7 @@
-import { InputError, messageOf } from "../errors.js";
-import { LIMITS, nestsTooDeep } from "../limits.js";
-import { isLongAndTooDeep } from "../text/nesting.js";
-import { asName, asText, describeShape, type Fields, isFields } from "./shape.js";
-import type { Call, CallResult, Step } from "./trace.js";
+import type { Call, CallResult, Step } from "../domain/trace.js";
+import { InputError, messageOf } from "../text/errors.js";
+import { asName, asText, describeShape, type Fields, isFields } from "../text/json.js";
+import { isLongAndTooDeep, LIMITS, nestsTooDeep } from "../text/limits.js";
 
 export interface CallPart {
   kind: "call";

@@ -1,8 +1,9 @@
-import { InputError, type Place } from "../errors.js";
+import type { Place } from "../domain/case.js";
 import { itemsOf, type JsonRecord, listIn } from "../io/table-json.js";
+import { InputError } from "../text/errors.js";
+import { asFields, asList, type Fields, isFields, valueAt } from "../text/json.js";
 import { holdsConversation, isMessageList } from "./exchange.js";
 import { notATrace, recordBody, type TraceBody, withStatedFields } from "./record.js";
-import { asFields, asList, type Fields, isFields, valueAt } from "./shape.js";
 import { isOfAgent, noConversation, spanField, spansBody } from "./spans/body.js";
 import { type Span, spansIn } from "./spans/span.js";
 import { treeOf } from "./spans/tree.js";

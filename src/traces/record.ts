@@ -1,10 +1,10 @@
-import { InputError } from "../errors.js";
+import type { Trace } from "../domain/trace.js";
 import { booleanOf } from "../io/table-cells.js";
+import { InputError } from "../text/errors.js";
+import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
 import { conversationIn, isMessageList } from "./exchange.js";
-import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "./shape.js";
 import { stepsOf } from "./steps.js";
 import { toolsIn } from "./tools.js";
-import type { Trace } from "./trace.js";
 import { holdersIn, usageAndModel } from "./usage.js";
 
 /** What happened in a trace, without which case and trial it was. */

@@ -1,5 +1,5 @@
-import { asFields, asList, asName, type Fields, isFields, unpacked } from "./shape.js";
-import type { ToolDefinition } from "./trace.js";
+import type { ToolDefinition } from "../domain/trace.js";
+import { asFields, asList, asName, type Fields, isFields, unpacked } from "../text/json.js";
 
 const SCHEMA_KEYS = [
   "parameters",

@@ -1,5 +1,6 @@
-import { describePlace, InputError, type Place } from "../errors.js";
-import { describeShape } from "./shape.js";
+import type { Place } from "../domain/case.js";
+import { describePlace, InputError } from "../text/errors.js";
+import { describeShape } from "../text/json.js";
 
 export function trialOf(value: unknown): number | undefined {
   if (value === undefined || value === null || value === "") return undefined;

@@ -1,5 +1,5 @@
-import { asFields, asList, asName, type Fields } from "./shape.js";
-import type { Usage } from "./trace.js";
+import type { Usage } from "../domain/trace.js";
+import { asFields, asList, asName, type Fields } from "../text/json.js";
 
 export function asAmount(value: unknown): number | undefined {
   const amount = typeof value === "string" && value.trim() !== "" ? Number(value) : value;

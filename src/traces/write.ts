@@ -1,5 +1,5 @@
-import type { Fields } from "./shape.js";
-import type { Call, Step, Trace } from "./trace.js";
+import type { Call, Step, Trace } from "../domain/trace.js";
+import type { Fields } from "../text/json.js";
 
 /** The trace as a line of a traces file, in OpenAI chat messages. It reads back as the same trace. */
 export function toChatRecord(trace: Trace): Record<string, unknown> {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { finalAnswer } from "../../src/traces/trace.js";
+import { finalAnswer } from "../../src/domain/trace.js";
 import { says, user } from "../support/builders.js";
 import { isRunning } from "../support/processes.js";
 import { open, script } from "./setup.js";

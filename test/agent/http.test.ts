@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
-import { finalAnswer } from "../../src/traces/trace.js";
+import { finalAnswer } from "../../src/domain/trace.js";
+import { LIMITS } from "../../src/text/limits.js";
 import { says, user } from "../support/builders.js";
 import { serve } from "../support/server.js";
 import { open } from "./setup.js";

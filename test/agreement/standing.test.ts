@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { readStanding } from "../../src/flywheel/agreement/standing.js";
-import { packagePath } from "../../src/package-root.js";
+import { packagePath } from "../../src/io/host.js";
+import { readStanding } from "../../src/store/agreement.js";
 import { DIMENSIONS, judgedProject } from "../calibration/judged.js";
 import { writeFiles } from "../support/workspace.js";
 

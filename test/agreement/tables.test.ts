@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readingOf } from "../../src/flywheel/agreement/measure.js";
+import { readingOf } from "../../src/commands/agree/measure.js";
 import { quadraticKappa } from "../../src/stats/kappa.js";
 import { seeded } from "../../src/stats/random.js";
 import { tiergate } from "../support/cli.js";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { barChanges, subjectOf } from "../../src/bar/changes.js";
-import { configChanges } from "../../src/bar/config.js";
-import { DIRECTIONS } from "../../src/bar/directions.js";
+import { barChanges, subjectOf } from "../../src/action/settings/changes.js";
+import { configChanges } from "../../src/action/settings/config.js";
+import { DIRECTIONS } from "../../src/action/settings/directions.js";
 import { configSchema } from "../../src/config/schema.js";
 import { testCase } from "../support/builders.js";
 import { project } from "../support/workspace.js";

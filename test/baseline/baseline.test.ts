@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { differences } from "../../src/baseline/compare.js";
-import { parseBaseline, readBaseline } from "../../src/baseline/read.js";
-import { baselineTraces } from "../../src/baseline/replay.js";
-import { writeBaseline } from "../../src/baseline/write.js";
 import { decide } from "../../src/cascade/cascade.js";
-import { InputError } from "../../src/errors.js";
+import { differences } from "../../src/run/instruments.js";
+import { baselineTraces } from "../../src/run/pinned.js";
+import { parseBaseline, readBaseline } from "../../src/store/baseline-read.js";
+import { writeBaseline } from "../../src/store/baseline-write.js";
+import { InputError } from "../../src/text/errors.js";
 import { ROOT } from "../support/bundle.js";
 import {
   CLEAN,

@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { it } from "vitest";
-import { readBaseline } from "../../src/baseline/read.js";
-import { pinPolicy } from "../../src/baseline/replay.js";
 import { decide } from "../../src/cascade/cascade.js";
-import { packagePath } from "../../src/package-root.js";
+import { packagePath } from "../../src/io/host.js";
+import { pinPolicy } from "../../src/run/pinned.js";
+import { readBaseline } from "../../src/store/baseline-read.js";
 import { fuzz, mutatedTexts, mutatedValues } from "../support/fuzz.js";
 import { jsonl, workspace } from "../support/workspace.js";
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { distributionOf, drift } from "../../src/flywheel/calibration/drift.js";
-import { fit } from "../../src/flywheel/calibration/fit.js";
-import { sampleOfRun } from "../../src/flywheel/calibration/from-run.js";
-import { pool } from "../../src/flywheel/calibration/sample.js";
+import { fit } from "../../src/commands/calibrate/fit.js";
+import { sampleOfRun } from "../../src/commands/calibrate/from-run.js";
+import { pool } from "../../src/commands/calibrate/sample.js";
+import { distributionOf, drift } from "../../src/run/calibration.js";
 import { seeded } from "../../src/stats/random.js";
 
 const TARGETS = { false_pass: 0.1, false_reject: 0.1 };

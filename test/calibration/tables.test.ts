@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readCalibration, writeCalibration } from "../../src/flywheel/calibration/file.js";
-import { packagePath } from "../../src/package-root.js";
+import { packagePath } from "../../src/io/host.js";
+import { readCalibration, writeCalibration } from "../../src/store/calibration.js";
 import { tiergate } from "../support/cli.js";
 import { workspace } from "../support/workspace.js";
 import { unwrapped } from "./judged.js";

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { decide, dueTier } from "../../src/cascade/cascade.js";
+import { combine, decide, dueTier } from "../../src/cascade/cascade.js";
 import { confidenceOf } from "../../src/cascade/confidence.js";
-import { combine } from "../../src/cascade/evidence.js";
 import { canPass } from "../../src/cascade/policy.js";
 import {
   CLEAN,

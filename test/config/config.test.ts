@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseConfig } from "../../src/config/load.js";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/text/errors.js";
 
 const LEAST = "cases: cases.jsonl\nagent:\n  traces: runs/*.jsonl\n";
 const parse = (text) => parseConfig(text, "tiergate.yml");

@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { it } from "vitest";
 import { parse, stringify } from "yaml";
 import { parseConfig } from "../../src/config/load.js";
-import { packagePath } from "../../src/package-root.js";
-import { parseRubric } from "../../src/rubric/load.js";
+import { parseRubric } from "../../src/config/rubric.js";
+import { packagePath } from "../../src/io/host.js";
 import { fuzz, mutatedTexts, mutatedValues } from "../support/fuzz.js";
 
 const CONFIG = `cases: [cases.jsonl]

@@ -8,7 +8,7 @@ import { parse, stringify } from "yaml";
 import { generatedFiles } from "../../scripts/generated.js";
 import { parseCases } from "../../src/cases/read.js";
 import { parseConfig } from "../../src/config/load.js";
-import { BUNDLED_RUBRICS, parseRubric } from "../../src/rubric/load.js";
+import { BUNDLED_RUBRICS, parseRubric } from "../../src/config/rubric.js";
 import { ROOT } from "../support/bundle.js";
 import { tiergate } from "../support/cli.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { examine } from "../../src/flywheel/health/findings.js";
-import { asShares } from "../../src/flywheel/health/weights.js";
+import { examine } from "../../src/commands/health/findings.js";
+import { asShares } from "../../src/commands/health/weights.js";
 import { seeded } from "../../src/stats/random.js";
 import { judgedProject, unwrapped } from "../calibration/judged.js";
 import { tiergate } from "../support/cli.js";

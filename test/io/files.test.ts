@@ -5,7 +5,7 @@ import { findFiles } from "../../src/io/globs.js";
 import { readJsonLines, readText } from "../../src/io/read.js";
 import { writeWhole } from "../../src/io/write.js";
 import { parseYaml } from "../../src/io/yaml.js";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/text/limits.js";
 import { workspace } from "../support/workspace.js";
 
 async function linesOf(content) {

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
-import { cut, tail } from "../../src/text/cut.js";
-import { oneLine, withoutCommands } from "../../src/text/inert.js";
 import { createMask, maskDeep, secretsIn } from "../../src/text/mask.js";
 import { compilePattern } from "../../src/text/pattern.js";
+import { cut, oneLine, tail, withoutCommands } from "../../src/text/safe.js";
 
 test("variables named like secrets are hidden, also inside JSON, and placeholders are left alone", () => {
   const env = {

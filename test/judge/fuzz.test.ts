@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { readReply } from "../../src/tiers/judge/reply.js";
-import { outcomeOf } from "../../src/tiers/judge/transport/outcome.js";
+import { readCompletion } from "../../src/llm/outcome.js";
+import { readJudgeReply } from "../../src/tiers/judge/reply.js";
 import { reply } from "../support/judge.js";
 
 const seeded = { seed: 3, numRuns: Number(process.env.TIERGATE_FUZZ_RUNS ?? 1000) };
@@ -14,13 +14,13 @@ describe("the reply reader", { timeout }, () => {
     fc.tuple(prose, scores).map(([quote, score]) => reply({ dimensions: names, quote }, { scores: score }));
   const [passing, failing] = [answer(fc.integer({ min: 3, max: 5 })), answer(fc.integer({ min: 1, max: 2 }))];
   const passes = (text) => {
-    const reading = readReply(text, names);
+    const reading = readJudgeReply(text, names);
     return "reply" in reading && Object.values(reading.reply.dimensions).every(({ score }) => score >= 3);
   };
 
   it("reads back any whole reply", () => {
     const readsBack = (value) =>
-      void expect(readReply(JSON.stringify(value, null, 1), names)).toEqual({ reply: value });
+      void expect(readJudgeReply(JSON.stringify(value, null, 1), names)).toEqual({ reply: value });
     fc.assert(fc.property(passing, readsBack), seeded);
   });
 
@@ -67,7 +67,7 @@ describe("the reply reader", { timeout }, () => {
 
   it("gives a reply or a problem for any text", () => {
     fc.assert(
-      fc.property(prose, (text) => "problem" in readReply(text, names)),
+      fc.property(prose, (text) => "problem" in readJudgeReply(text, names)),
       seeded,
     );
   });
@@ -96,7 +96,7 @@ describe("an HTTP response", { timeout }, () => {
 
   it("is a named fault, or a completion if it has status 200 and no error", () => {
     const property = fc.property(fc.constantFrom(200, 302, 400, 401, 429, 500), body, (status, text) => {
-      const outcome = outcomeOf({ status, headers: new Headers(), body: text });
+      const outcome = readCompletion({ status, headers: new Headers(), body: text });
       if (outcome.kind !== "completion") return outcome.cause.startsWith("judge_") && outcome.said !== "";
       return status === 200 && !JSON.parse(text).error && typeof outcome.text === "string";
     });

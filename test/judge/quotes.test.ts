@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { loadRubric } from "../../src/rubric/load.js";
+import { loadRubric } from "../../src/config/rubric.js";
 import { passagesOf } from "../../src/tiers/judge/prompt/passages.js";
 import { viewOf } from "../../src/tiers/judge/prompt/view.js";
 import { Quotes, rubricWords } from "../../src/tiers/judge/quotes.js";

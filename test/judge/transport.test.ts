@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { OutageWatch } from "../../src/llm/outage.js";
 import { draw } from "../../src/text/fingerprint.js";
-import { OutageWatch } from "../../src/tiers/judge/transport/outage.js";
 import { mockJudge } from "../support/judge.js";
 import { inTurn, open, refunds, setup } from "./setup.js";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { labelFiles } from "../../src/flywheel/labels/files.js";
-import { reviewerFile } from "../../src/flywheel/labels/reviewer.js";
-import { appendLabel, readLabels } from "../../src/flywheel/labels/store.js";
+import { reviewerFile } from "../../src/commands/review/reviewer.js";
+import { labelFiles } from "../../src/run/labels.js";
+import { appendLabel, readLabels } from "../../src/store/labels.js";
 import { ROOT } from "../support/bundle.js";
 import { project, workspace } from "../support/workspace.js";
 import { label } from "./builders.js";

@@ -1,9 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { labelLookup } from "../../src/flywheel/labels/lookup.js";
-import { mergedRatings, mergeLabels } from "../../src/flywheel/labels/merge.js";
-import { appendLabel, readLabels } from "../../src/flywheel/labels/store.js";
+import { labelLookup, mergedRatings, mergeLabels } from "../../src/run/labels.js";
+import { appendLabel, readLabels } from "../../src/store/labels.js";
 import { jsonl, project, workspace } from "../support/workspace.js";
 import { label } from "./builders.js";
 

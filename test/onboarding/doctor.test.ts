@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
-import { BUNDLED_RUBRICS } from "../../src/rubric/load.js";
+import { BUNDLED_RUBRICS } from "../../src/config/rubric.js";
 import { casesOf, team, tracesOf } from "../run/team.js";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";

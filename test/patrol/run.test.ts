@@ -2,8 +2,9 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { daysLike, readHistory } from "../../src/flywheel/history.js";
-import { allocate } from "../../src/run/patrol-sample.js";
+import { daysLike } from "../../src/commands/patrol/history.js";
+import { allocate } from "../../src/commands/patrol/sample.js";
+import { readHistory } from "../../src/store/history.js";
 import { tiergate } from "../support/cli.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { redactorFor } from "../../src/commands/promote/redact.js";
 import { promoteSchema } from "../../src/config/review.js";
-import { redactorFor } from "../../src/flywheel/promote/redact.js";
 
 const redacted = (value, redact = {}) => redactorFor(promoteSchema.parse({ redact }).redact)(value)(value);
 

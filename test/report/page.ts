@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { packagePath } from "../../src/package-root.js";
+import { packagePath } from "../../src/io/host.js";
 import { renderHtml, SCRIPT_FILE, STYLE_FILES } from "../../src/report/html.js";
 
 const asset = (name) => readFileSync(packagePath("assets", name), "utf8");

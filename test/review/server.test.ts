@@ -5,7 +5,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { mergeLabels } from "../../src/flywheel/labels/merge.js";
+import { mergeLabels } from "../../src/run/labels.js";
 import { tiergate } from "../support/cli.js";
 import { addressIn, CLI, item, labelsIn, post, queued, RUBRIC, rated, startReview } from "./queues.js";
 

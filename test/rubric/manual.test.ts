@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { BUNDLED_RUBRICS, loadRubric, parseRubric } from "../../src/rubric/load.js";
+import { BUNDLED_RUBRICS, loadRubric, parseRubric } from "../../src/config/rubric.js";
 import { project } from "../support/workspace.js";
 
 const page = readFileSync(new URL("../../docs/rubrics.md", import.meta.url), "utf8");

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { BUNDLED_RUBRICS, loadRubric, parseRubric } from "../../src/rubric/load.js";
-import { weightsOf } from "../../src/rubric/rubric.js";
+import { BUNDLED_RUBRICS, loadRubric, parseRubric, weightsOf } from "../../src/config/rubric.js";
 import { instructionsFor } from "../../src/tiers/judge/prompt/instructions.js";
 import { project, workspace } from "../support/workspace.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { HARD_ERRORS } from "../../src/cascade/signal.js";
+import { HARD_ERRORS } from "../../src/domain/signal.js";
 import { createRules } from "../../src/tiers/rules/index.js";
 import { call, calls, says, testCase, trace, user } from "../support/builders.js";
 import { host, project, workspace } from "../support/workspace.js";

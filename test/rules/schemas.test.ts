@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/text/errors.js";
 import { call, calls } from "../support/builders.js";
 import { check } from "./check.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { InputError } from "../../src/errors.js";
+import { InputError } from "../../src/text/errors.js";
 
 const RUNS = Number(process.env.TIERGATE_FUZZ_RUNS ?? 300);
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { parseConfig } from "../../src/config/load.js";
-import { createHost } from "../../src/host.js";
+import { createHost } from "../../src/io/host.js";
 
 /** A temporary folder with the given files, removed when the test ends. */
 export function workspace(files = {}) {

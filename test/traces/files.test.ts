@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
-import { isLongAndTooDeep } from "../../src/text/nesting.js";
+import { isLongAndTooDeep, LIMITS } from "../../src/text/limits.js";
 import { says } from "../support/builders.js";
 import { jsonl, workspace } from "../support/workspace.js";
 import { readFile, readOne, readRecords, tracesIn } from "./read.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { callsOf, finalAnswer } from "../../src/traces/trace.js";
+import { callsOf, finalAnswer } from "../../src/domain/trace.js";
 import { call, calls, says, user } from "../support/builders.js";
 import { ROOT } from "../support/bundle.js";
 import { tiergate } from "../support/cli.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { callsOf, finalAnswer } from "../../src/traces/trace.js";
+import { callsOf, finalAnswer } from "../../src/domain/trace.js";
 import { call, calls, says, user } from "../support/builders.js";
 import { chatCall, readOne, stepsIn } from "./read.js";
 

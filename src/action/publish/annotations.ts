@@ -1,6 +1,6 @@
-import type { Place } from "../../errors.js";
-import type { RunRecord } from "../../record/record.js";
-import { oneLine } from "../../text/inert.js";
+import type { Place } from "../../domain/case.js";
+import type { RunRecord } from "../../domain/run.js";
+import { oneLine } from "../../text/safe.js";
 
 /** GitHub shows ten of a level for each step, and the verdict takes one. */
 const MOST = 9;

@@ -1,7 +1,7 @@
-import { InputError } from "../../errors.js";
-import type { Host } from "../../host.js";
+import type { Host } from "../../io/host.js";
 import { type CommentOptions, renderComment } from "../../report/comment.js";
 import { inertProse } from "../../report/markdown.js";
+import { InputError } from "../../text/errors.js";
 import type { Outcome } from "../outcome.js";
 
 export function describeError(error: unknown, cwd: string): string {

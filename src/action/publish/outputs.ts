@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setOutput } from "@actions/core";
-import type { FalsePass } from "../../gate/result.js";
-import type { Stage } from "../../record/record.js";
+import type { FalsePass } from "../../domain/result.js";
+import type { Stage } from "../../domain/run.js";
 import type { Outcome } from "../outcome.js";
 
 export function writeOutputs(outcome: Outcome, stage: Stage | undefined): void {

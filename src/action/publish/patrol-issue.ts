@@ -1,4 +1,4 @@
-import { cut } from "../../text/cut.js";
+import { cut } from "../../text/safe.js";
 import { ownPosts } from "../authorship.js";
 import type { Job } from "../job.js";
 import { markerOf } from "../pull/sticky.js";

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { type AnnotationProperties, summary } from "@actions/core";
-import { InputError, type Place } from "../../errors.js";
+import type { Place } from "../../domain/case.js";
 import { renderTerminal } from "../../report/terminal.js";
 import { headline } from "../../report/wording/verdict.js";
+import { InputError } from "../../text/errors.js";
 import { describeFailure, statusOf } from "../github.js";
 import type { Job } from "../job.js";
 import type { Outcome, Setting } from "../outcome.js";
@@ -19,7 +20,7 @@ const SUMMARY_BYTES = 1_000_000;
 const POST_BYTES = 59_000;
 
 /** Tells the outcome in every place, and returns the exit code. No place that fails changes the verdict. */
-export async function publish(job: Job, setting: Setting, outcome: Outcome): Promise<number> {
+export async function publishOutcome(job: Job, setting: Setting, outcome: Outcome): Promise<number> {
   const { report_only: reportOnly, comment } = setting.policy;
   const code = exitCodeOf(outcome);
   const markdown = (maxBytes: number): string =>

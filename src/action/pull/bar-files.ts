@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { isDynamicPattern } from "tinyglobby";
-import type { Bar, Role } from "../../bar/bar.js";
-import { parseBaseline } from "../../baseline/read.js";
 import { parseCases } from "../../cases/read.js";
 import { parseTools } from "../../cases/tools.js";
 import { parseConfig } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
-import { InputError } from "../../errors.js";
 import { decode } from "../../io/read.js";
+import { parseBaseline } from "../../store/baseline-read.js";
+import { InputError } from "../../text/errors.js";
 import { besideConfig, globBesideConfig, globInside, type Tree } from "../repository/tree.js";
+import type { Bar, Role } from "../settings/bar.js";
 
 /** A config, and where it stands in its repository. */
 export type Placed = Pick<Bar, "path" | "config">;

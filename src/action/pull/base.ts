@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import * as z from "zod";
 import { CONFIG_FILE } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
-import { InputError } from "../../errors.js";
+import { InputError } from "../../text/errors.js";
 import { describeFailure } from "../github.js";
 import type { Job } from "../job.js";
 import { baseSha, openCommit, openHead } from "../repository/commits.js";

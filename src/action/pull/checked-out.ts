@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.js";
+import { InputError } from "../../text/errors.js";
 import type { Job } from "../job.js";
 import { type Git, headOf, isShallow } from "../repository/git.js";
 

@@ -1,11 +1,11 @@
-import { subjectOf } from "../../bar/changes.js";
 import type { GithubConfig } from "../../config/github.js";
 import type { Config } from "../../config/schema.js";
 import type { RunRequest } from "../../run/request.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Job } from "../job.js";
+import { subjectOf } from "../settings/changes.js";
 import { type Base, readingBase } from "./base.js";
-import { type Claim, readPull, type Standing, standingOf } from "./labels.js";
+import { type Claim, type LabelState, readPull, standingOf } from "./labels.js";
 import { movedBar, subjectAt } from "./moved-bar.js";
 import type { Grants } from "./sticky.js";
 
@@ -28,7 +28,7 @@ export async function guardPull(job: Job, base: Base, config: Config, policy: Gi
   });
   // A pull request that is aimed at another branch is another change.
   const scoped = (subject: string | undefined): string => fingerprint([pull?.base.ref, subject]);
-  const check = async (claim: Claim, wanted = true): Promise<Standing> =>
+  const check = async (claim: Claim, wanted = true): Promise<LabelState> =>
     pull && wanted ? standingOf(job, pull, claim) : { state: "absent" };
   const approval = await check(
     {
@@ -62,7 +62,7 @@ export async function guardPull(job: Job, base: Base, config: Config, policy: Gi
   return { request, trusted, baseline: trusted ? undefined : baseline, grants };
 }
 
-function doubtsOn(standing: Standing, label: string, subject: string): string[] {
+function doubtsOn(standing: LabelState, label: string, subject: string): string[] {
   const mend = "To give it again, remove it and add it back.";
   if (standing.state === "lapsed") {
     return [`The label \`${label}\` has lapsed: it was not put on for ${subject}. ${mend}`];

@@ -1,4 +1,4 @@
-import { InputError } from "../../errors.js";
+import { InputError } from "../../text/errors.js";
 import { type Pull, pullNumber, pullSchema } from "../event.js";
 import { describeFailure, statusOf } from "../github.js";
 import type { Job } from "../job.js";
@@ -34,7 +34,7 @@ export interface Claim {
   subjectAt: (head: string) => Promise<string>;
 }
 
-export interface Standing {
+export interface LabelState {
   state: "absent" | "holds" | "lapsed" | "unknown";
   /** What the label is known to have been given for. */
   grant?: Grant;
@@ -45,7 +45,7 @@ export interface Standing {
 }
 
 /** A label counts only for what stood when it was put on. The cheapest proof of that is tried first. */
-export async function standingOf(job: Job, pull: Pull, claim: Claim): Promise<Standing> {
+export async function standingOf(job: Job, pull: Pull, claim: Claim): Promise<LabelState> {
   if (!carries(pull, claim.label)) return { state: "absent" };
   const holds = { state: "holds", grant: { subject: claim.subject, head: pull.head.sha } } as const;
   if (cameWithEvent(job, claim.label)) return holds;

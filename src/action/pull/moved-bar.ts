@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import type { Bar, BarFile, Change } from "../../bar/bar.js";
-import { barChanges, subjectOf } from "../../bar/changes.js";
-import { barNotices } from "../../bar/notices.js";
 import type { Config } from "../../config/schema.js";
 import type { Job } from "../job.js";
 import { openCommit, openHead } from "../repository/commits.js";
 import { besideConfig, type Commit, type Tree } from "../repository/tree.js";
+import type { Bar, BarFile, Change } from "../settings/bar.js";
+import { barChanges, subjectOf } from "../settings/changes.js";
+import { barNotices } from "../settings/notices.js";
 import { barPatterns, configIn, readBar } from "./bar-files.js";
 import type { Base } from "./base.js";
 

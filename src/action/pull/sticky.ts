@@ -47,7 +47,7 @@ export async function readGrants(job: Job, pull: number): Promise<Grants> {
   return (await findStickies(job, pull))[0]?.state ?? {};
 }
 
-export interface Draft {
+export interface CommentDraft {
   text: string;
   /** Whether to post it where there is no comment yet. One that exists is always brought up to date. */
   create: boolean;
@@ -56,7 +56,7 @@ export interface Draft {
 }
 
 /** Leaves the pull request with at most one comment for this config: the newest run's. */
-export async function writeSticky(job: Job, pull: number, draft: Draft): Promise<void> {
+export async function writeSticky(job: Job, pull: number, draft: CommentDraft): Promise<void> {
   const { client, repo } = job.api;
   const { id: run, attempt } = job.event.run;
   const stickies = await findStickies(job, pull);

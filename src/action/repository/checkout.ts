@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { glob } from "tinyglobby";
-import type { Host } from "../../host.js";
+import type { Host } from "../../io/host.js";
 import { type Git, gitIn } from "./git.js";
 import { isInside, type Tree } from "./tree.js";
 

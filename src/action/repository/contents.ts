@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import * as z from "zod";
 import { type Api, statusOf } from "../github.js";
-import { type Commit, commitOf, type Entry } from "./tree.js";
+import { type Commit, commitOf, type TreeEntry } from "./tree.js";
 
 const answerSchema = z.union([
   z.object({ type: z.literal("file"), encoding: z.enum(["base64", "none"]), content: z.string() }),
@@ -50,7 +50,7 @@ async function download(
   return buffer(raw.data as unknown as NodeJS.ReadableStream);
 }
 
-async function list({ client, repo }: Api, sha: string): Promise<Map<string, Entry>> {
+async function list({ client, repo }: Api, sha: string): Promise<Map<string, TreeEntry>> {
   const { data } = await client.rest.git.getTree({ ...repo, tree_sha: sha, recursive: "1" });
   if (data.truncated) throw new Error("the repository has more files than the API lists");
   const files = data.tree.filter(({ type }) => type !== "tree");

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import type { Environment } from "../../host.js";
-import { LIMITS } from "../../limits.js";
-import { type Commit, commitOf, type Entry } from "./tree.js";
+import type { Environment } from "../../io/host.js";
+import { LIMITS } from "../../text/limits.js";
+import { type Commit, commitOf, type TreeEntry } from "./tree.js";
 
 export type Git = (args: string[], input?: string) => Promise<Buffer>;
 
@@ -55,7 +55,7 @@ async function readBlob(git: Git, name: string): Promise<Buffer | undefined> {
   return /^\w+ blob \d+\n$/.test(reply.toString("utf8", 0, start)) ? reply.subarray(start, -1) : undefined;
 }
 
-function parseEntries(listing: string): Map<string, Entry> {
+function parseEntries(listing: string): Map<string, TreeEntry> {
   const rows = [...listing.matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g)];
   return new Map(rows.map(([, type, id = "", path = ""]) => [path, { id, submodule: type === "commit" }]));
 }

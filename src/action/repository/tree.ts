@@ -8,14 +8,14 @@ export interface Tree {
   glob: (pattern: string) => Promise<string[]>;
 }
 
-export interface Entry {
+export interface TreeEntry {
   /** The hash of the content, or of a submodule's commit. */
   id: string;
   submodule: boolean;
 }
 
 export interface Commit extends Tree {
-  entries: () => Promise<Map<string, Entry>>;
+  entries: () => Promise<Map<string, TreeEntry>>;
 }
 
 export function commitOf(read: Tree["read"], list: Commit["entries"]): Commit {

@@ -1,15 +1,17 @@
+import type { Comparison } from "../../domain/metric.js";
+import type { Reason } from "../../domain/result.js";
+import { describeP, points } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
-import type { Row } from "../comparison.js";
+import type { ComparedMetric } from "../comparison.js";
 import { fallen, noDrop } from "../drops.js";
 import type { GateInput } from "../input.js";
-import type { Comparison, Reason } from "../result.js";
 import { idOf } from "../trials.js";
-import { describeChange, describeP, points, spansZero } from "../wording.js";
+import { describeChange, spansZero } from "../wording.js";
 import type { Reference, Restart } from "./reference.js";
 
 /** What the comparison with the history says. `rows` begin with the primary metric. */
 export function historyGrounds(
-  rows: Row[],
+  rows: ComparedMetric[],
   reference: Reference,
   input: GateInput,
   restart?: Restart,
@@ -24,7 +26,7 @@ export function historyGrounds(
   ];
 }
 
-function fall({ metric, pairs }: Row): Reason {
+function fall({ metric, pairs }: ComparedMetric): Reason {
   const comparison = metric.comparison as Comparison;
   const proof = spansZero(comparison.interval)
     ? `, which the test within each scenario shows is not noise (${describeP(comparison.p as number)})`
@@ -56,7 +58,11 @@ function shortHistory({ found, needed }: Reference, restart: Restart | undefined
   );
 }
 
-function weakHistory({ metric, pairs, series }: Row, reference: Reference, restart?: Restart): Reason[] {
+function weakHistory(
+  { metric, pairs, series }: ComparedMetric,
+  reference: Reference,
+  restart?: Restart,
+): Reason[] {
   if (reference.days.length === 0) return shortHistory(reference, restart);
   if (pairs.length * 2 < series.samples.length) {
     return inconclusive(
@@ -70,7 +76,7 @@ function weakHistory({ metric, pairs, series }: Row, reference: Reference, resta
   return inconclusive("baseline_all_rejected", message, "Check that the checks fit production's traces.");
 }
 
-function openFall({ metric, openDrop }: Row, { policy: { margin } }: GateInput): Reason[] {
+function openFall({ metric, openDrop }: ComparedMetric, { policy: { margin } }: GateInput): Reason[] {
   if (openDrop === undefined || openDrop < margin) return [];
   const change = describeChange(metric, metric.comparison as Comparison);
   return inconclusive(

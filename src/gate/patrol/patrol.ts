@@ -1,20 +1,19 @@
+import type { GateResult } from "../../domain/result.js";
 import { sum } from "../../stats/paired.js";
-import { count } from "../../text/phrases.js";
+import { count, named } from "../../text/phrases.js";
 import { levelsOf } from "../alpha.js";
 import { changesOf } from "../changes.js";
-import { type Look, metricsOf, missedDrop, type Row, tested } from "../comparison.js";
+import { type ComparedMetric, type Look, metricsOf, missedDrop, tested } from "../comparison.js";
 import { missingTraces } from "../evidence.js";
 import { checkFloors } from "../floors.js";
 import type { GateInput } from "../input.js";
 import { checkLimits } from "../limits.js";
 import { toleratedErrors } from "../notes.js";
 import { countsOf, ratesOf } from "../rates.js";
-import type { GateResult } from "../result.js";
 import { checkRisk, falsePassOf } from "../risk.js";
 import { seriesOf } from "../series.js";
 import { trialsOf, wasRun } from "../trials.js";
 import { ruling } from "../verdict.js";
-import { named } from "../wording.js";
 import { historyGrounds } from "./grounds.js";
 import { type Day, type Reference, type Restart, referenceOf } from "./reference.js";
 import { rowAgainst } from "./rows.js";
@@ -71,7 +70,11 @@ export function patrolGate(input: GateInput, patrol: PatrolInput): GateResult {
   };
 }
 
-function notesOn(rows: Row[], { days, alerted }: Reference, { history, sample }: PatrolInput): string[] {
+function notesOn(
+  rows: ComparedMetric[],
+  { days, alerted }: Reference,
+  { history, sample }: PatrolInput,
+): string[] {
   const notes: string[] = [];
   if (history.some((day) => day.sample === sample)) {
     notes.push("An earlier run had these same traces, and they count once. Check that the export is fresh.");

@@ -1,14 +1,6 @@
+import type { Verdict } from "../../domain/result.js";
+import type { ScenarioTally } from "../../domain/run.js";
 import { LEAST_DAYS } from "../../stats/unpaired.js";
-import type { Verdict } from "../result.js";
-
-/** One scenario's evaluated traces in one run. The scenario is "" for traces that have none. */
-export interface ScenarioTally {
-  scenario: string;
-  traces: number;
-  /** Not rejected. */
-  kept: number;
-  passed: number;
-}
 
 /** An earlier patrol run that was measured as this one is. */
 export interface Day {

@@ -1,16 +1,16 @@
+import type { Metric } from "../../domain/metric.js";
 import { sum } from "../../stats/paired.js";
 import { changeBounds, fallP, type Group, pooled, sharesOf } from "../../stats/unpaired.js";
-import { type Look, type Row, TAIL, uncompared } from "../comparison.js";
-import type { Metric } from "../result.js";
+import { groupBy } from "../../text/keys.js";
+import { type ComparedMetric, type Look, TAIL, uncompared } from "../comparison.js";
 import type { Sample, Series } from "../series.js";
-import { grouped } from "../trials.js";
 import type { Day } from "./reference.js";
 
 /** The metrics that the history has counts for. */
 const KEPT_IN_HISTORY: Metric["kind"][] = ["primary", "passed", "scenario"];
 
 /** A metric against the earlier days, on the scenarios that they have too. Its `pairs` are those traces. */
-export function rowAgainst(days: Day[], series: Series, { levels }: Look): Row {
+export function rowAgainst(days: Day[], series: Series, { levels }: Look): ComparedMetric {
   const { kind, name, unit, samples } = series;
   const strata = KEPT_IN_HISTORY.includes(kind) ? strataOf(days, samples, kind === "passed") : [];
   if (strata.length === 0) return uncompared(series);
@@ -46,7 +46,7 @@ function strataOf(
   samples: Sample[],
   ofPasses: boolean,
 ): { today: Sample[]; earlier: Group["earlier"] }[] {
-  return [...grouped(samples, ({ of }) => [of.of.scenario ?? ""])].flatMap(([name, today]) => {
+  return [...groupBy(samples, ({ of }) => of.of.scenario ?? "")].flatMap(([name, today]) => {
     const earlier = days.map(({ scenarios }) => {
       const { traces = 0, kept = 0, passed = 0 } = scenarios.find(({ scenario }) => scenario === name) ?? {};
       return { good: ofPasses ? passed : kept, of: traces };

@@ -1,11 +1,11 @@
-import { cut } from "../../text/cut.js";
+import { cut } from "../../text/safe.js";
 import {
   type Block,
   type Line,
+  type Phrase,
   type Section,
-  type Span,
   spansOf,
-  type Table,
+  type TableBlock,
   type Tone,
 } from "../outline.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -24,7 +24,7 @@ export function toned(tone: Tone, text: string): Markup {
   return html`<span class="tone ${tone}">${glyph(tone)}${cut(text, LONGEST_SPAN)}</span>`;
 }
 
-function spanHtml(span: Span): Content {
+function spanHtml(span: Phrase): Content {
   if (typeof span === "string") return span;
   return "verbatim" in span
     ? html`<code>${cut(span.verbatim, LONGEST_SPAN)}</code>`
@@ -43,7 +43,10 @@ export function scrolling(label: string, table: Markup): Markup {
 }
 
 /** `chart` is a last column, with a drawing for each row. */
-export function tableHtml({ head, align, rows }: Table, chart?: { head: Content; rows: Content[] }): Markup {
+export function tableHtml(
+  { head, align, rows }: TableBlock,
+  chart?: { head: Content; rows: Content[] },
+): Markup {
   const heads = head.map((text, at) => html`<th scope="col" class="${align[at]}">${text}</th>`);
   const body = rows.map(([name = "", ...cells], row) => {
     const data = cells.map(

@@ -1,7 +1,7 @@
-import type { ExpectedCall } from "../../cases/case.js";
-import { cut } from "../../text/cut.js";
+import type { ExpectedCall } from "../../domain/case.js";
+import type { Call } from "../../domain/trace.js";
 import { count } from "../../text/phrases.js";
-import type { Call } from "../../traces/trace.js";
+import { cut } from "../../text/safe.js";
 import { aside } from "./blocks.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { looksFailed } from "./transcript.js";

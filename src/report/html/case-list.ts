@@ -1,10 +1,10 @@
-import type { DecidedTrace } from "../../cascade/decision.js";
-import type { RunRecord, Transcript } from "../../record/record.js";
-import { cut } from "../../text/cut.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { RunRecord, Transcript } from "../../domain/run.js";
+import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
-import { textOf } from "../outline.js";
+import { cut } from "../../text/safe.js";
+import { phraseText } from "../outline.js";
 import { KIND_MEANINGS, tallies } from "../wording/cases.js";
-import { fixed } from "../wording/figures.js";
 import { findings } from "../wording/findings.js";
 import { sentence } from "../wording/verdict.js";
 import { aside, toned } from "./blocks.js";
@@ -47,7 +47,7 @@ class Evidence {
 function gist({ change, traces }: CaseRow): string {
   const failed = traces.find(isFailed);
   const text = failed
-    ? (findings(failed)[0] ?? []).map((span) => cut(textOf(span), LONGEST_GIST)).join("")
+    ? (findings(failed)[0] ?? []).map((span) => cut(phraseText(span), LONGEST_GIST)).join("")
     : change?.note;
   return cut(text ?? "", LONGEST_GIST);
 }

@@ -1,6 +1,6 @@
-import type { DecidedTrace } from "../../cascade/decision.js";
-import type { CaseChange } from "../../gate/result.js";
-import type { RunRecord } from "../../record/record.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { CaseChange } from "../../domain/result.js";
+import type { RunRecord } from "../../domain/run.js";
 import type { Tone } from "../outline.js";
 import { blamedCases, comparesCases } from "../wording/cases.js";
 

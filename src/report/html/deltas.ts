@@ -1,4 +1,5 @@
-import type { Comparison, GateResult, Metric } from "../../gate/result.js";
+import type { Comparison, Metric } from "../../domain/metric.js";
+import type { GateResult } from "../../domain/result.js";
 import { leftOut } from "../wording/figures.js";
 import {
   type MetricGroup,
@@ -9,7 +10,7 @@ import {
 } from "../wording/metrics.js";
 import { aside, blockHtml, card, tableHtml } from "./blocks.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { across, rule } from "./svg.js";
+import { across, gridLine } from "./svg.js";
 
 const MOST_ROWS = 200;
 
@@ -35,7 +36,7 @@ function whisker(metric: Metric, group: Metric[]): Content {
   const { delta, interval, reading } = comparison;
   const range =
     interval && html`<line class="range" x1="${x(interval.low)}" x2="${x(interval.high)}" y1="11" y2="11"/>`;
-  return html`<svg class="${READING_TONES[reading]}" height="22" aria-hidden="true">${rule(0.5, "zero")}${range}<circle class="point" cx="${x(delta)}" cy="11" r="4"/></svg>`;
+  return html`<svg class="${READING_TONES[reading]}" height="22" aria-hidden="true">${gridLine(0.5, "zero")}${range}<circle class="point" cx="${x(delta)}" cy="11" r="4"/></svg>`;
 }
 
 function groupCard(group: MetricGroup, result: GateResult): Markup {

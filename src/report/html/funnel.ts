@@ -1,7 +1,7 @@
-import type { FunnelRow, RunResult } from "../../record/record.js";
+import type { FunnelRow, RunResult } from "../../domain/run.js";
+import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { bullets } from "../outline.js";
-import { fixed } from "../wording/figures.js";
 import { DECISION_WORDS } from "../wording/findings.js";
 import { confirming, spending, TIER_NAMES } from "../wording/run.js";
 import { blockHtml, card } from "./blocks.js";

@@ -1,7 +1,8 @@
-import type { DecidedTrace } from "../../cascade/decision.js";
-import { cut } from "../../text/cut.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
-import { fixed, spaced } from "../wording/figures.js";
+import { cut } from "../../text/safe.js";
+import { spaced } from "../wording/figures.js";
 import { aside, card, scrolling } from "./blocks.js";
 import { type Content, html, type Markup } from "./markup.js";
 

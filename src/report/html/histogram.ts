@@ -1,10 +1,10 @@
-import type { DecidedTrace } from "../../cascade/decision.js";
-import type { RunRecord, Thresholds } from "../../record/record.js";
+import type { DecidedTrace, Thresholds } from "../../domain/decision.js";
+import type { RunRecord } from "../../domain/run.js";
+import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
-import { fixed } from "../wording/figures.js";
 import { aside, card, tableHtml } from "./blocks.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { across, asTable, axisLabel, type Fill, legend, PLOT, plot, rule, up } from "./svg.js";
+import { across, asTable, axisLabel, type Fill, gridLine, legend, PLOT, plot, up } from "./svg.js";
 
 const BINS = 20;
 
@@ -64,7 +64,7 @@ function bars(series: Series[], top: number): Content {
 
 function thresholdMarks({ accept, reject }: Thresholds): Content {
   const mark = (name: string, at: number | null, y: number): Content =>
-    at !== null && [rule(at, "threshold", y + 4, PLOT), axisLabel(at, `${name} ${fixed(at, 2)}`, y)];
+    at !== null && [gridLine(at, "threshold", y + 4, PLOT), axisLabel(at, `${name} ${fixed(at, 2)}`, y)];
   const crowded = accept !== null && reject !== null && accept - reject < 0.3;
   return [mark("reject", reject, crowded ? -20 : -8), mark("accept", accept, -8)];
 }

@@ -13,7 +13,7 @@ export function up(share: number): number {
   return Math.round((1 - share) * PLOT * 10) / 10;
 }
 
-export function rule(at: number, kind: string, from = 0, to: number | string = "100%"): Markup {
+export function gridLine(at: number, kind: string, from = 0, to: number | string = "100%"): Markup {
   return html`<line class="${kind}" x1="${across(at)}" x2="${across(at)}" y1="${from}" y2="${to}"/>`;
 }
 

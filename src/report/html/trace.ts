@@ -1,18 +1,19 @@
-import type { DecidedTrace, Decision } from "../../cascade/decision.js";
-import type { Signal } from "../../cascade/signal.js";
-import { describePlace } from "../../errors.js";
-import type { Transcript } from "../../record/record.js";
-import { cut } from "../../text/cut.js";
+import type { DecidedTrace, Decision } from "../../domain/decision.js";
+import type { Transcript } from "../../domain/run.js";
+import type { Signal } from "../../domain/signal.js";
+import { callsOf } from "../../domain/trace.js";
+import { describePlace } from "../../text/errors.js";
+import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
-import { callsOf } from "../../traces/trace.js";
+import { cut } from "../../text/safe.js";
 import type { Tone } from "../outline.js";
-import { fixed, spaced } from "../wording/figures.js";
+import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
 import { aside, toned } from "./blocks.js";
 import { callsSideBySide } from "./calls.js";
 import { type Content, html, type Markup } from "./markup.js";
 import type { Quote } from "./quotes.js";
-import { asText, transcriptHtml } from "./transcript.js";
+import { shownText, transcriptHtml } from "./transcript.js";
 
 const LONGEST_DETAIL = 2000;
 const MOST_SIGNALS = 40;
@@ -71,7 +72,7 @@ export function evidenceHtml(
 ): Markup {
   const facts = [
     fact("Case", describePlace(place)),
-    fact("Input", asText(input)),
+    fact("Input", shownText(input)),
     fact("Must say", expect.contains?.join(" · ")),
     fact("Reference answer", expect.answer),
     fact("The agent crashed", crash),

@@ -1,6 +1,6 @@
-import { cut, head, tail } from "../../text/cut.js";
+import type { Call, Step } from "../../domain/trace.js";
 import { count } from "../../text/phrases.js";
-import type { Call, Step } from "../../traces/trace.js";
+import { cut, head, tail } from "../../text/safe.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { locate, type Quote, type Range } from "./quotes.js";
 
@@ -44,7 +44,7 @@ function foldable(text: string, quotes: Quote[], most: number): Markup {
   return html`<details class="long"${ranges.length > 0 && " open"}><summary>${cut(text, PREVIEW)}</summary>${body}</details>`;
 }
 
-export function asText(value: unknown): string {
+export function shownText(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 }
 
@@ -55,7 +55,7 @@ export function looksFailed({ result }: Call): boolean {
 
 function callHtml(call: Call, quotes: Quote[], most: number): Markup {
   const { name, args, args_error, result } = call;
-  const line = highlight(`${name}(${asText(args)})`, quotes, most);
+  const line = highlight(`${name}(${shownText(args)})`, quotes, most);
   const unparsed =
     args_error !== undefined && html`<p class="fault">Unreadable arguments: ${cut(args_error, most)}</p>`;
   const answer = result ? foldable(result.text || "(empty)", quotes, most) : "(no result)";

@@ -1,12 +1,12 @@
-import type { HistoryPoint, RunRecord } from "../../record/record.js";
-import { cut } from "../../text/cut.js";
+import type { HistoryPoint, RunRecord } from "../../domain/run.js";
+import { percent } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
+import { cut } from "../../text/safe.js";
 import { verbatim } from "../outline.js";
-import { percent } from "../wording/figures.js";
 import { shortVersion } from "../wording/verdict.js";
 import { aside, card, tableHtml } from "./blocks.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { across, asTable, axisLabel, PLOT, plot, rule, up } from "./svg.js";
+import { across, asTable, axisLabel, gridLine, PLOT, plot, up } from "./svg.js";
 
 const MOST_RUNS = 60;
 const LONGEST_VERSION = 40;
@@ -23,7 +23,7 @@ function version({ agent_version }: HistoryPoint): string {
 /** Scores of different judges are never compared, so no line joins them. */
 function link(before: HistoryPoint | undefined, run: HistoryPoint, x: number, step: number): Content {
   if (!before) return null;
-  if (before.judge_fingerprint !== run.judge_fingerprint) return rule(x - step / 2, "threshold", 0, PLOT);
+  if (before.judge_fingerprint !== run.judge_fingerprint) return gridLine(x - step / 2, "threshold", 0, PLOT);
   if (before.pass_rate === null || run.pass_rate === null) return null;
   return html`<line class="series" x1="${across(x - step)}" y1="${up(before.pass_rate)}" x2="${across(x)}" y2="${up(run.pass_rate)}"/>`;
 }

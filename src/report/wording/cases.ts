@@ -1,8 +1,9 @@
-import type { DecidedTrace } from "../../cascade/decision.js";
-import type { CaseChange, GateResult, Tally } from "../../gate/result.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { CaseChange, GateResult, Tally } from "../../domain/result.js";
+import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { type Block, type Item, joined, type Line, paragraph, type Section, verbatim } from "../outline.js";
-import { fixed, leftOut } from "./figures.js";
+import { leftOut } from "./figures.js";
 import { findings } from "./findings.js";
 import { sentence } from "./verdict.js";
 

@@ -1,7 +1,8 @@
-import type { DecidedTrace } from "../../cascade/decision.js";
-import type { Signal } from "../../cascade/signal.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { Signal } from "../../domain/signal.js";
+import { fixed } from "../../text/numbers.js";
 import { type Line, verbatim } from "../outline.js";
-import { fixed, spaced } from "./figures.js";
+import { spaced } from "./figures.js";
 
 const REASONS = new Map([
   ["critical_signal_failed", "a critical signal failed"],

@@ -1,15 +1,17 @@
-import type { GateResult, Metric, Reading } from "../../gate/result.js";
+import type { Metric, Reading } from "../../domain/metric.js";
+import type { GateResult } from "../../domain/result.js";
+import { fixed, percent } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import {
   type Block,
+  type Phrase,
   paragraph,
   type Section,
-  type Span,
-  type Table,
+  type TableBlock,
   type Tone,
   verbatim,
 } from "../outline.js";
-import { change, fixed, leftOut, level, percent, spaced } from "./figures.js";
+import { change, leftOut, level, spaced } from "./figures.js";
 import { isDrop } from "./verdict.js";
 
 export const READING_TONES: Record<Reading, Tone> = {
@@ -49,7 +51,7 @@ function primaryName({ metrics }: GateResult): string {
   return spaced(metrics.find(({ kind }) => kind === "primary")?.name ?? "not rejected");
 }
 
-function nameOf({ kind, name }: Metric): Span {
+function nameOf({ kind, name }: Metric): Phrase {
   if (kind === "scenario" || kind === "tool") return verbatim(name);
   if (kind === "passed") return "passed";
   if (kind === "handover") return "handed over";
@@ -99,9 +101,9 @@ function firstHeading(noun: MetricGroup["noun"], result: GateResult): string {
   return noun === "measure" ? "mean of a trace" : `${primaryName(result)}, by ${noun}`;
 }
 
-export function metricTable({ noun, metrics }: MetricGroup, result: GateResult): Table {
+export function metricTable({ noun, metrics }: MetricGroup, result: GateResult): TableBlock {
   const compared = metrics.some(({ comparison }) => comparison);
-  const rows = metrics.map((metric): Span[] => {
+  const rows = metrics.map((metric): Phrase[] => {
     const { comparison } = metric;
     const start = [nameOf(metric), fixed(metric.cases)];
     const now = level(metric, metric.candidate);

@@ -1,16 +1,16 @@
-import type { GateResult } from "../../gate/result.js";
-import type { RunRecord, RunResult } from "../../record/record.js";
+import type { GateResult } from "../../domain/result.js";
+import type { RunRecord, RunResult } from "../../domain/run.js";
+import { dollars } from "../../text/numbers.js";
 import type { Outline, Section } from "../outline.js";
 import { caseSections, unevaluated } from "./cases.js";
-import { dollars } from "./figures.js";
 import { metricGroups, metricSection } from "./metrics.js";
-import { missedDrop, riskDetail, riskLine } from "./risk.js";
-import { confirming, funnelTable, judgeStanding, provenance, spending } from "./run.js";
+import { missedDropSentence, riskDetail, riskLine } from "./risk.js";
+import { confirming, funnelTable, provenance, spending, standingBlocks } from "./run.js";
 import {
   casesRun,
+  changedSettings,
   comparisonLine,
   headline,
-  movedBar,
   nextSteps,
   notes,
   override,
@@ -46,7 +46,7 @@ export function summaryOutline(result: RunResult, most: number, figures: Section
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
       ...figures,
       ...nextSteps(result, most),
-      movedBar(result.bar, most * BAR_CHANGES_FOR_A_CASE),
+      changedSettings(result.bar, most * BAR_CHANGES_FOR_A_CASE),
     ]),
   };
 }
@@ -62,7 +62,7 @@ export function runOutline({ result, decisions }: RunRecord, most: number): Outl
     unevaluated(result, decisions, most),
     ...caseSections(result, decisions, most),
     notes(result, most * ROWS_FOR_A_CASE),
-    { blocks: judgeStanding(result) },
+    { blocks: standingBlocks(result) },
     riskDetail(result),
     {
       title: `Tiers, spend${price} and how to reproduce`,
@@ -79,7 +79,7 @@ export function gateOutline(result: GateResult, most: number): Outline {
   return {
     tone: verdictTone(result),
     headline: headline(result),
-    lead: [[casesRun(result)], [missedDrop(result)]],
+    lead: [[casesRun(result)], [missedDropSentence(result)]],
     sections: openFirst([
       ...figures.slice(0, 1),
       ...nextSteps(result, most),

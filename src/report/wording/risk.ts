@@ -1,7 +1,7 @@
-import type { FalsePass, GateResult, GroupRisk, MeasuredRisk, Rate } from "../../gate/result.js";
+import type { FalsePass, GateResult, GroupRisk, MeasuredRisk, Rate } from "../../domain/result.js";
+import { fixed, percent, points } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, paragraph, type Section } from "../outline.js";
-import { fixed, percent, points } from "./figures.js";
 
 const SOURCES: Record<MeasuredRisk["source"], string> = {
   audit: "this run's audit",
@@ -54,7 +54,7 @@ function letThrough(risk: FalsePass): string {
 }
 
 /** It is of the primary metric, which need not be the one that a block's headline names. */
-export function missedDrop({ verdict, false_pass: { missed_drop } }: GateResult): string {
+export function missedDropSentence({ verdict, false_pass: { missed_drop } }: GateResult): string {
   if (missed_drop === null) return "With no comparison, a drop of any size could be missed.";
   if (missed_drop <= 0) return "Overall, the interval rules out any drop.";
   if (verdict === "block") return `Overall, the drop could be as large as ${points(missed_drop)}.`;
@@ -63,7 +63,7 @@ export function missedDrop({ verdict, false_pass: { missed_drop } }: GateResult)
 
 /** Both questions: how many of the traces let through are bad, and how large a drop could be hiding. */
 export function riskLine(result: GateResult): string {
-  return `False-pass risk: ${letThrough(result.false_pass)} ${missedDrop(result)}`;
+  return `False-pass risk: ${letThrough(result.false_pass)} ${missedDropSentence(result)}`;
 }
 
 function bounded(rate: Rate | null): string {

@@ -1,9 +1,8 @@
-import type { Tier } from "../../cascade/signal.js";
-import type { JudgeStanding, Provenance, RunResult } from "../../record/record.js";
-import type { Cost, Spend } from "../../record/spend.js";
+import type { Cost, JudgeStanding, Provenance, RunResult, Spend } from "../../domain/run.js";
+import type { Tier } from "../../domain/signal.js";
+import { dollars, fixed } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
-import { type Block, bullets, joined, type Line, paragraph, type Table, verbatim } from "../outline.js";
-import { dollars, fixed } from "./figures.js";
+import { type Block, bullets, joined, type Line, paragraph, type TableBlock, verbatim } from "../outline.js";
 
 export const TIER_NAMES: Record<Tier, string> = { L1: "L1 rules", L2: "L2 judge", L3: "L3 verification" };
 
@@ -23,13 +22,16 @@ function standingWords(standing: JudgeStanding): string {
   }
 }
 
-export function judgeStanding({ judge_standing: standing, provenance: { judge_model } }: RunResult): Block[] {
+export function standingBlocks({
+  judge_standing: standing,
+  provenance: { judge_model },
+}: RunResult): Block[] {
   if (standing === null) return [];
   const name = judge_model === null ? [] : [verbatim(judge_model), " "];
   return [paragraph("The judge ", ...name, standingWords(standing))];
 }
 
-export function funnelTable({ funnel }: Pick<RunResult, "funnel">): Table {
+export function funnelTable({ funnel }: Pick<RunResult, "funnel">): TableBlock {
   return {
     kind: "table",
     head: ["tier", "traces", "passed", "rejected", "deferred", "errors"],

@@ -1,5 +1,6 @@
-import type { GateResult, Reason, Verdict } from "../../gate/result.js";
-import type { BarChange, RunResult } from "../../record/record.js";
+import type { GateResult, Reason, Verdict } from "../../domain/result.js";
+import type { BarChange, RunResult } from "../../domain/run.js";
+import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import {
   type Block,
@@ -11,7 +12,7 @@ import {
   type Tone,
   verbatim,
 } from "../outline.js";
-import { fixed, leftOut } from "./figures.js";
+import { leftOut } from "./figures.js";
 
 type Patrol = NonNullable<GateResult["patrol"]>;
 
@@ -121,7 +122,7 @@ export function override({ overridden_by }: GateResult): Section {
   return { blocks: [{ kind: "warning", line }] };
 }
 
-export function movedBar(bar: BarChange | undefined, most: number): Section {
+export function changedSettings(bar: BarChange | undefined, most: number): Section {
   if (!bar || bar.changes.length === 0) return { blocks: [] };
   const label = verbatim(bar.label);
   const state = bar.approved

@@ -1,8 +1,8 @@
-import type { Host } from "../../host.js";
 import { type CommandResult, runCommand } from "../../io/command.js";
-import { cut, tail } from "../../text/cut.js";
+import type { Host } from "../../io/host.js";
 import type { Mask } from "../../text/mask.js";
-import { type Reply, readResult } from "./reply.js";
+import { cut, tail } from "../../text/safe.js";
+import { type CheckReply, readResult } from "./reply.js";
 
 /** How programs tell that they broke. Most exit with 1 then, which is also how a check says "failed". */
 const CRASH = new RegExp(
@@ -33,7 +33,7 @@ export async function askCommand(
   input: string,
   cwd: string,
   { env, signal, mask }: Host,
-): Promise<Reply> {
+): Promise<CheckReply> {
   const result = await runCommand({
     command,
     cwd,
@@ -48,7 +48,10 @@ export async function askCommand(
 }
 
 /** Only a command that ended in order gives a finding: a crash must be neither a pass nor a regression. */
-function readExit({ code, stdout, stderr }: Extract<CommandResult, { status: "exited" }>, mask: Mask): Reply {
+function readExit(
+  { code, stdout, stderr }: Extract<CommandResult, { status: "exited" }>,
+  mask: Mask,
+): CheckReply {
   const printed = stdout.trim();
   const lastLine = printed.slice(printed.lastIndexOf("\n") + 1).trim();
   const stated = readPrinted(printed) ?? readPrinted(lastLine);
@@ -65,17 +68,17 @@ function readExit({ code, stdout, stderr }: Extract<CommandResult, { status: "ex
 }
 
 /** Exit code 1 with no sign of a crash is a failure, unless what the command said makes that doubtful. */
-function readFailure(stated: Reply | undefined, said: string): Reply {
+function readFailure(stated: CheckReply | undefined, said: string): CheckReply {
   if (stated?.status === "found" && !stated.finding.pass) return stated;
   if (stated || said.startsWith("{")) return broken(`exited with 1, but printed: ${cut(said, QUOTED)}`);
   return { status: "found", finding: { pass: false, detail: tail(said, QUOTED) } };
 }
 
-function broken(problem: string): Reply {
+function broken(problem: string): CheckReply {
   return { status: "broken", problem, mend: PROTOCOL };
 }
 
-function readPrinted(text: string): Reply | undefined {
+function readPrinted(text: string): CheckReply | undefined {
   try {
     return readResult(WORDS.get(text.toLowerCase()) ?? JSON.parse(text));
   } catch {

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Tier } from "../../cascade/signal.js";
 import { CHECK_NAMES, type CustomCheckConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
-import { InputError } from "../../errors.js";
-import type { Host } from "../../host.js";
+import type { Tier } from "../../domain/signal.js";
+import type { Host } from "../../io/host.js";
+import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Evaluator } from "../evaluator.js";
 import { askCommand } from "./command.js";
 import { inputWriter } from "./input.js";
 import { askModule, importChecks } from "./module.js";
-import { failureOf, type Reply, signalOf } from "./reply.js";
+import { type CheckReply, failureOf, signalOf } from "./reply.js";
 import { missingScript, scriptsOf, sourceFingerprint } from "./source.js";
 
 export interface CustomChecks {
@@ -26,7 +26,7 @@ interface CustomCheck {
   /** Identifies the code that runs. */
   source: unknown;
   limit: LimitFunction;
-  ask: (input: string) => Promise<Reply>;
+  ask: (input: string) => Promise<CheckReply>;
 }
 
 export async function loadCustomChecks(project: Project, host: Host): Promise<CustomChecks> {

@@ -1,7 +1,7 @@
-import type { Tier } from "../../cascade/signal.js";
-import type { Case } from "../../cases/case.js";
 import type { ChecksConfig } from "../../config/checks.js";
-import { finalAnswer, type Trace } from "../../traces/trace.js";
+import type { Case } from "../../domain/case.js";
+import type { Tier } from "../../domain/signal.js";
+import { finalAnswer, type Trace } from "../../domain/trace.js";
 import { toChatRecord } from "../../traces/write.js";
 import { pathReader } from "../rules/path.js";
 import type { CheckInput } from "./define.js";

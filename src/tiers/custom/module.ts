@@ -2,13 +2,13 @@ import { basename, extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import * as z from "zod";
-import { TIERS } from "../../cascade/signal.js";
 import { text, word } from "../../config/fields.js";
-import { InputError, messageOf } from "../../errors.js";
-import type { Host } from "../../host.js";
+import { TIERS } from "../../domain/signal.js";
+import type { Host } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
+import { InputError, messageOf } from "../../text/errors.js";
 import type { Check, CheckInput } from "./define.js";
-import { type Reply, readResult } from "./reply.js";
+import { type CheckReply, readResult } from "./reply.js";
 
 const checkSchema = z.strictObject({
   name: text.optional(),
@@ -39,17 +39,22 @@ export async function importChecks(file: string, version: string, host: Host): P
 }
 
 /** Runs a module's check on one input. The time-out ends a wait; it cannot end a loop that never yields. */
-export function askModule(check: Check, input: string, timeout: number, { signal }: Host): Promise<Reply> {
+export function askModule(
+  check: Check,
+  input: string,
+  timeout: number,
+  { signal }: Host,
+): Promise<CheckReply> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const finish = (reply?: Reply): void => {
+    const finish = (reply?: CheckReply): void => {
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);
       if (reply) resolve(reply);
       else reject(signal.reason);
     };
     const abort = (): void => finish();
-    const late: Reply = {
+    const late: CheckReply = {
       status: "broken",
       problem: `timed out after ${timeout} s`,
       mend: "Raise its timeout.",
@@ -60,7 +65,7 @@ export function askModule(check: Check, input: string, timeout: number, { signal
   });
 }
 
-async function replyOf(check: Check, input: CheckInput): Promise<Reply> {
+async function replyOf(check: Check, input: CheckInput): Promise<CheckReply> {
   const mend = "It must return true, false, { pass, detail }, or null where it does not apply.";
   try {
     const result = await check.run(input);

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import type { Failure, Signal } from "../../cascade/signal.js";
+import type { Failure, Signal } from "../../domain/signal.js";
 import type { Mask } from "../../text/mask.js";
 import { asDetail } from "../detail.js";
 import type { CheckFinding } from "./define.js";
 
 /** What came of running a user's check or verifier. `problem` goes on from its name: "timed out after 5 s". */
-export type Reply =
+export type CheckReply =
   | { status: "found"; finding: CheckFinding }
   | { status: "skipped" }
   | { status: "broken"; problem: string; mend: string };
@@ -20,7 +20,7 @@ const findingSchema = z.object({
 });
 
 /** Reads what a module returned or a command printed. Undefined if that is no result. */
-export function readResult(value: unknown): Reply | undefined {
+export function readResult(value: unknown): CheckReply | undefined {
   if (value === null) return { status: "skipped" };
   if (typeof value === "boolean") return { status: "found", finding: { pass: value } };
   const { data } = findingSchema.safeParse(value);
@@ -49,7 +49,7 @@ export function signalOf(
 export function failureOf(
   cause: string,
   who: string,
-  { problem, mend }: Extract<Reply, { status: "broken" }>,
+  { problem, mend }: Extract<CheckReply, { status: "broken" }>,
   mask: Mask,
 ): Failure {
   return {

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
+import type { Model } from "../../llm/model.js";
+import type { ReplyCache } from "../../store/judge-cache.js";
 import { type Mask, maskDeep } from "../../text/mask.js";
 import { list } from "../../text/phrases.js";
-import type { ReplyCache } from "./cache.js";
 import type { Meter } from "./meter.js";
 import { type Prompt, wasCutByServer } from "./prompt/prompt.js";
 import type { Quotes } from "./quotes.js";
-import { checkReply, type Reply, readReply } from "./reply.js";
-import type { Model } from "./transport/model.js";
+import { checkReply, type JudgeReply, readJudgeReply } from "./reply.js";
 
 /** One request's worth of judging. */
 export interface Question {
@@ -17,7 +17,7 @@ export interface Question {
   quotes: Quotes;
 }
 
-export interface Answer extends Reply {
+export interface Answer extends JudgeReply {
   /** The dimensions whose evidence proves nothing. */
   unproven: string[];
 }
@@ -97,11 +97,11 @@ export class Asker {
       throw model.fault("judge_trace_too_long", `the server read only ${tokens.input} tokens of the prompt`);
     }
     if (refusal && complaint) throw model.fault("judge_refused", refusal);
-    const reading = refusal ? { problem: "it was a refusal" } : readReply(text, namesOf(question));
+    const reading = refusal ? { problem: "it was a refusal" } : readJudgeReply(text, namesOf(question));
     return "reply" in reading ? this.checked(reading.reply, question) : reading;
   }
 
-  private checked(reply: Reply, { quotes }: Question): Answer {
+  private checked(reply: JudgeReply, { quotes }: Question): Answer {
     const scored = Object.entries(reply.dimensions).map(
       ([name, each]) => [name, maskDeep(each, this.mask)] as const,
     );

@@ -1,8 +1,8 @@
-import type { Rubric } from "../../rubric/rubric.js";
+import type { Rubric } from "../../config/rubric.js";
+import type { Model } from "../../llm/model.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { type Instructions, instructionsFor, PROMPT_VERSION } from "./prompt/instructions.js";
-import type { Settings } from "./settings.js";
-import type { Model } from "./transport/model.js";
+import type { JudgeSettings } from "./settings.js";
 
 /** A request that every trace gets, less the trace. */
 export interface Ballot {
@@ -14,7 +14,7 @@ export interface Ballot {
   scope: string;
 }
 
-export function ballotsOf(model: Model, settings: Settings, rubric: Rubric): Ballot[] {
+export function ballotsOf(model: Model, settings: JudgeSettings, rubric: Rubric): Ballot[] {
   const { endpoint, config } = model;
   const shared = {
     prompt: PROMPT_VERSION,

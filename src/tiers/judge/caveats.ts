@@ -1,4 +1,4 @@
-import type { Signals } from "../../cascade/signal.js";
+import type { Signals } from "../../domain/signal.js";
 import { count } from "../../text/phrases.js";
 import type { View } from "./prompt/view.js";
 

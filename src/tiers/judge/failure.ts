@@ -1,4 +1,4 @@
-import type { Failure } from "../../cascade/signal.js";
+import type { Failure } from "../../domain/signal.js";
 
 /** The reasons of a trace that a judge could not evaluate. */
 export type Cause =

@@ -1,10 +1,10 @@
-import type { Doubt, Signal, Signals } from "../../cascade/signal.js";
-import type { JudgeIdentity } from "../../record/spend.js";
-import { type Dimension, type Rubric, weightsOf } from "../../rubric/rubric.js";
-import { cut } from "../../text/cut.js";
+import { type Dimension, type Rubric, weightsOf } from "../../config/rubric.js";
+import type { JudgeIdentity } from "../../domain/run.js";
+import type { Doubt, Signal, Signals } from "../../domain/signal.js";
+import { cut } from "../../text/safe.js";
 import type { Answer } from "./ask.js";
 import type { Quotes } from "./quotes.js";
-import { middle, type Tally, tallyPanel, tallyVotes } from "./tally.js";
+import { middle, tallyPanel, tallyVotes, type VoteCount } from "./tally.js";
 
 /** A judge that is less confident than this settles nothing. */
 const SURE = 0.8;
@@ -20,7 +20,7 @@ export interface Context {
   sourcesCut: boolean;
 }
 
-type Tallied = Tally & { dimension: Dimension; passed: boolean };
+type Tallied = VoteCount & { dimension: Dimension; passed: boolean };
 
 /** Turns the answers of each model, of all its votes, into the tier's signals. */
 export function findingOf(answers: Answer[][], context: Context): Signals {
@@ -61,7 +61,7 @@ function doubtOf(tallies: Tallied[], sure: boolean): Doubt | undefined {
   return sure ? undefined : "judge_unsure";
 }
 
-function isSettled({ proven, split }: Tally): boolean {
+function isSettled({ proven, split }: VoteCount): boolean {
   return proven && !split;
 }
 

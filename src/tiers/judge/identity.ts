@@ -1,13 +1,13 @@
-import type { Tier } from "../../cascade/signal.js";
 import type { Project } from "../../config/load.js";
-import type { Environment } from "../../host.js";
-import type { JudgeIdentity } from "../../record/spend.js";
-import { loadRubric } from "../../rubric/load.js";
-import type { Rubric } from "../../rubric/rubric.js";
+import type { Rubric } from "../../config/rubric.js";
+import { loadRubric } from "../../config/rubric.js";
+import type { JudgeIdentity } from "../../domain/run.js";
+import type { Tier } from "../../domain/signal.js";
+import type { Environment } from "../../io/host.js";
+import { missingVariable } from "../../llm/endpoint.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { PROMPT_VERSION } from "./prompt/instructions.js";
-import { judgeSettings, type Settings } from "./settings.js";
-import { missingVariable } from "./transport/endpoint.js";
+import { type JudgeSettings, judgeSettings } from "./settings.js";
 
 /** The identity of a tier's judge, or null if there is none. */
 export async function judgeIdentity(
@@ -18,7 +18,7 @@ export async function judgeIdentity(
   return settings ? identityOf(settings, await loadRubric(project)) : null;
 }
 
-export function identityOf(settings: Settings, { name, version, hash }: Rubric): JudgeIdentity {
+export function identityOf(settings: JudgeSettings, { name, version, hash }: Rubric): JudgeIdentity {
   const { members, background, max_trace_chars, votes, vote_on, per_dimension } = settings;
   return {
     model: members.map(({ model }) => model).join(" + "),

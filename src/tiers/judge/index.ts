@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import type { Signal, Tier } from "../../cascade/signal.js";
 import type { Project } from "../../config/load.js";
-import { InputError } from "../../errors.js";
-import { type Host, withSecrets } from "../../host.js";
-import { loadRubric } from "../../rubric/load.js";
-import { ReplyCache } from "./cache.js";
+import { loadRubric } from "../../config/rubric.js";
+import type { Signal, Tier } from "../../domain/signal.js";
+import { type Host, withSecrets } from "../../io/host.js";
+import { ReplyCache } from "../../store/judge-cache.js";
+import { InputError } from "../../text/errors.js";
 import { judgeSecrets, missingKey, withKey } from "./identity.js";
 import type { Judge } from "./judge.js";
 import { RubricJudge } from "./rubric-judge.js";

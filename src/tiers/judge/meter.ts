@@ -1,12 +1,12 @@
 import type { EndpointConfig } from "../../config/judge.js";
-import type { Spend } from "../../record/spend.js";
+import type { Spend } from "../../domain/run.js";
+import type { Completion, EndpointFault, Tokens } from "../../llm/outcome.js";
 import { count } from "../../text/phrases.js";
 import { JudgeFault } from "./failure.js";
-import type { Settings } from "./settings.js";
-import type { Completion, Fault, Tokens } from "./transport/outcome.js";
+import type { JudgeSettings } from "./settings.js";
 
 type Prices = EndpointConfig["prices"];
-type Amounts = Record<keyof Settings["limits"], number>;
+type Amounts = Record<keyof JudgeSettings["limits"], number>;
 
 export interface Charge {
   expected: Tokens;
@@ -36,7 +36,7 @@ export class Meter {
   private unreported = 0;
   private readonly inFlight = new Map<Promise<unknown>, Charge>();
 
-  constructor(private readonly settings: Settings) {
+  constructor(private readonly settings: JudgeSettings) {
     this.priced = settings.members.every(({ prices }) => prices);
   }
 
@@ -48,8 +48,8 @@ export class Meter {
   async pay(
     charge: Charge,
     halt: AbortSignal,
-    request: () => Promise<Completion | Fault>,
-  ): Promise<Completion | Fault> {
+    request: () => Promise<Completion | EndpointFault>,
+  ): Promise<Completion | EndpointFault> {
     // Requests in flight may cost less than expected, so near a cap the next one waits for their bills.
     while (this.inFlight.size > 0 && this.capPassedBy([charge, ...this.inFlight.values()], 0)) {
       await Promise.race(this.inFlight.keys()).catch(() => {});
@@ -58,7 +58,7 @@ export class Meter {
     this.requireRoom([charge]);
     this.used.requests += 1;
     this.used.retries += Number(charge.retry);
-    const paid: Promise<Completion | Fault> = request()
+    const paid: Promise<Completion | EndpointFault> = request()
       .then((outcome) => this.bill(outcome, charge))
       .finally(() => this.inFlight.delete(paid));
     this.inFlight.set(paid, charge);
@@ -87,7 +87,10 @@ export class Meter {
     return [`The ${this.settings.tier} judge gave no token counts with ${replies}, so those are estimates.`];
   }
 
-  private bill(outcome: Completion | Fault, { expected, prices }: Charge): Completion | Fault {
+  private bill(
+    outcome: Completion | EndpointFault,
+    { expected, prices }: Charge,
+  ): Completion | EndpointFault {
     if (outcome.kind !== "completion") return outcome;
     const tokens = outcome.tokens ?? expected;
     this.unreported += Number(!outcome.tokens);

@@ -1,4 +1,4 @@
-import type { Rubric } from "../../rubric/rubric.js";
+import type { Rubric } from "../../config/rubric.js";
 import { fold } from "../../text/fold.js";
 import { endsOf, heading, type Passage } from "./prompt/passages.js";
 import type { View } from "./prompt/view.js";

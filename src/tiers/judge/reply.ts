@@ -10,7 +10,7 @@ const replySchema = z.object({
 
 export type Scored = z.output<typeof scoredSchema>;
 
-export interface Reply {
+export interface JudgeReply {
   request: string;
   /** Exactly the dimensions that were asked for. */
   dimensions: Record<string, Scored>;
@@ -18,10 +18,10 @@ export interface Reply {
 }
 
 /** A problem is in our own words, never the model's, so it is safe to put in a prompt. */
-export type Reading = { reply: Reply } | { problem: string };
+export type ReplyReading = { reply: JudgeReply } | { problem: string };
 
 /** Reads a model's text. Nothing is repaired or guessed: it must hold exactly one whole answer. */
-export function readReply(text: string, dimensions: string[]): Reading {
+export function readJudgeReply(text: string, dimensions: string[]): ReplyReading {
   const objects = objectsIn(text);
   if (!objects) return { problem: "its JSON object or its reasoning is not closed" };
   const [answer, another] = objects.filter(({ source }) => /"(dimensions|score)"/.test(source));
@@ -41,10 +41,10 @@ export function readReply(text: string, dimensions: string[]): Reading {
   return keys - 1 < answer.keys ? { problem: "it gives a key twice" } : checkReply(value, dimensions);
 }
 
-export function checkReply(value: unknown, names: string[]): Reading {
+export function checkReply(value: unknown, names: string[]): ReplyReading {
   const whole = replySchema.safeParse(value);
   if (!whole.success) return problemAt(whole.error.issues[0]?.path ?? []);
-  const dimensions: Reply["dimensions"] = {};
+  const dimensions: JudgeReply["dimensions"] = {};
   for (const name of names) {
     const scored = scoredSchema.safeParse(whole.data.dimensions[name]);
     if (!scored.success) return problemAt(["dimensions", name, ...(scored.error.issues[0]?.path ?? [])]);
@@ -61,7 +61,7 @@ const EXPECTED = new Map([
   ["reason", "text"],
 ]);
 
-function problemAt(path: PropertyKey[]): Reading {
+function problemAt(path: PropertyKey[]): ReplyReading {
   const expected = EXPECTED.get(String(path.at(-1))) ?? "an object";
   return { problem: `${path.join(".") || "the reply"} is missing or is not ${expected}` };
 }

@@ -1,27 +1,27 @@
-import type { Finding, Signal, Signals } from "../../cascade/signal.js";
-import type { Case } from "../../cases/case.js";
-import type { Host } from "../../host.js";
-import type { JudgeIdentity, Spend } from "../../record/spend.js";
-import type { Rubric } from "../../rubric/rubric.js";
-import type { Trace } from "../../traces/trace.js";
+import type { Rubric } from "../../config/rubric.js";
+import type { Case } from "../../domain/case.js";
+import type { JudgeIdentity, Spend } from "../../domain/run.js";
+import type { Finding, Signal, Signals } from "../../domain/signal.js";
+import type { Trace } from "../../domain/trace.js";
+import type { Host } from "../../io/host.js";
+import { Model } from "../../llm/model.js";
+import type { ReplyCache } from "../../store/judge-cache.js";
 import { type Answer, Asker, keyOf, type Question } from "./ask.js";
 import { type Ballot, ballotsOf } from "./ballots.js";
-import type { ReplyCache } from "./cache.js";
 import { Caveats } from "./caveats.js";
 import { JudgeFault } from "./failure.js";
 import { findingOf } from "./finding.js";
 import { identityOf } from "./identity.js";
-import type { Estimate, Judge } from "./judge.js";
+import type { Judge, TraceEstimate } from "./judge.js";
 import { Meter, priceOf } from "./meter.js";
 import { passagesOf } from "./prompt/passages.js";
 import { expectedTokens } from "./prompt/prompt.js";
 import { type View, viewOf } from "./prompt/view.js";
 import { Quotes, rubricWords } from "./quotes.js";
-import type { Settings } from "./settings.js";
-import { Model } from "./transport/model.js";
+import type { JudgeSettings } from "./settings.js";
 
 export interface Parts {
-  settings: Settings;
+  settings: JudgeSettings;
   rubric: Rubric;
   cache?: ReplyCache;
   host: Host;
@@ -73,7 +73,7 @@ export class RubricJudge implements Judge {
     }
   };
 
-  async estimate(trace: Trace, testCase: Case): Promise<Estimate> {
+  async estimate(trace: Trace, testCase: Case): Promise<TraceEstimate> {
     const subject = this.subjectOf(trace, testCase);
     const total = { requests: 0, cached: 0, input_tokens: 0, output_tokens: 0, usd: 0 };
     for (const ballot of this.firstBallots(testCase)) {

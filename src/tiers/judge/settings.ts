@@ -1,9 +1,9 @@
-import type { Tier } from "../../cascade/signal.js";
 import type { EndpointConfig, JudgeConfig } from "../../config/judge.js";
 import type { Config } from "../../config/schema.js";
+import type { Tier } from "../../domain/signal.js";
 
 /** The L2 and the L3 judge in one shape. */
-export interface Settings extends Omit<JudgeConfig, keyof EndpointConfig | "panel"> {
+export interface JudgeSettings extends Omit<JudgeConfig, keyof EndpointConfig | "panel"> {
   tier: "L2" | "L3";
   /** Where the judge stands in the config, for messages. */
   section: "judge" | "verify.judge";
@@ -12,8 +12,8 @@ export interface Settings extends Omit<JudgeConfig, keyof EndpointConfig | "pane
 }
 
 /** The configured judges of some tiers. */
-export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", "L3"]): Settings[] {
-  const all: Settings[] = [];
+export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", "L3"]): JudgeSettings[] {
+  const all: JudgeSettings[] = [];
   if (judge) {
     const panel = judge.panel.map((member) => (member.base_url ? member : atEndpointOf(judge, member)));
     all.push({ ...judge, tier: "L2", section: "judge", members: [judge, ...panel] });

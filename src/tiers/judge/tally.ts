@@ -1,8 +1,8 @@
-import type { Dimension } from "../../rubric/rubric.js";
+import type { Dimension } from "../../config/rubric.js";
 import type { Answer } from "./ask.js";
 
 /** What one vote, one model's votes or a whole panel made of a dimension. */
-export interface Tally {
+export interface VoteCount {
   rating: number;
   quote: string;
   reason: string;
@@ -21,7 +21,7 @@ export function middle<T>(items: T[], value: (item: T) => number): T {
 }
 
 /** One model's votes. More than half must be on one side of the floor, each with a quote that was found. */
-export function tallyVotes(answers: Answer[], { name, floor }: Dimension): Tally {
+export function tallyVotes(answers: Answer[], { name, floor }: Dimension): VoteCount {
   const votes = answers.flatMap(({ dimensions, unproven }) => {
     const scored = Object.hasOwn(dimensions, name) ? dimensions[name] : undefined;
     return scored ? [{ ...scored, proven: !unproven.includes(name) }] : [];
@@ -45,7 +45,7 @@ export function tallyVotes(answers: Answer[], { name, floor }: Dimension): Tally
 }
 
 /** A panel has no majority rule: every model must be on the same side, with its own evidence. */
-export function tallyPanel(members: Tally[], { floor }: Dimension): Tally {
+export function tallyPanel(members: VoteCount[], { floor }: Dimension): VoteCount {
   const ratings = members.map(({ rating }) => rating);
   const [lowest, highest] = [Math.min(...ratings), Math.max(...ratings)];
   return {

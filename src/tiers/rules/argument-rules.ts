@@ -1,6 +1,6 @@
-import type { ArgumentRule, ExpectedCall } from "../../cases/case.js";
 import type { ChecksConfig } from "../../config/checks.js";
-import { memoize } from "../../text/memo.js";
+import type { ArgumentRule, ExpectedCall } from "../../domain/case.js";
+import { memoize } from "../../text/keys.js";
 import { toolSet } from "./names.js";
 
 /** A rule, and the keys that lead to its argument from the value at hand. `*` is any key or index. */

@@ -1,6 +1,6 @@
-import { memoize } from "../../text/memo.js";
+import { type Fields, isFields } from "../../text/json.js";
+import { memoize } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
-import { type Fields, isFields } from "../../traces/shape.js";
 import { type PlacedRule, ruleHere, rulesUnder } from "./argument-rules.js";
 import { unpaired } from "./pairing.js";
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import type { Tier } from "../../cascade/signal.js";
 import { CHECK_NAMES, type CheckName } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
-import type { ToolDefinition } from "../../traces/trace.js";
+import type { Tier } from "../../domain/signal.js";
+import type { ToolDefinition } from "../../domain/trace.js";
 import { expectedCalls } from "./expected-calls.js";
 import { type OutputFormat, outputFormat } from "./output-format.js";
 import { budget, repeatedCalls, toolErrors } from "./path-rules.js";

@@ -1,11 +1,11 @@
-import type { Signal, Signals, Tier } from "../../cascade/signal.js";
+import type { Signal, Signals, Tier } from "../../domain/signal.js";
+import type { Trace } from "../../domain/trace.js";
 import type { Mask } from "../../text/mask.js";
-import type { Trace } from "../../traces/trace.js";
 import { asDetail } from "../detail.js";
 import type { Evaluator } from "../evaluator.js";
 import type { BuiltInCheck } from "./catalogue.js";
 import type { Path } from "./path.js";
-import type { Fault } from "./rule.js";
+import type { RuleFailure } from "./rule.js";
 
 /** Runs built-in checks of one tier. A run keeps every signal, so all passes of a check are one frozen object. */
 export function rulesEvaluator(
@@ -34,7 +34,11 @@ export function rulesEvaluator(
   };
 }
 
-function failed({ name, tier, critical }: Signal, { detail, score = 0, agent }: Fault, mask: Mask): Signal {
+function failed(
+  { name, tier, critical }: Signal,
+  { detail, score = 0, agent }: RuleFailure,
+  mask: Mask,
+): Signal {
   const rounded = Math.floor(score * 1000) / 1000;
   const signal = { name, tier, passed: false, score: rounded, critical, detail: asDetail(detail, mask) };
   return agent === undefined ? signal : { ...signal, agent: mask(agent) };

@@ -4,7 +4,7 @@ import { type Difference, matcherFor } from "./arguments.js";
 import { type Mismatch, matchCalls, type WantedCall } from "./match-calls.js";
 import { toolSet } from "./names.js";
 import type { MadeCall } from "./path.js";
-import { type Rule, resultOf } from "./rule.js";
+import { type Rule, ruleResult } from "./rule.js";
 import { type Show, showPath } from "./show.js";
 
 type Problem = { agent?: string | undefined } & (
@@ -29,7 +29,7 @@ export function expectedCalls(config: ChecksConfig, show: Show): Rule {
     const mismatch = matchCalls(expected, calls, mode, isReadOnly);
     const problems = problemsIn(mismatch, failures);
     const right = mismatch.wanted - mismatch.missing.length - (mismatch.misplaced ? 1 : 0);
-    return resultOf(problems, (problem) => describe(problem, show), right / (right + problems.length));
+    return ruleResult(problems, (problem) => describe(problem, show), right / (right + problems.length));
   };
 }
 

@@ -1,7 +1,8 @@
-import { type PathFacts, TIERS } from "../../cascade/signal.js";
 import type { Project } from "../../config/load.js";
-import type { Host } from "../../host.js";
-import type { ToolDefinition, Trace } from "../../traces/trace.js";
+import type { PathFacts } from "../../domain/metric.js";
+import { TIERS } from "../../domain/signal.js";
+import type { ToolDefinition, Trace } from "../../domain/trace.js";
+import type { Host } from "../../io/host.js";
 import { loadCustomChecks } from "../custom/index.js";
 import type { Evaluator } from "../evaluator.js";
 import { builtInChecks } from "./catalogue.js";

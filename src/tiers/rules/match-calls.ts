@@ -1,4 +1,4 @@
-import type { ExpectedCall, MatchMode } from "../../cases/case.js";
+import type { ExpectedCall, MatchMode } from "../../domain/case.js";
 import type { Matcher } from "./arguments.js";
 import { Pairing, unpaired } from "./pairing.js";
 import type { MadeCall } from "./path.js";

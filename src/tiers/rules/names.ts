@@ -1,5 +1,5 @@
-import { InputError } from "../../errors.js";
-import { memoize } from "../../text/memo.js";
+import { InputError } from "../../text/errors.js";
+import { memoize } from "../../text/keys.js";
 import { compilePattern, type Pattern } from "../../text/pattern.js";
 
 const PIECE = /\{([^{}]*,[^{}]*)\}|\[([!^]?)([\w-]+)\]|[$()*+.?[\\\]^{|}]/g;

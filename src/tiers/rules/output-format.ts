@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
 import { readText } from "../../io/read.js";
 import { parseYaml } from "../../io/yaml.js";
-import { LIMITS, nestsTooDeep } from "../../limits.js";
+import { LIMITS, nestsTooDeep } from "../../text/limits.js";
 import { compilePattern } from "../../text/pattern.js";
 import type { Rule } from "./rule.js";
 import { compileSchema, describeViolation } from "./schema.js";

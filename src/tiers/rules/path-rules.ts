@@ -1,7 +1,7 @@
-import type { Measures } from "../../cascade/signal.js";
 import type { ChecksConfig } from "../../config/checks.js";
+import type { Measures } from "../../domain/metric.js";
 import type { MadeCall } from "./path.js";
-import { type Rule, resultOf } from "./rule.js";
+import { type Rule, ruleResult } from "./rule.js";
 import type { Show } from "./show.js";
 
 export function repeatedCalls({ budgets }: ChecksConfig, show: Show): Rule {
@@ -9,7 +9,7 @@ export function repeatedCalls({ budgets }: ChecksConfig, show: Show): Rule {
     if (calls.length === 0) return "skipped";
     if (repeats.length <= (budgets.repeated_calls ?? 0)) return "passed";
     const describe = ({ call }: MadeCall): string => `${call.name}(${show(call.args)}) was repeated`;
-    return resultOf(repeats, describe, 1 - repeats.length / calls.length);
+    return ruleResult(repeats, describe, 1 - repeats.length / calls.length);
   };
 }
 
@@ -17,7 +17,7 @@ export function toolErrors({ budgets }: ChecksConfig, show: Show): Rule {
   return ({ calls, failures }) => {
     if (calls.length === 0) return "skipped";
     if (failures.length <= (budgets.tool_errors ?? 0)) return "passed";
-    return resultOf(
+    return ruleResult(
       failures,
       ({ call }) => `${call.name} failed with ${show(call.result?.text)}`,
       1 - failures.length / calls.length,

@@ -1,8 +1,9 @@
 import stringify from "safe-stable-stringify";
-import type { PathFacts } from "../../cascade/signal.js";
 import type { ChecksConfig } from "../../config/checks.js";
+import type { PathFacts } from "../../domain/metric.js";
+import type { Call, Trace } from "../../domain/trace.js";
+import { groupBy } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
-import type { Call, Trace } from "../../traces/trace.js";
 import { toolSet } from "./names.js";
 
 export interface MadeCall {
@@ -28,7 +29,7 @@ export function pathReader(config: ChecksConfig): (trace: Trace) => Path {
   const isHandover = config.handover_tools.length > 0 ? toolSet(config.handover_tools) : undefined;
   return (trace) => {
     const { calls, turns } = walk(trace, hasFailed);
-    const byTool = groupByTool(calls);
+    const byTool = groupBy(calls, ({ call }) => call.name);
     const repeats = repeatsIn(byTool);
     const failures = calls.filter(({ failed }) => failed);
     const facts: PathFacts = {
@@ -69,16 +70,6 @@ function failureTest({ error_prefixes, error_pattern }: ChecksConfig): (call: Ca
       pattern?.test(text) === true
     );
   };
-}
-
-function groupByTool(calls: MadeCall[]): Map<string, MadeCall[]> {
-  const byTool = new Map<string, MadeCall[]>();
-  for (const made of calls) {
-    const group = byTool.get(made.call.name);
-    if (group) group.push(made);
-    else byTool.set(made.call.name, [made]);
-  }
-  return byTool;
 }
 
 function repeatsIn(byTool: Map<string, MadeCall[]>): MadeCall[] {

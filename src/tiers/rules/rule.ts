@@ -1,8 +1,8 @@
-import type { Case } from "../../cases/case.js";
+import type { Case } from "../../domain/case.js";
 import { count } from "../../text/phrases.js";
 import type { Path } from "./path.js";
 
-export interface Fault {
+export interface RuleFailure {
   detail: string;
   /** Credit for the part that was right, from 0 to 1. */
   score?: number;
@@ -10,7 +10,7 @@ export interface Fault {
 }
 
 /** `skipped`: the check does not apply. `unchecked`: it applies, but the trace lacks what it needs. */
-export type RuleResult = "passed" | "skipped" | "unchecked" | Fault;
+export type RuleResult = "passed" | "skipped" | "unchecked" | RuleFailure;
 
 /** One built-in check. Its name, tier and criticality are not its own business. */
 export type Rule = (path: Path, testCase: Case) => RuleResult;
@@ -18,7 +18,7 @@ export type Rule = (path: Path, testCase: Case) => RuleResult;
 const MOST_SHOWN = 3;
 
 /** Words the first few problems and counts the rest. The fault goes to the agent of the first that has one. */
-export function resultOf<T extends { agent?: string | undefined }>(
+export function ruleResult<T extends { agent?: string | undefined }>(
   problems: readonly T[],
   describe: (problem: T) => string,
   score?: number,

@@ -1,6 +1,7 @@
 import { Ajv2020, type AnySchema, type ErrorObject } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { InputError, messageOf, type Place } from "../../errors.js";
+import type { Place } from "../../domain/case.js";
+import { InputError, messageOf } from "../../text/errors.js";
 import { toLatestDraft } from "./schema-drafts.js";
 import { schemaPattern } from "./schema-pattern.js";
 import { type Show, showPath } from "./show.js";

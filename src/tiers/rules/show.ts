@@ -1,5 +1,5 @@
-import { cut } from "../../text/cut.js";
 import type { Mask } from "../../text/mask.js";
+import { cut } from "../../text/safe.js";
 
 /** Writes a value from a trace or a case into a detail: as JSON, masked, and then cut short. */
 export type Show = (value: unknown, length?: number) => string;

@@ -1,11 +1,11 @@
 import type { ChecksConfig } from "../../config/checks.js";
+import type { Step } from "../../domain/trace.js";
 import { fold, phraseFinder } from "../../text/fold.js";
-import { memoize } from "../../text/memo.js";
+import { memoize } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
 import { count } from "../../text/phrases.js";
-import type { Step } from "../../traces/trace.js";
 import type { Path } from "./path.js";
-import { type Rule, type RuleResult, resultOf } from "./rule.js";
+import { type Rule, type RuleResult, ruleResult } from "./rule.js";
 import type { Show } from "./show.js";
 
 const finderOf = memoize(phraseFinder);
@@ -21,7 +21,7 @@ export function ofFinalAnswer(
 ): RuleResult {
   const step = trace.steps.findLast(isSpeech);
   const problem = problemIn(step?.text.trim() ?? "");
-  return problem === undefined ? "passed" : resultOf([{ agent: step?.agent }], () => problem);
+  return problem === undefined ? "passed" : ruleResult([{ agent: step?.agent }], () => problem);
 }
 
 export function hasOutput({ trace, calls }: Path): RuleResult {
@@ -38,7 +38,7 @@ export function requiredFacts(show: Show): Rule {
     const missing = contains
       .filter((fact) => !said.some(finderOf(fact)))
       .map((fact) => ({ fact, agent: undefined }));
-    return resultOf(
+    return ruleResult(
       missing,
       ({ fact }) => `The agent never said ${show(fact)}`,
       1 - missing.length / contains.length,
@@ -62,7 +62,7 @@ export function forbiddenText(config: ChecksConfig, show: Show): Rule {
         problem: `Text that matches the forbidden pattern ${show(source)} was said`,
       })),
     ].flatMap(({ step, problem }) => (step ? [{ agent: step.agent, problem }] : []));
-    return resultOf(found, ({ problem }) => problem);
+    return ruleResult(found, ({ problem }) => problem);
   };
 }
 

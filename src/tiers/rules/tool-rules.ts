@@ -1,9 +1,9 @@
 import type { ChecksConfig } from "../../config/checks.js";
-import { memoize } from "../../text/memo.js";
+import { memoize } from "../../text/keys.js";
 import { list, nearest } from "../../text/phrases.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
-import { type Rule, resultOf } from "./rule.js";
+import { type Rule, ruleResult } from "./rule.js";
 import { describeViolation } from "./schema.js";
 import type { Show } from "./show.js";
 import type { Toolbox } from "./toolbox.js";
@@ -14,7 +14,7 @@ export function knownTools(toolboxOf: ToolboxOf, show: Show): Rule {
   return ({ trace, calls }) => {
     const tools = toolboxOf(trace)?.tools;
     if (!tools) return "skipped";
-    return resultOf(oncePerTool(calls.filter(({ call }) => !tools.has(call.name))), ({ call }) => {
+    return ruleResult(oncePerTool(calls.filter(({ call }) => !tools.has(call.name))), ({ call }) => {
       const guess = nearest(call.name, [...tools.keys()]);
       return `There is no tool ${show(call.name)}${guess ? ` (the nearest is ${guess})` : ""}`;
     });
@@ -36,7 +36,7 @@ export function validArguments(toolboxOf: ToolboxOf, show: Show): Rule {
       if (error)
         problems.push({ agent, text: `${call.name}: ${describeViolation(error, "the arguments", show)}` });
     }
-    return resultOf(problems, ({ text }) => text);
+    return ruleResult(problems, ({ text }) => text);
   };
 }
 
@@ -49,7 +49,7 @@ export function forbiddenTools(config: ChecksConfig, show: Show): Rule {
     const made = calls.filter(
       ({ call }) => everywhere(call.name) || here.some((glob) => named(glob)(call.name)),
     );
-    return resultOf(oncePerTool(made), ({ call }) => `${call.name}(${show(call.args)}) is forbidden`);
+    return ruleResult(oncePerTool(made), ({ call }) => `${call.name}(${show(call.args)}) is forbidden`);
   };
 }
 
@@ -68,7 +68,7 @@ export function allowedTools(config: ChecksConfig): Rule | undefined {
     const made = calls.filter(
       ({ call, agent }) => agents.get(agent?.toLowerCase())?.allows(call.name) === false,
     );
-    return resultOf(
+    return ruleResult(
       oncePerTool(made),
       ({ call, agent }) =>
         `${call.name} is not among its tools (${list(agents.get(agent?.toLowerCase())?.tools ?? []) || "none"})`,

@@ -1,6 +1,6 @@
-import type { Place } from "../../errors.js";
-import { memoize } from "../../text/memo.js";
-import type { ToolDefinition } from "../../traces/trace.js";
+import type { Place } from "../../domain/case.js";
+import type { ToolDefinition } from "../../domain/trace.js";
+import { memoize } from "../../text/keys.js";
 import type { Path } from "./path.js";
 import { compileSchema, type Validator } from "./schema.js";
 

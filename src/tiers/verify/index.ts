@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import type { Finding } from "../../cascade/signal.js";
-import type { Case } from "../../cases/case.js";
 import type { Project } from "../../config/load.js";
-import type { Host } from "../../host.js";
-import type { Trace } from "../../traces/trace.js";
+import type { Case } from "../../domain/case.js";
+import type { Finding } from "../../domain/signal.js";
+import type { Trace } from "../../domain/trace.js";
+import type { Host } from "../../io/host.js";
 import { askCommand } from "../custom/command.js";
 import type { CheckFinding } from "../custom/define.js";
 import { inputWriter } from "../custom/input.js";

@@ -1,5 +1,5 @@
+import { asFields, asText, type Fields } from "../../text/json.js";
 import { callPart, type Part, type PartReaders, resultPart } from "../message.js";
-import { asFields, asText, type Fields } from "../shape.js";
 
 function use(part: Fields): Part[] {
   return [callPart(part.id, part.name, part.input)];

@@ -1,6 +1,6 @@
-import { InputError } from "../../errors.js";
+import { InputError } from "../../text/errors.js";
+import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../../text/json.js";
 import { answeredCall, type CallPart, callPart, type PartReaders, textPart } from "../message.js";
-import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../shape.js";
 
 /** OpenAI's chat parts. Most other formats spell `text` alike, and GenAI spans keep it in `content`. */
 export const chatParts: PartReaders = {

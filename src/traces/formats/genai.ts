@@ -1,5 +1,5 @@
+import type { Fields } from "../../text/json.js";
 import { callPart, type Part, type PartReaders, resultPart } from "../message.js";
-import type { Fields } from "../shape.js";
 import { isFlagged, listedCall } from "./chat.js";
 
 function response(part: Fields): Part[] {

@@ -1,4 +1,4 @@
-import { asFields, asList, asText, type Fields, isFields } from "../shape.js";
+import { asFields, asList, asText, type Fields, isFields } from "../../text/json.js";
 
 const TYPE = /^(human|ai|system|tool|function|chat|generic)(Message(Chunk)?)?$/i;
 

@@ -1,5 +1,5 @@
+import { asFields, asList, type Fields, isFields } from "../../text/json.js";
 import { answeredCall, callPart, type Message, type Part, textPart } from "../message.js";
-import { asFields, asList, type Fields, isFields } from "../shape.js";
 import { listedCall } from "./chat.js";
 
 /** An `output` that is no message: the agent's answer as text or an object, after any calls listed beside it. */

@@ -1,5 +1,5 @@
+import { asFields, asList, asText, type Fields } from "../../text/json.js";
 import { callPart, type Message, type Part, placeholder, resultPart, textPart } from "../message.js";
-import { asFields, asList, asText, type Fields } from "../shape.js";
 
 export function isPydanticMessage({ kind, parts }: Fields): boolean {
   return (kind === "request" || kind === "response") && Array.isArray(parts);

@@ -1,3 +1,4 @@
+import { asName, asText, type Fields } from "../../text/json.js";
 import {
   answeredCall,
   callPart,
@@ -7,7 +8,6 @@ import {
   resultPart,
   textPart,
 } from "../message.js";
-import { asName, asText, type Fields } from "../shape.js";
 import { isFlagged } from "./chat.js";
 
 export const responsesParts: PartReaders = {

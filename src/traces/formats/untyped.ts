@@ -1,5 +1,5 @@
+import { asFields, type Fields, isFields } from "../../text/json.js";
 import { callPart, type Part, resultPart, textPart } from "../message.js";
-import { asFields, type Fields, isFields } from "../shape.js";
 
 const MEDIA = ["image", "document", "video", "inline_data", "inlineData", "file_data", "fileData"];
 

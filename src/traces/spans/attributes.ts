@@ -1,5 +1,5 @@
-import { LIMITS } from "../../limits.js";
-import { type Fields, valueAt } from "../shape.js";
+import { type Fields, valueAt } from "../../text/json.js";
+import { LIMITS } from "../../text/limits.js";
 import type { Span } from "./span.js";
 
 /** The first of these attributes that the span, or an event that carries its details, has. */

@@ -1,11 +1,11 @@
-import { InputError } from "../../errors.js";
-import { cut } from "../../text/cut.js";
+import type { Step } from "../../domain/trace.js";
+import { InputError } from "../../text/errors.js";
+import { asFields, asList, asName, asText, unpacked, valueAt } from "../../text/json.js";
 import { count, list } from "../../text/phrases.js";
+import { cut } from "../../text/safe.js";
 import { outcomeOf, type TraceBody } from "../record.js";
-import { asFields, asList, asName, asText, unpacked, valueAt } from "../shape.js";
 import { stepsOf } from "../steps.js";
 import { toolsIn } from "../tools.js";
-import type { Step } from "../trace.js";
 import { asAmount, total, usageFrom } from "../usage.js";
 import { attribute, unflattened } from "./attributes.js";
 import { conversationOf } from "./conversation.js";

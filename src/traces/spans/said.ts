@@ -1,7 +1,7 @@
+import { asFields, asList, asText, type Fields, isFields, unpacked } from "../../text/json.js";
 import { promptIn, replyIn } from "../exchange.js";
 import { type Message, textPart } from "../message.js";
 import { readMessages } from "../messages.js";
-import { asFields, asList, asText, type Fields, isFields, unpacked } from "../shape.js";
 import { attribute, unflattened } from "./attributes.js";
 import type { Span } from "./span.js";
 

@@ -1,4 +1,4 @@
-import { asFields, asList, asName, asText, type Fields, isFields, unpacked } from "../shape.js";
+import { asFields, asList, asName, asText, type Fields, isFields, unpacked } from "../../text/json.js";
 
 export interface SpanEvent {
   name: string;

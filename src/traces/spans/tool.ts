@@ -1,7 +1,7 @@
+import { asFields, asText, unpacked } from "../../text/json.js";
 import { isFlagged } from "../formats/chat.js";
 import { answeredCall, type CallPart, callPart } from "../message.js";
 import { isMessage, readMessages } from "../messages.js";
-import { asFields, asText, unpacked } from "../shape.js";
 import { attribute } from "./attributes.js";
 import type { SpanNode } from "./tree.js";
 

@@ -1,6 +1,6 @@
-import { InputError } from "../../errors.js";
-import { LIMITS } from "../../limits.js";
-import { asFields, asName, asText, unpacked } from "../shape.js";
+import { InputError } from "../../text/errors.js";
+import { asFields, asName, asText, unpacked } from "../../text/json.js";
+import { LIMITS } from "../../text/limits.js";
 import { attribute } from "./attributes.js";
 import type { Span } from "./span.js";
 

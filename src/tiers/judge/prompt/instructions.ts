@@ -1,4 +1,4 @@
-import type { Dimension } from "../../../rubric/rubric.js";
+import type { Dimension } from "../../../config/rubric.js";
 
 /** Raise it with any change to what a judge is sent, or to how its replies become scores. */
 export const PROMPT_VERSION = 1;

@@ -1,7 +1,6 @@
-import { cut } from "../../../text/cut.js";
-import { oneLine } from "../../../text/inert.js";
+import type { Call, Step, Trace } from "../../../domain/trace.js";
 import type { Mask } from "../../../text/mask.js";
-import type { Call, Step, Trace } from "../../../traces/trace.js";
+import { cut, oneLine } from "../../../text/safe.js";
 
 /** One message, call or result of a trace, masked. */
 export interface Passage {

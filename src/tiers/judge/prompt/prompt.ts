@@ -1,4 +1,4 @@
-import type { Tokens } from "../transport/outcome.js";
+import type { Tokens } from "../../../llm/outcome.js";
 import type { Instructions } from "./instructions.js";
 
 export interface Prompt extends Instructions {

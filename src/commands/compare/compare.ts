@@ -1,0 +1,140 @@
+import { basename } from "node:path";
+import { gateSchema } from "../../config/gate.js";
+import type { GateResult } from "../../domain/result.js";
+import { gate } from "../../gate/gate.js";
+import type { GateCase, GateInput, Looks } from "../../gate/input.js";
+import { schedule } from "../../gate/schedule.js";
+import { isError } from "../../gate/trials.js";
+import { readTable, type Table } from "../../io/table.js";
+import { snakeCase } from "../../io/table-columns.js";
+import { validate } from "../../io/validate.js";
+import { InputError } from "../../text/errors.js";
+import { named, nearest, quoted } from "../../text/phrases.js";
+import { type CaseRows, casesOf, numericColumns, RESULTS_TABLE } from "./results.js";
+
+/** The first four are the config's `gate` keys, with the same defaults. */
+export interface CompareOptions {
+  alpha?: number;
+  margin?: number;
+  minDrop?: number;
+  /** Rows whose `pass` may be empty. */
+  maxErrors?: number;
+  failOnInconclusive?: boolean;
+  /** Replay the cases in a seeded order, and stop once a drop is certain. */
+  earlyStop?: boolean;
+  /** Stop early also once a drop is ruled out. */
+  earlyPass?: boolean;
+  seed?: number;
+  /** Report the base's cases that the candidate lacks as removed. Otherwise they are an error. */
+  allowMissing?: boolean;
+  /** Numeric columns in which a rise is the change for the worse. */
+  lowerIsBetter?: string[];
+  /** Numeric columns that are not dimensions. */
+  ignore?: string[];
+}
+
+/** Gates two tables of results from any harness: CSV, JSON or JSONL. */
+export async function compareTables(
+  baseFile: string,
+  candidateFile: string,
+  options: CompareOptions = {},
+): Promise<GateResult> {
+  const { alpha, margin, minDrop: min_drop, maxErrors: max_errors } = options;
+  const policy = validate(gateSchema, { alpha, margin, min_drop, max_errors }, { file: "options" });
+  const base = await readResults(baseFile);
+  const candidate = await readResults(candidateFile);
+  const columns = [...base.columns, ...candidate.columns];
+  const ignored = known(options.ignore, columns);
+  const numeric = [...new Set([base, candidate].flatMap(numericColumns))].filter(
+    (name) => !ignored.includes(name),
+  );
+  const input: GateInput = {
+    ...paired(casesOf(base, numeric), casesOf(candidate, numeric), options),
+    baseline: "compared",
+    policy,
+    onInconclusive: options.failOnInconclusive ? "fail" : "warn",
+    canPass: true,
+    looks: { confirming: false, further: false, early_stop: false },
+    seed: options.seed ?? 1,
+    riskEvidence: [],
+    reasons: [],
+    lowerIsBetter: known(options.lowerIsBetter, columns),
+    fromTables: true,
+  };
+  const stop = options.earlyPass ? "block_and_pass" : options.earlyStop && "block";
+  // A stop must not hide a case that has no row.
+  const complete = input.cases.every((each) => each.candidate.length > 0);
+  const result = gate(stop && complete ? replayed(input, stop) : input);
+  return { ...result, notes: [...result.notes, ...lopsided(numeric, result), ...blanks(baseFile, input)] };
+}
+
+async function readResults(file: string): Promise<Table> {
+  const table = await readTable(file, RESULTS_TABLE);
+  if (table.rows.length > 0) return table;
+  throw new InputError("The table has no rows.", "Write a row for each run of each case.", { file });
+}
+
+function known(typed: string[] | undefined, columns: string[]): string[] {
+  return (typed ?? []).map(snakeCase).map((name) => {
+    if (columns.includes(name)) return name;
+    const guess = nearest(name, columns);
+    const mend = guess ? `Did you mean ${quoted(guess)}?` : "Name a column of the tables.";
+    throw new InputError(`Neither table has a column ${quoted(name)}.`, mend);
+  });
+}
+
+/** Takes the pairs out of `candidate`, which leaves the new cases. */
+function paired(
+  base: Map<string, CaseRows>,
+  candidate: Map<string, CaseRows>,
+  { allowMissing }: CompareOptions,
+): Pick<GateInput, "cases" | "removed"> {
+  const caseOf = (id: string, before?: CaseRows, now?: CaseRows): GateCase => ({
+    id,
+    scenario: before?.scenario ?? now?.scenario,
+    must_pass: Boolean(before?.must_pass || now?.must_pass),
+    tools: [],
+    baseline: before?.traces ?? [],
+    candidate: now?.traces ?? [],
+  });
+  const cases: GateCase[] = [];
+  const removed: GateCase[] = [];
+  for (const [id, before] of base) {
+    const now = candidate.get(id);
+    candidate.delete(id);
+    (now || !allowMissing || before.must_pass ? cases : removed).push(caseOf(id, before, now));
+  }
+  for (const [id, now] of candidate) cases.push(caseOf(id, undefined, now));
+  return { cases, removed };
+}
+
+/** The run as it would have been, had it taken the cases one by one and stopped as soon as it could. */
+function replayed(whole: GateInput, early_stop: Looks["early_stop"]): GateInput {
+  const pairs = new Map(
+    whole.cases.map((all) => [all.id, { all, seen: { ...all, candidate: [] } as GateCase }]),
+  );
+  const cases = [...pairs.values()].map(({ seen }) => seen);
+  const input = { ...whole, cases, looks: { ...whole.looks, early_stop } };
+  for (const { runs } of schedule(input, { trials: 1, batch: 1 })) {
+    for (const { id } of runs) {
+      const pair = pairs.get(id);
+      if (pair) pair.seen.candidate = pair.all.candidate;
+    }
+  }
+  return input;
+}
+
+function lopsided(numeric: string[], { metrics, stopped_early }: GateResult): string[] {
+  const compared = metrics.filter(({ kind, comparison }) => kind === "dimension" && comparison);
+  const left = numeric.filter((column) => !compared.some(({ name }) => name === column));
+  return left.length === 0 || stopped_early
+    ? []
+    : [`Not compared, since no case has it in both tables: ${named(left)}.`];
+}
+
+function blanks(file: string, { cases }: GateInput): string[] {
+  const ids = cases.filter(({ baseline }) => baseline.some(isError)).map(({ id }) => id);
+  return ids.length === 0
+    ? []
+    : [`Rows of ${basename(file)} with an empty "pass" were left out: ${named(ids)}.`];
+}

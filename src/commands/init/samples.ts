@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { openAgent } from "../../agent/agent.js";
+import { recordedTraces } from "../../agent/recorded.js";
+import type { AgentConfig } from "../../config/agent.js";
+import type { Project } from "../../config/load.js";
+import type { Trace } from "../../domain/trace.js";
+import { findFiles } from "../../io/globs.js";
+import type { Host } from "../../io/host.js";
+import { readText } from "../../io/read.js";
+import { InputError } from "../../text/errors.js";
+import { isGood } from "./draft.js";
+
+/** Two runs show which arguments and numbers are steady. */
+const TRIALS = 2;
+const ID_WORDS = 5;
+
+const USUAL_AGENTS = ["agent", "src/agent", "main"].flatMap((name) => [
+  { file: `${name}.py`, command: `python3 ${name}.py` },
+  { file: `${name}.js`, command: `node ${name}.js` },
+  { file: `${name}.mjs`, command: `node ${name}.mjs` },
+  { file: `${name}.ts`, command: `npx tsx ${name}.ts` },
+]);
+
+/** The config's `agent` for a file in `dir` that is named like one. A default export makes it a module. */
+export async function guessAgent(dir: string): Promise<{ command: string } | { module: string } | undefined> {
+  const found = USUAL_AGENTS.find(({ file }) => existsSync(join(dir, file)));
+  if (!found) return undefined;
+  const isModule =
+    /\.m?js$/.test(found.file) && /^export default\b/m.test(await readText(join(dir, found.file)));
+  return isModule ? { module: found.file } : { command: found.command };
+}
+
+export async function readSamples(globs: string[], agent: AgentConfig, host: Host): Promise<Trace[]> {
+  const files = await findFiles(globs, host.cwd, "traces");
+  const traces: Trace[] = [];
+  for await (const trace of recordedTraces(files, agent)) traces.push(trace);
+  return traces;
+}
+
+/** Runs the agent on each of a user's requests. An agent that crashes is mended before anything is written. */
+export async function runSamples(inputs: string[], project: Project, host: Host): Promise<Trace[]> {
+  const agent = await openAgent(project, host);
+  const place = { file: project.file };
+  const ids = idsFor(inputs);
+  const runs = inputs.flatMap((input, at) => {
+    const testCase = { id: ids[at] as string, input, must_pass: false, expect: {}, metadata: {}, place };
+    return Array.from({ length: TRIALS }, (_, trial) => agent.run(testCase, trial));
+  });
+  const traces = await Promise.all(runs).finally(() => agent.close());
+  const [first] = traces;
+  if (first && !traces.some(isGood)) {
+    const mend = 'It gets {"id": ..., "input": ...} as JSON, and must print its answer. Nothing was written.';
+    throw new InputError(
+      `The agent (${project.config.agent.command ?? project.config.agent.module ?? "agent.url"}) failed on every input. ${first.crash ?? "It gave no answer."}`,
+      mend,
+    );
+  }
+  return traces;
+}
+
+/** A readable id for each input, from its first words. */
+function idsFor(inputs: string[]): string[] {
+  const taken = new Set<string>();
+  return inputs.map((input) => {
+    const words = input.toLowerCase().match(/[\p{L}\p{N}]{1,20}/gu) ?? ["case"];
+    const stem = words.slice(0, ID_WORDS).join("-");
+    let id = stem;
+    for (let copy = 2; taken.has(id); copy++) id = `${stem}-${copy}`;
+    taken.add(id);
+    return id;
+  });
+}

@@ -1,0 +1,79 @@
+import type { Case } from "../../domain/case.js";
+import type { RunRecord } from "../../domain/run.js";
+import type { Trace } from "../../domain/trace.js";
+import { patrolGate } from "../../gate/patrol/patrol.js";
+import type { Day, Restart } from "../../gate/patrol/reference.js";
+import { prepareRun, type RunContext } from "../../run/context.js";
+import { gateInput, riskEvidence } from "../../run/gate-input.js";
+import { type Gathered, gather } from "../../run/gather.js";
+import { historyLine } from "../../run/history.js";
+import { historyFile, publish } from "../../run/publish.js";
+import type { RunRequest } from "../../run/request.js";
+import { resultOf } from "../../run/result.js";
+import type { Setup } from "../../run/setup.js";
+import { sum } from "../../stats/paired.js";
+import { type HistoryLine, readHistory } from "../../store/history.js";
+import { InputError } from "../../text/errors.js";
+import { fingerprint } from "../../text/fingerprint.js";
+import { daysLike, restartOf } from "./history.js";
+import { type ProductionSample, productionScenario, sampleProduction } from "./sample.js";
+
+/** Production has no regression set, so each sampled trace stands as its own case, with nothing expected. */
+function caseOf(trace: Trace, setup: Setup): Case {
+  return {
+    id: trace.case_id,
+    input: trace.steps.find(({ role }) => role === "user")?.text ?? "",
+    scenario: productionScenario(trace, setup) || undefined,
+    must_pass: false,
+    expect: {},
+    metadata: {},
+    place: trace.place ?? { file: setup.project.file },
+  };
+}
+
+export async function preparePatrol(
+  setup: Setup,
+  request: RunRequest,
+): Promise<{ context: RunContext; sample: ProductionSample }> {
+  if (request.shard)
+    throw new InputError("Patrol cannot be sharded.", "Its sample is small: leave --shard out.");
+  const sample = await sampleProduction(setup, request.traces, request.seed ?? setup.project.config.seed);
+  const cases = sample.traces.map((trace) => caseOf(trace, setup));
+  // The regression set's baseline is of other tasks, so it is neither compared nor evidence of risk.
+  const warnings = [...(request.warnings ?? []), ...sample.warnings];
+  return { context: await prepareRun(setup, { ...request, baseline: null, warnings }, cases), sample };
+}
+
+export async function executePatrol(setup: Setup, request: RunRequest): Promise<RunRecord> {
+  const { context, sample } = await preparePatrol(setup, request);
+  // Read first, so that a damaged history is found before any judge is paid.
+  const history = await readHistory(historyFile(context));
+  const gathered = await gather(context, sample.traces);
+  return publish(context, gathered, concludePatrol(context, gathered, sample, history));
+}
+
+function concludePatrol(
+  context: RunContext,
+  gathered: Gathered,
+  sample: ProductionSample,
+  lines: HistoryLine[],
+): RunRecord {
+  const input = {
+    ...gateInput(context, gathered.looks),
+    riskEvidence: riskEvidence(context, gathered.agent_models),
+  };
+  const patrol = {
+    sample: fingerprint(sample.traces.map(({ steps }) => fingerprint(steps)).sort()),
+    population: sum([...sample.population.values()]),
+    window: context.setup.project.config.patrol.window,
+  };
+  const decisions = context.ledger.decisions();
+  const against = (history: Day[], restart?: Restart): RunRecord => ({
+    result: resultOf(context, gathered, patrolGate(input, { ...patrol, history, restart }), decisions),
+    decisions,
+    transcripts: gathered.transcripts,
+  });
+  // This run's own line says how it was measured, and so which earlier lines are like it.
+  const today = historyLine(against([]));
+  return against(daysLike(today, lines), restartOf(today, lines));
+}

@@ -1,0 +1,170 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { openAgent } from "../../agent/agent.js";
+import { caseFingerprint } from "../../cases/fingerprint.js";
+import { readCases } from "../../cases/read.js";
+import type { Project } from "../../config/load.js";
+import { BASELINE_VERSION, type Baseline, type PinnedCase, pinnedTrials } from "../../domain/baseline.js";
+import type { Case } from "../../domain/case.js";
+import type { PinResult } from "../../domain/pin.js";
+import type { Host } from "../../io/host.js";
+import { costOf } from "../../run/accounts.js";
+import { agentVersion } from "../../run/agent-version.js";
+import { Collector } from "../../run/collector.js";
+import { differences, editedInPlace } from "../../run/instruments.js";
+import { baselineFile, pinPolicy } from "../../run/pinned.js";
+import type { RunRequest } from "../../run/request.js";
+import { RunResults } from "../../run/results.js";
+import { type Setup, withSetup } from "../../run/setup.js";
+import { traceFiles } from "../../run/source.js";
+import { openTiers, type Tiers } from "../../run/tiers.js";
+import { readBaseline } from "../../store/baseline-read.js";
+import { writeBaseline } from "../../store/baseline-write.js";
+import { InputError, placeFrom } from "../../text/errors.js";
+import { fingerprint } from "../../text/fingerprint.js";
+import { maskDeep } from "../../text/mask.js";
+import { list } from "../../text/phrases.js";
+import { refuseOtherAgent, refuseUnfit, repeatedRecordings } from "./refusals.js";
+import { pinSummary } from "./summary.js";
+
+const PIN_TRACES = ".tiergate/pin/traces.jsonl";
+
+export interface PinRequest
+  extends Pick<RunRequest, "traces" | "trials" | "resume" | "apiKey" | "agentVersion"> {
+  baseline?: string;
+  /** `trials` pools these trials with the pinned ones; `cases` pins only the cases that are new. */
+  add?: "trials" | "cases";
+}
+
+/** Runs every configured tier and writes the baseline. Whatever goes wrong, the old baseline stays as it was. */
+export function executePin(project: Project, request: PinRequest, host: Host): Promise<PinResult> {
+  return withSetup(project, host, request.apiKey, async (setup) => {
+    const { config, dir } = project;
+    const file = baselineFile(setup, request.baseline);
+    const cases = await readCases(config.cases, dir);
+    const kept = await keptBaseline(setup, file, cases, request);
+    const due = request.add === "cases" ? cases.filter(({ id }) => !kept?.cases.has(id)) : cases;
+    const policy = pinPolicy({ tiers: setup.instruments.tiers, thresholds: config.thresholds });
+    const ledger = new RunResults(due, undefined, policy, setup.host);
+    const tiers = await openTiers(setup, policy, { apiKey: request.apiKey });
+    const collector = await collect(setup, ledger, tiers, request, kept).finally(tiers.close);
+    refuseUnfit(ledger, kept === undefined);
+    const pooledWith = request.add === "trials" ? kept : undefined;
+    if (pooledWith) refuseOtherAgent(ledger, pooledWith);
+
+    const baseline = {
+      header: kept?.header ?? (await headerOf(setup, request, collector)),
+      cases: pooled(ledger, kept),
+    };
+    setup.host.signal.throwIfAborted();
+    await writeBaseline(file, baseline, config.gate.limits?.seconds?.max_rise);
+    const summary = await pinSummary(setup, cases, baseline);
+    const spend = { L2: tiers.judges.L2?.spend(), L3: tiers.judges.L3?.spend() };
+    const result: PinResult = {
+      baseline: placeFrom(host.cwd, { file }).file,
+      agent_version: baseline.header.agent_version,
+      judge_model: baseline.header.judge?.model ?? null,
+      tiers: baseline.header.tiers,
+      cases: baseline.cases.size,
+      trials: pinnedTrials(baseline),
+      traces_added: ledger.decisions().length,
+      ...summary,
+      warnings: [
+        ...collector.warnings(cases),
+        ...(pooledWith && collector.agentRuns === 0 ? repeatedRecordings(ledger, pooledWith) : []),
+        ...Object.values(tiers.judges).flatMap((judge) => judge.notes()),
+        ...summary.warnings,
+      ],
+      cost: costOf({ agent_runs: collector.agentRuns, spend }, ledger.decisions(), policy.configured),
+    };
+    return maskDeep(result, setup.host.mask);
+  });
+}
+
+/** The pinned trials that this pin adds to. A fresh pin keeps none, and may replace a damaged file. */
+async function keptBaseline(
+  setup: Setup,
+  file: string,
+  cases: Case[],
+  request: PinRequest,
+): Promise<Baseline | undefined> {
+  const { instruments } = setup;
+  if (!request.add) {
+    const old = existsSync(file) ? await readBaseline(file).catch(() => undefined) : undefined;
+    if (!old || !editedInPlace(old.header.judge, instruments.judge)) return undefined;
+    const problem = `The rubric was edited since the last pin, and still has version ${old.header.judge?.rubric.version}.`;
+    throw new InputError(problem, "Give it a new version and the reason for the change, then pin again.");
+  }
+  const whole = "Pin the whole set again with `tiergate pin`.";
+  if (!existsSync(file))
+    throw new InputError("There is no baseline to add to.", "Run `tiergate pin` first.", { file });
+  const kept = await readBaseline(file);
+  const found = differences(kept.header, instruments, [
+    ...new Set([...instruments.tiers, ...kept.header.tiers]),
+  ]);
+  if (found.length > 0)
+    throw new InputError(`The baseline cannot be added to: ${list(found)}.`, whole, { file });
+  const edited = cases.find(
+    (each) => (kept.cases.get(each.id)?.fingerprint ?? caseFingerprint(each)) !== caseFingerprint(each),
+  );
+  if (edited && request.add === "trials") {
+    throw new InputError(`Case "${edited.id}" was edited after it was pinned.`, whole, edited.place);
+  }
+  return kept;
+}
+
+async function collect(
+  setup: Setup,
+  ledger: RunResults,
+  tiers: Tiers,
+  request: PinRequest,
+  kept?: Baseline,
+): Promise<Collector> {
+  const { project, host } = setup;
+  const collector = new Collector(setup, ledger, tiers);
+  const files = await traceFiles(setup, request.traces);
+  if (files) {
+    await collector.examineAll(collector.recorded(files));
+    return collector;
+  }
+  const saveTo = resolve(host.cwd, PIN_TRACES);
+  const agent = await openAgent(project, host, { saveTo, resume: request.resume });
+  const trials = request.trials ?? project.config.pin.trials;
+  const runs = [...ledger.entries.keys()].map((id) => ({ id, trials, from: nextTrial(kept?.cases.get(id)) }));
+  await collector.runBatch(agent, { round: "first", runs }).finally(() => agent.close());
+  return collector;
+}
+
+function nextTrial(pinned: PinnedCase | undefined): number {
+  return pinned?.trials.reduce((next, { trial }) => Math.max(next, trial + 1), 0) ?? 0;
+}
+
+async function headerOf(
+  setup: Setup,
+  request: PinRequest,
+  collector: Collector,
+): Promise<Baseline["header"]> {
+  const { thresholds, gate, stages } = setup.project.config;
+  return {
+    version: BASELINE_VERSION,
+    agent_version: await agentVersion(setup, request.agentVersion),
+    agent_models: [...collector.models].sort(),
+    ...setup.instruments,
+    policy: fingerprint([thresholds, gate, stages]),
+    thresholds,
+  };
+}
+
+/** Added trials are numbered on from the pinned ones. */
+function pooled(ledger: RunResults, kept: Baseline | undefined): Baseline["cases"] {
+  const cases = new Map(kept?.cases);
+  for (const [id, { testCase, evidence }] of ledger.entries) {
+    const pinned = cases.get(id);
+    const added = pinned
+      ? evidence.map((each, at) => ({ ...each, trial: nextTrial(pinned) + at }))
+      : evidence;
+    const trials = [...(pinned?.trials ?? []), ...added];
+    if (trials.length > 0) cases.set(id, { fingerprint: caseFingerprint(testCase), trials });
+  }
+  return cases;
+}

@@ -1,0 +1,100 @@
+import { dueTier } from "../cascade/cascade.js";
+import { usedTiers } from "../cascade/policy.js";
+import type { JudgeConfig } from "../config/judge.js";
+import type { Project } from "../config/load.js";
+import type { Case } from "../domain/case.js";
+import type { CascadePolicy } from "../domain/decision.js";
+import type { Estimate, JudgeEstimate } from "../domain/run.js";
+import type { Trace } from "../domain/trace.js";
+import type { Host } from "../io/host.js";
+import { prepareRun, type RunContext } from "../run/context.js";
+import type { RunRequest } from "../run/request.js";
+import { withSetup } from "../run/setup.js";
+import { traceFiles, tracesOfCases } from "../run/source.js";
+import { openTiers, type Tiers } from "../run/tiers.js";
+import type { Judge } from "../tiers/judge/judge.js";
+import { preparePatrol } from "./patrol/patrol.js";
+
+/** What a run would ask of the judges. It runs the rules, and neither the agent nor a judge. */
+export function estimateRun(project: Project, request: RunRequest, host: Host): Promise<Estimate> {
+  return withSetup(project, host, request.apiKey, async (setup) => {
+    const patrol = request.stage === "patrol" ? await preparePatrol(setup, request) : undefined;
+    const context = patrol?.context ?? (await prepareRun(setup, request));
+    const { ledger } = context;
+    const files = patrol ? undefined : await traceFiles(setup, request.traces);
+    const recorded = patrol?.sample.traces ?? (files && tracesOfCases(setup, files, ledger.entries));
+    const tiers = await openTiers(setup, ledger.policy, { ...request, dryRun: true });
+    return estimate(context, tiers, recorded).finally(tiers.close);
+  });
+}
+
+async function estimate(
+  context: RunContext,
+  tiers: Tiers,
+  recorded?: AsyncIterable<Trace> | Trace[],
+): Promise<Estimate> {
+  const { ledger, request } = context;
+  const rulesAlone: CascadePolicy = { ...ledger.policy, maxTier: "L1", audit: 0 };
+  const result: Estimate = {
+    stage: request.stage,
+    tiers: usedTiers(ledger.policy),
+    traces: 0,
+    agent_runs: 0,
+    requests: 0,
+    warnings: [],
+  };
+  for await (const trace of recorded ?? unansweredTraces(context)) {
+    const testCase = ledger.entries.get(trace.case_id)?.testCase as Case;
+    result.traces++;
+    if (!recorded) result.agent_runs++;
+    else if (!dueTier(await tiers.examine(trace, testCase, "first", rulesAlone), ledger.policy)) continue;
+    for (const tier of ["L2", "L3"] as const) {
+      const judge = tiers.judges[tier];
+      if (judge) result[tier] = added(result[tier], await judge.estimate(trace, testCase));
+    }
+  }
+  const { judge, verify } = context.setup.project.config;
+  const warnings = [
+    ...(request.warnings ?? []),
+    ...overCaps("judge", result.L2, judge?.limits),
+    ...overCaps("verify.judge", result.L3, verify?.judge?.limits),
+  ];
+  return { ...result, requests: (result.L2?.requests ?? 0) + (result.L3?.requests ?? 0), warnings };
+}
+
+function overCaps(
+  key: string,
+  planned: JudgeEstimate | undefined,
+  limits: JudgeConfig["limits"] = {},
+): string[] {
+  if (!planned) return [];
+  const amounts = {
+    requests: planned.requests,
+    tokens: planned.input_tokens + planned.output_tokens,
+    usd: planned.usd ?? 0,
+  };
+  return (["requests", "tokens", "usd"] as const)
+    .filter((cap) => amounts[cap] > (limits[cap] ?? Number.POSITIVE_INFINITY))
+    .map((cap) => `This is over ${key}.limits.${cap}, so the run would end in an error.`);
+}
+
+/** For an agent that has not run, only the case's side of each trace is known. */
+function* unansweredTraces({ ledger, request, stage }: RunContext): Generator<Trace> {
+  for (const case_id of ledger.entries.keys()) {
+    for (let trial = 0; trial < (request.trials ?? stage.trials); trial++) {
+      const steps = [{ role: "assistant" as const, text: `${case_id} ${trial}`, calls: [] }];
+      yield { case_id, trial, steps, usage: {}, metadata: {} };
+    }
+  }
+}
+
+function added(sum: JudgeEstimate | undefined, one: Awaited<ReturnType<Judge["estimate"]>>): JudgeEstimate {
+  return {
+    traces: (sum?.traces ?? 0) + 1,
+    requests: (sum?.requests ?? 0) + one.requests,
+    cached: (sum?.cached ?? 0) + one.cached,
+    input_tokens: (sum?.input_tokens ?? 0) + one.input_tokens,
+    output_tokens: (sum?.output_tokens ?? 0) + one.output_tokens,
+    usd: one.usd === null ? null : (sum?.usd ?? 0) + one.usd,
+  };
+}

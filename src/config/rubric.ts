@@ -1,0 +1,129 @@
+import { existsSync } from "node:fs";
+import { parse, resolve } from "node:path";
+import { isScalar } from "yaml";
+import * as z from "zod";
+import { packagePath } from "../io/host.js";
+import { readText } from "../io/read.js";
+import { type Locate, validate } from "../io/validate.js";
+import { parseYaml } from "../io/yaml.js";
+import { InputError } from "../text/errors.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { list, nearest } from "../text/phrases.js";
+import type { Project } from "./load.js";
+import { type DimensionFields, dimensionSchema, type RubricFile, rubricSchema } from "./rubric-file.js";
+
+export interface Dimension extends DimensionFields {
+  name: string;
+}
+
+export interface Rubric {
+  name: string;
+  version: string;
+  /** Of the dimensions and the weights. Comments, layout, the name, the version and the reason do not count. */
+  hash: string;
+  reason?: string;
+  dimensions: Dimension[];
+  /** For a scenario, the weights that replace the dimensions' own. */
+  scenarios: Map<string, Map<string, number>>;
+}
+
+/** Each dimension's weight in a scenario. They sum to 1. */
+export function weightsOf(rubric: Rubric, scenario?: string): Map<string, number> {
+  const replaced = scenario === undefined ? undefined : rubric.scenarios.get(scenario);
+  const weights = rubric.dimensions.map(({ name, weight }) => [name, replaced?.get(name) ?? weight] as const);
+  const total = weights.reduce((sum, [, weight]) => sum + weight, 0);
+  // Weights that sum to 1 but for rounding stay as they were written.
+  const scale = Math.abs(total - 1) < 1e-9 ? 1 : total;
+  return new Map(weights.map(([name, weight]) => [name, weight / scale]));
+}
+
+export const BUNDLED_RUBRICS = ["agent-quality", "tool-use", "knowledge-qa", "multi-agent"];
+
+export async function loadRubric({ config, dir, file: configFile }: Project): Promise<Rubric> {
+  if (BUNDLED_RUBRICS.includes(config.rubric)) return bundled(config.rubric);
+  const file = resolve(dir, config.rubric);
+  if (existsSync(file)) return parseRubric(await readText(file), file);
+  const problem = `The rubric "${config.rubric}" is neither a bundled one nor a file.`;
+  throw new InputError(problem, suggest(config.rubric, BUNDLED_RUBRICS), { file: configFile });
+}
+
+export async function parseRubric(text: string, file: string): Promise<Rubric> {
+  const { value, document, locate } = parseYaml(text, file);
+  const written = validate(rubricSchema, value, locate);
+  const parent = await parentOf(written, locate);
+  const dimensions = dimensionsOf(written, parent, locate);
+  const scenarios = scenariosOf(written, dimensions, locate);
+  // As a number, version 1.10 would be the same as 1.1.
+  const version = document.get("version", true);
+  const rubric = {
+    name: written.name ?? parse(file).name,
+    version: (isScalar(version) && version.source) || String(written.version),
+    hash: fingerprint([dimensions, written.scenarios]),
+    reason: written.reason,
+    dimensions,
+    scenarios,
+  };
+  requireWeight(rubric, locate);
+  return rubric;
+}
+
+async function bundled(name: string): Promise<Rubric> {
+  const file = packagePath("rubrics", `${name}.yml`);
+  return parseRubric(await readText(file), file);
+}
+
+async function parentOf({ extends: name }: RubricFile, locate: Locate): Promise<Rubric | undefined> {
+  if (name === undefined) return undefined;
+  if (BUNDLED_RUBRICS.includes(name)) return bundled(name);
+  const problem = `There is no bundled rubric "${name}" to extend.`;
+  throw new InputError(problem, suggest(name, BUNDLED_RUBRICS), locate(["extends"]));
+}
+
+const completeSchema = z.object({ dimensions: z.record(z.string(), dimensionSchema) });
+
+function dimensionsOf(written: RubricFile, parent: Rubric | undefined, locate: Locate): Dimension[] {
+  const inherited = new Map(parent?.dimensions.map(({ name, ...fields }) => [name, fields]));
+  const merged = new Map<string, unknown>(inherited);
+  for (const [name, own] of Object.entries(written.dimensions)) {
+    const base = inherited.get(name);
+    if (parent && !base && (own === false || !own.anchors)) {
+      const problem = `"${name}" is no dimension of ${parent.name}, and has no anchors of its own.`;
+      throw new InputError(problem, suggest(name, [...inherited.keys()]), locate(["dimensions", name]));
+    }
+    if (own === false) merged.delete(name);
+    else merged.set(name, { ...base, ...own, anchors: { ...base?.anchors, ...own.anchors } });
+  }
+  if (merged.size === 0) {
+    const mend = "Add dimensions, or extend a bundled rubric.";
+    throw new InputError("The rubric has no dimensions.", mend, locate(["dimensions"]));
+  }
+  const { dimensions } = validate(completeSchema, { dimensions: Object.fromEntries(merged) }, locate);
+  return Object.entries(dimensions).map(([name, fields]) => ({ name, ...fields }));
+}
+
+function scenariosOf(written: RubricFile, dimensions: Dimension[], locate: Locate): Rubric["scenarios"] {
+  const names = dimensions.map(({ name }) => name);
+  const scenarios: Rubric["scenarios"] = new Map();
+  for (const [scenario, weights] of Object.entries(written.scenarios)) {
+    const unknown = Object.keys(weights).find((name) => !names.includes(name));
+    if (unknown !== undefined) {
+      const place = locate(["scenarios", scenario, unknown]);
+      throw new InputError(`The rubric has no dimension "${unknown}".`, suggest(unknown, names), place);
+    }
+    scenarios.set(scenario, new Map(Object.entries(weights)));
+  }
+  return scenarios;
+}
+
+function requireWeight(rubric: Rubric, locate: Locate): void {
+  for (const scenario of [undefined, ...rubric.scenarios.keys()]) {
+    if ([...weightsOf(rubric, scenario).values()].every(Number.isFinite)) continue;
+    const place = locate(scenario === undefined ? ["dimensions"] : ["scenarios", scenario]);
+    throw new InputError("Every weight is 0.", "Give at least one dimension a weight.", place);
+  }
+}
+
+function suggest(name: string, known: string[]): string {
+  const guess = nearest(name, known);
+  return guess ? `Did you mean "${guess}"?` : `Check the spelling. The known names are ${list(known, 20)}.`;
+}

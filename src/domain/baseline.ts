@@ -1,0 +1,52 @@
+import type { Evidence, Thresholds } from "./decision.js";
+import type { JudgeIdentity } from "./run.js";
+import type { Tier } from "./signal.js";
+
+export const BASELINE_VERSION = 1;
+
+/** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
+export interface Instruments {
+  tiers: Tier[];
+  /** The fingerprint of the checks. */
+  checks: string;
+  judge: JudgeIdentity | null;
+  /** The fingerprint of L3's sources, and its judge if it has one. */
+  verify: { fingerprint: string; judge: JudgeIdentity | null } | null;
+}
+
+/** The file's first line. It holds no time, so pinning the same traces again changes nothing. */
+export interface BaselineHeader extends Instruments {
+  version: typeof BASELINE_VERSION;
+  agent_version: string | null;
+  agent_models: string[];
+  /** The fingerprint of the thresholds, the gate and the stages. Signals do not depend on them. */
+  policy: string;
+  thresholds: Thresholds;
+}
+
+export interface PinnedCase {
+  /** Of the case as it stood when it was pinned. */
+  fingerprint: string;
+  trials: Evidence[];
+}
+
+export interface Baseline {
+  header: BaselineHeader;
+  /** By case id. */
+  cases: Map<string, PinnedCase>;
+}
+
+/** The most trials that a case has. */
+export function pinnedTrials({ cases }: Baseline): number {
+  return [...cases.values()].reduce((most, { trials }) => Math.max(most, trials.length), 0);
+}
+
+/** What gave some confidences. A measure made from them holds only while this stays the same. */
+export interface Origin {
+  rubric_hash: string | null;
+  judge_fingerprint: string | null;
+  /** Null for confidences from a table, which no check of ours had a part in. */
+  checks_fingerprint: string | null;
+  /** Empty where they are not known. */
+  agent_models: string[];
+}

@@ -1,0 +1,83 @@
+import type { PathFacts } from "./metric.js";
+import type { Doubt, Findings, HardError, Signal, Signals, Tier } from "./signal.js";
+
+export type Decision = "pass" | "reject" | "defer" | "error";
+
+/** Which batch of trials a trace belongs to. Deltas and intervals leave out the confirming ones. */
+export type Round = "first" | "confirming" | "further";
+
+export interface Truth {
+  good: boolean;
+  /** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass. */
+  probability: number;
+}
+
+/** A decided trace, as much of it as the gate needs. */
+export interface Observation extends Partial<PathFacts> {
+  trial: number;
+  round: Round;
+  decision: Decision;
+  /** For an `error`: what went wrong, and the mend. */
+  error?: string;
+  /** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
+  dimensions: Record<string, number>;
+  /** The dimensions whose quote is not in the trace. Their ratings are shown, and the gate leaves them out. */
+  unproven?: string[];
+  /** Why a judge could not settle a trace that stayed deferred, or was rejected for want of a further tier. */
+  doubt?: Doubt;
+  hard_errors: HardError[];
+  /** What the tiers before L3 made of the trace, and the deepest of them that ran. */
+  early?: { decision: Decision; reason?: string; confidence: number | null; tier: Tier };
+  /** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
+  truth?: Truth;
+}
+
+/** A line of `decisions.jsonl`. */
+export interface DecidedTrace extends Observation {
+  case_id: string;
+  scenario?: string;
+  reason: string;
+  /** The tiers that ran. */
+  tiers: Tier[];
+  /** Null where the deepest tier gave no signals. */
+  confidence: number | null;
+  coverage: number;
+  signals: Signal[];
+  judge?: Signals["judge"];
+  /** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran. */
+  trace_hash?: string;
+}
+
+/** `accept` and `reject` are null where a calibration found that no threshold is safe. */
+export interface Thresholds {
+  accept: number | null;
+  reject: number | null;
+  coverage: number;
+  band: number;
+}
+
+/** What the tiers found about one trace. Any policy that needs no other tier can be replayed on it. */
+export interface Evidence {
+  case_id: string;
+  trial: number;
+  round: Round;
+  scenario?: string;
+  findings: Findings;
+  facts: PathFacts;
+  trace_hash?: string;
+}
+
+/** All that turns findings into a decision. The baseline is replayed under the same policy as the run. */
+export interface CascadePolicy {
+  /** The tiers that the config has, in order, whether or not this stage uses them. */
+  configured: readonly Tier[];
+  maxTier: Tier;
+  /** `full` goes on to the last allowed tier with every trace that L1 does not reject. */
+  mode: "cascade" | "full";
+  thresholds: Thresholds;
+  /** The L2 judge was measured and found unusable: it passes nothing and vetoes nothing. */
+  advisory: boolean;
+  /** The share of traces let through early that go to L3 all the same. */
+  audit: number;
+  seed: number;
+}

@@ -1,0 +1,108 @@
+import type { Decision } from "./decision.js";
+import type { Metric } from "./metric.js";
+
+export type Verdict = "pass" | "block" | "inconclusive" | "error";
+
+/** One ground for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
+export interface Reason {
+  verdict: Verdict;
+  /** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
+  code: string;
+  /** Lower case, with no full stop: it follows "Blocked: " in a headline. */
+  message: string;
+  /** What to do about it, as a sentence. */
+  next: string;
+  /** The cases that caused it. */
+  cases: string[];
+}
+
+export interface Tally {
+  /** Trials not rejected. */
+  kept: number;
+  trials: number;
+}
+
+export interface CaseChange {
+  id: string;
+  scenario?: string;
+  /**
+   * `broken` passed every baseline trial and now fails one; `flaky` fails now and both passed and failed then;
+   * `failing` fails on both sides; `fixed` failed every baseline trial and now passes.
+   */
+  kind: "broken" | "flaky" | "failing" | "fixed" | "new" | "changed" | "removed" | "quarantined";
+  baseline: Tally;
+  candidate: Tally;
+  note?: string;
+}
+
+export interface Rate {
+  estimate: number;
+  /** An exact 95% upper bound, over cases. */
+  upper: number;
+  /** The traces and cases behind it. */
+  traces: number;
+  cases: number;
+}
+
+export interface GroupRisk {
+  /** This run's traces that were let through in this way without L3. */
+  let_through: number;
+  /** Each is null where the evidence has no trace to reckon it from. */
+  bad_among_let_through: Rate | null;
+  let_through_among_bad: Rate | null;
+}
+
+export interface MeasuredRisk {
+  /** Only `audit` was measured on this agent. */
+  source: "audit" | "calibration" | "baseline";
+  verified_traces: number;
+  passed: GroupRisk;
+  deferred: GroupRisk;
+}
+
+export type FalsePass = {
+  /** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+  missed_drop: number | null;
+} & (
+  | { state: "verified" }
+  | { state: "unknown"; let_through: number }
+  | ({ state: "measured" } & MeasuredRisk)
+  | ({ state: "stale"; changed: string[] } & MeasuredRisk)
+);
+
+export interface GateResult {
+  verdict: Verdict;
+  exit_code: 0 | 1 | 2;
+  /** The messages of `grounds`. */
+  reasons: string[];
+  /** Never empty. Those for the verdict come first. */
+  grounds: Reason[];
+  /** The label that let this run through, if one did. */
+  overridden_by?: string;
+  /** Of traces, without the confirming ones. */
+  counts: Record<Decision, number>;
+  /** What `pass_rate` and `pass_k` count. */
+  rate_of: "passed" | "not rejected";
+  /** Null with no traces. */
+  pass_rate: number | null;
+  pass_k: number[];
+  metrics: Metric[];
+  false_pass: FalsePass;
+  /** Every case but those that pass on both sides. */
+  changes: CaseChange[];
+  /** Cases that the verdict rests on. Fewer than `cases_total` after an early stop. */
+  cases_used: number;
+  cases_total: number;
+  stopped_early: boolean;
+  /** Sentences of advice and context, such as to pin again after a gain. */
+  notes: string[];
+  /** Only at `patrol`, where each case is one production trace and `changes` are the rejected ones. */
+  patrol?: {
+    /** The fingerprint of the sampled traces. */
+    sample: string;
+    /** How many traces they were drawn from. */
+    population: number;
+    /** The earlier runs that stand as the baseline. */
+    runs: number;
+  };
+}

@@ -1,0 +1,73 @@
+export const TIERS = ["L1", "L2", "L3"] as const;
+export type Tier = (typeof TIERS)[number];
+
+/** What a judge found on one dimension of a rubric. */
+export interface Judgement {
+  /** From 1 to 5. */
+  rating: number;
+  quote: string;
+  quote_found: boolean;
+  /** Each vote's or panel member's rating, where there was more than one. */
+  votes?: number[];
+  rubric_version: string;
+  rubric_hash: string;
+  model: string;
+}
+
+/** One check's finding. */
+export interface Signal {
+  name: string;
+  tier: Tier;
+  passed: boolean;
+  /** From 0 to 1. */
+  score: number;
+  critical: boolean;
+  detail: string;
+  /** Its share of the tier's confidence. Without one, it gets an equal share. */
+  weight?: number;
+  /** A veto that a pass at L3 overrules, because L3 knows better whether the need was met. */
+  yields_to_l3?: boolean;
+  /** The agent at fault, in a trace of several. */
+  agent?: string;
+  judgement?: Judgement;
+}
+
+/** Why a judge's scores cannot settle a trace. */
+export type Doubt = "judges_disagree" | "quote_not_found" | "judge_unsure";
+
+export interface Signals {
+  status: "checked";
+  signals: Signal[];
+  /** Signals that were expected and could not be checked, such as a token budget on a trace with no usage. */
+  unchecked?: number;
+  doubt?: Doubt;
+  /** The judge's statement of the user's need, and its own confidence from 0 to 1. */
+  judge?: { request: string; confidence: number };
+  /** L3's finding of truth. Absent where it has none for this trace. */
+  verified?: boolean;
+}
+
+export interface Failure {
+  status: "failed";
+  /** A short code, such as `judge_unreachable`. It becomes the decision's reason. */
+  cause: string;
+  /** What went wrong and how to mend it, as a sentence or two. */
+  detail: string;
+  /** What other checks of the tier still found. */
+  signals?: Signal[];
+}
+
+/** What a tier, or one part of it, made of a trace. It never decides. */
+export type Finding = Signals | Failure;
+
+export type Findings = Partial<Record<Tier, Finding>>;
+
+/** The L1 signals whose failure is a hard error: a new kind of these blocks without a noise test. */
+export const HARD_ERRORS = [
+  "has_output",
+  "known_tools",
+  "valid_arguments",
+  "forbidden_tools",
+  "forbidden_text",
+] as const;
+export type HardError = (typeof HARD_ERRORS)[number];

@@ -1,0 +1,69 @@
+import type { Place } from "./case.js";
+
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  /** The JSON Schema of the arguments. */
+  parameters?: Record<string, unknown>;
+}
+
+export interface CallResult {
+  text: string;
+  /** Whether the trace itself flags the result as an error. */
+  is_error: boolean;
+}
+
+export interface Call {
+  name: string;
+  /** The parsed arguments or, with `args_error`, the text that could not be parsed. */
+  args: unknown;
+  args_error?: string;
+  /** Absent when the trace ends before the tool answered. */
+  result?: CallResult;
+}
+
+/** One turn. The calls of one step were made in parallel, so they have no order among themselves. */
+export interface Step {
+  /** `tool` is a result that answers no call in the trace. Every other result is on its call. */
+  role: "system" | "user" | "assistant" | "tool";
+  text: string;
+  calls: Call[];
+  /** Which agent took the step, where a trace has more than one. */
+  agent?: string;
+}
+
+export interface Usage {
+  tokens?: number;
+  cost?: number;
+  seconds?: number;
+}
+
+/** One run of the agent on one case, whatever format it was recorded in. */
+export interface Trace {
+  case_id: string;
+  trial: number;
+  steps: Step[];
+  /** Why the agent did not finish: an exit code, a time-out or a recorded error. */
+  crash?: string;
+  /** The environment's own finding. Only L3 may read it. */
+  outcome?: boolean;
+  usage: Usage;
+  model?: string;
+  tools?: ToolDefinition[];
+  metadata: Record<string, unknown>;
+  /** Set on a saved trace of trials that a run added because of how its first ones went. */
+  later?: true;
+  /** Set where a resumed run took the trace from its saved ones, and did not run the agent. */
+  reused?: true;
+  /** Where a recorded trace was read from. */
+  place?: Place;
+}
+
+export function callsOf(trace: Pick<Trace, "steps">): Call[] {
+  return trace.steps.flatMap((step) => step.calls);
+}
+
+/** The last thing that the agent said, or "" if it said nothing. */
+export function finalAnswer(trace: Pick<Trace, "steps">): string {
+  return trace.steps.findLast((step) => step.role === "assistant" && step.text.trim() !== "")?.text ?? "";
+}

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Progress } from "../domain/run.js";
+import { createMask, type Mask, secretsIn } from "../text/mask.js";
+
+export type Environment = Record<string, string | undefined>;
+
+/** All that the engine takes from the process that runs it. Nothing below a shell reads `process` itself. */
+export interface Host {
+  cwd: string;
+  env: Environment;
+  /** Hides every known secret. Apply it before cutting a text, or half a secret would get through. */
+  mask: Mask;
+  now: () => Date;
+  /** Aborted on Ctrl-C: child processes and requests end with it. */
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+}
+
+export interface HostOptions extends Partial<Omit<Host, "mask">> {
+  /** Texts to hide, beside the values of environment variables that are named like secrets. */
+  secrets?: string[];
+}
+
+export function createHost(options: HostOptions = {}): Host {
+  const env = options.env ?? process.env;
+  return {
+    cwd: options.cwd ?? process.cwd(),
+    env,
+    mask: createMask([...secretsIn(env), ...(options.secrets ?? [])]),
+    now: options.now ?? (() => new Date()),
+    signal: options.signal ?? new AbortController().signal,
+    onProgress: options.onProgress ?? (() => {}),
+  };
+}
+
+/** The same host, also hiding `secrets`. */
+export function withSecrets(host: Host, secrets: (string | undefined)[]): Host {
+  const more = createMask(secrets.filter((secret) => secret !== undefined));
+  return { ...host, mask: (text) => host.mask(more(text)) };
+}
+
+const HERE: string = dirname(fileURLToPath(import.meta.url));
+/** The installed package's folder. The bundle's files stand one level below it, and this source file two. */
+const PACKAGE_ROOT: string = dirname(basename(HERE) === "io" ? dirname(HERE) : HERE);
+
+/** A file that ships with the package. Built at run time, so that the bundler does not copy it. */
+export function packagePath(...parts: string[]): string {
+  return join(...[PACKAGE_ROOT, ...parts]);
+}
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
+}

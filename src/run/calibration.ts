@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { byConfidence } from "../cascade/ruling.js";
+import type { CaseConfidence } from "../commands/calibrate/sample.js";
+import type { Project } from "../config/load.js";
+import type { Origin } from "../domain/baseline.js";
+import type { Decision, Thresholds } from "../domain/decision.js";
+import type { RiskEvidence } from "../gate/input.js";
+import { type Distribution, distance, distributionMean } from "../stats/distance.js";
+import { type Calibration, type Point, readCalibration } from "../store/calibration.js";
+import { list } from "../text/phrases.js";
+import { rescoredSince, staleSince } from "./instruments.js";
+
+export async function loadCalibration(project: Project): Promise<Calibration | undefined> {
+  const file = resolve(project.dir, project.config.calibration);
+  return existsSync(file) ? readCalibration(file) : undefined;
+}
+
+/** The thresholds in force. Where the calibration does not apply, they are `configured` itself. */
+export function applyCalibration(
+  calibration: Calibration,
+  configured: Thresholds,
+  now: Origin,
+): { thresholds: Thresholds; warnings: string[] } {
+  const changes = rescoredSince(calibration.origin, now);
+  if (changes.length > 0) {
+    const warning =
+      `The calibration is stale: ${list(changes)} changed since it was made, so the configured thresholds ` +
+      "apply, with no guarantee. Run `tiergate calibrate` on a new baseline or run.";
+    return { thresholds: configured, warnings: [warning] };
+  }
+  const { accept, reject } = calibration;
+  const warning = "The calibration found no safe threshold to accept at, so L2 passes nothing by itself.";
+  const warnings = accept === null ? [warning] : [];
+  return { thresholds: { ...configured, accept, reject }, warnings };
+}
+
+/** The calibration's verified traces, decided again under the thresholds in force. */
+export function calibrationEvidence(
+  calibration: Calibration,
+  thresholds: Thresholds,
+  now: Origin,
+): RiskEvidence {
+  return {
+    source: "calibration",
+    stale: staleSince(calibration.origin, now),
+    traces: calibration.points.map((point) => ({
+      case_id: point.case_id,
+      early: { decision: decisionOf(point, thresholds), confidence: point.confidence, tier: "L2" },
+      truth: { good: point.good, probability: point.probability },
+    })),
+  };
+}
+
+const SIGNIFICANCE = 0.01;
+/** With thousands of cases, a gap under this is significant and of no consequence. */
+const SMALLEST_GAP = 0.1;
+const WIDENING = { least: 0.02, most: 0.1 };
+
+/** Each case has an equal share, split among its trials. Confidences are rounded to keep the file small. */
+export function distributionOf(traces: readonly CaseConfidence[]): Distribution {
+  const trials = new Map<string, number>();
+  for (const { case_id } of traces) trials.set(case_id, (trials.get(case_id) ?? 0) + 1);
+  const shares = new Map<number, number>();
+  for (const { case_id, confidence } of traces) {
+    const value = Number(confidence.toFixed(2));
+    shares.set(value, (shares.get(value) ?? 0) + 1 / (trials.size * (trials.get(case_id) as number)));
+  }
+  const sorted = [...shares].sort(([a], [b]) => a - b);
+  return { cases: trials.size, shares: sorted.map(([value, share]) => [value, Number(share.toFixed(6))]) };
+}
+
+function widened(band: number, by: number): number {
+  return Math.min(1, Number((band + by).toFixed(3)));
+}
+
+/** The most that drift can widen a band to. */
+export function widestBand(band: number): number {
+  return widened(band, WIDENING.most);
+}
+
+/**
+ * The wider band, if a run's confidences depart from the calibration's. Like those, `confidences` are L2's, of
+ * the traces that no critical signal rejected.
+ */
+export function drift(
+  calibration: Calibration,
+  confidences: readonly CaseConfidence[],
+  band: number,
+): { band: number; warning: string } | undefined {
+  if (confidences.length === 0) return undefined;
+  const [then, now] = [calibration.distribution, distributionOf(confidences)];
+  const { gap, shift, p } = distance(then, now);
+  if (p >= SIGNIFICANCE || gap < SMALLEST_GAP) return undefined;
+  const wider = widened(band, Math.min(WIDENING.most, Math.max(WIDENING.least, shift)));
+  const warning =
+    `Drift: confidence is not distributed as it was at calibration (mean ${distributionMean(now).toFixed(2)}, then ` +
+    `${distributionMean(then).toFixed(2)}; the distributions are up to ${Math.round(gap * 100)} points apart). The band ` +
+    `is widened from ${band} to ${wider}, so that more is deferred wherever there is an L3. Label recent traces, and run ` +
+    "`tiergate calibrate` again.";
+  return { band: wider, warning };
+}
+
+/** What the cascade makes of a point under these thresholds. */
+export function decisionOf({ confidence, held }: Point, thresholds: Thresholds): Decision {
+  return held ?? byConfidence(confidence, thresholds, thresholds.band)[0];
+}

@@ -1,0 +1,73 @@
+import type { DecidedTrace } from "../domain/decision.js";
+import type { FalsePass } from "../domain/result.js";
+import type { HistoryPoint, RunRecord, ScenarioTally } from "../domain/run.js";
+import { HISTORY_VERSION, type HistoryLine } from "../store/history.js";
+
+const TREND_LENGTH = 60;
+
+export function historyLine({ result, decisions }: RunRecord): HistoryLine {
+  const { provenance, judge_standing: standing } = result;
+  const counted = decisions.filter(({ round }) => round !== "confirming");
+  const share = (is: (trace: DecidedTrace) => boolean): number | null =>
+    counted.length === 0 ? null : counted.filter(is).length / counted.length;
+  return {
+    version: HISTORY_VERSION,
+    time: provenance.time,
+    config: provenance.config,
+    stage: result.stage,
+    agent_version: provenance.agent_version,
+    verdict: result.verdict,
+    tiers: result.tiers,
+    judge_fingerprint: provenance.judge_fingerprint,
+    judge_advisory: standing?.state === "unusable",
+    checks_fingerprint: provenance.checks_fingerprint,
+    thresholds: { accept: provenance.thresholds.accept, reject: provenance.thresholds.reject },
+    traces: counted.length,
+    pass_rate: result.pass_rate,
+    shares: {
+      passed: share(({ decision }) => decision === "pass"),
+      rejected: share(({ decision }) => decision === "reject"),
+      deferred: share(({ decision }) => decision === "defer"),
+      errors: share(({ decision }) => decision === "error"),
+      sent_to_l3: share(({ tiers }) => tiers.includes("L3")),
+    },
+    usd: result.cost.usd,
+    false_pass_rate: falsePassRate(result.false_pass),
+    kappa: standing && "kappa" in standing ? standing.kappa : null,
+    patrol: result.patrol && { sample: result.patrol.sample, scenarios: byScenario(counted) },
+  };
+}
+
+/** Bad among those passed early or, at a stage that passes nothing, among those deferred. */
+function falsePassRate(risk: FalsePass): number | null {
+  if (risk.state !== "measured") return null;
+  return (risk.passed.let_through > 0 ? risk.passed : risk.deferred).bad_among_let_through?.estimate ?? null;
+}
+
+function byScenario(decisions: DecidedTrace[]): ScenarioTally[] {
+  const tallies = new Map<string, ScenarioTally>();
+  for (const { scenario = "", decision } of decisions.filter((trace) => trace.decision !== "error")) {
+    const tally = tallies.get(scenario) ?? { scenario, traces: 0, kept: 0, passed: 0 };
+    tally.traces++;
+    if (decision !== "reject") tally.kept++;
+    if (decision === "pass") tally.passed++;
+    tallies.set(scenario, tally);
+  }
+  return [...tallies.values()];
+}
+
+/** The latest runs of the same config and stage as the last line. */
+export function trendOf(lines: HistoryLine[]): HistoryPoint[] {
+  const last = lines.at(-1);
+  return lines
+    .filter(({ config, stage }) => config === last?.config && stage === last.stage)
+    .slice(-TREND_LENGTH)
+    .map(({ time, stage, agent_version, verdict, judge_fingerprint, pass_rate }) => ({
+      time,
+      stage,
+      agent_version,
+      verdict,
+      judge_fingerprint,
+      pass_rate,
+    }));
+}

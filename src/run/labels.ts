@@ -1,0 +1,86 @@
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { glob } from "tinyglobby";
+import type { Project } from "../config/load.js";
+import { type Label, readLabels } from "../store/labels.js";
+import { list } from "../text/phrases.js";
+
+/** Where labels are kept, beside the config, unless `verify.labels` says otherwise. */
+export const LABELS_FOLDER = "tiergate.labels";
+
+/** The project's label files or, with no project, those in the usual folder of `cwd`. There may be none yet. */
+export function labelFiles(project: Project | undefined, cwd: string): Promise<string[]> {
+  return findLabelFiles(project?.config.verify?.labels ?? [LABELS_FOLDER], project?.dir ?? cwd);
+}
+
+export async function findLabelFiles(patterns: readonly string[], from: string): Promise<string[]> {
+  const found = await Promise.all(patterns.map((pattern) => filesOf(pattern, from)));
+  return [...new Set(found.flat())];
+}
+
+/** A folder stands for the JSONL files in it. */
+async function filesOf(pattern: string, from: string): Promise<string[]> {
+  const path = resolve(from, pattern);
+  const literal = await stat(path).catch(() => undefined);
+  if (literal?.isFile()) return [path];
+  const [wanted, cwd] = literal ? ["*.jsonl", path] : [pattern, from];
+  return (await glob(wanted, { cwd, absolute: true, dot: true, expandDirectories: false })).sort();
+}
+
+/** What the reviewers of one trace found, taken together. */
+export interface MergedLabel {
+  case_id: string;
+  trace_hash: string;
+  /** True only if every reviewer passed it: a doubt never passes a trace. */
+  pass: boolean;
+  disputed: boolean;
+  /** Each reviewer's latest label, oldest first. */
+  labels: Label[];
+}
+
+/** By trace hash. The result does not depend on the order of the reviewers' files. */
+export function mergeLabels(labels: readonly Label[]): Map<string, MergedLabel> {
+  const latest = new Map<string, Map<string, Label>>();
+  for (const label of labels.toSorted(byTime)) {
+    const reviewers = latest.get(label.trace_hash) ?? new Map<string, Label>();
+    latest.set(label.trace_hash, reviewers.set(label.by, label));
+  }
+  return new Map([...latest].map(([hash, reviewers]) => [hash, merge([...reviewers.values()].sort(byTime))]));
+}
+
+/** The sort is stable, so of one reviewer's two labels at one instant the later line stands. */
+function byTime(a: Label, b: Label): number {
+  return Date.parse(a.time) - Date.parse(b.time) || Number(a.by > b.by) - Number(a.by < b.by);
+}
+
+function merge(labels: Label[]): MergedLabel {
+  const { case_id, trace_hash } = labels[0] as Label;
+  const pass = labels.every((label) => label.pass);
+  return { case_id, trace_hash, pass, disputed: !pass && labels.some((label) => label.pass), labels };
+}
+
+/** The reviewers whose finding stands. */
+export function decidedBy({ labels, pass }: MergedLabel): string[] {
+  return labels.filter((label) => label.pass === pass).map((label) => label.by);
+}
+
+/** The median rating on each dimension, or the lower of two middle ones, so that it stays on the scale. */
+export function mergedRatings(labels: readonly Label[]): Map<string, number> {
+  const ratings = new Map<string, number[]>();
+  for (const [name, rating] of labels.flatMap((label) => Object.entries(label.dimensions ?? {}))) {
+    ratings.set(name, [...(ratings.get(name) ?? []), rating]);
+  }
+  const lowMedian = (all: number[]): number => all.sort((a, b) => a - b)[(all.length - 1) >> 1] as number;
+  return new Map([...ratings].map(([name, all]) => [name, lowMedian(all)]));
+}
+
+export type LabelLookup = (traceHash: string) => { good: boolean; by: string } | undefined;
+
+/** What people found about a trace, for L3. A pass or a failure holds whatever rubric it was given under. */
+export async function labelLookup(project: Project): Promise<LabelLookup> {
+  const merged = mergeLabels(await readLabels(await labelFiles(project, project.dir)));
+  return (traceHash) => {
+    const label = merged.get(traceHash);
+    return label && { good: label.pass, by: list(decidedBy(label)) };
+  };
+}

@@ -1,0 +1,27 @@
+import * as z from "zod";
+import { writeWhole } from "../io/write.js";
+import { readVersioned } from "./stored-file.js";
+
+export const STANDING_VERSION = 1;
+
+const standingSchema = z.object({
+  version: z.literal(STANDING_VERSION),
+  state: z.enum(["trusted", "needs_work", "unusable"]),
+  kappa: z.number(),
+  judge_model: z.string(),
+  judge_fingerprint: z.string(),
+  time: z.string(),
+  dimensions: z.array(z.object({ name: z.string(), kappa: z.number().nullable(), items: z.int().min(0) })),
+});
+
+/** The file that `agree` writes. */
+export type StandingRecord = z.output<typeof standingSchema>;
+
+export function readStanding(file: string): Promise<StandingRecord> {
+  const format = { schema: standingSchema, version: STANDING_VERSION };
+  return readVersioned(file, { ...format, what: "record of agreement", command: "agree" });
+}
+
+export function writeStanding(file: string, record: StandingRecord): Promise<void> {
+  return writeWhole(file, `${JSON.stringify(record, null, 2)}\n`);
+}
