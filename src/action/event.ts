@@ -1,9 +1,9 @@
-import picomatch from "picomatch";
 import * as z from "zod";
 import type { Stage } from "../domain/run.js";
 import type { Environment } from "../io/host.js";
 import { validate } from "../io/validate.js";
 import { InputError } from "../text/errors.js";
+import { pathMatcher } from "../text/glob.js";
 
 const sha = z.string().regex(/^[0-9a-f]{7,64}$/, "expected a commit's hash");
 const label = z.object({ name: z.string() });
@@ -85,7 +85,7 @@ export function tagOf(event: Event): string | undefined {
 
 export function stageFor(event: Event, releaseTags: string[]): Stage {
   const tag = tagOf(event);
-  const released = tag !== undefined && picomatch(releaseTags, { dot: true })(tag);
+  const released = tag !== undefined && pathMatcher(releaseTags)(tag);
   switch (event.name) {
     case "push":
       return released ? "release" : "push";

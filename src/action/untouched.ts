@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
-import picomatch from "picomatch";
 import type { Config } from "../config/schema.js";
+import { pathMatcher } from "../text/glob.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
 import { barPatterns, pathsIn } from "./pull/bar-files.js";
@@ -77,10 +77,7 @@ async function beforePush(job: Job): Promise<Commit | undefined> {
 
 function matcher(file: string, patterns: string[]): (path: string) => boolean {
   const globs = patterns.map((pattern) => globBesideConfig(file, pattern).replace(/\/$/, ""));
-  const matches = picomatch(
-    globs.flatMap((glob) => [glob, glob === "." ? "**" : `${glob}/**`]),
-    { dot: true },
-  );
+  const matches = pathMatcher(globs.flatMap((glob) => [glob, glob === "." ? "**" : `${glob}/**`]));
   const literals = patterns.map((pattern) => besideConfig(file, pattern));
   return (path) => literals.includes(path) || matches(path);
 }

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { glob } from "tinyglobby";
 import { withBand } from "../cascade/policy.js";
 import type { Project } from "../config/load.js";
 import type { RunRecord } from "../domain/run.js";
+import { listFiles } from "../io/globs.js";
 import type { Host } from "../io/host.js";
 import { addSpend } from "../run/accounts.js";
 import { conclude } from "../run/conclude.js";
@@ -54,7 +54,7 @@ async function shardFiles(folders: string[], cwd: string): Promise<string[]> {
     const path = resolve(cwd, folder);
     if (existsSync(join(path, RUN_FILES.shard))) return [join(path, RUN_FILES.shard)];
     const [from, pattern] = existsSync(path) ? [path, "**"] : [cwd, folder];
-    const found = await glob(`${pattern}/${RUN_FILES.shard}`, { cwd: from, absolute: true, dot: true });
+    const found = await listFiles(`${pattern}/${RUN_FILES.shard}`, from);
     if (found.length > 0) return found;
     throw new InputError(
       `There is no shard in "${folder}".`,

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { glob, isDynamicPattern } from "tinyglobby";
+import { glob } from "tinyglobby";
 import { InputError } from "../text/errors.js";
+import { isGlob } from "../text/glob.js";
 
 /** The files that paths or globs name, each once, in a fixed order. One that names no file is an error. */
 export async function findFiles(patterns: readonly string[], from: string, what: string): Promise<string[]> {
   const files: string[] = [];
   for (const pattern of patterns) {
-    const found = await filesOf(pattern, from);
+    const found = await filesAt(pattern, from);
     if (found.length === 0) {
       const problem = `No file of ${what} matches "${pattern}" in ${from}.`;
       throw new InputError(problem, `Check the path, or write the ${what} there first.`);
@@ -17,9 +18,13 @@ export async function findFiles(patterns: readonly string[], from: string, what:
   return [...new Set(files)];
 }
 
-async function filesOf(pattern: string, from: string): Promise<string[]> {
+async function filesAt(pattern: string, from: string): Promise<string[]> {
   const literal = resolve(from, pattern);
   if (existsSync(literal)) return [literal];
-  if (!isDynamicPattern(pattern)) return [];
+  return isGlob(pattern) ? listFiles(pattern, from) : [];
+}
+
+/** The files that match a glob, hidden ones too, as absolute paths in a fixed order. There may be none. */
+export async function listFiles(pattern: string, from: string): Promise<string[]> {
   return (await glob(pattern, { cwd: from, absolute: true, dot: true, expandDirectories: false })).sort();
 }

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { glob } from "tinyglobby";
 import type { Project } from "../config/load.js";
+import { listFiles } from "../io/globs.js";
 import { type Label, readLabels } from "../store/labels.js";
 import { list } from "../text/phrases.js";
 
@@ -23,8 +23,7 @@ async function filesOf(pattern: string, from: string): Promise<string[]> {
   const path = resolve(from, pattern);
   const literal = await stat(path).catch(() => undefined);
   if (literal?.isFile()) return [path];
-  const [wanted, cwd] = literal ? ["*.jsonl", path] : [pattern, from];
-  return (await glob(wanted, { cwd, absolute: true, dot: true, expandDirectories: false })).sort();
+  return literal ? listFiles("*.jsonl", path) : listFiles(pattern, from);
 }
 
 /** What the reviewers of one trace found, taken together. */

@@ -11,6 +11,10 @@ test.each([
   ["step_[!1-3]", "step_4", "step_2"],
   ["sum(a+b)*", "sum(a+b)!", "sumaab"],
   ["odd[", "odd[", "odd"],
+  ["odd{*", "odd{1", "odd1"],
+  ["?*", "../.hidden", ""],
+  ["a[!b]c", "a/c", "abc"],
+  ['!say|"hi"*', '!say|"hi" now', "say"],
   ["查询*", "查询订单", "取消订单"],
   ["*a*a*a*b", "aaab", "a".repeat(20_000)],
 ])("the glob %j takes %j, and not a near miss", (glob, inside, outside) => {

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { isDynamicPattern } from "tinyglobby";
 import { parseCases } from "../../cases/read.js";
 import { parseTools } from "../../cases/tools.js";
 import { parseConfig } from "../../config/load.js";
@@ -7,7 +6,8 @@ import type { Config } from "../../config/schema.js";
 import { decode } from "../../io/read.js";
 import { parseBaseline } from "../../store/baseline-read.js";
 import { InputError } from "../../text/errors.js";
-import { besideConfig, globBesideConfig, globInside, type Tree } from "../repository/tree.js";
+import { globInside, isGlob } from "../../text/glob.js";
+import { besideConfig, globBesideConfig, type Tree } from "../repository/tree.js";
 import type { Bar, Role } from "../settings/bar.js";
 
 /** A config, and where it stands in its repository. */
@@ -92,7 +92,7 @@ async function readFiles(
     const literal = besideConfig(config, pattern);
     if (await take(literal)) continue;
     const matched = [
-      ...(isDynamicPattern(pattern) ? await tree.glob(globBesideConfig(config, pattern)) : []),
+      ...(isGlob(pattern) ? await tree.glob(globBesideConfig(config, pattern)) : []),
       ...(inFolder ? await tree.glob(globInside(literal, inFolder)) : []),
     ];
     for (const path of matched.sort()) await take(path);

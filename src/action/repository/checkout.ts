@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { glob } from "tinyglobby";
+import { listFiles } from "../../io/globs.js";
 import type { Host } from "../../io/host.js";
 import { type Git, gitIn } from "./git.js";
 import { isInside, type Tree } from "./tree.js";
@@ -27,7 +27,7 @@ export async function openCheckout(configPath: string, host: Host): Promise<Chec
       const found = isInside(path) && (await stat(join(root, path)).catch(() => undefined))?.isFile();
       return found ? readFile(join(root, path)) : undefined;
     },
-    glob: (pattern) => glob(pattern, { cwd: root, dot: true, expandDirectories: false }),
+    glob: async (pattern) => (await listFiles(pattern, root)).map((file) => fromRoot(root, file)),
   };
 }
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import picomatch from "picomatch";
+import { globInside, pathMatcher } from "../../text/glob.js";
 
 /** One version of the repository's files. Paths are from its root, with forward slashes. */
 export interface Tree {
@@ -27,10 +27,7 @@ export function commitOf(read: Tree["read"], list: Commit["entries"]): Commit {
   return {
     entries,
     read: async (path) => (isInside(path) ? read(path) : undefined),
-    glob: async (pattern) => {
-      const matches = picomatch(pattern, { dot: true });
-      return [...(await entries()).keys()].filter((path) => matches(path));
-    },
+    glob: async (pattern) => [...(await entries()).keys()].filter(pathMatcher(pattern)),
   };
 }
 
@@ -47,10 +44,6 @@ export function besideConfig(config: string, path: string): string {
 export function globBesideConfig(config: string, pattern: string): string {
   const [, not = "", rest = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
   return not + (posix.isAbsolute(rest) ? rest : globInside(posix.dirname(config), rest));
-}
-
-export function globInside(folder: string, pattern: string): string {
-  return posix.join(folder.replace(/[()[\]{}*?!+@|]/g, "\\$&"), pattern);
 }
 
 export async function changedPaths(before: Commit, after: Commit): Promise<string[]> {

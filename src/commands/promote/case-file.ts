@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { relative, resolve } from "node:path";
-import picomatch from "picomatch";
 import { parseCases } from "../../cases/read.js";
 import type { Project } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
@@ -10,6 +9,7 @@ import { readText } from "../../io/read.js";
 import { endingOf } from "../../io/table.js";
 import { writeWhole } from "../../io/write.js";
 import { InputError } from "../../text/errors.js";
+import { isGlob, pathMatcher } from "../../text/glob.js";
 
 const SUGGESTED = "promoted.jsonl";
 
@@ -19,7 +19,7 @@ function isJsonLines(file: string): boolean {
 
 function covers(pattern: string, file: string, dir: string): boolean {
   const [path, glob] = [file, resolve(dir, pattern)].map((each) => relative(dir, each).replaceAll("\\", "/"));
-  return path === glob || picomatch.isMatch(path as string, glob as string, { dot: true });
+  return path === glob || pathMatcher(glob as string)(path as string);
 }
 
 export interface RegressionSet {
@@ -48,8 +48,7 @@ export function namedTarget(
   cwd: string,
 ): string | undefined {
   if (to !== undefined) return resolve(cwd, to);
-  const named =
-    config.promote.to ?? config.cases.findLast((each) => isJsonLines(each) && !picomatch.scan(each).isGlob);
+  const named = config.promote.to ?? config.cases.findLast((each) => isJsonLines(each) && !isGlob(each));
   return named === undefined ? undefined : resolve(dir, named);
 }
 

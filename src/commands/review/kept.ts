@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { glob } from "tinyglobby";
 import type { Project } from "../../config/load.js";
+import { listFiles } from "../../io/globs.js";
 import { writeWhole } from "../../io/write.js";
 import { QUEUE_FILE, type Queue, queueFile, readQueue, writeQueueFile } from "../../store/review-queue.js";
 import { DEFAULT_OUT, RUN_FILES, readRunFolder, writeRunFolder } from "../../store/run-folder.js";
@@ -35,8 +35,8 @@ export async function keepQueue(queue: Queue, { dir }: Project, from: string): P
 
 /** The runs that were kept in a folder. */
 export async function keptRuns(folder: string): Promise<string[]> {
-  const results = await glob(`*/${RUN_FILES.result}`, { cwd: folder, absolute: true });
-  return results.sort().map((file) => dirname(file));
+  const results = await listFiles(`*/${RUN_FILES.result}`, folder);
+  return results.map((file) => dirname(file));
 }
 
 /** One at a time: the queues that are named or, with none, the last run's and every one that was kept. */
@@ -47,7 +47,7 @@ export async function* queuesAt(
 ): AsyncGenerator<Queue> {
   const usual = async (): Promise<string[]> => [
     ...[resolve(cwd, DEFAULT_OUT, QUEUE_FILE)].filter(existsSync),
-    ...(await glob(`*/${QUEUE_FILE}`, { cwd: resolve(dir, KEPT_FOLDER), absolute: true })).sort(),
+    ...(await listFiles(`*/${QUEUE_FILE}`, resolve(dir, KEPT_FOLDER))),
   ];
   for (const path of named.length > 0 ? named : await usual()) yield await readQueue(resolve(cwd, path));
 }

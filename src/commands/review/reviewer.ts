@@ -2,12 +2,12 @@ import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import picomatch from "picomatch";
 import type { Project } from "../../config/load.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-columns.js";
 import { LABELS_FOLDER } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
+import { isGlob, pathMatcher, splitGlob } from "../../text/glob.js";
 import { head, oneLine } from "../../text/safe.js";
 
 const LONGEST_FILE_NAME = 60;
@@ -46,7 +46,7 @@ function fileAt(place: string, own: string, dir: string): string | undefined {
   const path = resolve(dir, place);
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing) return existing.isDirectory() ? join(path, own) : path;
-  const { isGlob, base, glob } = picomatch.scan(place);
-  if (isGlob) return picomatch.isMatch(own, glob) ? resolve(dir, base, own) : undefined;
+  const { base, glob } = splitGlob(place);
+  if (isGlob(place)) return pathMatcher(glob)(own) ? resolve(dir, base, own) : undefined;
   return /\.jsonl$/i.test(place) ? path : join(path, own);
 }
