@@ -10,7 +10,7 @@ export interface InitResult {
     traces: number;
     /** Cases that had no good trace to draft from. */
     left_out: string[];
-    /** Drafted cases that expect nothing that an idle agent would miss. */
+    /** Drafted cases that an agent could pass by doing nothing. */
     unguarded: string[];
   } | null;
   read_only_tools: string[];
@@ -30,3 +30,6 @@ export interface DoctorResult {
   warnings: number;
   findings: Diagnosis[];
 }
+
+/** How the workflow that `init` writes names the Action. The user replaces OWNER. */
+export const ACTION = "OWNER/tiergate@v1";

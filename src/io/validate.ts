@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import * as z from "zod";
+import type * as z from "zod";
 import type { Place } from "../domain/case.js";
 import { InputError } from "../text/errors.js";
 import { nearest } from "../text/phrases.js";

@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
 import type { RunRecord, RunResult } from "../domain/run.js";
 import { cut } from "../text/safe.js";
+import { funnel, judgeAgainstPeople } from "./html/bars.js";
 import { blockHtml, card, glyph, lineHtml, sectionHtml } from "./html/blocks.js";
 import { caseList } from "./html/case-list.js";
 import { deltas } from "./html/deltas.js";
-import { funnel } from "./html/funnel.js";
 import { heatMaps } from "./html/heat.js";
 import { histogram } from "./html/histogram.js";
-import { judgeAgainstPeople } from "./html/kappa.js";
 import { type Content, html, Markup } from "./html/markup.js";
 import { PATTERNS } from "./html/svg.js";
 import { trend } from "./html/trend.js";
@@ -32,8 +31,8 @@ export interface PageAssets {
 }
 
 /**
- * For the figures and the cases, which get what the figures leave. Every table, the banner and the filters are
- * capped in rows and characters, and the last two fit in the rest of 10 MB.
+ * The page must stay under 10 MB. The figures and the cases share this many bytes, and the figures go first. The
+ * banner and the filters have caps of their own, and fit in the rest.
  */
 const BODY_BYTES = 8_500_000;
 const MOST_SENTENCES = 20;
@@ -46,13 +45,13 @@ interface Part {
 }
 
 /** A browser hashes an element's text after turning CRLF into LF, and a checkout may have done the reverse. */
-function allowed(source: string): string {
+function hashSource(source: string): string {
   return `'sha256-${createHash("sha256").update(source.replaceAll("\r\n", "\n")).digest("base64")}'`;
 }
 
-/** Nothing loads, and only our own style and script apply, even if some text were to escape its escaping. */
-function policy({ css, script }: PageAssets): string {
-  return `default-src 'none'; style-src ${allowed(css)}; script-src ${allowed(script)}; base-uri 'none'; form-action 'none'`;
+/** A second defence behind escaping: the page loads nothing, and runs only our own style and script. */
+function securityPolicy({ css, script }: PageAssets): string {
+  return `default-src 'none'; style-src ${hashSource(css)}; script-src ${hashSource(script)}; base-uri 'none'; form-action 'none'`;
 }
 
 function banner(result: RunResult, shortcuts: Content): Markup {
@@ -77,7 +76,7 @@ function figures(record: RunRecord): Part[] {
   ];
 }
 
-/** `report.html`: one file that loads nothing, and is whole without its script. */
+/** `report.html`: one file that loads nothing, and can be read without JavaScript. */
 export function renderHtml(record: RunRecord, assets: PageAssets): string {
   const above = figures(record);
   const used = above.reduce((sum, { content }) => sum + Buffer.byteLength(content.source), 0);
@@ -87,7 +86,7 @@ export function renderHtml(record: RunRecord, assets: PageAssets): string {
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${new Markup(policy(assets))}">
+<meta http-equiv="Content-Security-Policy" content="${new Markup(securityPolicy(assets))}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${cut(headline(record.result), LONGEST_TITLE)} · Tiergate</title>
 <style>${new Markup(assets.css)}</style>

@@ -1,4 +1,4 @@
-import type { Diagnosis, DoctorResult, InitResult } from "../domain/setup.js";
+import { ACTION, type Diagnosis, type DoctorResult, type InitResult } from "../domain/setup.js";
 import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
 import { bullets, type Section } from "./outline.js";
@@ -39,4 +39,49 @@ export function renderDoctor({ errors, warnings, findings }: DoctorResult, style
   const headline =
     errors + warnings > 0 ? `${count(errors, "error")} and ${count(warnings, "warning")}` : "Nothing to mend";
   return renderOutline({ tone, headline, lead: [], sections }, style);
+}
+
+/** What `init` worked with. The three paths start from the working directory. */
+interface InitContext {
+  config: string;
+  cases: string;
+  workflow: string;
+  /** Whether the agent was named or found. */
+  hasAgent: boolean;
+  /** The command line that runs a Tiergate command on this project. */
+  commandLine: (name: string) => string;
+}
+
+/** What is left to do after `init`, in order. */
+export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitContext): string[] {
+  const { config, workflow, hasAgent } = context;
+  const wrote = (file: string): boolean => result.written.includes(file);
+  const command = (name: string): string => `\`${context.commandLine(name)}\``;
+  const steps = [
+    wrote(config) && !hasAgent && `Set \`agent.command\` in ${config}: no agent was found.`,
+    stepForCases(result, context),
+    result.read_only_tools.length > 0 &&
+      `${wrote(config) ? "Check" : "Set"} \`checks.read_only_tools\` in ${config}. By their names, these change nothing: ${list(result.read_only_tools, 20)}.`,
+    `Run ${command("pin")} on a version of the agent that you trust, then ${command("run")} after each change. ${command("doctor")} finds weak spots.`,
+    wrote(workflow) &&
+      `In ${workflow}, replace OWNER in \`${ACTION}\` with the account that hosts Tiergate, and install what your agent needs.`,
+  ];
+  return steps.filter((step) => typeof step === "string");
+}
+
+function stepForCases(
+  { drafted, written }: Omit<InitResult, "next">,
+  { cases, config }: InitContext,
+): string | undefined {
+  if (!written.includes(cases))
+    return drafted ? `The drafts were not saved, as ${cases} exists. Move it away to get them.` : undefined;
+  if (!drafted) {
+    return `Replace the starter cases in ${cases} with real requests, and give each an \`expect\`. As they are, they only check that the agent answers.`;
+  }
+  const weak =
+    drafted.unguarded.length > 0
+      ? ` An idle agent would pass ${list(drafted.unguarded)}: add \`expect.contains\` or \`expect.calls\` there, or a judge.`
+      : "";
+  const use = written.includes(config) ? "" : ` Name that file under \`cases\` in ${config}.`;
+  return `Read the drafts in ${cases}. They expect what the agent did, right or wrong.${weak}${use}`;
 }

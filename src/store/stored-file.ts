@@ -1,4 +1,4 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { Place } from "../domain/case.js";
 import { parseJson, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";

@@ -1,60 +1,110 @@
+import { resolve } from "node:path";
 import { openAgent } from "../../agent/agent.js";
+import { readTools } from "../../cases/tools.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { quarantineOf } from "../../run/setup.js";
 import { LeftOut, traceFiles, tracesOfCases } from "../../run/source.js";
-import { count, list } from "../../text/phrases.js";
-import { error, notChecked, ok, sharedWarning } from "./diagnosis.js";
-import type { DoctorContext } from "./patient.js";
+import { describePlace, placeFrom } from "../../text/errors.js";
+import { count, list, nearest } from "../../text/phrases.js";
+import { toolSet } from "../../tiers/rules/names.js";
+import { compileTool } from "../../tiers/rules/toolbox.js";
+import { type DoctorContext, error, notChecked, ok, sharedWarning, warning } from "./context.js";
 
-export async function checkAgent(patient: DoctorContext): Promise<Diagnosis[]> {
-  const files = await traceFiles(patient.setup, undefined);
-  if (files) return checkRecorded(patient, files);
-  return patient.offline ? [notChecked("agent", "The agent was not run.")] : checkLive(patient);
+export async function checkAgent(context: DoctorContext): Promise<Diagnosis[]> {
+  const files = await traceFiles(context.setup, undefined);
+  if (files) return checkRecorded(context, files);
+  return context.offline ? [notChecked("agent", "The agent was not run.")] : checkLive(context);
 }
 
-function note(patient: DoctorContext, trace: Trace, testCase: Case): void {
-  for (const { name } of trace.tools ?? []) patient.defined.add(name);
-  if (trace.crash === undefined) patient.sample ??= { trace, testCase };
+/** Keeps what the later checks need from a trace. */
+function remember(context: DoctorContext, trace: Trace, testCase: Case): void {
+  for (const { name } of trace.tools ?? []) context.defined.add(name);
+  if (trace.crash === undefined) context.sample ??= { trace, testCase };
 }
 
-async function checkLive(patient: DoctorContext): Promise<Diagnosis[]> {
-  const { project, host } = patient.setup;
-  const testCase = patient.cases[0] as Case;
+async function checkLive(context: DoctorContext): Promise<Diagnosis[]> {
+  const { project, host } = context.setup;
+  const testCase = context.cases[0] as Case;
   const agent = await openAgent(project, host);
   const trace = await agent.run(testCase, 0).finally(() => agent.close());
-  const mend =
+  const fix =
     "It gets the case as JSON, and must give its answer or a trace. A command's logging goes to standard error.";
-  if (trace.crash !== undefined) return [error("agent", `On case "${testCase.id}": ${trace.crash}`, mend)];
+  if (trace.crash !== undefined) return [error("agent", `On case "${testCase.id}": ${trace.crash}`, fix)];
   const calls = callsOf(trace).length;
   if (calls === 0 && finalAnswer(trace) === "") {
-    return [error("agent", `The agent said and did nothing on case "${testCase.id}".`, mend)];
+    return [error("agent", `The agent said and did nothing on case "${testCase.id}".`, fix)];
   }
-  note(patient, trace, testCase);
+  remember(context, trace, testCase);
   return [ok("agent", `The agent answers case "${testCase.id}", with ${count(calls, "tool call")}.`)];
 }
 
-async function checkRecorded(patient: DoctorContext, files: string[]): Promise<Diagnosis[]> {
-  const { setup, cases } = patient;
+async function checkRecorded(context: DoctorContext, files: string[]): Promise<Diagnosis[]> {
+  const { setup, cases } = context;
   const byId = new Map(cases.map((each) => [each.id, each]));
   const [seen, leftOut] = [new Set<string>(), new LeftOut()];
   let traces = 0;
   for await (const trace of tracesOfCases(setup, files, byId, leftOut)) {
     traces++;
     seen.add(trace.case_id);
-    note(patient, trace, byId.get(trace.case_id) as Case);
-    for (const { name } of callsOf(trace)) patient.called.add(name);
+    remember(context, trace, byId.get(trace.case_id) as Case);
+    for (const { name } of callsOf(trace)) context.called.add(name);
   }
   const missing = cases.filter((each) => !seen.has(each.id) && !quarantineOf(each, setup.host.now()));
+  const warnings = leftOut.warnings(cases).map((text) => sharedWarning("agent", text));
+  if (missing.length === 0) {
+    const message = `Every case has a trace: ${count(traces, "trace")} in ${count(files.length, "file")}.`;
+    return [ok("agent", message), ...warnings];
+  }
+  const message = `${count(missing.length, "case has", "cases have")} no trace: ${list(missing.map(({ id }) => id))}.`;
   return [
-    missing.length === 0
-      ? ok("agent", `Every case has a trace: ${count(traces, "trace")} in ${count(files.length, "file")}.`)
-      : error(
-          "agent",
-          `${count(missing.length, "case has", "cases have")} no trace: ${list(missing.map(({ id }) => id))}.`,
-          "Record a trace whose case_id is that id, or remove the case.",
-        ),
-    ...leftOut.warnings(cases).map((text) => sharedWarning("agent", text)),
+    error("agent", message, "Record a trace whose case_id is that id, or remove the case."),
+    ...warnings,
   ];
+}
+
+/** Whether the tools that cases and checks name are ones that the agent has. */
+export async function checkTools(context: DoctorContext): Promise<Diagnosis[]> {
+  const defined = (await toolsInFile(context)) ?? [...context.defined];
+  const known = defined.length > 0 ? defined : [...context.called];
+  const expected = context.cases.flatMap(({ expect, place }) =>
+    (expect.calls ?? []).map(({ name }) => ({ name, place })),
+  );
+  if (known.length === 0) {
+    const message =
+      "Expected calls were not checked against the tools: give their definitions under `tools`.";
+    return expected.length > 0 ? [notChecked("tools", message)] : [];
+  }
+  const fixFor = (name: string): string => {
+    const guess = nearest(name, known);
+    return guess ? `Did you mean "${guess}"?` : "Mend the name, or define the tool under `tools`.";
+  };
+  // A tool that is missing from the definitions is an error. One that no trace happened to call may still exist.
+  const [report, lacks] = defined.length > 0 ? [error, "is not defined"] : [warning, "no trace calls"];
+  // A map keeps a key's last value, so it is filled backwards to get the first place that expects each tool.
+  const unknown = expected.filter(({ name }) => !known.includes(name)).reverse();
+  const firstPlaces = new Map(unknown.map(({ name, place }) => [name, place]));
+  const findings = [...firstPlaces].reverse().map(([name, place]) => {
+    const where = describePlace(placeFrom(context.setup.host.cwd, place));
+    return report("tools", `${where} expects a call to "${name}", which ${lacks}.`, fixFor(name));
+  });
+  const { checks } = context.setup.project.config;
+  for (const key of defined.length > 0 ? (["read_only_tools", "handover_tools"] as const) : []) {
+    for (const glob of checks[key].filter((each) => !known.some(toolSet([each])))) {
+      findings.push(warning("tools", `"${glob}" in checks.${key} names no tool.`, fixFor(glob)));
+    }
+  }
+  return findings.length > 0
+    ? findings
+    : [ok("tools", `Every expected call names one of ${count(known.length, "known tool")}.`)];
+}
+
+/** Compiles every tool's schema. A run compiles one only when the tool is called, so it can miss a broken one. */
+async function toolsInFile({ setup: { project } }: DoctorContext): Promise<string[] | undefined> {
+  if (project.config.tools === undefined) return undefined;
+  const file = resolve(project.dir, project.config.tools);
+  const tools = await readTools(file);
+  for (const tool of tools) compileTool(tool, { file });
+  return tools.map(({ name }) => name);
 }

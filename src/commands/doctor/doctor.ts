@@ -6,14 +6,11 @@ import type { Host } from "../../io/host.js";
 import { type Setup, withSetup } from "../../run/setup.js";
 import { maskDeep } from "../../text/mask.js";
 import { count } from "../../text/phrases.js";
-import { checkAgent } from "./agent.js";
-import { checkAnchors } from "./anchors.js";
-import { attempt, ok } from "./diagnosis.js";
-import { checkBaseline, checkLabels, checkQuarantines } from "./evidence.js";
-import { checkJudge, checkVerifier } from "./judges.js";
-import type { DoctorContext } from "./patient.js";
-import { checkCoverage, checkCritical, checkIdleAgent } from "./signals.js";
-import { checkTools } from "./tools.js";
+import { checkAgent, checkTools } from "./agent.js";
+import { checkBaseline, checkQuarantines } from "./baseline.js";
+import { attempt, type DoctorContext, ok } from "./context.js";
+import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
+import { checkCoverage, checkCritical, checkIdleAgent } from "./rules.js";
 
 export interface DoctorRequest {
   config?: string;
@@ -21,10 +18,10 @@ export interface DoctorRequest {
   offline?: boolean;
 }
 
-const CHECKS: [name: string, examine: (patient: DoctorContext) => Diagnosis[] | Promise<Diagnosis[]>][] = [
+const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | Promise<Diagnosis[]>][] = [
   ["agent", checkAgent],
-  ["judge", (patient) => checkJudge(patient, "L2")],
-  ["judge", (patient) => checkJudge(patient, "L3")],
+  ["judge", (context) => checkJudge(context, "L2")],
+  ["judge", (context) => checkJudge(context, "L3")],
   ["verifier", checkVerifier],
   ["tools", checkTools],
   ["idle", checkIdleAgent],
@@ -36,7 +33,7 @@ const CHECKS: [name: string, examine: (patient: DoctorContext) => Diagnosis[] | 
   ["labels", checkLabels],
 ];
 
-/** Looks the set-up over. It runs the agent and each judge on one case, and writes nothing. */
+/** Checks the set-up. It runs the agent and each judge on one case, and writes nothing. */
 export async function doctor(request: DoctorRequest, host: Host): Promise<DoctorResult> {
   const findings = await attempt("files", host, async () => {
     const project = await loadProject(request.config, host.cwd);
@@ -48,14 +45,14 @@ export async function doctor(request: DoctorRequest, host: Host): Promise<Doctor
 }
 
 async function examine(setup: Setup, cases: Case[], offline: boolean): Promise<Diagnosis[]> {
-  const patient: DoctorContext = { setup, cases, offline, defined: new Set(), called: new Set() };
+  const context: DoctorContext = { setup, cases, offline, defined: new Set(), called: new Set() };
   const tiers = setup.instruments.tiers.join(" + ");
   const findings = [
     ok("files", `The config and its files are sound: ${count(cases.length, "case")}, ${tiers}.`),
   ];
   for (const [name, check] of CHECKS)
-    findings.push(...(await attempt(name, setup.host, () => check(patient))));
-  // One damaged file can stop two checks.
+    findings.push(...(await attempt(name, setup.host, () => check(context))));
+  // One damaged file can stop two checks with the same message, which is shown once.
   const distinct = new Map(findings.map((finding) => [finding.message, finding]));
   return maskDeep([...distinct.values()], setup.host.mask);
 }

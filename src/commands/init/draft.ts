@@ -3,10 +3,11 @@ import stringify from "safe-stable-stringify";
 import { checksSchema } from "../../config/checks.js";
 import type { Case, Expectation, ExpectedCall } from "../../domain/case.js";
 import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
+import { snakeCase } from "../../io/table-columns.js";
+import { fold, phraseFinder } from "../../text/fold.js";
 import { asFields, asName, asText } from "../../text/json.js";
+import { groupBy } from "../../text/keys.js";
 import { pathReader } from "../../tiers/rules/path.js";
-import { factsIn, keywordsIn, turnsOf } from "./facts.js";
-import { type ToolKinds, toolKinds } from "./tool-kinds.js";
 
 export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & { expect?: Expectation };
 
@@ -28,23 +29,27 @@ export function draftCases(traces: Trace[]): Draft {
   const changesThings = called.some(changes);
   const expectCalls = (good: Trace[]): Expectation => {
     if (changesThings) return { calls: usualCalls(good, changes) };
-    // Of an agent that only looks things up, the look-ups are all there is to expect.
+    // If the agent only looks things up, there are no other calls to expect.
     const calls = usualCalls(good, () => true);
     return calls.length > 0 ? { calls, match: "superset" } : {};
   };
 
-  const goodById = new Map<string, Trace[]>(traces.map(({ case_id }) => [case_id, []]));
-  for (const trace of traces.filter(isGood)) goodById.get(trace.case_id)?.push(trace);
-  const cases = [...goodById].flatMap(([id, good]): DraftCase[] => {
+  const cases: DraftCase[] = [];
+  const leftOut: string[] = [];
+  for (const [id, trials] of groupBy(traces, ({ case_id }) => case_id)) {
+    const good = trials.filter(isGood);
     const [first] = good;
-    if (!first) return [];
+    if (!first) {
+      leftOut.push(id);
+      continue;
+    }
     const calls = expectCalls(good);
-    const facts = factsIn(good);
-    const contains = facts.length > 0 || calls.calls?.length ? facts : keywordsIn(good);
+    const contains = expectedPhrases(first, good, Boolean(calls.calls?.length));
+    const turns = userTexts(first);
+    const input = turns.length > 1 ? { turns } : (turns[0] ?? "");
     const expect = { ...calls, ...(contains.length > 0 && { contains }) };
-    return [{ id, input: inputOf(first), scenario: asName(first.metadata.scenario), expect }];
-  });
-  const leftOut = [...goodById].flatMap(([id, good]) => (good.length === 0 ? [id] : []));
+    cases.push({ id, input, scenario: asName(first.metadata.scenario), expect });
+  }
   return { ...kinds, cases, leftOut };
 }
 
@@ -53,31 +58,29 @@ export function isGood(trace: Trace): boolean {
   return finalAnswer(trace) !== "" || callsOf(trace).length > 0;
 }
 
-function inputOf(trace: Trace): unknown {
-  const turns = turnsOf(trace);
-  return turns.length > 1 ? { turns } : (turns[0] ?? "");
+function userTexts({ steps }: Trace): string[] {
+  return steps.filter(({ role }) => role === "user").map(({ text }) => text);
 }
 
 /** The commonest set of successful calls, with the arguments that are the same each time. */
 function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedCall[] {
-  const pathOf = pathReader(checksSchema.parse({}));
+  const readPath = pathReader(checksSchema.parse({}));
   const order = ({ name, args }: Call): string => stringify([name, args]) ?? "";
-  const byTools = new Map<string, Call[][]>();
-  for (const trace of good) {
-    const calls = pathOf(trace)
+  const successfulCalls = (trace: Trace): Call[] =>
+    readPath(trace)
       .calls.flatMap(({ call, failed }) => (!failed && counts(call.name) ? [call] : []))
       .sort((a, b) => (order(a) < order(b) ? -1 : 1));
-    const tools = JSON.stringify(calls.map(({ name }) => name));
-    byTools.set(tools, [...(byTools.get(tools) ?? []), calls]);
-  }
+  const byTools = groupBy(good.map(successfulCalls), (calls) =>
+    JSON.stringify(calls.map(({ name }) => name)),
+  );
   const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));
   const given = good
     .flatMap((trace) => [
-      ...turnsOf(trace),
+      ...userTexts(trace),
       ...callsOf(trace).flatMap((call) => (counts(call.name) ? [] : call.result?.text)),
     ])
     .join("\n");
-  // Two runs a second apart agree on what time it is. Tomorrow's run will not.
+  // A time that neither the user nor a look-up gave came from the agent's clock, and will differ tomorrow.
   const isFromClock = (value: unknown): boolean => {
     if (typeof value === "object" && value !== null) return Object.values(value).some(isFromClock);
     const text = asText(value);
@@ -93,7 +96,91 @@ function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedC
   });
 }
 
-/** Whether a drafted case expects anything that an agent which only says something would miss. */
-export function isGuarded({ expect }: DraftCase): boolean {
-  return Boolean(expect?.calls?.length || expect?.contains?.length);
+const MOST_FACTS = 3;
+/** An answer of at most this many words is taken as a label, such as "spam", which must stay the same. */
+const LABEL_WORDS = 3;
+const MOST_KEYWORDS = 2;
+
+/** What every good answer says. `first` is one of `good`. */
+function expectedPhrases(first: Trace, good: Trace[], expectsCalls: boolean): string[] {
+  // The last answer of a longer conversation depends on what the user said, so nothing is expected of it.
+  if (good.some((trace) => userTexts(trace).length > 1)) return [];
+  const answers = good.map((trace) => fold(finalAnswer(trace)));
+  const asked = fold(userTexts(first).join("\n"));
+  const facts = sharedFacts(first, answers, asked);
+  if (facts.length > 0 || expectsCalls || good.length < 2) return facts;
+  return sharedWords(finalAnswer(first), answers, asked);
+}
+
+/**
+ * A label that every answer is, or the numbers that every answer gives and the user did not. A single answer cannot
+ * show that a number stays the same, so its numbers count only if a tool returned them.
+ */
+function sharedFacts(first: Trace, answers: string[], asked: string): string[] {
+  const answer = finalAnswer(first).trim();
+  const repeated = answers.length > 1;
+  const isLabel = answer !== "" && answer.length <= 40 && answer.split(/\s+/).length <= LABEL_WORDS;
+  if (repeated && isLabel && answers.every((each) => each === answers[0])) return [answer];
+  const results = callsOf(first).map(({ result }) => result?.text);
+  const returned = fold(results.join("\n"));
+  const numbers = new Set(answer.match(/(?<![\w.:/-])\d+(?:[.,]\d+)*(?![\w:/-]|[.,]\d)/g));
+  return [...numbers]
+    .filter((number) => {
+      const isIn = phraseFinder(number);
+      return answers.every(isIn) && !isIn(asked) && (repeated || isIn(returned));
+    })
+    .slice(0, MOST_FACTS);
+}
+
+/** Words that every answer uses and the user did not. Names come first, then long words. */
+function sharedWords(answer: string, answers: string[], asked: string): string[] {
+  const words = [...new Intl.Segmenter("en", { granularity: "word" }).segment(answer)]
+    .filter(({ segment }) => /^(\p{L}{4,}|\p{Lo}{2,})$/u.test(segment))
+    .filter(
+      ({ segment }) =>
+        !asked.includes(fold(segment)) && answers.every((each) => each.includes(fold(segment))),
+    )
+    .map(({ segment, index }) => ({
+      word: segment,
+      isName: /^\p{Lu}/u.test(segment) && /\p{L},? $/u.test(answer.slice(Math.max(0, index - 3), index)),
+    }))
+    .sort((a, b) => Number(b.isName) - Number(a.isName) || b.word.length - a.word.length);
+  return [...new Set(words.map(({ word }) => word))].slice(0, MOST_KEYWORDS);
+}
+
+const READS = new Set(
+  (
+    "get list search find lookup look read fetch query retrieve describe show view count browse " +
+    "calculate compute think convert translate summarize"
+  ).split(" "),
+);
+const CHANGES = new Set(
+  (
+    "create add update set edit delete remove cancel book send post write pay refund order save " +
+    "insert modify submit execute run move mark reset"
+  ).split(" "),
+);
+const HANDS_OVER = /(^|_)(escalate|escalation|human|humans|live_agent|operator)(_|$)/;
+
+export interface ToolKinds {
+  read_only_tools: string[];
+  handover_tools: string[];
+}
+
+/** A guess from the tools' names. A hand-over changes nothing in the world, so it is read-only too. */
+export function toolKinds(names: Iterable<string>): ToolKinds {
+  const tools = [...new Set(names)].sort();
+  const handover_tools = tools.filter((name) => HANDS_OVER.test(snakeCase(name)));
+  return {
+    read_only_tools: tools.filter((name) => onlyReads(name) || handover_tools.includes(name)),
+    handover_tools,
+  };
+}
+
+/** The first verb decides: `get_order` only reads. A second verb after "and" or "or" counts too: `get_or_create`. */
+function onlyReads(name: string): boolean {
+  const words = snakeCase(name).split("_");
+  const verb = words.find((word) => READS.has(word) || CHANGES.has(word));
+  const joinsChange = words.some((word, at) => CHANGES.has(word) && /^(and|or)$/.test(words[at - 1] ?? ""));
+  return verb !== undefined && READS.has(verb) && !joinsChange;
 }

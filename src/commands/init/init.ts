@@ -1,20 +1,20 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { agentSecrets } from "../../agent/agent.js";
-import { CONFIG_FILE, loadProject, type Project } from "../../config/load.js";
+import { CONFIG_FILE, loadProject } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
 import type { InitResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
 import { type Host, packagePath, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
+import { stepsAfterInit } from "../../report/onboarding.js";
+import { commandLine } from "../../run/command-line.js";
 import { InputError } from "../../text/errors.js";
 import { maskDeep } from "../../text/mask.js";
-import { configText } from "./config-text.js";
-import { type Draft, type DraftCase, draftCases, isGuarded } from "./draft.js";
-import { stepsAfterInit } from "./next.js";
+import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { guessAgent, readSamples, runSamples } from "./samples.js";
-import { repositoryRoot, WORKFLOW_FILE, workflowText } from "./workflow.js";
+import { configText, repositoryRoot, WORKFLOW_FILE, workflowText } from "./templates.js";
 
 export interface InitRequest {
   config?: string;
@@ -41,50 +41,55 @@ const STARTER_CASES: DraftCase[] = [
 export async function init(request: InitRequest, outer: Host): Promise<InitResult> {
   const file = resolve(outer.cwd, request.config ?? CONFIG_FILE);
   const [dir, root] = [dirname(file), repositoryRoot(dirname(file))];
-  const found = agentOf(request, dir, outer.cwd) ?? (await guessAgent(dir));
-  const agent = { ...(found ?? { command: "python3 agent.py" }), ...caseIdOf(request) };
+  const found = agentFromFlags(request, dir, outer.cwd) ?? (await guessAgent(dir));
+  const caseId = request.caseId === undefined ? {} : { case_id: request.caseId };
+  const agent = { ...(found ?? { command: "python3 agent.py" }), ...caseId };
   const isNew = !existsSync(file);
   const project = isNew
     ? { file, dir, config: validate(configSchema, { cases: CASES_FILE, agent }, { file: "The flags" }) }
     : await loadProject(file, outer.cwd);
   const host = withSecrets(outer, agentSecrets(project, outer.env));
 
-  const traces = await samplesOf(request, project, host);
-  const draft = traces && usable(draftCases(traces), traces);
-  const kinds = {
-    read_only_tools: draft?.read_only_tools ?? [],
-    handover_tools: draft?.handover_tools ?? [],
-  };
-  const outcome = traces?.every((trace) => trace.outcome !== undefined) ?? false;
-  const plan = {
-    ...kinds,
+  const traces = [
+    ...(await readSamples(request.traces ?? [], { ...project.config.agent, ...caseId }, host)),
+    ...(request.input ? await runSamples(request.input, project, host) : []),
+  ];
+  const draft = request.traces || request.input ? requireDraft(traces) : undefined;
+  const { read_only_tools = [], handover_tools = [] } = draft ?? {};
+  const config = configText({
     cases: CASES_FILE,
     agent,
+    read_only_tools,
+    handover_tools,
     judge: request.judge,
-    outcome,
-    schema: schemaFrom(dir, root),
-  };
-  const paths = { config: file, cases: join(dir, CASES_FILE), workflow: join(root, WORKFLOW_FILE) };
+    outcome: traces.length > 0 && traces.every((trace) => trace.outcome !== undefined),
+    schema: schemaPath(dir, root),
+  });
+
+  const [casesFile, workflowFile] = [join(dir, CASES_FILE), join(root, WORKFLOW_FILE)];
   const cases = isNew || draft ? jsonLines(maskDeep(draft?.cases ?? STARTER_CASES, host.mask)) : undefined;
-  const outcomes = await writeMissing(host.cwd, [
-    [paths.config, configText(plan)],
-    [paths.cases, cases],
-    [paths.workflow, await workflowText(pathFrom(root, file))],
+  const files = await writeMissing(host.cwd, [
+    [file, config],
+    [casesFile, cases],
+    [workflowFile, await workflowText(pathFrom(root, file))],
     [join(dir, ".tiergate/.gitignore"), "*\n"],
-    // A repository in another language has nothing yet that ignores this package.
+    // A repository in another language does not ignore the folder that this package was installed in.
     [join(root, ".gitignore"), existsSync(join(root, "node_modules")) ? "node_modules/\n" : undefined],
   ]);
-
-  const result = { ...outcomes, ...kinds, drafted: traces && draft ? summaryOf(draft, traces) : null };
-  const shown = {
-    config: pathFrom(host.cwd, paths.config),
-    cases: pathFrom(host.cwd, paths.cases),
-    workflow: pathFrom(host.cwd, paths.workflow),
+  const result = {
+    ...files,
+    read_only_tools,
+    handover_tools,
+    drafted: summarize(draft, traces),
   };
-  return {
-    ...result,
-    next: stepsAfterInit(result, { ...shown, hasAgent: found !== undefined }, { project, host }),
-  };
+  const next = stepsAfterInit(result, {
+    config: pathFrom(host.cwd, file),
+    cases: pathFrom(host.cwd, casesFile),
+    workflow: pathFrom(host.cwd, workflowFile),
+    hasAgent: found !== undefined,
+    commandLine: (name) => commandLine(name, { project, host }),
+  });
+  return { ...result, next };
 }
 
 async function writeMissing(
@@ -101,13 +106,16 @@ async function writeMissing(
   return { written, kept };
 }
 
-function summaryOf({ cases, leftOut }: Draft, traces: Trace[]): InitResult["drafted"] {
-  const unguarded = cases.filter((each) => !isGuarded(each)).map(({ id }) => id);
-  return { cases: cases.length, traces: traces.length, left_out: leftOut, unguarded };
-}
-
-function caseIdOf({ caseId }: InitRequest): { case_id?: string } {
-  return caseId === undefined ? {} : { case_id: caseId };
+function summarize(draft: Draft | undefined, traces: Trace[]): InitResult["drafted"] {
+  if (!draft) return null;
+  const { cases, leftOut } = draft;
+  const unguarded = cases.filter(({ expect }) => !expect?.calls?.length && !expect?.contains?.length);
+  return {
+    cases: cases.length,
+    traces: traces.length,
+    left_out: leftOut,
+    unguarded: unguarded.map(({ id }) => id),
+  };
 }
 
 function pathFrom(folder: string, path: string): string {
@@ -115,7 +123,7 @@ function pathFrom(folder: string, path: string): string {
 }
 
 /** The config's `agent`. Paths in flags start from the working directory, and those in a config from its folder. */
-function agentOf(request: InitRequest, dir: string, cwd: string): Record<string, unknown> | undefined {
+function agentFromFlags(request: InitRequest, dir: string, cwd: string): Record<string, unknown> | undefined {
   const { command, url, module, traces } = request;
   const moved = (path: string): string => (isAbsolute(path) ? path : pathFrom(dir, resolve(cwd, path)));
   if (command !== undefined) return { command };
@@ -124,16 +132,8 @@ function agentOf(request: InitRequest, dir: string, cwd: string): Record<string,
   return traces && { traces: traces.map(moved) };
 }
 
-async function samplesOf(request: InitRequest, project: Project, host: Host): Promise<Trace[] | undefined> {
-  const { traces, input } = request;
-  if (!traces && !input) return undefined;
-  return [
-    ...(traces ? await readSamples(traces, { ...project.config.agent, ...caseIdOf(request) }, host) : []),
-    ...(input ? await runSamples(input, project, host) : []),
-  ];
-}
-
-function usable(draft: Draft, traces: Trace[]): Draft {
+function requireDraft(traces: Trace[]): Draft {
+  const draft = draftCases(traces);
   if (draft.cases.length > 0) return draft;
   throw new InputError(
     traces.length === 0
@@ -144,7 +144,7 @@ function usable(draft: Draft, traces: Trace[]): Draft {
 }
 
 /** An editor finds the schema on a colleague's machine only if the package is installed in the repository. */
-function schemaFrom(dir: string, root: string): string | undefined {
+function schemaPath(dir: string, root: string): string | undefined {
   const schema = packagePath("schemas", "config.schema.json");
   return pathFrom(root, schema).startsWith("..") ? undefined : pathFrom(dir, schema);
 }

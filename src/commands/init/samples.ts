@@ -11,7 +11,7 @@ import { readText } from "../../io/read.js";
 import { InputError } from "../../text/errors.js";
 import { isGood } from "./draft.js";
 
-/** Two runs show which arguments and numbers are steady. */
+/** Two runs show which arguments and numbers stay the same. */
 const TRIALS = 2;
 const ID_WORDS = 5;
 
@@ -38,7 +38,7 @@ export async function readSamples(globs: string[], agent: AgentConfig, host: Hos
   return traces;
 }
 
-/** Runs the agent on each of a user's requests. An agent that crashes is mended before anything is written. */
+/** Runs the agent on each of a user's requests. If it fails on all of them, `init` stops before it writes. */
 export async function runSamples(inputs: string[], project: Project, host: Host): Promise<Trace[]> {
   const agent = await openAgent(project, host);
   const place = { file: project.file };
@@ -50,10 +50,10 @@ export async function runSamples(inputs: string[], project: Project, host: Host)
   const traces = await Promise.all(runs).finally(() => agent.close());
   const [first] = traces;
   if (first && !traces.some(isGood)) {
-    const mend = 'It gets {"id": ..., "input": ...} as JSON, and must print its answer. Nothing was written.';
+    const fix = 'It gets {"id": ..., "input": ...} as JSON, and must print its answer. Nothing was written.';
     throw new InputError(
       `The agent (${project.config.agent.command ?? project.config.agent.module ?? "agent.url"}) failed on every input. ${first.crash ?? "It gave no answer."}`,
-      mend,
+      fix,
     );
   }
   return traces;

@@ -53,7 +53,7 @@ function callItem(
   return html`<li><strong>${cut(name, LONGEST_VALUE)}</strong>${tagHtml(tag)}${values}${more}</li>`;
 }
 
-/** A call with nothing to be held against takes one line. The transcript has it whole. */
+/** A call that is compared with nothing gets one line. The transcript shows all of it. */
 function briefItem({ name, args }: Call, tag: string): Markup {
   const values = leaves(args)
     .slice(0, MOST_VALUES)
@@ -68,8 +68,8 @@ function column<T>(title: string, calls: T[], draw: (call: T) => Markup, none: s
 }
 
 /**
- * The two lists side by side, with values that the other side lacks marked. This is a reading aid that pairs
- * nothing: the signal's detail is what L1 found, under the config's matching rules.
+ * The two lists side by side, with values that the other side lacks marked. This only helps a reader, and does not
+ * pair the calls. What L1 found under the config's matching rules is in the signal's detail.
  */
 export function callsSideBySide(expected: ExpectedCall[], made: Call[]): Content {
   const [wanted, given] = [valuesByTool(expected), valuesByTool(made.filter((call) => !looksFailed(call)))];

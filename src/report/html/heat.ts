@@ -1,4 +1,6 @@
 import type { DecidedTrace } from "../../domain/decision.js";
+import { mean } from "../../stats/paired.js";
+import { groupBy } from "../../text/keys.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
@@ -13,45 +15,39 @@ const LONGEST_NAME = 80;
 /** Ratings under each of these get a deeper shade. A rating passes from 3. */
 const SHADES = [4.5, 4, 3.5, 3, 2];
 
-interface Row {
+interface HeatRow {
   name: string;
   traces: number;
-  ratings: Map<string, { sum: number; traces: number }>;
+  /** The mean rating on each dimension. */
+  means: Map<string, number>;
 }
 
-function rowsBy(judged: DecidedTrace[], namesOf: (trace: DecidedTrace) => string[]): Row[] {
-  const rows = new Map<string, Row>();
-  for (const trace of judged) {
-    for (const name of namesOf(trace)) {
-      const row = rows.get(name) ?? { name, traces: 0, ratings: new Map() };
-      rows.set(name, row);
-      row.traces += 1;
-      for (const [dimension, rating] of Object.entries(trace.dimensions)) {
-        const { sum, traces } = row.ratings.get(dimension) ?? { sum: 0, traces: 0 };
-        row.ratings.set(dimension, { sum: sum + rating, traces: traces + 1 });
-      }
+/** A trace counts in the row of each of its names. */
+function rowsBy(judged: DecidedTrace[], names: (trace: DecidedTrace) => string[]): HeatRow[] {
+  const entries = judged.flatMap((trace) => names(trace).map((name) => ({ name, trace })));
+  return [...groupBy(entries, ({ name }) => name)].map(([name, group]) => {
+    const ratings = group.flatMap(({ trace }) => Object.entries(trace.dimensions));
+    const means = new Map<string, number>();
+    for (const [dimension, given] of groupBy(ratings, ([key]) => key)) {
+      means.set(dimension, mean(given.map(([, rating]) => rating)));
     }
-  }
-  return [...rows.values()];
+    return { name, traces: group.length, means };
+  });
 }
 
-function lowestMean({ ratings }: Row): number {
-  return Math.min(...[...ratings.values()].map(({ sum, traces }) => sum / traces));
+function lowestMean({ means }: HeatRow): number {
+  return Math.min(...means.values());
 }
 
-function cell({ ratings }: Row, dimension: string): Markup {
-  const rated = ratings.get(dimension);
-  if (!rated) return html`<td>–</td>`;
-  const mean = rated.sum / rated.traces;
-  return html`<td class="shade-${SHADES.filter((bound) => mean < bound).length}">${fixed(mean, 1)}</td>`;
+function cell({ means }: HeatRow, dimension: string): Markup {
+  const rating = means.get(dimension);
+  if (rating === undefined) return html`<td>–</td>`;
+  return html`<td class="shade-${SHADES.filter((bound) => rating < bound).length}">${fixed(rating, 1)}</td>`;
 }
 
-function heatMap(noun: string, all: Row[]): Content {
+function heatMap(noun: string, all: HeatRow[]): Content {
   if (all.length === 0) return null;
-  const dimensions = [...new Set(all.flatMap(({ ratings }) => [...ratings.keys()]))].slice(
-    0,
-    MOST_DIMENSIONS,
-  );
+  const dimensions = [...new Set(all.flatMap(({ means }) => [...means.keys()]))].slice(0, MOST_DIMENSIONS);
   const rows = all.sort((a, b) => lowestMean(a) - lowestMean(b)).slice(0, MOST_ROWS);
   const head = dimensions.map(
     (name) => html`<th scope="col"><span>${cut(spaced(name), LONGEST_NAME)}</span></th>`,
@@ -72,19 +68,12 @@ function heatMap(noun: string, all: Row[]): Content {
   ]);
 }
 
-/** Each dimension by scenario, and by the tools that a trace called. Confirming trials are a biased sample. */
+/** Each dimension by scenario, and by the tools that a trace called. Confirming trials would bias the means. */
 export function heatMaps(decisions: DecidedTrace[]): Content {
   const judged = decisions.filter(
     ({ round, dimensions }) => round !== "confirming" && Object.keys(dimensions).length > 0,
   );
-  return [
-    heatMap(
-      "scenario",
-      rowsBy(judged, ({ scenario }) => [scenario ?? "no scenario"]),
-    ),
-    heatMap(
-      "tool",
-      rowsBy(judged, ({ tools }) => tools ?? []),
-    ),
-  ];
+  const byScenario = rowsBy(judged, ({ scenario }) => [scenario ?? "no scenario"]);
+  const byTool = rowsBy(judged, ({ tools }) => tools ?? []);
+  return [heatMap("scenario", byScenario), heatMap("tool", byTool)];
 }

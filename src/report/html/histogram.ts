@@ -15,11 +15,11 @@ interface Series {
 }
 
 /** The thresholds act on the confidence that a trace had before L3, so that is the one drawn. */
-function confidenceOf({ early, confidence }: DecidedTrace): number | null {
+function earlyConfidence({ early, confidence }: DecidedTrace): number | null {
   return early ? early.confidence : confidence;
 }
 
-/** By what L3 found where it ran, since that shows whether confidence tells good from bad. Else by decision. */
+/** Splits the traces by what L3 found, which shows whether confidence tells good from bad. Without L3, by decision. */
 function binned(traces: DecidedTrace[]): Series[] {
   const verified = traces.some(({ tiers }) => tiers.includes("L3"));
   const series = (fill: Fill, label: string): Series => ({ fill, label, bins: new Array(BINS).fill(0) });
@@ -29,7 +29,7 @@ function binned(traces: DecidedTrace[]): Series[] {
   for (const trace of traces) {
     const isGood = verified ? trace.truth?.good : { pass: true, reject: false }[trace.decision as string];
     const { bins } = isGood === undefined ? open : isGood ? good : bad;
-    const bin = Math.min(BINS - 1, Math.floor((confidenceOf(trace) ?? 0) * BINS + 1e-9));
+    const bin = Math.min(BINS - 1, Math.floor((earlyConfidence(trace) ?? 0) * BINS + 1e-9));
     bins[bin] = (bins[bin] ?? 0) + 1;
   }
   return [bad, open, good].filter(({ bins }) => bins.some(Boolean));
@@ -72,7 +72,7 @@ function thresholdMarks({ accept, reject }: Thresholds): Content {
 export function histogram({ decisions, result }: RunRecord): Markup {
   const sample = decisions.filter(({ round }) => round !== "confirming");
   const judged = sample.filter(({ tiers }) => tiers.includes("L2"));
-  const traces = (judged.length > 0 ? judged : sample).filter((trace) => confidenceOf(trace) !== null);
+  const traces = (judged.length > 0 ? judged : sample).filter((trace) => earlyConfidence(trace) !== null);
   const title = `Confidence after ${judged.length > 0 ? "L2" : "L1"}`;
   if (traces.length === 0) return card(title, aside("No trace has a confidence."));
   const series = binned(traces);

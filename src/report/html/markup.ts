@@ -6,7 +6,7 @@ const ENTITIES: Record<string, string> = {
   "'": "&#39;",
 };
 
-/** What XML 1.0 forbids even as an entity, lone surrogates among it, and the marks that reorder text. */
+/** Markup's own characters, those that XML 1.0 forbids (such as lone surrogates), and the marks that reorder text. */
 const UNSAFE = /[&<>"'\uFFFE\uFFFF\u202A-\u202E\u2066-\u2069\p{Cs}]|[^\P{Cc}\t\n\r]/gu;
 const NOT_PLAIN = /[^ -~]|[&<>"']/;
 
@@ -24,16 +24,16 @@ export class Markup {
 /** `false`, `null` and `undefined` leave nothing, for parts that are there only sometimes. */
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-function sourceOf(content: Content): string {
+function toSource(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (typeof content === "string") return escapeMarkup(content);
   if (typeof content === "number") return String(content);
   let source = "";
-  for (const part of content || []) source += sourceOf(part);
+  for (const part of content || []) source += toSource(part);
   return source;
 }
 
 /** A template whose every value is escaped, unless it is `Markup` itself. Attributes must be quoted. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
-  return new Markup(parts.reduce((source, part, at) => source + sourceOf(values[at - 1]) + part));
+  return new Markup(parts.reduce((source, part, at) => source + toSource(values[at - 1]) + part));
 }

@@ -12,7 +12,7 @@ import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
 import { aside, toned } from "./blocks.js";
 import { callsSideBySide } from "./calls.js";
 import { type Content, html, type Markup } from "./markup.js";
-import type { Quote } from "./quotes.js";
+import type { Quote } from "./transcript.js";
 import { shownText, transcriptHtml } from "./transcript.js";
 
 const LONGEST_DETAIL = 2000;
@@ -39,7 +39,7 @@ function signalItem({ name, tier, passed, critical, detail, judgement, agent }: 
   return html`<li>${toned(tone, spaced(name))} <span class="aside">${brief(facts.filter(Boolean).join(" · "))}</span>${detail && html`<div class="text">${brief(detail)}</div>`}${quote}</li>`;
 }
 
-/** Failed signals, then the judge's and L3's. The rules that passed say nothing more than their names. */
+/** Failed signals, then the judge's and L3's. Rules that passed are only named. */
 function signalList(signals: Signal[]): Content {
   const isRoutine = ({ passed, tier }: Signal): boolean => passed && tier === "L1";
   const telling = signals
@@ -53,8 +53,8 @@ function signalList(signals: Signal[]): Content {
   ];
 }
 
-/** Where a dimension failed, only the failed ones: a quote in praise often covers the whole answer. */
-function quotesOf({ signals }: DecidedTrace): Quote[] {
+/** If any dimension failed, only the failed ones' quotes are marked. Praise often quotes the whole answer. */
+function quotesToMark({ signals }: DecidedTrace): Quote[] {
   const failed = signals.filter(({ passed, judgement }) => judgement && !passed);
   return (failed.length > 0 ? failed : signals).flatMap(({ name, judgement }) =>
     judgement ? [{ text: judgement.quote, label: `${spaced(name)}: ${rating(judgement.rating)}` }] : [],
@@ -79,7 +79,7 @@ export function evidenceHtml(
   ];
   return html`<dl>${facts}</dl>${expect.calls && callsSideBySide(expect.calls, callsOf({ steps }))}<h4>Transcript</h4>${
     steps.length > 0
-      ? transcriptHtml(steps, quotesOf(trace), TRANSCRIPT_LIMITS)
+      ? transcriptHtml(steps, quotesToMark(trace), TRANSCRIPT_LIMITS)
       : aside("The trace has no steps.")
   }`;
 }

@@ -2,9 +2,78 @@ import type { Call, Step } from "../../domain/trace.js";
 import { count } from "../../text/phrases.js";
 import { cut, head, tail } from "../../text/safe.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { locate, type Quote, type Range } from "./quotes.js";
 
-export interface TranscriptLimits {
+/** A judge's evidence, and what it was given for. */
+export interface Quote {
+  text: string;
+  label: string;
+}
+
+interface Range {
+  start: number;
+  end: number;
+  label: string;
+}
+
+/** Where a judge skips ahead: at an ellipsis, or from one message to the next. */
+const SKIP = /\.{3}|…|\n/;
+
+/** A shorter piece of a quote would be found all over a trace. */
+const SHORTEST_PIECE = 8;
+
+/** The text's letters and digits in lower case, and where each came from. Judges change the rest when they quote. */
+function skeleton(text: string): { letters: string; starts: number[]; ends: number[] } {
+  const found = { letters: "", starts: [] as number[], ends: [] as number[] };
+  for (const { 0: character, index } of text.matchAll(/[\p{L}\p{N}]\p{M}*/gu)) {
+    const folded = character.normalize("NFKD").toLowerCase();
+    found.letters += folded;
+    for (let unit = 0; unit < folded.length; unit++) {
+      found.starts.push(index);
+      found.ends.push(index + character.length);
+    }
+  }
+  return found;
+}
+
+function find(text: string, quote: string, label: string): Range[] {
+  const exact = text.indexOf(quote);
+  if (exact >= 0) return [{ start: exact, end: exact + quote.length, label }];
+  // The skeleton is costly, so it is made only of a text that holds the quote's longest word.
+  const words = quote.toLowerCase().match(/[a-z]+/g) ?? [];
+  if (!text.toLowerCase().includes(words.sort((a, b) => b.length - a.length)[0] ?? "")) return [];
+  const { letters, starts, ends } = skeleton(text);
+  const wanted = skeleton(quote).letters;
+  const at = wanted === "" ? -1 : letters.indexOf(wanted);
+  return at < 0 ? [] : [{ start: starts[at] ?? 0, end: ends[at + wanted.length - 1] ?? 0, label }];
+}
+
+function findWholeOrPieces(text: string, { text: quote, label }: Quote): Range[] {
+  if (quote.trim() === "") return [];
+  const whole = find(text, quote, label);
+  const pieces = quote.replaceAll("\\n", "\n").split(SKIP);
+  if (whole.length > 0 || pieces.length === 1) return whole;
+  return pieces
+    .map((piece) => piece.trim())
+    .flatMap((piece) => (piece.length < SHORTEST_PIECE ? [] : find(text, piece, label)));
+}
+
+/** Sorts the ranges, and joins any that overlap into one with both labels. */
+function merged(ranges: Range[]): Range[] {
+  const done: Range[] = [];
+  for (const range of ranges.sort((a, b) => a.start - b.start)) {
+    const last = done.at(-1);
+    if (!last || range.start >= last.end) done.push({ ...range });
+    else Object.assign(last, { end: Math.max(last.end, range.end), label: `${last.label}, ${range.label}` });
+  }
+  return done;
+}
+
+/** Where quotes stand in a text: in order, and never overlapping. */
+function locate(text: string, quotes: Quote[]): Range[] {
+  return merged(quotes.flatMap((quote) => findWholeOrPieces(text, quote)));
+}
+
+interface TranscriptLimits {
   steps: number;
   /** Of one message, one call's arguments or one result. */
   characters: number;
@@ -16,7 +85,7 @@ const PREVIEW = 110;
 const LONGEST_NAME = 200;
 const ROLES = { system: "System", user: "User", assistant: "Agent", tool: "Tool" } as const;
 
-/** Text between quotes loses its middle, so that a quote keeps what stands on either side of it. */
+/** Cuts out the middle of a long text, so that the words next to a highlighted quote stay. */
 function shortened(text: string, most: number): Content {
   if (text.length <= most) return text;
   const gap = html`<span class="gap">${count(text.length - most, "character")} left out</span>`;

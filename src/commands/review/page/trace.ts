@@ -2,7 +2,7 @@ import type { Dimension } from "../../../config/rubric.js";
 import { callsOf } from "../../../domain/trace.js";
 import { callsSideBySide } from "../../../report/html/calls.js";
 import { type Content, html, type Markup } from "../../../report/html/markup.js";
-import type { Quote } from "../../../report/html/quotes.js";
+import type { Quote } from "../../../report/html/transcript.js";
 import { transcriptHtml } from "../../../report/html/transcript.js";
 import { spaced } from "../../../report/wording/figures.js";
 import { asText } from "../../../text/json.js";

@@ -1,5 +1,11 @@
-import { stringify } from "yaml";
-import type { ToolKinds } from "./tool-kinds.js";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isMap, isScalar, parseDocument, stringify, visit } from "yaml";
+import { CONFIG_FILE } from "../../config/load.js";
+import { ACTION } from "../../domain/setup.js";
+import { packagePath } from "../../io/host.js";
+import { readText } from "../../io/read.js";
+import type { ToolKinds } from "./draft.js";
 
 export interface ConfigPlan extends ToolKinds {
   cases: string;
@@ -64,4 +70,24 @@ ${section(plan.judge !== undefined, ["judge:", `  model: ${flow(plan.judge ?? "y
 # L3: the truth, on release tags. One or more of outcome, command, judge and labels.
 ${section(plan.outcome, ["verify:", "  outcome: true"])}
 `;
+}
+
+export const WORKFLOW_FILE = ".github/workflows/tiergate.yml";
+
+/** GitHub reads workflows only at the top of a repository. Outside a repository, this gives `folder`. */
+export function repositoryRoot(folder: string): string {
+  for (let at = folder; at !== dirname(at); at = dirname(at)) if (existsSync(join(at, ".git"))) return at;
+  return folder;
+}
+
+/** The example workflow, pointed at `config`, which is a path from the top of the repository. */
+export async function workflowText(config: string): Promise<string> {
+  const recipe = await readText(packagePath("examples", "workflows", "tiergate.yml"));
+  if (config === CONFIG_FILE) return recipe;
+  const document = parseDocument(recipe);
+  visit(document, (_key, node) => {
+    const uses = isMap(node) && node.get("uses", true);
+    if (isMap(node) && isScalar(uses) && uses.value === ACTION) node.setIn(["with", "config"], config);
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

@@ -1,12 +1,14 @@
-import type { FunnelRow, RunResult } from "../../domain/run.js";
+import { type FunnelRow, type RunResult, TRUSTED_OVER, USABLE_FROM } from "../../domain/run.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
+import { cut } from "../../text/safe.js";
 import { bullets } from "../outline.js";
+import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS } from "../wording/findings.js";
-import { confirming, spending, TIER_NAMES } from "../wording/run.js";
-import { blockHtml, card } from "./blocks.js";
-import { html, type Markup } from "./markup.js";
-import { across, legend } from "./svg.js";
+import { confirming, spending, standingBlocks, TIER_NAMES } from "../wording/run.js";
+import { aside, blockHtml, card } from "./blocks.js";
+import { type Content, html, type Markup } from "./markup.js";
+import { across, gridLine, legend } from "./svg.js";
 
 const PARTS = [
   { decision: "pass", fill: "solid" },
@@ -34,5 +36,23 @@ export function funnel(result: RunResult): Markup {
     result.funnel.map((row) => tierBar(row, widest)),
     legend(used.map(({ decision, fill }) => ({ fill, label: DECISION_WORDS[decision] }))),
     [...confirming(result), ...bullets(spending(result))].map(blockHtml),
+  ]);
+}
+
+const LONGEST_NAME = 80;
+
+/** The judge's agreement with people on each dimension, against the bounds that set its standing. */
+export function judgeAgainstPeople(result: RunResult): Content {
+  const standing = result.judge_standing;
+  if (standing === null) return null;
+  const bars = ("dimensions" in standing ? standing.dimensions : []).map(({ name, kappa, items }) => {
+    const figure = kappa === null ? "no kappa" : `kappa ${fixed(kappa, 2)}`;
+    const bar = html`<rect class="track" y="3" width="100%" height="12"/><rect class="level" y="3" width="${across(kappa ?? 0)}" height="12"/>`;
+    return html`<p class="bar"><strong>${cut(spaced(name), LONGEST_NAME)}</strong> ${figure} on ${count(items, "label")}<svg height="18" aria-hidden="true">${bar}${gridLine(USABLE_FROM, "threshold")}${gridLine(TRUSTED_OVER, "threshold")}</svg></p>`;
+  });
+  return card("The judge against people", [
+    standingBlocks(result).map(blockHtml),
+    bars,
+    bars.length > 0 && aside(`Dashed lines: unusable under ${USABLE_FROM}, trusted over ${TRUSTED_OVER}.`),
   ]);
 }
