@@ -11,8 +11,8 @@ import { commandRunner } from "./command.js";
 import { type Ask, converse } from "./conversation.js";
 import { httpRunner } from "./http.js";
 import { moduleRunner } from "./module.js";
+import type { Runner } from "./reply.js";
 import { readReply } from "./reply.js";
-import type { Runner } from "./runner.js";
 import { SavedTraces } from "./saved.js";
 
 export interface Agent {

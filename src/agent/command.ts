@@ -4,7 +4,7 @@ import { type CommandResult, runCommand } from "../io/command.js";
 import type { Host } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { tail } from "../text/safe.js";
-import type { AgentReply, PassingFault, Runner } from "./runner.js";
+import type { AgentReply, PassingFault, Runner } from "./reply.js";
 
 /** `EX_TEMPFAIL` of sysexits.h. No other exit is retried, since that would hide an agent that crashes at times. */
 const TRY_AGAIN = 75;

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { type Case, userTurns } from "../domain/case.js";
 import type { Step } from "../domain/trace.js";
-import { promptIn } from "../traces/exchange.js";
+import { promptIn } from "../traces/messages/exchange.js";
+import { stepsOf } from "../traces/messages/steps.js";
 import type { TraceBody } from "../traces/record.js";
-import { stepsOf } from "../traces/steps.js";
 import { total, usageFrom } from "../traces/usage.js";
 import { toChatMessages } from "../traces/write.js";
-import type { AgentRequest } from "./runner.js";
+import type { AgentRequest } from "./reply.js";
 
 export type Ask = (request: AgentRequest) => Promise<TraceBody>;
 

@@ -1,14 +1,14 @@
 import type { AgentConfig } from "../config/agent.js";
 import type { Project } from "../config/load.js";
 import type { Host } from "../io/host.js";
+import { type HttpReply, postJson } from "../io/http.js";
 import { codeOf, InputError, messageOf } from "../text/errors.js";
 import { asFields, asList, asText, describeShape, unpacked } from "../text/json.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
 import { cut } from "../text/safe.js";
-import { isMessage } from "../traces/messages.js";
+import { isMessage } from "../traces/messages/read.js";
 import { crashIn } from "../traces/record.js";
-import { type HttpReply, postJson } from "./post.js";
-import type { AgentReply, AgentRequest, PassingFault, Runner } from "./runner.js";
+import type { AgentReply, AgentRequest, PassingFault, Runner } from "./reply.js";
 
 const CHAT_PATH = /\/chat\/completions\/?$/;
 const BUSY = [408, 429, 502, 503, 504, 529];

@@ -8,7 +8,7 @@ import { InputError } from "../text/errors.js";
 import { asFields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
 import { replyOf, runInProject } from "./command.js";
-import type { Runner } from "./runner.js";
+import type { Runner } from "./reply.js";
 
 const MARK = "\u001etiergate:";
 

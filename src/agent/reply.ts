@@ -1,10 +1,30 @@
 import { InputError } from "../text/errors.js";
-import { asFields, asText, unpacked } from "../text/json.js";
+import { asFields, asText, type Fields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
-import { isMessage } from "../traces/messages.js";
+import { isMessage } from "../traces/messages/read.js";
 import { type FoundTrace, isTraceLike, TraceReader } from "../traces/read.js";
 import type { TraceBody } from "../traces/record.js";
-import type { AgentReply } from "./runner.js";
+
+/** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
+export type AgentReply = { text: string } | { value: unknown } | { crash: string };
+
+/** What the agent is asked, once a user turn. It never holds the case's `expect`. */
+export interface AgentRequest extends Fields {
+  id: string;
+  input: unknown;
+  trial: number;
+  /** The conversation so far, as OpenAI chat messages, in a case of several turns. */
+  messages?: Fields[];
+}
+
+/** A fault that may pass, with what to report if it does not. */
+export interface PassingFault {
+  lasting: Error | { crash: string };
+  waitSeconds?: number;
+}
+
+/** Runs the agent once. It throws an InputError where the set-up is at fault, which is no regression. */
+export type Runner = (request: AgentRequest) => Promise<AgentReply | PassingFault>;
 
 const STARTS_A_TRACE =
   /(^|\n)\{\s*["'](case_id|messages|spans|resourceSpans)["']\s*:|^\{\s*["']output["']\s*:|^\[\s*\{\s*["']role["']\s*:/;

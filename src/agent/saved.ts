@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, truncate } from "node:fs/promises";
 import pLimit from "p-limit";
-import { caseFingerprint } from "../cases/fingerprint.js";
+import { caseFingerprint } from "../cases/record.js";
 import type { AgentConfig } from "../config/agent.js";
 import type { Case } from "../domain/case.js";
 import type { Round } from "../domain/decision.js";

@@ -1,6 +1,5 @@
 import type { Case } from "../domain/case.js";
-import type { Row } from "../io/table.js";
-import { cellBoolean } from "../io/table-cells.js";
+import { cellBoolean, type Row } from "../io/table-cells.js";
 import { parseCsv } from "../io/table-csv.js";
 import { InputError } from "../text/errors.js";
 import { type Fields, isFields, unpacked } from "../text/json.js";

@@ -1,14 +1,16 @@
 import { relative } from "node:path";
+import { type Document, isPair, isScalar, visit } from "yaml";
 import type { Case } from "../domain/case.js";
 import { findFiles } from "../io/globs.js";
 import { readText } from "../io/read.js";
 import { endingOf, refuseWorkbook } from "../io/table.js";
-import { fieldsOf, parseRecords } from "../io/table-json.js";
+import { fieldsOf, listIn, parseRecords } from "../io/table-json.js";
+import { parseYaml } from "../io/yaml.js";
 import { describePlace, InputError } from "../text/errors.js";
 import { firstSpellings } from "../text/keys.js";
+import { LIMITS } from "../text/limits.js";
 import { csvCases } from "./csv.js";
 import { caseFrom } from "./record.js";
-import { yamlCases } from "./yaml.js";
 
 /** The regression set, in the order of its files. It has at least one case, and no id twice. */
 export async function readCases(patterns: string[], dir: string): Promise<Case[]> {
@@ -76,4 +78,30 @@ function distinct(cases: Case[], dir: string): Case[] {
     seen.set(id, testCase);
   }
   return cases;
+}
+
+const TEXT_KEYS = /^(id|case_id|scenario|contains|answer|forbidden_text|turns)$/i;
+const DATA_KEYS = /^(args|input|metadata)$/i;
+
+export function yamlCases(text: string, file: string): Case[] {
+  const { document, locate } = parseYaml(text, file);
+  keepAsWritten(document);
+  const value: unknown = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  if (value === null) return [];
+  const items = listIn(value, ["cases"]);
+  if (items === undefined) return [caseFrom(value, locate)];
+  const outer = items === value ? [] : ["cases"];
+  return items.map((item, index) => caseFrom(item, (path) => locate([...outer, index, ...path])));
+}
+
+/** YAML reads `007` as 7 and `1.10` as 1.1. Ids and required text keep their spelling, as does a leading zero. */
+function keepAsWritten(document: Document): void {
+  visit(document, {
+    Scalar(role, node, path): void {
+      if (role === "key" || node.value === null || typeof node.value === "string" || !node.source) return;
+      const keys = path.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
+      const isText = TEXT_KEYS.test(keys.at(-1) ?? "") && !keys.some((key) => DATA_KEYS.test(key));
+      if (isText || /^0\d/.test(node.source)) node.value = node.source;
+    },
+  });
 }

@@ -1,8 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import type { Case } from "../domain/case.js";
-import { snakeCase } from "../io/table-columns.js";
+import { snakeCase } from "../io/table-cells.js";
 import { type Locate, validate } from "../io/validate.js";
 import { InputError } from "../text/errors.js";
+import { fingerprint } from "../text/fingerprint.js";
 import { asFields, describeShape, type Fields, isFields } from "../text/json.js";
 import { caseSchema, expectSchema } from "./schema.js";
 
@@ -77,4 +78,9 @@ function meantKey(name: string, value: unknown): string | undefined {
   if (/^(must|should)_not_(contain|include|say)s?$/.test(name)) return "expect.forbidden_text";
   if (name === "calls" && Array.isArray(value)) return "expect.calls";
   return ["must_pass", "scenario", "quarantine"].find((key) => distance(name, key) <= 2);
+}
+
+/** Changes when a case asks or expects something else, so that its pinned trials no longer speak for it. */
+export function caseFingerprint({ input, scenario, expect }: Case): string {
+  return fingerprint({ input, scenario, expect });
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { positiveInteger, text, url, word } from "./fields.js";
+import { command, paths, positiveInteger, seconds, text, url, word } from "./fields.js";
 
 const byHeader = z.record(z.string().regex(/^[\w-]+$/), text, { error: "expected texts by header name" });
 const dollars = z.number().min(0);
@@ -101,4 +101,17 @@ export const verifyJudgeSchema = z
 
 export type EndpointConfig = z.output<typeof endpointSchema>;
 export type JudgeConfig = z.output<typeof judgeSchema>;
-export type VerifyJudgeConfig = z.output<typeof verifyJudgeSchema>;
+
+export const verifySchema = z
+  .strictObject({
+    labels: paths.optional().describe("Files of people's labels, which outrank every other source."),
+    outcome: z.boolean().default(false).describe("Take the trace's `outcome` as the truth."),
+    command: command.optional().describe("A verifier that gets the case and the trace on standard input."),
+    judge: verifyJudgeSchema.optional().describe("A stronger judge, which sees the reference answer."),
+    concurrency: positiveInteger.default(4).describe("Runs of the verifier at a time."),
+    timeout: seconds.default(120).describe("Seconds that one run of the verifier may take."),
+  })
+  .refine((verify) => verify.labels || verify.outcome || verify.command || verify.judge, {
+    error: "it names no source of truth",
+    params: { mend: "Give outcome: true, a command, a judge or labels, or leave verify out." },
+  });

@@ -4,10 +4,9 @@ import { checksSchema } from "./checks.js";
 import { paths, positiveInteger, switchOf, text, texts } from "./fields.js";
 import { gateSchema } from "./gate.js";
 import { githubSchema } from "./github.js";
-import { judgeSchema } from "./judge.js";
+import { judgeSchema, verifySchema } from "./judge.js";
 import { promoteSchema, reviewSchema } from "./review.js";
 import { stagesSchema, thresholdsSchema } from "./stages.js";
-import { verifySchema } from "./verify.js";
 
 /** `tiergate.yml`. This schema and its sections own every default. */
 export const configSchema = z.strictObject({

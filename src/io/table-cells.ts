@@ -1,6 +1,27 @@
+import type { Place } from "../domain/case.js";
 import { InputError } from "../text/errors.js";
+import { list } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
-import type { Row } from "./table.js";
+
+export interface Row {
+  /** By column. Read them with table-cells.ts: a CSV's are all text. */
+  values: Record<string, unknown>;
+  place: Place;
+  /** Whether its file has numbers such as `4,5`, beside which `1.200` may be twelve hundred. */
+  amidDecimalCommas?: boolean;
+}
+
+export interface Table {
+  /** In lower snake_case, in the file's order. */
+  columns: string[];
+  rows: Row[];
+}
+
+export interface TableOptions {
+  required: readonly string[];
+  /** Other names for a column: from the other name to the column's. */
+  aliases?: ReadonlyMap<string, string>;
+}
 
 const TRUE = "true t yes y 1 1.0 1,0 x ✓ ✔ pass passed success succeeded ok wahr vrai verdadero ja oui";
 const FALSE = "false f no n 0 0.0 0,0 ✗ ✘ fail failed failure falsch faux falso nein non";
@@ -71,4 +92,39 @@ function withoutGroups(digits: string): string {
   const [, mark, point] = /^[+-]?[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3})*(?:([.,])\d+)?$/.exec(digits) ?? [];
   const isDecimal = mark === "." && PLAIN_NUMBER.test(digits);
   return mark === undefined || mark === point || isDecimal ? digits : digits.replaceAll(mark, "");
+}
+
+/** `Case ID`, `caseId` and `case-id` are all `case_id`. The result never starts with `_`, so it is a safe key. */
+export function snakeCase(name: string): string {
+  return name
+    .normalize("NFKC")
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1_$2")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, "_")
+    .replace(/^_|_$/g, "");
+}
+
+/** Headings in snake_case. An alias takes its column's name only where no heading has that name already. */
+export function columnNames(headings: string[], aliases?: ReadonlyMap<string, string>): string[] {
+  const names = headings.map(snakeCase);
+  return names.map((name) => {
+    const meant = aliases?.get(name);
+    return meant === undefined || names.includes(meant) ? name : meant;
+  });
+}
+
+export function requireColumns(columns: string[], required: readonly string[], place: Place): void {
+  const missing = required.find((name) => !columns.includes(name));
+  if (missing === undefined) return;
+  const found = columns.filter((column) => column !== "").map((column) => cut(column, 40));
+  const problem = `There is no column "${missing}". Found: ${list(found, 10) || "none"}.`;
+  throw new InputError(problem, `Name the columns; needed: ${list(required)}.`, place);
+}
+
+export function requireDistinct(columns: string[], place: Place): void {
+  const seen = new Set<string>();
+  for (const column of columns) {
+    if (seen.has(column)) throw new InputError(`Two columns are named "${column}".`, "Rename one.", place);
+    seen.add(column);
+  }
 }

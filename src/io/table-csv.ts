@@ -1,8 +1,14 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { InputError } from "../text/errors.js";
 import { count } from "../text/phrases.js";
-import type { Row, Table, TableOptions } from "./table.js";
-import { columnNames, requireColumns, requireDistinct } from "./table-columns.js";
+import {
+  columnNames,
+  type Row,
+  requireColumns,
+  requireDistinct,
+  type Table,
+  type TableOptions,
+} from "./table-cells.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const DECIMAL_COMMA = /^[+-]?[\d.]+,\d+\s?%?$/;

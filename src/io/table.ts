@@ -1,30 +1,16 @@
 import { extname } from "node:path";
-import type { Place } from "../domain/case.js";
 import { InputError } from "../text/errors.js";
 import { readText } from "./read.js";
-import { columnNames, requireColumns, requireDistinct } from "./table-columns.js";
+import {
+  columnNames,
+  type Row,
+  requireColumns,
+  requireDistinct,
+  type Table,
+  type TableOptions,
+} from "./table-cells.js";
 import { parseCsv } from "./table-csv.js";
 import { fieldsOf, type JsonRecord, parseRecords } from "./table-json.js";
-
-export interface Row {
-  /** By column. Read them with table-cells.ts: a CSV's are all text. */
-  values: Record<string, unknown>;
-  place: Place;
-  /** Whether its file has numbers such as `4,5`, beside which `1.200` may be twelve hundred. */
-  amidDecimalCommas?: boolean;
-}
-
-export interface Table {
-  /** In lower snake_case, in the file's order. */
-  columns: string[];
-  rows: Row[];
-}
-
-export interface TableOptions {
-  required: readonly string[];
-  /** Other names for a column: from the other name to the column's. */
-  aliases?: ReadonlyMap<string, string>;
-}
 
 const WRAPPERS = ["rows", "results", "data", "records"];
 

@@ -1,19 +1,18 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import pLimit, { type LimitFunction } from "p-limit";
+import type { LimitFunction } from "p-limit";
+import pLimit from "p-limit";
 import type { EndpointConfig } from "../config/judge.js";
 import type { Host } from "../io/host.js";
-import { type Cause, JudgeFault } from "../tiers/judge/failure.js";
-import type { Meter } from "../tiers/judge/meter.js";
-import { expectedTokens, type Prompt } from "../tiers/judge/prompt/prompt.js";
+import type { Prompt } from "../tiers/judge/instructions.js";
 import type { JudgeSettings } from "../tiers/judge/settings.js";
-import { bodyOf, type Dialect, describeDialect, STRICTEST, stepDown } from "./dialect.js";
+import type { Post } from "./client.js";
 import { type Endpoint, endpointOf } from "./endpoint.js";
-import { explain } from "./explain.js";
-import type { Post } from "./http.js";
-import { OutageWatch } from "./outage.js";
+import { type Cause, explain, JudgeFault } from "./fault.js";
+import type { Meter } from "./meter.js";
 import { type Completion, type EndpointFault, readCompletion } from "./outcome.js";
-import { Throttle } from "./throttle.js";
+import { OutageWatch, Throttle } from "./pacing.js";
+import { bodyOf, type Dialect, describeDialect, expectedTokens, STRICTEST, stepDown } from "./request.js";
 
 /** A server that asks for a longer wait is out for the run. */
 const LONGEST_WAIT_MS = 120_000;
@@ -83,7 +82,7 @@ export class Model {
 
   private async send(prompt: Prompt, retry: boolean): Promise<Try> {
     this.halt.signal.throwIfAborted();
-    this.post ??= import("./http.js").then(({ connect }) => connect(this.endpoint));
+    this.post ??= import("./client.js").then(({ connect }) => connect(this.endpoint));
     const post = await this.post;
     const charge = { expected: expectedTokens(prompt), prices: this.config.prices, retry };
     let dialect = this.dialect;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { nestsTooDeep } from "../text/limits.js";
-import type { Cause } from "../tiers/judge/failure.js";
+import type { Cause } from "./fault.js";
 
 interface HttpResponse {
   status: number;

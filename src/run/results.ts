@@ -1,5 +1,5 @@
 import { decide } from "../cascade/cascade.js";
-import { caseFingerprint } from "../cases/fingerprint.js";
+import { caseFingerprint } from "../cases/record.js";
 import type { Baseline } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, DecidedTrace, Evidence } from "../domain/decision.js";

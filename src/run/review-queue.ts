@@ -2,7 +2,7 @@ import type { ReviewConfig } from "../config/review.js";
 import type { DecidedTrace } from "../domain/decision.js";
 import type { Picked, PickReason, QueueItem, Transcript } from "../domain/run.js";
 import { draw } from "../text/fingerprint.js";
-import { traceHash } from "../traces/hash.js";
+import { traceHash } from "../traces/write.js";
 
 const SURE_FROM = 0.8;
 const PASSING_RATING = 3;

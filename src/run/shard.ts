@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { caseFingerprint } from "../cases/fingerprint.js";
+import { caseFingerprint } from "../cases/record.js";
 import type { Shard } from "../domain/run.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { RUN_FILES } from "../store/run-folder.js";

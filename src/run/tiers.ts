@@ -10,7 +10,7 @@ import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
 import type { Judges } from "../tiers/judge/index.js";
 import { createVerifier } from "../tiers/verify/index.js";
-import { traceHash } from "../traces/hash.js";
+import { traceHash } from "../traces/write.js";
 import type { RunRequest } from "./request.js";
 import type { Setup } from "./setup.js";
 

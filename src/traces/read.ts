@@ -2,10 +2,11 @@ import type { Place } from "../domain/case.js";
 import { itemsOf, type JsonRecord, listIn } from "../io/table-json.js";
 import { InputError } from "../text/errors.js";
 import { asFields, asList, type Fields, isFields, valueAt } from "../text/json.js";
-import { holdsConversation, isMessageList } from "./exchange.js";
+import { spansIn } from "./formats/opentelemetry.js";
+import { holdsConversation, isMessageList } from "./messages/exchange.js";
 import { notATrace, recordBody, type TraceBody, withStatedFields } from "./record.js";
 import { isOfAgent, noConversation, spanField, spansBody } from "./spans/body.js";
-import { type Span, spansIn } from "./spans/span.js";
+import type { Span } from "./spans/span.js";
 import { treeOf } from "./spans/tree.js";
 
 /** A trace as a file or an agent gave it, before it has a case and a trial. */

@@ -2,8 +2,8 @@ import type { Trace } from "../domain/trace.js";
 import { booleanOf } from "../io/table-cells.js";
 import { InputError } from "../text/errors.js";
 import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
-import { conversationIn, isMessageList } from "./exchange.js";
-import { stepsOf } from "./steps.js";
+import { conversationIn, isMessageList } from "./messages/exchange.js";
+import { stepsOf } from "./messages/steps.js";
 import { toolsIn } from "./tools.js";
 import { holdersIn, usageAndModel } from "./usage.js";
 

@@ -1,5 +1,7 @@
 import type { Call, Step, Trace } from "../domain/trace.js";
+import { fingerprint } from "../text/fingerprint.js";
 import type { Fields } from "../text/json.js";
+import { type Mask, maskDeep } from "../text/mask.js";
 
 /** The trace as a line of a traces file, in OpenAI chat messages. It reads back as the same trace. */
 export function toChatRecord(trace: Trace): Record<string, unknown> {
@@ -39,4 +41,12 @@ function chatResult({ result }: Call, id: string): Fields[] {
   if (result === undefined) return [];
   const message = { role: "tool", tool_call_id: id, content: result.text };
   return [result.is_error ? { ...message, is_error: true } : message];
+}
+
+/**
+ * Identifies a trace by what happened in it, whatever its format, file or trial number. Secrets are masked
+ * first, so that a stored transcript has the hash of the trace it came from.
+ */
+export function traceHash(trace: Pick<Trace, "case_id" | "steps">, mask: Mask): string {
+  return fingerprint([trace.case_id, maskDeep(trace.steps, mask)]);
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { caseFingerprint } from "../../src/cases/fingerprint.js";
 import { readCases } from "../../src/cases/read.js";
+import { caseFingerprint } from "../../src/cases/record.js";
 import { jsonl, workspace } from "../support/workspace.js";
 
 const read = (name, text) => readCases([name], workspace({ [name]: text }));

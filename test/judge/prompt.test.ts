@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { fingerprint } from "../../src/text/fingerprint.js";
-import { PROMPT_VERSION } from "../../src/tiers/judge/prompt/instructions.js";
-import { passagesOf } from "../../src/tiers/judge/prompt/passages.js";
-import { viewOf } from "../../src/tiers/judge/prompt/view.js";
+import { PROMPT_VERSION } from "../../src/tiers/judge/instructions.js";
+import { passagesOf } from "../../src/tiers/judge/passages.js";
+import { viewOf } from "../../src/tiers/judge/view.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
 import { ANSWER, refund, refunds, setup, signal } from "./setup.js";
 

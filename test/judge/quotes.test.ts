@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { loadRubric } from "../../src/config/rubric.js";
-import { passagesOf } from "../../src/tiers/judge/prompt/passages.js";
-import { viewOf } from "../../src/tiers/judge/prompt/view.js";
+import { passagesOf } from "../../src/tiers/judge/passages.js";
 import { Quotes, rubricWords } from "../../src/tiers/judge/quotes.js";
+import { viewOf } from "../../src/tiers/judge/view.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
 import { project } from "../support/workspace.js";
 

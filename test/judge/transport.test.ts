@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { OutageWatch } from "../../src/llm/outage.js";
+import { OutageWatch } from "../../src/llm/pacing.js";
 import { draw } from "../../src/text/fingerprint.js";
 import { mockJudge } from "../support/judge.js";
 import { inTurn, open, refunds, setup } from "./setup.js";

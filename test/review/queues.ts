@@ -8,7 +8,7 @@ import { main } from "../../src/cli/main.js";
 import { loadRubric } from "../../src/config/rubric.js";
 import { findLabelFiles } from "../../src/run/labels.js";
 import { readLabels } from "../../src/store/labels.js";
-import { traceHash } from "../../src/traces/hash.js";
+import { traceHash } from "../../src/traces/write.js";
 import { says, user } from "../support/builders.js";
 import { ROOT } from "../support/bundle.js";
 import { jsonl, project, workspace } from "../support/workspace.js";

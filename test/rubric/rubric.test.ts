@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { BUNDLED_RUBRICS, loadRubric, parseRubric, weightsOf } from "../../src/config/rubric.js";
-import { instructionsFor } from "../../src/tiers/judge/prompt/instructions.js";
+import { instructionsFor } from "../../src/tiers/judge/instructions.js";
 import { project, workspace } from "../support/workspace.js";
 
 const bundled = (rubric) => loadRubric(project({ rubric }));

@@ -4,7 +4,7 @@ import { loadRubric } from "../../config/rubric.js";
 import { configSchema } from "../../config/schema.js";
 import type { JudgeIdentity } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import { STANDING_VERSION, writeStanding } from "../../store/agreement.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";

@@ -1,5 +1,5 @@
 import type { JudgeIdentity } from "../../domain/run.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import { mergeLabels } from "../../run/labels.js";
 import type { Label } from "../../store/labels.js";
 import { InputError } from "../../text/errors.js";

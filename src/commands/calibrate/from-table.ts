@@ -1,5 +1,5 @@
-import { readTable, type Table } from "../../io/table.js";
-import { cellBoolean, cellNumber, cellText } from "../../io/table-cells.js";
+import { readTable } from "../../io/table.js";
+import { cellBoolean, cellNumber, cellText, type Table } from "../../io/table-cells.js";
 import { InputError } from "../../text/errors.js";
 import { count } from "../../text/phrases.js";
 import { mapRows } from "../ratings/rows.js";

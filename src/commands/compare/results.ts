@@ -1,6 +1,12 @@
 import type { Observation } from "../../domain/decision.js";
-import type { Row, Table, TableOptions } from "../../io/table.js";
-import { cellBoolean, cellNumber, cellText } from "../../io/table-cells.js";
+import {
+  cellBoolean,
+  cellNumber,
+  cellText,
+  type Row,
+  type Table,
+  type TableOptions,
+} from "../../io/table-cells.js";
 import { InputError } from "../../text/errors.js";
 import { firstSpellings } from "../../text/keys.js";
 import { quoted } from "../../text/phrases.js";

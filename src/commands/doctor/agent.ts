@@ -9,7 +9,7 @@ import { LeftOut, traceFiles, tracesOfCases } from "../../run/source.js";
 import { describePlace, placeFrom } from "../../text/errors.js";
 import { count, list, nearest } from "../../text/phrases.js";
 import { toolSet } from "../../tiers/rules/names.js";
-import { compileTool } from "../../tiers/rules/toolbox.js";
+import { compileTool } from "../../tiers/rules/tool-rules.js";
 import { type DoctorContext, error, notChecked, ok, sharedWarning, warning } from "./context.js";
 
 export async function checkAgent(context: DoctorContext): Promise<Diagnosis[]> {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { caseFingerprint } from "../../cases/fingerprint.js";
+import { caseFingerprint } from "../../cases/record.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import { endedQuarantines } from "../../run/case-warnings.js";

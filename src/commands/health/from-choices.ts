@@ -1,6 +1,5 @@
-import { type Row, readTable } from "../../io/table.js";
-import { cellNumber, cellText } from "../../io/table-cells.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { readTable } from "../../io/table.js";
+import { cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
 import { logisticRegression } from "../../stats/logistic.js";
 import { InputError } from "../../text/errors.js";
 import { list, nearest } from "../../text/phrases.js";

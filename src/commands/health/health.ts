@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
 import type { Host } from "../../io/host.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import { mergeLabels } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
 import { dimensionsOf } from "../ratings/ratings.js";

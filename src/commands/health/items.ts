@@ -1,7 +1,7 @@
 import { confidenceOf } from "../../cascade/confidence.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { Signal } from "../../domain/signal.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import type { MergedLabel } from "../../run/labels.js";
 import { type Rated, ratedRows, ratedTrace } from "../ratings/ratings.js";
 import type { Source } from "../ratings/sources.js";

@@ -3,7 +3,7 @@ import stringify from "safe-stable-stringify";
 import { checksSchema } from "../../config/checks.js";
 import type { Case, Expectation, ExpectedCall } from "../../domain/case.js";
 import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import { fold, phraseFinder } from "../../text/fold.js";
 import { asFields, asName, asText } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";

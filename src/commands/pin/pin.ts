@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { openAgent } from "../../agent/agent.js";
-import { caseFingerprint } from "../../cases/fingerprint.js";
 import { readCases } from "../../cases/read.js";
+import { caseFingerprint } from "../../cases/record.js";
 import type { Project } from "../../config/load.js";
 import { BASELINE_VERSION, type Baseline, type PinnedCase, pinnedTrials } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";

@@ -1,7 +1,7 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Expectation, ExpectedCall } from "../../domain/case.js";
 import type { Stage } from "../../domain/run.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import type { MergedLabel } from "../../run/labels.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { asFields } from "../../text/json.js";

@@ -1,6 +1,6 @@
 import { RE2JS } from "re2js";
 import { type PromoteConfig, REDACTION_KINDS, type RedactionKind } from "../../config/review.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import { isFields, unpacked } from "../../text/json.js";
 import { KINDS } from "./stand-ins.js";
 

@@ -1,8 +1,7 @@
 import type { Place } from "../../domain/case.js";
 import type { DecidedTrace } from "../../domain/decision.js";
-import { type Row, readTable } from "../../io/table.js";
-import { cellBoolean, cellNumber, cellText } from "../../io/table-cells.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { readTable } from "../../io/table.js";
+import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
 import { type MergedLabel, mergedRatings } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
 import { mapRows } from "./rows.js";

@@ -1,4 +1,4 @@
-import type { Row } from "../../io/table.js";
+import type { Row } from "../../io/table-cells.js";
 import { InputError } from "../../text/errors.js";
 import { count } from "../../text/phrases.js";
 

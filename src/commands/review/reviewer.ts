@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import type { Project } from "../../config/load.js";
 import type { Host } from "../../io/host.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { snakeCase } from "../../io/table-cells.js";
 import { LABELS_FOLDER } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
 import { isGlob, pathMatcher, splitGlob } from "../../text/glob.js";

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
 import type { Host } from "../../io/host.js";
-import { type Row, readTable } from "../../io/table.js";
-import { cellBoolean, cellNumber, cellText } from "../../io/table-cells.js";
-import { snakeCase } from "../../io/table-columns.js";
+import { readTable } from "../../io/table.js";
+import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
 import type { Label } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";

@@ -2,7 +2,7 @@ import { type CommandResult, runCommand } from "../../io/command.js";
 import type { Host } from "../../io/host.js";
 import type { Mask } from "../../text/mask.js";
 import { cut, tail } from "../../text/safe.js";
-import { type CheckReply, readResult } from "./reply.js";
+import { type CheckReply, readResult } from "./protocol.js";
 
 /** How programs tell that they broke. Most exit with 1 then, which is also how a check says "failed". */
 const CRASH = new RegExp(

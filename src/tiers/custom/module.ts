@@ -8,7 +8,7 @@ import type { Host } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { InputError, messageOf } from "../../text/errors.js";
 import type { Check, CheckInput } from "./define.js";
-import { type CheckReply, readResult } from "./reply.js";
+import { type CheckReply, readResult } from "./protocol.js";
 
 const checkSchema = z.strictObject({
   name: text.optional(),

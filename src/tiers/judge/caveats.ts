@@ -1,6 +1,6 @@
 import type { Signals } from "../../domain/signal.js";
 import { count } from "../../text/phrases.js";
-import type { View } from "./prompt/view.js";
+import type { View } from "./view.js";
 
 /** A good judge misquotes now and then. From this share of traces on, the fault is the model's. */
 const TOO_MANY_MISQUOTED = 0.25;

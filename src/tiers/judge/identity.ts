@@ -6,7 +6,7 @@ import type { Tier } from "../../domain/signal.js";
 import type { Environment } from "../../io/host.js";
 import { missingVariable } from "../../llm/endpoint.js";
 import { fingerprint } from "../../text/fingerprint.js";
-import { PROMPT_VERSION } from "./prompt/instructions.js";
+import { PROMPT_VERSION } from "./instructions.js";
 import { type JudgeSettings, judgeSettings } from "./settings.js";
 
 /** The identity of a tier's judge, or null if there is none. */

@@ -6,8 +6,7 @@ import { type Host, withSecrets } from "../../io/host.js";
 import { ReplyCache } from "../../store/judge-cache.js";
 import { InputError } from "../../text/errors.js";
 import { judgeSecrets, missingKey, withKey } from "./identity.js";
-import type { Judge } from "./judge.js";
-import { RubricJudge } from "./rubric-judge.js";
+import { Judge } from "./judge.js";
 import { judgeSettings } from "./settings.js";
 
 export interface JudgeOptions {
@@ -46,7 +45,7 @@ export async function openJudges(project: Project, host: Host, options: JudgeOpt
     const cache = folder
       ? new ReplyCache(resolve(folder, settings.tier), options.cache, maxBytes)
       : undefined;
-    judges[settings.tier] = new RubricJudge({
+    judges[settings.tier] = new Judge({
       settings,
       rubric,
       cache,

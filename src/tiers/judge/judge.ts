@@ -1,8 +1,23 @@
+import type { Rubric } from "../../config/rubric.js";
 import type { Case } from "../../domain/case.js";
 import type { JudgeIdentity, Spend } from "../../domain/run.js";
-import type { Finding } from "../../domain/signal.js";
+import type { Finding, Signal, Signals } from "../../domain/signal.js";
 import type { Trace } from "../../domain/trace.js";
+import type { Host } from "../../io/host.js";
+import { JudgeFault } from "../../llm/fault.js";
+import { Meter, priceOf } from "../../llm/meter.js";
+import { Model } from "../../llm/model.js";
+import { expectedTokens } from "../../llm/request.js";
+import type { ReplyCache } from "../../store/judge-cache.js";
 import type { Evaluator } from "../evaluator.js";
+import { type Answer, Asker, type Ballot, ballotsOf, keyOf, type Question } from "./ask.js";
+import { Caveats } from "./caveats.js";
+import { findingOf } from "./finding.js";
+import { identityOf } from "./identity.js";
+import { passagesOf } from "./passages.js";
+import { Quotes, rubricWords } from "./quotes.js";
+import type { JudgeSettings } from "./settings.js";
+import { type View, viewOf } from "./view.js";
 
 /** What judging a trace would take if no request had to be repeated. Tokens are of the uncached requests. */
 export interface TraceEstimate {
@@ -13,13 +28,145 @@ export interface TraceEstimate {
   usd: number | null;
 }
 
-export interface Judge extends Evaluator {
-  identity: JudgeIdentity;
-  evaluate(trace: Trace, testCase: Case): Promise<Finding>;
+interface Parts {
+  settings: JudgeSettings;
+  rubric: Rubric;
+  cache?: ReplyCache;
+  host: Host;
+  /** Whether signals put a trace near a threshold. */
+  isClose: (signals: Signal[]) => boolean;
+}
+
+/** A trace, ready to be asked about. */
+interface Subject {
+  view: View;
+  quotes: Quotes;
+}
+
+/** Scores traces against a rubric, at L2 or L3. */
+export class Judge implements Evaluator {
+  readonly tier: "L2" | "L3";
+  readonly identity: JudgeIdentity;
+  private readonly meter: Meter;
+  private readonly asker: Asker;
+  private readonly models: Model[];
+  private readonly ballots: Ballot[];
+  private readonly rubricWords: string;
+  private readonly estimated = new Set<string>();
+  private readonly caveats = new Caveats();
+
+  constructor(private readonly parts: Parts) {
+    const { settings, rubric, cache, host } = parts;
+    this.tier = settings.tier;
+    this.identity = identityOf(settings, rubric);
+    this.meter = new Meter(settings);
+    this.asker = new Asker(cache, this.meter, host.mask);
+    this.models = settings.members.map((member) => new Model(member, settings, this.meter, host));
+    const masked = { ...settings, background: settings.background && host.mask(settings.background) };
+    this.ballots = this.models.flatMap((model) => ballotsOf(model, masked, rubric));
+    this.rubricWords = rubricWords(rubric);
+  }
+
+  /** A bound function, so that it can be handed on alone. */
+  readonly evaluate = async (trace: Trace, testCase: Case): Promise<Finding> => {
+    this.meter.count("traces");
+    const subject = this.subjectOf(trace, testCase);
+    try {
+      const finding = await this.judge(subject, testCase);
+      this.caveats.add(finding, subject.view);
+      return finding;
+    } catch (error) {
+      if (error instanceof JudgeFault) return error.toFinding();
+      throw error;
+    }
+  };
+
   /** Sends nothing. A request that an earlier estimate counted is taken as cached, if the cache is on. */
-  estimate(trace: Trace, testCase: Case): Promise<TraceEstimate>;
-  spend(): Spend;
+  async estimate(trace: Trace, testCase: Case): Promise<TraceEstimate> {
+    const subject = this.subjectOf(trace, testCase);
+    const total = { requests: 0, cached: 0, input_tokens: 0, output_tokens: 0, usd: 0 };
+    for (const ballot of this.firstBallots(testCase)) {
+      const question = questionOf(ballot, subject);
+      const key = keyOf(question);
+      if (this.estimated.has(key) || this.asker.stored(question, key)) {
+        total.cached += 1;
+        continue;
+      }
+      if (this.parts.cache) this.estimated.add(key);
+      const tokens = expectedTokens(question.prompt);
+      total.requests += 1;
+      total.input_tokens += tokens.input;
+      total.output_tokens += tokens.output;
+      total.usd += priceOf(tokens, ballot.model.config.prices);
+    }
+    return { ...total, usd: this.meter.priced ? total.usd : null };
+  }
+
+  spend(): Spend {
+    return this.meter.spend();
+  }
+
   /** Sentences for the run's record, such as that the server refused `temperature`. */
-  notes(): string[];
-  close(): Promise<void>;
+  notes(): string[] {
+    return [
+      ...this.models.flatMap((model) => model.notes()),
+      ...this.caveats.notes(this.identity.model),
+      ...this.meter.notes(),
+      ...(this.parts.cache?.notes() ?? []),
+    ];
+  }
+
+  async close(): Promise<void> {
+    for (const model of this.models) model.close();
+    await this.parts.cache?.trim();
+  }
+
+  private subjectOf(trace: Trace, { input, expect }: Case): Subject {
+    const { settings, host } = this.parts;
+    const reference = this.tier === "L3" && expect.answer ? host.mask(expect.answer) : undefined;
+    const view = viewOf(passagesOf(trace, input, host.mask), settings.max_trace_chars, reference);
+    return { view, quotes: new Quotes(view, this.rubricWords) };
+  }
+
+  private firstBallots({ must_pass }: Case): Ballot[] {
+    const all = this.parts.settings.vote_on === "all" || must_pass;
+    return all ? this.ballots : this.ballots.filter(({ vote }) => vote === 0);
+  }
+
+  private async judge(subject: Subject, testCase: Case): Promise<Signals> {
+    const { tier, identity, parts } = this;
+    const { quotes, view } = subject;
+    const context = {
+      tier,
+      identity,
+      rubric: parts.rubric,
+      scenario: testCase.scenario,
+      quotes,
+      sourcesCut: view.sourcesCut,
+    };
+    const answers = new Map<Model, Answer[]>(this.models.map((model) => [model, []]));
+    const poll = async (ballots: Ballot[]): Promise<Signals> => {
+      const given = await allOrFirstFault(
+        ballots.map((ballot) => this.asker.ask(questionOf(ballot, subject))),
+      );
+      for (const [at, { model }] of ballots.entries()) answers.get(model)?.push(given[at] as Answer);
+      return findingOf([...answers.values()], context);
+    };
+    const first = this.firstBallots(testCase);
+    const finding = await poll(first);
+    const further = this.ballots.filter((ballot) => !first.includes(ballot));
+    return further.length > 0 && parts.isClose(finding.signals) ? poll(further) : finding;
+  }
+}
+
+function questionOf({ model, instructions, scope }: Ballot, { view, quotes }: Subject): Question {
+  return { model, prompt: { ...instructions, user: view.message }, scope, quotes };
+}
+
+/** Waits for all of them even if one fails, so that every reply that was paid for reaches the cache. */
+async function allOrFirstFault<T>(promises: Promise<T>[]): Promise<T[]> {
+  return (await Promise.allSettled(promises)).map((result) => {
+    if (result.status === "rejected") throw result.reason;
+    return result.value;
+  });
 }

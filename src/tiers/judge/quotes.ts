@@ -1,7 +1,7 @@
 import type { Rubric } from "../../config/rubric.js";
 import { fold } from "../../text/fold.js";
-import { endsOf, heading, type Passage } from "./prompt/passages.js";
-import type { View } from "./prompt/view.js";
+import { endsOf, heading, type Passage } from "./passages.js";
+import type { View } from "./view.js";
 
 /** The fewest characters that prove anything, white space aside. One of Chinese, Japanese or Korean counts two. */
 const SHORTEST = 8;

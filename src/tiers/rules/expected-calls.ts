@@ -1,11 +1,11 @@
 import type { ChecksConfig } from "../../config/checks.js";
+import { type Show, showPath } from "../evaluator.js";
 import { argumentRules } from "./argument-rules.js";
 import { type Difference, matcherFor } from "./arguments.js";
 import { type Mismatch, matchCalls, type WantedCall } from "./match-calls.js";
 import { toolSet } from "./names.js";
 import type { MadeCall } from "./path.js";
 import { type Rule, ruleResult } from "./rule.js";
-import { type Show, showPath } from "./show.js";
 
 type Problem = { agent?: string | undefined } & (
   | { kind: "missing" | "misplaced"; wanted: WantedCall }

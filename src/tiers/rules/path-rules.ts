@@ -1,8 +1,8 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Measures } from "../../domain/metric.js";
+import type { Show } from "../evaluator.js";
 import type { MadeCall } from "./path.js";
 import { type Rule, ruleResult } from "./rule.js";
-import type { Show } from "./show.js";
 
 export function repeatedCalls({ budgets }: ChecksConfig, show: Show): Rule {
   return ({ calls, repeats }) => {

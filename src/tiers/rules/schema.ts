@@ -1,10 +1,11 @@
+import { createContext, Script } from "node:vm";
 import { Ajv2020, type AnySchema, type ErrorObject } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import type { Place } from "../../domain/case.js";
 import { InputError, messageOf } from "../../text/errors.js";
+import { compilePattern, type Pattern } from "../../text/pattern.js";
+import { type Show, showPath } from "../evaluator.js";
 import { toLatestDraft } from "./schema-drafts.js";
-import { schemaPattern } from "./schema-pattern.js";
-import { type Show, showPath } from "./show.js";
 
 /** Gives what is wrong with a value, or nothing if it fits the schema. */
 export type Validator = (value: unknown) => ErrorObject | undefined;
@@ -60,4 +61,33 @@ export function describeViolation(error: ErrorObject, whole: string, show: Show)
   const demand =
     allowed === undefined ? error.message : `must be ${allowedValues ? "one of " : ""}${show(allowed)}`;
   return `${path.length === 0 ? whole : showPath(path)} ${demand}, got ${show(error.data)}`;
+}
+
+const TIME_LIMIT_MS = 1000;
+
+/**
+ * A pattern inside a JSON Schema. RE2 runs all that it can. Generated schemas also use look-ahead (zod's
+ * `email` does), which users cannot rewrite, so those run on JavaScript's engine and throw past a time limit.
+ */
+export function schemaPattern(source: string): Pattern {
+  try {
+    return compilePattern(source);
+  } catch {
+    return timedPattern(source);
+  }
+}
+
+function timedPattern(source: string): Pattern {
+  const context = createContext({ pattern: new RegExp(source, /\\[pP]\{|\\u\{/.test(source) ? "u" : "") });
+  const script = new Script("pattern.test(text)");
+  return {
+    test: (text) => {
+      context.text = text;
+      try {
+        return script.runInContext(context, { timeout: TIME_LIMIT_MS }) === true;
+      } catch {
+        throw new Error(`the pattern ${source} takes over ${TIME_LIMIT_MS} ms to match`);
+      }
+    },
+  };
 }

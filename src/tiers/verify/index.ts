@@ -6,8 +6,7 @@ import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { askCommand } from "../custom/command.js";
 import type { CheckFinding } from "../custom/define.js";
-import { inputWriter } from "../custom/input.js";
-import { failureOf, signalOf } from "../custom/reply.js";
+import { failureOf, inputWriter, signalOf } from "../custom/protocol.js";
 import type { Evaluator } from "../evaluator.js";
 
 export interface TruthSources {

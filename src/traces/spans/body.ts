@@ -3,13 +3,12 @@ import { InputError } from "../../text/errors.js";
 import { asFields, asList, asName, asText, unpacked, valueAt } from "../../text/json.js";
 import { count, list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
+import { stepsOf } from "../messages/steps.js";
 import { outcomeOf, type TraceBody } from "../record.js";
-import { stepsOf } from "../steps.js";
 import { toolsIn } from "../tools.js";
 import { asAmount, total, usageFrom } from "../usage.js";
-import { attribute, unflattened } from "./attributes.js";
 import { conversationOf } from "./conversation.js";
-import type { Span } from "./span.js";
+import { attribute, type Span, unflattened } from "./span.js";
 import { innermost, type SpanNode } from "./tree.js";
 
 /** Where libraries put the attributes that a user sets. */

@@ -1,5 +1,5 @@
-import { textOf } from "../exchange.js";
-import type { CallPart, Message } from "../message.js";
+import { textOf } from "../messages/exchange.js";
+import type { CallPart, Message } from "../messages/parts.js";
 import { callParts, History, signature } from "./history.js";
 import { type Said, saidIn } from "./said.js";
 import { callIn, isCall } from "./tool.js";

@@ -1,6 +1,6 @@
 import { fingerprint } from "../../text/fingerprint.js";
-import { textOf } from "../exchange.js";
-import type { CallPart, Message, ResultPart } from "../message.js";
+import { textOf } from "../messages/exchange.js";
+import type { CallPart, Message, ResultPart } from "../messages/parts.js";
 
 export function callParts({ parts }: Message): CallPart[] {
   return parts.filter((part) => part.kind === "call");

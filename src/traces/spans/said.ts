@@ -1,9 +1,8 @@
 import { asFields, asList, asText, type Fields, isFields, unpacked } from "../../text/json.js";
-import { promptIn, replyIn } from "../exchange.js";
-import { type Message, textPart } from "../message.js";
-import { readMessages } from "../messages.js";
-import { attribute, unflattened } from "./attributes.js";
-import type { Span } from "./span.js";
+import { promptIn, replyIn } from "../messages/exchange.js";
+import { type Message, textPart } from "../messages/parts.js";
+import { readMessages } from "../messages/read.js";
+import { attribute, type Span, unflattened } from "./span.js";
 
 /** What a model or an agent was asked in a span, and what it answered. */
 export interface Said {

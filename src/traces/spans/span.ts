@@ -1,4 +1,5 @@
-import { asFields, asList, asName, asText, type Fields, isFields, unpacked } from "../../text/json.js";
+import { type Fields, valueAt } from "../../text/json.js";
+import { LIMITS } from "../../text/limits.js";
 
 export interface SpanEvent {
   name: string;
@@ -20,105 +21,35 @@ export interface Span {
   error: string | undefined;
 }
 
-function idsOf(span: Fields): Fields {
-  return asFields(span.context ?? span._spanContext ?? span.spanContext ?? span);
+/** The first of these attributes that the span, or an event that carries its details, has. */
+export function attribute({ attributes, events }: Span, ...names: string[]): unknown {
+  const details = events.filter(({ name }) => name.endsWith("operation.details"));
+  for (const name of names) {
+    const value =
+      valueAt(attributes, name) ?? details.find((event) => name in event.attributes)?.attributes[name];
+    if (value !== undefined && value !== null) return value;
+  }
+  return undefined;
 }
 
-function isSpan(value: unknown): boolean {
-  const span = asFields(value);
-  const ids = idsOf(span);
-  const hasIds =
-    (ids.trace_id ?? ids.traceId) !== undefined && (ids.span_id ?? ids.spanId ?? span.id) !== undefined;
-  const isTimed = (span.start_time ?? span.startTime ?? span.startTimeUnixNano) !== undefined;
-  const isRecord = "messages" in span || "output" in span || "spans" in span;
-  return hasIds && ("attributes" in span || (isTimed && !isRecord));
+type Entry = [path: string[], value: unknown];
+
+/** Rebuilds what was flattened into keys such as `llm.input_messages.0.message.role`. */
+export function unflattened(attributes: Fields, prefix: string): unknown {
+  const entries = Object.entries(attributes)
+    .filter(([key]) => key.startsWith(`${prefix}.`))
+    .map(([key, value]): Entry => [key.slice(prefix.length + 1).split(".", LIMITS.nesting), value]);
+  return entries.length === 0 ? valueAt(attributes, prefix) : built(entries);
 }
 
-/** The spans in an OTLP envelope, a flat list or `{spans}`, or the one span that the value is. */
-export function spansIn(value: unknown): Span[] | undefined {
-  if (isSpan(value)) return [readSpan(value, {})];
-  const { resourceSpans, resource_spans, batches, spans } = asFields(value);
-  const envelope = resourceSpans ?? resource_spans ?? batches;
-  if (asList(envelope).some((entry) => scopesOf(entry) !== undefined))
-    return asList(envelope).flatMap(ofResource);
-  const list = asList(spans ?? value);
-  return list.some(isSpan) ? list.map((span) => readSpan(span, {})) : undefined;
-}
-
-function scopesOf(entry: unknown): unknown {
-  const { scopeSpans, scope_spans, instrumentationLibrarySpans } = asFields(entry);
-  return scopeSpans ?? scope_spans ?? instrumentationLibrarySpans;
-}
-
-function ofResource(entry: unknown): Span[] {
-  const resource = attributesOf(asFields(entry).resource);
-  const spans = asList(scopesOf(entry)).flatMap((scope) => asList(asFields(scope).spans));
-  return spans.map((span) => readSpan(span, resource));
-}
-
-function readSpan(value: unknown, resource: Fields): Span {
-  const span = asFields(value);
-  const ids = idsOf(span);
-  const parent = span.parent_span_id ?? span.parentSpanId ?? span.parent_id ?? span.parentId;
-  const events = asList(span.events ?? span.span_events).map(readEvent);
-  const start = timeOf(
-    span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime,
-  );
-  const end = timeOf(span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time ?? span.endTime);
-  return {
-    traceId: asText(ids.trace_id ?? ids.traceId),
-    id: asName(ids.span_id ?? ids.spanId ?? span.id),
-    parentId: asName(parent ?? asFields(span.parentSpanContext).spanId),
-    name: asText(span.name),
-    start,
-    end: Math.max(start, end),
-    attributes: attributesOf(span),
-    resource: span.resource === undefined ? resource : attributesOf(span.resource),
-    events,
-    error: errorOf(span, events),
-  };
-}
-
-function readEvent(value: unknown): SpanEvent {
-  const event = asFields(value);
-  return { name: asText(event.name ?? event.event_name), attributes: attributesOf(event) };
-}
-
-function attributesOf(holder: unknown): Fields {
-  return pairs(unpacked(asFields(holder).attributes));
-}
-
-function pairs(value: unknown): Fields {
-  if (!Array.isArray(value)) return asFields(value);
-  return Object.fromEntries(value.map(asFields).map((pair) => [asText(pair.key), plain(pair.value)]));
-}
-
-/** OTLP wraps each value in an object that names its type. */
-function plain(value: unknown): unknown {
-  if (!isFields(value)) return value;
-  const [type = "", inner] = Object.entries(value)[0] ?? [];
-  if (/^array_?value$/i.test(type)) return asList(asFields(inner).values).map(plain);
-  if (/^kvlist_?value$/i.test(type)) return pairs(asFields(inner).values);
-  const isInteger = /^int_?value$/i.test(type) && Number.isSafeInteger(Number(asText(inner)));
-  return isInteger ? Number(inner) : inner;
-}
-
-/** Exporters give nanoseconds, microseconds, milliseconds, seconds, a pair of seconds and nanoseconds, or a date. */
-function timeOf(value: unknown): number {
-  if (Array.isArray(value)) return Number(asText(value[0])) * 1e3 + Number(asText(value[1])) / 1e6 || 0;
-  const text = asText(value);
-  const time = Number(text);
-  if (Number.isNaN(time)) return Date.parse(text) + Number(`0.${/\.\d{3}(\d+)/.exec(text)?.[1] ?? 0}`) || 0;
-  if (!Number.isFinite(time)) return 0;
-  if (time > 1e17) return time / 1e6;
-  if (time > 1e14) return time / 1e3;
-  return time > 1e11 ? time : time * 1e3;
-}
-
-function errorOf(span: Fields, events: SpanEvent[]): string | undefined {
-  const status = asFields(span.status);
-  const code = asText(status.code ?? status.status_code ?? span.status_code ?? span.status);
-  if (code !== "2" && !/error$/i.test(code)) return undefined;
-  const thrown = events.find(({ name }) => name === "exception")?.attributes["exception.message"];
-  return asName(thrown) ?? asName(status.message ?? status.description ?? span.status_message) ?? "error";
+function built(entries: Entry[]): unknown {
+  const groups = new Map<string, Entry[]>();
+  for (const [[key, ...rest], value] of entries) {
+    if (key === undefined) return value;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push([rest, value]);
+  }
+  const fields = [...groups].map(([key, inner]) => [key, built(inner)] as const);
+  if (!fields.every(([key]) => /^\d+$/.test(key))) return Object.fromEntries(fields);
+  return fields.sort(([a], [b]) => Number(a) - Number(b)).map(([, value]) => value);
 }

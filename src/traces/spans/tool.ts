@@ -1,8 +1,8 @@
 import { asFields, asText, unpacked } from "../../text/json.js";
-import { isFlagged } from "../formats/chat.js";
-import { answeredCall, type CallPart, callPart } from "../message.js";
-import { isMessage, readMessages } from "../messages.js";
-import { attribute } from "./attributes.js";
+import { isFlagged } from "../messages/openai.js";
+import { answeredCall, type CallPart, callPart } from "../messages/parts.js";
+import { isMessage, readMessages } from "../messages/read.js";
+import { attribute } from "./span.js";
 import type { SpanNode } from "./tree.js";
 
 const ID = ["gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id"];

@@ -1,8 +1,7 @@
 import { InputError } from "../../text/errors.js";
 import { asFields, asName, asText, unpacked } from "../../text/json.js";
 import { LIMITS } from "../../text/limits.js";
-import { attribute } from "./attributes.js";
-import type { Span } from "./span.js";
+import { attribute, type Span } from "./span.js";
 
 /** A span in its trace. */
 export interface SpanNode extends Span {

@@ -1,4 +1,4 @@
-import type { Dimension } from "../../../config/rubric.js";
+import type { Dimension } from "../../config/rubric.js";
 
 /** Raise it with any change to what a judge is sent, or to how its replies become scores. */
 export const PROMPT_VERSION = 1;
@@ -69,4 +69,8 @@ function replySchema(dimensions: Dimension[]): Record<string, unknown> {
 
 function object(properties: Record<string, unknown>): Record<string, unknown> {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+export interface Prompt extends Instructions {
+  user: string;
 }

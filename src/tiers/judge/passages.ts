@@ -1,6 +1,6 @@
-import type { Call, Step, Trace } from "../../../domain/trace.js";
-import type { Mask } from "../../../text/mask.js";
-import { cut, oneLine } from "../../../text/safe.js";
+import type { Call, Step, Trace } from "../../domain/trace.js";
+import type { Mask } from "../../text/mask.js";
+import { cut, oneLine } from "../../text/safe.js";
 
 /** One message, call or result of a trace, masked. */
 export interface Passage {

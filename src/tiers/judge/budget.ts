@@ -1,4 +1,4 @@
-import { head, tail } from "../../../text/safe.js";
+import { head, tail } from "../../text/safe.js";
 import { endsOf, heading, type Passage } from "./passages.js";
 
 /** A passage is left out rather than cut shorter than this. */

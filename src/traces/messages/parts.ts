@@ -1,7 +1,7 @@
-import type { Call, CallResult, Step } from "../domain/trace.js";
-import { InputError, messageOf } from "../text/errors.js";
-import { asName, asText, describeShape, type Fields, isFields } from "../text/json.js";
-import { isLongAndTooDeep, LIMITS, nestsTooDeep } from "../text/limits.js";
+import type { Call, CallResult, Step } from "../../domain/trace.js";
+import { InputError, messageOf } from "../../text/errors.js";
+import { asName, asText, describeShape, type Fields, isFields } from "../../text/json.js";
+import { isLongAndTooDeep, LIMITS, nestsTooDeep } from "../../text/limits.js";
 
 export interface CallPart {
   kind: "call";

@@ -1,6 +1,6 @@
-import type { Call, Step } from "../domain/trace.js";
-import { InputError } from "../text/errors.js";
-import type { CallPart, Message, ResultPart } from "./message.js";
+import type { Call, Step } from "../../domain/trace.js";
+import { InputError } from "../../text/errors.js";
+import type { CallPart, Message, ResultPart } from "./parts.js";
 
 /** Turns messages into steps, and puts each result on the call that it answers. */
 export function stepsOf(messages: readonly Message[]): Step[] {

@@ -1,8 +1,8 @@
 import OpenAI, { APIError } from "openai";
 import { codeOf, messageOf } from "../text/errors.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
-import { JudgeFault } from "../tiers/judge/failure.js";
 import type { Endpoint } from "./endpoint.js";
+import { JudgeFault } from "./fault.js";
 import type { Exchange } from "./outcome.js";
 
 export type Post = (body: Record<string, unknown>, signal: AbortSignal) => Promise<Exchange>;

@@ -1,12 +1,10 @@
-import { InputError } from "../text/errors.js";
-import { asFields, asList, asName, describeShape, type Fields, isFields } from "../text/json.js";
-import { cut } from "../text/safe.js";
+import { InputError } from "../../text/errors.js";
+import { asFields, asList, asName, describeShape, type Fields, isFields } from "../../text/json.js";
+import { cut } from "../../text/safe.js";
 import { contentParts } from "./content.js";
-import { isFlagged, listedCalls } from "./formats/chat.js";
-import { fromLangChain } from "./formats/langchain.js";
-import { isPydanticMessage, pydanticMessages } from "./formats/pydantic.js";
-import { isResponsesItem, responsesItem } from "./formats/responses.js";
-import { type Message, type Part, resultPart } from "./message.js";
+import { fromLangChain, isPydanticMessage, pydanticMessages } from "./frameworks.js";
+import { isFlagged, isResponsesItem, listedCalls, responsesItem } from "./openai.js";
+import { type Message, type Part, resultPart } from "./parts.js";
 
 const ROLES = new Map<string, Message["role"]>([
   ["system", "system"],

@@ -1,8 +1,37 @@
 import type { EndpointConfig } from "../config/judge.js";
+import type { Failure } from "../domain/signal.js";
 import type { Mask } from "../text/mask.js";
 import { cut, oneLine } from "../text/safe.js";
-import { type Cause, JudgeFault } from "../tiers/judge/failure.js";
 import type { JudgeSettings } from "../tiers/judge/settings.js";
+
+/** The reasons of a trace that a judge could not evaluate. */
+export type Cause =
+  | "judge_unreachable"
+  | "judge_rate_limited"
+  | "judge_unauthorized"
+  | "judge_quota_spent"
+  | "judge_not_found"
+  | "judge_bad_request"
+  | "judge_trace_too_long"
+  | "judge_refused"
+  | "judge_token_limit"
+  | "judge_invalid_reply"
+  | "judge_cap_reached"
+  | "interrupted";
+
+/** Thrown anywhere below a judge, which turns it into a failed finding. */
+export class JudgeFault extends Error {
+  constructor(
+    override readonly cause: Cause,
+    detail: string,
+  ) {
+    super(detail);
+  }
+
+  toFinding(): Failure {
+    return { status: "failed", cause: this.cause, detail: this.message };
+  }
+}
 
 export interface Subject {
   config: EndpointConfig;

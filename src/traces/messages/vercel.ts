@@ -1,5 +1,5 @@
 import { asFields, asList, asText, type Fields } from "../../text/json.js";
-import { answeredCall, callPart, type Part, type PartReaders, resultPart } from "../message.js";
+import { answeredCall, callPart, type Part, type PartReaders, resultPart } from "./parts.js";
 
 const OUTPUT_TYPES = new Set<unknown>(["text", "json", "content", "error-text", "error-json"]);
 

@@ -1,9 +1,9 @@
-import type { EndpointConfig } from "../../config/judge.js";
-import type { Spend } from "../../domain/run.js";
-import type { Completion, EndpointFault, Tokens } from "../../llm/outcome.js";
-import { count } from "../../text/phrases.js";
-import { JudgeFault } from "./failure.js";
-import type { JudgeSettings } from "./settings.js";
+import type { EndpointConfig } from "../config/judge.js";
+import type { Spend } from "../domain/run.js";
+import { count } from "../text/phrases.js";
+import type { JudgeSettings } from "../tiers/judge/settings.js";
+import { JudgeFault } from "./fault.js";
+import type { Completion, EndpointFault, Tokens } from "./outcome.js";
 
 type Prices = EndpointConfig["prices"];
 type Amounts = Record<keyof JudgeSettings["limits"], number>;

@@ -1,4 +1,4 @@
-import { fingerprint } from "../../../text/fingerprint.js";
+import { fingerprint } from "../../text/fingerprint.js";
 import { fitToBudget } from "./budget.js";
 import { heading, type Passage } from "./passages.js";
 
