@@ -12,7 +12,7 @@ function collectSooner(): void {
 
 export async function startCli(): Promise<void> {
   collectSooner();
-  await (await import("./cli/process.js")).runProcess();
+  await (await import("./cli/main.js")).runProcess();
 }
 
 export async function startAction(): Promise<void> {

@@ -3,6 +3,7 @@ import { githubSchema } from "../config/github.js";
 import { createHost, type Host } from "../io/host.js";
 import { parseJson, readText } from "../io/read.js";
 import { progressLines } from "../report/progress.js";
+import { describeError } from "../text/errors.js";
 import { apply } from "./apply.js";
 import { readEvent } from "./event.js";
 import { openApi } from "./github.js";
@@ -11,7 +12,6 @@ import type { Job } from "./job.js";
 import { createLog, type Log } from "./log.js";
 import type { Outcome, Setting } from "./outcome.js";
 import { plan } from "./plan.js";
-import { describeError } from "./publish/notice.js";
 import { publishOutcome } from "./publish/publish.js";
 import { openCheckout } from "./repository/checkout.js";
 

@@ -1,15 +1,20 @@
+import { SingleBar } from "cli-progress";
 import { Command, CommanderError } from "commander";
+import type { Progress } from "../domain/run.js";
 import { createHost, type Environment, packageVersion } from "../io/host.js";
-import { InputError, messageOf } from "../text/errors.js";
+import { progressLines } from "../report/progress.js";
+import { describeError, InputError, messageOf } from "../text/errors.js";
 import { maskDeep } from "../text/mask.js";
 import { printable, withoutCommands } from "../text/safe.js";
 import type { Cli } from "./cli.js";
-import { COMMANDS } from "./commands.js";
-import { progressDisplay } from "./progress.js";
+import { addGatingCommands } from "./gating.js";
+import { addJudgeCommands } from "./judge.js";
+import { addLabelCommands } from "./labels.js";
+import { addSetupCommands } from "./setup.js";
 
 type Stream = NodeJS.WritableStream & { isTTY?: boolean; columns?: number };
 
-export interface Terminal {
+interface Terminal {
   cwd: string;
   env: Environment;
   stdout: Stream;
@@ -24,6 +29,10 @@ const INTERRUPTED = 130;
 function usesColor({ env, stdout }: Terminal): boolean {
   if (env.NO_COLOR) return false;
   return env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY === true && env.TERM !== "dumb";
+}
+
+function errorText(error: unknown, cwd: string): string {
+  return `${error instanceof InputError ? "Error: " : ""}${describeError(error, cwd)}`;
 }
 
 /** Runs one command line and returns its exit code. */
@@ -44,21 +53,21 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     .version(packageVersion())
     .exitOverride()
     .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) });
+  const style = { color: usesColor(terminal), width: stdout.columns || 110 };
   let exitCode = 0;
   const cli: Cli = {
     host,
-    style: { color: usesColor(terminal), width: stdout.columns || 110 },
     command: (name, summary) => program.command(name).description(summary),
     say: (line) => print(stderr, printable(line)),
-    finish: (outcome) => {
-      if (json) printJson(outcome.json);
-      else print(stdout, outcome.text());
-      exitCode = outcome.exitCode ?? 0;
+    finish: (result, render, code = 0) => {
+      if (json) printJson(result);
+      else print(stdout, render(result, style));
+      exitCode = code;
     },
   };
-  for (const define of COMMANDS) define(cli);
-  for (const command of program.commands)
-    command.option("--json", "print the result as JSON, and nothing else");
+  // This is the order of `--help`.
+  for (const add of [addSetupCommands, addGatingCommands, addJudgeCommands, addLabelCommands]) add(cli);
+  for (const each of program.commands) each.option("--json", "print the result as JSON, and nothing else");
 
   try {
     await program.parseAsync(args, { from: "user" });
@@ -70,13 +79,47 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
       return INTERRUPTED;
     }
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
-    if (!(error instanceof CommanderError)) cli.say(describeError(error, cwd));
+    // Commander has already printed its own errors.
+    if (!(error instanceof CommanderError)) cli.say(errorText(error, cwd));
     if (json) printJson({ verdict: "error", reasons: [messageOf(error)] });
     return BAD_INPUT;
   }
 }
 
-function describeError(error: unknown, cwd: string): string {
-  if (error instanceof InputError) return `Error: ${error.describeFrom(cwd)}`;
-  return `This is a bug in Tiergate. Please report it.\n${error instanceof Error ? error.stack : String(error)}`;
+/** Runs the CLI as this process. A signal ends the agents and requests first, and then the process. */
+export async function runProcess(): Promise<void> {
+  const interruption = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => interruption.abort());
+  // A reader that has gone, as in `tiergate run | head`, must not change the exit code.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const { env, stdout, stderr } = process;
+  const terminal = { cwd: process.cwd(), env, stdout, stderr, signal: interruption.signal };
+  process.exitCode = await main(process.argv.slice(2), terminal);
+}
+
+interface ProgressDisplay {
+  update: (progress: Progress) => void;
+  /** Takes the bar off the screen, before anything else is printed. */
+  clear: () => void;
+}
+
+/** A progress bar in a terminal, and plain lines anywhere else. */
+function progressDisplay(stream: NodeJS.WritableStream, interactive: boolean): ProgressDisplay {
+  if (!interactive) return { update: progressLines((line) => stream.write(`${line}\n`)), clear: () => {} };
+  let shown: { bar: SingleBar; phase: string } | undefined;
+  const clear = (): void => {
+    shown?.bar.stop();
+    shown = undefined;
+  };
+  const update = ({ phase, done, total }: Progress): void => {
+    if (shown?.phase !== phase) clear();
+    if (!shown) {
+      const format = total === undefined ? `${phase}: {value} traces` : `${phase} {bar} {value}/{total}`;
+      const look = { format, barsize: 30, barCompleteChar: "█", barIncompleteChar: "░" };
+      shown = { phase, bar: new SingleBar({ ...look, stream, clearOnComplete: true, linewrap: true }) };
+      shown.bar.start(total ?? Number.MAX_SAFE_INTEGER, done);
+    }
+    shown.bar.update(done);
+  };
+  return { update, clear };
 }

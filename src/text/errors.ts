@@ -38,3 +38,9 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+/** What to show for an error that ended a command. Only a bug shows its stack. */
+export function describeError(error: unknown, folder: string): string {
+  if (error instanceof InputError) return error.describeFrom(folder);
+  return `This is a bug in Tiergate. Please report it.\n${error instanceof Error ? error.stack : String(error)}`;
+}

@@ -1,13 +1,8 @@
 import type { Host } from "../../io/host.js";
 import { type CommentOptions, renderComment } from "../../report/comment.js";
 import { inertProse } from "../../report/markdown.js";
-import { InputError } from "../../text/errors.js";
+import { describeError } from "../../text/errors.js";
 import type { Outcome } from "../outcome.js";
-
-export function describeError(error: unknown, cwd: string): string {
-  if (error instanceof InputError) return error.describeFrom(cwd);
-  return `This is a bug in Tiergate. Please report it.\n${error instanceof Error ? error.stack : String(error)}`;
-}
 
 /** The Markdown for any outcome, so that a run with no record still replaces the last run's comment. */
 export function markdownOf(outcome: Outcome, host: Host, options: CommentOptions): string {

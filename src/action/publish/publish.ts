@@ -3,7 +3,7 @@ import { type AnnotationProperties, summary } from "@actions/core";
 import type { Place } from "../../domain/case.js";
 import { renderTerminal } from "../../report/terminal.js";
 import { headline } from "../../report/wording/verdict.js";
-import { InputError } from "../../text/errors.js";
+import { describeError, InputError } from "../../text/errors.js";
 import { describeFailure, statusOf } from "../github.js";
 import type { Job } from "../job.js";
 import type { Outcome, Setting } from "../outcome.js";
@@ -11,7 +11,7 @@ import { writeSticky } from "../pull/sticky.js";
 import { fromRoot } from "../repository/checkout.js";
 import { isInside } from "../repository/tree.js";
 import { caseAnnotations } from "./annotations.js";
-import { describeError, markdownOf } from "./notice.js";
+import { markdownOf } from "./notice.js";
 import { writeOutputs } from "./outputs.js";
 import { raisePatrolIssue } from "./patrol-issue.js";
 

@@ -1,8 +1,10 @@
 import { Option } from "commander";
+import type { DoctorRequest } from "../commands/doctor/doctor.js";
 import type { InitRequest } from "../commands/init/init.js";
 import { type Cli, CONFIG_FLAG } from "./cli.js";
 
-export function defineInit(cli: Cli): void {
+/** The commands that set a project up. */
+export function addSetupCommands(cli: Cli): void {
   cli
     .command("init", "write a config, cases and a workflow, overwriting nothing")
     .option(...CONFIG_FLAG)
@@ -16,11 +18,18 @@ export function defineInit(cli: Cli): void {
     .option("--case-id <path>", "where those traces have their case's id (default: case_id)")
     .option("--judge <model>", "the judge's model, for L2")
     .action(async (request: InitRequest) => {
-      const [{ init }, { renderInit }] = await Promise.all([
-        import("../commands/init/init.js"),
-        import("../report/onboarding.js"),
-      ]);
-      const result = await init(request, cli.host);
-      cli.finish({ json: result, text: () => renderInit(result, cli.style) });
+      const { init } = await import("../commands/init/init.js");
+      const { renderInit } = await import("../report/onboarding.js");
+      cli.finish(await init(request, cli.host), renderInit);
+    });
+  cli
+    .command("doctor", "check the set-up, and say how to mend what is broken or weak")
+    .option(...CONFIG_FLAG)
+    .option("--offline", "run neither the agent, the judge nor the verifier")
+    .action(async (request: DoctorRequest) => {
+      const { doctor } = await import("../commands/doctor/doctor.js");
+      const { renderDoctor } = await import("../report/onboarding.js");
+      const result = await doctor(request, cli.host);
+      cli.finish(result, renderDoctor, result.errors > 0 ? 2 : 0);
     });
 }

@@ -1,0 +1,172 @@
+import { join, resolve } from "node:path";
+import { InvalidArgumentError, Option } from "commander";
+import type { CompareOptions } from "../commands/compare/compare.js";
+import type { PinRequest } from "../commands/pin/pin.js";
+import { loadProject } from "../config/load.js";
+import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
+import type { RunRequest } from "../run/request.js";
+import { parseShard } from "../run/shard.js";
+import { DEFAULT_OUT, RUN_FILES, readRunFolder } from "../store/run-folder.js";
+import { type Cli, CONFIG_FLAG, oneOrMore, share, wholeNumber } from "./cli.js";
+
+const TRACES_FLAG = ["--traces <glob...>", "recorded traces, in place of the config's agent"] as const;
+const BASELINE_FLAG = ["--baseline <file>", "in place of the config's baseline"] as const;
+const OUT_FLAG = ["--out <dir>", `the run's folder (default: ${DEFAULT_OUT})`] as const;
+const TRIALS_FLAG = ["--trials <number>", "runs of the agent on each case", oneOrMore] as const;
+
+type PinFlags = Omit<PinRequest, "add"> & { config?: string; addTrials?: true | number; newCases?: boolean };
+type RunFlags = Omit<RunRequest, "shard"> & { config?: string; shard?: string; dryRun?: boolean };
+type MergeFlags = Pick<RunFlags, "config" | "baseline" | "out">;
+
+/** The commands that pin a baseline, and gate a change against one. */
+export function addGatingCommands(cli: Cli): void {
+  for (const add of [addPin, addRun, addMerge, addReport, addCompare]) add(cli);
+}
+
+function addPin(cli: Cli): void {
+  cli
+    .command("pin", "run every configured tier on a version that you trust, and write the baseline")
+    .option(...CONFIG_FLAG)
+    .option(...TRACES_FLAG)
+    .option(...BASELINE_FLAG)
+    .option(...TRIALS_FLAG)
+    .option("--add-trials [number]", "pool more trials with the pinned ones", oneOrMore)
+    .addOption(new Option("--new-cases", "pin only the cases that the baseline lacks").conflicts("addTrials"))
+    .option("--resume", "reuse the traces that an interrupted pin saved")
+    .action(async ({ config, addTrials, newCases, ...flags }: PinFlags) => {
+      const { executePin } = await import("../commands/pin/pin.js");
+      const { renderPin } = await import("../report/pin.js");
+      const request: PinRequest = {
+        ...flags,
+        add: addTrials ? "trials" : newCases ? "cases" : undefined,
+        trials: typeof addTrials === "number" ? addTrials : flags.trials,
+      };
+      cli.finish(await executePin(await loadProject(config, cli.host.cwd), request, cli.host), renderPin);
+    });
+}
+
+function addRun(cli: Cli): void {
+  cli
+    .command("run", "evaluate the agent and compare it with the baseline")
+    .option(...CONFIG_FLAG)
+    .option("--stage <stage>", STAGES.join(", "), stageName, "pr")
+    .option(...TRACES_FLAG)
+    .option(...BASELINE_FLAG)
+    .option(...OUT_FLAG)
+    .option(...TRIALS_FLAG)
+    .option("--shard <i/n>", "evaluate one part of the cases, for `merge` to decide")
+    .option("--seed <number>", "fixes every random choice", wholeNumber)
+    .option("--resume", "reuse the traces that an interrupted run saved")
+    .option("--rules-only", "gate on L1 alone, whatever the stage allows")
+    .option("--dry-run", "count the judge's calls and estimate their cost, without making them")
+    .action(async ({ config, dryRun, ...flags }: RunFlags) => {
+      const request = runRequest(flags);
+      const project = await loadProject(config, cli.host.cwd);
+      if (!dryRun) {
+        const { executeRun } = await import("../run/run.js");
+        return finishRun(cli, await executeRun(project, request, cli.host), flags.out);
+      }
+      const { estimateRun } = await import("../commands/run.js");
+      const { renderEstimate } = await import("../report/estimate.js");
+      cli.finish(await estimateRun(project, request, cli.host), renderEstimate);
+    });
+}
+
+function runRequest({ shard, ...flags }: RunFlags): RunRequest {
+  const { traces, baseline, trials, rulesOnly } = flags;
+  return {
+    ...flags,
+    shard: shard === undefined ? undefined : parseShard(shard),
+    flags: [
+      ...(traces ? ["--traces", ...traces] : []),
+      ...(baseline ? ["--baseline", baseline] : []),
+      ...(trials ? ["--trials", String(trials)] : []),
+      ...(shard ? ["--shard", shard] : []),
+      ...(rulesOnly ? ["--rules-only"] : []),
+    ],
+  };
+}
+
+function addMerge(cli: Cli): void {
+  cli
+    .command("merge", "give one verdict from the shards of a run")
+    .argument("<folders...>", "the shards' folders, or a folder that holds them")
+    .option(...CONFIG_FLAG)
+    .option(...BASELINE_FLAG)
+    .option(...OUT_FLAG)
+    .action(async (folders: string[], { config, baseline, out }: MergeFlags) => {
+      const { mergeShards } = await import("../commands/merge.js");
+      const project = await loadProject(config, cli.host.cwd);
+      await finishRun(cli, await mergeShards(project, folders, { baseline, out }, cli.host), out);
+    });
+}
+
+function addReport(cli: Cli): void {
+  cli
+    .command("report", "render a run's comment, page and JUnit file again, without evaluating")
+    .argument("[dir]", `the run's folder (default: that of --out, or ${DEFAULT_OUT})`)
+    .option("--out <dir>", "where to write them (default: the run's folder)")
+    .action(async (given: string | undefined, flags: { out?: string }) => {
+      const { writeReports } = await import("../run/publish.js");
+      const dir = given ?? flags.out ?? DEFAULT_OUT;
+      const out = flags.out ?? dir;
+      const record = await readRunFolder(resolve(cli.host.cwd, dir));
+      await writeReports(resolve(cli.host.cwd, out), record);
+      // Rendering succeeded, whatever the verdict was.
+      await finishRun(cli, record, out, 0);
+    });
+}
+
+function addCompare(cli: Cli): void {
+  cli
+    .command("compare", "gate two tables of results from any harness")
+    .argument(
+      "<base>",
+      "a CSV, JSON or JSONL table: case_id, pass, and optionally trial, scenario and scores",
+    )
+    .argument("<candidate>", "the same table for the version under test")
+    .option("--alpha <share>", "how often an unchanged agent may be blocked (default: 0.05)", alpha)
+    .option("--margin <share>", "the drop that a pass must have ruled out (default: 0.1)", share)
+    .option("--min-drop <share>", "block only a drop that is larger than this (default: 0)", share)
+    .option("--max-errors <n>", "how many rows may have an empty pass (default: 0)", wholeNumber)
+    .option("--fail-on-inconclusive", "exit 1 when a drop of the margin is not ruled out")
+    .option("--early-stop", "replay the cases in a seeded order, and stop once a drop is certain")
+    .option("--early-pass", "stop early also once a drop is ruled out")
+    .option("--seed <n>", "fixes that order (default: 1)", wholeNumber)
+    .option("--allow-missing", "report cases that the candidate lacks as removed, not as an error")
+    .option("--lower-is-better <columns>", "numeric columns in which a rise is worse, with commas", columns)
+    .option("--ignore <columns>", "numeric columns that are not dimensions, with commas", columns)
+    .action(async (base: string, candidate: string, options: CompareOptions) => {
+      const { compareTables } = await import("../commands/compare/compare.js");
+      const { renderGate } = await import("../report/terminal.js");
+      const { cwd } = cli.host;
+      const result = await compareTables(resolve(cwd, base), resolve(cwd, candidate), options);
+      cli.finish(result, renderGate, result.exit_code);
+    });
+}
+
+/** Prints a run's result, and where its report is. */
+async function finishRun(cli: Cli, record: RunRecord, out = DEFAULT_OUT, exitCode?: number): Promise<void> {
+  const { renderTerminal } = await import("../report/terminal.js");
+  cli.finish(
+    record.result,
+    (_, style) => `${renderTerminal(record, style).trimEnd()}\n\nReport: ${join(out, RUN_FILES.report)}`,
+    exitCode ?? record.result.exit_code,
+  );
+}
+
+function stageName(value: string): Stage {
+  const stage = STAGES.find((name) => name === value.toLowerCase());
+  if (!stage) throw new InvalidArgumentError(`The stages are ${STAGES.join(", ")}.`);
+  return stage;
+}
+
+function alpha(value: string): number {
+  const number = share(value);
+  if (number > 0 && number <= 0.5) return number;
+  throw new InvalidArgumentError("Give a share over 0 and up to 0.5, such as 0.05.");
+}
+
+function columns(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(",")];
+}

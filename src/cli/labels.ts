@@ -1,0 +1,81 @@
+import { Option } from "commander";
+import type { PromoteRequest } from "../commands/promote/promote.js";
+import type { ReviewRequest } from "../commands/review/review.js";
+import { loadProject } from "../config/load.js";
+import { type Cli, CONFIG_FLAG, wholeNumber } from "./cli.js";
+
+type ReviewFlags = Omit<ReviewRequest, "run"> & {
+  config?: string;
+  open: boolean;
+  export?: string;
+  import?: string;
+};
+type PromoteFlags = Omit<PromoteRequest, "runs"> & { config?: string; fineTune?: string };
+
+/** The commands that label traces, and turn the labelled ones into cases. */
+export function addLabelCommands(cli: Cli): void {
+  cli
+    .command("review", "label the traces that a run queued, in a browser or a spreadsheet")
+    .argument("[run]", "a run's folder, or its review.jsonl (default: .tiergate/run)")
+    .option(...CONFIG_FLAG)
+    .option("--by <name>", "who gives the labels (default: git's user.name)")
+    .option("--blind", "hide the judge's scores, for measuring agreement")
+    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)", wholeNumber)
+    .option("--no-open", "print the page's address, and open no browser")
+    .addOption(new Option("--export <file>", "write the queue to a CSV file instead").conflicts("port"))
+    .addOption(
+      new Option("--import <file>", "save the labels in such a file").conflicts(["export", "blind", "port"]),
+    )
+    .action((run: string | undefined, flags: ReviewFlags) => runReview(cli, { ...flags, run }));
+  const fineTune = new Option("--fine-tune <file>", "write the good traces as chat JSONL instead");
+  cli
+    .command("promote", "add labelled failures to the regression set, or export good traces")
+    .argument("[runs...]", "run folders that hold the traces (default: every run that was reviewed here)")
+    .option(...CONFIG_FLAG)
+    .option("--to <file>", "the JSONL file that gets the cases (default: promote.to, or a file of cases)")
+    .option("--passed", "also add the traces labelled as passed, expecting the calls that they made")
+    .option("--must-pass", "mark the new cases must_pass")
+    .addOption(fineTune.conflicts(["to", "passed", "mustPass"]))
+    .option("--dry-run", "show what would be written, and write nothing")
+    .action((runs: string[], flags: PromoteFlags) => runPromote(cli, { ...flags, runs }));
+}
+
+async function runReview(cli: Cli, request: ReviewFlags & ReviewRequest): Promise<void> {
+  const { host } = cli;
+  const project = await loadProject(request.config, host.cwd);
+  const summary = await import("../commands/review/summary.js");
+  if (request.export !== undefined) {
+    const { exportSheet } = await import("../commands/review/sheet-out.js");
+    return cli.finish(
+      await exportSheet(project, { ...request, file: request.export }, host),
+      summary.describeExport,
+    );
+  }
+  if (request.import !== undefined) {
+    const { importSheet } = await import("../commands/review/sheet-in.js");
+    return cli.finish(
+      await importSheet(project, { ...request, file: request.import }, host),
+      summary.describeImport,
+    );
+  }
+  const { review } = await import("../commands/review/review.js");
+  const { openInBrowser } = await import("../commands/review/browser.js");
+  const result = await review(project, request, host, (url, state) => {
+    cli.say(summary.describeOpening(url, state));
+    if (request.open) openInBrowser(url, host.env);
+  });
+  cli.finish(result, summary.describeReview);
+}
+
+async function runPromote(cli: Cli, request: PromoteFlags & PromoteRequest): Promise<void> {
+  const project = await loadProject(request.config, cli.host.cwd);
+  const { describeFineTuning, describePromotion } = await import("../commands/promote/summary.js");
+  if (request.fineTune === undefined) {
+    const { promote } = await import("../commands/promote/promote.js");
+    return cli.finish(await promote(project, request, cli.host), describePromotion);
+  }
+  const { exportFineTuning } = await import("../commands/promote/fine-tune.js");
+  const result = await exportFineTuning(project, { ...request, file: request.fineTune }, cli.host);
+  // An empty export fails, so that a job which goes on to train does not use an older file.
+  cli.finish(result, describeFineTuning, result.exported > 0 ? 0 : 2);
+}
