@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { type Completion, type EndpointFault, readCompletion } from "../../src/llm/outcome.js";
+import { type Completion, type EndpointFault, readCompletion, unreachable } from "../../src/llm/outcome.js";
 
 /** Passes requests on to `origin` unchanged and keeps each outcome, since a run records only the replies it used. */
 export async function startRelay(
@@ -17,7 +17,7 @@ export async function startRelay(
       outcomes.push(readCompletion({ status: reply.status, headers: reply.headers, body }));
       response.writeHead(reply.status, headers).end(body);
     } catch (error) {
-      outcomes.push(readCompletion({ lost: String(error) }));
+      outcomes.push(unreachable(String(error)));
       response.destroy();
     }
   });

@@ -1,19 +1,24 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
+import { caseFingerprint } from "../cases/record.js";
+import type { AgentConfig } from "../config/agent.js";
 import type { Project } from "../config/load.js";
 import type { Case } from "../domain/case.js";
 import type { Round } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../io/host.js";
+import { LONGEST_BACKOFF_MS, type RetryWait, withRetries } from "../io/retry.js";
+import { SavedTraces } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { maskDeep } from "../text/mask.js";
+import { readOneRun } from "../traces/read.js";
+import { toChatRecord } from "../traces/write.js";
 import { commandRunner } from "./command.js";
 import { type Ask, converse } from "./conversation.js";
 import { httpRunner } from "./http.js";
 import { moduleRunner } from "./module.js";
-import type { Runner } from "./reply.js";
-import { readReply } from "./reply.js";
-import { SavedTraces } from "./saved.js";
+import { type AgentReply, type PassingFault, type Runner, readReply } from "./reply.js";
 
 export interface Agent {
   /** A crash or a time-out is a trace. A fault of the set-up is an InputError, and ends every other run too. */
@@ -29,8 +34,7 @@ export interface AgentOptions {
   resume?: boolean;
 }
 
-const FIRST_WAIT_SECONDS = 0.5;
-const LONGEST_WAIT_SECONDS = 60;
+const FIRST_WAIT_MS = 500;
 
 export function agentSecrets({ config: { agent } }: Project, env: Environment): string[] {
   const key = agent.api_key_env === undefined ? undefined : env[agent.api_key_env];
@@ -44,19 +48,21 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   setMaxListeners(0, signal);
   const host = { ...withSecrets(outer, agentSecrets(project, outer.env)), signal };
   const ask = asker(runnerFor(project, host), agent.retries, host);
-  const saved = options.saveTo === undefined ? undefined : new SavedTraces(options.saveTo, agent, host.mask);
+  const saved = options.saveTo === undefined ? undefined : new SavedTraces(options.saveTo);
   if (options.resume) await saved?.resume();
   const limit = pLimit(agent.concurrency);
   const running = new Set<Promise<unknown>>();
 
   const runOnce = async (testCase: Case, trial: number, round: Round): Promise<Trace> => {
     signal.throwIfAborted();
-    const earlier = await saved?.find(testCase, trial);
-    if (earlier) return { ...earlier, reused: true };
+    const stamp = stampFor(testCase, agent);
+    const record = await saved?.find(testCase.id, trial, stamp);
+    const [earlier] = saved && record ? readOneRun([record], { file: saved.file }) : [];
+    if (earlier) return { case_id: testCase.id, trial, ...earlier, reused: true };
     const trace: Trace = { case_id: testCase.id, trial, ...(await converse(testCase, trial, ask)) };
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);
-    await saved?.save(testCase, trace, round);
+    await saved?.save(toChatRecord({ ...maskDeep(trace, host.mask), case_id: testCase.id }), stamp, round);
     return trace;
   };
   return {
@@ -75,6 +81,15 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   };
 }
 
+/** A saved trace is reused only while its case and these settings stay the same. */
+function stampFor(testCase: Case, { command, url, module, model, version }: AgentConfig): string {
+  return fingerprint([
+    caseFingerprint(testCase),
+    testCase.metadata,
+    { command, url, module, model, version },
+  ]);
+}
+
 function runnerFor(project: Project, host: Host): Runner {
   const { command, url, module } = project.config.agent;
   if (command !== undefined) return commandRunner(command, project, host);
@@ -89,19 +104,21 @@ function runnerFor(project: Project, host: Host): Runner {
 /** Tries again after a fault that may pass. Only the try that counts is timed. */
 function asker(run: Runner, retries: number, { now, signal }: Host): Ask {
   return async (request) => {
-    for (let tried = 0; ; tried++) {
-      const started = now().getTime();
-      const result = await run(request);
-      if ("lasting" in result && tried < retries) {
-        const seconds = Math.min(result.waitSeconds ?? FIRST_WAIT_SECONDS * 2 ** tried, LONGEST_WAIT_SECONDS);
-        await sleep(seconds * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
-        continue;
-      }
-      const reply = "lasting" in result ? result.lasting : result;
-      if (reply instanceof Error) throw reply;
-      const body = readReply(reply, request.id);
-      body.usage.seconds ??= (now().getTime() - started) / 1000;
-      return body;
-    }
+    let started = 0;
+    const attempt = (): Promise<AgentReply | PassingFault> => {
+      started = now().getTime();
+      return run(request);
+    };
+    const result = await withRetries(attempt, { retries, signal, waitAfter });
+    const reply = "ifItLasts" in result ? result.ifItLasts : result;
+    if (reply instanceof Error) throw reply;
+    const body = readReply(reply, request.id);
+    body.usage.seconds ??= (now().getTime() - started) / 1000;
+    return body;
   };
+}
+
+function waitAfter(result: AgentReply | PassingFault): RetryWait | undefined {
+  if (!("ifItLasts" in result)) return undefined;
+  return { askedMs: result.waitMs && Math.min(result.waitMs, LONGEST_BACKOFF_MS), firstMs: FIRST_WAIT_MS };
 }

@@ -48,7 +48,7 @@ export function replyOf(result: CommandResult, host: Host): AgentReply | Passing
   const crash = lastWords(result, host);
   if (result.status !== "exited" || result.code !== TRY_AGAIN) return { crash };
   const mend = "Mend what the agent depends on, or raise agent.retries.";
-  return { lasting: new InputError(`The agent kept asking to be tried again. ${crash}`, mend) };
+  return { ifItLasts: new InputError(`The agent kept asking to be tried again. ${crash}`, mend) };
 }
 
 function lastWords(result: CommandResult, host: Host): string {

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { type Case, userTurns } from "../domain/case.js";
 import type { Step } from "../domain/trace.js";
+import type { TraceBody } from "../traces/format.js";
 import { promptIn } from "../traces/messages/exchange.js";
 import { stepsOf } from "../traces/messages/steps.js";
-import type { TraceBody } from "../traces/record.js";
 import { total, usageFrom } from "../traces/usage.js";
 import { toChatMessages } from "../traces/write.js";
 import type { AgentRequest } from "./reply.js";

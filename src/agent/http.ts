@@ -1,8 +1,8 @@
 import type { AgentConfig } from "../config/agent.js";
 import type { Project } from "../config/load.js";
 import type { Host } from "../io/host.js";
-import { type HttpReply, postJson } from "../io/http.js";
-import { codeOf, InputError, messageOf } from "../text/errors.js";
+import { type HttpFailure, type HttpReply, postJson, retryAfterMs } from "../io/http.js";
+import { InputError } from "../text/errors.js";
 import { asFields, asList, asText, describeShape, unpacked } from "../text/json.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
 import { cut } from "../text/safe.js";
@@ -29,32 +29,14 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
       file: project.file,
     });
 
-  const send = async (body: unknown): Promise<HttpReply | AgentReply | PassingFault> => {
-    const deadline = AbortSignal.timeout(Math.ceil(agent.timeout * 1000));
-    let isConnected = false;
-    const onConnect = (): void => {
-      isConnected = true;
-    };
-    try {
-      return await postJson(url, body, headers, {
-        signal: AbortSignal.any([host.signal, deadline]),
-        onConnect,
-      });
-    } catch (error) {
-      host.signal.throwIfAborted();
-      if (deadline.aborted && isConnected) return { crash: `The agent timed out after ${agent.timeout} s.` };
-      const cause = deadline.aborted ? "no connection" : (codeOf(error) ?? messageOf(error));
-      return { lasting: unusable(`cannot be reached (${cause}).`, "Start it first, or check agent.url.") };
-    }
-  };
-
+  const limits = { timeoutSeconds: agent.timeout, maxBytes: LIMITS.traceBytes };
   return async (request) => {
-    const reply = await send(isChat ? chatRequest(request, agent) : request);
-    if (!("status" in reply)) return reply;
-    if (reply.body === undefined)
-      return { crash: `The agent sent over ${describeBytes(LIMITS.traceBytes)}.` };
-    if (reply.status >= 300) return faultOf(reply, cut(host.mask(reply.body).trim(), BODY_SHOWN), unusable);
-    if (reply.headers["content-type"]?.startsWith("text/event-stream")) {
+    const body = JSON.stringify(isChat ? chatBody(request, agent) : request);
+    const reply = await postJson({ url, headers, body, signal: host.signal, newConnection: true }, limits);
+    if ("failure" in reply) return readFailure(reply, agent.timeout, unusable);
+    if (reply.status >= 300)
+      return readStatus(reply, cut(host.mask(reply.body).trim(), BODY_SHOWN), unusable);
+    if (reply.headers.get("content-type")?.startsWith("text/event-stream")) {
       throw unusable("sent a stream of events.", "Have it answer with one body: a trace, or text.");
     }
     return isChat ? completionIn(reply.body, unusable) : { text: reply.body };
@@ -72,7 +54,7 @@ function headersOf({ config: { agent }, file }: Project, { env }: Host): Record<
   return { ...agent.headers, [agent.api_key_header]: isBearer ? `Bearer ${key}` : key };
 }
 
-function chatRequest({ input, messages, turn }: AgentRequest, { model }: AgentConfig): unknown {
+function chatBody({ input, messages, turn }: AgentRequest, { model }: AgentConfig): unknown {
   const given = asList(asFields(input).messages ?? input);
   const asked =
     given.length > 0 && given.every(isMessage) ? given : [{ role: "user", content: asText(input) }];
@@ -86,8 +68,16 @@ function completionIn(body: string, unusable: Unusable): AgentReply {
   throw unusable(`sent no chat completion: found ${describeShape(value)}.`, mend);
 }
 
+function readFailure(failed: HttpFailure, timeout: number, unusable: Unusable): AgentReply | PassingFault {
+  if (failed.failure === "timed_out") return { crash: `The agent timed out after ${timeout} s.` };
+  if (failed.failure === "too_large")
+    return { crash: `The agent sent over ${describeBytes(LIMITS.traceBytes)}.` };
+  const cause = "cause" in failed ? failed.cause : "no connection";
+  return { ifItLasts: unusable(`cannot be reached (${cause}).`, "Start it first, or check agent.url.") };
+}
+
 /** A fault of this one case is a crash. One that every case would meet is a fault of the set-up. */
-function faultOf(
+function readStatus(
   { status, headers }: HttpReply,
   body: string,
   unusable: Unusable,
@@ -100,9 +90,7 @@ function faultOf(
     throw unusable(answered, "Set agent.url to the address that takes the POST. Redirects are not followed.");
   }
   const crash = { crash: `The agent ${answered}` };
-  const waitSeconds = /^\d+(\.\d+)?$/.test(headers["retry-after"] ?? "")
-    ? Number(headers["retry-after"])
-    : undefined;
-  if (!BUSY.includes(status)) return status < 500 ? crash : { lasting: crash, waitSeconds };
-  return { lasting: unusable(answered, "Lower agent.concurrency, or raise agent.retries."), waitSeconds };
+  const waitMs = retryAfterMs(headers);
+  if (!BUSY.includes(status)) return status < 500 ? crash : { ifItLasts: crash, waitMs };
+  return { ifItLasts: unusable(answered, "Lower agent.concurrency, or raise agent.retries."), waitMs };
 }

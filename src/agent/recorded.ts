@@ -2,12 +2,14 @@ import { basename, extname } from "node:path";
 import type { AgentConfig } from "../config/agent.js";
 import type { Place } from "../domain/case.js";
 import type { Trace } from "../domain/trace.js";
-import { parseJson, readLines, readText } from "../io/read.js";
+import { readJsonLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
+import { isFromLaterRound } from "../store/saved-traces.js";
 import { describePlace, InputError } from "../text/errors.js";
-import { asFields, asName, describeShape } from "../text/json.js";
-import { at, type FoundTrace, TraceReader } from "../traces/read.js";
+import { asName, describeShape } from "../text/json.js";
+import type { FieldLookup, TraceBody } from "../traces/format.js";
+import { TraceReader, type TraceSource } from "../traces/read.js";
 
 const FILE_NAME = "$file";
 
@@ -18,40 +20,35 @@ export async function* recordedTraces(
   { production = false }: { production?: boolean } = {},
 ): AsyncGenerator<Trace> {
   const trials = new Trials();
-  const identify = (found: FoundTrace): Trace =>
-    at(found.place, () => {
-      const { body, place } = found;
-      const id = caseIdOf(found, agent.case_id) ?? (production ? ownId(found) : noCaseId(agent.case_id));
-      const stated = trialOf(found.field("trial"));
-      if (stated !== undefined && !production) trials.refuseRepeat(id, stated, place);
-      const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
-      if (agent.model !== undefined) trace.model ??= agent.model;
-      if (asFields(found.field("tiergate")).round !== undefined) trace.later = true;
-      return trace;
-    });
+  const identify = (body: TraceBody, field: FieldLookup, source: TraceSource): Trace => {
+    const { place } = source;
+    const id =
+      findCaseId(field, source, agent.case_id) ??
+      (production ? ownId(field, place) : noCaseId(agent.case_id));
+    const stated = trialOf(field("trial"));
+    if (stated !== undefined && !production) trials.refuseRepeat(id, stated, place);
+    const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
+    if (agent.model !== undefined) trace.model ??= agent.model;
+    if (isFromLaterRound(field)) trace.later = true;
+    return trace;
+  };
   for (const file of files) {
-    const reader = new TraceReader();
-    if (endingOf(file) === "json") {
-      for (const record of parseJsonValues(await readText(file), file))
-        yield* reader.read(record).map(identify);
-    } else {
-      for await (const { text, place } of readLines(file)) {
-        for (const found of reader.read({ value: parseJson(text, place), text, place }))
-          yield identify(found);
-      }
-    }
-    yield* reader.end().map(identify);
+    const reader = new TraceReader(identify);
+    const records =
+      endingOf(file) === "json" ? parseJsonValues(await readText(file), file) : readJsonLines(file);
+    for await (const record of records) for (const trace of reader.read(record)) yield trace;
+    yield* reader.end();
   }
 }
 
-function caseIdOf({ field, text, place }: FoundTrace, path: string): string | undefined {
+function findCaseId(field: FieldLookup, { text, place }: TraceSource, path: string): string | undefined {
   if (path === FILE_NAME) return basename(place.file, extname(place.file)).normalize();
   const id = field(path) ?? field(`metadata.${path}`);
   if (typeof id === "number") return numberAsWritten(id, path.slice(path.lastIndexOf(".") + 1), text);
   return (typeof id === "string" && id.trim().normalize()) || undefined;
 }
 
-function ownId({ field, place }: FoundTrace): string {
+function ownId(field: FieldLookup, place: Place): string {
   return asName(field("trace_id")) ?? asName(field("id")) ?? `${basename(place.file)}:${place.line ?? 1}`;
 }
 

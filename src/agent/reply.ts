@@ -1,9 +1,9 @@
 import { InputError } from "../text/errors.js";
 import { asFields, asText, type Fields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
+import type { TraceBody } from "../traces/format.js";
 import { isMessage } from "../traces/messages/read.js";
-import { type FoundTrace, isTraceLike, TraceReader } from "../traces/read.js";
-import type { TraceBody } from "../traces/record.js";
+import { isTraceLike, readOneRun } from "../traces/read.js";
 
 /** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
 export type AgentReply = { text: string } | { value: unknown } | { crash: string };
@@ -17,10 +17,10 @@ export interface AgentRequest extends Fields {
   messages?: Fields[];
 }
 
-/** A fault that may pass, with what to report if it does not. */
+/** A fault that may pass, with what to report if it does not, and the wait that the agent asked for. */
 export interface PassingFault {
-  lasting: Error | { crash: string };
-  waitSeconds?: number;
+  ifItLasts: Error | { crash: string };
+  waitMs?: number;
 }
 
 /** Runs the agent once. It throws an InputError where the set-up is at fault, which is no regression. */
@@ -73,10 +73,9 @@ function isBareOutput(value: unknown): boolean {
 }
 
 function traceIn(values: unknown[], id: string): TraceBody {
-  const reader = new TraceReader(true);
   const place = { file: `The agent's reply to case ${JSON.stringify(id)}` };
-  const found = [...values.flatMap((value) => reader.read({ value, text: "", place })), ...reader.end()];
-  if (found.length === 1) return (found[0] as FoundTrace).body;
+  const found = readOneRun(values, place);
+  if (found.length === 1) return found[0] as TraceBody;
   const mend = "Print one trace, and send logging to standard error.";
   throw new InputError(`It holds ${found.length} traces.`, mend, place);
 }

@@ -44,7 +44,7 @@ const sharedFields = {
   ...endpointFields,
   background: text.optional().describe("What the judge should know about the product and its users."),
   concurrency: positiveInteger.default(8).describe("Requests at a time; fewer while the server answers 429."),
-  // Node's fetch gives up on a silent server after five minutes, whatever it is told.
+
   timeout: z.number().positive().max(300).default(60).describe("Seconds that one request may take."),
   retries: z.int().min(0).max(20).default(5).describe("Further tries after a fault that may pass."),
   limits: z

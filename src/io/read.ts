@@ -114,11 +114,13 @@ export function tooDeep(place: Place): InputError {
   return new InputError(`The data nests over ${LIMITS.nesting} levels deep.`, "Flatten it.", place);
 }
 
-export interface JsonLine {
+/** One value of a JSON or JSONL file, with the text that it was parsed from. */
+export interface JsonRecord {
   value: unknown;
-  place: Required<Place>;
+  text: string;
+  place: Place;
 }
 
-export async function* readJsonLines(file: string): AsyncGenerator<JsonLine> {
-  for await (const { text, place } of readLines(file)) yield { value: parseJson(text, place), place };
+export async function* readJsonLines(file: string): AsyncGenerator<JsonRecord & FileLine> {
+  for await (const { text, place } of readLines(file)) yield { value: parseJson(text, place), text, place };
 }

@@ -1,17 +1,9 @@
-import type { Place } from "../domain/case.js";
 import { InputError } from "../text/errors.js";
 import { type Fields, isFields } from "../text/json.js";
 import { endOfString } from "../text/limits.js";
-import { parseJson } from "./read.js";
+import { type JsonRecord, parseJson } from "./read.js";
 
 const ID_KEY = /^(case[ _-]?)?id$/i;
-
-/** One value of a JSON or JSONL file, with the text that it was parsed from. */
-export interface JsonRecord {
-  value: unknown;
-  text: string;
-  place: Place;
-}
 
 /** The records of a JSON or JSONL text. People also save one list under the ending `.jsonl`. */
 export function parseRecords(text: string, file: string, wrappers: readonly string[]): JsonRecord[] {

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { InputError } from "../text/errors.js";
-import { readText } from "./read.js";
+import { type JsonRecord, readText } from "./read.js";
 import {
   columnNames,
   type Row,
@@ -10,7 +10,7 @@ import {
   type TableOptions,
 } from "./table-cells.js";
 import { parseCsv } from "./table-csv.js";
-import { fieldsOf, type JsonRecord, parseRecords } from "./table-json.js";
+import { fieldsOf, parseRecords } from "./table-json.js";
 
 const WRAPPERS = ["rows", "results", "data", "records"];
 

@@ -1,6 +1,6 @@
-import type { EndpointConfig } from "../config/judge.js";
 import type { Environment } from "../io/host.js";
 import { InputError } from "../text/errors.js";
+import type { EndpointSettings } from "./settings.js";
 
 const OPENAI = "https://api.openai.com/v1";
 
@@ -12,15 +12,15 @@ export interface Endpoint {
   headers: Record<string, string>;
 }
 
-function baseUrl(config: EndpointConfig, env: Environment): URL {
-  const written = config.base_url ?? (env.OPENAI_BASE_URL?.trim() || OPENAI);
+function baseUrl(settings: EndpointSettings, env: Environment, who: string): URL {
+  const written = settings.base_url ?? (env.OPENAI_BASE_URL?.trim() || OPENAI);
   if (!/^https?:\/\//i.test(written) || !URL.canParse(written)) {
     throw new InputError("OPENAI_BASE_URL is not a URL.", "Start it with http:// or https://, or unset it.");
   }
   const url = new URL(written);
   if (url.username || url.password) {
     const mend = "Take them out, and send them as an Authorization header through header_env.";
-    throw new InputError("The judge's base_url holds a user name or a password.", mend);
+    throw new InputError(`${who}'s base_url holds a user name or a password.`, mend);
   }
   return url;
 }
@@ -29,46 +29,58 @@ function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
 }
 
-/** The name of a variable that the endpoint needs, and that is not set. */
-export function missingVariable(config: EndpointConfig, env: Environment): string | undefined {
-  const key = config.api_key_env && !isLoopback(baseUrl(config, env)) ? [config.api_key_env] : [];
-  return [...key, ...Object.values(config.header_env)].find((name) => !env[name]?.trim());
+/** The name of a variable that the endpoint needs, and that is not set. `who` starts an error's message. */
+export function missingVariable(
+  settings: EndpointSettings,
+  env: Environment,
+  who: string,
+): string | undefined {
+  const key = settings.api_key_env && !isLoopback(baseUrl(settings, env, who)) ? [settings.api_key_env] : [];
+  return [...key, ...Object.values(settings.header_env)].find((name) => !env[name]?.trim());
 }
 
-export function endpointOf(config: EndpointConfig, env: Environment): Endpoint {
-  const base = baseUrl(config, env);
+/** The endpoint's key and secret headers, whatever their variables are called. */
+export function endpointSecrets(settings: EndpointSettings, env: Environment): string[] {
+  const names = [settings.api_key_env, ...Object.values(settings.header_env)];
+  const values = names.flatMap((name) => (name && env[name]) || []);
+  // A server that complains about "Bearer abc" quotes only "abc".
+  return values.flatMap((value) => [value, value.replace(/^(Bearer|Basic) +/i, "")]);
+}
+
+export function resolveEndpoint(settings: EndpointSettings, env: Environment, who: string): Endpoint {
+  const base = baseUrl(settings, env, who);
   const query = Object.fromEntries(base.searchParams);
-  if (config.api_version) query["api-version"] = config.api_version;
+  if (settings.api_version) query["api-version"] = settings.api_version;
   const azure = "api-version" in query;
   const path = base.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
-  const deployment = `/openai/deployments/${encodeURIComponent(config.model)}`;
+  const deployment = `/openai/deployments/${encodeURIComponent(settings.model)}`;
   const url = base.origin + (azure && ["", "/openai"].includes(path) ? deployment : path);
-  return { url, query, headers: headersOf(config, env, { azure, openai: url === OPENAI }) };
+  const headers = requestHeaders(settings, env, { azure, openai: url === OPENAI });
+  const broken = Object.entries(headers).find(([, value]) => !/^[\x20-\x7E]*$/.test(value));
+  if (broken) {
+    const problem = `${who}'s "${broken[0]}" header has a line break or a character outside ASCII.`;
+    throw new InputError(problem, "Copy the key or the value again.");
+  }
+  return { url, query, headers };
 }
 
-function headersOf(
-  config: EndpointConfig,
+function requestHeaders(
+  settings: EndpointSettings,
   env: Environment,
   server: { azure: boolean; openai: boolean },
 ): Record<string, string> {
-  const key = config.api_key_env ? env[config.api_key_env]?.trim() : undefined;
+  const key = settings.api_key_env ? env[settings.api_key_env]?.trim() : undefined;
   const wanted: [string, string | undefined][] = [
     server.azure ? ["api-key", key] : ["authorization", key && `Bearer ${key}`],
     ["openai-organization", server.openai ? env.OPENAI_ORG_ID : undefined],
     ["openai-project", server.openai ? env.OPENAI_PROJECT_ID : undefined],
-    ...Object.entries(config.headers),
-    ...Object.entries(config.header_env).map(([name, variable]): [string, string | undefined] => [
+    ...Object.entries(settings.headers),
+    ...Object.entries(settings.header_env).map(([name, variable]): [string, string | undefined] => [
       name,
       env[variable],
     ]),
   ];
-  const headers = wanted.flatMap(([name, value]) =>
-    value ? [[name.toLowerCase(), value.trim()] as const] : [],
+  return Object.fromEntries(
+    wanted.flatMap(([name, value]) => (value ? [[name.toLowerCase(), value.trim()]] : [])),
   );
-  const broken = headers.find(([, value]) => !/^[\x20-\x7E]*$/.test(value));
-  if (broken) {
-    const problem = `The judge's "${broken[0]}" header has a line break or a character outside ASCII.`;
-    throw new InputError(problem, "Copy the key or the value again.");
-  }
-  return Object.fromEntries(headers);
 }

@@ -1,27 +1,25 @@
-import type { EndpointConfig } from "../config/judge.js";
 import type { Spend } from "../domain/run.js";
 import { count } from "../text/phrases.js";
-import type { JudgeSettings } from "../tiers/judge/settings.js";
-import { JudgeFault } from "./fault.js";
-import type { Completion, EndpointFault, Tokens } from "./outcome.js";
+import { ModelFault } from "./fault.js";
+import type { ChatOutcome, Tokens } from "./outcome.js";
+import type { CallerSettings, EndpointSettings, Prices } from "./settings.js";
 
-type Prices = EndpointConfig["prices"];
-type Amounts = Record<keyof JudgeSettings["limits"], number>;
+type Amounts = Required<CallerSettings["limits"]>;
 
 export interface Charge {
   expected: Tokens;
-  prices: Prices;
+  prices: Prices | undefined;
   retry: boolean;
 }
 
-export function priceOf({ input, cachedInput = 0, output }: Tokens, prices: Prices): number {
+export function priceOf({ input, cachedInput = 0, output }: Tokens, prices: Prices | undefined): number {
   if (!prices) return 0;
   const cached = Math.min(input, cachedInput);
   const reading = (input - cached) * prices.input + cached * (prices.cached_input ?? prices.input);
   return (reading + output * prices.output) / 1e6;
 }
 
-/** Counts what one judge spends, and holds it to its caps. */
+/** Counts what one caller spends on all its models, and holds it to its caps. */
 export class Meter {
   readonly priced: boolean;
   private readonly used = {
@@ -36,8 +34,11 @@ export class Meter {
   private unreported = 0;
   private readonly inFlight = new Map<Promise<unknown>, Charge>();
 
-  constructor(private readonly settings: JudgeSettings) {
-    this.priced = settings.members.every(({ prices }) => prices);
+  constructor(
+    private readonly caller: CallerSettings,
+    models: EndpointSettings[],
+  ) {
+    this.priced = models.every(({ prices }) => prices);
   }
 
   count(what: "traces" | "cached"): void {
@@ -45,11 +46,7 @@ export class Meter {
   }
 
   /** Makes a request, unless it would pass a cap or `halt` comes first. */
-  async pay(
-    charge: Charge,
-    halt: AbortSignal,
-    request: () => Promise<Completion | EndpointFault>,
-  ): Promise<Completion | EndpointFault> {
+  async pay(charge: Charge, halt: AbortSignal, request: () => Promise<ChatOutcome>): Promise<ChatOutcome> {
     // Requests in flight may cost less than expected, so near a cap the next one waits for their bills.
     while (this.inFlight.size > 0 && this.capPassedBy([charge, ...this.inFlight.values()], 0)) {
       await Promise.race(this.inFlight.keys()).catch(() => {});
@@ -58,7 +55,7 @@ export class Meter {
     this.requireRoom([charge]);
     this.used.requests += 1;
     this.used.retries += Number(charge.retry);
-    const paid: Promise<Completion | EndpointFault> = request()
+    const paid: Promise<ChatOutcome> = request()
       .then((outcome) => this.bill(outcome, charge))
       .finally(() => this.inFlight.delete(paid));
     this.inFlight.set(paid, charge);
@@ -69,9 +66,9 @@ export class Meter {
   requireRoom(further: Charge[] = []): void {
     const cap = this.capPassedBy(further, further.length);
     if (!cap) return;
-    const { section, limits } = this.settings;
-    const problem = `The judge reached its cap, ${section}.limits.${cap}: ${limits[cap]}.`;
-    throw new JudgeFault(
+    const { name, section, limits } = this.caller;
+    const problem = `${name} reached its cap, ${section}.limits.${cap}: ${limits[cap]}.`;
+    throw new ModelFault(
       "judge_cap_reached",
       `${problem} Raise it; \`run --dry-run\` estimates what is needed.`,
     );
@@ -81,16 +78,14 @@ export class Meter {
     return { ...this.used, usd: this.priced ? this.usd : null };
   }
 
-  notes(): string[] {
+  /** `who` starts each sentence. */
+  notes(who: string = this.caller.name): string[] {
     if (this.unreported === 0) return [];
     const replies = count(this.unreported, "reply", "replies");
-    return [`The ${this.settings.tier} judge gave no token counts with ${replies}, so those are estimates.`];
+    return [`${who} gave no token counts with ${replies}, so those are estimates.`];
   }
 
-  private bill(
-    outcome: Completion | EndpointFault,
-    { expected, prices }: Charge,
-  ): Completion | EndpointFault {
+  private bill(outcome: ChatOutcome, { expected, prices }: Charge): ChatOutcome {
     if (outcome.kind !== "completion") return outcome;
     const tokens = outcome.tokens ?? expected;
     this.unreported += Number(!outcome.tokens);
@@ -111,6 +106,6 @@ export class Meter {
       total.usd += priceOf(expected, prices);
     }
     const caps = Object.keys(total) as (keyof Amounts)[];
-    return caps.find((cap) => total[cap] > (this.settings.limits[cap] ?? Number.POSITIVE_INFINITY));
+    return caps.find((cap) => total[cap] > (this.caller.limits[cap] ?? Number.POSITIVE_INFINITY));
   }
 }

@@ -1,78 +1,93 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { LimitFunction } from "p-limit";
 import pLimit from "p-limit";
-import type { EndpointConfig } from "../config/judge.js";
 import type { Host } from "../io/host.js";
-import type { Prompt } from "../tiers/judge/instructions.js";
-import type { JudgeSettings } from "../tiers/judge/settings.js";
-import type { Post } from "./client.js";
-import { type Endpoint, endpointOf } from "./endpoint.js";
-import { type Cause, explain, JudgeFault } from "./fault.js";
-import type { Meter } from "./meter.js";
-import { type Completion, type EndpointFault, readCompletion } from "./outcome.js";
+import type { HttpFailure, HttpReply } from "../io/http.js";
+import { type RetryWait, withRetries } from "../io/retry.js";
+import { describeBytes, LIMITS } from "../text/limits.js";
+import { cut, oneLine } from "../text/safe.js";
+import type { PostChat } from "./client.js";
+import { type Endpoint, resolveEndpoint } from "./endpoint.js";
+import { type Cause, generalWording, ModelFault } from "./fault.js";
+import type { Charge, Meter } from "./meter.js";
+import {
+  type ChatOutcome,
+  type Completion,
+  type EndpointFault,
+  readCompletion,
+  unreachable,
+} from "./outcome.js";
 import { OutageWatch, Throttle } from "./pacing.js";
-import { bodyOf, type Dialect, describeDialect, expectedTokens, STRICTEST, stepDown } from "./request.js";
+import {
+  type ChatRequest,
+  type Dialect,
+  describeDialect,
+  expectedTokens,
+  plainerDialect,
+  requestBody,
+  STRICTEST,
+  wasCutByServer,
+} from "./request.js";
+import type { CallerSettings, EndpointSettings } from "./settings.js";
 
-/** A server that asks for a longer wait is out for the run. */
+/** A server that asks for a longer wait is not asked again in this run. */
 const LONGEST_WAIT_MS = 120_000;
 
-interface Try {
-  outcome: Completion | EndpointFault;
-  dialect: Dialect;
-}
-
-/** One model at one endpoint, with all that a run learns about it. */
+/** The one client for a model at an endpoint. It holds all that a run learns about that server. */
 export class Model {
   readonly endpoint: Endpoint;
-  /** A request keeps its place while it waits to try again, so an outage is met by few requests, not all. */
-  private readonly places: LimitFunction;
+  /** A request keeps its slot while it waits to try again, so only a few requests run into an outage. */
+  private readonly slots: LimitFunction;
   private readonly throttle: Throttle;
   private readonly watch = new OutageWatch();
   /** Aborted, with the fault as its reason, once no further request may start. */
   private readonly halt = new AbortController();
-  private readonly inFlight = new Set<AbortController>();
+  /** Aborted to end the requests in flight too. */
+  private readonly cancel = new AbortController();
   private readonly interrupt = (): void =>
-    this.abandon(new JudgeFault("interrupted", "The run was stopped."));
+    this.abandon(new ModelFault("interrupted", "The run was stopped."));
   private dialect = STRICTEST;
-  private post?: Promise<Post>;
+  private post?: Promise<PostChat>;
 
+  /** `host.mask` must hide the endpoint's secrets, since a server's errors may quote them. */
   constructor(
-    readonly config: EndpointConfig,
-    private readonly settings: JudgeSettings,
+    readonly settings: EndpointSettings,
+    private readonly caller: CallerSettings,
     private readonly meter: Meter,
     private readonly host: Host,
   ) {
-    this.endpoint = endpointOf(config, host.env);
-    this.places = pLimit(settings.concurrency);
-    this.throttle = new Throttle(settings.concurrency);
-    setMaxListeners(0, this.halt.signal);
+    this.endpoint = resolveEndpoint(settings, host.env, caller.name);
+    this.slots = pLimit(caller.concurrency);
+    this.throttle = new Throttle(caller.concurrency);
+    setMaxListeners(0, this.halt.signal, this.cancel.signal);
     if (host.signal.aborted) this.interrupt();
     host.signal.addEventListener("abort", this.interrupt);
   }
 
-  /** The model's answer, or a JudgeFault. `again` marks a request that repeats one whose reply was no good. */
-  complete(prompt: Prompt, again: boolean): Promise<Completion> {
-    return this.places(async () => {
-      for (let tries = 0, faults = 0; ; tries++) {
-        const { outcome, dialect } = await this.throttle.run(
-          () => this.send(prompt, again || tries > 0),
-          (sent) => sent.outcome.kind !== "completion" && sent.outcome.cause === "judge_rate_limited",
-        );
-        if (outcome.kind === "completion") return outcome;
-        if (outcome.kind === "passing") await this.waitToRetry(outcome, faults++);
-        else this.giveWay(outcome, dialect);
-      }
-    });
+  /** The model's whole answer, or it throws a ModelFault. `isRepeat` counts the request as a retry. */
+  async complete(request: ChatRequest, isRepeat = false): Promise<Completion> {
+    const completion = await this.slots(() => this.sendWithRetries(request, isRepeat));
+    const { finish, tokens } = completion;
+    if (finish === "length") throw this.fault("judge_token_limit", 'finish_reason is "length"');
+    if (finish === "content_filter") throw this.fault("judge_refused", 'finish_reason is "content_filter"');
+    if (tokens && wasCutByServer(request, tokens.input)) {
+      throw this.fault("judge_trace_too_long", `the server read only ${tokens.input} tokens of the prompt`);
+    }
+    return completion;
   }
 
-  fault(cause: Cause, said: string): JudgeFault {
-    const { config, settings, endpoint, host } = this;
-    return explain(cause, said, { config, settings, url: endpoint.url, mask: host.mask });
+  /** A fault as a user reads it: what happened, what the server said, and the fix. */
+  fault(cause: Cause, said: string): ModelFault {
+    const { settings, caller, endpoint, host } = this;
+    const [problem, fix] =
+      caller.wording?.[cause] ?? generalWording(cause, caller.section, settings.api_key_env);
+    const who = `${caller.name} ${settings.model} at ${host.mask(endpoint.url)}`;
+    const words = cut(oneLine(host.mask(said)), 300).replace(/\.$/, "");
+    return new ModelFault(cause, `${who} ${problem}: ${words}. ${fix}`);
   }
 
   notes(): string[] {
-    return describeDialect(this.config.model, this.dialect);
+    return describeDialect(`${this.caller.name} ${this.settings.model}`, this.dialect);
   }
 
   close(): void {
@@ -80,75 +95,87 @@ export class Model {
     this.interrupt();
   }
 
-  private async send(prompt: Prompt, retry: boolean): Promise<Try> {
-    this.halt.signal.throwIfAborted();
-    this.post ??= import("./client.js").then(({ connect }) => connect(this.endpoint));
-    const post = await this.post;
-    const charge = { expected: expectedTokens(prompt), prices: this.config.prices, retry };
-    let dialect = this.dialect;
-    const outcome = await this.meter.pay(charge, this.halt.signal, () => {
-      dialect = this.dialect;
-      return this.exchange(post, bodyOf(prompt, this.config, dialect));
+  private async sendWithRetries(request: ChatRequest, isRepeat: boolean): Promise<Completion> {
+    const [expected, { prices }] = [expectedTokens(request), this.settings];
+    let tries = Number(isRepeat);
+    const nextCharge = (): Charge => ({ expected, prices, retry: tries++ > 0 });
+    const outcome = await withRetries(() => this.sendInDialect(request, nextCharge), {
+      retries: this.caller.retries,
+      signal: this.halt.signal,
+      waitAfter: (result) => (result.kind === "passing" ? retryWait(result) : undefined),
     });
-    return { outcome, dialect };
+    if (outcome.kind === "completion") return outcome;
+    if (outcome.kind === "passing") this.halt.signal.throwIfAborted();
+    const fault = this.fault(outcome.cause, outcome.said);
+    if (outcome.kind === "passing" && this.watch.gaveUp()) this.halt.abort(fault);
+    throw fault;
   }
 
-  private async exchange(post: Post, body: Record<string, unknown>): Promise<Completion | EndpointFault> {
-    const { timeout, section } = this.settings;
-    const request = new AbortController();
-    const deadline = setTimeout(() => request.abort(), timeout * 1000);
-    const started = performance.now();
-    this.inFlight.add(request);
-    try {
-      const exchange = await post(body, request.signal);
-      const late = "lost" in exchange && request.signal.aborted;
-      const outcome = readCompletion(
-        late ? { lost: `no reply within ${section}.timeout, ${timeout} s` } : exchange,
+  /** Sends the request in plainer and plainer forms, for as long as the server refuses a parameter by name. */
+  private async sendInDialect(request: ChatRequest, nextCharge: () => Charge): Promise<ChatOutcome> {
+    for (;;) {
+      const { outcome, sent } = await this.throttle.run(
+        () => this.send(request, nextCharge()),
+        (result) => result.outcome.kind !== "completion" && result.outcome.cause === "judge_rate_limited",
       );
-      this.observe(outcome, started);
-      return outcome;
-    } finally {
-      clearTimeout(deadline);
-      this.inFlight.delete(request);
+      const isRefused = outcome.kind === "request" && outcome.cause === "judge_bad_request";
+      const plainer = isRefused && plainerDialect(this.dialect, sent, outcome.said);
+      if (!plainer) return outcome;
+      this.dialect = plainer;
     }
   }
 
-  private observe(outcome: Completion | EndpointFault, started: number): void {
+  private async send(request: ChatRequest, charge: Charge): Promise<{ outcome: ChatOutcome; sent: Dialect }> {
+    this.halt.signal.throwIfAborted();
+    this.post ??= import("./client.js").then(({ connect }) =>
+      connect(this.endpoint, this.caller.timeout, this.cancel.signal),
+    );
+    const post = await this.post;
+    let sent = this.dialect;
+    const outcome = await this.meter.pay(charge, this.halt.signal, async () => {
+      // The meter may have waited, and another request may have changed the dialect meanwhile.
+      sent = this.dialect;
+      const started = performance.now();
+      const result = this.read(await post(requestBody(request, this.settings, sent)));
+      this.observe(result, started);
+      return result;
+    });
+    return { outcome, sent };
+  }
+
+  private read(reply: HttpReply | HttpFailure): ChatOutcome {
+    if (!("failure" in reply)) return readCompletion(reply);
+    const { name, section, timeout } = this.caller;
+    if (reply.failure === "too_large") {
+      const problem = `${name}'s reply is over the limit of ${describeBytes(LIMITS.modelReplyBytes)}.`;
+      throw new ModelFault("judge_invalid_reply", `${problem} Check base_url, or set max_output_tokens.`);
+    }
+    return unreachable("cause" in reply ? reply.cause : `no reply within ${section}.timeout, ${timeout} s`);
+  }
+
+  /** Stops further requests once an outcome shows that they would fail too. */
+  private observe(outcome: ChatOutcome, started: number): void {
+    if (outcome.kind === "completion" || outcome.kind === "request") {
+      this.watch.answered(performance.now());
+      return;
+    }
+    const { kind, cause, said, waitMs = 0 } = outcome;
     // Replies already in flight are paid for, so a lasting fault lets them arrive.
-    if (outcome.kind === "lasting") this.halt.abort(this.fault(outcome.cause, outcome.said));
-    else if (outcome.kind !== "passing") this.watch.answered(performance.now());
-    else if (outcome.cause === "judge_unreachable" && this.watch.failed(started, performance.now())) {
-      this.abandon(this.fault(outcome.cause, outcome.said));
-    }
-  }
-
-  private giveWay({ cause, said }: EndpointFault, sent: Dialect): void {
-    const plainer = cause === "judge_bad_request" && stepDown(this.dialect, sent, said);
-    if (!plainer) throw this.fault(cause, said);
-    this.dialect = plainer;
-  }
-
-  private async waitToRetry(
-    { cause, said, waitMs = 0 }: EndpointFault,
-    earlierFaults: number,
-  ): Promise<void> {
-    if (waitMs > LONGEST_WAIT_MS) {
+    if (kind === "lasting") this.halt.abort(this.fault(cause, said));
+    else if (cause === "judge_unreachable" && this.watch.failed(started, performance.now())) {
+      this.abandon(this.fault(cause, said));
+    } else if (waitMs > LONGEST_WAIT_MS) {
       this.halt.abort(this.fault(cause, `it asks for a wait of ${Math.round(waitMs / 1000)} s; ${said}`));
     }
-    this.halt.signal.throwIfAborted();
-    if (earlierFaults >= this.settings.retries) {
-      const fault = this.fault(cause, said);
-      if (this.watch.gaveUp()) this.halt.abort(fault);
-      throw fault;
-    }
-    const backoff = Math.min(16_000, (cause === "judge_rate_limited" ? 500 : 125) * 2 ** earlierFaults);
-    const wait = waitMs > 0 ? waitMs + 100 * Math.random() : backoff * (1 + Math.random());
-    // A halt ends the wait early, and the next try throws its reason.
-    await sleep(wait, undefined, { signal: this.halt.signal }).catch(() => {});
   }
 
-  private abandon(fault: JudgeFault): void {
+  private abandon(fault: ModelFault): void {
     this.halt.abort(fault);
-    for (const request of this.inFlight) request.abort();
+    this.cancel.abort();
   }
+}
+
+/** A wait of 0 gets the back-off too, so that a busy server is not asked again at once. */
+function retryWait({ cause, waitMs }: EndpointFault): RetryWait {
+  return { askedMs: waitMs || undefined, firstMs: cause === "judge_rate_limited" ? 500 : 125 };
 }

@@ -1,15 +1,7 @@
 import * as z from "zod";
-import { nestsTooDeep } from "../text/limits.js";
+import { type HttpReply, retryAfterMs } from "../io/http.js";
+import { unpacked } from "../text/json.js";
 import type { Cause } from "./fault.js";
-
-interface HttpResponse {
-  status: number;
-  headers: Headers;
-  body: string;
-}
-
-/** A response, or why none came. */
-export type Exchange = HttpResponse | { lost: string };
 
 export interface Tokens {
   input: number;
@@ -34,6 +26,9 @@ export interface EndpointFault {
   said: string;
   waitMs?: number;
 }
+
+/** What came of one request. */
+export type ChatOutcome = Completion | EndpointFault;
 
 const tokenCount = z.number().min(0);
 const parts = z.array(z.object({ type: z.string(), text: z.string().optional() }));
@@ -63,25 +58,28 @@ const TOO_LONG =
   /context.?(length|size|window)|(prompt|input) is too long|too many tokens|request too large/i;
 const BAD_KEY = /api.?key (is )?(not valid|invalid)|(invalid|incorrect).api.?key/i;
 
-export function readCompletion(exchange: Exchange): Completion | EndpointFault {
-  if ("lost" in exchange) return { kind: "passing", cause: "judge_unreachable", said: exchange.lost };
-  const json = parsed(exchange.body);
+export function unreachable(said: string): EndpointFault {
+  return { kind: "passing", cause: "judge_unreachable", said };
+}
+
+export function readCompletion(reply: HttpReply): ChatOutcome {
+  const json = unpacked(reply.body);
   // Gemini wraps its error in an array, and OpenRouter may send one with status 200.
   const top = Array.isArray(json) ? json[0] : json;
   const error = field(top, "error") ?? field(field(field(top, "choices"), "0"), "error");
-  if (exchange.status < 300 && !error) return completionOf(json);
+  if (reply.status < 300 && !error) return parseCompletion(json);
   const code = Number(label(error, "code"));
-  const status = exchange.status >= 300 ? exchange.status : code >= 400 && code < 600 ? code : 502;
-  return faultOf(exchange, status, error, error ?? top);
+  const status = reply.status >= 300 ? reply.status : code >= 400 && code < 600 ? code : 502;
+  return readFault(reply, status, error, error ?? top);
 }
 
-function faultOf(response: HttpResponse, status: number, error: unknown, holder: unknown): EndpointFault {
+function readFault(response: HttpReply, status: number, error: unknown, holder: unknown): EndpointFault {
   const message = field(holder, "message") ?? error ?? response.body;
   const labels = ["type", "code", "param"].flatMap((key) => label(holder, key) ?? []).join(", ");
   const words = typeof message === "string" ? message : JSON.stringify(message);
   const said = `HTTP ${response.status}${labels && ` (${labels})`}${words && `: ${words}`}`;
   const namedWait = status === 429 ? WAIT_IN_WORDS.exec(response.body)?.[1] : undefined;
-  const waitMs = waitOf(response.headers) ?? (namedWait ? Number(namedWait) * 1000 : undefined);
+  const waitMs = retryAfterMs(response.headers) ?? (namedWait ? Number(namedWait) * 1000 : undefined);
   // Gemini words a limit by the minute as a spent quota. Only the wait that it names tells them apart.
   const spent = QUOTA.test(labels) || (QUOTA_IN_WORDS.test(said) && !namedWait);
   return { ...classify(status, spent, said), said, waitMs };
@@ -102,9 +100,9 @@ function classify(status: number, spent: boolean, said: string): Pick<EndpointFa
   return { kind: "request", cause: "judge_bad_request" };
 }
 
-function completionOf(json: unknown): Completion | EndpointFault {
+function parseCompletion(json: unknown): ChatOutcome {
   const { data } = completionSchema.safeParse(json);
-  if (!data) return { kind: "passing", cause: "judge_unreachable", said: "its reply is no chat completion" };
+  if (!data) return unreachable("its reply is no chat completion");
   const [{ message, finish_reason: finish }] = data.choices;
   const { content, refusal } = message;
   const text = Array.isArray(content)
@@ -117,26 +115,6 @@ function completionOf(json: unknown): Completion | EndpointFault {
     output: usage.completion_tokens,
   };
   return { kind: "completion", text, finish: finish ?? undefined, refusal: refusal ?? undefined, tokens };
-}
-
-/** `Retry-After` is a number of seconds or a date, which is read against the server's own clock. */
-function waitOf(headers: Headers): number | undefined {
-  const after = headers.get("retry-after") ?? "";
-  const readings = [
-    Number(headers.get("retry-after-ms") || Number.NaN),
-    Number(after || Number.NaN) * 1000,
-    Date.parse(after) - Date.parse(headers.get("date") ?? ""),
-  ];
-  return readings.find((ms) => ms >= 0);
-}
-
-function parsed(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    return nestsTooDeep(value) ? undefined : value;
-  } catch {
-    return undefined;
-  }
 }
 
 function label(value: unknown, key: string): string | number | undefined {

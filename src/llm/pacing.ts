@@ -31,13 +31,13 @@ export class Throttle {
   }
 }
 
-/** Either makes an outage: many quick failures, or a few that each took a whole time-out. */
+/** A server is down after many quick failures, or after a few that each took a whole time-out. */
 const OUTAGES = [
   { failures: 8, ms: 3000 },
   { failures: 3, ms: 120_000 },
 ];
 
-/** One trace may upset a server that is well, so it takes several in a row. */
+/** One odd request can upset a healthy server, so several in a row must use up their retries. */
 const ABANDONED_IN_AN_OUTAGE = 3;
 
 /** Tells a server that is down from one that fails now and then. Times are in milliseconds. */
@@ -56,7 +56,7 @@ export class OutageWatch {
 
   /** Records a failed try, and says whether the server is down. */
   failed(started: number, now: number): boolean {
-    // Stalled tries pile up and then time out together. One that a later answer overtook shows no outage.
+    // Stalled tries time out together. If the server has answered since one began, that one shows no outage.
     if (started < this.lastAnswer) return false;
     this.firstTry = Math.min(this.firstTry, started);
     this.failures += 1;

@@ -1,27 +1,31 @@
-import type { EndpointConfig } from "../config/judge.js";
-import type { Prompt } from "../tiers/judge/instructions.js";
 import type { Tokens } from "./outcome.js";
+import type { EndpointSettings } from "./settings.js";
 
-const BYTES_A_TOKEN = 4;
-const REPLY_TOKENS = { once: 40, aDimension: 80 };
+export interface ChatRequest {
+  messages: { role: "system" | "user" | "assistant"; content: string }[];
+  /** The JSON Schema that the reply should fit. A server may ignore it, so the caller must check the reply. */
+  format?: { name: string; schema: Record<string, unknown> };
+  /** About how many tokens the reply will have, for caps and estimates. */
+  replyTokens: number;
+}
+
+const BYTES_PER_TOKEN = 4;
 
 /** A rough count for caps and estimates. It leaves out a model's hidden reasoning. */
-export function expectedTokens({ system, user, dimensions }: Prompt): Tokens {
-  return {
-    input: Math.ceil((Buffer.byteLength(system) + Buffer.byteLength(user)) / BYTES_A_TOKEN),
-    output: REPLY_TOKENS.once + REPLY_TOKENS.aDimension * dimensions.length,
-  };
+export function expectedTokens({ messages, replyTokens }: ChatRequest): Tokens {
+  const bytes = messages.reduce((sum, { content }) => sum + Buffer.byteLength(content), 0);
+  return { input: Math.ceil(bytes / BYTES_PER_TOKEN), output: replyTokens };
 }
 
-/** Whether the server says it read just one context's worth of a clearly longer prompt, as Ollama may. */
-export function wasCutByServer({ system, user }: Prompt, read: number): boolean {
-  const context = 2 ** Math.round(Math.log2(read));
-  const filled = context >= 2048 && Math.abs(read - context) <= 4;
-  return filled && system.length + user.length > 5 * read;
+/** Whether the server says that it read exactly one full context of a clearly longer prompt, as Ollama may. */
+export function wasCutByServer({ messages }: ChatRequest, tokensRead: number): boolean {
+  const context = 2 ** Math.round(Math.log2(tokensRead));
+  const isFull = context >= 2048 && Math.abs(tokensRead - context) <= 4;
+  return isFull && messages.reduce((sum, { content }) => sum + content.length, 0) > 5 * tokensRead;
 }
 
-/** For each thing that servers differ on: how a refusal names it, and its forms from best to plainest. */
-const LADDERS = {
+/** The features that servers differ on: how a refusal names each, and its forms from best to plainest. */
+const FEATURES = {
   temperature: { named: /temperature/i, forms: ["temperature 0", "the server's own temperature"] },
   format: {
     named: /response.?(format|schema|mime)|json.?(schema|object|mode)|structured.?output|grammar/i,
@@ -30,47 +34,49 @@ const LADDERS = {
   limit: { named: /max_(completion_)?tokens/i, forms: ["max_tokens", "max_completion_tokens"] },
 } as const;
 
-type Feature = keyof typeof LADDERS;
-const FEATURES = Object.keys(LADDERS) as Feature[];
+type Feature = keyof typeof FEATURES;
+const FEATURE_NAMES = Object.keys(FEATURES) as Feature[];
 
-/** How far down each ladder a server has sent us. Learnt from its refusals, since lists of models go stale. */
+/** The form of each feature that a server accepts. It is learned from refusals, because lists of models go stale. */
 export type Dialect = Record<Feature, number>;
 
 export const STRICTEST: Dialect = { temperature: 0, format: 0, limit: 0 };
 
-export function bodyOf(prompt: Prompt, config: EndpointConfig, dialect: Dialect): Record<string, unknown> {
-  const formats = [
-    { type: "json_schema", json_schema: { name: "judgement", strict: true, schema: prompt.schema } },
+export function requestBody(
+  { messages, format }: ChatRequest,
+  settings: EndpointSettings,
+  dialect: Dialect,
+): Record<string, unknown> {
+  const formats = format && [
+    { type: "json_schema", json_schema: { name: format.name, strict: true, schema: format.schema } },
     { type: "json_object" },
   ];
   const body = {
-    model: config.model,
-    messages: [
-      { role: "system", content: prompt.system },
-      { role: "user", content: prompt.user },
-    ],
+    model: settings.model,
+    messages,
     temperature: dialect.temperature === 0 ? 0 : undefined,
-    response_format: formats[dialect.format],
-    [LADDERS.limit.forms[dialect.limit] as string]: config.max_output_tokens,
-    ...config.body,
+    response_format: formats?.[dialect.format],
+    [FEATURES.limit.forms[dialect.limit] as string]: settings.max_output_tokens,
+    ...settings.body,
   };
   return Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
 }
 
 /**
- * The dialect after a refusal of a request in dialect `sent`, or undefined if it names nothing that can give way.
- * Stepping from `sent` keeps several refusals of the same form from skipping the next one.
+ * The dialect to use after a request in the dialect `sent` was refused, or undefined if the refusal names nothing
+ * that has a plainer form. It steps from `sent`, so that several refusals of one form do not skip the next.
  */
-export function stepDown(current: Dialect, sent: Dialect, said: string): Dialect | undefined {
-  const feature = FEATURES.find(
-    (each) => LADDERS[each].named.test(said) && sent[each] + 1 < LADDERS[each].forms.length,
+export function plainerDialect(current: Dialect, sent: Dialect, refusal: string): Dialect | undefined {
+  const feature = FEATURE_NAMES.find(
+    (each) => FEATURES[each].named.test(refusal) && sent[each] + 1 < FEATURES[each].forms.length,
   );
   return feature && { ...current, [feature]: Math.max(current[feature], sent[feature] + 1) };
 }
 
-export function describeDialect(model: string, dialect: Dialect): string[] {
-  return FEATURES.filter((feature) => dialect[feature] > 0).map((feature) => {
-    const { forms } = LADDERS[feature];
-    return `The judge ${model} refused ${forms[0]}, so the run went on with ${forms[dialect[feature]]}.`;
+/** `who` starts each sentence. */
+export function describeDialect(who: string, dialect: Dialect): string[] {
+  return FEATURE_NAMES.filter((feature) => dialect[feature] > 0).map((feature) => {
+    const { forms } = FEATURES[feature];
+    return `${who} refused ${forms[0]}, so the run went on with ${forms[dialect[feature]]}.`;
   });
 }

@@ -2,11 +2,27 @@ import { readFileSync, utimesSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import pMap from "p-map";
+import * as z from "zod";
 import { writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
-import type { JudgeReply } from "../tiers/judge/reply.js";
 
 const VERSION = 1;
+
+export const scoredSchema = z.object({
+  evidence: z.string(),
+  reason: z.string(),
+  score: z.int().min(1).max(5),
+});
+
+export const judgeReplySchema = z.object({
+  request: z.string(),
+  dimensions: z.record(z.string(), scoredSchema),
+  confidence: z.number().min(0).max(1),
+});
+
+export type JudgeReply = z.output<typeof judgeReplySchema>;
+
+const entrySchema = z.object({ version: z.literal(VERSION), reply: judgeReplySchema });
 
 /** An entry, or the draft that a killed run left. Nothing else in the folder is ours to delete. */
 const OURS = /^[\da-f]{64}\.json(\.[\da-f-]+\.tmp)?$/;
@@ -27,14 +43,10 @@ export class ReplyCache {
   ) {}
 
   /** Synchronous, since for files this small the thread pool costs more than the read. */
-  read(key: string): unknown {
+  read(key: string): JudgeReply | undefined {
     if (this.mode === "write" && !this.written.has(key)) return undefined;
     try {
-      const entry = JSON.parse(readFileSync(this.fileOf(key), "utf8")) as {
-        version: unknown;
-        reply: unknown;
-      };
-      return entry.version === VERSION ? entry.reply : undefined;
+      return entrySchema.parse(JSON.parse(readFileSync(this.fileOf(key), "utf8"))).reply;
     } catch {
       return undefined;
     }

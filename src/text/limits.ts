@@ -6,7 +6,7 @@ export const LIMITS = {
   traceBytes: 32 * MB,
   /** A file that is read whole: a config, a rubric, tools, or cases, traces and tables that are not JSONL. */
   fileBytes: 256 * MB,
-  judgeReplyBytes: 2 * MB,
+  modelReplyBytes: 2 * MB,
   /** Arrays and objects inside one another. */
   nesting: 200,
   yamlAliases: 1000,

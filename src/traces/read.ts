@@ -1,120 +1,117 @@
 import type { Place } from "../domain/case.js";
-import { itemsOf, type JsonRecord, listIn } from "../io/table-json.js";
+import type { JsonRecord } from "../io/read.js";
+import { itemsOf, listIn } from "../io/table-json.js";
 import { InputError } from "../text/errors.js";
-import { asFields, asList, type Fields, isFields, valueAt } from "../text/json.js";
-import { spansIn } from "./formats/opentelemetry.js";
-import { holdsConversation, isMessageList } from "./messages/exchange.js";
-import { notATrace, recordBody, type TraceBody, withStatedFields } from "./record.js";
+import { describeShape, type Fields, valueAt } from "../text/json.js";
+import type { FieldLookup, TraceBody, TraceFormat, TraceSink } from "./format.js";
+import { conversation } from "./formats/conversation.js";
+import { openTelemetry } from "./formats/opentelemetry.js";
+import { addStatedFields } from "./record.js";
 import { isOfAgent, noConversation, spanField, spansBody } from "./spans/body.js";
 import type { Span } from "./spans/span.js";
 import { treeOf } from "./spans/tree.js";
 
-/** A trace as a file or an agent gave it, before it has a case and a trial. */
-export interface FoundTrace {
-  body: TraceBody;
-  /** Looks up a field by its dotted path. */
-  field: (path: string) => unknown;
-  /** The JSON that it was read from, where that is known. */
-  text: string;
-  place: Place;
-}
+/** The first format that recognises a record reads it, so the most general one comes last. */
+const FORMATS: TraceFormat[] = [openTelemetry, conversation];
+
+/** The keys under which a file may hold its list of records. */
+const WRAPPERS = ["traces", "runs", "results", "data"];
+
+/** Where a trace was read. `text` is its JSON, or "" where that is not known. */
+export type TraceSource = Omit<JsonRecord, "value">;
 
 /** The spans of one trace, and the record that they first came in. */
 interface SpanGroup {
   spans: Span[];
-  wrapper: Fields;
+  stated: Fields;
   place: Place;
 }
 
-const WRAPPERS = ["traces", "runs", "results", "data"];
-
-/** Reads the JSON values of one file, or of one reply of an agent, into traces. */
-export class TraceReader {
+/** Reads the JSON values of one file, or of one reply of an agent. `finish` turns each trace into what it gives. */
+export class TraceReader<T> {
   /** Exporters write spans in batches as they end, so a trace is whole only when its file is. */
   private readonly held = new Map<string, SpanGroup>();
 
   /** `isOneRun` puts all spans in one trace, whatever their trace ids. */
-  constructor(private readonly isOneRun = false) {}
+  constructor(
+    private readonly finish: (body: TraceBody, field: FieldLookup, source: TraceSource) => T,
+    private readonly isOneRun = false,
+  ) {}
 
-  read(record: JsonRecord): FoundTrace[] {
-    return at(record.place, () => this.readValue(record));
-  }
-
-  /** The traces of the spans that were read. Traces of other work, such as health checks, are left out. */
-  end(): FoundTrace[] {
-    const groups = [...this.held.values()];
-    const found = groups.flatMap((group) => at(group.place, () => traceOfSpans(group)) ?? []);
-    const [first] = groups;
-    if (first && found.length === 0) throw placed(noConversation(first.spans), first.place);
+  /** The traces that are whole with this record. */
+  read(record: JsonRecord): T[] {
+    const { value, place } = record;
+    const format = FORMATS.find((each) => each.recognises(value));
+    if (format === undefined) {
+      if (listIn(value, WRAPPERS) === undefined) throw notATrace(value, place);
+      return itemsOf(record, WRAPPERS).flatMap((item) => this.read(item));
+    }
+    const found: T[] = [];
+    const sink: TraceSink = {
+      trace: (body, field) => found.push(this.finish(body, field, record)),
+      wholeSpans: (spans, stated) => {
+        const joined = this.join(spans, stated, record);
+        if (joined.length === 0) throw noConversation(spans);
+        found.push(...joined);
+      },
+      spans: (spans, stated) => this.hold(spans, stated, place),
+    };
+    withPlace(place, () => format.read(value, sink));
     return found;
   }
 
-  private readValue(record: JsonRecord): FoundTrace[] {
-    const { value, text, place } = record;
-    const spans = holdsMessages(value) ? undefined : spansIn(value);
-    if (spans) return this.readSpans(spans, record);
-    const fields = isConversation(value) ? { messages: value } : value;
-    const body = isFields(fields) ? recordBody(fields) : undefined;
-    if (body) return [{ body, field: (path) => valueAt(fields, path), text, place }];
-    if (listIn(value, WRAPPERS) === undefined) throw notATrace(value);
-    return itemsOf(record, WRAPPERS).flatMap((item) => this.read(item));
+  /** The traces of the spans that were held. Traces of other work, such as health checks, are left out. */
+  end(): T[] {
+    const groups = [...this.held.values()];
+    const found = groups.flatMap(({ spans, stated, place }) =>
+      withPlace(place, () => this.join(spans, stated, { text: "", place })),
+    );
+    const [first] = groups;
+    if (first && found.length === 0) throw noConversation(first.spans, first.place);
+    return found;
   }
 
-  private readSpans(spans: Span[], { value, text, place }: JsonRecord): FoundTrace[] {
-    const wrapper = "attributes" in asFields(value) ? {} : asFields(value);
-    if (wrapper.case_id !== undefined && (wrapper.spans ?? wrapper.resourceSpans) !== undefined) {
-      const found = traceOfSpans({ spans, wrapper, place });
-      if (found === undefined) throw noConversation(spans);
-      return [{ ...found, text }];
-    }
+  private hold(spans: Span[], stated: Fields, place: Place): void {
     for (const span of spans) {
       const key = this.isOneRun ? "" : span.traceId;
-      if (!this.held.has(key)) this.held.set(key, { spans: [], wrapper: withoutSpans(wrapper), place });
+      if (!this.held.has(key)) this.held.set(key, { spans: [], stated, place });
       this.held.get(key)?.spans.push(span);
     }
-    return [];
+  }
+
+  /** The one trace of these spans, or none if they are not an agent's. */
+  private join(spans: Span[], stated: Fields, source: TraceSource): T[] {
+    const nodes = treeOf(spans);
+    const body = spansBody(nodes);
+    if (body === undefined && nodes.some(isOfAgent)) throw noConversation(spans);
+    const field: FieldLookup = (path) => valueAt(stated, path) ?? spanField(nodes, path);
+    return body ? [this.finish(addStatedFields(body, stated), field, source)] : [];
   }
 }
 
-/** A record around spans, without them, so that they are not held twice. */
-function withoutSpans({ spans, resourceSpans, resource_spans, batches, ...others }: Fields): Fields {
-  return (spans ?? resourceSpans ?? resource_spans ?? batches) === undefined ? {} : others;
-}
-
-function traceOfSpans({ spans, wrapper, place }: SpanGroup): FoundTrace | undefined {
-  const nodes = treeOf(spans);
-  const body = spansBody(nodes);
-  if (body === undefined && nodes.some(isOfAgent)) throw noConversation(spans);
-  const field = (path: string): unknown => valueAt(wrapper, path) ?? spanField(nodes, path);
-  return body && { body: withStatedFields(body, wrapper), field, text: "", place };
-}
-
-function holdsMessages(value: unknown): boolean {
-  return Array.isArray(asFields(value).messages);
-}
-
-/** A bare list of messages. A list of records, each of which is one message with a case id, is not. */
-function isConversation(value: unknown): boolean {
-  return isMessageList(value) && !asList(value).some((item) => "case_id" in asFields(item));
+/** The traces in what one run of an agent gave. */
+export function readOneRun(values: unknown[], place: Place): TraceBody[] {
+  const reader = new TraceReader((body) => body, true);
+  return [...values.flatMap((value) => reader.read({ value, text: "", place })), ...reader.end()];
 }
 
 /** Whether an agent's reply is meant as a trace. Any other JSON is the answer itself. */
 export function isTraceLike(value: unknown): boolean {
-  if (isConversation(value) || spansIn(value) !== undefined) return true;
-  return isFields(value) && (value.crash !== undefined || holdsConversation(value));
+  return FORMATS.some((format) => (format.recognisesReply ?? format.recognises)(value));
 }
 
-/** Readers of a format know nothing of files, so their errors get their place here. */
-export function at<T>(place: Place, read: () => T): T {
+/** Formats know nothing of files, so their errors get their place here. */
+function withPlace<T>(place: Place, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw placed(error, place);
+    throw error instanceof InputError && !error.place
+      ? new InputError(error.problem, error.mend, place)
+      : error;
   }
 }
 
-function placed(error: unknown, place: Place): unknown {
-  return error instanceof InputError && !error.place
-    ? new InputError(error.problem, error.mend, place)
-    : error;
+function notATrace(value: unknown, place: Place): InputError {
+  const mend = 'Give each trace "messages" or "output". docs/cases-and-traces.md lists the other formats.';
+  return new InputError(`This is not a trace in a known format: found ${describeShape(value)}.`, mend, place);
 }

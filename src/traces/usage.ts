@@ -1,5 +1,5 @@
 import type { Usage } from "../domain/trace.js";
-import { asFields, asList, asName, type Fields } from "../text/json.js";
+import { asFields, asList, asName, type Fields, isFields } from "../text/json.js";
 
 export function asAmount(value: unknown): number | undefined {
   const amount = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
@@ -41,19 +41,24 @@ function tokensIn(holder: Fields): number | undefined {
 /** The record, and the response and request inside it, which is where providers put usage, model and tools. */
 export function holdersIn(record: Fields): Fields[] {
   const { response, output, request, input } = record;
-  return [record, response, asFields(output).response, output, request, input].map(asFields);
+  return [record, response, asFields(output).response, output, request, input].filter(isFields);
 }
 
-/** Messages and steps that may each carry their own usage and model, as LangChain's and Vercel's do. */
+/** The messages or steps that state their own usage or model, as LangChain's and Vercel's do. */
 function turnsIn(holders: Fields[]): Fields[] {
-  const turns = holders
-    .map((holder) => asList(holder.steps ?? holder.messages))
-    .find((list) => list.length > 0);
-  return (turns ?? []).map(asFields).map((turn) => asFields(turn.kwargs ?? turn.data ?? turn));
+  const lists = holders.map((holder) => asList(holder.steps ?? holder.messages));
+  const turns: Fields[] = [];
+  for (const item of lists.find((list) => list.length > 0) ?? []) {
+    const outer = asFields(item);
+    turns.push(asFields(outer.kwargs ?? outer.data ?? outer));
+  }
+  return turns;
 }
 
-export function usageAndModel(record: Fields): { usage: Usage; model: string | undefined } {
-  const holders = holdersIn(record);
+export function usageAndModel(
+  record: Fields,
+  holders: Fields[],
+): { usage: Usage; model: string | undefined } {
   const turns = turnsIn(holders);
   const usage = asFields(holders.find((holder) => holder.usage)?.usage);
   const ofTurns = total(turns.map(tokensIn));

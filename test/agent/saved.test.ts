@@ -65,6 +65,13 @@ test.each([
   expect([runs(), (await tracesIn(saveTo)).length]).toEqual([1, 1]);
 });
 
+test.each([{ messages: "torn" }, { trial: "first" }])("a saved line with %j is run again", async (damage) => {
+  const line = { ...JSON.parse(readFileSync(SAMPLE, "utf8")), ...damage };
+  const { start, saveTo, runs } = folder({ "saved.jsonl": jsonl([line]) });
+  await (await start({ resume: true })).run();
+  expect([runs(), (await tracesIn(saveTo)).length]).toEqual([1, 1]);
+});
+
 test("traces that a newer version saved are not resumed", async () => {
   const { start } = folder({ "saved.jsonl": jsonl([{ tiergate: { version: 2 } }]) });
   await expect(start({ resume: true })).rejects.toThrow("A newer version");

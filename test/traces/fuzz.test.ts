@@ -22,10 +22,8 @@ const written = [
 ].map((record) => ({ case_id: "a", trial: 0, ...record }));
 
 function bodiesOf(value) {
-  const reader = new TraceReader();
-  return [...reader.read({ value, text: "", place: { file: "t.json" } }), ...reader.end()].map(
-    ({ body }) => body,
-  );
+  const reader = new TraceReader((body) => body);
+  return [...reader.read({ value, text: "", place: { file: "t.json" } }), ...reader.end()];
 }
 
 test("a changed record is refused, or gives steps that can be saved and read back", { timeout: 0 }, () =>

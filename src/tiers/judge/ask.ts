@@ -2,17 +2,17 @@ import { createHash } from "node:crypto";
 import type { Rubric } from "../../config/rubric.js";
 import type { Meter } from "../../llm/meter.js";
 import type { Model } from "../../llm/model.js";
-import { wasCutByServer } from "../../llm/request.js";
-import type { ReplyCache } from "../../store/judge-cache.js";
+import type { JudgeReply, ReplyCache } from "../../store/judge-cache.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { type Mask, maskDeep } from "../../text/mask.js";
 import { list } from "../../text/phrases.js";
-import { type Instructions, instructionsFor, PROMPT_VERSION, type Prompt } from "./instructions.js";
+import { chatRequest, type Instructions, instructionsFor, PROMPT_VERSION } from "./instructions.js";
 import type { Quotes } from "./quotes.js";
-import { checkReply, type JudgeReply, readJudgeReply } from "./reply.js";
+import { checkReply, readJudgeReply } from "./reply.js";
 import type { JudgeSettings } from "./settings.js";
+import type { View } from "./view.js";
 
-/** A request that every trace gets, less the trace. */
+/** One of the requests that every trace gets, without the trace. */
 export interface Ballot {
   model: Model;
   /** From 0. */
@@ -23,7 +23,7 @@ export interface Ballot {
 }
 
 export function ballotsOf(model: Model, settings: JudgeSettings, rubric: Rubric): Ballot[] {
-  const { endpoint, config } = model;
+  const { endpoint, settings: config } = model;
   const shared = {
     prompt: PROMPT_VERSION,
     tier: settings.tier,
@@ -44,12 +44,9 @@ export function ballotsOf(model: Model, settings: JudgeSettings, rubric: Rubric)
   }).flat();
 }
 
-/** One request's worth of judging. */
-export interface Question {
-  model: Model;
-  prompt: Prompt;
-  /** The fingerprint of all but the trace that shapes the reply. */
-  scope: string;
+/** A ballot with its trace. */
+export interface Question extends Ballot {
+  view: View;
   quotes: Quotes;
 }
 
@@ -58,8 +55,8 @@ export interface Answer extends JudgeReply {
   unproven: string[];
 }
 
-export function keyOf({ scope, prompt }: Question): string {
-  return createHash("sha256").update(scope).update(prompt.user).digest("hex");
+export function keyOf({ scope, view }: Question): string {
+  return createHash("sha256").update(scope).update(view.message).digest("hex");
 }
 
 /** Gets checked answers: from the cache, from the same request in flight, or from the model. */
@@ -121,17 +118,12 @@ export class Asker {
   }
 
   private async hear(question: Question, complaint?: string): Promise<Answer | { problem: string }> {
-    const { model } = question;
+    const { model, instructions, view } = question;
     const correction = complaint
       ? `\n\nAn earlier reply could not be used: ${complaint}. Avoid that fault.`
       : "";
-    const prompt = { ...question.prompt, user: question.prompt.user + correction };
-    const { text, finish, refusal, tokens } = await model.complete(prompt, complaint !== undefined);
-    if (finish === "length") throw model.fault("judge_token_limit", 'finish_reason is "length"');
-    if (finish === "content_filter") throw model.fault("judge_refused", 'finish_reason is "content_filter"');
-    if (tokens && wasCutByServer(prompt, tokens.input)) {
-      throw model.fault("judge_trace_too_long", `the server read only ${tokens.input} tokens of the prompt`);
-    }
+    const request = chatRequest(instructions, view.message + correction);
+    const { text, refusal } = await model.complete(request, complaint !== undefined);
     if (refusal && complaint) throw model.fault("judge_refused", refusal);
     const reading = refusal ? { problem: "it was a refusal" } : readJudgeReply(text, namesOf(question));
     return "reply" in reading ? this.checked(reading.reply, question) : reading;
@@ -150,6 +142,6 @@ export class Asker {
   }
 }
 
-function namesOf({ prompt }: Question): string[] {
-  return prompt.dimensions.map(({ name }) => name);
+function namesOf({ instructions }: Question): string[] {
+  return instructions.dimensions.map(({ name }) => name);
 }

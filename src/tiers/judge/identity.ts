@@ -1,10 +1,9 @@
 import type { Project } from "../../config/load.js";
-import type { Rubric } from "../../config/rubric.js";
-import { loadRubric } from "../../config/rubric.js";
+import { loadRubric, type Rubric } from "../../config/rubric.js";
 import type { JudgeIdentity } from "../../domain/run.js";
 import type { Tier } from "../../domain/signal.js";
 import type { Environment } from "../../io/host.js";
-import { missingVariable } from "../../llm/endpoint.js";
+import { endpointSecrets, missingVariable } from "../../llm/endpoint.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { PROMPT_VERSION } from "./instructions.js";
 import { type JudgeSettings, judgeSettings } from "./settings.js";
@@ -51,16 +50,12 @@ export function missingKey(
 ): string | undefined {
   const given = withKey(project, env, apiKey);
   return judgeSettings(project.config, tiers)
-    .flatMap(({ members }) => members.map((member) => missingVariable(member, given)))
+    .flatMap(({ members, name }) => members.map((member) => missingVariable(member, given, name)))
     .find((name) => name !== undefined);
 }
 
 /** The keys and secret headers of every judge, whatever their variables are called. */
 export function judgeSecrets(project: Project, env: Environment): string[] {
-  const values = judgeSettings(project.config)
-    .flatMap(({ members }) => members)
-    .flatMap((member) => [member.api_key_env, ...Object.values(member.header_env)])
-    .flatMap((name) => (name && env[name]) || []);
-  // A server that complains about "Bearer abc" quotes only "abc".
-  return [...new Set(values.flatMap((value) => [value, value.replace(/^(Bearer|Basic) +/i, "")]))];
+  const members = judgeSettings(project.config).flatMap((settings) => settings.members);
+  return [...new Set(members.flatMap((member) => endpointSecrets(member, env)))];
 }

@@ -1,4 +1,5 @@
 import type { Dimension } from "../../config/rubric.js";
+import type { ChatRequest } from "../../llm/request.js";
 
 /** Raise it with any change to what a judge is sent, or to how its replies become scores. */
 export const PROMPT_VERSION = 1;
@@ -71,6 +72,16 @@ function object(properties: Record<string, unknown>): Record<string, unknown> {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-export interface Prompt extends Instructions {
-  user: string;
+const REPLY_TOKENS = { once: 40, perDimension: 80 };
+
+/** The request that asks a model about one trace, which `message` holds. */
+export function chatRequest({ system, schema, dimensions }: Instructions, message: string): ChatRequest {
+  return {
+    messages: [
+      { role: "system", content: system },
+      { role: "user", content: message },
+    ],
+    format: { name: "judgement", schema },
+    replyTokens: REPLY_TOKENS.once + REPLY_TOKENS.perDimension * dimensions.length,
+  };
 }

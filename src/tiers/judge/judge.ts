@@ -4,7 +4,7 @@ import type { JudgeIdentity, Spend } from "../../domain/run.js";
 import type { Finding, Signal, Signals } from "../../domain/signal.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
-import { JudgeFault } from "../../llm/fault.js";
+import { ModelFault } from "../../llm/fault.js";
 import { Meter, priceOf } from "../../llm/meter.js";
 import { Model } from "../../llm/model.js";
 import { expectedTokens } from "../../llm/request.js";
@@ -14,10 +14,11 @@ import { type Answer, Asker, type Ballot, ballotsOf, keyOf, type Question } from
 import { Caveats } from "./caveats.js";
 import { findingOf } from "./finding.js";
 import { identityOf } from "./identity.js";
+import { chatRequest } from "./instructions.js";
 import { passagesOf } from "./passages.js";
 import { Quotes, rubricWords } from "./quotes.js";
 import type { JudgeSettings } from "./settings.js";
-import { type View, viewOf } from "./view.js";
+import { viewOf } from "./view.js";
 
 /** What judging a trace would take if no request had to be repeated. Tokens are of the uncached requests. */
 export interface TraceEstimate {
@@ -38,10 +39,7 @@ interface Parts {
 }
 
 /** A trace, ready to be asked about. */
-interface Subject {
-  view: View;
-  quotes: Quotes;
-}
+type Subject = Pick<Question, "view" | "quotes">;
 
 /** Scores traces against a rubric, at L2 or L3. */
 export class Judge implements Evaluator {
@@ -59,7 +57,7 @@ export class Judge implements Evaluator {
     const { settings, rubric, cache, host } = parts;
     this.tier = settings.tier;
     this.identity = identityOf(settings, rubric);
-    this.meter = new Meter(settings);
+    this.meter = new Meter(settings, settings.members);
     this.asker = new Asker(cache, this.meter, host.mask);
     this.models = settings.members.map((member) => new Model(member, settings, this.meter, host));
     const masked = { ...settings, background: settings.background && host.mask(settings.background) };
@@ -76,7 +74,7 @@ export class Judge implements Evaluator {
       this.caveats.add(finding, subject.view);
       return finding;
     } catch (error) {
-      if (error instanceof JudgeFault) return error.toFinding();
+      if (error instanceof ModelFault) return error.toFinding();
       throw error;
     }
   };
@@ -86,18 +84,18 @@ export class Judge implements Evaluator {
     const subject = this.subjectOf(trace, testCase);
     const total = { requests: 0, cached: 0, input_tokens: 0, output_tokens: 0, usd: 0 };
     for (const ballot of this.firstBallots(testCase)) {
-      const question = questionOf(ballot, subject);
+      const question = { ...ballot, ...subject };
       const key = keyOf(question);
       if (this.estimated.has(key) || this.asker.stored(question, key)) {
         total.cached += 1;
         continue;
       }
       if (this.parts.cache) this.estimated.add(key);
-      const tokens = expectedTokens(question.prompt);
+      const tokens = expectedTokens(chatRequest(ballot.instructions, subject.view.message));
       total.requests += 1;
       total.input_tokens += tokens.input;
       total.output_tokens += tokens.output;
-      total.usd += priceOf(tokens, ballot.model.config.prices);
+      total.usd += priceOf(tokens, ballot.model.settings.prices);
     }
     return { ...total, usd: this.meter.priced ? total.usd : null };
   }
@@ -111,7 +109,7 @@ export class Judge implements Evaluator {
     return [
       ...this.models.flatMap((model) => model.notes()),
       ...this.caveats.notes(this.identity.model),
-      ...this.meter.notes(),
+      ...this.meter.notes(`The ${this.tier} judge`),
       ...(this.parts.cache?.notes() ?? []),
     ];
   }
@@ -146,9 +144,7 @@ export class Judge implements Evaluator {
     };
     const answers = new Map<Model, Answer[]>(this.models.map((model) => [model, []]));
     const poll = async (ballots: Ballot[]): Promise<Signals> => {
-      const given = await allOrFirstFault(
-        ballots.map((ballot) => this.asker.ask(questionOf(ballot, subject))),
-      );
+      const given = await allOrFirstFault(ballots.map((ballot) => this.asker.ask({ ...ballot, ...subject })));
       for (const [at, { model }] of ballots.entries()) answers.get(model)?.push(given[at] as Answer);
       return findingOf([...answers.values()], context);
     };
@@ -157,10 +153,6 @@ export class Judge implements Evaluator {
     const further = this.ballots.filter((ballot) => !first.includes(ballot));
     return further.length > 0 && parts.isClose(finding.signals) ? poll(further) : finding;
   }
-}
-
-function questionOf({ model, instructions, scope }: Ballot, { view, quotes }: Subject): Question {
-  return { model, prompt: { ...instructions, user: view.message }, scope, quotes };
 }
 
 /** Waits for all of them even if one fails, so that every reply that was paid for reaches the cache. */

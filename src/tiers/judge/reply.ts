@@ -1,21 +1,9 @@
 import * as z from "zod";
+import { type JudgeReply, judgeReplySchema, scoredSchema } from "../../store/judge-cache.js";
+import { endOfString } from "../../text/limits.js";
 
-const scoredSchema = z.object({ evidence: z.string(), reason: z.string(), score: z.int().min(1).max(5) });
-
-const replySchema = z.object({
-  request: z.string(),
-  dimensions: z.record(z.string(), z.unknown()),
-  confidence: z.number().min(0).max(1),
-});
-
-export type Scored = z.output<typeof scoredSchema>;
-
-export interface JudgeReply {
-  request: string;
-  /** Exactly the dimensions that were asked for. */
-  dimensions: Record<string, Scored>;
-  confidence: number;
-}
+/** Only the dimensions that were asked for are checked, so a model may add others. */
+const replySchema = judgeReplySchema.extend({ dimensions: z.record(z.string(), z.unknown()) });
 
 /** A problem is in our own words, never the model's, so it is safe to put in a prompt. */
 export type ReplyReading = { reply: JudgeReply } | { problem: string };
@@ -100,16 +88,10 @@ function objectAt(text: string, start: number): Found | undefined {
   let keys = 0;
   for (let at = start; at < text.length; at++) {
     const character = text[at];
-    if (character === '"') at = endOfString(text, at);
+    if (character === '"') at = endOfString(text, at) - 1;
     else if (character === ":") keys += 1;
     else if (character === "{") depth += 1;
     else if (character === "}" && --depth === 0) return { source: text.slice(start, at + 1), keys };
   }
   return undefined;
-}
-
-function endOfString(text: string, start: number): number {
-  let at = start + 1;
-  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
-  return at;
 }

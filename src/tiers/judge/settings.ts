@@ -1,12 +1,13 @@
 import type { EndpointConfig, JudgeConfig } from "../../config/judge.js";
 import type { Config } from "../../config/schema.js";
 import type { Tier } from "../../domain/signal.js";
+import type { FaultWording } from "../../llm/fault.js";
+import type { CallerSettings } from "../../llm/settings.js";
 
 /** The L2 and the L3 judge in one shape. */
-export interface JudgeSettings extends Omit<JudgeConfig, keyof EndpointConfig | "panel"> {
+export interface JudgeSettings extends Omit<JudgeConfig, keyof EndpointConfig | "panel">, CallerSettings {
   tier: "L2" | "L3";
-  /** Where the judge stands in the config, for messages. */
-  section: "judge" | "verify.judge";
+  limits: JudgeConfig["limits"];
   /** The judge's own model, then its panel. */
   members: [EndpointConfig, ...EndpointConfig[]];
 }
@@ -16,13 +17,18 @@ export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", 
   const all: JudgeSettings[] = [];
   if (judge) {
     const panel = judge.panel.map((member) => (member.base_url ? member : atEndpointOf(judge, member)));
-    all.push({ ...judge, tier: "L2", section: "judge", members: [judge, ...panel] });
+    all.push({
+      ...judge,
+      ...asCaller("judge", "Lower judge.max_trace_chars, or use"),
+      tier: "L2",
+      members: [judge, ...panel],
+    });
   }
   if (verify?.judge) {
     all.push({
       ...verify.judge,
+      ...asCaller("verify.judge", "Use"),
       tier: "L3",
-      section: "verify.judge",
       members: [verify.judge],
       background: verify.judge.background ?? judge?.background,
       max_trace_chars: Number.POSITIVE_INFINITY,
@@ -31,6 +37,15 @@ export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", 
     });
   }
   return all.filter(({ tier }) => tiers.includes(tier));
+}
+
+/** `use` starts the advice for a trace that is too long, since only L2 can cut one. */
+function asCaller(section: string, use: string): Pick<CallerSettings, "name" | "section" | "wording"> {
+  const wording: FaultWording = {
+    judge_trace_too_long: ["cannot read a trace this long", `${use} a model with a longer context.`],
+    judge_refused: ["declined to judge the trace", "Use another model, or relax the provider's filter."],
+  };
+  return { name: "The judge", section, wording };
 }
 
 function atEndpointOf(judge: EndpointConfig, member: EndpointConfig): EndpointConfig {

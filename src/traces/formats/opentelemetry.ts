@@ -1,5 +1,25 @@
 import { asFields, asList, asName, asText, type Fields, isFields, unpacked } from "../../text/json.js";
+import type { TraceFormat } from "../format.js";
 import type { Span, SpanEvent } from "../spans/span.js";
+
+/** OpenTelemetry spans: an OTLP envelope, a flat list, `{spans}`, or one span alone. */
+export const openTelemetry: TraceFormat = {
+  recognises: (value) =>
+    !Array.isArray(asFields(value).messages) &&
+    (isSpan(value) || resourcesIn(value) !== undefined || spanList(value).some(isSpan)),
+
+  read(value, sink) {
+    const record = "attributes" in asFields(value) ? {} : asFields(value);
+    const { spans, resourceSpans, resource_spans, batches, ...others } = record;
+    if (record.case_id !== undefined && (spans ?? resourceSpans) !== undefined) {
+      sink.wholeSpans(spansIn(value), record);
+    } else {
+      // The record's other fields are kept without its spans, so that those are not held twice.
+      const isWrapper = (spans ?? resourceSpans ?? resource_spans ?? batches) !== undefined;
+      sink.spans(spansIn(value), isWrapper ? others : {});
+    }
+  },
+};
 
 function idsOf(span: Fields): Fields {
   return asFields(span.context ?? span._spanContext ?? span.spanContext ?? span);
@@ -15,15 +35,20 @@ function isSpan(value: unknown): boolean {
   return hasIds && ("attributes" in span || (isTimed && !isRecord));
 }
 
-/** The spans in an OTLP envelope, a flat list or `{spans}`, or the one span that the value is. */
-export function spansIn(value: unknown): Span[] | undefined {
+function spansIn(value: unknown): Span[] {
   if (isSpan(value)) return [readSpan(value, {})];
-  const { resourceSpans, resource_spans, batches, spans } = asFields(value);
-  const envelope = resourceSpans ?? resource_spans ?? batches;
-  if (asList(envelope).some((entry) => scopesOf(entry) !== undefined))
-    return asList(envelope).flatMap(ofResource);
-  const list = asList(spans ?? value);
-  return list.some(isSpan) ? list.map((span) => readSpan(span, {})) : undefined;
+  return resourcesIn(value)?.flatMap(ofResource) ?? spanList(value).map((span) => readSpan(span, {}));
+}
+
+function spanList(value: unknown): unknown[] {
+  return asList(asFields(value).spans ?? value);
+}
+
+/** The entries of an OTLP envelope, each of which holds the spans of one resource. */
+function resourcesIn(value: unknown): unknown[] | undefined {
+  const { resourceSpans, resource_spans, batches } = asFields(value);
+  const entries = asList(resourceSpans ?? resource_spans ?? batches);
+  return entries.some((entry) => scopesOf(entry) !== undefined) ? entries : undefined;
 }
 
 function scopesOf(entry: unknown): unknown {

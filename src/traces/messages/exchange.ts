@@ -9,12 +9,29 @@ import { isVercelStep, vercelStep } from "./vercel.js";
 /** What harnesses call their list of messages, where they do not call it `messages`. */
 const MESSAGE_LISTS = ["conversation", "history", "trajectory", "traj", "transcript", "items"];
 
-/**
- * The conversation in a record: its `messages`, a request with its response, or an input with its output.
- * Undefined if the record holds none of these.
- */
-export function conversationIn(record: Fields): Message[] | undefined {
-  const listed = record.messages ?? MESSAGE_LISTS.map((key) => record[key]).find(isMessageList);
+function listedMessages(record: Fields): unknown {
+  return record.messages ?? MESSAGE_LISTS.map((key) => record[key]).find(isMessageList);
+}
+
+function requestIn(record: Fields): unknown {
+  return record.request ?? record.input ?? record.inputs ?? record.contents ?? record.prompt;
+}
+
+/** Whether a record has `messages`, a response, an output, or a request in messages. */
+export function hasConversation(record: Fields): boolean {
+  return (
+    listedMessages(record) !== undefined ||
+    rawReply(record) !== undefined ||
+    outputOf(record) !== undefined ||
+    listsCalls(record) ||
+    asList(record.intermediate_steps).length > 0 ||
+    holdsMessages(requestIn(record))
+  );
+}
+
+/** The messages of a record, or none if it has no conversation. */
+export function readConversation(record: Fields): Message[] {
+  const listed = listedMessages(record);
   if (listed !== undefined) {
     const messages = [...systemIn(record), ...readMessages(messageList(listed))];
     // Calls that are listed beside messages which hold calls are a summary of those.
@@ -24,8 +41,8 @@ export function conversationIn(record: Fields): Message[] | undefined {
     return joined(messages, reply ?? noReply(record, messages));
   }
   const found = replyIn(record) ?? plainReply(record);
-  const asked = record.request ?? record.input ?? record.inputs ?? record.contents ?? record.prompt;
-  if (found === undefined && !holdsMessages(asked)) return undefined;
+  const asked = requestIn(record);
+  if (found === undefined && !holdsMessages(asked)) return [];
   const prompt = promptIn(asked);
   const reply = found ?? noReply(record, prompt);
   if (prompt[0]?.role === "system") return joined(prompt, reply);
@@ -91,9 +108,12 @@ export function promptIn(asked: unknown): Message[] {
 
 /** The messages in a model's response or a framework's result, or undefined if it is neither. */
 export function replyIn(record: Fields): Message[] | undefined {
-  const found =
-    ownReply(record) ?? innerReply(record.response) ?? innerReply(record.output ?? record.outputs);
+  const found = rawReply(record);
   return found && readMessages(found);
+}
+
+function rawReply(record: Fields): unknown[] | undefined {
+  return ownReply(record) ?? innerReply(record.response) ?? innerReply(record.output ?? record.outputs);
 }
 
 function ownReply(record: Fields): unknown[] | undefined {
@@ -144,14 +164,14 @@ function joined(prompt: Message[], reply: Message[]): Message[] {
 }
 
 /** Whether an object is meant as a trace. One with messages under an unknown key is, and is refused. */
-export function holdsConversation(record: Fields): boolean {
+export function isMeantAsTrace(record: Fields): boolean {
   if (Array.isArray(record.messages) || record.output !== undefined || listsCalls(record)) return true;
   const reply = ownReply(record) ?? innerReply(record.response ?? record.outputs);
   return reply !== undefined || Object.values(record).some(isMessageList);
 }
 
 /** An `output` that is no message: the agent's answer as text or an object, after any calls listed beside it. */
-export function plainReply(record: Fields): Message[] | undefined {
+function plainReply(record: Fields): Message[] | undefined {
   const output = outputOf(record);
   const answer: Message = { role: "assistant", parts: [textPart(output)] };
   const calls = callsBeside(record).map((part): Message => ({ role: "assistant", parts: [part] }));
@@ -176,7 +196,7 @@ function callsListed({ tool_calls, toolCalls, calls, steps, actions }: Fields): 
   );
 }
 
-export function listsCalls(record: Fields): boolean {
+function listsCalls(record: Fields): boolean {
   return callsListed(record).some(isFields);
 }
 

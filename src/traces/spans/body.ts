@@ -1,10 +1,12 @@
+import type { Place } from "../../domain/case.js";
 import type { Step } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { asFields, asList, asName, asText, unpacked, valueAt } from "../../text/json.js";
 import { count, list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
+import type { TraceBody } from "../format.js";
 import { stepsOf } from "../messages/steps.js";
-import { outcomeOf, type TraceBody } from "../record.js";
+import { outcomeOf } from "../record.js";
 import { toolsIn } from "../tools.js";
 import { asAmount, total, usageFrom } from "../usage.js";
 import { conversationOf } from "./conversation.js";
@@ -60,13 +62,11 @@ export function isOfAgent({ kind }: SpanNode): boolean {
   return kind !== "other";
 }
 
-export function noConversation(spans: Span[]): InputError {
+export function noConversation(spans: Span[], place?: Place): InputError {
   const names = [...new Set(spans.map(({ name }) => JSON.stringify(cut(name, 40))))];
   const problem = `Found ${count(spans.length, "span")} (${list(names, 4)}) with no messages, arguments or results.`;
-  return new InputError(
-    problem,
-    "Record GenAI or OpenInference spans, with the capture of content switched on.",
-  );
+  const fix = "Record GenAI or OpenInference spans, with the capture of content switched on.";
+  return new InputError(problem, fix, place);
 }
 
 function summed(nodes: SpanNode[], amountOf: (span: Span) => number | undefined): number | undefined {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../text/keys.js";
 import { textOf } from "../messages/exchange.js";
 import type { CallPart, Message } from "../messages/parts.js";
 import { callParts, History, signature } from "./history.js";
@@ -81,11 +82,7 @@ function matchCalls(turns: Turn[], tools: SpanNode[]): { ranIn: Map<CallPart, Sp
     ({ call }: CallPart) => call.name,
   ];
   for (const keyOf of keys) {
-    const waiting = new Map<string | undefined, CallPart[]>();
-    for (const part of asked.filter((each) => !ranIn.has(each) && keyOf(each)).reverse()) {
-      const key = keyOf(part);
-      if (!waiting.get(key)?.push(part)) waiting.set(key, [part]);
-    }
+    const waiting = groupBy(asked.filter((each) => !ranIn.has(each) && keyOf(each)).reverse(), keyOf);
     for (const [span, done] of ran) {
       const part = waiting.get(keyOf(done))?.pop();
       if (part === undefined) continue;

@@ -1,4 +1,5 @@
 import { type Fields, valueAt } from "../../text/json.js";
+import { groupBy } from "../../text/keys.js";
 import { LIMITS } from "../../text/limits.js";
 
 export interface SpanEvent {
@@ -6,7 +7,7 @@ export interface SpanEvent {
   attributes: Fields;
 }
 
-/** An OpenTelemetry span, whichever exporter wrote it. */
+/** One timed piece of a run, whichever exporter wrote it. Its attributes follow OpenTelemetry's conventions. */
 export interface Span {
   traceId: string;
   id: string | undefined;
@@ -43,13 +44,11 @@ export function unflattened(attributes: Fields, prefix: string): unknown {
 }
 
 function built(entries: Entry[]): unknown {
-  const groups = new Map<string, Entry[]>();
-  for (const [[key, ...rest], value] of entries) {
-    if (key === undefined) return value;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push([rest, value]);
-  }
-  const fields = [...groups].map(([key, inner]) => [key, built(inner)] as const);
+  const leaf = entries.find(([path]) => path.length === 0);
+  if (leaf) return leaf[1];
+  const fields = [...groupBy(entries, ([[key]]) => key as string)].map(
+    ([key, inner]) => [key, built(inner.map(([path, value]) => [path.slice(1), value]))] as const,
+  );
   if (!fields.every(([key]) => /^\d+$/.test(key))) return Object.fromEntries(fields);
   return fields.sort(([a], [b]) => Number(a) - Number(b)).map(([, value]) => value);
 }
