@@ -3,8 +3,8 @@
 import { byConfidence } from "../src/cascade/ruling.js";
 import { fit } from "../src/commands/calibrate/fit.js";
 import { sampleOfRun } from "../src/commands/calibrate/from-run.js";
-import { type CaseConfidence, pool } from "../src/commands/calibrate/sample.js";
-import type { DecidedTrace } from "../src/domain/decision.js";
+import { pool } from "../src/commands/calibrate/sample.js";
+import type { CaseConfidence, DecidedTrace } from "../src/domain/decision.js";
 import { distributionOf, drift } from "../src/run/calibration.js";
 import { type Pair, quadraticKappa } from "../src/stats/kappa.js";
 import { seeded } from "../src/stats/random.js";

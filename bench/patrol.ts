@@ -8,12 +8,11 @@
 import { parseArgs } from "node:util";
 import { allocate } from "../src/commands/patrol/sample.js";
 import { gateSchema } from "../src/config/gate.js";
-import type { Observation } from "../src/domain/decision.js";
-import type { GateCase, GateInput } from "../src/gate/input.js";
-import { patrolGate } from "../src/gate/patrol/patrol.js";
-import type { Day } from "../src/gate/patrol/reference.js";
+import type { CaseResults, Observation } from "../src/domain/decision.js";
+import { gate } from "../src/gate/gate.js";
+import type { Day, GateInput } from "../src/gate/input.js";
+import { ONE_LOOK } from "../src/gate/looks.js";
 import { type Random, seeded } from "../src/stats/random.js";
-import { ONE_LOOK } from "./simulation-agents.js";
 import { atLeast, atMost, means, percent } from "./targets.js";
 
 const RUNS = Number(parseArgs({ options: { runs: { type: "string", default: "2000" } } }).values.runs);
@@ -55,7 +54,7 @@ function live(
   const { traffic, chances, swing = 0 } = production;
   const shift = swing * (2 * random() - 1);
   const quotas = allocate(new Map(traffic.map((traces, at) => [String(at), traces])), SAMPLE);
-  const cases: GateCase[] = [];
+  const cases: CaseResults[] = [];
   const scenarios = [...quotas].map(([scenario, traces]) => {
     let kept = 0;
     for (let left = traces; left > 0; left--) {
@@ -68,17 +67,19 @@ function live(
         must_pass: false,
         tools: [],
         baseline: [],
-        candidate: [trace],
+        trials: [trace],
+        confirming: [],
       });
       kept += Number(good);
     }
     return { scenario, traces, kept, passed: kept };
   });
   const sample = String(history.length);
-  const { verdict, metrics } = patrolGate(
-    { ...INPUT, cases },
-    { sample, population: SAMPLE, history, window: WINDOW },
-  );
+  const { verdict, metrics } = gate({
+    ...INPUT,
+    cases,
+    patrol: { sample, population: SAMPLE, history, window: WINDOW },
+  });
   const { low = Number.NaN, high = Number.NaN } = metrics[0]?.comparison?.interval ?? {};
   return { sample, verdict, scenarios, covers: (delta) => low <= delta && delta <= high };
 }

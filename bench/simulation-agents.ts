@@ -1,11 +1,11 @@
-/** Simulated agents, run through the product's own `schedule` and `gate`. */
+/** Simulated agents, run through the product's own `nextBatch` and `gate`. */
 
 import { gateSchema } from "../src/config/gate.js";
-import type { Observation, Round } from "../src/domain/decision.js";
-import type { GateResult } from "../src/domain/result.js";
+import type { CaseResults, Looks, Observation, Round } from "../src/domain/decision.js";
+import type { Assessment } from "../src/domain/gate.js";
 import { gate } from "../src/gate/gate.js";
-import type { GateCase, GateInput, Looks } from "../src/gate/input.js";
-import { schedule } from "../src/gate/schedule.js";
+import type { GateInput } from "../src/gate/input.js";
+import { type Batch, nextBatch } from "../src/gate/schedule.js";
 import { below, type Random } from "../src/stats/random.js";
 
 /** Jöhnk's method, which is exact and quick for small shapes. */
@@ -24,7 +24,6 @@ export const AGENTS = {
 };
 export type Kind = keyof typeof AGENTS;
 
-export const ONE_LOOK: Looks = { confirming: false, further: false, early_stop: false };
 const SCENARIOS = ["refunds", "bookings", "changes", "questions"];
 const POLICY = gateSchema.parse({});
 const NO_HARD_ERRORS: Observation["hard_errors"] = [];
@@ -68,20 +67,21 @@ export interface Stage {
   onInconclusive?: GateInput["onInconclusive"];
 }
 
-export interface Outcome extends GateResult {
+export interface Outcome extends Assessment {
   /** Of the agent, in every round. */
   runs: number;
 }
 
 export function simulate(baseline: Observation[][], agent: Agent, stage: Stage, random: Random): Outcome {
   const cases = baseline.map(
-    (pinned, at): GateCase => ({
+    (pinned, at): CaseResults => ({
       id: String(at),
       scenario: SCENARIOS[at % SCENARIOS.length],
       must_pass: false,
       tools: [],
       baseline: pinned,
-      candidate: [],
+      trials: [],
+      confirming: [],
     }),
   );
   const input: GateInput = {
@@ -97,18 +97,19 @@ export function simulate(baseline: Observation[][], agent: Agent, stage: Stage, 
     reasons: [],
   };
   let runs = 0;
-  for (const batch of schedule(input, { trials: stage.trials, batch: 10 })) {
-    for (const { id, trials } of batch.runs) {
-      for (let done = 0; done < trials; done++, runs++) {
-        cases[Number(id)]?.candidate.push(runOnce(agent, Number(id), batch.round, random));
-      }
+  const next = (): Batch | undefined => nextBatch(input, { trials: stage.trials, batch: 10 });
+  for (let batch = next(); batch; batch = next()) {
+    const side = batch.round === "confirming" ? "confirming" : "trials";
+    for (const at of batch.ids.map(Number)) {
+      for (let done = 0; done < batch.trials; done++, runs++)
+        cases[at]?.[side].push(runOnce(agent, at, batch.round, random));
     }
   }
   return { ...gate(input), runs };
 }
 
 /** Whether the primary metric's interval holds the true change. */
-export function covers({ metrics }: GateResult, before: Agent, after: Agent): boolean {
+export function covers({ metrics }: Assessment, before: Agent, after: Agent): boolean {
   const total = ({ chances }: Agent): number => chances.reduce((sum, chance) => sum + chance, 0);
   const delta = (total(after) - total(before)) / before.chances.length;
   const interval = metrics[0]?.comparison?.interval;

@@ -7,14 +7,14 @@
  * baselines and crashes. Each has its own seed, so it gives the same figures alone as with the others.
  */
 import { parseArgs } from "node:util";
-import type { Looks } from "../src/gate/input.js";
+import type { Looks } from "../src/domain/decision.js";
+import { ONE_LOOK } from "../src/gate/looks.js";
 import { type Random, seeded } from "../src/stats/random.js";
 import {
   type Agent,
   covers,
   drawAgent,
   type Kind,
-  ONE_LOOK,
   type Outcome,
   pin,
   type Stage,

@@ -65,7 +65,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
     throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
   const [{ loadProject }, { executeRun }] = await Promise.all([
     import("./config/load.js"),
-    import("./run/run.js"),
+    import("./commands/run.js"),
   ]);
   const host = createHost(options);
   const request = { ...requestOf(options), stage, out, seed };

@@ -1,8 +1,8 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { executeRun } from "../commands/run.js";
 import type { RunRecord } from "../domain/run.js";
-import { executeRun } from "../run/run.js";
 import { withCache } from "./cache.js";
 import type { Job } from "./job.js";
 import { judgedTiers } from "./judging.js";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import type { Project } from "../config/load.js";
 import type { RunRecord } from "../domain/run.js";
-import type { RunRequest } from "../run/request.js";
+import type { RunRequest } from "../run/context.js";
 import { messageOf } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import type { Job } from "./job.js";

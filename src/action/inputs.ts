@@ -1,7 +1,7 @@
 import { getInput, getMultilineInput } from "@actions/core";
 import { CONFIG_FILE } from "../config/load.js";
 import { STAGES, type Stage } from "../domain/run.js";
-import type { RunRequest } from "../run/request.js";
+import type { RunRequest } from "../run/context.js";
 import { parseShard } from "../run/shard.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { InputError } from "../text/errors.js";

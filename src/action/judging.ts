@@ -4,7 +4,7 @@ import type { Project } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import type { Stage } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
-import type { RunRequest } from "../run/request.js";
+import type { RunRequest } from "../run/context.js";
 import { InputError } from "../text/errors.js";
 import { missingKey, withKey } from "../tiers/judge/identity.js";
 import { isUntrusted } from "./event.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadProject, type Project } from "../config/load.js";
-import type { RunRequest } from "../run/request.js";
+import type { RunRequest } from "../run/context.js";
 import { InputError } from "../text/errors.js";
 import { refuseUnsafe, stageFor, tagOf } from "./event.js";
 import { type Access, readInputs } from "./inputs.js";

@@ -4,7 +4,7 @@ import type { CompareOptions } from "../commands/compare/compare.js";
 import type { PinRequest } from "../commands/pin/pin.js";
 import { loadProject } from "../config/load.js";
 import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
-import type { RunRequest } from "../run/request.js";
+import type { RunRequest } from "../run/context.js";
 import { parseShard } from "../run/shard.js";
 import { DEFAULT_OUT, RUN_FILES, readRunFolder } from "../store/run-folder.js";
 import { type Cli, CONFIG_FLAG, oneOrMore, share, wholeNumber } from "./cli.js";
@@ -63,7 +63,7 @@ function addRun(cli: Cli): void {
       const request = runRequest(flags);
       const project = await loadProject(config, cli.host.cwd);
       if (!dryRun) {
-        const { executeRun } = await import("../run/run.js");
+        const { executeRun } = await import("../commands/run.js");
         return finishRun(cli, await executeRun(project, request, cli.host), flags.out);
       }
       const { estimateRun } = await import("../commands/run.js");

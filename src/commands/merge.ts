@@ -2,16 +2,14 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { withBand } from "../cascade/policy.js";
 import type { Project } from "../config/load.js";
-import type { RunRecord } from "../domain/run.js";
+import type { Gathered, RunRecord } from "../domain/run.js";
 import { listFiles } from "../io/globs.js";
 import type { Host } from "../io/host.js";
-import { addSpend } from "../run/accounts.js";
-import { conclude } from "../run/conclude.js";
-import { prepareRun, type RunContext } from "../run/context.js";
-import { driftOf } from "../run/drift.js";
-import type { Gathered } from "../run/gather.js";
+import { driftOf } from "../run/calibration.js";
+import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
 import { publish } from "../run/publish.js";
-import type { RunRequest } from "../run/request.js";
+import { addSpend } from "../run/record.js";
+import { conclude } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { sharedBy } from "../run/shard.js";
 import { TranscriptKeeper } from "../run/transcripts.js";
@@ -38,7 +36,7 @@ export async function mergeShards(
     const shared = sharedBy(context);
     for (const shard of shards) fill(context, shard, shared);
     const drifted = driftOf(context);
-    if (drifted) context.ledger.replay(withBand(context.ledger.policy, drifted.band));
+    if (drifted) context.results.decideAgain(withBand(context.results.policy, drifted.band));
     const gathered = together(
       context,
       shards.map(({ header }) => header.gathered),
@@ -96,26 +94,23 @@ function oneWholeRun(shards: StoredShard[]): ShardHeader {
 }
 
 function fill(
-  { ledger }: RunContext,
+  { results }: RunContext,
   { header, evidence, file }: StoredShard,
   shared: ShardHeader["shared"],
 ): void {
   const other = Object.keys(shared).find((name) => shared[name] !== header.shared[name]);
   if (other)
     throw new InputError(`Shard ${header.index} and this merge differ in their ${other}.`, ALIKE, { file });
-  for (const each of evidence) {
-    const entry = ledger.entries.get(each.case_id);
-    if (entry) ledger.add(entry, each);
-  }
+  for (const each of evidence) if (results.byId.has(each.case_id)) results.add(each);
 }
 
-function together({ ledger }: RunContext, parts: Gathered[]): Gathered {
+function together({ results }: RunContext, parts: Gathered[]): Gathered {
   const union = (pick: (part: Gathered) => string[]): string[] => [...new Set(parts.flatMap(pick))];
   const keeper = new TranscriptKeeper();
   for (const transcript of parts.flatMap(({ transcripts }) => transcripts)) {
-    const entry = ledger.entries.get(transcript.case_id);
-    const decided = entry?.gateCase.candidate.find(({ trial }) => trial === transcript.trial);
-    if (entry && decided) keeper.offer(entry, decided, () => transcript);
+    const each = results.byId.get(transcript.case_id);
+    const decided = each?.trials.concat(each.confirming).find(({ trial }) => trial === transcript.trial);
+    if (each && decided) keeper.offer(each, decided, () => transcript);
   }
   return {
     looks: (parts[0] as Gathered).looks,

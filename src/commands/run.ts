@@ -2,28 +2,38 @@ import { dueTier } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import type { JudgeConfig } from "../config/judge.js";
 import type { Project } from "../config/load.js";
-import type { Case } from "../domain/case.js";
 import type { CascadePolicy } from "../domain/decision.js";
-import type { Estimate, JudgeEstimate } from "../domain/run.js";
+import type { Estimate, JudgeEstimate, RunRecord } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
-import { prepareRun, type RunContext } from "../run/context.js";
-import type { RunRequest } from "../run/request.js";
+import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
+import { runPipeline } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { traceFiles, tracesOfCases } from "../run/source.js";
 import { openTiers, type Tiers } from "../run/tiers.js";
 import type { Judge } from "../tiers/judge/judge.js";
-import { preparePatrol } from "./patrol/patrol.js";
+
+/** Evaluates, gates and writes the run's folder. The Action, the CLI and the library all come through here. */
+export function executeRun(project: Project, request: RunRequest, host: Host): Promise<RunRecord> {
+  return withSetup(project, host, request.apiKey, async (setup) =>
+    request.stage === "patrol"
+      ? (await import("./patrol/patrol.js")).executePatrol(setup, request)
+      : runPipeline(setup, request),
+  );
+}
 
 /** What a run would ask of the judges. It runs the rules, and neither the agent nor a judge. */
 export function estimateRun(project: Project, request: RunRequest, host: Host): Promise<Estimate> {
   return withSetup(project, host, request.apiKey, async (setup) => {
-    const patrol = request.stage === "patrol" ? await preparePatrol(setup, request) : undefined;
+    const patrol =
+      request.stage === "patrol"
+        ? await (await import("./patrol/patrol.js")).preparePatrol(setup, request)
+        : undefined;
     const context = patrol?.context ?? (await prepareRun(setup, request));
-    const { ledger } = context;
+    const { results } = context;
     const files = patrol ? undefined : await traceFiles(setup, request.traces);
-    const recorded = patrol?.sample.traces ?? (files && tracesOfCases(setup, files, ledger.entries));
-    const tiers = await openTiers(setup, ledger.policy, { ...request, dryRun: true });
+    const recorded = patrol?.sample.traces ?? (files && tracesOfCases(setup, files, results.byId));
+    const tiers = await openTiers(setup, results.policy, { ...request, dryRun: true });
     return estimate(context, tiers, recorded).finally(tiers.close);
   });
 }
@@ -33,21 +43,21 @@ async function estimate(
   tiers: Tiers,
   recorded?: AsyncIterable<Trace> | Trace[],
 ): Promise<Estimate> {
-  const { ledger, request } = context;
-  const rulesAlone: CascadePolicy = { ...ledger.policy, maxTier: "L1", audit: 0 };
+  const { results, request } = context;
+  const rulesAlone: CascadePolicy = { ...results.policy, maxTier: "L1", audit: 0 };
   const result: Estimate = {
     stage: request.stage,
-    tiers: usedTiers(ledger.policy),
+    tiers: usedTiers(results.policy),
     traces: 0,
     agent_runs: 0,
     requests: 0,
     warnings: [],
   };
   for await (const trace of recorded ?? unansweredTraces(context)) {
-    const testCase = ledger.entries.get(trace.case_id)?.testCase as Case;
+    const { testCase } = results.get(trace.case_id);
     result.traces++;
     if (!recorded) result.agent_runs++;
-    else if (!dueTier(await tiers.examine(trace, testCase, "first", rulesAlone), ledger.policy)) continue;
+    else if (!dueTier(await tiers.examine(trace, testCase, "first", rulesAlone), results.policy)) continue;
     for (const tier of ["L2", "L3"] as const) {
       const judge = tiers.judges[tier];
       if (judge) result[tier] = added(result[tier], await judge.estimate(trace, testCase));
@@ -79,8 +89,8 @@ function overCaps(
 }
 
 /** For an agent that has not run, only the case's side of each trace is known. */
-function* unansweredTraces({ ledger, request, stage }: RunContext): Generator<Trace> {
-  for (const case_id of ledger.entries.keys()) {
+function* unansweredTraces({ results, request, stage }: RunContext): Generator<Trace> {
+  for (const case_id of results.byId.keys()) {
     for (let trial = 0; trial < (request.trials ?? stage.trials); trial++) {
       const steps = [{ role: "assistant" as const, text: `${case_id} ${trial}`, calls: [] }];
       yield { case_id, trial, steps, usage: {}, metadata: {} };

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { GatePolicy } from "../domain/gate.js";
+import { byMeasure, METRICS } from "../domain/metric.js";
 import { share, text } from "./fields.js";
 
 const floorsSchema = z.strictObject({
@@ -12,19 +14,9 @@ const limitSchema = z.strictObject({
   max_rise: z.number().min(0).optional().describe("The largest rise over the baseline: 0.2 is 20%."),
 });
 
-function limit(of: string): z.ZodOptional<typeof limitSchema> {
-  return limitSchema.optional().describe(`A limit on ${of}.`);
-}
-
-const limitsSchema = z.strictObject({
-  turns: limit("the agent's turns"),
-  tool_calls: limit("tool calls"),
-  repeated_calls: limit("calls that repeat an earlier one"),
-  tool_errors: limit("calls whose result is an error"),
-  tokens: limit("the agent's tokens"),
-  cost: limit("the agent's cost"),
-  seconds: limit("the agent's time"),
-});
+const limitsSchema = z.strictObject(
+  byMeasure((name) => limitSchema.optional().describe(`A limit on ${METRICS[name].label}.`)),
+);
 
 export const gateSchema = z.strictObject({
   alpha: z.number().gt(0).max(0.5).default(0.05).describe("How often an unchanged agent may be blocked."),
@@ -36,6 +28,4 @@ export const gateSchema = z.strictObject({
   max_false_pass: share
     .optional()
     .describe("The most that the upper bound on bad traces among early passes may be."),
-});
-
-export type GatePolicy = z.output<typeof gateSchema>;
+}) satisfies z.ZodType<GatePolicy>;

@@ -81,3 +81,35 @@ export interface CascadePolicy {
   audit: number;
   seed: number;
 }
+
+/** The further looks that a run is allowed. They fix the split of alpha, whether or not they are taken. */
+export interface Looks {
+  confirming: boolean;
+  further: boolean;
+  early_stop: false | "block" | "block_and_pass";
+}
+
+/** One case's trials on both sides. The gate, the scheduler and the pipeline all work on this. */
+export interface CaseResults {
+  id: string;
+  scenario?: string;
+  must_pass: boolean;
+  /** Where it is defined, such as "cases.jsonl:12". */
+  place?: string;
+  /** Set while a quarantine holds: the case is reported and has no part in the verdict. */
+  quarantine?: { reason: string; until: string };
+  /** The case was edited after it was pinned, so its `baseline` is empty. A new case's is empty too. */
+  changed?: boolean;
+  /** The tools that the case is expected to call, for the table by tool. */
+  tools: string[];
+  /** The pinned trials, decided again under this run's stage and thresholds. None of them is an error. */
+  baseline: Observation[];
+  /** This run's trials, without the confirming ones. */
+  trials: Observation[];
+  confirming: Observation[];
+}
+
+export interface CaseConfidence {
+  case_id: string;
+  confidence: number;
+}

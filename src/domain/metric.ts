@@ -1,12 +1,70 @@
-/** The length and cost of the agent's path. The last three are there only where the trace gives them. */
-export interface Measures {
+/** What the gate, its limits, `compare`, patrol and the reports know about a metric. */
+export interface MetricSpec {
+  kind: Metric["kind"];
+  /** What it is called in a sentence. A measure, a dimension and a column go by their own names. */
+  label: string;
+  unit: Metric["unit"];
+  better: "higher" | "lower";
+  /** What `min_drop` is a share of. `seen` is the range of the values, or 4 where they all lie from 1 to 5. */
+  scale: number | "seen";
+  /** Whether a significant change for the worse blocks. The others are shown, and a measure can have a limit. */
+  tested: boolean;
+  /** A run passes only once a drop of `margin` in it is ruled out. */
+  decidesPass?: boolean;
+  /** It is a share of traces that were not rejected, so it is worded as failures, and confirming trials count. */
+  countsFailures?: boolean;
+  /** Patrol's history has counts of it. */
+  inHistory?: boolean;
+}
+
+const SHARE = { unit: "share", better: "higher", scale: 1, tested: true } as const;
+const SCORE = { kind: "dimension", unit: "score", better: "higher", tested: true } as const;
+const MEASURE = { kind: "measure", unit: "amount", better: "lower", scale: "seen", tested: false } as const;
+const FAILURES = { ...SHARE, label: "failures", countsFailures: true } as const;
+
+/** Every metric. To add a measure, give it a row here, and a value in `measures` in tiers/rules/path.ts. */
+export const METRICS = {
+  primary: { ...FAILURES, kind: "primary", decidesPass: true, inHistory: true },
+  passed: { ...SHARE, kind: "passed", label: "the share passed", decidesPass: true, inHistory: true },
+  handover: { ...SHARE, kind: "handover", label: "hand-overs", better: "lower" },
+  dimension: { ...SCORE, label: "a rubric's dimension", scale: 4 },
+  column: { ...SCORE, label: "a table's numeric column", scale: "seen" },
+  scenario: { ...FAILURES, kind: "scenario", inHistory: true },
+  tool: { ...FAILURES, kind: "tool", tested: false },
+  turns: { ...MEASURE, label: "the agent's turns" },
+  tool_calls: { ...MEASURE, label: "tool calls" },
+  repeated_calls: { ...MEASURE, label: "calls that repeat an earlier one" },
+  tool_errors: { ...MEASURE, label: "calls whose result is an error" },
+  tokens: { ...MEASURE, label: "the agent's tokens" },
+  cost: { ...MEASURE, label: "the agent's cost" },
+  seconds: { ...MEASURE, label: "the agent's time" },
+} as const satisfies Record<string, MetricSpec>;
+
+type MetricId = keyof typeof METRICS;
+export type MeasureName = {
+  [Id in MetricId]: (typeof METRICS)[Id]["kind"] extends "measure" ? Id : never;
+}[MetricId];
+
+export const MEASURES = (Object.keys(METRICS) as MetricId[]).filter(
+  (id): id is MeasureName => METRICS[id].kind === "measure",
+);
+
+/** The row of a metric in a result. A measure that only a later release knows is read like any other. */
+export function specOf({ kind, name }: Pick<Metric, "kind" | "name">): MetricSpec {
+  return kind === "measure" ? METRICS[MEASURES.find((id) => id === name) ?? "turns"] : METRICS[kind];
+}
+
+/** An object with a value for each measure. */
+export function byMeasure<T>(value: (name: MeasureName) => T): Record<MeasureName, T> {
+  return Object.fromEntries(MEASURES.map((name) => [name, value(name)])) as Record<MeasureName, T>;
+}
+
+/** The length and cost of the agent's path. Every trace has these four, and the others only where it gives them. */
+export interface Measures extends Partial<Record<MeasureName, number>> {
   turns: number;
   tool_calls: number;
   repeated_calls: number;
   tool_errors: number;
-  tokens?: number;
-  cost?: number;
-  seconds?: number;
 }
 
 /** What L1 records about a trace beside its signals. */
@@ -46,3 +104,13 @@ export interface Metric {
   candidate: number;
   comparison: Comparison | null;
 }
+
+/** A metric that both sides have. */
+export type ChangedMetric = Metric & { comparison: Comparison };
+
+export function spansZero(interval: Interval | null): boolean {
+  return interval !== null && interval.low <= 0 && interval.high >= 0;
+}
+
+/** Less than this is a rounding error. */
+export const TINY = 1e-12;

@@ -1,9 +1,11 @@
 import type { Decision } from "./decision.js";
 import type { Metric } from "./metric.js";
 
-export type Verdict = "pass" | "block" | "inconclusive" | "error";
+/** The gravest first. */
+export const VERDICTS = ["block", "error", "inconclusive", "pass"] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
-/** One ground for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
+/** One reason for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
 export interface Reason {
   verdict: Verdict;
   /** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
@@ -22,6 +24,17 @@ export interface Tally {
   trials: number;
 }
 
+export const CHANGE_KINDS = [
+  "broken",
+  "flaky",
+  "failing",
+  "fixed",
+  "new",
+  "changed",
+  "removed",
+  "quarantined",
+] as const;
+
 export interface CaseChange {
   id: string;
   scenario?: string;
@@ -29,7 +42,7 @@ export interface CaseChange {
    * `broken` passed every baseline trial and now fails one; `flaky` fails now and both passed and failed then;
    * `failing` fails on both sides; `fixed` failed every baseline trial and now passes.
    */
-  kind: "broken" | "flaky" | "failing" | "fixed" | "new" | "changed" | "removed" | "quarantined";
+  kind: (typeof CHANGE_KINDS)[number];
   baseline: Tally;
   candidate: Tally;
   note?: string;

@@ -1,5 +1,5 @@
 import type { Expectation, Place } from "./case.js";
-import type { DecidedTrace, Thresholds } from "./decision.js";
+import type { DecidedTrace, Looks, Thresholds } from "./decision.js";
 import type { GateResult } from "./result.js";
 import type { Tier } from "./signal.js";
 import type { Step } from "./trace.js";
@@ -178,8 +178,15 @@ export interface Shard {
   count: number;
 }
 
-export type PickReason =
-  "undecided" | "low_score" | "judge_unsure" | "failed_rule" | "extreme_score" | "random";
+export const PICK_REASONS = [
+  "undecided",
+  "low_score",
+  "judge_unsure",
+  "failed_rule",
+  "extreme_score",
+  "random",
+] as const;
+export type PickReason = (typeof PICK_REASONS)[number];
 
 export interface Picked {
   reason: PickReason;
@@ -201,4 +208,17 @@ export interface ScenarioTally {
   /** Not rejected. */
   kept: number;
   passed: number;
+}
+
+/** What evaluating left behind, beside the evidence itself. */
+export interface Gathered {
+  looks: Looks;
+  transcripts: Transcript[];
+  /** Candidates for the review queue. Absent where only the rules ran. */
+  review?: QueueItem[];
+  agent_models: string[];
+  agent_runs: number;
+  spend: { L2?: Spend; L3?: Spend };
+  warnings: string[];
+  notes: string[];
 }

@@ -1,23 +1,31 @@
-import type { Comparison, Interval, Metric, Reading } from "../domain/metric.js";
-import type { Reason } from "../domain/result.js";
+import type { CaseResults } from "../domain/decision.js";
+import {
+  type Comparison,
+  type Interval,
+  METRICS,
+  type Metric,
+  type MetricSpec,
+  type Reading,
+  spansZero,
+  TINY,
+} from "../domain/metric.js";
 import { upperBound } from "../stats/binomial.js";
 import { holm } from "../stats/holm.js";
 import { estimate, levelOf, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../stats/interval.js";
 import { extentOf, meanOf, type Paired } from "../stats/paired.js";
 import { scoreDropP } from "../stats/score-test.js";
 import { type Stratum, shareDropP } from "../stats/share-test.js";
-import type { Levels } from "./alpha.js";
+import { groupBy } from "../text/keys.js";
 import type { EarlyStop } from "./early-stop.js";
+import type { Levels } from "./looks.js";
 import type { Sample, Series } from "./series.js";
-import { type CaseTrials, isRejected } from "./trials.js";
-import { spansZero } from "./wording.js";
+import { isRejected } from "./trials.js";
 
 /** Each end of a 95% interval. */
 export const TAIL = 0.025;
 
-/** A metric, with what the reasons for a verdict need to know about it. */
-export interface ComparedMetric {
-  series: Series;
+/** A metric's values, with what comparing them found. */
+export interface ComparedMetric extends Series {
   /** The samples that have both sides. */
   pairs: Sample[];
   metric: Metric;
@@ -27,80 +35,64 @@ export interface ComparedMetric {
   openDrop?: number;
 }
 
+/** One look at the results so far. */
 export interface Look {
   levels: Levels;
   minDrop: number;
   /** The cases whose confirming trials may enter the test. */
-  confirmed: Set<CaseTrials>;
+  confirmed: Set<CaseResults>;
   stop?: EarlyStop;
 }
 
-export function compareSeries(all: Series[], look: Look): ComparedMetric[] {
-  return tested(
-    all.map((series) => rowOf(series, look)),
-    look,
-  );
-}
-
-/** Shares out the look's alpha among the rows that have a p-value, and gives each its reading. */
-export function tested(rows: ComparedMetric[], look: Look): ComparedMetric[] {
-  const tests = rows.flatMap((row) => {
-    const p = row.metric.comparison?.p;
-    return typeof p === "number" ? [{ row, p }] : [];
-  });
-  const primary = tests.filter(({ row }) => row.series.kind === "primary");
-  const secondary = tests.filter(({ row }) => row.series.kind !== "primary");
-  const half = look.levels.block / 2;
-  const found = look.stop ? [] : [...holm(primary, half), ...holm(secondary, half)];
-  for (const { row } of found) row.significant = true;
-  for (const { row } of tests) {
-    const comparison = row.metric.comparison as Comparison;
-    const blocks = look.stop ? look.stop.because === "drop" : row.significant && isLarge(row, look.minDrop);
-    comparison.reading = blocks ? "worse" : readingOf(comparison.interval, row.series);
-  }
-  return rows;
-}
-
-/** The end of the primary metric's interval. */
-export function missedDrop([primary]: ComparedMetric[]): number | null {
-  const interval = primary?.metric.comparison?.interval;
-  return interval ? Math.max(0, -interval.low) : null;
-}
-
-/** Where evidence is missing, a metric that did not block must not read as fine, and a share of errors is none. */
-export function metricsOf(rows: ComparedMetric[], gaps: Reason[]): Metric[] {
-  return rows.flatMap(({ metric, series }): Metric[] => {
-    if (gaps.length === 0 || metric.comparison?.reading === "worse") return [metric];
-    if (series.samples.some(({ unsure }) => unsure)) return [];
-    return [{ ...metric, comparison: metric.comparison && { ...metric.comparison, reading: "not tested" } }];
-  });
-}
+/** What a test finds, before the metrics share out alpha. */
+export type TestResult = Pick<Comparison, "interval" | "p"> & Pick<ComparedMetric, "openDrop">;
 
 export function uncompared(series: Series): ComparedMetric {
   const { kind, name, unit, samples } = series;
-  const candidate = levelOf(samples, "candidate");
-  const metric: Metric = { kind, name, unit, cases: samples.length, candidate, comparison: null };
-  return { series, pairs: [], metric, significant: false };
+  const metric = {
+    kind,
+    name,
+    unit,
+    cases: samples.length,
+    candidate: levelOf(samples, "candidate"),
+    comparison: null,
+  };
+  return { ...series, pairs: [], metric, significant: false };
 }
 
-function rowOf(series: Series, look: Look): ComparedMetric {
-  const { kind, name, unit, samples } = series;
-  const pairs = samples.filter(({ baseline }) => baseline.length > 0);
+export function compared(
+  series: Series,
+  pairs: Sample[],
+  [baseline, candidate]: [number, number],
+  { interval, p, openDrop }: TestResult,
+): ComparedMetric {
+  const { kind, name, unit } = series;
+  const comparison: Comparison = {
+    baseline,
+    delta: candidate - baseline,
+    interval,
+    p,
+    reading: "not tested",
+  };
+  const metric = { kind, name, unit, cases: pairs.length, candidate, comparison };
+  return { ...series, pairs, metric, significant: false, openDrop };
+}
+
+/** Compares each case with its own pinned trials. */
+export function againstBaseline(series: Series, look: Look): ComparedMetric {
+  const pairs = series.samples.filter(({ baseline }) => baseline.length > 0);
   if (pairs.length === 0) return uncompared(series);
   const [baseline, candidate] = [levelOf(pairs, "baseline"), levelOf(pairs, "candidate")];
-  const { interval, p, openDrop } = look.stop ? stopped(series, look.stop) : finished(series, pairs, look);
+  const test = series.unit === "share" ? testShare : testScore;
+  const { interval, ...found } = look.stop ? afterStop(series, look.stop) : test(series, pairs, look);
   const delta = candidate - baseline;
   // `must_pass` cases run out of turn, so after a stop they count in the delta and not yet in the bets.
   const around = interval && { low: Math.min(interval.low, delta), high: Math.max(interval.high, delta) };
-  const comparison: Comparison = { baseline, delta, interval: around, p, reading: "not tested" };
-  const metric: Metric = { kind, name, unit, cases: pairs.length, candidate, comparison };
-  return { series, pairs, metric, significant: false, openDrop };
+  return compared(series, pairs, [baseline, candidate], { ...found, interval: around });
 }
 
-type Finding = Pick<Comparison, "interval" | "p"> & Pick<ComparedMetric, "openDrop">;
-
 /** Only the bets are valid at a time that the data chose. */
-function stopped({ kind }: Series, { best, worst }: EarlyStop): Finding {
+function afterStop({ kind }: Series, { best, worst }: EarlyStop): TestResult {
   if (kind !== "primary") return { interval: null, p: null };
   return {
     interval: { low: worst.lowerBound(TAIL), high: best.upperBound(TAIL) },
@@ -108,31 +100,32 @@ function stopped({ kind }: Series, { best, worst }: EarlyStop): Finding {
   };
 }
 
-function finished(series: Series, pairs: Sample[], look: Look): Finding {
-  if (series.unit === "share") return ofShare(series, pairs, look);
+function testScore({ tested, better }: Series, pairs: Sample[]): TestResult {
   const change = estimate(pairs);
   const half = scoreHalfWidth(pairs, change, TAIL);
-  const p = series.tested ? scoreDropP(series.lowerIsBetter ? pairs.map(flipped) : pairs) : null;
+  const p = tested ? scoreDropP(better === "lower" ? pairs.map(flipped) : pairs) : null;
   return { interval: half === undefined ? null : { low: change.delta - half, high: change.delta + half }, p };
 }
 
 /** Errors count for the candidate where it could be blocked, and against it where it could pass. */
-function ofShare({ kind, tested, lowerIsBetter }: Series, pairs: Sample[], look: Look): Finding {
+function testShare(series: Series, pairs: Sample[], look: Look): TestResult {
   const unsure = pairs.some((pair) => pair.unsure);
   const assuming = (end: "best" | "worst"): Sample[] =>
     pairs.map((pair) => (pair.unsure ? { ...pair, candidate: pair.unsure[end] } : pair));
   const best = unsure ? assuming("best") : pairs;
   const upper = estimate(best);
   const lower = unsure ? estimate(assuming("worst")) : upper;
-  const [low, high] = [shareLowerBound(lower, TAIL), shareUpperBound(upper, TAIL)];
-  const interval = withinReach({ low, high }, pairs);
-  if (!tested) return { interval, p: null };
-  if (lowerIsBetter) return { interval, p: shareDropP(best.map(flipped)) };
-  const p = shareDropP(kind === "passed" ? best : best.map((pair) => withConfirming(pair, look)));
+  const interval = withinReach(
+    { low: shareLowerBound(lower, TAIL), high: shareUpperBound(upper, TAIL) },
+    pairs,
+  );
+  if (!series.tested) return { interval, p: null };
+  if (series.better === "lower") return { interval, p: shareDropP(best.map(flipped)) };
+  const p = shareDropP(series.countsFailures ? best.map((pair) => withConfirming(pair, look)) : best);
   return {
     interval,
     p,
-    openDrop: kind === "scenario" ? undefined : -shareLowerBound(lower, look.levels.pass),
+    openDrop: series.decidesPass ? -shareLowerBound(lower, look.levels.pass) : undefined,
   };
 }
 
@@ -146,9 +139,9 @@ function withinReach({ low, high }: Interval, pairs: Sample[]): Interval {
 }
 
 function withConfirming(pair: Sample, { confirmed }: Look): Stratum {
-  const { of, baseline, candidate } = pair;
-  if (!confirmed.has(of)) return pair;
-  return { baseline, candidate, confirming: of.confirming.map((trace) => +!isRejected(trace)) };
+  const { results, baseline, candidate } = pair;
+  if (!confirmed.has(results)) return pair;
+  return { baseline, candidate, confirming: results.confirming.map((trace) => +!isRejected(trace)) };
 }
 
 function flipped({ baseline, candidate }: Paired): Paired {
@@ -156,15 +149,48 @@ function flipped({ baseline, candidate }: Paired): Paired {
   return { baseline: baseline.map(flip), candidate: candidate.map(flip) };
 }
 
-/** `min_drop` is a share of the scale: 4 for ratings from 1 to 5, and otherwise the range seen. */
-function isLarge({ series, pairs, metric }: ComparedMetric, minDrop: number): boolean {
-  const drop = (metric.comparison as Comparison).delta * (series.lowerIsBetter ? 1 : -1);
-  if (series.unit === "share") return drop > minDrop + 1e-12;
-  const { least, most } = extentOf(pairs);
-  return drop > (minDrop + 1e-12) * (least >= 1 && most <= 5 ? 4 : most - least);
+/** Shares out the look's alpha among the metrics that have a p-value, and gives each its reading. */
+export function addReadings(metrics: ComparedMetric[], look: Look): ComparedMetric[] {
+  const tests = metrics.flatMap((each) => {
+    const p = each.metric.comparison?.p;
+    return typeof p === "number" ? [{ each, p }] : [];
+  });
+  for (const family of groupBy(tests, ({ each }) => each.kind === "primary").values()) {
+    for (const { each } of look.stop ? [] : holm(family, look.levels.block / 2)) each.significant = true;
+  }
+  for (const { each } of tests) {
+    const comparison = each.metric.comparison as Comparison;
+    const blocks = look.stop ? look.stop.because === "drop" : each.significant && isLarge(each, look.minDrop);
+    comparison.reading = blocks ? "worse" : readingWithoutBlock(comparison.interval, each);
+  }
+  return metrics;
 }
 
-function readingOf(interval: Interval | null, { lowerIsBetter }: Series): Reading {
+/** How far a change goes in the direction that is worse for its metric. */
+export function worseBy(change: number, { better }: MetricSpec): number {
+  return better === "lower" ? change : -change;
+}
+
+function isLarge(each: ComparedMetric, minDrop: number): boolean {
+  return worseBy((each.metric.comparison as Comparison).delta, each) > (minDrop + TINY) * scaleOf(each);
+}
+
+function scaleOf({ scale, pairs }: ComparedMetric): number {
+  if (scale !== "seen") return scale;
+  const { least, most } = extentOf(pairs);
+  return least >= 1 && most <= 5 ? METRICS.dimension.scale : most - least;
+}
+
+function readingWithoutBlock(interval: Interval | null, spec: MetricSpec): Reading {
   if (!interval || spansZero(interval)) return "within noise";
-  return interval.low > 0 === Boolean(lowerIsBetter) ? "lower, not significant" : "better";
+  return worseBy(interval.low, spec) > 0 ? "lower, not significant" : "better";
+}
+
+/** Where evidence is missing, a metric that did not block must not read as fine, and one that counts errors is left out. */
+export function shownMetrics(metrics: ComparedMetric[], isComplete: boolean): Metric[] {
+  return metrics.flatMap(({ metric, samples }): Metric[] => {
+    if (isComplete || metric.comparison?.reading === "worse") return [metric];
+    if (samples.some(({ unsure }) => unsure)) return [];
+    return [{ ...metric, comparison: metric.comparison && { ...metric.comparison, reading: "not tested" } }];
+  });
 }

@@ -1,100 +1,63 @@
-import type { Comparison } from "../domain/metric.js";
-import type { Reason } from "../domain/result.js";
-import { differenceOf, meanOf, variance } from "../stats/paired.js";
+// What the comparison of each metric means for the verdict.
+
+import type { CaseResults } from "../domain/decision.js";
+import type { GatePolicy, GateReason, Sizes } from "../domain/gate.js";
+import { type ChangedMetric, type Comparison, TINY } from "../domain/metric.js";
+import { mean, meanOf, variance } from "../stats/paired.js";
 import type { Design } from "../stats/power.js";
-import { describeP, points } from "../text/numbers.js";
-import { count, quoted } from "../text/phrases.js";
-import type { ComparedMetric, Look } from "./comparison.js";
+import { type ComparedMetric, type Look, worseBy } from "./comparison.js";
 import type { GateInput } from "./input.js";
-import { pinAdvice, rejectedUncompared } from "./notes.js";
-import type { Sample } from "./series.js";
-import { describeSizes, sizesFor } from "./sizing.js";
-import { describeChange, spansZero } from "./wording.js";
+import { sizesFor } from "./power.js";
+import { type Sample, sampleIds } from "./series.js";
+import { isRejected } from "./trials.js";
 
-/** The metrics that block: the primary one, then the surest. */
-export function fallen(rows: ComparedMetric[]): ComparedMetric[] {
-  const rank = ({ metric }: ComparedMetric): number =>
-    metric.kind === "primary" ? -1 : (metric.comparison?.p ?? 1);
-  return rows
+/** A reason for each metric that blocks: the primary one, then the surest. */
+export function significantDrops(metrics: ComparedMetric[], input: GateInput, look: Look): GateReason[] {
+  const rank = ({ kind, metric }: ComparedMetric): number =>
+    kind === "primary" ? -1 : (metric.comparison?.p ?? 1);
+  return metrics
     .filter(({ metric }) => metric.comparison?.reading === "worse")
-    .sort((a, b) => rank(a) - rank(b));
-}
-
-export function significantDrops(rows: ComparedMetric[], input: GateInput, look: Look): Reason[] {
-  return fallen(rows).map((row, at) => {
-    const cases = worsened(row).map(({ of }) => of.of.id);
-    const advice = adviceOn(row, cases.length, input);
-    return {
+    .sort((a, b) => rank(a) - rank(b))
+    .map((each) => ({
       verdict: "block",
       code: "significant_drop",
-      message: describeChange(row.metric, row.metric.comparison as Comparison) + proofOf(row, look),
-      next: at === 0 ? `${advice} If the change is intended, ${pinAdvice(input)}.` : advice,
-      cases,
-    };
-  });
+      metric: each.metric as ChangedMetric,
+      better: each.better,
+      confirmed:
+        each.countsFailures === true && each.pairs.some(({ results }) => look.confirmed.has(results)),
+      cases: sampleIds(input.patrol ? each.pairs.filter((pair) => atBest(pair).includes(0)) : worsened(each)),
+    }));
 }
 
-/** The cases that got worse, the furthest first. An error is no sign of that. */
-function worsened({ pairs, series }: ComparedMetric): Sample[] {
-  const drop = (pair: Sample): number =>
-    differenceOf({ baseline: pair.baseline, candidate: pair.unsure?.best ?? pair.candidate }) *
-    (series.lowerIsBetter ? 1 : -1);
-  return pairs
-    .filter((pair) => drop(pair) > 1e-12)
-    .map((pair) => ({ pair, by: drop(pair) }))
+/** An error is no sign that a case got worse. */
+const atBest = ({ unsure, candidate }: Sample): number[] => unsure?.best ?? candidate;
+
+/** The cases that got worse, the furthest first. */
+function worsened(each: ComparedMetric): Sample[] {
+  return each.pairs
+    .map((pair) => ({ pair, by: worseBy(mean(atBest(pair)) - mean(pair.baseline), each) }))
+    .filter(({ by }) => by > TINY)
     .sort((a, b) => b.by - a.by)
     .map(({ pair }) => pair);
 }
 
-/** The exact test can prove a drop whose interval reaches zero, and the headline must not seem to deny itself. */
-function proofOf({ metric, pairs }: ComparedMetric, { confirmed }: Look): string {
-  const { interval, p } = metric.comparison as Comparison;
-  if (p === null || !spansZero(interval)) return "";
-  const confirming =
-    ["primary", "scenario"].includes(metric.kind) && pairs.some(({ of }) => confirmed.has(of));
-  return `, which ${confirming ? "confirming trials show" : "the test within each case shows"} is not noise (${describeP(p)})`;
-}
-
-function adviceOn(
-  { series: { kind, name, lowerIsBetter } }: ComparedMetric,
-  worse: number,
-  input: GateInput,
-): string {
-  const cases = `the ${worse === 1 ? "case" : count(worse, "case")} that got worse`;
-  if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
-  if (kind === "passed") return `Read why traces that used to pass are now deferred or rejected in ${cases}.`;
-  if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;
-  if (kind !== "dimension") return `Read what failed in ${cases}.`;
-  if (!input.fromTables) return `Read the judge's quotes on ${quoted(name)} in ${cases}.`;
-  return `Look at ${quoted(name)} in ${cases}${lowerIsBetter ? "" : ", or name it in --lower-is-better"}.`;
-}
-
-/** An inconclusive ground for each metric in which a drop of `margin` is still possible. */
-export function openDrops(rows: ComparedMetric[], input: GateInput, look: Look): Reason[] {
+/** A reason for each metric in which a drop of `margin` is still possible. */
+export function openDrops(metrics: ComparedMetric[], input: GateInput, look: Look): GateReason[] {
   const { margin } = input.policy;
-  return rows.flatMap((row): Reason[] => {
-    const { metric, openDrop } = row;
-    if (openDrop === undefined || openDrop < margin) return [];
-    const change = describeChange(metric, metric.comparison as Comparison);
-    const message = `${count(metric.cases, "case")} cannot rule out a drop of ${points(margin)}: ${change}`;
-    return [
-      {
-        verdict: "inconclusive",
-        code: "drop_not_ruled_out",
-        message,
-        next: settle(row, input, look),
-        cases: [],
-      },
-    ];
-  });
+  return metrics
+    .filter(({ openDrop }) => openDrop !== undefined && openDrop >= margin)
+    .map((each) => ({
+      verdict: "inconclusive",
+      code: "drop_not_ruled_out",
+      metric: each.metric as ChangedMetric,
+      margin,
+      sizes: input.patrol ? undefined : sizesToSettle(each, input.policy, look),
+      cases: [],
+    }));
 }
 
 /** A change near zero is settled by ruling out the margin, and one near the margin by proving the drop. */
-function settle(
-  { pairs, metric }: ComparedMetric,
-  { policy, fromTables }: GateInput,
-  { levels }: Look,
-): string {
+function sizesToSettle({ pairs, metric }: ComparedMetric, policy: GatePolicy, { levels }: Look): Sizes {
   const drop = Math.max(0, -(metric.comparison as Comparison).delta);
   const design: Design = {
     cases: pairs.length,
@@ -102,24 +65,29 @@ function settle(
     trials: Math.round(meanOf(pairs, ({ candidate }) => candidate.length)),
     noise: meanOf(pairs, ({ baseline, candidate }) => variance(baseline.concat(candidate))),
   };
-  const room = Math.max(policy.margin - drop, drop > policy.min_drop ? drop : 0);
-  const sizes = describeSizes(sizesFor(design, room, levels.pass), design, !fromTables);
-  const widen = `widen ${fromTables ? "--margin" : "gate.margin"}`;
-  return sizes
-    ? `To settle it, use ${sizes}; or ${widen}.`
-    : `No practical number of trials settles it: ${widen}.`;
+  return sizesFor(design, Math.max(policy.margin - drop, drop > policy.min_drop ? drop : 0), levels.pass);
 }
 
-export function noDrop({ metric, significant }: ComparedMetric, input: GateInput): Reason {
-  const comparison = metric.comparison as Comparison;
-  const small =
-    comparison.delta > -1e-12 ? "" : significant ? ", within min_drop" : ", which is not significant";
-  const { ids, clause } = rejectedUncompared(input);
-  return {
-    verdict: "pass",
-    code: "no_drop",
-    message: describeChange(metric, comparison) + small + (ids.length > 0 ? `, but ${clause}` : ""),
-    next: ids.length > 0 ? "Read what failed in the new and edited cases." : "Nothing to do.",
-    cases: [],
-  };
+/** The reason to pass, if the primary metric was compared. Any other reason outranks it. */
+export function noDrop([primary]: ComparedMetric[], input: GateInput): GateReason[] {
+  if (!primary?.metric.comparison) return [];
+  const { metric, significant } = primary;
+  const rejected = rejectedUncompared(input).length;
+  return [
+    { verdict: "pass", code: "no_drop", metric: metric as ChangedMetric, significant, rejected, cases: [] },
+  ];
+}
+
+/** The new and edited cases with a rejected trial. No delta shows them, so a pass would be silent on them. */
+export function rejectedUncompared(input: GateInput): CaseResults[] {
+  if (input.baseline !== "compared") return [];
+  return input.cases.filter(
+    ({ quarantine, baseline, trials }) => !quarantine && baseline.length === 0 && trials.some(isRejected),
+  );
+}
+
+/** The largest drop in the primary metric that its interval allows. */
+export function missedDrop([primary]: ComparedMetric[]): number | null {
+  const interval = primary?.metric.comparison?.interval;
+  return interval ? Math.max(0, -interval.low) : null;
 }

@@ -1,11 +1,11 @@
-import type { Observation } from "../domain/decision.js";
+import type { CaseResults, Observation } from "../domain/decision.js";
 import { Bets } from "../stats/betting.js";
+import { seeded, shuffled } from "../stats/random.js";
 import { groupBy } from "../text/keys.js";
-import { levelsOf } from "./alpha.js";
 import { breaks, type CaseRule, caseRules } from "./case-rules.js";
-import type { GateCase, GateInput } from "./input.js";
-import { seededOrder } from "./order.js";
-import { isCompared, isError, isKept, isPassed, isRejected, shareOf, trialsOf } from "./trials.js";
+import type { GateInput } from "./input.js";
+import { levelsOf } from "./looks.js";
+import { isCompared, isError, isKept, isPassed, isRejected, shareWhere, wasRun } from "./trials.js";
 
 /** The share of each scenario that an early pass must have seen. */
 const LEAST_SEEN = 0.25;
@@ -18,31 +18,48 @@ export interface EarlyStop {
   worst: Bets;
 }
 
-/** Follows a run through the seeded order. The schedule and the gate both ask it, so they agree on a stop. */
+/**
+ * The cases at random, with each scenario spread evenly from start to end. It depends on the seed, the ids and
+ * the scenarios alone: not on any result, nor on the order of the files.
+ */
+export function seededOrder(cases: readonly CaseResults[], seed: number): CaseResults[] {
+  const random = seeded(seed);
+  const byId = cases.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  return [...groupBy(byId, ({ scenario }) => scenario ?? "").values()]
+    .flatMap((scenario) =>
+      shuffled(scenario, random).map((each, rank) => ({ each, at: (rank + random()) / scenario.length })),
+    )
+    .sort((a, b) => a.at - b.at)
+    .map(({ each }) => each);
+}
+
+/** Follows a run through the seeded order. The scheduler and the gate both ask it, so they agree on a stop. */
 export class Watch {
-  readonly order: GateCase[];
-  /** How many cases of `order` have been taken in. It never moves past one that has no trace. */
+  readonly order: CaseResults[];
+  /** How many cases of `order` have been taken in. It never moves past one that has not been run. */
   reached = 0;
   private readonly bets = { best: new Bets(), worst: new Bets(), passed: new Bets() };
   private readonly rules: CaseRule[];
-  private readonly mustPass: GateCase[];
   private readonly passesAfter: number;
   private readonly baselinePasses: boolean;
   private broken = false;
   private doubtful = false;
 
+  /** `must_pass` cases are all run before the first look. */
   constructor(private readonly input: GateInput) {
-    this.order = seededOrder(input.cases, input.seed);
+    const { cases, seed, looks, policy, canPass } = input;
+    this.order = seededOrder(cases, seed);
     this.rules = caseRules(input);
-    this.mustPass = input.cases.filter((each) => each.must_pass);
-    this.passesAfter = mayPassEarly(input) ? coverageOf(this.order) : Infinity;
-    this.baselinePasses = input.canPass && input.cases.some(({ baseline }) => baseline.some(isPassed));
+    // Floors and limits are about the whole set, so a part of it cannot meet them.
+    const mayPass = looks.early_stop === "block_and_pass" && !policy.floors && !policy.limits;
+    this.passesAfter = mayPass ? everyScenarioSeen(this.order) : Infinity;
+    this.baselinePasses = canPass && cases.some(({ baseline }) => baseline.some(isPassed));
+    for (const each of cases) if (each.must_pass) this.inspect(each);
   }
 
-  /** Takes in the traces that have come since the last look. `must_pass` cases are all run before the first. */
-  look(): EarlyStop | undefined {
-    if (this.reached === 0) for (const each of this.mustPass) this.inspect(each);
-    for (let next = this.order[this.reached]; next?.candidate.length; next = this.order[++this.reached]) {
+  /** Takes in the cases that have been run since the last look. */
+  look(isRun: (each: CaseResults) => boolean): EarlyStop | undefined {
+    for (let next = this.order[this.reached]; next && isRun(next); next = this.order[++this.reached]) {
       this.inspect(next);
       this.bet(next);
     }
@@ -60,48 +77,38 @@ export class Watch {
     return needed.every((bets) => bets.over(-policy.margin) >= 1 / earlyPass) ? "ruled_out" : undefined;
   }
 
-  private inspect(of: GateCase): void {
-    if (of.quarantine) return;
-    const each = trialsOf(of, this.input);
+  private inspect(each: CaseResults): void {
+    if (each.quarantine) return;
     const broken = this.rules.filter((rule) => breaks(rule, each));
     this.broken ||= broken.some((rule) => !rule.mustRecur);
-    this.doubtful ||= broken.length > 0 || each.trials.length === 0 || each.trials.some(isError);
+    this.doubtful ||= broken.length > 0 || !wasRun(each) || each.trials.some(isError);
   }
 
-  private bet(of: GateCase): void {
-    const each = trialsOf(of, this.input);
-    if (of.quarantine || !isCompared(each)) return;
+  private bet(each: CaseResults): void {
+    if (each.quarantine || !isCompared(each)) return;
     const change = (wanted: (trace: Observation) => boolean): number =>
-      shareOf(each.trials, wanted) - shareOf(each.baseline, wanted);
+      shareWhere(each.trials, wanted) - shareWhere(each.baseline, wanted);
     this.bets.best.add(-change(isRejected));
     this.bets.worst.add(change(isKept));
     this.bets.passed.add(change(isPassed));
   }
 }
 
-/** Floors and limits are about the whole set, so a part of it cannot meet them. */
-function mayPassEarly({ looks, policy }: GateInput): boolean {
-  return looks.early_stop === "block_and_pass" && !policy.floors && !policy.limits;
-}
-
 /** How far into the order every scenario has had its share. */
-function coverageOf(order: GateCase[]): number {
+function everyScenarioSeen(order: CaseResults[]): number {
   let reach = 0;
-  for (const places of groupBy([...order.keys()], (at) => order[at]?.scenario ?? "").values()) {
+  for (const places of groupBy(order.keys(), (at) => order[at]?.scenario ?? "").values()) {
     reach = Math.max(reach, (places[Math.ceil(places.length * LEAST_SEEN) - 1] as number) + 1);
   }
   return reach;
 }
 
 /** The stop that explains why some cases have no trace, if there is a valid one. */
-export function earlyStopOf(input: GateInput): EarlyStop | undefined {
-  const unrun = input.cases.filter(({ candidate }) => candidate.length === 0);
-  if (!input.looks.early_stop || unrun.length === 0) return undefined;
+export function earlyStop(input: GateInput): EarlyStop | undefined {
+  if (!input.looks.early_stop || input.cases.every(wasRun)) return undefined;
   const watch = new Watch(input);
-  const stop = watch.look();
+  const stop = watch.look(wasRun);
   // A trace beyond the stop shows that the run went on, and so that the gap before it is a lost trace.
   const rest = watch.order.slice(watch.reached);
-  return rest.every((each) => each.quarantine || each.must_pass === each.candidate.length > 0)
-    ? stop
-    : undefined;
+  return rest.every((each) => each.quarantine || each.must_pass === wasRun(each)) ? stop : undefined;
 }

@@ -1,74 +1,113 @@
-import type { GateResult, Reason } from "../domain/result.js";
-import { levelsOf } from "./alpha.js";
-import { type CaseRule, caseRules, checkCases, isSuspect, isTotalCrash } from "./case-rules.js";
-import { changesOf } from "./changes.js";
-import { compareSeries, type Look, metricsOf, missedDrop } from "./comparison.js";
-import { noDrop, openDrops, significantDrops } from "./drops.js";
-import { type EarlyStop, earlyStopOf } from "./early-stop.js";
-import { missingBaseline, missingTraces } from "./evidence.js";
+import type { CaseResults } from "../domain/decision.js";
+import { type Assessment, awaitsApproval, type GateNote, type GateReason } from "../domain/gate.js";
+import { type GateResult, VERDICTS, type Verdict } from "../domain/result.js";
+import type { Shard } from "../domain/run.js";
+import { type CaseRule, caseRules, checkCases, everyCaseCrashed, isSuspect } from "./case-rules.js";
+import { addReadings, againstBaseline, type ComparedMetric, type Look, shownMetrics } from "./comparison.js";
+import { missedDrop, noDrop, openDrops, significantDrops } from "./drops.js";
+import { type EarlyStop, earlyStop } from "./early-stop.js";
+import { missingBaseline, missingTraces, withMisquotesAsErrors } from "./evidence.js";
 import { checkFloors } from "./floors.js";
-import type { GateInput } from "./input.js";
+import { againstHistory, historyNotes, recentDays, weakHistory } from "./history.js";
+import type { GateInput, PatrolInput } from "./input.js";
 import { checkLimits } from "./limits.js";
-import { withMisquotesAsErrors } from "./misquotes.js";
-import { notesOf } from "./notes.js";
-import { countsOf, ratesOf } from "./rates.js";
-import { checkRisk, falsePassOf } from "./risk.js";
-import { seriesOf } from "./series.js";
-import { type CaseTrials, disagrees, trialsOf, wasRun } from "./trials.js";
-import { ruling, shardRuling } from "./verdict.js";
+import { hadFurtherBatch, levelsOf } from "./looks.js";
+import { comparisonNotes, metricNotes, toleratedErrors } from "./notes.js";
+import { checkRisk, falsePassRisk } from "./risk.js";
+import { measureAll, type Series } from "./series.js";
+import { changedCases, countDecisions, disagrees, passRates, wasRun } from "./trials.js";
 
-/** The verdict on a run, from its observations alone. */
-export function gate(input: GateInput): GateResult {
-  const result = verdictOn(input);
-  const excused = result.verdict === "block" ? withMisquotesAsErrors(input) : undefined;
-  const without = excused && verdictOn(excused);
-  return without && without.verdict !== "block" ? { ...without, counts: result.counts } : result;
+/** The verdict on a run, a pair of tables or a sample of production, from its results alone. */
+export function gate(input: GateInput): Assessment {
+  const found = assess(input);
+  const excused = found.verdict === "block" ? withMisquotesAsErrors(input) : undefined;
+  const without = excused && assess(excused);
+  return without && without.verdict !== "block" ? { ...without, counts: found.counts } : found;
 }
 
-function verdictOn(input: GateInput): GateResult {
-  const all = input.cases.map((each) => trialsOf(each, input));
-  const stop = earlyStopOf(input);
-  const due = all.filter((each) => !each.of.quarantine && (!stop || wasRun(each)));
+/** The parts of a verdict that depend on what the run is compared with: pinned trials, or earlier runs. */
+interface Reference {
+  compare: (series: Series) => ComparedMetric;
+  /** Why it gives no verdict. `floored`: a floor was checked, and can gate alone. */
+  gaps: (metrics: ComparedMetric[], floored: boolean) => GateReason[];
+  notes: (metrics: ComparedMetric[], verdict: Verdict, isComplete: boolean) => GateNote[];
+  patrol?: GateResult["patrol"];
+}
+
+function assess(input: GateInput): Assessment {
+  const { cases, policy } = input;
+  const stop = earlyStop(input);
+  const due = cases.filter((each) => !each.quarantine && (!stop || wasRun(each)));
   const run = due.filter(wasRun);
   const rules = caseRules(input);
   const look = lookAt(run, rules, input, stop);
-  const rows = compareSeries(seriesOf(run, input), look);
-  const risk = falsePassOf(run, input.riskEvidence, missedDrop(rows));
+  const reference = input.patrol ? history(run, input.patrol, look) : baseline(due, run, input, look);
+  const metrics = addReadings(measureAll(run, input).map(reference.compare), look);
+  const risk = falsePassRisk(run, input.riskEvidence, missedDrop(metrics));
+
   const faults = checkCases(rules, run);
+  const drops = significantDrops(metrics, input, look);
+  const given = input.reasons.map((reason): GateReason => ({ ...reason, code: "given", reason }));
   const gaps = missingTraces(due, input);
-  const floors = stop ? [] : checkFloors(due, rows, input, gaps.length === 0);
-  const drops = significantDrops(rows, input, look);
-  const grounds: Reason[] = [
+  const floors = stop ? [] : checkFloors(due, metrics, input, gaps.length === 0);
+  const reasons = [
     // Where every case crashes, that is the news, and the drop only follows from it.
-    ...(isTotalCrash(run) ? [...faults.reasons, ...drops] : [...drops, ...faults.reasons]),
-    ...input.reasons,
+    ...(everyCaseCrashed(run) ? [...faults.reasons, ...drops] : [...drops, ...faults.reasons]),
+    ...given,
     ...gaps,
-    ...missingBaseline(due, input, stop ? Boolean(input.policy.floors) : floors.length > 0),
-    ...(rows[0]?.metric.comparison ? [noDrop(rows[0], input)] : []),
+    ...reference.gaps(metrics, stop ? Boolean(policy.floors) : floors.length > 0),
+    ...noDrop(metrics, input),
     ...floors,
-    ...(stop ? [] : checkLimits(rows, input.policy)),
-    ...checkRisk(risk, input.policy.max_false_pass, run),
-    ...openDrops(rows, input, look),
+    ...(stop ? [] : checkLimits(metrics, policy)),
+    ...checkRisk(risk, policy.max_false_pass, run),
+    ...openDrops(metrics, input, look),
   ];
-  const decided = input.shard
-    ? shardRuling([...input.reasons, ...gaps], input.shard)
-    : ruling(grounds, input);
+  const ruling = input.shard ? shardRuling([...given, ...gaps], input.shard) : gravest(reasons, input);
   return {
-    ...decided,
-    counts: countsOf(all),
-    ...ratesOf(run, input.canPass),
-    metrics: metricsOf(rows, gaps),
+    ...ruling,
+    counts: countDecisions(cases),
+    ...passRates(run, input.canPass),
+    metrics: shownMetrics(metrics, gaps.length === 0),
     false_pass: risk,
-    changes: changesOf(all, input),
+    changes: changedCases(input).filter(
+      ({ candidate }) => !input.patrol || candidate.kept < candidate.trials,
+    ),
     cases_used: run.length,
-    cases_total: input.cases.length,
+    cases_total: cases.length,
     stopped_early: stop !== undefined,
-    notes: [...faults.notes, ...notesOf(run, rows, input, look, decided.verdict)],
+    notes: [...faults.notes, ...reference.notes(metrics, ruling.verdict, gaps.length === 0)],
+    ...(reference.patrol && { patrol: reference.patrol }),
   };
 }
 
-function lookAt(run: CaseTrials[], rules: CaseRule[], input: GateInput, stop: EarlyStop | undefined): Look {
-  const further = run.some(({ trials }) => trials.some(({ round }) => round === "further"));
+function baseline(due: CaseResults[], run: CaseResults[], input: GateInput, look: Look): Reference {
+  return {
+    compare: (series) => againstBaseline(series, look),
+    gaps: (_, floored) => missingBaseline(due, input, floored),
+    notes: (metrics, verdict) => [
+      ...comparisonNotes(run, input, look),
+      ...(verdict === "error"
+        ? []
+        : [...toleratedErrors(run), ...metricNotes(metrics, input.policy, verdict)]),
+    ],
+  };
+}
+
+function history(run: CaseResults[], patrol: PatrolInput, look: Look): Reference {
+  const recent = recentDays(patrol);
+  return {
+    compare: (series) => againstHistory(series, look, recent),
+    gaps: (metrics) => weakHistory(metrics, recent, patrol.restart),
+    notes: (metrics, _, isComplete) => [
+      ...historyNotes(metrics, recent, patrol),
+      ...(isComplete ? toleratedErrors(run) : []),
+    ],
+    patrol: { sample: patrol.sample, population: patrol.population, runs: recent.days.length },
+  };
+}
+
+function lookAt(run: CaseResults[], rules: CaseRule[], input: GateInput, stop: EarlyStop | undefined): Look {
+  const further = hadFurtherBatch(run);
   return {
     levels: levelsOf(input.policy.alpha, input.looks, further),
     minDrop: input.policy.min_drop,
@@ -81,9 +120,34 @@ function lookAt(run: CaseTrials[], rules: CaseRule[], input: GateInput, stop: Ea
  * The cases whose confirming trials were run whichever side did worse. Where a budget ran out, suspect cases
  * went first because the candidate failed them, and their trials would bias the test.
  */
-function fairlyConfirmed(run: CaseTrials[], rules: CaseRule[]): CaseTrials[] {
+function fairlyConfirmed(run: CaseResults[], rules: CaseRule[]): CaseResults[] {
   const due = run.filter(disagrees);
   const confirmed = due.filter(({ confirming }) => confirming.length > 0);
   if (confirmed.length === due.length) return confirmed;
-  return confirmed.filter((each) => !each.of.must_pass && !isSuspect(rules, each));
+  return confirmed.filter((each) => !each.must_pass && !isSuspect(rules, each));
+}
+
+type Ruling = Pick<Assessment, "verdict" | "exit_code" | "reasons" | "overridden_by">;
+
+/** The gravest reason gives the verdict. With no reason at all there is none to give, which is a bug. */
+function gravest(found: GateReason[], stage: Pick<GateInput, "onInconclusive" | "override">): Ruling {
+  const verdict = VERDICTS.find((each) => found.some((reason) => reason.verdict === each));
+  if (!verdict) throw new Error("A verdict needs at least one reason.");
+  const shown: Verdict[] = verdict === "block" ? ["block", "error"] : [verdict];
+  const reasons = shown.flatMap((each) => found.filter((reason) => reason.verdict === each));
+  if (verdict === "error") return { verdict, reasons, exit_code: 2 };
+  const fails = verdict === "block" || (verdict === "inconclusive" && stage.onInconclusive === "fail");
+  if (!fails) return { verdict, reasons, exit_code: 0 };
+  const mayOverride = !reasons.some((reason) => reason.verdict === "error" || awaitsApproval(reason));
+  return stage.override && mayOverride
+    ? { verdict, reasons, exit_code: 0, overridden_by: stage.override }
+    : { verdict, reasons, exit_code: 1 };
+}
+
+/** A shard fails only where its evidence is missing, which no merge could make up for. */
+function shardRuling(found: GateReason[], shard: Shard): Ruling {
+  const errors = found.filter(({ verdict }) => verdict === "error");
+  return gravest([...errors, { verdict: "inconclusive", code: "shard", shard, cases: [] }], {
+    onInconclusive: "warn",
+  });
 }

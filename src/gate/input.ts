@@ -1,24 +1,7 @@
-import type { GatePolicy } from "../config/gate.js";
-import type { Observation } from "../domain/decision.js";
-import type { Reason } from "../domain/result.js";
-
-export interface GateCase {
-  id: string;
-  scenario?: string;
-  must_pass: boolean;
-  /** Where it is defined, such as "cases.jsonl:12". */
-  place?: string;
-  /** Set while a quarantine holds: the case is reported and has no part in the verdict. */
-  quarantine?: { reason: string; until: string };
-  /** The case was edited after it was pinned, so its `baseline` is empty. A new case's is empty too. */
-  changed?: boolean;
-  /** The tools that the case is expected to call, for the slices by tool. */
-  tools: string[];
-  /** The pinned trials, replayed under this run's stage and thresholds. */
-  baseline: Observation[];
-  /** This run's trials, of every round. */
-  candidate: Observation[];
-}
+import type { CaseResults, Looks, Observation } from "../domain/decision.js";
+import type { GatePolicy, Restart } from "../domain/gate.js";
+import type { Reason, Verdict } from "../domain/result.js";
+import type { ScenarioTally, Shard } from "../domain/run.js";
 
 /** Verified traces from an earlier agent, with the `early` decision that this run's policy gives them. */
 export interface RiskEvidence {
@@ -28,19 +11,31 @@ export interface RiskEvidence {
   traces: (Pick<Observation, "early" | "truth"> & { case_id: string })[];
 }
 
-/** The further looks that a run is allowed. They fix the split of alpha, whether or not they are taken. */
-export interface Looks {
-  confirming: boolean;
-  further: boolean;
-  early_stop: false | "block" | "block_and_pass";
+/** An earlier patrol run that was measured as this one is. */
+export interface Day {
+  /** The fingerprint of its traces. */
+  sample: string;
+  verdict: Verdict;
+  scenarios: ScenarioTally[];
+}
+
+export interface PatrolInput {
+  /** The fingerprint of the sampled traces, each of which is a case of the gate's input. */
+  sample: string;
+  /** How many traces they were drawn from. */
+  population: number;
+  /** Oldest first. */
+  history: readonly Day[];
+  restart?: Restart;
+  window: number;
 }
 
 export interface GateInput {
-  cases: GateCase[];
+  cases: CaseResults[];
   /** `unusable`: there is one, and `reasons` says why it cannot be compared. */
   baseline: "compared" | "missing" | "unusable";
   /** Pinned cases that this run no longer has. */
-  removed: Pick<GateCase, "id" | "scenario" | "baseline">[];
+  removed: Pick<CaseResults, "id" | "scenario" | "baseline">[];
   policy: GatePolicy;
   onInconclusive: "warn" | "fail";
   /** Whether the stage has a tier that can pass a trace. If not, rates are of traces not rejected. */
@@ -49,16 +44,16 @@ export interface GateInput {
   seed: number;
   /** Strongest first. This run's own verified traces are in `cases`. */
   riskEvidence: RiskEvidence[];
-  /** Found outside the gate, such as an incomparable baseline or a bar moved without approval. */
+  /** Found outside the gate, such as a baseline that cannot be compared, or settings changed without approval. */
   reasons: Reason[];
-  /** A label that lets a blocked or inconclusive run through. It never covers an error or a moved bar. */
+  /** A label that lets a blocked or inconclusive run through. It never covers an error or changed settings. */
   override?: string;
   /** The judge was found unusable: its dimensions are shown, and never block. */
   advisoryJudge?: boolean;
   /** These cases are one part of a set, and only the merged parts get a verdict. */
-  shard?: { index: number; count: number };
-  /** Dimensions on which a rise is the change for the worse, such as a table's column of seconds. */
-  lowerIsBetter?: string[];
-  /** The cases come from two tables, so advice must not speak of the config or of `tiergate pin`. */
-  fromTables?: boolean;
+  shard?: Shard;
+  /** Set where the dimensions are a table's columns. In some, such as seconds, a rise is the change for the worse. */
+  columns?: { lowerIsBetter: string[] };
+  /** Set for a sample of production, which has no pinned cases and is compared with earlier samples. */
+  patrol?: PatrolInput;
 }

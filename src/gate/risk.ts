@@ -1,12 +1,11 @@
-import type { Observation } from "../domain/decision.js";
-import type { FalsePass, GroupRisk, MeasuredRisk, Rate, Reason } from "../domain/result.js";
+import type { CaseResults, Observation } from "../domain/decision.js";
+import type { GateReason } from "../domain/gate.js";
+import type { FalsePass, GroupRisk, MeasuredRisk, Rate } from "../domain/result.js";
 import { upperBound } from "../stats/binomial.js";
 import { sum } from "../stats/paired.js";
-import { apart, percent } from "../text/numbers.js";
-import { list } from "../text/phrases.js";
-import { errorReason } from "./evidence.js";
+import { ERROR } from "./evidence.js";
 import type { RiskEvidence } from "./input.js";
-import { type CaseTrials, countOf, isError } from "./trials.js";
+import { countWhere, isError } from "./trials.js";
 
 const GROUPS = ["pass", "defer"] as const;
 type Group = (typeof GROUPS)[number];
@@ -28,16 +27,16 @@ interface Source {
 }
 
 /** How many of the traces let through without L3 are bad, by the best evidence that there is. */
-export function falsePassOf(
-  cases: CaseTrials[],
+export function falsePassRisk(
+  cases: CaseResults[],
   evidence: RiskEvidence[],
   missed_drop: number | null,
 ): FalsePass {
   const unverified = (group: Group): number =>
-    sum(cases.map(({ trials }) => countOf(trials, ({ decision, truth }) => decision === group && !truth)));
+    sum(cases.map(({ trials }) => countWhere(trials, ({ decision, truth }) => decision === group && !truth)));
   const through = { pass: unverified("pass"), defer: unverified("defer") };
   const own: Verified[] = [];
-  for (const { of, trials } of cases) for (const trace of trials) keepVerified(own, of.id, trace);
+  for (const { id, trials } of cases) for (const trace of trials) keepVerified(own, id, trace);
   const needed = GROUPS.filter((group) => through[group] > 0);
   if (needed.length === 0 && cases.some(({ trials }) => trials.some(isError)))
     return { missed_drop, state: "unknown", let_through: 0 };
@@ -116,21 +115,13 @@ function rate(traces: Verified[], counted: (trace: Verified) => boolean): Rate |
 }
 
 /** The limit is on early passes. Where there are some, a risk that is not known does not meet it. */
-export function checkRisk(risk: FalsePass, limit: number | undefined, cases: CaseTrials[]): Reason[] {
+export function checkRisk(risk: FalsePass, limit: number | undefined, cases: CaseResults[]): GateReason[] {
   const passesEarly = ({ decision, truth }: Observation): boolean => decision === "pass" && !truth;
   if (limit === undefined || !cases.some(({ trials }) => trials.some(passesEarly))) return [];
   const found = risk.state === "measured" ? risk.passed.bad_among_let_through : null;
-  if (!found) {
-    const state = risk.state === "stale" ? `stale, since ${list(risk.changed)} changed` : "unknown";
-    const next = "Configure `verify`, then set the stage's `audit` or run `tiergate pin`.";
-    return [errorReason("false_pass_unknown", `the false-pass risk has a limit, and is ${state}`, next)];
-  }
-  if (found.upper <= limit) return [];
-  const bound = `up to ${apart(found.upper, limit, true)} of early passes may be bad`;
-  const message = `${bound} (about ${percent(found.estimate)}), over the limit of ${percent(limit)}`;
-  const next =
-    found.estimate > limit
-      ? "Run `tiergate calibrate` for a stricter threshold, or add a check for the failures that get through."
-      : "Verify more cases to narrow the bound: raise the stage's `audit`, or add cases and pin again.";
-  return [{ verdict: "block", code: "false_pass_limit", message, next, cases: [] }];
+  if (!found)
+    return [{ ...ERROR, code: "false_pass_unknown", stale: risk.state === "stale" ? risk.changed : [] }];
+  return found.upper <= limit
+    ? []
+    : [{ verdict: "block", code: "false_pass_limit", rate: found, most: limit, cases: [] }];
 }

@@ -1,68 +1,118 @@
-import type { Observation } from "../domain/decision.js";
-import { meanOf } from "../stats/paired.js";
-import type { GateCase, GateInput } from "./input.js";
+// Counting a case's trials, and the rates and changes that are plain counts.
 
-/** A case, with its trials sorted by what they may be used for. */
-export interface CaseTrials {
-  of: GateCase;
-  /** Empty where there is nothing to compare with. */
-  baseline: Observation[];
-  /** The first and the further round. */
-  trials: Observation[];
-  confirming: Observation[];
-}
+import type { CaseResults, Decision, Observation } from "../domain/decision.js";
+import type { ChangedCase } from "../domain/gate.js";
+import { CHANGE_KINDS, type GateResult, type Tally } from "../domain/result.js";
+import type { GateInput } from "./input.js";
 
-export const isRejected = ({ decision }: Observation): boolean => decision === "reject";
-export const isError = ({ decision }: Observation): boolean => decision === "error";
-export const isPassed = ({ decision }: Observation): boolean => decision === "pass";
+type Test = (trace: Observation) => boolean;
+
+export const isRejected: Test = ({ decision }) => decision === "reject";
+export const isError: Test = ({ decision }) => decision === "error";
+export const isPassed: Test = ({ decision }) => decision === "pass";
 /** Evaluated, and not rejected. */
-export const isKept = ({ decision }: Observation): boolean => decision === "pass" || decision === "defer";
+export const isKept: Test = ({ decision }) => decision === "pass" || decision === "defer";
 
-const isEvaluated = (trace: Observation): boolean => !isError(trace);
-const isConfirming = ({ round }: Observation): boolean => round === "confirming";
-const isRegular = (trace: Observation): boolean => !isConfirming(trace);
+export const wasRun = ({ trials }: CaseResults): boolean => trials.length > 0;
+export const isCompared = (each: CaseResults): boolean => each.baseline.length > 0 && wasRun(each);
+export const ids = (cases: readonly { id: string }[]): string[] => cases.map(({ id }) => id);
 
-const NONE: Observation[] = [];
-
-/** Most lists need no filtering, and a large set is spared the copies. */
-function only(traces: Observation[], wanted: (trace: Observation) => boolean): Observation[] {
-  return traces.every(wanted) ? traces : traces.filter(wanted);
+/** This run's trials of a case, the confirming ones too. */
+export function everyTrial({ trials, confirming }: CaseResults): Observation[] {
+  return confirming.length === 0 ? trials : trials.concat(confirming);
 }
 
-export function trialsOf(of: GateCase, { baseline }: Pick<GateInput, "baseline">): CaseTrials {
-  return {
-    of,
-    baseline: baseline === "compared" ? only(of.baseline, isEvaluated) : [],
-    trials: only(of.candidate, isRegular),
-    confirming: of.candidate.some(isConfirming) ? of.candidate.filter(isConfirming) : NONE,
-  };
-}
-
-export const wasRun = ({ trials }: CaseTrials): boolean => trials.length > 0;
-export const isCompared = (each: CaseTrials): boolean => each.baseline.length > 0 && wasRun(each);
-export const idOf = ({ of }: CaseTrials): string => of.id;
-
-export function countOf(traces: readonly Observation[], wanted: (trace: Observation) => boolean): number {
+export function countWhere(traces: readonly Observation[], wanted: Test): number {
   let found = 0;
   for (const trace of traces) if (wanted(trace)) found++;
   return found;
 }
 
-export function shareOf(traces: readonly Observation[], wanted: (trace: Observation) => boolean): number {
-  return countOf(traces, wanted) / traces.length;
+export function shareWhere(traces: readonly Observation[], wanted: Test): number {
+  return countWhere(traces, wanted) / traces.length;
 }
 
-/** Averaged over cases, so that a case with more trials weighs no more. */
-export function rateOf(cases: readonly CaseTrials[], wanted: (trace: Observation) => boolean): number {
-  return meanOf(cases, ({ trials }) => shareOf(trials, wanted));
+export function errorCount(cases: readonly CaseResults[]): number {
+  return cases.reduce((total, each) => total + countWhere(everyTrial(each), isError), 0);
 }
 
 /** Whether a case earns confirming trials for the test. It must not depend on which side did worse. */
-export function disagrees({ baseline, trials }: CaseTrials): boolean {
-  const rejected = countOf(baseline, isRejected) + countOf(trials, isRejected);
+export function disagrees({ baseline, trials }: CaseResults): boolean {
+  const rejected = countWhere(baseline, isRejected) + countWhere(trials, isRejected);
   return baseline.length > 1 && rejected > 0 && rejected < baseline.length + trials.length;
 }
 
-export function scenarioOf({ scenario }: Pick<GateCase, "scenario">): string[] {
-  return scenario === undefined ? [] : [scenario];
+export function countDecisions(cases: readonly CaseResults[]): Record<Decision, number> {
+  const counts = { pass: 0, reject: 0, defer: 0, error: 0 };
+  for (const { trials } of cases) for (const { decision } of trials) counts[decision]++;
+  return counts;
+}
+
+/**
+ * pass^k is the chance that k trials of a case, drawn from those it has, all pass. It runs up to the fewest
+ * trials that a case has. An error stays in the denominator. `cases` all have traces.
+ */
+export function passRates(
+  cases: CaseResults[],
+  canPass: boolean,
+): Pick<GateResult, "rate_of" | "pass_rate" | "pass_k"> {
+  const fewest = cases.reduce(
+    (least, { trials }) => Math.min(least, trials.length),
+    cases[0]?.trials.length ?? 0,
+  );
+  const sums = new Array<number>(fewest).fill(0);
+  for (const { trials } of cases) {
+    const good = countWhere(trials, canPass ? isPassed : isKept);
+    let chance = 1;
+    for (let drawn = 0; drawn < Math.min(fewest, good); drawn++) {
+      chance *= (good - drawn) / (trials.length - drawn);
+      sums[drawn] = (sums[drawn] as number) + chance;
+    }
+  }
+  const pass_k = sums.map((sum) => sum / cases.length);
+  return { rate_of: canPass ? "passed" : "not rejected", pass_rate: pass_k[0] ?? null, pass_k };
+}
+
+function tally(traces: Observation[]): Tally {
+  return { kept: traces.length - countWhere(traces, isRejected), trials: traces.length };
+}
+
+/** By kind, and within a kind in the order of the set. */
+export function changedCases({ cases, removed }: GateInput): ChangedCase[] {
+  const changes: ChangedCase[] = [];
+  const add = (
+    kind: ChangedCase["kind"] | undefined,
+    each: GateInput["removed"][0] & Partial<CaseResults>,
+  ): void => {
+    if (!kind) return;
+    const { id, scenario, quarantine, baseline, trials = [], confirming = [] } = each;
+    changes.push({
+      id,
+      scenario,
+      kind,
+      baseline: tally(baseline),
+      candidate: tally(trials),
+      confirming: tally(confirming),
+      quarantine,
+    });
+  };
+  for (const each of cases) add(kindOfChange(each), each);
+  for (const each of removed) add("removed", each);
+  return CHANGE_KINDS.flatMap((kind) => changes.filter((change) => change.kind === kind));
+}
+
+function kindOfChange({
+  quarantine,
+  changed,
+  baseline,
+  trials,
+}: CaseResults): ChangedCase["kind"] | undefined {
+  if (quarantine) return "quarantined";
+  if (changed) return "changed";
+  if (trials.length === 0) return undefined;
+  if (baseline.length === 0) return "new";
+  if (!trials.some(isRejected))
+    return baseline.every(isRejected) && trials.some(isKept) ? "fixed" : undefined;
+  if (baseline.every(isKept)) return "broken";
+  return baseline.some(isKept) ? "flaky" : "failing";
 }

@@ -4,6 +4,7 @@ import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline } from "./terminal.js";
+import { ONE_TRIAL } from "./wording/power.js";
 import { spending } from "./wording/run.js";
 
 const NAMES_SHOWN = 40;
@@ -51,13 +52,12 @@ function power({ outlook, trials }: PinResult): Section {
     percent(Math.round(each.inconclusive_rate * 100) / 100),
   ];
   const head = ["stage", "trials", "drop blocked 4 times in 5", "unchanged agent inconclusive"];
-  const assumed =
-    "One pinned trial cannot show how noisy the agent is, so these figures assume the worst. Pin four.";
+
   return {
     title: "What this set can detect",
     blocks: [
       { kind: "table", head, align: "lrrr", rows: outlook.map(row) },
-      ...(trials === 1 ? [paragraph(assumed)] : []),
+      ...(trials === 1 ? [paragraph(ONE_TRIAL)] : []),
     ],
   };
 }

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { byConfidence } from "../cascade/ruling.js";
-import type { CaseConfidence } from "../commands/calibrate/sample.js";
+import { byConfidence, CRITICAL_FAILURE } from "../cascade/ruling.js";
 import type { Project } from "../config/load.js";
 import type { Origin } from "../domain/baseline.js";
-import type { Decision, Thresholds } from "../domain/decision.js";
+import type { CaseConfidence, Decision, Thresholds } from "../domain/decision.js";
 import type { RiskEvidence } from "../gate/input.js";
+import { drifted, NO_SAFE_THRESHOLD, staleCalibration } from "../report/wording/warnings.js";
 import { type Distribution, distance, distributionMean } from "../stats/distance.js";
 import { type Calibration, type Point, readCalibration } from "../store/calibration.js";
-import { list } from "../text/phrases.js";
+import { groupBy } from "../text/keys.js";
 import { rescoredSince, staleSince } from "./instruments.js";
+import { RunResults } from "./results.js";
 
 export async function loadCalibration(project: Project): Promise<Calibration | undefined> {
   const file = resolve(project.dir, project.config.calibration);
@@ -23,15 +24,9 @@ export function applyCalibration(
   now: Origin,
 ): { thresholds: Thresholds; warnings: string[] } {
   const changes = rescoredSince(calibration.origin, now);
-  if (changes.length > 0) {
-    const warning =
-      `The calibration is stale: ${list(changes)} changed since it was made, so the configured thresholds ` +
-      "apply, with no guarantee. Run `tiergate calibrate` on a new baseline or run.";
-    return { thresholds: configured, warnings: [warning] };
-  }
+  if (changes.length > 0) return { thresholds: configured, warnings: [staleCalibration(changes)] };
   const { accept, reject } = calibration;
-  const warning = "The calibration found no safe threshold to accept at, so L2 passes nothing by itself.";
-  const warnings = accept === null ? [warning] : [];
+  const warnings = accept === null ? [NO_SAFE_THRESHOLD] : [];
   return { thresholds: { ...configured, accept, reject }, warnings };
 }
 
@@ -59,12 +54,11 @@ const WIDENING = { least: 0.02, most: 0.1 };
 
 /** Each case has an equal share, split among its trials. Confidences are rounded to keep the file small. */
 export function distributionOf(traces: readonly CaseConfidence[]): Distribution {
-  const trials = new Map<string, number>();
-  for (const { case_id } of traces) trials.set(case_id, (trials.get(case_id) ?? 0) + 1);
+  const trials = groupBy(traces, ({ case_id }) => case_id);
   const shares = new Map<number, number>();
   for (const { case_id, confidence } of traces) {
     const value = Number(confidence.toFixed(2));
-    shares.set(value, (shares.get(value) ?? 0) + 1 / (trials.size * (trials.get(case_id) as number)));
+    shares.set(value, (shares.get(value) ?? 0) + 1 / (trials.size * (trials.get(case_id)?.length as number)));
   }
   const sorted = [...shares].sort(([a], [b]) => a - b);
   return { cases: trials.size, shares: sorted.map(([value, share]) => [value, Number(share.toFixed(6))]) };
@@ -93,15 +87,35 @@ export function drift(
   const { gap, shift, p } = distance(then, now);
   if (p >= SIGNIFICANCE || gap < SMALLEST_GAP) return undefined;
   const wider = widened(band, Math.min(WIDENING.most, Math.max(WIDENING.least, shift)));
-  const warning =
-    `Drift: confidence is not distributed as it was at calibration (mean ${distributionMean(now).toFixed(2)}, then ` +
-    `${distributionMean(then).toFixed(2)}; the distributions are up to ${Math.round(gap * 100)} points apart). The band ` +
-    `is widened from ${band} to ${wider}, so that more is deferred wherever there is an L3. Label recent traces, and run ` +
-    "`tiergate calibrate` again.";
-  return { band: wider, warning };
+  return {
+    band: wider,
+    warning: drifted([distributionMean(then), distributionMean(now)], gap, [band, wider]),
+  };
 }
 
 /** What the cascade makes of a point under these thresholds. */
 export function decisionOf({ confidence, held }: Point, thresholds: Thresholds): Decision {
   return held ?? byConfidence(confidence, thresholds, thresholds.band)[0];
+}
+
+/** The wider band that the first round calls for, if its confidences are unlike the calibration's. */
+export function driftOf({
+  calibration,
+  calibrated,
+  results,
+}: {
+  calibration?: Calibration;
+  calibrated: boolean;
+  results: RunResults;
+}): ReturnType<typeof drift> {
+  if (!calibration || !calibrated) return undefined;
+  const confidences = results
+    .decisions()
+    .filter(
+      ({ round, early }) => round === "first" && early?.tier === "L2" && early.reason !== CRITICAL_FAILURE,
+    )
+    .flatMap(({ case_id, early }) =>
+      early?.confidence == null ? [] : [{ case_id, confidence: early.confidence }],
+    );
+  return drift(calibration, confidences, results.policy.thresholds.band);
 }

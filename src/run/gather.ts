@@ -1,47 +1,37 @@
 import { join } from "node:path";
+import pMap from "p-map";
 import { openAgent } from "../agent/agent.js";
+import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
-import type { QueueItem, Spend, Transcript } from "../domain/run.js";
+import type { CascadePolicy, Evidence, Looks } from "../domain/decision.js";
+import type { Gathered, Transcript } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
-import type { Looks } from "../gate/input.js";
-import { schedule } from "../gate/schedule.js";
+import { ONE_LOOK } from "../gate/looks.js";
+import { type Batch, nextBatch } from "../gate/schedule.js";
+import { wasRun } from "../gate/trials.js";
 import { RUN_FILES } from "../store/run-folder.js";
+import { groupBy } from "../text/keys.js";
+import { driftOf, widestBand } from "./calibration.js";
 import { Collector } from "./collector.js";
 import type { RunContext } from "./context.js";
-import { driftOf, NearThreshold } from "./drift.js";
 import { gateInput } from "./gate-input.js";
 import { ReviewQueue } from "./review-queue.js";
-import { traceFiles } from "./source.js";
+import { traceFiles, tracesInHand } from "./source.js";
 import { openTiers, type Tiers } from "./tiers.js";
 import { TranscriptKeeper, transcriptOf } from "./transcripts.js";
 
-/** What evaluating left behind, beside the evidence in the ledger. */
-export interface Gathered {
-  looks: Looks;
-  transcripts: Transcript[];
-  /** Candidates for the review queue. Absent where only the rules ran. */
-  review?: QueueItem[];
-  agent_models: string[];
-  agent_runs: number;
-  spend: { L2?: Spend; L3?: Spend };
-  warnings: string[];
-  notes: string[];
-}
-
-const ONE_LOOK: Looks = { confirming: false, further: false, early_stop: false };
-
-/** Cases between two readings of an early stop. It is fixed, so that concurrency cannot move the verdict. */
+/** Cases between two looks of an early stop, or a hundredth of a large set. Concurrency has no part, so it cannot move the verdict. */
 const STOP_BATCH = 8;
 
-/** Gets the run's traces and takes them through the tiers, filling the context's ledger. */
+/** Gets the run's traces and takes them through the tiers, filling the context's results. */
 export async function gather(context: RunContext, sample?: Trace[]): Promise<Gathered> {
-  const { setup, request, ledger } = context;
+  const { setup, request, results } = context;
   const files = sample ? undefined : await traceFiles(setup, request.traces);
-  const tiers = await openTiers(setup, ledger.policy, request);
+  const tiers = await openTiers(setup, results.policy, request);
   try {
     const gathering = new Gathering(context, tiers);
-    if (sample) return await gathering.ofSample(sample);
-    return await (files ? gathering.ofFiles(files) : gathering.ofAgent());
+    if (sample) return await gathering.fromTraces(sample);
+    return await (files ? gathering.fromFiles(files) : gathering.fromAgent());
   } finally {
     await tiers.close();
   }
@@ -50,7 +40,9 @@ export async function gather(context: RunContext, sample?: Trace[]): Promise<Gat
 class Gathering {
   private readonly keeper = new TranscriptKeeper();
   private readonly queue: ReviewQueue | undefined;
-  private readonly near: NearThreshold;
+  /** Drift shows only after the traces have gone by, so the few that a wider band would send to L3 are held. */
+  private readonly nearThreshold: [Evidence, Trace][] = [];
+  private readonly widest: CascadePolicy;
   private readonly collector: Collector;
   private readonly warnings: string[] = [];
 
@@ -58,79 +50,100 @@ class Gathering {
     private readonly context: RunContext,
     private readonly tiers: Tiers,
   ) {
-    const { setup, ledger } = context;
-    const judged = usedTiers(ledger.policy).length > 1;
-    this.queue = judged ? new ReviewQueue(setup.project.config.review, ledger.policy.seed) : undefined;
-    this.near = new NearThreshold(context);
-    this.collector = new Collector(setup, ledger, tiers, (examined) => {
-      const { entry, trace, decided } = examined;
-      const transcript = (): Transcript => transcriptOf(trace, entry.testCase, setup.host);
-      this.keeper.offer(entry, decided, transcript);
+    const { setup, results, calibrated } = context;
+    const { policy } = results;
+    this.queue =
+      usedTiers(policy).length > 1 ? new ReviewQueue(setup.project.config.review, policy.seed) : undefined;
+    this.widest = withBand(policy, widestBand(policy.thresholds.band));
+    this.collector = new Collector(setup, results, tiers, (decided, trace, evidence) => {
+      const each = results.get(decided.case_id);
+      const transcript = (): Transcript => transcriptOf(trace, each.testCase, setup.host);
+      this.keeper.offer(each, decided, transcript);
       this.queue?.offer(decided, transcript);
-      this.near.offer(examined);
+      if (calibrated && dueTier(evidence, this.widest)) this.nearThreshold.push([evidence, trace]);
     });
   }
 
-  async ofSample(traces: Trace[]): Promise<Gathered> {
-    await this.collector.examineAll(traces, traces.length);
+  async fromTraces(traces: AsyncIterable<Trace> | Trace[]): Promise<Gathered> {
+    await this.collector.examineAll(traces, Array.isArray(traces) ? traces.length : undefined);
     await this.afterFirstRound();
     return this.gathered(ONE_LOOK);
   }
 
-  async ofFiles(files: string[]): Promise<Gathered> {
-    const { stage, request } = this.context;
+  async fromFiles(files: string[]): Promise<Gathered> {
+    const { stage, request, results } = this.context;
     const traces = this.collector.recorded(files);
-    let looks = ONE_LOOK;
-    if (stage.early_stop && !request.shard) looks = await this.inBatches(traces);
-    else await this.collector.examineAll(traces);
-    await this.afterFirstRound();
-    return this.gathered(looks);
-  }
-
-  /** Stopping early takes cases in its own order, so the traces have to be held. */
-  private async inBatches(traces: AsyncIterable<Trace>): Promise<Looks> {
-    const byCase = new Map<string, Trace[]>();
-    for await (const trace of traces)
-      byCase.set(trace.case_id, [...(byCase.get(trace.case_id) ?? []), trace]);
-    const all = [...byCase.values()].flat();
+    if (!stage.early_stop || request.shard) return this.fromTraces(traces);
+    // Stopping early takes cases in its own order, so the traces have to be held.
+    const all: Trace[] = [];
+    for await (const trace of traces) all.push(trace);
+    const byCase = groupBy(all, ({ case_id }) => case_id);
     // A stop must not hide a case that has no trace.
-    if (byCase.size < this.context.ledger.entries.size) {
-      await this.collector.examineAll(all, all.length);
-      return ONE_LOOK;
-    }
-    const looks = { ...ONE_LOOK, early_stop: this.context.stage.early_stop };
-    for (const { runs } of schedule(gateInput(this.context, looks), { trials: 1, batch: STOP_BATCH })) {
-      const due = runs.flatMap(({ id }) => byCase.get(id) ?? []);
-      await this.collector.examineAll(due, all.length);
-    }
-    return looks;
+    if (byCase.size < results.cases.length) return this.fromTraces(all);
+    return this.inBatches({ ...ONE_LOOK, early_stop: stage.early_stop }, 1, ({ ids }) =>
+      this.collector.examineAll(
+        ids.flatMap((id) => byCase.get(id) ?? []),
+        all.length,
+      ),
+    );
   }
 
-  async ofAgent(): Promise<Gathered> {
-    const { setup, request, stage, ledger, out } = this.context;
+  async fromAgent(): Promise<Gathered> {
+    const { setup, request, stage, results, out } = this.context;
     // A shard sees only its own cases, so it can neither stop early nor tell that the run is inconclusive.
     const looks: Looks = {
       confirming: stage.confirm,
       further: stage.further_batch && !request.shard,
       early_stop: request.shard ? false : stage.early_stop,
     };
-    const plan = {
-      trials: request.trials ?? stage.trials,
-      batch: STOP_BATCH,
-      maxExtraRuns: stage.max_extra_runs,
-    };
-    const saving = { saveTo: join(out, RUN_FILES.traces), resume: request.resume };
-    const agent = await openAgent(setup.project, setup.host, saving);
-    try {
-      for (const batch of schedule(gateInput(this.context, looks), plan)) {
-        const first = batch.round === "first";
-        await this.collector.runBatch(agent, batch, first ? plan.trials * ledger.entries.size : undefined);
-        if (first) await this.afterFirstRound();
-      }
-    } finally {
-      await agent.close();
+    const trials = request.trials ?? stage.trials;
+    const agent = await openAgent(setup.project, setup.host, {
+      saveTo: join(out, RUN_FILES.traces),
+      resume: request.resume,
+    });
+    const run = (batch: Batch): Promise<void> =>
+      this.collector.runBatch(
+        agent,
+        batch,
+        batch.round === "first" ? trials * results.cases.length : undefined,
+      );
+    return this.inBatches(looks, trials, run).finally(() => agent.close());
+  }
+
+  private async inBatches(
+    looks: Looks,
+    trials: number,
+    run: (batch: Batch) => Promise<void>,
+  ): Promise<Gathered> {
+    const { stage, results } = this.context;
+    const size = Math.max(STOP_BATCH, Math.ceil(results.cases.length / 100));
+    const next = (): Batch | undefined =>
+      nextBatch(gateInput(this.context, looks), { trials, batch: size, maxExtraRuns: stage.max_extra_runs });
+    for (let batch = next(); batch; batch = next()) {
+      await run(batch);
+      if (batch.round === "first") await this.afterFirstRound();
     }
     return this.gathered(looks);
+  }
+
+  /** Drift is judged once, on every case's first trials. A shard prepares for whatever `merge` will find. */
+  private async afterFirstRound(): Promise<void> {
+    const { request, results } = this.context;
+    if (request.shard) return this.deepen(this.widest);
+    if (results.cases.some((each) => !wasRun(each) && !each.quarantine)) return;
+    const found = driftOf(this.context);
+    if (!found) return;
+    const policy = withBand(results.policy, found.band);
+    await this.deepen(policy);
+    results.decideAgain(policy);
+    this.warnings.push(found.warning);
+  }
+
+  private async deepen(policy: CascadePolicy): Promise<void> {
+    const { setup, results } = this.context;
+    const deepenOne = ([evidence, trace]: [Evidence, Trace]): Promise<void> =>
+      this.tiers.deepen(evidence, trace, results.get(trace.case_id).testCase, policy);
+    await pMap(this.nearThreshold, deepenOne, { concurrency: tracesInHand(setup) });
   }
 
   private gathered(looks: Looks): Gathered {
@@ -145,18 +158,5 @@ class Gathering {
       warnings: [...this.warnings, ...this.collector.warnings(this.context.cases)],
       notes: [...(L2?.notes() ?? []), ...(L3?.notes() ?? [])],
     };
-  }
-
-  /** Drift is judged once, on every case's first trials. A shard prepares for whatever `merge` will find. */
-  private async afterFirstRound(): Promise<void> {
-    const { request, ledger } = this.context;
-    if (request.shard) return this.near.deepen(this.tiers, this.near.widest);
-    if (ledger.gateCases().some(({ candidate, quarantine }) => candidate.length === 0 && !quarantine)) return;
-    const found = driftOf(this.context);
-    if (!found) return;
-    const policy = withBand(ledger.policy, found.band);
-    await this.near.deepen(this.tiers, policy);
-    ledger.replay(policy);
-    this.warnings.push(found.warning);
   }
 }

@@ -1,7 +1,9 @@
 import type { DecidedTrace } from "../domain/decision.js";
 import type { FalsePass } from "../domain/result.js";
 import type { HistoryPoint, RunRecord, ScenarioTally } from "../domain/run.js";
+import { countWhere, isError, isKept, isPassed } from "../gate/trials.js";
 import { HISTORY_VERSION, type HistoryLine } from "../store/history.js";
+import { groupBy } from "../text/keys.js";
 
 const TREND_LENGTH = 60;
 
@@ -45,15 +47,13 @@ function falsePassRate(risk: FalsePass): number | null {
 }
 
 function byScenario(decisions: DecidedTrace[]): ScenarioTally[] {
-  const tallies = new Map<string, ScenarioTally>();
-  for (const { scenario = "", decision } of decisions.filter((trace) => trace.decision !== "error")) {
-    const tally = tallies.get(scenario) ?? { scenario, traces: 0, kept: 0, passed: 0 };
-    tally.traces++;
-    if (decision !== "reject") tally.kept++;
-    if (decision === "pass") tally.passed++;
-    tallies.set(scenario, tally);
-  }
-  return [...tallies.values()];
+  const evaluated = decisions.filter((trace) => !isError(trace));
+  return [...groupBy(evaluated, ({ scenario = "" }) => scenario)].map(([scenario, traces]) => ({
+    scenario,
+    traces: traces.length,
+    kept: countWhere(traces, isKept),
+    passed: countWhere(traces, isPassed),
+  }));
 }
 
 /** The latest runs of the same config and stage as the last line. */

@@ -6,12 +6,10 @@ import type { Baseline, BaselineHeader } from "../domain/baseline.js";
 import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
 import type { Reason } from "../domain/result.js";
 import type { GateInput } from "../gate/input.js";
-import { readBaseline } from "../store/baseline-read.js";
+import { readBaseline } from "../store/baseline.js";
 import { list } from "../text/phrases.js";
-import { commandLine } from "./command-line.js";
 import { differences, editedInPlace } from "./instruments.js";
-import type { RunRequest } from "./request.js";
-import type { Setup } from "./setup.js";
+import { commandLine, type Setup } from "./setup.js";
 
 export interface Pinned {
   baseline?: Baseline;
@@ -24,10 +22,14 @@ export function baselineFile({ project, host }: Setup, flag: string | undefined)
 }
 
 /** Reads the baseline, and says whether this run can be compared with it. */
-export async function loadPinned(setup: Setup, request: RunRequest, policy: CascadePolicy): Promise<Pinned> {
-  const file = request.baseline === null ? undefined : baselineFile(setup, request.baseline);
+export async function loadPinned(
+  setup: Setup,
+  flag: string | null | undefined,
+  policy: CascadePolicy,
+): Promise<Pinned> {
+  const file = flag === null ? undefined : baselineFile(setup, flag);
   if (file === undefined || !existsSync(file)) {
-    const reasons = file !== undefined && request.baseline !== undefined ? [notFound(setup, file)] : [];
+    const reasons = file !== undefined && flag !== undefined ? [notFound(setup, file)] : [];
     return { state: reasons.length > 0 ? "unusable" : "missing", reasons };
   }
   const baseline = await readBaseline(file);

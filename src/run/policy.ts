@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import { usedTiers } from "../cascade/policy.js";
 import type { Project } from "../config/load.js";
 import type { CascadePolicy } from "../domain/decision.js";
-import type { JudgeStanding } from "../domain/run.js";
+import type { JudgeStanding, Stage } from "../domain/run.js";
+import { advisoryJudge } from "../report/wording/warnings.js";
 import { readStanding } from "../store/agreement.js";
 import type { Calibration } from "../store/calibration.js";
 import { applyCalibration, loadCalibration } from "./calibration.js";
 import { originOf } from "./instruments.js";
-import type { RunRequest } from "./request.js";
 import type { Setup } from "./setup.js";
 
 export interface StagePolicy {
@@ -22,7 +22,10 @@ export interface StagePolicy {
 }
 
 /** The stage's settings, with what has been measured about the judge laid over them. */
-export async function stagePolicy(setup: Setup, request: RunRequest): Promise<StagePolicy> {
+export async function stagePolicy(
+  setup: Setup,
+  request: { stage: Stage; rulesOnly?: boolean; seed?: number },
+): Promise<StagePolicy> {
   const { project, instruments } = setup;
   const { config } = project;
   const stage = config.stages[request.stage];
@@ -49,13 +52,8 @@ export async function stagePolicy(setup: Setup, request: RunRequest): Promise<St
     calibration,
     calibrated: thresholds !== policy.thresholds,
     standing,
-    warnings: advisory ? [...warnings, advisoryWarning(policy)] : warnings,
+    warnings: advisory ? [...warnings, advisoryJudge(policy)] : warnings,
   };
-}
-
-function advisoryWarning(policy: CascadePolicy): string {
-  const rest = policy.maxTier === "L3" && policy.configured.includes("L3") ? "L1 and L3" : "L1";
-  return `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on ${rest}. Mend the anchors or use a stronger model, then run \`tiergate agree\` again.`;
 }
 
 export async function judgeStanding(project: Project, judgeFingerprint: string): Promise<JudgeStanding> {

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { QueueItem, RunRecord, RunResult } from "../domain/run.js";
+import type { Gathered, QueueItem, RunRecord, RunResult } from "../domain/run.js";
 import { packagePath } from "../io/host.js";
 import { readText } from "../io/read.js";
 import { writeWhole } from "../io/write.js";
@@ -10,7 +10,6 @@ import { appendHistory, readHistory } from "../store/history.js";
 import { removeQueue, writeQueue } from "../store/review-queue.js";
 import { RUN_FILES, writeRunFolder } from "../store/run-folder.js";
 import type { RunContext } from "./context.js";
-import type { Gathered } from "./gather.js";
 import { historyLine, trendOf } from "./history.js";
 import { ReviewQueue } from "./review-queue.js";
 
@@ -43,7 +42,7 @@ function publishQueue(
   result: RunResult,
 ): Promise<void> {
   if (!candidates) return removeQueue(context.out);
-  const queue = new ReviewQueue(context.setup.project.config.review, context.ledger.policy.seed);
+  const queue = new ReviewQueue(context.setup.project.config.review, context.results.policy.seed);
   for (const { decided, transcript } of candidates) queue.offer(decided, () => transcript);
   return writeQueue(context.out, queue.items(), result);
 }

@@ -2,25 +2,33 @@ import { decide } from "../cascade/cascade.js";
 import { caseFingerprint } from "../cases/record.js";
 import type { Baseline } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
-import type { CascadePolicy, DecidedTrace, Evidence } from "../domain/decision.js";
-import type { GateCase, GateInput } from "../gate/input.js";
+import type { CascadePolicy, CaseResults, DecidedTrace, Evidence } from "../domain/decision.js";
+import type { GateInput } from "../gate/input.js";
 import type { Host } from "../io/host.js";
 import { describePlace, placeFrom } from "../text/errors.js";
-import { quarantineOf } from "./setup.js";
+import { memoize } from "../text/keys.js";
 
-export interface Entry {
+/** A case of this run: what the gate reads, and the evidence that it was decided from. */
+export interface RunCase extends CaseResults {
   testCase: Case;
   /** Its place in the regression set. */
   order: number;
-  /** By trial, as are the decisions in `gateCase.candidate`. */
+  /** This run's evidence of every round, by trial. */
   evidence: Evidence[];
   pinned: Evidence[];
-  gateCase: Omit<GateCase, "candidate"> & { candidate: DecidedTrace[] };
+  trials: DecidedTrace[];
+  confirming: DecidedTrace[];
+}
+
+/** The quarantine of a case, if it still holds today. */
+export function quarantineOf({ quarantine }: Case, now: Date): Case["quarantine"] {
+  return quarantine && now.toISOString().slice(0, 10) <= quarantine.until ? quarantine : undefined;
 }
 
 /** Each case's evidence on both sides, decided under one policy. The order that traces arrive in leaves no mark. */
 export class RunResults {
-  readonly entries = new Map<string, Entry>();
+  readonly cases: RunCase[];
+  readonly byId: Map<string, RunCase>;
 
   constructor(
     cases: Case[],
@@ -29,58 +37,79 @@ export class RunResults {
     host: Host,
   ) {
     const today = host.now();
-    for (const [order, testCase] of cases.entries()) {
+    const named = memoize((file) => placeFrom(host.cwd, { file }).file);
+    this.cases = cases.map((testCase, order) => {
       const { id, scenario, must_pass, expect, place } = testCase;
       const known = baseline?.cases.get(id);
       const changed = known !== undefined && known.fingerprint !== caseFingerprint(testCase);
       const pinned = known && !changed ? known.trials : [];
-      const gateCase = {
+      return {
         id,
         scenario,
         must_pass,
         changed,
         quarantine: quarantineOf(testCase, today),
-        place: describePlace(placeFrom(host.cwd, place)),
+        place: describePlace({ file: named(place.file), line: place.line }),
         tools: [...new Set(expect.calls?.map(({ name }) => name))],
+        testCase,
+        order,
+        pinned,
         baseline: this.decided(pinned),
-        candidate: [],
+        evidence: [],
+        trials: [],
+        confirming: [],
       };
-      this.entries.set(id, { testCase, order, evidence: [], pinned, gateCase });
-    }
+    });
+    this.byId = new Map(this.cases.map((each) => [each.id, each]));
   }
 
-  add(entry: Entry, evidence: Evidence): DecidedTrace {
+  get(id: string): RunCase {
+    const found = this.byId.get(id);
+    if (!found) throw new Error(`The run has no case ${id}.`);
+    return found;
+  }
+
+  add(evidence: Evidence): DecidedTrace {
+    const each = this.get(evidence.case_id);
     const decided = decide(evidence, this.policy);
-    const at = entry.evidence.findLastIndex(({ trial }) => trial < evidence.trial) + 1;
-    entry.evidence.splice(at, 0, evidence);
-    entry.gateCase.candidate.splice(at, 0, decided);
+    insertByTrial(each.evidence, evidence);
+    insertByTrial(evidence.round === "confirming" ? each.confirming : each.trials, decided);
     return decided;
   }
 
-  /** Decides both sides again, in place. */
-  replay(policy: CascadePolicy): void {
+  /** Decides both sides again, under another policy. */
+  decideAgain(policy: CascadePolicy): void {
     this.policy = policy;
-    for (const { gateCase, pinned, evidence } of this.entries.values()) {
-      gateCase.baseline = this.decided(pinned);
-      gateCase.candidate = this.decided(evidence);
+    for (const each of this.cases) {
+      const { evidence } = each;
+      Object.assign(each, { baseline: this.decided(each.pinned), evidence: [], trials: [], confirming: [] });
+      for (const trial of evidence) this.add(trial);
     }
-  }
-
-  gateCases(): GateCase[] {
-    return [...this.entries.values()].map(({ gateCase }) => gateCase);
   }
 
   removed(): GateInput["removed"] {
     return [...(this.baseline?.cases ?? [])]
-      .filter(([id]) => !this.entries.has(id))
+      .filter(([id]) => !this.byId.has(id))
       .map(([id, { trials }]) => ({ id, scenario: trials[0]?.scenario, baseline: this.decided(trials) }));
   }
 
+  /** By case, and then by trial. */
   decisions(): DecidedTrace[] {
-    return [...this.entries.values()].flatMap(({ gateCase }) => gateCase.candidate);
+    return this.cases.flatMap(({ trials, confirming }) =>
+      confirming.length === 0 ? trials : trials.concat(confirming).sort((a, b) => a.trial - b.trial),
+    );
   }
 
   private decided(trials: Evidence[]): DecidedTrace[] {
     return trials.map((evidence) => decide(evidence, this.policy));
   }
+}
+
+function insertByTrial<T extends { trial: number }>(trials: T[], added: T): void {
+  trials.splice(trials.findLastIndex(({ trial }) => trial < added.trial) + 1, 0, added);
+}
+
+/** The number that the trial after these gets. */
+export function nextTrial(trials: readonly { trial: number }[] = []): number {
+  return trials.reduce((next, { trial }) => Math.max(next, trial + 1), 0);
 }

@@ -1,22 +1,36 @@
-import type { Project } from "../config/load.js";
-import type { RunRecord } from "../domain/run.js";
-import type { Host } from "../io/host.js";
-import { conclude } from "./conclude.js";
-import { prepareRun } from "./context.js";
+import type { Gathered, RunRecord } from "../domain/run.js";
+import { gate } from "../gate/gate.js";
+import type { PatrolInput } from "../gate/input.js";
+import { wordAssessment } from "../report/wording/assessment.js";
+import { prepareRun, type RunContext, type RunRequest } from "./context.js";
+import { gateInput, riskEvidence } from "./gate-input.js";
 import { gather } from "./gather.js";
 import { publish } from "./publish.js";
-import type { RunRequest } from "./request.js";
-import { withSetup } from "./setup.js";
+import { runResult } from "./record.js";
+import type { Setup } from "./setup.js";
 import { writeShard } from "./shard.js";
 
-/** Evaluates, gates and writes the run's folder. Every shell comes through here. */
-export function executeRun(project: Project, request: RunRequest, host: Host): Promise<RunRecord> {
-  return withSetup(project, host, request.apiKey, async (setup) => {
-    if (request.stage === "patrol")
-      return (await import("../commands/patrol/patrol.js")).executePatrol(setup, request);
-    const context = await prepareRun(setup, request);
-    const gathered = await gather(context);
-    await writeShard(context, gathered);
-    return publish(context, gathered, conclude(context, gathered));
+/** The pipeline: it gets traces, evaluates them, gates, and writes the run's folder. */
+export async function runPipeline(setup: Setup, request: RunRequest): Promise<RunRecord> {
+  const context = await prepareRun(setup, request);
+  const gathered = await gather(context);
+  await writeShard(context, gathered);
+  return publish(context, gathered, conclude(context, gathered));
+}
+
+/** Puts the results to the gate. One run, merged shards and patrol all end here. */
+export function conclude(context: RunContext, gathered: Gathered, patrol?: PatrolInput): RunRecord {
+  const assessment = gate({
+    ...gateInput(context, gathered.looks),
+    riskEvidence: riskEvidence(context, gathered.agent_models),
+    shard: context.request.shard,
+    patrol,
   });
+  const decisions = context.results.decisions();
+  const verdict = wordAssessment(assessment, patrol ? "patrol" : "run");
+  return {
+    result: runResult(context, gathered, verdict, decisions),
+    decisions,
+    transcripts: gathered.transcripts,
+  };
 }

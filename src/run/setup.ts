@@ -1,10 +1,11 @@
+import { execFile } from "node:child_process";
 import { setMaxListeners } from "node:events";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
+import { promisify } from "node:util";
 import { agentSecrets } from "../agent/agent.js";
 import { readTools } from "../cases/tools.js";
-import type { Project } from "../config/load.js";
+import { CONFIG_FILE, type Project } from "../config/load.js";
 import type { Instruments } from "../domain/baseline.js";
-import type { Case } from "../domain/case.js";
 import { TIERS } from "../domain/signal.js";
 import { type Host, withSecrets } from "../io/host.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -60,7 +61,34 @@ async function instrumentsOf(project: Project, rules: Rules): Promise<Instrument
   };
 }
 
-/** The quarantine of a case, if it still holds today. */
-export function quarantineOf({ quarantine }: Case, now: Date): Case["quarantine"] {
-  return quarantine && now.toISOString().slice(0, 10) <= quarantine.until ? quarantine : undefined;
+/** The config's name for the agent, else the shell's, else the checked-out tag or commit. */
+export async function agentVersion(
+  { project, host }: Setup,
+  given: string | undefined,
+): Promise<string | null> {
+  const named = project.config.agent.version ?? given;
+  if (named !== undefined) return named;
+  try {
+    const options = { cwd: project.dir, env: host.env };
+    return (await promisify(execFile)("git", ["describe", "--tags", "--always"], options)).stdout.trim();
+  } catch {
+    return null;
+  }
+}
+
+export function configPath({ project, host }: Pick<Setup, "project" | "host">): string {
+  return relative(host.cwd, project.file).replaceAll("\\", "/");
+}
+
+/** A command for this project that a user can paste into a shell. */
+export function commandLine(
+  name: string,
+  setup: Pick<Setup, "project" | "host">,
+  flags: string[] = [],
+): string {
+  const config = configPath(setup);
+  const words = ["tiergate", name, ...(config === CONFIG_FILE ? [] : ["--config", config]), ...flags];
+  return words
+    .map((word) => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
 }

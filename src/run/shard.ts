@@ -2,14 +2,13 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { caseFingerprint } from "../cases/record.js";
-import type { Shard } from "../domain/run.js";
+import type { Gathered, Shard } from "../domain/run.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { SHARD_VERSION, type ShardHeader } from "../store/shard.js";
 import { InputError } from "../text/errors.js";
 import { draw, fingerprint } from "../text/fingerprint.js";
 import type { RunContext } from "./context.js";
-import type { Gathered } from "./gather.js";
 
 export function parseShard(text: string): Shard {
   const [, index = 0, count = 0] = /^\s*(\d{1,4})\s*\/\s*(\d{1,4})\s*$/.exec(text)?.map(Number) ?? [];
@@ -22,26 +21,26 @@ export function shardOf(caseId: string, count: number): number {
   return Math.floor(draw("shard", caseId) * count) + 1;
 }
 
-export function sharedBy({ setup, cases, ledger, stage, pinned }: RunContext): ShardHeader["shared"] {
+export function sharedBy({ setup, cases, results, stage, pinned }: RunContext): ShardHeader["shared"] {
   return {
     cases: fingerprint(cases.map((each) => [each.id, each.must_pass, caseFingerprint(each)]).sort()),
     "checks, rubric or judge": fingerprint(setup.instruments),
-    "thresholds or stage settings": fingerprint([ledger.policy, stage]),
+    "thresholds or stage settings": fingerprint([results.policy, stage]),
     baseline: fingerprint([pinned.baseline?.header, [...(pinned.baseline?.cases ?? [])]]),
   };
 }
 
 /** Leaves in the run's folder all that `merge` needs or, after a whole run, takes away an older shard's. */
 export async function writeShard(context: RunContext, gathered: Gathered): Promise<void> {
-  const { request, ledger, out } = context;
+  const { request, results, out } = context;
   const file = join(out, RUN_FILES.shard);
   if (!request.shard) return existsSync(file) ? rm(file) : undefined;
-  const evidence = [...ledger.entries.values()].flatMap((entry) => entry.evidence);
+  const evidence = results.cases.flatMap((each) => each.evidence);
   const header: ShardHeader = {
     version: SHARD_VERSION,
     ...request.shard,
     stage: request.stage,
-    seed: ledger.policy.seed,
+    seed: results.policy.seed,
     rules_only: request.rulesOnly ?? false,
     agent_version: context.agentVersion,
     shared: sharedBy(context),

@@ -1,7 +1,7 @@
 import { recordedTraces } from "../agent/recorded.js";
 import type { Trace } from "../domain/trace.js";
 import { findFiles } from "../io/globs.js";
-import { count, list } from "../text/phrases.js";
+import { unusedTraces } from "../report/wording/warnings.js";
 import type { Setup } from "./setup.js";
 
 /** The files of recorded traces that a run reads, or undefined where it runs the agent. */
@@ -15,7 +15,7 @@ export function traceFiles(
 }
 
 /** How many traces are in hand at once: enough to keep every judge and verifier busy, and no more. */
-export function window({ project: { config } }: Setup): number {
+export function tracesInHand({ project: { config } }: Setup): number {
   const { agent, judge, verify } = config;
   const slots = [agent.concurrency, judge?.concurrency, verify?.concurrency, verify?.judge?.concurrency];
   return 4 * slots.reduce((sum: number, count) => sum + (count ?? 0), 0);
@@ -31,9 +31,7 @@ export class LeftOut {
   warnings(cases: { id: string }[]): string[] {
     const known = new Set(this.strays.size > 0 ? cases.map(({ id }) => id) : []);
     const ids = [...this.strays].filter((id) => !known.has(id)).sort();
-    const strays = `The traces of ${count(ids.length, "case")} that the regression set does not have were left out: ${list(ids)}. Add those cases, or check agent.case_id.`;
-    const later = `${count(this.laterTrials, "confirming or further trial")} of a saved run would bias the test, and stayed out. To judge a run again with them, use --resume.`;
-    return [...(ids.length > 0 ? [strays] : []), ...(this.laterTrials > 0 ? [later] : [])];
+    return unusedTraces(ids, this.laterTrials);
   }
 }
 

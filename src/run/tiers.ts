@@ -11,7 +11,7 @@ import type { Evaluator } from "../tiers/evaluator.js";
 import type { Judges } from "../tiers/judge/index.js";
 import { createVerifier } from "../tiers/verify/index.js";
 import { traceHash } from "../traces/write.js";
-import type { RunRequest } from "./request.js";
+import type { RunRequest } from "./context.js";
 import type { Setup } from "./setup.js";
 
 const DETAIL_LENGTH = 2000;

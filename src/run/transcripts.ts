@@ -2,10 +2,11 @@ import type { Case } from "../domain/case.js";
 import type { DecidedTrace } from "../domain/decision.js";
 import type { Transcript } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
+import { countWhere, isRejected } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
 import { placeFrom } from "../text/errors.js";
 import { maskDeep } from "../text/mask.js";
-import type { Entry } from "./results.js";
+import type { RunCase } from "./results.js";
 
 const TRANSCRIPT_CAP = 200;
 
@@ -31,11 +32,10 @@ export class TranscriptKeeper {
   /** The last rank that made the cut. Holding a later one even briefly would cost a full garbage collection. */
   private cutoff: Rank | undefined;
 
-  offer({ gateCase, order }: Entry, decided: DecidedTrace, transcript: () => Transcript): void {
+  offer({ baseline, must_pass, order }: RunCase, decided: DecidedTrace, transcript: () => Transcript): void {
     if (decided.decision !== "reject" && decided.decision !== "error") return;
-    const rejected = gateCase.baseline.filter(({ decision }) => decision === "reject").length;
-    const blocksAtOnce = gateCase.must_pass || decided.hard_errors.length > 0;
-    const urgency = blocksAtOnce ? -1 : rejected / Math.max(1, gateCase.baseline.length);
+    const blocksAtOnce = must_pass || decided.hard_errors.length > 0;
+    const urgency = blocksAtOnce ? -1 : countWhere(baseline, isRejected) / Math.max(1, baseline.length);
     const rank: Rank = [urgency, decided.trial, order];
     if (this.cutoff && byRank(rank, this.cutoff) > 0) return;
     this.kept.push({ rank, transcript });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { writeWhole } from "../io/write.js";
-import { readVersioned } from "./stored-file.js";
+import { readStored } from "./stored-file.js";
 
 export const STANDING_VERSION = 1;
 
@@ -18,8 +18,8 @@ const standingSchema = z.object({
 export type StandingRecord = z.output<typeof standingSchema>;
 
 export function readStanding(file: string): Promise<StandingRecord> {
-  const format = { schema: standingSchema, version: STANDING_VERSION };
-  return readVersioned(file, { ...format, what: "record of agreement", command: "agree" });
+  const fix = "Restore the file, or delete it and run `tiergate agree` again.";
+  return readStored(file, standingSchema, { name: "record of agreement", version: STANDING_VERSION, fix });
 }
 
 export function writeStanding(file: string, record: StandingRecord): Promise<void> {

@@ -4,8 +4,8 @@ import type { Finding, Signal } from "../domain/signal.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { cut } from "../text/safe.js";
-import type { StoredFinding, StoredSignal, StoredTrial } from "./baseline-format.js";
-import { readBaseline } from "./baseline-read.js";
+import type { StoredFinding, StoredSignal, StoredTrial } from "./baseline.js";
+import { readBaseline } from "./baseline.js";
 
 const DETAIL_LENGTH = 200;
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { share } from "../config/fields.js";
 import type { Origin } from "../domain/baseline.js";
 import { writeWhole } from "../io/write.js";
-import { readVersioned } from "./stored-file.js";
+import { readStored } from "./stored-file.js";
+import { share } from "./trace-schemas.js";
 
 export const CALIBRATION_VERSION = 1;
 
@@ -43,8 +43,8 @@ export const calibrationSchema = z.object({
 export type Calibration = z.output<typeof calibrationSchema>;
 
 export function readCalibration(file: string): Promise<Calibration> {
-  const format = { schema: calibrationSchema, version: CALIBRATION_VERSION };
-  return readVersioned(file, { ...format, what: "calibration", command: "calibrate" });
+  const fix = "Restore the file, or delete it and run `tiergate calibrate` again.";
+  return readStored(file, calibrationSchema, { name: "calibration", version: CALIBRATION_VERSION, fix });
 }
 
 /** A line for each key and each point, with the thresholds first, so that the change can be reviewed as a diff. */

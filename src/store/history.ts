@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import { VERDICTS } from "../domain/result.js";
 import { STAGES } from "../domain/run.js";
 import { TIERS } from "../domain/signal.js";
 import { readJsonLines, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { writeWhole } from "../io/write.js";
 import { checkVersion } from "./stored-file.js";
+import { whole } from "./trace-schemas.js";
 
 export const HISTORY_VERSION = 1;
 
 const figure = z.number().nullable();
-
-const whole = z.int().min(0);
 
 const tallySchema = z
   .object({ scenario: z.string(), traces: whole, kept: whole, passed: whole })
@@ -26,7 +26,7 @@ const lineSchema = z.object({
   config: z.string(),
   stage: z.enum(STAGES),
   agent_version: z.string().nullable(),
-  verdict: z.enum(["pass", "block", "inconclusive", "error"]),
+  verdict: z.enum(VERDICTS),
   tiers: z.array(z.enum(TIERS)),
   judge_fingerprint: z.string().nullable(),
   judge_advisory: z.boolean(),

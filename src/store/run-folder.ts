@@ -1,18 +1,14 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { DecidedTrace } from "../domain/decision.js";
-import {
-  type HistoryPoint,
-  RECORD_VERSION,
-  type RunRecord,
-  type RunResult,
-  type Transcript,
-} from "../domain/run.js";
-import { parseJson, readLines, readText } from "../io/read.js";
+import * as z from "zod";
+import { RECORD_VERSION, type RunRecord } from "../domain/run.js";
+import { readLines } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
-import { checkVersion } from "./stored-file.js";
+import { resultSchema, trendSchema } from "./result-schema.js";
+import { type Format, parseStored, readStored } from "./stored-file.js";
+import { decidedSchema, transcriptSchema } from "./trace-schemas.js";
 
 export const DEFAULT_OUT = ".tiergate/run";
 
@@ -42,41 +38,37 @@ export async function writeRunFolder(dir: string, record: RunRecord): Promise<Ru
   return { ...record, result };
 }
 
+const FORMAT: Format = {
+  name: "run",
+  version: RECORD_VERSION,
+  fix: "Run it again, or name the folder that `tiergate run` wrote.",
+};
+
 export async function readRunFolder(dir: string): Promise<RunRecord> {
-  const result = await readResult(join(dir, RUN_FILES.result));
-  const file = join(dir, RUN_FILES.decisions);
+  const [resultFile, file] = [join(dir, RUN_FILES.result), join(dir, RUN_FILES.decisions)];
+  if (!existsSync(resultFile)) {
+    throw new InputError("There is no run's result here.", "Name the folder that `tiergate run` wrote.", {
+      file: resultFile,
+    });
+  }
+  const result = await readStored(resultFile, resultSchema, FORMAT);
   const hash = createHash("sha256");
-  const decisions = await readAll<DecidedTrace>(file, (line) => hash.update(`${line.trim()}\n`));
+  const decisions = await readAll(file, decidedSchema, hash);
   if (result.decisions_sha256 !== undefined && result.decisions_sha256 !== hash.digest("hex")) {
     const problem = `These are not the decisions of the ${RUN_FILES.result} beside them.`;
     throw new InputError(problem, "The run was interrupted or the file was edited. Run it again.", { file });
   }
-  const optional = async <T>(name: string): Promise<T[]> =>
-    existsSync(join(dir, name)) ? readAll<T>(join(dir, name)) : [];
-  return {
-    result,
-    decisions,
-    transcripts: await optional<Transcript>(RUN_FILES.transcripts),
-    trend: await optional<HistoryPoint>(RUN_FILES.trend),
-  };
+  const optional = async <T>(name: string, schema: z.ZodType<T>): Promise<T[]> =>
+    existsSync(join(dir, name)) ? readAll(join(dir, name), schema) : [];
+  const transcripts = await optional(RUN_FILES.transcripts, transcriptSchema);
+  return { result, decisions, transcripts, trend: await optional(RUN_FILES.trend, trendSchema) };
 }
 
-async function readResult(file: string): Promise<RunResult> {
-  const mend = "Name the folder that `tiergate run` wrote.";
-  if (!existsSync(file)) throw new InputError("There is no run's result here.", mend, { file });
-  const result = parseJson(await readText(file), { file }) as Partial<RunResult> | null;
-  checkVersion(result, RECORD_VERSION, "run", { file });
-  if (result?.version !== RECORD_VERSION || !result.provenance || !Array.isArray(result.grounds)) {
-    throw new InputError("This is not the result of a Tiergate run.", mend, { file });
-  }
-  return result as RunResult;
-}
-
-async function readAll<T>(file: string, onLine?: (line: string) => void): Promise<T[]> {
+async function readAll<T>(file: string, schema: z.ZodType<T>, hash?: Hash): Promise<T[]> {
   const values: T[] = [];
   for await (const { text, place } of readLines(file)) {
-    onLine?.(text);
-    values.push(parseJson(text, place) as T);
+    hash?.update(`${text.trim()}\n`);
+    values.push(parseStored(schema, text, FORMAT, place));
   }
   return values;
 }

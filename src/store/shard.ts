@@ -1,24 +1,40 @@
+import * as z from "zod";
 import type { Evidence } from "../domain/decision.js";
-import type { Shard, Stage } from "../domain/run.js";
-import { readJsonLines } from "../io/read.js";
-import type { Gathered } from "../run/gather.js";
-import { InputError } from "../text/errors.js";
-import { checkVersion } from "./stored-file.js";
+import { type Gathered, STAGES } from "../domain/run.js";
+import { spendSchema } from "./result-schema.js";
+import { type Format, readCounted } from "./stored-file.js";
+import { evidenceSchema, queueItemSchema, texts, transcriptSchema, whole } from "./trace-schemas.js";
 
 export const SHARD_VERSION = 1;
+const FORMAT: Format = { name: "shard", version: SHARD_VERSION, fix: "Run that shard again." };
+
+const gathered: z.ZodType<Gathered> = z.object({
+  looks: z.object({ confirming: z.boolean(), further: z.boolean(), early_stop: z.literal(false) }),
+  transcripts: z.array(transcriptSchema),
+  review: z.array(queueItemSchema).optional(),
+  agent_models: texts,
+  agent_runs: whole,
+  spend: z.object({ L2: spendSchema.optional(), L3: spendSchema.optional() }),
+  warnings: texts,
+  notes: texts,
+});
+
+const headerSchema = z.object({
+  version: z.literal(SHARD_VERSION),
+  index: z.int().min(1),
+  count: z.int().min(1).max(9999),
+  stage: z.enum(STAGES),
+  seed: whole,
+  rules_only: z.boolean(),
+  agent_version: z.string().nullable(),
+  /** Fingerprints of what all shards and their merge must have in common, by the name that an error uses. */
+  shared: z.record(z.string(), z.string()),
+  traces: whole,
+  gathered,
+});
 
 /** The first line of a shard's file. Each later line is one trace's evidence. */
-export interface ShardHeader extends Shard {
-  version: typeof SHARD_VERSION;
-  stage: Stage;
-  seed: number;
-  rules_only: boolean;
-  agent_version: string | null;
-  /** Fingerprints of what all shards and their merge must have in common, by the name that an error uses. */
-  shared: Record<string, string>;
-  traces: number;
-  gathered: Gathered;
-}
+export type ShardHeader = z.output<typeof headerSchema>;
 
 export interface StoredShard {
   file: string;
@@ -27,12 +43,6 @@ export interface StoredShard {
 }
 
 export async function readShard(file: string): Promise<StoredShard> {
-  const lines: unknown[] = [];
-  for await (const { value } of readJsonLines(file)) lines.push(value);
-  checkVersion(lines[0], SHARD_VERSION, "shard", { file });
-  const header = lines[0] as ShardHeader | undefined;
-  if (header?.version !== SHARD_VERSION || header.traces !== lines.length - 1) {
-    throw new InputError("The shard's file is not whole.", "Run that shard again.", { file });
-  }
-  return { file, header, evidence: lines.slice(1) as Evidence[] };
+  const { header, lines } = await readCounted(file, { header: headerSchema, line: evidenceSchema }, FORMAT);
+  return { file, header, evidence: lines };
 }

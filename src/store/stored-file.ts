@@ -1,8 +1,19 @@
+// Every stored file is checked when it is read: first its version, and then its shape.
+
 import type * as z from "zod";
 import type { Place } from "../domain/case.js";
-import { parseJson, readText } from "../io/read.js";
+import { parseJson, readLines, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { InputError } from "../text/errors.js";
+
+export interface Format {
+  /** What the file is called in a message. */
+  name: string;
+  /** The newest version that this release reads. */
+  version: number;
+  /** What to do about a damaged file. Nobody edits one, so that is to restore it or to write it again. */
+  fix: string;
+}
 
 /** Refuses a stored file that a later release wrote, before its shape is mistaken for damage. */
 export function checkVersion(value: unknown, newest: number, what: string, place: Place): void {
@@ -12,27 +23,40 @@ export function checkVersion(value: unknown, newest: number, what: string, place
   throw new InputError(problem, "Upgrade Tiergate.", place);
 }
 
-export interface Format<T extends z.ZodType> {
-  schema: T;
-  version: number;
-  /** What the file is called in a message. */
-  what: string;
-  /** The command that writes it. */
-  command: string;
+/** Parses one JSON text of a stored file. The value is given back as it was written, with any fields that a later release added. */
+export function parseStored<T>(schema: z.ZodType<T>, text: string, format: Format, place: Place): T {
+  const value = orDamaged(() => parseJson(text, place), text, format);
+  checkVersion(value, format.version, format.name, place);
+  orDamaged(() => validate(schema, value, place), text, format);
+  return value as T;
 }
 
-/** Reads a JSON file that Tiergate wrote. Nobody edits one, so the mend for a damaged one is to write it anew. */
-export async function readVersioned<T extends z.ZodType>(
-  file: string,
-  format: Format<T>,
-): Promise<z.output<T>> {
-  const value = parseJson(await readText(file), { file });
-  checkVersion(value, format.version, format.what, { file });
+function orDamaged<T>(read: () => T, text: string, { name, fix }: Format): T {
   try {
-    return validate(format.schema, value, { file });
+    return read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const mend = `Restore the file, or delete it and run \`tiergate ${format.command}\` again.`;
-    throw new InputError(`This is no valid ${format.what}. ${error.problem}`, mend, { file });
+    const problem = /^[<=>]{7}/.test(text) ? "It holds a merge conflict." : error.problem;
+    throw new InputError(`The ${name} is damaged. ${problem}`, fix, error.place);
   }
+}
+
+export async function readStored<T>(file: string, schema: z.ZodType<T>, format: Format): Promise<T> {
+  return parseStored(schema, await readText(file), format, { file });
+}
+
+/** Reads a JSONL file whose first line says how many `traces` follow it. */
+export async function readCounted<Header extends { traces: number }, Line>(
+  file: string,
+  schemas: { header: z.ZodType<Header>; line: z.ZodType<Line> },
+  format: Format,
+): Promise<{ header: Header; lines: Line[] }> {
+  let header: Header | undefined;
+  const lines: Line[] = [];
+  for await (const { text, place } of readLines(file)) {
+    if (header) lines.push(parseStored(schemas.line, text, format, place));
+    else header = parseStored(schemas.header, text, format, place);
+  }
+  if (header?.traces === lines.length) return { header, lines };
+  throw new InputError(`The ${format.name} is not whole.`, format.fix, { file });
 }

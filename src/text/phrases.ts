@@ -22,7 +22,7 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   return known.find((name) => name.includes(typed) || typed.includes(name));
 }
 
-const LONGEST_NAME = 80;
+export const LONGEST_NAME = 80;
 
 export const quoted = (name: string): string => `"${cut(name, LONGEST_NAME)}"`;
 

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { decide } from "../../src/cascade/cascade.js";
 import { differences } from "../../src/run/instruments.js";
 import { baselineTraces } from "../../src/run/pinned.js";
-import { parseBaseline, readBaseline } from "../../src/store/baseline-read.js";
+import { parseBaseline, readBaseline } from "../../src/store/baseline.js";
 import { writeBaseline } from "../../src/store/baseline-write.js";
 import { InputError } from "../../src/text/errors.js";
 import { ROOT } from "../support/bundle.js";

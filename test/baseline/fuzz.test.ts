@@ -5,7 +5,7 @@ import { it } from "vitest";
 import { decide } from "../../src/cascade/cascade.js";
 import { packagePath } from "../../src/io/host.js";
 import { pinPolicy } from "../../src/run/pinned.js";
-import { readBaseline } from "../../src/store/baseline-read.js";
+import { readBaseline } from "../../src/store/baseline.js";
 import { fuzz, mutatedTexts, mutatedValues } from "../support/fuzz.js";
 import { jsonl, workspace } from "../support/workspace.js";
 

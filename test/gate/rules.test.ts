@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { gateSchema } from "../../src/config/gate.js";
-import { outlook } from "../../src/gate/outlook.js";
+import { power } from "../../src/gate/power.js";
+import { wordPower } from "../../src/report/wording/power.js";
 import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
 
 const quarantine = { reason: "the sandbox is down", until: "2030-01-01" };
@@ -116,7 +117,7 @@ describe("path measures", () => {
 });
 
 describe("what a pinned set can detect", () => {
-  const of = (all, trials) => outlook(all, gateSchema.parse({}), { trials });
+  const of = (all, trials) => wordPower(power(all, gateSchema.parse({}), trials, false), 0.1);
 
   test("a steady set detects one case, and is never inconclusive", () => {
     expect(of(steady(50), 4)).toMatchObject({ detectable_drop: 0.02, inconclusive_rate: 0, warnings: [] });

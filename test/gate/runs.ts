@@ -1,6 +1,8 @@
 import { gateSchema } from "../../src/config/gate.js";
 import { gate } from "../../src/gate/gate.js";
-import { schedule } from "../../src/gate/schedule.js";
+import { nextBatch } from "../../src/gate/schedule.js";
+import { everyTrial } from "../../src/gate/trials.js";
+import { wordAssessment } from "../../src/report/wording/assessment.js";
 
 const DECISIONS = { P: "pass", R: "reject", D: "defer", E: "error" };
 
@@ -25,7 +27,8 @@ export const cases = (n, name, baseline, candidate, more = {}) =>
     must_pass: false,
     tools: [],
     baseline: asTraces(baseline),
-    candidate: asTraces(candidate),
+    trials: asTraces(candidate),
+    confirming: [],
     ...more,
   }));
 
@@ -45,27 +48,30 @@ export const input = (all, { policy = {}, looks = {}, ...more } = {}) => ({
   ...more,
 });
 
-export const verdictOn = (all, options) => gate(input(all, options));
+export const worded = (run) => wordAssessment(gate(run), run.patrol ? "patrol" : "run");
+
+export const verdictOn = (all, options) => worded(input(all, options));
 
 /** Follows the schedule with an agent, `(id, trial) => letter or trace`, and gates what it did. */
 export function live(all, agent, { plan = {}, ...options } = {}) {
   const run = input(
-    all.map((each) => ({ ...each, candidate: [] })),
+    all.map((each) => ({ ...each, trials: [], confirming: [] })),
     options,
   );
   const batches = [];
-  for (const batch of schedule(run, { trials: 1, batch: 5, ...plan })) {
+  const next = () => nextBatch(run, { trials: 1, batch: 5, ...plan });
+  for (let batch = next(); batch; batch = next()) {
+    const { round } = batch;
     batches.push(batch);
-    for (const { id, trials } of batch.runs) {
-      const { candidate } = run.cases.find((each) => each.id === id);
-      for (let left = trials; left > 0; left--) {
-        const made = asTraces(agent(id, candidate.length));
-        candidate.push(...made.map((trace) => ({ ...trace, trial: candidate.length, round: batch.round })));
+    for (const each of run.cases.filter(({ id }) => batch.ids.includes(id))) {
+      for (let left = batch.trials; left > 0; left--) {
+        const trial = everyTrial(each).length;
+        const [trace] = asTraces(agent(each.id, trial));
+        each[round === "confirming" ? "confirming" : "trials"].push({ ...trace, trial, round });
       }
     }
   }
-  const runs = run.cases.reduce((total, { candidate }) => total + candidate.length, 0);
-  return { ...gate(run), batches, runs, run };
+  return { ...worded(run), batches, runs: run.cases.flatMap(everyTrial).length, run };
 }
 
 export const metric = (result, kind, name) =>

@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { gate } from "../../src/gate/gate.js";
-import { seededOrder } from "../../src/gate/order.js";
-import { cases, codes, live, metric, steady, traces } from "./runs.js";
+import { seededOrder } from "../../src/gate/early-stop.js";
+import { cases, codes, live, metric, steady, traces, worded } from "./runs.js";
 
 const confirming = { looks: { confirming: true } };
 const idsOf = ({ batches }, round) =>
-  batches.filter((batch) => batch.round === round).flatMap(({ runs }) => runs.map(({ id }) => id));
+  batches.filter((batch) => batch.round === round).flatMap(({ ids }) => ids);
 const failing =
   (id, fault = "R", until = Infinity) =>
   (asked, trial) =>
@@ -64,6 +63,20 @@ describe("confirming", () => {
     expect(within(7)).toMatchObject({ verdict: "pass", runs: 115 });
     expect(idsOf(within(7), "confirming")[0]).toBe("vital-0");
     expect(codes(within(2))).toEqual(["must_pass"]);
+  });
+
+  test("confirming trials that a case got only because it failed stay out of the test", () => {
+    const all = [
+      ...steady(99),
+      ...cases(1, "flaky", "PRRR", ""),
+      ...cases(1, "vital", "PPPP", "", { must_pass: true }),
+    ];
+    const agent = (id) => (id.startsWith("steady") ? "P" : "R");
+    const p = (maxExtraRuns) =>
+      metric(live(all, agent, { ...confirming, plan: { maxExtraRuns } }), "primary").comparison.p;
+    // Three runs reach only the must_pass case. Six reach every case whose trials disagree.
+    expect(p(3)).toBe(p(0));
+    expect(p(6)).toBeLessThan(p(0) / 5);
   });
 
   test("errors in the confirming trials of a must_pass case do not clear it", () => {
@@ -146,8 +159,8 @@ describe("stopping early", () => {
 
   test("traces that were lost are not taken for a stop", () => {
     const { run } = live(steady(60), () => "P", early("block"));
-    for (const each of seededOrder(run.cases, run.seed).slice(50)) each.candidate = [];
-    expect(codes(gate(run))).toEqual(["missing_trace"]);
+    for (const each of seededOrder(run.cases, run.seed).slice(50)) each.trials = [];
+    expect(codes(worded(run))).toEqual(["missing_trace"]);
   });
 
   test("the order depends on the seed and not on the files, and spreads each scenario", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { levelsOf } from "../../src/gate/alpha.js";
+import { levelsOf } from "../../src/gate/looks.js";
 import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
 
 const lost = (n, more) => cases(n, "lost", "P", "R", more);
@@ -32,6 +32,20 @@ describe("a drop", () => {
     const result = verdictOn([...cases(1, "broken", "PPPP", "RRRR"), ...cases(99, "same", "PPPP", "PPPP")]);
     expect(result.verdict).toBe("block");
     expect(metric(result, "primary").comparison.p).toBeCloseTo(1 / 70, 9);
+  });
+
+  test.each([
+    ["a rating, of the 4 steps from 1 to 5", [5, 4], undefined, 0.25],
+    ["a table's column from 0 to 1", [1, 0], { lowerIsBetter: [] }, 1],
+    ["a table's column from 0 to 100", [100, 0], { lowerIsBetter: [] }, 1],
+  ])("min_drop is a share of the scale: %s", (_, [before, after], columns, share) => {
+    const scored = (score) => traces("P", { dimensions: { score } });
+    const all = [
+      ...cases(20, "fell", scored(before), scored(after)),
+      ...cases(20, "same", scored(before), scored(before)),
+    ];
+    const verdict = (min_drop) => verdictOn(all, { columns, policy: { min_drop } }).verdict;
+    expect([verdict(0.49 * share), verdict(0.51 * share)]).toEqual(["block", "pass"]);
   });
 
   test("a significant drop within min_drop is noted, and does not block", () => {

@@ -1,17 +1,15 @@
 import { expect, test } from "vitest";
-import { patrolGate } from "../../src/gate/patrol/patrol.js";
-import { cases, codes, input, metric } from "../gate/runs.js";
+import { cases, codes, metric, verdictOn } from "../gate/runs.js";
 
 /** `scenarios` gives each one's traces as [passed, rejected, deferred, errors]. */
 function patrol(scenarios, history, { window = 14, ...options } = {}) {
   const all = Object.entries(scenarios).flatMap(([scenario, counts]) =>
     counts.flatMap((n, at) => cases(n, `${scenario}-${"PRDE"[at]}`, "", "PRDE"[at], { scenario })),
   );
-  return patrolGate(input(all, { baseline: "missing", ...options }), {
-    sample: "today",
-    population: 5000,
-    history,
-    window,
+  return verdictOn(all, {
+    baseline: "missing",
+    ...options,
+    patrol: { sample: "today", population: 5000, history, window },
   });
 }
 

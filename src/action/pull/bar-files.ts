@@ -4,7 +4,7 @@ import { parseTools } from "../../cases/tools.js";
 import { parseConfig } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
 import { decode } from "../../io/read.js";
-import { parseBaseline } from "../../store/baseline-read.js";
+import { parseBaseline } from "../../store/baseline.js";
 import { InputError } from "../../text/errors.js";
 import { globInside, isGlob } from "../../text/glob.js";
 import { besideConfig, globBesideConfig, type Tree } from "../repository/tree.js";

@@ -1,6 +1,6 @@
 import type { GithubConfig } from "../../config/github.js";
 import type { Config } from "../../config/schema.js";
-import type { RunRequest } from "../../run/request.js";
+import type { RunRequest } from "../../run/context.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Job } from "../job.js";
 import { subjectOf } from "../settings/changes.js";

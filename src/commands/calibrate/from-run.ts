@@ -1,9 +1,9 @@
 import { CRITICAL_FAILURE } from "../../cascade/ruling.js";
-import type { DecidedTrace, Decision } from "../../domain/decision.js";
+import type { CaseConfidence, DecidedTrace, Decision } from "../../domain/decision.js";
 import type { Doubt } from "../../domain/signal.js";
 import { count } from "../../text/phrases.js";
 import type { Known } from "../ratings/truth.js";
-import type { CalibrationSample, CaseConfidence, Verified } from "./sample.js";
+import type { CalibrationSample, Verified } from "./sample.js";
 
 const DOUBTS: readonly string[] = ["judges_disagree", "quote_not_found", "judge_unsure"] satisfies Doubt[];
 

@@ -1,10 +1,11 @@
+import type { CaseConfidence } from "../../domain/decision.js";
 import { readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText, type Table } from "../../io/table-cells.js";
 import { InputError } from "../../text/errors.js";
 import { count } from "../../text/phrases.js";
 import { mapRows } from "../ratings/rows.js";
 import type { TableSource } from "../ratings/sources.js";
-import type { CalibrationSample, CaseConfidence, Verified } from "./sample.js";
+import type { CalibrationSample, Verified } from "./sample.js";
 
 type Row = Table["rows"][number];
 

@@ -1,9 +1,5 @@
+import type { CaseConfidence } from "../../domain/decision.js";
 import type { Point } from "../../store/calibration.js";
-
-export interface CaseConfidence {
-  case_id: string;
-  confidence: number;
-}
 
 export interface Verified extends Point {
   trial?: number;

@@ -1,13 +1,16 @@
 import { basename } from "node:path";
 import { gateSchema } from "../../config/gate.js";
+import type { CaseResults, Looks, Observation } from "../../domain/decision.js";
 import type { GateResult } from "../../domain/result.js";
 import { gate } from "../../gate/gate.js";
-import type { GateCase, GateInput, Looks } from "../../gate/input.js";
-import { schedule } from "../../gate/schedule.js";
-import { isError } from "../../gate/trials.js";
+import type { GateInput } from "../../gate/input.js";
+import { ONE_LOOK } from "../../gate/looks.js";
+import { untilStop } from "../../gate/schedule.js";
+import { isError, wasRun } from "../../gate/trials.js";
 import { readTable } from "../../io/table.js";
 import { snakeCase, type Table } from "../../io/table-cells.js";
 import { validate } from "../../io/validate.js";
+import { wordAssessment } from "../../report/wording/assessment.js";
 import { InputError } from "../../text/errors.js";
 import { named, nearest, quoted } from "../../text/phrases.js";
 import { type CaseRows, casesOf, numericColumns, RESULTS_TABLE } from "./results.js";
@@ -48,24 +51,26 @@ export async function compareTables(
   const numeric = [...new Set([base, candidate].flatMap(numericColumns))].filter(
     (name) => !ignored.includes(name),
   );
+  const before = casesOf(base, numeric);
   const input: GateInput = {
-    ...paired(casesOf(base, numeric), casesOf(candidate, numeric), options),
+    ...paired(before, casesOf(candidate, numeric), options),
     baseline: "compared",
     policy,
     onInconclusive: options.failOnInconclusive ? "fail" : "warn",
     canPass: true,
-    looks: { confirming: false, further: false, early_stop: false },
+    looks: ONE_LOOK,
     seed: options.seed ?? 1,
     riskEvidence: [],
     reasons: [],
-    lowerIsBetter: known(options.lowerIsBetter, columns),
-    fromTables: true,
+    columns: { lowerIsBetter: known(options.lowerIsBetter, columns) },
   };
   const stop = options.earlyPass ? "block_and_pass" : options.earlyStop && "block";
   // A stop must not hide a case that has no row.
-  const complete = input.cases.every((each) => each.candidate.length > 0);
-  const result = gate(stop && complete ? replayed(input, stop) : input);
-  return { ...result, notes: [...result.notes, ...lopsided(numeric, result), ...blanks(baseFile, input)] };
+  const result = wordAssessment(
+    gate(stop && input.cases.every(wasRun) ? upToStop(input, stop) : input),
+    "tables",
+  );
+  return { ...result, notes: [...result.notes, ...lopsided(numeric, result), ...blanks(baseFile, before)] };
 }
 
 async function readResults(file: string): Promise<Table> {
@@ -89,16 +94,17 @@ function paired(
   candidate: Map<string, CaseRows>,
   { allowMissing }: CompareOptions,
 ): Pick<GateInput, "cases" | "removed"> {
-  const caseOf = (id: string, before?: CaseRows, now?: CaseRows): GateCase => ({
+  const caseOf = (id: string, before?: CaseRows, now?: CaseRows): CaseResults => ({
     id,
     scenario: before?.scenario ?? now?.scenario,
     must_pass: Boolean(before?.must_pass || now?.must_pass),
     tools: [],
-    baseline: before?.traces ?? [],
-    candidate: now?.traces ?? [],
+    baseline: evaluated(before?.traces ?? []),
+    trials: now?.traces ?? [],
+    confirming: [],
   });
-  const cases: GateCase[] = [];
-  const removed: GateCase[] = [];
+  const cases: CaseResults[] = [];
+  const removed: CaseResults[] = [];
   for (const [id, before] of base) {
     const now = candidate.get(id);
     candidate.delete(id);
@@ -109,19 +115,15 @@ function paired(
 }
 
 /** The run as it would have been, had it taken the cases one by one and stopped as soon as it could. */
-function replayed(whole: GateInput, early_stop: Looks["early_stop"]): GateInput {
-  const pairs = new Map(
-    whole.cases.map((all) => [all.id, { all, seen: { ...all, candidate: [] } as GateCase }]),
-  );
-  const cases = [...pairs.values()].map(({ seen }) => seen);
-  const input = { ...whole, cases, looks: { ...whole.looks, early_stop } };
-  for (const { runs } of schedule(input, { trials: 1, batch: 1 })) {
-    for (const { id } of runs) {
-      const pair = pairs.get(id);
-      if (pair) pair.seen.candidate = pair.all.candidate;
-    }
-  }
-  return input;
+function upToStop(whole: GateInput, early_stop: Looks["early_stop"]): GateInput {
+  const input = { ...whole, looks: { ...whole.looks, early_stop } };
+  const { seen } = untilStop(input, 1);
+  return { ...input, cases: input.cases.map((each) => (seen.has(each) ? each : { ...each, trials: [] })) };
+}
+
+/** Most lists need no filtering, and a large table is spared the copies. */
+function evaluated(rows: Observation[]): Observation[] {
+  return rows.some(isError) ? rows.filter((row) => !isError(row)) : rows;
 }
 
 function lopsided(numeric: string[], { metrics, stopped_early }: GateResult): string[] {
@@ -132,8 +134,8 @@ function lopsided(numeric: string[], { metrics, stopped_early }: GateResult): st
     : [`Not compared, since no case has it in both tables: ${named(left)}.`];
 }
 
-function blanks(file: string, { cases }: GateInput): string[] {
-  const ids = cases.filter(({ baseline }) => baseline.some(isError)).map(({ id }) => id);
+function blanks(file: string, base: Map<string, CaseRows>): string[] {
+  const ids = [...base].filter(([, { traces }]) => traces.some(isError)).map(([id]) => id);
   return ids.length === 0
     ? []
     : [`Rows of ${basename(file)} with an empty "pass" were left out: ${named(ids)}.`];

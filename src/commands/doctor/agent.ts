@@ -4,7 +4,7 @@ import { readTools } from "../../cases/tools.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
-import { quarantineOf } from "../../run/setup.js";
+import { quarantineOf } from "../../run/results.js";
 import { LeftOut, traceFiles, tracesOfCases } from "../../run/source.js";
 import { describePlace, placeFrom } from "../../text/errors.js";
 import { count, list, nearest } from "../../text/phrases.js";

@@ -9,7 +9,7 @@ import { type Host, packagePath, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
 import { stepsAfterInit } from "../../report/onboarding.js";
-import { commandLine } from "../../run/command-line.js";
+import { commandLine } from "../../run/setup.js";
 import { InputError } from "../../text/errors.js";
 import { maskDeep } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";

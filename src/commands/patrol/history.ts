@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Day, Restart } from "../../gate/patrol/reference.js";
+import type { Restart } from "../../domain/gate.js";
+import type { Day } from "../../gate/input.js";
 import type { HistoryLine } from "../../store/history.js";
 
 /** What two runs must share to be compared. A rate from another judge or bar is another quantity. */

@@ -1,15 +1,13 @@
 import type { Case } from "../../domain/case.js";
-import type { RunRecord } from "../../domain/run.js";
+import type { Restart } from "../../domain/gate.js";
+import type { Gathered, RunRecord } from "../../domain/run.js";
 import type { Trace } from "../../domain/trace.js";
-import { patrolGate } from "../../gate/patrol/patrol.js";
-import type { Day, Restart } from "../../gate/patrol/reference.js";
-import { prepareRun, type RunContext } from "../../run/context.js";
-import { gateInput, riskEvidence } from "../../run/gate-input.js";
-import { type Gathered, gather } from "../../run/gather.js";
+import type { Day } from "../../gate/input.js";
+import { prepareRun, type RunContext, type RunRequest } from "../../run/context.js";
+import { gather } from "../../run/gather.js";
 import { historyLine } from "../../run/history.js";
 import { historyFile, publish } from "../../run/publish.js";
-import type { RunRequest } from "../../run/request.js";
-import { resultOf } from "../../run/result.js";
+import { conclude } from "../../run/run.js";
 import type { Setup } from "../../run/setup.js";
 import { sum } from "../../stats/paired.js";
 import { type HistoryLine, readHistory } from "../../store/history.js";
@@ -58,21 +56,13 @@ function concludePatrol(
   sample: ProductionSample,
   lines: HistoryLine[],
 ): RunRecord {
-  const input = {
-    ...gateInput(context, gathered.looks),
-    riskEvidence: riskEvidence(context, gathered.agent_models),
-  };
   const patrol = {
     sample: fingerprint(sample.traces.map(({ steps }) => fingerprint(steps)).sort()),
     population: sum([...sample.population.values()]),
     window: context.setup.project.config.patrol.window,
   };
-  const decisions = context.ledger.decisions();
-  const against = (history: Day[], restart?: Restart): RunRecord => ({
-    result: resultOf(context, gathered, patrolGate(input, { ...patrol, history, restart }), decisions),
-    decisions,
-    transcripts: gathered.transcripts,
-  });
+  const against = (history: Day[], restart?: Restart): RunRecord =>
+    conclude(context, gathered, { ...patrol, history, restart });
   // This run's own line says how it was measured, and so which earlier lines are like it.
   const today = historyLine(against([]));
   return against(daysLike(today, lines), restartOf(today, lines));

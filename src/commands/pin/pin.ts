@@ -4,21 +4,21 @@ import { openAgent } from "../../agent/agent.js";
 import { readCases } from "../../cases/read.js";
 import { caseFingerprint } from "../../cases/record.js";
 import type { Project } from "../../config/load.js";
-import { BASELINE_VERSION, type Baseline, type PinnedCase, pinnedTrials } from "../../domain/baseline.js";
+import { BASELINE_VERSION, type Baseline, pinnedTrials } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { PinResult } from "../../domain/pin.js";
+import { ids } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
-import { costOf } from "../../run/accounts.js";
-import { agentVersion } from "../../run/agent-version.js";
 import { Collector } from "../../run/collector.js";
+import type { RunRequest } from "../../run/context.js";
 import { differences, editedInPlace } from "../../run/instruments.js";
 import { baselineFile, pinPolicy } from "../../run/pinned.js";
-import type { RunRequest } from "../../run/request.js";
-import { RunResults } from "../../run/results.js";
-import { type Setup, withSetup } from "../../run/setup.js";
+import { costOf } from "../../run/record.js";
+import { nextTrial, RunResults } from "../../run/results.js";
+import { agentVersion, type Setup, withSetup } from "../../run/setup.js";
 import { traceFiles } from "../../run/source.js";
 import { openTiers, type Tiers } from "../../run/tiers.js";
-import { readBaseline } from "../../store/baseline-read.js";
+import { readBaseline } from "../../store/baseline.js";
 import { writeBaseline } from "../../store/baseline-write.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
@@ -45,16 +45,16 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     const kept = await keptBaseline(setup, file, cases, request);
     const due = request.add === "cases" ? cases.filter(({ id }) => !kept?.cases.has(id)) : cases;
     const policy = pinPolicy({ tiers: setup.instruments.tiers, thresholds: config.thresholds });
-    const ledger = new RunResults(due, undefined, policy, setup.host);
+    const results = new RunResults(due, undefined, policy, setup.host);
     const tiers = await openTiers(setup, policy, { apiKey: request.apiKey });
-    const collector = await collect(setup, ledger, tiers, request, kept).finally(tiers.close);
-    refuseUnfit(ledger, kept === undefined);
+    const collector = await collect(setup, results, tiers, request, kept).finally(tiers.close);
+    refuseUnfit(results, kept === undefined);
     const pooledWith = request.add === "trials" ? kept : undefined;
-    if (pooledWith) refuseOtherAgent(ledger, pooledWith);
+    if (pooledWith) refuseOtherAgent(results, pooledWith);
 
     const baseline = {
       header: kept?.header ?? (await headerOf(setup, request, collector)),
-      cases: pooled(ledger, kept),
+      cases: pooled(results, kept),
     };
     setup.host.signal.throwIfAborted();
     await writeBaseline(file, baseline, config.gate.limits?.seconds?.max_rise);
@@ -67,15 +67,15 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
       tiers: baseline.header.tiers,
       cases: baseline.cases.size,
       trials: pinnedTrials(baseline),
-      traces_added: ledger.decisions().length,
+      traces_added: results.decisions().length,
       ...summary,
       warnings: [
         ...collector.warnings(cases),
-        ...(pooledWith && collector.agentRuns === 0 ? repeatedRecordings(ledger, pooledWith) : []),
+        ...(pooledWith && collector.agentRuns === 0 ? repeatedRecordings(results, pooledWith) : []),
         ...Object.values(tiers.judges).flatMap((judge) => judge.notes()),
         ...summary.warnings,
       ],
-      cost: costOf({ agent_runs: collector.agentRuns, spend }, ledger.decisions(), policy.configured),
+      cost: costOf({ agent_runs: collector.agentRuns, spend }, results.decisions(), policy.configured),
     };
     return maskDeep(result, setup.host.mask);
   });
@@ -115,13 +115,13 @@ async function keptBaseline(
 
 async function collect(
   setup: Setup,
-  ledger: RunResults,
+  results: RunResults,
   tiers: Tiers,
   request: PinRequest,
   kept?: Baseline,
 ): Promise<Collector> {
   const { project, host } = setup;
-  const collector = new Collector(setup, ledger, tiers);
+  const collector = new Collector(setup, results, tiers);
   const files = await traceFiles(setup, request.traces);
   if (files) {
     await collector.examineAll(collector.recorded(files));
@@ -130,13 +130,10 @@ async function collect(
   const saveTo = resolve(host.cwd, PIN_TRACES);
   const agent = await openAgent(project, host, { saveTo, resume: request.resume });
   const trials = request.trials ?? project.config.pin.trials;
-  const runs = [...ledger.entries.keys()].map((id) => ({ id, trials, from: nextTrial(kept?.cases.get(id)) }));
-  await collector.runBatch(agent, { round: "first", runs }).finally(() => agent.close());
+  await collector
+    .runBatch(agent, { round: "first", ids: ids(results.cases), trials }, undefined, kept)
+    .finally(() => agent.close());
   return collector;
-}
-
-function nextTrial(pinned: PinnedCase | undefined): number {
-  return pinned?.trials.reduce((next, { trial }) => Math.max(next, trial + 1), 0) ?? 0;
 }
 
 async function headerOf(
@@ -156,12 +153,12 @@ async function headerOf(
 }
 
 /** Added trials are numbered on from the pinned ones. */
-function pooled(ledger: RunResults, kept: Baseline | undefined): Baseline["cases"] {
+function pooled(results: RunResults, kept: Baseline | undefined): Baseline["cases"] {
   const cases = new Map(kept?.cases);
-  for (const [id, { testCase, evidence }] of ledger.entries) {
+  for (const { id, testCase, evidence } of results.cases) {
     const pinned = cases.get(id);
     const added = pinned
-      ? evidence.map((each, at) => ({ ...each, trial: nextTrial(pinned) + at }))
+      ? evidence.map((each, at) => ({ ...each, trial: nextTrial(pinned.trials) + at }))
       : evidence;
     const trials = [...(pinned?.trials ?? []), ...added];
     if (trials.length > 0) cases.set(id, { fingerprint: caseFingerprint(testCase), trials });

@@ -1,19 +1,19 @@
 import { decide } from "../../cascade/cascade.js";
 import type { Baseline } from "../../domain/baseline.js";
 import type { Evidence } from "../../domain/decision.js";
+import { wasRun } from "../../gate/trials.js";
+import { causeOf } from "../../report/wording/warnings.js";
 import type { RunResults } from "../../run/results.js";
 import { levelOf } from "../../stats/interval.js";
 import { shareDropP } from "../../stats/share-test.js";
 import { InputError } from "../../text/errors.js";
 import { count, list } from "../../text/phrases.js";
-import { causeOf } from "./summary.js";
 
 const KEPT = "The baseline was not written.";
 
 /** Throws unless the evaluated traces make a baseline that later runs can rest on. */
-export function refuseUnfit(ledger: RunResults, isWholeSet: boolean): void {
-  const entries = [...ledger.entries.values()];
-  const missing = entries.filter(({ evidence, gateCase }) => evidence.length === 0 && !gateCase.quarantine);
+export function refuseUnfit(results: RunResults, isWholeSet: boolean): void {
+  const missing = results.cases.filter((each) => !wasRun(each) && !each.quarantine);
   if (missing[0]) {
     const ids = list(missing.map(({ testCase }) => `"${testCase.id}"`));
     const problem = `There is no trace of ${missing.length === 1 ? "case" : "cases"} ${ids}. ${KEPT}`;
@@ -23,7 +23,7 @@ export function refuseUnfit(ledger: RunResults, isWholeSet: boolean): void {
       missing[0].testCase.place,
     );
   }
-  const traces = entries.flatMap(({ evidence }) => evidence);
+  const traces = results.cases.flatMap(({ evidence }) => evidence);
   const failures = traces.flatMap(({ case_id, findings }) =>
     Object.values(findings).flatMap((finding) =>
       finding.status === "failed" ? [{ case_id, ...finding }] : [],
@@ -33,7 +33,7 @@ export function refuseUnfit(ledger: RunResults, isWholeSet: boolean): void {
     const problem = `${failures.length} of ${count(traces.length, "trace")} could not be evaluated. ${KEPT}`;
     throw new InputError(problem, `Case "${failures[0].case_id}": ${failures[0].detail}`);
   }
-  const decisions = ledger.decisions();
+  const decisions = results.decisions();
   if (isWholeSet && decisions[0] && decisions.every(({ decision }) => decision === "reject")) {
     const problem = `Every trace is rejected, so no later run could be worse. ${KEPT}`;
     const example = `Case "${decisions[0].case_id}" fails with ${causeOf(decisions[0])}`;
@@ -45,11 +45,11 @@ export function refuseUnfit(ledger: RunResults, isWholeSet: boolean): void {
 const LEVEL = 0.0005;
 
 /** Trials of a changed agent would make steady cases look flaky, and hide the very change that they show. */
-export function refuseOtherAgent({ entries, policy }: RunResults, kept: Baseline): void {
+export function refuseOtherAgent({ cases, policy }: RunResults, kept: Baseline): void {
   const valuesOf = (trials: Evidence[]): number[] =>
     trials.map((each) => +(decide(each, policy).decision !== "reject"));
-  const pairs = [...entries]
-    .map(([id, { evidence }]) => ({
+  const pairs = cases
+    .map(({ id, evidence }) => ({
       baseline: valuesOf(kept.cases.get(id)?.trials ?? []),
       candidate: valuesOf(evidence),
     }))
@@ -66,13 +66,13 @@ export function refuseOtherAgent({ entries, policy }: RunResults, kept: Baseline
 }
 
 /** A steady agent's new recordings look just like its old ones, so this can only warn. */
-export function repeatedRecordings({ entries }: RunResults, kept: Baseline): string[] {
+export function repeatedRecordings({ cases }: RunResults, kept: Baseline): string[] {
   const keyOf = ({ trace_hash, facts: { measures, tools } }: Evidence): string =>
     trace_hash ??
     JSON.stringify([measures.turns, measures.tool_calls, measures.tool_errors, measures.tokens, tools]);
   const isRepeat = (added: Evidence): boolean =>
     kept.cases.get(added.case_id)?.trials.some((pinned) => keyOf(pinned) === keyOf(added)) ?? false;
-  if (![...entries.values()].every(({ evidence }) => evidence.every(isRepeat))) return [];
+  if (!cases.every(({ evidence }) => evidence.every(isRepeat))) return [];
   return [
     "Every added trace looks like one that was pinned already. If these are the same recordings, the agent now seems steadier than it is, and noise will block it. Restore the baseline from git, and add new recordings with --traces.",
   ];

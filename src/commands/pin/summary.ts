@@ -1,12 +1,13 @@
 import { decide } from "../../cascade/cascade.js";
 import { type Baseline, pinnedTrials } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
-import type { DecidedTrace } from "../../domain/decision.js";
 import type { FailingCase, PinResult, StageOutlook } from "../../domain/pin.js";
-import { outlook } from "../../gate/outlook.js";
-import { uncheckedCases } from "../../run/case-warnings.js";
+import { power } from "../../gate/power.js";
+import { wordPower } from "../../report/wording/power.js";
+import { causeOf } from "../../report/wording/warnings.js";
 import { pinPolicy } from "../../run/pinned.js";
 import { stagePolicy } from "../../run/policy.js";
+import { uncheckedCases } from "../../run/record.js";
 import { RunResults } from "../../run/results.js";
 import type { Setup } from "../../run/setup.js";
 
@@ -38,13 +39,6 @@ export async function pinSummary(setup: Setup, cases: Case[], baseline: Baseline
   };
 }
 
-export function causeOf({ signals, reason, doubt }: DecidedTrace): string {
-  if (doubt) return `${reason}: ${doubt}`;
-  const failed = signals.filter(({ passed }) => !passed);
-  const signal = failed.find(({ critical }) => critical) ?? failed.at(-1);
-  return signal ? `${signal.name}: ${signal.detail}` : reason;
-}
-
 /** What `pr` and `release` will be able to tell against a baseline, each under its own policy. */
 export function stageOutlooks(setup: Setup, cases: Case[], baseline: Baseline): Promise<StageOutlook[]> {
   const { config } = setup.project;
@@ -52,11 +46,13 @@ export function stageOutlooks(setup: Setup, cases: Case[], baseline: Baseline): 
   const of = async (stage: "pr" | "release"): Promise<StageOutlook> => {
     const { trials, further_batch, on_inconclusive } = config.stages[stage];
     const { policy } = await stagePolicy(setup, { stage });
-    const found = outlook(new RunResults(cases, baseline, policy, setup.host).gateCases(), config.gate, {
-      // A team that records its traces is taken to record no more for a run than it did for the pin.
-      trials: recorded ? Math.min(trials, pinnedTrials(baseline)) : trials,
-      further: further_batch && !recorded,
-    });
+    const { cases: pinned } = new RunResults(cases, baseline, policy, setup.host);
+    // A team that records its traces is taken to record no more for a run than it did for the pin.
+    const perRun = recorded ? Math.min(trials, pinnedTrials(baseline)) : trials;
+    const found = wordPower(
+      power(pinned, config.gate, perRun, further_batch && !recorded),
+      config.gate.margin,
+    );
     // The warnings are about red checks from noise, which the stricter stage meets first.
     const warns = on_inconclusive === "fail" || stage === "release";
     return { stage, ...found, warnings: warns ? found.warnings : [] };

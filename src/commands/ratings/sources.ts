@@ -9,7 +9,7 @@ import { findFiles } from "../../io/globs.js";
 import { parseJson, readLines } from "../../io/read.js";
 import { findLabelFiles, labelFiles } from "../../run/labels.js";
 import { baselineTraces } from "../../run/pinned.js";
-import { readBaseline } from "../../store/baseline-read.js";
+import { readBaseline } from "../../store/baseline.js";
 import { isTorn, type Label, readLabels } from "../../store/labels.js";
 import { RUN_FILES, readRunFolder } from "../../store/run-folder.js";
 import { InputError, placeFrom } from "../../text/errors.js";

@@ -1,6 +1,7 @@
-import type { Comparison, Metric } from "../../domain/metric.js";
-import { fixed, percent, points, signed } from "../../text/numbers.js";
-import { count } from "../../text/phrases.js";
+import { type ChangedMetric, type Comparison, type Metric, specOf, TINY } from "../../domain/metric.js";
+import { amount, fixed, inPoints, percent, points, signed } from "../../text/numbers.js";
+import { count, LONGEST_NAME, quoted } from "../../text/phrases.js";
+import { cut } from "../../text/safe.js";
 import { type Block, paragraph } from "../outline.js";
 
 /** One precision for all of a metric's figures, so that they can be read against each other. */
@@ -36,4 +37,29 @@ export function leftOut(total: number, shown: number, noun: string): Block[] {
       `${count(total - shown, `more ${noun}`)} not shown: \`result.json\`, or \`--json\`, has them all.`,
     ),
   ];
+}
+
+function subject(metric: Metric): string {
+  const { kind, name } = metric;
+  if (kind === "dimension" || kind === "measure") return cut(name, LONGEST_NAME);
+  return specOf(metric).label + (kind === "scenario" || kind === "tool" ? ` in ${kind} ${quoted(name)}` : "");
+}
+
+/** "failures rose from 9% to 21% (+12 points, 95% interval +6 to +18)". */
+export function describeChange(metric: ChangedMetric): string {
+  const { comparison, candidate, unit } = metric;
+  const { countsFailures } = specOf(metric);
+  const [show, round, step] = unit === "share" ? [percent, inPoints, points] : [amount, amount, amount];
+  const at = (value: number): string => show(countsFailures ? 1 - value : value);
+  const turned = (value: number): number => (countsFailures ? -value : value);
+  const delta = Math.abs(comparison.delta) < TINY ? 0 : turned(comparison.delta);
+  const move =
+    round(delta) === "0"
+      ? `stayed at ${at(candidate)}`
+      : `${delta > 0 ? "rose" : "fell"} from ${at(comparison.baseline)} to ${at(candidate)}`;
+  const ends =
+    comparison.interval &&
+    [comparison.interval.low, comparison.interval.high].map(turned).sort((a, b) => a - b);
+  const interval = ends ? `, 95% interval ${ends.map(round).map(signed).join(" to ")}` : "";
+  return `${subject(metric)} ${move} (${signed(step(delta))}${interval})`;
 }

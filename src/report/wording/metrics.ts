@@ -53,8 +53,7 @@ function primaryName({ metrics }: GateResult): string {
 
 function nameOf({ kind, name }: Metric): Phrase {
   if (kind === "scenario" || kind === "tool") return verbatim(name);
-  if (kind === "passed") return "passed";
-  if (kind === "handover") return "handed over";
+
   return spaced(name);
 }
 

@@ -2,21 +2,79 @@ import type * as z from "zod";
 import { BASELINE_VERSION, type Baseline, type BaselineHeader } from "../domain/baseline.js";
 import type { Place } from "../domain/case.js";
 import type { JudgeIdentity } from "../domain/run.js";
-import type { Findings, Signal, Signals, Tier } from "../domain/signal.js";
-import { parseJson, readLines } from "../io/read.js";
-import { validate } from "../io/validate.js";
+import { type Findings, type Signal, type Signals, TIERS, type Tier } from "../domain/signal.js";
+import { readLines } from "../io/read.js";
 import { InputError } from "../text/errors.js";
 import { memoize } from "../text/keys.js";
-import {
-  headerSchema,
-  type StoredFinding,
-  type StoredSignal,
-  type StoredTrial,
-  trialSchema,
-} from "./baseline-format.js";
-import { checkVersion } from "./stored-file.js";
+import { type Format, parseStored } from "./stored-file.js";
+import { doubt, measures, rubric, share, thresholds } from "./trace-schemas.js";
 
-const MEND = "Restore the baseline from git, or write it again with `tiergate pin`.";
+const judgeIdentity = z.object({
+  model: z.string(),
+  rubric,
+  fingerprint: z.string(),
+});
+
+export const headerSchema = z.object({
+  version: z.literal(BASELINE_VERSION),
+  agent_version: z.string().nullable(),
+  agent_models: z.array(z.string()),
+  tiers: z.array(z.enum(TIERS)).min(1),
+  checks: z.string(),
+  judge: judgeIdentity.nullable(),
+  verify: z.object({ fingerprint: z.string(), judge: judgeIdentity.nullable() }).nullable(),
+  policy: z.string(),
+  thresholds,
+});
+
+const storedSignal = z.object({
+  name: z.string(),
+  passed: z.boolean(),
+  score: share,
+  critical: z.boolean(),
+  weight: z.number().min(0).optional(),
+  yields_to_l3: z.boolean().optional(),
+  agent: z.string().optional(),
+  detail: z.string().optional(),
+  rating: z.number().optional(),
+  quote_found: z.boolean().optional(),
+  votes: z.array(z.number()).optional(),
+});
+
+const storedFinding = z.object({
+  /** Signals that passed with a full score and no weight, by name: nothing else about them bears on a decision. */
+  passed: z.array(z.string()).optional(),
+  signals: z.array(storedSignal).optional(),
+  unchecked: z.int().min(0).optional(),
+  doubt: doubt.optional(),
+  judge_confidence: share.optional(),
+  verified: z.boolean().optional(),
+});
+
+/** Every line after the first: one trial. Lines are sorted by case and trial, so a diff shows just what moved. */
+export const trialSchema = z.object({
+  case_id: z.string(),
+  trial: z.int().min(0),
+  scenario: z.string().optional(),
+  L1: storedFinding,
+  L2: storedFinding.optional(),
+  L3: storedFinding.optional(),
+  measures,
+  tools: z.array(z.string()),
+  handed_over: z.boolean().optional(),
+  case_hash: z.string(),
+  trace_hash: z.string().optional(),
+});
+
+export type StoredSignal = z.output<typeof storedSignal>;
+export type StoredFinding = z.output<typeof storedFinding>;
+export type StoredTrial = z.output<typeof trialSchema>;
+
+const FORMAT: Format = {
+  name: "baseline",
+  version: BASELINE_VERSION,
+  fix: "Restore the baseline from git, or write it again with `tiergate pin`.",
+};
 
 /** The same few signals pass in every trial, so each is one object. */
 const plainPass = (tier: Tier): ((name: string) => Signal) =>
@@ -26,7 +84,7 @@ const PLAIN_PASSES = { L1: plainPass("L1"), L2: plainPass("L2"), L3: plainPass("
 export async function readBaseline(file: string): Promise<Baseline> {
   let baseline: Baseline | undefined;
   for await (const { text, place } of readLines(file)) baseline = withLine(baseline, text, place);
-  return whole(baseline, file);
+  return notEmpty(baseline, file);
 }
 
 export function parseBaseline(text: string, file: string): Baseline {
@@ -34,34 +92,21 @@ export function parseBaseline(text: string, file: string): Baseline {
   for (const [at, line] of text.split("\n").entries()) {
     if (line.trim() !== "") baseline = withLine(baseline, line.trim(), { file, line: at + 1 });
   }
-  return whole(baseline, file);
+  return notEmpty(baseline, file);
 }
 
-function whole(baseline: Baseline | undefined, file: string): Baseline {
-  if (!baseline?.cases.size) throw new InputError("The baseline holds no trial.", MEND, { file });
+function notEmpty(baseline: Baseline | undefined, file: string): Baseline {
+  if (!baseline?.cases.size) throw new InputError("The baseline holds no trial.", FORMAT.fix, { file });
   return baseline;
 }
 
-function parseLine<T extends z.ZodType>(schema: T, text: string, place: Place): z.output<T> {
-  try {
-    return validate(schema, parseJson(text, place), place);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const problem = /^[<=>]{7}/.test(text) ? "It holds a merge conflict." : error.problem;
-    throw new InputError(`The baseline is damaged. ${problem}`, MEND, place);
-  }
-}
-
 function withLine(baseline: Baseline | undefined, text: string, place: Place): Baseline {
-  if (!baseline) {
-    checkVersion(parseLine(headerSchema.pick({}).loose(), text, place), BASELINE_VERSION, "baseline", place);
-    return { header: parseLine(headerSchema, text, place), cases: new Map() };
-  }
-  const stored = parseLine(trialSchema, text, place);
+  if (!baseline) return { header: parseStored(headerSchema, text, FORMAT, place), cases: new Map() };
+  const stored = parseStored(trialSchema, text, FORMAT, place);
   const { case_id, trial, scenario, measures, tools, handed_over, case_hash, trace_hash } = stored;
   const pinned = baseline.cases.get(case_id) ?? { fingerprint: case_hash, trials: [] };
   if (pinned.fingerprint !== case_hash || pinned.trials.some((other) => other.trial === trial)) {
-    throw new InputError(`The baseline is damaged. It holds case "${case_id}" twice.`, MEND, place);
+    throw new InputError(`The baseline is damaged. It holds case "${case_id}" twice.`, FORMAT.fix, place);
   }
   const findings = findingsOf(stored, baseline.header);
   const facts = { measures, tools, handed_over };

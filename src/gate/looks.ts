@@ -1,4 +1,8 @@
-import type { Looks } from "./input.js";
+// Each look at the results is a chance to be wrong, so the looks that a run may take share alpha between them.
+
+import type { CaseResults, Looks } from "../domain/decision.js";
+
+export const ONE_LOOK: Looks = { confirming: false, further: false, early_stop: false };
 
 /** The chances of error that each look may take. Those of one kind add up to `alpha`. */
 export interface Levels {
@@ -23,4 +27,8 @@ export function levelsOf(alpha: number, looks: Looks, afterFurther = false): Lev
   const pass = looks.further ? FURTHER_PASS_SHARE * (alpha - earlyPass) : 0;
   if (looks.further && afterFurther) return { block, pass, earlyBlock, earlyPass };
   return { block: alpha - earlyBlock - block, pass: alpha - earlyPass - pass, earlyBlock, earlyPass };
+}
+
+export function hadFurtherBatch(cases: readonly CaseResults[]): boolean {
+  return cases.some(({ trials }) => trials.some(({ round }) => round === "further"));
 }

@@ -1,0 +1,122 @@
+// What the gate is told, and what it answers. It answers in data, which report/wording/ puts into words.
+
+import type { CaseResults, Observation } from "./decision.js";
+import type { ChangedMetric, MeasureName, Metric, MetricSpec } from "./metric.js";
+import type { Outlook } from "./pin.js";
+import type { CaseChange, GateResult, Rate, Reason, Tally, Verdict } from "./result.js";
+import type { Shard } from "./run.js";
+import type { HardError } from "./signal.js";
+
+/** The config's `gate` section. */
+export interface GatePolicy {
+  alpha: number;
+  margin: number;
+  min_drop: number;
+  max_errors: number;
+  floors?: { pass_rate?: number; dimensions?: Record<string, number>; scenarios?: Record<string, number> };
+  limits?: Partial<Record<MeasureName, { max?: number; max_rise?: number }>>;
+  max_false_pass?: number;
+}
+
+/** Sizes that would each settle a run. One is left out where no size within reason would. */
+export interface Sizes {
+  /** The sizes as they are. */
+  now: { cases: number; pinned: number };
+  /** Trials of each case, in a run and in the baseline. */
+  more?: { trials: number; pinned: number };
+  cases?: number;
+}
+
+/** What a floor is under. Without a `name`, it is the pass rate of the whole set. */
+export interface Floor {
+  of: "scenario" | "dimension";
+  name?: string;
+  least: number;
+}
+
+/** Earlier patrol runs that were measured in another way, and what has changed since the latest of them. */
+export interface Restart {
+  runs: number;
+  changed: string[];
+}
+
+type ReasonData =
+  /** `confirmed`: confirming trials had a part in the test. */
+  | { code: "significant_drop"; metric: ChangedMetric; better: MetricSpec["better"]; confirmed: boolean }
+  | { code: "drop_not_ruled_out"; metric: ChangedMetric; margin: number; sizes?: Sizes }
+  /** `rejected` counts the new and edited cases that have a rejected trial. */
+  | { code: "no_drop"; metric: ChangedMetric; significant: boolean; rejected: number }
+  | { code: "must_pass" }
+  | { code: "hard_error"; check: HardError; everyCaseCrashed: boolean }
+  | { code: "no_cases"; quarantined: boolean }
+  | { code: "missing_trace"; total: number; place?: string }
+  /** `unproven` are must_pass cases. `example` has the commonest of the `causes`. */
+  | {
+      code: "errors";
+      errors: number;
+      traces: number;
+      unproven: string[];
+      example: Observation;
+      causes: number;
+    }
+  | { code: "no_baseline" | "incomparable_baseline" | "baseline_all_rejected" }
+  | { code: "nothing_compared"; compared: number; total: number }
+  | { code: "short_history"; found: number; needed: number; restart?: Restart }
+  /** The level lies from `low` to `high`, which differ where traces are missing or are errors. */
+  | { code: "floor" | "floor_met" | "floor_unchecked"; floor: Floor; low: number; high: number }
+  | { code: "unknown_floor"; floor: Required<Floor>; known: string[] }
+  | { code: "limit"; name: string; key: "max" | "max_rise"; most: number; level: number; metric: Metric }
+  | { code: "limit_unchecked"; name: string }
+  | { code: "false_pass_unknown"; stale: string[] }
+  | { code: "false_pass_limit"; rate: Rate; most: number }
+  | { code: "shard"; shard: Shard }
+  /** Found outside the gate, and worded already. */
+  | { code: "given"; reason: Reason };
+
+/** One reason for a verdict, and the cases that caused it. */
+export type GateReason = { verdict: Verdict; cases: string[] } & ReasonData;
+
+/** Something that a reader should know beside the reasons. */
+export type GateNote =
+  | { code: "did_not_recur"; reason: GateReason }
+  | { code: "rejected_uncompared" | "new" | "changed" | "removed" | "quarantined"; names: string[] }
+  | { code: "stopped_early" | "further_batch" | "passed_not_tested" | "better" }
+  | { code: "confirmed"; runs: number; cases: number }
+  | { code: "not_confirmed"; cases: number }
+  | { code: "mix_differs"; rate: number; reweighted: number; compared: number }
+  | { code: "tolerated_errors"; errors: number }
+  | { code: "within_min_drop"; metric: ChangedMetric }
+  | { code: "same_sample" }
+  | { code: "history_size"; traces: number; runs: number }
+  /** Earlier runs that blocked. They are `used` only where too few others are left. */
+  | { code: "history_blocked"; runs: number; used: boolean }
+  | { code: "new_scenarios"; names: string[] };
+
+/** A case that did not simply pass on both sides, with what its note is made from. */
+export interface ChangedCase extends Omit<CaseChange, "note"> {
+  quarantine?: CaseResults["quarantine"];
+  confirming: Tally;
+}
+
+/** The gate's answer: a GateResult before it has words. */
+export interface Assessment extends Omit<GateResult, "reasons" | "grounds" | "notes" | "changes"> {
+  /** Never empty. Those for the verdict come first. */
+  reasons: GateReason[];
+  notes: GateNote[];
+  changes: ChangedCase[];
+}
+
+/** What a pinned set can detect: an Outlook before it has words. */
+export interface Power extends Omit<Outlook, "notes" | "warnings"> {
+  /** Trials of each case in the baseline. 0 where no pinned case passes. */
+  pinned: number;
+  /** Only where an unchanged agent is inconclusive too often: what would cure that. */
+  needs?: Sizes;
+  /** The must_pass cases that fail some, and all, of their pinned trials. */
+  must_pass: { flaky: string[]; failing: string[] };
+}
+
+/** Whether this is a pull request that changed the gate's settings, and has no approval yet. */
+export function awaitsApproval(found: GateReason): boolean {
+  return found.code === "given" && found.reason.code === "bar_moved";
+}

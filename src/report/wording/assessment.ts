@@ -1,0 +1,86 @@
+import { type Assessment, awaitsApproval, type ChangedCase, type GateNote } from "../../domain/gate.js";
+import type { CaseChange, GateResult } from "../../domain/result.js";
+import { percent } from "../../text/numbers.js";
+import { count, named } from "../../text/phrases.js";
+import { describeChange } from "./figures.js";
+import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
+
+/** The gate's answer in words, as `result.json` and `compare` give it. */
+export function wordAssessment(assessment: Assessment, source: Voice["source"]): GateResult {
+  const { verdict, reasons, notes, changes, ...figures } = assessment;
+  const voice = { source, awaitsApproval: reasons.some(awaitsApproval), rateOf: assessment.rate_of };
+  const grounds = reasons.map((reason) => wordReason(reason, voice));
+  const firstDrop = grounds.find(({ code }) => code === "significant_drop");
+  if (firstDrop && source !== "patrol") firstDrop.next += ` If the change is intended, ${pinAdvice(voice)}.`;
+  return {
+    verdict,
+    reasons: grounds.map(({ message }) => message),
+    grounds,
+    ...figures,
+    changes: changes.map(wordChange),
+    notes: notes.map((note) => wordNote(note, assessment, voice)),
+  };
+}
+
+function wordChange({
+  id,
+  scenario,
+  kind,
+  baseline,
+  candidate,
+  quarantine,
+  confirming,
+}: ChangedCase): CaseChange {
+  const change: CaseChange = { id, scenario, kind, baseline, candidate };
+  const { kept, trials } = confirming;
+  if (quarantine) change.note = `until ${quarantine.until}: ${quarantine.reason}`;
+  else if (trials > 0) change.note = `failed ${trials - kept} of ${count(trials, "confirming trial")}`;
+  return change;
+}
+
+function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice: Voice): string {
+  const toCompare = (command?: string): string =>
+    voice.source === "tables" ? "" : ` To compare them, ${pinAdvice(voice, command)}.`;
+  switch (note.code) {
+    case "did_not_recur":
+      return `Not blocked, since it did not recur: ${wordReason(note.reason, voice).message}.`;
+    case "rejected_uncompared":
+      return `${rejectedClause(note.names.length)}: ${named(note.names)}.`;
+    case "new":
+      return `New, and not compared: ${named(note.names)}.${toCompare("tiergate pin --new-cases")}`;
+    case "changed":
+      return `Changed since the baseline, and not compared: ${named(note.names)}.${toCompare()}`;
+    case "removed":
+      return `In the baseline, and no longer in the set: ${named(note.names)}.`;
+    case "quarantined":
+      return `Quarantined, with no part in the verdict: ${named(note.names)}.`;
+    case "stopped_early":
+      return `Stopped early, after ${cases_used} of ${count(cases_total, "case")} (${percent(cases_used / cases_total)}). The primary metric's interval allows for that, and no other metric was tested.`;
+    case "confirmed":
+      return `Ran ${count(note.runs, "confirming trial")} on ${count(note.cases, "case")}. Rates and intervals leave them out.`;
+    case "further_batch":
+      return "The first batch was inconclusive, so a further one was run.";
+    case "not_confirmed":
+      return `No confirming trials were run for ${count(note.cases, "case")} whose trials disagree: see the stage's max_extra_runs.`;
+    case "mix_differs":
+      return `The mix of scenarios differs from the baseline's. Reweighted to the baseline's mix, this run's rate of ${percent(note.rate)} is ${percent(note.reweighted)}. Deltas use only the ${count(note.compared, "case")} on both sides, so the mix does not move them.`;
+    case "tolerated_errors":
+      return `${count(note.errors, "trace")} could not be evaluated. Errors count against a pass, and never toward a block.`;
+    case "passed_not_tested":
+      return "No trace of the baseline passes at this stage, so the share passed is not tested.";
+    case "within_min_drop":
+      return `Significant, and within min_drop: ${describeChange(note.metric)}.`;
+    case "better":
+      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : "Run `tiergate pin` once it is merged"}, or a later change could give the gain back unseen.`;
+    case "same_sample":
+      return "An earlier run had these same traces, and they count once. Check that the export is fresh.";
+    case "history_size":
+      return `The baseline is ${count(note.traces, "trace")} of ${count(note.runs, "earlier run")}, reweighted to this sample's mix of scenarios.`;
+    case "history_blocked":
+      return note.used
+        ? `${note.runs} of those runs blocked. Too few others are left, so their level is now the baseline.`
+        : `It leaves out ${count(note.runs, "recent run")} that blocked.`;
+    case "new_scenarios":
+      return `New scenarios, and not compared: ${named(note.names)}.`;
+  }
+}

@@ -1,0 +1,234 @@
+// The gate's reasons in words: what happened, and what to do about it.
+
+import type { Floor, GateReason, Sizes } from "../../domain/gate.js";
+import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
+import type { GateResult, Reason } from "../../domain/result.js";
+import type { HardError } from "../../domain/signal.js";
+import { amount, apart, describeP, percent, points } from "../../text/numbers.js";
+import { count, list, named, nearest, quoted } from "../../text/phrases.js";
+import { cut } from "../../text/safe.js";
+import { describeChange } from "./figures.js";
+import { describeSizes } from "./power.js";
+
+/** Advice must fit what was compared. A table has no config and no `pin`, and production has no cases. */
+export interface Voice {
+  source: "run" | "tables" | "patrol";
+  /** The pull request changed the gate's settings, and may have pinned this version already. */
+  awaitsApproval: boolean;
+  /** What the pass rate counts. */
+  rateOf: GateResult["rate_of"];
+}
+
+/** `message` is lower case with no full stop, and `next` is a sentence. */
+type Words = [message: string, next: string];
+type Wording = { [Code in GateReason["code"]]: (found: GateReason & { code: Code }, voice: Voice) => Words };
+
+const NOTHING = "Nothing to do.";
+const PIN = "Run `tiergate pin` on a version that you trust, and commit the baseline.";
+const LONGEST_CAUSE = 400;
+const MISQUOTED =
+  "The judge quoted what is not in the trace, twice, so its scores prove nothing. Use a stronger judge, or add `verify`.";
+const NOT_SET_UP =
+  "The agent failed on every case, so check that its packages are installed and its keys are set here. The has_output signal has what it printed.";
+const HARD_ERROR_WORDS: Record<HardError, string> = {
+  has_output: "crashed or gave no output",
+  known_tools: "called an unknown tool",
+  valid_arguments: "called a tool with invalid arguments",
+  forbidden_tools: "called a forbidden tool",
+  forbidden_text: "wrote forbidden text",
+};
+
+/** How to make this version the baseline. */
+export function pinAdvice({ source, awaitsApproval }: Voice, command = "tiergate pin"): string {
+  if (source === "tables") return "make the candidate the base";
+  return awaitsApproval
+    ? `this pull request's own \`${command}\` counts once it is approved`
+    : `run \`${command}\``;
+}
+
+export function rejectedClause(cases: number): string {
+  return `${count(cases, "case")} that could not be compared ${cases === 1 ? "is" : "are"} rejected`;
+}
+
+/** The exact test can prove a drop whose interval reaches zero, and the headline must not seem to deny itself. */
+function proof(
+  { comparison: { interval, p } }: ChangedMetric,
+  confirmed: boolean,
+  { source }: Voice,
+): string {
+  if (p === null || !spansZero(interval)) return "";
+  const test = `the test within each ${source === "patrol" ? "scenario" : "case"} shows`;
+  return `, which ${confirmed ? "confirming trials show" : test} is not noise (${describeP(p)})`;
+}
+
+function dropAdvice(
+  { kind, name }: Metric,
+  better: MetricSpec["better"],
+  worse: number,
+  { source }: Voice,
+): string {
+  if (source === "patrol") {
+    const failed = `${kind === "passed" ? "deferred or " : ""}rejected${kind === "scenario" ? " in that scenario" : ""}`;
+    return `Read the traces that were ${failed}, and look for what changed in production: a release, a model, a tool or the requests.`;
+  }
+  const cases = `the ${worse === 1 ? "case" : count(worse, "case")} that got worse`;
+  if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
+  if (kind === "passed") return `Read why traces that used to pass are now deferred or rejected in ${cases}.`;
+  if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;
+  if (kind !== "dimension") return `Read what failed in ${cases}.`;
+  if (source === "run") return `Read the judge's quotes on ${quoted(name)} in ${cases}.`;
+  return `Look at ${quoted(name)} in ${cases}${better === "lower" ? "" : ", or name it in --lower-is-better"}.`;
+}
+
+function settleAdvice(sizes: Sizes | undefined, { source }: Voice): string {
+  if (!sizes) return "Watch the next run. If this is frequent, raise patrol.sample or widen gate.margin.";
+  const ways = describeSizes(sizes, source === "run");
+  const widen = `widen ${source === "tables" ? "--margin" : "gate.margin"}`;
+  return ways
+    ? `To settle it, use ${ways}; or ${widen}.`
+    : `No practical number of trials settles it: ${widen}.`;
+}
+
+function floorSubject({ of, name }: Floor, { rateOf }: Voice): string {
+  if (of === "dimension") return name as string;
+  const rate = rateOf === "passed" ? "the pass rate" : "the share not rejected";
+  return name === undefined ? rate : `${rate} in scenario ${quoted(name)}`;
+}
+
+const floorValue = ({ of, least }: Floor): string => (of === "dimension" ? String(least) : percent(least));
+
+const WORDING: Wording = {
+  significant_drop: ({ metric, better, confirmed, cases }, voice) => [
+    describeChange(metric) + proof(metric, confirmed, voice),
+    dropAdvice(metric, better, cases.length, voice),
+  ],
+  drop_not_ruled_out: ({ metric, margin, sizes }, voice) => [
+    `${count(metric.cases, voice.source === "patrol" ? "trace" : "case")} cannot rule out a drop of ${points(margin)}: ${describeChange(metric)}`,
+    settleAdvice(sizes, voice),
+  ],
+  no_drop: ({ metric, significant, rejected }) => {
+    const why = significant ? ", within min_drop" : ", which is not significant";
+    const change = describeChange(metric) + (metric.comparison.delta > -TINY ? "" : why);
+    return rejected > 0
+      ? [`${change}, but ${rejectedClause(rejected)}`, "Read what failed in the new and edited cases."]
+      : [change, NOTHING];
+  },
+  must_pass: ({ cases }) => [
+    `must_pass ${cases.length === 1 ? `case ${named(cases)} was` : `cases ${named(cases)} were`} rejected`,
+    "Read what failed in the trace and mend the agent. If the case is at fault, correct or quarantine it.",
+  ],
+  hard_error: ({ check, cases, everyCaseCrashed }, voice) => [
+    `the agent ${HARD_ERROR_WORDS[check]} in ${count(cases.length, "case")} (${named(cases)}), which the baseline never did`,
+    everyCaseCrashed
+      ? NOT_SET_UP
+      : `Read the ${check} signal of those traces and mend the agent. If this is intended, ${pinAdvice(voice)}.`,
+  ],
+  no_cases: ({ quarantined }) =>
+    quarantined
+      ? ["every case is quarantined", "Lift a quarantine, or add cases."]
+      : ["there are no cases", "Add cases to the set."],
+  missing_trace: ({ cases, total, place }, { source }) => {
+    const where = place ? ` (${cases.length > 1 ? "the first " : ""}at ${place})` : "";
+    const lack = `${cases.length === 1 ? "has" : "have"} no ${source === "tables" ? "row in the candidate" : "trace"}`;
+    return [
+      `${cases.length} of ${count(total, "case")} ${lack}: ${named(cases)}${where}`,
+      source === "tables"
+        ? "Add the rows, or pass --allow-missing to compare only the cases that both tables have."
+        : "Record a trace for every case, with the case's id as its case_id, or take the case out of the set.",
+    ];
+  },
+  errors: ({ errors, traces, unproven, example, causes }) => {
+    const cause = example.error ?? (example.doubt ? MISQUOTED : "No cause was recorded.");
+    const others = causes > 1 ? ` (and ${count(causes - 1, "other cause")})` : "";
+    const which = unproven.length > 0 ? `, among them must_pass ${named(unproven)}` : "";
+    return [
+      `${traces - errors} of ${traces} judged, and ${count(errors, "trace")} could not be${which}: ${cut(cause, LONGEST_CAUSE).replace(/\.$/, "")}${others}`,
+      "Mend that and run again. An error says nothing about the agent.",
+    ];
+  },
+  no_baseline: () => ["there is no baseline", `${PIN} Or set gate.floors.`],
+  incomparable_baseline: () => ["the baseline cannot be compared", PIN],
+  nothing_compared: ({ compared, total }, { source }) =>
+    source === "patrol"
+      ? [
+          `only ${compared} of ${count(total, "trace")} are in scenarios that the history has`,
+          "Check that patrol.scenario_field names a field with a few lasting values.",
+        ]
+      : [
+          "no case can be compared: each is new or has changed",
+          source === "tables" ? "Give both tables the same case ids." : PIN,
+        ],
+  baseline_all_rejected: (_, { source }) =>
+    source === "patrol"
+      ? [
+          "every trace of the history is rejected, so no fall could show",
+          "Check that the checks fit production's traces.",
+        ]
+      : [
+          "every trace of the baseline is rejected, so no drop could show",
+          source === "tables" ? "Check the base's pass column." : `Check the cases and the checks. ${PIN}`,
+        ],
+  short_history: ({ found, needed, restart }) => {
+    const message = `the history has ${found} of the ${count(needed, "earlier run")} that a comparison needs`;
+    if (!restart) return [message, "Keep the history file between runs."];
+    return [
+      `${message}: ${list(restart.changed)} changed, which rules out ${count(restart.runs, "older run")}`,
+      "Until there are enough, no fall can block. Undo the change to compare with the older runs, or set gate.floors.",
+    ];
+  },
+  floor_met: ({ floor, low }, voice) => [
+    `${floorSubject(floor, voice)} is ${floor.of === "dimension" ? amount(low) : percent(low)}, which meets its floor of ${floorValue(floor)}`,
+    NOTHING,
+  ],
+  floor_unchecked: ({ floor, low, high }, voice) => [
+    `${floorSubject(floor, voice)} is between ${percent(low)} and ${percent(high)}, around its floor of ${floorValue(floor)}`,
+    "Run again, so that every case is evaluated.",
+  ],
+  floor: ({ floor, low, high }, voice) => [
+    `${floorSubject(floor, voice)} is ${high > low ? "at most " : ""}${apart(high, floor.least, floor.of !== "dimension")}, under its floor of ${floorValue(floor)}`,
+    `Mend the cases that fall short, or lower gate.floors.${floor.name === undefined ? "pass_rate" : `${floor.of}s.${floor.name}`}.`,
+  ],
+  unknown_floor: ({ floor: { of, name }, known }) => {
+    const guess = nearest(name, known);
+    return [
+      `there is a floor for ${quoted(name)}, and no such ${of}`,
+      guess ? `Did you mean ${quoted(guess)}?` : `Remove it from gate.floors.${of}s.`,
+    ];
+  },
+  limit: ({ name, key, most, level, metric }) => [
+    key === "max"
+      ? `the mean of ${name} is ${apart(level, most, false)} a trace, over its limit of ${most}`
+      : `${describeChange(metric as ChangedMetric)}, by more than its limit of ${percent(most)}`,
+    `Look for detours in the costliest traces, or raise gate.limits.${name}.${key}.`,
+  ],
+  limit_unchecked: ({ name }) => [
+    `there is a limit on ${name}, which no trace gives`,
+    `Have the traces report it, or remove gate.limits.${name}.`,
+  ],
+  false_pass_unknown: ({ stale }) => [
+    `the false-pass risk has a limit, and is ${stale.length > 0 ? `stale, since ${list(stale)} changed` : "unknown"}`,
+    "Configure `verify`, then set the stage's `audit` or run `tiergate pin`.",
+  ],
+  false_pass_limit: ({ rate: { upper, estimate }, most }) => [
+    `up to ${apart(upper, most, true)} of early passes may be bad (about ${percent(estimate)}), over the limit of ${percent(most)}`,
+    estimate > most
+      ? "Run `tiergate calibrate` for a stricter threshold, or add a check for the failures that get through."
+      : "Verify more cases to narrow the bound: raise the stage's `audit`, or add cases and pin again.",
+  ],
+  shard: ({ shard }) => [
+    `shard ${shard.index} of ${shard.count} was evaluated, and has no verdict of its own`,
+    "Run `tiergate merge` on the folders of all the shards.",
+  ],
+  given: ({ reason }) => [reason.message, reason.next],
+};
+
+export function wordReason(found: GateReason, voice: Voice): Reason {
+  const [message, next] = (WORDING[found.code] as (found: GateReason, voice: Voice) => Words)(found, voice);
+  return {
+    verdict: found.verdict,
+    code: found.code === "given" ? found.reason.code : found.code,
+    message,
+    next,
+    cases: found.cases,
+  };
+}

@@ -1,0 +1,97 @@
+import type { Case } from "../../domain/case.js";
+import type { CascadePolicy, DecidedTrace } from "../../domain/decision.js";
+import type { Reason } from "../../domain/result.js";
+import type { BarChange, Provenance, Stage } from "../../domain/run.js";
+import { fixed, points } from "../../text/numbers.js";
+import { count, list } from "../../text/phrases.js";
+
+/** Gateways put the provider before a model's name, and providers put a date after it. */
+function bareModel(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/^.*\//, "")
+    .replace(/-(\d{4}-\d{2}-\d{2}|\d{8}|latest)$/, "");
+}
+
+/** A panel's `judge_model` joins its members with " + ". */
+export function sameModel({
+  judge_model,
+  agent_models,
+}: Pick<Provenance, "judge_model" | "agent_models">): string[] {
+  const shared = judge_model
+    ?.split(" + ")
+    .find((judge) => agent_models.some((model) => bareModel(model) === bareModel(judge)));
+  if (shared === undefined) return [];
+  return [
+    `The judge and the agent are the same model, ${shared}. A model misses its own mistakes and favours its own style: use a clearly stronger judge.`,
+  ];
+}
+
+export function causeOf({ signals, reason, doubt }: DecidedTrace): string {
+  if (doubt) return `${reason}: ${doubt}`;
+  const failed = signals.filter(({ passed }) => !passed);
+  const signal = failed.find(({ critical }) => critical) ?? failed.at(-1);
+  return signal ? `${signal.name}: ${signal.detail}` : reason;
+}
+
+export function anyAnswerPasses(weak: Case[], total: number): string[] {
+  if (weak.length === 0) return [];
+  const reference = weak.some(({ expect }) => expect.answer !== undefined)
+    ? " Only L3 reads `expect.answer`."
+    : "";
+  return [
+    `Any answer passes ${weak.length} of ${count(total, "case")}: ${list(weak.map(({ id }) => id))}. Give each \`expect.contains\` or \`expect.calls\`, or add a judge.${reference}`,
+  ];
+}
+
+export function quarantineEnded(ids: string[]): string[] {
+  if (ids.length === 0) return [];
+  return [
+    `The quarantine of ${list(ids)} has ended, so the gate counts ${ids.length === 1 ? "it" : "them"} again. Remove \`quarantine\` there, or give it a later date.`,
+  ];
+}
+
+export function emptyAudit(decisions: DecidedTrace[], stage: Stage): string[] {
+  const through = decisions.some(({ decision }) => decision === "pass" || decision === "defer");
+  if (!through || decisions.some(({ tiers }) => tiers.includes("L3"))) return [];
+  return [
+    `The audit drew none of this run's traces, so the false-pass risk is not this agent's. Raise stages.${stage}.audit.`,
+  ];
+}
+
+export function reusedTraces(traces: number): string[] {
+  if (traces === 0) return [];
+  return [
+    `${count(traces, "trace")} came from an earlier run, and cannot show a change to the agent since then. To run it afresh, leave out --resume.`,
+  ];
+}
+
+export function unusedTraces(strays: string[], laterTrials: number): string[] {
+  const unknown = `The traces of ${count(strays.length, "case")} that the regression set does not have were left out: ${list(strays)}. Add those cases, or check agent.case_id.`;
+  const later = `${count(laterTrials, "confirming or further trial")} of a saved run would bias the test, and stayed out. To judge a run again with them, use --resume.`;
+  return [...(strays.length > 0 ? [unknown] : []), ...(laterTrials > 0 ? [later] : [])];
+}
+
+export function advisoryJudge({ maxTier, configured }: CascadePolicy): string {
+  const rest = maxTier === "L3" && configured.includes("L3") ? "L1 and L3" : "L1";
+  return `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on ${rest}. Mend the anchors or use a stronger model, then run \`tiergate agree\` again.`;
+}
+
+export function staleCalibration(changes: string[]): string {
+  return `The calibration is stale: ${list(changes)} changed since it was made, so the configured thresholds apply, with no guarantee. Run \`tiergate calibrate\` on a new baseline or run.`;
+}
+
+export const NO_SAFE_THRESHOLD =
+  "The calibration found no safe threshold to accept at, so L2 passes nothing by itself.";
+
+/** Each pair is the figure at calibration, and then in this run. */
+export function drifted([then, now]: [number, number], gap: number, [band, wider]: [number, number]): string {
+  return `Drift: confidence is not distributed as it was at calibration (mean ${fixed(now, 2)}, then ${fixed(then, 2)}; the distributions are up to ${points(gap)} apart). The band is widened from ${band} to ${wider}, so that more is deferred wherever there is an L3. Label recent traces, and run \`tiergate calibrate\` again.`;
+}
+
+export function unapprovedSettings(change: BarChange | undefined): Reason[] {
+  if (!change || change.approved || change.changes.length === 0) return [];
+  const message = `this pull request moves the bar that it is measured against (${count(change.changes.length, "change")})`;
+  const next = `Review what changed, then add the label ${change.label} to approve it.`;
+  return [{ verdict: "block", code: "bar_moved", message, next, cases: [] }];
+}

@@ -1,0 +1,159 @@
+import { audits, usedTiers } from "../cascade/policy.js";
+import { pinnedTrials } from "../domain/baseline.js";
+import type { Case } from "../domain/case.js";
+import type { CaseResults, DecidedTrace } from "../domain/decision.js";
+import type { GateResult } from "../domain/result.js";
+import {
+  type Cost,
+  type FunnelRow,
+  type Gathered,
+  type Provenance,
+  RECORD_VERSION,
+  type RunResult,
+  type Spend,
+} from "../domain/run.js";
+import type { Tier } from "../domain/signal.js";
+import { countWhere, ids } from "../gate/trials.js";
+import { packageVersion } from "../io/host.js";
+import { anyAnswerPasses, emptyAudit, quarantineEnded, sameModel } from "../report/wording/warnings.js";
+import { maskDeep } from "../text/mask.js";
+import type { RunContext } from "./context.js";
+import { quarantineOf } from "./results.js";
+import { commandLine, configPath, type Setup } from "./setup.js";
+
+/** The gate's verdict, with all that says where it came from. */
+export function runResult(
+  context: RunContext,
+  gathered: Gathered,
+  verdict: GateResult,
+  decisions: DecidedTrace[],
+): RunResult {
+  const { setup, request, results, standing, cases } = context;
+  const tiers = usedTiers(results.policy);
+  const provenance = provenanceOf(context, gathered.agent_models);
+  const firstTrials = ({ trials }: CaseResults): number =>
+    countWhere(trials, ({ round }) => round === "first");
+  const result: RunResult = {
+    version: RECORD_VERSION,
+    stage: request.stage,
+    ...verdict,
+    notes: [...verdict.notes, ...endedQuarantines(setup, cases), ...gathered.notes],
+    warnings: [
+      ...(request.warnings ?? []),
+      ...context.warnings,
+      ...gathered.warnings,
+      ...sameModel(provenance),
+      ...(request.stage === "patrol" ? [] : uncheckedCases(setup, cases)),
+      ...(audits(results.policy) ? emptyAudit(decisions, request.stage) : []),
+    ],
+    tiers,
+    trials: results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
+    funnel: funnelOf(decisions, tiers),
+    cost: costOf(gathered, decisions, results.policy.configured),
+    judge_standing: standing,
+    provenance,
+    bar: request.bar,
+    shard: request.shard,
+  };
+  return maskDeep(result, setup.host.mask);
+}
+
+function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
+  const { setup, request, results, pinned, agentVersion } = context;
+  const { thresholds, seed } = results.policy;
+  const { checks, judge, verify } = setup.instruments;
+  const used = usedTiers(results.policy);
+  const judging = (used.includes("L2") && judge) || (used.includes("L3") && verify?.judge) || null;
+  const { baseline } = pinned;
+  return {
+    agent_version: agentVersion,
+    agent_models,
+    rubric: judging?.rubric ?? null,
+    judge_model: judging?.model ?? null,
+    judge_fingerprint: judging?.fingerprint ?? null,
+    checks_fingerprint: checks,
+    thresholds,
+    seed,
+    time: setup.host.now().toISOString(),
+    tiergate_version: packageVersion(),
+    config: configPath(setup),
+    baseline: baseline
+      ? { agent_version: baseline.header.agent_version, trials: pinnedTrials(baseline) }
+      : null,
+    command: commandLine("run", setup, [
+      "--stage",
+      request.stage,
+      "--seed",
+      String(seed),
+      ...(request.flags ?? []),
+    ]),
+  };
+}
+
+/** A trace counts as deferred at each tier that it went on from. */
+export function funnelOf(decisions: DecidedTrace[], used: Tier[]): FunnelRow[] {
+  return used.map((tier) => {
+    const row = { tier, entered: 0, pass: 0, reject: 0, defer: 0, error: 0 };
+    for (const { tiers, decision } of decisions) {
+      if (!tiers.includes(tier)) continue;
+      row.entered++;
+      row[tiers.at(-1) === tier ? decision : "defer"]++;
+    }
+    return row;
+  });
+}
+
+function total(amounts: (number | null | undefined)[]): number | null {
+  const known = amounts.filter((amount) => typeof amount === "number");
+  return known.length === 0 ? null : known.reduce((sum, amount) => sum + amount, 0);
+}
+
+export function costOf(
+  { agent_runs, spend }: Pick<Gathered, "agent_runs" | "spend">,
+  decisions: DecidedTrace[],
+  configured: readonly Tier[],
+): Cost {
+  const spared = (tier: Tier): number =>
+    configured.includes(tier)
+      ? decisions.filter(({ tiers, decision }) => !tiers.includes(tier) && decision !== "error").length
+      : 0;
+  // A spared trace is priced at this run's mean, so a tier that was not used adds nothing to the figure.
+  const worth = (tier: "L2" | "L3"): number | null => {
+    const used = spend[tier];
+    return used?.usd == null || used.traces === 0 ? null : (used.usd / used.traces) * spared(tier);
+  };
+  return {
+    agent_runs,
+    ...spend,
+    usd: total([spend.L2?.usd, spend.L3?.usd]),
+    saving: { judgements: spared("L2"), verifications: spared("L3"), usd: total([worth("L2"), worth("L3")]) },
+  };
+}
+
+export function addSpend(spends: (Spend | undefined)[]): Spend | undefined {
+  const all = spends.filter((spend) => spend !== undefined);
+  if (all.length === 0) return undefined;
+  const sum = (key: keyof Spend): number => total(all.map((spend) => spend[key])) ?? 0;
+  return {
+    traces: sum("traces"),
+    requests: sum("requests"),
+    retries: sum("retries"),
+    cached: sum("cached"),
+    input_tokens: sum("input_tokens"),
+    output_tokens: sum("output_tokens"),
+    usd: total(all.map(({ usd }) => usd)),
+  };
+}
+
+/** With only the built-in rules, any answer at all passes a case that expects nothing. A green check must say so. */
+export function uncheckedCases({ project, instruments }: Setup, cases: Case[]): string[] {
+  const { custom, output_format } = project.config.checks;
+  if (instruments.tiers.length > 1 || custom.length > 0 || output_format !== undefined) return [];
+  const expectsNothing = ({ expect: { calls, contains, forbidden_text, forbidden_tools } }: Case): boolean =>
+    calls === undefined && !contains?.length && !forbidden_text?.length && !forbidden_tools?.length;
+  return anyAnswerPasses(cases.filter(expectsNothing), cases.length);
+}
+
+export function endedQuarantines({ host }: Setup, cases: Case[]): string[] {
+  return quarantineEnded(ids(cases.filter((each) => each.quarantine && !quarantineOf(each, host.now()))));
+}

@@ -1,0 +1,139 @@
+// The shape of `result.json`.
+
+import * as z from "zod";
+import { METRICS } from "../domain/metric.js";
+import { CHANGE_KINDS, VERDICTS } from "../domain/result.js";
+import { type HistoryPoint, RECORD_VERSION, type RunResult, STAGES } from "../domain/run.js";
+import { rubric, texts, thresholds, tier, whole } from "./trace-schemas.js";
+
+const text = z.string();
+const number = z.number();
+const verdict = z.enum(VERDICTS);
+const stage = z.enum(STAGES);
+const counts = { pass: whole, reject: whole, defer: whole, error: whole };
+const tally = z.object({ kept: whole, trials: whole });
+
+const metric = z.object({
+  kind: z.enum(Object.values(METRICS).map(({ kind }) => kind)),
+  name: text,
+  unit: z.enum(["share", "score", "amount"]),
+  cases: whole,
+  candidate: number,
+  comparison: z
+    .object({
+      baseline: number,
+      delta: number,
+      interval: z.object({ low: number, high: number }).nullable(),
+      p: number.nullable(),
+      reading: z.enum(["worse", "lower, not significant", "within noise", "better", "not tested"]),
+    })
+    .nullable(),
+});
+
+const rate = z.object({ estimate: number, upper: number, traces: whole, cases: whole }).nullable();
+const group = z.object({ let_through: whole, bad_among_let_through: rate, let_through_among_bad: rate });
+const missed = { missed_drop: number.nullable() };
+const measured = {
+  ...missed,
+  source: z.enum(["audit", "calibration", "baseline"]),
+  verified_traces: whole,
+  passed: group,
+  deferred: group,
+};
+const falsePass = z.discriminatedUnion("state", [
+  z.object({ state: z.literal("verified"), ...missed }),
+  z.object({ state: z.literal("unknown"), ...missed, let_through: whole }),
+  z.object({ state: z.literal("measured"), ...measured }),
+  z.object({ state: z.literal("stale"), ...measured, changed: texts }),
+]);
+
+export const spendSchema = z.object({
+  traces: whole,
+  requests: whole,
+  retries: whole,
+  cached: whole,
+  input_tokens: number,
+  output_tokens: number,
+  usd: number.nullable(),
+});
+
+const standing = z.discriminatedUnion("state", [
+  z.object({ state: z.enum(["never_checked", "stale"]) }),
+  z.object({
+    state: z.enum(["trusted", "needs_work", "unusable"]),
+    kappa: number,
+    dimensions: z.array(z.object({ name: text, kappa: number.nullable(), items: whole })),
+  }),
+]);
+
+const provenance = z.object({
+  agent_version: text.nullable(),
+  agent_models: texts,
+  rubric: rubric.nullable(),
+  judge_model: text.nullable(),
+  judge_fingerprint: text.nullable(),
+  checks_fingerprint: text,
+  thresholds,
+  seed: number,
+  time: text,
+  tiergate_version: text,
+  config: text,
+  baseline: z.object({ agent_version: text.nullable(), trials: whole }).nullable(),
+  command: text,
+});
+
+export const resultSchema: z.ZodType<RunResult> = z.object({
+  version: z.literal(RECORD_VERSION),
+  stage,
+  verdict,
+  exit_code: z.literal([0, 1, 2]),
+  reasons: texts,
+  grounds: z.array(z.object({ verdict, code: text, message: text, next: text, cases: texts })),
+  overridden_by: text.optional(),
+  counts: z.object(counts),
+  rate_of: z.enum(["passed", "not rejected"]),
+  pass_rate: number.nullable(),
+  pass_k: z.array(number),
+  metrics: z.array(metric),
+  false_pass: falsePass,
+  changes: z.array(
+    z.object({
+      id: text,
+      scenario: text.optional(),
+      kind: z.enum(CHANGE_KINDS),
+      baseline: tally,
+      candidate: tally,
+      note: text.optional(),
+    }),
+  ),
+  cases_used: whole,
+  cases_total: whole,
+  stopped_early: z.boolean(),
+  notes: texts,
+  patrol: z.object({ sample: text, population: whole, runs: whole }).optional(),
+  warnings: texts,
+  tiers: z.array(tier),
+  trials: whole,
+  funnel: z.array(z.object({ tier, entered: whole, ...counts })),
+  cost: z.object({
+    agent_runs: whole,
+    L2: spendSchema.optional(),
+    L3: spendSchema.optional(),
+    usd: number.nullable(),
+    saving: z.object({ judgements: whole, verifications: whole, usd: number.nullable() }),
+  }),
+  judge_standing: standing.nullable(),
+  provenance,
+  bar: z.object({ changes: texts, approved: z.boolean(), label: text }).optional(),
+  shard: z.object({ index: whole, count: whole }).optional(),
+  decisions_sha256: text.optional(),
+});
+
+export const trendSchema: z.ZodType<HistoryPoint> = z.object({
+  time: text,
+  stage,
+  agent_version: text.nullable(),
+  verdict,
+  judge_fingerprint: text.nullable(),
+  pass_rate: number.nullable(),
+});
