@@ -31,7 +31,14 @@ export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
   const all: Series[] = [
     { ...METRICS.primary, name, samples: kept },
     ...(input.canPass && defers ? [passed(cases)] : []),
-    { ...METRICS.handover, name: "handed over", samples: values(measured, handedOver) },
+    {
+      ...METRICS.handover,
+      name: "handed over",
+      samples: values(
+        cases.filter(({ trials }) => trials.some((trace) => handedOver(trace) !== undefined)),
+        handedOver,
+      ),
+    },
     ...dimensions(cases, input),
     ...slices(METRICS.scenario, kept, ({ scenario }) => (scenario === undefined ? [] : [scenario])),
     ...slices(METRICS.tool, kept, toolsUsed),

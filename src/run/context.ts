@@ -5,11 +5,11 @@ import type { Case } from "../domain/case.js";
 import type { Reason } from "../domain/result.js";
 import type { BarChange, Stage } from "../domain/run.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
+import { draw } from "../text/fingerprint.js";
 import { loadPinned, type Pinned } from "./pinned.js";
 import { type StagePolicy, stagePolicy } from "./policy.js";
 import { RunResults } from "./results.js";
 import { agentVersion, type Setup } from "./setup.js";
-import { shardOf } from "./shard.js";
 
 /** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
 export interface RunRequest {
@@ -77,4 +77,9 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
     agentVersion: await version,
     out: resolve(host.cwd, request.out ?? DEFAULT_OUT),
   };
+}
+
+/** By the id alone, so that adding a case moves no other case to another shard. */
+export function shardOf(caseId: string, count: number): number {
+  return Math.floor(draw("shard", caseId) * count) + 1;
 }

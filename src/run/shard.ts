@@ -7,18 +7,13 @@ import { jsonLines, writeWhole } from "../io/write.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { SHARD_VERSION, type ShardHeader } from "../store/shard.js";
 import { InputError } from "../text/errors.js";
-import { draw, fingerprint } from "../text/fingerprint.js";
+import { fingerprint } from "../text/fingerprint.js";
 import type { RunContext } from "./context.js";
 
 export function parseShard(text: string): Shard {
   const [, index = 0, count = 0] = /^\s*(\d{1,4})\s*\/\s*(\d{1,4})\s*$/.exec(text)?.map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new InputError(`"${text}" is not a shard.`, "Give i/n, with i from 1 to n, such as 2/4.");
-}
-
-/** By the id alone, so that adding a case moves no other case to another shard. */
-export function shardOf(caseId: string, count: number): number {
-  return Math.floor(draw("shard", caseId) * count) + 1;
 }
 
 export function sharedBy({ setup, cases, results, stage, pinned }: RunContext): ShardHeader["shared"] {

@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { BASELINE_VERSION, type Baseline, type BaselineHeader } from "../domain/baseline.js";
 import type { Place } from "../domain/case.js";
 import type { JudgeIdentity } from "../domain/run.js";

@@ -45,9 +45,11 @@ test("a good trace is exported as redacted chat messages with its tools, up to t
 });
 
 test("traces that were right by luck, that the gate tests on, or that are broken are left out", async () => {
-  const brokenRule = { signals: [{ name: "valid_arguments", tier: "L1", critical: true, passed: false }] };
+  const brokenRule = {
+    signals: [{ name: "valid_arguments", tier: "L1", critical: true, passed: false, score: 0, detail: "" }],
+  };
   const verified = {
-    signals: [{ name: "outcome", tier: "L3", passed: true }],
+    signals: [{ name: "outcome", tier: "L3", passed: true, score: 1, critical: false, detail: "" }],
     truth: { good: true, probability: 1 },
   };
   const unanswered = [user("Go."), calls({ name: "go", args: {} }), says("Gone.")];

@@ -112,9 +112,13 @@ test.each([
   [
     "that lost a line",
     { "review.jsonl": queueText([item("a"), item("b")]).replace(/.*\n$/, "") },
-    /not a whole/,
+    /not whole/,
   ],
-  ["with a damaged trace", { "review.jsonl": queueText([{ ...item("a"), transcript: {} }]) }, /not a whole/],
+  [
+    "with a damaged trace",
+    { "review.jsonl": queueText([{ ...item("a"), transcript: {} }]) },
+    /:2: The review queue is damaged/,
+  ],
   ["from a later version", { "review.jsonl": queueText([], { version: 2 }) }, /version/],
 ])("a queue %s is refused with its cause", async (_, files, cause) => {
   await expect(readQueue(workspace(files))).rejects.toThrow(cause);

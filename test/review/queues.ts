@@ -27,7 +27,14 @@ export function decided({ ratings = [4, 4, 4, 4], quote = "", ...more } = {}) {
     score: (rating - 1) / 4,
     critical: dimensions[at].critical,
     detail: `The judge's reason for ${rating}.`,
-    judgement: { rating, quote: Array.isArray(quote) ? quote[at] : quote, quote_found: true },
+    judgement: {
+      rating,
+      quote: Array.isArray(quote) ? quote[at] : quote,
+      quote_found: true,
+      rubric_version: "1",
+      rubric_hash: "abc",
+      model: "judge",
+    },
   }));
   const vetoed = signals.some(({ critical, passed }) => critical && !passed);
   return {
