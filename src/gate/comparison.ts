@@ -9,8 +9,7 @@ import {
   spansZero,
   TINY,
 } from "../domain/metric.js";
-import { upperBound } from "../stats/binomial.js";
-import { holm } from "../stats/holm.js";
+import { upperBound } from "../stats/distributions.js";
 import { estimate, levelOf, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../stats/interval.js";
 import { extentOf, meanOf, type Paired } from "../stats/paired.js";
 import { scoreDropP } from "../stats/score-test.js";
@@ -18,6 +17,7 @@ import { type Stratum, shareDropP } from "../stats/share-test.js";
 import { groupBy } from "../text/keys.js";
 import type { EarlyStop } from "./early-stop.js";
 import type { Levels } from "./looks.js";
+import { holm } from "./looks.js";
 import type { Sample, Series } from "./series.js";
 import { isRejected } from "./trials.js";
 

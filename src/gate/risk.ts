@@ -1,7 +1,7 @@
 import type { CaseResults, Observation } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
 import type { FalsePass, GroupRisk, MeasuredRisk, Rate } from "../domain/result.js";
-import { upperBound } from "../stats/binomial.js";
+import { upperBound } from "../stats/distributions.js";
 import { sum } from "../stats/paired.js";
 import { ERROR } from "./evidence.js";
 import type { RiskEvidence } from "./input.js";

@@ -3,7 +3,7 @@ import picocolors from "picocolors";
 import type { GateResult } from "../domain/result.js";
 import type { RunRecord } from "../domain/run.js";
 import { cut, oneLine, withoutCommands } from "../text/safe.js";
-import { columns, type Style } from "./columns.js";
+import { clip, columns, type Style, wrap } from "./columns.js";
 import {
   type Block,
   type Line,
@@ -15,7 +15,6 @@ import {
   type Tone,
 } from "./outline.js";
 import { gateOutline, runOutline } from "./wording/outlines.js";
-import { clip, wrap } from "./wrap.js";
 
 const CASES_SHOWN = 8;
 const LONGEST_SPAN = 1000;

@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { zAbove } from "./normal.js";
+import { zAbove } from "./distributions.js";
 import { differenceOf, extentOf, mean, meanOf, type Paired, variance } from "./paired.js";
 
 /** A change in a mean over fixed cases. */

@@ -1,6 +1,5 @@
-import { logChoose } from "./binomial.js";
+import { logChoose, normalBelow, zAbove } from "./distributions.js";
 import { shareLowerBound } from "./interval.js";
-import { normalBelow, zAbove } from "./normal.js";
 
 /** The size of a comparison, and how noisy its agent is. */
 export interface Design {

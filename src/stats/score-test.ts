@@ -1,5 +1,5 @@
 import { type Chances, inProportion, SMALLEST_P, Sum } from "./convolution.js";
-import { skewedBelow } from "./normal.js";
+import { skewedBelow } from "./distributions.js";
 import { extentOf, type Paired, sum } from "./paired.js";
 
 /** From this many terms of equal weight, the sum is close enough to normal: see docs/methods.md. */

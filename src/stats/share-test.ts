@@ -1,5 +1,5 @@
-import { logChoose } from "./binomial.js";
 import { type Chances, inProportion, Sum } from "./convolution.js";
+import { logChoose } from "./distributions.js";
 import { type Paired, sum } from "./paired.js";
 
 /** Values are 1 or 0. */

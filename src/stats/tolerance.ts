@@ -1,4 +1,4 @@
-import { upperBound } from "./binomial.js";
+import { upperBound } from "./distributions.js";
 
 const CONFIDENCE = 0.95;
 

@@ -1,5 +1,5 @@
 import jStat from "jstat";
-import { zAbove } from "./normal.js";
+import { zAbove } from "./distributions.js";
 import { sum } from "./paired.js";
 import { shareDropP } from "./share-test.js";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { combine, decide, dueTier } from "../../src/cascade/cascade.js";
-import { confidenceOf } from "../../src/cascade/confidence.js";
 import { canPass } from "../../src/cascade/policy.js";
+import { confidenceOf } from "../../src/cascade/ruling.js";
 import {
   CLEAN,
   checked,

@@ -1,9 +1,9 @@
 // Literal values are SciPy 1.17's. The rest are counted here, deal by deal.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { holm } from "../../src/gate/looks.js";
 import { Bets } from "../../src/stats/betting.js";
 import { SMALLEST_P } from "../../src/stats/convolution.js";
-import { holm } from "../../src/stats/holm.js";
 import { sum } from "../../src/stats/paired.js";
 import { countedDropP, scoreDropP } from "../../src/stats/score-test.js";
 import { shareDropP } from "../../src/stats/share-test.js";

@@ -1,4 +1,4 @@
-import { confidenceOf } from "../../cascade/confidence.js";
+import { confidenceOf } from "../../cascade/ruling.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { Signal } from "../../domain/signal.js";
 import { snakeCase } from "../../io/table-cells.js";
