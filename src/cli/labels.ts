@@ -43,23 +43,22 @@ export function addLabelCommands(cli: Cli): void {
 async function runReview(cli: Cli, request: ReviewFlags & ReviewRequest): Promise<void> {
   const { host } = cli;
   const project = await loadProject(request.config, host.cwd);
-  const summary = await import("../commands/review/summary.js");
+  const summary = await import("../report/review.js");
   if (request.export !== undefined) {
-    const { exportSheet } = await import("../commands/review/sheet-out.js");
+    const { exportSheet } = await import("../commands/review/sheet.js");
     return cli.finish(
       await exportSheet(project, { ...request, file: request.export }, host),
       summary.describeExport,
     );
   }
   if (request.import !== undefined) {
-    const { importSheet } = await import("../commands/review/sheet-in.js");
+    const { importSheet } = await import("../commands/review/sheet.js");
     return cli.finish(
       await importSheet(project, { ...request, file: request.import }, host),
       summary.describeImport,
     );
   }
-  const { review } = await import("../commands/review/review.js");
-  const { openInBrowser } = await import("../commands/review/browser.js");
+  const { openInBrowser, review } = await import("../commands/review/review.js");
   const result = await review(project, request, host, (url, state) => {
     cli.say(summary.describeOpening(url, state));
     if (request.open) openInBrowser(url, host.env);
@@ -69,7 +68,7 @@ async function runReview(cli: Cli, request: ReviewFlags & ReviewRequest): Promis
 
 async function runPromote(cli: Cli, request: PromoteFlags & PromoteRequest): Promise<void> {
   const project = await loadProject(request.config, cli.host.cwd);
-  const { describeFineTuning, describePromotion } = await import("../commands/promote/summary.js");
+  const { describeFineTuning, describePromotion } = await import("../report/promote.js");
   if (request.fineTune === undefined) {
     const { promote } = await import("../commands/promote/promote.js");
     return cli.finish(await promote(project, request, cli.host), describePromotion);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { reviewerFile } from "../../src/commands/review/reviewer.js";
+import { reviewerFile } from "../../src/commands/review/labels.js";
 import { labelFiles } from "../../src/run/labels.js";
 import { appendLabel, readLabels } from "../../src/store/labels.js";
 import { ROOT } from "../support/bundle.js";

@@ -6,13 +6,13 @@ import type { JudgeIdentity } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { STANDING_VERSION, writeStanding } from "../../store/agreement.js";
+import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
 import { judgeIdentity } from "../../tiers/judge/identity.js";
 import { type Saving, save, skipped } from "../ratings/saving.js";
 import { labelsFor, projectIfAny, readSources, reviewedFolder, type Source } from "../ratings/sources.js";
-import { KEPT_FOLDER } from "../review/kept.js";
 import { compareSides, type RaterComparison } from "./compare.js";
 import { judgeOf, type Rater, sideOf } from "./sides.js";
 

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { readTools } from "../../cases/tools.js";
 import type { Project } from "../../config/load.js";
-import type { Dimension } from "../../config/rubric.js";
-import { loadRubric } from "../../config/rubric.js";
+import { type Dimension, loadRubric } from "../../config/rubric.js";
+import type { FineTuneResult, NotExported, SkippedTrace } from "../../domain/promote.js";
 import { callsOf, type Step } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { readJsonLines } from "../../io/read.js";
@@ -13,22 +13,12 @@ import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { asFields, type Fields } from "../../text/json.js";
 import { toChatMessages } from "../../traces/write.js";
-import { readRegressionSet } from "./case-file.js";
-import { KnownCases } from "./known.js";
 import type { PromoteRequest } from "./promote.js";
 import { type Redact, redactorFor } from "./redact.js";
-import { contentOf, gatherReviewed, type Left, type Reviewed, skippedTraces } from "./reviewed.js";
+import { KnownCases, readRegressionSet } from "./regression-set.js";
+import { gatherReviewed, type Reviewed, skipTrace, spokenContent } from "./reviewed.js";
 
-export type NotExported = "failed" | "lucky" | "in_regression_set" | "incomplete" | "duplicate";
-
-export interface FineTuneResult {
-  file: string;
-  written: boolean;
-  exported: number;
-  left_out: Left<NotExported>[];
-}
-
-/** Writes the good traces as chat JSONL: none that was right by luck, and none that the gate would test on. */
+/** Writes the good traces as chat JSONL. It leaves out any that was right by luck, or that the gate tests on. */
 export async function exportFineTuning(
   project: Project,
   request: Pick<PromoteRequest, "runs" | "dryRun"> & { file: string },
@@ -42,13 +32,13 @@ export async function exportFineTuning(
   const critical = (await loadRubric(project)).dimensions.filter((dimension) => dimension.critical);
   const redactor = redactorFor(config.promote.redact);
   const conversations = new Map<string, Fields[]>();
-  const left_out: Left<NotExported>[] = [];
+  const left_out: SkippedTrace<NotExported>[] = [];
   for (const trace of traces) {
-    const redact = redactor(contentOf(trace));
+    const redact = redactor(spokenContent(trace));
     const left = whyNot(trace, critical, known.caseFor(trace, redact));
-    const messages = left ? [] : messagesOf(taught(trace), redact);
+    const messages = left ? [] : redactedMessages(trainingSteps(trace), redact);
     if (left || conversations.has(fingerprint(messages)))
-      left_out.push(left ?? skippedTraces(trace, "duplicate"));
+      left_out.push(left ?? skipTrace(trace, "duplicate"));
     else conversations.set(fingerprint(messages), messages);
   }
   const defined = config.tools === undefined ? undefined : await readTools(resolve(dir, config.tools));
@@ -72,31 +62,31 @@ async function refuseOtherData(file: string): Promise<void> {
 function whyNot(
   trace: Reviewed,
   critical: Dimension[],
-  twin: string | undefined,
-): Left<NotExported> | undefined {
-  if (!trace.good) return skippedTraces(trace, "failed");
+  same: string | undefined,
+): SkippedTrace<NotExported> | undefined {
+  if (!trace.good) return skipTrace(trace, "failed");
   const rated = mergedRatings(trace.label?.labels ?? []);
   const fault =
     trace.decided.signals.find((signal) => signal.critical && !signal.passed) ??
     critical.find(({ name, floor }) => (rated.get(name) ?? floor) < floor);
-  if (fault) return skippedTraces(trace, "lucky", fault.name);
-  if (twin !== undefined) return skippedTraces(trace, "in_regression_set", twin);
-  const steps = taught(trace);
+  if (fault) return skipTrace(trace, "lucky", fault.name);
+  if (same !== undefined) return skipTrace(trace, "in_regression_set", same);
+  const steps = trainingSteps(trace);
   const isWhole =
     trace.transcript.crash === undefined &&
     steps.some(({ role }) => role === "user") &&
     steps.every(({ role }) => role !== "tool") &&
     callsOf({ steps: steps.slice(0, -1) }).every(({ result }) => result);
-  return isWhole ? undefined : skippedTraces(trace, "incomplete");
+  return isWhole ? undefined : skipTrace(trace, "incomplete");
 }
 
-/** Up to the agent's last turn. What follows it teaches nothing, and trainers refuse it. */
-function taught({ transcript: { steps } }: Reviewed): Step[] {
+/** The steps up to the agent's last turn. Later ones teach nothing, and training services refuse them. */
+function trainingSteps({ transcript: { steps } }: Reviewed): Step[] {
   return steps.slice(0, steps.findLastIndex(({ role }) => role === "assistant") + 1);
 }
 
-/** Only what was said is redacted. A field named `name` or `text` must not take a step's own keys with it. */
-function messagesOf(steps: Step[], redact: Redact): Fields[] {
+/** Redacts each text by itself. Redacting a whole step would hide its own keys if a user lists `name` or `text`. */
+function redactedMessages(steps: Step[], redact: Redact): Fields[] {
   const plain = steps.map(
     ({ role, text, calls }, at): Step => ({
       role,

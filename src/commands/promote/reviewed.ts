@@ -1,12 +1,13 @@
 import type { Project } from "../../config/load.js";
+import type { SkippedTrace } from "../../domain/promote.js";
 import type { QueueItem, Transcript } from "../../domain/run.js";
 import { labelFiles, type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { readLabels } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";
+import { readQueues } from "../../store/reviewed.js";
 import { knownAbout } from "../ratings/truth.js";
-import { queuesAt } from "../review/kept.js";
 
-/** A queued trace about which people, or L3, have a finding. */
+/** A queued trace that people or L3 found to be good or bad. */
 export interface Reviewed extends QueueItem {
   run: Queue["run"];
   good: boolean;
@@ -16,53 +17,37 @@ export interface Reviewed extends QueueItem {
 }
 
 /** All that the user, the agent and the tools said, without the keys of the steps that hold it. */
-export function contentOf({ input, transcript: { steps } }: Reviewed): unknown[] {
+export function spokenContent({ input, transcript: { steps } }: Reviewed): unknown[] {
   return [
     input,
     steps.map(({ text, calls }) => [text, calls.map(({ args, result }) => [args, result?.text])]),
   ];
 }
 
-export interface Left<Why extends string> {
-  /** The trace's own. */
-  case_id: string;
-  trace_hash: string;
-  reason: Why;
-  /** The case that it repeats, or the signal that failed. */
-  detail?: string;
-}
-
-export function skippedTraces<Why extends string>(trace: Reviewed, reason: Why, detail?: string): Left<Why> {
+export function skipTrace<Why extends string>(
+  trace: Reviewed,
+  reason: Why,
+  detail?: string,
+): SkippedTrace<Why> {
   return { case_id: trace.decided.case_id, trace_hash: trace.trace_hash, reason, detail };
 }
 
-export interface ReviewedTraces {
-  /** Each once, oldest run first. */
-  traces: Reviewed[];
-  /** Labels whose traces are in none of the queues. */
-  traceless: MergedLabel[];
-}
-
+/** Gives each trace once, oldest run first. `traceless` are the labels whose traces are in none of the queues. */
 export async function gatherReviewed(
   runs: readonly string[],
   project: Project,
   cwd: string,
-): Promise<ReviewedTraces> {
+): Promise<{ traces: Reviewed[]; traceless: MergedLabel[] }> {
   const labels = mergeLabels(await readLabels(await labelFiles(project, project.dir)));
   const traces = new Map<string, Reviewed>();
-  for await (const { run, items } of queuesAt(runs, project, cwd)) {
+  for await (const { run, items } of readQueues(runs, project.dir, cwd)) {
     for (const item of items) {
       const known = knownAbout({ ...item.decided, trace_hash: item.trace_hash }, labels);
       const earlier = traces.get(item.trace_hash);
       if (!known || (earlier && earlier.run.time >= run.time)) continue;
-      const input = run.stage === "patrol" ? spoken(item.transcript) : item.transcript.input;
-      traces.set(item.trace_hash, {
-        ...item,
-        run,
-        good: known.good,
-        label: labels.get(item.trace_hash),
-        input,
-      });
+      const input = run.stage === "patrol" ? userInput(item.transcript) : item.transcript.input;
+      const label = labels.get(item.trace_hash);
+      traces.set(item.trace_hash, { ...item, run, good: known.good, label, input });
     }
   }
   return {
@@ -72,7 +57,7 @@ export async function gatherReviewed(
 }
 
 /** Production has no case, so the input is what the user said, up to the last turn that the agent answered. */
-function spoken({ steps, crash }: Transcript): unknown {
+function userInput({ steps, crash }: Transcript): unknown {
   const answered = steps.findLastIndex(({ role }) => role === "assistant");
   const turns = (crash === undefined && answered > 0 ? steps.slice(0, answered) : steps)
     .filter(({ role, text }) => role === "user" && text.trim() !== "")

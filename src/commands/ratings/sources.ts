@@ -11,9 +11,9 @@ import { findLabelFiles, labelFiles } from "../../run/labels.js";
 import { baselineTraces } from "../../run/pinned.js";
 import { readBaseline } from "../../store/baseline.js";
 import { isTorn, type Label, readLabels } from "../../store/labels.js";
+import { KEPT_FOLDER, keptRuns } from "../../store/reviewed.js";
 import { RUN_FILES, readRunFolder } from "../../store/run-folder.js";
 import { InputError, placeFrom } from "../../text/errors.js";
-import { KEPT_FOLDER, keptRuns } from "../review/kept.js";
 
 /** A run's folder or a baseline. */
 export interface RunSource {

@@ -1,16 +1,15 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
+import { type ReviewAnswer, TEXT_FIELDS } from "../../domain/review.js";
 import { packagePath } from "../../io/host.js";
 import { readText } from "../../io/read.js";
+import { REVIEW_ASSETS, reviewPageHtml } from "../../report/html/review-page.js";
+import { reviewTraceHtml } from "../../report/html/review-trace.js";
 import { codeOf, InputError, messageOf } from "../../text/errors.js";
-import { type ReviewAnswer, TEXT_FIELDS } from "./answer.js";
-import { admittedPath, GUARD_HEADERS } from "./guard.js";
-import { pageHtml, REVIEW_STYLE_FILES, SCRIPT_FILES } from "./page/page.js";
-import { reviewTraceHtml } from "./page/trace.js";
 import type { ReviewSession } from "./session.js";
 
 const LARGEST_ANSWER = 1024 * 1024;
@@ -21,7 +20,7 @@ interface Reply {
   body: string;
 }
 
-export interface ReviewServer {
+interface ReviewServer {
   /** It holds the secret. */
   url: string;
   /** Resolves when the reviewer finishes in the page. */
@@ -73,17 +72,16 @@ async function replyTo(
   if (request.method === "POST" && at < session.size) return save(request, at, session);
   if (request.method === "POST" && path === "finish") return { status: 200, body: "Finished." };
   if (request.method !== "GET") return { status: 404, body: "Nothing can be written here." };
-  if (path === "") return { status: 200, type: "html", body: pageHtml(session).source };
+  if (path === "") {
+    const page = reviewPageHtml(session.reviewer, session.progress(), session.warnings);
+    return { status: 200, type: "html", body: page.source };
+  }
   if (at < session.size) {
     const trace = reviewTraceHtml(session.view(at), session.dimensions, session.answer(at));
     return { status: 200, type: "html", body: trace.source };
   }
-  const type = REVIEW_STYLE_FILES.includes(path)
-    ? "css"
-    : SCRIPT_FILES.includes(path)
-      ? "javascript"
-      : undefined;
-  if (!type) return { status: 404, body: "There is no such page." };
+  if (!REVIEW_ASSETS.includes(path)) return { status: 404, body: "There is no such page." };
+  const type = path.endsWith(".css") ? "css" : "javascript";
   return { status: 200, type, body: await readText(packagePath("assets", path)) };
 }
 
@@ -104,4 +102,32 @@ async function save(request: IncomingMessage, at: number, session: ReviewSession
   if (!data) return { status: 400, body: "A label needs pass or fail, and ratings from 1 to 5." };
   await session.save(at, data);
   return { status: 200, body: "Saved." };
+}
+
+/** Sent with every response. The page loads nothing from other sites, and they cannot frame, embed or script it. */
+const GUARD_HEADERS = {
+  "content-security-policy":
+    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "cross-origin-resource-policy": "same-origin",
+  "cross-origin-opener-policy": "same-origin",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+} as const;
+
+/** Any port will do, so that the page works through a forwarded one. */
+const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
+
+/**
+ * The path after the secret, if the request is the reviewer's own. The secret keeps out other pages and other
+ * accounts on the machine. If it leaks, checking the host still stops DNS rebinding, and checking the origin stops
+ * writes from another site.
+ */
+function admittedPath({ url = "", method, headers }: IncomingMessage, secret: string): string | undefined {
+  const { host = "", origin } = headers;
+  const prefix = Buffer.from(`/${secret}/`);
+  const given = Buffer.from(url).subarray(0, prefix.length);
+  const knowsSecret = given.length === prefix.length && timingSafeEqual(given, prefix);
+  const isOwnPage = origin === `http://${host}` || (origin === undefined && method === "GET");
+  return knowsSecret && LOOPBACK.test(host) && isOwnPage ? url.slice(prefix.length).split("?")[0] : undefined;
 }

@@ -1,55 +1,73 @@
+import { resolve } from "node:path";
 import pLimit from "p-limit";
 import type { Project } from "../../config/load.js";
-import type { Dimension } from "../../config/rubric.js";
+import { type Dimension, loadRubric } from "../../config/rubric.js";
+import { type ReviewAnswer, type TraceProgress, type TraceView, traceView } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
-import type { Queue } from "../../store/review-queue.js";
+import { describeSeenTraces, RUBRIC_CHANGED } from "../../report/review.js";
+import type { Label } from "../../store/labels.js";
+import { type Queue, readQueue } from "../../store/review-queue.js";
+import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
-import { count } from "../../text/phrases.js";
-import { answerOf, labelOf, type ReviewAnswer } from "./answer.js";
-import { LabelBook } from "./book.js";
-import { type Reviewable, reviewView, type TraceView } from "./view.js";
+import { answerToLabel, type LabelBook } from "./labels.js";
 
-export interface Reviewer {
-  by: string;
-  blind: boolean;
+interface LoadedQueue {
+  queue: Queue;
+  /** The path that it was read from. */
+  from: string;
+  dimensions: Dimension[];
+  warnings: string[];
 }
 
-/** One reviewer's way through one queue. Traces are known by their position in it. */
+export async function loadQueue(
+  path: string | undefined,
+  project: Project,
+  cwd: string,
+): Promise<LoadedQueue> {
+  const from = resolve(cwd, path ?? DEFAULT_OUT);
+  const queue = await readQueue(from);
+  if (queue.items.length === 0) {
+    const fix = "To see more, raise review.shares.random in the config and run again.";
+    throw new InputError("The run queued no traces for review.", fix, { file: from });
+  }
+  const dimensions = await dimensionsToRate(queue, project);
+  const warnings = queue.run.rubric && dimensions.length === 0 ? [RUBRIC_CHANGED] : [];
+  return { queue, from, dimensions, warnings };
+}
+
+/** There are none if the run had no judge, or if the rubric has changed since the run. */
+export async function dimensionsToRate({ run }: Queue, project: Project): Promise<Dimension[]> {
+  const rubric = run.rubric && (await loadRubric(project));
+  return rubric && rubric.hash === run.rubric?.hash ? rubric.dimensions : [];
+}
+
+/** One reviewer working through one queue. A trace is known by its position in the queue. */
 export class ReviewSession {
   readonly dimensions: Dimension[];
   readonly warnings: string[];
   /** The positions of the traces whose labels this session saved. */
   readonly saved = new Set<number>();
-  private readonly run: Queue["run"];
+  private readonly rubric: Label["rubric"];
   private readonly items: QueueItem[];
-  private readonly inTurn = pLimit(1);
+  private readonly oneAtATime = pLimit(1);
 
-  private constructor(
-    { queue, dimensions, warnings }: Reviewable,
-    readonly reviewer: Reviewer,
+  constructor(
+    { queue, dimensions, warnings }: LoadedQueue,
+    readonly reviewer: Pick<Label, "by" | "blind">,
     private readonly book: LabelBook,
     private readonly host: Host,
   ) {
     const { by, blind } = reviewer;
-    this.run = queue.run;
+    this.rubric = queue.run.rubric;
     this.dimensions = dimensions;
     this.items = queue.items.filter(({ trace_hash }) => !(blind && book.hasSeenScores(by, trace_hash)));
+    if (this.items.length === 0) {
+      const problem = "You have labelled every trace in this queue with its scores in view.";
+      throw new InputError(problem, "Ask someone else for blind labels, or review another run.");
+    }
     const seen = queue.items.length - this.items.length;
-    const leftOut = `Left out: ${count(seen, "trace")} that you labelled with the scores in view.`;
-    this.warnings = seen > 0 ? [...warnings, leftOut] : warnings;
-  }
-
-  static async open(
-    what: Reviewable,
-    reviewer: Reviewer,
-    project: Project,
-    host: Host,
-  ): Promise<ReviewSession> {
-    const session = new ReviewSession(what, reviewer, await LabelBook.open(project), host);
-    if (session.items.length > 0) return session;
-    const problem = "You have labelled every trace in this queue with its scores in view.";
-    throw new InputError(problem, "Ask someone else for blind labels, or review another run.");
+    this.warnings = seen > 0 ? [...warnings, describeSeenTraces(seen)] : warnings;
   }
 
   get size(): number {
@@ -57,36 +75,31 @@ export class ReviewSession {
   }
 
   view(at: number): TraceView {
-    return reviewView(this.item(at), this.reviewer.blind);
+    return traceView(this.item(at), this.reviewer.blind);
   }
 
   /** The reviewer's own answer. Other people's are never shown, so that two reviewers stay independent. */
   answer(at: number): ReviewAnswer | undefined {
-    const label = this.book.labelBy(this.reviewer.by, this.item(at).trace_hash);
-    return label && answerOf(label, this.run.rubric);
+    return this.book.answer(this.reviewer.by, this.item(at).trace_hash, this.rubric);
   }
 
-  answers(): (ReviewAnswer | undefined)[] {
-    return this.items.map((_, at) => this.answer(at));
+  progress(): TraceProgress[] {
+    return this.items.map(({ decided }, at) => ({ case_id: decided.case_id, pass: this.answer(at)?.pass }));
   }
 
   save(at: number, answer: ReviewAnswer): Promise<void> {
-    return this.inTurn(async () => {
-      // With no anchors at hand the page shows no ratings, which must not erase those given before.
+    return this.oneAtATime(async () => {
+      // If the rubric has changed, the page asks for no ratings. Those given earlier must not be erased.
       const { dimensions } = this.dimensions.length > 0 ? answer : (this.answer(at) ?? answer);
-      const label = labelOf(
-        this.item(at),
-        { ...answer, dimensions },
-        { ...this.reviewer, rubric: this.run.rubric },
-        this.host,
-      );
+      const given = { ...this.reviewer, rubric: this.rubric };
+      const label = answerToLabel(this.item(at), { ...answer, dimensions }, given, this.host);
       if (await this.book.add(label)) this.saved.add(at);
     });
   }
 
   /** Resolves once no save is under way. */
   settled(): Promise<void> {
-    return this.inTurn(() => {});
+    return this.oneAtATime(() => {});
   }
 
   private item(at: number): QueueItem {

@@ -1,16 +1,17 @@
-import { html, type Markup } from "../../../report/html/markup.js";
-import { cut } from "../../../text/safe.js";
-import type { ReviewSession } from "../session.js";
+import type { TraceProgress } from "../../domain/review.js";
+import { cut } from "../../text/safe.js";
+import { html, type Markup } from "./markup.js";
 
-/** In `assets/`. They are the only files that the server hands out. */
-export const REVIEW_STYLE_FILES = [
+const STYLES = [
   "report-theme.css",
   "report-transcript.css",
   "report-cases.css",
   "review.css",
   "review-form.css",
 ];
-export const SCRIPT_FILES = ["review.js", "review-form.js"];
+
+/** The page's files in `assets/`. They are the only files that the server hands out. */
+export const REVIEW_ASSETS = [...STYLES, "review.js", "review-form.js"];
 
 const LONGEST_NAME = 60;
 
@@ -46,11 +47,14 @@ const ENDED = html`<template id="ended"><main class="ended"><h1>Review finished<
 <p>Your labels are saved, and you can close this tab. The terminal says where they are and what comes next.</p></main></template>`;
 
 /** The frame of the page. Its script fetches one trace at a time. */
-export function pageHtml(session: ReviewSession): Markup {
-  const { by, blind } = session.reviewer;
-  const options = session.answers().map((answer, at) => {
-    const name = `${at + 1} of ${session.size} · ${cut(session.view(at).case_id, LONGEST_NAME)}`;
-    return html`<option data-name="${name}" data-pass="${answer && String(answer.pass)}">${name}</option>`;
+export function reviewPageHtml(
+  { by, blind }: { by: string; blind: boolean },
+  traces: TraceProgress[],
+  warnings: string[],
+): Markup {
+  const options = traces.map(({ case_id, pass }, at) => {
+    const name = `${at + 1} of ${traces.length} · ${cut(case_id, LONGEST_NAME)}`;
+    return html`<option data-name="${name}" data-pass="${pass?.toString()}">${name}</option>`;
   });
   return html`<!doctype html>
 <html lang="en">
@@ -59,7 +63,7 @@ export function pageHtml(session: ReviewSession): Markup {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Review · Tiergate</title>
 <link rel="icon" href="data:,">
-${REVIEW_STYLE_FILES.map((file) => html`<link rel="stylesheet" href="${file}">`)}
+${STYLES.map((file) => html`<link rel="stylesheet" href="${file}">`)}
 <script type="module" src="review.js"></script>
 </head>
 <body>
@@ -73,10 +77,10 @@ ${REVIEW_STYLE_FILES.map((file) => html`<link rel="stylesheet" href="${file}">`)
 <span id="count" class="aside"></span>
 <button type="button" data-do="help" class="keys">Keys <kbd>?</kbd></button>
 <button type="button" data-do="finish">Finish</button>
-<progress max="${session.size}" value="0" aria-label="Traces labelled"></progress>
+<progress max="${traces.length}" value="0" aria-label="Traces labelled"></progress>
 <p id="fault" role="alert" hidden></p>
 </header>
-${session.warnings.map((warning) => html`<p class="warning">${warning}</p>`)}
+${warnings.map((warning) => html`<p class="warning">${warning}</p>`)}
 <noscript><p class="warning">This page needs JavaScript. Or label in a spreadsheet, with --export.</p></noscript>
 <main></main>
 ${help()}${DONE}${ENDED}

@@ -1,9 +1,13 @@
-import { asText } from "../../text/json.js";
-import { count, list } from "../../text/phrases.js";
-import { cut, oneLine } from "../../text/safe.js";
-import type { FineTuneResult, NotExported } from "./fine-tune.js";
-import type { NotPromoted, PromoteResult } from "./promote.js";
-import type { Left } from "./reviewed.js";
+import type {
+  FineTuneResult,
+  NotExported,
+  NotPromoted,
+  PromoteResult,
+  SkippedTrace,
+} from "../domain/promote.js";
+import { asText } from "../text/json.js";
+import { count, list } from "../text/phrases.js";
+import { cut, oneLine } from "../text/safe.js";
 
 const MOST_CASES = 20;
 const LONGEST_TEXT = 70;
@@ -27,7 +31,7 @@ function brief(text: string): string {
   return cut(oneLine(text), LONGEST_TEXT);
 }
 
-function leftLines<Why extends string>(left: Left<Why>[], words: Record<Why, string>): string[] {
+function leftLines<Why extends string>(left: SkippedTrace<Why>[], words: Record<Why, string>): string[] {
   return Object.entries<string>(words).flatMap(([reason, why]) => {
     const these = left.filter((each) => each.reason === reason);
     const named = these.flatMap(({ detail, case_id }) => detail ?? (reason === "disputed" ? case_id : []));

@@ -9,7 +9,13 @@ import { readText } from "../../io/read.js";
 import { endingOf } from "../../io/table.js";
 import { writeWhole } from "../../io/write.js";
 import { InputError } from "../../text/errors.js";
+import { fingerprint } from "../../text/fingerprint.js";
+import { fold } from "../../text/fold.js";
 import { isGlob, pathMatcher } from "../../text/glob.js";
+import { asFields } from "../../text/json.js";
+import { maskDeep } from "../../text/mask.js";
+import type { Redact } from "./redact.js";
+import type { Reviewed } from "./reviewed.js";
 
 const SUGGESTED = "promoted.jsonl";
 
@@ -22,7 +28,7 @@ function covers(pattern: string, file: string, dir: string): boolean {
   return path === glob || pathMatcher(glob as string)(path as string);
 }
 
-export interface RegressionSet {
+interface RegressionSet {
   files: string[];
   cases: Case[];
 }
@@ -41,7 +47,7 @@ export async function readRegressionSet({ config, dir }: Project, target?: strin
   return { files: [...files], cases: sets.flat() };
 }
 
-/** The file that the flag or the config names, or else the last JSONL file that `cases` names outright. */
+/** The file that the flag or the config names, or else the last JSONL file that `cases` names without a glob. */
 export function namedTarget(
   to: string | undefined,
   { config, dir }: Project,
@@ -56,17 +62,15 @@ export function namedTarget(
 export function checkedTarget(named: string | undefined, { files }: RegressionSet, project: Project): string {
   const file = named ?? files.findLast(isJsonLines);
   if (file === undefined) {
-    const mend = `Add ${SUGGESTED} to "cases". It need not exist yet.`;
-    throw new InputError("New cases go to a JSONL file, and the regression set has none.", mend, {
-      file: project.file,
-    });
+    const fix = `Add ${SUGGESTED} to "cases". It need not exist yet.`;
+    const problem = "New cases go to a JSONL file, and the regression set has none.";
+    throw new InputError(problem, fix, { file: project.file });
   }
   if (!isJsonLines(file))
     throw new InputError("New cases are written as JSONL.", "Name a .jsonl file.", { file });
   if (project.config.cases.some((pattern) => covers(pattern, file, project.dir))) return file;
-  throw new InputError("This file is not part of the regression set.", 'Add it to "cases" in the config.', {
-    file,
-  });
+  const fix = 'Add it to "cases" in the config.';
+  throw new InputError("This file is not part of the regression set.", fix, { file });
 }
 
 /** Adds lines to a file of cases. After a kill or a full disk it is the old file or the new one, whole. */
@@ -76,7 +80,49 @@ export async function addCases(file: string, cases: readonly object[]): Promise<
   const newline = old.includes("\r\n") ? "\r\n" : "\n";
   const lines = cases.map((each) => JSON.stringify(each) + newline).join("");
   const text = old + (old === "" || old.endsWith("\n") ? "" : newline) + lines;
-  // Whatever the file held, it is replaced only by one that still reads.
+  // This throws if the new text cannot be read as cases, and the old file stays.
   await parseCases(text, file);
   await writeWhole(exists ? await realpath(file) : file, text);
+}
+
+type KnownCase = Pick<Case, "id" | "input" | "metadata">;
+
+function inputKey(input: unknown): string {
+  return fingerprint(maskDeep(input, (text) => fold(text).trim()));
+}
+
+/** The regression set, for telling whether it has a trace's task already. */
+export class KnownCases {
+  private readonly ids = new Set<string>();
+  private readonly byInput = new Map<string, string>();
+  private readonly byOrigin = new Map<unknown, string>();
+
+  constructor(cases: readonly KnownCase[]) {
+    for (const each of cases) this.add(each);
+  }
+
+  add({ id, input, metadata }: KnownCase): void {
+    this.ids.add(id);
+    this.byInput.set(inputKey(input), id);
+    this.byOrigin.set(asFields(metadata.origin).trace_hash, id);
+  }
+
+  hasId(id: string): boolean {
+    return this.ids.has(id);
+  }
+
+  hasOrigin(traceHash: string): boolean {
+    return this.byOrigin.has(traceHash);
+  }
+
+  /** The id of the case that the trace ran on, was made from it, or has its input apart from capitals and spacing. */
+  caseFor({ trace_hash, run, decided, input }: Reviewed, redact: Redact): string | undefined {
+    // A production trace's id is its own, and may equal a case's by chance.
+    if (run.stage !== "patrol" && this.ids.has(decided.case_id)) return decided.case_id;
+    return (
+      this.byOrigin.get(trace_hash) ??
+      this.byInput.get(inputKey(input)) ??
+      this.byInput.get(inputKey(redact(input)))
+    );
+  }
 }

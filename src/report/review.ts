@@ -1,10 +1,15 @@
-import { count, list } from "../../text/phrases.js";
-import { oneLine } from "../../text/safe.js";
-import type { ReviewResult } from "./review.js";
-import type { ImportResult } from "./sheet-in.js";
-import type { ExportResult } from "./sheet-out.js";
+import type { ExportResult, ImportResult, ReviewResult } from "../domain/review.js";
+import { count, list } from "../text/phrases.js";
+import { oneLine } from "../text/safe.js";
 
 const NEXT = "Commit the labels. Then run `tiergate agree`, `calibrate .tiergate/reviewed` or `promote`.";
+
+export const RUBRIC_CHANGED =
+  "The rubric has changed since this run, so its traces take only pass or fail. Run again to rate them.";
+
+export function describeSeenTraces(traces: number): string {
+  return `Left out: ${count(traces, "trace")} that you labelled with the scores in view.`;
+}
 
 function lines(...texts: (string | false)[]): string {
   return texts.flatMap((text) => (text ? oneLine(text) : [])).join("\n");

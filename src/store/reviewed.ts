@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Project } from "../../config/load.js";
-import { listFiles } from "../../io/globs.js";
-import { writeWhole } from "../../io/write.js";
-import { QUEUE_FILE, type Queue, queueFile, readQueue, writeQueueFile } from "../../store/review-queue.js";
-import { DEFAULT_OUT, RUN_FILES, readRunFolder, writeRunFolder } from "../../store/run-folder.js";
-import { fingerprint } from "../../text/fingerprint.js";
+import { listFiles } from "../io/globs.js";
+import { writeWhole } from "../io/write.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { QUEUE_FILE, type Queue, queueFile, readQueue, writeQueueFile } from "./review-queue.js";
+import { DEFAULT_OUT, RUN_FILES, readRunFolder, writeRunFolder } from "./run-folder.js";
 
-/** Beside the config. */
+/** Where `review` keeps copies of the runs that it opened, beside the config. */
 export const KEPT_FOLDER = ".tiergate/reviewed";
 
 export function queueId({ run, items }: Queue): string {
@@ -15,11 +14,11 @@ export function queueId({ run, items }: Queue): string {
 }
 
 /**
- * The next run replaces a run's folder, and a label holds only its trace's hash. This copy lets a sheet come back,
- * `promote` find the trace, and `agree` and `calibrate` weigh it among the run's other decisions, days later. It is
- * not redacted, so git must not see it. `from` is what the queue was named by: a run's folder, or a file in it.
+ * Copies a queue and its run, because the next run replaces them and a label holds only its trace's hash. Days
+ * later, `review --import`, `promote`, `agree` and `calibrate` find the trace here. The copy is not redacted, so
+ * git must ignore it. `dir` is the config's folder, and `from` is the run's folder or the queue's file.
  */
-export async function keepQueue(queue: Queue, { dir }: Project, from: string): Promise<void> {
+export async function keepQueue(queue: Queue, dir: string, from: string): Promise<void> {
   const folder = resolve(dir, KEPT_FOLDER, queueId(queue));
   if (!existsSync(join(folder, QUEUE_FILE))) {
     await writeWhole(resolve(dir, KEPT_FOLDER, ".gitignore"), "*\n");
@@ -39,12 +38,8 @@ export async function keptRuns(folder: string): Promise<string[]> {
   return results.map((file) => dirname(file));
 }
 
-/** One at a time: the queues that are named or, with none, the last run's and every one that was kept. */
-export async function* queuesAt(
-  named: readonly string[],
-  { dir }: Project,
-  cwd: string,
-): AsyncGenerator<Queue> {
+/** Reads the named queues one at a time. With no name, reads the last run's queue and every kept one. */
+export async function* readQueues(named: readonly string[], dir: string, cwd: string): AsyncGenerator<Queue> {
   const usual = async (): Promise<string[]> => [
     ...[resolve(cwd, DEFAULT_OUT, QUEUE_FILE)].filter(existsSync),
     ...(await listFiles(`*/${QUEUE_FILE}`, resolve(dir, KEPT_FOLDER))),

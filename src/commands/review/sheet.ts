@@ -1,0 +1,190 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Project } from "../../config/load.js";
+import {
+  type ExportResult,
+  type ImportResult,
+  RATING_PREFIX,
+  type ReviewAnswer,
+  TEXT_FIELDS,
+  traceView,
+} from "../../domain/review.js";
+import type { Host } from "../../io/host.js";
+import { endingOf, readTable } from "../../io/table.js";
+import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
+import { writeWhole } from "../../io/write.js";
+import { renderSheet } from "../../report/review-sheet.js";
+import type { Label } from "../../store/labels.js";
+import type { Queue } from "../../store/review-queue.js";
+import { keepQueue, queueId, readQueues } from "../../store/reviewed.js";
+import { DEFAULT_OUT } from "../../store/run-folder.js";
+import { InputError, placeFrom } from "../../text/errors.js";
+import { list } from "../../text/phrases.js";
+import { oneLine } from "../../text/safe.js";
+import { mapRows } from "../ratings/rows.js";
+import { answerToLabel, LabelBook, labelKey, reviewerFile, reviewerName, saysTheSame } from "./labels.js";
+import type { ReviewRequest } from "./review.js";
+import { dimensionsToRate, loadQueue } from "./session.js";
+
+type SheetRequest = ReviewRequest & { file: string };
+
+/** Ties a row of a sheet to its trace, however the rows were sorted or the other cells reformatted. */
+interface SheetKey {
+  blind: boolean;
+  queue: string;
+  trace_hash: string;
+}
+
+/** The key starts with a word, because a spreadsheet would read a hash such as 12e45678 as a number. */
+function writeKey({ blind, queue, trace_hash }: SheetKey): string {
+  return `${blind ? "blind" : "shown"}-${queue}-${trace_hash}`;
+}
+
+function readKey(row: Row): SheetKey | undefined {
+  const text = cellText(row, "key") ?? "";
+  const [, mode, queue, trace_hash] = /^(blind|shown)-(\w{8})-(\w+)$/.exec(text.toLowerCase()) ?? [];
+  return queue && trace_hash ? { blind: mode === "blind", queue, trace_hash } : undefined;
+}
+
+/** Writes the queue as a CSV file to label in a spreadsheet. */
+export async function exportSheet(
+  project: Project,
+  request: SheetRequest,
+  host: Host,
+): Promise<ExportResult> {
+  const file = resolve(host.cwd, request.file);
+  if (endingOf(file) !== "csv")
+    throw new InputError("A sheet is a CSV file.", "End its name in .csv.", { file });
+  if (existsSync(file)) {
+    throw new InputError("The file exists, and may hold labels.", "Name another, or delete it.", { file });
+  }
+  const { queue, from, dimensions, warnings } = await loadQueue(request.run, project, host.cwd);
+  const [blind, id] = [request.blind === true, queueId(queue)];
+  const traces = queue.items.map((item) => ({
+    view: traceView(item, blind),
+    key: writeKey({ blind, queue: id, trace_hash: item.trace_hash }),
+  }));
+  await keepQueue(queue, project.dir, from);
+  await writeWhole(file, renderSheet(traces, dimensions));
+  return { file: request.file, traces: traces.length, blind, warnings };
+}
+
+/** A queue that rows of a sheet came from. */
+interface SheetQueue {
+  queue: Queue;
+  /** The names of the rubric's dimensions, by their columns. */
+  dimensions: Map<string, string>;
+}
+
+interface ImportContext {
+  /** The sheet's columns of ratings. */
+  rated: string[];
+  /** By `queueId`. */
+  sources: Map<string, SheetQueue>;
+  book: LabelBook;
+  host: Host;
+}
+
+/** Saves the labels in a sheet that `exportSheet` wrote. A mistake in any row stops it before it saves any. */
+export async function importSheet(
+  project: Project,
+  request: SheetRequest,
+  host: Host,
+): Promise<ImportResult> {
+  const { rows, columns } = await readTable(resolve(host.cwd, request.file), { required: ["key", "pass"] });
+  const rated = columns.filter((column) => column.startsWith(RATING_PREFIX)).sort();
+  const sources = await findQueues(rows, request.run, project, host.cwd);
+  const book = await LabelBook.open(project);
+  const namedIn = (row: Row): string => oneLine(cellText(row, "by") ?? "");
+  const needsName = rows.some((row) => cellText(row, "pass") !== undefined && !namedIn(row));
+  const usual = needsName ? await reviewerName(request.by, project, host) : "";
+  const labels = new Map<string, { label: Label; row: Row }>();
+  const filled = mapRows(rows, (row) => {
+    if (!isFilled(row, rated)) return false;
+    const label = labelIn(row, { rated, sources, book, host }, namedIn(row) || usual);
+    const same = labels.get(labelKey(label));
+    if (same && !saysTheSame(same.label, label)) {
+      const problem = `The row on line ${same.row.place.line} labels the same trace otherwise.`;
+      throw new InputError(problem, 'Delete one, or name each one\'s reviewer under "by".', row.place);
+    }
+    labels.set(labelKey(label), { label, row });
+    return true;
+  }).filter(Boolean);
+  const files = new Set([...labels.values()].map(({ label }) => reviewerFile(label.by, project)));
+  const from = resolve(host.cwd, request.run ?? DEFAULT_OUT);
+  for (const { queue } of sources.values()) await keepQueue(queue, project.dir, from);
+  let saved = 0;
+  for (const { label } of labels.values()) if (await book.add(label)) saved++;
+  return {
+    saved,
+    unchanged: labels.size - saved,
+    empty: rows.length - filled.length,
+    files: [...files].map((file) => placeFrom(host.cwd, { file }).file).sort(),
+  };
+}
+
+/** A row with only a note is no label: the note may say why it was skipped. A row of totals has no key. */
+function isFilled(row: Row, rated: string[]): boolean {
+  if (cellBoolean(row, "pass") !== undefined) return true;
+  if (cellText(row, "key") === undefined) return false;
+  if (rated.every((column) => cellNumber(row, column) === undefined)) return false;
+  throw new InputError('The row has ratings, and "pass" is empty.', "Write yes or no there.", row.place);
+}
+
+async function findQueues(
+  rows: Row[],
+  run: string | undefined,
+  project: Project,
+  cwd: string,
+): Promise<Map<string, SheetQueue>> {
+  const wanted = new Set(rows.map((row) => readKey(row)?.queue));
+  const sources = new Map<string, SheetQueue>();
+  for await (const queue of readQueues(run === undefined ? [] : [run], project.dir, cwd)) {
+    if (!wanted.has(queueId(queue))) continue;
+    // The judge's ratings still name the dimensions if the rubric changed while the sheet was out.
+    const names = [
+      ...(await dimensionsToRate(queue, project)).map(({ name }) => name),
+      ...queue.items.flatMap(({ decided }) => Object.keys(decided.dimensions)),
+    ];
+    const dimensions = new Map(names.map((name) => [snakeCase(RATING_PREFIX + name), name]));
+    sources.set(queueId(queue), { queue, dimensions });
+  }
+  return sources;
+}
+
+/** A sheet is exported without earlier labels, so an empty cell keeps what the reviewer said before. */
+function labelIn(row: Row, { rated, sources, book, host }: ImportContext, by: string): Label {
+  const key = readKey(row);
+  if (!key) {
+    const fix = "Restore it from the sheet that `tiergate review --export` wrote.";
+    throw new InputError('"key" is empty or was changed, so the row\'s trace is unknown.', fix, row.place);
+  }
+  const { blind, queue, trace_hash } = key;
+  const source = sources.get(queue);
+  const item = source?.queue.items.find((each) => each.trace_hash === trace_hash);
+  if (!source || !item) {
+    const fix = "Name the run that the sheet came from: tiergate review FOLDER --import FILE.";
+    throw new InputError("The row's trace is in no review queue here.", fix, row.place);
+  }
+  const { rubric } = source.queue.run;
+  const before = book.answer(by, trace_hash, rubric);
+  const ratings = Object.fromEntries(rated.flatMap((column) => ratingIn(row, column, source)));
+  const answer: ReviewAnswer = {
+    pass: cellBoolean(row, "pass") === true,
+    dimensions: { ...before?.dimensions, ...ratings },
+    ...Object.fromEntries(TEXT_FIELDS.map((field) => [field, cellText(row, field) ?? before?.[field]])),
+  };
+  return answerToLabel(item, answer, { by, blind, rubric }, host);
+}
+
+function ratingIn(row: Row, column: string, { dimensions }: SheetQueue): [string, number][] {
+  const rating = cellNumber(row, column);
+  if (rating === undefined) return [];
+  const name = dimensions.get(column);
+  if (name === undefined) {
+    const fix = `The columns of ratings are: ${list([...dimensions.keys()], 20) || "none"}.`;
+    throw new InputError(`"${column}" is no dimension of the run's rubric.`, fix, row.place);
+  }
+  if (Number.isInteger(rating) && rating >= 1 && rating <= 5) return [[name, rating]];
+  throw new InputError(`"${column}" is ${rating}.`, "Write 1, 2, 3, 4 or 5, or leave it empty.", row.place);
+}

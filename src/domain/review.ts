@@ -1,0 +1,75 @@
+import type { DecidedTrace } from "./decision.js";
+import type { Picked, QueueItem, Transcript } from "./run.js";
+
+/** The texts that a reviewer may add, by their names in the page's form and in the sheet. */
+export const TEXT_FIELDS = ["note", "must_say", "must_not_say", "reference_answer"] as const;
+
+export type TextField = (typeof TEXT_FIELDS)[number];
+
+/** What a reviewer gives for one trace, in the page or in a sheet. A list of phrases has one phrase a line. */
+export interface ReviewAnswer extends Partial<Record<TextField, string>> {
+  pass: boolean;
+  dimensions: Record<string, number>;
+}
+
+/** Starts the name of a sheet's column of ratings, because a dimension may be called `note` or `pass`. */
+export const RATING_PREFIX = "rate_";
+
+/** What a reviewer is shown of a rubric's dimension. */
+export interface DimensionView {
+  name: string;
+  description: string;
+  critical: boolean;
+  /** The lowest rating that passes. */
+  floor: number;
+  anchors: Partial<Record<number, string>>;
+}
+
+/** All that a reviewer is shown of a trace. The page and the sheet are drawn from this alone. */
+export interface TraceView {
+  case_id: string;
+  scenario?: string;
+  transcript: Transcript;
+  /** Absent in a blind review. The reason for picking a trace is hidden too, because it gives the scores away. */
+  found?: { decided: DecidedTrace; picked: Picked };
+}
+
+export function traceView({ decided, picked, transcript }: QueueItem, blind: boolean): TraceView {
+  const { case_id, scenario } = decided;
+  return { case_id, scenario, transcript, found: blind ? undefined : { decided, picked } };
+}
+
+export interface ReviewResult {
+  by: string;
+  blind: boolean;
+  /** The file of the reviewer's labels, as a path from the working directory. */
+  file: string;
+  traces: number;
+  /** How many of them have this reviewer's label, from now or before. */
+  labelled: number;
+  saved: number;
+  warnings: string[];
+}
+
+export interface ExportResult {
+  file: string;
+  traces: number;
+  blind: boolean;
+  warnings: string[];
+}
+
+export interface ImportResult {
+  saved: number;
+  /** Rows that say what their reviewer had said already. */
+  unchanged: number;
+  /** Rows that nobody filled in. */
+  empty: number;
+  /** The files of the reviewers' labels, as paths from the working directory. */
+  files: string[];
+}
+
+/** A trace in the page's list. `pass` is the reviewer's own label, if they have given one. */
+export interface TraceProgress {
+  case_id: string;
+  pass?: boolean;
+}
