@@ -8,9 +8,8 @@ import { recordedTraces } from "../src/agent/recorded.js";
 import { combine, decide } from "../src/cascade/cascade.js";
 import { readCases } from "../src/cases/read.js";
 import { readTools } from "../src/cases/tools.js";
-import { fit } from "../src/commands/calibrate/fit.js";
-import { sampleOfRun } from "../src/commands/calibrate/from-run.js";
-import { pool } from "../src/commands/calibrate/sample.js";
+import { fit, pool } from "../src/commands/calibrate/fit.js";
+import { sampleFromRun } from "../src/commands/calibrate/from-run.js";
 import { loadProject, type Project } from "../src/config/load.js";
 import type { Case } from "../src/domain/case.js";
 import type { DecidedTrace, Evidence, Thresholds } from "../src/domain/decision.js";
@@ -84,7 +83,7 @@ async function evaluate(project: Project, withExpectations: boolean): Promise<Ru
 
 function calibrated(runs: Run[], configured: Thresholds, target: number): Thresholds {
   const pinned = runs.map((run) => decide(run, pinPolicy({ tiers: [...TIERS], thresholds: configured })));
-  const sample = sampleOfRun("airline", pinned, ({ truth }) => truth);
+  const sample = sampleFromRun("airline", pinned, ({ truth }) => truth);
   const { accept, reject } = fit(pool([sample]), { false_pass: target, false_reject: target });
   return { ...configured, accept: accept.threshold, reject: reject.threshold };
 }

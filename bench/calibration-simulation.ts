@@ -1,9 +1,8 @@
 /** Checks, where the truth is known, the error rates that calibration, drift and kappa's interval state. Needs no data. */
 
 import { byConfidence } from "../src/cascade/ruling.js";
-import { fit } from "../src/commands/calibrate/fit.js";
-import { sampleOfRun } from "../src/commands/calibrate/from-run.js";
-import { pool } from "../src/commands/calibrate/sample.js";
+import { fit, pool } from "../src/commands/calibrate/fit.js";
+import { sampleFromRun } from "../src/commands/calibrate/from-run.js";
 import type { CaseConfidence, DecidedTrace } from "../src/domain/decision.js";
 import { distributionOf, drift } from "../src/run/calibration.js";
 import { type Pair, quadraticKappa } from "../src/stats/kappa.js";
@@ -69,7 +68,7 @@ function rateOf(happens: () => boolean): number {
 for (const design of DESIGNS) {
   let found = 0;
   const missed = rateOf(() => {
-    const sample = sampleOfRun("run", drawRun(design), ({ truth }) => truth);
+    const sample = sampleFromRun("run", drawRun(design), ({ truth }) => truth);
     const { threshold } = fit(pool([sample]), { false_pass: TARGET, false_reject: TARGET }).accept;
     found += Number(threshold !== null);
     return threshold !== null && 1 - threshold > TARGET;

@@ -2,9 +2,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { calibrate } from "../src/commands/calibrate/calibrate.js";
-import { sampleOfTable } from "../src/commands/calibrate/from-table.js";
-import type { CalibrateResult } from "../src/commands/calibrate/result.js";
-import type { Verified } from "../src/commands/calibrate/sample.js";
+import type { VerifiedTrace } from "../src/commands/calibrate/fit.js";
+import { sampleFromTable } from "../src/commands/calibrate/inputs.js";
+import type { CalibrateResult } from "../src/domain/calibrate.js";
 import { createHost } from "../src/io/host.js";
 import { seeded, shuffled } from "../src/stats/random.js";
 import { dataFolder, scratchFolder } from "./data.js";
@@ -13,14 +13,14 @@ import { atLeast, percent } from "./targets.js";
 const DRAWS = 1000;
 const TARGET = 0.1;
 
-async function fitOn(rows: Verified[], cwd: string): Promise<CalibrateResult> {
+async function fitOn(rows: VerifiedTrace[], cwd: string): Promise<CalibrateResult> {
   const lines = rows.map(({ case_id, confidence, good }) => `${case_id},${confidence},${good}\n`);
   await writeFile(join(cwd, "drawn.csv"), `case_id,confidence,pass\n${lines.join("")}`);
   return calibrate({ inputs: ["drawn.csv"], falsePass: TARGET, dryRun: true }, createHost({ cwd }));
 }
 
 async function check(file: string, cwd: string): Promise<void> {
-  const { verified: all } = await sampleOfTable({ kind: "table", name: "stories", file });
+  const { verified: all } = await sampleFromTable({ kind: "table", name: "stories", file });
   const passing = (good: boolean, accept: number | null): number => {
     const kind = all.filter((row) => row.good === good);
     return kind.filter(({ confidence }) => accept !== null && confidence >= accept).length / kind.length;

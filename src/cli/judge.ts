@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
 import type { AgreeRequest } from "../commands/agree/agree.js";
 import type { CalibrateRequest } from "../commands/calibrate/calibrate.js";
-import type { Window } from "../commands/calibrate/window.js";
+import type { LabelWindow } from "../commands/calibrate/inputs.js";
 import type { HealthRequest } from "../commands/health/health.js";
-import type { Saving } from "../commands/ratings/saving.js";
+import type { SavedFile } from "../domain/agree.js";
 import { type Cli, CONFIG_FLAG, share } from "./cli.js";
 
 /** The commands that measure the judge and its rubric. */
@@ -81,14 +81,14 @@ export function addJudgeCommands(cli: Cli): void {
  * Tells the user if a command's file was not written, and returns the exit code. It is an error if they asked for the
  * file, or if an older one stays in use. Otherwise the printed result may be all that they wanted.
  */
-function checkSaved(cli: Cli, saved: Saving | null, wasAskedFor: boolean): number {
+function checkSaved(cli: Cli, saved: SavedFile | null, wasAskedFor: boolean): number {
   if (saved?.state !== "failed") return 0;
   const matters = wasAskedFor || existsSync(resolve(cli.host.cwd, saved.file));
   cli.say(`${matters ? "Error" : "Warning"}: ${saved.file} was not written. ${saved.why}`);
   return matters ? 2 : 0;
 }
 
-function windowSize(value: string): Window {
+function windowSize(value: string): LabelWindow {
   const [, size, days] = /^([1-9]\d{0,8}) ?(d|days?)?$/i.exec(value.trim()) ?? [];
   if (!size) throw new InvalidArgumentError("Give days, such as 30d, or a number of labels, such as 500.");
   return days ? { days: Number(size) } : { labels: Number(size) };

@@ -1,8 +1,7 @@
-import type { AgreeResult } from "../commands/agree/agree.js";
-import type { Agreement, Disagreement } from "../commands/agree/measure.js";
+import { type Agreement, type AgreeResult, FEWEST_FOR_STANDING, type RatingPair } from "../domain/agree.js";
 import type { Standing } from "../domain/run.js";
 import { fixed, percent } from "../text/numbers.js";
-import { count } from "../text/phrases.js";
+import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
 import { type Block, type Line, type Phrase, paragraph, type Section, type Tone } from "./outline.js";
 import { renderOutline } from "./terminal.js";
@@ -19,6 +18,34 @@ const STANDINGS: Record<Standing, { tone: Tone; word: string; next: string }> = 
     word: "unusable",
     next: "A judge with this standing is only advisory. Mend the anchors or use a stronger model, then measure again.",
   },
+};
+
+/** Each of these follows "No standing: ". */
+export const NO_STANDING = {
+  noDimension: "no dimension was rated on both sides",
+  notRated: (name: string) => `${name} can veto a trace, and was not rated on both sides`,
+  tooFew: ({ name, items, cases }: Agreement) =>
+    `it takes ${FEWEST_FOR_STANDING.items} items from ${FEWEST_FOR_STANDING.cases} cases, and ${name} has ${items} from ${cases}`,
+  neverVaries: (name: string) =>
+    `every item got the same rating on ${name}, so it takes better and worse traces to tell`,
+};
+
+export const NOT_RECORDED = {
+  notWanted: "You asked for no record.",
+  noStanding: "There is no standing to record.",
+  otherJudge: "These ratings are by another judge or rubric than the config has now.",
+};
+
+export const AGREE_WARNINGS = {
+  otherRubric: (labels: number) =>
+    `The ratings of ${count(labels, "label")} are left out: they were given under another rubric.`,
+  oneSided: (names: string[]) => `Only one side has ratings on ${list(names)}.`,
+  wideInterval: (name: string) =>
+    `The interval on ${name} reaches into another standing. More items would settle it.`,
+  notBlind: (labels: number, all: number) =>
+    `The judge's scores were in view for ${labels} of ${count(all, "label")}, which inflates agreement. Review blind, and use --blind.`,
+  unevenSample:
+    "The labelled traces were not all picked with one probability. Kappa is of these traces, and may differ on typical ones.",
 };
 
 function headline({ standing, judge }: AgreeResult): string {
@@ -61,7 +88,7 @@ function kappaTable({ dimensions, pass }: AgreeResult): Block {
   };
 }
 
-function worstSection(worst: Disagreement[]): Section[] {
+function worstSection(worst: RatingPair[]): Section[] {
   if (worst.length === 0) return [];
   const rows = worst.map(({ case_id, trial, dimension, a, b }) => {
     const shown = (rating: number): string =>
@@ -82,13 +109,9 @@ function savedLine({ saved }: AgreeResult): string {
 export function renderAgreement(result: AgreeResult, style: Style): string {
   const { standing, warnings } = result;
   const words = standing.state === "undetermined" ? undefined : STANDINGS[standing.state];
+  const alerts = warnings.map((warning): Block => ({ kind: "warning", line: [warning] }));
   const sections: Section[] = [
-    {
-      blocks: [
-        kappaTable(result),
-        ...warnings.map((warning): Block => ({ kind: "warning", line: [warning] })),
-      ],
-    },
+    { blocks: [kappaTable(result), ...alerts] },
     ...worstSection(result.worst),
     { blocks: [...(words ? [paragraph(words.next)] : []), paragraph(savedLine(result))] },
   ];

@@ -1,6 +1,4 @@
-import type { FittedThreshold } from "../commands/calibrate/fit.js";
-import type { CalibrateResult } from "../commands/calibrate/result.js";
-import type { Effect } from "../commands/calibrate/summary.js";
+import type { CalibrateResult, FittedThreshold, ThresholdEffect } from "../domain/calibrate.js";
 import { fixed, percent } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
@@ -52,7 +50,7 @@ function evidenceLine({ evidence }: CalibrateResult): Line {
   ];
 }
 
-function effects(first: string, rows: [Phrase, Effect][]): Block {
+function effects(first: string, rows: [Phrase, ThresholdEffect][]): Block {
   return {
     kind: "table",
     head: [first, "accept", "reject", "bad passed", "good passed", "good rejected", "deferred"],
@@ -69,14 +67,14 @@ function effects(first: string, rows: [Phrase, Effect][]): Block {
 
 function changeSection({ change }: CalibrateResult): Section[] {
   if (!change.old) return [];
-  const rows: [Phrase, Effect][] = [
+  const rows: [Phrase, ThresholdEffect][] = [
     [`old (${change.old.from})`, change.old],
     ["new", change.new],
   ];
   return [{ title: "The change, on these traces", blocks: [effects("thresholds", rows)] }];
 }
 
-/** A sampled trace counts in a table for all that it stands for, which must not pass for a count of labels. */
+/** With sampled traces a table holds estimates. Its title says so, or a reader would take them for counts of labels. */
 function titled(title: string, { weighted }: CalibrateResult["evidence"]): string {
   return weighted ? `${title}, estimated for all traces` : title;
 }
@@ -110,16 +108,16 @@ function histogramSection(
     return { from, to, good, bad, marks, isEmpty: good + bad === 0 && marks === "" };
   });
   const ends = [bins.findIndex(({ isEmpty }) => !isEmpty), bins.findLastIndex(({ isEmpty }) => !isEmpty) + 1];
-  const rows = bins.slice(...ends).map(({ from, to, good, bad, marks }): Phrase[] => {
-    return [
+  const rows = bins
+    .slice(...ends)
+    .map(({ from, to, good, bad, marks }): Phrase[] => [
       `${fixed(from, 1)} to ${fixed(to, 1)}`,
       fixed(good),
       { tone: "good", text: bar(good) },
       fixed(bad),
       { tone: "bad", text: bar(bad) },
       marks && `← ${marks}`,
-    ];
-  });
+    ]);
   const head = ["confidence", "good", "", "bad", "", ""];
   return {
     title: titled("Confidence of good and bad traces", evidence),
@@ -131,10 +129,8 @@ function tradeSection({ trade, fit }: CalibrateResult): Section[] {
   if (trade.every(({ accept }) => accept === null)) return [];
   const name = (target: number): string =>
     `${percent(target)}${target === fit.accept.target ? " (yours)" : ""}`;
-  const table = effects(
-    "--false-pass",
-    trade.map((row) => [name(row.false_pass), row]),
-  );
+  const rows = trade.map((row): [Phrase, ThresholdEffect] => [name(row.false_pass), row]);
+  const table = effects("--false-pass", rows);
   return [{ title: "False passes against cost: what is deferred goes to L3", blocks: [table] }];
 }
 

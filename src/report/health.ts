@@ -1,10 +1,14 @@
-import type { HealthCheck, Spread } from "../commands/health/findings.js";
-import type { ChoiceWeights } from "../commands/health/from-choices.js";
-import type { LabelWeights } from "../commands/health/from-labels.js";
-import type { HealthResult } from "../commands/health/health.js";
-import type { Weight } from "../commands/health/weights.js";
+import type {
+  ChoiceWeights,
+  HealthCheck,
+  HealthFinding,
+  HealthResult,
+  LabelWeights,
+  RatingSpread,
+  SuggestedWeight,
+} from "../domain/health.js";
 import { fixed, percent } from "../text/numbers.js";
-import { count } from "../text/phrases.js";
+import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";
 import { type Block, bullets, paragraph, type Section } from "./outline.js";
 import { renderOutline } from "./terminal.js";
@@ -13,12 +17,58 @@ const SCALE = [1, 2, 3, 4, 5];
 const AUC_WORTH_A_CHANGE = 0.02;
 const AFTER_A_CHANGE = "To adopt them, edit the rubric and its version, then pin and calibrate again.";
 
-const CHECKS: Record<HealthCheck, string> = {
-  bunched: "Scores bunched on one value",
-  correlated: "Dimensions that move together",
-  confidently_wrong: "A judge that is sure and wrong",
-  votes_differ: "Votes that differ",
+/** Each check's title, and the kind of data that it needs. */
+const CHECKS: Record<HealthCheck, { title: string; data: string }> = {
+  bunched: { title: "Scores bunched on one value", data: "rated traces" },
+  correlated: { title: "Dimensions that move together", data: "traces rated on two dimensions that vary" },
+  confidently_wrong: {
+    title: "A judge that is sure and wrong",
+    data: "verified traces that the judge settled and was sure of",
+  },
+  votes_differ: { title: "Votes that differ", data: "traces that the judge voted on more than once" },
 };
+
+export const NO_WEIGHTS = {
+  oneDimension: "There is only one dimension.",
+  tooFew: (needed: number, good: number, bad: number) =>
+    `It takes ${needed} good and ${needed} bad verified traces, and there are ${good} and ${bad}.`,
+  otherScale: "It takes ratings from 1 to 5.",
+  noneHelps: "No dimension rates good traces higher than bad ones, so no weights would help.",
+};
+
+export function dataNeeded(check: HealthCheck, traces: number): string {
+  return `${traces} ${CHECKS[check].data}`;
+}
+
+export function bunchedFinding(name: string, rating: number, same: number, all: number): HealthFinding {
+  const message = `${name} is rated ${rating} on ${same} of ${count(all, "trace")}, so it tells few of them apart.`;
+  const fix = `Rewrite the anchors at and next to ${rating} around what can be seen in a trace. If these traces really are alike, add harder cases.`;
+  return { check: "bunched", dimensions: [name], value: same / all, message, mend: fix };
+}
+
+export function correlatedFinding(dimensions: string[], value: number): HealthFinding {
+  const message = `${list(dimensions)} move together (rank correlation ${fixed(value, 2)}), so one quality counts twice.`;
+  const fix = "Merge the two, or say in the anchors of each what it must ignore.";
+  return { check: "correlated", dimensions, value, message, mend: fix };
+}
+
+export function confidentlyWrongFinding(
+  wrong: { case_id: string; pass?: boolean }[],
+  sure: number,
+): HealthFinding {
+  const passed = wrong.filter(({ pass }) => pass).length;
+  const cases = list([...new Set(wrong.map(({ case_id }) => case_id))], 3);
+  const message = `The judge was sure and wrong on ${wrong.length} of ${count(sure, "verified trace")}: it passed ${count(passed, "bad one")} and rejected ${count(wrong.length - passed, "good one")}.`;
+  const fix = `Read ${cases}. Add an anchor or an L1 check for what the judge missed, then run \`tiergate calibrate\`.`;
+  return { check: "confidently_wrong", dimensions: [], value: wrong.length / sure, message, mend: fix };
+}
+
+export function votesDifferFinding(name: string, gap: number, split: number, all: number): HealthFinding {
+  const message = `Votes on ${name} are ${gap} or more points apart on ${split} of ${count(all, "trace")}.`;
+  const fix =
+    "Its anchors can be read in more than one way. Give each level one condition that a quote can show.";
+  return { check: "votes_differ", dimensions: [name], value: split / all, message, mend: fix };
+}
 
 function headline({ traces, findings, unchecked }: HealthResult): string {
   if (traces === 0) return "Weights from your choices; no ratings were examined";
@@ -29,7 +79,7 @@ function headline({ traces, findings, unchecked }: HealthResult): string {
   return `${found} in ${count(traces, "distinct rated trace")}${made}`;
 }
 
-function spreadTable(spreads: Spread[]): Block {
+function spreadTable(spreads: RatingSpread[]): Block {
   const scale = spreads.every(({ ratings }) => ratings.every(({ rating }) => SCALE.includes(rating)))
     ? SCALE
     : [];
@@ -41,7 +91,7 @@ function spreadTable(spreads: Spread[]): Block {
   return { kind: "table", head: ["dimension", "mean", ...scale.map(String)], align: "lrrrrrr", rows };
 }
 
-function weightTable(weights: Weight[]): Block {
+function weightTable(weights: SuggestedWeight[]): Block {
   const rows = weights.map(({ name, current, suggested }) => [
     name,
     current === null ? "–" : fixed(current, 2),
@@ -67,12 +117,12 @@ function choiceBlocks({ weights, contradicted }: ChoiceWeights): Block[] {
 
 export function renderHealth(result: HealthResult, style: Style): string {
   const { traces, findings, unchecked, weights } = result;
-  // Findings that share a mend stand together, and the last of them gives it.
-  const items = findings.map(({ message, mend }, at) => ({
+  // Findings with the same fix are next to each other, so it is shown once, under the last of them.
+  const items = findings.map(({ message, mend: fix }, at) => ({
     line: [message],
-    details: findings[at + 1]?.mend === mend ? [] : [[mend]],
+    details: findings[at + 1]?.mend === fix ? [] : [[fix]],
   }));
-  const gaps = unchecked.map(({ check, needs }) => [`${CHECKS[check]}: it takes ${needs}.`]);
+  const gaps = unchecked.map(({ check, needs }) => [`${CHECKS[check].title}: it takes ${needs}.`]);
   const sections: Section[] = [
     { title: "Findings", blocks: items.length > 0 ? [{ kind: "list", items }] : [] },
     { title: "Ratings", blocks: traces > 0 ? [spreadTable(result.dimensions)] : [] },
@@ -80,10 +130,8 @@ export function renderHealth(result: HealthResult, style: Style): string {
     { title: "Weights from labels", blocks: weights.from_labels ? labelBlocks(weights.from_labels) : [] },
     { title: "Weights from choices", blocks: weights.from_choices ? choiceBlocks(weights.from_choices) : [] },
   ];
-  const tone =
-    traces === 0 || (findings.length === 0 && unchecked.length < Object.keys(CHECKS).length)
-      ? "good"
-      : "warn";
+  const isHealthy = findings.length === 0 && unchecked.length < Object.keys(CHECKS).length;
+  const tone = traces === 0 || isHealthy ? "good" : "warn";
   const shown = sections.filter(({ blocks }) => blocks.length > 0);
   return renderOutline({ tone, headline: headline(result), lead: [], sections: shown }, style);
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readingOf } from "../../src/commands/agree/measure.js";
+import { standingFor } from "../../src/commands/agree/compare.js";
 import { quadraticKappa } from "../../src/stats/kappa.js";
 import { seeded } from "../../src/stats/random.js";
 import { tiergate } from "../support/cli.js";
@@ -45,7 +45,7 @@ describe("kappa", () => {
   });
 
   it("is trusted over 0.75, and usable from 0.6", () => {
-    expect([0.751, 0.75, 0.6, 0.599].map(readingOf)).toEqual([
+    expect([0.751, 0.75, 0.6, 0.599].map(standingFor)).toEqual([
       "trusted",
       "needs_work",
       "needs_work",

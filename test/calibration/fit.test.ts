@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { fit } from "../../src/commands/calibrate/fit.js";
-import { sampleOfRun } from "../../src/commands/calibrate/from-run.js";
-import { pool } from "../../src/commands/calibrate/sample.js";
+import { fit, pool } from "../../src/commands/calibrate/fit.js";
+import { sampleFromRun } from "../../src/commands/calibrate/from-run.js";
 import { distributionOf, drift } from "../../src/run/calibration.js";
 import { seeded } from "../../src/stats/random.js";
 
@@ -84,7 +83,7 @@ describe("a run's sample", () => {
       truth: truthOf(at),
     }));
   const deferred = traces(100, "defer", 0.5, () => ({ good: false, probability: 1 }));
-  const sampleOf = (all) => sampleOfRun("run", all, ({ truth }) => truth);
+  const sampleOf = (all) => sampleFromRun("run", all, ({ truth }) => truth);
 
   it("is left out where only deferred traces were verified", () => {
     const sample = sampleOf([...deferred, ...traces(100, "pass", 0.9, () => undefined)]);

@@ -1,20 +1,29 @@
 import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
-import { configSchema } from "../../config/schema.js";
+import type { AgreeResult, SavedFile } from "../../domain/agree.js";
+import type { DecidedTrace } from "../../domain/decision.js";
 import type { JudgeIdentity } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
+import { NOT_RECORDED } from "../../report/agreement.js";
 import { STANDING_VERSION, writeStanding } from "../../store/agreement.js";
 import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
 import { judgeIdentity } from "../../tiers/judge/identity.js";
-import { type Saving, save, skipped } from "../ratings/saving.js";
-import { labelsFor, projectIfAny, readSources, reviewedFolder, type Source } from "../ratings/sources.js";
-import { compareSides, type RaterComparison } from "./compare.js";
-import { judgeOf, type Rater, sideOf } from "./sides.js";
+import {
+  allLabels,
+  defaultOutput,
+  projectIfAny,
+  reviewedFolder,
+  save,
+  skipped,
+} from "../shared/project-files.js";
+import { byKind, commonJudge, readSources, type Source } from "../shared/sources.js";
+import { compareRaters } from "./compare.js";
+import { type Rater, readRater } from "./raters.js";
 
 export interface AgreeRequest {
   /** A run's folder, a baseline, a table or labels, or a glob for several of one kind. Without it, the reviewed runs. */
@@ -29,23 +38,17 @@ export interface AgreeRequest {
   out?: string;
 }
 
-export interface AgreeResult extends RaterComparison {
-  /** Whose standing was measured. Null unless one side is a known judge and the other is people. */
-  judge: JudgeIdentity | null;
-  /** Null where there is no judge to record a standing for. */
-  saved: Saving | null;
-}
-
 /** Measures agreement between two raters and, where they are a judge and people, records the judge's standing. */
 export async function agree(request: AgreeRequest, host: Host): Promise<AgreeResult> {
-  const project = await projectIfAny(request.config, host.cwd);
-  const first = await readSources([request.a ?? reviewedFolder(project) ?? DEFAULT_OUT], host.cwd);
+  const { cwd } = host;
+  const project = await projectIfAny(request.config, cwd);
+  const first = await readSources([request.a ?? reviewedFolder(project) ?? DEFAULT_OUT], cwd);
   const second =
-    request.b === undefined ? await labelsOf(project, host) : await readSources([request.b], host.cwd);
-  refuseStrangers([...first, ...second]);
+    request.b === undefined ? await projectLabels(project, cwd) : await readSources([request.b], cwd);
+  requireLabelledTrace([...first, ...second]);
   const { blind } = request;
-  const b = await sideOf(second, { blind, rubricHash: judgeOf(first)?.rubric.hash });
-  const read = await sideOf(first, { blind, rubricHash: b.judge?.rubric.hash });
+  const b = await readRater(second, { blind, rubricHash: commonJudge(byKind(first).runs)?.rubric.hash });
+  const read = await readRater(first, { blind, rubricHash: b.judge?.rubric.hash });
   const a = request.record && !read.judge && !b.judge ? await asConfiguredJudge(read, project) : read;
   if (a.judge && b.judge && request.record) {
     throw new InputError(
@@ -53,78 +56,59 @@ export async function agree(request: AgreeRequest, host: Host): Promise<AgreeRes
       "Compare the judge with people's labels or ratings.",
     );
   }
-  const people = peopleOf(a, b);
-  const comparison = compareSides(a, b, people);
-  const judge = people ? (a.judge ?? b.judge) : null;
-  return { ...comparison, judge, saved: judge && (await record(comparison, judge, request, project, host)) };
+  const judge = a.judge && b.judge ? null : (a.judge ?? b.judge);
+  if (!judge) return { ...compareRaters(a, b), judge, saved: null };
+  const comparison = compareRaters(a, b, a.judge ? "b" : "a");
+  return { ...comparison, judge, saved: await record(comparison, judge, request, project, host) };
 }
 
-/** The usual cause is that a later run replaced the one that was reviewed, and nothing else is wrong. */
-function refuseStrangers(sources: readonly Source[]): void {
-  const runs = sources.filter((source) => source.kind === "run");
-  const labels = sources.flatMap((source) => (source.kind === "labels" ? source.labels : []));
-  const labelled = new Set<string | undefined>(labels.map(({ trace_hash }) => trace_hash));
-  const traces = runs.flatMap((run) => run.traces);
-  const isUsable = ({ trace_hash, dimensions }: (typeof traces)[number]): boolean =>
+/** When a run and labels share no trace, the usual cause is that a later run replaced the reviewed one. */
+function requireLabelledTrace(sources: readonly Source[]): void {
+  const { runs, labels } = byKind(sources);
+  const labelled = new Set(labels.map(({ trace_hash }) => trace_hash));
+  const isUsable = ({ trace_hash, dimensions }: DecidedTrace): boolean =>
     (trace_hash === undefined || labelled.has(trace_hash)) && Object.keys(dimensions).length > 0;
-  if (runs.length === 0 || labels.length === 0 || traces.some(isUsable)) return;
-  const mend = runs.some(({ kept }) => kept)
+  if (runs.length === 0 || labels.length === 0 || runs.some(({ traces }) => traces.some(isUsable))) return;
+  const fix = runs.some(({ kept }) => kept)
     ? "Review a run that uses L2, or name the folders of the runs that were labelled."
     : `A later run replaces the one that was labelled. Name ${KEPT_FOLDER}, where \`review\` keeps a copy.`;
-  const names = list(
-    runs.map(({ name }) => name),
-    2,
-  );
-  throw new InputError(`No trace in ${names} has both a label and a judge's ratings.`, mend);
+  const names = runs.map(({ name }) => name);
+  throw new InputError(`No trace in ${list(names, 2)} has both a label and a judge's ratings.`, fix);
 }
 
-function peopleOf(a: Rater, b: Rater): "a" | "b" | undefined {
-  if (Boolean(a.judge) === Boolean(b.judge)) return undefined;
-  return a.judge ? "b" : "a";
-}
-
-async function labelsOf(project: Project | undefined, { cwd }: Host): Promise<Source[]> {
-  const labels = await labelsFor([], project, cwd);
+async function projectLabels(project: Project | undefined, cwd: string): Promise<Source[]> {
+  const labels = await allLabels([], project, cwd);
   if (labels.length > 0) return [{ kind: "labels", name: "the labels", labels }];
-  throw new InputError(
-    "There are no labels to compare with.",
-    "Give some with `tiergate review`, or name a second table or run.",
-  );
+  const fix = "Give some with `tiergate review`, or name a second table or run.";
+  throw new InputError("There are no labels to compare with.", fix);
 }
 
-async function asConfiguredJudge(side: Rater, project: Project | undefined): Promise<Rater> {
+async function asConfiguredJudge(rater: Rater, project: Project | undefined): Promise<Rater> {
   const judge = project && (await judgeIdentity(project));
   if (!project || !judge) {
-    throw new InputError(
-      "There is no judge to record a standing for.",
-      "Name a config that has one, with --config.",
-    );
+    const fix = "Name a config that has one, with --config.";
+    throw new InputError("There is no judge to record a standing for.", fix);
   }
-  const { dimensions } = await loadRubric(project);
-  return {
-    ...side,
-    judge,
-    critical: dimensions.filter(({ critical }) => critical).map(({ name }) => snakeCase(name)),
-  };
+  const critical = (await loadRubric(project)).dimensions.filter((dimension) => dimension.critical);
+  return { ...rater, judge, critical: critical.map(({ name }) => snakeCase(name)) };
 }
 
 async function record(
-  { standing, dimensions }: RaterComparison,
+  { standing, dimensions }: Pick<AgreeResult, "standing" | "dimensions">,
   judge: JudgeIdentity,
   request: AgreeRequest,
   project: Project | undefined,
   { cwd, now }: Host,
-): Promise<Saving> {
-  const usual = resolve(project?.dir ?? cwd, configSchema.shape.agreement.parse(project?.config.agreement));
+): Promise<SavedFile> {
+  const usual = defaultOutput("agreement", project, cwd);
   const file = request.out === undefined ? usual : resolve(cwd, request.out);
-  if (request.record === false) return skipped(file, cwd, "You asked for no record.");
-  if (standing.state === "undetermined") return skipped(file, cwd, "There is no standing to record.");
+  if (request.record === false) return skipped(file, cwd, NOT_RECORDED.notWanted);
+  if (standing.state === "undetermined") return skipped(file, cwd, NOT_RECORDED.noStanding);
   const configured = project && file === usual ? await judgeIdentity(project) : null;
-  if (configured && configured.fingerprint !== judge.fingerprint) {
-    return skipped(file, cwd, "These ratings are by another judge or rubric than the config has now.");
-  }
-  return save(file, cwd, (to) =>
-    writeStanding(to, {
+  if (configured && configured.fingerprint !== judge.fingerprint)
+    return skipped(file, cwd, NOT_RECORDED.otherJudge);
+  return save(file, cwd, () =>
+    writeStanding(file, {
       version: STANDING_VERSION,
       state: standing.state,
       kappa: standing.kappa,

@@ -1,54 +1,99 @@
+import type {
+  CalibrateResult,
+  FittedThresholds,
+  GoodAndBad,
+  ThresholdEffect,
+} from "../../domain/calibrate.js";
+import type { Decision, Thresholds } from "../../domain/decision.js";
+import { describeFit } from "../../report/wording/calibration.js";
 import { decisionOf } from "../../run/calibration.js";
+import { sum } from "../../stats/paired.js";
 import type { Point } from "../../store/calibration.js";
-import { fit, type Targets } from "./fit.js";
-import type { Pool, Verified } from "./sample.js";
+import { groupBy } from "../../text/keys.js";
+import { type CalibrationSample, fit, pool, type Targets, type VerifiedTrace } from "./fit.js";
 
 const BINS = 10;
 const OTHER_TARGETS = [0.01, 0.02, 0.05, 0.1, 0.2];
 const UNCAUGHT_SHOWN = 20;
+/** Thresholds that leave more than this share to L3 save little of its cost. */
+const MOSTLY_DEFERRED = 0.5;
 
-export interface Cutoffs {
-  accept: number | null;
-  reject: number | null;
-  band: number;
+type Cutoffs = Omit<Thresholds, "coverage">;
+export type OldThresholds = Omit<Cutoffs, "band"> & { from: "calibration" | "config" };
+export type FitSummary = Omit<CalibrateResult, "warnings" | "saved">;
+
+/** Fits the thresholds, and works out what they and the old ones would do to these traces. */
+export function summarize(
+  samples: CalibrationSample[],
+  targets: Targets,
+  band: number,
+  old: OldThresholds | undefined,
+): FitSummary {
+  const pooled = pool(samples);
+  const traces = pooled.verified.map(({ trace }) => trace);
+  const toCutoffs = ({ accept, reject }: FittedThresholds): Cutoffs => ({
+    accept: accept.threshold,
+    reject: reject.threshold,
+    band,
+  });
+  const fitted = fit(pooled, targets);
+  const cutoffs = toCutoffs(fitted);
+  const effect = measureEffect(traces, cutoffs);
+  const { good, bad } = countTraces(traces);
+  const bothFitted = fitted.accept.state !== "too_few" && fitted.reject.state !== "too_few";
+  const allTargets = [...new Set([...OTHER_TARGETS, targets.false_pass])].sort((a, b) => a - b);
+  return {
+    accept: cutoffs.accept,
+    reject: cutoffs.reject,
+    message: describeFit(fitted.accept, traces.length),
+    fit: fitted,
+    evidence: {
+      inputs: samples.filter(({ verified }) => verified.length > 0).map(({ name }) => name),
+      traces: traces.length,
+      cases: new Set(traces.map(({ case_id }) => case_id)).size,
+      good,
+      bad,
+      weighted: traces.some(({ probability }) => probability < 1),
+      critical: countTraces(
+        samples.flatMap(({ verified }) => verified.filter(({ held }) => held === "reject")),
+      ),
+    },
+    band,
+    confusion: confusionTable(traces, cutoffs),
+    histogram: confidenceBins(traces),
+    trade: allTargets.map((false_pass) => ({
+      false_pass,
+      ...measureEffect(traces, toCutoffs(fit(pooled, { ...targets, false_pass }))),
+    })),
+    change: { old: old ? { from: old.from, ...measureEffect(traces, { ...old, band }) } : null, new: effect },
+    overlap:
+      (good > 0 && fitted.accept.state === "overlap") ||
+      (bothFitted && (effect.deferred ?? 0) > MOSTLY_DEFERRED),
+    uncaught: uncaughtTraces(traces),
+  };
 }
 
-export interface Split {
-  good: number;
-  bad: number;
+function countTraces(points: readonly Point[]): GoodAndBad {
+  const good = points.filter((point) => point.good).length;
+  return { good, bad: points.length - good };
 }
 
-/** Traces by decision and truth. A sampled trace counts for all that it stands for. */
-export type Confusion = Record<"pass" | "defer" | "reject", Split>;
-
-/** What some thresholds do, as shares. Each is null where it has nothing to be a share of. */
-export interface Effect extends Omit<Cutoffs, "band"> {
-  passed_among_bad: number | null;
-  bad_among_passed: number | null;
-  passed_among_good: number | null;
-  rejected_among_good: number | null;
-  /** What is left for L3, which is the cost. */
-  deferred: number | null;
-}
-
-export interface Uncaught extends Pick<Verified, "case_id" | "trial" | "confidence" | "detail"> {}
-
-function splitOf(points: readonly Point[]): Split {
+/** Like `countTraces`, but a sampled trace counts for all the traces that it represents. */
+function estimateTraces(points: readonly Point[] = []): GoodAndBad {
   const total = (wanted: boolean): number =>
-    points.reduce((sum, { good, probability }) => sum + (good === wanted ? 1 / probability : 0), 0);
+    sum(points.map(({ good, probability }) => (good === wanted ? 1 / probability : 0)));
   return { good: total(true), bad: total(false) };
 }
 
-export function confusionOf(points: readonly Point[], cutoffs: Cutoffs): Confusion {
-  const decisions = points.map((point) => decisionOf(point, { ...cutoffs, coverage: 0 }));
-  const row = (decision: keyof Confusion): Split =>
-    splitOf(points.filter((_, at) => decisions[at] === decision));
+function confusionTable(points: readonly Point[], cutoffs: Cutoffs): CalibrateResult["confusion"] {
+  const decided = groupBy(points, (point) => decisionOf(point, { ...cutoffs, coverage: 0 }));
+  const row = (decision: Decision): GoodAndBad => estimateTraces(decided.get(decision));
   return { pass: row("pass"), defer: row("defer"), reject: row("reject") };
 }
 
-export function effectOf(points: readonly Point[], cutoffs: Cutoffs): Effect {
-  const { pass, defer, reject } = confusionOf(points, cutoffs);
-  const { good, bad } = splitOf(points);
+function measureEffect(points: readonly Point[], cutoffs: Cutoffs): ThresholdEffect {
+  const { pass, defer, reject } = confusionTable(points, cutoffs);
+  const { good, bad } = estimateTraces(points);
   const share = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
   return {
     accept: cutoffs.accept,
@@ -61,35 +106,22 @@ export function effectOf(points: readonly Point[], cutoffs: Cutoffs): Effect {
   };
 }
 
-export function histogramOf(points: readonly Point[]): (Split & { from: number; to: number })[] {
-  const binOf = ({ confidence }: Point): number => Math.min(BINS - 1, Math.floor(confidence * BINS + 1e-9));
+function confidenceBins(points: readonly Point[]): CalibrateResult["histogram"] {
+  const bins = groupBy(points, ({ confidence }) => Math.min(BINS - 1, Math.floor(confidence * BINS + 1e-9)));
   return Array.from({ length: BINS }, (_, bin) => ({
     from: bin / BINS,
     to: (bin + 1) / BINS,
-    ...splitOf(points.filter((point) => binOf(point) === bin)),
+    ...estimateTraces(bins.get(bin)),
   }));
 }
 
-/** The trade between false passes and the share left for L3: what other targets would have given. */
-export function tradeOf(evidence: Pool, targets: Targets, band: number): (Effect & { false_pass: number })[] {
-  const points = evidence.verified.map(({ trace }) => trace);
-  const all = [...new Set([...OTHER_TARGETS, targets.false_pass])].sort((a, b) => a - b);
-  return all.map((false_pass) => {
-    const { accept, reject } = fit(evidence, { ...targets, false_pass });
-    return { false_pass, ...effectOf(points, { accept: accept.threshold, reject: reject.threshold, band }) };
-  });
-}
-
-/**
- * The bad traces that no signal flagged, the most convincing first. A table has no signals: there they are the
- * bad rows that score as well as the median good one.
- */
-export function uncaughtOf(traces: readonly Verified[]): { count: number; traces: Uncaught[] } {
-  const best = traces.toSorted((a, b) => b.confidence - a.confidence);
-  const goods = best.filter(({ good }) => good);
-  const typical = goods[goods.length >> 1]?.confidence ?? 1;
-  const found = best.filter(
-    ({ good, unflagged, confidence }) => !good && (unflagged ?? confidence >= typical),
+/** A table has no signals, so there a bad row is uncaught if it scores as well as the median good one. */
+function uncaughtTraces(traces: readonly VerifiedTrace[]): CalibrateResult["uncaught"] {
+  const sorted = traces.toSorted((a, b) => b.confidence - a.confidence);
+  const goods = sorted.filter(({ good }) => good);
+  const median = goods[goods.length >> 1]?.confidence ?? 1;
+  const found = sorted.filter(
+    ({ good, unflagged, confidence }) => !good && (unflagged ?? confidence >= median),
   );
   const shown = found.slice(0, UNCAUGHT_SHOWN);
   return {

@@ -1,5 +1,6 @@
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
+import { FEWEST_FOR_STANDING } from "../../domain/agree.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Finding } from "../../domain/signal.js";
@@ -11,7 +12,6 @@ import { fixed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
 import { openJudges } from "../../tiers/judge/index.js";
 import { createVerifier } from "../../tiers/verify/index.js";
-import { FEWEST } from "../agree/measure.js";
 import { type DoctorContext, error, idleTrace, notChecked, ok, sharedWarning, warning } from "./context.js";
 
 /** Turns off the cache, which would hide a judge that is down, and retries only once, because a person is waiting. */
@@ -110,9 +110,9 @@ export async function checkLabels({ setup }: DoctorContext): Promise<Diagnosis[]
   const traces = new Set(rated.map(({ trace_hash }) => trace_hash)).size;
   const cases = new Set(rated.map(({ case_id }) => case_id)).size;
   const fix =
-    traces >= FEWEST.items && cases >= FEWEST.cases
+    traces >= FEWEST_FOR_STANDING.items && cases >= FEWEST_FOR_STANDING.cases
       ? "Run `tiergate agree`."
-      : `That takes labels on ${FEWEST.items} traces of ${FEWEST.cases} cases, and there are ${traces} of ${cases}. Label more with \`tiergate review --blind\`, then run \`tiergate agree\`.`;
+      : `That takes labels on ${FEWEST_FOR_STANDING.items} traces of ${FEWEST_FOR_STANDING.cases} cases, and there are ${traces} of ${cases}. Label more with \`tiergate review --blind\`, then run \`tiergate agree\`.`;
   const state = standing.state === "stale" ? "has changed since it was" : "was never";
   return [...findings, warning("labels", `The judge ${state} checked against people.`, fix)];
 }

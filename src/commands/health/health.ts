@@ -1,16 +1,18 @@
 import { resolve } from "node:path";
+import { confidenceOf } from "../../cascade/ruling.js";
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { HealthResult } from "../../domain/health.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
-import { mergeLabels } from "../../run/labels.js";
+import { type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
-import { dimensionsOf } from "../ratings/ratings.js";
-import { commonJudge, inputsOrBaseline, labelsFor, projectIfAny, readSources } from "../ratings/sources.js";
-import { type Examination, examine, type Spread, spreadsOf } from "./findings.js";
-import { type ChoiceWeights, weightsFromChoices } from "./from-choices.js";
-import { type LabelWeights, weightsFromLabels } from "./from-labels.js";
-import { type RatedTrace, ratedTraces } from "./items.js";
+import { allLabels, defaultInput, projectIfAny } from "../shared/project-files.js";
+import { dimensionNames, knownTruth, type Rated, ratedRows, ratedTrace } from "../shared/ratings.js";
+import { byKind, commonJudge, readSources } from "../shared/sources.js";
+import { examine, type JudgedTrace, ratingSpreads } from "./findings.js";
+import { weightsFromChoices, weightsFromLabels } from "./weights.js";
 
 export interface HealthRequest {
   /** Run folders, baselines, labels, and tables of a judge's ratings. With none, the config's baseline. */
@@ -20,12 +22,8 @@ export interface HealthRequest {
   pairs?: string;
 }
 
-export interface HealthResult extends Examination {
-  /** Traces that the judge rated. */
-  traces: number;
-  dimensions: Spread[];
-  weights: { from_labels: LabelWeights | null; from_choices: ChoiceWeights | null };
-}
+/** A table has no rubric, so its ratings are taken to pass from this one. */
+const USUAL_FLOOR = 3;
 
 /** Looks for faults of the rubric in a judge's ratings, and suggests weights. It changes no file. */
 export async function health(
@@ -33,13 +31,13 @@ export async function health(
   { cwd }: Host,
 ): Promise<HealthResult> {
   const project = await projectIfAny(config, cwd);
-  const items = inputs.length === 0 && pairs !== undefined ? [] : await ratedItems(inputs, project, cwd);
+  const items = inputs.length === 0 && pairs !== undefined ? [] : await readJudged(inputs, project, cwd);
   const current = items[0]?.weights ?? (await rubricWeights(project));
-  const names = items.length > 0 ? dimensionsOf(items) : [...current.keys()];
+  const names = items.length > 0 ? dimensionNames(items) : [...current.keys()];
   return {
     traces: items.length,
     ...examine(items),
-    dimensions: spreadsOf(items),
+    dimensions: ratingSpreads(items),
     weights: {
       from_labels: items.length > 0 ? weightsFromLabels(items, current) : null,
       from_choices:
@@ -48,21 +46,56 @@ export async function health(
   };
 }
 
-async function ratedItems(
-  inputs: string[],
-  project: Project | undefined,
-  cwd: string,
-): Promise<RatedTrace[]> {
-  const mend = "Name a run or a baseline that a judge scored, or a table of case_id and ratings.";
-  const sources = await readSources(inputsOrBaseline(inputs, project, mend), cwd);
-  // It refuses to pool the ratings of two judges.
-  commonJudge(sources.filter((source) => source.kind === "run"));
-  const items = await ratedTraces(sources, mergeLabels(await labelsFor(sources, project, cwd)));
-  if (items.length === 0) throw new InputError("No trace here was rated by a judge.", mend);
-  return items;
-}
-
 async function rubricWeights(project: Project | undefined): Promise<Map<string, number>> {
   const dimensions = project ? (await loadRubric(project)).dimensions : [];
   return new Map(dimensions.map(({ name, weight }) => [snakeCase(name), weight]));
+}
+
+async function readJudged(
+  inputs: string[],
+  project: Project | undefined,
+  cwd: string,
+): Promise<JudgedTrace[]> {
+  const fix = "Name a run or a baseline that a judge scored, or a table of case_id and ratings.";
+  const sources = await readSources(inputs.length > 0 ? inputs : [defaultInput(project, fix)], cwd);
+  const { runs, tables } = byKind(sources);
+  // This throws if the runs had different judges, whose ratings must not be mixed.
+  commonJudge(runs);
+  const labels = mergeLabels(await allLabels(sources, project, cwd));
+  // A trace that is both in a baseline and in a run counts once.
+  const traces = new Map(
+    runs.flatMap((run) => run.traces).map((trace) => [trace.trace_hash ?? trace, trace]),
+  );
+  const rows = (await Promise.all(tables.map(ratedRows))).flat();
+  const all = [...[...traces.values()].map((trace) => fromTrace(trace, labels)), ...rows.map(fromRow)];
+  const items = all.filter(({ ratings }) => ratings.size > 0);
+  if (items.length === 0) throw new InputError("No trace here was rated by a judge.", fix);
+  return items;
+}
+
+function fromTrace(trace: DecidedTrace, labels: ReadonlyMap<string, MergedLabel>): JudgedTrace {
+  const judged = trace.signals.filter(({ tier, judgement }) => tier === "L2" && judgement);
+  return {
+    ...ratedTrace(trace),
+    good: knownTruth(trace, labels)?.good,
+    judgeConfidence: trace.judge?.confidence,
+    worth: new Map(
+      judged.map(({ name, passed, score }) => [snakeCase(name), confidenceAlone(passed, score)]),
+    ),
+    weights: new Map(judged.map(({ name, weight }) => [snakeCase(name), weight ?? 1 / judged.length])),
+    votes: new Map(judged.map(({ name, judgement }) => [snakeCase(name), judgement?.votes ?? []])),
+  };
+}
+
+/** In a table, `pass` is the truth and not the judge's decision. */
+function fromRow({ pass, ...row }: Rated): JudgedTrace {
+  const worth = [...row.ratings].map(
+    ([name, rating]) => [name, confidenceAlone(rating >= USUAL_FLOOR, (rating - 1) / 4)] as const,
+  );
+  return { ...row, good: pass, worth: new Map(worth), weights: new Map(), votes: new Map() };
+}
+
+/** The confidence that a trace would have if this were its only signal. */
+function confidenceAlone(passed: boolean, score: number): number {
+  return confidenceOf([{ name: "", tier: "L2", passed, score, critical: false, detail: "" }]);
 }

@@ -5,7 +5,7 @@ import { labelFiles, type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { readLabels } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";
 import { readQueues } from "../../store/reviewed.js";
-import { knownAbout } from "../ratings/truth.js";
+import { knownTruth } from "../shared/ratings.js";
 
 /** A queued trace that people or L3 found to be good or bad. */
 export interface Reviewed extends QueueItem {
@@ -42,7 +42,7 @@ export async function gatherReviewed(
   const traces = new Map<string, Reviewed>();
   for await (const { run, items } of readQueues(runs, project.dir, cwd)) {
     for (const item of items) {
-      const known = knownAbout({ ...item.decided, trace_hash: item.trace_hash }, labels);
+      const known = knownTruth({ ...item.decided, trace_hash: item.trace_hash }, labels);
       const earlier = traces.get(item.trace_hash);
       if (!known || (earlier && earlier.run.time >= run.time)) continue;
       const input = run.stage === "patrol" ? userInput(item.transcript) : item.transcript.input;

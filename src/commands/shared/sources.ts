@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { CONFIG_FILE, loadProject, type Project } from "../../config/load.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { JudgeIdentity } from "../../domain/run.js";
 import { findFiles } from "../../io/globs.js";
 import { parseJson, readLines } from "../../io/read.js";
-import { findLabelFiles, labelFiles } from "../../run/labels.js";
+import { findLabelFiles } from "../../run/labels.js";
 import { baselineTraces } from "../../run/pinned.js";
 import { readBaseline } from "../../store/baseline.js";
 import { isTorn, type Label, readLabels } from "../../store/labels.js";
@@ -30,53 +29,26 @@ export interface RunSource {
   kept?: boolean;
 }
 
-export interface LabelSource {
-  kind: "labels";
-  name: string;
-  labels: Label[];
-}
-
-/** Left unread, because each command needs its own columns. */
+/** A table is not read here, because each command needs its own columns. */
 export interface TableSource {
   kind: "table";
   name: string;
   file: string;
 }
 
-export type Source = RunSource | LabelSource | TableSource;
+/** An input of `agree`, `calibrate` or `health`. */
+export type Source = RunSource | TableSource | { kind: "labels"; name: string; labels: Label[] };
 
-/** These commands also work on bare tables, so a config is needed only if one was named. */
-export async function projectIfAny(config: string | undefined, cwd: string): Promise<Project | undefined> {
-  return config !== undefined || existsSync(resolve(cwd, CONFIG_FILE)) ? loadProject(config, cwd) : undefined;
-}
-
-/** The project's labels, and any among the sources. */
-export async function labelsFor(
-  sources: readonly Source[],
-  project: Project | undefined,
-  cwd: string,
-): Promise<Label[]> {
-  const named = sources.flatMap((source) => (source.kind === "labels" ? source.labels : []));
-  return [...(await readLabels(await labelFiles(project, cwd))), ...named];
-}
-
-/** Where `review` has kept the project's runs, if it has. */
-export function reviewedFolder(project: Project | undefined): string | undefined {
-  const folder = project && resolve(project.dir, KEPT_FOLDER);
-  return folder && existsSync(folder) ? folder : undefined;
-}
-
-/** The inputs that were named or, with none, the project's baseline, or else its reviewed runs. */
-export function inputsOrBaseline(
-  inputs: readonly string[],
-  project: Project | undefined,
-  mend: string,
-): string[] {
-  if (inputs.length > 0) return [...inputs];
-  const baseline = project && resolve(project.dir, project.config.baseline);
-  const usual = [baseline, reviewedFolder(project)].find((path) => path && existsSync(path));
-  if (usual) return [usual];
-  throw new InputError("No input was named, and there is no baseline to use instead.", mend);
+export function byKind(sources: readonly Source[]): {
+  runs: RunSource[];
+  tables: TableSource[];
+  labels: Label[];
+} {
+  return {
+    runs: sources.filter((source) => source.kind === "run"),
+    tables: sources.filter((source) => source.kind === "table"),
+    labels: sources.flatMap((source) => (source.kind === "labels" ? source.labels : [])),
+  };
 }
 
 /** Reads what paths or globs name, telling each one's kind by its content. */
@@ -87,12 +59,10 @@ export async function readSources(patterns: readonly string[], cwd: string): Pro
     const kept = await readKept(path, cwd);
     sources.push(...(kept.length > 0 ? kept : [await readSource(path, placeFrom(cwd, { file: path }).file)]));
   }
-  const named = sources.filter((source) => source.kind === "run" && !source.kept);
+  // A run that was named may also have been kept, and must count once.
+  const named = byKind(sources).runs.filter(({ kept }) => !kept);
   const isCopy = (run: RunSource): boolean =>
-    named.some(
-      (other) =>
-        other.kind === "run" && other.time === run.time && isDeepStrictEqual(other.traces, run.traces),
-    );
+    named.some(({ time, traces }) => time === run.time && isDeepStrictEqual(traces, run.traces));
   return sources.filter((source) => !(source.kind === "run" && source.kept && isCopy(source)));
 }
 
@@ -108,7 +78,7 @@ async function readKept(path: string, cwd: string): Promise<RunSource[]> {
   return runs.filter(({ judge }) => judge?.fingerprint === latest?.fingerprint);
 }
 
-/** A run's own files stand for the run. */
+/** Naming a run's `result.json` or `decisions.jsonl` is the same as naming its folder. */
 function withRunAsFolder(path: string): string {
   const own: string[] = [RUN_FILES.result, RUN_FILES.decisions];
   const inRun = own.includes(basename(path)) && own.every((file) => existsSync(join(dirname(path), file)));
@@ -127,11 +97,11 @@ async function readFolder(dir: string, name: string): Promise<Source> {
   if (existsSync(join(dir, RUN_FILES.result))) return fromRun(dir, name);
   const files = await findLabelFiles([dir], dir);
   if (!(await Promise.all(files.map(firstRecord))).some(isLabel)) {
-    const mend =
+    const fix =
       basename(dir) === basename(KEPT_FOLDER)
         ? "Its queues were reviewed apart from their runs. Name the runs' own folders."
         : "Name a folder that `tiergate run` or `tiergate review` wrote, or a file.";
-    throw new InputError("This folder holds neither a run nor labels.", mend, { file: dir });
+    throw new InputError("This folder holds neither a run nor labels.", fix, { file: dir });
   }
   return { kind: "labels", name, labels: await readLabels(files) };
 }
@@ -160,7 +130,7 @@ async function fromRun(dir: string, name: string): Promise<RunSource> {
   return {
     kind: "run",
     name,
-    // Confirming trials are run only for cases that wavered, so they would overweight those.
+    // Confirming trials are run only for doubtful cases, so they would give those cases too much weight.
     traces: decisions.filter(({ round }) => round !== "confirming"),
     judge: rubric && model !== null && fingerprint !== null ? { model, rubric, fingerprint } : null,
     checks: result.provenance.checks_fingerprint,
@@ -169,7 +139,7 @@ async function fromRun(dir: string, name: string): Promise<RunSource> {
   };
 }
 
-/** The one judge behind some runs. Null if none of them had one. */
+/** The judge that scored the runs, or null if none had one. Throws if they had different judges. */
 export function commonJudge(runs: readonly RunSource[]): JudgeIdentity | null {
   const [first, ...rest] = runs.filter(({ judge }) => judge !== null);
   const other = rest.find(({ judge }) => judge?.fingerprint !== first?.judge?.fingerprint);

@@ -1,0 +1,146 @@
+import type { Project } from "../../config/load.js";
+import type { Origin } from "../../domain/baseline.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { Host } from "../../io/host.js";
+import { cellBoolean, cellNumber, type Row } from "../../io/table-cells.js";
+import { CALIBRATE_WARNINGS } from "../../report/wording/calibration.js";
+import { originOf } from "../../run/instruments.js";
+import { type MergedLabel, mergeLabels } from "../../run/labels.js";
+import type { Label } from "../../store/labels.js";
+import { KEPT_FOLDER } from "../../store/reviewed.js";
+import { InputError } from "../../text/errors.js";
+import { judgeIdentity } from "../../tiers/judge/identity.js";
+import { allLabels, defaultInput } from "../shared/project-files.js";
+import { type KnownTruth, knownTruth, mapRows, readTraceTable, requireCaseId } from "../shared/ratings.js";
+import { byKind, commonJudge, type RunSource, readSources, type TableSource } from "../shared/sources.js";
+import type { CalibrationSample } from "./fit.js";
+import { sampleFromRun } from "./from-run.js";
+
+const DAY = 86_400_000;
+
+/** Which labels to use: those of the last so many days, or the last so many labelled traces. */
+export type LabelWindow = { days: number } | { labels: number };
+
+export interface CalibrationInputs {
+  samples: CalibrationSample[];
+  origin: Origin | null;
+  warnings: string[];
+}
+
+/** Joins the labels to the runs, and takes a sample from each run and table. */
+export async function readCalibrationInputs(
+  paths: string[],
+  window: LabelWindow | undefined,
+  project: Project | undefined,
+  { cwd, now }: Host,
+): Promise<CalibrationInputs> {
+  const fix = "Name run folders, a baseline, or a table of case_id, confidence and pass.";
+  const sources = await readSources(paths.length > 0 ? paths : [defaultInput(project, fix)], cwd);
+  if (sources.every(({ kind }) => kind === "labels")) {
+    const fix = "Also name the runs whose traces were labelled, which `review` keeps in .tiergate/reviewed.";
+    throw new InputError("Labels alone hold no confidence to fit thresholds to.", fix);
+  }
+  const labels = mergeLabels(await allLabels(sources, project, cwd));
+  const start = windowStart(window, [...labels.values()], now());
+  const recent = new Map([...labels].filter(([, label]) => labelledAt(label) >= start));
+  // A labelled trace is dated by its label, and any other by its run. A baseline has no date, and always counts.
+  const recentTruth = ({ time }: RunSource, trace: DecidedTrace): KnownTruth | undefined => {
+    const hash = trace.trace_hash ?? "";
+    const isRecent = labels.has(hash) ? recent.has(hash) : time === undefined || Date.parse(time) >= start;
+    return isRecent ? knownTruth(trace, recent) : undefined;
+  };
+
+  const { runs: allRuns, tables } = byKind(sources);
+  const latestKept = allRuns.find(({ kept }) => kept);
+  const runs = allRuns.filter(({ kept, checks }) => !kept || checks === latestKept?.checks);
+  const samples = runs.map((run) => sampleFromRun(run.name, run.traces, (trace) => recentTruth(run, trace)));
+  const origin = commonOrigin(runs.filter((_, at) => samples[at]?.verified.length));
+  for (const table of tables) samples.push(await sampleFromTable(table));
+
+  const warnings = [...samples.flatMap((sample) => sample.warnings), ...labelWarnings(recent, runs)];
+  const undated = sources.filter(
+    (source) => source.kind === "table" || (source.kind === "run" && !source.time),
+  );
+  if (Number.isFinite(start) && undated.length > 0) {
+    warnings.push(CALIBRATE_WARNINGS.undated(undated.map(({ name }) => name)));
+  }
+  return { samples, origin: origin ?? (await tableOrigin(project)), warnings };
+}
+
+function labelledAt({ labels }: MergedLabel): number {
+  return Date.parse((labels.at(-1) as Label).time);
+}
+
+/** In milliseconds. */
+function windowStart(window: LabelWindow | undefined, labels: MergedLabel[], now: Date): number {
+  if (!window) return Number.NEGATIVE_INFINITY;
+  if ("days" in window) return now.getTime() - window.days * DAY;
+  return labels.map(labelledAt).sort((a, b) => b - a)[window.labels - 1] ?? Number.NEGATIVE_INFINITY;
+}
+
+function commonOrigin(runs: readonly RunSource[]): Origin | null {
+  const [first] = runs;
+  if (!first) return null;
+  const judge = commonJudge(runs);
+  const other = runs.find(({ checks }) => checks !== first.checks);
+  if (other) {
+    const problem = `${first.name} and ${other.name} were run with different checks.`;
+    throw new InputError(problem, "Their confidences cannot be pooled. Leave out the older one.");
+  }
+  const models = [...new Set(runs.flatMap(({ agentModels }) => agentModels))].sort();
+  return originOf({ judge, checks: first.checks }, models);
+}
+
+/** A table does not say who scored it. It is taken as the configured judge's, so that a new judge makes it stale. */
+async function tableOrigin(project: Project | undefined): Promise<Origin | null> {
+  const judge = project && (await judgeIdentity(project));
+  return judge ? originOf({ judge, checks: null }) : null;
+}
+
+function labelWarnings(labels: ReadonlyMap<string, MergedLabel>, runs: readonly RunSource[]): string[] {
+  if (runs.length === 0) return [];
+  const hashes = new Set(runs.flatMap(({ traces }) => traces.map(({ trace_hash }) => trace_hash)));
+  const joined = [...labels.values()].filter(({ trace_hash }) => hashes.has(trace_hash));
+  const [missing, disputed] = [labels.size - joined.length, joined.filter((label) => label.disputed).length];
+  const folderToName = runs.some(({ kept }) => kept) ? undefined : KEPT_FOLDER;
+  return [
+    ...(missing > 0 ? [CALIBRATE_WARNINGS.missingTraces(missing, folderToName)] : []),
+    ...(disputed > 0 ? [CALIBRATE_WARNINGS.disputed(disputed)] : []),
+  ];
+}
+
+/** A row whose `pass` is blank was scored and not verified. */
+export async function sampleFromTable({ name, file }: TableSource): Promise<CalibrationSample> {
+  const { rows, columns } = await readTraceTable(file, ["confidence", "pass"]);
+  const weighted = columns.includes("probability");
+  const read = mapRows(rows, (row) => {
+    const scored = { case_id: requireCaseId(row), confidence: readConfidence(row) };
+    const good = cellBoolean(row, "pass");
+    return { scored, good, probability: weighted && good !== undefined ? readProbability(row) : 1 };
+  });
+  const verified = read.flatMap(({ scored, good, probability }) =>
+    good === undefined ? [] : [{ ...scored, good, probability }],
+  );
+  const blank = rows.length - verified.length;
+  return {
+    name,
+    scored: read.flatMap(({ scored, good }) => (weighted || good !== undefined ? [scored] : [])),
+    verified,
+    unknown: [],
+    warnings: blank > 0 && !weighted ? [CALIBRATE_WARNINGS.blankRows(name, blank)] : [],
+  };
+}
+
+function readConfidence(row: Row): number {
+  const confidence = cellNumber(row, "confidence");
+  if (confidence !== undefined && confidence >= 0 && confidence <= 1) return confidence;
+  const problem = `"confidence" is ${confidence ?? "blank"}, not a number from 0 to 1.`;
+  throw new InputError(problem, "Scale the judge's score to that range, or remove the row.", row.place);
+}
+
+function readProbability(row: Row): number {
+  const probability = cellNumber(row, "probability");
+  if (probability !== undefined && probability > 0 && probability <= 1) return probability;
+  const problem = `"probability" is ${probability ?? "blank"}, not a number over 0 and up to 1.`;
+  throw new InputError(problem, "Give the chance that this row was picked to be verified.", row.place);
+}
