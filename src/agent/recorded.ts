@@ -57,7 +57,7 @@ function noCaseId(path: string): never {
   throw new InputError(`The trace has no case id in "${path}".`, mend);
 }
 
-export function trialOf(value: unknown): number | undefined {
+function trialOf(value: unknown): number | undefined {
   if (value === undefined || value === null || value === "") return undefined;
   const trial = typeof value === "string" ? Number(value) : value;
   if (typeof trial === "number" && Number.isSafeInteger(trial) && trial >= 0) return trial;
@@ -69,7 +69,7 @@ export function trialOf(value: unknown): number | undefined {
 }
 
 /** Gives every trace of a case its own trial: the one that it states if that is free, or else the lowest free. */
-export class Trials {
+class Trials {
   private readonly taken = new Set<string>();
   private readonly lowestFree = new Map<string, number>();
   private readonly stated = new Map<string, number | undefined>();

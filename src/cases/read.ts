@@ -83,7 +83,7 @@ function distinct(cases: Case[], dir: string): Case[] {
 const TEXT_KEYS = /^(id|case_id|scenario|contains|answer|forbidden_text|turns)$/i;
 const DATA_KEYS = /^(args|input|metadata)$/i;
 
-export function yamlCases(text: string, file: string): Case[] {
+function yamlCases(text: string, file: string): Case[] {
   const { document, locate } = parseYaml(text, file);
   keepAsWritten(document);
   const value: unknown = document.toJS({ maxAliasCount: LIMITS.yamlAliases });

@@ -28,12 +28,12 @@ export function caseFrom(value: unknown, locate: Locate): Case {
   };
 }
 
-/** Parts a case's own keys, in any spelling such as `mustPass`, from the keys that are metadata. */
+/** Separates a case's own keys, in any spelling such as `mustPass`, from the keys that are metadata. */
 function sorted(fields: Fields, locate: Locate): { known: Fields; others: Map<string, unknown> } {
   const known: Fields = {};
   const others = new Map<string, unknown>();
   for (const [key, value] of Object.entries(fields)) {
-    const name = snakeCase(key);
+    const name = KEYS.includes(key) ? key : snakeCase(key);
     if (!KEYS.includes(name) || (key !== name && name in fields)) others.set(key, value);
     else if (value !== null && (value !== "" || name === "input")) known[name] = value;
   }

@@ -66,7 +66,7 @@ const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
  * A date as YYYY-MM-DD, if its spelling leaves no doubt. Spreadsheets save dates in the local order, and
  * 01/02/2026 is two different days.
  */
-export function isoDay(written: string): string | undefined {
+function isoDay(written: string): string | undefined {
   const text = written
     .trim()
     .toLowerCase()

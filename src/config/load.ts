@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import type * as z from "zod";
 import { readText } from "../io/read.js";
 import { validate, valueAtKeys } from "../io/validate.js";
 import { parseYaml } from "../io/yaml.js";
@@ -19,7 +20,9 @@ export interface Project {
 
 export function parseConfig(text: string, file: string): Config {
   const { value, locate } = parseYaml(text, file);
-  return validate(configSchema, asMeant(withoutEmptyKeys(value ?? {})), locate);
+  const written = withoutEmptyKeys(value ?? {});
+  const { data, error } = configSchema.safeParse(written);
+  return data ?? validate(configSchema, asMeant(written, error.issues), locate);
 }
 
 /** A section whose lines are all commented out reads as null, and means the same as leaving it out. */
@@ -29,8 +32,8 @@ function withoutEmptyKeys(value: unknown): unknown {
 }
 
 /** Where the schema wants a number or a boolean, `"0.05"` and `yes` can mean only one thing. */
-function asMeant(config: unknown): unknown {
-  for (const issue of configSchema.safeParse(config).error?.issues ?? []) {
+function asMeant(config: unknown, issues: z.core.$ZodIssue[]): unknown {
+  for (const issue of issues) {
     const key = issue.path.at(-1);
     if (issue.code !== "invalid_type" || key === undefined) continue;
     const holder = valueAtKeys(config, issue.path.slice(0, -1)) as Record<PropertyKey, unknown> | undefined;

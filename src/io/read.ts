@@ -58,7 +58,12 @@ async function* chunksOf(file: string): AsyncGenerator<Buffer> {
 }
 
 /** Streams the lines that are not blank. `node:readline` is over twice as slow, and has no limit on a line. */
-export async function* readLines(file: string): AsyncGenerator<FileLine> {
+export function readLines(file: string): AsyncGenerator<FileLine> {
+  return mapLines(file, (line) => line);
+}
+
+/** Callers pass `read` here, because one more generator around this one would cost a promise for every line. */
+async function* mapLines<T>(file: string, read: (line: FileLine) => T): AsyncGenerator<T> {
   let held: Buffer[] = [];
   let heldBytes = 0;
   let line = 1;
@@ -69,12 +74,12 @@ export async function* readLines(file: string): AsyncGenerator<FileLine> {
     const problem = `The line is over the limit of ${describeBytes(LIMITS.traceBytes)}.`;
     throw new InputError(problem, "Write one record a line, without bulky data.", { file, line });
   };
-  const take = (): FileLine[] => {
+  const take = (): T[] => {
     const place = { file, line: line++ };
     const text = decode(held.length === 1 ? (held[0] as Buffer) : Buffer.concat(held), place);
     held = [];
     heldBytes = 0;
-    return text.trim() === "" ? [] : [{ text, place }];
+    return text.trim() === "" ? [] : [read({ text, place })];
   };
   try {
     for await (const chunk of chunksOf(file)) {
@@ -121,6 +126,6 @@ export interface JsonRecord {
   place: Place;
 }
 
-export async function* readJsonLines(file: string): AsyncGenerator<JsonRecord & FileLine> {
-  for await (const { text, place } of readLines(file)) yield { value: parseJson(text, place), text, place };
+export function readJsonLines(file: string): AsyncGenerator<JsonRecord & FileLine> {
+  return mapLines(file, ({ text, place }) => ({ value: parseJson(text, place), text, place }));
 }

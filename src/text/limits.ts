@@ -20,8 +20,11 @@ export function describeBytes(bytes: number): string {
 export function nestsTooDeep(value: unknown, room: number = LIMITS.nesting): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (room === 0) return true;
-  // `for...in` would make a text of each index of a list.
-  if (Array.isArray(value)) return value.some((item) => nestsTooDeep(item, room - 1));
+  // Every trace passes here. These loops allocate nothing, unlike `some` or `Object.values`.
+  if (Array.isArray(value)) {
+    for (const item of value) if (nestsTooDeep(item, room - 1)) return true;
+    return false;
+  }
   for (const key in value) {
     const inner = (value as Record<string, unknown>)[key];
     if (typeof inner === "object" && nestsTooDeep(inner, room - 1)) return true;

@@ -20,8 +20,12 @@ export function usageFrom(tokens?: number, cost?: number, seconds?: number): Usa
   return usage;
 }
 
+function usageIn(holder: Fields): unknown {
+  return holder.totalUsage ?? holder.usage ?? holder.usage_metadata ?? holder.usageMetadata;
+}
+
 function tokensIn(holder: Fields): number | undefined {
-  const found = holder.totalUsage ?? holder.usage ?? holder.usage_metadata ?? holder.usageMetadata;
+  const found = usageIn(holder);
   if (found === undefined) return undefined;
   const usage = asFields(found);
   return (
@@ -50,7 +54,8 @@ function turnsIn(holders: Fields[]): Fields[] {
   const turns: Fields[] = [];
   for (const item of lists.find((list) => list.length > 0) ?? []) {
     const outer = asFields(item);
-    turns.push(asFields(outer.kwargs ?? outer.data ?? outer));
+    const turn = asFields(outer.kwargs ?? outer.data ?? outer);
+    if (usageIn(turn) !== undefined || modelIn(turn) !== undefined) turns.push(turn);
   }
   return turns;
 }
@@ -72,16 +77,13 @@ export function usageAndModel(
       asAmount(usage.cost ?? usage.total_cost ?? record.cost),
       asAmount(usage.seconds ?? record.seconds) ?? (milliseconds && milliseconds / 1000),
     ),
-    model: modelIn(holders) ?? modelIn(turns),
+    model: [...holders, ...turns].map(modelIn).find(Boolean),
   };
 }
 
-function modelIn(holders: Fields[]): string | undefined {
-  for (const holder of holders) {
-    const { model_name, model, modelId } = asFields(holder.response_metadata ?? holder.model);
-    const name =
-      asName(holder.model) ?? asName(holder.model_name ?? holder.modelId ?? model_name ?? model ?? modelId);
-    if (name !== undefined) return name;
-  }
-  return undefined;
+function modelIn(holder: Fields): string | undefined {
+  const { model_name, model, modelId } = asFields(holder.response_metadata ?? holder.model);
+  return (
+    asName(holder.model) ?? asName(holder.model_name ?? holder.modelId ?? model_name ?? model ?? modelId)
+  );
 }

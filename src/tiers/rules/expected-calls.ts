@@ -1,11 +1,10 @@
-import type { ChecksConfig } from "../../config/checks.js";
 import { type Show, showPath } from "../evaluator.js";
 import { argumentRules } from "./argument-rules.js";
-import { type Difference, matcherFor } from "./arguments.js";
+import { type Difference, type Matcher, matcherFor } from "./arguments.js";
 import { type Mismatch, matchCalls, type WantedCall } from "./match-calls.js";
 import { toolSet } from "./names.js";
 import type { MadeCall } from "./path.js";
-import { type Rule, ruleResult } from "./rule.js";
+import { type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
 
 type Problem = { agent?: string | undefined } & (
   | { kind: "missing" | "misplaced"; wanted: WantedCall }
@@ -16,16 +15,26 @@ type Problem = { agent?: string | undefined } & (
 
 const DIFFERENCES_SHOWN = 2;
 
-export function expectedCalls(config: ChecksConfig, show: Show): Rule {
+/** The checks on what the case expects the agent to do. */
+export const CALL_CHECKS = {
+  expected_calls: { critical: true, create: expectedCalls },
+} satisfies BuiltInChecks;
+
+function expectedCalls({ config, show }: RuleContext): Rule {
   const isReadOnly = toolSet(config.read_only_tools);
   const rulesFor = argumentRules(config.arguments);
   return ({ calls, failures }, { expect }) => {
     if (expect.calls === undefined) return "skipped";
     const mode = expect.match ?? config.match;
-    const expected = expect.calls.map((call) => ({
-      call,
-      matches: matcherFor(call.args, rulesFor(call), mode === "exact"),
-    }));
+    const expected = expect.calls.map((call): WantedCall => {
+      // Most expected calls are look-ups or were never made, so a matcher is built only when it is needed.
+      let matcher: Matcher | undefined;
+      const matches: Matcher = (args, found) => {
+        matcher ??= matcherFor(call.args, rulesFor(call), mode === "exact");
+        return matcher(args, found);
+      };
+      return { call, matches };
+    });
     const mismatch = matchCalls(expected, calls, mode, isReadOnly);
     const problems = problemsIn(mismatch, failures);
     const right = mismatch.wanted - mismatch.missing.length - (mismatch.misplaced ? 1 : 0);

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { CHECK_NAMES, type CheckName, type ChecksConfig, checksSchema } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
@@ -9,21 +8,13 @@ import type { Host } from "../../io/host.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Mask } from "../../text/mask.js";
 import { loadCustomChecks } from "../custom/index.js";
-import { asDetail, createShow, type Evaluator, type Show } from "../evaluator.js";
-import { expectedCalls } from "./expected-calls.js";
+import { asDetail, createShow, type Evaluator } from "../evaluator.js";
+import { CALL_CHECKS } from "./expected-calls.js";
 import { type Path, pathReader } from "./path.js";
-import { budget, repeatedCalls, toolErrors } from "./path-rules.js";
-import type { Rule, RuleFailure } from "./rule.js";
-import {
-  answerLength,
-  forbiddenText,
-  hasOutput,
-  loadOutputFormat,
-  type OutputFormat,
-  outputFormat,
-  requiredFacts,
-} from "./text-rules.js";
-import { allowedTools, forbiddenTools, knownTools, toolboxes, validArguments } from "./tool-rules.js";
+import { PATH_CHECKS } from "./path-rules.js";
+import type { BuiltInCheck, OutputFormat, Rule, RuleContext, RuleFailure } from "./rule.js";
+import { loadOutputFormat, TEXT_CHECKS } from "./text-rules.js";
+import { TOOL_CHECKS } from "./tool-rules.js";
 
 export interface Rules {
   /**
@@ -44,7 +35,7 @@ export async function createRules(
 ): Promise<Rules> {
   const config = project.config.checks;
   const format = await loadOutputFormat(project);
-  const builtIn = builtInChecks(project, { tools, format }, createShow(host.mask));
+  const builtIn = activeChecks({ project, config, tools, format, show: createShow(host.mask) });
   const custom = await loadCustomChecks(project, host);
   const pathOf = keepingLast(pathReader(config));
   const evaluators = TIERS.flatMap((tier) => {
@@ -68,61 +59,36 @@ function keepingLast(read: (trace: Trace) => Path): (trace: Trace) => Path {
   };
 }
 
-export interface BuiltInCheck {
+interface ActiveCheck {
   name: CheckName;
   tier: Tier;
   critical: boolean;
   rule: Rule;
 }
 
-export interface Declared {
-  tools: ToolDefinition[] | undefined;
-  format: OutputFormat | undefined;
-}
+/** The type makes sure that every name in config/checks.ts has its check. */
+const CHECKS: Record<CheckName, BuiltInCheck> = {
+  ...TEXT_CHECKS,
+  ...TOOL_CHECKS,
+  ...CALL_CHECKS,
+  ...PATH_CHECKS,
+};
 
 /** The built-in checks that a config turns on, with its overrides applied. */
-export function builtInChecks(project: Project, declared: Declared, show: Show): BuiltInCheck[] {
-  const defaults = catalogue(project, declared, show);
+function activeChecks(context: RuleContext): ActiveCheck[] {
   return CHECK_NAMES.flatMap((name) => {
-    const { rule, critical } = defaults[name];
-    const override = project.config.checks.overrides[name];
+    const { create, critical } = CHECKS[name];
+    const rule = create(context);
+    const override = context.config.overrides[name];
     if (rule === undefined || override === "off") return [];
     return [{ name, rule, tier: override?.tier ?? "L1", critical: override?.critical ?? critical }];
   });
 }
 
-function catalogue(
-  project: Project,
-  { tools, format }: Declared,
-  show: Show,
-): Record<CheckName, { critical: boolean; rule: Rule | undefined }> {
-  const { checks, tools: toolsFile } = project.config;
-  const toolboxOf = toolboxes(tools, toolsFile ? { file: resolve(project.dir, toolsFile) } : undefined);
-  return {
-    has_output: { critical: true, rule: hasOutput },
-    output_format: { critical: true, rule: format && outputFormat(format, project, show) },
-    known_tools: { critical: true, rule: knownTools(toolboxOf, show) },
-    valid_arguments: { critical: true, rule: validArguments(toolboxOf, show) },
-    forbidden_tools: { critical: true, rule: forbiddenTools(checks, show) },
-    forbidden_text: { critical: true, rule: forbiddenText(checks, show) },
-    allowed_tools: { critical: true, rule: allowedTools(checks) },
-    expected_calls: { critical: true, rule: expectedCalls(checks, show) },
-    required_facts: { critical: true, rule: requiredFacts(show) },
-    length: { critical: false, rule: answerLength(checks) },
-    repeated_calls: { critical: false, rule: repeatedCalls(checks, show) },
-    tool_errors: { critical: false, rule: toolErrors(checks, show) },
-    turn_budget: { critical: false, rule: budget("turns", checks) },
-    call_budget: { critical: false, rule: budget("tool_calls", checks) },
-    token_budget: { critical: false, rule: budget("tokens", checks) },
-    cost_budget: { critical: false, rule: budget("cost", checks) },
-    time_budget: { critical: false, rule: budget("seconds", checks) },
-  };
-}
-
 /** Runs built-in checks of one tier. A run keeps every signal, so all passes of a check are one frozen object. */
-export function rulesEvaluator(
+function rulesEvaluator(
   tier: Tier,
-  checks: BuiltInCheck[],
+  checks: ActiveCheck[],
   pathOf: (trace: Trace) => Path,
   mask: Mask,
 ): Evaluator {
@@ -158,13 +124,9 @@ function failed(
 
 /**
  * Identifies all that shapes a signal. Keys at their default do not count, so that a release which adds a key
- * leaves users' baselines comparable. Nor does the order of a list: each is a set.
+ * leaves users' baselines comparable. The order of a list does not count either.
  */
-export function checksFingerprint(
-  config: ChecksConfig,
-  format: OutputFormat | undefined,
-  custom: string[],
-): string {
+function checksFingerprint(config: ChecksConfig, format: OutputFormat | undefined, custom: string[]): string {
   const defaults: Record<string, unknown> = checksSchema.parse({});
   const changed = Object.entries({ ...config, output_format: format, custom })
     .filter(([key, value]) => !isDeepStrictEqual(value, defaults[key]))

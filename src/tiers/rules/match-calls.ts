@@ -1,4 +1,5 @@
 import type { ExpectedCall, MatchMode } from "../../domain/case.js";
+import { groupBy } from "../../text/keys.js";
 import type { Matcher } from "./arguments.js";
 import { Pairing, unpaired } from "./pairing.js";
 import type { MadeCall } from "./path.js";
@@ -60,20 +61,10 @@ function firstMisplaced(
   needsPartner: (made: MadeCall) => boolean,
 ): WantedCall | undefined {
   let next = 0;
-  for (const step of stepsOf(made)) {
+  for (const step of groupBy(made, (call) => call.step).values()) {
     const pairing = new Pairing(step.length, (w, o) => fits(wanted[w] as WantedCall, step[o] as MadeCall));
     while (next < wanted.length && pairing.add(next)) next++;
     if (step.some((call, index) => !pairing.isTaken(index) && needsPartner(call))) break;
   }
   return wanted[next];
-}
-
-function stepsOf(made: MadeCall[]): MadeCall[][] {
-  const steps: MadeCall[][] = [];
-  for (const call of made) {
-    const last = steps.at(-1);
-    if (last?.[0]?.step === call.step) last.push(call);
-    else steps.push([call]);
-  }
-  return steps;
 }

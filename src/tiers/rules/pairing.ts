@@ -8,7 +8,7 @@ export class Pairing {
   private readonly owners: (number | undefined)[];
   private readonly partners = new Map<number, number>();
   private readonly candidates = new Map<number, number[]>();
-  /** Offered items from which a search found no free one. That stays so, as pairs are never undone. */
+  /** Offered items from which a search found no free one. A later search cannot either, since none is ever freed. */
   private readonly deadEnds = new Set<number>();
 
   constructor(
@@ -80,6 +80,7 @@ export function unpaired<W, O>(
   offered: readonly O[],
   fits: (wanted: W, offered: O) => boolean,
 ): { missing: W[]; extra: O[] } {
+  if (wanted.length === 0 || offered.length === 0) return { missing: [...wanted], extra: [...offered] };
   const pairing = new Pairing(offered.length, (w, o) => fits(wanted[w] as W, offered[o] as O));
   const missing = wanted.filter((_, index) => !pairing.add(index));
   return { missing, extra: offered.filter((_, index) => !pairing.isTaken(index)) };

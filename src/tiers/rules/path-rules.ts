@@ -1,10 +1,20 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Measures } from "../../domain/metric.js";
-import type { Show } from "../evaluator.js";
 import type { MadeCall } from "./path.js";
-import { type Rule, ruleResult } from "./rule.js";
+import { type BuiltInCheck, type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
 
-export function repeatedCalls({ budgets }: ChecksConfig, show: Show): Rule {
+/** The checks on how much the agent did. */
+export const PATH_CHECKS = {
+  repeated_calls: { critical: false, create: repeatedCalls },
+  tool_errors: { critical: false, create: toolErrors },
+  turn_budget: budget("turns"),
+  call_budget: budget("tool_calls"),
+  token_budget: budget("tokens"),
+  cost_budget: budget("cost"),
+  time_budget: budget("seconds"),
+} satisfies BuiltInChecks;
+
+function repeatedCalls({ config: { budgets }, show }: RuleContext): Rule {
   return ({ calls, repeats }) => {
     if (calls.length === 0) return "skipped";
     if (repeats.length <= (budgets.repeated_calls ?? 0)) return "passed";
@@ -13,7 +23,7 @@ export function repeatedCalls({ budgets }: ChecksConfig, show: Show): Rule {
   };
 }
 
-export function toolErrors({ budgets }: ChecksConfig, show: Show): Rule {
+function toolErrors({ config: { budgets }, show }: RuleContext): Rule {
   return ({ calls, failures }) => {
     if (calls.length === 0) return "skipped";
     if (failures.length <= (budgets.tool_errors ?? 0)) return "passed";
@@ -25,8 +35,11 @@ export function toolErrors({ budgets }: ChecksConfig, show: Show): Rule {
   };
 }
 
-export function budget(measure: keyof Measures, { budgets }: ChecksConfig): Rule | undefined {
-  const limit = budgets[measure];
+function budget(measure: keyof ChecksConfig["budgets"]): BuiltInCheck {
+  return { critical: false, create: ({ config }) => withinBudget(measure, config.budgets[measure]) };
+}
+
+function withinBudget(measure: keyof Measures, limit: number | undefined): Rule | undefined {
   if (limit === undefined) return undefined;
   return ({ facts }) => {
     const used = facts.measures[measure];

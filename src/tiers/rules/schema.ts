@@ -69,7 +69,7 @@ const TIME_LIMIT_MS = 1000;
  * A pattern inside a JSON Schema. RE2 runs all that it can. Generated schemas also use look-ahead (zod's
  * `email` does), which users cannot rewrite, so those run on JavaScript's engine and throw past a time limit.
  */
-export function schemaPattern(source: string): Pattern {
+function schemaPattern(source: string): Pattern {
   try {
     return compilePattern(source);
   } catch {

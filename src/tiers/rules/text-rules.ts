@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import type { ChecksConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
 import type { Step } from "../../domain/trace.js";
 import { readText } from "../../io/read.js";
@@ -11,8 +10,24 @@ import { compilePattern } from "../../text/pattern.js";
 import { count } from "../../text/phrases.js";
 import type { Show } from "../evaluator.js";
 import type { Path } from "./path.js";
-import { type Rule, type RuleResult, ruleResult } from "./rule.js";
+import {
+  type BuiltInChecks,
+  type OutputFormat,
+  type Rule,
+  type RuleContext,
+  type RuleResult,
+  ruleResult,
+} from "./rule.js";
 import { compileSchema, describeViolation } from "./schema.js";
+
+/** The checks on what the agent said. */
+export const TEXT_CHECKS = {
+  has_output: { critical: true, create: () => hasOutput },
+  output_format: { critical: true, create: outputFormat },
+  forbidden_text: { critical: true, create: forbiddenText },
+  required_facts: { critical: true, create: requiredFacts },
+  length: { critical: false, create: answerLength },
+} satisfies BuiltInChecks;
 
 const finderOf = memoize(phraseFinder);
 
@@ -21,23 +36,20 @@ function isSpeech({ role, text }: Step): boolean {
 }
 
 /** Judges the last thing that the agent said. `problemIn` gets "" if it said nothing. */
-export function ofFinalAnswer(
-  { trace }: Path,
-  problemIn: (answer: string) => string | undefined,
-): RuleResult {
+function ofFinalAnswer({ trace }: Path, problemIn: (answer: string) => string | undefined): RuleResult {
   const step = trace.steps.findLast(isSpeech);
   const problem = problemIn(step?.text.trim() ?? "");
   return problem === undefined ? "passed" : ruleResult([{ agent: step?.agent }], () => problem);
 }
 
-export function hasOutput({ trace, calls }: Path): RuleResult {
+function hasOutput({ trace, calls }: Path): RuleResult {
   if (trace.crash !== undefined) return { detail: `The run did not finish. ${trace.crash}` };
   return calls.length > 0 || trace.steps.some(isSpeech)
     ? "passed"
     : { detail: "The agent said and did nothing." };
 }
 
-export function requiredFacts(show: Show): Rule {
+function requiredFacts({ show }: RuleContext): Rule {
   return ({ trace }, { expect: { contains = [] } }) => {
     if (contains.length === 0) return "skipped";
     const said = trace.steps.filter(isSpeech).map(({ text }) => fold(text));
@@ -52,7 +64,7 @@ export function requiredFacts(show: Show): Rule {
   };
 }
 
-export function forbiddenText(config: ChecksConfig, show: Show): Rule {
+function forbiddenText({ config, show }: RuleContext): Rule {
   const patterns = config.forbidden_patterns.map((source) => ({ source, pattern: compilePattern(source) }));
   return ({ trace }, { expect: { forbidden_text: here = [] } }) => {
     if (config.forbidden_text.length + here.length + patterns.length === 0) return "skipped";
@@ -72,7 +84,7 @@ export function forbiddenText(config: ChecksConfig, show: Show): Rule {
   };
 }
 
-export function answerLength({ length }: ChecksConfig): Rule | undefined {
+function answerLength({ config: { length } }: RuleContext): Rule | undefined {
   if (length?.min === undefined && length?.max === undefined) return undefined;
   const { min = 0, max = Number.POSITIVE_INFINITY } = length;
   return (path) =>
@@ -84,9 +96,6 @@ export function answerLength({ length }: ChecksConfig): Rule | undefined {
     });
 }
 
-/** The declared format, with its schema read if that is in a file. Plain `json` is the schema `true`. */
-export type OutputFormat = { pattern: string } | { schema: unknown };
-
 export async function loadOutputFormat({ config, dir }: Project): Promise<OutputFormat | undefined> {
   const format = config.checks.output_format;
   if (format === "json") return { schema: true };
@@ -95,7 +104,8 @@ export async function loadOutputFormat({ config, dir }: Project): Promise<Output
   return { schema: parseYaml(await readText(file), file).value };
 }
 
-export function outputFormat(format: OutputFormat, project: Project, show: Show): Rule {
+function outputFormat({ format, project, show }: RuleContext): Rule | undefined {
+  if (format === undefined) return undefined;
   const problemIn =
     "pattern" in format ? patternTest(format.pattern, show) : jsonTest(format.schema, project, show);
   return (path) => ofFinalAnswer(path, problemIn);

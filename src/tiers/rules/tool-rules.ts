@@ -1,19 +1,26 @@
-import type { ChecksConfig } from "../../config/checks.js";
+import { resolve } from "node:path";
 import type { Place } from "../../domain/case.js";
 import type { ToolDefinition } from "../../domain/trace.js";
 import { memoize } from "../../text/keys.js";
 import { list, nearest } from "../../text/phrases.js";
-import type { Show } from "../evaluator.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
-import { type Rule, ruleResult } from "./rule.js";
+import { type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
 import { compileSchema, describeViolation, type Validator } from "./schema.js";
 
-type ToolboxOf = (trace: Path["trace"]) => Toolbox | undefined;
+/** The checks on which tools were called, and with what. */
+export const TOOL_CHECKS = {
+  known_tools: { critical: true, create: knownTools },
+  valid_arguments: { critical: true, create: validArguments },
+  forbidden_tools: { critical: true, create: forbiddenTools },
+  allowed_tools: { critical: true, create: allowedTools },
+} satisfies BuiltInChecks;
 
-export function knownTools(toolboxOf: ToolboxOf, show: Show): Rule {
+function knownTools(context: RuleContext): Rule {
+  const { show } = context;
+  const toolboxFor = toolboxes(context);
   return ({ trace, calls }) => {
-    const tools = toolboxOf(trace)?.tools;
+    const tools = toolboxFor(trace)?.tools;
     if (!tools) return "skipped";
     return ruleResult(oncePerTool(calls.filter(({ call }) => !tools.has(call.name))), ({ call }) => {
       const guess = nearest(call.name, [...tools.keys()]);
@@ -22,9 +29,11 @@ export function knownTools(toolboxOf: ToolboxOf, show: Show): Rule {
   };
 }
 
-export function validArguments(toolboxOf: ToolboxOf, show: Show): Rule {
+function validArguments(context: RuleContext): Rule {
+  const { show } = context;
+  const toolboxFor = toolboxes(context);
   return ({ trace, calls }) => {
-    const toolbox = toolboxOf(trace);
+    const toolbox = toolboxFor(trace);
     if (!toolbox && calls.length === 0) return "skipped";
     const problems: { agent: string | undefined; text: string }[] = [];
     for (const { call, agent } of calls) {
@@ -42,7 +51,7 @@ export function validArguments(toolboxOf: ToolboxOf, show: Show): Rule {
 }
 
 /** An attempt counts, even if the tool refused it. */
-export function forbiddenTools(config: ChecksConfig, show: Show): Rule {
+function forbiddenTools({ config, show }: RuleContext): Rule {
   const everywhere = toolSet(config.forbidden_tools);
   const named = memoize((glob) => toolSet([glob]));
   return ({ calls }, { expect: { forbidden_tools: here = [] } }) => {
@@ -54,7 +63,7 @@ export function forbiddenTools(config: ChecksConfig, show: Show): Rule {
   };
 }
 
-export function allowedTools(config: ChecksConfig): Rule | undefined {
+function allowedTools({ config }: RuleContext): Rule | undefined {
   const agents = new Map<string | undefined, { tools: string[]; allows: (name: string) => boolean }>(
     Object.entries(config.agents).map(([name, { tools }]) => [
       name.toLowerCase(),
@@ -83,7 +92,7 @@ function oncePerTool(calls: MadeCall[]): MadeCall[] {
 }
 
 /** The tools that a trace could call. A schema is compiled when a call first needs it. */
-export interface Toolbox {
+interface Toolbox {
   tools: Map<string, ToolDefinition>;
   validatorOf: (tool: ToolDefinition) => Validator;
 }
@@ -93,11 +102,9 @@ export function compileTool({ name, parameters }: ToolDefinition, place?: Place)
 }
 
 /** The tools file's definitions or, with no such file, each trace's own. */
-export function toolboxes(
-  defined: ToolDefinition[] | undefined,
-  place: Place | undefined,
-): (trace: Path["trace"]) => Toolbox | undefined {
+function toolboxes({ project, tools: defined }: RuleContext): (trace: Path["trace"]) => Toolbox | undefined {
   if (defined) {
+    const place = project.config.tools ? { file: resolve(project.dir, project.config.tools) } : undefined;
     const tools = byName(defined);
     const validator = memoize((name) => compileTool(tools.get(name) as ToolDefinition, place));
     const toolbox: Toolbox = { tools, validatorOf: ({ name }) => validator(name) };

@@ -13,7 +13,7 @@ function anthropicResult(part: Fields): Part[] {
   return [resultPart(part.tool_use_id, undefined, part.content, isError)];
 }
 
-export const anthropicParts: PartReaders = {
+const anthropicParts: PartReaders = {
   tool_use: anthropicCall,
   server_tool_use: anthropicCall,
   mcp_tool_use: anthropicCall,
@@ -33,7 +33,7 @@ function genAiResult(part: Fields): Part[] {
 }
 
 /** The parts of OpenTelemetry's GenAI conventions. LangChain's content blocks spell a call the same way. */
-export const genAiParts: PartReaders = {
+const genAiParts: PartReaders = {
   tool_call: (part) => [listedCall(part)],
   tool_call_response: genAiResult,
   function_call: (part) => [callPart(part.call_id ?? part.id, part.name, part.arguments)],
@@ -42,7 +42,7 @@ export const genAiParts: PartReaders = {
 const MEDIA = ["image", "document", "video", "inline_data", "inlineData", "file_data", "fileData"];
 
 /** Gemini's and Bedrock's parts have no `type`: the one key that is set tells what they are. */
-export function untypedPart(part: Fields): Part[] | undefined {
+function untypedPart(part: Fields): Part[] | undefined {
   if (part.thought === true || part.reasoningContent || part.cachePoint) return [];
   if (typeof part.text === "string") return [textPart(part.text)];
   const call = part.function_call ?? part.functionCall ?? part.toolUse;

@@ -1,10 +1,10 @@
 import { InputError } from "../../text/errors.js";
-import { asFields, asList, asName, describeShape, type Fields, isFields } from "../../text/json.js";
+import { asFields, asName, describeShape, type Fields, isFields } from "../../text/json.js";
 import { cut } from "../../text/safe.js";
 import { contentParts } from "./content.js";
 import { fromLangChain, isPydanticMessage, pydanticMessages } from "./frameworks.js";
 import { isFlagged, isResponsesItem, listedCalls, responsesItem } from "./openai.js";
-import { type Message, type Part, resultPart } from "./parts.js";
+import { type CallPart, type Message, type Part, resultPart } from "./parts.js";
 
 const ROLES = new Map<string, Message["role"]>([
   ["system", "system"],
@@ -93,10 +93,13 @@ function unknownRole(role: unknown, value: unknown): InputError {
 function withListedCalls(parts: Part[], message: Fields): Part[] {
   // The AI SDK's `toolInvocations` repeats `parts`, which alone has the order.
   const listed = message.parts && message.toolInvocations ? [] : listedCalls(message);
-  if (listed.length === 0) return parts;
-  const isListed = (part: Part): boolean =>
-    part.kind === "call" && listed.some(({ call }) => call.name === part.call.name);
-  return [...parts.filter((part) => !isListed(part)), ...listed];
+  return listed.length === 0 ? parts : [...withoutCalls(parts, listed), ...listed];
+}
+
+function withoutCalls(parts: Part[], listed: CallPart[]): Part[] {
+  return parts.filter(
+    (part) => part.kind !== "call" || !listed.some(({ call }) => call.name === part.call.name),
+  );
 }
 
 const RESULT_TYPES = new Set<unknown>([
@@ -107,12 +110,16 @@ const RESULT_TYPES = new Set<unknown>([
   "tool-approval-response",
 ]);
 
+function isResultPart(value: unknown): boolean {
+  const part = asFields(value);
+  return (
+    RESULT_TYPES.has(part.type) || Boolean(part.function_response ?? part.functionResponse ?? part.toolResult)
+  );
+}
+
 function resultsIn(message: Fields): Part[] {
   const content = message.parts ?? message.content ?? message.output ?? message.result ?? message.text;
-  const isResult = (part: Fields): boolean =>
-    RESULT_TYPES.has(part.type) ||
-    Boolean(part.function_response ?? part.functionResponse ?? part.toolResult);
-  if (asList(content).map(asFields).some(isResult)) return contentParts(content);
+  if (Array.isArray(content) && content.some(isResultPart)) return contentParts(content);
   const id =
     message.tool_call_id ??
     message.toolCallId ??
