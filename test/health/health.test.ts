@@ -23,7 +23,7 @@ describe("findings", () => {
     expect(unchecked.map(({ check }) => check)).toEqual(["confidently_wrong", "votes_differ"]);
   });
 
-  it("name scores bunched on one value, with the mend", async () => {
+  it("name scores bunched on one value, with the fix", async () => {
     const { stdout } = await health(
       table(60, (a) => `${a},4,`),
       "t.csv",

@@ -10,7 +10,7 @@ import { jsonl } from "../support/workspace.js";
 const judgeAt = (url = "http://127.0.0.1:9/v1") => ({ model: "judge", base_url: url, api_key_env: false });
 const TOOLS = JSON.stringify([{ name: "refund", input_schema: { type: "object" } }]);
 
-/** What `doctor` wants mended under one check, as "level: message mend". */
+/** What `doctor` wants fixed under one check, as "level: message fix". */
 async function complaints({ cli }, check, flags = " --offline") {
   const { json } = await cli(`doctor --json${flags}`);
   const found = json.findings.filter((each) => each.check === check && "mend" in each);
@@ -18,7 +18,7 @@ async function complaints({ cli }, check, flags = " --offline") {
   return found.map(({ level, message, mend }) => `${level}: ${message} ${mend}`).join("\n");
 }
 
-it("a sound set-up has nothing to mend", async () => {
+it("a sound set-up has nothing to fix", async () => {
   const made = team({
     config: { tools: "tools.json", verify: { outcome: true } },
     files: { "tools.json": TOOLS },
@@ -87,7 +87,7 @@ it.each([
     },
     /^warning: The quarantine of case-01 has ended/,
   ],
-])("finds a fault under %s, with its mend (%#)", async (check, setup, expected) => {
+])("finds a fault under %s, with its fix (%#)", async (check, setup, expected) => {
   expect(await complaints(team(setup), check)).toMatch(expected);
 });
 

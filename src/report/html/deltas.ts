@@ -22,7 +22,7 @@ function extent({ delta, interval }: Comparison): number {
 }
 
 /** Shares have one axis and scores another. An amount has a unit of its own, so its axis is its own size. */
-function reachOf(metric: Metric, comparison: Comparison, group: Metric[]): number {
+function axisReach(metric: Metric, comparison: Comparison, group: Metric[]): number {
   if (metric.unit === "amount") return Math.max(extent(comparison), Math.abs(comparison.baseline)) || 1;
   const alike = group.flatMap((other) => (other.unit === metric.unit && other.comparison) || []);
   return Math.max(LEAST_REACH[metric.unit], ...alike.map(extent));
@@ -31,7 +31,7 @@ function reachOf(metric: Metric, comparison: Comparison, group: Metric[]): numbe
 function whisker(metric: Metric, group: Metric[]): Content {
   const { comparison } = metric;
   if (!comparison) return null;
-  const reach = reachOf(metric, comparison, group);
+  const reach = axisReach(metric, comparison, group);
   const x = (value: number): string => across(0.5 + (0.47 * value) / reach);
   const { delta, interval, reading } = comparison;
   const range =
