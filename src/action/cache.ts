@@ -8,9 +8,9 @@ import { messageOf } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import type { Job } from "./job.js";
 
-type Library = typeof import("@actions/cache");
+type CacheLibrary = typeof import("@actions/cache");
 
-/** Runs a judged stage between restoring the judge's replies and saving them, however the run ends. */
+/** Restores the judge's cached replies, calls `run`, and saves the replies again, even if `run` fails. */
 export async function withCache(
   job: Job,
   { config, dir }: Project,
@@ -41,7 +41,11 @@ export async function withCache(
   }
 }
 
-async function attempt(job: Job, done: string, use: (cache: Library) => Promise<unknown>): Promise<void> {
+async function attempt(
+  job: Job,
+  done: string,
+  use: (cache: CacheLibrary) => Promise<unknown>,
+): Promise<void> {
   try {
     const cache = await import("@actions/cache");
     if (cache.isFeatureAvailable()) await use(cache);

@@ -13,7 +13,7 @@ const side = z.object({
   repo: z.object({ full_name: z.string().optional() }).nullish(),
 });
 
-/** A pull request, as an event and the API both give it. */
+/** The fields of a pull request that both an event and the API give. */
 export const pullSchema = z.object({
   number: z.int(),
   labels: z.array(label).default([]),
@@ -79,12 +79,12 @@ export function refuseUnsafe(event: Event): void {
   );
 }
 
-export function tagOf(event: Event): string | undefined {
+export function tagName(event: Event): string | undefined {
   return /^refs\/tags\/(.+)$/.exec(event.ref)?.[1];
 }
 
 export function stageFor(event: Event, releaseTags: string[]): Stage {
-  const tag = tagOf(event);
+  const tag = tagName(event);
   const released = tag !== undefined && pathMatcher(releaseTags)(tag);
   switch (event.name) {
     case "push":
@@ -104,7 +104,7 @@ export function stageFor(event: Event, releaseTags: string[]): Stage {
 }
 
 /** Whether GitHub keeps the repository's secrets from this run. */
-export function isUntrusted({ payload: { pull_request: pull }, repository, actor }: Event): boolean {
+export function isDeniedSecrets({ payload: { pull_request: pull }, repository, actor }: Event): boolean {
   if ([actor, pull?.user?.login].includes("dependabot[bot]")) return true;
   // The repository of a fork that was deleted is null.
   const head = pull?.head.repo;

@@ -13,9 +13,10 @@ const TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 60;
 
 /** Without a token, only a public repository can be read. */
-export function openApi(token: string | undefined, repository: string): Api {
+export function openApi(baseUrl: string | undefined, token: string | undefined, repository: string): Api {
   // Octokit's own log would print a server's words unfiltered.
-  const client = new GitHub({ auth: token, log: { debug() {}, info() {}, warn() {}, error() {} } });
+  const log = { debug() {}, info() {}, warn() {}, error() {} };
+  const client = new GitHub({ baseUrl, auth: token, log });
   client.hook.wrap("request", async (request, options) => {
     for (let attempt = 1; ; attempt++) {
       try {
@@ -28,10 +29,10 @@ export function openApi(token: string | undefined, repository: string): Api {
       }
     }
   });
-  return { client, repo: repoOf(repository) };
+  return { client, repo: splitRepository(repository) };
 }
 
-export function repoOf(fullName: string): Api["repo"] {
+export function splitRepository(fullName: string): Api["repo"] {
   const [owner = "", repo = ""] = fullName.split("/");
   return { owner, repo };
 }
@@ -41,7 +42,7 @@ interface Failure {
   response?: { headers: Record<string, string | undefined> };
 }
 
-/** Infinite where asking again cannot help. A POST that met a server's fault may have worked, so it is not repeated. */
+/** Infinite if a retry cannot help. A POST that got a server error may still have worked, so it is not repeated. */
 function secondsToWait(error: unknown, method: string, attempt: number): number {
   const { status = 500, response } = error as Failure;
   const asked = response?.headers["retry-after"];
@@ -50,12 +51,12 @@ function secondsToWait(error: unknown, method: string, attempt: number): number 
 }
 
 /** The HTTP status, if the server answered. */
-export function statusOf(error: unknown): number | undefined {
+export function httpStatus(error: unknown): number | undefined {
   const { status, response } = error as Failure;
   return response ? status : undefined;
 }
 
 export function describeFailure(error: unknown): string {
-  const status = statusOf(error);
+  const status = httpStatus(error);
   return cut(`${status ? `HTTP ${status}: ` : ""}${messageOf(error).replace(/ - https:\S+$/, "")}`, 300);
 }

@@ -6,14 +6,14 @@ import { parseShard } from "../run/shard.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { InputError } from "../text/errors.js";
 
-/** The inputs that cannot be wrong. They are enough to say in the right comment what is wrong with the rest. */
+/** The inputs that need no checking. They are read first, so that a mistake in another can go into the comment. */
 export interface Access {
   config: string;
   token: string | undefined;
   apiKey: string | undefined;
 }
 
-export interface Inputs extends Pick<RunRequest, "shard" | "traces"> {
+interface Inputs extends Pick<RunRequest, "shard" | "traces"> {
   stage: Stage | "auto";
   out: string;
   merge?: string[];
@@ -29,25 +29,25 @@ export function readAccess(): Access {
 
 export function readInputs(): Inputs {
   const inputs = {
-    stage: stageOf(getInput("stage").toLowerCase() || "auto"),
+    stage: parseStage(getInput("stage").toLowerCase() || "auto"),
     shard: getInput("shard") ? parseShard(getInput("shard")) : undefined,
-    traces: linesOf("traces"),
-    merge: linesOf("merge"),
+    traces: inputLines("traces"),
+    merge: inputLines("merge"),
     out: getInput("out") || DEFAULT_OUT,
   };
   if (inputs.merge && (inputs.shard || inputs.traces)) {
-    const mend = "Give `shard` and `traces` in the matrix job, and `merge` in a job that needs it.";
-    throw new InputError("A step that merges shards evaluates nothing itself.", mend);
+    const fix = "Give `shard` and `traces` in the matrix job, and `merge` in a job that needs it.";
+    throw new InputError("A step that merges shards evaluates nothing itself.", fix);
   }
   return inputs;
 }
 
-function linesOf(name: string): string[] | undefined {
+function inputLines(name: string): string[] | undefined {
   const lines = getMultilineInput(name).filter((line) => line !== "");
   return lines.length > 0 ? lines : undefined;
 }
 
-function stageOf(text: string): Inputs["stage"] {
+function parseStage(text: string): Inputs["stage"] {
   const stage = (["auto", ...STAGES] as const).find((each) => each === text);
   if (stage) return stage;
   throw new InputError(`There is no stage "${text}".`, `Give one of: auto, ${STAGES.join(", ")}.`);

@@ -1,91 +1,99 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { GithubConfig } from "../config/github.js";
 import { loadProject, type Project } from "../config/load.js";
-import type { RunRequest } from "../run/context.js";
+import type { Stage } from "../domain/run.js";
+import type { RunRequest } from "../run/request.js";
 import { InputError } from "../text/errors.js";
-import { refuseUnsafe, stageFor, tagOf } from "./event.js";
+import { type Event, refuseUnsafe, stageFor, tagName } from "./event.js";
 import { type Access, readInputs } from "./inputs.js";
-import type { Job } from "./job.js";
-import { withoutKey } from "./judging.js";
-import type { Outcome, Setting } from "./outcome.js";
+import type { Job, Outcome } from "./job.js";
+import { checkJudgeKey } from "./judge-key.js";
+import { checkPaths } from "./paths.js";
+import type { Reporting } from "./publish.js";
 import { type Base, readBase } from "./pull/base.js";
 import { checkCheckout } from "./pull/checked-out.js";
-import { type Guard, guardPull } from "./pull/guard.js";
-import { reachOf } from "./untouched.js";
+import { guardPull } from "./pull/guard.js";
 
 export interface ActionPlan {
   kind: "planned";
   project: Project;
-  /** The base's, unless the pull request's own applies. */
-  policy: Setting["policy"];
+  /** The base's `github` settings, unless the pull request's own are trusted. */
+  policy: GithubConfig;
   request: RunRequest & { out: string };
-  /** The base's baseline, in place of the checkout's. */
+  /** The base's baseline, to use in place of the checkout's. */
   baseline?: Buffer;
-  /** The shards' folders, where the run only merges them. */
+  /** The shards' folders, if the run only merges them. */
   merge?: string[];
 }
 
-/** Reads the event, both configs and the labels, and says what to run. It spends nothing. */
-export async function plan(job: Job, access: Access, setting: Setting): Promise<ActionPlan | Outcome> {
+/**
+ * Reads the event, both configs and the labels, and says what to run. It calls neither the agent nor the judge.
+ * It fills in `reporting` as it goes, so that an error at any point is reported in the right way.
+ */
+export async function plan(job: Job, access: Access, reporting: Reporting): Promise<ActionPlan | Outcome> {
   const { event } = job;
   refuseUnsafe(event);
-  setting.speaks = true;
+  reporting.posts = true;
   const { stage: asked, merge, ...inputs } = readInputs();
-  setting.speaks = inputs.shard === undefined;
+  reporting.posts = inputs.shard === undefined;
   if (event.payload.deleted) return { kind: "not_evaluated", why: "The branch or tag was deleted." };
 
-  const { project, base, doubts } = await readConfigs(job, access, setting);
+  const { project, base, checkoutWarnings } = await readConfigs(job, access, reporting);
   const { config } = project;
   const stage = asked === "auto" ? stageFor(event, config.github.release_tags) : asked;
-  setting.stage = stage;
-  const guard = base && (await guardPull(job, base, config, setting.policy));
-  setting.grants = guard?.grants;
-  if (!guard || guard.trusted) setting.policy = config.github;
+  reporting.stage = stage;
+  const guard = base && (await guardPull(job, base, config, reporting.policy));
+  reporting.grants = guard?.grants;
+  if (!guard || guard.trusted) reporting.policy = config.github;
 
-  const reach = stage === "release" ? undefined : await reachOf(job, config, base?.commit, inputs.traces);
-  if (reach?.untouched && !guard?.request.bar && doubts.length === 0) {
+  const paths = stage === "release" ? undefined : await checkPaths(job, config, base?.commit, inputs.traces);
+  if (paths?.untouched && !guard?.request.bar && checkoutWarnings.length === 0) {
     return { kind: "not_evaluated", why: "None of the files that `paths` names has changed." };
   }
+  const { policy } = reporting;
   const request = { ...inputs, ...guard?.request, stage, apiKey: access.apiKey };
-  const keyless = merge ? {} : withoutKey(job, project, request, setting.policy);
+  const unjudged = merge ? {} : checkJudgeKey(job, project, request, policy);
   const warnings = [
-    ...(keyless.warnings ?? []),
-    ...doubts,
-    ...(reach?.warnings ?? []),
-    ...warningsOf(job, guard, asked === "auto" && stage),
-  ];
+    unjudged.warnings,
+    checkoutWarnings,
+    paths?.warnings,
+    guard?.request.warnings,
+    asked === "auto" ? tagWarning(event, stage) : undefined,
+  ].flatMap((some) => some ?? []);
+  const { baseline } = guard ?? {};
   return {
     kind: "planned",
     project,
-    policy: setting.policy,
+    policy,
     merge,
-    baseline: guard?.baseline,
-    request: { ...request, ...keyless, warnings },
+    baseline,
+    request: { ...request, ...unjudged, warnings },
   };
 }
 
-/** The base's comes first, so that its policy holds even where the pull request's config is broken. */
+/** The base's config is read first, so that its policy applies even if the pull request's config is broken. */
 async function readConfigs(
   job: Job,
   access: Access,
-  setting: Setting,
-): Promise<{ project: Project; base?: Base; doubts: string[] }> {
+  reporting: Reporting,
+): Promise<{ project: Project; base?: Base; checkoutWarnings: string[] }> {
   const { pull_request, merge_group } = job.event.payload;
   const base = pull_request || merge_group ? await readBase(job) : undefined;
-  if (typeof base?.config === "object") setting.policy = base.config.github;
-  const doubts = base ? await checkCheckout(job) : [];
+  if (typeof base?.config === "object") reporting.policy = base.config.github;
+  const checkoutWarnings = base ? await checkCheckout(job) : [];
   const file = resolve(job.host.cwd, access.config);
   if (!existsSync(file)) {
-    const mend = "Run actions/checkout before this step, and name the file with the input `config`.";
-    throw new InputError("There is no such config file.", mend, { file });
+    const fix = "Run actions/checkout before this step, and name the file with the input `config`.";
+    throw new InputError("There is no such config file.", fix, { file });
   }
   const project = await loadProject(file, job.host.cwd);
-  if (!base || base.config === "missing") setting.policy = project.config.github;
-  return { project, base, doubts };
+  if (!base || base.config === "missing") reporting.policy = project.config.github;
+  return { project, base, checkoutWarnings };
 }
 
-function warningsOf({ event }: Job, guard: Guard | undefined, chosen: Setting["stage"] | false): string[] {
-  const tag = tagOf(event);
-  const unreleased = `The tag \`${tag}\` does not match \`github.release_tags\`, so it was not verified as a release.`;
-  return [...(guard?.request.warnings ?? []), ...(tag && chosen && chosen !== "release" ? [unreleased] : [])];
+function tagWarning(event: Event, stage: Stage): string | undefined {
+  const tag = tagName(event);
+  if (!tag || stage === "release") return undefined;
+  return `The tag \`${tag}\` does not match \`github.release_tags\`, so it was not verified as a release.`;
 }

@@ -55,3 +55,18 @@ export function renderComment(record: RunRecord, options: CommentOptions = {}): 
   if (fits(brief)) return brief;
   return `${opening({ ...outline, headline: cut(outline.headline, 100), lead: [rest] }, options.marker)}\n`;
 }
+
+export function renderSkipComment(why: string): string {
+  return `**⚪ Tiergate: not evaluated**\n\n${inertProse(why)}\n`;
+}
+
+/** The comment of a run that failed before it had a result. `message` must be masked already. */
+export function renderErrorComment(message: string, { reportOnly, runUrl }: CommentOptions): string {
+  const parts = [
+    "**⚠️ Error: nothing was evaluated**",
+    ...message.split("\n").slice(0, 4).map(inertProse),
+    ...(reportOnly ? ["Report only: this does not fail the check."] : []),
+    ...(runUrl ? [`<sub>Tiergate · [the run, with its log](<${runUrl}>)</sub>`] : []),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}

@@ -13,7 +13,7 @@ export function signed(written: string): string {
 }
 
 /** With at most `digits` decimals, and no zeros at their end. */
-function short(value: number, digits: number): string {
+export function short(value: number, digits: number): string {
   return digits === 0 ? fixed(value) : fixed(value, digits).replace(/\.?0+$/, "");
 }
 

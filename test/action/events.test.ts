@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readEvent, stageFor } from "../../src/action/event.js";
-import { riskOf } from "../../src/action/publish/outputs.js";
+import { riskOutput } from "../../src/action/publish.js";
 import { config, pinnedProject, project, team, traces } from "./team.js";
 
 const event = (name, ref) => readEvent({ GITHUB_EVENT_NAME: name, GITHUB_REF: ref }, {});
@@ -26,11 +26,11 @@ test("an event with no stage asks for one", () => {
 
 test("the risk output is the higher bound, and unknown where a group has no evidence", () => {
   const group = (let_through, upper) => ({ let_through, bad_among_let_through: upper && { upper } });
-  const measured = (passed, deferred) => riskOf({ state: "measured", passed, deferred });
+  const measured = (passed, deferred) => riskOutput({ state: "measured", passed, deferred });
   expect(measured(group(9, 0.1), group(2, 0.6))).toBe("0.6");
   expect(measured(group(9, 0.1), group(0, null))).toBe("0.1");
   expect(measured(group(9, 0.1), group(2, null))).toBe("unknown");
-  expect(riskOf({ state: "stale" })).toBe("stale");
+  expect(riskOutput({ state: "stale" })).toBe("stale");
 });
 
 test("a push is gated, sets every output and asks nothing of the API", async () => {

@@ -8,7 +8,7 @@ import { describeFailure } from "../github.js";
 import type { Job } from "../job.js";
 import { baseSha, openCommit, openHead } from "../repository/commits.js";
 import { besideConfig, type Commit, type Tree } from "../repository/tree.js";
-import { configIn } from "./bar-files.js";
+import { readConfigAt } from "../settings/read.js";
 
 /** The commit that a pull request would land on, and the config that gates it there. */
 export interface Base {
@@ -18,7 +18,7 @@ export interface Base {
   config: Config | "unreadable" | "missing";
 }
 
-/** Runs `read`, in which any failure means that the base is unknown. That is never taken for an empty base. */
+/** Turns any failure of `read` into an error for the user, so that an unreadable base never counts as an empty one. */
 export async function readingBase<T>(read: () => Promise<T>): Promise<T> {
   try {
     return await read();
@@ -35,28 +35,28 @@ export function readBase(job: Job): Promise<Base> {
     const sha = await baseSha(job);
     const commit = await openCommit(job, sha);
     const { config: path } = job.checkout;
-    const config = await configIn(commit, path);
+    const config = await readConfigAt(commit, path);
     const former = config === "missing" ? await formerConfig(job, commit) : undefined;
     return { sha, commit, path, config, ...former };
   });
 }
 
-/** The config that a new one takes over from. Without this, a renamed config would start with no bar at all. */
+/** The base's config that a new one replaces. Otherwise, renaming the config would escape every approval. */
 async function formerConfig(job: Job, base: Commit): Promise<Pick<Base, "path" | "config"> | undefined> {
   const { checkout, event } = job;
   const kept = await (await openHead(job)).entries();
   const others = (await base.glob("**/*.{yml,yaml,json}")).filter((path) => !path.startsWith(".github/"));
   const stillGated = await gatedConfigs(checkout, event.workflow);
-  const given = [
+  const retired = [
     ...others.filter((path) => !kept.has(path)),
     ...(await gatedConfigs(base, event.workflow)).filter((path) => !stillGated.includes(path)),
   ];
-  const own = await configIn(checkout, checkout.config);
+  const own = await readConfigAt(checkout, checkout.config);
   const baseline = typeof own === "string" ? undefined : besideConfig(checkout.config, own.baseline);
-  for (const path of new Set([...given, ...others.filter((path) => /tiergate[^/]*\.ya?ml$/.test(path))])) {
-    const config = await configIn(base, path);
+  for (const path of new Set([...retired, ...others.filter((path) => /tiergate[^/]*\.ya?ml$/.test(path))])) {
+    const config = await readConfigAt(base, path);
     if (typeof config === "string") continue;
-    if (given.includes(path) || besideConfig(path, config.baseline) === baseline) return { path, config };
+    if (retired.includes(path) || besideConfig(path, config.baseline) === baseline) return { path, config };
   }
   return undefined;
 }

@@ -1,9 +1,13 @@
+import { execFile } from "node:child_process";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { promisify } from "node:util";
 import { listFiles } from "../../io/globs.js";
-import type { Host } from "../../io/host.js";
-import { type Git, gitIn } from "./git.js";
+import type { Environment, Host } from "../../io/host.js";
+import { LIMITS } from "../../text/limits.js";
 import { isInside, type Tree } from "./tree.js";
+
+export type Git = (args: string[], input?: string) => Promise<Buffer>;
 
 /** The files on the runner, which are what a run uses. */
 export interface Checkout extends Tree {
@@ -13,11 +17,23 @@ export interface Checkout extends Tree {
   git: Git;
 }
 
-/** The repository may stand in a folder of the workspace. Where git is of no use, it is the workspace. */
+export interface CommitHeader {
+  sha: string;
+  parents: string[];
+}
+
+const GIT_TIMEOUT_MS = 120_000;
+
+/** The repository may be in a folder of the workspace. If git finds none, the workspace is the root. */
 export async function openCheckout(configPath: string, host: Host): Promise<Checkout> {
   const file = resolve(host.cwd, configPath);
-  const asked = gitIn(dirname(file), host.env)(["rev-parse", "--show-toplevel", "--show-prefix"]);
-  const [top, prefix] = (await asked.then(String, () => undefined))?.split("\n") ?? [];
+  const answer = await tryGit(
+    gitIn(dirname(file), host.env),
+    "rev-parse",
+    "--show-toplevel",
+    "--show-prefix",
+  );
+  const [top, prefix] = answer?.split("\n") ?? [];
   const root = top ?? host.cwd;
   return {
     root,
@@ -27,10 +43,36 @@ export async function openCheckout(configPath: string, host: Host): Promise<Chec
       const found = isInside(path) && (await stat(join(root, path)).catch(() => undefined))?.isFile();
       return found ? readFile(join(root, path)) : undefined;
     },
-    glob: async (pattern) => (await listFiles(pattern, root)).map((file) => fromRoot(root, file)),
+    glob: async (pattern) => (await listFiles(pattern, root)).map((path) => fromRoot(root, path)),
   };
 }
 
 export function fromRoot(root: string, file: string): string {
   return relative(root, file).split(sep).join("/");
+}
+
+function gitIn(cwd: string, env: Environment): Git {
+  const limits = { timeout: GIT_TIMEOUT_MS, maxBuffer: LIMITS.fileBytes };
+  const options = { ...limits, cwd, env: { ...env, GIT_TERMINAL_PROMPT: "0" }, encoding: "buffer" } as const;
+  return async (args, input = "") => {
+    const running = promisify(execFile)("git", args, options);
+    running.child.stdin?.on("error", () => {}).end(input);
+    return (await running).stdout;
+  };
+}
+
+/** What a git command prints, or undefined if it fails. */
+export function tryGit(git: Git, ...args: string[]): Promise<string | undefined> {
+  return git(args).then(String, () => undefined);
+}
+
+/** The checked-out commit, if git can tell. The parents come from its header, as `HEAD^1` fails in a shallow clone. */
+export async function headCommit(git: Git): Promise<CommitHeader | undefined> {
+  const [header = ""] = (await git(["cat-file", "--batch"], "HEAD\n").then(String, () => "")).split("\n\n");
+  const sha = /^(\w+) commit /.exec(header)?.[1];
+  return sha === undefined ? undefined : { sha, parents: header.match(/(?<=^parent )\w+$/gm) ?? [] };
+}
+
+export async function isShallow(git: Git): Promise<boolean> {
+  return String(await git(["rev-parse", "--is-shallow-repository"])).trim() === "true";
 }

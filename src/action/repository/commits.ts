@@ -1,7 +1,11 @@
+// Commits are read with git where it has them or can fetch them, and through GitHub's API otherwise.
+
+import { buffer } from "node:stream/consumers";
+import * as z from "zod";
+import { type Api, httpStatus } from "../github.js";
 import type { Job } from "../job.js";
-import { apiCommit } from "./contents.js";
-import { gitCommit, headOf } from "./git.js";
-import type { Commit } from "./tree.js";
+import { type CommitHeader, type Git, headCommit, isShallow } from "./checkout.js";
+import { type Commit, createCommit, type TreeEntry } from "./tree.js";
 
 export function openCommit({ checkout, api }: Job, sha: string): Promise<Commit> {
   return gitCommit(checkout.git, sha).catch(() => apiCommit(api, sha));
@@ -12,22 +16,110 @@ export async function openHead(job: Job): Promise<Commit> {
   return openCommit(job, (await checkedOut(job)).sha);
 }
 
-/** Without git, `actions/checkout` unpacks an archive of the event's commit. */
-function checkedOut({ checkout, api, event }: Job): ReturnType<typeof headOf> {
-  return headOf(checkout.git).catch(async () => {
-    const ref = event.sha ?? "";
-    const { data } = await api.client.rest.repos.getCommit({ ...api.repo, ref, per_page: 1 });
-    return { sha: data.sha, parents: data.parents.map(({ sha }) => sha) };
-  });
-}
-
 /** The commit that a pull request or a merge group would land on. */
 export async function baseSha(job: Job): Promise<string> {
   const { merge_group: group, pull_request: pull } = job.event.payload;
   if (group) return group.base_sha;
-  // The payload's base can be older than the test merge's. It serves only where the branch itself is checked out.
+  // The payload's base can be older than the test merge's, so it is used only if no test merge is checked out.
   const { sha, parents } = await checkedOut(job);
   const base = parents.length === 2 && sha !== pull?.head.sha ? parents[0] : pull?.base.sha;
   if (base === undefined) throw new Error("the event names no base commit");
   return base;
+}
+
+/** On a runner without git, `actions/checkout` unpacks an archive of the event's commit. */
+async function checkedOut({ checkout, api, event }: Job): Promise<CommitHeader> {
+  return (await headCommit(checkout.git)) ?? describeCommit(api, event.sha ?? "");
+}
+
+export async function describeCommit({ client, repo }: Api, ref: string): Promise<CommitHeader> {
+  const { data } = await client.rest.repos.getCommit({ ...repo, ref, per_page: 1 });
+  return { sha: data.sha, parents: data.parents.map(({ sha }) => sha) };
+}
+
+/** The last commit that two commits share. */
+export async function mergeBase({ client, repo }: Api, base: string, head: string): Promise<string> {
+  const span = { ...repo, basehead: `${base}...${head}`, per_page: 1 };
+  return (await client.rest.repos.compareCommitsWithBasehead(span)).data.merge_base_commit.sha;
+}
+
+/** Git also calls a file missing when its whole commit is missing, so first make sure that the commit is here. */
+async function gitCommit(git: Git, sha: string): Promise<Commit> {
+  const assertPresent = (): Promise<unknown> => git(["cat-file", "-e", `${sha}^{tree}`]);
+  await assertPresent().catch(async () => {
+    // A depth would cut the history of a full clone, which later steps may need.
+    const depth = (await isShallow(git)) ? ["--depth=1"] : [];
+    await git(["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", ...depth, "origin", sha]);
+    await assertPresent();
+  });
+  return createCommit(
+    (path) => readByGit(git, sha, path),
+    () => listByGit(git, sha),
+  );
+}
+
+async function readByGit(git: Git, sha: string, path: string): Promise<Buffer | undefined> {
+  const reply = await git(["cat-file", "--batch", "--follow-symlinks"], `${sha}:${path}\n`);
+  const start = reply.indexOf("\n") + 1;
+  return /^\w+ blob \d+\n$/.test(reply.toString("utf8", 0, start)) ? reply.subarray(start, -1) : undefined;
+}
+
+async function listByGit(git: Git, sha: string): Promise<Map<string, TreeEntry>> {
+  const listing = String(await git(["ls-tree", "-r", "-z", "--full-tree", sha]));
+  const rows = [...listing.matchAll(/\d+ (\w+) (\w+)\t([^\0]+)\0/g)];
+  return new Map(rows.map(([, type, id = "", path = ""]) => [path, { id, submodule: type === "commit" }]));
+}
+
+function apiCommit(api: Api, sha: string): Commit {
+  let commitExists: Promise<unknown> | undefined;
+  const read = async (path: string): Promise<Buffer | undefined> => {
+    const found = await readByApi(api, sha, path).catch((error) => {
+      if (httpStatus(error) !== 404) throw error;
+    });
+    if (Buffer.isBuffer(found)) return found;
+    if (found === "symlink" || found === "submodule") return undefined;
+    // The API also answers 404 for an unknown commit, and for a repository that the token cannot see. So check the
+    // commit's file list, or at least that the commit exists, before calling the file missing.
+    const entries = await commit.entries().catch(() => undefined);
+    if (entries?.get(path)?.submodule === false)
+      throw new Error(`the API lists ${path}, and does not give it`);
+    if (!entries) {
+      commitExists ??= describeCommit(api, sha);
+      await commitExists;
+    }
+    return undefined;
+  };
+  const commit = createCommit(read, () => listByApi(api, sha));
+  return commit;
+}
+
+const contentSchema = z.union([
+  z.object({ type: z.literal("file"), encoding: z.enum(["base64", "none"]), content: z.string() }),
+  z.object({ type: z.enum(["dir", "symlink", "submodule"]) }),
+  z.array(z.unknown()).transform(() => ({ type: "dir" as const })),
+]);
+
+/** A file's content, or the kind of thing that is there instead of a file. */
+async function readByApi(
+  { client, repo }: Api,
+  ref: string,
+  path: string,
+): Promise<Buffer | "dir" | "symlink" | "submodule"> {
+  const file = { ...repo, path, ref };
+  const answer = await client.rest.repos.getContent({ ...file, mediaType: { format: "object" } });
+  const { data } = contentSchema.safeParse(answer.data);
+  if (!data) throw new Error(`the API's answer for ${path} describes no file or folder`);
+  if (data.type !== "file") return data.type;
+  if (data.encoding === "base64") return Buffer.from(data.content, "base64");
+  // Over 1 MB, a file comes only in the raw form.
+  const asStream = { mediaType: { format: "raw" }, request: { parseSuccessResponseBody: false } };
+  const raw = await client.rest.repos.getContent({ ...file, ...asStream });
+  return buffer(raw.data as unknown as NodeJS.ReadableStream);
+}
+
+async function listByApi({ client, repo }: Api, sha: string): Promise<Map<string, TreeEntry>> {
+  const { data } = await client.rest.git.getTree({ ...repo, tree_sha: sha, recursive: "1" });
+  if (data.truncated) throw new Error("the repository has more files than the API lists");
+  const files = data.tree.filter(({ type }) => type !== "tree");
+  return new Map(files.map(({ path, sha: id, type }) => [path, { id, submodule: type === "commit" }]));
 }

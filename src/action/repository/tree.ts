@@ -18,7 +18,7 @@ export interface Commit extends Tree {
   entries: () => Promise<Map<string, TreeEntry>>;
 }
 
-export function commitOf(read: Tree["read"], list: Commit["entries"]): Commit {
+export function createCommit(read: Tree["read"], list: Commit["entries"]): Commit {
   let listed: ReturnType<typeof list> | undefined;
   const entries = (): ReturnType<typeof list> => {
     listed ??= list();
@@ -31,6 +31,7 @@ export function commitOf(read: Tree["read"], list: Commit["entries"]): Commit {
   };
 }
 
+/** Whether a path from the repository's root stays inside the repository. */
 export function isInside(path: string): boolean {
   return !posix.isAbsolute(path) && !/^\.\.(\/|$)|[\n\0]/.test(path);
 }
@@ -40,7 +41,7 @@ export function besideConfig(config: string, path: string): string {
   return posix.isAbsolute(path) ? path : posix.join(posix.dirname(config), path);
 }
 
-/** The same for a glob, in which the name of the config's folder must stand for itself. */
+/** The same for a glob, which may start with `!`. */
 export function globBesideConfig(config: string, pattern: string): string {
   const [, not = "", rest = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
   return not + (posix.isAbsolute(rest) ? rest : globInside(posix.dirname(config), rest));
@@ -48,7 +49,6 @@ export function globBesideConfig(config: string, pattern: string): string {
 
 export async function changedPaths(before: Commit, after: Commit): Promise<string[]> {
   const [old, now] = await Promise.all([before.entries(), after.entries()]);
-  return [...new Set([...old.keys(), ...now.keys()])].filter(
-    (path) => old.get(path)?.id !== now.get(path)?.id,
-  );
+  const paths = [...new Set([...old.keys(), ...now.keys()])];
+  return paths.filter((path) => old.get(path)?.id !== now.get(path)?.id);
 }

@@ -1,9 +1,8 @@
-/** Whether a change of one key cannot make the gate easier to pass. A key that is not set is undefined. */
+/** True if a change of one key cannot make the gate easier to pass. A key that is not set is undefined. */
 type Direction = (before: unknown, after: unknown) => boolean;
 
 const any: Direction = () => true;
 const added: Direction = (before) => before === undefined;
-const removed: Direction = (_, after) => after === undefined;
 
 /** For a floor, which is loosest when it is not set. */
 const higher: Direction = (before = Number.NEGATIVE_INFINITY, after) => Number(after) > Number(before);
@@ -24,7 +23,7 @@ function toward(...looseToStrict: unknown[]): Direction {
     looseToStrict.includes(before) && looseToStrict.indexOf(after) > looseToStrict.indexOf(before);
 }
 
-/** A new `!pattern` takes files out of `paths`, and so does a first pattern beside only those. */
+/** For `paths`. A new `!pattern` watches fewer files. So does the first plain pattern, as none at all means all files. */
 const watchesMore: Direction = (before, after) => {
   if (after === undefined) return true;
   const signed = (list: unknown, negative: boolean): string[] =>
@@ -37,7 +36,7 @@ const watchesMore: Direction = (before, after) => {
   );
 };
 
-/** These shape no score. Where one keeps a trace from being judged, the run is an error. */
+/** These keys change no score. If one of them keeps a trace from being judged, the run is an error. */
 const JUDGE_TRANSPORT = ["api_key_env", "concurrency", "timeout", "retries", "limits", "prices", "cache_mb"];
 
 /** By a key's path, where `*` is any one key. A key that is not here needs approval for any change. */
@@ -89,11 +88,11 @@ export const DIRECTIONS: Record<string, Direction> = {
     ["judge", "verify.judge"].flatMap((judge) => JUDGE_TRANSPORT.map((key) => [`${judge}.${key}`, any])),
   ),
 
-  // These two are also tried on the baseline. A higher coverage or band defers traces that would be rejected.
+  // `thresholdChanges` also tests these two. A higher coverage or band is not safe: it turns rejections into deferrals.
   "thresholds.accept": higher,
   "thresholds.reject": higher,
 
-  // Not alpha: a lower one blocks less, and a higher one rules a drop out sooner.
+  // Alpha has no safe direction: a lower one blocks less, and a higher one rules a drop out sooner.
   "gate.margin": lower,
   "gate.min_drop": lower,
   "gate.max_errors": lower,
@@ -107,7 +106,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   "stages.*.trials": higher,
   "stages.*.on_inconclusive": toward("warn", "fail"),
   "stages.*.audit": higher,
-  "stages.*.max_extra_runs": (before, after) => removed(before, after) || Number(after) > Number(before),
+  "stages.*.max_extra_runs": (before, after) => after === undefined || Number(after) > Number(before),
   "stages.*.early_stop": toward("block_and_pass", "block", false),
 
   "github.protected_paths": grows,
@@ -116,7 +115,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   "github.report_only": toward(true, false),
 };
 
-export function isFree(path: string[], before: unknown, after: unknown): boolean {
+export function needsNoApproval(path: string[], before: unknown, after: unknown): boolean {
   const rule = Object.entries(DIRECTIONS).find(([pattern]) => {
     const keys = pattern.split(".");
     return keys.length === path.length && keys.every((key, at) => key === "*" || key === path[at]);

@@ -7,7 +7,7 @@ import type { Tier } from "../domain/signal.js";
 import type { RunRequest } from "../run/context.js";
 import { InputError } from "../text/errors.js";
 import { missingKey, withKey } from "../tiers/judge/identity.js";
-import { isUntrusted } from "./event.js";
+import { isDeniedSecrets } from "./event.js";
 import type { Job } from "./job.js";
 
 /** The tiers at which a stage asks a model. */
@@ -17,8 +17,8 @@ export function judgedTiers({ judge, verify, stages }: Config, stage: Stage): Ti
   return usedTiers({ configured, maxTier, audit });
 }
 
-/** What becomes of a run whose judge has no key. Only a run that GitHub denies secrets may go on, on L1. */
-export function withoutKey(
+/** Throws if the judge has no key. Only a run that GitHub gives no secrets to may go on, with the rules alone. */
+export function checkJudgeKey(
   job: Job,
   project: Project,
   { stage, apiKey }: RunRequest,
@@ -29,27 +29,27 @@ export function withoutKey(
   if (name === undefined) return {};
   const warning = unjudgedWarning(job, stage, policy);
   if (warning) return { rulesOnly: true, warnings: [warning] };
-  const mend = `Give the step the input \`api-key\`, or the variable ${name}, from a secret of the repository.`;
-  throw new InputError("The judge has no key.", mend);
+  const fix = `Give the step the input \`api-key\`, or the variable ${name}, from a secret of the repository.`;
+  throw new InputError("The judge has no key.", fix);
 }
 
-/** A judge on the runner is otherwise tried without a key. But it may be a proxy, whose key a fork was denied. */
+/** A judge on the runner usually needs no key. But in a run without secrets it may be a proxy that does need one. */
 function withheldKey(
   job: Job,
   project: Project,
   tiers: Tier[],
   apiKey: string | undefined,
 ): string | undefined {
-  if (!isUntrusted(job.event)) return undefined;
+  if (!isDeniedSecrets(job.event)) return undefined;
   const env = withKey(project, job.host.env, apiKey);
   const { judge, verify } = project.config;
   const names = tiers.map((tier) => (tier === "L2" ? judge : verify?.judge)?.api_key_env);
   return names.find((name) => name && !env[name]) || undefined;
 }
 
-/** What a run that goes on without its judge must say. Undefined where GitHub withheld no secret from it. */
+/** The warning for a run that goes on without its judge. Undefined if this run has no excuse for that. */
 export function unjudgedWarning(job: Job, stage: Stage, policy: GithubConfig): string | undefined {
-  if (!isUntrusted(job.event) || stage === "release") return undefined;
+  if (!isDeniedSecrets(job.event) || stage === "release") return undefined;
   const cause = "GitHub gives no secrets to a run from a fork or from Dependabot";
   if (policy.forks === "fail") {
     throw new InputError(

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { barChanges, subjectOf } from "../../src/action/settings/changes.js";
-import { configChanges } from "../../src/action/settings/config.js";
+import { approvalSubject, configChanges, settingsChanges } from "../../src/action/settings/changes.js";
 import { DIRECTIONS } from "../../src/action/settings/directions.js";
 import { configSchema } from "../../src/config/schema.js";
 import { testCase } from "../support/builders.js";
@@ -16,7 +15,7 @@ const bar = ({ config, ...more } = {}) => ({
   baseline: "missing",
   ...more,
 });
-const sentences = (before, after) => barChanges(bar(before), bar(after)).map(({ sentence }) => sentence);
+const sentences = (before, after) => settingsChanges(bar(before), bar(after)).map(({ sentence }) => sentence);
 const ofConfig = (before, after) => sentences({ config: before }, { config: after });
 
 describe("the config", () => {
@@ -169,7 +168,7 @@ describe("the cases", () => {
 
 test("an approval's subject follows the new content, even where the sentence is the same", () => {
   const rubric = (digest) => bar({ files: [{ role: "rubric", path: "rubric.yml", digest }] });
-  const subject = (before, after) => subjectOf(barChanges(rubric(before), rubric(after)));
+  const subject = (before, after) => approvalSubject(settingsChanges(rubric(before), rubric(after)));
   expect(subject("1", "2")).not.toBe(subject("1", "3"));
   expect(subject("1", "2")).toBe(subject("0", "2"));
 });

@@ -3,21 +3,60 @@ import { parseCases } from "../../cases/read.js";
 import { parseTools } from "../../cases/tools.js";
 import { parseConfig } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
+import type { Baseline } from "../../domain/baseline.js";
+import type { Case } from "../../domain/case.js";
+import type { ToolDefinition } from "../../domain/trace.js";
 import { decode } from "../../io/read.js";
 import { parseBaseline } from "../../store/baseline.js";
 import { InputError } from "../../text/errors.js";
 import { globInside, isGlob } from "../../text/glob.js";
 import { besideConfig, globBesideConfig, type Tree } from "../repository/tree.js";
-import type { Bar, Role } from "../settings/bar.js";
 
-/** A config, and where it stands in its repository. */
-export type Placed = Pick<Bar, "path" | "config">;
+/** What the gate uses a file for. The comment shows this word. */
+export type FileRole =
+  | "cases"
+  | "tools"
+  | "baseline"
+  | "rubric"
+  | "calibration"
+  | "agreement"
+  | "labels"
+  | "check"
+  | "verifier"
+  | "protected";
+
+export interface SettingsFile {
+  role: FileRole;
+  /** From the repository's root. */
+  path: string;
+  /** A hash of the content. */
+  digest: string;
+}
+
+/** The gate's settings: all that an agent is measured against, in one version of a repository. */
+export interface GateSettings {
+  /** The config file, from the repository's root. */
+  path: string;
+  config: Config;
+  files: SettingsFile[];
+  /** Files that are `unreadable` are compared by their digests instead. */
+  cases: Case[] | "unreadable";
+  tools: ToolDefinition[] | "unreadable";
+  baseline: Baseline | "unreadable" | "missing";
+}
+
+/** One way in which a pull request may have made the gate easier to pass. */
+export interface SettingsChange {
+  sentence: string;
+  /** The new state. An approval is tied to it, so it must differ whenever the effect could. */
+  now: unknown;
+}
 
 /** For the roles that can be given a folder, the files in it that count. */
-const IN_FOLDER: Partial<Record<Role, string>> = { labels: "*.jsonl", protected: "**" };
+const IN_FOLDER: Partial<Record<FileRole, string>> = { labels: "*.jsonl", protected: "**" };
 
-/** The paths and globs, from the config's folder, of every file that has a part in the bar. */
-export function barPatterns(config: Config): Record<Role, string[]> {
+/** The paths and globs, from the config's folder, of every file that belongs to the gate's settings. */
+export function settingsPatterns(config: Config): Record<FileRole, string[]> {
   const { checks, verify } = config;
   const format = checks.output_format;
   const schema = typeof format === "object" && "schema" in format ? [format.schema] : [];
@@ -30,16 +69,16 @@ export function barPatterns(config: Config): Record<Role, string[]> {
     agreement: [config.agreement],
     labels: verify?.labels ?? [],
     check: [
-      ...checks.custom.flatMap(({ module, command }) => module ?? pathsIn(command)),
+      ...checks.custom.flatMap(({ module, command }) => module ?? pathsInCommand(command)),
       ...schema.filter((path) => typeof path === "string"),
     ],
-    verifier: pathsIn(verify?.command),
+    verifier: pathsInCommand(verify?.command),
     protected: config.github.protected_paths,
   };
 }
 
 /** The words of a command that may name a file. */
-export function pathsIn(command: string | string[] = []): string[] {
+export function pathsInCommand(command: string | string[] = []): string[] {
   const words =
     typeof command === "string" ? (command.match(/"[^"]*"|'[^']*'|[^\s;|&<>=]+/g) ?? []) : command;
   return words
@@ -47,25 +86,27 @@ export function pathsIn(command: string | string[] = []): string[] {
     .filter((word) => /^[\p{L}\p{N}_.][\p{L}\p{N}_./ @+-]*$/u.test(word));
 }
 
-export async function configIn(tree: Tree, path: string): Promise<Config | "unreadable" | "missing"> {
+export async function readConfigAt(tree: Tree, path: string): Promise<Config | "unreadable" | "missing"> {
   const content = await tree.read(path);
   return content ? orUnreadable(() => parseConfig(decode(content, { file: path }), path)) : "missing";
 }
 
-export async function readBar(tree: Tree, placed: Placed): Promise<Bar> {
-  const files: { role: Role; path: string; content: Buffer }[] = [];
-  for (const [role, patterns] of Object.entries(barPatterns(placed.config)) as [Role, string[]][]) {
-    for (const [path, content] of await readFiles(tree, placed.path, patterns, IN_FOLDER[role])) {
+/** Reads the files that a config names. `configPath` is where that config is in the repository. */
+export async function readSettings(tree: Tree, configPath: string, config: Config): Promise<GateSettings> {
+  const files: { role: FileRole; path: string; content: Buffer }[] = [];
+  for (const [role, patterns] of Object.entries(settingsPatterns(config)) as [FileRole, string[]][]) {
+    for (const [path, content] of await readFiles(tree, configPath, patterns, IN_FOLDER[role])) {
       files.push({ role, path, content });
     }
   }
-  const texts = (wanted: Role): [string, string][] =>
+  const texts = (wanted: FileRole): [string, string][] =>
     files.flatMap(({ role, path, content }) =>
       role === wanted ? [[decode(content, { file: path }), path]] : [],
     );
   return {
-    ...placed,
-    files: files.map(({ role, path, content }) => ({ role, path, digest: digestOf(content) })),
+    path: configPath,
+    config,
+    files: files.map(({ role, path, content }) => ({ role, path, digest: contentDigest(content) })),
     cases: await orUnreadable(async () =>
       (await Promise.all(texts("cases").map((file) => parseCases(...file)))).flat(),
     ),
@@ -100,14 +141,14 @@ async function readFiles(
   return found;
 }
 
-/** The same for a file in a commit and in a checkout, where git has changed its line ends or fetched it from LFS. */
-function digestOf(content: Buffer): string {
+/** A file has the same digest in a commit and in a checkout, even if git changed its line ends or got it from LFS. */
+function contentDigest(content: Buffer): string {
   const text = content.toString("latin1");
   const pointer = /^version https:\/\/git-lfs\S+\noid sha256:(\w+)\nsize \d+\n$/.exec(text)?.[1];
   return pointer ?? createHash("sha256").update(text.replaceAll("\r\n", "\n"), "latin1").digest("hex");
 }
 
-/** A broken file on the base must not stop the pull request that mends it. The run reports one on the head. */
+/** A broken file on the base must not stop the pull request that fixes it. The run reports one in the checkout. */
 async function orUnreadable<const T>(parse: () => T | Promise<T>): Promise<T | "unreadable"> {
   try {
     return await parse();

@@ -3,9 +3,8 @@ import type { Config } from "../config/schema.js";
 import { pathMatcher } from "../text/glob.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
-import { barPatterns, pathsIn } from "./pull/bar-files.js";
 import { fromRoot } from "./repository/checkout.js";
-import { openCommit, openHead } from "./repository/commits.js";
+import { describeCommit, openCommit, openHead } from "./repository/commits.js";
 import {
   besideConfig,
   type Commit,
@@ -13,25 +12,27 @@ import {
   globBesideConfig,
   type TreeEntry,
 } from "./repository/tree.js";
+import { pathsInCommand, settingsPatterns } from "./settings/read.js";
 
-export interface Reach {
-  /** The change leaves alone all that `paths` names, and Tiergate's own files. In doubt, it does not. */
+interface PathsCheck {
+  /** True only if the change is known to touch neither the files that `paths` names nor Tiergate's own. */
   untouched: boolean;
   warnings: string[];
 }
 
-export async function reachOf(
+/** Compares the changed files with the config's `paths`, to see whether the evaluation can be skipped. */
+export async function checkPaths(
   job: Job,
   config: Config,
   base: Commit | undefined,
   traces: string[] = [],
-): Promise<Reach> {
+): Promise<PathsCheck> {
   if (!config.paths?.length) return { untouched: false, warnings: [] };
   try {
     const before = (await queueTarget(job)) ?? base ?? (await beforePush(job));
     const head = await openHead(job);
     const [changed, entries] = [before ? await changedPaths(before, head) : [], await head.entries()];
-    const warnings = idlePatterns(job.checkout.config, config.paths, entries);
+    const warnings = unmatchedPatterns(job.checkout.config, config.paths, entries);
     if (!before || warnings.length > 0) return { untouched: false, warnings };
     const folder = resolve(job.checkout.root, dirname(job.checkout.config));
     const given = traces.map((pattern) => fromRoot(folder, resolve(job.host.cwd, pattern)));
@@ -46,8 +47,8 @@ export async function reachOf(
   }
 }
 
-/** A pattern that matches nothing was meant for files that now go unwatched. */
-function idlePatterns(file: string, paths: string[], entries: Map<string, TreeEntry>): string[] {
+/** A pattern that matches nothing is probably a mistake, which leaves the files that it meant unwatched. */
+function unmatchedPatterns(file: string, paths: string[], entries: Map<string, TreeEntry>): string[] {
   const files = [...entries.keys()];
   const submodules = files.filter((path) => entries.get(path)?.submodule);
   const folder = file.includes("/") ? `\`${dirname(file)}\`` : "the repository's root";
@@ -60,21 +61,23 @@ function idlePatterns(file: string, paths: string[], entries: Map<string, TreeEn
     );
 }
 
-/** A group's base is the entry ahead of it, and a queue can be set to merge them all on the last one's check. */
+/**
+ * The branch that a merge queue merges into. A group's own base is only the entry ahead of it, and a queue can be set
+ * to merge all its entries when the last one passes.
+ */
 async function queueTarget(job: Job): Promise<Commit | undefined> {
   const ref = job.event.payload.merge_group?.base_ref?.replace(/^refs\//, "");
-  if (ref === undefined) return undefined;
-  const { data } = await job.api.client.rest.repos.getCommit({ ...job.api.repo, ref, per_page: 1 });
-  return openCommit(job, data.sha);
+  return ref === undefined ? undefined : openCommit(job, (await describeCommit(job.api, ref)).sha);
 }
 
-/** A new branch has a hash of zeros. */
+/** The commit that a branch was at before a push. For a new branch, GitHub gives a hash of zeros. */
 async function beforePush(job: Job): Promise<Commit | undefined> {
   const { name, payload } = job.event;
   const sha = name === "push" ? payload.before : undefined;
   return sha && /^(?!0+$)[0-9a-f]+$/.test(sha) ? openCommit(job, sha) : undefined;
 }
 
+/** A pattern is a path, a glob or a folder, from the folder of the config `file`. */
 function matcher(file: string, patterns: string[]): (path: string) => boolean {
   const globs = patterns.map((pattern) => globBesideConfig(file, pattern).replace(/\/$/, ""));
   const matches = pathMatcher(globs.flatMap((glob) => [glob, glob === "." ? "**" : `${glob}/**`]));
@@ -82,18 +85,14 @@ function matcher(file: string, patterns: string[]): (path: string) => boolean {
   return (path) => literals.includes(path) || matches(path);
 }
 
+/** The config, the files of the gate's settings and the agent's own inputs are watched whatever `paths` says. */
 function watcher(file: string, config: Config, paths: string[], traces: string[]): (path: string) => boolean {
   const wanted = paths.filter((pattern) => !pattern.startsWith("!"));
   const included = wanted.length > 0 ? matcher(file, wanted) : (): boolean => true;
-  const excluded = matcher(
-    file,
-    paths.filter((pattern) => pattern.startsWith("!")).map((not) => not.slice(1)),
-  );
+  const unwanted = paths.filter((pattern) => pattern.startsWith("!")).map((not) => not.slice(1));
+  const excluded = matcher(file, unwanted);
   const { agent } = config;
-  const inputs = [agent.module, ...pathsIn(agent.command), ...(agent.traces ?? []), ...traces];
-  const own = matcher(file, [
-    ...Object.values(barPatterns(config)).flat(),
-    ...inputs.filter((path) => path !== undefined),
-  ]);
+  const inputs = [agent.module ?? [], pathsInCommand(agent.command), agent.traces ?? [], traces];
+  const own = matcher(file, [...Object.values(settingsPatterns(config)), ...inputs].flat());
   return (path) => path === file || own(path) || (included(path) && !excluded(path));
 }
