@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { GithubConfig } from "../config/github.js";
 import { loadProject, type Project } from "../config/load.js";
 import type { Stage } from "../domain/run.js";
-import type { RunRequest } from "../run/request.js";
+import type { RunRequest } from "../run/context.js";
 import { InputError } from "../text/errors.js";
 import { type Event, refuseUnsafe, stageFor, tagName } from "./event.js";
 import { type Access, readInputs } from "./inputs.js";

@@ -138,7 +138,7 @@ test("an override lets one commit through, on the record, and lapses with the ne
   expect(await codeOf(pull.check())).toBe(1);
 });
 
-test("an override does not approve a moved bar", async () => {
+test("an override does not approve changed settings", async () => {
   const { pull } = await repinning();
   pull.label(OVERRIDE);
   expect(await codeOf(pull.check())).toBe(1);

@@ -92,7 +92,7 @@ test("a deleted baseline is a change, and so are lines taken out of it", async (
   expect(await changesOf(pull)).toEqual(["The baseline no longer holds 1 case: `c7`."]);
 });
 
-test("the files that the config names are part of the bar, whatever their line ends", async () => {
+test("the files that the config names are part of the gate's settings, whatever their line ends", async () => {
   const more = {
     verify: { command: "sh 'tools/my verify.sh'", labels: "labels/*.jsonl" },
     github: { protected_paths: "lib/**" },
@@ -182,7 +182,7 @@ describe("a config at a new path", () => {
     ["the old one is deleted", { "tiergate.yml": null }],
     ["the workflow no longer names the old one", { ".github/workflows/gate.yml": step("new.yml") }],
     ["it uses the old one's baseline", { "new.yml": config({ gate: { min_drop: 1 } }) }],
-  ])("takes over the bar if %s", async (_, more) => {
+  ])("takes over the settings if %s", async (_, more) => {
     const { open } = await team({
       ...(await pinnedProject()),
       ".github/workflows/gate.yml": step("tiergate.yml"),
@@ -197,7 +197,7 @@ describe("a config at a new path", () => {
   });
 });
 
-test("a broken config on the base can be mended, with approval", async () => {
+test("a broken config on the base can be fixed, with approval", async () => {
   const { open } = await team({ ...(await pinnedProject()), "tiergate.yml": "cases: [" });
   expect(await changesOf(open({ "tiergate.yml": config() }))).toEqual([
     expect.stringContaining("cannot be read"),

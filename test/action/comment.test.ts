@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
 import { BOT } from "../support/github.js";
 import { jsonl } from "../support/workspace.js";
-import { TOKEN } from "./runner.js";
+import { runBundle, TOKEN } from "./runner.js";
 import { cases, config, pinnedProject, team, traces } from "./team.js";
 
 const WORSE = { "traces.jsonl": traces(20) };
-const MENDED = { "traces.jsonl": traces() };
+const FIXED = { "traces.jsonl": traces() };
 const under = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [`${folder}/${name}`, content]));
 
 test("a block writes the comment, summary, outputs and annotations, and the same comment turns green", async () => {
-  const { open, github } = await team(await pinnedProject());
+  const { open, github } = await team(await pinnedProject(), runBundle);
   const pull = open(WORSE);
   const blocked = await pull.check();
   expect(blocked.code).toBe(1);
@@ -22,13 +22,13 @@ test("a block writes the comment, summary, outputs and annotations, and the same
   expect(errors[1]).toMatch(/case c0 fails,file=cases.jsonl,line=1::required_facts/);
 
   const [{ id }] = github.comments;
-  pull.push(MENDED);
+  pull.push(FIXED);
   expect((await pull.check()).code).toBe(0);
   expect(github.comments).toMatchObject([{ id, body: expect.stringContaining("✅") }]);
 });
 
 test("bad input replaces a green comment with an error that names the line", async () => {
-  const { open } = await team(await pinnedProject());
+  const { open } = await team(await pinnedProject(), runBundle);
   const pull = open({});
   await pull.check();
   pull.push({ "tiergate.yml": config({ gaet: {} }) });
@@ -83,7 +83,7 @@ test("our comment is found as the 130th, and copies of its marker are left alone
     ...Array.from({ length: 126 }, () => other({ login: "someone", type: "User" }, "Nice.")),
   ];
   github.comments.unshift(...structuredClone(others));
-  pull.push(MENDED);
+  pull.push(FIXED);
   await pull.check();
   expect(github.comments).toEqual([...others, ours]);
   expect(ours.body).toContain("✅");
@@ -98,7 +98,7 @@ test.each([
   const pull = open(WORSE);
   await pull.check();
   github.comments.push({ ...github.comments[0], id: github.id() });
-  pull.push(MENDED);
+  pull.push(FIXED);
   await pull.check();
   expect(pull.comments()).toEqual([expect.stringContaining("✅")]);
 });
@@ -106,7 +106,7 @@ test.each([
 test("an older run never overwrites a newer one's comment", async () => {
   const pull = (await team(await pinnedProject())).open(WORSE);
   await pull.check({ run: 20 });
-  pull.push(MENDED);
+  pull.push(FIXED);
   await pull.check({ run: 19, env: { GITHUB_RUN_ATTEMPT: "2" } });
   expect(pull.comments()).toEqual([expect.stringContaining("❌")]);
 });
@@ -128,7 +128,7 @@ test("on_failure comments only on a failure, and then keeps that comment true", 
   const pull = (await team(await pinnedProject({ github: { comment: "on_failure" } }))).open({});
   await pull.check();
   expect(pull.comments()).toEqual([]);
-  for (const files of [WORSE, MENDED]) {
+  for (const files of [WORSE, FIXED]) {
     pull.push(files);
     await pull.check();
   }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { jsonl, writeFiles } from "../support/workspace.js";
-import { TOKEN } from "./runner.js";
+import { runBundle, TOKEN } from "./runner.js";
 import { shardsOf } from "./shards.js";
 import { APPROVE, BASELINE, cases, pinned, pinnedProject, project, team, traces } from "./team.js";
 
@@ -17,7 +17,7 @@ test.each([
   [{ module: "agent.mjs" }, `${REPORTING} export default () => "::add-mask::refunded";`],
 ])("the agent %j gets no token, input or command file, and issues no command", async (agent, source) => {
   const files = project({ agent, gate: { floors: { pass_rate: 1 } } });
-  const { run } = await team({ ...files, "cases.jsonl": cases(1), "agent.mjs": source });
+  const { run } = await team({ ...files, "cases.jsonl": cases(1), "agent.mjs": source }, runBundle);
   const env = { GITHUB_TOKEN: TOKEN, ACTIONS_RUNTIME_TOKEN: "runtime-secret", AGENT_KEY: "the agent's own" };
   const { code, cwd, commands } = await run(
     "push",

@@ -4,18 +4,19 @@ import { expect, test } from "vitest";
 import { mockJudge } from "../support/judge.js";
 import { serve } from "../support/server.js";
 import { cacheService } from "./cache-service.js";
+import { runBundle } from "./runner.js";
 import { shardsOf } from "./shards.js";
 import { config, OVERRIDE, pinnedProject, team, traces } from "./team.js";
 
 const KEY = "sk-loopback-0123456789";
 const inputs = { "api-key": KEY };
 
-async function judged(more = {}, script = undefined) {
+async function judged(more = {}, { script, runner } = {}) {
   const judge = await mockJudge(script);
   const settings = { judge: { model: "m", base_url: judge.url }, verify: { outcome: true }, ...more };
   const files = await pinnedProject(settings, {}, { OPENAI_API_KEY: KEY });
   judge.requests.length = 0;
-  return { judge, settings, ...(await team(files)) };
+  return { judge, settings, ...(await team(files, runner)) };
 }
 
 test("a push gets L1, a pull request L2 and a tag L3", async () => {
@@ -71,7 +72,7 @@ test("a fork's merged shards say that nothing was judged, and pass for no one el
 });
 
 test("higher thresholds are free, until they would fail pinned traces", async () => {
-  const { open, settings } = await judged({ verify: undefined }, () => ({ scores: 4 }));
+  const { open, settings } = await judged({ verify: undefined }, { script: () => ({ scores: 4 }) });
   const raising = async (accept) => {
     const pull = open({ "tiergate.yml": config({ ...settings, thresholds: { accept } }) });
     return (await pull.check({ inputs })).result().bar?.changes;
@@ -100,7 +101,7 @@ test("a judge that is down is an error, which an override does not cover", async
 });
 
 test("the cache is saved on a block, spares the next run its requests, and is not read at release", async () => {
-  const { open, run, git, judge } = await judged();
+  const { open, run, git, judge } = await judged({}, { runner: runBundle });
   const cache = await cacheService();
   const options = { inputs, env: cache.env };
   const pull = open({ "traces.jsonl": traces(20) });
@@ -120,7 +121,7 @@ test("the cache is saved on a block, spares the next run its requests, and is no
 });
 
 test("a fault of the cache only warns", async () => {
-  const { open } = await judged();
+  const { open } = await judged({}, { runner: runBundle });
   const url = await serve((_request, _body, response) => response.writeHead(400).end("{}"));
   const env = { ACTIONS_CACHE_URL: `${url}/`, ACTIONS_RUNTIME_TOKEN: "runtime-token" };
   const { code, log } = await open({}).check({ inputs, env });

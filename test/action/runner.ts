@@ -1,14 +1,53 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { summary } from "@actions/core";
+import pLimit from "p-limit";
+import { vi } from "vitest";
+import { runStep } from "../../src/action/main.js";
 import { DIST } from "../support/bundle.js";
 import { REPOSITORY } from "../support/github.js";
 import { workspace } from "../support/workspace.js";
 
 export const TOKEN = "ghs_loopback0token0123456789";
 
-/** Runs the bundled Action as a runner does, and collects what a runner would. */
-export async function runAction({ cwd, api, name, payload = {}, ref, sha, run, inputs = {}, env = {} }) {
+/** Runs the shipped bundle as a process of its own. Starting one takes several times as long as the run itself. */
+export const runBundle = (step) =>
+  runOn(step, (cwd, env) => {
+    return new Promise((resolve) => {
+      execFile(process.execPath, [join(DIST, "action.js")], { cwd, env }, (error, stdout, stderr) =>
+        resolve({ code: error?.code ?? 0, log: stdout + stderr }),
+      );
+    });
+  });
+
+/** Runs the source in this process. `@actions/core` uses the process's environment and output, so runs take turns. */
+export const runSource = (step) => runOn(step, (_cwd, env) => oneAtATime(() => inThisProcess(env)));
+
+const oneAtATime = pLimit(1);
+
+async function inThisProcess(env) {
+  const ownEnv = process.env;
+  let log = "";
+  const spies = [process.stdout, process.stderr].map((stream) =>
+    vi.spyOn(stream, "write").mockImplementation((text) => {
+      log += text;
+      return true;
+    }),
+  );
+  process.env = env;
+  // The summary remembers the first file that it wrote to.
+  summary.emptyBuffer()._filePath = undefined;
+  try {
+    return { code: await runStep(), log };
+  } finally {
+    process.env = ownEnv;
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+/** Gives `start` the environment that a runner gives a step, and collects what a runner would. */
+async function runOn({ cwd, api, name, payload = {}, ref, sha, run, inputs = {}, env = {} }, start) {
   const temp = workspace({ event: JSON.stringify(payload), output: "", summary: "" });
   const given = Object.entries({ "github-token": TOKEN, ...inputs });
   const environment = {
@@ -31,14 +70,7 @@ export async function runAction({ cwd, api, name, payload = {}, ref, sha, run, i
     ...Object.fromEntries(given.map(([key, value]) => [`INPUT_${key.toUpperCase()}`, value])),
     ...env,
   };
-  const { code, log } = await new Promise((resolve) => {
-    execFile(
-      process.execPath,
-      [join(DIST, "action.js")],
-      { cwd, env: environment },
-      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, log: stdout + stderr }),
-    );
-  });
+  const { code, log } = await start(cwd, environment);
   const read = (file) => readFileSync(join(temp, file), "utf8");
   const outputs = [...read("output").matchAll(/^(.+)<<(.+)\n(.*)\n\2$/gm)].map(([, key, , value]) => [
     key,

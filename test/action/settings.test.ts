@@ -6,7 +6,7 @@ import { configSchema } from "../../src/config/schema.js";
 import { testCase } from "../support/builders.js";
 import { project } from "../support/workspace.js";
 
-const bar = ({ config, ...more } = {}) => ({
+const settings = ({ config, ...more } = {}) => ({
   path: "tiergate.yml",
   config: project(config).config,
   files: [],
@@ -15,7 +15,8 @@ const bar = ({ config, ...more } = {}) => ({
   baseline: "missing",
   ...more,
 });
-const sentences = (before, after) => settingsChanges(bar(before), bar(after)).map(({ sentence }) => sentence);
+const sentences = (before, after) =>
+  settingsChanges(settings(before), settings(after)).map(({ sentence }) => sentence);
 const ofConfig = (before, after) => sentences({ config: before }, { config: after });
 
 describe("the config", () => {
@@ -167,7 +168,7 @@ describe("the cases", () => {
 });
 
 test("an approval's subject follows the new content, even where the sentence is the same", () => {
-  const rubric = (digest) => bar({ files: [{ role: "rubric", path: "rubric.yml", digest }] });
+  const rubric = (digest) => settings({ files: [{ role: "rubric", path: "rubric.yml", digest }] });
   const subject = (before, after) => approvalSubject(settingsChanges(rubric(before), rubric(after)));
   expect(subject("1", "2")).not.toBe(subject("1", "3"));
   expect(subject("1", "2")).toBe(subject("0", "2"));

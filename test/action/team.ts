@@ -7,7 +7,7 @@ import { tiergate } from "../support/cli.js";
 import { createGitHub, REPOSITORY } from "../support/github.js";
 import { serve } from "../support/server.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
-import { runAction } from "./runner.js";
+import { runSource } from "./runner.js";
 
 export const APPROVE = "tiergate:approve";
 export const OVERRIDE = "tiergate:override";
@@ -66,7 +66,7 @@ function gitIn(cwd) {
  * A team's repository on a loopback GitHub, with `files` on main. Every commit is dated years before any label.
  * A run gets a fresh checkout of depth 1, as from actions/checkout.
  */
-export async function team(files, runner = runAction) {
+export async function team(files, runner = runSource) {
   const origin = workspace();
   const git = gitIn(origin);
   const github = createGitHub(origin);

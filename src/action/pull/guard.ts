@@ -1,7 +1,7 @@
 import type { GithubConfig } from "../../config/github.js";
 import type { Config } from "../../config/schema.js";
 import { labelWarnings } from "../../report/wording/settings.js";
-import type { RunRequest } from "../../run/request.js";
+import type { RunRequest } from "../../run/context.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Job } from "../job.js";
 import type { Grants } from "../posts.js";
