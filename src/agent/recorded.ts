@@ -6,7 +6,7 @@ import { readJsonLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
 import { isFromLaterRound } from "../store/saved-traces.js";
-import { describePlace, InputError } from "../text/errors.js";
+import { InputError } from "../text/errors.js";
 import { asName, describeShape } from "../text/json.js";
 import type { FieldLookup, TraceBody } from "../traces/format.js";
 import { TraceReader, type TraceSource } from "../traces/read.js";
@@ -70,32 +70,34 @@ function trialOf(value: unknown): number | undefined {
 
 /** Gives every trace of a case its own trial: the one that it states if that is free, or else the lowest free. */
 class Trials {
-  private readonly taken = new Set<string>();
+  /** The cases that have each trial. There are few trials and many cases, so this needs the fewest sets. */
+  private readonly taken = new Map<number, Set<string>>();
   private readonly lowestFree = new Map<string, number>();
-  private readonly stated = new Map<string, number | undefined>();
+  /** For the file being read: the line that stated each trial of each case. */
+  private readonly stated = new Map<number, Map<string, number | undefined>>();
   private file: string | undefined;
 
   /** One file that states a trial twice has a trace written twice, which must not count as two. */
   refuseRepeat(id: string, trial: number, place: Place): void {
     if (place.file !== this.file) this.stated.clear();
     this.file = place.file;
-    const key = `${trial} ${id}`;
-    if (this.stated.has(key)) {
-      const first = describePlace({ file: "this file", line: this.stated.get(key) }).replace(":", ", line ");
+    const lines = this.stated.get(trial) ?? new Map<string, number | undefined>();
+    if (lines.has(id)) {
+      const first = lines.get(id) === undefined ? "this file" : `this file, line ${lines.get(id)}`;
       const problem = `Trial ${trial} of case ${JSON.stringify(id)} is already in ${first}.`;
       throw new InputError(problem, 'Remove one, give each its own "trial", or leave "trial" out.', place);
     }
-    this.stated.set(key, place.line);
+    this.stated.set(trial, lines.set(id, place.line));
   }
 
   take(id: string, stated: number | undefined): number {
     let trial = stated;
-    if (trial === undefined || this.taken.has(`${trial} ${id}`)) {
+    if (trial === undefined || this.taken.get(trial)?.has(id)) {
       trial = this.lowestFree.get(id) ?? 0;
-      while (this.taken.has(`${trial} ${id}`)) trial++;
+      while (this.taken.get(trial)?.has(id)) trial++;
       this.lowestFree.set(id, trial + 1);
     }
-    this.taken.add(`${trial} ${id}`);
+    this.taken.set(trial, (this.taken.get(trial) ?? new Set<string>()).add(id));
     return trial;
   }
 }
