@@ -95,8 +95,8 @@ function runnerFor(project: Project, host: Host): Runner {
   if (command !== undefined) return commandRunner(command, project, host);
   if (url !== undefined) return httpRunner(url, project, host);
   if (module !== undefined) return moduleRunner(module, project, host);
-  const mend = "Set agent.command, agent.url or agent.module.";
-  throw new InputError("The agent has only recorded traces, and cannot be run.", mend, {
+  const fix = "Set agent.command, agent.url or agent.module.";
+  throw new InputError("The agent has only recorded traces, and cannot be run.", fix, {
     file: project.file,
   });
 }

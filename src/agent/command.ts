@@ -18,10 +18,10 @@ export function commandRunner(command: string | string[], project: Project, host
     const result = await runInProject(command, request, project, host);
     if (isMissing(result, command)) {
       const problem = `The agent's command cannot be run. ${lastWords(result, host)}`;
-      const mend = "Check agent.command. It runs in the config file's folder.";
-      throw new InputError(problem, mend, { file: project.file });
+      const fix = "Check agent.command. It runs in the config file's folder.";
+      throw new InputError(problem, fix, { file: project.file });
     }
-    return replyOf(result, host);
+    return readCommandResult(result, host);
   };
 }
 
@@ -43,12 +43,12 @@ function isMissing(result: CommandResult, command: string | string[]): boolean {
   return NOT_RUNNABLE.includes(result.code) || (script !== undefined && named.includes(basename(script)));
 }
 
-export function replyOf(result: CommandResult, host: Host): AgentReply | PassingFault {
+export function readCommandResult(result: CommandResult, host: Host): AgentReply | PassingFault {
   if (result.status === "exited" && result.code === 0) return { text: result.stdout };
   const crash = lastWords(result, host);
   if (result.status !== "exited" || result.code !== TRY_AGAIN) return { crash };
-  const mend = "Mend what the agent depends on, or raise agent.retries.";
-  return { ifItLasts: new InputError(`The agent kept asking to be tried again. ${crash}`, mend) };
+  const fix = "Mend what the agent depends on, or raise agent.retries.";
+  return { ifItLasts: new InputError(`The agent kept asking to be tried again. ${crash}`, fix) };
 }
 
 function lastWords(result: CommandResult, host: Host): string {

@@ -3,7 +3,7 @@ import { type Case, userTurns } from "../domain/case.js";
 import type { Step } from "../domain/trace.js";
 import type { TraceBody } from "../traces/format.js";
 import { promptIn } from "../traces/messages/exchange.js";
-import { stepsOf } from "../traces/messages/steps.js";
+import { toSteps } from "../traces/messages/steps.js";
 import { total, usageFrom } from "../traces/usage.js";
 import { toChatMessages } from "../traces/write.js";
 import type { AgentRequest } from "./reply.js";
@@ -13,7 +13,7 @@ export type Ask = (request: AgentRequest) => Promise<TraceBody>;
 /** Runs a case to its end: one request, or one for each of its user turns. */
 export async function converse(testCase: Case, trial: number, ask: Ask): Promise<TraceBody> {
   const { id, input, scenario, metadata } = testCase;
-  // A case's own fields stand where its file had them, and all together under `metadata`.
+  // The agent gets a case's extra fields twice: at the top, as in the cases file, and under `metadata`.
   const request = { ...metadata, id, input, scenario, trial, metadata };
   const turns = userTurns(testCase);
   if (turns === undefined) return extended(undefined, input, await ask(request));
@@ -50,7 +50,7 @@ function extended(sofar: TraceBody | undefined, said: unknown, reply: TraceBody)
 
 /** An input may hold an assistant's earlier words, which must not count as something that this run said. */
 function userSteps(said: unknown): Step[] {
-  return stepsOf(promptIn(said)).filter(({ role }) => role === "user" || role === "system");
+  return toSteps(promptIn(said)).filter(({ role }) => role === "user" || role === "system");
 }
 
 function isUser({ role }: Step): boolean {

@@ -6,15 +6,15 @@ import { InputError } from "../text/errors.js";
 import { asFields, asList, asText, describeShape, unpacked } from "../text/json.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
 import { cut } from "../text/safe.js";
+import { crashIn } from "../traces/format.js";
 import { isMessage } from "../traces/messages/read.js";
-import { crashIn } from "../traces/record.js";
 import type { AgentReply, AgentRequest, PassingFault, Runner } from "./reply.js";
 
 const CHAT_PATH = /\/chat\/completions\/?$/;
 const BUSY = [408, 429, 502, 503, 504, 529];
 const BODY_SHOWN = 500;
 
-type Unusable = (problem: string, mend: string) => InputError;
+type Unusable = (problem: string, fix: string) => InputError;
 
 export function httpRunner(address: string, project: Project, host: Host): Runner {
   const { agent } = project.config;
@@ -22,10 +22,10 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
   const isChat = agent.api === undefined ? CHAT_PATH.test(url.pathname) : agent.api === "openai";
   if (isChat && !CHAT_PATH.test(url.pathname))
     url.pathname = url.pathname.replace(/\/?$/, "/chat/completions");
-  const headers = headersOf(project, host);
+  const headers = requestHeaders(project, host);
   // The query and the user part of a URL may hold a key.
-  const unusable: Unusable = (problem, mend) =>
-    new InputError(host.mask(`The agent at ${url.origin}${url.pathname} ${problem}`), mend, {
+  const unusable: Unusable = (problem, fix) =>
+    new InputError(host.mask(`The agent at ${url.origin}${url.pathname} ${problem}`), fix, {
       file: project.file,
     });
 
@@ -43,12 +43,12 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
   };
 }
 
-function headersOf({ config: { agent }, file }: Project, { env }: Host): Record<string, string> {
+function requestHeaders({ config: { agent }, file }: Project, { env }: Host): Record<string, string> {
   if (agent.api_key_env === undefined) return agent.headers;
   const key = env[agent.api_key_env]?.trim();
   if (!key) {
-    const mend = "Set it to the agent's key, or remove agent.api_key_env.";
-    throw new InputError(`The environment variable ${agent.api_key_env} is not set.`, mend, { file });
+    const fix = "Set it to the agent's key, or remove agent.api_key_env.";
+    throw new InputError(`The environment variable ${agent.api_key_env} is not set.`, fix, { file });
   }
   const isBearer = agent.api_key_header.toLowerCase() === "authorization";
   return { ...agent.headers, [agent.api_key_header]: isBearer ? `Bearer ${key}` : key };
@@ -64,8 +64,8 @@ function chatBody({ input, messages, turn }: AgentRequest, { model }: AgentConfi
 function completionIn(body: string, unusable: Unusable): AgentReply {
   const value = unpacked(body);
   if (asList(asFields(value).choices).length > 0 || crashIn(asFields(value)) !== undefined) return { value };
-  const mend = "Check agent.url, or set agent.api to tiergate if it is not an OpenAI-compatible endpoint.";
-  throw unusable(`sent no chat completion: found ${describeShape(value)}.`, mend);
+  const fix = "Check agent.url, or set agent.api to tiergate if it is not an OpenAI-compatible endpoint.";
+  throw unusable(`sent no chat completion: found ${describeShape(value)}.`, fix);
 }
 
 function readFailure(failed: HttpFailure, timeout: number, unusable: Unusable): AgentReply | PassingFault {

@@ -7,7 +7,7 @@ import type { Host } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { asFields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
-import { replyOf, runInProject } from "./command.js";
+import { readCommandResult, runInProject } from "./command.js";
 import type { Runner } from "./reply.js";
 
 const MARK = "\u001etiergate:";
@@ -35,10 +35,10 @@ export function moduleRunner(path: string, project: Project, host: Host): Runner
   return async (request) => {
     const result = await runInProject([execPath, "-e", CHILD], { url, request }, project, host);
     if (result.stderr.includes("ERR_UNKNOWN_FILE_EXTENSION")) {
-      const mend = "Compile it to JavaScript, or run it with agent.command and a loader such as tsx.";
-      throw new InputError("This version of Node cannot load the module.", mend, { file });
+      const fix = "Compile it to JavaScript, or run it with agent.command and a loader such as tsx.";
+      throw new InputError("This version of Node cannot load the module.", fix, { file });
     }
-    const reply = replyOf(result, host);
+    const reply = readCommandResult(result, host);
     if (!("text" in reply)) return reply;
     const start = reply.text.lastIndexOf(MARK);
     if (start === -1) return { crash: "The agent ended without returning." };
@@ -47,8 +47,8 @@ export function moduleRunner(path: string, project: Project, host: Host): Runner
     if (sent === line) return { crash: `The agent's reply nests over ${LIMITS.nesting} levels deep.` };
     const { value, unusable } = asFields(sent);
     if (unusable) {
-      const mend = "Write: export default async function (testCase) { ... }";
-      throw new InputError("The module's default export is not a function.", mend, { file });
+      const fix = "Write: export default async function (testCase) { ... }";
+      throw new InputError("The module's default export is not a function.", fix, { file });
     }
     return typeof value === "string" ? { text: value } : { value };
   };

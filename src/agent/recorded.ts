@@ -25,7 +25,7 @@ export async function* recordedTraces(
     const id =
       findCaseId(field, source, agent.case_id) ??
       (production ? ownId(field, place) : noCaseId(agent.case_id));
-    const stated = trialOf(field("trial"));
+    const stated = parseTrial(field("trial"));
     if (stated !== undefined && !production) trials.refuseRepeat(id, stated, place);
     const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
     if (agent.model !== undefined) trace.model ??= agent.model;
@@ -53,11 +53,11 @@ function ownId(field: FieldLookup, place: Place): string {
 }
 
 function noCaseId(path: string): never {
-  const mend = `Add it, or set agent.case_id to where the id is: a path such as metadata.task, or ${FILE_NAME}.`;
-  throw new InputError(`The trace has no case id in "${path}".`, mend);
+  const fix = `Add it, or set agent.case_id to where the id is: a path such as metadata.task, or ${FILE_NAME}.`;
+  throw new InputError(`The trace has no case id in "${path}".`, fix);
 }
 
-function trialOf(value: unknown): number | undefined {
+function parseTrial(value: unknown): number | undefined {
   if (value === undefined || value === null || value === "") return undefined;
   const trial = typeof value === "string" ? Number(value) : value;
   if (typeof trial === "number" && Number.isSafeInteger(trial) && trial >= 0) return trial;

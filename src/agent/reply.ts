@@ -35,7 +35,7 @@ export function readReply(reply: AgentReply, id: string): TraceBody {
   const text = "text" in reply ? reply.text.trim() : asText(reply.value);
   const values = "text" in reply ? tracesPrinted(text) : [reply.value].filter(isTraceLike);
   if (values.length > 0) return traceIn(values, id);
-  // Read as an answer, a torn trace would pass any check that only forbids something.
+  // A trace that was cut short must not be read as an answer, which would pass any check that only forbids.
   if (STARTS_A_TRACE.test(text) && unpacked(text) === text) {
     return crashed(
       `The agent printed a trace that is not valid JSON, or nests over ${LIMITS.nesting} levels deep.`,
@@ -60,7 +60,7 @@ function tracesPrinted(text: string): unknown[] {
     if (line === "}" || line === "]") values.push(unpacked(block.splice(0).join("\n")));
     else if (/^(\[\s*)?\{\s*"/.test(line)) values.push(unpacked(line));
   }
-  // A bare `output` amid text may be an example in an answer, or a line of a log. At the very end it is neither.
+  // An object with only `output` may be an example or a line of a log, so it counts only at the very end.
   const traces = values.filter((value) => !isMessage(value) && isTraceLike(value) && !isBareOutput(value));
   if (traces.length > 0) return traces;
   const messages = values.filter(isMessage);
@@ -76,6 +76,6 @@ function traceIn(values: unknown[], id: string): TraceBody {
   const place = { file: `The agent's reply to case ${JSON.stringify(id)}` };
   const found = readOneRun(values, place);
   if (found.length === 1) return found[0] as TraceBody;
-  const mend = "Print one trace, and send logging to standard error.";
-  throw new InputError(`It holds ${found.length} traces.`, mend, place);
+  const fix = "Print one trace, and send logging to standard error.";
+  throw new InputError(`It holds ${found.length} traces.`, fix, place);
 }

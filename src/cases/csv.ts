@@ -74,14 +74,14 @@ function cellValue(key: string, text: string, row: Row): unknown {
 function jsonCell(key: string, text: string, { place }: Row): unknown {
   const value = unpacked(text);
   if (isFields(value) || (Array.isArray(value) && key !== "expect")) return value;
-  const mend = 'Write it with straight double quotes, such as {"contains": ["1250"]} or ["a", "b"].';
-  throw new InputError(`The cell for "${key}" is not the JSON that it needs.`, mend, place);
+  const fix = 'Write it with straight double quotes, such as {"contains": ["1250"]} or ["a", "b"].';
+  throw new InputError(`The cell for "${key}" is not the JSON that it needs.`, fix, place);
 }
 
 function toolNames(key: string, text: string, { place }: Row): string[] {
   const names = text.split(/[,;|\n]/).map((name) => name.trim());
   if (names.every((name) => !/[\s(){}]/.test(name))) return names.filter((name) => name !== "");
-  const mend =
+  const fix =
     'Write names with commas between them, or JSON such as [{"name": "refund", "args": {"order": 7}}].';
-  throw new InputError(`The cell for "${key}" holds neither tools' names nor JSON.`, mend, place);
+  throw new InputError(`The cell for "${key}" holds neither tools' names nor JSON.`, fix, place);
 }

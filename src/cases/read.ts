@@ -21,8 +21,8 @@ export async function readCases(patterns: string[], dir: string): Promise<Case[]
     sets.push(casesIn(await readText(file), file));
   }
   if (sets.every((cases) => cases.length === 0)) {
-    const mend = 'Add one, such as {"id": "first", "input": "Hello"}.';
-    throw new InputError("There are no cases.", mend, { file: files[0] ?? dir });
+    const fix = 'Add one, such as {"id": "first", "input": "Hello"}.';
+    throw new InputError("There are no cases.", fix, { file: files[0] ?? dir });
   }
   return withScenariosJoined(distinct(sets.flat(), dir));
 }
@@ -46,8 +46,8 @@ function casesIn(text: string, file: string): Case[] {
     case "tsv":
       return csvCases(text, file);
     default: {
-      const mend = "End its name in .jsonl, .json, .yaml, .csv or .tsv.";
-      throw new InputError("The file's ending does not tell the format of its cases.", mend, { file });
+      const fix = "End its name in .jsonl, .json, .yaml, .csv or .tsv.";
+      throw new InputError("The file's ending does not tell the format of its cases.", fix, { file });
     }
   }
 }

@@ -5,19 +5,23 @@ import { type Locate, validate } from "../io/validate.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { asFields, describeShape, type Fields, isFields } from "../text/json.js";
+import { memoize } from "../text/keys.js";
 import { caseSchema, expectSchema } from "./schema.js";
 
 const KEYS = Object.keys(caseSchema.shape);
 export const EXPECT_KEYS = Object.keys(expectSchema.shape);
 
+/** Every case repeats the same few keys. */
+const keyName = memoize(snakeCase);
+
 /** One case, from an object of any file format. */
 export function caseFrom(value: unknown, locate: Locate): Case {
   const place = locate([]);
   if (!isFields(value)) {
-    const mend = 'Give each case an "id" and an "input".';
-    throw new InputError(`This is not a case: found ${describeShape(value)}.`, mend, place);
+    const fix = 'Give each case an "id" and an "input".';
+    throw new InputError(`This is not a case: found ${describeShape(value)}.`, fix, place);
   }
-  const { known, others } = sorted(value, locate);
+  const { known, others } = separateMetadata(value, locate);
   for (const [key, other] of others) refuseNearMiss(key, other, known, locate);
   if (isFields(known.expect)) known.expect = withoutNulls(known.expect);
   const { metadata, ...rest } = Object.fromEntries(others);
@@ -29,11 +33,11 @@ export function caseFrom(value: unknown, locate: Locate): Case {
 }
 
 /** Separates a case's own keys, in any spelling such as `mustPass`, from the keys that are metadata. */
-function sorted(fields: Fields, locate: Locate): { known: Fields; others: Map<string, unknown> } {
+function separateMetadata(fields: Fields, locate: Locate): { known: Fields; others: Map<string, unknown> } {
   const known: Fields = {};
   const others = new Map<string, unknown>();
   for (const [key, value] of Object.entries(fields)) {
-    const name = KEYS.includes(key) ? key : snakeCase(key);
+    const name = keyName(key);
     if (!KEYS.includes(name) || (key !== name && name in fields)) others.set(key, value);
     else if (value !== null && (value !== "" || name === "input")) known[name] = value;
   }
@@ -44,8 +48,8 @@ function sorted(fields: Fields, locate: Locate): { known: Fields; others: Map<st
   const turns = others.get("turns");
   if (Array.isArray(turns) && turns.length > 0) {
     if (known.input !== undefined) {
-      const mend = 'Put every turn of the user in "turns", and remove "input".';
-      throw new InputError('The case has both "input" and "turns".', mend, locate(["turns"]));
+      const fix = 'Put every turn of the user in "turns", and remove "input".';
+      throw new InputError('The case has both "input" and "turns".', fix, locate(["turns"]));
     }
     known.input = { turns };
     others.delete("turns");
@@ -57,14 +61,14 @@ function withoutNulls(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
 }
 
-/** Kept as metadata, a mistyped key would switch its checks off, and hand the agent what is expected of it. */
+/** A mistyped key must not become metadata. Its check would be off, and the agent would see the expected answer. */
 function refuseNearMiss(key: string, value: unknown, known: Fields, locate: Locate): void {
-  const meant = meantKey(snakeCase(key), value);
+  const meant = meantKey(keyName(key), value);
   if (meant === undefined) return;
   const [outer = "", inner] = meant.split(".");
   if ((inner === undefined ? known[outer] : asFields(known[outer])[inner]) !== undefined) return;
-  const mend = `Did you mean "${meant}"? If it is your own data, rename it or move it into "metadata".`;
-  throw new InputError(`Unknown key "${key}".`, mend, locate([key]));
+  const fix = `Did you mean "${meant}"? If it is your own data, rename it or move it into "metadata".`;
+  throw new InputError(`Unknown key "${key}".`, fix, locate([key]));
 }
 
 function meantKey(name: string, value: unknown): string | undefined {

@@ -7,7 +7,7 @@ import { InputError } from "../text/errors.js";
 import { describeShape } from "../text/json.js";
 import { schemaIn, toolDefinition, toolEntries, toolFields } from "../traces/tools.js";
 
-const MEND =
+const FIX =
   'List the tools as OpenAI, Anthropic or MCP does: each with a "name" and the schema of its arguments.';
 
 /** Tool definitions in JSON, JSONL or YAML. */
@@ -34,20 +34,20 @@ export function parseTools(saved: string, file: string): ToolDefinition[] {
     }
     tools.set(tool.name, tool);
   }
-  if (tools.size === 0) throw new InputError("There are no tools.", MEND, { file });
+  if (tools.size === 0) throw new InputError("There are no tools.", FIX, { file });
   return [...tools.values()];
 }
 
 function entriesIn(value: unknown, file: string): unknown[] {
   const entries = toolEntries(value);
   if (entries) return entries;
-  throw new InputError(`These are not tool definitions: found ${describeShape(value)}.`, MEND, { file });
+  throw new InputError(`These are not tool definitions: found ${describeShape(value)}.`, FIX, { file });
 }
 
 function checkedTool(entry: unknown, index: number, file: string): ToolDefinition {
   const tool = toolDefinition(entry);
   if (tool === undefined) {
-    throw new InputError(`Tool ${index + 1} has no name: found ${describeShape(entry)}.`, MEND, { file });
+    throw new InputError(`Tool ${index + 1} has no name: found ${describeShape(entry)}.`, FIX, { file });
   }
   const fields = toolFields(entry);
   // Without its schema a tool would accept any arguments, and that check would be green for no reason.

@@ -33,7 +33,7 @@ export const agentSchema = z
   })
   .refine((agent) => SOURCES.filter((source) => agent[source] !== undefined).length === 1, {
     error: "it needs exactly one source of traces",
-    params: { mend: `Give one of: ${SOURCES.join(", ")}.` },
+    params: { fix: `Give one of: ${SOURCES.join(", ")}.` },
   });
 
 export type AgentConfig = z.output<typeof agentSchema>;

@@ -49,7 +49,7 @@ const length = z
   })
   .refine(({ min = 0, max = min }) => min <= max, {
     error: "min is over max",
-    params: { mend: "Lower min, or raise max." },
+    params: { fix: "Lower min, or raise max." },
   });
 
 const budgets = z.strictObject({
@@ -88,11 +88,11 @@ const customCheck = z
   })
   .refine((check) => (check.module === undefined) !== (check.command === undefined), {
     error: "it needs exactly one of module and command",
-    params: { mend: "Give a module or a command." },
+    params: { fix: "Give a module or a command." },
   })
   .refine((check) => check.command === undefined || check.name !== undefined, {
     error: "a command needs a name for its signal",
-    params: { mend: "Add a name." },
+    params: { fix: "Add a name." },
   });
 
 const eachCheck = Object.fromEntries(

@@ -29,8 +29,8 @@ export const pattern = text.superRefine((source, context) => {
   try {
     compilePattern(source);
   } catch (error) {
-    const mend = "Patterns have RE2's syntax, without back-references or look-around.";
-    context.addIssue({ code: "custom", message: messageOf(error), params: { mend } });
+    const fix = "Patterns have RE2's syntax, without back-references or look-around.";
+    context.addIssue({ code: "custom", message: messageOf(error), params: { fix } });
   }
 });
 
@@ -44,7 +44,7 @@ export function word<const T extends readonly [string, ...string[]]>(
 }
 
 /** The words that older YAML reads as booleans, and people still write. */
-export function switchOf(value: unknown): boolean | undefined {
+export function parseSwitch(value: unknown): boolean | undefined {
   if (typeof value !== "string" || !/^(true|yes|on|false|no|off)$/i.test(value)) return undefined;
   return /^(true|yes|on)$/i.test(value);
 }

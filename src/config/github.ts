@@ -10,7 +10,7 @@ export const githubSchema = z
     protected_paths: texts
       .refine((all) => !all.some((path) => path.startsWith("!")), {
         error: "a pattern cannot take files out",
-        params: { mend: "Remove the one that starts with !, and name only what is protected." },
+        params: { fix: "Remove the one that starts with !, and name only what is protected." },
       })
       .default([])
       .describe(
@@ -27,7 +27,7 @@ export const githubSchema = z
   })
   .refine((github) => github.approval_label.toLowerCase() !== github.override_label.toLowerCase(), {
     error: "one label would both approve a moved bar and override a block",
-    params: { mend: "Give approval_label and override_label different names." },
+    params: { fix: "Give approval_label and override_label different names." },
   });
 
 export type GithubConfig = z.output<typeof githubSchema>;

@@ -23,7 +23,7 @@ const endpointFields = {
     .record(z.string(), z.unknown())
     .refine((body) => !OWN_FIELDS.some((field) => field in body), {
       error: `it cannot set ${OWN_FIELDS.join(", ")}`,
-      params: { mend: "Remove that field." },
+      params: { fix: "Remove that field." },
     })
     .default({})
     .describe("Extra fields of each request, such as `reasoning_effort`; null leaves a field out."),
@@ -63,7 +63,7 @@ const votes = positiveInteger.max(15);
 const NEEDS_PRICES = {
   path: ["limits", "usd"],
   error: "a cap on cost needs prices",
-  params: { mend: "Give prices for every model of this judge, or cap tokens instead." },
+  params: { fix: "Give prices for every model of this judge, or cap tokens instead." },
 };
 
 export const judgeSchema = z
@@ -92,14 +92,13 @@ export const judgeSchema = z
   );
 
 /** The L3 judge. */
-export const verifyJudgeSchema = z
+const verifyJudgeSchema = z
   .strictObject({
     ...sharedFields,
     votes: votes.default(3).describe("How many times the model is asked; the majority counts."),
   })
   .refine((judge) => judge.limits.usd === undefined || judge.prices, NEEDS_PRICES);
 
-export type EndpointConfig = z.output<typeof endpointSchema>;
 export type JudgeConfig = z.output<typeof judgeSchema>;
 
 export const verifySchema = z
@@ -113,5 +112,5 @@ export const verifySchema = z
   })
   .refine((verify) => verify.labels || verify.outcome || verify.command || verify.judge, {
     error: "it names no source of truth",
-    params: { mend: "Give outcome: true, a command, a judge or labels, or leave verify out." },
+    params: { fix: "Give outcome: true, a command, a judge or labels, or leave verify out." },
   });

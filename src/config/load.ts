@@ -5,7 +5,7 @@ import { readText } from "../io/read.js";
 import { validate, valueAtKeys } from "../io/validate.js";
 import { parseYaml } from "../io/yaml.js";
 import { InputError } from "../text/errors.js";
-import { switchOf } from "./fields.js";
+import { parseSwitch } from "./fields.js";
 import { type Config, configSchema } from "./schema.js";
 
 export const CONFIG_FILE = "tiergate.yml";
@@ -39,7 +39,7 @@ function asMeant(config: unknown, issues: z.core.$ZodIssue[]): unknown {
     const holder = valueAtKeys(config, issue.path.slice(0, -1)) as Record<PropertyKey, unknown> | undefined;
     const text = holder?.[key];
     if (!holder || typeof text !== "string") continue;
-    if (issue.expected === "boolean") holder[key] = switchOf(text) ?? text;
+    if (issue.expected === "boolean") holder[key] = parseSwitch(text) ?? text;
     if (issue.expected === "number" && /^\d*\.?\d+$/.test(text)) holder[key] = Number(text);
   }
   return config;
@@ -48,8 +48,8 @@ function asMeant(config: unknown, issues: z.core.$ZodIssue[]): unknown {
 export async function loadProject(path: string | undefined, cwd: string): Promise<Project> {
   const file = resolve(cwd, path ?? CONFIG_FILE);
   if (!existsSync(file)) {
-    const mend = "Write one with `tiergate init`, or give the path of yours with --config.";
-    throw new InputError("There is no such config file.", mend, { file });
+    const fix = "Write one with `tiergate init`, or give the path of yours with --config.";
+    throw new InputError("There is no such config file.", fix, { file });
   }
   return { file, dir: dirname(file), config: parseConfig(await readText(file), file) };
 }

@@ -50,9 +50,9 @@ export async function loadRubric({ config, dir, file: configFile }: Project): Pr
 export async function parseRubric(text: string, file: string): Promise<Rubric> {
   const { value, document, locate } = parseYaml(text, file);
   const written = validate(rubricSchema, value, locate);
-  const parent = await parentOf(written, locate);
-  const dimensions = dimensionsOf(written, parent, locate);
-  const scenarios = scenariosOf(written, dimensions, locate);
+  const parent = await loadParent(written, locate);
+  const dimensions = mergeDimensions(written, parent, locate);
+  const scenarios = readScenarios(written, dimensions, locate);
   // As a number, version 1.10 would be the same as 1.1.
   const version = document.get("version", true);
   const rubric = {
@@ -72,7 +72,7 @@ async function bundled(name: string): Promise<Rubric> {
   return parseRubric(await readText(file), file);
 }
 
-async function parentOf({ extends: name }: RubricFile, locate: Locate): Promise<Rubric | undefined> {
+async function loadParent({ extends: name }: RubricFile, locate: Locate): Promise<Rubric | undefined> {
   if (name === undefined) return undefined;
   if (BUNDLED_RUBRICS.includes(name)) return bundled(name);
   const problem = `There is no bundled rubric "${name}" to extend.`;
@@ -81,7 +81,7 @@ async function parentOf({ extends: name }: RubricFile, locate: Locate): Promise<
 
 const completeSchema = z.object({ dimensions: z.record(z.string(), dimensionSchema) });
 
-function dimensionsOf(written: RubricFile, parent: Rubric | undefined, locate: Locate): Dimension[] {
+function mergeDimensions(written: RubricFile, parent: Rubric | undefined, locate: Locate): Dimension[] {
   const inherited = new Map(parent?.dimensions.map(({ name, ...fields }) => [name, fields]));
   const merged = new Map<string, unknown>(inherited);
   for (const [name, own] of Object.entries(written.dimensions)) {
@@ -94,14 +94,14 @@ function dimensionsOf(written: RubricFile, parent: Rubric | undefined, locate: L
     else merged.set(name, { ...base, ...own, anchors: { ...base?.anchors, ...own.anchors } });
   }
   if (merged.size === 0) {
-    const mend = "Add dimensions, or extend a bundled rubric.";
-    throw new InputError("The rubric has no dimensions.", mend, locate(["dimensions"]));
+    const fix = "Add dimensions, or extend a bundled rubric.";
+    throw new InputError("The rubric has no dimensions.", fix, locate(["dimensions"]));
   }
   const { dimensions } = validate(completeSchema, { dimensions: Object.fromEntries(merged) }, locate);
   return Object.entries(dimensions).map(([name, fields]) => ({ name, ...fields }));
 }
 
-function scenariosOf(written: RubricFile, dimensions: Dimension[], locate: Locate): Rubric["scenarios"] {
+function readScenarios(written: RubricFile, dimensions: Dimension[], locate: Locate): Rubric["scenarios"] {
   const names = dimensions.map(({ name }) => name);
   const scenarios: Rubric["scenarios"] = new Map();
   for (const [scenario, weights] of Object.entries(written.scenarios)) {

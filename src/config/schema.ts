@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { agentSchema } from "./agent.js";
 import { checksSchema } from "./checks.js";
-import { paths, positiveInteger, switchOf, text, texts } from "./fields.js";
+import { parseSwitch, paths, positiveInteger, text, texts } from "./fields.js";
 import { gateSchema } from "./gate.js";
 import { githubSchema } from "./github.js";
 import { judgeSchema, verifySchema } from "./judge.js";
@@ -28,7 +28,7 @@ export const configSchema = z.strictObject({
     .optional()
     .describe("The file that gets a line for each run. The default is `history.jsonl` in the run's folder."),
   cache: z
-    .preprocess((value) => (switchOf(value) === false ? false : value), z.union([text, z.literal(false)]))
+    .preprocess((value) => (parseSwitch(value) === false ? false : value), z.union([text, z.literal(false)]))
     .default(".tiergate/cache")
     .describe("The folder for the judge's replies, or false."),
   thresholds: thresholdsSchema.prefault({}).describe("How a trace is decided."),

@@ -11,7 +11,7 @@ export const thresholdsSchema = z
   })
   .refine(({ accept, reject }) => reject < accept, {
     error: "reject is not under accept",
-    params: { mend: "Lower reject, or raise accept." },
+    params: { fix: "Lower reject, or raise accept." },
   });
 
 interface StageDefaults {
@@ -74,5 +74,5 @@ export const stagesSchema = z
   .refine((stages) => stages.release.early_stop !== "block_and_pass", {
     path: ["release", "early_stop"],
     error: "a release never passes early",
-    params: { mend: "Use early_stop: block." },
+    params: { fix: "Use early_stop: block." },
   });

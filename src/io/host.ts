@@ -6,7 +6,7 @@ import { createMask, type Mask, secretsIn } from "../text/mask.js";
 
 export type Environment = Record<string, string | undefined>;
 
-/** All that the engine takes from the process that runs it. Nothing below a shell reads `process` itself. */
+/** All that the engine takes from the process that runs it. Only the entry points read `process` itself. */
 export interface Host {
   cwd: string;
   env: Environment;

@@ -43,7 +43,7 @@ export interface FileLine {
   place: Required<Place>;
 }
 
-/** Each chunk is good until the next is asked for. A stream's fresh buffers would pile up, 80 MB at a time. */
+/** One buffer is reused, so a chunk is valid only until the next. A stream's new buffers would pile up to 80 MB. */
 async function* chunksOf(file: string): AsyncGenerator<Buffer> {
   const handle = await open(file);
   const chunk = Buffer.allocUnsafe(1 << 20);
@@ -107,8 +107,8 @@ export function parseJson(text: string, place: Place): unknown {
     const cause = messageOf(error).replace(/, (\.\.\.)?".*$/s, "");
     const offset = /at position (\d+)/.exec(cause)?.[1];
     const line = place.line ?? (offset ? text.slice(0, Number(offset)).split("\n").length : undefined);
-    const mend = place.line ? "Mend the line: JSONL holds one whole JSON object a line." : "Mend the JSON.";
-    throw new InputError(`This is not valid JSON: ${cause}.`, mend, { file: place.file, line });
+    const fix = place.line ? "Mend the line: JSONL holds one whole JSON object a line." : "Mend the JSON.";
+    throw new InputError(`This is not valid JSON: ${cause}.`, fix, { file: place.file, line });
   }
   // Each level takes two brackets, so a short text cannot be too deep.
   if (text.length > 2 * LIMITS.nesting && nestsTooDeep(value)) throw tooDeep(place);

@@ -4,7 +4,7 @@ import { list } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
 
 export interface Row {
-  /** By column. Read them with table-cells.ts: a CSV's are all text. */
+  /** By column. Read them with the functions below, because a CSV's cells are all text. */
   values: Record<string, unknown>;
   place: Place;
   /** Whether its file has numbers such as `4,5`, beside which `1.200` may be twelve hundred. */
@@ -41,9 +41,9 @@ export function booleanOf(value: unknown): boolean | undefined {
   return BOOLEANS.get(String(value).trim().toLowerCase());
 }
 
-function unreadable(row: Row, column: string, fault: string, mend: string): InputError {
+function unreadable(row: Row, column: string, fault: string, fix: string): InputError {
   const value = cut(JSON.stringify(row.values[column]), 60);
-  return new InputError(`"${column}" is ${value}, which ${fault}.`, mend, row.place);
+  return new InputError(`"${column}" is ${value}, which ${fault}.`, fix, row.place);
 }
 
 /** In one Unicode form, so that an id from macOS is the same id from anywhere else. */
@@ -70,15 +70,15 @@ export function cellNumber(row: Row, column: string): number | undefined {
   const text = cellText(row, column);
   if (text === undefined) return undefined;
   if (row.amidDecimalCommas && /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(text)) {
-    const mend = `Write ${text.replace(".", "")} or ${text}0: other cells have decimal commas.`;
-    throw unreadable(row, column, "could be thousands or a decimal", mend);
+    const fix = `Write ${text.replace(".", "")} or ${text}0: other cells have decimal commas.`;
+    throw unreadable(row, column, "could be thousands or a decimal", fix);
   }
   if (PLAIN_NUMBER.test(text) && Number.isFinite(Number(text))) return Number(text);
   if (NO_VALUE.test(text)) return undefined;
   const digits = text.replace("−", "-").replace(/\s?%$/, "");
   if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(digits)) {
-    const mend = `Write ${digits.replace(",", "")} or ${digits.replace(",", ".")}.`;
-    throw unreadable(row, column, "could be thousands or a decimal", mend);
+    const fix = `Write ${digits.replace(",", "")} or ${digits.replace(",", ".")}.`;
+    throw unreadable(row, column, "could be thousands or a decimal", fix);
   }
   const plain = withoutGroups(digits).replace(",", ".");
   if (!PLAIN_NUMBER.test(plain) || !Number.isFinite(Number(plain))) {

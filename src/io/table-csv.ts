@@ -37,7 +37,7 @@ export function parseCsv(saved: string, file: string, options: TableOptions): Ta
     if (index === header.index) requireDistinct(columns, { file, line });
     // Files that were joined end to end repeat their header.
     const isData = index > header.index && !cells.every((cell, at) => cell === headings[at]);
-    if (isData && !cells.every(isBlank)) rows.push(rowOf(cells, header, { file, line }));
+    if (isData && !cells.every(isBlank)) rows.push(toRow(cells, header, { file, line }));
     line += cells.reduce((lines, cell) => lines + (cell.includes("\n") ? cell.split("\n").length - 1 : 0), 1);
   }
   if (records.some((cells) => cells.some((cell) => DECIMAL_COMMA.test(cell)))) {
@@ -75,7 +75,7 @@ function split(text: string, separator: string, file: string, most?: number): st
   }
 }
 
-/** A quote that is never closed runs on to the next one, rows later, and the parser then keeps it in the cell. */
+/** The row with a quote that is never closed. The parser would take all rows up to the next quote as one cell. */
 function runaway(records: string[][], text: string, separator: string): string[] | undefined {
   const suspect = records.find((cells) => cells.some((cell) => cell.startsWith('"') && cell.includes("\n")));
   if (suspect === undefined) return undefined;
@@ -88,8 +88,8 @@ function runaway(records: string[][], text: string, separator: string): string[]
 }
 
 function unclosed(place: Row["place"]): InputError {
-  const mend = 'Close the quote. Inside a quoted cell, write a quote twice: "".';
-  return new InputError("A quoted cell is not closed properly.", mend, place);
+  const fix = 'Close the quote. Inside a quoted cell, write a quote twice: "".';
+  return new InputError("A quoted cell is not closed properly.", fix, place);
 }
 
 /** The first row that has the required columns, under the separator that gives it the most columns. */
@@ -113,12 +113,12 @@ function findHeader(text: string, file: string, options: TableOptions): Header {
   return best;
 }
 
-function rowOf(cells: string[], { columns, separator }: Header, place: Row["place"]): Row {
+function toRow(cells: string[], { columns, separator }: Header, place: Row["place"]): Row {
   const width = columns.findLastIndex((column) => column !== "") + 1;
   if (cells.length < width || (cells.length > width && !cells.slice(width).every(isBlank))) {
     const problem = `The row has ${count(cells.length, "cell")}, and the header has ${width}.`;
-    const mend = `Give it one cell a column, and quote any cell that holds ${JSON.stringify(separator)}.`;
-    throw new InputError(problem, mend, place);
+    const fix = `Give it one cell a column, and quote any cell that holds ${JSON.stringify(separator)}.`;
+    throw new InputError(problem, fix, place);
   }
   const values: Row["values"] = {};
   for (const [index, column] of columns.entries()) if (column !== "") values[column] = cells[index];

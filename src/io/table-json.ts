@@ -9,7 +9,7 @@ const ID_KEY = /^(case[ _-]?)?id$/i;
 export function parseRecords(text: string, file: string, wrappers: readonly string[]): JsonRecord[] {
   const isLines = !/\.json$/i.test(file) && !/^\s*\[/.test(text);
   const records = isLines ? parseJsonLines(text, file) : parseJsonValues(text, file);
-  return records.length === 1 ? itemsOf(records[0] as JsonRecord, wrappers) : records;
+  return records.length === 1 ? listItems(records[0] as JsonRecord, wrappers) : records;
 }
 
 function parseJsonLines(text: string, file: string): JsonRecord[] {
@@ -38,7 +38,7 @@ export function parseJsonValues(text: string, file: string): JsonRecord[] {
 }
 
 /** The items of a list, or of a list under one of the keys `wrappers`. Any other value is its own one item. */
-export function itemsOf(record: JsonRecord, wrappers: readonly string[]): JsonRecord[] {
+export function listItems(record: JsonRecord, wrappers: readonly string[]): JsonRecord[] {
   const { value, text, place } = record;
   const items = listIn(value, wrappers);
   if (items === undefined) return [record];

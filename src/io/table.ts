@@ -29,10 +29,10 @@ export async function readTable(file: string, options: TableOptions): Promise<Ta
   refuseWorkbook(file);
   const text = await readText(file);
   if (!["json", "jsonl", "ndjson"].includes(endingOf(file))) return parseCsv(text, file, options);
-  return tableOf(parseRecords(text, file, WRAPPERS), file, options);
+  return recordsToTable(parseRecords(text, file, WRAPPERS), file, options);
 }
 
-function tableOf(records: JsonRecord[], file: string, options: TableOptions): Table {
+function recordsToTable(records: JsonRecord[], file: string, options: TableOptions): Table {
   // Rows nearly always share their keys, so they are named again only when they change.
   let last: { keys: string[]; names: string[] } = { keys: [], names: [] };
   const named = new Set<string>();

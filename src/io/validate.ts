@@ -10,7 +10,7 @@ type Issue = z.core.$ZodIssue;
 /** Finds where the value at a path stands in its file. */
 export type Locate = (path: Path) => Place;
 
-/** Parses a user's data, or throws an error that gives the place, the cause and the mend of its first fault. */
+/** Parses a user's data, or throws an error that gives the place, the cause and the fix of its first fault. */
 export function validate<T extends z.ZodType>(schema: T, value: unknown, where: Place | Locate): z.output<T> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
@@ -22,30 +22,33 @@ export function validate<T extends z.ZodType>(schema: T, value: unknown, where: 
     const inside = known.find((other) => keysAt(schema, [...issue.path, other]).includes(key));
     const near = nearest(key, known);
     const guess = inside && (near === undefined || distance(key, near) > 2) ? `${inside}.${key}` : near;
-    const mend = guess ? `Did you mean "${guess}"?` : `Remove it. The keys here are: ${known.join(", ")}.`;
+    const fix = guess ? `Did you mean "${guess}"?` : `Remove it. The keys here are: ${known.join(", ")}.`;
     throw new InputError(
-      `Unknown key "${nameOf([...issue.path, key])}".`,
-      mend,
+      `Unknown key "${describePath([...issue.path, key])}".`,
+      fix,
       locate([...issue.path, key]),
     );
   }
-  const name = issue.path.length === 0 ? "The content" : `"${nameOf(issue.path)}"`;
+  const name = issue.path.length === 0 ? "The content" : `"${describePath(issue.path)}"`;
   if (issue.code !== "custom" && valueAtKeys(value, issue.path) === undefined) {
     throw new InputError(`${name} is missing.`, "Add it.", locate(issue.path));
   }
   const cause = issue.message.replace(/^Invalid input: /, "").replace(/\.$/, "");
-  throw new InputError(`${name} is not valid: ${cause}.`, mendFor(issue, schema), locate(issue.path));
+  throw new InputError(`${name} is not valid: ${cause}.`, suggestFix(issue, schema), locate(issue.path));
 }
 
-function mendFor(issue: Issue, schema: z.ZodType): string {
-  if (issue.code === "custom" && issue.params?.mend) return String(issue.params.mend);
+function suggestFix(issue: Issue, schema: z.ZodType): string {
+  if (issue.code === "custom" && issue.params?.fix) return String(issue.params.fix);
   if (issue.code !== "invalid_type") return "Correct it.";
   if (issue.expected === "number") return "Write a plain number, without a unit.";
   const keys = issue.expected === "object" ? keysAt(schema, issue.path) : [];
   return keys.length > 0 ? `Give it keys, such as ${keys.slice(0, 4).join(", ")}.` : "Correct it.";
 }
 
-/** A mistyped key explains a missing one, and of a union's options the one that got deepest was meant. */
+/**
+ * The issue to report. An unknown key comes first, since a typo also makes the right key missing. In a union, the
+ * user most likely meant the option whose fault lies deepest.
+ */
 function mostTelling(issues: readonly Issue[], prefix: Path): Issue {
   const first = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
   const issue = { ...first, path: [...prefix, ...first.path] };
@@ -55,7 +58,7 @@ function mostTelling(issues: readonly Issue[], prefix: Path): Issue {
   return options.reduce((best, option) => (depth(option) > depth(best) ? option : best));
 }
 
-function nameOf(path: Path): string {
+function describePath(path: Path): string {
   const parts = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
   return parts.join("").replace(/^\./, "");
 }

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { codeOf, InputError } from "../text/errors.js";
 
 const BATCH_BYTES = 1 << 20;
+/** In UTF-8, for one UTF-16 unit. */
 const MOST_BYTES_A_UNIT = 3;
 
 /**
@@ -38,11 +39,11 @@ export async function writeWhole(
 export function unwritable(file: string, error: unknown): unknown {
   const code = codeOf(error);
   if (code === undefined) return error;
-  const mend = code === "ENOSPC" ? "Free some disk space." : "Check its path and permissions.";
-  return new InputError(`The file cannot be written (${code}).`, mend, { file });
+  const fix = code === "ENOSPC" ? "Free some disk space." : "Check its path and permissions.";
+  return new InputError(`The file cannot be written (${code}).`, fix, { file });
 }
 
-/** Encodes straight into one buffer, which is good until the next batch is asked for. */
+/** Encodes straight into one buffer, so a batch is valid only until the next one is asked for. */
 function* batched(parts: Iterable<string>): Generator<Buffer> {
   const batch = Buffer.allocUnsafe(BATCH_BYTES);
   let used = 0;

@@ -31,29 +31,29 @@ export function parseYaml(text: string, file: string): YamlFile {
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [fault] = document.errors;
   if (fault?.code === "MULTIPLE_DOCS") {
-    const mend = "Remove the `---` between them. In a list, start each item with `- `.";
-    throw new InputError("The file holds several YAML documents.", mend, {
+    const fix = "Remove the `---` between them. In a list, start each item with `- `.";
+    throw new InputError("The file holds several YAML documents.", fix, {
       file,
       line: lineAt(fault.pos[0]),
     });
   }
   if (fault?.code === "RESOURCE_EXHAUSTION") throw tooDeep({ file, line: lineAt(fault.pos[0]) });
   if (fault) {
-    const mend = "Mend the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
+    const fix = "Mend the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
     const place = { file, line: lineAt(fault.pos[0]) };
-    throw new InputError(`This is not valid YAML: ${fault.message}.`, mend, place);
+    throw new InputError(`This is not valid YAML: ${fault.message}.`, fix, place);
   }
   visit(document, {
     Pair(_at, { key }) {
       if (!isCollection(key)) return;
-      const mend = 'Put quotes around a text that starts with {, such as "{{name}}".';
-      throw new InputError("A list or a map stands where a key should.", mend, {
+      const fix = 'Put quotes around a text that starts with {, such as "{{name}}".';
+      throw new InputError("A list or a map stands where a key should.", fix, {
         file,
         line: lineAt(key.range?.[0] ?? 0),
       });
     },
   });
-  const locate: Locate = (path) => ({ file, line: lineAt(offsetOf(document.contents, path) ?? 0) });
+  const locate: Locate = (path) => ({ file, line: lineAt(findOffset(document.contents, path) ?? 0) });
   return { value: plainValue(document, file), document, locate };
 }
 
@@ -80,13 +80,13 @@ function plainValue(document: Document, file: string): unknown {
 }
 
 /** Where the last key of `path` that the document has begins. */
-function offsetOf(node: unknown, [key, ...rest]: readonly PropertyKey[]): number | undefined {
+function findOffset(node: unknown, [key, ...rest]: readonly PropertyKey[]): number | undefined {
   if (key === undefined) return undefined;
   if (isSeq(node)) {
     const item = node.items[Number(key)];
-    return offsetOf(item, rest) ?? (isNode(item) ? item.range?.[0] : undefined);
+    return findOffset(item, rest) ?? (isNode(item) ? item.range?.[0] : undefined);
   }
   if (!isMap(node)) return undefined;
   const pair = node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(key));
-  return pair && isScalar(pair.key) ? (offsetOf(pair.value, rest) ?? pair.key.range?.[0]) : undefined;
+  return pair && isScalar(pair.key) ? (findOffset(pair.value, rest) ?? pair.key.range?.[0]) : undefined;
 }

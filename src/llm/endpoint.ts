@@ -19,8 +19,8 @@ function baseUrl(settings: EndpointSettings, env: Environment, who: string): URL
   }
   const url = new URL(written);
   if (url.username || url.password) {
-    const mend = "Take them out, and send them as an Authorization header through header_env.";
-    throw new InputError(`${who}'s base_url holds a user name or a password.`, mend);
+    const fix = "Take them out, and send them as an Authorization header through header_env.";
+    throw new InputError(`${who}'s base_url holds a user name or a password.`, fix);
   }
   return url;
 }

@@ -12,7 +12,10 @@ export interface Charge {
   retry: boolean;
 }
 
-export function priceOf({ input, cachedInput = 0, output }: Tokens, prices: Prices | undefined): number {
+export function costInDollars(
+  { input, cachedInput = 0, output }: Tokens,
+  prices: Prices | undefined,
+): number {
   if (!prices) return 0;
   const cached = Math.min(input, cachedInput);
   const reading = (input - cached) * prices.input + cached * (prices.cached_input ?? prices.input);
@@ -91,7 +94,7 @@ export class Meter {
     this.unreported += Number(!outcome.tokens);
     this.used.input_tokens += tokens.input;
     this.used.output_tokens += tokens.output;
-    this.usd += priceOf(tokens, prices);
+    this.usd += costInDollars(tokens, prices);
     return outcome;
   }
 
@@ -103,7 +106,7 @@ export class Meter {
     };
     for (const { expected, prices } of charges) {
       total.tokens += expected.input + expected.output;
-      total.usd += priceOf(expected, prices);
+      total.usd += costInDollars(expected, prices);
     }
     const caps = Object.keys(total) as (keyof Amounts)[];
     return caps.find((cap) => total[cap] > (this.caller.limits[cap] ?? Number.POSITIVE_INFINITY));

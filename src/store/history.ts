@@ -17,7 +17,7 @@ const tallySchema = z
   .object({ scenario: z.string(), traces: whole, kept: whole, passed: whole })
   .refine(({ traces, kept, passed }) => passed <= kept && kept <= traces, {
     error: "the counts do not add up",
-    params: { mend: "Remove the line." },
+    params: { fix: "Remove the line." },
   });
 
 const lineSchema = z.object({

@@ -46,7 +46,7 @@ export class ReplyCache {
   read(key: string): JudgeReply | undefined {
     if (this.mode === "write" && !this.written.has(key)) return undefined;
     try {
-      return entrySchema.parse(JSON.parse(readFileSync(this.fileOf(key), "utf8"))).reply;
+      return entrySchema.parse(JSON.parse(readFileSync(this.entryFile(key), "utf8"))).reply;
     } catch {
       return undefined;
     }
@@ -56,7 +56,7 @@ export class ReplyCache {
   touch(key: string): void {
     const now = new Date();
     try {
-      utimesSync(this.fileOf(key), now, now);
+      utimesSync(this.entryFile(key), now, now);
     } catch {
       // A read-only cache still serves.
     }
@@ -65,7 +65,7 @@ export class ReplyCache {
   /** A cache that cannot be written costs money but changes no verdict, so that is a note and no error. */
   async write(key: string, reply: JudgeReply): Promise<void> {
     try {
-      await writeWhole(this.fileOf(key), JSON.stringify({ version: VERSION, reply }));
+      await writeWhole(this.entryFile(key), JSON.stringify({ version: VERSION, reply }));
       this.written.add(key);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -89,7 +89,7 @@ export class ReplyCache {
     }
   }
 
-  private fileOf(key: string): string {
+  private entryFile(key: string): string {
     return join(this.folder, `${key}.json`);
   }
 }

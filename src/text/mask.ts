@@ -1,3 +1,4 @@
+/** Hides every secret that it knows in a text. */
 export type Mask = (text: string) => string;
 
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$/i;
@@ -5,6 +6,7 @@ const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS
 /** Shorter values are placeholders such as "none" or "dummy", and hiding them would garble ordinary text. */
 const SHORTEST_SECRET = 8;
 
+/** The values of the environment variables that are named like secrets. */
 export function secretsIn(env: Record<string, string | undefined>): string[] {
   return Object.entries(env).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? [value] : []));
 }

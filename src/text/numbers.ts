@@ -57,3 +57,8 @@ export function describeP(p: number): string {
 export function percentTo(share: number, figures: number): string {
   return `${Number((share * 100).toPrecision(figures))}%`;
 }
+
+/** A number as a config would state it, without separators, to at most `figures` significant figures. */
+export function significant(value: number, figures: number): string {
+  return String(Number(value.toPrecision(figures)));
+}

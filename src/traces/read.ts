@@ -1,15 +1,15 @@
 import type { Place } from "../domain/case.js";
 import type { JsonRecord } from "../io/read.js";
-import { itemsOf, listIn } from "../io/table-json.js";
+import { listIn, listItems } from "../io/table-json.js";
 import { InputError } from "../text/errors.js";
 import { describeShape, type Fields, valueAt } from "../text/json.js";
 import type { FieldLookup, TraceBody, TraceFormat, TraceSink } from "./format.js";
+import { addStatedFields } from "./format.js";
 import { conversation } from "./formats/conversation.js";
 import { openTelemetry } from "./formats/opentelemetry.js";
-import { addStatedFields } from "./record.js";
-import { isOfAgent, noConversation, spanField, spansBody } from "./spans/body.js";
+import { isAgentWork, noConversation, spanField, spansBody } from "./spans/body.js";
 import type { Span } from "./spans/span.js";
-import { treeOf } from "./spans/tree.js";
+import { buildTree } from "./spans/tree.js";
 
 /** The first format that recognises a record reads it, so the most general one comes last. */
 const FORMATS: TraceFormat[] = [openTelemetry, conversation];
@@ -44,7 +44,7 @@ export class TraceReader<T> {
     const format = FORMATS.find((each) => each.recognises(value));
     if (format === undefined) {
       if (listIn(value, WRAPPERS) === undefined) throw notATrace(value, place);
-      return itemsOf(record, WRAPPERS).flatMap((item) => this.read(item));
+      return listItems(record, WRAPPERS).flatMap((item) => this.read(item));
     }
     const found: T[] = [];
     const sink: TraceSink = {
@@ -81,9 +81,9 @@ export class TraceReader<T> {
 
   /** The one trace of these spans, or none if they are not an agent's. */
   private join(spans: Span[], stated: Fields, source: TraceSource): T[] {
-    const nodes = treeOf(spans);
+    const nodes = buildTree(spans);
     const body = spansBody(nodes);
-    if (body === undefined && nodes.some(isOfAgent)) throw noConversation(spans);
+    if (body === undefined && nodes.some(isAgentWork)) throw noConversation(spans);
     const field: FieldLookup = (path) => valueAt(stated, path) ?? spanField(nodes, path);
     return body ? [this.finish(addStatedFields(body, stated), field, source)] : [];
   }
@@ -112,6 +112,6 @@ function withPlace<T>(place: Place, read: () => T): T {
 }
 
 function notATrace(value: unknown, place: Place): InputError {
-  const mend = 'Give each trace "messages" or "output". docs/cases-and-traces.md lists the other formats.';
-  return new InputError(`This is not a trace in a known format: found ${describeShape(value)}.`, mend, place);
+  const fix = 'Give each trace "messages" or "output". docs/cases-and-traces.md lists the other formats.';
+  return new InputError(`This is not a trace in a known format: found ${describeShape(value)}.`, fix, place);
 }

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { fingerprint } from "../../src/text/fingerprint.js";
 import { PROMPT_VERSION } from "../../src/tiers/judge/instructions.js";
-import { passagesOf } from "../../src/tiers/judge/passages.js";
-import { viewOf } from "../../src/tiers/judge/view.js";
+import { toPassages } from "../../src/tiers/judge/passages.js";
+import { buildView } from "../../src/tiers/judge/view.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
 import { ANSWER, refund, refunds, setup, signal } from "./setup.js";
 
@@ -115,7 +115,7 @@ describe("a long trace", () => {
       fc.integer({ min: 1000, max: 20_000 }),
       (end, steps, budget) => {
         const whole = trace([user(`Request. ${end}`), ...steps, says(`Answer. ${end}`)]);
-        const { shown } = viewOf(passagesOf(whole, "", String), budget);
+        const { shown } = buildView(toPassages(whole, "", String), budget);
         expect(shown.length).toBeLessThanOrEqual(budget);
         expect(shown.isWellFormed()).toBe(true);
         expect(shown).toMatch(/Request\..*Answer\./s);

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { loadRubric } from "../../src/config/rubric.js";
-import { passagesOf } from "../../src/tiers/judge/passages.js";
+import { toPassages } from "../../src/tiers/judge/passages.js";
 import { Quotes, rubricWords } from "../../src/tiers/judge/quotes.js";
-import { viewOf } from "../../src/tiers/judge/view.js";
+import { buildView } from "../../src/tiers/judge/view.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
 import { project } from "../support/workspace.js";
 
@@ -23,8 +23,8 @@ const steps = [
   says("苏黎世今天有小雨，气温十二度。"),
   says("12"),
 ];
-const view = viewOf(
-  passagesOf(trace(steps), "", (text) => text),
+const view = buildView(
+  toPassages(trace(steps), "", (text) => text),
   100_000,
   "The reference says twelve degrees.",
 );

@@ -43,8 +43,8 @@ export async function askCommand(
     signal,
   });
   if (result.status === "exited") return readExit(result, mask);
-  const mend = result.status === "timed_out" ? "Raise its timeout, or make it faster." : "Check its command.";
-  return { status: "broken", problem: result.cause, mend };
+  const fix = result.status === "timed_out" ? "Raise its timeout, or make it faster." : "Check its command.";
+  return { status: "broken", problem: result.cause, fix };
 }
 
 /** Only a command that ended in order gives a finding: a crash must be neither a pass nor a regression. */
@@ -75,7 +75,7 @@ function readFailure(stated: CheckReply | undefined, said: string): CheckReply {
 }
 
 function broken(problem: string): CheckReply {
-  return { status: "broken", problem, mend: PROTOCOL };
+  return { status: "broken", problem, fix: PROTOCOL };
 }
 
 function readPrinted(text: string): CheckReply | undefined {

@@ -12,7 +12,7 @@ import { fingerprint } from "../../text/fingerprint.js";
 import type { Evaluator } from "../evaluator.js";
 import { askCommand } from "./command.js";
 import { askModule, importChecks } from "./module.js";
-import { type CheckReply, failureOf, inputWriter, signalOf } from "./protocol.js";
+import { type CheckReply, inputWriter, toFailure, toSignal } from "./protocol.js";
 
 export interface CustomChecks {
   evaluators: Evaluator[];
@@ -35,7 +35,7 @@ export async function loadCustomChecks(project: Project, host: Host): Promise<Cu
   for (const entry of project.config.checks.custom) checks.push(...(await load(entry, project, host)));
   requireDistinctNames(checks, project);
   return {
-    evaluators: checks.map((check) => evaluatorOf(check, project, host)),
+    evaluators: checks.map((check) => checkEvaluator(check, project, host)),
     fingerprints: checks.map(({ name, tier, critical, source }) =>
       fingerprint([name, tier, critical, source]),
     ),
@@ -64,7 +64,7 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
         "Restore it, or correct checks.custom.",
         { file },
       );
-    const source = [command, await Promise.all(scriptsOf(command, dir).map(sourceFingerprint))];
+    const source = [command, await Promise.all(existingScripts(command, dir).map(sourceFingerprint))];
     return [{ ...settings({}), source, ask: (input) => askCommand({ command, timeout }, input, dir, host) }];
   }
   const file = resolve(dir, entry.module as string);
@@ -80,24 +80,24 @@ function requireDistinctNames(checks: CustomCheck[], { file }: Project): void {
   const taken = new Set<string>(CHECK_NAMES);
   for (const { name } of checks) {
     if (taken.has(name)) {
-      const mend = "Give each check in checks.custom a name of its own, which no built-in check has.";
-      throw new InputError(`Two checks are named "${name}".`, mend, { file });
+      const fix = "Give each check in checks.custom a name of its own, which no built-in check has.";
+      throw new InputError(`Two checks are named "${name}".`, fix, { file });
     }
     taken.add(name);
   }
 }
 
-function evaluatorOf(check: CustomCheck, project: Project, host: Host): Evaluator {
+function checkEvaluator(check: CustomCheck, project: Project, host: Host): Evaluator {
   const inputFor = inputWriter(project.config.checks, check.tier);
   return {
     tier: check.tier,
     evaluate: async (trace, testCase) => {
       const reply = await check.limit(() => check.ask(inputFor(trace, testCase)));
       if (reply.status === "broken")
-        return failureOf("check_failed", `The check "${check.name}"`, reply, host.mask);
+        return toFailure("check_failed", `The check "${check.name}"`, reply, host.mask);
       return {
         status: "checked",
-        signals: reply.status === "found" ? [signalOf(check, reply.finding, host.mask)] : [],
+        signals: reply.status === "found" ? [toSignal(check, reply.finding, host.mask)] : [],
       };
     },
   };
@@ -111,7 +111,7 @@ async function sourceFingerprint(file: string): Promise<string> {
 }
 
 /** The project's scripts that a command names. An interpreter or a data file would differ between machines. */
-function scriptsOf(command: string | string[], dir: string): string[] {
+function existingScripts(command: string | string[], dir: string): string[] {
   return namedScripts(command, dir).filter((file) => existsSync(file));
 }
 

@@ -24,13 +24,13 @@ export async function importChecks(file: string, version: string, host: Host): P
     // The query makes a process that runs twice see an edit, as the fingerprint does.
     exported = (await import(/* webpackIgnore: true */ `${pathToFileURL(file).href}?v=${version}`)).default;
   } catch (error) {
-    const mend = "Mend the module, so that Node can import it.";
-    throw new InputError(`The check cannot be loaded: ${host.mask(messageOf(error))}`, mend, { file });
+    const fix = "Mend the module, so that Node can import it.";
+    throw new InputError(`The check cannot be loaded: ${host.mask(messageOf(error))}`, fix, { file });
   }
   const checks = [exported ?? []].flat();
   if (checks.length === 0) {
-    const mend = "Make its default export a function, an object with `name` and `run`, or a list of those.";
-    throw new InputError("The module exports no check.", mend, { file });
+    const fix = "Make its default export a function, an object with `name` and `run`, or a list of those.";
+    throw new InputError("The module exports no check.", fix, { file });
   }
   return checks.map((each) => {
     const check = validate(checkSchema, typeof each === "function" ? { run: each } : each, { file });
@@ -57,23 +57,23 @@ export function askModule(
     const late: CheckReply = {
       status: "broken",
       problem: `timed out after ${timeout} s`,
-      mend: "Raise its timeout.",
+      fix: "Raise its timeout.",
     };
     const timer = setTimeout(finish, timeout * 1000, late);
     signal.addEventListener("abort", abort);
-    replyOf(check, JSON.parse(input)).then(finish, reject);
+    runCheck(check, JSON.parse(input)).then(finish, reject);
   });
 }
 
-async function replyOf(check: Check, input: CheckInput): Promise<CheckReply> {
-  const mend = "It must return true, false, { pass, detail }, or null where it does not apply.";
+async function runCheck(check: Check, input: CheckInput): Promise<CheckReply> {
+  const fix = "It must return true, false, { pass, detail }, or null where it does not apply.";
   try {
     const result = await check.run(input);
     const reply = readResult(result);
     return (
-      reply ?? { status: "broken", problem: `returned ${inspect(result, { maxStringLength: null })}`, mend }
+      reply ?? { status: "broken", problem: `returned ${inspect(result, { maxStringLength: null })}`, fix }
     );
   } catch (error) {
-    return { status: "broken", problem: `threw: ${messageOf(error)}`, mend };
+    return { status: "broken", problem: `threw: ${messageOf(error)}`, fix };
   }
 }

@@ -11,9 +11,9 @@ import type { CheckFinding, CheckInput } from "./define.js";
 
 /** Writes a CheckInput as JSON. A module gets it parsed again, so that it cannot change what others see. */
 export function inputWriter(config: ChecksConfig, tier: Tier): (trace: Trace, testCase: Case) => string {
-  const pathOf = pathReader(config);
+  const readPath = pathReader(config);
   return (trace, { id, input, scenario, must_pass, expect, metadata }) => {
-    const calls: CheckInput["calls"] = pathOf(trace).calls.map(({ call, failed, agent }) => ({
+    const calls: CheckInput["calls"] = readPath(trace).calls.map(({ call, failed, agent }) => ({
       name: call.name,
       args: call.args,
       result: call.result?.text,
@@ -33,7 +33,7 @@ export function inputWriter(config: ChecksConfig, tier: Tier): (trace: Trace, te
 export type CheckReply =
   | { status: "found"; finding: CheckFinding }
   | { status: "skipped" }
-  | { status: "broken"; problem: string; mend: string };
+  | { status: "broken"; problem: string; fix: string };
 
 const findingSchema = z.object({
   pass: z.boolean().optional(),
@@ -59,7 +59,7 @@ export function readResult(value: unknown): CheckReply | undefined {
   };
 }
 
-export function signalOf(
+export function toSignal(
   { name, tier, critical }: Pick<Signal, "name" | "tier" | "critical">,
   { pass, score = Number(pass), detail, agent }: CheckFinding,
   mask: Mask,
@@ -71,15 +71,15 @@ export function signalOf(
 }
 
 /** `who` starts the sentence, such as "The verifier". */
-export function failureOf(
+export function toFailure(
   cause: string,
   who: string,
-  { problem, mend }: Extract<CheckReply, { status: "broken" }>,
+  { problem, fix }: Extract<CheckReply, { status: "broken" }>,
   mask: Mask,
 ): Failure {
   return {
     status: "failed",
     cause,
-    detail: `${asDetail(`${who} ${problem}`, mask).replace(/\.$/, "")}. ${mend}`,
+    detail: `${asDetail(`${who} ${problem}`, mask).replace(/\.$/, "")}. ${fix}`,
   };
 }

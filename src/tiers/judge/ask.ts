@@ -22,7 +22,7 @@ export interface Ballot {
   scope: string;
 }
 
-export function ballotsOf(model: Model, settings: JudgeSettings, rubric: Rubric): Ballot[] {
+export function createBallots(model: Model, settings: JudgeSettings, rubric: Rubric): Ballot[] {
   const { endpoint, settings: config } = model;
   const shared = {
     prompt: PROMPT_VERSION,
@@ -51,11 +51,11 @@ export interface Question extends Ballot {
 }
 
 export interface Answer extends JudgeReply {
-  /** The dimensions whose evidence proves nothing. */
+  /** The dimensions whose quote is too short, or is not in the trace. */
   unproven: string[];
 }
 
-export function keyOf({ scope, view }: Question): string {
+export function cacheKey({ scope, view }: Question): string {
   return createHash("sha256").update(scope).update(view.message).digest("hex");
 }
 
@@ -80,13 +80,13 @@ export class Asker {
   stored(question: Question, key: string): Answer | undefined {
     const entry = this.cache?.read(key);
     if (entry === undefined) return undefined;
-    const reading = checkReply(entry, namesOf(question));
+    const reading = checkReply(entry, dimensionNames(question));
     const answer = "reply" in reading ? this.checked(reading.reply, question) : undefined;
     return answer?.unproven.length === 0 ? answer : undefined;
   }
 
   private async askOnce(question: Question, cache: ReplyCache): Promise<Answer> {
-    const key = keyOf(question);
+    const key = cacheKey(question);
     const known = this.inFlight.get(key) ?? this.stored(question, key);
     if (known) {
       const answer = await known;
@@ -105,19 +105,19 @@ export class Asker {
 
   /** A reply that is invalid, or has a quote that proves nothing, gets one more try. */
   private async askModel(question: Question): Promise<Answer> {
-    const first = await this.hear(question);
+    const first = await this.requestAnswer(question);
     if ("unproven" in first && first.unproven.length === 0) return first;
     const complaint =
       "problem" in first
         ? first.problem
         : `the evidence for ${list(first.unproven, 20)} was too short, or not copied exactly from the trace`;
-    const second = await this.hear(question, complaint);
+    const second = await this.requestAnswer(question, complaint);
     if ("unproven" in second) return second;
     if ("unproven" in first) return first;
     throw question.model.fault("judge_invalid_reply", second.problem);
   }
 
-  private async hear(question: Question, complaint?: string): Promise<Answer | { problem: string }> {
+  private async requestAnswer(question: Question, complaint?: string): Promise<Answer | { problem: string }> {
     const { model, instructions, view } = question;
     const correction = complaint
       ? `\n\nAn earlier reply could not be used: ${complaint}. Avoid that fault.`
@@ -125,7 +125,9 @@ export class Asker {
     const request = chatRequest(instructions, view.message + correction);
     const { text, refusal } = await model.complete(request, complaint !== undefined);
     if (refusal && complaint) throw model.fault("judge_refused", refusal);
-    const reading = refusal ? { problem: "it was a refusal" } : readJudgeReply(text, namesOf(question));
+    const reading = refusal
+      ? { problem: "it was a refusal" }
+      : readJudgeReply(text, dimensionNames(question));
     return "reply" in reading ? this.checked(reading.reply, question) : reading;
   }
 
@@ -142,6 +144,6 @@ export class Asker {
   }
 }
 
-function namesOf({ instructions }: Question): string[] {
+function dimensionNames({ instructions }: Question): string[] {
   return instructions.dimensions.map(({ name }) => name);
 }

@@ -1,12 +1,12 @@
 import { head, tail } from "../../text/safe.js";
-import { endsOf, heading, type Passage } from "./passages.js";
+import { heading, type Passage, requestAndAnswer } from "./passages.js";
 
 /** A passage is left out rather than cut shorter than this. */
 const SHORTEST = 120;
 /** The text kept on each side of a fact. */
 const CONTEXT = 60;
 const MOST_FACTS = 100;
-/** The room that a group of passages may take even when that leaves later groups short. */
+/** The share of the remaining room that a group of passages may take, even if later groups then get too little. */
 const SHARE = 0.7;
 
 /**
@@ -20,7 +20,7 @@ export function fitToBudget(passages: Passage[], budget: number, tag: string): P
       0,
     );
   if (size(passages) <= budget) return passages;
-  const ends = endsOf(passages);
+  const ends = requestAndAnswer(passages);
   const others = passages.filter((passage) => !ends.includes(passage));
   const groups = [ends, others.filter(isCall), others.filter((passage) => !isCall(passage))];
   const facts = factsIn(passages);

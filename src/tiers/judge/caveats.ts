@@ -2,7 +2,7 @@ import type { Signals } from "../../domain/signal.js";
 import { count } from "../../text/phrases.js";
 import type { View } from "./view.js";
 
-/** A good judge misquotes now and then. From this share of traces on, the fault is the model's. */
+/** A good judge misquotes now and then. One that does so in this share of traces gets a note. */
 const TOO_MANY_MISQUOTED = 0.25;
 
 /** Counts what weakens a judge's findings over a run, which no single trace would show. */

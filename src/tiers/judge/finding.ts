@@ -8,10 +8,10 @@ import { middle, tallyPanel, tallyVotes, type VoteCount } from "./tally.js";
 
 /** A judge that is less confident than this settles nothing. */
 const SURE = 0.8;
-/** Of a reason or a quote in the run's record. */
+/** The most characters of a reason or a quote that the run's record keeps. */
 const LONGEST_TEXT = 1000;
 
-export interface Context {
+export interface FindingContext {
   tier: "L2" | "L3";
   rubric: Rubric;
   identity: JudgeIdentity;
@@ -23,24 +23,24 @@ export interface Context {
 type Tallied = VoteCount & { dimension: Dimension; passed: boolean };
 
 /** Turns the answers of each model, of all its votes, into the tier's signals. */
-export function findingOf(answers: Answer[][], context: Context): Signals {
+export function combineAnswers(answers: Answer[][], context: FindingContext): Signals {
   const all = context.rubric.dimensions.map((dimension): Tallied => {
     const members = answers.map((votes) => tallyVotes(votes, dimension));
     const tally = tallyPanel(members, dimension);
     return { ...tally, dimension, passed: tally.rating >= dimension.floor };
   });
-  // What looks invented may have its source in a part that the judge was not shown.
+  // A fact that looks invented may come from a part that was cut, so such a failing score does not count.
   const tallies = all.filter(
     ({ dimension, passed }) => passed || !(dimension.needs_sources && context.sourcesCut),
   );
   const unchecked = all.length - tallies.length;
-  const confidence = Math.min(...answers.map((own) => confidenceOf(own, context.rubric)));
+  const confidence = Math.min(...answers.map((own) => leastConfidence(own, context.rubric)));
   const weights = weightsOf(context.rubric, context.scenario);
-  const doubt = doubtOf(tallies, confidence >= SURE && unchecked === 0);
-  const verified = context.tier === "L3" ? truthOf(tallies, confidence) : undefined;
+  const doubt = findDoubt(tallies, confidence >= SURE && unchecked === 0);
+  const verified = context.tier === "L3" ? isVerifiedGood(tallies, confidence) : undefined;
   return {
     status: "checked",
-    signals: tallies.map((tally) => signalOf(tally, weights.get(tally.dimension.name), context)),
+    signals: tallies.map((tally) => dimensionSignal(tally, weights.get(tally.dimension.name), context)),
     judge: { request: cut(answers[0]?.[0]?.request ?? "", LONGEST_TEXT), confidence },
     ...(unchecked > 0 && { unchecked }),
     ...(verified === undefined ? doubt && { doubt } : { verified }),
@@ -48,14 +48,14 @@ export function findingOf(answers: Answer[][], context: Context): Signals {
 }
 
 /** A model's middle vote, on the dimension that it is least sure of. */
-function confidenceOf(answers: Answer[], { dimensions }: Rubric): number {
+function leastConfidence(answers: Answer[], { dimensions }: Rubric): number {
   const onEach = dimensions.map(({ name }) =>
     answers.filter((answer) => Object.hasOwn(answer.dimensions, name)),
   );
   return Math.min(...onEach.map((votes) => middle(votes, (vote) => vote.confidence).confidence));
 }
 
-function doubtOf(tallies: Tallied[], sure: boolean): Doubt | undefined {
+function findDoubt(tallies: Tallied[], sure: boolean): Doubt | undefined {
   if (tallies.some(({ split, apart }) => split || apart)) return "judges_disagree";
   if (tallies.some(({ proven }) => !proven)) return "quote_not_found";
   return sure ? undefined : "judge_unsure";
@@ -66,7 +66,7 @@ function isSettled({ proven, split }: VoteCount): boolean {
 }
 
 /** Good if every critical dimension passes, and bad if one fails. With none critical, all of them count. */
-function truthOf(tallies: Tallied[], confidence: number): boolean | undefined {
+function isVerifiedGood(tallies: Tallied[], confidence: number): boolean | undefined {
   const critical = tallies.filter(({ dimension }) => dimension.critical);
   const deciding = critical.length > 0 ? critical : tallies;
   if (confidence < SURE) return undefined;
@@ -74,7 +74,11 @@ function truthOf(tallies: Tallied[], confidence: number): boolean | undefined {
   return deciding.every(isSettled) ? true : undefined;
 }
 
-function signalOf(tally: Tallied, weight: number | undefined, { tier, identity, quotes }: Context): Signal {
+function dimensionSignal(
+  tally: Tallied,
+  weight: number | undefined,
+  { tier, identity, quotes }: FindingContext,
+): Signal {
   const { dimension, rating, passed, ratings } = tally;
   const agent = !passed && tally.proven ? quotes.agentOf(tally.quote) : undefined;
   return {
@@ -82,7 +86,7 @@ function signalOf(tally: Tallied, weight: number | undefined, { tier, identity, 
     tier,
     passed,
     score: (rating - 1) / 4,
-    // L3 speaks through `verified`, not through a veto.
+    // L3 decides a trace through `verified`, so its signals are never critical.
     critical: tier === "L2" && dimension.critical && (passed || isSettled(tally)),
     detail: cut(tally.reason, LONGEST_TEXT),
     weight,

@@ -14,10 +14,10 @@ export async function judgeIdentity(
   tier: "L2" | "L3" = "L2",
 ): Promise<JudgeIdentity | null> {
   const [settings] = judgeSettings(project.config, [tier]);
-  return settings ? identityOf(settings, await loadRubric(project)) : null;
+  return settings ? identifyJudge(settings, await loadRubric(project)) : null;
 }
 
-export function identityOf(settings: JudgeSettings, { name, version, hash }: Rubric): JudgeIdentity {
+export function identifyJudge(settings: JudgeSettings, { name, version, hash }: Rubric): JudgeIdentity {
   const { members, background, max_trace_chars, votes, vote_on, per_dimension } = settings;
   return {
     model: members.map(({ model }) => model).join(" + "),

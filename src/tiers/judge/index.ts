@@ -32,8 +32,8 @@ export async function openJudges(project: Project, host: Host, options: JudgeOpt
   if (wanted.length === 0) return {};
   const missing = options.dryRun ? undefined : missingKey(project, host.env, options.tiers, options.apiKey);
   if (missing) {
-    const mend = `Set ${missing}. For an endpoint that needs no key, write api_key_env: false.`;
-    throw new InputError(`The judge needs ${missing}, which is not set.`, mend, { file: project.file });
+    const fix = `Set ${missing}. For an endpoint that needs no key, write api_key_env: false.`;
+    throw new InputError(`The judge needs ${missing}, which is not set.`, fix, { file: project.file });
   }
   const rubric = await loadRubric(project);
   const env = withKey(project, host.env, options.apiKey);

@@ -5,20 +5,20 @@ import type { Finding, Signal, Signals } from "../../domain/signal.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { ModelFault } from "../../llm/fault.js";
-import { Meter, priceOf } from "../../llm/meter.js";
+import { costInDollars, Meter } from "../../llm/meter.js";
 import { Model } from "../../llm/model.js";
 import { expectedTokens } from "../../llm/request.js";
 import type { ReplyCache } from "../../store/judge-cache.js";
 import type { Evaluator } from "../evaluator.js";
-import { type Answer, Asker, type Ballot, ballotsOf, keyOf, type Question } from "./ask.js";
+import { type Answer, Asker, type Ballot, cacheKey, createBallots, type Question } from "./ask.js";
 import { Caveats } from "./caveats.js";
-import { findingOf } from "./finding.js";
-import { identityOf } from "./identity.js";
+import { combineAnswers } from "./finding.js";
+import { identifyJudge } from "./identity.js";
 import { chatRequest } from "./instructions.js";
-import { passagesOf } from "./passages.js";
+import { toPassages } from "./passages.js";
 import { Quotes, rubricWords } from "./quotes.js";
 import type { JudgeSettings } from "./settings.js";
-import { viewOf } from "./view.js";
+import { buildView } from "./view.js";
 
 /** What judging a trace would take if no request had to be repeated. Tokens are of the uncached requests. */
 export interface TraceEstimate {
@@ -56,19 +56,19 @@ export class Judge implements Evaluator {
   constructor(private readonly parts: Parts) {
     const { settings, rubric, cache, host } = parts;
     this.tier = settings.tier;
-    this.identity = identityOf(settings, rubric);
+    this.identity = identifyJudge(settings, rubric);
     this.meter = new Meter(settings, settings.members);
     this.asker = new Asker(cache, this.meter, host.mask);
     this.models = settings.members.map((member) => new Model(member, settings, this.meter, host));
     const masked = { ...settings, background: settings.background && host.mask(settings.background) };
-    this.ballots = this.models.flatMap((model) => ballotsOf(model, masked, rubric));
+    this.ballots = this.models.flatMap((model) => createBallots(model, masked, rubric));
     this.rubricWords = rubricWords(rubric);
   }
 
   /** A bound function, so that it can be handed on alone. */
   readonly evaluate = async (trace: Trace, testCase: Case): Promise<Finding> => {
     this.meter.count("traces");
-    const subject = this.subjectOf(trace, testCase);
+    const subject = this.prepare(trace, testCase);
     try {
       const finding = await this.judge(subject, testCase);
       this.caveats.add(finding, subject.view);
@@ -81,11 +81,11 @@ export class Judge implements Evaluator {
 
   /** Sends nothing. A request that an earlier estimate counted is taken as cached, if the cache is on. */
   async estimate(trace: Trace, testCase: Case): Promise<TraceEstimate> {
-    const subject = this.subjectOf(trace, testCase);
+    const subject = this.prepare(trace, testCase);
     const total = { requests: 0, cached: 0, input_tokens: 0, output_tokens: 0, usd: 0 };
     for (const ballot of this.firstBallots(testCase)) {
       const question = { ...ballot, ...subject };
-      const key = keyOf(question);
+      const key = cacheKey(question);
       if (this.estimated.has(key) || this.asker.stored(question, key)) {
         total.cached += 1;
         continue;
@@ -95,7 +95,7 @@ export class Judge implements Evaluator {
       total.requests += 1;
       total.input_tokens += tokens.input;
       total.output_tokens += tokens.output;
-      total.usd += priceOf(tokens, ballot.model.settings.prices);
+      total.usd += costInDollars(tokens, ballot.model.settings.prices);
     }
     return { ...total, usd: this.meter.priced ? total.usd : null };
   }
@@ -119,10 +119,10 @@ export class Judge implements Evaluator {
     await this.parts.cache?.trim();
   }
 
-  private subjectOf(trace: Trace, { input, expect }: Case): Subject {
+  private prepare(trace: Trace, { input, expect }: Case): Subject {
     const { settings, host } = this.parts;
     const reference = this.tier === "L3" && expect.answer ? host.mask(expect.answer) : undefined;
-    const view = viewOf(passagesOf(trace, input, host.mask), settings.max_trace_chars, reference);
+    const view = buildView(toPassages(trace, input, host.mask), settings.max_trace_chars, reference);
     return { view, quotes: new Quotes(view, this.rubricWords) };
   }
 
@@ -146,7 +146,7 @@ export class Judge implements Evaluator {
     const poll = async (ballots: Ballot[]): Promise<Signals> => {
       const given = await allOrFirstFault(ballots.map((ballot) => this.asker.ask({ ...ballot, ...subject })));
       for (const [at, { model }] of ballots.entries()) answers.get(model)?.push(given[at] as Answer);
-      return findingOf([...answers.values()], context);
+      return combineAnswers([...answers.values()], context);
     };
     const first = this.firstBallots(testCase);
     const finding = await poll(first);

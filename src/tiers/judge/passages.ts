@@ -14,11 +14,11 @@ export interface Passage {
 type Part = Pick<Passage, "kind" | "text" | "agent">;
 
 /** All that a judge may see of a trace. Its `outcome` and its metadata are not among it. */
-export function passagesOf(trace: Trace, input: unknown, mask: Mask): Passage[] {
-  const parts = trace.steps.flatMap(partsOf);
+export function toPassages(trace: Trace, input: unknown, mask: Mask): Passage[] {
+  const parts = trace.steps.flatMap(stepParts);
   if (!parts.some(({ kind }) => kind === "user")) {
     const afterSystem = parts.findLastIndex(({ kind }, at) => kind === "system" && at === 0) + 1;
-    parts.splice(afterSystem, 0, { kind: "user", text: textOf(input) });
+    parts.splice(afterSystem, 0, { kind: "user", text: written(input) });
   }
   if (trace.crash) parts.push({ kind: "crash", text: trace.crash });
   return parts.map(({ kind, text, agent }, at) => ({
@@ -29,18 +29,18 @@ export function passagesOf(trace: Trace, input: unknown, mask: Mask): Passage[] 
   }));
 }
 
-function partsOf({ role, text, calls, agent }: Step): Part[] {
+function stepParts({ role, text, calls, agent }: Step): Part[] {
   const said: Part[] = text.trim() === "" ? [] : [{ kind: role === "tool" ? "result" : role, text, agent }];
   return [...said, ...calls.flatMap((call) => callParts(call, agent))];
 }
 
 function callParts({ name, args, result }: Call, agent: string | undefined): Part[] {
-  const call: Part = { kind: "call", text: `${name}(${textOf(args)})`, agent };
+  const call: Part = { kind: "call", text: `${name}(${written(args)})`, agent };
   if (!result) return [call];
   return [call, { kind: result.is_error ? "error result" : "result", text: result.text, agent }];
 }
 
-function textOf(value: unknown): string {
+function written(value: unknown): string {
   return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 }
 
@@ -50,7 +50,7 @@ export function heading({ number, kind, agent }: Passage, tag: string): string {
 }
 
 /** The user's request and the agent's final answer. */
-export function endsOf(passages: Passage[]): Passage[] {
+export function requestAndAnswer(passages: Passage[]): Passage[] {
   const request = passages.find(({ kind }) => kind === "user");
   const answer = passages.findLast(({ kind }) => kind === "assistant");
   return [request, answer].filter((passage) => passage !== undefined);

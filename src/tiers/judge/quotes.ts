@@ -1,9 +1,9 @@
 import type { Rubric } from "../../config/rubric.js";
 import { fold } from "../../text/fold.js";
-import { endsOf, heading, type Passage } from "./passages.js";
+import { heading, type Passage, requestAndAnswer } from "./passages.js";
 import type { View } from "./view.js";
 
-/** The fewest characters that prove anything, white space aside. One of Chinese, Japanese or Korean counts two. */
+/** The fewest characters in a quote, without white space. A Chinese, Japanese or Korean character counts as two. */
 const SHORTEST = 8;
 const DENSE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
 const ELLIPSIS = /\[?(?:\.{3}|…)\]?/;
@@ -64,7 +64,7 @@ export class Quotes {
 
   /** An answer of "42" can only be quoted as "42". */
   private isRequestOrAnswer(folded: string): boolean {
-    return endsOf(this.view.passages).some(({ text }) => foldQuote(text) === folded);
+    return requestAndAnswer(this.view.passages).some(({ text }) => foldQuote(text) === folded);
   }
 
   private isPartOfHeading(quote: string): boolean {

@@ -1,22 +1,24 @@
-import type { EndpointConfig, JudgeConfig } from "../../config/judge.js";
+import type { JudgeConfig } from "../../config/judge.js";
 import type { Config } from "../../config/schema.js";
 import type { Tier } from "../../domain/signal.js";
 import type { FaultWording } from "../../llm/fault.js";
-import type { CallerSettings } from "../../llm/settings.js";
+import type { CallerSettings, EndpointSettings } from "../../llm/settings.js";
 
 /** The L2 and the L3 judge in one shape. */
-export interface JudgeSettings extends Omit<JudgeConfig, keyof EndpointConfig | "panel">, CallerSettings {
+export interface JudgeSettings
+  extends Omit<JudgeConfig, keyof EndpointSettings | "panel" | "limits">,
+    CallerSettings {
   tier: "L2" | "L3";
-  limits: JudgeConfig["limits"];
+
   /** The judge's own model, then its panel. */
-  members: [EndpointConfig, ...EndpointConfig[]];
+  members: [EndpointSettings, ...EndpointSettings[]];
 }
 
 /** The configured judges of some tiers. */
 export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", "L3"]): JudgeSettings[] {
   const all: JudgeSettings[] = [];
   if (judge) {
-    const panel = judge.panel.map((member) => (member.base_url ? member : atEndpointOf(judge, member)));
+    const panel = judge.panel.map((member) => (member.base_url ? member : withJudgesEndpoint(judge, member)));
     all.push({
       ...judge,
       ...asCaller("judge", "Lower judge.max_trace_chars, or use"),
@@ -48,7 +50,7 @@ function asCaller(section: string, use: string): Pick<CallerSettings, "name" | "
   return { name: "The judge", section, wording };
 }
 
-function atEndpointOf(judge: EndpointConfig, member: EndpointConfig): EndpointConfig {
+function withJudgesEndpoint(judge: EndpointSettings, member: EndpointSettings): EndpointSettings {
   return {
     ...member,
     base_url: judge.base_url,

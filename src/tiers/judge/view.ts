@@ -25,9 +25,9 @@ A fact whose source may be in a cut part is not invented, and a step that may be
 const REFERENCE = `A correct answer follows. The agent did not see it, and may word its own differently. \
 Use it to tell whether the need was met, but take no evidence from it.`;
 
-export function viewOf(passages: Passage[], budget: number, reference?: string): View {
+export function buildView(passages: Passage[], budget: number, reference?: string): View {
   const texts = [...passages.flatMap(({ text, agent }) => [text, agent ?? ""]), reference ?? ""];
-  // No text can hold its own hash.
+  // If the trace holds the usual tag, its hash is the tag instead, since no text can hold its own hash.
   const tag = texts.some((text) => text.includes(USUAL_TAG)) ? fingerprint(texts) : USUAL_TAG;
   const fitted = fitToBudget(passages, budget, tag);
   const whole = new Set(fitted);

@@ -20,7 +20,7 @@ export type Matcher = (actual: unknown, found?: Difference[]) => boolean;
 type Rules = readonly PlacedRule[];
 
 const ANYTHING: Matcher = () => true;
-const patternOf = memoize(compilePattern);
+const cachedPattern = memoize(compilePattern);
 
 /** Objects may hold more keys than expected, at every depth, unless `exact`. Lists match item by item. */
 export function matcherFor(expected: unknown, rules: Rules, exact: boolean): Matcher {
@@ -45,7 +45,7 @@ function differs(found: Difference[] | undefined, actual: unknown, expected: unk
 }
 
 function patternMatcher(source: string): Matcher {
-  const { test } = patternOf(source);
+  const { test } = cachedPattern(source);
   return (actual, found) =>
     (actual !== undefined && typeof actual !== "object" && test(String(actual))) ||
     differs(found, actual, source, "to match");
@@ -122,13 +122,13 @@ function demandsMatcher(rules: Rules): Matcher {
   const matcherAt = memoize((key) => matcherFor(undefined, rulesUnder(demands, key), false));
   return (actual, found) => {
     const holder = typeof actual === "object" && actual !== null ? actual : undefined;
-    // A `*` over something that is missing still has one thing to fail on.
-    const keys = [...named].flatMap((key) => (key === "*" && holder ? keysOf(holder) : [key]));
+    // If the list or object is missing, `*` is kept as a key, so that the pattern fails and does not pass unseen.
+    const keys = [...named].flatMap((key) => (key === "*" && holder ? keysOrIndexes(holder) : [key]));
     const parts = keys.map((key): Part => [key, matcherAt(String(key))]);
     return partsMatch(parts, holder ?? {}, found);
   };
 }
 
-function keysOf(holder: object): (string | number)[] {
+function keysOrIndexes(holder: object): (string | number)[] {
   return Array.isArray(holder) ? [...holder.keys()] : Object.keys(holder);
 }

@@ -37,14 +37,14 @@ export async function createRules(
   const format = await loadOutputFormat(project);
   const builtIn = activeChecks({ project, config, tools, format, show: createShow(host.mask) });
   const custom = await loadCustomChecks(project, host);
-  const pathOf = keepingLast(pathReader(config));
+  const readPath = keepingLast(pathReader(config));
   const evaluators = TIERS.flatMap((tier) => {
     const checks = builtIn.filter((check) => check.tier === tier);
-    return tier === "L1" || checks.length > 0 ? [rulesEvaluator(tier, checks, pathOf, host.mask)] : [];
+    return tier === "L1" || checks.length > 0 ? [rulesEvaluator(tier, checks, readPath, host.mask)] : [];
   });
   return {
     evaluators: [...evaluators, ...custom.evaluators],
-    facts: (trace) => pathOf(trace).facts,
+    facts: (trace) => readPath(trace).facts,
     fingerprint: checksFingerprint(config, format, custom.fingerprints),
     close: async () => custom.close(),
   };
@@ -89,7 +89,7 @@ function activeChecks(context: RuleContext): ActiveCheck[] {
 function rulesEvaluator(
   tier: Tier,
   checks: ActiveCheck[],
-  pathOf: (trace: Trace) => Path,
+  readPath: (trace: Trace) => Path,
   mask: Mask,
 ): Evaluator {
   const prepared = checks.map(({ name, critical, rule }) => ({
@@ -99,7 +99,7 @@ function rulesEvaluator(
   return {
     tier,
     evaluate: (trace, testCase) => {
-      const path = pathOf(trace);
+      const path = readPath(trace);
       const finding: Signals = { status: "checked", signals: [] };
       for (const { rule, passed } of prepared) {
         const result = rule(path, testCase);

@@ -34,7 +34,7 @@ export class Pairing {
     const reachedFrom = new Map<number, number>();
     const queue = [start];
     for (const wanted of queue) {
-      for (const offered of this.candidatesOf(wanted)) {
+      for (const offered of this.fittingOffers(wanted)) {
         if (reachedFrom.has(offered) || this.deadEnds.has(offered)) continue;
         reachedFrom.set(offered, wanted);
         const owner = this.owners[offered];
@@ -64,7 +64,7 @@ export class Pairing {
     this.partners.set(wanted, offered);
   }
 
-  private candidatesOf(wanted: number): number[] {
+  private fittingOffers(wanted: number): number[] {
     let found = this.candidates.get(wanted);
     if (!found) {
       found = [...this.owners.keys()].filter((offered) => this.fits(wanted, offered));

@@ -1,5 +1,6 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Measures } from "../../domain/metric.js";
+import { significant } from "../../text/numbers.js";
 import type { MadeCall } from "./path.js";
 import { type BuiltInCheck, type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
 
@@ -46,7 +47,7 @@ function withinBudget(measure: keyof Measures, limit: number | undefined): Rule 
     if (used === undefined) return "unchecked";
     if (used <= limit) return "passed";
     return {
-      detail: `${measure} is ${Number(used.toPrecision(9))}, over the budget of ${limit}.`,
+      detail: `${measure} is ${significant(used, 9)}, over the budget of ${limit}.`,
       score: limit / used,
     };
   };

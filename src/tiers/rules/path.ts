@@ -2,7 +2,6 @@ import stringify from "safe-stable-stringify";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { PathFacts } from "../../domain/metric.js";
 import type { Call, Trace } from "../../domain/trace.js";
-import { asFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
 import { toolSet } from "./names.js";
@@ -76,7 +75,7 @@ function failureTest({ error_prefixes, error_pattern }: ChecksConfig): (call: Ca
 function repeatsIn(byTool: Map<string, MadeCall[]>): MadeCall[] {
   const repeats: MadeCall[] = [];
   for (const group of byTool.values()) {
-    if (group.length === 1 || new Set(group.map(textArguments)).size === group.length) continue;
+    if (group.length === 1) continue;
     const seen = new Set<string | undefined>();
     for (const made of group) {
       const args = stringify(made.call.args);
@@ -85,10 +84,4 @@ function repeatsIn(byTool: Map<string, MadeCall[]>): MadeCall[] {
     }
   }
   return repeats;
-}
-
-/** Calls that differ in this differ in their arguments, and it is much cheaper than JSON with sorted keys. */
-function textArguments({ call }: MadeCall): string {
-  const texts = Object.values(asFields(call.args)).filter((value) => typeof value === "string");
-  return texts.sort().join();
 }

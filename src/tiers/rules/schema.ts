@@ -30,7 +30,7 @@ export function compileSchema(schema: unknown, owner: string, place?: Place): Va
   return (value) => (guarded(() => validate(value)) ? undefined : validate.errors?.at(-1));
 }
 
-/** One a schema, so that two tools may use the same `$id`. */
+/** Each schema gets its own instance, so that two tools may use the same `$id`. */
 function createAjv(): Ajv2020 {
   return new Ajv2020({
     strict: false,

@@ -29,14 +29,14 @@ export const TEXT_CHECKS = {
   length: { critical: false, create: answerLength },
 } satisfies BuiltInChecks;
 
-const finderOf = memoize(phraseFinder);
+const cachedFinder = memoize(phraseFinder);
 
 function isSpeech({ role, text }: Step): boolean {
   return role === "assistant" && /\S/.test(text);
 }
 
 /** Judges the last thing that the agent said. `problemIn` gets "" if it said nothing. */
-function ofFinalAnswer({ trace }: Path, problemIn: (answer: string) => string | undefined): RuleResult {
+function checkFinalAnswer({ trace }: Path, problemIn: (answer: string) => string | undefined): RuleResult {
   const step = trace.steps.findLast(isSpeech);
   const problem = problemIn(step?.text.trim() ?? "");
   return problem === undefined ? "passed" : ruleResult([{ agent: step?.agent }], () => problem);
@@ -54,7 +54,7 @@ function requiredFacts({ show }: RuleContext): Rule {
     if (contains.length === 0) return "skipped";
     const said = trace.steps.filter(isSpeech).map(({ text }) => fold(text));
     const missing = contains
-      .filter((fact) => !said.some(finderOf(fact)))
+      .filter((fact) => !said.some(cachedFinder(fact)))
       .map((fact) => ({ fact, agent: undefined }));
     return ruleResult(
       missing,
@@ -72,7 +72,7 @@ function forbiddenText({ config, show }: RuleContext): Rule {
     // What matched a pattern is not quoted: it is often the very thing that must not get out.
     const found = [
       ...[...new Set([...config.forbidden_text, ...here])].map((phrase) => ({
-        step: said.find(({ folded }) => finderOf(phrase)(folded)),
+        step: said.find(({ folded }) => cachedFinder(phrase)(folded)),
         problem: `The forbidden text ${show(phrase)} was said`,
       })),
       ...patterns.map(({ source, pattern }) => ({
@@ -88,7 +88,7 @@ function answerLength({ config: { length } }: RuleContext): Rule | undefined {
   if (length?.min === undefined && length?.max === undefined) return undefined;
   const { min = 0, max = Number.POSITIVE_INFINITY } = length;
   return (path) =>
-    ofFinalAnswer(path, (answer) => {
+    checkFinalAnswer(path, (answer) => {
       const characters = [...answer].length;
       if (characters >= min && characters <= max) return undefined;
       const bound = characters < min ? `under the least of ${min}` : `over the most of ${max}`;
@@ -108,7 +108,7 @@ function outputFormat({ format, project, show }: RuleContext): Rule | undefined 
   if (format === undefined) return undefined;
   const problemIn =
     "pattern" in format ? patternTest(format.pattern, show) : jsonTest(format.schema, project, show);
-  return (path) => ofFinalAnswer(path, problemIn);
+  return (path) => checkFinalAnswer(path, problemIn);
 }
 
 type AnswerTest = (answer: string) => string | undefined;

@@ -42,7 +42,7 @@ function validArguments(context: RuleContext): Rule {
         continue;
       }
       const tool = toolbox?.tools.get(call.name);
-      const error = tool && toolbox?.validatorOf(tool)(call.args);
+      const error = tool && toolbox?.validatorFor(tool)(call.args);
       if (error)
         problems.push({ agent, text: `${call.name}: ${describeViolation(error, "the arguments", show)}` });
     }
@@ -94,7 +94,7 @@ function oncePerTool(calls: MadeCall[]): MadeCall[] {
 /** The tools that a trace could call. A schema is compiled when a call first needs it. */
 interface Toolbox {
   tools: Map<string, ToolDefinition>;
-  validatorOf: (tool: ToolDefinition) => Validator;
+  validatorFor: (tool: ToolDefinition) => Validator;
 }
 
 export function compileTool({ name, parameters }: ToolDefinition, place?: Place): Validator {
@@ -107,19 +107,19 @@ function toolboxes({ project, tools: defined }: RuleContext): (trace: Path["trac
     const place = project.config.tools ? { file: resolve(project.dir, project.config.tools) } : undefined;
     const tools = byName(defined);
     const validator = memoize((name) => compileTool(tools.get(name) as ToolDefinition, place));
-    const toolbox: Toolbox = { tools, validatorOf: ({ name }) => validator(name) };
+    const toolbox: Toolbox = { tools, validatorFor: ({ name }) => validator(name) };
     return () => toolbox;
   }
   // Every trace brings its own copy of the same few schemas.
   const slotFor = memoize((): { validator?: Validator } => ({}));
   return (trace) => {
     if (!trace.tools?.length) return undefined;
-    const validatorOf = (tool: ToolDefinition): Validator => {
+    const validatorFor = (tool: ToolDefinition): Validator => {
       const slot = slotFor(JSON.stringify([tool.name, tool.parameters]));
       slot.validator ??= compileTool(tool, trace.place);
       return slot.validator;
     };
-    return { tools: byName(trace.tools), validatorOf };
+    return { tools: byName(trace.tools), validatorFor };
   };
 }
 

@@ -6,7 +6,7 @@ import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { askCommand } from "../custom/command.js";
 import type { CheckFinding } from "../custom/define.js";
-import { failureOf, inputWriter, signalOf } from "../custom/protocol.js";
+import { inputWriter, toFailure, toSignal } from "../custom/protocol.js";
 import type { Evaluator } from "../evaluator.js";
 
 export interface TruthSources {
@@ -48,7 +48,7 @@ export function createVerifier(project: Project, host: Host, { label, judge }: T
 
 /** The signal is not critical: `verified` decides the trace, and gives it the reason `verification_failed`. */
 function truth(name: string, finding: CheckFinding, { mask }: Host): Finding {
-  const signal = signalOf({ name, tier: "L3", critical: false }, finding, mask);
+  const signal = toSignal({ name, tier: "L3", critical: false }, finding, mask);
   return { status: "checked", signals: [signal], verified: finding.pass };
 }
 
@@ -82,7 +82,7 @@ function commandSource({ config, dir }: Project, host: Host): Source | undefined
   const inputFor = inputWriter(config.checks, "L3");
   return async (trace, testCase) => {
     const reply = await limit(() => askCommand({ command, timeout }, inputFor(trace, testCase), dir, host));
-    if (reply.status === "broken") return failureOf("verifier_failed", "The verifier", reply, host.mask);
+    if (reply.status === "broken") return toFailure("verifier_failed", "The verifier", reply, host.mask);
     return reply.status === "found" ? truth("verifier", reply.finding, host) : undefined;
   };
 }

@@ -21,13 +21,13 @@ export const openTelemetry: TraceFormat = {
   },
 };
 
-function idsOf(span: Fields): Fields {
+function spanContext(span: Fields): Fields {
   return asFields(span.context ?? span._spanContext ?? span.spanContext ?? span);
 }
 
 function isSpan(value: unknown): boolean {
   const span = asFields(value);
-  const ids = idsOf(span);
+  const ids = spanContext(span);
   const hasIds =
     (ids.trace_id ?? ids.traceId) !== undefined && (ids.span_id ?? ids.spanId ?? span.id) !== undefined;
   const isTimed = (span.start_time ?? span.startTime ?? span.startTimeUnixNano) !== undefined;
@@ -37,7 +37,7 @@ function isSpan(value: unknown): boolean {
 
 function spansIn(value: unknown): Span[] {
   if (isSpan(value)) return [readSpan(value, {})];
-  return resourcesIn(value)?.flatMap(ofResource) ?? spanList(value).map((span) => readSpan(span, {}));
+  return resourcesIn(value)?.flatMap(readResource) ?? spanList(value).map((span) => readSpan(span, {}));
 }
 
 function spanList(value: unknown): unknown[] {
@@ -48,29 +48,29 @@ function spanList(value: unknown): unknown[] {
 function resourcesIn(value: unknown): unknown[] | undefined {
   const { resourceSpans, resource_spans, batches } = asFields(value);
   const entries = asList(resourceSpans ?? resource_spans ?? batches);
-  return entries.some((entry) => scopesOf(entry) !== undefined) ? entries : undefined;
+  return entries.some((entry) => listedScopes(entry) !== undefined) ? entries : undefined;
 }
 
-function scopesOf(entry: unknown): unknown {
+function listedScopes(entry: unknown): unknown {
   const { scopeSpans, scope_spans, instrumentationLibrarySpans } = asFields(entry);
   return scopeSpans ?? scope_spans ?? instrumentationLibrarySpans;
 }
 
-function ofResource(entry: unknown): Span[] {
-  const resource = attributesOf(asFields(entry).resource);
-  const spans = asList(scopesOf(entry)).flatMap((scope) => asList(asFields(scope).spans));
+function readResource(entry: unknown): Span[] {
+  const resource = readAttributes(asFields(entry).resource);
+  const spans = asList(listedScopes(entry)).flatMap((scope) => asList(asFields(scope).spans));
   return spans.map((span) => readSpan(span, resource));
 }
 
 function readSpan(value: unknown, resource: Fields): Span {
   const span = asFields(value);
-  const ids = idsOf(span);
+  const ids = spanContext(span);
   const parent = span.parent_span_id ?? span.parentSpanId ?? span.parent_id ?? span.parentId;
   const events = asList(span.events ?? span.span_events).map(readEvent);
-  const start = timeOf(
+  const start = readTime(
     span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime,
   );
-  const end = timeOf(span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time ?? span.endTime);
+  const end = readTime(span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time ?? span.endTime);
   return {
     traceId: asText(ids.trace_id ?? ids.traceId),
     id: asName(ids.span_id ?? ids.spanId ?? span.id),
@@ -78,19 +78,19 @@ function readSpan(value: unknown, resource: Fields): Span {
     name: asText(span.name),
     start,
     end: Math.max(start, end),
-    attributes: attributesOf(span),
-    resource: span.resource === undefined ? resource : attributesOf(span.resource),
+    attributes: readAttributes(span),
+    resource: span.resource === undefined ? resource : readAttributes(span.resource),
     events,
-    error: errorOf(span, events),
+    error: readError(span, events),
   };
 }
 
 function readEvent(value: unknown): SpanEvent {
   const event = asFields(value);
-  return { name: asText(event.name ?? event.event_name), attributes: attributesOf(event) };
+  return { name: asText(event.name ?? event.event_name), attributes: readAttributes(event) };
 }
 
-function attributesOf(holder: unknown): Fields {
+function readAttributes(holder: unknown): Fields {
   return pairs(unpacked(asFields(holder).attributes));
 }
 
@@ -110,7 +110,7 @@ function plain(value: unknown): unknown {
 }
 
 /** Exporters give nanoseconds, microseconds, milliseconds, seconds, a pair of seconds and nanoseconds, or a date. */
-function timeOf(value: unknown): number {
+function readTime(value: unknown): number {
   if (Array.isArray(value)) return Number(asText(value[0])) * 1e3 + Number(asText(value[1])) / 1e6 || 0;
   const text = asText(value);
   const time = Number(text);
@@ -121,7 +121,7 @@ function timeOf(value: unknown): number {
   return time > 1e11 ? time : time * 1e3;
 }
 
-function errorOf(span: Fields, events: SpanEvent[]): string | undefined {
+function readError(span: Fields, events: SpanEvent[]): string | undefined {
   const status = asFields(span.status);
   const code = asText(status.code ?? status.status_code ?? span.status_code ?? span.status);
   if (code !== "2" && !/error$/i.test(code)) return undefined;

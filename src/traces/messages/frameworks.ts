@@ -47,10 +47,10 @@ function readPydanticPart(part: Fields): Part[] {
   if (kind === "retry-prompt") return [name ? resultPart(id, name, content, true) : textPart(content)];
   if (kind === "thinking") return [];
   if (kind === "file") return [textPart(placeholder(kind))];
-  return [content].flat().map((item) => textPart(typeof item === "string" ? item : mediaOf(item)));
+  return [content].flat().map((item) => textPart(typeof item === "string" ? item : mediaPlaceholder(item)));
 }
 
-function mediaOf(item: unknown): string {
+function mediaPlaceholder(item: unknown): string {
   const { kind, media_type } = asFields(item);
   return placeholder(/^(image|audio|video)/.exec(asText(media_type ?? kind))?.[1] ?? "file");
 }

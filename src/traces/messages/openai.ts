@@ -36,8 +36,8 @@ export function listedCalls(message: Fields): CallPart[] {
 /** One call, with its result where the logger put that in the same object. */
 export function listedCall(call: unknown): CallPart {
   if (!isFields(call)) {
-    const mend = 'Write it as {"id": ..., "function": {"name": ..., "arguments": ...}}.';
-    throw new InputError(`A tool call is not understood: found ${describeShape(call)}.`, mend);
+    const fix = 'Write it as {"id": ..., "function": {"name": ..., "arguments": ...}}.';
+    throw new InputError(`A tool call is not understood: found ${describeShape(call)}.`, fix);
   }
   const id = call.id ?? call.toolCallId ?? call.call_id ?? call.tool_call_id;
   if (isFields(call.custom)) return callPart(id, call.custom.name, { input: asText(call.custom.input) });

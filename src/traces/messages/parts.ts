@@ -40,13 +40,13 @@ export function callPart(id: unknown, name: unknown, args: unknown): CallPart {
     const problem = `A tool call has no name: found ${describeShape(name)} in its place.`;
     throw new InputError(problem, "Record each call with its tool's name and its arguments.");
   }
-  return { kind: "call", id: asName(id), call: callOf(name, args) };
+  return { kind: "call", id: asName(id), call: parseCall(name, args) };
 }
 
 const TOO_DEEP = `they nest over ${LIMITS.nesting} levels deep`;
 
 /** Arguments that do not parse are the agent's fault, which L1 reports, and not a fault of the file. */
-function callOf(name: string, args: unknown): Call {
+function parseCall(name: string, args: unknown): Call {
   if (typeof args !== "string") return { name, args: args ?? {} };
   if (args.trim() === "") return { name, args: {} };
   if (isLongAndTooDeep(args)) return { name, args, args_error: TOO_DEEP };

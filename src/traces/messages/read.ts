@@ -22,14 +22,14 @@ const ROLES = new Map<string, Message["role"]>([
 
 const BODY_KEYS = ["content", "parts", "text", "tool_calls", "toolCalls", "function_call", "refusal"];
 
-function roleOf({ role }: Fields): Message["role"] | undefined {
+function knownRole({ role }: Fields): Message["role"] | undefined {
   return typeof role === "string" ? (ROLES.get(role) ?? ROLES.get(role.trim().toLowerCase())) : undefined;
 }
 
 /** Tells a message, in any format, from data that an agent answered with. */
 export function isMessage(value: unknown): boolean {
   if (!isFields(value)) return false;
-  if (roleOf(value) !== undefined) return BODY_KEYS.some((key) => key in value);
+  if (knownRole(value) !== undefined) return BODY_KEYS.some((key) => key in value);
   if (isResponsesItem(value))
     return (value.call_id ?? value.callId ?? value.id ?? value.arguments) !== undefined;
   return fromLangChain(value) !== undefined || isPydanticMessage(value);
@@ -57,7 +57,7 @@ function readMessage(value: unknown): Message {
     Array.isArray(value) && value.length === 2 ? { role: value[0], content: value[1] } : asFields(value);
   if (isResponsesItem(raw)) return responsesItem(raw);
   const message = raw.role === undefined ? (fromLangChain(raw) ?? raw) : raw;
-  const role = roleOf(message);
+  const role = knownRole(message);
   if (role === undefined) throw unknownRole(message.role, value);
   if (role === "tool") return { role, parts: resultsIn(message) };
   const content = message.parts ?? message.content ?? message.text ?? message.refusal ?? spoken(message);
@@ -75,7 +75,7 @@ function spoken(message: Fields): unknown {
   return asFields(message.audio).transcript;
 }
 
-/** Some serialisers drop a null `content`, which is ordinary. Text under a key that we do not know is not. */
+/** Whether a message without `content` has an unknown key, whose text would be lost. Having no content is fine. */
 function holdsUnread(message: Fields): boolean {
   if (BODY_KEYS.some((key) => key in message)) return false;
   return Object.keys(message).some(
@@ -85,11 +85,11 @@ function holdsUnread(message: Fields): boolean {
 
 function unknownRole(role: unknown, value: unknown): InputError {
   const found = typeof role === "string" ? `the role ${JSON.stringify(cut(role, 40))}` : describeShape(value);
-  const mend = 'Give each message a "role" (system, user, assistant or tool) and "content".';
-  return new InputError(`Its shape is not understood: found ${found}.`, mend);
+  const fix = 'Give each message a "role" (system, user, assistant or tool) and "content".';
+  return new InputError(`Its shape is not understood: found ${found}.`, fix);
 }
 
-/** LangChain lists again the calls that a provider put in the content, and each was made once. */
+/** LangChain also lists the calls that a provider put in the content, so only the listed ones are kept. */
 function withListedCalls(parts: Part[], message: Fields): Part[] {
   // The AI SDK's `toolInvocations` repeats `parts`, which alone has the order.
   const listed = message.parts && message.toolInvocations ? [] : listedCalls(message);

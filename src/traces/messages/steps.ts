@@ -3,7 +3,7 @@ import { InputError } from "../../text/errors.js";
 import type { CallPart, Message, ResultPart } from "./parts.js";
 
 /** Turns messages into steps, and puts each result on the call that it answers. */
-export function stepsOf(messages: readonly Message[]): Step[] {
+export function toSteps(messages: readonly Message[]): Step[] {
   const steps = new StepList();
   for (const message of messages) steps.add(message);
   return steps.steps;

@@ -5,11 +5,11 @@ import { asFields, asList, asName, asText, unpacked, valueAt } from "../../text/
 import { count, list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import type { TraceBody } from "../format.js";
-import { stepsOf } from "../messages/steps.js";
-import { outcomeOf } from "../record.js";
+import { parseOutcome } from "../format.js";
+import { toSteps } from "../messages/steps.js";
 import { toolsIn } from "../tools.js";
 import { asAmount, total, usageFrom } from "../usage.js";
-import { conversationOf } from "./conversation.js";
+import { rebuildConversation } from "./conversation.js";
 import { attribute, type Span, unflattened } from "./span.js";
 import { innermost, type SpanNode } from "./tree.js";
 
@@ -36,16 +36,16 @@ export function spanField(nodes: SpanNode[], path: string): unknown {
 
 /** The trace that spans record, or undefined if they hold none of what was said or done. */
 export function spansBody(nodes: SpanNode[]): TraceBody | undefined {
-  const steps = stepsOf(conversationOf(nodes));
+  const steps = toSteps(rebuildConversation(nodes));
   const crash = nodes.findLast(({ ancestors, kind }) => ancestors.length === 0 && kind !== "tool")?.error;
-  if (!steps.some(hasContent) && (crash === undefined || !nodes.some(isOfAgent))) return undefined;
+  if (!steps.some(hasContent) && (crash === undefined || !nodes.some(isAgentWork))) return undefined;
   const end = nodes.reduce((latest, node) => Math.max(latest, node.end), 0);
   const seconds = Math.round(end - (nodes[0]?.start ?? 0)) / 1000;
-  const usage = usageFrom(summed(nodes, tokensOf), summed(nodes, costOf), end > 0 ? seconds : undefined);
+  const usage = usageFrom(summed(nodes, spanTokens), summed(nodes, spanCost), end > 0 ? seconds : undefined);
   const body: TraceBody = { steps, usage, metadata: { trace_id: nodes[0]?.traceId } };
-  const outcome = outcomeOf(spanField(nodes, "tiergate.outcome"));
-  const model = [...nodes.filter(({ kind }) => kind === "model"), ...nodes].map(modelOf).find(Boolean);
-  const tools = toolsIn(nodes.flatMap(toolListsOf));
+  const outcome = parseOutcome(spanField(nodes, "tiergate.outcome"));
+  const model = [...nodes.filter(({ kind }) => kind === "model"), ...nodes].map(spanModel).find(Boolean);
+  const tools = toolsIn(nodes.flatMap(spanToolLists));
   if (crash !== undefined) body.crash = crash;
   if (outcome !== undefined) body.outcome = outcome;
   if (model !== undefined) body.model = model;
@@ -58,7 +58,7 @@ function hasContent({ text, calls }: Step): boolean {
   return text !== "" || calls.some(({ args, result }) => asText(args) !== "{}" || Boolean(result?.text));
 }
 
-export function isOfAgent({ kind }: SpanNode): boolean {
+export function isAgentWork({ kind }: SpanNode): boolean {
   return kind !== "other";
 }
 
@@ -73,7 +73,7 @@ function summed(nodes: SpanNode[], amountOf: (span: Span) => number | undefined)
   return total(innermost(nodes.filter((node) => amountOf(node) !== undefined)).map(amountOf));
 }
 
-function tokensOf(span: Span): number | undefined {
+function spanTokens(span: Span): number | undefined {
   const amount = (...names: string[]): number | undefined => asAmount(attribute(span, ...names));
   return (
     amount("gen_ai.usage.total_tokens", "llm.token_count.total") ??
@@ -84,15 +84,15 @@ function tokensOf(span: Span): number | undefined {
   );
 }
 
-function costOf(span: Span): number | undefined {
+function spanCost(span: Span): number | undefined {
   return asAmount(attribute(span, "gen_ai.usage.cost", "llm.cost.total", "operation.cost"));
 }
 
-function modelOf(span: Span): string | undefined {
+function spanModel(span: Span): string | undefined {
   return asName(attribute(span, "gen_ai.response.model", "llm.model_name", "gen_ai.request.model"));
 }
 
-function toolListsOf(span: Span): unknown[] {
+function spanToolLists(span: Span): unknown[] {
   const openInference = asList(unflattened(span.attributes, "llm.tools"));
   return [
     attribute(span, "gen_ai.tool.definitions", "ai.prompt.tools"),

@@ -1,10 +1,10 @@
 import { groupBy } from "../../text/keys.js";
-import { textOf } from "../messages/exchange.js";
+import { messageText } from "../messages/exchange.js";
 import type { CallPart, Message } from "../messages/parts.js";
 import { callParts, History, signature } from "./history.js";
 import { type Said, saidIn } from "./said.js";
 import { callIn, isCall } from "./tool.js";
-import { agentOf, innermost, type SpanNode } from "./tree.js";
+import { innermost, nearestAgent, type SpanNode } from "./tree.js";
 
 interface Turn {
   message: Message;
@@ -15,7 +15,7 @@ interface Turn {
 }
 
 /** The conversation that a trace's spans record: what the models said, with what the tools did, in order of time. */
-export function conversationOf(nodes: SpanNode[]): Message[] {
+export function rebuildConversation(nodes: SpanNode[]): Message[] {
   const tools = nodes.filter(isCall);
   const turns = spokenTurns(speakers(nodes), tools);
   const { ranIn, unasked } = matchCalls(turns, tools);
@@ -55,7 +55,7 @@ function speakers(nodes: SpanNode[]): [SpanNode, Said][] {
 function spokenTurns(spoken: [SpanNode, Said][], tools: SpanNode[]): Turn[] {
   const history = new History();
   return spoken.flatMap(([span, { prompt, reply }]) => {
-    const agent = agentOf(span);
+    const agent = nearestAgent(span);
     // Some instrumentations put a sub-agent beside the call that started it, and only the times show it.
     const isDuring = (tool: SpanNode): boolean => tool.start < span.start && span.end < tool.end;
     const asked = history.newIn(prompt, agent, isInTool(span) || tools.some(isDuring));
@@ -86,7 +86,7 @@ function matchCalls(turns: Turn[], tools: SpanNode[]): { ranIn: Map<CallPart, Sp
     for (const [span, done] of ran) {
       const part = waiting.get(keyOf(done))?.pop();
       if (part === undefined) continue;
-      settle(part, done);
+      takeResult(part, done);
       ranIn.set(part, span);
       ran.delete(span);
     }
@@ -94,7 +94,7 @@ function matchCalls(turns: Turn[], tools: SpanNode[]): { ranIn: Map<CallPart, Sp
   const unasked = [...ran].map(([span, part]): Turn => {
     ranIn.set(part, span);
     return {
-      message: { role: "assistant", parts: [part], agent: agentOf(span) },
+      message: { role: "assistant", parts: [part], agent: nearestAgent(span) },
       at: span.start,
       span,
       isReply: false,
@@ -104,12 +104,12 @@ function matchCalls(turns: Turn[], tools: SpanNode[]): { ranIn: Map<CallPart, Sp
 }
 
 /** The result's text is what the model was shown, where that is known. Only the span may know that it failed. */
-function settle({ call }: CallPart, { call: { result } }: CallPart): void {
+function takeResult({ call }: CallPart, { call: { result } }: CallPart): void {
   const is_error = Boolean(call.result?.is_error || result?.is_error);
   call.result = { text: (call.result ?? result)?.text ?? "", is_error };
 }
 
-function runOf({ message }: Turn, ranIn: Map<CallPart, SpanNode>): SpanNode | undefined {
+function firstToolSpan({ message }: Turn, ranIn: Map<CallPart, SpanNode>): SpanNode | undefined {
   return callParts(message)
     .map((part) => ranIn.get(part))
     .find(Boolean);
@@ -119,7 +119,7 @@ function runOf({ message }: Turn, ranIn: Map<CallPart, SpanNode>): SpanNode | un
 function timeWholeRuns(turns: Turn[], ranIn: Map<CallPart, SpanNode>): void {
   let next = Number.POSITIVE_INFINITY;
   for (const turn of turns.filter(({ span, isReply }) => isReply && span.kind !== "model").reverse()) {
-    next = Math.min(next, runOf(turn, ranIn)?.start ?? next);
+    next = Math.min(next, firstToolSpan(turn, ranIn)?.start ?? next);
     turn.at = next;
   }
 }
@@ -129,19 +129,19 @@ function joinParallel(turns: Turn[], ranIn: Map<CallPart, SpanNode>): void {
   for (const [index, turn] of turns.entries()) {
     const before = turns[index - 1];
     if (!before || turn.span.kind === "model" || before.span.kind === "model") continue;
-    const [first, second] = [runOf(before, ranIn), runOf(turn, ranIn)];
+    const [first, second] = [firstToolSpan(before, ranIn), firstToolSpan(turn, ranIn)];
     const overlaps = first && second && second.start < first.end && !second.ancestors.includes(first);
     if (overlaps && before.message.agent === turn.message.agent)
       turn.message = { ...turn.message, continues: true };
   }
 }
 
-/** Where no model has the last word, as when a tool ends the run, the run's own output is the answer. */
+/** If the last message is no answer, as when a tool ends the run, the run's own output is the answer. */
 function withAnswer(messages: Message[], nodes: SpanNode[]): Message[] {
   const isAnswer = (message: Message | undefined): boolean =>
-    message?.role === "assistant" && callParts(message).length === 0 && textOf(message) !== "";
+    message?.role === "assistant" && callParts(message).length === 0 && messageText(message) !== "";
   if (messages.length === 0 || isAnswer(messages.at(-1))) return messages;
   const [span, said] = wholeRun(nodes) ?? [];
   const last = said?.reply.at(-1);
-  return span && last && isAnswer(last) ? [...messages, { ...last, agent: agentOf(span) }] : messages;
+  return span && last && isAnswer(last) ? [...messages, { ...last, agent: nearestAgent(span) }] : messages;
 }

@@ -1,5 +1,5 @@
 import { fingerprint } from "../../text/fingerprint.js";
-import { textOf } from "../messages/exchange.js";
+import { messageText } from "../messages/exchange.js";
 import type { CallPart, Message, ResultPart } from "../messages/parts.js";
 
 export function callParts({ parts }: Message): CallPart[] {
@@ -36,7 +36,7 @@ export class History {
         if (message.role === "system") return isNewAgent ? [message] : [];
         if (message.role === "assistant") return isNew ? [message] : [];
         // What an agent asks of another is in its call, and must not read as the user's words.
-        const isNewText = !isDelegated && this.isNewText(textOf(message), said);
+        const isNewText = !isDelegated && this.isNewText(messageText(message), said);
         return [
           { ...message, parts: message.parts.filter(({ kind }) => (kind === "text" ? isNewText : isNew)) },
         ];

@@ -28,7 +28,7 @@ export function toolName(span: SpanNode): string {
   return asText(attribute(span, ...NAME) ?? span.name.replace(/^execute_tool /, ""));
 }
 
-/** Whether the span is a call of its own: not a second layer's record of one, nor ADK's summary of several. */
+/** Whether the span is a call of its own. Nested instrumentation records a call twice, and ADK adds a summary. */
 export function isCall(span: SpanNode): boolean {
   if (span.kind !== "tool" || toolName(span) === "(merged tools)") return false;
   const [parent] = span.ancestors;

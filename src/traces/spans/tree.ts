@@ -11,11 +11,11 @@ export interface SpanNode extends Span {
 }
 
 /** The spans of one trace in the order that they began, each once. */
-export function treeOf(spans: Span[]): SpanNode[] {
+export function buildTree(spans: Span[]): SpanNode[] {
   const byId = new Map<unknown, SpanNode>();
   for (const span of spans) {
     const key = span.id === undefined ? span : `${span.traceId} ${span.id}`;
-    byId.set(key, { ...span, kind: kindOf(span), ancestors: [] });
+    byId.set(key, { ...span, kind: classify(span), ancestors: [] });
   }
   const parentOf = (node: SpanNode): SpanNode | undefined => byId.get(`${node.traceId} ${node.parentId}`);
   for (const node of byId.values()) {
@@ -28,7 +28,7 @@ export function treeOf(spans: Span[]): SpanNode[] {
   return [...byId.values()].sort((a, b) => a.start - b.start || a.ancestors.length - b.ancestors.length);
 }
 
-function kindOf(span: Span): SpanNode["kind"] {
+function classify(span: Span): SpanNode["kind"] {
   const names = ["openinference.span.kind", "gen_ai.operation.name", "ai.operationId", "traceloop.span.kind"];
   const kind = asText(attribute(span, ...names)).toLowerCase();
   if (/^(tool|execute_tool|ai\.toolcall)$/.test(kind)) return "tool";
@@ -42,8 +42,8 @@ function kindOf(span: Span): SpanNode["kind"] {
 }
 
 /**
- * Those of `nodes` that hold no other. Two layers of instrumentation record one request twice, and an agent's
- * span sums its model's. What runs inside a tool is another request, so a tool's span ends the search.
+ * The nodes that have none of the others inside them. Outer ones repeat a request or sum its usage, and would
+ * count it twice. A span inside a tool is a request of its own, so it does not hide those outside the tool.
  */
 export function innermost(nodes: SpanNode[]): SpanNode[] {
   const outer = new Set(
@@ -56,17 +56,17 @@ export function innermost(nodes: SpanNode[]): SpanNode[] {
 }
 
 /** The name of the nearest agent around a span. */
-export function agentOf(node: SpanNode): string | undefined {
+export function nearestAgent(node: SpanNode): string | undefined {
   for (const span of [node, ...node.ancestors]) {
     const named = asName(attribute(span, "gen_ai.agent.name", "agent.name"));
     if (span.kind === "agent")
-      return subagentOf(span) ?? named ?? asName(attribute(span, "graph.node.id") ?? span.name);
+      return subagentName(span) ?? named ?? asName(attribute(span, "graph.node.id") ?? span.name);
     if (named !== undefined) return named;
   }
   return undefined;
 }
 
 /** The Claude Agent SDK calls every sub-agent "Agent", and has its name in the call that started it. */
-function subagentOf({ ancestors: [parent] }: SpanNode): string | undefined {
+function subagentName({ ancestors: [parent] }: SpanNode): string | undefined {
   return parent && asName(asFields(unpacked(attribute(parent, "input.value"))).subagent_type);
 }
