@@ -10,7 +10,7 @@ import { type Distribution, distance, distributionMean } from "../stats/distance
 import { type Calibration, type Point, readCalibration } from "../store/calibration.js";
 import { groupBy } from "../text/keys.js";
 import { rescoredSince, staleSince } from "./instruments.js";
-import { RunResults } from "./results.js";
+import type { RunResults } from "./results.js";
 
 export async function loadCalibration(project: Project): Promise<Calibration | undefined> {
   const file = resolve(project.dir, project.config.calibration);

@@ -5,7 +5,7 @@ import type { DecidedTrace, Evidence, Round } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
 import type { Batch } from "../gate/schedule.js";
 import { reusedTraces } from "../report/wording/warnings.js";
-import { nextTrial, RunResults } from "./results.js";
+import { nextTrial, type RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import { LeftOut, tracesInHand, tracesOfCases } from "./source.js";
 import type { Tiers } from "./tiers.js";

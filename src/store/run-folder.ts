@@ -1,7 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod";
+import type * as z from "zod";
 import { RECORD_VERSION, type RunRecord } from "../domain/run.js";
 import { readLines } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";
