@@ -19,7 +19,7 @@ import { readJsonLines } from "../src/io/read.js";
 import { columns } from "../src/report/columns.js";
 import { pinPolicy } from "../src/run/pinned.js";
 import { createRules } from "../src/tiers/rules/index.js";
-import { createVerifier } from "../src/tiers/verify/index.js";
+import { createVerifier } from "../src/tiers/verify.js";
 import { dataFolder } from "./data.js";
 
 interface Recorded {

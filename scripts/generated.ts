@@ -1,6 +1,6 @@
 /** The files that are made from the zod schemas, by their path from the top of the repository. */
 import * as z from "zod";
-import { rubricSchema } from "../src/config/rubric-file.js";
+import { rubricSchema } from "../src/config/rubric.js";
 import { configSchema } from "../src/config/schema.js";
 
 type Schema = z.core.JSONSchema.JSONSchema;

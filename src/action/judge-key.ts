@@ -6,7 +6,7 @@ import type { Stage } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
 import type { RunRequest } from "../run/context.js";
 import { InputError } from "../text/errors.js";
-import { missingKey, withKey } from "../tiers/judge/identity.js";
+import { missingKey, withKey } from "../tiers/judge/settings.js";
 import { isDeniedSecrets } from "./event.js";
 import type { Job } from "./job.js";
 

@@ -24,12 +24,12 @@ export async function readCases(patterns: string[], dir: string): Promise<Case[]
     const fix = 'Add one, such as {"id": "first", "input": "Hello"}.';
     throw new InputError("There are no cases.", fix, { file: files[0] ?? dir });
   }
-  return withScenariosJoined(distinct(sets.flat(), dir));
+  return asOneSet(sets.flat(), dir);
 }
 
 /** The cases in one file's text, which may be none. The ending of `file` tells the format. */
 export async function parseCases(text: string, file: string): Promise<Case[]> {
-  return withScenariosJoined(distinct(casesIn(text.replace(/^\uFEFF/, ""), file), file));
+  return asOneSet(casesIn(text.replace(/^\uFEFF/, ""), file), file);
 }
 
 function casesIn(text: string, file: string): Case[] {
@@ -52,14 +52,9 @@ function casesIn(text: string, file: string): Case[] {
   }
 }
 
-function withScenariosJoined(cases: Case[]): Case[] {
+/** Refuses an id that is used twice, and gives each scenario one spelling. */
+function asOneSet(cases: Case[], dir: string): Case[] {
   const spelled = firstSpellings();
-  for (const testCase of cases)
-    if (testCase.scenario !== undefined) testCase.scenario = spelled(testCase.scenario);
-  return cases;
-}
-
-function distinct(cases: Case[], dir: string): Case[] {
   const seen = new Map<string, Case>();
   for (const testCase of cases) {
     const { id, place } = testCase;
@@ -76,6 +71,7 @@ function distinct(cases: Case[], dir: string): Case[] {
       );
     }
     seen.set(id, testCase);
+    if (testCase.scenario !== undefined) testCase.scenario = spelled(testCase.scenario);
   }
   return cases;
 }

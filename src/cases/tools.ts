@@ -21,11 +21,12 @@ export function parseTools(saved: string, file: string): ToolDefinition[] {
   const values = /^ya?ml$/.test(endingOf(file))
     ? [parseYaml(text, file).value]
     : parseJsonValues(text, file).map(({ value }) => value);
+  const whole = values.length === 1 ? values[0] : values.flatMap((value) => toolEntries(value) ?? [value]);
+  const entries = toolEntries(whole);
+  if (!entries)
+    throw new InputError(`These are not tool definitions: found ${describeShape(whole)}.`, FIX, { file });
   const tools = new Map<string, ToolDefinition>();
-  for (const [index, entry] of entriesIn(
-    values.length === 1 ? values[0] : values.flatMap((value) => toolEntries(value) ?? [value]),
-    file,
-  ).entries()) {
+  for (const [index, entry] of entries.entries()) {
     const tool = checkedTool(entry, index, file);
     if (tools.has(tool.name)) {
       throw new InputError(`The tool ${JSON.stringify(tool.name)} is defined twice.`, "Remove one.", {
@@ -36,12 +37,6 @@ export function parseTools(saved: string, file: string): ToolDefinition[] {
   }
   if (tools.size === 0) throw new InputError("There are no tools.", FIX, { file });
   return [...tools.values()];
-}
-
-function entriesIn(value: unknown, file: string): unknown[] {
-  const entries = toolEntries(value);
-  if (entries) return entries;
-  throw new InputError(`These are not tool definitions: found ${describeShape(value)}.`, FIX, { file });
 }
 
 function checkedTool(entry: unknown, index: number, file: string): ToolDefinition {

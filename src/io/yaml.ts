@@ -8,7 +8,9 @@ import {
   LineCounter,
   parseDocument,
   visit,
+  type YAMLError,
 } from "yaml";
+import type { Place } from "../domain/case.js";
 import { InputError, messageOf } from "../text/errors.js";
 import { LIMITS, nestsTooDeep } from "../text/limits.js";
 import { tooDeep } from "./read.js";
@@ -28,33 +30,28 @@ export function parseYaml(text: string, file: string): YamlFile {
     prettyErrors: false,
     logLevel: "error",
   });
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const placeAt = (offset = 0): Place => ({ file, line: lineCounter.linePos(offset).line });
   const [fault] = document.errors;
-  if (fault?.code === "MULTIPLE_DOCS") {
-    const fix = "Remove the `---` between them. In a list, start each item with `- `.";
-    throw new InputError("The file holds several YAML documents.", fix, {
-      file,
-      line: lineAt(fault.pos[0]),
-    });
-  }
-  if (fault?.code === "RESOURCE_EXHAUSTION") throw tooDeep({ file, line: lineAt(fault.pos[0]) });
-  if (fault) {
-    const fix = "Mend the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
-    const place = { file, line: lineAt(fault.pos[0]) };
-    throw new InputError(`This is not valid YAML: ${fault.message}.`, fix, place);
-  }
+  if (fault) throw explain(fault, placeAt(fault.pos[0]));
   visit(document, {
     Pair(_at, { key }) {
       if (!isCollection(key)) return;
       const fix = 'Put quotes around a text that starts with {, such as "{{name}}".';
-      throw new InputError("A list or a map stands where a key should.", fix, {
-        file,
-        line: lineAt(key.range?.[0] ?? 0),
-      });
+      throw new InputError("A list or a map stands where a key should.", fix, placeAt(key.range?.[0]));
     },
   });
-  const locate: Locate = (path) => ({ file, line: lineAt(findOffset(document.contents, path) ?? 0) });
+  const locate: Locate = (path) => placeAt(findOffset(document.contents, path));
   return { value: plainValue(document, file), document, locate };
+}
+
+function explain({ code, message }: YAMLError, place: Place): InputError {
+  if (code === "RESOURCE_EXHAUSTION") return tooDeep(place);
+  if (code === "MULTIPLE_DOCS") {
+    const fix = "Remove the `---` between them. In a list, start each item with `- `.";
+    return new InputError("The file holds several YAML documents.", fix, place);
+  }
+  const fix = "Mend the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
+  return new InputError(`This is not valid YAML: ${message}.`, fix, place);
 }
 
 function plainValue(document: Document, file: string): unknown {
@@ -62,18 +59,10 @@ function plainValue(document: Document, file: string): unknown {
   try {
     value = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
   } catch (error) {
-    if (messageOf(error).startsWith("Excessive alias")) {
-      throw new InputError(
-        `The YAML has over ${LIMITS.yamlAliases} aliases.`,
-        "Write some out, or split the file.",
-        { file },
-      );
-    }
-    throw new InputError(
-      `The YAML cannot be read: ${messageOf(error)}.`,
-      "Quote a value that starts with *.",
-      { file },
-    );
+    const [problem, fix] = messageOf(error).startsWith("Excessive alias")
+      ? [`The YAML has over ${LIMITS.yamlAliases} aliases.`, "Write some out, or split the file."]
+      : [`The YAML cannot be read: ${messageOf(error)}.`, "Quote a value that starts with *."];
+    throw new InputError(problem, fix, { file });
   }
   if (nestsTooDeep(value)) throw tooDeep({ file });
   return value;

@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { LimitFunction } from "p-limit";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Host } from "../io/host.js";
 import type { HttpFailure, HttpReply } from "../io/http.js";
 import { type RetryWait, withRetries } from "../io/retry.js";

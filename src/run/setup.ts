@@ -9,7 +9,7 @@ import type { Instruments } from "../domain/baseline.js";
 import { TIERS } from "../domain/signal.js";
 import { type Host, withSecrets } from "../io/host.js";
 import { fingerprint } from "../text/fingerprint.js";
-import { judgeIdentity, judgeSecrets } from "../tiers/judge/identity.js";
+import { judgeIdentity, judgeSecrets } from "../tiers/judge/settings.js";
 import { createRules, type Rules } from "../tiers/rules/index.js";
 import { labelLookup } from "./labels.js";
 

@@ -8,8 +8,8 @@ import type { Trace } from "../domain/trace.js";
 import type { Mask } from "../text/mask.js";
 import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
-import type { Judges } from "../tiers/judge/index.js";
-import { createVerifier } from "../tiers/verify/index.js";
+import type { Judges } from "../tiers/judge/judge.js";
+import { createVerifier } from "../tiers/verify.js";
 import { traceHash } from "../traces/write.js";
 import type { RunRequest } from "./context.js";
 import type { Setup } from "./setup.js";
@@ -71,7 +71,7 @@ async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierO
   const has = { L1: undefined, L2: project.config.judge, L3: project.config.verify?.judge };
   const tiers = usedTiers(policy).filter((tier) => has[tier]);
   if (tiers.length === 0) return {};
-  const { openJudges } = await import("../tiers/judge/index.js");
+  const { openJudges } = await import("../tiers/judge/judge.js");
   return openJudges(project, host, {
     tiers,
     apiKey: options.apiKey,

@@ -9,7 +9,7 @@ import { conversation } from "./formats/conversation.js";
 import { openTelemetry } from "./formats/opentelemetry.js";
 import { isAgentWork, noConversation, spanField, spansBody } from "./spans/body.js";
 import type { Span } from "./spans/span.js";
-import { buildTree } from "./spans/tree.js";
+import { buildTree } from "./spans/span.js";
 
 /** The first format that recognises a record reads it, so the most general one comes last. */
 const FORMATS: TraceFormat[] = [openTelemetry, conversation];

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { judgeIdentity, judgeSecrets, missingKey } from "../../src/tiers/judge/identity.js";
+import { judgeIdentity, judgeSecrets, missingKey } from "../../src/tiers/judge/settings.js";
 import { mockJudge } from "../support/judge.js";
 import { project } from "../support/workspace.js";
 import { open, setup } from "./setup.js";

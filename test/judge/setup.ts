@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { openJudges } from "../../src/tiers/judge/index.js";
+import { openJudges } from "../../src/tiers/judge/judge.js";
 import { call, calls, says, testCase, trace, user } from "../support/builders.js";
 import { mockJudge } from "../support/judge.js";
 import { host, project, workspace } from "../support/workspace.js";

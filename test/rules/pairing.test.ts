@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchCalls } from "../../src/tiers/rules/match-calls.js";
+import { matchCalls } from "../../src/tiers/rules/expected-calls.js";
 import { unpaired } from "../../src/tiers/rules/pairing.js";
 
 function largest([row, ...rest], used = []) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createVerifier } from "../../src/tiers/verify/index.js";
+import { createVerifier } from "../../src/tiers/verify.js";
 import { call, calls, says, testCase, trace } from "../support/builders.js";
 import { host, project, workspace } from "../support/workspace.js";
 

@@ -12,7 +12,7 @@ import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
-import { judgeIdentity } from "../../tiers/judge/identity.js";
+import { judgeIdentity } from "../../tiers/judge/settings.js";
 import {
   allLabels,
   defaultOutput,

@@ -9,7 +9,7 @@ import { type MergedLabel, mergeLabels } from "../../run/labels.js";
 import type { Label } from "../../store/labels.js";
 import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { InputError } from "../../text/errors.js";
-import { judgeIdentity } from "../../tiers/judge/identity.js";
+import { judgeIdentity } from "../../tiers/judge/settings.js";
 import { allLabels, defaultInput } from "../shared/project-files.js";
 import { type KnownTruth, knownTruth, mapRows, readTraceTable, requireCaseId } from "../shared/ratings.js";
 import { byKind, commonJudge, type RunSource, readSources, type TableSource } from "../shared/sources.js";

@@ -10,8 +10,8 @@ import { judgeStanding, stagePolicy } from "../../run/policy.js";
 import { readLabels } from "../../store/labels.js";
 import { fixed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
-import { openJudges } from "../../tiers/judge/index.js";
-import { createVerifier } from "../../tiers/verify/index.js";
+import { openJudges } from "../../tiers/judge/judge.js";
+import { createVerifier } from "../../tiers/verify.js";
 import { type DoctorContext, error, idleTrace, notChecked, ok, sharedWarning, warning } from "./context.js";
 
 /** Turns off the cache, which would hide a judge that is down, and retries only once, because a person is waiting. */

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
-import type { LimitFunction } from "p-limit";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { CHECK_NAMES, type CustomCheckConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
 import type { Tier } from "../../domain/signal.js";
@@ -11,6 +10,7 @@ import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Evaluator } from "../evaluator.js";
 import { askCommand } from "./command.js";
+import type { Check } from "./define.js";
 import { askModule, importChecks } from "./module.js";
 import { type CheckReply, inputWriter, toFailure, toSignal } from "./protocol.js";
 
@@ -48,32 +48,23 @@ export async function loadCustomChecks(project: Project, host: Host): Promise<Cu
 async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Promise<CustomCheck[]> {
   const { command, timeout } = entry;
   const limit = pLimit(entry.concurrency);
-  const settings = (
-    own: Partial<CustomCheck>,
-  ): Pick<CustomCheck, "name" | "tier" | "critical" | "limit"> => ({
-    name: (entry.name ?? own.name) as string,
-    tier: entry.tier ?? own.tier ?? "L1",
-    critical: entry.critical ?? own.critical ?? true,
-    limit,
-  });
+  const withSettings = (own: Partial<Check>, source: unknown, ask: CustomCheck["ask"]): CustomCheck => {
+    const { name = own.name, tier = own.tier ?? "L1", critical = own.critical ?? true } = entry;
+    return { name: name as string, tier, critical, source, limit, ask };
+  };
   if (command !== undefined) {
     const file = missingScript(command, dir);
-    if (file)
-      throw new InputError(
-        `The script of the check "${entry.name}" is not there.`,
-        "Restore it, or correct checks.custom.",
-        { file },
-      );
+    const problem = `The script of the check "${entry.name}" is not there.`;
+    if (file) throw new InputError(problem, "Restore it, or correct checks.custom.", { file });
     const source = [command, await Promise.all(existingScripts(command, dir).map(sourceFingerprint))];
-    return [{ ...settings({}), source, ask: (input) => askCommand({ command, timeout }, input, dir, host) }];
+    return [withSettings({}, source, (input) => askCommand({ command, timeout }, input, dir, host))];
   }
   const file = resolve(dir, entry.module as string);
   const source = await sourceFingerprint(file);
-  return (await importChecks(file, source, host)).map((check) => ({
-    ...settings(check),
-    source,
-    ask: (input) => askModule(check, input, timeout, host),
-  }));
+  const checks = await importChecks(file, source, host);
+  return checks.map((check) =>
+    withSettings(check, source, (input) => askModule(check, input, timeout, host)),
+  );
 }
 
 function requireDistinctNames(checks: CustomCheck[], { file }: Project): void {

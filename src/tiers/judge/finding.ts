@@ -4,7 +4,7 @@ import type { Doubt, Signal, Signals } from "../../domain/signal.js";
 import { cut } from "../../text/safe.js";
 import type { Answer } from "./ask.js";
 import type { Quotes } from "./quotes.js";
-import { middle, tallyPanel, tallyVotes, type VoteCount } from "./tally.js";
+import type { View } from "./view.js";
 
 /** A judge that is less confident than this settles nothing. */
 const SURE = 0.8;
@@ -17,7 +17,7 @@ export interface FindingContext {
   identity: JudgeIdentity;
   scenario?: string;
   quotes: Quotes;
-  sourcesCut: boolean;
+  view: View;
 }
 
 type Tallied = VoteCount & { dimension: Dimension; passed: boolean };
@@ -31,7 +31,7 @@ export function combineAnswers(answers: Answer[][], context: FindingContext): Si
   });
   // A fact that looks invented may come from a part that was cut, so such a failing score does not count.
   const tallies = all.filter(
-    ({ dimension, passed }) => passed || !(dimension.needs_sources && context.sourcesCut),
+    ({ dimension, passed }) => passed || !(dimension.needs_sources && context.view.sourcesCut),
   );
   const unchecked = all.length - tallies.length;
   const confidence = Math.min(...answers.map((own) => leastConfidence(own, context.rubric)));
@@ -101,5 +101,61 @@ function dimensionSignal(
       rubric_hash: identity.rubric.hash,
       model: identity.model,
     },
+  };
+}
+
+/** What one vote, one model's votes or a whole panel made of a dimension. */
+export interface VoteCount {
+  rating: number;
+  quote: string;
+  reason: string;
+  /** Whether quotes that were found stand behind the rating. */
+  proven: boolean;
+  /** Whether there is no telling on which side of the floor the trace is. */
+  split: boolean;
+  /** Whether a panel's ratings are two or more apart, even if on one side of the floor. */
+  apart: boolean;
+  ratings: number[];
+}
+
+/** Of an even number, the lower one: a tie never rounds toward a pass. */
+export function middle<T>(items: T[], value: (item: T) => number): T {
+  return items.toSorted((a, b) => value(a) - value(b))[Math.floor((items.length - 1) / 2)] as T;
+}
+
+/** One model's votes. More than half must be on one side of the floor, each with a quote that was found. */
+function tallyVotes(answers: Answer[], { name, floor }: Dimension): VoteCount {
+  const votes = answers.flatMap(({ dimensions, unproven }) => {
+    const scored = Object.hasOwn(dimensions, name) ? dimensions[name] : undefined;
+    return scored ? [{ ...scored, proven: !unproven.includes(name) }] : [];
+  });
+  const median = middle(votes, ({ score }) => score);
+  const side = votes.filter(({ score }) => score >= floor === median.score >= floor);
+  const proven = side.filter((vote) => vote.proven);
+  const distance = ({ score }: { score: number }): number => Math.abs(score - median.score);
+  const [speaker = median] = proven.toSorted((a, b) => distance(a) - distance(b));
+  const isMajority = (some: unknown[]): boolean => some.length * 2 > votes.length;
+  const split = !isMajority(side);
+  return {
+    rating: median.score,
+    quote: speaker.evidence,
+    reason: speaker.reason,
+    proven: split ? speaker.proven : isMajority(proven),
+    split,
+    apart: false,
+    ratings: votes.map(({ score }) => score),
+  };
+}
+
+/** A panel has no majority rule: every model must be on the same side, with its own evidence. */
+function tallyPanel(members: VoteCount[], { floor }: Dimension): VoteCount {
+  const ratings = members.map(({ rating }) => rating);
+  const [lowest, highest] = [Math.min(...ratings), Math.max(...ratings)];
+  return {
+    ...middle(members, ({ rating }) => rating),
+    proven: members.every(({ proven }) => proven),
+    split: members.some(({ split }) => split) || (lowest < floor && highest >= floor),
+    apart: highest - lowest >= 2,
+    ratings: members.flatMap((member) => member.ratings),
   };
 }

@@ -1,24 +1,78 @@
-import type { Rubric } from "../../config/rubric.js";
+import { resolve } from "node:path";
+import type { Project } from "../../config/load.js";
+import { loadRubric, type Rubric } from "../../config/rubric.js";
 import type { Case } from "../../domain/case.js";
 import type { JudgeIdentity, Spend } from "../../domain/run.js";
-import type { Finding, Signal, Signals } from "../../domain/signal.js";
+import type { Finding, Signal, Signals, Tier } from "../../domain/signal.js";
 import type { Trace } from "../../domain/trace.js";
-import type { Host } from "../../io/host.js";
+import { type Host, withSecrets } from "../../io/host.js";
 import { ModelFault } from "../../llm/fault.js";
 import { costInDollars, Meter } from "../../llm/meter.js";
 import { Model } from "../../llm/model.js";
 import { expectedTokens } from "../../llm/request.js";
-import type { ReplyCache } from "../../store/judge-cache.js";
+import { ReplyCache } from "../../store/judge-cache.js";
+import { InputError } from "../../text/errors.js";
 import type { Evaluator } from "../evaluator.js";
 import { type Answer, Asker, type Ballot, cacheKey, createBallots, type Question } from "./ask.js";
 import { Caveats } from "./caveats.js";
 import { combineAnswers } from "./finding.js";
-import { identifyJudge } from "./identity.js";
 import { chatRequest } from "./instructions.js";
 import { toPassages } from "./passages.js";
 import { Quotes, rubricWords } from "./quotes.js";
-import type { JudgeSettings } from "./settings.js";
+import {
+  identifyJudge,
+  type JudgeSettings,
+  judgeSecrets,
+  judgeSettings,
+  missingKey,
+  withKey,
+} from "./settings.js";
 import { buildView } from "./view.js";
+
+export interface JudgeOptions {
+  tiers: Tier[];
+  /** Stands in for the variable that the first judge reads its key from. */
+  apiKey?: string;
+  /** `write` stores replies but takes none from earlier runs. */
+  cache: "use" | "write";
+  /** Whether signals put a trace near a threshold, for `vote_on: close`. */
+  isClose: (signals: Signal[]) => boolean;
+  /** Only estimates will be asked for, so no key is needed. */
+  dryRun?: boolean;
+}
+
+export interface Judges {
+  L2?: Judge;
+  L3?: Judge;
+}
+
+/** The configured judges of some tiers. Nothing is sent, and `openai` is not loaded, until a reply is needed. */
+export async function openJudges(project: Project, host: Host, options: JudgeOptions): Promise<Judges> {
+  const wanted = judgeSettings(project.config, options.tiers);
+  if (wanted.length === 0) return {};
+  const missing = options.dryRun ? undefined : missingKey(project, host.env, options.tiers, options.apiKey);
+  if (missing) {
+    const fix = `Set ${missing}. For an endpoint that needs no key, write api_key_env: false.`;
+    throw new InputError(`The judge needs ${missing}, which is not set.`, fix, { file: project.file });
+  }
+  const rubric = await loadRubric(project);
+  const env = withKey(project, host.env, options.apiKey);
+  const judgeHost = { ...withSecrets(host, judgeSecrets(project, env)), env };
+  const judges = wanted.map((settings) => {
+    const cache = openCache(project, settings, options.cache);
+    return [settings.tier, new Judge({ settings, rubric, cache, host: judgeHost, isClose: options.isClose })];
+  });
+  return Object.fromEntries(judges);
+}
+
+function openCache(
+  { config, dir }: Project,
+  settings: JudgeSettings,
+  mode: JudgeOptions["cache"],
+): ReplyCache | undefined {
+  if (!config.cache) return undefined;
+  return new ReplyCache(resolve(dir, config.cache, settings.tier), mode, settings.cache_mb * 2 ** 20);
+}
 
 /** What judging a trace would take if no request had to be repeated. Tokens are of the uncached requests. */
 export interface TraceEstimate {
@@ -34,8 +88,7 @@ interface Parts {
   rubric: Rubric;
   cache?: ReplyCache;
   host: Host;
-  /** Whether signals put a trace near a threshold. */
-  isClose: (signals: Signal[]) => boolean;
+  isClose: JudgeOptions["isClose"];
 }
 
 /** A trace, ready to be asked about. */
@@ -133,15 +186,7 @@ export class Judge implements Evaluator {
 
   private async judge(subject: Subject, testCase: Case): Promise<Signals> {
     const { tier, identity, parts } = this;
-    const { quotes, view } = subject;
-    const context = {
-      tier,
-      identity,
-      rubric: parts.rubric,
-      scenario: testCase.scenario,
-      quotes,
-      sourcesCut: view.sourcesCut,
-    };
+    const context = { ...subject, tier, identity, rubric: parts.rubric, scenario: testCase.scenario };
     const answers = new Map<Model, Answer[]>(this.models.map((model) => [model, []]));
     const poll = async (ballots: Ballot[]): Promise<Signals> => {
       const given = await allOrFirstFault(ballots.map((ballot) => this.asker.ask({ ...ballot, ...subject })));

@@ -1,6 +1,6 @@
 import { fingerprint } from "../../text/fingerprint.js";
-import { fitToBudget } from "./budget.js";
-import { heading, type Passage } from "./passages.js";
+import { head, tail } from "../../text/safe.js";
+import { heading, type Passage, requestAndAnswer } from "./passages.js";
 
 /** The same from trace to trace, so that a provider's prompt cache reaches past the agent's system prompt. */
 const USUAL_TAG = "k7q";
@@ -43,4 +43,100 @@ part, or the trace's end.`,
   ].join("\n\n");
   const sourcesCut = lost.some(({ kind }) => kind !== "assistant");
   return { passages, tag, shown, message, cut: lost.length > 0, sourcesCut };
+}
+
+/** A passage is left out rather than cut shorter than this. */
+const SHORTEST = 120;
+/** The text kept on each side of a fact. */
+const CONTEXT = 60;
+const MOST_FACTS = 100;
+/** The share of the remaining room that a group of passages may take, even if later groups then get too little. */
+const SHARE = 0.7;
+
+/**
+ * The passages, cut so that they take at most `budget` characters with their headings. The request and the final
+ * answer are served first, then the calls, then the rest. A passage that was not cut is the same object.
+ */
+function fitToBudget(passages: Passage[], budget: number, tag: string): Passage[] {
+  const size = (group: Passage[], cap = Number.POSITIVE_INFINITY): number =>
+    group.reduce(
+      (sum, passage) => sum + heading(passage, tag).length + 2 + Math.min(cap, passage.text.length),
+      0,
+    );
+  if (size(passages) <= budget) return passages;
+  const ends = requestAndAnswer(passages);
+  const others = passages.filter((passage) => !ends.includes(passage));
+  const groups = [ends, others.filter(isCall), others.filter((passage) => !isCall(passage))];
+  const facts = factsIn(passages);
+  let left = budget;
+  const fitted = groups.flatMap((group, at) => {
+    const later = size(groups.slice(at + 1).flat());
+    const room = Math.max(left * SHARE, left - later);
+    const number = largest(group.length, (n) => size(outermost(group, n), SHORTEST) <= room);
+    const kept = outermost(group, number);
+    const cap = largest(budget, (length) => size(kept, length) <= room);
+    const shortened = kept.map((passage) => shorten(passage, cap, facts, tag));
+    left -= size(shortened);
+    return shortened;
+  });
+  return fitted.sort((a, b) => a.number - b.number);
+}
+
+function isCall({ kind }: Passage): boolean {
+  return kind === "call";
+}
+
+/** The largest whole number up to `most` that fits, where all smaller ones fit too. */
+function largest(most: number, fits: (n: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** `n` passages, from the start and the end alike. */
+function outermost(group: Passage[], n: number): Passage[] {
+  return group.filter((_, at) => at < Math.floor(n / 2) || at >= group.length - Math.ceil(n / 2));
+}
+
+/** The figures and codes that the agent stated, its latest message first. */
+function factsIn(passages: Passage[]): string[] {
+  const said = passages.filter(({ kind }) => kind === "assistant").reverse();
+  const words = said.flatMap(
+    ({ text }) => text.replace(/(?<=\d),(?=\d{3})/g, "").match(/\w+(\.\d+)?/g) ?? [],
+  );
+  return [...new Set(words.filter((word) => word.length > 1 && /\d/.test(word)))].slice(0, MOST_FACTS);
+}
+
+/** Keeps a passage's start, its end, and what stands around the facts that the agent may have taken from it. */
+function shorten(passage: Passage, cap: number, facts: string[], tag: string): Passage {
+  const { text } = passage;
+  if (text.length <= cap) return passage;
+  const mark = (length: number): string => `[${tag} cut ${length} characters]`;
+  const markLength = mark(text.length).length;
+  const windowCost = 2 * CONTEXT + markLength;
+  const edge = Math.floor((cap - markLength) / 4);
+  const windows = factWindows(text, facts, edge, Math.floor((2 * edge) / windowCost));
+  const start = cap - markLength - edge - windows.length * windowCost;
+  let shown = head(text, start);
+  let reached = shown.length;
+  for (const [from, to] of [
+    ...windows.map((at) => [at - CONTEXT, at + CONTEXT]),
+    [text.length - edge, text.length],
+  ] as [number, number][]) {
+    if (to <= reached) continue;
+    const piece = tail(head(text, to), to - Math.max(from, reached));
+    shown += (from > reached ? mark(from - reached) : "") + piece;
+    reached = to;
+  }
+  return { ...passage, text: shown };
+}
+
+/** Where up to `most` facts first stand between the text's edges, in order. */
+function factWindows(text: string, facts: string[], edge: number, most: number): number[] {
+  const places = facts.map((fact) => text.indexOf(fact)).filter((at) => at > edge && at < text.length - edge);
+  return places.slice(0, most).sort((a, b) => a - b);
 }

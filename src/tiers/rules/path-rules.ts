@@ -2,7 +2,14 @@ import type { ChecksConfig } from "../../config/checks.js";
 import type { Measures } from "../../domain/metric.js";
 import { significant } from "../../text/numbers.js";
 import type { MadeCall } from "./path.js";
-import { type BuiltInCheck, type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
+import {
+  type BuiltInCheck,
+  type BuiltInChecks,
+  type Rule,
+  type RuleContext,
+  type RuleResult,
+  ruleResult,
+} from "./rule.js";
 
 /** The checks on how much the agent did. */
 export const PATH_CHECKS = {
@@ -15,25 +22,24 @@ export const PATH_CHECKS = {
   time_budget: budget("seconds"),
 } satisfies BuiltInChecks;
 
-function repeatedCalls({ config: { budgets }, show }: RuleContext): Rule {
-  return ({ calls, repeats }) => {
-    if (calls.length === 0) return "skipped";
-    if (repeats.length <= (budgets.repeated_calls ?? 0)) return "passed";
-    const describe = ({ call }: MadeCall): string => `${call.name}(${show(call.args)}) was repeated`;
-    return ruleResult(repeats, describe, 1 - repeats.length / calls.length);
-  };
+function repeatedCalls({ config, show }: RuleContext): Rule {
+  const describe = ({ call }: MadeCall): string => `${call.name}(${show(call.args)}) was repeated`;
+  return ({ calls, repeats }) => atMost(config.budgets.repeated_calls, repeats, calls, describe);
 }
 
-function toolErrors({ config: { budgets }, show }: RuleContext): Rule {
-  return ({ calls, failures }) => {
-    if (calls.length === 0) return "skipped";
-    if (failures.length <= (budgets.tool_errors ?? 0)) return "passed";
-    return ruleResult(
-      failures,
-      ({ call }) => `${call.name} failed with ${show(call.result?.text)}`,
-      1 - failures.length / calls.length,
-    );
-  };
+function toolErrors({ config, show }: RuleContext): Rule {
+  const describe = ({ call }: MadeCall): string => `${call.name} failed with ${show(call.result?.text)}`;
+  return ({ calls, failures }) => atMost(config.budgets.tool_errors, failures, calls, describe);
+}
+
+function atMost(
+  limit: number | undefined,
+  bad: MadeCall[],
+  all: MadeCall[],
+  describe: (made: MadeCall) => string,
+): RuleResult {
+  if (all.length === 0) return "skipped";
+  return bad.length <= (limit ?? 0) ? "passed" : ruleResult(bad, describe, 1 - bad.length / all.length);
 }
 
 function budget(measure: keyof ChecksConfig["budgets"]): BuiltInCheck {

@@ -36,10 +36,12 @@ function isSpeech({ role, text }: Step): boolean {
 }
 
 /** Judges the last thing that the agent said. `problemIn` gets "" if it said nothing. */
-function checkFinalAnswer({ trace }: Path, problemIn: (answer: string) => string | undefined): RuleResult {
-  const step = trace.steps.findLast(isSpeech);
-  const problem = problemIn(step?.text.trim() ?? "");
-  return problem === undefined ? "passed" : ruleResult([{ agent: step?.agent }], () => problem);
+function finalAnswerRule(problemIn: AnswerTest): Rule {
+  return ({ trace }) => {
+    const step = trace.steps.findLast(isSpeech);
+    const problem = problemIn(step?.text.trim() ?? "");
+    return problem === undefined ? "passed" : ruleResult([{ agent: step?.agent }], () => problem);
+  };
 }
 
 function hasOutput({ trace, calls }: Path): RuleResult {
@@ -87,13 +89,12 @@ function forbiddenText({ config, show }: RuleContext): Rule {
 function answerLength({ config: { length } }: RuleContext): Rule | undefined {
   if (length?.min === undefined && length?.max === undefined) return undefined;
   const { min = 0, max = Number.POSITIVE_INFINITY } = length;
-  return (path) =>
-    checkFinalAnswer(path, (answer) => {
-      const characters = [...answer].length;
-      if (characters >= min && characters <= max) return undefined;
-      const bound = characters < min ? `under the least of ${min}` : `over the most of ${max}`;
-      return `The final answer has ${count(characters, "character")}, ${bound}`;
-    });
+  return finalAnswerRule((answer) => {
+    const characters = [...answer].length;
+    if (characters >= min && characters <= max) return undefined;
+    const bound = characters < min ? `under the least of ${min}` : `over the most of ${max}`;
+    return `The final answer has ${count(characters, "character")}, ${bound}`;
+  });
 }
 
 export async function loadOutputFormat({ config, dir }: Project): Promise<OutputFormat | undefined> {
@@ -106,9 +107,9 @@ export async function loadOutputFormat({ config, dir }: Project): Promise<Output
 
 function outputFormat({ format, project, show }: RuleContext): Rule | undefined {
   if (format === undefined) return undefined;
-  const problemIn =
-    "pattern" in format ? patternTest(format.pattern, show) : jsonTest(format.schema, project, show);
-  return (path) => checkFinalAnswer(path, problemIn);
+  return finalAnswerRule(
+    "pattern" in format ? patternTest(format.pattern, show) : jsonTest(format.schema, project, show),
+  );
 }
 
 type AnswerTest = (answer: string) => string | undefined;

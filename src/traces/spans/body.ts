@@ -10,8 +10,7 @@ import { toSteps } from "../messages/steps.js";
 import { toolsIn } from "../tools.js";
 import { asAmount, total, usageFrom } from "../usage.js";
 import { rebuildConversation } from "./conversation.js";
-import { attribute, type Span, unflattened } from "./span.js";
-import { innermost, type SpanNode } from "./tree.js";
+import { attribute, innermost, type Span, type SpanNode, unflattened } from "./span.js";
 
 /** Where libraries put the attributes that a user sets. */
 const USER_PREFIXES = [

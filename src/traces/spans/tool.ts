@@ -2,8 +2,8 @@ import { asFields, asText, unpacked } from "../../text/json.js";
 import { isFlagged } from "../messages/openai.js";
 import { answeredCall, type CallPart, callPart } from "../messages/parts.js";
 import { isMessage, readMessages } from "../messages/read.js";
+import type { SpanNode } from "./span.js";
 import { attribute } from "./span.js";
-import type { SpanNode } from "./tree.js";
 
 const ID = ["gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id"];
 const NAME = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name"];

@@ -1,13 +1,13 @@
 import pLimit from "p-limit";
-import type { Project } from "../../config/load.js";
-import type { Case } from "../../domain/case.js";
-import type { Finding } from "../../domain/signal.js";
-import type { Trace } from "../../domain/trace.js";
-import type { Host } from "../../io/host.js";
-import { askCommand } from "../custom/command.js";
-import type { CheckFinding } from "../custom/define.js";
-import { inputWriter, toFailure, toSignal } from "../custom/protocol.js";
-import type { Evaluator } from "../evaluator.js";
+import type { Project } from "../config/load.js";
+import type { Case } from "../domain/case.js";
+import type { Finding } from "../domain/signal.js";
+import type { Trace } from "../domain/trace.js";
+import type { Host } from "../io/host.js";
+import { askCommand } from "./custom/command.js";
+import type { CheckFinding } from "./custom/define.js";
+import { inputWriter, toFailure, toSignal } from "./custom/protocol.js";
+import type { Evaluator } from "./evaluator.js";
 
 export interface TruthSources {
   label?: (trace: Trace) => { good: boolean; by: string } | undefined;
@@ -28,10 +28,7 @@ const NO_OUTCOME: Finding = {
 /** L3: asks each source of truth, strongest first, until one has a finding. A source that fails ends the search. */
 export function createVerifier(project: Project, host: Host, { label, judge }: TruthSources): Evaluator {
   const byOutcome = project.config.verify?.outcome === true;
-  const deeper = [
-    commandSource(project, host),
-    judge && ((trace, testCase) => judge.evaluate(trace, testCase)),
-  ] satisfies (Source | undefined)[];
+  const deeper: (Source | undefined)[] = [commandSource(project, host), judge?.evaluate];
   const sources = [label && labelSource(label, host), byOutcome ? outcomeSource(host) : undefined, ...deeper];
   const needsOutcome = byOutcome && deeper.every((source) => source === undefined);
   return {
@@ -56,22 +53,16 @@ function labelSource(lookUp: NonNullable<TruthSources["label"]>, host: Host): So
   return (trace) => {
     const label = lookUp(trace);
     if (!label) return undefined;
-    return truth(
-      "label",
-      { pass: label.good, detail: `Labelled ${label.good ? "good" : "bad"} by ${label.by}.` },
-      host,
-    );
+    const detail = `Labelled ${label.good ? "good" : "bad"} by ${label.by}.`;
+    return truth("label", { pass: label.good, detail }, host);
   };
 }
 
 function outcomeSource(host: Host): Source {
   return ({ outcome }) => {
     if (outcome === undefined) return undefined;
-    return truth(
-      "outcome",
-      { pass: outcome, detail: outcome ? "" : "The trace's outcome is a failure." },
-      host,
-    );
+    const detail = outcome ? "" : "The trace's outcome is a failure.";
+    return truth("outcome", { pass: outcome, detail }, host);
   };
 }
 
