@@ -7,6 +7,9 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",
+    // A worker loads the source once for all its files. So a test must undo what it does to the process.
+    isolate: false,
+    unstubEnvs: true,
     // GitHub's client reads this when it is imported. No test may reach the real API, or a proxy on the way to it.
     env: { GITHUB_API_URL: "http://127.0.0.1:1" },
   },
