@@ -11,6 +11,12 @@ import { workspace } from "../support/workspace.js";
 
 export const TOKEN = "ghs_loopback0token0123456789";
 
+/** A repository that lives for one test needs no housekeeping, which is a process after each commit and fetch. */
+export const GIT_SETTINGS = {
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_CONFIG_PARAMETERS: "'maintenance.auto=false' 'core.fsync=none' 'core.logAllRefUpdates=false' 'pack.threads=1'",
+};
+
 /** Runs the shipped bundle as a process of its own. Starting one takes several times as long as the run itself. */
 export const runBundle = (step) =>
   runOn(step, (cwd, env) => {
@@ -52,6 +58,7 @@ async function runOn({ cwd, api, name, payload = {}, ref, sha, run, inputs = {},
   const given = Object.entries({ "github-token": TOKEN, ...inputs });
   const environment = {
     PATH: process.env.PATH,
+    ...GIT_SETTINGS,
     HOME: temp,
     RUNNER_TEMP: temp,
     GITHUB_WORKSPACE: cwd,

@@ -7,7 +7,7 @@ import { tiergate } from "../support/cli.js";
 import { createGitHub, REPOSITORY } from "../support/github.js";
 import { serve } from "../support/server.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
-import { runSource } from "./runner.js";
+import { GIT_SETTINGS, runSource } from "./runner.js";
 
 export const APPROVE = "tiergate:approve";
 export const OVERRIDE = "tiergate:override";
@@ -40,12 +40,19 @@ export const project = (more) => ({
   "traces.jsonl": traces(),
 });
 
-/** The baseline that `pin` writes for a project's files. */
-export async function pinned(files, env) {
-  const cwd = workspace(files);
-  const { code, stderr } = await tiergate(["pin"], { cwd, env });
-  expect(code, stderr).toBe(0);
-  return readFileSync(join(cwd, BASELINE), "utf8");
+const baselines = new Map();
+
+/** The baseline that `pin` writes for a project's files. Most tests start from the same project, so it is kept. */
+export async function pinned(files, env = {}) {
+  // A judge's port can come up again in another test, with other answers. Only a judge needs an environment.
+  const key = Object.keys(env).length === 0 ? JSON.stringify(files) : Symbol();
+  if (!baselines.has(key)) {
+    const cwd = workspace(files);
+    const { code, stderr } = await tiergate(["pin"], { cwd, env });
+    expect(code, stderr).toBe(0);
+    baselines.set(key, readFileSync(join(cwd, BASELINE), "utf8"));
+  }
+  return baselines.get(key);
 }
 
 export async function pinnedProject(more, files = {}, env = {}) {
@@ -58,7 +65,7 @@ function gitIn(cwd) {
   const names = ["AUTHOR", "COMMITTER"].flatMap((role) =>
     Object.entries(who).map(([key, value]) => [`GIT_${role}_${key}`, value]),
   );
-  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", ...Object.fromEntries(names) };
+  const env = { PATH: process.env.PATH, ...GIT_SETTINGS, ...Object.fromEntries(names) };
   return (...args) => String(execFileSync("git", args, { cwd, env, stdio: "pipe" })).trim();
 }
 
@@ -92,7 +99,7 @@ export async function team(files, runner = runSource) {
     const { credentials = true, git: keepGit = true, prepare, revision = ref, ...rest } = options;
     const cwd = workspace();
     const local = gitIn(cwd);
-    const sha = git("rev-parse", revision);
+    const sha = /^[0-9a-f]{40}$/.test(revision) ? revision : git("rev-parse", revision);
     local("init", "--quiet", "--template=");
     if (credentials) local("remote", "add", "origin", `file://${origin}`);
     local("fetch", "--quiet", "--no-auto-gc", "--depth=1", `file://${origin}`, sha);
@@ -118,10 +125,16 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
   const happened = (action, more) => {
     event = { action, pull_request: structuredClone(pull), ...more };
   };
+  /** GitHub's test merge, which changes only when one of its two sides does. */
+  const merges = new Map();
   const merged = () => {
-    git("checkout", "--quiet", "--detach", "main");
-    git("merge", "--quiet", "--no-ff", "--no-edit", branch);
-    return git("rev-parse", "HEAD");
+    const sides = git("rev-parse", "main", branch);
+    if (!merges.has(sides)) {
+      git("checkout", "--quiet", "--detach", "main");
+      git("merge", "--quiet", "--no-ff", "--no-edit", branch);
+      merges.set(sides, git("rev-parse", "HEAD"));
+    }
+    return merges.get(sides);
   };
   return {
     push: (more, from) => {
