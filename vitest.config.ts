@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    setupFiles: ["test/support/setup.ts"],
     // Many tests start real processes and servers. The limit only catches a hang: no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

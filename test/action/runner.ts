@@ -14,7 +14,8 @@ export const TOKEN = "ghs_loopback0token0123456789";
 /** A repository that lives for one test needs no housekeeping, which is a process after each commit and fetch. */
 export const GIT_SETTINGS = {
   GIT_CONFIG_NOSYSTEM: "1",
-  GIT_CONFIG_PARAMETERS: "'maintenance.auto=false' 'core.fsync=none' 'core.logAllRefUpdates=false' 'pack.threads=1'",
+  GIT_CONFIG_PARAMETERS:
+    "'maintenance.auto=false' 'core.fsync=none' 'core.logAllRefUpdates=false' 'pack.threads=1'",
 };
 
 /** Runs the shipped bundle as a process of its own. Starting one takes several times as long as the run itself. */

@@ -109,6 +109,8 @@ it("the installed library runs inside vitest, and its types need no other packag
     "use.ts",
     "--noEmit",
     "--strict",
+    // This skips only TypeScript's own declarations. The package's are still checked.
+    "--skipDefaultLibCheck",
     "--module",
     "nodenext",
   ];

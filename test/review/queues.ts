@@ -1,7 +1,5 @@
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Writable } from "node:stream";
-import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { main } from "../../src/cli/main.js";
@@ -10,7 +8,7 @@ import { findLabelFiles } from "../../src/run/labels.js";
 import { readLabels } from "../../src/store/labels.js";
 import { traceHash } from "../../src/traces/write.js";
 import { says, user } from "../support/builders.js";
-import { ROOT } from "../support/bundle.js";
+import { DIST } from "../support/bundle.js";
 import { jsonl, project, workspace } from "../support/workspace.js";
 
 const { name, version, hash, dimensions } = await loadRubric(project());
@@ -87,10 +85,8 @@ export async function labelsIn(dir) {
   return readLabels(await findLabelFiles([join(dir, "tiergate.labels")], dir));
 }
 
-const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
-
 /** Node's arguments for the CLI as a process of its own, which a test can kill. */
-export const CLI = ["--import", TSX, join(ROOT, "scripts/tiergate.js")];
+export const CLI = [join(DIST, "cli.js")];
 
 export const addressIn = (text) => /http:\/\/127\.0\.0\.1:\d+\/\w+\//.exec(text)?.[0];
 

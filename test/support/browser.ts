@@ -30,18 +30,28 @@ export async function launchBrowser() {
   return chromium.launch({ executablePath, args: OFFLINE });
 }
 
+let shared: ReturnType<typeof launchBrowser> | undefined;
+
+/** The tests of a file share one browser, which takes long to start. setup.ts closes it after each file. */
+export async function closeBrowser() {
+  const browser = shared;
+  shared = undefined;
+  await (await browser)?.close();
+}
+
 /**
- * A page for the test whose context is given, closed when the test ends. Where there is no browser, the test is
- * skipped and says so. `problems` collects the page's errors, among them anything that its policy refused.
+ * A page with storage of its own, for the test whose context is given, closed when the test ends. Where there is no
+ * browser, the test is skipped and says so. `problems` collects the page's errors, among them anything that its
+ * policy refused.
  */
 export async function openPage({ skip, onTestFinished, task }, options = {}) {
   if (!findBrowser()) {
     console.warn(`Skipped "${task.name}": ${NO_BROWSER}.`);
     skip(NO_BROWSER);
   }
-  const browser = await launchBrowser();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage(options);
+  shared ??= launchBrowser();
+  const page = await (await shared).newPage(options);
+  onTestFinished(() => page.context().close());
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
