@@ -1,3 +1,169 @@
+declare const METRICS: {
+	readonly primary: {
+		readonly kind: "primary";
+		readonly decidesPass: true;
+		readonly inHistory: true;
+		readonly label: "failures";
+		readonly countsFailures: true;
+		readonly unit: "share";
+		readonly better: "higher";
+		readonly scale: 1;
+		readonly tested: true;
+	};
+	readonly passed: {
+		readonly kind: "passed";
+		readonly label: "the share passed";
+		readonly decidesPass: true;
+		readonly inHistory: true;
+		readonly unit: "share";
+		readonly better: "higher";
+		readonly scale: 1;
+		readonly tested: true;
+	};
+	readonly handover: {
+		readonly kind: "handover";
+		readonly label: "hand-overs";
+		readonly better: "lower";
+		readonly unit: "share";
+		readonly scale: 1;
+		readonly tested: true;
+	};
+	readonly dimension: {
+		readonly label: "a rubric's dimension";
+		readonly scale: 4;
+		readonly kind: "dimension";
+		readonly unit: "score";
+		readonly better: "higher";
+		readonly tested: true;
+	};
+	readonly column: {
+		readonly label: "a table's numeric column";
+		readonly scale: "seen";
+		readonly kind: "dimension";
+		readonly unit: "score";
+		readonly better: "higher";
+		readonly tested: true;
+	};
+	readonly scenario: {
+		readonly kind: "scenario";
+		readonly inHistory: true;
+		readonly label: "failures";
+		readonly countsFailures: true;
+		readonly unit: "share";
+		readonly better: "higher";
+		readonly scale: 1;
+		readonly tested: true;
+	};
+	readonly tool: {
+		readonly kind: "tool";
+		readonly tested: false;
+		readonly label: "failures";
+		readonly countsFailures: true;
+		readonly unit: "share";
+		readonly better: "higher";
+		readonly scale: 1;
+	};
+	readonly turns: {
+		readonly label: "the agent's turns";
+		readonly kind: "measure";
+		readonly unit: "amount";
+		readonly better: "lower";
+		readonly scale: "seen";
+		readonly tested: false;
+	};
+	readonly tool_calls: {
+		readonly label: "tool calls";
+		readonly kind: "measure";
+		readonly unit: "amount";
+		readonly better: "lower";
+		readonly scale: "seen";
+		readonly tested: false;
+	};
+	readonly repeated_calls: {
+		readonly label: "calls that repeat an earlier one";
+		readonly kind: "measure";
+		readonly unit: "amount";
+		readonly better: "lower";
+		readonly scale: "seen";
+		readonly tested: false;
+	};
+	readonly tool_errors: {
+		readonly label: "calls whose result is an error";
+		readonly kind: "measure";
+		readonly unit: "amount";
+		readonly better: "lower";
+		readonly scale: "seen";
+		readonly tested: false;
+	};
+	readonly tokens: {
+		readonly label: "the agent's tokens";
+		readonly kind: "measure";
+		readonly unit: "amount";
+		readonly better: "lower";
+		readonly scale: "seen";
+		readonly tested: false;
+	};
+	readonly cost: {
+		readonly label: "the agent's cost";
+		readonly kind: "measure";
+		readonly unit: "amount";
+		readonly better: "lower";
+		readonly scale: "seen";
+		readonly tested: false;
+	};
+	readonly seconds: {
+		readonly label: "the agent's time";
+		readonly kind: "measure";
+		readonly unit: "amount";
+		readonly better: "lower";
+		readonly scale: "seen";
+		readonly tested: false;
+	};
+};
+export type MetricId = keyof typeof METRICS;
+export type MeasureName = {
+	[Id in MetricId]: (typeof METRICS)[Id]["kind"] extends "measure" ? Id : never;
+}[MetricId];
+/** The length and cost of the agent's path. Every trace has these four, and the others only where it gives them. */
+export interface Measures extends Partial<Record<MeasureName, number>> {
+	turns: number;
+	tool_calls: number;
+	repeated_calls: number;
+	tool_errors: number;
+}
+/** What L1 records about a trace beside its signals. */
+export interface PathFacts {
+	measures: Measures;
+	/** The names of the tools that were called, each once, sorted. */
+	tools: string[];
+	/** Absent unless `handover_tools` is set. */
+	handed_over?: boolean;
+}
+export interface Interval {
+	low: number;
+	high: number;
+}
+export type Reading = "worse" | "lower, not significant" | "within noise" | "better" | "not tested";
+export interface Comparison {
+	baseline: number;
+	delta: number;
+	/** 95%, about these pinned cases. Null where the data cannot give one. */
+	interval: Interval | null;
+	/** One-sided, for a change for the worse. Null for a metric that is shown and not tested. */
+	p: number | null;
+	reading: Reading;
+}
+export interface Metric {
+	/** `primary` is the share not rejected. `passed` is left out where it is the same. */
+	kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure";
+	name: string;
+	/** A share runs from 0 to 1. */
+	unit: "share" | "score" | "amount";
+	/** Cases that have it on both sides or, with no comparison, in this run. */
+	cases: number;
+	candidate: number;
+	comparison: Comparison | null;
+}
 declare const TIERS: readonly [
 	"L1",
 	"L2",
@@ -57,24 +223,6 @@ declare const HARD_ERRORS: readonly [
 	"forbidden_text"
 ];
 export type HardError = (typeof HARD_ERRORS)[number];
-/** The length and cost of the agent's path. The last three are there only where the trace gives them. */
-export interface Measures {
-	turns: number;
-	tool_calls: number;
-	repeated_calls: number;
-	tool_errors: number;
-	tokens?: number;
-	cost?: number;
-	seconds?: number;
-}
-/** What L1 records about a trace beside its signals. */
-export interface PathFacts {
-	measures: Measures;
-	/** The names of the tools that were called, each once, sorted. */
-	tools: string[];
-	/** Absent unless `handover_tools` is set. */
-	handed_over?: boolean;
-}
 export type Decision = "pass" | "reject" | "defer" | "error";
 /** Which batch of trials a trace belongs to. Deltas and intervals leave out the confirming ones. */
 export type Round = "first" | "confirming" | "further";
@@ -122,8 +270,21 @@ export interface DecidedTrace extends Observation {
 	/** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran. */
 	trace_hash?: string;
 }
-export type Verdict = "pass" | "block" | "inconclusive" | "error";
-/** One ground for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
+/** `accept` and `reject` are null where a calibration found that no threshold is safe. */
+export interface Thresholds {
+	accept: number | null;
+	reject: number | null;
+	coverage: number;
+	band: number;
+}
+declare const VERDICTS: readonly [
+	"block",
+	"error",
+	"inconclusive",
+	"pass"
+];
+export type Verdict = (typeof VERDICTS)[number];
+/** One reason for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
 export interface Reason {
 	verdict: Verdict;
 	/** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
@@ -135,36 +296,21 @@ export interface Reason {
 	/** The cases that caused it. */
 	cases: string[];
 }
-export interface Interval {
-	low: number;
-	high: number;
-}
-export type Reading = "worse" | "lower, not significant" | "within noise" | "better" | "not tested";
-export interface Comparison {
-	baseline: number;
-	delta: number;
-	/** 95%, about these pinned cases. Null where the data cannot give one. */
-	interval: Interval | null;
-	/** One-sided, for a change for the worse. Null for a metric that is shown and not tested. */
-	p: number | null;
-	reading: Reading;
-}
-export interface Metric {
-	/** `primary` is the share not rejected. `passed` is left out where it is the same. */
-	kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure";
-	name: string;
-	/** A share runs from 0 to 1. */
-	unit: "share" | "score" | "amount";
-	/** Cases that have it on both sides or, with no comparison, in this run. */
-	cases: number;
-	candidate: number;
-	comparison: Comparison | null;
-}
 export interface Tally {
 	/** Trials not rejected. */
 	kept: number;
 	trials: number;
 }
+declare const CHANGE_KINDS: readonly [
+	"broken",
+	"flaky",
+	"failing",
+	"fixed",
+	"new",
+	"changed",
+	"removed",
+	"quarantined"
+];
 export interface CaseChange {
 	id: string;
 	scenario?: string;
@@ -172,7 +318,7 @@ export interface CaseChange {
 	 * `broken` passed every baseline trial and now fails one; `flaky` fails now and both passed and failed then;
 	 * `failing` fails on both sides; `fixed` failed every baseline trial and now passes.
 	 */
-	kind: "broken" | "flaky" | "failing" | "fixed" | "new" | "changed" | "removed" | "quarantined";
+	kind: (typeof CHANGE_KINDS)[number];
 	baseline: Tally;
 	candidate: Tally;
 	note?: string;
@@ -274,74 +420,6 @@ export interface Place {
 	file: string;
 	line?: number;
 }
-/** A mistake that the user can mend. Shells print its message and exit 2; any other error is a bug. */
-export declare class InputError extends Error {
-	readonly problem: string;
-	readonly mend: string;
-	readonly place?: Place | undefined;
-	readonly name = "InputError";
-	constructor(problem: string, mend: string, place?: Place | undefined);
-	/** The message, with a file that is inside `folder` named from there. */
-	describeFrom(folder: string): string;
-}
-export interface Progress {
-	/** What is being done, such as "Evaluating" or "Confirming". */
-	phase: string;
-	done: number;
-	/** Unknown while recorded traces are streamed. */
-	total?: number;
-}
-/** What a pinned set can detect, with `trials` of each case in a run. */
-export interface Outlook {
-	cases: number;
-	trials: number;
-	/** The least drop in the primary metric that is blocked 4 times in 5. Null if not even the largest is. */
-	detectable_drop: number | null;
-	/** How often an unchanged agent would be inconclusive. */
-	inconclusive_rate: number;
-	/** Cases whose pinned trials disagree. */
-	flaky: string[];
-	notes: string[];
-	warnings: string[];
-}
-/** What one judge used. */
-export interface Spend {
-	/** Traces put to the judge. */
-	traces: number;
-	/** HTTP requests, retries included. */
-	requests: number;
-	retries: number;
-	/** Replies taken from the cache. */
-	cached: number;
-	input_tokens: number;
-	output_tokens: number;
-	/** Null unless prices are configured. */
-	usd: number | null;
-}
-export interface Cost {
-	/** Runs of the agent that this run made. 0 for recorded traces. */
-	agent_runs: number;
-	L2?: Spend;
-	L3?: Spend;
-	usd: number | null;
-	/** What the cascade spared, against judging and verifying every trace. */
-	saving: {
-		judgements: number;
-		verifications: number;
-		usd: number | null;
-	};
-}
-/** Scores are compared only between judges of one `fingerprint`. */
-export interface JudgeIdentity {
-	model: string;
-	rubric: {
-		name: string;
-		version: string;
-		hash: string;
-	};
-	/** Of all that shapes a score: the rubric, the models, the prompt and its settings. Not of the endpoint. */
-	fingerprint: string;
-}
 declare const RECORD_VERSION = 1;
 declare const STAGES: readonly [
 	"push",
@@ -350,13 +428,6 @@ declare const STAGES: readonly [
 	"patrol"
 ];
 export type Stage = (typeof STAGES)[number];
-/** `accept` and `reject` are null where a calibration found that no threshold is safe. */
-export interface Thresholds {
-	accept: number | null;
-	reject: number | null;
-	coverage: number;
-	band: number;
-}
 export type Standing = "trusted" | "needs_work" | "unusable";
 /** How well the judge agrees with people, by its weakest critical dimension. */
 export type JudgeStanding = {
@@ -432,6 +503,51 @@ export interface RunResult extends GateResult {
 	/** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
 	decisions_sha256?: string;
 }
+/** What one judge used. */
+export interface Spend {
+	/** Traces put to the judge. */
+	traces: number;
+	/** HTTP requests, retries included. */
+	requests: number;
+	retries: number;
+	/** Replies taken from the cache. */
+	cached: number;
+	input_tokens: number;
+	output_tokens: number;
+	/** Null unless prices are configured. */
+	usd: number | null;
+}
+export interface Cost {
+	/** Runs of the agent that this run made. 0 for recorded traces. */
+	agent_runs: number;
+	L2?: Spend;
+	L3?: Spend;
+	usd: number | null;
+	/** What the cascade spared, against judging and verifying every trace. */
+	saving: {
+		judgements: number;
+		verifications: number;
+		usd: number | null;
+	};
+}
+/** Scores are compared only between judges of one `fingerprint`. */
+export interface JudgeIdentity {
+	model: string;
+	rubric: {
+		name: string;
+		version: string;
+		hash: string;
+	};
+	/** Of all that shapes a score: the rubric, the models, the prompt and its settings. Not of the endpoint. */
+	fingerprint: string;
+}
+export interface Progress {
+	/** What is being done, such as "Evaluating" or "Confirming". */
+	phase: string;
+	done: number;
+	/** Unknown while recorded traces are streamed. */
+	total?: number;
+}
 export interface StageOutlook extends Outlook {
 	stage: Stage;
 }
@@ -464,6 +580,29 @@ export interface PinResult {
 	outlook: StageOutlook[];
 	warnings: string[];
 	cost: Cost;
+}
+/** What a pinned set can detect, with `trials` of each case in a run. */
+export interface Outlook {
+	cases: number;
+	trials: number;
+	/** The least drop in the primary metric that is blocked 4 times in 5. Null if not even the largest is. */
+	detectable_drop: number | null;
+	/** How often an unchanged agent would be inconclusive. */
+	inconclusive_rate: number;
+	/** Cases whose pinned trials disagree. */
+	flaky: string[];
+	notes: string[];
+	warnings: string[];
+}
+/** A mistake that the user can mend. Shells print its message and exit 2; any other error is a bug. */
+export declare class InputError extends Error {
+	readonly problem: string;
+	readonly mend: string;
+	readonly place?: Place | undefined;
+	readonly name = "InputError";
+	constructor(problem: string, mend: string, place?: Place | undefined);
+	/** The message, with a file that is inside `folder` named from there. */
+	describeFrom(folder: string): string;
 }
 /** What a check gets. A command gets the same, as JSON on standard input. */
 export interface CheckInput {

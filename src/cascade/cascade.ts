@@ -53,7 +53,8 @@ function route(evidence: Evidence, policy: CascadePolicy): Route {
 
 /** The next tier that a trace must go through, or undefined once the policy needs no more. */
 export function dueTier(evidence: Evidence, policy: CascadePolicy): Tier | undefined {
-  return evidence.findings.L1 ? route(evidence, policy).due : "L1";
+  if (!evidence.findings.L1) return "L1";
+  return policy.maxTier === "L1" && !audits(policy) ? undefined : route(evidence, policy).due;
 }
 
 /** The full record of a trace's decision. Findings of tiers that the policy does not reach have no part in it. */

@@ -14,13 +14,16 @@ export function rounded(value: number): number {
  * are left out: a row of trivial ones would drown a poor score from the judge.
  */
 export function confidenceOf(deepest: readonly Signal[], earlierFailures: readonly Signal[] = []): number {
-  const weightOf = (signal: Signal): number => signal.weight ?? 1 / deepest.length;
   const worth = ({ passed, score }: Signal): number => (passed ? PASSED_PART : 0) + (1 - PASSED_PART) * score;
-  const weights = deepest.reduce((sum, signal) => sum + weightOf(signal), 0);
+  let [weights, own, earlier] = [0, 0, 0];
+  for (const signal of deepest) {
+    const weight = signal.weight ?? 1 / deepest.length;
+    weights += weight;
+    own += weight * worth(signal);
+  }
   if (weights === 0) return 0;
-  const own = deepest.reduce((sum, signal) => sum + weightOf(signal) * worth(signal), 0) / weights;
-  const earlier = earlierFailures.reduce((sum, signal) => sum + EARLIER_FAILURE_WEIGHT * worth(signal), 0);
-  return rounded((own + earlier) / (1 + EARLIER_FAILURE_WEIGHT * earlierFailures.length));
+  for (const signal of earlierFailures) earlier += EARLIER_FAILURE_WEIGHT * worth(signal);
+  return rounded((own / weights + earlier) / (1 + EARLIER_FAILURE_WEIGHT * earlierFailures.length));
 }
 
 /** What the decision table says once some tiers have run. */
@@ -46,13 +49,16 @@ export function signalsOf(findings: Findings, tiers: readonly Tier[]): Signal[] 
 
 /** Applies the decision table to the findings of `tiers`, which are in order and have all run. */
 export function rule(findings: Findings, tiers: Tier[], policy: CascadePolicy): Ruling {
-  const deepest = tiers.findLast((tier) => findings[tier]?.signals?.length) ?? "L1";
-  const expected = policy.configured.filter(
-    (tier) => !tiers.includes(tier) || expectsSignals(findings[tier]),
-  );
-  const isLast = expected.every((tier) => tier <= deepest);
-  const checked = tiers.reduce((sum, tier) => sum + checkedShare(findings[tier]), 0);
-  const coverage = rounded(checked / Math.max(1, expected.length));
+  let [deepest, checked, expected, isLast] = ["L1" as Tier, 0, 0, true];
+  for (const tier of policy.configured) {
+    const ran = tiers.includes(tier);
+    if (ran) checked += checkedShare(findings[tier]);
+    if (ran && !expectsSignals(findings[tier])) continue;
+    expected++;
+    if (ran && findings[tier]?.signals?.length) deepest = tier;
+    isLast = tier === deepest;
+  }
+  const coverage = rounded(checked / Math.max(1, expected));
   const confidence = confidenceAt(deepest, signalsOf(findings, tiers), isLast);
   const [decision, reason] =
     byFindings(findings, tiers, policy) ??
@@ -76,13 +82,15 @@ function checkedShare(finding: Finding | undefined): number {
 
 /** With no later tier to clear it, a failed L1 signal that is not critical would reject a trace by itself. */
 function confidenceAt(deepest: Tier, signals: Signal[], isLast: boolean): number {
-  const counted = isLast
-    ? signals.filter(({ tier, passed, critical }) => tier !== "L1" || passed || critical)
-    : signals;
-  return confidenceOf(
-    counted.filter(({ tier }) => tier === deepest),
-    counted.filter(({ tier, passed }) => tier < deepest && !passed),
-  );
+  const own: Signal[] = [];
+  const earlierFailures: Signal[] = [];
+  for (const signal of signals) {
+    const { tier, passed, critical } = signal;
+    if (isLast && tier === "L1" && !passed && !critical) continue;
+    if (tier === deepest) own.push(signal);
+    else if (!passed) earlierFailures.push(signal);
+  }
+  return confidenceOf(own, earlierFailures);
 }
 
 function byFindings(findings: Findings, tiers: Tier[], policy: CascadePolicy): Row | undefined {

@@ -5,6 +5,7 @@ import { describeBytes, isLongAndTooDeep, LIMITS, nestsTooDeep } from "../text/l
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const NEWLINE = 10;
+const CHUNK_BYTES = 1 << 20;
 
 export function decode(bytes: Uint8Array, place: Place): string {
   try {
@@ -43,14 +44,22 @@ export interface FileLine {
   place: Required<Place>;
 }
 
-/** One buffer is reused, so a chunk is valid only until the next. A stream's new buffers would pile up to 80 MB. */
+/**
+ * Reads the next chunk while this one is worked on. Two buffers take turns, so a chunk is valid only until the next.
+ * A stream's new buffers would pile up to 80 MB.
+ */
 async function* chunksOf(file: string): AsyncGenerator<Buffer> {
   const handle = await open(file);
-  const chunk = Buffer.allocUnsafe(1 << 20);
+  const read = (into: Buffer): Promise<{ buffer: Buffer; bytesRead: number }> =>
+    handle.read(into, 0, into.length, null);
+  let spare: Buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   try {
-    for (let size = 1; size > 0; ) {
-      size = (await handle.read(chunk, 0, chunk.length, null)).bytesRead;
-      yield chunk.subarray(0, size);
+    for (let chunk = await read(Buffer.allocUnsafe(CHUNK_BYTES)); chunk.bytesRead > 0; ) {
+      const next = read(spare);
+      // A reader that stops early never awaits it.
+      next.catch(() => {});
+      yield chunk.buffer.subarray(0, chunk.bytesRead);
+      [spare, chunk] = [chunk.buffer, await next];
     }
   } finally {
     await handle.close();

@@ -44,9 +44,10 @@ export class Collector {
   }
 
   async examineAll(traces: AsyncIterable<Trace> | Trace[], total?: number): Promise<void> {
-    await pMap(traces, (trace) => this.examine(trace, "first", total), {
-      concurrency: tracesInHand(this.setup),
-    });
+    const examine = (trace: Trace): Promise<void> => this.examine(trace, "first", total);
+    if (this.tiers.waits) await pMap(traces, examine, { concurrency: tracesInHand(this.setup) });
+    // One at a time, each trace is garbage before the next is read, which costs the collector nothing.
+    else for await (const trace of traces) await examine(trace);
   }
 
   /** `planned` is the whole round's runs, where this batch is only a part of it. Trials are numbered on from `after`'s. */

@@ -18,6 +18,8 @@ const DETAIL_LENGTH = 2000;
 
 export interface Tiers {
   judges: Judges;
+  /** Whether a trace may have to wait for a judge, a verifier or a user's check. The built-in rules never do. */
+  waits: boolean;
   /** Takes a trace through each tier that the policy calls for. */
   examine: (trace: Trace, testCase: Case, round: Round, policy: CascadePolicy) => Promise<Evidence>;
   /** Adds to `evidence` the tiers that another policy calls for. */
@@ -37,13 +39,17 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
 
   const deepen: Tiers["deepen"] = async (evidence, trace, testCase, current) => {
     for (let tier = dueTier(evidence, current); tier; tier = dueTier(evidence, current)) {
-      const parts = await Promise.all(evaluators[tier].map((each) => each.evaluate(trace, testCase)));
+      const asked = evaluators[tier].map((each) => each.evaluate(trace, testCase));
+      const parts = asked.some((part) => part instanceof Promise)
+        ? await Promise.all(asked)
+        : (asked as Finding[]);
       host.signal.throwIfAborted();
       evidence.findings[tier] = masked(combine(parts), host.mask);
     }
   };
   return {
     judges,
+    waits: used.length > 1 || evaluators.L1.length > 1,
     deepen,
     examine: async (trace, testCase, round, current) => {
       const facts = rules.facts(trace);

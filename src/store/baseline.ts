@@ -66,6 +66,9 @@ export const trialSchema = z.object({
   trace_hash: z.string().optional(),
 });
 
+/** Compiled, a schema checks each of many lines several times faster. */
+const compiledTrial = z.compile(trialSchema);
+
 export type StoredSignal = z.output<typeof storedSignal>;
 export type StoredFinding = z.output<typeof storedFinding>;
 export type StoredTrial = z.output<typeof trialSchema>;
@@ -102,7 +105,7 @@ function notEmpty(baseline: Baseline | undefined, file: string): Baseline {
 
 function withLine(baseline: Baseline | undefined, text: string, place: Place): Baseline {
   if (!baseline) return { header: parseStored(headerSchema, text, FORMAT, place), cases: new Map() };
-  const stored = parseStored(trialSchema, text, FORMAT, place);
+  const stored = parseStored(compiledTrial, text, FORMAT, place);
   const { case_id, trial, scenario, measures, tools, handed_over, case_hash, trace_hash } = stored;
   const pinned = baseline.cases.get(case_id) ?? { fingerprint: case_hash, trials: [] };
   if (pinned.fingerprint !== case_hash || pinned.trials.some((other) => other.trial === trial)) {

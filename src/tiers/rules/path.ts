@@ -2,6 +2,7 @@ import stringify from "safe-stable-stringify";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { PathFacts } from "../../domain/metric.js";
 import type { Call, Trace } from "../../domain/trace.js";
+import { asFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
 import { toolSet } from "./names.js";
@@ -72,10 +73,17 @@ function failureTest({ error_prefixes, error_pattern }: ChecksConfig): (call: Ca
   };
 }
 
+/** Calls of one tool mostly differ in their first argument, which spares writing them all out. */
+function differAtAGlance(group: MadeCall[]): boolean {
+  const [key = ""] = Object.keys(asFields(group[0]?.call.args));
+  const values = group.map(({ call }) => asFields(call.args)[key]);
+  return values.every((value) => typeof value === "string") && new Set(values).size === group.length;
+}
+
 function repeatsIn(byTool: Map<string, MadeCall[]>): MadeCall[] {
   const repeats: MadeCall[] = [];
   for (const group of byTool.values()) {
-    if (group.length === 1) continue;
+    if (group.length === 1 || differAtAGlance(group)) continue;
     const seen = new Set<string | undefined>();
     for (const made of group) {
       const args = stringify(made.call.args);
