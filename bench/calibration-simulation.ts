@@ -4,7 +4,7 @@ import { byConfidence } from "../src/cascade/ruling.js";
 import { fit, pool } from "../src/commands/calibrate/fit.js";
 import { sampleFromRun } from "../src/commands/calibrate/from-run.js";
 import type { CaseConfidence, DecidedTrace } from "../src/domain/decision.js";
-import { distributionOf, drift } from "../src/run/calibration.js";
+import { distributionOf, drift } from "../src/run/policy.js";
 import { type Pair, quadraticKappa } from "../src/stats/kappa.js";
 import { seeded } from "../src/stats/random.js";
 import type { Calibration } from "../src/store/calibration.js";

@@ -49,7 +49,7 @@ const SAMPLES = {
       exit_code: 2,
       counts: { pass: 1, reject: 0, defer: 0, error: 2 },
       grounds: [
-        ground("error", "too_many_errors", "only 1 of 3 traces was judged", "Mend the cause and run again."),
+        ground("error", "too_many_errors", "only 1 of 3 traces was judged", "Fix the cause and run again."),
       ],
     },
     { decisions: [decided("a"), decided("b", "error", outage), decided("c", "error", outage)] },

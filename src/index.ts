@@ -2,8 +2,8 @@
 /// <reference path="./stats/jstat.d.ts" />
 
 import type { CompareOptions } from "./commands/compare/compare.js";
+import type { PinResult } from "./domain/baseline.js";
 import type { DecidedTrace } from "./domain/decision.js";
-import type { PinResult } from "./domain/pin.js";
 import type { GateResult } from "./domain/result.js";
 import { type Progress, type RunResult, STAGES, type Stage } from "./domain/run.js";
 import { createHost } from "./io/host.js";

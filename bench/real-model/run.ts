@@ -15,7 +15,7 @@ import { loadProject, type Project } from "../../src/config/load.js";
 import { loadRubric } from "../../src/config/rubric.js";
 import type { RunRecord } from "../../src/domain/run.js";
 import { createHost, packagePath } from "../../src/io/host.js";
-import { readJudgeReply } from "../../src/tiers/judge/reply.js";
+import { readJudgeReply } from "../../src/tiers/judge/ask.js";
 import { scratchFolder } from "../data.js";
 import { holds } from "../targets.js";
 import { startRelay } from "./relay.js";

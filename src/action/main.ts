@@ -1,17 +1,26 @@
 import { setMaxListeners } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { mergeShards } from "../commands/merge.js";
+import { executeRun } from "../commands/run.js";
 import { githubSchema } from "../config/github.js";
+import type { Project } from "../config/load.js";
+import type { RunRecord, Stage } from "../domain/run.js";
 import { createHost, type Host } from "../io/host.js";
 import { parseJson, readText } from "../io/read.js";
 import { progressLines } from "../report/progress.js";
-import { describeError } from "../text/errors.js";
-import { apply } from "./apply.js";
+import type { RunRequest } from "../run/context.js";
+import { describeError, InputError } from "../text/errors.js";
+import { withCache } from "./cache.js";
 import { readEvent } from "./event.js";
 import { openApi } from "./github.js";
 import { type Access, readAccess } from "./inputs.js";
 import { createLog, FAILED, type Job, type Log, type Outcome } from "./job.js";
-import { plan } from "./plan.js";
+import { judgedTiers, unjudgedWarning } from "./judge-key.js";
+import { type ActionPlan, plan } from "./plan.js";
 import { publishOutcome, type Reporting } from "./publish.js";
-import { openCheckout } from "./repository/checkout.js";
+import { headCommit, openCheckout, tryGit } from "./repository/checkout.js";
 
 const INTERRUPTED = 130;
 
@@ -52,4 +61,77 @@ async function gate(access: Access, host: Host, log: Log): Promise<number> {
     .catch((error): Outcome => ({ kind: "failed", error }));
   // A cancelled run has usually been replaced by a newer one, which will write the comment.
   return host.signal.aborted ? INTERRUPTED : publishOutcome(job, reporting, outcome);
+}
+
+const STAGES_BY_DEPTH: Stage[] = ["push", "pr", "release"];
+
+/** Carries out a plan: evaluates the agent, or merges the shards that did. */
+async function apply(job: Job, plan: ActionPlan): Promise<Outcome> {
+  const folder = resolve(job.host.cwd, plan.request.out);
+  const run = async (request: RunRequest): Promise<Outcome> => {
+    const record = await (plan.merge
+      ? merge(job, plan, plan.merge, request)
+      : evaluate(job, plan.project, request));
+    return { kind: "evaluated", folder, record };
+  };
+  if (!plan.baseline) return run(plan.request);
+  const temporary = await mkdtemp(join(job.host.env.RUNNER_TEMP ?? tmpdir(), "tiergate-"));
+  try {
+    const baseline = join(temporary, "base.baseline.jsonl");
+    await writeFile(baseline, plan.baseline);
+    return await run({ ...plan.request, baseline });
+  } finally {
+    await rm(temporary, { recursive: true, force: true });
+  }
+}
+
+function evaluate(job: Job, project: Project, request: RunRequest): Promise<RunRecord> {
+  const execute = (): Promise<RunRecord> => executeRun(project, request, job.host);
+  const judged = !request.rulesOnly && judgedTiers(project.config, request.stage).length > 0;
+  return judged ? withCache(job, project, request, execute) : execute();
+}
+
+/** A merge takes its stage and tiers from the shards, so check that they did all that this job must do. */
+async function merge(
+  job: Job,
+  { project, policy }: ActionPlan,
+  folders: string[],
+  request: RunRequest,
+): Promise<RunRecord> {
+  const record = await mergeShards(project, folders, request, job.host);
+  const { stage, tiers, warnings, provenance } = record.result;
+  if (STAGES_BY_DEPTH.indexOf(stage) < STAGES_BY_DEPTH.indexOf(request.stage)) {
+    throw new InputError(
+      `The shards ran the stage ${stage}, and this job gates the stage ${request.stage}.`,
+      "Give the shards and the merge the same input `stage`.",
+    );
+  }
+  const added =
+    project.config.agent.version === undefined ? await checkCommit(job, provenance.agent_version) : [];
+  if (tiers.every((tier) => tier === "L1") && judgedTiers(project.config, stage).length > 0) {
+    const unjudged = unjudgedWarning(job, stage, policy);
+    if (!unjudged) throw new InputError("The shards ran the rules alone.", "Run them with the judge.");
+    added.unshift(unjudged);
+  }
+  return { ...record, result: { ...record.result, warnings: [...added, ...warnings] } };
+}
+
+/**
+ * Throws if the shards ran on another commit, and returns a warning if they may have. `version` comes from
+ * `git describe`, which names the same commit differently in a shallow clone and a full one.
+ */
+async function checkCommit({ checkout: { git }, event }: Job, version: string | null): Promise<string[]> {
+  const gated = (await headCommit(git))?.sha ?? event.sha;
+  const resolved =
+    version && (await tryGit(git, "rev-parse", "--verify", "--end-of-options", `${version}^{commit}`));
+  const commit = resolved?.trim() || /(?:^|-g)([0-9a-f]{7,64})$/.exec(version ?? "")?.[1];
+  if (!commit || !gated)
+    return ["The shards name no commit that is known here, so they may be of another one."];
+  if (gated.startsWith(commit)) return [];
+  const problem = `The shards ran on the commit ${commit.slice(0, 7)}, and this job gates ${gated.slice(0, 7)}.`;
+  const fix = "Check out the same commit in every job, and merge only this run's shards.";
+  // A pull request's head and its test merge are the same change.
+  const pull = event.payload.pull_request;
+  if (pull && [event.sha, pull.head.sha].some((sha) => sha?.startsWith(commit))) return [`${problem} ${fix}`];
+  throw new InputError(problem, fix);
 }

@@ -47,7 +47,7 @@ export function readCommandResult(result: CommandResult, host: Host): AgentReply
   if (result.status === "exited" && result.code === 0) return { text: result.stdout };
   const crash = lastWords(result, host);
   if (result.status !== "exited" || result.code !== TRY_AGAIN) return { crash };
-  const fix = "Mend what the agent depends on, or raise agent.retries.";
+  const fix = "Fix what the agent depends on, or raise agent.retries.";
   return { ifItLasts: new InputError(`The agent kept asking to be tried again. ${crash}`, fix) };
 }
 

@@ -23,7 +23,7 @@ export function addSetupCommands(cli: Cli): void {
       cli.finish(await init(request, cli.host), renderInit);
     });
   cli
-    .command("doctor", "check the set-up, and say how to mend what is broken or weak")
+    .command("doctor", "check the set-up, and say how to fix what is broken or weak")
     .option(...CONFIG_FLAG)
     .option("--offline", "run neither the agent, the judge nor the verifier")
     .action(async (request: DoctorRequest) => {

@@ -6,10 +6,10 @@ import type { CascadePolicy } from "../domain/decision.js";
 import type { Estimate, JudgeEstimate, RunRecord } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
+import { traceFiles, tracesOfCases } from "../run/collector.js";
 import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
 import { runPipeline } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
-import { traceFiles, tracesOfCases } from "../run/source.js";
 import { openTiers, type Tiers } from "../run/tiers.js";
 import type { Judge } from "../tiers/judge/judge.js";
 

@@ -17,7 +17,7 @@ export interface Observation extends Partial<PathFacts> {
   trial: number;
   round: Round;
   decision: Decision;
-  /** For an `error`: what went wrong, and the mend. */
+  /** For an `error`: what went wrong, and the fix. */
   error?: string;
   /** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
   dimensions: Record<string, number>;

@@ -1,8 +1,8 @@
 // What the gate is told, and what it answers. It answers in data, which report/wording/ puts into words.
 
+import type { Outlook } from "./baseline.js";
 import type { CaseResults, Observation } from "./decision.js";
 import type { ChangedMetric, MeasureName, Metric, MetricSpec } from "./metric.js";
-import type { Outlook } from "./pin.js";
 import type { CaseChange, GateResult, Rate, Reason, Tally, Verdict } from "./result.js";
 import type { Shard } from "./run.js";
 import type { HardError } from "./signal.js";

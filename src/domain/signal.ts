@@ -51,7 +51,7 @@ export interface Failure {
   status: "failed";
   /** A short code, such as `judge_unreachable`. It becomes the decision's reason. */
   cause: string;
-  /** What went wrong and how to mend it, as a sentence or two. */
+  /** What went wrong and how to fix it, as a sentence or two. */
   detail: string;
   /** What other checks of the tier still found. */
   signals?: Signal[];

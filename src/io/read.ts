@@ -116,7 +116,7 @@ export function parseJson(text: string, place: Place): unknown {
     const cause = messageOf(error).replace(/, (\.\.\.)?".*$/s, "");
     const offset = /at position (\d+)/.exec(cause)?.[1];
     const line = place.line ?? (offset ? text.slice(0, Number(offset)).split("\n").length : undefined);
-    const fix = place.line ? "Mend the line: JSONL holds one whole JSON object a line." : "Mend the JSON.";
+    const fix = place.line ? "Fix the line: JSONL holds one whole JSON object a line." : "Fix the JSON.";
     throw new InputError(`This is not valid JSON: ${cause}.`, fix, { file: place.file, line });
   }
   // Each level takes two brackets, so a short text cannot be too deep.

@@ -50,7 +50,7 @@ function explain({ code, message }: YAMLError, place: Place): InputError {
     const fix = "Remove the `---` between them. In a list, start each item with `- `.";
     return new InputError("The file holds several YAML documents.", fix, place);
   }
-  const fix = "Mend the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
+  const fix = "Fix the YAML: indent with spaces, and quote a value that starts with * or holds a colon.";
   return new InputError(`This is not valid YAML: ${message}.`, fix, place);
 }
 

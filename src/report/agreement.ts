@@ -16,7 +16,7 @@ const STANDINGS: Record<Standing, { tone: Tone; word: string; next: string }> = 
   unusable: {
     tone: "bad",
     word: "unusable",
-    next: "A judge with this standing is only advisory. Mend the anchors or use a stronger model, then measure again.",
+    next: "A judge with this standing is only advisory. Fix the anchors or use a stronger model, then measure again.",
   },
 };
 

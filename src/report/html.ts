@@ -1,15 +1,12 @@
 import { createHash } from "node:crypto";
 import type { RunRecord, RunResult } from "../domain/run.js";
 import { cut } from "../text/safe.js";
-import { funnel, judgeAgainstPeople } from "./html/bars.js";
-import { blockHtml, card, glyph, lineHtml, sectionHtml } from "./html/blocks.js";
 import { caseList } from "./html/case-list.js";
-import { deltas } from "./html/deltas.js";
+import { deltas, funnel, judgeAgainstPeople, trend } from "./html/charts.js";
 import { heatMaps } from "./html/heat.js";
 import { histogram } from "./html/histogram.js";
-import { type Content, html, Markup } from "./html/markup.js";
+import { blockHtml, type Content, card, glyph, html, lineHtml, Markup, sectionHtml } from "./html/markup.js";
 import { PATTERNS } from "./html/svg.js";
-import { trend } from "./html/trend.js";
 import { summaryOutline } from "./wording/outlines.js";
 import { riskDetail } from "./wording/risk.js";
 import { provenance } from "./wording/run.js";

@@ -37,7 +37,7 @@ export function renderDoctor({ errors, warnings, findings }: DoctorResult, style
   });
   const tone = errors > 0 ? "bad" : warnings > 0 ? "warn" : "good";
   const headline =
-    errors + warnings > 0 ? `${count(errors, "error")} and ${count(warnings, "warning")}` : "Nothing to mend";
+    errors + warnings > 0 ? `${count(errors, "error")} and ${count(warnings, "warning")}` : "Nothing to fix";
   return renderOutline({ tone, headline, lead: [], sections }, style);
 }
 

@@ -1,4 +1,4 @@
-import type { FailingCase, PinResult, StageOutlook } from "../domain/pin.js";
+import type { FailingCase, PinResult, StageOutlook } from "../domain/baseline.js";
 import { percent, points } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
 import type { Style } from "./columns.js";

@@ -4,7 +4,7 @@ import type {
   NotPromoted,
   PromoteResult,
   SkippedTrace,
-} from "../domain/promote.js";
+} from "../domain/review.js";
 import { asText } from "../text/json.js";
 import { count, list } from "../text/phrases.js";
 import { cut, oneLine } from "../text/safe.js";
@@ -54,7 +54,7 @@ export function describePromotion({ file, written, added, left_out, without_trac
     bare.length > 0 &&
       `Nothing is expected yet of ${list(bare, 3)}. Add "expect", so that the rules can catch the fault.`,
     written &&
-      "Read the new cases for personal data, mend the agent, and then run `tiergate pin --new-cases`.",
+      "Read the new cases for personal data, fix the agent, and then run `tiergate pin --new-cases`.",
   ];
   return lines.filter(Boolean).join("\n");
 }

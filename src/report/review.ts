@@ -1,6 +1,17 @@
-import type { ExportResult, ImportResult, ReviewResult } from "../domain/review.js";
+import { stringify } from "csv-stringify/sync";
+import {
+  type DimensionView,
+  type ExportResult,
+  type ImportResult,
+  RATING_PREFIX,
+  type ReviewResult,
+  TEXT_FIELDS,
+  type TraceView,
+} from "../domain/review.js";
+import type { Step } from "../domain/trace.js";
+import { asText } from "../text/json.js";
 import { count, list } from "../text/phrases.js";
-import { oneLine } from "../text/safe.js";
+import { head, oneLine, printable, tail } from "../text/safe.js";
 
 const NEXT = "Commit the labels. Then run `tiergate agree`, `calibrate .tiergate/reviewed` or `promote`.";
 
@@ -52,4 +63,67 @@ export function describeImport({ saved, unchanged, empty, files }: ImportResult)
     empty > 0 && `With nothing under "pass": ${count(empty, "row")}.`,
     saved > 0 && NEXT,
   );
+}
+
+/** Excel holds 32,767 characters in a cell, and spills the rest over the rows below. */
+const LONGEST_CELL = 32_000;
+
+/** The queue as CSV, with a row for each trace. `key` finds the row's trace when the sheet comes back. */
+export function renderSheet(traces: { view: TraceView; key: string }[], dimensions: DimensionView[]): string {
+  const rows = traces.map(({ view, key }) => ({ ...sheetRow(view, dimensions), key }));
+  // Without the byte order mark, Excel reads UTF-8 as the system's code page.
+  const options = { header: true, bom: true, escape_formulas: true, quoted_string: true };
+  return stringify(rows, { ...options, record_delimiter: "windows", cast: { string: cell } });
+}
+
+/** The text is trimmed, because a space before "=" would hide a formula from the escaping. */
+function cell(raw: string): string {
+  const text = printable(raw).trim();
+  if (text.length <= LONGEST_CELL) return text;
+  const gap = `[${count(text.length - LONGEST_CELL, "character")} left out]`;
+  return `${head(text, LONGEST_CELL / 2)} ${gap} ${tail(text, LONGEST_CELL / 2)}`;
+}
+
+function sheetRow(
+  { case_id, transcript, found }: TraceView,
+  dimensions: DimensionView[],
+): Record<string, unknown> {
+  const { steps, crash, expect } = transcript;
+  const toFill = ["pass", ...dimensions.map(({ name }) => RATING_PREFIX + name), ...TEXT_FIELDS, "by"];
+  return {
+    case_id: oneLine(case_id),
+    conversation: entries([...steps.flatMap(stepLines), ...(crash ? [`crash: ${crash}`] : [])]),
+    expected: entries(Object.entries(expect).map(([name, value]) => `${name}: ${asText(value)}`)),
+    ...Object.fromEntries(toFill.map((column) => [column, null])),
+    ...(found && foundColumns(found, dimensions)),
+  };
+}
+
+/** An entry's later lines are indented, so that an agent's text cannot look like a new turn or start a formula. */
+function entries(texts: string[]): string {
+  return texts.map((text) => text.replaceAll("\n", "\n    ")).join("\n");
+}
+
+function stepLines({ role, text, calls, agent }: Step): string[] {
+  const made = calls.flatMap(({ name, args, result }) => [
+    `call: ${name}(${asText(args)})`,
+    `${result?.is_error ? "error" : "result"}: ${result?.text ?? "(none)"}`,
+  ]);
+  const who = role === "assistant" ? `agent${agent ? ` ${agent}` : ""}` : role;
+  return text === "" ? made : [`${who}: ${text}`, ...made];
+}
+
+function foundColumns(
+  { decided, picked }: NonNullable<TraceView["found"]>,
+  dimensions: DimensionView[],
+): Record<string, unknown> {
+  const findings = decided.signals
+    .filter(({ passed, tier }) => !passed || tier !== "L1")
+    .map(({ name, detail, judgement }) => `${name}: ${detail}${judgement ? ` "${judgement.quote}"` : ""}`);
+  return {
+    decision: decided.decision,
+    ...Object.fromEntries(dimensions.map(({ name }) => [`judge_${name}`, decided.dimensions[name] ?? null])),
+    findings: entries(findings),
+    picked: picked.reason,
+  };
 }

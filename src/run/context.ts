@@ -1,13 +1,18 @@
 import { resolve } from "node:path";
+import { decide, truthOf } from "../cascade/cascade.js";
+import { allowedTiers, canPass, usedTiers } from "../cascade/policy.js";
 import { readCases } from "../cases/read.js";
 import type { StageConfig } from "../config/stages.js";
 import type { Case } from "../domain/case.js";
+import type { Evidence, Looks, Observation } from "../domain/decision.js";
 import type { Reason } from "../domain/result.js";
 import type { BarChange, Stage } from "../domain/run.js";
+import type { GateInput, RiskEvidence } from "../gate/input.js";
+import { unapprovedSettings } from "../report/wording/warnings.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { draw } from "../text/fingerprint.js";
-import { loadPinned, type Pinned } from "./pinned.js";
-import { type StagePolicy, stagePolicy } from "./policy.js";
+import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
+import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
 import { RunResults } from "./results.js";
 import { agentVersion, type Setup } from "./setup.js";
 
@@ -80,6 +85,62 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
 }
 
 /** By the id alone, so that adding a case moves no other case to another shard. */
-export function shardOf(caseId: string, count: number): number {
+function shardOf(caseId: string, count: number): number {
   return Math.floor(draw("shard", caseId) * count) + 1;
+}
+
+/** What the gate and the scheduler are told about the run so far. */
+export function gateInput(context: RunContext, looks: Looks): GateInput {
+  const { setup, request, stage, pinned, results } = context;
+  return {
+    cases: results.cases,
+    baseline: pinned.state,
+    removed: request.shard ? [] : results.removed(),
+    policy: setup.project.config.gate,
+    onInconclusive: stage.on_inconclusive,
+    canPass: canPass(results.policy),
+    advisoryJudge: results.policy.advisory,
+    looks,
+    seed: results.policy.seed,
+    riskEvidence: [],
+    reasons: [...(request.reasons ?? []), ...pinned.reasons, ...unapprovedSettings(request.bar)],
+    override: request.override,
+  };
+}
+
+/** What earlier verified traces say about this policy's false passes. Evidence that still holds comes first. */
+export function riskEvidence(context: RunContext, agentModels: string[]): RiskEvidence[] {
+  const { setup, calibration, results } = context;
+  const now = originOf(setup.instruments, agentModels);
+  const found = [
+    calibration && calibrationEvidence(calibration, results.policy.thresholds, now),
+    baselineEvidence(context, agentModels),
+  ].filter((evidence) => evidence !== undefined);
+  return found.sort((a, b) => Number(a.stale.length > 0) - Number(b.stale.length > 0));
+}
+
+function baselineEvidence(context: RunContext, agent_models: string[]): RiskEvidence | undefined {
+  const { setup, pinned, results } = context;
+  const { policy } = results;
+  if (!pinned.baseline) return undefined;
+  const { header, cases } = pinned.baseline;
+  if (![...allowedTiers(policy), "L3" as const].every((tier) => header.tiers.includes(tier)))
+    return undefined;
+  const earlyOf = (evidence: Evidence, at: number): Observation["early"] =>
+    (results.byId.get(evidence.case_id)?.baseline[at] ?? decide(evidence, policy)).early;
+  // At a stage without L2, a new judge changes nothing that was measured.
+  const now = usedTiers(policy).includes("L2")
+    ? setup.instruments
+    : { ...setup.instruments, judge: header.judge };
+  return {
+    source: "baseline",
+    stale: staleSince(originOf(header, header.agent_models), originOf(now, agent_models)),
+    traces: [...cases].flatMap(([case_id, { trials }]) =>
+      trials.map((evidence, at) => ({
+        case_id,
+        early: earlyOf(evidence, at),
+        truth: truthOf(evidence.findings),
+      })),
+    ),
+  };
 }

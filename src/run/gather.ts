@@ -11,12 +11,11 @@ import { type Batch, nextBatch } from "../gate/schedule.js";
 import { wasRun } from "../gate/trials.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { groupBy } from "../text/keys.js";
-import { driftOf, widestBand } from "./calibration.js";
-import { Collector } from "./collector.js";
+import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import type { RunContext } from "./context.js";
-import { gateInput } from "./gate-input.js";
+import { gateInput } from "./context.js";
+import { driftOf, widestBand } from "./policy.js";
 import { ReviewQueue } from "./review-queue.js";
-import { traceFiles, tracesInHand } from "./source.js";
 import { openTiers, type Tiers } from "./tiers.js";
 import { TranscriptKeeper, transcriptOf } from "./transcripts.js";
 

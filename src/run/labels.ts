@@ -59,7 +59,7 @@ function merge(labels: Label[]): MergedLabel {
 }
 
 /** The reviewers whose finding stands. */
-export function decidedBy({ labels, pass }: MergedLabel): string[] {
+function decidedBy({ labels, pass }: MergedLabel): string[] {
   return labels.filter((label) => label.pass === pass).map((label) => label.by);
 }
 

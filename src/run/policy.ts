@@ -1,14 +1,19 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { usedTiers } from "../cascade/policy.js";
+import { byConfidence, CRITICAL_FAILURE } from "../cascade/ruling.js";
 import type { Project } from "../config/load.js";
-import type { CascadePolicy } from "../domain/decision.js";
+import type { Origin } from "../domain/baseline.js";
+import type { CascadePolicy, CaseConfidence, Decision, Thresholds } from "../domain/decision.js";
 import type { JudgeStanding, Stage } from "../domain/run.js";
-import { advisoryJudge } from "../report/wording/warnings.js";
+import type { RiskEvidence } from "../gate/input.js";
+import { advisoryJudge, drifted, NO_SAFE_THRESHOLD, staleCalibration } from "../report/wording/warnings.js";
+import { type Distribution, distance, distributionMean } from "../stats/distance.js";
 import { readStanding } from "../store/agreement.js";
-import type { Calibration } from "../store/calibration.js";
-import { applyCalibration, loadCalibration } from "./calibration.js";
-import { originOf } from "./instruments.js";
+import { type Calibration, type Point, readCalibration } from "../store/calibration.js";
+import { groupBy } from "../text/keys.js";
+import { originOf, rescoredSince, staleSince } from "./pinned.js";
+import type { RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 
 export interface StagePolicy {
@@ -61,4 +66,112 @@ export async function judgeStanding(project: Project, judgeFingerprint: string):
   if (!existsSync(file)) return { state: "never_checked" };
   const { state, kappa, dimensions, judge_fingerprint } = await readStanding(file);
   return judge_fingerprint === judgeFingerprint ? { state, kappa, dimensions } : { state: "stale" };
+}
+
+async function loadCalibration(project: Project): Promise<Calibration | undefined> {
+  const file = resolve(project.dir, project.config.calibration);
+  return existsSync(file) ? readCalibration(file) : undefined;
+}
+
+/** The thresholds in force. Where the calibration does not apply, they are `configured` itself. */
+function applyCalibration(
+  calibration: Calibration,
+  configured: Thresholds,
+  now: Origin,
+): { thresholds: Thresholds; warnings: string[] } {
+  const changes = rescoredSince(calibration.origin, now);
+  if (changes.length > 0) return { thresholds: configured, warnings: [staleCalibration(changes)] };
+  const { accept, reject } = calibration;
+  const warnings = accept === null ? [NO_SAFE_THRESHOLD] : [];
+  return { thresholds: { ...configured, accept, reject }, warnings };
+}
+
+/** The calibration's verified traces, decided again under the thresholds in force. */
+export function calibrationEvidence(
+  calibration: Calibration,
+  thresholds: Thresholds,
+  now: Origin,
+): RiskEvidence {
+  return {
+    source: "calibration",
+    stale: staleSince(calibration.origin, now),
+    traces: calibration.points.map((point) => ({
+      case_id: point.case_id,
+      early: { decision: decisionOf(point, thresholds), confidence: point.confidence, tier: "L2" },
+      truth: { good: point.good, probability: point.probability },
+    })),
+  };
+}
+
+const SIGNIFICANCE = 0.01;
+/** With thousands of cases, a gap under this is significant and of no consequence. */
+const SMALLEST_GAP = 0.1;
+const WIDENING = { least: 0.02, most: 0.1 };
+
+/** Each case has an equal share, split among its trials. Confidences are rounded to keep the file small. */
+export function distributionOf(traces: readonly CaseConfidence[]): Distribution {
+  const trials = groupBy(traces, ({ case_id }) => case_id);
+  const shares = new Map<number, number>();
+  for (const { case_id, confidence } of traces) {
+    const value = Number(confidence.toFixed(2));
+    shares.set(value, (shares.get(value) ?? 0) + 1 / (trials.size * (trials.get(case_id)?.length as number)));
+  }
+  const sorted = [...shares].sort(([a], [b]) => a - b);
+  return { cases: trials.size, shares: sorted.map(([value, share]) => [value, Number(share.toFixed(6))]) };
+}
+
+function widened(band: number, by: number): number {
+  return Math.min(1, Number((band + by).toFixed(3)));
+}
+
+/** The most that drift can widen a band to. */
+export function widestBand(band: number): number {
+  return widened(band, WIDENING.most);
+}
+
+/**
+ * The wider band, if a run's confidences depart from the calibration's. Like those, `confidences` are L2's, of
+ * the traces that no critical signal rejected.
+ */
+export function drift(
+  calibration: Calibration,
+  confidences: readonly CaseConfidence[],
+  band: number,
+): { band: number; warning: string } | undefined {
+  if (confidences.length === 0) return undefined;
+  const [then, now] = [calibration.distribution, distributionOf(confidences)];
+  const { gap, shift, p } = distance(then, now);
+  if (p >= SIGNIFICANCE || gap < SMALLEST_GAP) return undefined;
+  const wider = widened(band, Math.min(WIDENING.most, Math.max(WIDENING.least, shift)));
+  return {
+    band: wider,
+    warning: drifted([distributionMean(then), distributionMean(now)], gap, [band, wider]),
+  };
+}
+
+/** What the cascade makes of a point under these thresholds. */
+export function decisionOf({ confidence, held }: Point, thresholds: Thresholds): Decision {
+  return held ?? byConfidence(confidence, thresholds, thresholds.band)[0];
+}
+
+/** The wider band that the first round calls for, if its confidences are unlike the calibration's. */
+export function driftOf({
+  calibration,
+  calibrated,
+  results,
+}: {
+  calibration?: Calibration;
+  calibrated: boolean;
+  results: RunResults;
+}): ReturnType<typeof drift> {
+  if (!calibration || !calibrated) return undefined;
+  const confidences = results
+    .decisions()
+    .filter(
+      ({ round, early }) => round === "first" && early?.tier === "L2" && early.reason !== CRITICAL_FAILURE,
+    )
+    .flatMap(({ case_id, early }) =>
+      early?.confidence == null ? [] : [{ case_id, confidence: early.confidence }],
+    );
+  return drift(calibration, confidences, results.policy.thresholds.band);
 }

@@ -91,7 +91,7 @@ function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
 }
 
 /** A trace counts as deferred at each tier that it went on from. */
-export function funnelOf(decisions: DecidedTrace[], used: Tier[]): FunnelRow[] {
+function funnelOf(decisions: DecidedTrace[], used: Tier[]): FunnelRow[] {
   return used.map((tier) => {
     const row = { tier, entered: 0, pass: 0, reject: 0, defer: 0, error: 0 };
     for (const { tiers, decision } of decisions) {

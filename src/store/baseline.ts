@@ -15,7 +15,7 @@ const judgeIdentity = z.object({
   fingerprint: z.string(),
 });
 
-export const headerSchema = z.object({
+const headerSchema = z.object({
   version: z.literal(BASELINE_VERSION),
   agent_version: z.string().nullable(),
   agent_models: z.array(z.string()),
@@ -52,7 +52,7 @@ const storedFinding = z.object({
 });
 
 /** Every line after the first: one trial. Lines are sorted by case and trial, so a diff shows just what moved. */
-export const trialSchema = z.object({
+const trialSchema = z.object({
   case_id: z.string(),
   trial: z.int().min(0),
   scenario: z.string().optional(),

@@ -26,7 +26,7 @@ const originSchema = z.object({
   agent_models: z.array(z.string()),
 }) satisfies z.ZodType<Origin>;
 
-export const calibrationSchema = z.object({
+const calibrationSchema = z.object({
   version: z.literal(CALIBRATION_VERSION),
   accept: share.nullable(),
   reject: share.nullable(),

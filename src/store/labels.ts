@@ -12,7 +12,7 @@ export const LABEL_VERSION = 1;
 const phrases = z.array(z.string().min(1));
 
 /** What the agent should have done, in the reviewer's words. `promote` gives it to the trace's case. */
-export const correctionSchema = z.object({
+const correctionSchema = z.object({
   contains: phrases.optional(),
   forbidden_text: phrases.optional(),
   answer: z.string().min(1).optional(),
@@ -20,7 +20,7 @@ export const correctionSchema = z.object({
 
 export type Correction = z.output<typeof correctionSchema>;
 
-export const labelSchema = z.object({
+const labelSchema = z.object({
   version: z.literal(LABEL_VERSION),
   case_id: z.string().min(1),
   /** For people who read the file. A label is tied to its trace by the hash alone. */

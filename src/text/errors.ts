@@ -12,7 +12,7 @@ export function placeFrom(folder: string, place: Place): Place {
   return file === "" || file.startsWith("../") ? place : { ...place, file };
 }
 
-/** A mistake that the user can mend. Shells print its message and exit 2; any other error is a bug. */
+/** A mistake that the user can fix. Shells print its message and exit 2; any other error is a bug. */
 export class InputError extends Error {
   override readonly name = "InputError";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { fit, pool } from "../../src/commands/calibrate/fit.js";
 import { sampleFromRun } from "../../src/commands/calibrate/from-run.js";
-import { distributionOf, drift } from "../../src/run/calibration.js";
+import { distributionOf, drift } from "../../src/run/policy.js";
 import { seeded } from "../../src/stats/random.js";
 
 const TARGETS = { false_pass: 0.1, false_reject: 0.1 };

@@ -150,6 +150,6 @@ test.each([
 test.each([
   [["--ignore", "fact"], 'Did you mean "facts"?'],
   [["--alpha", "0"], "over 0"],
-])("the flags %j exit 2 with the mend", async (flags, mend) => {
+])("the flags %j exit 2 with the fix", async (flags, mend) => {
   expect(await compare(BASE, BASE, flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(mend) });
 });

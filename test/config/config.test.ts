@@ -48,7 +48,7 @@ test.each([
   [`${LEAST}stages: { release: { early_stop: block_and_pass } }`, "a release never passes early"],
   [`${LEAST}cases: again`, "tiergate.yml:4: This is not valid YAML"],
   ["cases: *.jsonl", "Quote a value that starts with *"],
-])("%j is refused with the place and the mend", (text, message) => {
+])("%j is refused with the place and the fix", (text, message) => {
   expect(() => parse(text)).toThrow(message);
 });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readCompletion } from "../../src/llm/outcome.js";
-import { readJudgeReply } from "../../src/tiers/judge/reply.js";
+import { readJudgeReply } from "../../src/tiers/judge/ask.js";
 import { reply } from "../support/judge.js";
 
 const seeded = { seed: 3, numRuns: Number(process.env.TIERGATE_FUZZ_RUNS ?? 1000) };

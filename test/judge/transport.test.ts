@@ -144,7 +144,7 @@ describe("a fault that lasts", () => {
     expect(requests.length).toBeLessThan(40);
   });
 
-  it("names the endpoint and the mend when nothing listens", async () => {
+  it("names the endpoint and the fix when nothing listens", async () => {
     const server = await mockJudge();
     server.close();
     const { evaluate } = await open(server, { judge: { retries: 0 } });

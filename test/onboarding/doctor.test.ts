@@ -25,7 +25,7 @@ it("a sound set-up has nothing to fix", async () => {
   });
   await made.cli("pin");
   const { code, stdout } = await made.cli("doctor");
-  expect([code, stdout.split("\n")[0]]).toEqual([0, expect.stringContaining("Nothing to mend")]);
+  expect([code, stdout.split("\n")[0]]).toEqual([0, expect.stringContaining("Nothing to fix")]);
 });
 
 it.each([

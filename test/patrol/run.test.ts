@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { daysLike } from "../../src/commands/patrol/history.js";
+import { daysLike } from "../../src/commands/patrol/patrol.js";
 import { allocate } from "../../src/commands/patrol/sample.js";
 import { readHistory } from "../../src/store/history.js";
 import { tiergate } from "../support/cli.js";

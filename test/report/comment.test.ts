@@ -115,7 +115,7 @@ describe("the body", () => {
       ground("block", "floor", "a floor was missed", "Lower the floor."),
     );
     const comment = renderComment(run);
-    expect(unfolded(comment)).toMatch(/- A floor was missed\..*- Mend the broken.*- Lower the floor\./s);
+    expect(unfolded(comment)).toMatch(/- A floor was missed\..*- Fix the broken.*- Lower the floor\./s);
     expect(unfolded(comment)).not.toMatch(/refunds fell|Read the refunds/i);
     expect(comment).toContain("1 more significant drop</summary>\n\n- Refunds fell.");
   });

@@ -180,7 +180,7 @@ export function blocked(broken = 2, result = {}) {
       exit_code: 1,
       counts: { pass: 1, reject: broken + 1, defer: 0, error: 0 },
       grounds: [
-        ground("block", "significant_drop", message, "Mend the broken cases, or run `tiergate pin`.", ids),
+        ground("block", "significant_drop", message, "Fix the broken cases, or run `tiergate pin`.", ids),
       ],
       metrics: [
         metric("primary", "not_rejected", 0.91, 0.79, "worse"),

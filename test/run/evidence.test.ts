@@ -274,7 +274,7 @@ describe("a mistake in the set-up is named as one", () => {
       { config: { cases: "c.yml" }, files: { "c.yml": "[".repeat(20_000) + "]".repeat(20_000) } },
       /nests over 200 levels/,
     ],
-  ])("%#: exits 2 with the mend", async (setup, mend) => {
+  ])("%#: exits 2 with the fix", async (setup, mend) => {
     expect(await team(setup).cli("run")).toMatchObject({ code: 2, stderr: expect.stringMatching(mend) });
   });
 

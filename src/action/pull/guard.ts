@@ -1,14 +1,24 @@
+import { posix } from "node:path";
 import type { GithubConfig } from "../../config/github.js";
 import type { Config } from "../../config/schema.js";
-import { labelWarnings } from "../../report/wording/settings.js";
+import { CHANGED, labelWarnings } from "../../report/wording/settings.js";
 import type { RunRequest } from "../../run/context.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Job } from "../job.js";
 import type { Grants } from "../posts.js";
-import { approvalSubject } from "../settings/changes.js";
+import { mergeBase, openCommit, openHead } from "../repository/commits.js";
+import { besideConfig, type Commit } from "../repository/tree.js";
+import { approvalSubject, settingsChanges, settingsNotices } from "../settings/changes.js";
+import {
+  type GateSettings,
+  readConfigAt,
+  readSettings,
+  type SettingsChange,
+  type SettingsFile,
+  settingsPatterns,
+} from "../settings/read.js";
 import { type Base, readingBase } from "./base.js";
 import { type CheckedLabel, checkLabel, type LabelClaim, readPull } from "./labels.js";
-import { approvalSubjectAt, compareWithBase } from "./settings.js";
 
 interface Guard {
   request: Pick<RunRequest, "bar" | "override" | "warnings">;
@@ -61,4 +71,77 @@ export async function guardPull(job: Job, base: Base, config: Config, policy: Gi
   };
   const grants = { approval: approval.grant, override: override.grant };
   return { request, trusted, baseline: trusted ? undefined : baseline, grants };
+}
+
+interface SettingsComparison {
+  changes: SettingsChange[];
+  /** What a reviewer should know, but need not approve. */
+  notices: string[];
+  /** The base's baseline, if it has one that can be read. */
+  baseline?: Buffer;
+}
+
+/** How the checked-out pull request changes the gate's settings. */
+async function compareWithBase(job: Job, base: Base, config: Config): Promise<SettingsComparison> {
+  const after = await readSettings(job.checkout, job.checkout.config, config);
+  return compare(base, after, await openHead(job));
+}
+
+/** What an approval would have been for at an earlier head, compared with the commit that it branched from. */
+async function approvalSubjectAt(job: Job, base: Base, sha: string): Promise<string> {
+  const commit = await openCommit(job, await mergeBase(job.api, base.sha, sha));
+  const head = await openCommit(job, sha);
+  const path = job.checkout.config;
+  const config = await readConfigAt(head, path);
+  if (typeof config === "string") return config;
+  const then = { ...base, commit, config: await readConfigAt(commit, base.path) };
+  return approvalSubject((await compare(then, await readSettings(head, path, config), head)).changes);
+}
+
+async function compare(base: Base, after: GateSettings, head: Commit): Promise<SettingsComparison> {
+  const config = typeof base.config === "string" ? after.config : base.config;
+  const before = await readSettings(base.commit, base.path, config);
+  const notices = settingsNotices(before, after);
+  if (base.config === "missing" && before.baseline === "missing") return { changes: [], notices };
+  const changes = [
+    ...(base.config === "unreadable" ? [{ sentence: CHANGED.unreadableConfig, now: after.config }] : []),
+    ...settingsChanges(before, { ...after, files: await committedFiles(after.files, before, head) }),
+    ...(await hiddenChanges(base.commit, head, after)),
+  ];
+  if (typeof before.baseline === "string") return { changes, notices };
+  return { changes, notices, baseline: await base.commit.read(besideConfig(base.path, config.baseline)) };
+}
+
+/** Leaves out files that are in neither commit, such as a build's output. They would look new in every run. */
+async function committedFiles(
+  files: SettingsFile[],
+  before: GateSettings,
+  head: Commit,
+): Promise<SettingsFile[]> {
+  const known = new Set([...before.files.map(({ path }) => path), ...(await head.entries()).keys()]);
+  const kept: SettingsFile[] = [];
+  // A file behind a link to a folder is not listed, but can be read.
+  for (const file of files) if (known.has(file.path) || (await head.read(file.path))) kept.push(file);
+  return kept;
+}
+
+/** Changes that the files on the runner do not show: a submodule with settings in it, and a committed cache. */
+async function hiddenChanges(base: Commit, head: Commit, after: GateSettings): Promise<SettingsChange[]> {
+  const patterns = Object.values(settingsPatterns(after.config)).flat();
+  const guarded = patterns.map((pattern) => besideConfig(after.path, pattern));
+  const cache = after.config.cache && besideConfig(after.path, after.config.cache);
+  const changes: SettingsChange[] = [];
+  for (const [path, { id, submodule }] of await head.entries()) {
+    // If the cache's folder is inside a listed file, that file is a link, which can lead anywhere.
+    const counts = submodule
+      ? [...guarded, cache].some((one) => one && isWithin(one, path))
+      : cache && (isWithin(path, cache) || isWithin(cache, path));
+    if (!counts || (await base.entries()).get(path)?.id === id) continue;
+    changes.push({ sentence: submodule ? CHANGED.submodule(path) : CHANGED.cache(path), now: [path, id] });
+  }
+  return changes;
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(posix.join(folder, "/"));
 }

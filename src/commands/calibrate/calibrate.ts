@@ -4,8 +4,8 @@ import type { Project } from "../../config/load.js";
 import type { CalibrateResult } from "../../domain/calibrate.js";
 import type { Host } from "../../io/host.js";
 import { CALIBRATE_WARNINGS, NOT_CALIBRATED } from "../../report/wording/calibration.js";
-import { distributionOf } from "../../run/calibration.js";
-import { rescoredSince } from "../../run/instruments.js";
+import { rescoredSince } from "../../run/pinned.js";
+import { distributionOf } from "../../run/policy.js";
 import {
   CALIBRATION_VERSION,
   type Calibration,

@@ -6,7 +6,7 @@ import type {
 } from "../../domain/calibrate.js";
 import type { Decision, Thresholds } from "../../domain/decision.js";
 import { describeFit } from "../../report/wording/calibration.js";
-import { decisionOf } from "../../run/calibration.js";
+import { decisionOf } from "../../run/policy.js";
 import { sum } from "../../stats/paired.js";
 import type { Point } from "../../store/calibration.js";
 import { groupBy } from "../../text/keys.js";

@@ -83,8 +83,8 @@ function known(typed: string[] | undefined, columns: string[]): string[] {
   return (typed ?? []).map(snakeCase).map((name) => {
     if (columns.includes(name)) return name;
     const guess = nearest(name, columns);
-    const mend = guess ? `Did you mean ${quoted(guess)}?` : "Name a column of the tables.";
-    throw new InputError(`Neither table has a column ${quoted(name)}.`, mend);
+    const fix = guess ? `Did you mean ${quoted(guess)}?` : "Name a column of the tables.";
+    throw new InputError(`Neither table has a column ${quoted(name)}.`, fix);
   });
 }
 

@@ -96,8 +96,8 @@ function checkRepeat(id: string, row: Row, known: CaseRows): void {
     const trial = cellText(row, "trial");
     const which = trial === undefined ? "Case" : `Trial ${quoted(trial)} of case`;
     const where = earlier.place.line === undefined ? "" : `, after line ${earlier.place.line}`;
-    const mend = 'Remove the repeat, or number the runs of a case in a "trial" column.';
-    throw new InputError(`${which} ${quoted(id)} appears again${where}.`, mend, row.place);
+    const fix = 'Remove the repeat, or number the runs of a case in a "trial" column.';
+    throw new InputError(`${which} ${quoted(id)} appears again${where}.`, fix, row.place);
   }
   known.byTrial.set(trialKey(row), row);
 }

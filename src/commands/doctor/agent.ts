@@ -4,8 +4,8 @@ import { readTools } from "../../cases/tools.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
+import { LeftOut, traceFiles, tracesOfCases } from "../../run/collector.js";
 import { quarantineOf } from "../../run/results.js";
-import { LeftOut, traceFiles, tracesOfCases } from "../../run/source.js";
 import { describePlace, placeFrom } from "../../text/errors.js";
 import { count, list, nearest } from "../../text/phrases.js";
 import { toolSet } from "../../tiers/rules/names.js";
@@ -78,7 +78,7 @@ export async function checkTools(context: DoctorContext): Promise<Diagnosis[]> {
   }
   const fixFor = (name: string): string => {
     const guess = nearest(name, known);
-    return guess ? `Did you mean "${guess}"?` : "Mend the name, or define the tool under `tools`.";
+    return guess ? `Did you mean "${guess}"?` : "Fix the name, or define the tool under `tools`.";
   };
   // A tool that is missing from the definitions is an error. One that no trace happened to call may still exist.
   const [report, lacks] = defined.length > 0 ? [error, "is not defined"] : [warning, "no trace calls"];

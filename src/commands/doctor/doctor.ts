@@ -1,14 +1,19 @@
+import { existsSync } from "node:fs";
 import { readCases } from "../../cases/read.js";
+import { caseFingerprint } from "../../cases/record.js";
 import { loadProject } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis, DoctorResult } from "../../domain/setup.js";
 import type { Host } from "../../io/host.js";
-import { type Setup, withSetup } from "../../run/setup.js";
+import { baselineFile, differences } from "../../run/pinned.js";
+import { endedQuarantines } from "../../run/record.js";
+import { commandLine, type Setup, withSetup } from "../../run/setup.js";
+import { readBaseline } from "../../store/baseline.js";
 import { maskDeep } from "../../text/mask.js";
-import { count } from "../../text/phrases.js";
+import { count, list } from "../../text/phrases.js";
+import { stageOutlooks } from "../pin/summary.js";
 import { checkAgent, checkTools } from "./agent.js";
-import { checkBaseline, checkQuarantines } from "./baseline.js";
-import { attempt, type DoctorContext, ok } from "./context.js";
+import { attempt, type DoctorContext, error, ok, sharedWarning, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
 import { checkCoverage, checkCritical, checkIdleAgent } from "./rules.js";
 
@@ -55,4 +60,48 @@ async function examine(setup: Setup, cases: Case[], offline: boolean): Promise<D
   // One damaged file can stop two checks with the same message, which is shown once.
   const distinct = new Map(findings.map((finding) => [finding.message, finding]));
   return maskDeep([...distinct.values()], setup.host.mask);
+}
+
+/** Whether the baseline still fits the config and the cases, and has enough trials. */
+async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<Diagnosis[]> {
+  const pin = (...flags: string[]): string =>
+    `Run \`${commandLine("pin", setup, flags)}\` on a version of the agent that you trust.`;
+  const file = baselineFile(setup, undefined);
+  if (!existsSync(file))
+    return [warning("baseline", "There is no baseline yet, so a run has nothing to compare with.", pin())];
+  const baseline = await readBaseline(file);
+  const found = differences(baseline.header, setup.instruments, setup.instruments.tiers);
+  if (found.length > 0) return [error("baseline", `The baseline is stale: ${list(found)}.`, pin())];
+
+  const added = cases.filter(({ id }) => !baseline.cases.has(id));
+  const edited = cases.filter(
+    (each) => !added.includes(each) && baseline.cases.get(each.id)?.fingerprint !== caseFingerprint(each),
+  );
+  const leftOut = (some: Case[], why: string, fix: string): Diagnosis[] => {
+    const message = `${count(some.length, "case")} ${why} cannot be compared: ${list(some.map(({ id }) => id))}.`;
+    return some.length > 0 ? [warning("baseline", message, fix)] : [];
+  };
+  const findings = [
+    ...leftOut(added, "added since the pin", pin("--new-cases")),
+    ...leftOut(edited, "edited since the pin", pin()),
+  ];
+  const [model, pinned] = [sample?.trace.model, baseline.header.agent_models];
+  if (model && pinned.length > 0 && !pinned.includes(model)) {
+    const message = `The baseline is of ${list(pinned)} and the agent uses ${model}, so its false-pass risk is stale.`;
+    findings.push(warning("baseline", message, "Once the new model has passed the gate, pin again."));
+  }
+  if (findings.length === 0) findings.push(ok("baseline", "The baseline fits the config and the cases."));
+
+  const outlooks = await stageOutlooks(setup, cases, baseline);
+  const weak = [...new Set(outlooks.flatMap(({ warnings }) => warnings))].map((text) =>
+    sharedWarning("trials", text),
+  );
+  return [
+    ...findings,
+    ...(weak.length > 0 ? weak : [ok("trials", `At release: ${outlooks.at(-1)?.notes[0]}`)]),
+  ];
+}
+
+function checkQuarantines({ setup, cases }: DoctorContext): Diagnosis[] {
+  return endedQuarantines(setup, cases).map((text) => sharedWarning("quarantine", text));
 }

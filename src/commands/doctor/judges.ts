@@ -101,7 +101,7 @@ export async function checkLabels({ setup }: DoctorContext): Promise<Diagnosis[]
   if ("kappa" in standing) {
     const measured = `The judge's agreement with people is ${fixed(standing.kappa, 2)} (weighted kappa).`;
     if (standing.state === "trusted") findings.push(ok("labels", measured));
-    const fix = "Mend the anchors where `tiergate agree` lists disagreements.";
+    const fix = "Fix the anchors where `tiergate agree` lists disagreements.";
     if (standing.state === "needs_work") findings.push(warning("labels", measured, fix));
     return findings;
   }

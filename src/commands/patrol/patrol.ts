@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../domain/case.js";
 import type { Restart } from "../../domain/gate.js";
 import type { Gathered, RunRecord } from "../../domain/run.js";
@@ -5,15 +6,13 @@ import type { Trace } from "../../domain/trace.js";
 import type { Day } from "../../gate/input.js";
 import { prepareRun, type RunContext, type RunRequest } from "../../run/context.js";
 import { gather } from "../../run/gather.js";
-import { historyLine } from "../../run/history.js";
-import { historyFile, publish } from "../../run/publish.js";
+import { historyFile, historyLine, publish } from "../../run/publish.js";
 import { conclude } from "../../run/run.js";
 import type { Setup } from "../../run/setup.js";
 import { sum } from "../../stats/paired.js";
 import { type HistoryLine, readHistory } from "../../store/history.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
-import { daysLike, restartOf } from "./history.js";
 import { type ProductionSample, productionScenario, sampleProduction } from "./sample.js";
 
 /** Production has no regression set, so each sampled trace stands as its own case, with nothing expected. */
@@ -66,4 +65,36 @@ function concludePatrol(
   // This run's own line says how it was measured, and so which earlier lines are like it.
   const today = historyLine(against([]));
   return against(daysLike(today, lines), restartOf(today, lines));
+}
+
+/** What two runs must share to be compared. A rate from another judge or bar is another quantity. */
+const YARDSTICKS: Record<string, (line: HistoryLine) => unknown> = {
+  "the config file": ({ config }) => config,
+  "the tiers": ({ tiers }) => tiers,
+  "the judge or its rubric": ({ judge_fingerprint }) => judge_fingerprint,
+  "whether the judge is advisory": ({ judge_advisory }) => judge_advisory,
+  "the checks": ({ checks_fingerprint }) => checks_fingerprint,
+  "the thresholds": ({ thresholds }) => thresholds,
+};
+
+function changesBetween(a: HistoryLine, b: HistoryLine): string[] {
+  return Object.entries(YARDSTICKS).flatMap(([name, of]) => (isDeepStrictEqual(of(a), of(b)) ? [] : name));
+}
+
+/** The patrol runs that were measured as `today` is. */
+export function daysLike(today: HistoryLine, lines: HistoryLine[]): Day[] {
+  return lines.flatMap((line) =>
+    line.patrol && changesBetween(line, today).length === 0
+      ? [{ ...line.patrol, verdict: line.verdict }]
+      : [],
+  );
+}
+
+/** Why the other patrol runs do not count: what changed since the latest. Another config's come last as a cause. */
+function restartOf(today: HistoryLine, lines: HistoryLine[]): Restart | undefined {
+  const unlike = lines.filter((line) => line.patrol && changesBetween(line, today).length > 0);
+  const own = unlike.filter(({ config }) => config === today.config);
+  const runs = own.length > 0 ? own : unlike;
+  const last = runs.at(-1);
+  return last && { runs: runs.length, changed: changesBetween(last, today) };
 }

@@ -5,8 +5,8 @@ import type { AgentConfig } from "../../config/agent.js";
 import type { Place } from "../../domain/case.js";
 import type { Trace } from "../../domain/trace.js";
 import { findFiles } from "../../io/globs.js";
+import { traceFiles } from "../../run/collector.js";
 import type { Setup } from "../../run/setup.js";
-import { traceFiles } from "../../run/source.js";
 import { isTorn } from "../../store/labels.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { draw } from "../../text/fingerprint.js";
@@ -138,7 +138,7 @@ export function allocate(population: Map<string, number>, size: number): Map<str
 }
 
 /** Streams one file of production. A log that is being written may end in half a line, which goes to `onCut`. */
-export async function* loggedTraces(
+async function* loggedTraces(
   file: string,
   agent: AgentConfig,
   onCut: (place: Place) => void = () => {},
@@ -153,8 +153,8 @@ export async function* loggedTraces(
     if (!(error instanceof InputError && error.place && (await isAtCutEnd(error)))) throw error;
     // Spans make traces only once their file has ended.
     if (traces === 0 && error.place.line !== 1) {
-      const mend = "If it is still being written, give patrol a closed file, or a copy without that line.";
-      throw new InputError("The file ends in the middle of a line.", mend, error.place);
+      const fix = "If it is still being written, give patrol a closed file, or a copy without that line.";
+      throw new InputError("The file ends in the middle of a line.", fix, error.place);
     }
     onCut(error.place);
   }

@@ -37,7 +37,7 @@ export function refuseUnfit(results: RunResults, isWholeSet: boolean): void {
   if (isWholeSet && decisions[0] && decisions.every(({ decision }) => decision === "reject")) {
     const problem = `Every trace is rejected, so no later run could be worse. ${KEPT}`;
     const example = `Case "${decisions[0].case_id}" fails with ${causeOf(decisions[0])}`;
-    throw new InputError(problem, `Mend the agent, the cases or the judge, then pin again. ${example}`);
+    throw new InputError(problem, `Fix the agent, the cases or the judge, then pin again. ${example}`);
   }
 }
 

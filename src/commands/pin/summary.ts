@@ -1,7 +1,7 @@
 import { decide } from "../../cascade/cascade.js";
+import type { FailingCase, PinResult, StageOutlook } from "../../domain/baseline.js";
 import { type Baseline, pinnedTrials } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
-import type { FailingCase, PinResult, StageOutlook } from "../../domain/pin.js";
 import { power } from "../../gate/power.js";
 import { wordPower } from "../../report/wording/power.js";
 import { causeOf } from "../../report/wording/warnings.js";

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { readTools } from "../../cases/tools.js";
 import type { Project } from "../../config/load.js";
 import { type Dimension, loadRubric } from "../../config/rubric.js";
-import type { FineTuneResult, NotExported, SkippedTrace } from "../../domain/promote.js";
+import type { FineTuneResult, NotExported, SkippedTrace } from "../../domain/review.js";
 import { callsOf, type Step } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { readJsonLines } from "../../io/read.js";

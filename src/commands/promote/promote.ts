@@ -1,7 +1,7 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
 import type { Expectation, ExpectedCall } from "../../domain/case.js";
-import type { NewCase, NotPromoted, PromoteResult, SkippedTrace } from "../../domain/promote.js";
+import type { NewCase, NotPromoted, PromoteResult, SkippedTrace } from "../../domain/review.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
 import type { MergedLabel } from "../../run/labels.js";

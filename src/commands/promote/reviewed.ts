@@ -1,5 +1,5 @@
 import type { Project } from "../../config/load.js";
-import type { SkippedTrace } from "../../domain/promote.js";
+import type { SkippedTrace } from "../../domain/review.js";
 import type { QueueItem, Transcript } from "../../domain/run.js";
 import { labelFiles, type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { readLabels } from "../../store/labels.js";

@@ -13,7 +13,7 @@ import type { Host } from "../../io/host.js";
 import { endingOf, readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
 import { writeWhole } from "../../io/write.js";
-import { renderSheet } from "../../report/review-sheet.js";
+import { renderSheet } from "../../report/review.js";
 import type { Label } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";
 import { keepQueue, queueId, readQueues } from "../../store/reviewed.js";

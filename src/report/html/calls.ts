@@ -2,8 +2,7 @@ import type { ExpectedCall } from "../../domain/case.js";
 import type { Call } from "../../domain/trace.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
-import { aside } from "./blocks.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { aside, type Content, html, type Markup } from "./markup.js";
 import { looksFailed } from "./transcript.js";
 
 const MOST_CALLS = 30;

@@ -9,8 +9,7 @@ import { phraseText, type Tone } from "../outline.js";
 import { blamedCases, comparesCases, KIND_MEANINGS, tallies } from "../wording/cases.js";
 import { findings } from "../wording/findings.js";
 import { sentence } from "../wording/verdict.js";
-import { aside, toned } from "./blocks.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { aside, type Content, html, type Markup, toned } from "./markup.js";
 import { evidenceHtml, traceHtml } from "./trace.js";
 
 /** The page lists cases in this order. When it runs out of room, it leaves out the last ones. */

@@ -5,8 +5,7 @@ import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { spaced } from "../wording/figures.js";
-import { aside, card, scrolling } from "./blocks.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { aside, type Content, card, html, type Markup, scrolling } from "./markup.js";
 
 const MOST_ROWS = 40;
 const MOST_DIMENSIONS = 16;

@@ -2,8 +2,7 @@ import type { DecidedTrace, Thresholds } from "../../domain/decision.js";
 import type { RunRecord } from "../../domain/run.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
-import { aside, card, tableHtml } from "./blocks.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { aside, type Content, card, html, type Markup, tableHtml } from "./markup.js";
 import { across, asTable, axisLabel, type Fill, gridLine, legend, PLOT, plot, up } from "./svg.js";
 
 const BINS = 20;

@@ -10,9 +10,8 @@ import { list } from "../../text/phrases.js";
 import type { Tone } from "../outline.js";
 import { spaced } from "../wording/figures.js";
 import { rating, reasonWords } from "../wording/findings.js";
-import { toned } from "./blocks.js";
 import { callsSideBySide } from "./calls.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { type Content, html, type Markup, toned } from "./markup.js";
 import { type Quote, transcriptHtml } from "./transcript.js";
 
 const TONES: Record<Decision, Tone> = { pass: "good", reject: "bad", defer: "warn", error: "warn" };

@@ -9,9 +9,8 @@ import { cut } from "../../text/safe.js";
 import type { Tone } from "../outline.js";
 import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
-import { aside, toned } from "./blocks.js";
 import { callsSideBySide } from "./calls.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { aside, type Content, html, type Markup, toned } from "./markup.js";
 import type { Quote } from "./transcript.js";
 import { shownText, transcriptHtml } from "./transcript.js";
 

@@ -1,5 +1,5 @@
+import type { Outlook } from "../../domain/baseline.js";
 import type { Power, Sizes } from "../../domain/gate.js";
-import type { Outlook } from "../../domain/pin.js";
 import { POWER } from "../../stats/power.js";
 import { percent, points } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
@@ -38,7 +38,7 @@ export function wordPower({ pinned, needs, must_pass, ...figures }: Power, margi
     flaky.length > 0 && `${count(flaky.length, "case is", "cases are")} flaky: ${named(flaky)}.`,
   ];
   const ways = needs && describeSizes(needs, true);
-  const fix = "Mend the agent or the case, or quarantine it.";
+  const fix = "Fix the agent or the case, or quarantine it.";
   const warnings = [
     needs &&
       `${size} will ${rate > 0.95 ? "not" : "often not"} rule out a drop of ${points(margin)}, so a stage that fails on inconclusive, as release does, would fail an unchanged agent. ${ways ? `Use ${ways}; or widen` : "Widen"} gate.margin.`,

@@ -115,13 +115,13 @@ const WORDING: Wording = {
   },
   must_pass: ({ cases }) => [
     `must_pass ${cases.length === 1 ? `case ${named(cases)} was` : `cases ${named(cases)} were`} rejected`,
-    "Read what failed in the trace and mend the agent. If the case is at fault, correct or quarantine it.",
+    "Read what failed in the trace and fix the agent. If the case is at fault, correct or quarantine it.",
   ],
   hard_error: ({ check, cases, everyCaseCrashed }, voice) => [
     `the agent ${HARD_ERROR_WORDS[check]} in ${count(cases.length, "case")} (${named(cases)}), which the baseline never did`,
     everyCaseCrashed
       ? NOT_SET_UP
-      : `Read the ${check} signal of those traces and mend the agent. If this is intended, ${pinAdvice(voice)}.`,
+      : `Read the ${check} signal of those traces and fix the agent. If this is intended, ${pinAdvice(voice)}.`,
   ],
   no_cases: ({ quarantined }) =>
     quarantined
@@ -143,7 +143,7 @@ const WORDING: Wording = {
     const which = unproven.length > 0 ? `, among them must_pass ${named(unproven)}` : "";
     return [
       `${traces - errors} of ${traces} judged, and ${count(errors, "trace")} could not be${which}: ${cut(cause, LONGEST_CAUSE).replace(/\.$/, "")}${others}`,
-      "Mend that and run again. An error says nothing about the agent.",
+      "Fix that and run again. An error says nothing about the agent.",
     ];
   },
   no_baseline: () => ["there is no baseline", `${PIN} Or set gate.floors.`],
@@ -186,7 +186,7 @@ const WORDING: Wording = {
   ],
   floor: ({ floor, low, high }, voice) => [
     `${floorSubject(floor, voice)} is ${high > low ? "at most " : ""}${apart(high, floor.least, floor.of !== "dimension")}, under its floor of ${floorValue(floor)}`,
-    `Mend the cases that fall short, or lower gate.floors.${floor.name === undefined ? "pass_rate" : `${floor.of}s.${floor.name}`}.`,
+    `Fix the cases that fall short, or lower gate.floors.${floor.name === undefined ? "pass_rate" : `${floor.of}s.${floor.name}`}.`,
   ],
   unknown_floor: ({ floor: { of, name }, known }) => {
     const guess = nearest(name, known);

@@ -74,7 +74,7 @@ export function unusedTraces(strays: string[], laterTrials: number): string[] {
 
 export function advisoryJudge({ maxTier, configured }: CascadePolicy): string {
   const rest = maxTier === "L3" && configured.includes("L3") ? "L1 and L3" : "L1";
-  return `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on ${rest}. Mend the anchors or use a stronger model, then run \`tiergate agree\` again.`;
+  return `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on ${rest}. Fix the anchors or use a stronger model, then run \`tiergate agree\` again.`;
 }
 
 export function staleCalibration(changes: string[]): string {

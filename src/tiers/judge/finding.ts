@@ -119,7 +119,7 @@ export interface VoteCount {
 }
 
 /** Of an even number, the lower one: a tie never rounds toward a pass. */
-export function middle<T>(items: T[], value: (item: T) => number): T {
+function middle<T>(items: T[], value: (item: T) => number): T {
   return items.toSorted((a, b) => value(a) - value(b))[Math.floor((items.length - 1) / 2)] as T;
 }
 

@@ -21,7 +21,7 @@ export function compileSchema(schema: unknown, owner: string, place?: Place): Va
       return work();
     } catch (error) {
       const problem = `The JSON Schema of ${owner} cannot be used: ${messageOf(error)}.`;
-      throw new InputError(problem, "Mend the schema. Every $ref must point inside it.", place);
+      throw new InputError(problem, "Fix the schema. Every $ref must point inside it.", place);
     }
   };
   const validate = guarded(() => createAjv().compile(toLatestDraft(schema) as AnySchema));

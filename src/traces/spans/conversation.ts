@@ -146,7 +146,7 @@ function withAnswer(messages: Message[], nodes: SpanNode[]): Message[] {
   return span && last && isAnswer(last) ? [...messages, { ...last, agent: nearestAgent(span) }] : messages;
 }
 
-export function callParts({ parts }: Message): CallPart[] {
+function callParts({ parts }: Message): CallPart[] {
   return parts.filter((part) => part.kind === "call");
 }
 

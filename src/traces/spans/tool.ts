@@ -24,7 +24,7 @@ const RESULT = [
   "traceloop.entity.output",
 ];
 
-export function toolName(span: SpanNode): string {
+function toolName(span: SpanNode): string {
   return asText(attribute(span, ...NAME) ?? span.name.replace(/^execute_tool /, ""));
 }
 
