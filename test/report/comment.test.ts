@@ -91,7 +91,7 @@ describe("the body", () => {
 
   it("says what to do next about a block, and lists the worst scenario first", () => {
     expect(unfolded(renderComment(blocked()))).toMatch(
-      /What to do next\n\nMend the broken.*`refunds`.*`orders`/s,
+      /What to do next\n\nFix the broken.*`refunds`.*`orders`/s,
     );
   });
 
