@@ -3,7 +3,11 @@ import * as z from "zod";
 import { rubricSchema } from "../src/config/rubric.js";
 import { configSchema } from "../src/config/schema.js";
 
+import { MEASURES } from "../src/domain/metric.js";
+
 type Schema = z.core.JSONSchema.JSONSchema;
+
+const MEASURE_NAMES = MEASURES.map((name) => `\`${name}\``);
 
 /** zod leaves out the default of a key whose value it transforms. Ours can be written as they are. */
 function keepDefault({ zodSchema, jsonSchema }: { zodSchema: unknown; jsonSchema: Schema }): void {
@@ -50,8 +54,7 @@ const IN_BRIEF: Record<string, string> = {
     "It has the keys of `judge` from `model` to `cache_mb`, and `votes`, which is 3 by default.",
   "checks.arguments": "A rule is `ignore`, `any_order`, `{pattern: ...}` or `{tolerance: ...}`.",
   "checks.output_format": "That is `json`, `{schema: ...}` with a schema or its path, or `{pattern: ...}`.",
-  "gate.limits":
-    "By `turns`, `tool_calls`, `repeated_calls`, `tool_errors`, `tokens`, `cost` or `seconds`: `max`, the highest mean for a trace, and `max_rise` over the baseline, where 0.2 is 20%.",
+  "gate.limits": `By ${MEASURE_NAMES.slice(0, -1).join(", ")} or ${MEASURE_NAMES.at(-1)}: \`max\`, the highest mean for a trace, and \`max_rise\` over the baseline, where 0.2 is 20%.`,
   "checks.overrides": "By a check's name: `off`, or a map with `critical` or `tier`.",
 };
 
