@@ -16,7 +16,7 @@ import type { DecidedTrace, Evidence, Thresholds } from "../src/domain/decision.
 import { type Finding, TIERS } from "../src/domain/signal.js";
 import { createHost } from "../src/io/host.js";
 import { readJsonLines } from "../src/io/read.js";
-import { columns } from "../src/report/columns.js";
+import { columns } from "../src/report/terminal.js";
 import { pinPolicy } from "../src/run/pinned.js";
 import { createRules } from "../src/tiers/rules/index.js";
 import { createVerifier } from "../src/tiers/verify.js";

@@ -130,11 +130,8 @@ function writeLog(job: Job, outcome: Outcome, failing: boolean): void {
 }
 
 /** The cases that caused a block come first, and then the other broken ones. */
-function annotateCases(
-  job: Job,
-  { result, decisions, transcripts }: RunRecord,
-  annotate: Log["error"],
-): void {
+function annotateCases(job: Job, record: RunRecord, annotate: Log["error"]): void {
+  const { result, decisions, transcripts } = record;
   const causes = result.grounds.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : []));
   const broken = result.changes.filter(({ kind }) => kind === "broken").map(({ id }) => id);
   const places = new Map(transcripts.map(({ case_id, place }) => [case_id, place]));

@@ -1,19 +1,19 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Host } from "../io/host.js";
-import type { Style } from "../report/columns.js";
+import type { Style } from "../report/terminal.js";
 
 /** What a command is given. Each loads its own code with `import()` when it runs, so that the others start fast. */
 export interface Cli {
   host: Host;
-  /** Adds a command, which takes `--json`. */
+  /** Adds a command that works on a project. It takes `--config` and `--json`. */
   command: (name: string, summary: string) => Command;
+  /** Adds a command that reads no config. It takes `--json`. */
+  bareCommand: (name: string, summary: string) => Command;
   /** Prints the result with secrets masked, as JSON under `--json` and otherwise through `render`. */
   finish: <T>(result: T, render: (result: T, style: Style) => string, exitCode?: number) => void;
   /** A line for a person to read while the command works. It goes to standard error. */
   say: (line: string) => void;
 }
-
-export const CONFIG_FLAG = ["--config <file>", "the config file (default: tiergate.yml)"] as const;
 
 export function wholeNumber(value: string): number {
   if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError("Give a whole number.");

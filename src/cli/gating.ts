@@ -7,7 +7,7 @@ import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
 import type { RunRequest } from "../run/context.js";
 import { parseShard } from "../run/shard.js";
 import { DEFAULT_OUT, RUN_FILES, readRunFolder } from "../store/run-folder.js";
-import { type Cli, CONFIG_FLAG, oneOrMore, share, wholeNumber } from "./cli.js";
+import { type Cli, oneOrMore, share, wholeNumber } from "./cli.js";
 
 const TRACES_FLAG = ["--traces <glob...>", "recorded traces, in place of the config's agent"] as const;
 const BASELINE_FLAG = ["--baseline <file>", "in place of the config's baseline"] as const;
@@ -26,7 +26,6 @@ export function addGatingCommands(cli: Cli): void {
 function addPin(cli: Cli): void {
   cli
     .command("pin", "run every configured tier on a version that you trust, and write the baseline")
-    .option(...CONFIG_FLAG)
     .option(...TRACES_FLAG)
     .option(...BASELINE_FLAG)
     .option(...TRIALS_FLAG)
@@ -48,7 +47,6 @@ function addPin(cli: Cli): void {
 function addRun(cli: Cli): void {
   cli
     .command("run", "evaluate the agent and compare it with the baseline")
-    .option(...CONFIG_FLAG)
     .option("--stage <stage>", STAGES.join(", "), stageName, "pr")
     .option(...TRACES_FLAG)
     .option(...BASELINE_FLAG)
@@ -62,11 +60,8 @@ function addRun(cli: Cli): void {
     .action(async ({ config, dryRun, ...flags }: RunFlags) => {
       const request = runRequest(flags);
       const project = await loadProject(config, cli.host.cwd);
-      if (!dryRun) {
-        const { executeRun } = await import("../commands/run.js");
-        return finishRun(cli, await executeRun(project, request, cli.host), flags.out);
-      }
-      const { estimateRun } = await import("../commands/run.js");
+      const { estimateRun, executeRun } = await import("../commands/run.js");
+      if (!dryRun) return finishRun(cli, await executeRun(project, request, cli.host), flags.out);
       const { renderEstimate } = await import("../report/estimate.js");
       cli.finish(await estimateRun(project, request, cli.host), renderEstimate);
     });
@@ -91,7 +86,6 @@ function addMerge(cli: Cli): void {
   cli
     .command("merge", "give one verdict from the shards of a run")
     .argument("<folders...>", "the shards' folders, or a folder that holds them")
-    .option(...CONFIG_FLAG)
     .option(...BASELINE_FLAG)
     .option(...OUT_FLAG)
     .action(async (folders: string[], { config, baseline, out }: MergeFlags) => {
@@ -103,7 +97,7 @@ function addMerge(cli: Cli): void {
 
 function addReport(cli: Cli): void {
   cli
-    .command("report", "render a run's comment, page and JUnit file again, without evaluating")
+    .bareCommand("report", "render a run's comment, page and JUnit file again, without evaluating")
     .argument("[dir]", `the run's folder (default: that of --out, or ${DEFAULT_OUT})`)
     .option("--out <dir>", "where to write them (default: the run's folder)")
     .action(async (given: string | undefined, flags: { out?: string }) => {
@@ -119,7 +113,7 @@ function addReport(cli: Cli): void {
 
 function addCompare(cli: Cli): void {
   cli
-    .command("compare", "gate two tables of results from any harness")
+    .bareCommand("compare", "gate two tables of results from any harness")
     .argument(
       "<base>",
       "a CSV, JSON or JSONL table: case_id, pass, and optionally trial, scenario and scores",

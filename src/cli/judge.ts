@@ -6,7 +6,7 @@ import type { CalibrateRequest } from "../commands/calibrate/calibrate.js";
 import type { LabelWindow } from "../commands/calibrate/inputs.js";
 import type { HealthRequest } from "../commands/health/health.js";
 import type { SavedFile } from "../domain/agree.js";
-import { type Cli, CONFIG_FLAG, share } from "./cli.js";
+import { type Cli, share } from "./cli.js";
 
 /** The commands that measure the judge and its rubric. */
 export function addJudgeCommands(cli: Cli): void {
@@ -16,7 +16,6 @@ export function addJudgeCommands(cli: Cli): void {
       "[inputs...]",
       "run folders, baselines, labels, or tables of case_id, confidence and pass (default: the baseline, or else .tiergate/reviewed)",
     )
-    .option(...CONFIG_FLAG)
     .option(
       "--false-pass <share>",
       "the share of bad traces that may pass (default: as last time, or 0.05)",
@@ -47,7 +46,6 @@ export function addJudgeCommands(cli: Cli): void {
       "a run's folder, a baseline, labels, or a table of case_id and ratings (default: .tiergate/reviewed)",
     )
     .argument("[b]", "another of those (default: the project's labels)")
-    .option(...CONFIG_FLAG)
     .option("--blind", "count only labels given without seeing the judge's scores")
     .option("--record", "take table [a] as the configured judge's ratings, and record its standing")
     .option("--no-record", "leave the judge's standing as it is")
@@ -68,7 +66,6 @@ export function addJudgeCommands(cli: Cli): void {
       "[inputs...]",
       "run folders, baselines, labels, or tables of ratings (default: the baseline, or else .tiergate/reviewed)",
     )
-    .option(...CONFIG_FLAG)
     .option("--pairs <file>", "suggest weights from a table of choices: more, less and, optionally, times")
     .action(async (inputs: string[], options: HealthRequest) => {
       const { health } = await import("../commands/health/health.js");

@@ -2,7 +2,7 @@ import { Option } from "commander";
 import type { PromoteRequest } from "../commands/promote/promote.js";
 import type { ReviewRequest } from "../commands/review/review.js";
 import { loadProject } from "../config/load.js";
-import { type Cli, CONFIG_FLAG, wholeNumber } from "./cli.js";
+import { type Cli, wholeNumber } from "./cli.js";
 
 type ReviewFlags = Omit<ReviewRequest, "run"> & {
   config?: string;
@@ -17,7 +17,6 @@ export function addLabelCommands(cli: Cli): void {
   cli
     .command("review", "label the traces that a run queued, in a browser or a spreadsheet")
     .argument("[run]", "a run's folder, or its review.jsonl (default: .tiergate/run)")
-    .option(...CONFIG_FLAG)
     .option("--by <name>", "who gives the labels (default: git's user.name)")
     .option("--blind", "hide the judge's scores, for measuring agreement")
     .option("--port <number>", "the port on 127.0.0.1 (default: a free one)", wholeNumber)
@@ -31,7 +30,6 @@ export function addLabelCommands(cli: Cli): void {
   cli
     .command("promote", "add labelled failures to the regression set, or export good traces")
     .argument("[runs...]", "run folders that hold the traces (default: every run that was reviewed here)")
-    .option(...CONFIG_FLAG)
     .option("--to <file>", "the JSONL file that gets the cases (default: promote.to, or a file of cases)")
     .option("--passed", "also add the traces labelled as passed, expecting the calls that they made")
     .option("--must-pass", "mark the new cases must_pass")
@@ -44,19 +42,12 @@ async function runReview(cli: Cli, request: ReviewFlags & ReviewRequest): Promis
   const { host } = cli;
   const project = await loadProject(request.config, host.cwd);
   const summary = await import("../report/review.js");
-  if (request.export !== undefined) {
-    const { exportSheet } = await import("../commands/review/sheet.js");
-    return cli.finish(
-      await exportSheet(project, { ...request, file: request.export }, host),
-      summary.describeExport,
-    );
-  }
-  if (request.import !== undefined) {
-    const { importSheet } = await import("../commands/review/sheet.js");
-    return cli.finish(
-      await importSheet(project, { ...request, file: request.import }, host),
-      summary.describeImport,
-    );
+  const file = request.export ?? request.import;
+  if (file !== undefined) {
+    const { exportSheet, importSheet } = await import("../commands/review/sheet.js");
+    return request.export === undefined
+      ? cli.finish(await importSheet(project, { ...request, file }, host), summary.describeImport)
+      : cli.finish(await exportSheet(project, { ...request, file }, host), summary.describeExport);
   }
   const { openInBrowser, review } = await import("../commands/review/review.js");
   const result = await review(project, request, host, (url, state) => {

@@ -57,7 +57,9 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   let exitCode = 0;
   const cli: Cli = {
     host,
-    command: (name, summary) => program.command(name).description(summary),
+    bareCommand: (name, summary) => program.command(name).description(summary),
+    command: (name, summary) =>
+      cli.bareCommand(name, summary).option("--config <file>", "the config file (default: tiergate.yml)"),
     say: (line) => print(stderr, printable(line)),
     finish: (result, render, code = 0) => {
       if (json) printJson(result);

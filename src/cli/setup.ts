@@ -1,13 +1,12 @@
 import { Option } from "commander";
 import type { DoctorRequest } from "../commands/doctor/doctor.js";
 import type { InitRequest } from "../commands/init/init.js";
-import { type Cli, CONFIG_FLAG } from "./cli.js";
+import type { Cli } from "./cli.js";
 
 /** The commands that set a project up. */
 export function addSetupCommands(cli: Cli): void {
   cli
     .command("init", "write a config, cases and a workflow, overwriting nothing")
-    .option(...CONFIG_FLAG)
     .option("--command <line>", "runs the agent (default: a file such as agent.py, if there is one)")
     .addOption(new Option("--url <url>", "an HTTP endpoint that runs the agent").conflicts("command"))
     .addOption(
@@ -24,7 +23,6 @@ export function addSetupCommands(cli: Cli): void {
     });
   cli
     .command("doctor", "check the set-up, and say how to fix what is broken or weak")
-    .option(...CONFIG_FLAG)
     .option("--offline", "run neither the agent, the judge nor the verifier")
     .action(async (request: DoctorRequest) => {
       const { doctor } = await import("../commands/doctor/doctor.js");

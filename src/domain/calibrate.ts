@@ -13,10 +13,7 @@ export type FittedThreshold = {
   | { state: "overlap"; threshold: null; more_cases: number | null; more_labels: number | null }
 );
 
-export interface FittedThresholds {
-  accept: FittedThreshold;
-  reject: FittedThreshold;
-}
+export type FittedThresholds = Record<"accept" | "reject", FittedThreshold>;
 
 export interface GoodAndBad {
   good: number;
@@ -42,13 +39,11 @@ export interface CalibrateResult {
   /** One sentence: what was found or, if nothing was, why. */
   message: string;
   fit: FittedThresholds;
-  evidence: {
+  evidence: GoodAndBad & {
     inputs: string[];
     /** Verified traces, and their distinct cases. */
     traces: number;
     cases: number;
-    good: number;
-    bad: number;
     /** Whether some were sampled, so that the tables hold estimates and not counts. */
     weighted: boolean;
     /** Verified traces that a critical signal rejected. No threshold affects them. */

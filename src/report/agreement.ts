@@ -2,9 +2,8 @@ import { type Agreement, type AgreeResult, FEWEST_FOR_STANDING, type RatingPair 
 import type { Standing } from "../domain/run.js";
 import { fixed, percent } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
-import type { Style } from "./columns.js";
-import { type Block, type Line, type Phrase, paragraph, type Section, type Tone } from "./outline.js";
-import { renderOutline } from "./terminal.js";
+import { type Block, type Phrase, paragraph, type Section, type Tone, table, warning } from "./outline.js";
+import { renderOutline, type Style } from "./terminal.js";
 
 const STANDINGS: Record<Standing, { tone: Tone; word: string; next: string }> = {
   trusted: { tone: "good", word: "trusted", next: "Check again when the agent or its tasks change." },
@@ -54,12 +53,12 @@ function headline({ standing, judge }: AgreeResult): string {
   return `${subject}: ${STANDINGS[standing.state].word} (kappa ${fixed(standing.kappa, 3)} on ${standing.dimension})`;
 }
 
-function leadLine({ a, b, items, unmatched }: AgreeResult): Line {
+function leadLine({ a, b, items, unmatched }: AgreeResult): string {
   const apart =
     unmatched.a + unmatched.b > 0
       ? ` Left out: ${fixed(unmatched.a)} only in A, and ${fixed(unmatched.b)} only in B.`
       : "";
-  return [`A is ${a.name}, and B is ${b.name}: ${count(items, "item")} in common.${apart}`];
+  return `A is ${a.name}, and B is ${b.name}: ${count(items, "item")} in common.${apart}`;
 }
 
 function reading(row: Agreement): Phrase {
@@ -70,22 +69,18 @@ function reading(row: Agreement): Phrase {
 }
 
 function kappaTable({ dimensions, pass }: AgreeResult): Block {
-  const rows = pass && !dimensions.includes(pass) ? [...dimensions, pass] : dimensions;
-  return {
-    kind: "table",
-    head: ["dimension", "kappa", "95% interval", "items", "same", "within 1", "A − B", ""],
-    align: "lrrrrrrl",
-    rows: rows.map((row) => [
-      row.name,
-      row.kappa === null ? "–" : fixed(row.kappa, 3),
-      row.interval ? `${fixed(row.interval.low, 2)} to ${fixed(row.interval.high, 2)}` : "–",
-      fixed(row.items),
-      percent(row.agreement),
-      row === pass ? "–" : percent(row.within_one),
-      fixed(row.bias, 2),
-      reading(row),
-    ]),
-  };
+  const rows = (pass && !dimensions.includes(pass) ? [...dimensions, pass] : dimensions).map((row) => [
+    row.name,
+    row.kappa === null ? "–" : fixed(row.kappa, 3),
+    row.interval ? `${fixed(row.interval.low, 2)} to ${fixed(row.interval.high, 2)}` : "–",
+    fixed(row.items),
+    percent(row.agreement),
+    row === pass ? "–" : percent(row.within_one),
+    fixed(row.bias, 2),
+    reading(row),
+  ]);
+  const head = ["dimension", "kappa", "95% interval", "items", "same", "within 1", "A − B", ""];
+  return table(head, "lrrrrrrl", rows);
 }
 
 function worstSection(worst: RatingPair[]): Section[] {
@@ -95,8 +90,7 @@ function worstSection(worst: RatingPair[]): Section[] {
       dimension === "pass" ? (rating ? "pass" : "fail") : String(rating);
     return [trial === undefined ? case_id : `${case_id}, trial ${trial}`, dimension, shown(a), shown(b)];
   });
-  const table: Block = { kind: "table", head: ["case", "dimension", "A", "B"], align: "llrr", rows };
-  return [{ title: "Worst disagreements", blocks: [table] }];
+  return [{ title: "Worst disagreements", blocks: [table(["case", "dimension", "A", "B"], "llrr", rows)] }];
 }
 
 function savedLine({ saved }: AgreeResult): string {
@@ -109,14 +103,11 @@ function savedLine({ saved }: AgreeResult): string {
 export function renderAgreement(result: AgreeResult, style: Style): string {
   const { standing, warnings } = result;
   const words = standing.state === "undetermined" ? undefined : STANDINGS[standing.state];
-  const alerts = warnings.map((warning): Block => ({ kind: "warning", line: [warning] }));
   const sections: Section[] = [
-    { blocks: [kappaTable(result), ...alerts] },
+    { blocks: [kappaTable(result), ...warnings.map(warning)] },
     ...worstSection(result.worst),
     { blocks: [...(words ? [paragraph(words.next)] : []), paragraph(savedLine(result))] },
   ];
-  return renderOutline(
-    { tone: words?.tone ?? "warn", headline: headline(result), lead: [leadLine(result)], sections },
-    style,
-  );
+  const tone = words?.tone ?? "warn";
+  return renderOutline({ tone, headline: headline(result), lead: [[leadLine(result)]], sections }, style);
 }

@@ -1,9 +1,8 @@
 import type { CalibrateResult, FittedThreshold, ThresholdEffect } from "../domain/calibrate.js";
 import { fixed, percent } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
-import type { Style } from "./columns.js";
-import { type Block, bullets, type Line, type Phrase, paragraph, type Section } from "./outline.js";
-import { renderOutline } from "./terminal.js";
+import { type Block, bullets, type Line, paragraph, type Section, table, warning } from "./outline.js";
+import { renderOutline, type Style } from "./terminal.js";
 
 const BAR = 18;
 const FEWEST_TO_DRAW = 20;
@@ -13,14 +12,6 @@ const WORDS = {
   accept: { kind: "bad", verb: "pass", none: "L2 would pass nothing by itself" },
   reject: { kind: "good", verb: "are rejected", none: "L2 would reject only by a veto" },
 } as const;
-
-function share(value: number | null): string {
-  return value === null ? "–" : percent(value);
-}
-
-function threshold(value: number | null): string {
-  return value === null ? "none" : String(value);
-}
 
 function sideLine(name: keyof typeof WORDS, side: FittedThreshold): Line {
   const { kind, verb, none } = WORDS[name];
@@ -50,24 +41,22 @@ function evidenceLine({ evidence }: CalibrateResult): Line {
   ];
 }
 
-function effects(first: string, rows: [Phrase, ThresholdEffect][]): Block {
-  return {
-    kind: "table",
-    head: [first, "accept", "reject", "bad passed", "good passed", "good rejected", "deferred"],
-    align: "lrrrrrr",
-    rows: rows.map(([name, effect]) => [
-      name,
-      ...[effect.accept, effect.reject].map(threshold),
-      ...[effect.passed_among_bad, effect.passed_among_good, effect.rejected_among_good, effect.deferred].map(
-        share,
-      ),
-    ]),
-  };
+function effects(first: string, named: [string, ThresholdEffect][]): Block {
+  const rows = named.map(([name, effect]) => [
+    name,
+    ...[effect.accept, effect.reject].map((threshold) => String(threshold ?? "none")),
+    ...[effect.passed_among_bad, effect.passed_among_good, effect.rejected_among_good, effect.deferred].map(
+      (share) => (share === null ? "–" : percent(share)),
+    ),
+  ]);
+  const head = [first, "accept", "reject", "bad passed", "good passed", "good rejected", "deferred"];
+  return table(head, "lrrrrrr", rows);
 }
 
-function changeSection({ change }: CalibrateResult): Section[] {
-  if (!change.old) return [];
-  const rows: [Phrase, ThresholdEffect][] = [
+function changeSection({ change, fit, saved }: CalibrateResult): Section[] {
+  const isProposed = fit.accept.state !== "too_few" || saved.state === "written";
+  if (!change.old || !isProposed) return [];
+  const rows: [string, ThresholdEffect][] = [
     [`old (${change.old.from})`, change.old],
     ["new", change.new],
   ];
@@ -87,17 +76,12 @@ function confusionSection({ confusion, change, band, evidence }: CalibrateResult
       `Of the traces that pass, ${percent(among)} are bad. That share grows if the agent gets worse.`,
     band > 0 && `Traces within ${band} of a threshold are deferred.`,
   ].filter((note) => note !== false);
-  const table: Block = { kind: "table", head: ["decision", "good", "bad"], align: "lrr", rows };
-  return {
-    title: titled("Decisions against truth", evidence),
-    blocks: [table, ...(notes.length > 0 ? [paragraph(notes.join(" "))] : [])],
-  };
+  const below = notes.length > 0 ? [paragraph(notes.join(" "))] : [];
+  const blocks = [table(["decision", "good", "bad"], "lrr", rows), ...below];
+  return { title: titled("Decisions against truth", evidence), blocks };
 }
 
-function histogramSection(
-  { histogram, accept, reject, evidence }: CalibrateResult,
-  { width }: Style,
-): Section {
+function histogramSection({ histogram, accept, reject, evidence }: CalibrateResult, width: number): Section {
   const room = Math.max(1, Math.min(BAR, Math.floor((width - 48) / 2)));
   const most = Math.max(...histogram.flatMap(({ good, bad }) => [good, bad]));
   const bar = (traces: number): string => "█".repeat(Math.ceil((room * traces) / most));
@@ -110,28 +94,27 @@ function histogramSection(
   const ends = [bins.findIndex(({ isEmpty }) => !isEmpty), bins.findLastIndex(({ isEmpty }) => !isEmpty) + 1];
   const rows = bins
     .slice(...ends)
-    .map(({ from, to, good, bad, marks }): Phrase[] => [
-      `${fixed(from, 1)} to ${fixed(to, 1)}`,
-      fixed(good),
-      { tone: "good", text: bar(good) },
-      fixed(bad),
-      { tone: "bad", text: bar(bad) },
-      marks && `← ${marks}`,
-    ]);
-  const head = ["confidence", "good", "", "bad", "", ""];
-  return {
-    title: titled("Confidence of good and bad traces", evidence),
-    blocks: [{ kind: "table", head, align: "lrlrll", rows }],
-  };
+    .map(
+      ({ from, to, good, bad, marks }): Line => [
+        `${fixed(from, 1)} to ${fixed(to, 1)}`,
+        fixed(good),
+        { tone: "good", text: bar(good) },
+        fixed(bad),
+        { tone: "bad", text: bar(bad) },
+        marks && `← ${marks}`,
+      ],
+    );
+  const blocks = [table(["confidence", "good", "", "bad", "", ""], "lrlrll", rows)];
+  return { title: titled("Confidence of good and bad traces", evidence), blocks };
 }
 
 function tradeSection({ trade, fit }: CalibrateResult): Section[] {
   if (trade.every(({ accept }) => accept === null)) return [];
   const name = (target: number): string =>
     `${percent(target)}${target === fit.accept.target ? " (yours)" : ""}`;
-  const rows = trade.map((row): [Phrase, ThresholdEffect] => [name(row.false_pass), row]);
-  const table = effects("--false-pass", rows);
-  return [{ title: "False passes against cost: what is deferred goes to L3", blocks: [table] }];
+  const rows = trade.map((row): [string, ThresholdEffect] => [name(row.false_pass), row]);
+  const blocks = [effects("--false-pass", rows)];
+  return [{ title: "False passes against cost: what is deferred goes to L3", blocks }];
 }
 
 function adviceSection({ accept, overlap, uncaught }: CalibrateResult): Section[] {
@@ -150,8 +133,8 @@ function adviceSection({ accept, overlap, uncaught }: CalibrateResult): Section[
   return [{ title: "Add a signal", blocks: [paragraph(advice + start), ...bullets(lines)] }];
 }
 
-function savedLine({ saved, accept, reject, change: { old } }: CalibrateResult): Line {
-  if (saved.state !== "written") return [`Did not write ${saved.file}. ${saved.why}`];
+function savedLine({ saved, accept, reject, change: { old } }: CalibrateResult): string {
+  if (saved.state !== "written") return `Did not write ${saved.file}. ${saved.why}`;
   const effect =
     accept === null
       ? "While it is there, `tiergate run` lets L2 pass nothing. Delete it to go back to the config's thresholds, which have no guarantee."
@@ -160,30 +143,25 @@ function savedLine({ saved, accept, reject, change: { old } }: CalibrateResult):
     old && (old.accept !== accept || old.reject !== reject)
       ? " The thresholds changed, so patrol's history restarts: it can block on no fall until it has three new runs. `gate.floors` hold meanwhile."
       : "";
-  return [`Wrote ${saved.file}. ${effect}${restart}`];
+  return `Wrote ${saved.file}. ${effect}${restart}`;
 }
 
 export function renderCalibration(result: CalibrateResult, style: Style): string {
   const { fit, evidence, warnings } = result;
   const lines = evidence.traces > 0 ? [sideLine("accept", fit.accept), sideLine("reject", fit.reject)] : [];
-  const isProposed = fit.accept.state !== "too_few" || result.saved.state === "written";
-  const alerts = warnings.map((warning): Block => ({ kind: "warning", line: [warning] }));
   const details = (): Section[] => [
-    ...(isProposed ? changeSection(result) : []),
+    ...changeSection(result),
     ...(result.accept === null && result.reject === null ? [] : [confusionSection(result)]),
-    ...(evidence.traces < FEWEST_TO_DRAW ? [] : [histogramSection(result, style)]),
+    ...(evidence.traces < FEWEST_TO_DRAW ? [] : [histogramSection(result, style.width)]),
     ...tradeSection(result),
     ...adviceSection(result),
   ];
-  const sections = [{ blocks: [...bullets(lines), ...alerts] }, ...(evidence.traces > 0 ? details() : [])];
+  const sections = [
+    { blocks: [...bullets(lines), ...warnings.map(warning)] },
+    ...(evidence.traces > 0 ? details() : []),
+    { blocks: [paragraph(savedLine(result))] },
+  ];
   const tone = fit.accept.state === "found" ? "good" : "warn";
-  return renderOutline(
-    {
-      tone,
-      headline: result.message,
-      lead: evidence.traces > 0 ? [evidenceLine(result)] : [],
-      sections: [...sections, { blocks: [paragraph(...savedLine(result))] }],
-    },
-    style,
-  );
+  const lead = evidence.traces > 0 ? [evidenceLine(result)] : [];
+  return renderOutline({ tone, headline: result.message, lead, sections }, style);
 }

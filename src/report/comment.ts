@@ -1,7 +1,7 @@
 import type { RunRecord } from "../domain/run.js";
 import { count } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
-import { inertProse, markdownLines, markdownSection } from "./markdown.js";
+import { inertLine, inertProse, markdownSection } from "./markdown.js";
 import type { Outline, Tone } from "./outline.js";
 import { runOutline } from "./wording/outlines.js";
 
@@ -27,7 +27,7 @@ const REPORT_ONLY = "> [!NOTE]\n> Report only: this verdict does not fail the ch
 
 function opening({ tone, headline, lead }: Outline, marker: string | undefined): string {
   // Two spaces end a line in a job summary too, where a bare line break does not.
-  const lines = [`**${ICONS[tone]} ${inertProse(headline)}**`, ...markdownLines(lead)].join("  \n");
+  const lines = [`**${ICONS[tone]} ${inertProse(headline)}**`, ...lead.map(inertLine)].join("  \n");
   return marker === undefined ? lines : `${marker}\n${lines}`;
 }
 

@@ -1,9 +1,8 @@
 import type { Estimate } from "../domain/run.js";
 import { dollars, fixed } from "../text/numbers.js";
 import { count } from "../text/phrases.js";
-import type { Style } from "./columns.js";
 import { type Block, bullets, type Line } from "./outline.js";
-import { renderOutline } from "./terminal.js";
+import { renderOutline, type Style } from "./terminal.js";
 
 export function renderEstimate(estimate: Estimate, style: Style): string {
   const judges = (["L2", "L3"] as const).flatMap((tier) =>

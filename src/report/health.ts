@@ -9,9 +9,8 @@ import type {
 } from "../domain/health.js";
 import { fixed, percent } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
-import type { Style } from "./columns.js";
-import { type Block, bullets, paragraph, type Section } from "./outline.js";
-import { renderOutline } from "./terminal.js";
+import { type Block, bullets, paragraph, type Section, table } from "./outline.js";
+import { renderOutline, type Style } from "./terminal.js";
 
 const SCALE = [1, 2, 3, 4, 5];
 const AUC_WORTH_A_CHANGE = 0.02;
@@ -36,8 +35,8 @@ export const NO_WEIGHTS = {
   noneHelps: "No dimension rates good traces higher than bad ones, so no weights would help.",
 };
 
-export function dataNeeded(check: HealthCheck, traces: number): string {
-  return `${traces} ${CHECKS[check].data}`;
+export function notChecked(check: HealthCheck, traces: number): HealthResult["unchecked"][number] {
+  return { check, needs: `${traces} ${CHECKS[check].data}` };
 }
 
 export function bunchedFinding(name: string, rating: number, same: number, all: number): HealthFinding {
@@ -80,15 +79,14 @@ function headline({ traces, findings, unchecked }: HealthResult): string {
 }
 
 function spreadTable(spreads: RatingSpread[]): Block {
-  const scale = spreads.every(({ ratings }) => ratings.every(({ rating }) => SCALE.includes(rating)))
-    ? SCALE
-    : [];
+  const isUsual = spreads.every(({ ratings }) => ratings.every(({ rating }) => SCALE.includes(rating)));
+  const scale = isUsual ? SCALE : [];
   const rows = spreads.map(({ name, mean, items, ratings }) => [
     name,
     fixed(mean, 2),
     ...scale.map((step) => percent((ratings.find(({ rating }) => rating === step)?.items ?? 0) / items)),
   ]);
-  return { kind: "table", head: ["dimension", "mean", ...scale.map(String)], align: "lrrrrrr", rows };
+  return table(["dimension", "mean", ...scale.map(String)], "lrrrrrr", rows);
 }
 
 function weightTable(weights: SuggestedWeight[]): Block {
@@ -97,7 +95,7 @@ function weightTable(weights: SuggestedWeight[]): Block {
     current === null ? "–" : fixed(current, 2),
     fixed(suggested, 2),
   ]);
-  return { kind: "table", head: ["dimension", "now", "suggested"], align: "lrr", rows };
+  return table(["dimension", "now", "suggested"], "lrr", rows);
 }
 
 function labelBlocks(found: LabelWeights): Block[] {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { RunRecord, RunResult } from "../domain/run.js";
+import { sum } from "../stats/paired.js";
 import { cut } from "../text/safe.js";
 import { caseList } from "./html/case-list.js";
 import { deltas, funnel, judgeAgainstPeople, trend } from "./html/charts.js";
@@ -35,12 +36,6 @@ const BODY_BYTES = 8_500_000;
 const MOST_SENTENCES = 20;
 const LONGEST_TITLE = 120;
 
-interface Part {
-  id: string;
-  title: string;
-  content: Markup;
-}
-
 /** A browser hashes an element's text after turning CRLF into LF, and a checkout may have done the reverse. */
 function hashSource(source: string): string {
   return `'sha256-${createHash("sha256").update(source.replaceAll("\r\n", "\n")).digest("base64")}'`;
@@ -58,7 +53,8 @@ ${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}
 ${sections.map(sectionHtml)}${shortcuts}${sectionHtml(notes(result, MOST_SENTENCES))}</header>`;
 }
 
-function figures(record: RunRecord): Part[] {
+/** The page's first two sections, by their titles. */
+function figures(record: RunRecord): Record<string, Markup> {
   const { result } = record;
   const risk = riskDetail(result).blocks;
   const charts = [funnel(result), histogram(record), trend(record), judgeAgainstPeople(result)];
@@ -67,18 +63,15 @@ function figures(record: RunRecord): Part[] {
     risk.length > 0 && card("False-pass risk", risk.map(blockHtml)),
     card("Provenance", provenance(result).map(blockHtml)),
   ];
-  return [
-    { id: "changes", title: "Changes", content: html`${deltas(result)}${heatMaps(record.decisions)}` },
-    { id: "evidence", title: "Evidence", content: html`${evidence}` },
-  ];
+  return { Changes: html`${deltas(result)}${heatMaps(record.decisions)}`, Evidence: html`${evidence}` };
 }
 
 /** `report.html`: one file that loads nothing, and can be read without JavaScript. */
 export function renderHtml(record: RunRecord, assets: PageAssets): string {
   const above = figures(record);
-  const used = above.reduce((sum, { content }) => sum + Buffer.byteLength(content.source), 0);
+  const used = sum(Object.values(above).map(({ source }) => Buffer.byteLength(source)));
   const { list, shortcuts } = caseList(record, BODY_BYTES - used);
-  const body = [...above, { id: "cases", title: "Cases", content: html`${list}` }];
+  const body = Object.entries({ ...above, Cases: list });
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -89,11 +82,11 @@ export function renderHtml(record: RunRecord, assets: PageAssets): string {
 <style>${new Markup(assets.css)}</style>
 </head>
 <body>
-<nav aria-label="Sections"><strong>Tiergate</strong>${body.map(({ id, title }) => html`<a href="#${id}">${title}</a>`)}</nav>
+<nav aria-label="Sections"><strong>Tiergate</strong>${body.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
 <main>
 ${PATTERNS}
 ${banner(record.result, shortcuts)}
-${body.map(({ id, title, content }) => html`<section id="${id}"><h2>${title}</h2>\n${content}</section>\n`)}
+${body.map(([title, content]) => html`<section id="${title.toLowerCase()}"><h2>${title}</h2>\n${content}</section>\n`)}
 </main>
 <script>${new Markup(assets.script)}</script>
 </body>

@@ -1,6 +1,7 @@
 import type { DecidedTrace } from "../domain/decision.js";
 import type { CaseChange, Reason } from "../domain/result.js";
 import type { RunRecord, RunResult } from "../domain/run.js";
+import { groupBy } from "../text/keys.js";
 import { cut, oneLine } from "../text/safe.js";
 import { escapeMarkup } from "./html/markup.js";
 import { phraseText } from "./outline.js";
@@ -18,15 +19,9 @@ interface Outcome {
 }
 
 interface Test {
+  suite: string;
   name: string;
   outcome: Outcome | undefined;
-}
-
-interface Suite {
-  tests: Test[];
-  failure: number;
-  error: number;
-  skipped: number;
 }
 
 function gotWorse({ kind, baseline, candidate }: CaseChange): boolean {
@@ -42,13 +37,9 @@ function culprits(ground: Reason, rejected: DecidedTrace[], result: RunResult): 
   );
 }
 
-function explain(trace: DecidedTrace): string[] {
-  return findings(trace).map((line) => line.map(phraseText).join(""));
-}
-
 function traceOutcome(trace: DecidedTrace, ground: Reason | undefined): Outcome | undefined {
   if (trace.decision === "pass" || trace.decision === "defer") return undefined;
-  const why = explain(trace);
+  const why = findings(trace).map((line) => line.map(phraseText).join(""));
   const message = why[0] ?? "";
   if (trace.decision === "error") return { element: "error", type: trace.reason, message, body: message };
   if (!ground)
@@ -71,31 +62,19 @@ function outcomeXml({ element, type, message, body = "" }: Outcome): string {
   return `<${element} type="${escapeMarkup(type)}" ${text}>${escapeMarkup(cut(body, LONGEST_BODY))}</${element}>`;
 }
 
-function testXml(group: string, { name, outcome }: Test): string {
-  const start = `    <testcase classname="${escapeMarkup(group)}" name="${escapeMarkup(name)}"`;
+function testXml({ suite, name, outcome }: Test): string {
+  const start = `    <testcase classname="${escapeMarkup(suite)}" name="${escapeMarkup(name)}"`;
   return outcome ? `${start}>${outcomeXml(outcome)}</testcase>\n` : `${start}/>\n`;
 }
 
-function addTest(
-  suites: Map<string, Suite>,
-  group: string,
-  name: string,
-  outcome: Outcome | undefined,
-): void {
-  const suite = suites.get(group) ?? { tests: [], failure: 0, error: 0, skipped: 0 };
-  suites.set(group, suite);
-  suite.tests.push({ name, outcome });
-  if (outcome) suite[outcome.element] += 1;
+function totals(tests: Test[]): string {
+  const all = (element: Outcome["element"]): number =>
+    tests.filter(({ outcome }) => outcome?.element === element).length;
+  return `tests="${tests.length}" failures="${all("failure")}" errors="${all("error")}" skipped="${all("skipped")}"`;
 }
 
-function totals(suites: Suite[]): string {
-  const sum = (of: (suite: Suite) => number): number => suites.reduce((total, suite) => total + of(suite), 0);
-  const failed = `failures="${sum(({ failure }) => failure)}" errors="${sum(({ error }) => error)}"`;
-  return `tests="${sum(({ tests }) => tests.length)}" ${failed} skipped="${sum(({ skipped }) => skipped)}"`;
-}
-
-function suitesOf({ result, decisions }: RunRecord): Map<string, Suite> {
-  const suites = new Map<string, Suite>();
+function listTests({ result, decisions }: RunRecord): Test[] {
+  const tests: Test[] = [];
   const rejected = decisions.filter(({ decision }) => decision === "reject");
   const blame = new Map<DecidedTrace, Reason>();
   const failing =
@@ -103,13 +82,14 @@ function suitesOf({ result, decisions }: RunRecord): Map<string, Suite> {
   for (const ground of failing) {
     const traces = ground.verdict === "block" ? culprits(ground, rejected, result) : [];
     for (const trace of traces) if (!blame.has(trace)) blame.set(trace, ground);
-    if (traces.length === 0) addTest(suites, "tiergate", `gate: ${ground.code}`, groundOutcome(ground));
+    if (traces.length === 0)
+      tests.push({ suite: "tiergate", name: `gate: ${ground.code}`, outcome: groundOutcome(ground) });
   }
   for (const trace of decisions) {
     const name = `${trace.case_id} (trial ${trace.trial})`;
-    addTest(suites, trace.scenario ?? "cases", name, traceOutcome(trace, blame.get(trace)));
+    tests.push({ suite: trace.scenario ?? "cases", name, outcome: traceOutcome(trace, blame.get(trace)) });
   }
-  return suites;
+  return tests;
 }
 
 /**
@@ -118,12 +98,12 @@ function suitesOf({ result, decisions }: RunRecord): Map<string, Suite> {
  * pieces, since a large run's is tens of megabytes.
  */
 export function* renderJunit(record: RunRecord): Generator<string> {
-  const suites = suitesOf(record);
+  const all = listTests(record);
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
-  yield `<testsuites name="tiergate ${record.result.stage}" ${totals([...suites.values()])}>\n`;
-  for (const [name, suite] of suites) {
-    yield `  <testsuite name="${escapeMarkup(name)}" ${totals([suite])}>\n`;
-    for (const test of suite.tests) yield testXml(name, test);
+  yield `<testsuites name="tiergate ${record.result.stage}" ${totals(all)}>\n`;
+  for (const [name, tests] of groupBy(all, ({ suite }) => suite)) {
+    yield `  <testsuite name="${escapeMarkup(name)}" ${totals(tests)}>\n`;
+    for (const test of tests) yield testXml(test);
     yield "  </testsuite>\n";
   }
   yield "</testsuites>\n";

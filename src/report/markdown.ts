@@ -81,7 +81,7 @@ function wordsOf(prose: string): Phrase[] {
   );
 }
 
-function inertLine(line: Line): string {
+export function inertLine(line: Line): string {
   const spans = line.flatMap((span): Phrase[] => {
     if (typeof span === "string") return wordsOf(span);
     return "verbatim" in span ? [span] : [MARKS[span.tone], ...wordsOf(span.text)];
@@ -129,10 +129,6 @@ function block(content: Block): string {
       return `${fence}sh\n${command}\n${fence}`;
     }
   }
-}
-
-export function markdownLines(lines: Line[]): string[] {
-  return lines.map(inertLine);
 }
 
 export function markdownSection({ title, folded, blocks }: Section): string {

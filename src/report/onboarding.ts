@@ -1,8 +1,7 @@
 import { ACTION, type Diagnosis, type DoctorResult, type InitResult } from "../domain/setup.js";
 import { count, list } from "../text/phrases.js";
-import type { Style } from "./columns.js";
 import { bullets, type Section } from "./outline.js";
-import { renderOutline } from "./terminal.js";
+import { renderOutline, type Style } from "./terminal.js";
 
 export function renderInit({ written, kept, drafted, next }: InitResult, style: Style): string {
   const lead = [

@@ -55,6 +55,14 @@ export function paragraph(...line: Line): Block {
   return { kind: "paragraph", line };
 }
 
+export function table(head: string[], align: string, rows: Phrase[][]): TableBlock {
+  return { kind: "table", head, align, rows };
+}
+
+export function warning(text: string): Block {
+  return { kind: "warning", line: [text] };
+}
+
 export function bullets(lines: Line[]): Block[] {
   return lines.length === 0 ? [] : [{ kind: "list", items: lines.map((line) => ({ line, details: [] })) }];
 }

@@ -1,9 +1,8 @@
 import type { FailingCase, PinResult, StageOutlook } from "../domain/baseline.js";
 import { percent, points } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
-import type { Style } from "./columns.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
-import { renderOutline } from "./terminal.js";
+import { renderOutline, type Style } from "./terminal.js";
 import { ONE_TRIAL } from "./wording/power.js";
 import { spending } from "./wording/run.js";
 

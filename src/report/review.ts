@@ -26,10 +26,8 @@ function lines(...texts: (string | false)[]): string {
   return texts.flatMap((text) => (text ? oneLine(text) : [])).join("\n");
 }
 
-export function describeOpening(
-  url: string,
-  { by, blind, traces, labelled, warnings }: ReviewResult,
-): string {
+export function describeOpening(url: string, state: ReviewResult): string {
+  const { by, blind, traces, labelled, warnings } = state;
   return lines(
     ...warnings.map((warning) => `Warning: ${warning}`),
     `${count(traces - labelled, "trace")} of ${traces} to label${blind ? " blind" : ""}, as ${by}:`,

@@ -3,7 +3,6 @@ import picocolors from "picocolors";
 import type { GateResult } from "../domain/result.js";
 import type { RunRecord } from "../domain/run.js";
 import { cut, oneLine, withoutCommands } from "../text/safe.js";
-import { clip, columns, type Style, wrap } from "./columns.js";
 import {
   type Block,
   type Line,
@@ -31,11 +30,6 @@ interface Pen {
   width: number;
   bold: Paint;
   tones: Record<Tone, Paint>;
-}
-
-function penFor({ color, width }: Style): Pen {
-  const { bold, green, red, yellow, dim } = picocolors.createColors(color);
-  return { width, bold, tones: { good: green, bad: red, warn: yellow, quiet: dim } };
 }
 
 function plain(line: Line): string {
@@ -98,7 +92,8 @@ function section({ title, blocks, brief = blocks }: Section, pen: Pen): string[]
 }
 
 export function renderOutline({ tone, headline, lead, sections }: Outline, style: Style): string {
-  const pen = penFor(style);
+  const { bold, green, red, yellow, dim } = picocolors.createColors(style.color);
+  const pen: Pen = { width: style.width, bold, tones: { good: green, bad: red, warn: yellow, quiet: dim } };
   const verdict = wrap(plain([headline]), pen.width, `${ICONS[tone]} `, "  ")
     .map(pen.tones[tone])
     .map(pen.bold);
@@ -117,4 +112,59 @@ export function renderTerminal(record: RunRecord, style: Style): string {
 /** The verdict on two tables, for `compare`. */
 export function renderGate(result: GateResult, style: Style): string {
   return renderOutline(gateOutline(result, CASES_SHOWN), style);
+}
+
+/** How text is drawn on a terminal. */
+export interface Style {
+  color: boolean;
+  width: number;
+}
+
+/** Lines of aligned cells, which may be coloured. `align` has an `l` or an `r` for each column. */
+export function columns(rows: string[][], align: string): string[] {
+  const widths = [...align].map((_, at) =>
+    rows.reduce((most, row) => Math.max(most, stringWidth(row[at] ?? "")), 0),
+  );
+  const pad = (cell: string, at: number): string => {
+    const room = " ".repeat(Math.max(0, (widths[at] ?? 0) - stringWidth(cell)));
+    return align[at] === "r" ? room + cell : cell + room;
+  };
+  return rows.map((row) => row.map(pad).join("  ").trimEnd());
+}
+
+/** A word in pieces of at most `width` columns. Chinese has no spaces, so a whole sentence can be one word. */
+function pieces(word: string, width: number): string[] {
+  if (stringWidth(word) <= width) return [word];
+  const done: string[] = [];
+  let piece = "";
+  let used = 0;
+  for (const character of word) {
+    const size = stringWidth(character);
+    if (used + size > width && piece !== "") {
+      done.push(piece);
+      [piece, used] = ["", 0];
+    }
+    piece += character;
+    used += size;
+  }
+  return [...done, piece];
+}
+
+/** A line of at most `width` columns, ending in "…" if it was cut. */
+function clip(text: string, width: number): string {
+  return stringWidth(text) <= width ? text : `${pieces(text, width - 1)[0]}…`;
+}
+
+/** One line of uncoloured text as lines of at most `width` columns. The two indents are equally wide. */
+function wrap(text: string, width: number, firstIndent = "", indent = firstIndent): string[] {
+  const room = Math.max(1, width - indent.length);
+  const lines: string[] = [];
+  let used = Number.POSITIVE_INFINITY;
+  for (const word of text.split(" ").flatMap((whole) => pieces(whole, room))) {
+    const size = stringWidth(word);
+    const fits = used + 1 + size <= room;
+    lines.push(fits ? `${lines.pop()} ${word}` : word);
+    used = fits ? used + 1 + size : size;
+  }
+  return lines.map((line, at) => (at === 0 ? firstIndent : indent) + line);
 }

@@ -1,4 +1,6 @@
 import jStat from "jstat";
+import type { Interval } from "../domain/metric.js";
+import { mean, sum } from "./paired.js";
 
 export type Pair = readonly [a: number, b: number];
 
@@ -6,7 +8,7 @@ export interface Kappa {
   /** Null where it is undefined: there are no pairs, or both sides gave one and the same rating throughout. */
   kappa: number | null;
   /** 95%. Null where the pairs show no variation to reckon it from, as with perfect agreement. */
-  interval: { low: number; high: number } | null;
+  interval: Interval | null;
 }
 
 interface Sums {
@@ -54,8 +56,8 @@ export function quadraticKappa(clusters: readonly (readonly Pair[])[]): Kappa {
   if (kappa === null || size < 3 || Math.abs(kappa) > 1 - NOISE) return { kappa, interval: null };
   // Where the rest is constant, leaving a cluster out leaves no sign of agreement beyond chance.
   const partial = clusters.map((pairs) => kappaOf(without(all, sumsOf(pairs, origin))) ?? 0);
-  const mean = partial.reduce((sum, value) => sum + value, 0) / size;
-  const variance = (partial.reduce((sum, value) => sum + (value - mean) ** 2, 0) * (size - 1)) / size;
+  const centre = mean(partial);
+  const variance = (sum(partial.map((value) => (value - centre) ** 2)) * (size - 1)) / size;
   if (variance < NOISE) return { kappa, interval: null };
   const reach = (jStat.studentt.inv(0.975, size - 1) * Math.sqrt(variance)) / (1 - kappa ** 2);
   const end = (side: number): number => Math.tanh(Math.atanh(kappa) + side * reach);

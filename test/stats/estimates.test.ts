@@ -1,11 +1,10 @@
 // Literal values are SciPy 1.17's.
 import { expect, test } from "vitest";
-import { areaUnderCurve, rankCorrelation } from "../../src/stats/correlation.js";
+import { areaUnderCurve, logisticRegression, rankCorrelation } from "../../src/stats/association.js";
 import { distance } from "../../src/stats/distance.js";
 import { logChoose, normalBelow, upperBound, zAbove } from "../../src/stats/distributions.js";
 import { estimate, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../../src/stats/interval.js";
 import { quadraticKappa } from "../../src/stats/kappa.js";
-import { logisticRegression } from "../../src/stats/logistic.js";
 import { chanceWithin, detectableDrop, leastEnough } from "../../src/stats/power.js";
 import { seeded, shuffled } from "../../src/stats/random.js";
 import { sizeNeeded, toleranceLimit } from "../../src/stats/tolerance.js";

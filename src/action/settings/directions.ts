@@ -39,6 +39,10 @@ const watchesMore: Direction = (before, after) => {
 /** These keys change no score. If one of them keeps a trace from being judged, the run is an error. */
 const JUDGE_TRANSPORT = ["api_key_env", "concurrency", "timeout", "retries", "limits", "prices", "cache_mb"];
 
+function anyChange(section: string, keys: string[]): Record<string, Direction> {
+  return Object.fromEntries(keys.map((key) => [`${section}.${key}`, any]));
+}
+
 /** By a key's path, where `*` is any one key. A key that is not here needs approval for any change. */
 export const DIRECTIONS: Record<string, Direction> = {
   // The cases themselves are compared, wherever they are kept.
@@ -53,18 +57,9 @@ export const DIRECTIONS: Record<string, Direction> = {
   paths: watchesMore,
 
   // The agent is what is being tested. But recorded traces in place of a live agent could be the old agent's.
-  "agent.command": any,
-  "agent.url": any,
-  "agent.module": any,
+  ...anyChange("agent", ["command", "url", "module", "version", "model"]),
   "agent.traces": (before) => before !== undefined,
-  "agent.case_id": any,
-  "agent.api": any,
-  "agent.api_key_env": any,
-  "agent.api_key_header": any,
-  "agent.headers": any,
-  "agent.version": any,
-  "agent.model": any,
-  "agent.concurrency": any,
+  ...anyChange("agent", ["case_id", "api", "api_key_env", "api_key_header", "headers", "concurrency"]),
   "agent.timeout": lower,
   "agent.retries": lower,
 
@@ -82,11 +77,9 @@ export const DIRECTIONS: Record<string, Direction> = {
   "checks.agents.*.tools": shrinks,
   "checks.overrides.*.critical": (_, after) => after === true,
 
-  "verify.concurrency": any,
-  "verify.timeout": any,
-  ...Object.fromEntries(
-    ["judge", "verify.judge"].flatMap((judge) => JUDGE_TRANSPORT.map((key) => [`${judge}.${key}`, any])),
-  ),
+  ...anyChange("verify", ["concurrency", "timeout"]),
+  ...anyChange("judge", JUDGE_TRANSPORT),
+  ...anyChange("verify.judge", JUDGE_TRANSPORT),
 
   // `thresholdChanges` also tests these two. A higher coverage or band is not safe: it turns rejections into deferrals.
   "thresholds.accept": higher,

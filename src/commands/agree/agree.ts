@@ -1,6 +1,3 @@
-import { resolve } from "node:path";
-import type { Project } from "../../config/load.js";
-import { loadRubric } from "../../config/rubric.js";
 import type { AgreeResult, SavedFile } from "../../domain/agree.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { JudgeIdentity } from "../../domain/run.js";
@@ -12,15 +9,7 @@ import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
-import { judgeIdentity } from "../../tiers/judge/settings.js";
-import {
-  allLabels,
-  defaultOutput,
-  projectIfAny,
-  reviewedFolder,
-  save,
-  skipped,
-} from "../shared/project-files.js";
+import { ProjectFiles } from "../shared/project-files.js";
 import { byKind, commonJudge, readSources, type Source } from "../shared/sources.js";
 import { compareRaters } from "./compare.js";
 import { type Rater, readRater } from "./raters.js";
@@ -39,27 +28,23 @@ export interface AgreeRequest {
 }
 
 /** Measures agreement between two raters and, where they are a judge and people, records the judge's standing. */
-export async function agree(request: AgreeRequest, host: Host): Promise<AgreeResult> {
-  const { cwd } = host;
-  const project = await projectIfAny(request.config, cwd);
-  const first = await readSources([request.a ?? reviewedFolder(project) ?? DEFAULT_OUT], cwd);
-  const second =
-    request.b === undefined ? await projectLabels(project, cwd) : await readSources([request.b], cwd);
+export async function agree(request: AgreeRequest, { cwd, now }: Host): Promise<AgreeResult> {
+  const files = await ProjectFiles.open(request.config, cwd);
+  const first = await readSources([request.a ?? files.existing(KEPT_FOLDER) ?? DEFAULT_OUT], cwd);
+  const second = request.b === undefined ? await projectLabels(files) : await readSources([request.b], cwd);
   requireLabelledTrace([...first, ...second]);
   const { blind } = request;
   const b = await readRater(second, { blind, rubricHash: commonJudge(byKind(first).runs)?.rubric.hash });
   const read = await readRater(first, { blind, rubricHash: b.judge?.rubric.hash });
-  const a = request.record && !read.judge && !b.judge ? await asConfiguredJudge(read, project) : read;
+  const a = request.record && !read.judge && !b.judge ? await asConfiguredJudge(read, files) : read;
   if (a.judge && b.judge && request.record) {
-    throw new InputError(
-      "Two judges give no standing.",
-      "Compare the judge with people's labels or ratings.",
-    );
+    const fix = "Compare the judge with people's labels or ratings.";
+    throw new InputError("Two judges give no standing.", fix);
   }
   const judge = a.judge && b.judge ? null : (a.judge ?? b.judge);
   if (!judge) return { ...compareRaters(a, b), judge, saved: null };
   const comparison = compareRaters(a, b, a.judge ? "b" : "a");
-  return { ...comparison, judge, saved: await record(comparison, judge, request, project, host) };
+  return { ...comparison, judge, saved: await record(comparison, judge, request, files, now()) };
 }
 
 /** When a run and labels share no trace, the usual cause is that a later run replaced the reviewed one. */
@@ -76,20 +61,20 @@ function requireLabelledTrace(sources: readonly Source[]): void {
   throw new InputError(`No trace in ${list(names, 2)} has both a label and a judge's ratings.`, fix);
 }
 
-async function projectLabels(project: Project | undefined, cwd: string): Promise<Source[]> {
-  const labels = await allLabels([], project, cwd);
+async function projectLabels(files: ProjectFiles): Promise<Source[]> {
+  const labels = await files.labels();
   if (labels.length > 0) return [{ kind: "labels", name: "the labels", labels }];
   const fix = "Give some with `tiergate review`, or name a second table or run.";
   throw new InputError("There are no labels to compare with.", fix);
 }
 
-async function asConfiguredJudge(rater: Rater, project: Project | undefined): Promise<Rater> {
-  const judge = project && (await judgeIdentity(project));
-  if (!project || !judge) {
+async function asConfiguredJudge(rater: Rater, files: ProjectFiles): Promise<Rater> {
+  const judge = await files.judge();
+  if (!judge) {
     const fix = "Name a config that has one, with --config.";
     throw new InputError("There is no judge to record a standing for.", fix);
   }
-  const critical = (await loadRubric(project)).dimensions.filter((dimension) => dimension.critical);
+  const critical = (await files.dimensions()).filter((dimension) => dimension.critical);
   return { ...rater, judge, critical: critical.map(({ name }) => snakeCase(name)) };
 }
 
@@ -97,25 +82,22 @@ async function record(
   { standing, dimensions }: Pick<AgreeResult, "standing" | "dimensions">,
   judge: JudgeIdentity,
   request: AgreeRequest,
-  project: Project | undefined,
-  { cwd, now }: Host,
+  files: ProjectFiles,
+  now: Date,
 ): Promise<SavedFile> {
-  const usual = defaultOutput("agreement", project, cwd);
-  const file = request.out === undefined ? usual : resolve(cwd, request.out);
-  if (request.record === false) return skipped(file, cwd, NOT_RECORDED.notWanted);
-  if (standing.state === "undetermined") return skipped(file, cwd, NOT_RECORDED.noStanding);
-  const configured = project && file === usual ? await judgeIdentity(project) : null;
+  const file = files.output("agreement", request.out);
+  if (request.record === false) return files.skipped(file, NOT_RECORDED.notWanted);
+  if (standing.state === "undetermined") return files.skipped(file, NOT_RECORDED.noStanding);
+  const configured = file === files.output("agreement") ? await files.judge() : null;
   if (configured && configured.fingerprint !== judge.fingerprint)
-    return skipped(file, cwd, NOT_RECORDED.otherJudge);
-  return save(file, cwd, () =>
-    writeStanding(file, {
-      version: STANDING_VERSION,
-      state: standing.state,
-      kappa: standing.kappa,
-      judge_model: judge.model,
-      judge_fingerprint: judge.fingerprint,
-      time: now().toISOString(),
-      dimensions: dimensions.map(({ name, kappa, items }) => ({ name, kappa, items })),
-    }),
-  );
+    return files.skipped(file, NOT_RECORDED.otherJudge);
+  return files.save(file, writeStanding, {
+    version: STANDING_VERSION,
+    state: standing.state,
+    kappa: standing.kappa,
+    judge_model: judge.model,
+    judge_fingerprint: judge.fingerprint,
+    time: now.toISOString(),
+    dimensions: dimensions.map(({ name, kappa, items }) => ({ name, kappa, items })),
+  });
 }

@@ -20,7 +20,9 @@ const WORST_SHOWN = 10;
 /** `people` is the side that is taken as right, where one is. */
 export function compareRaters(a: Rater, b: Rater, people?: "a" | "b"): Omit<AgreeResult, "judge" | "saved"> {
   const { pairs, unmatched } = pairItems(a, b);
-  const rated = dimensionNames(a.rated)
+  const [inA, inB] = [dimensionNames(a.rated), dimensionNames(b.rated)];
+  const oneSided = [...inA, ...inB].filter((name) => inA.includes(name) !== inB.includes(name));
+  const rated = inA
     .map((name) => ({ name, items: ratingPairs(pairs, name, ({ ratings }) => ratings.get(name)) }))
     .filter(({ items }) => items.length > 0);
   const passes = ratingPairs(pairs, "pass", ({ pass }) => (pass === undefined ? undefined : Number(pass)));
@@ -46,7 +48,7 @@ export function compareRaters(a: Rater, b: Rater, people?: "a" | "b"): Omit<Agre
     warnings: [
       ...a.warnings,
       ...b.warnings,
-      ...oneSidedWarning(a, b),
+      ...(oneSided.length > 0 ? [AGREE_WARNINGS.oneSided(oneSided)] : []),
       ...wideIntervalWarning(standing, measured),
       ...(people ? biasWarnings({ a, b }[people], pairs) : []),
     ],
@@ -102,11 +104,7 @@ function measure(name: string, items: readonly RatingPair[]): Agreement {
  * The standing is that of the weakest critical dimension, or of the weakest of all if none is known to be critical.
  * One unusable dimension makes the judge unusable. For any better standing, every one must have been measured.
  */
-function overallStanding(
-  measured: readonly Agreement[],
-  critical: readonly string[],
-  people?: "a" | "b",
-): OverallStanding {
+function overallStanding(measured: Agreement[], critical: string[], people?: "a" | "b"): OverallStanding {
   const counted = measured.filter(({ name }) => critical.length === 0 || critical.includes(name));
   const [weakest] = counted
     .flatMap((row) =>
@@ -135,12 +133,6 @@ function wideIntervalWarning(standing: OverallStanding, measured: readonly Agree
   const interval = measured.find(({ name }) => name === standing.dimension)?.interval;
   if (!interval || standingFor(interval.low) === standingFor(interval.high)) return [];
   return [AGREE_WARNINGS.wideInterval(standing.dimension)];
-}
-
-function oneSidedWarning(a: Rater, b: Rater): string[] {
-  const [left, right] = [dimensionNames(a.rated), dimensionNames(b.rated)];
-  const names = [...left, ...right].filter((name) => left.includes(name) !== right.includes(name));
-  return names.length > 0 ? [AGREE_WARNINGS.oneSided(names)] : [];
 }
 
 function biasWarnings({ labels }: Rater, pairs: readonly [Rated, Rated][]): string[] {

@@ -1,3 +1,4 @@
+import type { AgreeResult } from "../../domain/agree.js";
 import type { JudgeIdentity } from "../../domain/run.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { AGREE_WARNINGS } from "../../report/agreement.js";
@@ -48,19 +49,12 @@ function fromRuns(runs: readonly RunSource[], name: string): Pick<Rater, "rated"
     const fix = "Configure a judge, and run a stage that uses L2.";
     throw new InputError(`No trace in ${name} was rated by a judge.`, fix);
   }
-  const critical = judged.flatMap(({ signals }) =>
-    signals.filter((signal) => signal.tier === "L2" && signal.judgement && signal.critical),
-  );
-  return {
-    rated: judged.map(ratedTrace),
-    critical: [...new Set(critical.map(({ name }) => snakeCase(name)))],
-  };
+  const signals = judged.flatMap((trace) => trace.signals);
+  const vetoes = signals.filter(({ tier, judgement, critical }) => tier === "L2" && judgement && critical);
+  return { rated: judged.map(ratedTrace), critical: [...new Set(vetoes.map(({ name }) => snakeCase(name)))] };
 }
 
-function fromLabels(
-  all: readonly Label[],
-  rubricHash?: string,
-): Pick<Rater, "rated" | "labels" | "warnings"> {
+function fromLabels(all: Label[], rubricHash?: string): Pick<Rater, "rated" | "labels" | "warnings"> {
   const merged = [...mergeLabels(all).values()];
   const labels = merged.flatMap((label) => label.labels);
   const outdated = labels.filter(
@@ -73,10 +67,7 @@ function fromLabels(
 type PairKey = "trace_hash" | "trial" | "case_id";
 
 /** Pairs the two sides' items by the most exact key that all of them have. */
-export function pairItems(
-  a: Rater,
-  b: Rater,
-): { pairs: [Rated, Rated][]; unmatched: { a: number; b: number } } {
+export function pairItems(a: Rater, b: Rater): { pairs: [Rated, Rated][] } & Pick<AgreeResult, "unmatched"> {
   const allHave = (key: PairKey): boolean =>
     [...a.rated, ...b.rated].every((item) => item[key] !== undefined);
   const key = (["trace_hash", "trial"] as const).find(allHave) ?? "case_id";

@@ -1,6 +1,4 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import type { Project } from "../../config/load.js";
 import type { CalibrateResult } from "../../domain/calibrate.js";
 import type { Host } from "../../io/host.js";
 import { CALIBRATE_WARNINGS, NOT_CALIBRATED } from "../../report/wording/calibration.js";
@@ -14,9 +12,9 @@ import {
 } from "../../store/calibration.js";
 import { InputError } from "../../text/errors.js";
 import { maskDeep } from "../../text/mask.js";
-import { defaultOutput, projectIfAny, save, skipped } from "../shared/project-files.js";
+import { ProjectFiles } from "../shared/project-files.js";
 import type { Targets } from "./fit.js";
-import { type CalibrationInputs, type LabelWindow, readCalibrationInputs } from "./inputs.js";
+import { type LabelWindow, readCalibrationInputs } from "./inputs.js";
 import { type FitSummary, type OldThresholds, summarize } from "./summary.js";
 
 const DEFAULT_TARGET = 0.05;
@@ -38,23 +36,37 @@ export interface CalibrateRequest {
 
 /** Fits thresholds, and writes them for `run` to use. Paths are relative to the host's working directory. */
 export async function calibrate(request: CalibrateRequest, host: Host): Promise<CalibrateResult> {
-  const { cwd } = host;
-  const project = await projectIfAny(request.config, cwd);
-  const file =
-    request.out === undefined ? defaultOutput("calibration", project, cwd) : resolve(cwd, request.out);
+  const files = await ProjectFiles.open(request.config, host.cwd);
+  const { project } = files;
+  const file = files.output("calibration", request.out);
   const previous = await readPrevious(file, request.force === true);
   const targets = chooseTargets(request, previous);
-  const inputs = await readCalibrationInputs(request.inputs ?? [], request.window, project, host);
-  const { samples, origin, warnings } = inputs;
+  const { inputs = [], window } = request;
+  const { samples, origin, warnings } = await readCalibrationInputs(inputs, window, files, host.now());
 
   // A calibration that was made with another judge or other checks no longer applies.
   const current = previous && rescoredSince(previous.origin, origin).length === 0 ? previous : undefined;
   const band = project?.config.verify ? project.config.thresholds.band : 0;
-  const summary = summarize(samples, targets, band, thresholdsInUse(current, project));
+  const old: OldThresholds | undefined = current
+    ? { from: "calibration", accept: current.accept, reject: current.reject }
+    : project && { from: "config", ...project.config.thresholds };
+  const summary = summarize(samples, targets, band, old);
 
   const whyNot = whyNotSave(request, summary, current);
-  const write = (): Promise<void> => writeCalibration(file, toStored(summary, inputs, targets, host));
-  const saved = whyNot ? skipped(file, cwd, whyNot) : await save(file, cwd, write);
+  const verified = samples.flatMap((sample) => sample.verified);
+  const points = verified.map(({ trial, unflagged, detail, ...point }) => point);
+  const saved = whyNot
+    ? files.skipped(file, whyNot)
+    : await files.save(file, writeCalibration, {
+        version: CALIBRATION_VERSION,
+        accept: summary.accept,
+        reject: summary.reject,
+        targets,
+        time: host.now().toISOString(),
+        origin,
+        distribution: distributionOf(samples.flatMap(({ scored }) => scored)),
+        points: maskDeep(points, host.mask),
+      });
   const isProposed = saved.state === "written" || summary.fit.accept.state !== "too_few";
   if (isProposed && summary.evidence.traces > 0 && project && !project.config.verify) {
     warnings.push(CALIBRATE_WARNINGS.noL3(summary.accept));
@@ -75,10 +87,7 @@ async function readPrevious(file: string, force: boolean): Promise<Calibration |
 }
 
 /** Unless new targets are given, those of the last calibration are kept. */
-function chooseTargets(
-  { falsePass, falseReject }: CalibrateRequest,
-  previous: Calibration | undefined,
-): Targets {
+function chooseTargets({ falsePass, falseReject }: CalibrateRequest, previous?: Calibration): Targets {
   const targets = {
     false_pass: falsePass ?? previous?.targets.false_pass ?? DEFAULT_TARGET,
     false_reject: falseReject ?? falsePass ?? previous?.targets.false_reject ?? DEFAULT_TARGET,
@@ -86,14 +95,6 @@ function chooseTargets(
   if (Object.values(targets).every((target) => target > 0 && target < 1)) return targets;
   const fix = "No sample can prove a rate of 0, and a rate of 1 promises nothing. Give a share such as 0.05.";
   throw new InputError("A target must lie between 0 and 1.", fix);
-}
-
-function thresholdsInUse(
-  current: Calibration | undefined,
-  project: Project | undefined,
-): OldThresholds | undefined {
-  if (current) return { from: "calibration", accept: current.accept, reject: current.reject };
-  return project && { from: "config", ...project.config.thresholds };
 }
 
 /**
@@ -112,24 +113,4 @@ function whyNotSave(
     .filter((side) => current[side] !== null)
     .map((side) => fit[side].state);
   return states.includes("too_few") && !states.includes("overlap") ? NOT_CALIBRATED.tooFew : undefined;
-}
-
-function toStored(
-  { accept, reject }: FitSummary,
-  { samples, origin }: CalibrationInputs,
-  targets: Targets,
-  host: Host,
-): Calibration {
-  const verified = samples.flatMap((sample) => sample.verified);
-  const points = verified.map(({ trial, unflagged, detail, ...point }) => point);
-  return {
-    version: CALIBRATION_VERSION,
-    accept,
-    reject,
-    targets,
-    time: host.now().toISOString(),
-    origin,
-    distribution: distributionOf(samples.flatMap(({ scored }) => scored)),
-    points: maskDeep(points, host.mask),
-  };
 }

@@ -29,8 +29,8 @@ export interface CalibrationSample {
 
 /** The traces of all samples. A `weight` is how much of one independent case the trace is worth. */
 export interface PooledTraces {
-  verified: { trace: VerifiedTrace; weight: number }[];
-  unknown: { trace: CaseConfidence; weight: number }[];
+  verified: (VerifiedTrace & { weight: number })[];
+  unknown: (CaseConfidence & { weight: number })[];
 }
 
 /**
@@ -52,7 +52,7 @@ export function pool(samples: readonly CalibrationSample[]): PooledTraces {
   }
   const weigh = <T extends CaseConfidence & { probability?: number }>(trace: T, rate: number) => {
     const othersOfCase = (expected.get(trace.case_id) ?? rate) - rate;
-    return { trace, weight: rate / (trace.probability ?? 1) / (1 + othersOfCase) };
+    return { ...trace, weight: rate / (trace.probability ?? 1) / (1 + othersOfCase) };
   };
   return {
     verified: parts.flatMap(({ verified, rate }) => verified.map((trace) => weigh(trace, rate))),
@@ -88,13 +88,11 @@ function oneSide({ verified, unknown }: PooledTraces, side: keyof FittedThreshol
   const value = ({ confidence }: CaseConfidence): number => (side === "accept" ? confidence : -confidence);
   const isWrong = ({ good }: VerifiedTrace): boolean => good === (side === "reject");
   const wrong = [
-    ...verified
-      .filter(({ trace }) => isWrong(trace))
-      .map(({ trace, weight }) => ({ value: value(trace), weight })),
-    ...unknown.map(({ trace, weight }) => ({ value: value(trace), weight, doubtful: true })),
+    ...verified.filter(isWrong).map((trace) => ({ value: value(trace), weight: trace.weight })),
+    ...unknown.map((trace) => ({ value: value(trace), weight: trace.weight, doubtful: true })),
   ];
-  const right = verified.filter(({ trace }) => !isWrong(trace));
-  const best = right.reduce((most, { trace }) => Math.max(most, value(trace)), Number.NEGATIVE_INFINITY);
+  const right = verified.filter((trace) => !isWrong(trace));
+  const best = right.reduce((most, trace) => Math.max(most, value(trace)), Number.NEGATIVE_INFINITY);
   return { target, wrong, best, labels: verified.length };
 }
 

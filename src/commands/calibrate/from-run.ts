@@ -37,14 +37,8 @@ export function sampleFromRun(
     weighGroup(decision, byDecision.get(decision) ?? []),
   );
   const why = whyUnusable(scored, groups);
-  if (why)
-    return {
-      name,
-      scored: [],
-      verified: [],
-      unknown: [],
-      warnings: [CALIBRATE_WARNINGS.runLeftOut(name, why)],
-    };
+  const empty = { name, scored: [], verified: [], unknown: [] };
+  if (why) return { ...empty, warnings: [CALIBRATE_WARNINGS.runLeftOut(name, why)] };
 
   const vetoed = all.flatMap(({ trace, truth }) =>
     isVetoed(trace) && truth?.probability ? [toVerified(trace, truth, truth.probability)] : [],
@@ -94,9 +88,8 @@ function whyUnusable(scored: TraceAndTruth[], groups: DecisionGroup[]): string |
   if (scored.length === 0) return UNUSABLE_RUN.notScored;
   if (!scored.some(({ truth }) => truth)) return UNUSABLE_RUN.notVerified;
   const passesUnchecked = groups.some(({ decision, unknown }) => decision === "pass" && unknown.length > 0);
-  return passesUnchecked || groups.every(({ verified }) => verified.length === 0)
-    ? UNUSABLE_RUN.notRandom
-    : undefined;
+  const noneVerified = groups.every(({ verified }) => verified.length === 0);
+  return passesUnchecked || noneVerified ? UNUSABLE_RUN.notRandom : undefined;
 }
 
 function toScored({ case_id, early }: DecidedTrace): CaseConfidence {

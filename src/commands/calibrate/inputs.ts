@@ -1,7 +1,5 @@
-import type { Project } from "../../config/load.js";
 import type { Origin } from "../../domain/baseline.js";
 import type { DecidedTrace } from "../../domain/decision.js";
-import type { Host } from "../../io/host.js";
 import { cellBoolean, cellNumber, type Row } from "../../io/table-cells.js";
 import { CALIBRATE_WARNINGS } from "../../report/wording/calibration.js";
 import { type MergedLabel, mergeLabels } from "../../run/labels.js";
@@ -9,10 +7,9 @@ import { originOf } from "../../run/pinned.js";
 import type { Label } from "../../store/labels.js";
 import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { InputError } from "../../text/errors.js";
-import { judgeIdentity } from "../../tiers/judge/settings.js";
-import { allLabels, defaultInput } from "../shared/project-files.js";
+import type { ProjectFiles } from "../shared/project-files.js";
 import { type KnownTruth, knownTruth, mapRows, readTraceTable, requireCaseId } from "../shared/ratings.js";
-import { byKind, commonJudge, type RunSource, readSources, type TableSource } from "../shared/sources.js";
+import { byKind, commonJudge, type RunSource, type TableSource } from "../shared/sources.js";
 import type { CalibrationSample } from "./fit.js";
 import { sampleFromRun } from "./from-run.js";
 
@@ -31,17 +28,17 @@ export interface CalibrationInputs {
 export async function readCalibrationInputs(
   paths: string[],
   window: LabelWindow | undefined,
-  project: Project | undefined,
-  { cwd, now }: Host,
+  files: ProjectFiles,
+  now: Date,
 ): Promise<CalibrationInputs> {
   const fix = "Name run folders, a baseline, or a table of case_id, confidence and pass.";
-  const sources = await readSources(paths.length > 0 ? paths : [defaultInput(project, fix)], cwd);
+  const sources = await files.inputs(paths, fix);
   if (sources.every(({ kind }) => kind === "labels")) {
     const fix = "Also name the runs whose traces were labelled, which `review` keeps in .tiergate/reviewed.";
     throw new InputError("Labels alone hold no confidence to fit thresholds to.", fix);
   }
-  const labels = mergeLabels(await allLabels(sources, project, cwd));
-  const start = windowStart(window, [...labels.values()], now());
+  const labels = mergeLabels(await files.labels(sources));
+  const start = windowStart(window, [...labels.values()], now);
   const recent = new Map([...labels].filter(([, label]) => labelledAt(label) >= start));
   // A labelled trace is dated by its label, and any other by its run. A baseline has no date, and always counts.
   const recentTruth = ({ time }: RunSource, trace: DecidedTrace): KnownTruth | undefined => {
@@ -64,7 +61,9 @@ export async function readCalibrationInputs(
   if (Number.isFinite(start) && undated.length > 0) {
     warnings.push(CALIBRATE_WARNINGS.undated(undated.map(({ name }) => name)));
   }
-  return { samples, origin: origin ?? (await tableOrigin(project)), warnings };
+  // A table does not say who scored it. It is taken as the configured judge's, so that a new judge makes it stale.
+  const judge = origin ? null : await files.judge();
+  return { samples, origin: judge ? originOf({ judge, checks: null }) : origin, warnings };
 }
 
 function labelledAt({ labels }: MergedLabel): number {
@@ -89,12 +88,6 @@ function commonOrigin(runs: readonly RunSource[]): Origin | null {
   }
   const models = [...new Set(runs.flatMap(({ agentModels }) => agentModels))].sort();
   return originOf({ judge, checks: first.checks }, models);
-}
-
-/** A table does not say who scored it. It is taken as the configured judge's, so that a new judge makes it stale. */
-async function tableOrigin(project: Project | undefined): Promise<Origin | null> {
-  const judge = project && (await judgeIdentity(project));
-  return judge ? originOf({ judge, checks: null }) : null;
 }
 
 function labelWarnings(labels: ReadonlyMap<string, MergedLabel>, runs: readonly RunSource[]): string[] {

@@ -1,9 +1,4 @@
-import type {
-  CalibrateResult,
-  FittedThresholds,
-  GoodAndBad,
-  ThresholdEffect,
-} from "../../domain/calibrate.js";
+import type { CalibrateResult, GoodAndBad, ThresholdEffect } from "../../domain/calibrate.js";
 import type { Decision, Thresholds } from "../../domain/decision.js";
 import { describeFit } from "../../report/wording/calibration.js";
 import { decisionOf } from "../../run/policy.js";
@@ -30,16 +25,12 @@ export function summarize(
   old: OldThresholds | undefined,
 ): FitSummary {
   const pooled = pool(samples);
-  const traces = pooled.verified.map(({ trace }) => trace);
-  const toCutoffs = ({ accept, reject }: FittedThresholds): Cutoffs => ({
-    accept: accept.threshold,
-    reject: reject.threshold,
-    band,
-  });
+  const traces = pooled.verified;
   const fitted = fit(pooled, targets);
-  const cutoffs = toCutoffs(fitted);
+  const cutoffs = toCutoffs(fitted, band);
   const effect = measureEffect(traces, cutoffs);
   const { good, bad } = countTraces(traces);
+  const vetoed = samples.flatMap(({ verified }) => verified.filter(({ held }) => held === "reject"));
   const bothFitted = fitted.accept.state !== "too_few" && fitted.reject.state !== "too_few";
   const allTargets = [...new Set([...OTHER_TARGETS, targets.false_pass])].sort((a, b) => a - b);
   return {
@@ -54,16 +45,14 @@ export function summarize(
       good,
       bad,
       weighted: traces.some(({ probability }) => probability < 1),
-      critical: countTraces(
-        samples.flatMap(({ verified }) => verified.filter(({ held }) => held === "reject")),
-      ),
+      critical: countTraces(vetoed),
     },
     band,
     confusion: confusionTable(traces, cutoffs),
     histogram: confidenceBins(traces),
     trade: allTargets.map((false_pass) => ({
       false_pass,
-      ...measureEffect(traces, toCutoffs(fit(pooled, { ...targets, false_pass }))),
+      ...measureEffect(traces, toCutoffs(fit(pooled, { ...targets, false_pass }), band)),
     })),
     change: { old: old ? { from: old.from, ...measureEffect(traces, { ...old, band }) } : null, new: effect },
     overlap:
@@ -71,6 +60,10 @@ export function summarize(
       (bothFitted && (effect.deferred ?? 0) > MOSTLY_DEFERRED),
     uncaught: uncaughtTraces(traces),
   };
+}
+
+function toCutoffs({ accept, reject }: FitSummary["fit"], band: number): Cutoffs {
+  return { accept: accept.threshold, reject: reject.threshold, band };
 }
 
 function countTraces(points: readonly Point[]): GoodAndBad {

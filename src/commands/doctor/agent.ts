@@ -10,7 +10,7 @@ import { describePlace, placeFrom } from "../../text/errors.js";
 import { count, list, nearest } from "../../text/phrases.js";
 import { toolSet } from "../../tiers/rules/names.js";
 import { compileTool } from "../../tiers/rules/tool-rules.js";
-import { type DoctorContext, error, notChecked, ok, sharedWarning, warning } from "./context.js";
+import { type DoctorContext, error, notChecked, ok, orOk, sharedWarnings, warning } from "./context.js";
 
 export async function checkAgent(context: DoctorContext): Promise<Diagnosis[]> {
   const files = await traceFiles(context.setup, undefined);
@@ -26,7 +26,7 @@ function remember(context: DoctorContext, trace: Trace, testCase: Case): void {
 
 async function checkLive(context: DoctorContext): Promise<Diagnosis[]> {
   const { project, host } = context.setup;
-  const testCase = context.cases[0] as Case;
+  const { testCase } = context.idle;
   const agent = await openAgent(project, host);
   const trace = await agent.run(testCase, 0).finally(() => agent.close());
   const fix =
@@ -52,16 +52,14 @@ async function checkRecorded(context: DoctorContext, files: string[]): Promise<D
     for (const { name } of callsOf(trace)) context.called.add(name);
   }
   const missing = cases.filter((each) => !seen.has(each.id) && !quarantineOf(each, setup.host.now()));
-  const warnings = leftOut.warnings(cases).map((text) => sharedWarning("agent", text));
+  const warnings = sharedWarnings("agent", leftOut.warnings(cases));
   if (missing.length === 0) {
     const message = `Every case has a trace: ${count(traces, "trace")} in ${count(files.length, "file")}.`;
     return [ok("agent", message), ...warnings];
   }
   const message = `${count(missing.length, "case has", "cases have")} no trace: ${list(missing.map(({ id }) => id))}.`;
-  return [
-    error("agent", message, "Record a trace whose case_id is that id, or remove the case."),
-    ...warnings,
-  ];
+  const fix = "Record a trace whose case_id is that id, or remove the case.";
+  return [error("agent", message, fix), ...warnings];
 }
 
 /** Whether the tools that cases and checks name are ones that the agent has. */
@@ -95,9 +93,7 @@ export async function checkTools(context: DoctorContext): Promise<Diagnosis[]> {
       findings.push(warning("tools", `"${glob}" in checks.${key} names no tool.`, fixFor(glob)));
     }
   }
-  return findings.length > 0
-    ? findings
-    : [ok("tools", `Every expected call names one of ${count(known.length, "known tool")}.`)];
+  return orOk(findings, "tools", `Every expected call names one of ${count(known.length, "known tool")}.`);
 }
 
 /** Compiles every tool's schema. A run compiles one only when the tool is called, so it can miss a broken one. */

@@ -1,15 +1,15 @@
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
-import type { Host } from "../../io/host.js";
 import type { Setup } from "../../run/setup.js";
-import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 
 /** What the checks of `doctor` look at. The agent's check runs first, because it fills in the last three fields. */
 export interface DoctorContext {
   setup: Setup;
   cases: Case[];
   offline: boolean;
+  /** The first case, with the trace of an agent that does nothing on it. */
+  idle: { trace: Trace; testCase: Case };
   /** A trace that did not crash, to try the judge and the verifier on. */
   sample?: { trace: Trace; testCase: Case };
   /** The names of the tools that the traces define. */
@@ -49,23 +49,15 @@ export function error(check: string, message: string, fix: string): Diagnosis {
   return { check, level: "error", message, mend: fix };
 }
 
-/** Turns another command's warning into a finding. Its first sentence is the problem, and the rest is the fix. */
-export function sharedWarning(check: string, text: string): Diagnosis {
-  const end = text.indexOf(". ") + 1;
-  return end === 0 ? warning(check, text, "") : warning(check, text.slice(0, end), text.slice(end + 1));
+/** The findings or, if there are none, one that says that all is in order. */
+export function orOk(findings: Diagnosis[], check: string, message: string): Diagnosis[] {
+  return findings.length > 0 ? findings : [ok(check, message)];
 }
 
-/** Bad input is one more finding, so that it does not hide the others. */
-export async function attempt(
-  check: string,
-  { cwd }: Host,
-  examine: () => Diagnosis[] | Promise<Diagnosis[]>,
-): Promise<Diagnosis[]> {
-  try {
-    return await examine();
-  } catch (fault) {
-    if (!(fault instanceof InputError)) throw fault;
-    const where = fault.place ? `${describePlace(placeFrom(cwd, fault.place))}: ` : "";
-    return [error(check, where + fault.problem, fault.mend)];
-  }
+/** Turns another command's warnings into findings. The first sentence is the problem, and the rest is the fix. */
+export function sharedWarnings(check: string, texts: string[]): Diagnosis[] {
+  return texts.map((text) => {
+    const end = text.indexOf(". ") + 1 || text.length;
+    return warning(check, text.slice(0, end), text.slice(end + 1));
+  });
 }

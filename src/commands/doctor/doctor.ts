@@ -9,11 +9,12 @@ import { baselineFile, differences } from "../../run/pinned.js";
 import { endedQuarantines } from "../../run/record.js";
 import { commandLine, type Setup, withSetup } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
+import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { maskDeep } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
 import { stageOutlooks } from "../pin/summary.js";
 import { checkAgent, checkTools } from "./agent.js";
-import { attempt, type DoctorContext, error, ok, sharedWarning, warning } from "./context.js";
+import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
 import { checkCoverage, checkCritical, checkIdleAgent } from "./rules.js";
 
@@ -33,7 +34,7 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | 
   ["anchors", checkAnchors],
   ["critical", checkCritical],
   ["coverage", checkCoverage],
-  ["quarantine", checkQuarantines],
+  ["quarantine", ({ setup, cases }) => sharedWarnings("quarantine", endedQuarantines(setup, cases))],
   ["baseline", checkBaseline],
   ["labels", checkLabels],
 ];
@@ -50,7 +51,9 @@ export async function doctor(request: DoctorRequest, host: Host): Promise<Doctor
 }
 
 async function examine(setup: Setup, cases: Case[], offline: boolean): Promise<Diagnosis[]> {
-  const context: DoctorContext = { setup, cases, offline, defined: new Set(), called: new Set() };
+  const testCase = cases[0] as Case;
+  const idle = { trace: idleTrace(testCase), testCase };
+  const context: DoctorContext = { setup, cases, offline, idle, defined: new Set(), called: new Set() };
   const tiers = setup.instruments.tiers.join(" + ");
   const findings = [
     ok("files", `The config and its files are sound: ${count(cases.length, "case")}, ${tiers}.`),
@@ -90,18 +93,25 @@ async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<D
     const message = `The baseline is of ${list(pinned)} and the agent uses ${model}, so its false-pass risk is stale.`;
     findings.push(warning("baseline", message, "Once the new model has passed the gate, pin again."));
   }
-  if (findings.length === 0) findings.push(ok("baseline", "The baseline fits the config and the cases."));
-
   const outlooks = await stageOutlooks(setup, cases, baseline);
-  const weak = [...new Set(outlooks.flatMap(({ warnings }) => warnings))].map((text) =>
-    sharedWarning("trials", text),
-  );
+  const weak = sharedWarnings("trials", [...new Set(outlooks.flatMap(({ warnings }) => warnings))]);
   return [
-    ...findings,
-    ...(weak.length > 0 ? weak : [ok("trials", `At release: ${outlooks.at(-1)?.notes[0]}`)]),
+    ...orOk(findings, "baseline", "The baseline fits the config and the cases."),
+    ...orOk(weak, "trials", `At release: ${outlooks.at(-1)?.notes[0]}`),
   ];
 }
 
-function checkQuarantines({ setup, cases }: DoctorContext): Diagnosis[] {
-  return endedQuarantines(setup, cases).map((text) => sharedWarning("quarantine", text));
+/** Bad input is one more finding, so that it does not hide the others. */
+async function attempt(
+  check: string,
+  { cwd }: Host,
+  examine: () => Diagnosis[] | Promise<Diagnosis[]>,
+): Promise<Diagnosis[]> {
+  try {
+    return await examine();
+  } catch (fault) {
+    if (!(fault instanceof InputError)) throw fault;
+    const where = fault.place ? `${describePlace(placeFrom(cwd, fault.place))}: ` : "";
+    return [error(check, where + fault.problem, fault.mend)];
+  }
 }

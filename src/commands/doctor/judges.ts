@@ -1,7 +1,6 @@
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
 import { FEWEST_FOR_STANDING } from "../../domain/agree.js";
-import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Finding } from "../../domain/signal.js";
 import { sameModel } from "../../report/wording/warnings.js";
@@ -12,7 +11,7 @@ import { fixed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
 import { openJudges } from "../../tiers/judge/judge.js";
 import { createVerifier } from "../../tiers/verify.js";
-import { type DoctorContext, error, idleTrace, notChecked, ok, sharedWarning, warning } from "./context.js";
+import { type DoctorContext, error, notChecked, ok, orOk, sharedWarnings, warning } from "./context.js";
 
 /** Turns off the cache, which would hide a judge that is down, and retries only once, because a person is waiting. */
 function withQuickJudges(project: Project): Project {
@@ -28,12 +27,10 @@ export async function checkJudge(context: DoctorContext, tier: "L2" | "L3"): Pro
   if (!identity) return [];
   const name = `The ${tier} judge, ${identity.model},`;
   const models = [project.config.agent.model ?? [], context.sample?.trace.model ?? []].flat();
-  const alike = sameModel({ judge_model: identity.model, agent_models: models });
-  const advice = alike.map((text) => sharedWarning("judge", text));
+  const advice = sharedWarnings("judge", sameModel({ judge_model: identity.model, agent_models: models }));
   if (context.offline) return [notChecked("judge", `${name} was not asked.`), ...advice];
 
-  const first = context.cases[0] as Case;
-  const { trace, testCase } = context.sample ?? { trace: idleTrace(first), testCase: first };
+  const { trace, testCase } = context.sample ?? context.idle;
   const options = { tiers: [tier], cache: "write" as const, isClose: () => false };
   const judge = (await openJudges(withQuickJudges(project), host, options))[tier];
   const finding = await judge?.evaluate(trace, testCase).finally(() => judge.close());
@@ -81,13 +78,10 @@ export async function checkAnchors({ setup: { project, instruments } }: DoctorCo
     );
     const fix =
       'Say what can be seen or counted in a trace, such as "two or more calls repeat". Then give the rubric a new version.';
-    return vague.length > 0
-      ? [warning("anchors", `The anchors of ${name} are vague: ${list(vague, 8)}.`, fix)]
-      : [];
+    if (vague.length === 0) return [];
+    return [warning("anchors", `The anchors of ${name} are vague: ${list(vague, 8)}.`, fix)];
   });
-  return findings.length > 0
-    ? findings
-    : [ok("anchors", `The anchors of ${rubric.name} have no vague words.`)];
+  return orOk(findings, "anchors", `The anchors of ${rubric.name} have no vague words.`);
 }
 
 /** Whether the judge was measured against people, and whether its calibration still holds. */
@@ -95,7 +89,7 @@ export async function checkLabels({ setup }: DoctorContext): Promise<Diagnosis[]
   const { project, instruments } = setup;
   if (!instruments.judge) return [];
   const { warnings, calibrated } = await stagePolicy(setup, { stage: "pr" });
-  const findings = warnings.map((text) => sharedWarning("calibration", text));
+  const findings = sharedWarnings("calibration", warnings);
   if (calibrated && warnings.length === 0) findings.push(ok("calibration", "The calibration is current."));
   const standing = await judgeStanding(project, instruments.judge.fingerprint);
   if ("kappa" in standing) {

@@ -8,7 +8,7 @@ import type { Trace } from "../../domain/trace.js";
 import { stagePolicy } from "../../run/policy.js";
 import { fixed } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
-import { type DoctorContext, idleTrace, ok, warning } from "./context.js";
+import { type DoctorContext, idleTrace, ok, orOk, warning } from "./context.js";
 
 async function runRules({ setup: { rules } }: DoctorContext, trace: Trace, testCase: Case): Promise<Finding> {
   const checks = rules.evaluators.filter(({ tier }) => tier === "L1");
@@ -38,11 +38,11 @@ export async function checkIdleAgent(context: DoctorContext): Promise<Diagnosis[
 
 export async function checkCritical(context: DoctorContext): Promise<Diagnosis[]> {
   const { project, instruments } = context.setup;
-  const first = context.cases[0] as Case;
+  const { trace, testCase } = context.idle;
   const findings: Diagnosis[] = [];
-  const { signals = [] } = await runRules(context, idleTrace(first), first);
+  const { signals = [] } = await runRules(context, trace, testCase);
   if (!signals.some(({ critical }) => critical)) {
-    const message = `No rule is critical on case "${first.id}", so not even a crash is sure to be rejected.`;
+    const message = `No rule is critical on case "${testCase.id}", so not even a crash is sure to be rejected.`;
     const fix = "Remove the `checks.overrides` that turn checks off or make them not critical.";
     findings.push(warning("critical", message, fix));
   }
@@ -51,9 +51,7 @@ export async function checkCritical(context: DoctorContext): Promise<Diagnosis[]
     const fix = "Set `critical: true` on what must never fail, such as faithfulness.";
     findings.push(warning("critical", message, fix));
   }
-  return findings.length > 0
-    ? findings
-    : [ok("critical", "There are critical signals, which reject a trace outright.")];
+  return orOk(findings, "critical", "There are critical signals, which reject a trace outright.");
 }
 
 /**
@@ -81,5 +79,5 @@ export async function checkCoverage(context: DoctorContext): Promise<Diagnosis[]
     const fix = `Lower \`thresholds.coverage\`, or raise \`stages.${stage}.max_tier\`.`;
     findings.push(warning("coverage", message, fix));
   }
-  return findings.length > 0 ? findings : [ok("coverage", "Coverage can be reached.")];
+  return orOk(findings, "coverage", "Coverage can be reached.");
 }

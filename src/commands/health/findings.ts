@@ -3,10 +3,10 @@ import {
   bunchedFinding,
   confidentlyWrongFinding,
   correlatedFinding,
-  dataNeeded,
+  notChecked,
   votesDifferFinding,
 } from "../../report/health.js";
-import { rankCorrelation } from "../../stats/correlation.js";
+import { rankCorrelation } from "../../stats/association.js";
 import { mean } from "../../stats/paired.js";
 import { groupBy } from "../../text/keys.js";
 import { dimensionNames, type Rated } from "../shared/ratings.js";
@@ -53,9 +53,7 @@ export function examine(items: readonly JudgedTrace[]): Pick<HealthResult, "find
   ];
   return {
     findings: checks.flatMap(([, findings]) => findings ?? []),
-    unchecked: checks.flatMap(([check, findings, fewest]) =>
-      findings ? [] : { check, needs: dataNeeded(check, fewest) },
-    ),
+    unchecked: checks.flatMap(([check, findings, fewest]) => (findings ? [] : notChecked(check, fewest))),
   };
 }
 
@@ -96,9 +94,8 @@ function votesDiffer(items: readonly JudgedTrace[]): HealthFinding[] | undefined
   const measured = dimensionNames(items).flatMap((name) => {
     const ballots = items.map(({ votes }) => votes.get(name) ?? []).filter((votes) => votes.length > 1);
     const split = ballots.filter((votes) => Math.max(...votes) - Math.min(...votes) >= SPLIT_FROM).length;
-    return ballots.length < FEWEST_CHECKED
-      ? []
-      : [votesDifferFinding(name, SPLIT_FROM, split, ballots.length)];
+    if (ballots.length < FEWEST_CHECKED) return [];
+    return [votesDifferFinding(name, SPLIT_FROM, split, ballots.length)];
   });
   return measured.length > 0 ? measured.filter(({ value }) => value > SPLIT_OVER) : undefined;
 }

@@ -1,16 +1,15 @@
 import { resolve } from "node:path";
 import { confidenceOf } from "../../cascade/ruling.js";
-import type { Project } from "../../config/load.js";
-import { loadRubric } from "../../config/rubric.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { HealthResult } from "../../domain/health.js";
+import type { Signal } from "../../domain/signal.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
-import { allLabels, defaultInput, projectIfAny } from "../shared/project-files.js";
+import { ProjectFiles } from "../shared/project-files.js";
 import { dimensionNames, knownTruth, type Rated, ratedRows, ratedTrace } from "../shared/ratings.js";
-import { byKind, commonJudge, readSources } from "../shared/sources.js";
+import { byKind, commonJudge } from "../shared/sources.js";
 import { examine, type JudgedTrace, ratingSpreads } from "./findings.js";
 import { weightsFromChoices, weightsFromLabels } from "./weights.js";
 
@@ -26,13 +25,13 @@ export interface HealthRequest {
 const USUAL_FLOOR = 3;
 
 /** Looks for faults of the rubric in a judge's ratings, and suggests weights. It changes no file. */
-export async function health(
-  { inputs = [], config, pairs }: HealthRequest,
-  { cwd }: Host,
-): Promise<HealthResult> {
-  const project = await projectIfAny(config, cwd);
-  const items = inputs.length === 0 && pairs !== undefined ? [] : await readJudged(inputs, project, cwd);
-  const current = items[0]?.weights ?? (await rubricWeights(project));
+export async function health(request: HealthRequest, { cwd }: Host): Promise<HealthResult> {
+  const { inputs = [], config, pairs } = request;
+  const files = await ProjectFiles.open(config, cwd);
+  const items = inputs.length === 0 && pairs !== undefined ? [] : await readJudged(inputs, files);
+  const current =
+    items[0]?.weights ??
+    new Map((await files.dimensions()).map(({ name, weight }) => [snakeCase(name), weight]));
   const names = items.length > 0 ? dimensionNames(items) : [...current.keys()];
   return {
     traces: items.length,
@@ -46,22 +45,13 @@ export async function health(
   };
 }
 
-async function rubricWeights(project: Project | undefined): Promise<Map<string, number>> {
-  const dimensions = project ? (await loadRubric(project)).dimensions : [];
-  return new Map(dimensions.map(({ name, weight }) => [snakeCase(name), weight]));
-}
-
-async function readJudged(
-  inputs: string[],
-  project: Project | undefined,
-  cwd: string,
-): Promise<JudgedTrace[]> {
+async function readJudged(inputs: string[], files: ProjectFiles): Promise<JudgedTrace[]> {
   const fix = "Name a run or a baseline that a judge scored, or a table of case_id and ratings.";
-  const sources = await readSources(inputs.length > 0 ? inputs : [defaultInput(project, fix)], cwd);
+  const sources = await files.inputs(inputs, fix);
   const { runs, tables } = byKind(sources);
   // This throws if the runs had different judges, whose ratings must not be mixed.
   commonJudge(runs);
-  const labels = mergeLabels(await allLabels(sources, project, cwd));
+  const labels = mergeLabels(await files.labels(sources));
   // A trace that is both in a baseline and in a run counts once.
   const traces = new Map(
     runs.flatMap((run) => run.traces).map((trace) => [trace.trace_hash ?? trace, trace]),
@@ -75,15 +65,15 @@ async function readJudged(
 
 function fromTrace(trace: DecidedTrace, labels: ReadonlyMap<string, MergedLabel>): JudgedTrace {
   const judged = trace.signals.filter(({ tier, judgement }) => tier === "L2" && judgement);
+  const byName = <T>(read: (signal: Signal) => T): Map<string, T> =>
+    new Map(judged.map((signal) => [snakeCase(signal.name), read(signal)]));
   return {
     ...ratedTrace(trace),
     good: knownTruth(trace, labels)?.good,
     judgeConfidence: trace.judge?.confidence,
-    worth: new Map(
-      judged.map(({ name, passed, score }) => [snakeCase(name), confidenceAlone(passed, score)]),
-    ),
-    weights: new Map(judged.map(({ name, weight }) => [snakeCase(name), weight ?? 1 / judged.length])),
-    votes: new Map(judged.map(({ name, judgement }) => [snakeCase(name), judgement?.votes ?? []])),
+    worth: byName(({ passed, score }) => confidenceAlone(passed, score)),
+    weights: byName(({ weight }) => weight ?? 1 / judged.length),
+    votes: byName(({ judgement }) => judgement?.votes ?? []),
   };
 }
 

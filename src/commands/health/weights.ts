@@ -2,8 +2,7 @@ import type { ChoiceWeights, LabelWeights, SuggestedWeight, WeightChoice } from 
 import { readTable } from "../../io/table.js";
 import { cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
 import { NO_WEIGHTS } from "../../report/health.js";
-import { areaUnderCurve, dot } from "../../stats/correlation.js";
-import { type Example, logisticRegression } from "../../stats/logistic.js";
+import { areaUnderCurve, dot, type Example, logisticRegression } from "../../stats/association.js";
 import { mean, sum } from "../../stats/paired.js";
 import { InputError } from "../../text/errors.js";
 import { list, nearest } from "../../text/phrases.js";

@@ -14,9 +14,9 @@ import { fingerprint } from "../../text/fingerprint.js";
 import { asFields, type Fields } from "../../text/json.js";
 import { toChatMessages } from "../../traces/write.js";
 import type { PromoteRequest } from "./promote.js";
-import { type Redact, redactorFor } from "./redact.js";
+import type { Redact } from "./redact.js";
 import { KnownCases, readRegressionSet } from "./regression-set.js";
-import { gatherReviewed, type Reviewed, skipTrace, spokenContent } from "./reviewed.js";
+import { gatherReviewed, type Reviewed, skipTrace } from "./reviewed.js";
 
 /** Writes the good traces as chat JSONL. It leaves out any that was right by luck, or that the gate tests on. */
 export async function exportFineTuning(
@@ -30,13 +30,11 @@ export async function exportFineTuning(
   const known = new KnownCases((await readRegressionSet(project)).cases);
   const { traces } = await gatherReviewed(request.runs ?? [], project, host.cwd);
   const critical = (await loadRubric(project)).dimensions.filter((dimension) => dimension.critical);
-  const redactor = redactorFor(config.promote.redact);
   const conversations = new Map<string, Fields[]>();
   const left_out: SkippedTrace<NotExported>[] = [];
   for (const trace of traces) {
-    const redact = redactor(spokenContent(trace));
-    const left = whyNot(trace, critical, known.caseFor(trace, redact));
-    const messages = left ? [] : redactedMessages(trainingSteps(trace), redact);
+    const left = whyNot(trace, critical, known.caseFor(trace));
+    const messages = left ? [] : redactedMessages(trainingSteps(trace), trace.redact);
     if (left || conversations.has(fingerprint(messages)))
       left_out.push(left ?? skipTrace(trace, "duplicate"));
     else conversations.set(fingerprint(messages), messages);
@@ -62,7 +60,7 @@ async function refuseOtherData(file: string): Promise<void> {
 function whyNot(
   trace: Reviewed,
   critical: Dimension[],
-  same: string | undefined,
+  same?: string,
 ): SkippedTrace<NotExported> | undefined {
   if (!trace.good) return skipTrace(trace, "failed");
   const rated = mergedRatings(trace.label?.labels ?? []);

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
 import type { Expectation, ExpectedCall } from "../../domain/case.js";
@@ -11,9 +12,8 @@ import { asFields } from "../../text/json.js";
 import { head } from "../../text/safe.js";
 import { toolSet } from "../../tiers/rules/names.js";
 import { pathReader } from "../../tiers/rules/path.js";
-import { type Redact, redactorFor } from "./redact.js";
-import { addCases, checkedTarget, KnownCases, namedTarget, readRegressionSet } from "./regression-set.js";
-import { gatherReviewed, type Reviewed, skipTrace, spokenContent } from "./reviewed.js";
+import { addCases, KnownCases, readWithTarget } from "./regression-set.js";
+import { gatherReviewed, type Reviewed, skipTrace } from "./reviewed.js";
 
 export interface PromoteRequest {
   /** Runs' folders or queues. The default is the last run, and every queue that `review` opened. */
@@ -25,29 +25,28 @@ export interface PromoteRequest {
   dryRun?: boolean;
 }
 
+type Labelled = Reviewed & { label: MergedLabel };
+
 /** Adds labelled traces to the regression set. Doing it twice adds nothing more. */
 export async function promote(project: Project, request: PromoteRequest, host: Host): Promise<PromoteResult> {
-  const named = namedTarget(request.to, project, host.cwd);
-  const set = await readRegressionSet(project, named);
-  const file = checkedTarget(named, set, project);
+  const to = request.to === undefined ? undefined : resolve(host.cwd, request.to);
+  const { file, cases } = await readWithTarget(project, to);
   const { traces, traceless } = await gatherReviewed(request.runs ?? [], project, host.cwd);
-  if (traceless.length === 0 && !traces.some(({ label }) => label)) {
+  const labelled = traces.filter((trace): trace is Labelled => trace.label !== undefined);
+  if (traceless.length === 0 && labelled.length === 0) {
     throw new InputError("There are no labels to promote.", "Give some with `tiergate review`.");
   }
-  const known = new KnownCases(set.cases);
-  const redactor = redactorFor(project.config.promote.redact);
-  const options = { checks: project.config.checks, mustPass: request.mustPass === true, known };
+  const known = new KnownCases(cases);
   const added: NewCase[] = [];
   const left_out: SkippedTrace<NotPromoted>[] = [];
-  for (const trace of correctedFirst(traces)) {
-    if (!trace.label) continue;
-    const redact = redactor(spokenContent(trace));
-    const left = whyNot(trace, known, redact, request);
+  // Among traces with the same input, the first becomes the case. So those with a reviewer's correction go first.
+  for (const trace of labelled.sort((a, b) => Number(isCorrected(b)) - Number(isCorrected(a)))) {
+    const left = whyNot(trace, known, request.passed);
     if (left) {
       left_out.push(left);
       continue;
     }
-    const made = promotedCase(trace, trace.label, redact, options);
+    const made = promotedCase(trace, known, project.config.checks, request.mustPass);
     added.push(made);
     known.add({ ...made, metadata: { origin: made.origin } });
   }
@@ -55,52 +54,37 @@ export async function promote(project: Project, request: PromoteRequest, host: H
   if (written) await addCases(file, added);
   const lost = traceless.filter(
     ({ pass, case_id, trace_hash }) =>
-      (!pass || request.passed) && !known.hasId(case_id) && !known.hasOrigin(trace_hash),
+      (!pass || request.passed) && !known.ids.has(case_id) && !known.byOrigin.has(trace_hash),
   );
   return { file: placeFrom(host.cwd, { file }).file, written, added, left_out, without_trace: lost.length };
 }
 
-/** Among traces with the same input, the first becomes the case. So those with a reviewer's correction go first. */
-function correctedFirst(traces: Reviewed[]): Reviewed[] {
-  const corrected = ({ label }: Reviewed): number =>
-    Number(label?.labels.some(({ expect }) => expect) ?? false);
-  return traces.toSorted((a, b) => corrected(b) - corrected(a));
+function isCorrected({ label }: Labelled): boolean {
+  return label.labels.some(({ expect }) => expect);
 }
 
-function whyNot(
-  trace: Reviewed,
-  known: KnownCases,
-  redact: Redact,
-  request: PromoteRequest,
-): SkippedTrace<NotPromoted> | undefined {
-  if (trace.label?.disputed) return skipTrace(trace, "disputed");
-  if (trace.good && !request.passed) return skipTrace(trace, "passed");
+function whyNot(trace: Labelled, known: KnownCases, passed?: boolean): SkippedTrace<NotPromoted> | undefined {
+  if (trace.label.disputed) return skipTrace(trace, "disputed");
+  if (trace.good && !passed) return skipTrace(trace, "passed");
   if (trace.input === "") return skipTrace(trace, "no_input");
-  const same = known.caseFor(trace, redact);
+  const same = known.caseFor(trace);
   return same === undefined ? undefined : skipTrace(trace, "duplicate", same);
 }
 
 const LONGEST_STEM = 40;
 
-interface CaseOptions {
-  checks: ChecksConfig;
-  mustPass: boolean;
-  known: KnownCases;
-}
-
-function promotedCase(trace: Reviewed, label: MergedLabel, redact: Redact, options: CaseOptions): NewCase {
-  const { trace_hash, decided, run, input } = trace;
+function promotedCase(trace: Labelled, known: KnownCases, checks: ChecksConfig, mustPass?: boolean): NewCase {
+  const { trace_hash, decided, run, input, label, redact } = trace;
   const scenario = redact(decided.scenario);
   const stem = head(snakeCase(scenario ?? ""), LONGEST_STEM).replaceAll("_", "-") || "promoted";
   let id = `${stem}-${trace_hash.slice(0, 8)}`;
-  while (options.known.hasId(id)) id += "+";
-  const expect = newExpectation(trace, label, redact, options.checks);
+  while (known.ids.has(id)) id += "+";
   return {
     id,
     scenario,
     input: redact(input),
-    must_pass: options.mustPass || undefined,
-    expect: Object.values(expect).some((each) => each !== undefined) ? expect : undefined,
+    must_pass: mustPass || undefined,
+    expect: newExpectation(trace, checks),
     origin: {
       trace_hash,
       case_id: redact(decided.case_id),
@@ -117,12 +101,8 @@ function promotedCase(trace: Reviewed, label: MergedLabel, redact: Redact, optio
  * What its own case expected, what the reviewers asked for and, only from a good trace, the calls that it made.
  * A phrase or an argument that redaction would change is left out, because no agent could match it.
  */
-function newExpectation(
-  trace: Reviewed,
-  label: MergedLabel,
-  redact: Redact,
-  checks: ChecksConfig,
-): Expectation {
+function newExpectation(trace: Labelled, checks: ChecksConfig): Expectation | undefined {
+  const { label, redact } = trace;
   const own = trace.transcript.expect;
   const expectations = [own, ...label.labels.map(({ expect }) => expect ?? {})];
   const survives = (value: unknown): boolean => fingerprint(redact(value)) === fingerprint(value);
@@ -134,13 +114,14 @@ function newExpectation(
     const args = Object.entries(call.args ?? {}).filter((entry) => survives(Object.fromEntries([entry])));
     return { ...call, args: args.length > 0 ? Object.fromEntries(args) : undefined };
   });
-  return {
+  const expect = {
     ...own,
     calls,
     contains: phrases("contains"),
     forbidden_text: phrases("forbidden_text"),
     answer: redact(expectations.findLast(({ answer }) => answer)?.answer),
   };
+  return Object.values(expect).some((each) => each !== undefined) ? expect : undefined;
 }
 
 function changesMade({ transcript }: Reviewed, checks: ChecksConfig): ExpectedCall[] {

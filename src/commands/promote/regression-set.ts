@@ -14,7 +14,6 @@ import { fold } from "../../text/fold.js";
 import { isGlob, pathMatcher } from "../../text/glob.js";
 import { asFields } from "../../text/json.js";
 import { maskDeep } from "../../text/mask.js";
-import type { Redact } from "./redact.js";
 import type { Reviewed } from "./reviewed.js";
 
 const SUGGESTED = "promoted.jsonl";
@@ -28,13 +27,11 @@ function covers(pattern: string, file: string, dir: string): boolean {
   return path === glob || pathMatcher(glob as string)(path as string);
 }
 
-interface RegressionSet {
-  files: string[];
-  cases: Case[];
-}
-
 /** The set may be empty, and `target` may be named in `cases` before it exists. */
-export async function readRegressionSet({ config, dir }: Project, target?: string): Promise<RegressionSet> {
+export async function readRegressionSet(
+  { config, dir }: Project,
+  target?: string,
+): Promise<{ files: string[]; cases: Case[] }> {
   const files = new Set<string>();
   for (const pattern of config.cases) {
     const found = await findFiles([pattern], dir, "cases").catch((error: unknown) => {
@@ -47,19 +44,19 @@ export async function readRegressionSet({ config, dir }: Project, target?: strin
   return { files: [...files], cases: sets.flat() };
 }
 
-/** The file that the flag or the config names, or else the last JSONL file that `cases` names without a glob. */
-export function namedTarget(
-  to: string | undefined,
-  { config, dir }: Project,
-  cwd: string,
-): string | undefined {
-  if (to !== undefined) return resolve(cwd, to);
-  const named = config.promote.to ?? config.cases.findLast((each) => isJsonLines(each) && !isGlob(each));
-  return named === undefined ? undefined : resolve(dir, named);
-}
-
-/** The file for new cases. One that `cases` does not name would gate nothing, so it is refused. */
-export function checkedTarget(named: string | undefined, { files }: RegressionSet, project: Project): string {
+/**
+ * The regression set, and the file for new cases: the one that the flag or the config names, or else its last JSONL
+ * file, preferring one named without a glob. A file that `cases` does not name would gate nothing, so it is refused.
+ */
+export async function readWithTarget(
+  project: Project,
+  to?: string,
+): Promise<{ file: string; cases: Case[] }> {
+  const { config, dir } = project;
+  const given =
+    to ?? config.promote.to ?? config.cases.findLast((each) => isJsonLines(each) && !isGlob(each));
+  const named = given === undefined ? undefined : resolve(dir, given);
+  const { files, cases } = await readRegressionSet(project, named);
   const file = named ?? files.findLast(isJsonLines);
   if (file === undefined) {
     const fix = `Add ${SUGGESTED} to "cases". It need not exist yet.`;
@@ -68,7 +65,7 @@ export function checkedTarget(named: string | undefined, { files }: RegressionSe
   }
   if (!isJsonLines(file))
     throw new InputError("New cases are written as JSONL.", "Name a .jsonl file.", { file });
-  if (project.config.cases.some((pattern) => covers(pattern, file, project.dir))) return file;
+  if (config.cases.some((pattern) => covers(pattern, file, dir))) return { file, cases };
   const fix = 'Add it to "cases" in the config.';
   throw new InputError("This file is not part of the regression set.", fix, { file });
 }
@@ -93,9 +90,10 @@ function inputKey(input: unknown): string {
 
 /** The regression set, for telling whether it has a trace's task already. */
 export class KnownCases {
-  private readonly ids = new Set<string>();
+  readonly ids = new Set<string>();
+  /** By the hash of the trace that a case was made from. */
+  readonly byOrigin = new Map<unknown, string>();
   private readonly byInput = new Map<string, string>();
-  private readonly byOrigin = new Map<unknown, string>();
 
   constructor(cases: readonly KnownCase[]) {
     for (const each of cases) this.add(each);
@@ -107,16 +105,8 @@ export class KnownCases {
     this.byOrigin.set(asFields(metadata.origin).trace_hash, id);
   }
 
-  hasId(id: string): boolean {
-    return this.ids.has(id);
-  }
-
-  hasOrigin(traceHash: string): boolean {
-    return this.byOrigin.has(traceHash);
-  }
-
   /** The id of the case that the trace ran on, was made from it, or has its input apart from capitals and spacing. */
-  caseFor({ trace_hash, run, decided, input }: Reviewed, redact: Redact): string | undefined {
+  caseFor({ trace_hash, run, decided, input, redact }: Reviewed): string | undefined {
     // A production trace's id is its own, and may equal a case's by chance.
     if (run.stage !== "patrol" && this.ids.has(decided.case_id)) return decided.case_id;
     return (

@@ -6,6 +6,7 @@ import { readLabels } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";
 import { readQueues } from "../../store/reviewed.js";
 import { knownTruth } from "../shared/ratings.js";
+import { type Redact, redactorFor } from "./redact.js";
 
 /** A queued trace that people or L3 found to be good or bad. */
 export interface Reviewed extends QueueItem {
@@ -14,21 +15,16 @@ export interface Reviewed extends QueueItem {
   label?: MergedLabel;
   /** What a case would hand the agent. */
   input: unknown;
+  /** Hides this trace's personal data, in any part of it. */
+  redact: Redact;
 }
 
 /** All that the user, the agent and the tools said, without the keys of the steps that hold it. */
-export function spokenContent({ input, transcript: { steps } }: Reviewed): unknown[] {
-  return [
-    input,
-    steps.map(({ text, calls }) => [text, calls.map(({ args, result }) => [args, result?.text])]),
-  ];
+function spokenContent({ steps }: Transcript): unknown[] {
+  return steps.map(({ text, calls }) => [text, calls.map(({ args, result }) => [args, result?.text])]);
 }
 
-export function skipTrace<Why extends string>(
-  trace: Reviewed,
-  reason: Why,
-  detail?: string,
-): SkippedTrace<Why> {
+export function skipTrace<T extends string>(trace: Reviewed, reason: T, detail?: string): SkippedTrace<T> {
   return { case_id: trace.decided.case_id, trace_hash: trace.trace_hash, reason, detail };
 }
 
@@ -39,6 +35,7 @@ export async function gatherReviewed(
   cwd: string,
 ): Promise<{ traces: Reviewed[]; traceless: MergedLabel[] }> {
   const labels = mergeLabels(await readLabels(await labelFiles(project, project.dir)));
+  const redactor = redactorFor(project.config.promote.redact);
   const traces = new Map<string, Reviewed>();
   for await (const { run, items } of readQueues(runs, project.dir, cwd)) {
     for (const item of items) {
@@ -47,7 +44,8 @@ export async function gatherReviewed(
       if (!known || (earlier && earlier.run.time >= run.time)) continue;
       const input = run.stage === "patrol" ? userInput(item.transcript) : item.transcript.input;
       const label = labels.get(item.trace_hash);
-      traces.set(item.trace_hash, { ...item, run, good: known.good, label, input });
+      const redact = redactor([input, spokenContent(item.transcript)]);
+      traces.set(item.trace_hash, { ...item, run, good: known.good, label, input, redact });
     }
   }
   return {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import pLimit from "p-limit";
 import type { Project } from "../../config/load.js";
 import { type Dimension, loadRubric } from "../../config/rubric.js";
-import { type ReviewAnswer, type TraceProgress, type TraceView, traceView } from "../../domain/review.js";
+import type { ReviewAnswer, TraceProgress } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { describeSeenTraces, RUBRIC_CHANGED } from "../../report/review.js";
@@ -42,14 +42,14 @@ export async function dimensionsToRate({ run }: Queue, project: Project): Promis
   return rubric && rubric.hash === run.rubric?.hash ? rubric.dimensions : [];
 }
 
-/** One reviewer working through one queue. A trace is known by its position in the queue. */
+/** One reviewer working through one queue. */
 export class ReviewSession {
   readonly dimensions: Dimension[];
   readonly warnings: string[];
-  /** The positions of the traces whose labels this session saved. */
-  readonly saved = new Set<number>();
+  readonly items: QueueItem[];
+  /** The traces whose labels this session saved. */
+  readonly saved = new Set<QueueItem>();
   private readonly rubric: Label["rubric"];
-  private readonly items: QueueItem[];
   private readonly oneAtATime = pLimit(1);
 
   constructor(
@@ -70,41 +70,27 @@ export class ReviewSession {
     this.warnings = seen > 0 ? [...warnings, describeSeenTraces(seen)] : warnings;
   }
 
-  get size(): number {
-    return this.items.length;
-  }
-
-  view(at: number): TraceView {
-    return traceView(this.item(at), this.reviewer.blind);
-  }
-
   /** The reviewer's own answer. Other people's are never shown, so that two reviewers stay independent. */
-  answer(at: number): ReviewAnswer | undefined {
-    return this.book.answer(this.reviewer.by, this.item(at).trace_hash, this.rubric);
+  answer({ trace_hash }: QueueItem): ReviewAnswer | undefined {
+    return this.book.answer(this.reviewer.by, trace_hash, this.rubric);
   }
 
   progress(): TraceProgress[] {
-    return this.items.map(({ decided }, at) => ({ case_id: decided.case_id, pass: this.answer(at)?.pass }));
+    return this.items.map((item) => ({ case_id: item.decided.case_id, pass: this.answer(item)?.pass }));
   }
 
-  save(at: number, answer: ReviewAnswer): Promise<void> {
+  save(item: QueueItem, answer: ReviewAnswer): Promise<void> {
     return this.oneAtATime(async () => {
       // If the rubric has changed, the page asks for no ratings. Those given earlier must not be erased.
-      const { dimensions } = this.dimensions.length > 0 ? answer : (this.answer(at) ?? answer);
+      const { dimensions } = this.dimensions.length > 0 ? answer : (this.answer(item) ?? answer);
       const given = { ...this.reviewer, rubric: this.rubric };
-      const label = answerToLabel(this.item(at), { ...answer, dimensions }, given, this.host);
-      if (await this.book.add(label)) this.saved.add(at);
+      const label = answerToLabel(item, { ...answer, dimensions }, given, this.host);
+      if (await this.book.add(label)) this.saved.add(item);
     });
   }
 
   /** Resolves once no save is under way. */
   settled(): Promise<void> {
     return this.oneAtATime(() => {});
-  }
-
-  private item(at: number): QueueItem {
-    const item = this.items[at];
-    if (!item) throw new Error(`The queue has no trace ${at}.`);
-    return item;
   }
 }

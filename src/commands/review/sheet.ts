@@ -9,6 +9,7 @@ import {
   TEXT_FIELDS,
   traceView,
 } from "../../domain/review.js";
+import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { endingOf, readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
@@ -28,19 +29,15 @@ import { dimensionsToRate, loadQueue } from "./session.js";
 
 type SheetRequest = ReviewRequest & { file: string };
 
-/** Ties a row of a sheet to its trace, however the rows were sorted or the other cells reformatted. */
-interface SheetKey {
-  blind: boolean;
-  queue: string;
-  trace_hash: string;
+/**
+ * A key ties a row of a sheet to its trace, however the rows were sorted or the other cells reformatted. It starts
+ * with a word, because a spreadsheet would read a hash such as 12e45678 as a number.
+ */
+function writeKey(blind: boolean, queue: string, traceHash: string): string {
+  return `${blind ? "blind" : "shown"}-${queue}-${traceHash}`;
 }
 
-/** The key starts with a word, because a spreadsheet would read a hash such as 12e45678 as a number. */
-function writeKey({ blind, queue, trace_hash }: SheetKey): string {
-  return `${blind ? "blind" : "shown"}-${queue}-${trace_hash}`;
-}
-
-function readKey(row: Row): SheetKey | undefined {
+function readKey(row: Row): { blind: boolean; queue: string; trace_hash: string } | undefined {
   const text = cellText(row, "key") ?? "";
   const [, mode, queue, trace_hash] = /^(blind|shown)-(\w{8})-(\w+)$/.exec(text.toLowerCase()) ?? [];
   return queue && trace_hash ? { blind: mode === "blind", queue, trace_hash } : undefined;
@@ -62,7 +59,7 @@ export async function exportSheet(
   const [blind, id] = [request.blind === true, queueId(queue)];
   const traces = queue.items.map((item) => ({
     view: traceView(item, blind),
-    key: writeKey({ blind, queue: id, trace_hash: item.trace_hash }),
+    key: writeKey(blind, id, item.trace_hash),
   }));
   await keepQueue(queue, project.dir, from);
   await writeWhole(file, renderSheet(traces, dimensions));
@@ -76,14 +73,8 @@ interface SheetQueue {
   dimensions: Map<string, string>;
 }
 
-interface ImportContext {
-  /** The sheet's columns of ratings. */
-  rated: string[];
-  /** By `queueId`. */
-  sources: Map<string, SheetQueue>;
-  book: LabelBook;
-  host: Host;
-}
+/** By `queueId`. */
+type Sources = Map<string, SheetQueue>;
 
 /** Saves the labels in a sheet that `exportSheet` wrote. A mistake in any row stops it before it saves any. */
 export async function importSheet(
@@ -101,7 +92,10 @@ export async function importSheet(
   const labels = new Map<string, { label: Label; row: Row }>();
   const filled = mapRows(rows, (row) => {
     if (!isFilled(row, rated)) return false;
-    const label = labelIn(row, { rated, sources, book, host }, namedIn(row) || usual);
+    const { item, source, blind } = traceIn(row, sources);
+    const given = { by: namedIn(row) || usual, blind, rubric: source.queue.run.rubric };
+    const before = book.answer(given.by, item.trace_hash, given.rubric);
+    const label = answerToLabel(item, answerIn(row, rated, source, before), given, host);
     const same = labels.get(labelKey(label));
     if (same && !saysTheSame(same.label, label)) {
       const problem = `The row on line ${same.row.place.line} labels the same trace otherwise.`;
@@ -136,9 +130,9 @@ async function findQueues(
   run: string | undefined,
   project: Project,
   cwd: string,
-): Promise<Map<string, SheetQueue>> {
+): Promise<Sources> {
   const wanted = new Set(rows.map((row) => readKey(row)?.queue));
-  const sources = new Map<string, SheetQueue>();
+  const sources: Sources = new Map();
   for await (const queue of readQueues(run === undefined ? [] : [run], project.dir, cwd)) {
     if (!wanted.has(queueId(queue))) continue;
     // The judge's ratings still name the dimensions if the rubric changed while the sheet was out.
@@ -152,8 +146,7 @@ async function findQueues(
   return sources;
 }
 
-/** A sheet is exported without earlier labels, so an empty cell keeps what the reviewer said before. */
-function labelIn(row: Row, { rated, sources, book, host }: ImportContext, by: string): Label {
+function traceIn(row: Row, sources: Sources): { item: QueueItem; source: SheetQueue; blind: boolean } {
   const key = readKey(row);
   if (!key) {
     const fix = "Restore it from the sheet that `tiergate review --export` wrote.";
@@ -166,15 +159,17 @@ function labelIn(row: Row, { rated, sources, book, host }: ImportContext, by: st
     const fix = "Name the run that the sheet came from: tiergate review FOLDER --import FILE.";
     throw new InputError("The row's trace is in no review queue here.", fix, row.place);
   }
-  const { rubric } = source.queue.run;
-  const before = book.answer(by, trace_hash, rubric);
+  return { item, source, blind };
+}
+
+/** A sheet is exported without earlier labels, so an empty cell keeps what the reviewer said before. */
+function answerIn(row: Row, rated: string[], source: SheetQueue, before?: ReviewAnswer): ReviewAnswer {
   const ratings = Object.fromEntries(rated.flatMap((column) => ratingIn(row, column, source)));
-  const answer: ReviewAnswer = {
+  return {
     pass: cellBoolean(row, "pass") === true,
     dimensions: { ...before?.dimensions, ...ratings },
     ...Object.fromEntries(TEXT_FIELDS.map((field) => [field, cellText(row, field) ?? before?.[field]])),
   };
-  return answerToLabel(item, answer, { by, blind, rubric }, host);
 }
 
 function ratingIn(row: Row, column: string, { dimensions }: SheetQueue): [string, number][] {

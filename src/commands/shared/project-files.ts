@@ -1,65 +1,80 @@
-// Where `agree`, `calibrate` and `health` read and write when the user names no file.
-
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { CONFIG_FILE, loadProject, type Project } from "../../config/load.js";
+import { type Dimension, loadRubric } from "../../config/rubric.js";
 import { configSchema } from "../../config/schema.js";
 import type { SavedFile } from "../../domain/agree.js";
+import type { JudgeIdentity } from "../../domain/run.js";
 import { labelFiles } from "../../run/labels.js";
 import { type Label, readLabels } from "../../store/labels.js";
 import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { InputError, placeFrom } from "../../text/errors.js";
-import { byKind, type Source } from "./sources.js";
+import { judgeIdentity } from "../../tiers/judge/settings.js";
+import { byKind, readSources, type Source } from "./sources.js";
 
-/** These commands also work on bare tables, so a config is needed only if one was named. */
-export async function projectIfAny(config: string | undefined, cwd: string): Promise<Project | undefined> {
-  return config !== undefined || existsSync(resolve(cwd, CONFIG_FILE)) ? loadProject(config, cwd) : undefined;
-}
+/** Where `agree`, `calibrate` and `health` read and write, with a project or without one. */
+export class ProjectFiles {
+  private constructor(
+    readonly project: Project | undefined,
+    readonly cwd: string,
+  ) {}
 
-/** The project's labels, and any among the sources. */
-export async function allLabels(
-  sources: readonly Source[],
-  project: Project | undefined,
-  cwd: string,
-): Promise<Label[]> {
-  return [...(await readLabels(await labelFiles(project, cwd))), ...byKind(sources).labels];
-}
+  /** These commands also work on bare tables, so a config is needed only if one was named. */
+  static async open(config: string | undefined, cwd: string): Promise<ProjectFiles> {
+    const hasConfig = config !== undefined || existsSync(resolve(cwd, CONFIG_FILE));
+    return new ProjectFiles(hasConfig ? await loadProject(config, cwd) : undefined, cwd);
+  }
 
-/** Where `review` has kept the project's runs, if it has. */
-export function reviewedFolder(project: Project | undefined): string | undefined {
-  const folder = project && resolve(project.dir, KEPT_FOLDER);
-  return folder && existsSync(folder) ? folder : undefined;
-}
+  async judge(): Promise<JudgeIdentity | null> {
+    return this.project ? judgeIdentity(this.project) : null;
+  }
 
-/** The project's baseline, or else its reviewed runs. `fix` is the advice to give if it has neither. */
-export function defaultInput(project: Project | undefined, fix: string): string {
-  const baseline = project && resolve(project.dir, project.config.baseline);
-  const found = [baseline, reviewedFolder(project)].find((path) => path && existsSync(path));
-  if (found) return found;
-  throw new InputError("No input was named, and there is no baseline to use instead.", fix);
-}
+  async dimensions(): Promise<Dimension[]> {
+    return this.project ? (await loadRubric(this.project)).dimensions : [];
+  }
 
-/** The file that the config names under `key`. With no config, the default name in the working directory. */
-export function defaultOutput(
-  key: "agreement" | "calibration",
-  project: Project | undefined,
-  cwd: string,
-): string {
-  return resolve(project?.dir ?? cwd, configSchema.shape[key].parse(project?.config[key]));
-}
+  /** The project's labels, and any among the sources. */
+  async labels(sources: readonly Source[] = []): Promise<Label[]> {
+    return [...(await readLabels(await labelFiles(this.project, this.cwd))), ...byKind(sources).labels];
+  }
 
-export function skipped(file: string, cwd: string, why: string): SavedFile {
-  return { state: "skipped", ...placeFrom(cwd, { file }), why };
-}
+  /** The whole path of something in the project's folder, if it is there. */
+  existing(path: string | undefined): string | undefined {
+    const found = this.project && path && resolve(this.project.dir, path);
+    return found && existsSync(found) ? found : undefined;
+  }
 
-/** Returns a failure to write and does not throw it, so that the user still sees the command's result. */
-export async function save(file: string, cwd: string, write: () => Promise<void>): Promise<SavedFile> {
-  const shown = placeFrom(cwd, { file });
-  try {
-    await write();
-    return { state: "written", ...shown };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { state: "failed", ...shown, why: `${error.problem} ${error.mend} Or name another with --out.` };
+  /** The named inputs, or else the baseline or the reviewed runs. `fix` is the advice to give if there are none. */
+  async inputs(paths: string[], fix: string): Promise<Source[]> {
+    if (paths.length > 0) return readSources(paths, this.cwd);
+    const found = this.existing(this.project?.config.baseline) ?? this.existing(KEPT_FOLDER);
+    if (found) return readSources([found], this.cwd);
+    throw new InputError("No input was named, and there is no baseline to use instead.", fix);
+  }
+
+  /** `out`, or else the file that the config names under `key`, or else the default name in the working directory. */
+  output(key: "agreement" | "calibration", out?: string): string {
+    if (out !== undefined) return resolve(this.cwd, out);
+    return resolve(this.project?.dir ?? this.cwd, configSchema.shape[key].parse(this.project?.config[key]));
+  }
+
+  skipped(file: string, why: string): SavedFile {
+    return { state: "skipped", ...placeFrom(this.cwd, { file }), why };
+  }
+
+  /** Returns a failure to write and does not throw it, so that the user still sees the command's result. */
+  async save<T>(
+    file: string,
+    write: (file: string, value: T) => Promise<void>,
+    value: T,
+  ): Promise<SavedFile> {
+    const shown = placeFrom(this.cwd, { file });
+    try {
+      await write(file, value);
+      return { state: "written", ...shown };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { state: "failed", ...shown, why: `${error.problem} ${error.mend} Or name another with --out.` };
+    }
   }
 }

@@ -2,7 +2,7 @@ import type { ExpectedCall } from "../../domain/case.js";
 import type { Call } from "../../domain/trace.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
-import { aside, type Content, html, type Markup } from "./markup.js";
+import { aside, type Content, gap, html, type Markup } from "./markup.js";
 import { looksFailed } from "./transcript.js";
 
 const MOST_CALLS = 30;
@@ -46,9 +46,7 @@ function callItem(
     const text = cut(leaf[0] ? leaf.join(": ") : leaf[1], LONGEST_VALUE);
     return html`<div>${differs(leaf) ? html`<mark>${text}</mark>` : text}</div>`;
   });
-  const more =
-    all.length > values.length &&
-    html`<span class="gap">${count(all.length - values.length, "value")} left out</span>`;
+  const more = gap(all.length - values.length, "value");
   return html`<li><strong>${cut(name, LONGEST_VALUE)}</strong>${tagHtml(tag)}${values}${more}</li>`;
 }
 
@@ -83,8 +81,6 @@ export function callsSideBySide(expected: ExpectedCall[], made: Call[]): Content
     if (looksFailed(call)) return briefItem(call, "failed");
     return wanted.has(call.name) ? callItem(call, "", differs) : briefItem(call, "");
   };
-  return html`<div class="calls">${[
-    column("Expected calls", expected, expectedItem, "None: nothing may change."),
-    column("Calls made", made, madeItem, "None."),
-  ]}</div>`;
+  const left = column("Expected calls", expected, expectedItem, "None: nothing may change.");
+  return html`<div class="calls">${left}${column("Calls made", made, madeItem, "None.")}</div>`;
 }

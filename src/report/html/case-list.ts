@@ -60,10 +60,10 @@ function caseRows({ result, decisions }: RunRecord): CaseRow[] {
     const scenario = change?.scenario ?? traces[0]?.scenario;
     return { id, scenario, status: caseStatus(change, traces, compared), change, traces };
   });
-  const byStatus = groupBy(all, ({ status }): string => status);
-  const rows = Object.keys(STATUS_TONES).flatMap((status) => byStatus.get(status) ?? []);
-  const blamed = blamedCases(result);
-  return [...rows.filter(({ id }) => blamed.has(id)), ...rows.filter(({ id }) => !blamed.has(id))];
+  const [blamed, order] = [blamedCases(result), Object.keys(STATUS_TONES)];
+  const rank = ({ id, status }: CaseRow): number =>
+    order.indexOf(status) - (blamed.has(id) ? order.length : 0);
+  return all.sort((a, b) => rank(a) - rank(b));
 }
 
 const PAGE_CAPS = { cases: 1000, trials: 12, transcriptBytes: 4_000_000 };
@@ -141,15 +141,13 @@ ${hasMenu && menu("scenario", "Scenario", "Any scenario", scenarios)}
 <output name="shown" class="aside"></output></form>`;
 }
 
-function omissions(
-  cases: { shown: number; all: number },
-  transcripts: { shown: number; all: number },
-): Content {
+/** Says what the page had no room for. */
+function omissions(listed: number, cases: number, transcripts: number, failed: number): Content {
   const sentences = [
-    cases.shown < cases.all &&
-      `This page lists ${fixed(cases.shown)} of ${count(cases.all, "case")}, the most telling first: \`decisions.jsonl\` has them all.`,
-    transcripts.shown < transcripts.all &&
-      `It holds the transcripts of ${fixed(transcripts.shown)} of the ${count(transcripts.all, "trace")} that failed.`,
+    listed < cases &&
+      `This page lists ${fixed(listed)} of ${count(cases, "case")}, the most telling first: \`decisions.jsonl\` has them all.`,
+    transcripts < failed &&
+      `It holds the transcripts of ${fixed(transcripts)} of the ${count(failed, "trace")} that failed.`,
   ].filter(Boolean);
   return aside([...sentences, "Transcripts are kept only for traces that failed."].join(" "));
 }
@@ -160,10 +158,8 @@ function shortcuts(rows: CaseRow[]): Content {
     status === "broken" ? [html`<a href="#case-${at + 1}">${cut(id, LONGEST_NAME)}</a> `] : [],
   );
   const more = broken.length > MOST_SHORTCUTS && html`<a href="#cases">and more</a>`;
-  return (
-    broken.length > 0 &&
-    html`<h2>Broken cases</h2><p class="shortcuts">${broken.slice(0, MOST_SHORTCUTS)}${more}</p>`
-  );
+  if (broken.length === 0) return null;
+  return html`<h2>Broken cases</h2><p class="shortcuts">${broken.slice(0, MOST_SHORTCUTS)}${more}</p>`;
 }
 
 /** The cases themselves take at most `bytes`. */
@@ -184,7 +180,7 @@ export function caseList(record: RunRecord, bytes: number): { list: Content; sho
   const failed = record.decisions.filter(isFailed).length;
   const listed = rows.slice(0, drawn.length);
   const list = [
-    omissions({ shown: listed.length, all: rows.length }, { shown: transcripts, all: failed }),
+    omissions(listed.length, rows.length, transcripts, failed),
     filters(listed),
     html`<div class="case-list">${drawn}</div>`,
   ];

@@ -11,7 +11,7 @@ import {
 import { fixed, percent } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
-import { bullets, verbatim } from "../outline.js";
+import { bullets, table, verbatim } from "../outline.js";
 import { leftOut, spaced } from "../wording/figures.js";
 import { DECISION_WORDS } from "../wording/findings.js";
 import {
@@ -154,7 +154,7 @@ function figures(runs: HistoryPoint[], rate: string): Markup {
     run.pass_rate === null ? "–" : percent(run.pass_rate),
     run.verdict,
   ]);
-  return asTable(tableHtml({ kind: "table", head: ["day", "agent", rate, "verdict"], align: "llrl", rows }));
+  return asTable(tableHtml(table(["day", "agent", rate, "verdict"], "llrl", rows)));
 }
 
 export function trend({ trend: history = [], result }: RunRecord): Markup {

@@ -1,5 +1,5 @@
 import type { DecidedTrace } from "../../domain/decision.js";
-import { mean } from "../../stats/paired.js";
+import { meanOf } from "../../stats/paired.js";
 import { groupBy } from "../../text/keys.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
@@ -26,11 +26,10 @@ function rowsBy(judged: DecidedTrace[], names: (trace: DecidedTrace) => string[]
   const entries = judged.flatMap((trace) => names(trace).map((name) => ({ name, trace })));
   return [...groupBy(entries, ({ name }) => name)].map(([name, group]) => {
     const ratings = group.flatMap(({ trace }) => Object.entries(trace.dimensions));
-    const means = new Map<string, number>();
-    for (const [dimension, given] of groupBy(ratings, ([key]) => key)) {
-      means.set(dimension, mean(given.map(([, rating]) => rating)));
-    }
-    return { name, traces: group.length, means };
+    const means = [...groupBy(ratings, ([dimension]) => dimension)].map(
+      ([dimension, given]) => [dimension, meanOf(given, ([, rating]) => rating)] as const,
+    );
+    return { name, traces: group.length, means: new Map(means) };
   });
 }
 

@@ -2,6 +2,7 @@ import type { DecidedTrace, Thresholds } from "../../domain/decision.js";
 import type { RunRecord } from "../../domain/run.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
+import { table } from "../outline.js";
 import { aside, type Content, card, html, type Markup, tableHtml } from "./markup.js";
 import { across, asTable, axisLabel, type Fill, gridLine, legend, PLOT, plot, up } from "./svg.js";
 
@@ -51,12 +52,10 @@ function binName(bin: number): string {
 function bars(series: Series[], top: number): Content {
   return series.map(({ fill, label, bins }, at) =>
     bins.map((traces, bin) => {
+      if (traces === 0) return null;
       const y = up(heightAt(series.slice(0, at + 1), bin) / top);
       const box = html`x="${across((bin + 0.08) / BINS)}" width="${across(0.84 / BINS)}" y="${y}" height="${((traces / top) * PLOT).toFixed(1)}"`;
-      return (
-        traces > 0 &&
-        html`<rect class="${fill}" ${box}><title>${binName(bin)}: ${traces} ${label}</title></rect>`
-      );
+      return html`<rect class="${fill}" ${box}><title>${binName(bin)}: ${traces} ${label}</title></rect>`;
     }),
   );
 }
@@ -94,6 +93,6 @@ export function histogram({ decisions, result }: RunRecord): Markup {
     aside(
       `${count(traces.length, "trace")}. A failed critical signal rejects a trace at any confidence.${unjudged}${unsafe}`,
     ),
-    asTable(tableHtml({ kind: "table", head, align: "lrrr", rows })),
+    asTable(tableHtml(table(head, "lrrr", rows))),
   ]);
 }

@@ -1,3 +1,4 @@
+import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import {
   type Block,
@@ -129,4 +130,9 @@ export function card(title: string, content: Content): Markup {
 
 export function aside(text: string): Markup {
   return html`<p class="aside">${lineHtml([text])}</p>`;
+}
+
+/** Stands where some of a list or a text was left out. */
+export function gap(left: number, noun: string): Content {
+  return left > 0 && html`<span class="gap">${count(left, noun)} left out</span>`;
 }

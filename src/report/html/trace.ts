@@ -76,11 +76,8 @@ export function evidenceHtml(
     fact("Reference answer", expect.answer),
     fact("The agent crashed", crash),
   ];
-  return html`<dl>${facts}</dl>${expect.calls && callsSideBySide(expect.calls, callsOf({ steps }))}<h4>Transcript</h4>${
-    steps.length > 0
-      ? transcriptHtml(steps, quotesToMark(trace), TRANSCRIPT_LIMITS)
-      : aside("The trace has no steps.")
-  }`;
+  const transcript = transcriptHtml(steps, quotesToMark(trace), TRANSCRIPT_LIMITS);
+  return html`<dl>${facts}</dl>${expect.calls && callsSideBySide(expect.calls, callsOf({ steps }))}<h4>Transcript</h4>${transcript}`;
 }
 
 /** One trial: its decision and signals, and `evidence` where the page has it. */

@@ -1,7 +1,6 @@
 import type { Call, Step } from "../../domain/trace.js";
-import { count } from "../../text/phrases.js";
 import { cut, head, tail } from "../../text/safe.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { aside, type Content, gap, html, type Markup } from "./markup.js";
 
 /** A judge's evidence, and what it was given for. */
 export interface Quote {
@@ -57,8 +56,9 @@ function findWholeOrPieces(text: string, { text: quote, label }: Quote): Range[]
     .flatMap((piece) => (piece.length < SHORTEST_PIECE ? [] : find(text, piece, label)));
 }
 
-/** Sorts the ranges, and joins any that overlap into one with both labels. */
-function merged(ranges: Range[]): Range[] {
+/** Where quotes stand in a text, in order. Any that overlap are joined into one range with both labels. */
+function locate(text: string, quotes: Quote[]): Range[] {
+  const ranges = quotes.flatMap((quote) => findWholeOrPieces(text, quote));
   const done: Range[] = [];
   for (const range of ranges.sort((a, b) => a.start - b.start)) {
     const last = done.at(-1);
@@ -66,11 +66,6 @@ function merged(ranges: Range[]): Range[] {
     else Object.assign(last, { end: Math.max(last.end, range.end), label: `${last.label}, ${range.label}` });
   }
   return done;
-}
-
-/** Where quotes stand in a text: in order, and never overlapping. */
-function locate(text: string, quotes: Quote[]): Range[] {
-  return merged(quotes.flatMap((quote) => findWholeOrPieces(text, quote)));
 }
 
 interface TranscriptLimits {
@@ -88,8 +83,8 @@ const ROLES = { system: "System", user: "User", assistant: "Agent", tool: "Tool"
 /** Cuts out the middle of a long text, so that the words next to a highlighted quote stay. */
 function shortened(text: string, most: number): Content {
   if (text.length <= most) return text;
-  const gap = html`<span class="gap">${count(text.length - most, "character")} left out</span>`;
-  return [head(text, Math.ceil(most / 2)), gap, tail(text, Math.floor(most / 2))];
+  const middle = gap(text.length - most, "character");
+  return [head(text, Math.ceil(most / 2)), middle, tail(text, Math.floor(most / 2))];
 }
 
 function marked(text: string, ranges: Range[], most: number): Content {
@@ -138,18 +133,17 @@ function stepHtml({ role, text, calls, agent }: Step, quotes: Quote[], limits: T
     ? html`<div class="text">${highlight(text, quotes, limits.characters)}</div>`
     : foldable(text, quotes, limits.characters);
   const made = calls.slice(0, limits.steps).map((call) => callHtml(call, quotes, limits.characters));
-  const more =
-    calls.length > made.length &&
-    html`<span class="gap">${count(calls.length - made.length, "call")} left out</span>`;
+  const more = gap(calls.length - made.length, "call");
   const who = agent === undefined ? ROLES[role] : cut(agent, LONGEST_NAME);
   return html`<li class="step ${role}"><div class="who">${who}</div><div class="said">${text !== "" && words}${made}${more}</div></li>`;
 }
 
 /** A conversation with its calls and their results. Styled by `assets/report-transcript.css`. */
 export function transcriptHtml(steps: Step[], quotes: Quote[], limits = UNLIMITED): Markup {
+  if (steps.length === 0) return aside("The trace has no steps.");
   const draw = (some: Step[]): Markup[] => some.map((step) => stepHtml(step, quotes, limits));
   if (steps.length <= limits.steps) return html`<ol class="transcript">${draw(steps)}</ol>`;
   const half = Math.floor(limits.steps / 2);
-  const gap = html`<li><span class="gap">${count(steps.length - 2 * half, "step")} left out</span></li>`;
-  return html`<ol class="transcript">${draw(steps.slice(0, half))}${gap}${draw(steps.slice(-half))}</ol>`;
+  const middle = html`<li>${gap(steps.length - 2 * half, "step")}</li>`;
+  return html`<ol class="transcript">${draw(steps.slice(0, half))}${middle}${draw(steps.slice(-half))}</ol>`;
 }

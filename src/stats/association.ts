@@ -1,4 +1,27 @@
-import { dot } from "./correlation.js";
+// How closely scores go with each other and with the truth, for `health`.
+
+import jStat from "jstat";
+import { sum } from "./paired.js";
+
+/** Spearman's rank correlation. Null where either side never varies. */
+export function rankCorrelation(a: readonly number[], b: readonly number[]): number | null {
+  const centred = (values: readonly number[]): number[] =>
+    jStat.rank(values).map((rank) => rank - (a.length + 1) / 2);
+  const [x, y] = [centred(a), centred(b)];
+  const spread = Math.sqrt(dot(x, x) * dot(y, y));
+  return spread === 0 ? null : dot(x, y) / spread;
+}
+
+/** The chance that a positive outscores a negative, a tie counting half. Both must occur. */
+export function areaUnderCurve(scores: readonly number[], positive: readonly boolean[]): number {
+  const positives = jStat.rank(scores).filter((_, at) => positive[at]);
+  const n = positives.length;
+  return (sum(positives) - (n * (n + 1)) / 2) / (n * (scores.length - n));
+}
+
+export function dot(a: readonly number[], b: readonly number[]): number {
+  return a.reduce((sum, value, at) => sum + value * (b[at] as number), 0);
+}
 
 export interface Example {
   x: readonly number[];
