@@ -9,6 +9,7 @@ import { type Progress, type RunResult, STAGES, type Stage } from "./domain/run.
 import { createHost } from "./io/host.js";
 import { InputError } from "./text/errors.js";
 
+export type { Fact } from "./domain/case.js";
 export type { Decision } from "./domain/decision.js";
 export type { Metric } from "./domain/metric.js";
 export type { Verdict } from "./domain/result.js";

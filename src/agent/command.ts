@@ -3,6 +3,7 @@ import type { Project } from "../config/load.js";
 import { type CommandResult, runCommand } from "../io/command.js";
 import type { Host } from "../io/host.js";
 import { InputError } from "../text/errors.js";
+import { exactJson } from "../text/long-integers.js";
 import { tail } from "../text/safe.js";
 import type { AgentReply, PassingFault, Runner } from "./reply.js";
 
@@ -32,7 +33,7 @@ export function runInProject(
   { env, signal }: Host,
 ): Promise<CommandResult> {
   const timeoutSeconds = config.agent.timeout;
-  return runCommand({ command, cwd: dir, env, input: `${JSON.stringify(input)}\n`, timeoutSeconds, signal });
+  return runCommand({ command, cwd: dir, env, input: `${exactJson(input)}\n`, timeoutSeconds, signal });
 }
 
 function isMissing(result: CommandResult, command: string | string[]): boolean {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Case, userTurns } from "../domain/case.js";
 import type { Step } from "../domain/trace.js";
+import { keepDigits } from "../text/long-integers.js";
 import type { TraceBody } from "../traces/format.js";
 import { promptIn } from "../traces/messages/exchange.js";
 import { toSteps } from "../traces/messages/steps.js";
@@ -14,7 +15,7 @@ export type Ask = (request: AgentRequest) => Promise<TraceBody>;
 export async function converse(testCase: Case, trial: number, ask: Ask): Promise<TraceBody> {
   const { id, input, scenario, metadata } = testCase;
   // The agent gets a case's extra fields twice: at the top, as in the cases file, and under `metadata`.
-  const request = { ...metadata, id, input, scenario, trial, metadata };
+  const request = keepDigits({ ...metadata, id, input, scenario, trial, metadata }, metadata, testCase);
   const turns = userTurns(testCase);
   if (turns === undefined) return extended(undefined, input, await ask(request));
   const session = randomUUID();

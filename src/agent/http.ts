@@ -5,6 +5,7 @@ import { type HttpFailure, type HttpReply, postJson, retryAfterMs } from "../io/
 import { InputError } from "../text/errors.js";
 import { asFields, asList, asText, describeShape, unpacked } from "../text/json.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
+import { exactJson } from "../text/long-integers.js";
 import { cut } from "../text/safe.js";
 import { crashIn } from "../traces/format.js";
 import { isMessage } from "../traces/messages/read.js";
@@ -31,7 +32,7 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
 
   const limits = { timeoutSeconds: agent.timeout, maxBytes: LIMITS.traceBytes };
   return async (request) => {
-    const body = JSON.stringify(isChat ? chatBody(request, agent) : request);
+    const body = exactJson(isChat ? chatBody(request, agent) : request);
     const reply = await postJson({ url, headers, body, signal: host.signal, newConnection: true }, limits);
     if ("failure" in reply) return readFailure(reply, agent.timeout, unusable);
     if (reply.status >= 300)

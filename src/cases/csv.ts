@@ -2,11 +2,16 @@ import type { Case } from "../domain/case.js";
 import { cellBoolean, type Row } from "../io/table-cells.js";
 import { parseCsv } from "../io/table-csv.js";
 import { InputError } from "../text/errors.js";
-import { type Fields, isFields, unpacked } from "../text/json.js";
+import { asFields, type Fields, isFields, unpacked } from "../text/json.js";
+import { keepDigits } from "../text/long-integers.js";
 import { list, nearest } from "../text/phrases.js";
 import { caseFrom, EXPECT_KEYS } from "./record.js";
 
 const EXPECT_PREFIX = /^expect(ed)?_/;
+
+/** Any other text in braces or brackets is a fact as it stands, such as a piece of an answer in JSON. */
+const FACT = /^\{\s*["'“]?(word|any|pattern)["'”]?\s*:/;
+const LIST_OF_FACTS = new RegExp(String.raw`^\[\s*(["'“\d\]]|${FACT.source.slice(1)})`);
 
 export function csvCases(text: string, file: string): Case[] {
   const { rows, columns } = parseCsv(text, file, { required: ["id"], aliases: new Map([["case_id", "id"]]) });
@@ -17,7 +22,12 @@ export function csvCases(text: string, file: string): Case[] {
       { file },
     );
   }
-  return rows.map((row) => caseFrom(fieldsIn(row), () => row.place));
+  return rows.map((row) => {
+    const testCase = caseFrom(fieldsIn(row), () => row.place);
+    // Reading a heading drops the underscores that promptfoo's start with, and the user knows it by them.
+    if (testCase.unread) testCase.unread = testCase.unread.map((key) => key.replace(/^expected\d+$/, "__$&"));
+    return testCase;
+  });
 }
 
 /** Folds a row's columns into the object that the other formats hold. An empty cell is a key left out. */
@@ -33,7 +43,9 @@ function fieldsIn(row: Row): Fields {
     else if (/^quarantine_(reason|until)$/.test(column)) quarantine[column.replace("quarantine_", "")] = text;
     else fields[column] = cellValue(column, text, row);
   }
-  if (Object.keys(expect).length > 0) fields.expect = { ...(fields.expect as Fields), ...expect };
+  if (Object.keys(expect).length > 0) {
+    fields.expect = keepDigits({ ...(fields.expect as Fields), ...expect }, asFields(fields.expect));
+  }
   if (Object.keys(quarantine).length > 0) fields.quarantine = quarantine;
   return fields;
 }
@@ -64,6 +76,8 @@ function cellValue(key: string, text: string, row: Row): unknown {
       return text.startsWith("[") ? jsonCell(key, text, row) : toolNames(key, text, row);
     case "contains":
     case "forbidden_text":
+      if (LIST_OF_FACTS.test(text)) return jsonCell(key, text, row);
+      return text.split(/\s*\n\s*/).map((line) => (FACT.test(line) ? jsonCell(key, line, row) : line));
     case "turns":
       return /^\[\s*["'“\d\]]/.test(text) ? jsonCell(key, text, row) : text.split(/\s*\n\s*/);
     default:

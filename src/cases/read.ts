@@ -5,12 +5,12 @@ import { findFiles } from "../io/globs.js";
 import { readText } from "../io/read.js";
 import { endingOf, refuseWorkbook } from "../io/table.js";
 import { fieldsOf, listIn, parseRecords } from "../io/table-json.js";
-import { parseYaml } from "../io/yaml.js";
+import { exactYaml, parseYaml } from "../io/yaml.js";
 import { describePlace, InputError } from "../text/errors.js";
+import { asFields, unpacked } from "../text/json.js";
 import { firstSpellings } from "../text/keys.js";
-import { LIMITS } from "../text/limits.js";
 import { csvCases } from "./csv.js";
-import { caseFrom } from "./record.js";
+import { caseFrom, isForeignExpectation } from "./record.js";
 
 /** The regression set, in the order of its files. It has at least one case, and no id twice. */
 export async function readCases(patterns: string[], dir: string): Promise<Case[]> {
@@ -37,8 +37,12 @@ function casesIn(text: string, file: string): Case[] {
   switch (endingOf(file)) {
     case "jsonl":
     case "ndjson":
-    case "json":
-      return parseRecords(text, file, ["cases"]).map((item) => caseFrom(fieldsOf(item), () => item.place));
+    case "json": {
+      const cases = parseRecords(text, file, ["cases"]).map((item) =>
+        caseFrom(fieldsOf(item), () => item.place),
+      );
+      return text.includes('"cases"') ? withUnreadBeside(cases, unpacked(text)) : cases;
+    }
     case "yaml":
     case "yml":
       return yamlCases(text, file);
@@ -82,12 +86,22 @@ const DATA_KEYS = /^(args|input|metadata)$/i;
 function yamlCases(text: string, file: string): Case[] {
   const { document, locate } = parseYaml(text, file);
   keepAsWritten(document);
-  const value: unknown = document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  const value = exactYaml(document);
   if (value === null) return [];
   const items = listIn(value, ["cases"]);
   if (items === undefined) return [caseFrom(value, locate)];
   const outer = items === value ? [] : ["cases"];
-  return items.map((item, index) => caseFrom(item, (path) => locate([...outer, index, ...path])));
+  const cases = items.map((item, index) => caseFrom(item, (path) => locate([...outer, index, ...path])));
+  return withUnreadBeside(cases, value);
+}
+
+/** Expectations beside a file's list of `cases`, such as promptfoo's `defaultTest`, are meant for each of them. */
+function withUnreadBeside(cases: Case[], whole: unknown): Case[] {
+  const beside = Array.isArray(asFields(whole).cases) ? Object.entries(asFields(whole)) : [];
+  const keys = beside.filter(isForeignExpectation).map(([key]) => key);
+  return keys.length === 0
+    ? cases
+    : cases.map((each) => ({ ...each, unread: [...(each.unread ?? []), ...keys] }));
 }
 
 /** YAML reads `007` as 7 and `1.10` as 1.1. Ids and required text keep their spelling, as does a leading zero. */
@@ -96,7 +110,9 @@ function keepAsWritten(document: Document): void {
     Scalar(role, node, path): void {
       if (role === "key" || node.value === null || typeof node.value === "string" || !node.source) return;
       const keys = path.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
-      const isText = TEXT_KEYS.test(keys.at(-1) ?? "") && !keys.some((key) => DATA_KEYS.test(key));
+      const isText =
+        TEXT_KEYS.test(keys.findLast((key) => !/^(word|any|pattern)$/.test(key)) ?? "") &&
+        !keys.some((key) => DATA_KEYS.test(key));
       if (isText || /^0\d/.test(node.source)) node.value = node.source;
     },
   });

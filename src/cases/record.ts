@@ -1,13 +1,14 @@
 import { distance } from "fastest-levenshtein";
 import * as z from "zod";
-import { pattern, text, word } from "../config/fields.js";
-import type { Case } from "../domain/case.js";
+import { facts, pattern, text, word } from "../config/fields.js";
+import type { Case, Expectation } from "../domain/case.js";
 import { booleanOf, snakeCase } from "../io/table-cells.js";
 import { type Locate, validate } from "../io/validate.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
 import { memoize } from "../text/keys.js";
+import { exactValue, keepDigits, wasRounded } from "../text/long-integers.js";
 import { cut } from "../text/safe.js";
 
 /** People leave the quotes off a number that is meant as text. */
@@ -17,6 +18,7 @@ const name = z.preprocess(
 );
 const names = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(name));
 
+const listOfFacts = z.preprocess((value) => (Array.isArray(value) ? value : [value]), facts(name));
 /** Checked and not copied, since a copy would lose an argument named `__proto__`. */
 const fields = z.custom<Fields>(isFields, "expected an object");
 
@@ -43,10 +45,10 @@ const expectSchema = z.strictObject({
       word(["default", "exact", "in_order", "superset"]),
     )
     .optional(),
-  contains: names.optional(),
+  contains: listOfFacts.optional(),
   answer: z.preprocess(asText, z.string()).optional(),
   forbidden_tools: names.optional(),
-  forbidden_text: names.optional(),
+  forbidden_text: listOfFacts.optional(),
 });
 
 const day = z.preprocess(
@@ -107,14 +109,55 @@ export function caseFrom(value: unknown, locate: Locate): Case {
   }
   const { known, others } = separateMetadata(value, locate);
   for (const [key, other] of others) refuseNearMiss(key, other, known, locate);
-  if (isFields(known.expect)) known.expect = withoutNulls(known.expect);
   const { metadata, ...rest } = Object.fromEntries(others);
-  return {
+  const unread = [...others].filter(isForeignExpectation).map(([key]) => key);
+  if (known.id === undefined && (unread.length > 0 || others.has("vars") || others.has("eval_id"))) {
+    const fix = "Add it. To convert a file of promptfoo, DeepEval or ADK, run `tiergate init --from FILE`.";
+    throw new InputError('"id" is missing.', fix, place);
+  }
+  const written = known.expect;
+  if (isFields(written)) known.expect = withoutNulls(wasRounded(written) ? withExactText(written) : written);
+  const testCase: Case = {
     ...validate(caseSchema, known, locate),
     metadata: isFields(metadata) ? { ...metadata, ...rest } : Object.fromEntries(others),
     place,
   };
+  keepDigits(testCase, value);
+  keepDigits(testCase.metadata, value, asFields(metadata));
+  if (wasRounded(written)) {
+    const rounded = withoutNulls(JSON.parse(JSON.stringify(written)));
+    asFingerprinted.set(testCase.expect, validate(expectSchema, rounded, locate));
+  }
+  if (unread.length > 0) testCase.unread = unread;
+  return testCase;
 }
+
+/** An expectation that has long integers, with them rounded. Stored baselines have the fingerprint of that. */
+const asFingerprinted = new WeakMap<Expectation, Expectation>();
+
+/** A long integer that is meant as text becomes its digits, before the schema makes text of the rounded number. */
+function withExactText(expect: Fields): Fields {
+  const digitsAsText = (holder: object, key: string | number): unknown => {
+    const value = exactValue(holder, key);
+    if (Array.isArray(value)) return value.map((_, at) => digitsAsText(value, at));
+    if (!isFields(value)) return typeof value === "bigint" ? String(value) : value;
+    return Object.fromEntries(Object.keys(value).map((inner) => [inner, digitsAsText(value, inner)]));
+  };
+  const [contains, forbidden_text] = ["contains", "forbidden_text"].map((key) => digitsAsText(expect, key));
+  const exact = { ...expect, contains, forbidden_text, answer: exactValue(expect, "answer") };
+  return Object.fromEntries(Object.entries(exact).filter(([, value]) => value !== undefined));
+}
+
+/** What promptfoo, DeepEval, ADK, Inspect, Ragas, LangSmith and OpenAI's evals call their expectations. */
+const FOREIGN_KEY =
+  /^(expect.*|assert(s|ions?)?|(\w+_)?(criteri(a|on)|rubrics?)|(evaluat|grad|scor)(or|er)s?|checks|default_test|references?(_(answer|output|response|tool_call|trajectory|context)s?)?|ground_truths?|(gold|golden|correct|ideal)(_(answer|output|response)s?)?|targets?|answers?|outputs?|final_response|intermediate_data|contains|forbidden_(tools|text))$/;
+
+export function isForeignExpectation([key, value]: [string, unknown]): boolean {
+  const isEmpty = value === null || value === "" || (Array.isArray(value) && value.length === 0);
+  return !isEmpty && isForeignKey(key);
+}
+
+const isForeignKey = memoize((key) => FOREIGN_KEY.test(snakeCase(key)));
 
 /** Separates a case's own keys, in any spelling such as `mustPass`, from the keys that are metadata. */
 function separateMetadata(fields: Fields, locate: Locate): { known: Fields; others: Map<string, unknown> } {
@@ -170,5 +213,5 @@ function meantKey(name: string, value: unknown): string | undefined {
 
 /** Changes when a case asks or expects something else, so that its pinned trials no longer speak for it. */
 export function caseFingerprint({ input, scenario, expect }: Case): string {
-  return fingerprint({ input, scenario, expect });
+  return fingerprint({ input, scenario, expect: asFingerprinted.get(expect) ?? expect });
 }

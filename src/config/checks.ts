@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TIERS } from "../domain/signal.js";
-import { command, pattern, positiveInteger, seconds, text, texts, toolNames, word } from "./fields.js";
+import { command, facts, pattern, positiveInteger, seconds, text, texts, toolNames, word } from "./fields.js";
 
 /** The built-in checks, by the name of their signal, in the order that they are reported. */
 export const CHECK_NAMES = [
@@ -117,7 +117,9 @@ export const checksSchema = z.strictObject({
     .describe("A tool's result that starts with one of these is an error."),
   error_pattern: pattern.optional().describe("A tool's result that matches this is an error too."),
   forbidden_tools: toolNames.default([]).describe("Tools that no trace may call, as names or globs."),
-  forbidden_text: texts.default([]).describe("Phrases that the agent may never say."),
+  forbidden_text: facts(text)
+    .default([])
+    .describe("What the agent may never say: text, or a `word`, `any` or `pattern`."),
   forbidden_patterns: z
     .union([z.array(pattern), pattern])
     .transform((value) => [value].flat())

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Fact } from "../domain/case.js";
 import { messageOf } from "../text/errors.js";
 import { compilePattern } from "../text/pattern.js";
 
@@ -33,6 +34,18 @@ export const pattern = text.superRefine((source, context) => {
     context.addIssue({ code: "custom", message: messageOf(error), params: { fix } });
   }
 });
+
+/** One fact or a list of them, read as a list. `phrase` reads a piece of text. */
+export function facts(phrase: z.ZodType<string, unknown>): z.ZodType<Fact[], unknown> {
+  const single = [
+    phrase,
+    z.strictObject({ word: phrase.describe("A whole word or phrase.") }),
+    z.strictObject({ pattern: pattern.describe("A pattern, which matches anywhere.") }),
+  ] as const;
+  const choices = z.array(z.union(single)).min(1, "it has nothing to choose from");
+  const fact = z.union([...single, z.strictObject({ any: choices.describe("Any one of these.") })]);
+  return z.union([z.array(fact), fact]).transform((value) => [value].flat());
+}
 
 /** One of some fixed words, in any letter case. */
 export function word<const T extends readonly [string, ...string[]]>(

@@ -11,15 +11,26 @@ export interface ExpectedCall {
   rules?: Record<string, ArgumentRule>;
 }
 
+/** Text that may stand inside a longer word, a whole word or phrase, or a pattern. */
+export type SingleFact = string | { word: string } | { pattern: string };
+
+/** An item of `contains` or `forbidden_text`. */
+export type Fact = SingleFact | { any: SingleFact[] };
+
+/** The facts of which any one counts as this fact. */
+export function choicesOf(fact: Fact): SingleFact[] {
+  return typeof fact === "object" && "any" in fact ? fact.any : [fact];
+}
+
 export interface Expectation {
   /** `[]` means that nothing may change. Without it, calls are not compared. */
   calls?: ExpectedCall[];
   match?: MatchMode;
-  contains?: string[];
+  contains?: Fact[];
   /** A reference answer, for L3. */
   answer?: string;
   forbidden_tools?: string[];
-  forbidden_text?: string[];
+  forbidden_text?: Fact[];
 }
 
 /** One task of the regression set. */
@@ -32,6 +43,8 @@ export interface Case {
   /** Keeps the case out of the verdict through the day `until` (YYYY-MM-DD, in UTC). */
   quarantine?: { reason: string; until: string };
   metadata: Record<string, unknown>;
+  /** Keys in which another tool keeps its expectations. No check reads them, so the user is warned. */
+  unread?: string[];
   place: Place;
 }
 

@@ -1,7 +1,8 @@
 import { open, readFile, stat } from "node:fs/promises";
 import type { Place } from "../domain/case.js";
 import { codeOf, InputError, messageOf } from "../text/errors.js";
-import { describeBytes, isLongAndTooDeep, LIMITS, nestsTooDeep } from "../text/limits.js";
+import { parseExact } from "../text/json.js";
+import { describeBytes, LIMITS } from "../text/limits.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const NEWLINE = 10;
@@ -107,10 +108,9 @@ async function* mapLines<T>(file: string, read: (line: FileLine) => T): AsyncGen
 }
 
 export function parseJson(text: string, place: Place): unknown {
-  if (isLongAndTooDeep(text)) throw tooDeep(place);
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = parseExact(text);
   } catch (error) {
     // V8 quotes a few characters around the fault, which could be part of a secret.
     const cause = messageOf(error).replace(/, (\.\.\.)?".*$/s, "");
@@ -119,8 +119,7 @@ export function parseJson(text: string, place: Place): unknown {
     const fix = place.line ? "Fix the line: JSONL holds one whole JSON object a line." : "Fix the JSON.";
     throw new InputError(`This is not valid JSON: ${cause}.`, fix, { file: place.file, line });
   }
-  // Each level takes two brackets, so a short text cannot be too deep.
-  if (text.length > 2 * LIMITS.nesting && nestsTooDeep(value)) throw tooDeep(place);
+  if (value === undefined) throw tooDeep(place);
   return value;
 }
 

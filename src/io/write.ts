@@ -2,6 +2,7 @@ import { type Hash, randomUUID } from "node:crypto";
 import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { codeOf, InputError } from "../text/errors.js";
+import { exactJson } from "../text/long-integers.js";
 
 const BATCH_BYTES = 1 << 20;
 /** In UTF-8, for one UTF-16 unit. */
@@ -60,5 +61,5 @@ function* batched(parts: Iterable<string>): Generator<Buffer> {
 }
 
 export function* jsonLines(values: Iterable<unknown>): Generator<string> {
-  for (const value of values) yield `${JSON.stringify(value)}\n`;
+  for (const value of values) yield `${exactJson(value)}\n`;
 }

@@ -12,7 +12,8 @@ import {
 } from "yaml";
 import type { Place } from "../domain/case.js";
 import { InputError, messageOf } from "../text/errors.js";
-import { LIMITS, nestsTooDeep } from "../text/limits.js";
+import { isTooDeepOrLarge, LIMITS, nestsTooDeep } from "../text/limits.js";
+import { isLongInteger, rememberDigits } from "../text/long-integers.js";
 import { tooDeep } from "./read.js";
 import type { Locate } from "./validate.js";
 
@@ -65,6 +66,21 @@ function plainValue(document: Document, file: string): unknown {
     throw new InputError(problem, fix, { file });
   }
   if (nestsTooDeep(value)) throw tooDeep({ file });
+  return value;
+}
+
+/** The value of a document that `parseYaml` gave, with the digits of its long integers remembered. It edits the document. */
+export function exactYaml(document: Document): unknown {
+  const read = (): unknown => document.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  const value = read();
+  if (!isTooDeepOrLarge(value)) return value;
+  visit(document, {
+    Scalar(role, node): void {
+      if (role !== "key" && typeof node.value === "number" && isLongInteger(node.source ?? ""))
+        node.value = node.source;
+    },
+  });
+  rememberDigits(value, read());
   return value;
 }
 

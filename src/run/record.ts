@@ -15,7 +15,13 @@ import {
 import type { Tier } from "../domain/signal.js";
 import { countWhere, ids } from "../gate/trials.js";
 import { packageVersion } from "../io/host.js";
-import { anyAnswerPasses, emptyAudit, quarantineEnded, sameModel } from "../report/wording/warnings.js";
+import {
+  anyAnswerPasses,
+  emptyAudit,
+  quarantineEnded,
+  sameModel,
+  unreadExpectations,
+} from "../report/wording/warnings.js";
 import { maskDeep } from "../text/mask.js";
 import type { RunContext } from "./context.js";
 import { quarantineOf } from "./results.js";
@@ -43,7 +49,7 @@ export function runResult(
       ...context.warnings,
       ...gathered.warnings,
       ...sameModel(provenance),
-      ...(request.stage === "patrol" ? [] : uncheckedCases(setup, cases)),
+      ...(request.stage === "patrol" ? [] : [...unreadExpectations(cases), ...uncheckedCases(setup, cases)]),
       ...(audits(results.policy) ? emptyAudit(decisions, request.stage) : []),
     ],
     tiers,

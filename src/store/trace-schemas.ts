@@ -106,11 +106,19 @@ const call = z.object({
   result: z.object({ text, is_error: z.boolean() }).optional(),
 });
 
+const singleFact = z.union([text, z.object({ word: text }), z.object({ pattern: text })]);
+const facts = z.array(z.union([singleFact, z.object({ any: z.array(singleFact) })])).optional();
+
 export const transcriptSchema: z.ZodType<Transcript> = z.object({
   case_id: text,
   trial: whole,
   input: z.unknown(),
-  expect: z.object({ calls: z.array(z.object({ name: text })).optional(), answer: text.optional() }),
+  expect: z.object({
+    calls: z.array(z.object({ name: text })).optional(),
+    contains: facts,
+    forbidden_text: facts,
+    answer: text.optional(),
+  }),
   place: z.object({ file: text, line: whole.optional() }),
   steps: z.array(
     z.object({

@@ -1,4 +1,5 @@
-import { isLongAndTooDeep, nestsTooDeep } from "./limits.js";
+import { isLongAndTooDeep, isTooDeepOrLarge, nestsTooDeep } from "./limits.js";
+import { exactJson, rememberFromJson } from "./long-integers.js";
 import { list } from "./phrases.js";
 import { cut } from "./safe.js";
 
@@ -29,15 +30,24 @@ export function asName(value: unknown): string | undefined {
 /** Text as it is, nothing as "", and any other value as its JSON. */
 export function asText(value: unknown): string {
   if (typeof value === "string") return value;
-  return value === undefined || value === null ? "" : JSON.stringify(value);
+  return value === undefined || value === null ? "" : exactJson(value);
+}
+
+/** `JSON.parse` that remembers the digits of long integers. It gives undefined for data that nests past the limit. */
+export function parseExact(json: string): unknown {
+  if (isLongAndTooDeep(json)) return undefined;
+  const value: unknown = JSON.parse(json);
+  if (!isTooDeepOrLarge(value)) return value;
+  if (nestsTooDeep(value)) return undefined;
+  rememberFromJson(value, json);
+  return value;
 }
 
 /** The object or list that a text holds as JSON. Any other value comes back as it is. */
 export function unpacked(value: unknown): unknown {
-  if (typeof value !== "string" || !/^\s*[[{]/.test(value) || isLongAndTooDeep(value)) return value;
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   try {
-    const parsed: unknown = JSON.parse(value);
-    return nestsTooDeep(parsed) ? value : parsed;
+    return parseExact(value) ?? value;
   } catch {
     return value;
   }

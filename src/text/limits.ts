@@ -17,17 +17,27 @@ export function describeBytes(bytes: number): string {
 }
 
 /** Whether a parsed value nests deeper than the limit, past which recursive code would overflow the stack. */
-export function nestsTooDeep(value: unknown, room: number = LIMITS.nesting): boolean {
+export function nestsTooDeep(value: unknown): boolean {
+  return exceeds(value, LIMITS.nesting, Number.POSITIVE_INFINITY);
+}
+
+/** Whether a parsed value nests too deep or has a number that parsing may have rounded. One walk looks for both. */
+export function isTooDeepOrLarge(value: unknown): boolean {
+  return exceeds(value, LIMITS.nesting, Number.MAX_SAFE_INTEGER);
+}
+
+function exceeds(value: unknown, room: number, largest: number): boolean {
+  if (typeof value === "number") return Math.abs(value) > largest;
   if (typeof value !== "object" || value === null) return false;
   if (room === 0) return true;
   // Every trace passes here. These loops allocate nothing, unlike `some` or `Object.values`.
   if (Array.isArray(value)) {
-    for (const item of value) if (nestsTooDeep(item, room - 1)) return true;
+    for (const item of value) if (exceeds(item, room - 1, largest)) return true;
     return false;
   }
   for (const key in value) {
     const inner = (value as Record<string, unknown>)[key];
-    if (typeof inner === "object" && nestsTooDeep(inner, room - 1)) return true;
+    if (typeof inner !== "string" && exceeds(inner, room - 1, largest)) return true;
   }
   return false;
 }

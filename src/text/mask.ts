@@ -1,3 +1,5 @@
+import { keepDigits } from "./long-integers.js";
+
 /** Hides every secret that it knows in a text. */
 export type Mask = (text: string) => string;
 
@@ -25,8 +27,8 @@ export function createMask(secrets: string[]): Mask {
 export function maskDeep<T>(value: T, mask: Mask): T {
   if (typeof value === "string") return mask(value) as T;
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => maskDeep(item, mask)) as T;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [mask(key), maskDeep(item, mask)]),
-  ) as T;
+  const copy = Array.isArray(value)
+    ? value.map((item) => maskDeep(item, mask))
+    : Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), maskDeep(item, mask)]));
+  return keepDigits(copy, value) as T;
 }

@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import type { Fact } from "../domain/case.js";
 import { fixed } from "./numbers.js";
 import { cut } from "./safe.js";
 
@@ -33,4 +34,17 @@ export function named(names: readonly string[]): string {
     names.map((name, at) => (at < shown ? quoted(name) : name)),
     shown,
   );
+}
+
+/** `the word "eligible"`, or `"30 days" or "one month"`. `quote` writes the user's own text. */
+export function describeFact(fact: Fact, quote: (text: string) => string): string {
+  if (typeof fact === "string") return quote(fact);
+  if ("any" in fact) return fact.any.map((choice) => describeFact(choice, quote)).join(" or ");
+  return "word" in fact ? `the word ${quote(fact.word)}` : `text that matches ${quote(fact.pattern)}`;
+}
+
+/** A case's facts in a row, with plain text as it stands. */
+export function describeFacts(facts: Fact[] | undefined): string | undefined {
+  const quote = (text: string): string => `"${text}"`;
+  return facts?.map((fact) => (typeof fact === "string" ? fact : describeFact(fact, quote))).join(" · ");
 }

@@ -1,6 +1,7 @@
 import type { Case } from "../domain/case.js";
 import type { Finding, Tier } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
+import { exactJson } from "../text/long-integers.js";
 import type { Mask } from "../text/mask.js";
 import { cut, head, oneLine, tail } from "../text/safe.js";
 
@@ -28,7 +29,7 @@ export function asDetail(text: string, mask: Mask): string {
 export type Show = (value: unknown, length?: number) => string;
 
 export function createShow(mask: Mask): Show {
-  return (value, length = 80) => cut(mask(JSON.stringify(value) ?? "nothing"), length);
+  return (value, length = 80) => cut(mask(exactJson(value) ?? "nothing"), length);
 }
 
 /** `flights[0].date` */

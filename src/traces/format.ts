@@ -4,7 +4,7 @@ import { InputError } from "../text/errors.js";
 import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
 import { isMessageList } from "./messages/exchange.js";
 import type { Span } from "./spans/span.js";
-import { toolsIn } from "./tools.js";
+import { toolListIn, toolsIn } from "./tools.js";
 import { holdersIn, usageAndModel } from "./usage.js";
 
 /** Looks up a field of a trace's record, or an attribute of its spans, by its dotted path. */
@@ -42,7 +42,7 @@ const NOT_METADATA = new Set(
 export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   const holders = holdersIn(record);
   const { usage, model } = usageAndModel(record, holders);
-  const tools = toolsIn(holders.map((holder) => holder.tools ?? holder.functions));
+  const tools = toolsIn(holders.map(toolListIn));
   const crash = crashIn(record);
   const outcome = parseOutcome(record.outcome);
   Object.assign(body.usage, usage);

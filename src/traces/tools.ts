@@ -2,40 +2,67 @@ import type { ToolDefinition } from "../domain/trace.js";
 import { asFields, asList, asName, type Fields, isFields, unpacked } from "../text/json.js";
 
 const SCHEMA_KEYS = [
-  "parameters",
-  "input_schema",
-  "inputSchema",
-  "parameters_json_schema",
-  "parametersJsonSchema",
+  ...["parameters", "input_schema", "inputSchema", "parameters_json_schema", "parametersJsonSchema"],
+  ...["params_json_schema", "args_schema", "schema", "parameter_definitions", "inputs", "args"],
 ];
+
+/** Where a request, or a framework's record of one, lists its tools. */
+export function toolListIn(holder: Fields): unknown {
+  const listed = holder.tools ?? holder.functions;
+  if (listed !== undefined) return listed;
+  const { toolConfig, tool_config, config, invocation_params, functionSchema, result } = holder;
+  const inner = asFields(toolConfig ?? tool_config ?? functionSchema ?? invocation_params ?? result);
+  return inner.tools ?? inner.functions ?? asFields(config).tools;
+}
 
 /** The entries of a list of tools, bare or as MCP, a request or Gemini wraps it, or of a map from their names. */
 export function toolEntries(value: unknown): unknown[] | undefined {
-  if (Array.isArray(value)) {
-    return value.flatMap((entry) => {
-      const { function_declarations, functionDeclarations } = asFields(entry);
-      const declared = function_declarations ?? functionDeclarations;
-      return declared ? asList(declared) : [unpacked(entry)];
-    });
-  }
+  if (Array.isArray(value)) return value.flatMap((entry) => groupedIn(entry) ?? [unpacked(entry)]);
   if (!isFields(value)) return undefined;
-  const inner = value.tools ?? value.functions ?? asFields(value.result).tools;
+  const inner = groupedIn(value) ?? toolListIn(value);
   if (inner !== undefined) return toolEntries(inner);
-  if (typeof value.name === "string" || isFields(value.function)) return [value];
+  if (typeof toolFields(value).name === "string") return [value];
   const named = Object.entries(value);
   const isMap = named.every(([, entry]) => isFields(entry) && (schemaIn(entry) ?? entry.description));
   return isMap ? named.map(([name, entry]) => ({ name, ...asFields(entry) })) : undefined;
 }
 
+/** The tools of an entry that is not one itself: Gemini's declarations, OpenAI's namespace, or Bedrock's cache mark. */
+function groupedIn(entry: unknown): unknown[] | undefined {
+  const { function_declarations, functionDeclarations, type, tools, cachePoint } = asFields(entry);
+  const group = function_declarations ?? functionDeclarations ?? (type === "namespace" ? tools : undefined);
+  return group || cachePoint ? asList(group) : undefined;
+}
+
 export function toolFields(entry: unknown): Fields {
   const outer = asFields(entry);
-  return asFields(outer.function ?? outer.custom ?? outer.toolSpec ?? outer);
+  return asFields(outer.function ?? outer.custom ?? outer.toolSpec ?? outer.systemTool ?? outer);
 }
 
 export function schemaIn(tool: Fields): unknown {
-  const schema = unpacked(SCHEMA_KEYS.map((key) => tool[key]).find(Boolean));
-  return asFields(schema).jsonSchema ?? asFields(schema).json ?? schema;
+  const given = unpacked(SCHEMA_KEYS.map((key) => tool[key]).find(Boolean));
+  const { jsonSchema, json } = asFields(given);
+  const schema = unpacked(jsonSchema ?? json ?? given);
+  return schemaOfArguments(schema) ?? schema;
 }
+
+/**
+ * Cohere, Bedrock's agents and several frameworks give the arguments by name or in a list, with no schema around them.
+ * Taken as a schema, that would hold only unknown keywords and accept anything.
+ */
+function schemaOfArguments(given: unknown): Fields | undefined {
+  const named = Array.isArray(given)
+    ? given.map((each) => [asFields(each).name, each] as const)
+    : Object.entries(asFields(given));
+  const isArgument = ([name, each]: readonly [unknown, unknown]): boolean => {
+    const { type, anyOf, $ref } = asFields(each);
+    return typeof name === "string" && !SCHEMA_PARTS.test(name) && (type ?? anyOf ?? $ref) !== undefined;
+  };
+  if (named.length === 0 || !named.every(isArgument)) return undefined;
+  return { type: "object", properties: Object.fromEntries(named) };
+}
+
+const SCHEMA_PARTS = /^(properties|additionalProperties|propertyNames|not|\$defs|definitions)$/;
 
 /** One tool, in OpenAI, Anthropic or MCP form. A provider's own tool has only a type, which is then its name. */
 export function toolDefinition(entry: unknown): ToolDefinition | undefined {

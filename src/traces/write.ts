@@ -1,6 +1,7 @@
 import type { Call, Step, Trace } from "../domain/trace.js";
 import { fingerprint } from "../text/fingerprint.js";
 import type { Fields } from "../text/json.js";
+import { exactJson } from "../text/long-integers.js";
 import { type Mask, maskDeep } from "../text/mask.js";
 
 /** The trace as a line of a traces file, in OpenAI chat messages. It reads back as the same trace. */
@@ -33,7 +34,7 @@ export function toChatMessages(steps: readonly Step[]): Fields[] {
 }
 
 function chatCall({ name, args, args_error }: Call, id: string): Fields {
-  const written = args_error === undefined ? JSON.stringify(args) : args;
+  const written = args_error === undefined ? exactJson(args) : args;
   return { id, type: "function", function: { name, arguments: written } };
 }
 

@@ -20,6 +20,12 @@ test.each([
   ["Gemini", [{ functionDeclarations: [TOOL] }]],
   ["Bedrock", { tools: [{ toolSpec: { ...named, inputSchema: { json: parameters } } }] }],
   ["a map by name", { refund: { description: named.description, inputSchema: { jsonSchema: parameters } } }],
+  [
+    "a Bedrock request",
+    { toolConfig: { tools: [{ toolSpec: { ...named, inputSchema: { json: parameters } } }] } },
+  ],
+  ["LangChain", [{ ...named, args_schema: parameters }]],
+  ["arguments by name", [{ ...named, parameters: parameters.properties }]],
   ["one tool alone", TOOL],
 ])("tools are read as %s", async (_, tools) => {
   expect(await read(JSON.stringify(tools))).toEqual([TOOL]);
@@ -35,7 +41,7 @@ test.each([
   [[], "There are no tools"],
   [[TOOL, TOOL], '"refund" is defined twice'],
   [[TOOL, { parameters }], 'Tool 2 has no name: found an object with "parameters"'],
-  [[{ ...named, args_schema: parameters }], 'has "args_schema", which is not read'],
+  [[{ ...named, arguments: parameters }], 'has "arguments", which is not read'],
   [[{ ...named, parameters: ["order"] }], 'has "parameters", which is not read'],
   [{ openapi: "3.0" }, 'not tool definitions: found an object with "openapi"'],
 ])("bad tools are refused, number %#", async (tools, message) => {

@@ -23,7 +23,7 @@ it("init, pin, a broken agent and run end in a block, with no file edited by han
   expect(JSON.parse(read(cwd, "tiergate.cases.jsonl").split("\n")[0])).toEqual({
     id: "add-20-and-3",
     input: "Add 20 and 3",
-    expect: { contains: ["That makes 23."] },
+    expect: { contains: ["23"] },
   });
   expect((await tiergate(["pin"], { cwd })).code).toBe(0);
   writeFiles(cwd, { "agent.js": adder("-") });
@@ -153,7 +153,7 @@ it("an agent that answers in sentences gets telling words, so that an apology is
     "node_modules/x": "",
   });
   await tiergate(["init", "--input", "What is the capital of France?"], { cwd });
-  expect(JSON.parse(read(cwd, "tiergate.cases.jsonl")).expect).toEqual({ contains: ["Paris", "wonderful"] });
+  expect(JSON.parse(read(cwd, "tiergate.cases.jsonl")).expect).toEqual({ contains: ["Paris"] });
   expect([parse(read(cwd, "tiergate.yml")).agent, read(cwd, ".gitignore")]).toEqual([
     { module: "agent.mjs" },
     "node_modules/\n",
@@ -179,4 +179,36 @@ it("a time that came from the agent's clock is not expected, and one that the us
     due: "2026-03-01",
     title: "Printer",
   });
+});
+
+const ORDER = JSON.stringify({ id: 1012, total: 84.5, carrier: "Nordpost", eta: "2026-03-04", user: "Mia" });
+const lookUp = calls(call("get_order", { id: 1012 }, ORDER));
+const opened = calls(call("create_ticket", {}, '{"ticket": "T-88", "at": "2026-01-15"}'));
+
+it.each([
+  ["only pleasantries", [], ["Happy to help!"], undefined],
+  ["a greeting and a footer", [], ["Hi, I'm Max from Acme. Glad to help. We are open 24/7."], undefined],
+  ["the request's id", [], ["Happy to help! Order 1012 is cancelled."], ["1012"]],
+  ["an id that one sample lacks", [], ["Order 1012 is cancelled.", "It is cancelled."], undefined],
+  ["a label", [], ["Cancellation", "cancellation."], [{ word: "cancellation" }]],
+  [
+    "what a tool returned",
+    [lookUp],
+    ["Thanks Mia! 1. Order 1012 (**$84.50**) comes with Nordpost on 2026-03-04. Allow 5 days."],
+    ["84.50", "2026-03-04", "Nordpost"],
+  ],
+  ["a date that the tool wrote otherwise", [lookUp], ["It comes on March 04, 2026."], undefined],
+  ["a fact in its reasoning", [lookUp], ["<think>It cost $84.50.</think>It is on its way."], undefined],
+  ["a steady id and today's date", [opened], ["I opened T-88 on 2026-01-15."], ["T-88"]],
+])(
+  "of answers with %s, the drafted facts are those that a right one must hold",
+  (_, steps, [a, b = a], facts) => {
+    const traces = [a, b].map((answer) => trace([user("Cancel order 1012"), ...steps, says(answer)]));
+    expect(draftCases(traces).cases[0].expect.contains).toEqual(facts);
+  },
+);
+
+it("one sample cannot show that a new id stays the same", () => {
+  const only = trace([user("Open a ticket."), opened, says("I opened T-88.")]);
+  expect(draftCases([only]).cases[0].expect.contains).toBeUndefined();
 });

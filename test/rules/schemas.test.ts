@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { InputError } from "../../src/text/errors.js";
+import { readOneRun } from "../../src/traces/read.js";
 import { call, calls } from "../support/builders.js";
 import { check } from "./check.js";
 
@@ -25,6 +26,20 @@ test.each([
   ["a property named like a keyword", { properties: { id: { type: "string" } } }, { id: "a" }, { id: 1 }],
   ["a required constructor", { required: ["constructor"] }, { constructor: 1 }, {}],
   ["a multiple of a cent", { multipleOf: 0.01 }, 19.99, 19.995],
+  ["a large multiple of a cent", { multipleOf: 0.01 }, 123456789.07, 123456789.075],
+  ["a large whole multiple", { multipleOf: 7 }, 7e14, 7e14 + 1],
+  ["Gemini's unset keywords", { type: "STRING", enum: null, items: null, required: null }, "a", 1],
+  ["Gemini's snake case", { any_of: [{ type_: "ARRAY", min_items: "1" }] }, [1], []],
+  ["Gemini's numeric enum", { type: "INTEGER", format: "enum", enum: ["1", "2"] }, 2, 3],
+  ["a nullable enum", { type: "string", enum: ["a"], nullable: true }, null, "b"],
+  ["a nullable choice", { anyOf: [{ type: "string" }], nullable: true }, null, 1],
+  [
+    "Python's types",
+    { type: "dict", properties: { n: { type: ["float", "None"] } } },
+    { n: null },
+    { n: "1" },
+  ],
+  ["a property that says it is required", { properties: { n: { required: true } } }, { n: 1 }, {}],
   ["two patterns", { allOf: [{ pattern: "^a" }, { pattern: "b$" }] }, "ab", "aa"],
   ["a pattern that backtracks", { pattern: "^(a+)+$" }, "aa", `${"a".repeat(100)}!`],
   ["a pattern with look-ahead", { pattern: "^(?!\\.)\\S+@" }, "a@b", ".a@b"],
@@ -66,4 +81,36 @@ test("a trace's own definitions count only where there is no tools file", async 
   const more = { tools: [toolOf({ type: "string" })] };
   expect((await check(steps, { more })).signal("valid_arguments").passed).toBe(false);
   expect((await check(steps, { more, tools: [{ name: "t" }] })).signal("valid_arguments").passed).toBe(true);
+});
+
+const ORDER = { type: "object", properties: { order: { type: "integer" } }, required: ["order"] };
+const spec = { toolSpec: { name: "t", inputSchema: { json: ORDER } } };
+const declared = [{ function_declarations: [{ name: "t", parameters: ORDER }] }];
+
+test.each([
+  ["Bedrock", { toolConfig: { tools: [spec, { cachePoint: { type: "default" } }] } }],
+  [
+    "Bedrock, as text",
+    { tools: [{ toolSpec: { name: "t", inputSchema: { json: JSON.stringify(ORDER) } } }] },
+  ],
+  ["Gemini's SDK", { config: { tools: declared }, tool_config: { function_calling_config: {} } }],
+  ["a namespace", { tools: [{ type: "namespace", name: "crm", tools: [{ name: "t", parameters: ORDER }] }] }],
+  ["openai-agents", { tools: [{ name: "t", params_json_schema: ORDER }] }],
+  ["LangChain", { invocation_params: { tools: [{ name: "t", args_schema: ORDER }] } }],
+  ["Cohere", { tools: [{ name: "t", parameter_definitions: { order: { type: "int", required: true } } }] }],
+  [
+    "a list of arguments",
+    { tools: [{ name: "t", parameters: [{ name: "order", type: "integer", required: true }] }] },
+  ],
+])("the tools in a request of %s are enforced", async (_, request) => {
+  const [{ tools }] = readOneRun([{ request: { input: "Refund.", ...request }, output: "Done." }], {
+    file: "t",
+  });
+  const passes = async (args) =>
+    (await check([calls(call("t", args))], { more: { tools } })).signals.every(({ passed }) => passed);
+  expect([await passes({ order: 7 }), await passes({ order: "7" }), await passes({})]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });

@@ -1,3 +1,5 @@
+import { fingerprint } from "../../text/fingerprint.js";
+
 /** True if a change of one key cannot make the gate easier to pass. A key that is not set is undefined. */
 type Direction = (before: unknown, after: unknown) => boolean;
 
@@ -14,7 +16,9 @@ const lower: Direction = (before = Number.POSITIVE_INFINITY, after) => Number(af
 const lowerFromNone: Direction = (before = 0, after = 0) => Number(after) <= Number(before);
 
 const grows: Direction = (before, after) =>
-  Array.isArray(before) && Array.isArray(after) && before.every((item) => after.includes(item));
+  Array.isArray(before) &&
+  Array.isArray(after) &&
+  before.every((item) => after.some((other) => fingerprint(other) === fingerprint(item)));
 
 const shrinks: Direction = (before, after) => grows(after, before);
 

@@ -5,6 +5,7 @@ import { loadProject } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis, DoctorResult } from "../../domain/setup.js";
 import type { Host } from "../../io/host.js";
+import { unreadExpectations } from "../../report/wording/warnings.js";
 import { baselineFile, differences } from "../../run/pinned.js";
 import { endedQuarantines } from "../../run/record.js";
 import { commandLine, type Setup, withSetup } from "../../run/setup.js";
@@ -30,6 +31,7 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | 
   ["judge", (context) => checkJudge(context, "L3")],
   ["verifier", checkVerifier],
   ["tools", checkTools],
+  ["cases", ({ cases }) => unreadExpectations(cases).map((text) => sharedWarning("cases", text))],
   ["idle", checkIdleAgent],
   ["anchors", checkAnchors],
   ["critical", checkCritical],

@@ -1,13 +1,14 @@
-import { isDeepStrictEqual } from "node:util";
 import stringify from "safe-stable-stringify";
 import { checksSchema } from "../../config/checks.js";
 import type { Case, Expectation, ExpectedCall } from "../../domain/case.js";
 import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { snakeCase } from "../../io/table-cells.js";
-import { fold, phraseFinder } from "../../text/fold.js";
-import { asFields, asName, asText } from "../../text/json.js";
+import { asFields, asName, asText, type Fields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
+import { exactly, exactValue, keepDigits } from "../../text/long-integers.js";
+import { shownAnswer } from "../../tiers/rules/facts.js";
 import { pathReader } from "../../tiers/rules/path.js";
+import { draftFacts, userTexts } from "./draft-facts.js";
 
 export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & { expect?: Expectation };
 
@@ -44,7 +45,7 @@ export function draftCases(traces: Trace[]): Draft {
       continue;
     }
     const calls = expectCalls(good);
-    const contains = expectedPhrases(first, good, Boolean(calls.calls?.length));
+    const contains = draftFacts(good, changes, Boolean(calls.calls?.length));
     const turns = userTexts(first);
     const input = turns.length > 1 ? { turns } : (turns[0] ?? "");
     const expect = { ...calls, ...(contains.length > 0 && { contains }) };
@@ -55,11 +56,7 @@ export function draftCases(traces: Trace[]): Draft {
 
 export function isGood(trace: Trace): boolean {
   if (trace.crash !== undefined || trace.outcome === false) return false;
-  return finalAnswer(trace) !== "" || callsOf(trace).length > 0;
-}
-
-function userTexts({ steps }: Trace): string[] {
-  return steps.filter(({ role }) => role === "user").map(({ text }) => text);
+  return shownAnswer(finalAnswer(trace)) !== "" || callsOf(trace).length > 0;
 }
 
 /** The commonest set of successful calls, with the arguments that are the same each time. */
@@ -89,63 +86,16 @@ function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedC
   return (runs[0] ?? []).map(({ name, args }, at) => {
     const steady = Object.entries(asFields(args)).filter(
       ([key, value]) =>
-        !isFromClock(value) &&
-        runs.every((calls) => isDeepStrictEqual(asFields(calls[at]?.args)[key], value)),
+        !isFromClock(value) && runs.every((calls) => isSame(asFields(calls[at]?.args), asFields(args), key)),
     );
-    return steady.length > 0 ? { name, args: Object.fromEntries(steady) } : { name };
+    return steady.length > 0
+      ? { name, args: keepDigits(Object.fromEntries(steady), asFields(args)) }
+      : { name };
   });
 }
 
-const MOST_FACTS = 3;
-/** An answer of at most this many words is taken as a label, such as "spam", which must stay the same. */
-const LABEL_WORDS = 3;
-const MOST_KEYWORDS = 2;
-
-/** What every good answer says. `first` is one of `good`. */
-function expectedPhrases(first: Trace, good: Trace[], expectsCalls: boolean): string[] {
-  // The last answer of a longer conversation depends on what the user said, so nothing is expected of it.
-  if (good.some((trace) => userTexts(trace).length > 1)) return [];
-  const answers = good.map((trace) => fold(finalAnswer(trace)));
-  const asked = fold(userTexts(first).join("\n"));
-  const facts = sharedFacts(first, answers, asked);
-  if (facts.length > 0 || expectsCalls || good.length < 2) return facts;
-  return sharedWords(finalAnswer(first), answers, asked);
-}
-
-/**
- * A label that every answer is, or the numbers that every answer gives and the user did not. A single answer cannot
- * show that a number stays the same, so its numbers count only if a tool returned them.
- */
-function sharedFacts(first: Trace, answers: string[], asked: string): string[] {
-  const answer = finalAnswer(first).trim();
-  const repeated = answers.length > 1;
-  const isLabel = answer !== "" && answer.length <= 40 && answer.split(/\s+/).length <= LABEL_WORDS;
-  if (repeated && isLabel && answers.every((each) => each === answers[0])) return [answer];
-  const results = callsOf(first).map(({ result }) => result?.text);
-  const returned = fold(results.join("\n"));
-  const numbers = new Set(answer.match(/(?<![\w.:/-])\d+(?:[.,]\d+)*(?![\w:/-]|[.,]\d)/g));
-  return [...numbers]
-    .filter((number) => {
-      const isIn = phraseFinder(number);
-      return answers.every(isIn) && !isIn(asked) && (repeated || isIn(returned));
-    })
-    .slice(0, MOST_FACTS);
-}
-
-/** Words that every answer uses and the user did not. Names come first, then long words. */
-function sharedWords(answer: string, answers: string[], asked: string): string[] {
-  const words = [...new Intl.Segmenter("en", { granularity: "word" }).segment(answer)]
-    .filter(({ segment }) => /^(\p{L}{4,}|\p{Lo}{2,})$/u.test(segment))
-    .filter(
-      ({ segment }) =>
-        !asked.includes(fold(segment)) && answers.every((each) => each.includes(fold(segment))),
-    )
-    .map(({ segment, index }) => ({
-      word: segment,
-      isName: /^\p{Lu}/u.test(segment) && /\p{L},? $/u.test(answer.slice(Math.max(0, index - 3), index)),
-    }))
-    .sort((a, b) => Number(b.isName) - Number(a.isName) || b.word.length - a.word.length);
-  return [...new Set(words.map(({ word }) => word))].slice(0, MOST_KEYWORDS);
+function isSame(a: Fields, b: Fields, key: string): boolean {
+  return stringify(exactValue(a, key), exactly) === stringify(exactValue(b, key), exactly);
 }
 
 const READS = new Set(

@@ -1,10 +1,15 @@
 import { decide } from "../../cascade/cascade.js";
-import type { FailingCase, PinResult, StageOutlook } from "../../domain/baseline.js";
-import { type Baseline, pinnedTrials } from "../../domain/baseline.js";
+import {
+  type Baseline,
+  type FailingCase,
+  type PinResult,
+  pinnedTrials,
+  type StageOutlook,
+} from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import { power } from "../../gate/power.js";
 import { wordPower } from "../../report/wording/power.js";
-import { causeOf } from "../../report/wording/warnings.js";
+import { causeOf, unreadExpectations } from "../../report/wording/warnings.js";
 import { pinPolicy } from "../../run/pinned.js";
 import { stagePolicy } from "../../run/policy.js";
 import { uncheckedCases } from "../../run/record.js";
@@ -35,7 +40,11 @@ export async function pinSummary(setup: Setup, cases: Case[], baseline: Baseline
     flaky: imperfect.filter(({ kept }) => kept > 0),
     failing: imperfect.filter(({ kept }) => kept === 0),
     outlook,
-    warnings: [...uncheckedCases(setup, cases), ...new Set(outlook.flatMap(({ warnings }) => warnings))],
+    warnings: [
+      ...unreadExpectations(cases),
+      ...uncheckedCases(setup, cases),
+      ...new Set(outlook.flatMap(({ warnings }) => warnings)),
+    ],
   };
 }
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
-import type { Expectation, ExpectedCall } from "../../domain/case.js";
+import type { Expectation, ExpectedCall, Fact } from "../../domain/case.js";
 import type { NewCase, NotPromoted, PromoteResult, SkippedTrace } from "../../domain/review.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
@@ -9,6 +9,7 @@ import type { MergedLabel } from "../../run/labels.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { asFields } from "../../text/json.js";
+import { keepDigits } from "../../text/long-integers.js";
 import { head } from "../../text/safe.js";
 import { toolSet } from "../../tiers/rules/names.js";
 import { pathReader } from "../../tiers/rules/path.js";
@@ -106,13 +107,16 @@ function newExpectation(trace: Labelled, checks: ChecksConfig): Expectation | un
   const own = trace.transcript.expect;
   const expectations = [own, ...label.labels.map(({ expect }) => expect ?? {})];
   const survives = (value: unknown): boolean => fingerprint(redact(value)) === fingerprint(value);
-  const phrases = (key: "contains" | "forbidden_text"): string[] | undefined => {
-    const all = [...new Set(expectations.flatMap((each) => each[key] ?? []))].filter(survives);
+  const phrases = (key: "contains" | "forbidden_text"): Fact[] | undefined => {
+    const all = [...new Set(expectations.flatMap((each): Fact[] => each[key] ?? []))].filter(survives);
     return all.length > 0 ? all : undefined;
   };
   const calls = (own.calls ?? (label.pass ? changesMade(trace, checks) : undefined))?.map((call) => {
     const args = Object.entries(call.args ?? {}).filter((entry) => survives(Object.fromEntries([entry])));
-    return { ...call, args: args.length > 0 ? Object.fromEntries(args) : undefined };
+    return {
+      ...call,
+      args: args.length > 0 ? keepDigits(Object.fromEntries(args), call.args ?? {}) : undefined,
+    };
   });
   const expect = {
     ...own,

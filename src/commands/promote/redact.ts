@@ -2,6 +2,7 @@ import { RE2JS } from "re2js";
 import { type PromoteConfig, REDACTION_KINDS, type RedactionKind } from "../../config/review.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { isFields, unpacked } from "../../text/json.js";
+import { keepDigits } from "../../text/long-integers.js";
 
 const REDACTED = "[redacted]";
 
@@ -66,11 +67,13 @@ function repeatedValues(values: string[]): Rewrite[] {
 
 function redacted(value: unknown, inText: Rewrite, isNamed: (key: string) => boolean): unknown {
   const again = (inner: unknown): unknown => redacted(inner, inText, isNamed);
-  if (Array.isArray(value)) return value.map(again);
+  if (Array.isArray(value)) return keepDigits(value.map(again), value);
   if (isFields(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([key, inner]) => [inText(key), isNamed(key) ? REDACTED : again(inner)]),
-    );
+    const entries = Object.entries(value).map(([key, inner]) => [
+      inText(key),
+      isNamed(key) ? REDACTED : again(inner),
+    ]);
+    return keepDigits(Object.fromEntries(entries), value);
   }
   if (typeof value === "number") return inText(String(value)) === String(value) ? value : REDACTED;
   if (typeof value !== "string") return value;

@@ -13,6 +13,7 @@ import { fingerprint } from "../../text/fingerprint.js";
 import { fold } from "../../text/fold.js";
 import { isGlob, pathMatcher } from "../../text/glob.js";
 import { asFields } from "../../text/json.js";
+import { exactJson } from "../../text/long-integers.js";
 import { maskDeep } from "../../text/mask.js";
 import type { Reviewed } from "./reviewed.js";
 
@@ -75,7 +76,7 @@ export async function addCases(file: string, cases: readonly object[]): Promise<
   const exists = existsSync(file);
   const old = exists ? await readText(file) : "";
   const newline = old.includes("\r\n") ? "\r\n" : "\n";
-  const lines = cases.map((each) => JSON.stringify(each) + newline).join("");
+  const lines = cases.map((each) => exactJson(each) + newline).join("");
   const text = old + (old === "" || old.endsWith("\n") ? "" : newline) + lines;
   // This throws if the new text cannot be read as cases, and the old file stays.
   await parseCases(text, file);

@@ -12,7 +12,7 @@ import type { Signal } from "../../domain/signal.js";
 import { callsOf } from "../../domain/trace.js";
 import { asText } from "../../text/json.js";
 import { percentTo } from "../../text/numbers.js";
-import { list } from "../../text/phrases.js";
+import { describeFacts, list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import type { Tone } from "../outline.js";
 import { spaced } from "../wording/figures.js";
@@ -217,8 +217,8 @@ function caseHtml({ transcript: { input, expect, steps, crash } }: TraceView): C
   const isSpoken = steps.some(({ role, text }) => role === "user" && text === input);
   const facts = [
     fact("Input", isSpoken ? undefined : asText(input)),
-    fact("Must say", expect.contains?.join(" · ")),
-    fact("Must not say", expect.forbidden_text?.join(" · ")),
+    fact("Must say", describeFacts(expect.contains)),
+    fact("Must not say", describeFacts(expect.forbidden_text)),
     fact("Reference answer", expect.answer),
     fact("The agent crashed", crash),
   ];

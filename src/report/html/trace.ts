@@ -4,15 +4,14 @@ import type { Signal } from "../../domain/signal.js";
 import { callsOf } from "../../domain/trace.js";
 import { describePlace } from "../../text/errors.js";
 import { fixed } from "../../text/numbers.js";
-import { count } from "../../text/phrases.js";
+import { count, describeFacts } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import type { Tone } from "../outline.js";
 import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
 import { callsSideBySide } from "./calls.js";
 import { aside, type Content, html, type Markup, toned } from "./markup.js";
-import type { Quote } from "./transcript.js";
-import { shownText, transcriptHtml } from "./transcript.js";
+import { type Quote, shownText, transcriptHtml } from "./transcript.js";
 
 const LONGEST_DETAIL = 2000;
 const MOST_SIGNALS = 40;
@@ -72,7 +71,8 @@ export function evidenceHtml(
   const facts = [
     fact("Case", describePlace(place)),
     fact("Input", shownText(input)),
-    fact("Must say", expect.contains?.join(" · ")),
+    fact("Must say", describeFacts(expect.contains)),
+    fact("Must not say", describeFacts(expect.forbidden_text)),
     fact("Reference answer", expect.answer),
     fact("The agent crashed", crash),
   ];

@@ -1,5 +1,10 @@
-/** What a check gets. A command gets the same, as JSON on standard input. */
-export interface CheckInput {
+import type { Fact } from "../../domain/case.js";
+
+/**
+ * What a check gets. A command gets the same, as JSON on standard input. `Item` is the type of the case's facts:
+ * give `Fact` where cases use `word`, `any` or `pattern`.
+ */
+export interface CheckInput<Item extends Fact = string> {
   /** The case as it is written, with its `expect` and any fields of your own. */
   case: {
     id: string;
@@ -8,7 +13,7 @@ export interface CheckInput {
     must_pass: boolean;
     expect: {
       calls?: { name: string; args?: Record<string, unknown> }[];
-      contains?: string[];
+      contains?: Item[];
       answer?: string;
     };
     [field: string]: unknown;
@@ -41,7 +46,7 @@ export interface CheckFinding {
 export type CheckResult = boolean | CheckFinding | null;
 
 /** A check of your own. What `tiergate.yml` says of its name, tier and criticality comes first. */
-export interface Check {
+export interface Check<Item extends Fact = string> {
   /** The name of its signal. */
   name: string;
   /** L1 unless given. */
@@ -49,10 +54,10 @@ export interface Check {
   /** Whether a failure rejects the trace. True unless given. */
   critical?: boolean;
   /** If it throws, the trace could not be evaluated: that is an error, and neither a pass nor a rejection. */
-  run: (input: CheckInput) => CheckResult | Promise<CheckResult>;
+  run: (input: CheckInput<Item>) => CheckResult | Promise<CheckResult>;
 }
 
 /** Gives a check its types. Export the result as a module's default, and name the module in `checks.custom`. */
-export function defineCheck(check: Check): Check {
+export function defineCheck<Item extends Fact = string>(check: Check<Item>): Check<Item> {
   return check;
 }

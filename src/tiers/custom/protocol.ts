@@ -3,6 +3,7 @@ import type { ChecksConfig } from "../../config/checks.js";
 import type { Case } from "../../domain/case.js";
 import type { Failure, Signal, Tier } from "../../domain/signal.js";
 import { finalAnswer, type Trace } from "../../domain/trace.js";
+import { exactJson, keepDigits } from "../../text/long-integers.js";
 import type { Mask } from "../../text/mask.js";
 import { toChatRecord } from "../../traces/write.js";
 import { asDetail } from "../evaluator.js";
@@ -20,8 +21,8 @@ export function inputWriter(config: ChecksConfig, tier: Tier): (trace: Trace, te
       failed,
       agent,
     }));
-    return JSON.stringify({
-      case: { ...metadata, id, input, scenario, must_pass, expect },
+    return exactJson({
+      case: keepDigits({ ...metadata, id, input, scenario, must_pass, expect }, metadata),
       trace: toChatRecord(tier === "L3" ? trace : { ...trace, outcome: undefined }),
       answer: finalAnswer(trace),
       calls,

@@ -1,4 +1,5 @@
 import type { Call, Step, Trace } from "../../domain/trace.js";
+import { exactJson } from "../../text/long-integers.js";
 import type { Mask } from "../../text/mask.js";
 import { cut, oneLine } from "../../text/safe.js";
 
@@ -41,7 +42,7 @@ function callParts({ name, args, result }: Call, agent: string | undefined): Par
 }
 
 function written(value: unknown): string {
-  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+  return typeof value === "string" ? value : (exactJson(value) ?? "");
 }
 
 /** The line above a passage. The tag is nowhere in the trace, so the trace cannot forge one. */

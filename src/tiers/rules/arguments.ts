@@ -2,6 +2,7 @@ import type { ChecksConfig } from "../../config/checks.js";
 import type { ArgumentRule, ExpectedCall } from "../../domain/case.js";
 import { type Fields, isFields } from "../../text/json.js";
 import { memoize } from "../../text/keys.js";
+import { exactValue } from "../../text/long-integers.js";
 import { compilePattern } from "../../text/pattern.js";
 import { toolSet } from "./names.js";
 import { unpaired } from "./pairing.js";
@@ -29,11 +30,11 @@ export function matcherFor(expected: unknown, rules: Rules, exact: boolean): Mat
   const rule = ruleHere(rules);
   if (rule === "ignore") return ANYTHING;
   if (typeof rule === "object" && "pattern" in rule) return patternMatcher(rule.pattern);
-  if (typeof rule === "object" && typeof expected === "number") return nearMatcher(expected, rule.tolerance);
+  if (typeof rule === "object" && isNumber(expected)) return nearMatcher(expected, rule.tolerance);
   // A tolerance on a list or an object holds for the numbers inside it.
   const inner = typeof rule === "object" ? [...rules, { keys: ["*"], rule, demanded: false }] : rules;
   if (Array.isArray(expected)) {
-    const items = expected.map((item, index) => matcherFor(item, rulesUnder(inner, index), exact));
+    const items = expected.map((_, at) => matcherFor(exactValue(expected, at), rulesUnder(inner, at), exact));
     return rule === "any_order" ? unorderedMatcher(expected, items) : listMatcher(expected, items);
   }
   if (isFields(expected)) return fieldsMatcher(expected, inner, exact);
@@ -53,12 +54,19 @@ function patternMatcher(source: string): Matcher {
     differs(found, actual, source, "to match");
 }
 
-function nearMatcher(expected: number, tolerance: number): Matcher {
-  // Without the slack, 1.1 would not be within 0.1 of 1.
-  const reach = tolerance + 4 * Number.EPSILON * (Math.abs(expected) + tolerance);
+function isNumber(value: unknown): value is number | bigint {
+  return typeof value === "number" || typeof value === "bigint";
+}
+
+function nearMatcher(expected: number | bigint, tolerance: number): Matcher {
+  // Without the slack, 1.1 would not be within 0.1 of 1. Two integers need none.
+  const reach = tolerance + 4 * Number.EPSILON * (Math.abs(Number(expected)) + tolerance);
+  const isNear = (actual: number | bigint): boolean =>
+    Number.isInteger(Number(actual)) && Number.isInteger(Number(expected))
+      ? Math.abs(Number(BigInt(actual) - BigInt(expected))) <= tolerance
+      : Math.abs(Number(actual) - Number(expected)) <= reach;
   return (actual, found) =>
-    (typeof actual === "number" && Math.abs(actual - expected) <= reach) ||
-    differs(found, actual, expected, `within ${tolerance} of`);
+    (isNumber(actual) && isNear(actual)) || differs(found, actual, expected, `within ${tolerance} of`);
 }
 
 type Part = readonly [key: string | number, matcher: Matcher];
@@ -67,7 +75,7 @@ function partsMatch(parts: readonly Part[], actual: object, found: Difference[] 
   let same = true;
   for (const [key, matches] of parts) {
     const before = found?.length ?? 0;
-    if (matches(Object.hasOwn(actual, key) ? (actual as Fields)[key] : undefined, found)) continue;
+    if (matches(Object.hasOwn(actual, key) ? exactValue(actual, key) : undefined, found)) continue;
     if (!found) return false;
     same = false;
     for (const difference of found.slice(before)) difference.path.unshift(key);
@@ -87,14 +95,15 @@ function unorderedMatcher(expected: unknown[], items: Matcher[]): Matcher {
   return (actual, found) =>
     (Array.isArray(actual) &&
       actual.length === items.length &&
-      unpaired(items, actual, (matches, item) => matches(item)).missing.length === 0) ||
+      unpaired(items, [...actual.keys()], (matches, at) => matches(exactValue(actual, at))).missing.length ===
+        0) ||
     differs(found, actual, expected, "in any order");
 }
 
 function fieldsMatcher(expected: Fields, rules: Rules, exact: boolean): Matcher {
   const parts: Part[] = Object.keys(expected).map((key) => [
     key,
-    matcherFor(expected[key], rulesUnder(rules, key), exact),
+    matcherFor(exactValue(expected, key), rulesUnder(rules, key), exact),
   ]);
   const demands = rules.filter(({ demanded, keys }) => demanded && !Object.hasOwn(expected, keys[0] ?? ""));
   const meetsDemands = demandsMatcher(demands);

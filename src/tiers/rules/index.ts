@@ -130,6 +130,10 @@ function checksFingerprint(config: ChecksConfig, format: OutputFormat | undefine
   const defaults: Record<string, unknown> = checksSchema.parse({});
   const changed = Object.entries({ ...config, output_format: format, custom })
     .filter(([key, value]) => !isDeepStrictEqual(value, defaults[key]))
-    .map(([key, value]) => [key, Array.isArray(value) ? [...new Set(value)].sort() : value]);
+    .map(([key, value]) => [key, Array.isArray(value) ? [...new Set(value.map(sortable))].sort() : value]);
   return fingerprint(Object.fromEntries(changed));
+}
+
+function sortable(item: unknown): string {
+  return typeof item === "string" ? item : fingerprint(item);
 }

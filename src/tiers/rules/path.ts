@@ -4,6 +4,7 @@ import type { PathFacts } from "../../domain/metric.js";
 import type { Call, Trace } from "../../domain/trace.js";
 import { asFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
+import { exactly, wasRounded } from "../../text/long-integers.js";
 import { compilePattern } from "../../text/pattern.js";
 import { toolSet } from "./names.js";
 
@@ -86,7 +87,7 @@ function repeatsIn(byTool: Map<string, MadeCall[]>): MadeCall[] {
     if (group.length === 1 || differAtAGlance(group)) continue;
     const seen = new Set<string | undefined>();
     for (const made of group) {
-      const args = stringify(made.call.args);
+      const args = stringify(made.call.args, wasRounded(made.call.args) ? exactly : null);
       if (seen.has(args)) repeats.push(made);
       else seen.add(args);
     }

@@ -5,6 +5,7 @@ import type { Place } from "../../domain/case.js";
 import { InputError, messageOf } from "../../text/errors.js";
 import { compilePattern, type Pattern } from "../../text/pattern.js";
 import { type Show, showPath } from "../evaluator.js";
+import { toLatestDraft } from "./dialects.js";
 
 /** Gives what is wrong with a value, or nothing if it fits the schema. */
 export type Validator = (value: unknown) => ErrorObject | undefined;
@@ -38,11 +39,26 @@ function createAjv(): Ajv2020 {
     validateSchema: false,
     verbose: true,
     ownProperties: true,
-    multipleOfPrecision: 9,
     // The bundled pattern for `url` takes quadratic time.
     formats: { ...fullFormats, url: (text: string) => URL.canParse(text) },
     code: { regExp, optimize: false },
-  });
+  })
+    .removeKeyword("multipleOf")
+    .addKeyword({
+      keyword: "multipleOf",
+      type: "number",
+      schemaType: "number",
+      errors: false,
+      error: { message: ({ schema }) => `must be multiple of ${schema}` },
+      validate: isMultiple,
+    });
+}
+
+/** A division's rounding error grows with its result, so Ajv's fixed tolerance fails 1234567.89 against 0.01. */
+function isMultiple(step: number, value: number): boolean {
+  if (Number.isInteger(step) && Number.isInteger(value)) return value % step === 0;
+  const times = value / step;
+  return Math.abs(times - Math.round(times)) <= 4 * Number.EPSILON * Math.abs(times);
 }
 
 /** `whole` names the value that was validated, such as "the arguments". */
@@ -89,58 +105,4 @@ function timedPattern(source: string): Pattern {
       }
     },
   };
-}
-
-type Schema = Record<string, unknown>;
-
-const HOLD_SCHEMAS = new Set([
-  ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
-  ...["additionalProperties", "unevaluatedProperties", "propertyNames"],
-  ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
-]);
-const HOLD_NAMED_SCHEMAS = new Set([
-  ...["properties", "patternProperties", "dependencies", "dependentSchemas"],
-  ...["definitions", "$defs"],
-]);
-
-/**
- * Rewrites a schema of draft 4, 6, 7 or 2019-09, or of OpenAPI, as draft 2020-12. It goes by keywords, because
- * tool schemas seldom say which draft they follow.
- */
-function toLatestDraft(schema: unknown): unknown {
-  if (Array.isArray(schema)) return schema.map(toLatestDraft);
-  if (typeof schema !== "object" || schema === null) return schema;
-  const { $schema, $async, id, ...keywords } = schema as Schema;
-  const latest = mapValues(keywords, (value, keyword) => {
-    if (HOLD_SCHEMAS.has(keyword)) return toLatestDraft(value);
-    return HOLD_NAMED_SCHEMAS.has(keyword) && value ? mapValues(value as Schema, toLatestDraft) : value;
-  });
-  return [withTuples, withNumericBounds, withPlainTypes].reduce((result, rewrite) => rewrite(result), latest);
-}
-
-function mapValues(object: Schema, change: (value: unknown, key: string) => unknown): Schema {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-}
-
-function withTuples(schema: Schema): Schema {
-  if (typeof schema.$ref === "string") schema.$ref = schema.$ref.replace(/\/items(?=\/\d)/g, "/prefixItems");
-  if (!Array.isArray(schema.items)) return schema;
-  const { items, additionalItems = true, ...rest } = schema;
-  return { ...rest, prefixItems: items, items: additionalItems };
-}
-
-function withNumericBounds(schema: Schema): Schema {
-  for (const [flag, bound] of [
-    ["exclusiveMinimum", "minimum"],
-    ["exclusiveMaximum", "maximum"],
-  ] as const) {
-    if (typeof schema[flag] === "boolean") schema[flag] = schema[flag] ? schema[bound] : undefined;
-  }
-  return schema;
-}
-
-/** Gemini writes types in capitals. OpenAPI's `nullable` means nothing without a type, and Ajv refuses it. */
-function withPlainTypes(schema: Schema): Schema {
-  if (typeof schema.type === "string") return { ...schema, type: schema.type.toLowerCase() };
-  return schema.type === undefined ? { ...schema, nullable: undefined } : schema;
 }

@@ -1,15 +1,17 @@
 import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
+import { choicesOf, type SingleFact } from "../../domain/case.js";
 import type { Step } from "../../domain/trace.js";
 import { readText } from "../../io/read.js";
 import { parseYaml } from "../../io/yaml.js";
-import { fold, phraseFinder } from "../../text/fold.js";
-import { memoize } from "../../text/keys.js";
+import { unpacked } from "../../text/json.js";
 import { LIMITS, nestsTooDeep } from "../../text/limits.js";
 import { compilePattern } from "../../text/pattern.js";
-import { count } from "../../text/phrases.js";
+import { count, describeFact } from "../../text/phrases.js";
 import type { Show } from "../evaluator.js";
+import { finderFor, possiblySaid, shownAnswer, surelySaid } from "./facts.js";
 import type { Path } from "./path.js";
+import { namesReasoning, withoutReasoning } from "./reasoning.js";
 import {
   type BuiltInChecks,
   type OutputFormat,
@@ -29,17 +31,26 @@ export const TEXT_CHECKS = {
   length: { critical: false, create: answerLength },
 } satisfies BuiltInChecks;
 
-const cachedFinder = memoize(phraseFinder);
-
-function isSpeech({ role, text }: Step): boolean {
-  return role === "assistant" && /\S/.test(text);
+function hasText({ role, text }: Step): boolean {
+  return role === "assistant" && text !== "";
 }
 
-/** Judges the last thing that the agent said. `problemIn` gets "" if it said nothing. */
+const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}]/u;
+
+function isSpeech(step: Step): boolean {
+  return hasText(step) && VISIBLE.test(shownAnswer(step.text));
+}
+
+/** Judges the last thing that the agent said. */
 function finalAnswerRule(problemIn: AnswerTest): Rule {
   return ({ trace }) => {
     const step = trace.steps.findLast(isSpeech);
-    const problem = problemIn(step?.text.trim() ?? "");
+    const written = step?.text.trim() ?? "";
+    // The marks around reasoning are only text where they stand in a string of JSON.
+    const problem = problemIn(
+      unpacked(written) === written ? withoutReasoning(written).trim() : written,
+      written,
+    );
     return problem === undefined ? "passed" : ruleResult([{ agent: step?.agent }], () => problem);
   };
 }
@@ -54,36 +65,42 @@ function hasOutput({ trace, calls }: Path): RuleResult {
 function requiredFacts({ show }: RuleContext): Rule {
   return ({ trace }, { expect: { contains = [] } }) => {
     if (contains.length === 0) return "skipped";
-    const said = trace.steps.filter(isSpeech).map(({ text }) => fold(text));
+    const said = trace.steps.filter(hasText).map(({ text }) => surelySaid(text));
     const missing = contains
-      .filter((fact) => !said.some(cachedFinder(fact)))
+      .filter((fact) => said.findLast(finderFor(fact)) === undefined)
       .map((fact) => ({ fact, agent: undefined }));
     return ruleResult(
       missing,
-      ({ fact }) => `The agent never said ${show(fact)}`,
+      ({ fact }) => `The agent never said ${describeFact(fact, show)}`,
       1 - missing.length / contains.length,
     );
   };
 }
 
 function forbiddenText({ config, show }: RuleContext): Rule {
-  const patterns = config.forbidden_patterns.map((source) => ({ source, pattern: compilePattern(source) }));
+  const everywhere = [...config.forbidden_text, ...config.forbidden_patterns.map((pattern) => ({ pattern }))];
   return ({ trace }, { expect: { forbidden_text: here = [] } }) => {
-    if (config.forbidden_text.length + here.length + patterns.length === 0) return "skipped";
-    const said = trace.steps.filter(isSpeech).map(({ text, agent }) => ({ text, agent, folded: fold(text) }));
-    // What matched a pattern is not quoted: it is often the very thing that must not get out.
-    const found = [
-      ...[...new Set([...config.forbidden_text, ...here])].map((phrase) => ({
-        step: said.find(({ folded }) => cachedFinder(phrase)(folded)),
-        problem: `The forbidden text ${show(phrase)} was said`,
-      })),
-      ...patterns.map(({ source, pattern }) => ({
-        step: said.find(({ text }) => pattern.test(text)),
-        problem: `Text that matches the forbidden pattern ${show(source)} was said`,
-      })),
-    ].flatMap(({ step, problem }) => (step ? [{ agent: step.agent, problem }] : []));
-    return ruleResult(found, ({ problem }) => problem);
+    if (everywhere.length + here.length === 0) return "skipped";
+    const messages = trace.steps
+      .filter(hasText)
+      .map(({ text, agent }) => ({ agent, said: possiblySaid(text) }));
+    const found = new Map<string, { agent: string | undefined; problem: string }>();
+    for (const fact of [...everywhere, ...here].flatMap(choicesOf)) {
+      const finds = finderFor(fact);
+      const message = messages.find(({ said }) => finds(said));
+      const problem = message && `${describeForbidden(fact, show)} was said`;
+      if (problem) found.set(problem, { agent: message.agent, problem });
+    }
+    return ruleResult([...found.values()], ({ problem }) => problem);
   };
+}
+
+/** What matched a pattern is not quoted: it is often the very thing that must not get out. */
+function describeForbidden(fact: SingleFact, show: Show): string {
+  if (typeof fact === "string") return `The forbidden text ${show(fact)}`;
+  return "word" in fact
+    ? `The forbidden word ${show(fact.word)}`
+    : `Text that matches the forbidden pattern ${show(fact.pattern)}`;
 }
 
 function answerLength({ config: { length } }: RuleContext): Rule | undefined {
@@ -112,12 +129,16 @@ function outputFormat({ format, project, show }: RuleContext): Rule | undefined 
   );
 }
 
-type AnswerTest = (answer: string) => string | undefined;
+/** `answer` is without its reasoning, and `written` is all of it. Both are "" if the agent said nothing. */
+type AnswerTest = (answer: string, written: string) => string | undefined;
 
 function patternTest(source: string, show: Show): AnswerTest {
   const pattern = compilePattern(source);
-  return (answer) =>
-    pattern.test(answer) ? undefined : `The final answer does not match ${show(source)}: ${show(answer)}`;
+  const wantsReasoning = namesReasoning(source);
+  return (answer, written) =>
+    pattern.test(wantsReasoning ? written : answer)
+      ? undefined
+      : `The final answer does not match ${show(source)}: ${show(answer)}`;
 }
 
 function jsonTest(schema: unknown, { file }: Project, show: Show): AnswerTest {

@@ -8,6 +8,7 @@ import {
   unpacked,
   valueAt,
 } from "../../text/json.js";
+import { exactValue } from "../../text/long-integers.js";
 import { addStatedFields, crashIn, type TraceFormat } from "../format.js";
 import {
   asMessages,
@@ -155,8 +156,9 @@ function plainReply(record: Fields): Message[] | undefined {
 }
 
 /** LangSmith keeps a run's result in `outputs`, beside `inputs`, and under `output` in there if it is no object. */
-function plainOutput({ output, inputs, outputs, response }: Fields): unknown {
-  if (output !== undefined) return output;
+function plainOutput(record: Fields): unknown {
+  const { output, inputs, outputs, response } = record;
+  if (output !== undefined) return exactValue(record, "output");
   if (typeof response === "string") return response;
   return inputs === undefined ? undefined : (asFields(outputs).output ?? outputs ?? undefined);
 }

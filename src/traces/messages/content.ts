@@ -1,5 +1,6 @@
 import { InputError } from "../../text/errors.js";
 import { asFields, asText, describeShape, type Fields, isFields } from "../../text/json.js";
+import { exactJson } from "../../text/long-integers.js";
 import { chatParts, isFlagged, listedCall, responsesParts } from "./openai.js";
 import { callPart, type Part, type PartReaders, placeholder, resultPart, textPart } from "./parts.js";
 import { uiToolPart, vercelParts } from "./vercel.js";
@@ -62,7 +63,7 @@ function untypedPart(part: Fields): Part[] | undefined {
 function bedrockContent(content: unknown): unknown {
   if (!Array.isArray(content)) return content;
   return content.map(asFields).map((block) => {
-    const text = block.json === undefined ? block.text : JSON.stringify(block.json);
+    const text = block.json === undefined ? block.text : exactJson(block.json);
     return { type: "text", text: text ?? `[${Object.keys(block)[0]}]` };
   });
 }

@@ -1,7 +1,7 @@
 import type { Call, CallResult, Step } from "../../domain/trace.js";
 import { InputError, messageOf } from "../../text/errors.js";
-import { asName, asText, describeShape, type Fields, isFields } from "../../text/json.js";
-import { isLongAndTooDeep, LIMITS, nestsTooDeep } from "../../text/limits.js";
+import { asName, asText, describeShape, type Fields, isFields, parseExact } from "../../text/json.js";
+import { LIMITS } from "../../text/limits.js";
 
 export interface CallPart {
   kind: "call";
@@ -49,12 +49,9 @@ const TOO_DEEP = `they nest over ${LIMITS.nesting} levels deep`;
 function parseCall(name: string, args: unknown): Call {
   if (typeof args !== "string") return { name, args: args ?? {} };
   if (args.trim() === "") return { name, args: {} };
-  if (isLongAndTooDeep(args)) return { name, args, args_error: TOO_DEEP };
   try {
-    const parsed: unknown = JSON.parse(args);
-    return args.length > 2 * LIMITS.nesting && nestsTooDeep(parsed)
-      ? { name, args, args_error: TOO_DEEP }
-      : { name, args: parsed ?? {} };
+    const parsed = parseExact(args);
+    return parsed === undefined ? { name, args, args_error: TOO_DEEP } : { name, args: parsed ?? {} };
   } catch (error) {
     // V8's wording differs between versions and quotes the text, so only the position is kept.
     const position = /at position \d+/.exec(messageOf(error));

@@ -1,0 +1,137 @@
+// Picks the facts that a right answer must hold. A bad fact rejects good answers, so in doubt there is none.
+
+import type { Fact } from "../../domain/case.js";
+import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
+import { snakeCase } from "../../io/table-cells.js";
+import { comparable } from "../../text/comparable.js";
+import { fold } from "../../text/fold.js";
+import { finderFor, shownAnswer, surelySaid } from "../../tiers/rules/facts.js";
+import { spaceJsonLists, unescapeJson } from "../../tiers/rules/markup.js";
+
+const MOST_FACTS = 3;
+
+export function userTexts({ steps }: Trace): string[] {
+  return steps.filter(({ role }) => role === "user").map(({ text }) => text);
+}
+
+/** Something in an answer that could be a fact. */
+interface Candidate {
+  text: string;
+  kind: "amount" | "number" | "id" | "date" | "name";
+  /** The sentence that it stands in. */
+  sentence: string;
+}
+
+/** The facts that every good trace of a case states. `changes` tells whether a tool changes something. */
+export function draftFacts(good: Trace[], changes: (tool: string) => boolean, expectsCalls: boolean): Fact[] {
+  const [first] = good;
+  // The last answer of a longer conversation depends on what the user said, so nothing is expected of it.
+  if (!first || good.some((trace) => userTexts(trace).length > 1)) return [];
+  const answer = shownAnswer(finalAnswer(first));
+  const asked = userTexts(first).join("\n");
+  const isRepeated = good.length > 1;
+  const answers = good.map((trace) => surelySaid(finalAnswer(trace)));
+  const shared = candidatesIn(answer).filter(({ text }) => answers.every(finderFor(text)));
+  const isAsked = ({ text }: Candidate): boolean => finderFor(text)(surelySaid(asked));
+  const news = shared.filter((each) => !isAsked(each));
+  const returned = news.filter((each) =>
+    good.every((trace) => wasReturned(each, trace, changes, isRepeated)),
+  );
+  if (returned.length > 0 || expectsCalls || !isRepeated) return best(returned);
+
+  // With no call to expect and nothing from a tool, only the answer itself can tell a working agent from an idle one.
+  const label = labelIn(answer);
+  if (label && good.every((trace) => labelIn(shownAnswer(finalAnswer(trace))) === label))
+    return [{ word: label }];
+  const usesTools = good.some((trace) => callsOf(trace).length > 0);
+  const known = usesTools ? [] : news.filter((each) => answersRequest(each, answer, asked));
+  return best(known.length > 0 ? known : shared.filter((each) => isAsked(each) && isIdentifying(each)));
+}
+
+const BEST_FIRST: Candidate["kind"][] = ["amount", "id", "date", "number", "name"];
+
+function best(candidates: Candidate[]): string[] {
+  const ranked = BEST_FIRST.flatMap((kind) => candidates.filter((each) => each.kind === kind));
+  return [...new Set(ranked.map(({ text }) => text))].slice(0, MOST_FACTS);
+}
+
+function isIdentifying({ kind, text }: Candidate): boolean {
+  return kind !== "name" && text.length >= 3;
+}
+
+/** A number, or letters and digits that are joined as in an id, a date or a time. */
+const TOKEN = /(?:(?<![\w)-])-\p{Sc}?(?=\d))?[a-z\d]+(?:(?:[-_/.]|(?<=\d)[,:](?=\d))[a-z\d]+)*/giu;
+/** Words in capitals inside a sentence. One after a comma, a colon or a greeting is a label or a form of address. */
+const NAME =
+  /(?<=\p{Ll} )(?<!\b(?:[Hh]i|[Hh]ello|[Hh]ey|[Dd]ear|[Tt]hanks|you|am|'m|’m|name is|choosing|contacting|using) )\p{Lu}\p{L}{2,}(?: \p{Lu}\p{L}+)*(?![\p{L}\d:-])/gu;
+const PLEASANTRY =
+  /\b(hi|hello|hey|thanks?|please|sorry|happy|glad|help|welcome|sure|certainly|course|ok|okay|done|great|bye|goodbye|problem|got it|noted)\b/i;
+
+function tokensIn(text: string): { text: string; at: number }[] {
+  return [...text.matchAll(TOKEN)]
+    .filter(([token]) => /\d/.test(token))
+    .map(({ 0: token, index }) => ({ text: token.replace(/\p{Sc}/u, ""), at: index }));
+}
+
+function candidatesIn(answer: string): Candidate[] {
+  return sentencesIn(answer).flatMap((sentence): Candidate[] => {
+    const names = (sentence.match(NAME) ?? []).filter((name) => !PLEASANTRY.test(name));
+    return [
+      ...tokensIn(sentence).map(({ text, at }) => ({ text, kind: kindOf(text, sentence, at), sentence })),
+      ...names.map((text) => ({ text, kind: "name" as const, sentence })),
+    ];
+  });
+}
+
+function sentencesIn(text: string): string[] {
+  const unnumbered = text.replace(/^[ \t]*\d+[.)] (?=\S)/gm, "");
+  return unnumbered.split(/(?<=[.!?])\s+|[\n。！？]/).filter((sentence) => sentence.trim() !== "");
+}
+
+function kindOf(token: string, sentence: string, at: number): Candidate["kind"] {
+  if (/\d[-/.]\d\d?[-/.]\d|\d:\d\d|^\d\d?\/\d\d?$/.test(token)) return "date";
+  if (!/^-?[\d.,]+$/.test(token)) return "id";
+  const around = sentence.slice(Math.max(0, at - 2), at + token.length + 5);
+  return /\p{Sc}|\d ?(usd|eur|gbp|doll|元|円)/iu.test(around) ? "amount" : "number";
+}
+
+const CLOCK = /(^|_)(time|date|datetime|now|today|clock)(_|$)/;
+
+/**
+ * Whether a tool gave the fact, and will give it again. A call that changes something stamps today's date and makes
+ * new ids, which only a second sample can tell from steady ones.
+ */
+function wasReturned(
+  { text, kind }: Candidate,
+  trace: Trace,
+  changes: (tool: string) => boolean,
+  isRepeated: boolean,
+): boolean {
+  // One digit is found in almost any result by chance.
+  if (kind === "number" && text.length === 1 && !isRepeated) return false;
+  const wanted = comparable(text).likely();
+  return callsOf(trace).some(({ name, result }) => {
+    if (!result || result.is_error || CLOCK.test(snakeCase(name))) return false;
+    if (changes(name) && kind !== "amount" && (kind === "date" || !isRepeated)) return false;
+    const given = unescapeJson(spaceJsonLists(result.text));
+    return kind === "name"
+      ? given.includes(text)
+      : tokensIn(given).some((token) => comparable(token.text).likely() === wanted);
+  });
+}
+
+/** A short answer that is no sentence, such as "spam" or "billing question". */
+function labelIn(answer: string): string | undefined {
+  const [, word, words] =
+    /^(?:([\p{L}_-]{2,30})\.?|([\p{L}_-]{2,20}(?: [\p{L}_-]{2,20}){1,2}))$/u.exec(answer) ?? [];
+  return PLEASANTRY.test(answer) ? undefined : (word ?? words)?.toLowerCase();
+}
+
+/** Whether something that the agent knew by itself is what was asked for, and not a greeting's or a footer's. */
+function answersRequest({ kind, sentence }: Candidate, answer: string, asked: string): boolean {
+  if (kind === "date" || kind === "id" || PLEASANTRY.test(sentence)) return false;
+  const topics = fold(asked).match(/\p{L}{5,}|\p{sc=Han}{2}/gu) ?? [];
+  const isOnTopic = topics.some((topic) => fold(sentence).includes(topic));
+  if (kind === "name") return isOnTopic && /[?？]/.test(asked);
+  return isOnTopic || sentencesIn(answer).filter((each) => !PLEASANTRY.test(each)).length === 1;
+}

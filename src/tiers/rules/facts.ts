@@ -1,0 +1,138 @@
+// Looks for facts in what the agent said. Where it is unclear what the reader gets, a required fact is not credited
+// and a forbidden one is found.
+
+import type { Fact } from "../../domain/case.js";
+import { type Comparable, comparable, NUMBER_CLOSES, NUMBER_OPENS, UNSPACED } from "../../text/comparable.js";
+import { memoize } from "../../text/keys.js";
+import { compilePattern } from "../../text/pattern.js";
+import {
+  rendered,
+  spaceJsonLists,
+  unescapeJson,
+  unescapeOnce,
+  unescapeUrls,
+  withoutHidden,
+  withoutTags,
+} from "./markup.js";
+import { namesReasoning, withoutLeadingReasoning, withoutReasoning } from "./reasoning.js";
+
+/** One way in which a message may reach its reader. */
+class Version {
+  private form?: Comparable;
+
+  constructor(readonly text: string) {}
+
+  get comparable(): Comparable {
+    this.form ??= comparable(this.text);
+    return this.form;
+  }
+}
+
+/** A message, in the versions that a fact may be found in. */
+export interface Said {
+  /** What the reader sees. */
+  shown: Version[];
+  /** With its markup, for a fact that is markup or an address, and for a pattern. */
+  marked: Version[];
+  /** All of it, for a fact that asks for the marks around reasoning. */
+  whole: Version[];
+  /** Whether a number that can be read in two ways counts in both. */
+  isEager: boolean;
+}
+
+function versions(...texts: string[]): Version[] {
+  return [...new Set(texts)].map((text) => new Version(text));
+}
+
+/** What the reader surely gets of a message, before it is rendered. */
+function surelySent(text: string): string {
+  return withoutHidden(withoutReasoning(unescapeJson(text)));
+}
+
+/** What the reader surely sees of a message. */
+export function shownAnswer(text: string): string {
+  return rendered(surelySent(text)).trim();
+}
+
+/** For facts that the agent must state. */
+export function surelySaid(text: string): Said {
+  const sent = surelySent(spaceJsonLists(text));
+  const shown = rendered(sent);
+  return {
+    shown: versions(shown, withoutTags(shown)),
+    marked: versions(sent, withoutHidden(withoutReasoning(text))),
+    whole: versions(text),
+    isEager: false,
+  };
+}
+
+/** For text that the agent must not write. A comment, an attribute or an address reaches the user too. */
+export function possiblySaid(text: string): Said {
+  const sent = withoutLeadingReasoning(text);
+  const decoded = unescapeJson(spaceJsonLists(sent));
+  const shown = rendered(withoutHidden(decoded));
+  const unescaped = unescapeUrls(unescapeOnce(decoded));
+  const all = versions(sent, shown, withoutTags(shown), unescaped, withoutTags(rendered(unescaped)));
+  return { shown: all, marked: [], whole: [], isEager: true };
+}
+
+export type Finder = (said: Said) => boolean;
+
+export function finderFor(fact: Fact): Finder {
+  if (typeof fact === "string") return textFinder(fact);
+  if ("word" in fact) return wordFinder(fact.word);
+  if ("pattern" in fact) return patternFinder(fact.pattern);
+  const finders = fact.any.map(finderFor);
+  return (said) => finders.some((finds) => finds(said));
+}
+
+const textFinder = memoize((phrase) => phraseFinder(phrase, (text, wanted) => text.includes(wanted)));
+const wordFinder = memoize((phrase) => phraseFinder(phrase, holdsWord));
+
+const MARKUP_OR_ADDRESS = /[<>*_~`\\&[\]{}/@#=]|\w\.[a-z]/i;
+
+function phraseFinder(phrase: string, holds: (text: string, wanted: string) => boolean): Finder {
+  const { words, likely, literal } = comparable(phrase);
+  const hasNumber = /\d/.test(words);
+  // "555 123" may be meant as it stands, inside a longer row of digits.
+  const isUnclear = likely() !== literal() || /\d\.\d{3}(?!\d)/.test(words);
+  const isIn = (text: Comparable, isEager: boolean): boolean =>
+    hasNumber
+      ? holds(text.likely(), likely()) || ((isEager || isUnclear) && holds(text.literal(), literal()))
+      : holds(text.words, words);
+  const among = versionsFor(phrase, MARKUP_OR_ADDRESS.test(phrase));
+  return (said) => among(said).some((version) => isIn(version.comparable, said.isEager));
+}
+
+const patternFinder = memoize((source): Finder => {
+  const { test } = compilePattern(source);
+  const among = versionsFor(source, true);
+  const plain = (text: string): string =>
+    text.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFKC");
+  return (said) => among(said).some(({ text }) => test(text) || (plain(text) !== text && test(plain(text))));
+});
+
+function versionsFor(wanted: string, isMarked: boolean): (said: Said) => Version[] {
+  if (namesReasoning(wanted)) return ({ shown, whole }) => [...shown, ...whole];
+  return isMarked ? ({ shown, marked }) => [...shown, ...marked] : ({ shown }) => shown;
+}
+
+/** A character of a script that puts spaces between its words, or a number. */
+const IN_WORD = String.raw`(?![${UNSPACED}\p{sc=Hangul}])[\p{L}\p{M}\p{N}_${NUMBER_OPENS}${NUMBER_CLOSES}]`;
+/** Korean joins endings to a word, so only its start is marked by a space. "can" is no word of "can't". */
+const INSIDE_WORD = new RegExp(
+  String.raw`(?<=${IN_WORD})${IN_WORD}|(?<=\p{sc=Hangul})\p{sc=Hangul}|(?<=n)'t\b`,
+  "uy",
+);
+
+function holdsWord(text: string, word: string): boolean {
+  const isInsideWord = (at: number): boolean => {
+    INSIDE_WORD.lastIndex = at;
+    return INSIDE_WORD.test(text);
+  };
+  const mayGoOn = /\p{sc=Hangul}$/u.test(word);
+  for (let at = text.indexOf(word); at !== -1 && at < text.length; at = text.indexOf(word, at + 1)) {
+    if (!isInsideWord(at) && (mayGoOn || !isInsideWord(at + word.length))) return true;
+  }
+  return false;
+}
