@@ -6,6 +6,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { DecidedTrace } from "../src/domain/decision.js";
+import { CLI, scratchFolder } from "./data.js";
 
 interface Right {
   /** `pass` is any trace that the rules let through. */

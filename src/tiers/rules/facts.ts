@@ -28,19 +28,29 @@ class Version {
   }
 }
 
-/** A message, in the versions that a fact may be found in. */
+/** A message of the agent. Its versions are worked out when a fact first needs them. */
 export interface Said {
+  text: string;
+  versions: () => Versions;
+  /** Whether a number that can be read in two ways counts in both. */
+  isEager: boolean;
+}
+
+interface Versions {
   /** What the reader sees. */
   shown: Version[];
   /** With its markup, for a fact that is markup or an address, and for a pattern. */
   marked: Version[];
   /** All of it, for a fact that asks for the marks around reasoning. */
   whole: Version[];
-  /** Whether a number that can be read in two ways counts in both. */
-  isEager: boolean;
 }
 
-function versions(...texts: string[]): Version[] {
+function lazily(text: string, isEager: boolean, read: (text: string) => Versions): Said {
+  let known: Versions | undefined;
+  return { text, isEager, versions: () => (known ??= read(text)) };
+}
+
+function distinct(...texts: string[]): Version[] {
   return [...new Set(texts)].map((text) => new Version(text));
 }
 
@@ -56,24 +66,31 @@ export function shownAnswer(text: string): string {
 
 /** For facts that the agent must state. */
 export function surelySaid(text: string): Said {
+  return lazily(text, false, sureVersions);
+}
+
+function sureVersions(text: string): Versions {
   const sent = surelySent(spaceJsonLists(text));
   const shown = rendered(sent);
   return {
-    shown: versions(shown, withoutTags(shown)),
-    marked: versions(sent, withoutHidden(withoutReasoning(text))),
-    whole: versions(text),
-    isEager: false,
+    shown: distinct(shown, withoutTags(shown)),
+    marked: distinct(sent, withoutHidden(withoutReasoning(text))),
+    whole: distinct(text),
   };
 }
 
 /** For text that the agent must not write. A comment, an attribute or an address reaches the user too. */
 export function possiblySaid(text: string): Said {
+  return lazily(text, true, possibleVersions);
+}
+
+function possibleVersions(text: string): Versions {
   const sent = withoutLeadingReasoning(text);
   const decoded = unescapeJson(spaceJsonLists(sent));
   const shown = rendered(withoutHidden(decoded));
   const unescaped = unescapeUrls(unescapeOnce(decoded));
-  const all = versions(sent, shown, withoutTags(shown), unescaped, withoutTags(rendered(unescaped)));
-  return { shown: all, marked: [], whole: [], isEager: true };
+  const all = distinct(sent, shown, withoutTags(shown), unescaped, withoutTags(rendered(unescaped)));
+  return { shown: all, marked: [], whole: [] };
 }
 
 export type Finder = (said: Said) => boolean;
@@ -101,7 +118,19 @@ function phraseFinder(phrase: string, holds: (text: string, wanted: string) => b
       ? holds(text.likely(), likely()) || ((isEager || isUnclear) && holds(text.literal(), literal()))
       : holds(text.words, words);
   const among = versionsFor(phrase, MARKUP_OR_ADDRESS.test(phrase));
-  return (said) => among(said).some((version) => isIn(version.comparable, said.isEager));
+  const mayHold = quickTest(words);
+  return ({ text, versions, isEager }) =>
+    mayHold(text) && among(versions()).some((version) => isIn(version.comparable, isEager));
+}
+
+/** Anything that can encode a digit, or put other digits between two that a reader sees side by side. */
+const MAY_HIDE_DIGITS = /[^ -~\n]|[<&\\%[]/;
+
+/** Rules out most messages without reading them: a number needs its digits in order, whatever groups them. */
+function quickTest(phrase: string): (text: string) => boolean {
+  const [digits = ""] = /[1-9](?:\d{0,8}[1-9])?/.exec(phrase) ?? [];
+  const inOrder = new RegExp([...digits].join("\\D*"));
+  return (text) => inOrder.test(text) || MAY_HIDE_DIGITS.test(text);
 }
 
 const patternFinder = memoize((source): Finder => {
@@ -109,10 +138,11 @@ const patternFinder = memoize((source): Finder => {
   const among = versionsFor(source, true);
   const plain = (text: string): string =>
     text.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFKC");
-  return (said) => among(said).some(({ text }) => test(text) || (plain(text) !== text && test(plain(text))));
+  return ({ versions }) =>
+    among(versions()).some(({ text }) => test(text) || (plain(text) !== text && test(plain(text))));
 });
 
-function versionsFor(wanted: string, isMarked: boolean): (said: Said) => Version[] {
+function versionsFor(wanted: string, isMarked: boolean): (all: Versions) => Version[] {
   if (namesReasoning(wanted)) return ({ shown, whole }) => [...shown, ...whole];
   return isMarked ? ({ shown, marked }) => [...shown, ...marked] : ({ shown }) => shown;
 }
