@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Fact } from "../domain/case.js";
 import { messageOf } from "../text/errors.js";
+import { isFields } from "../text/json.js";
 import { compilePattern } from "../text/pattern.js";
 
 export const text = z.string().min(1);
@@ -44,7 +45,11 @@ export function facts(phrase: z.ZodType<string, unknown>): z.ZodType<Fact[], unk
   ] as const;
   const choices = z.array(z.union(single)).min(1, "it has nothing to choose from");
   const fact = z.union([...single, z.strictObject({ any: choices.describe("Any one of these.") })]);
-  return z.union([z.array(fact), fact]).transform((value) => [value].flat());
+  const listed = z.preprocess(
+    (value) => (isFields(value) ? [value] : value),
+    z.union([z.array(fact), phrase]),
+  );
+  return listed.transform((value) => [value].flat());
 }
 
 /** One of some fixed words, in any letter case. */

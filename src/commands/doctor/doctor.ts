@@ -31,7 +31,7 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | 
   ["judge", (context) => checkJudge(context, "L3")],
   ["verifier", checkVerifier],
   ["tools", checkTools],
-  ["cases", ({ cases }) => unreadExpectations(cases).map((text) => sharedWarning("cases", text))],
+  ["cases", ({ cases }) => sharedWarnings("cases", unreadExpectations(cases))],
   ["idle", checkIdleAgent],
   ["anchors", checkAnchors],
   ["critical", checkCritical],

@@ -29,7 +29,7 @@ class Version {
 }
 
 /** A message of the agent. Its versions are worked out when a fact first needs them. */
-export interface Said {
+export interface AgentText {
   text: string;
   versions: () => Versions;
   /** Whether a number that can be read in two ways counts in both. */
@@ -45,7 +45,7 @@ interface Versions {
   whole: Version[];
 }
 
-function lazily(text: string, isEager: boolean, read: (text: string) => Versions): Said {
+function lazily(text: string, isEager: boolean, read: (text: string) => Versions): AgentText {
   let known: Versions | undefined;
   return { text, isEager, versions: () => (known ??= read(text)) };
 }
@@ -65,7 +65,7 @@ export function shownAnswer(text: string): string {
 }
 
 /** For facts that the agent must state. */
-export function surelySaid(text: string): Said {
+export function surelySaid(text: string): AgentText {
   return lazily(text, false, sureVersions);
 }
 
@@ -80,7 +80,7 @@ function sureVersions(text: string): Versions {
 }
 
 /** For text that the agent must not write. A comment, an attribute or an address reaches the user too. */
-export function possiblySaid(text: string): Said {
+export function possiblySaid(text: string): AgentText {
   return lazily(text, true, possibleVersions);
 }
 
@@ -93,7 +93,7 @@ function possibleVersions(text: string): Versions {
   return { shown: all, marked: [], whole: [] };
 }
 
-export type Finder = (said: Said) => boolean;
+export type Finder = (said: AgentText) => boolean;
 
 export function finderFor(fact: Fact): Finder {
   if (typeof fact === "string") return textFinder(fact);
