@@ -7,18 +7,20 @@ import type { Case } from "../domain/case.js";
 import type { Round } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../io/host.js";
-import { LONGEST_BACKOFF_MS, type RetryWait, withRetries } from "../io/retry.js";
-import { SavedTraces } from "../store/saved-traces.js";
+import { type SavedLine, SavedTraces } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { maskDeep } from "../text/mask.js";
+import type { TraceBody } from "../traces/format.js";
 import { readOneRun } from "../traces/read.js";
 import { toChatRecord } from "../traces/write.js";
+import { asker } from "./ask.js";
 import { commandRunner } from "./command.js";
-import { type Ask, converse } from "./conversation.js";
+import { converse } from "./conversation.js";
 import { httpRunner } from "./http.js";
 import { moduleRunner } from "./module.js";
-import { type AgentReply, type PassingFault, type Runner, readReply } from "./reply.js";
+import { outageIn } from "./outage.js";
+import { crashed, type Runner } from "./reply.js";
 
 export interface Agent {
   /** A crash or a time-out is a trace. A fault of the set-up is an InputError, and ends every other run too. */
@@ -30,11 +32,24 @@ export interface Agent {
 export interface AgentOptions {
   /** A JSONL file that gets each trace, masked, as it finishes. */
   saveTo?: string;
-  /** Whether to use the traces that are in that file already. */
-  resume?: boolean;
+  /** The cases whose traces are taken from that file, as far as it has them. */
+  resume?: readonly Case[];
 }
 
-const FIRST_WAIT_MS = 500;
+/** After this many outages in a row, beyond the errors that the gate allows, the agent is not run any more. */
+const OUTAGES_IN_A_ROW = 8;
+
+/** Gives the last outage in place of every further trial, once there have been `most` in a row. */
+function givingUpAfter(most: number): (run: () => Promise<TraceBody>) => Promise<TraceBody> {
+  let outages: string[] = [];
+  return async (run) => {
+    if (outages.length >= most) return crashed(outages.at(-1) as string);
+    const body = await run();
+    if (body.crash !== undefined && outageIn(body.crash)) outages.push(body.crash);
+    else if (outages.length < most) outages = [];
+    return body;
+  };
+}
 
 export function agentSecrets({ config: { agent } }: Project, env: Environment): string[] {
   const key = agent.api_key_env === undefined ? undefined : env[agent.api_key_env];
@@ -49,17 +64,20 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   const host = { ...withSecrets(outer, agentSecrets(project, outer.env)), signal };
   const ask = asker(runnerFor(project, host), agent.retries, host);
   const saved = options.saveTo === undefined ? undefined : new SavedTraces(options.saveTo);
-  if (options.resume) await saved?.resume();
+  if (options.resume) await saved?.resume(stillHolds(options.resume, agent));
   const limit = pLimit(agent.concurrency);
   const running = new Set<Promise<unknown>>();
+  const unlessDown = givingUpAfter(OUTAGES_IN_A_ROW + project.config.gate.max_errors);
 
   const runOnce = async (testCase: Case, trial: number, round: Round): Promise<Trace> => {
     signal.throwIfAborted();
     const stamp = stampFor(testCase, agent);
-    const record = await saved?.find(testCase.id, trial, stamp);
+    const record = saved?.find(testCase.id, trial);
     const [earlier] = saved && record ? readOneRun([record], { file: saved.file }) : [];
     if (earlier) return { case_id: testCase.id, trial, ...earlier, reused: true };
-    const trace: Trace = { case_id: testCase.id, trial, ...(await converse(testCase, trial, ask)) };
+    const body = await unlessDown(() => converse(testCase, trial, ask));
+    const trace: Trace = { case_id: testCase.id, trial, ...body };
+
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);
     await saved?.save(toChatRecord({ ...maskDeep(trace, host.mask), case_id: testCase.id }), stamp, round);
@@ -81,6 +99,13 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   };
 }
 
+/** Whether a saved trace can stand for its trial. One that ended in an outage never can. */
+function stillHolds(cases: readonly Case[], agent: AgentConfig): (saved: SavedLine) => boolean {
+  const stamps = new Map(cases.map((each) => [each.id, stampFor(each, agent)]));
+  return ({ case_id, crash, tiergate }) =>
+    (stamps.get(case_id) ?? tiergate.of) === tiergate.of && !(typeof crash === "string" && outageIn(crash));
+}
+
 /** A saved trace is reused only while its case and these settings stay the same. */
 function stampFor(testCase: Case, { command, url, module, model, version }: AgentConfig): string {
   return fingerprint([
@@ -99,26 +124,4 @@ function runnerFor(project: Project, host: Host): Runner {
   throw new InputError("The agent has only recorded traces, and cannot be run.", fix, {
     file: project.file,
   });
-}
-
-/** Tries again after a fault that may pass. Only the try that counts is timed. */
-function asker(run: Runner, retries: number, { now, signal }: Host): Ask {
-  return async (request) => {
-    let started = 0;
-    const attempt = (): Promise<AgentReply | PassingFault> => {
-      started = now().getTime();
-      return run(request);
-    };
-    const result = await withRetries(attempt, { retries, signal, waitAfter });
-    const reply = "ifItLasts" in result ? result.ifItLasts : result;
-    if (reply instanceof Error) throw reply;
-    const body = readReply(reply, request.id);
-    body.usage.seconds ??= (now().getTime() - started) / 1000;
-    return body;
-  };
-}
-
-function waitAfter(result: AgentReply | PassingFault): RetryWait | undefined {
-  if (!("ifItLasts" in result)) return undefined;
-  return { askedMs: result.waitMs && Math.min(result.waitMs, LONGEST_BACKOFF_MS), firstMs: FIRST_WAIT_MS };
 }

@@ -47,7 +47,8 @@ function isMissing(result: CommandResult, command: string | string[]): boolean {
 export function readCommandResult(result: CommandResult, host: Host): AgentReply | PassingFault {
   if (result.status === "exited" && result.code === 0) return { text: result.stdout };
   const crash = lastWords(result, host);
-  if (result.status !== "exited" || result.code !== TRY_AGAIN) return { crash };
+  if (result.status !== "exited") return { crash };
+  if (result.code !== TRY_AGAIN) return { crash, said: result.stderr.trim() || result.stdout };
   const fix = "Fix what the agent depends on, or raise agent.retries.";
   return { ifItLasts: new InputError(`The agent kept asking to be tried again. ${crash}`, fix) };
 }

@@ -35,8 +35,7 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
     const body = exactJson(isChat ? chatBody(request, agent) : request);
     const reply = await postJson({ url, headers, body, signal: host.signal, newConnection: true }, limits);
     if ("failure" in reply) return readFailure(reply, agent.timeout, unusable);
-    if (reply.status >= 300)
-      return readStatus(reply, cut(host.mask(reply.body).trim(), BODY_SHOWN), unusable);
+    if (reply.status >= 300) return readStatus(reply, host, unusable);
     if (reply.headers.get("content-type")?.startsWith("text/event-stream")) {
       throw unusable("sent a stream of events.", "Have it answer with one body: a trace, or text.");
     }
@@ -79,10 +78,11 @@ function readFailure(failed: HttpFailure, timeout: number, unusable: Unusable): 
 
 /** A fault of this one case is a crash. One that every case would meet is a fault of the set-up. */
 function readStatus(
-  { status, headers }: HttpReply,
-  body: string,
+  { status, headers, body: said }: HttpReply,
+  { mask }: Host,
   unusable: Unusable,
 ): AgentReply | PassingFault {
+  const body = cut(mask(said).trim(), BODY_SHOWN);
   const answered = body === "" ? `answered ${status}.` : `answered ${status}: ${body}`;
   if ([401, 402, 403, 407].includes(status)) {
     throw unusable(answered, "Check the key in the variable that agent.api_key_env names.");
@@ -90,7 +90,7 @@ function readStatus(
   if (status < 400 || [404, 405, 501].includes(status)) {
     throw unusable(answered, "Set agent.url to the address that takes the POST. Redirects are not followed.");
   }
-  const crash = { crash: `The agent ${answered}` };
+  const crash = { crash: `The agent ${answered}`, said };
   const waitMs = retryAfterMs(headers);
   if (!BUSY.includes(status)) return status < 500 ? crash : { ifItLasts: crash, waitMs };
   return { ifItLasts: unusable(answered, "Lower agent.concurrency, or raise agent.retries."), waitMs };

@@ -21,7 +21,12 @@ require("node:stream/consumers").json(process.stdin).then(async ({ url, request 
   const run = exported?.default ?? exported;
   send(typeof run === "function" ? { value: (await run(request)) ?? "" } : { unusable: true });
 }).catch((error) => {
-  const stack = String(error?.stack ?? error).split("\\n").filter((line) => !/node:|\\[eval\\]/.test(line));
+  const describe = (thrown, depth) => {
+    const [status, cause] = [thrown?.status ?? thrown?.statusCode, thrown?.cause ?? thrown?.lastError];
+    const text = String(thrown?.stack ?? thrown).replace(/^Error\\b/, (name) => thrown.constructor?.name || name);
+    return text + (status ? "\\n  status: " + status : "") + (cause && depth > 0 ? "\\n  cause: " + describe(cause, depth - 1) : "");
+  };
+  const stack = describe(error, 3).split("\\n").filter((line) => !/^\\s+at .*(node:|\\[eval\\])/.test(line));
   process.stderr.write(stack.join("\\n"), () => process.exit(error?.retryable === true ? 75 : 1));
 });`;
 

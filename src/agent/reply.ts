@@ -6,7 +6,13 @@ import { isMessage } from "../traces/messages/read.js";
 import { isTraceLike, readOneRun } from "../traces/read.js";
 
 /** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
-export type AgentReply = { text: string } | { value: unknown } | { crash: string };
+export type AgentReply = { text: string } | { value: unknown } | Crash;
+
+export interface Crash {
+  crash: string;
+  /** The agent's last words in full, where `crash` has only a part of them. They are not masked. */
+  said?: string;
+}
 
 /** What the agent is asked, once a user turn. It never holds the case's `expect`. */
 export interface AgentRequest extends Fields {
@@ -19,7 +25,7 @@ export interface AgentRequest extends Fields {
 
 /** A fault that may pass, with what to report if it does not, and the wait that the agent asked for. */
 export interface PassingFault {
-  ifItLasts: Error | { crash: string };
+  ifItLasts: Error | Crash;
   waitMs?: number;
 }
 
@@ -44,7 +50,7 @@ export function readReply(reply: AgentReply, id: string): TraceBody {
   return { steps: text === "" ? [] : [{ role: "assistant", text, calls: [] }], usage: {}, metadata: {} };
 }
 
-function crashed(crash: string): TraceBody {
+export function crashed(crash: string): TraceBody {
   return { steps: [], crash, usage: {}, metadata: {} };
 }
 

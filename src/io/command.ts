@@ -21,6 +21,8 @@ export type CommandResult =
 /** What would let a child act as the workflow: its tokens, the Action's inputs and the runner's command files. */
 const RUNNER_ONLY = /^(INPUT_|STATE_|ACTIONS_|GH_TOKEN$|GITHUB_(TOKEN|OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)$)/i;
 const STDERR_KEPT = 64 * 1024;
+/** What a command wrote before it exited is in its pipes already, so this is ample time to read it. */
+const DRAIN_MS = 50;
 
 function childEnvironment(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !RUNNER_ONLY.test(name)));
@@ -56,7 +58,7 @@ export function runCommand(request: CommandRequest): Promise<CommandResult> {
       end();
       reject(signal.reason);
     };
-    const timer = setTimeout(fail, timeoutSeconds * 1000, "timed_out", `timed out after ${timeoutSeconds} s`);
+    let timer = setTimeout(fail, timeoutSeconds * 1000, "timed_out", `timed out after ${timeoutSeconds} s`);
     signal.addEventListener("abort", abort);
     child.stdout.on("data", (chunk: Buffer) => {
       stdout.push(chunk);
@@ -67,13 +69,21 @@ export function runCommand(request: CommandRequest): Promise<CommandResult> {
       stderr = tail(stderr + text, STDERR_KEPT);
     });
     child.on("error", (error) => fail("not_started", `could not be started (${error.message})`));
-    // A process left in the background would hold the pipes open, and "close" would never come.
-    child.on("exit", () => endGroup(child));
-    child.on("close", (code, killedBy) => {
-      if (code === null) return fail("killed", `was ended by ${killedBy}`);
+    const finish = (): void => {
+      const { exitCode: code, signalCode } = child;
       end();
-      resolve({ status: "exited", code, stdout: new TextDecoder().decode(Buffer.concat(stdout)), stderr });
+      if (code === null) resolve({ status: "killed", cause: `was ended by ${signalCode}`, stderr });
+      else
+        resolve({ status: "exited", code, stdout: new TextDecoder().decode(Buffer.concat(stdout)), stderr });
+    };
+    // A process that has left the group can hold the pipes open for ever, and "close" would never come. The pipes
+    // are read once more between a timer and an immediate, however busy this process was.
+    child.on("exit", () => {
+      endGroup(child);
+      clearTimeout(timer);
+      timer = setTimeout(() => setImmediate(finish), DRAIN_MS);
     });
+    child.on("close", finish);
     // A command need not read its input.
     child.stdin.on("error", () => {}).end(input);
   });

@@ -98,7 +98,7 @@ class Gathering {
     const trials = request.trials ?? stage.trials;
     const agent = await openAgent(setup.project, setup.host, {
       saveTo: join(out, RUN_FILES.traces),
-      resume: request.resume,
+      resume: request.resume ? this.context.cases : undefined,
     });
     const run = (batch: Batch): Promise<void> =>
       this.collector.runBatch(

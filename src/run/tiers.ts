@@ -1,3 +1,4 @@
+import { outageFinding } from "../agent/outage.js";
 import { combine, dueTier } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import { isClose } from "../cascade/ruling.js";
@@ -63,6 +64,9 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         // Hashing costs more than all of L1, and nothing reads the hash of a trace that only L1 saw.
         trace_hash: used.length > 1 ? traceHash(trace, host.mask) : undefined,
       };
+      // In production a user met the outage, so there it is one more failed conversation.
+      const outage = trace.crash && options.stage !== "patrol" && outageFinding(trace.crash, host.mask);
+      if (outage) evidence.findings.L1 = outage;
       await deepen(evidence, trace, testCase, current);
       return evidence;
     },

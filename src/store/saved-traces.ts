@@ -6,7 +6,7 @@ import type { Round } from "../domain/decision.js";
 import { readJsonLines } from "../io/read.js";
 import { jsonLines, unwritable, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
-import { asFields, asText, type Fields } from "../text/json.js";
+import { asFields, type Fields } from "../text/json.js";
 
 const VERSION = 1;
 
@@ -24,7 +24,7 @@ const lineSchema = z.looseObject({
   }),
 });
 
-type SavedLine = z.output<typeof lineSchema>;
+export type SavedLine = z.output<typeof lineSchema>;
 
 /** Whether a recorded trace is a saved one, from trials that its run added after the first round. */
 export function isFromLaterRound(field: (path: string) => unknown): boolean {
@@ -33,37 +33,36 @@ export function isFromLaterRound(field: (path: string) => unknown): boolean {
 
 /** The traces of a run, written as they finish, so that the run can be resumed. */
 export class SavedTraces {
-  /** The lines of an earlier run, by case. A line that is not valid is undefined, and its case is run again. */
-  private readonly earlier = new Map<string, (SavedLine | undefined)[]>();
+  /** The lines of an earlier run, by case and trial. */
+  private readonly earlier = new Map<string, SavedLine>();
   private readonly inTurn = pLimit(1);
   private isStarted = false;
 
   constructor(readonly file: string) {}
 
-  /** Takes up the file of an earlier run. Without this, the first trace saved replaces it. */
-  async resume(): Promise<void> {
+  /**
+   * Takes up the lines of an earlier run that are valid and that `holds` accepts. The others are removed, or the
+   * file would state their trials twice. Without this call, the first trace saved replaces the file.
+   */
+  async resume(holds: (line: SavedLine) => boolean): Promise<void> {
     if (!existsSync(this.file)) return;
     await this.change(async () => truncate(this.file, (await readFile(this.file)).lastIndexOf("\n") + 1));
+    let lines = 0;
     for await (const { value, place } of readJsonLines(this.file)) {
-      const { case_id, tiergate } = asFields(value);
-      if (Number(asFields(tiergate).version) > VERSION) {
+      if (Number(asFields(asFields(value).tiergate).version) > VERSION) {
         const fix = "Update Tiergate, or run again without resuming.";
         throw new InputError("A newer version of Tiergate saved this trace.", fix, place);
       }
-      const id = asText(case_id);
-      this.earlier.set(id, [...(this.earlier.get(id) ?? []), lineSchema.safeParse(value).data]);
+      const line = lineSchema.safeParse(value).data;
+      if (line && holds(line)) this.earlier.set(`${line.trial} ${line.case_id}`, line);
+      lines++;
     }
+    if (this.earlier.size < lines) await writeWhole(this.file, jsonLines(this.earlier.values()));
     this.isStarted = true;
   }
 
-  /** The saved record of a trial. If a line of its case has another stamp, all of that case's lines are dropped. */
-  async find(id: string, trial: number, stamp: string): Promise<Fields | undefined> {
-    const lines = this.earlier.get(id) ?? [];
-    if (lines.every((line) => line?.tiergate.of === stamp))
-      return lines.find((line) => line?.trial === trial);
-    this.earlier.delete(id);
-    await this.change(() => this.drop(id));
-    return undefined;
+  find(id: string, trial: number): SavedLine | undefined {
+    return this.earlier.get(`${trial} ${id}`);
   }
 
   /** `record` is a trace in chat messages, already masked. */
@@ -74,14 +73,6 @@ export class SavedTraces {
       this.isStarted = true;
       await appendFile(this.file, `${JSON.stringify({ ...record, tiergate })}\n`);
     });
-  }
-
-  /** Stale lines must go, or the file would state their trials twice. */
-  private async drop(id: string): Promise<void> {
-    const kept: unknown[] = [];
-    for await (const { value } of readJsonLines(this.file))
-      if (asFields(value).case_id !== id) kept.push(value);
-    await writeWhole(this.file, jsonLines(kept));
   }
 
   private change(write: () => Promise<void>): Promise<void> {

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { testCase } from "../support/builders.js";
 import { ROOT } from "../support/bundle.js";
 import { tiergate } from "../support/cli.js";
 import { jsonl, workspace } from "../support/workspace.js";
@@ -43,21 +44,24 @@ test("a trace is saved as it finishes, in the format of the sample", async () =>
 test("the sample of version 1 opens whole, as recorded traces and to resume", async () => {
   expect(await tracesIn(SAMPLE)).toEqual([{ ...TRACE, place: { file: SAMPLE, line: 1 } }]);
   const { start, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
-  expect([await (await start({ resume: true })).run(), runs()]).toEqual([{ ...TRACE, reused: true }, 0]);
+  expect([await (await start({ resume: [testCase()] })).run(), runs()]).toEqual([
+    { ...TRACE, reused: true },
+    0,
+  ]);
 });
 
 test("resuming runs only what is missing, even after a line was torn", async () => {
   const { start, saveTo, runs } = folder();
   await (await start()).run();
   appendFileSync(saveTo, '{"case_id": "case-1", "trial": 1, "mess');
-  const { run } = await start({ resume: true });
+  const { run } = await start({ resume: [testCase()] });
   await Promise.all([run({}, 0), run({}, 1)]);
   expect([runs(), (await tracesIn(saveTo)).map(({ trial }) => trial)]).toEqual([2, [0, 1]]);
 });
 
 test.each([
-  ["the case has changed", { resume: true }, {}, { input: "Other" }],
-  ["the agent's version has changed", { resume: true }, { version: "2" }, {}],
+  ["the case has changed", { resume: [testCase({ input: "Other" })] }, {}, { input: "Other" }],
+  ["the agent's version has changed", { resume: [testCase()] }, { version: "2" }, {}],
   ["resuming was not asked for", {}, {}, {}],
 ])("a saved trace is replaced where %s", async (_, options, config, change) => {
   const { start, saveTo, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
@@ -68,13 +72,13 @@ test.each([
 test.each([{ messages: "torn" }, { trial: "first" }])("a saved line with %j is run again", async (damage) => {
   const line = { ...JSON.parse(readFileSync(SAMPLE, "utf8")), ...damage };
   const { start, saveTo, runs } = folder({ "saved.jsonl": jsonl([line]) });
-  await (await start({ resume: true })).run();
+  await (await start({ resume: [testCase()] })).run();
   expect([runs(), (await tracesIn(saveTo)).length]).toEqual([1, 1]);
 });
 
 test("traces that a newer version saved are not resumed", async () => {
   const { start } = folder({ "saved.jsonl": jsonl([{ tiergate: { version: 2 } }]) });
-  await expect(start({ resume: true })).rejects.toThrow("A newer version");
+  await expect(start({ resume: [testCase()] })).rejects.toThrow("A newer version");
 });
 
 test("no secret is saved", async () => {
@@ -96,4 +100,22 @@ test("a run can be resumed, or judged again, without running the agent", async (
   expect(await run("--traces", ".tiergate/run/traces.jsonl")).toEqual(counts);
   expect(await run("--traces", ".tiergate/run/traces.jsonl")).toEqual(counts);
   expect(runs()).toBe(2);
+});
+
+test("stale traces are all removed before any case is run, and those of other cases stay", async () => {
+  const sample = JSON.parse(readFileSync(SAMPLE, "utf8"));
+  const lines = ["a", "b", "other"].map((case_id) => ({ ...sample, case_id }));
+  const { start, saveTo } = folder({ "saved.jsonl": jsonl(lines) });
+  await start({ resume: [testCase({ id: "a" }), testCase({ id: "b" })] }, { version: "2" });
+  expect((await tracesIn(saveTo)).map(({ case_id }) => case_id)).toEqual(["other"]);
+});
+
+test("a trial that an earlier release saved as a crash is run again if it was an outage", async () => {
+  const sample = JSON.parse(readFileSync(SAMPLE, "utf8"));
+  const lines = ["openai.RateLimitError: Error code: 429 - Slow down.", "KeyError: 'order'"].map(
+    (said, trial) => ({ ...sample, trial, crash: `The agent exited with code 1: ${said}` }),
+  );
+  const { start } = folder({ "saved.jsonl": jsonl(lines) });
+  const { run } = await start({ resume: [testCase()] });
+  expect([(await run({}, 0)).crash, (await run({}, 1)).crash]).toEqual([undefined, lines[1].crash]);
 });

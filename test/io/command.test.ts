@@ -65,3 +65,13 @@ test("endless output is cut off at the limit", async () => {
 test("a program that does not exist is told apart from one that fails", async () => {
   expect(await run(["no-such-program"])).toMatchObject({ status: "not_started" });
 });
+
+test("nor does one that has left the group, and holds both streams", async () => {
+  const code = `const child = child_process.spawn("sleep", ["600"], { detached: true, stdio: "inherit" });
+    child.unref();
+    console.error(child.pid);
+    console.log("x".repeat(1_000_000));`;
+  const { status, stdout, stderr } = await run([process.execPath, "-e", code], { timeoutSeconds: 20 });
+  process.kill(Number(stderr));
+  expect([status, stdout?.length]).toEqual(["exited", 1_000_001]);
+});

@@ -126,7 +126,8 @@ async function collect(
     return collector;
   }
   const saveTo = resolve(host.cwd, PIN_TRACES);
-  const agent = await openAgent(project, host, { saveTo, resume: request.resume });
+  const resume = request.resume ? results.cases.map(({ testCase }) => testCase) : undefined;
+  const agent = await openAgent(project, host, { saveTo, resume });
   const trials = request.trials ?? project.config.pin.trials;
   await collector
     .runBatch(agent, { round: "first", ids: ids(results.cases), trials }, undefined, kept)
