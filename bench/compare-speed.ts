@@ -8,7 +8,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseCsv } from "csv-parse/sync";
-import { compareTables } from "../src/commands/compare/compare.js";
+import { compareResults } from "../src/commands/compare/compare.js";
 import { RESULTS_TABLE } from "../src/commands/compare/results.js";
 import { readTable } from "../src/io/table.js";
 import { below, type Random, seeded } from "../src/stats/random.js";
@@ -76,7 +76,7 @@ for (const { ending, write, parse } of FORMATS) {
     }) as [string, string];
     const parsing = await seconds(() => files.map((file) => parse(readFileSync(file, "utf8"))));
     const reading = await seconds(() => Promise.all(files.map((file) => readTable(file, RESULTS_TABLE))));
-    const comparing = await seconds(() => compareTables(...files));
+    const comparing = await seconds(() => compareResults(...files));
     const against = (time: number): string => `${(comparing / time).toFixed(1)} times ${time.toFixed(2)} s`;
     holds(
       `${ending}, ${ROWS / trials} cases × ${trials}: ${comparing.toFixed(2)} s, ${against(parsing)} of bare parsing (at most ${TARGET}), ${against(reading)} of our own reader`,

@@ -1,7 +1,7 @@
 /** `compare` on the public agent versions: the listed verdicts, and what stopping early saves and changes. */
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type CompareOptions, compareTables } from "../src/commands/compare/compare.js";
+import { type CompareOptions, compareResults } from "../src/commands/compare/compare.js";
 import type { GateResult } from "../src/domain/result.js";
 import { dataFolder } from "./data.js";
 import { atMost, holds, median } from "./targets.js";
@@ -9,7 +9,7 @@ import { atMost, holds, median } from "./targets.js";
 const SEEDS = [1, 2, 3, 4, 5];
 const folder = dataFolder("versions");
 const compare = (base: string, candidate: string, options?: CompareOptions): Promise<GateResult> =>
-  compareTables(join(folder, `${base}.csv`), join(folder, `${candidate}.csv`), options);
+  compareResults(join(folder, `${base}.csv`), join(folder, `${candidate}.csv`), options);
 const blocks = ({ verdict }: GateResult): boolean => verdict === "block";
 
 const LISTED: [string, string, (result: GateResult) => boolean][] = [

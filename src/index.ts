@@ -4,7 +4,7 @@
 import type { CompareOptions } from "./commands/compare/compare.js";
 import type { PinResult } from "./domain/baseline.js";
 import type { DecidedTrace } from "./domain/decision.js";
-import type { GateResult } from "./domain/result.js";
+import type { CompareResult, GateResult } from "./domain/result.js";
 import { type Progress, type RunResult, STAGES, type Stage } from "./domain/run.js";
 import { createHost } from "./io/host.js";
 import { InputError } from "./text/errors.js";
@@ -12,10 +12,19 @@ import { InputError } from "./text/errors.js";
 export type { Fact } from "./domain/case.js";
 export type { Decision } from "./domain/decision.js";
 export type { Metric } from "./domain/metric.js";
-export type { Verdict } from "./domain/result.js";
+export type { ComparedSide, Verdict } from "./domain/result.js";
 export type { Signal, Tier } from "./domain/signal.js";
 export { type Check, type CheckFinding, type CheckInput, defineCheck } from "./tiers/custom/define.js";
-export type { CompareOptions, DecidedTrace, GateResult, PinResult, Progress, RunResult, Stage };
+export type {
+  CompareOptions,
+  CompareResult,
+  DecidedTrace,
+  GateResult,
+  PinResult,
+  Progress,
+  RunResult,
+  Stage,
+};
 export { InputError };
 
 export interface ProjectOptions {
@@ -60,7 +69,7 @@ export interface Run extends RunResult {
 
 /** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
 export async function run(options: RunOptions = {}): Promise<Run> {
-  refuseUnknown(options, ["stage", "out", "seed"]);
+  refuseUnknown(options, [...PROJECT_OPTIONS, "stage", "out", "seed"]);
   const { stage = "pr", out, seed } = options;
   if (!STAGES.includes(stage))
     throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
@@ -77,7 +86,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
 export async function pin(options: PinOptions = {}): Promise<PinResult> {
   // A test file may share one object of options between `pin` and `run`.
-  refuseUnknown(options, ["add", "stage", "out", "seed"]);
+  refuseUnknown(options, [...PROJECT_OPTIONS, "add", "stage", "out", "seed"]);
   const [{ loadProject }, { executePin }] = await Promise.all([
     import("./config/load.js"),
     import("./commands/pin/pin.js"),
@@ -87,22 +96,26 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
   return executePin(await loadProject(options.config, host.cwd), request, host);
 }
 
-/** Gates two tables of results from any harness, given as paths of CSV, JSON or JSONL files. */
+/** Gates two run folders, two results of promptfoo or Inspect, or two tables in CSV, JSON or JSONL, given as paths. */
 export async function compare(
   base: string,
   candidate: string,
   options: CompareOptions = {},
-): Promise<GateResult> {
-  return (await import("./commands/compare/compare.js")).compareTables(base, candidate, options);
+): Promise<CompareResult> {
+  refuseUnknown(options, COMPARE_OPTIONS);
+  return (await import("./commands/compare/compare.js")).compareResults(base, candidate, options);
 }
 
 type Request = Pick<ProjectOptions, "baseline" | "trials" | "resume" | "apiKey"> & { traces?: string[] };
 
-const SHARED_OPTIONS = "config cwd traces baseline trials resume apiKey env signal onProgress".split(" ");
+const COMPARE_OPTIONS = [
+  ...["alpha", "margin", "minDrop", "maxErrors", "failOnInconclusive"],
+  ...["earlyStop", "earlyPass", "seed", "allowMissing", "lowerIsBetter", "ignore"],
+];
+const PROJECT_OPTIONS = "config cwd traces baseline trials resume apiKey env signal onProgress".split(" ");
 
 /** In JavaScript a mistyped option would silently gate something else. */
-function refuseUnknown(options: object, own: string[]): void {
-  const known = [...SHARED_OPTIONS, ...own];
+function refuseUnknown(options: object, known: string[]): void {
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown) throw new InputError(`Unknown option "${unknown}".`, `The options are: ${known.join(", ")}.`);
 }

@@ -113,12 +113,9 @@ function addReport(cli: Cli): void {
 
 function addCompare(cli: Cli): void {
   cli
-    .bareCommand("compare", "gate two tables of results from any harness")
-    .argument(
-      "<base>",
-      "a CSV, JSON or JSONL table: case_id, pass, and optionally trial, scenario and scores",
-    )
-    .argument("<candidate>", "the same table for the version under test")
+    .bareCommand("compare", "gate two runs, or two sets of results from any harness")
+    .argument("<base>", "a run's folder, results of promptfoo or Inspect, or a table with case_id and pass")
+    .argument("<candidate>", "the same for the version under test")
     .option("--alpha <share>", "how often an unchanged agent may be blocked (default: 0.05)", alpha)
     .option("--margin <share>", "the drop that a pass must have ruled out (default: 0.1)", share)
     .option("--min-drop <share>", "block only a drop that is larger than this (default: 0)", share)
@@ -131,10 +128,10 @@ function addCompare(cli: Cli): void {
     .option("--lower-is-better <columns>", "numeric columns in which a rise is worse, with commas", columns)
     .option("--ignore <columns>", "numeric columns that are not dimensions, with commas", columns)
     .action(async (base: string, candidate: string, options: CompareOptions) => {
-      const { compareTables } = await import("../commands/compare/compare.js");
+      const { compareResults } = await import("../commands/compare/compare.js");
       const { renderGate } = await import("../report/terminal.js");
       const { cwd } = cli.host;
-      const result = await compareTables(resolve(cwd, base), resolve(cwd, candidate), options);
+      const result = await compareResults(resolve(cwd, base), resolve(cwd, candidate), options);
       cli.finish(result, renderGate, result.exit_code);
     });
 }

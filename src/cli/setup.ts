@@ -14,6 +14,7 @@ export function addSetupCommands(cli: Cli): void {
     )
     .option("--input <text...>", "requests to run the agent on twice, and to draft cases from")
     .option("--traces <glob...>", "recorded traces to draft cases from")
+    .option("--from <file...>", "tests of promptfoo, DeepEval or ADK to turn into cases")
     .option("--case-id <path>", "where those traces have their case's id (default: case_id)")
     .option("--judge <model>", "the judge's model, for L2")
     .action(async (request: InitRequest) => {

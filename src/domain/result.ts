@@ -119,3 +119,29 @@ export interface GateResult {
     runs: number;
   };
 }
+
+/** What one side of `compare` tested, and what a trace of it used on the cases that both sides have. */
+export interface ComparedSide {
+  /** Of its file or folder. */
+  name: string;
+  models: string[];
+  version: string | null;
+  /** Each is a mean, or null where the results do not record it. */
+  cost: number | null;
+  tokens: number | null;
+  seconds: number | null;
+}
+
+export interface CompareResult extends GateResult {
+  /** Absent for two plain tables, which do not say what they tested. */
+  sides?: { base: ComparedSide; candidate: ComparedSide };
+}
+
+/** A score of the base that is `empty` in some of the candidate's `rows`. */
+export interface ScoreGap {
+  name: string;
+  rows: number;
+  empty: number;
+  /** Whether the candidate has it half as often as the base, or less. */
+  isMost: boolean;
+}

@@ -13,10 +13,26 @@ export interface InitResult {
     /** Drafted cases that an agent could pass by doing nothing. */
     unguarded: string[];
   } | null;
+  /** Only with `--from`. */
+  imported?: {
+    cases: number;
+    /** Cases that an agent could pass by doing nothing. */
+    unguarded: string[];
+    not_carried_over: NotCarried[];
+  };
   read_only_tools: string[];
   handover_tools: string[];
   /** What to do next, in order. */
   next: string[];
+}
+
+/** An assertion or another part of another tool's tests that the cases do not have. */
+export interface NotCarried {
+  file: string;
+  /** Null where it belongs to the whole file. */
+  case: string | null;
+  what: string;
+  why: string;
 }
 
 /** One thing that `doctor` looked at. An error would stop a run; a warning weakens the gate. */

@@ -21,6 +21,8 @@ export interface TableOptions {
   required: readonly string[];
   /** Other names for a column: from the other name to the column's. */
   aliases?: ReadonlyMap<string, string>;
+  /** For text with separators: its columns keep the spelling of their headings. */
+  keepsHeadings?: boolean;
 }
 
 const TRUE = "true t yes y 1 1.0 1,0 x ✓ ✔ pass passed success succeeded ok wahr vrai verdadero ja oui";

@@ -96,7 +96,9 @@ function unclosed(place: Row["place"]): InputError {
 function findHeader(text: string, file: string, options: TableOptions): Header {
   const rows = SEPARATORS.flatMap((separator) =>
     split(text, separator, file, MOST_ROWS_ABOVE).map((cells, index): Header => {
-      const columns = columnNames(cells, options.aliases);
+      const columns = options.keepsHeadings
+        ? cells.map((cell) => cell.trim())
+        : columnNames(cells, options.aliases);
       return { separator, index, columns, named: columns.filter((column) => column !== "").length };
     }),
   );

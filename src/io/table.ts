@@ -27,12 +27,20 @@ export function refuseWorkbook(file: string): void {
 /** Reads JSON and JSONL by their endings, and any other file as text with separators. */
 export async function readTable(file: string, options: TableOptions): Promise<Table> {
   refuseWorkbook(file);
-  const text = await readText(file);
-  if (!["json", "jsonl", "ndjson"].includes(endingOf(file))) return parseCsv(text, file, options);
-  return recordsToTable(parseRecords(text, file, WRAPPERS), file, options);
+  return isJsonFile(file)
+    ? recordsToTable(await readTableRecords(file), file, options)
+    : parseCsv(await readText(file), file, options);
 }
 
-function recordsToTable(records: JsonRecord[], file: string, options: TableOptions): Table {
+export function isJsonFile(file: string): boolean {
+  return ["json", "jsonl", "ndjson"].includes(endingOf(file));
+}
+
+export async function readTableRecords(file: string): Promise<JsonRecord[]> {
+  return parseRecords(await readText(file), file, WRAPPERS);
+}
+
+export function recordsToTable(records: JsonRecord[], file: string, options: TableOptions): Table {
   // Rows nearly always share their keys, so they are named again only when they change.
   let last: { keys: string[]; names: string[] } = { keys: [], names: [] };
   const named = new Set<string>();

@@ -1,11 +1,19 @@
-import { ACTION, type Diagnosis, type DoctorResult, type InitResult } from "../domain/setup.js";
+import {
+  ACTION,
+  type Diagnosis,
+  type DoctorResult,
+  type InitResult,
+  type NotCarried,
+} from "../domain/setup.js";
+import { groupBy } from "../text/keys.js";
 import { count, list } from "../text/phrases.js";
-import { bullets, type Section } from "./outline.js";
+import { bullets, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 
-export function renderInit({ written, kept, drafted, next }: InitResult, style: Style): string {
+export function renderInit({ written, kept, drafted, imported, next }: InitResult, style: Style): string {
   const lead = [
     kept.length > 0 && `Left as they were: ${list(kept)}.`,
+    imported && `Converted ${count(imported.cases, "test")} into cases.`,
     drafted && `Drafted ${count(drafted.cases, "case")} from ${count(drafted.traces, "trace")}.`,
     drafted?.left_out.length && `Left out, for want of a good trace: ${list(drafted.left_out)}.`,
   ];
@@ -14,10 +22,23 @@ export function renderInit({ written, kept, drafted, next }: InitResult, style: 
       tone: "good",
       headline: written.length > 0 ? `Wrote ${list(written)}` : "Every file was there already",
       lead: lead.filter((line) => typeof line === "string").map((line) => [line]),
-      sections: [{ title: "Next", blocks: bullets(next.map((step) => [step])) }],
+      sections: [
+        ...notCarriedOver(imported?.not_carried_over ?? []),
+        { title: "Next", blocks: bullets(next.map((step) => [step])) },
+      ],
     },
     style,
   );
+}
+
+/** Every loss is listed. One that many cases share, such as a default assertion, is listed once. */
+function notCarriedOver(losses: NotCarried[]): Section[] {
+  const items = [...groupBy(losses, ({ what, why }) => `${what}\n${why}`).values()].map((same) => {
+    const { what, why } = same[0] as NotCarried;
+    const places = list([...new Set(same.map((loss) => loss.case ?? loss.file))]);
+    return { line: [verbatim(what)], details: [["In ", verbatim(places), `. ${why}`]] };
+  });
+  return items.length === 0 ? [] : [{ title: "Not carried over", blocks: [{ kind: "list", items }] }];
 }
 
 const TITLES: Record<Diagnosis["level"], string> = {
@@ -69,18 +90,21 @@ export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitCo
 }
 
 function stepForCases(
-  { drafted, written }: Omit<InitResult, "next">,
+  { drafted, imported, written }: Omit<InitResult, "next">,
   { cases, config }: InitContext,
 ): string | undefined {
+  const made = imported ?? drafted;
+  const noun = imported ? "cases" : "drafts";
   if (!written.includes(cases))
-    return drafted ? `The drafts were not saved, as ${cases} exists. Move it away to get them.` : undefined;
-  if (!drafted) {
+    return made ? `The ${noun} were not saved, as ${cases} exists. Move it away to get them.` : undefined;
+  if (!made) {
     return `Replace the starter cases in ${cases} with real requests, and give each an \`expect\`. As they are, they only check that the agent answers.`;
   }
   const weak =
-    drafted.unguarded.length > 0
-      ? ` An idle agent would pass ${list(drafted.unguarded)}: add \`expect.contains\` or \`expect.calls\` there, or a judge.`
+    made.unguarded.length > 0
+      ? ` An idle agent would pass ${list(made.unguarded)}: add \`expect.contains\` or \`expect.calls\` there, or a judge.`
       : "";
   const use = written.includes(config) ? "" : ` Name that file under \`cases\` in ${config}.`;
-  return `Read the drafts in ${cases}. They expect what the agent did, right or wrong.${weak}${use}`;
+  const caveat = drafted ? " Drafts expect what the agent did, right or wrong." : "";
+  return `Read the ${noun} in ${cases}.${caveat}${weak}${use}`;
 }

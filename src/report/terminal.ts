@@ -1,6 +1,6 @@
 import stringWidth from "fast-string-width";
 import picocolors from "picocolors";
-import type { GateResult } from "../domain/result.js";
+import type { CompareResult } from "../domain/result.js";
 import type { RunRecord } from "../domain/run.js";
 import { cut, oneLine, withoutCommands } from "../text/safe.js";
 import {
@@ -110,7 +110,7 @@ export function renderTerminal(record: RunRecord, style: Style): string {
 }
 
 /** The verdict on two tables, for `compare`. */
-export function renderGate(result: GateResult, style: Style): string {
+export function renderGate(result: CompareResult, style: Style): string {
   return renderOutline(gateOutline(result, CASES_SHOWN), style);
 }
 

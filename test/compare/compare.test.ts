@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import * as library from "../../src/index.js";
 import { tiergate } from "../support/cli.js";
 import { jsonl, workspace } from "../support/workspace.js";
 
@@ -90,7 +91,7 @@ test("an empty pass is an error, up to --max-errors", async () => {
   expect((await compare(BASE, blank, ["--max-errors", "1"])).code).toBe(0);
 });
 
-test("a column can be lower-is-better or ignored, and one that a table lacks is named", async () => {
+test("a column can be lower-is-better or ignored, and one that the base lacks is named", async () => {
   const timed = (seconds) => rows(40, () => ({ "Wall Time": seconds }));
   const code = async (before, now, ...flags) => (await compare(timed(before), timed(now), flags)).code;
   const lower = ["--lower-is-better", "Wall Time"];
@@ -100,7 +101,42 @@ test("a column can be lower-is-better or ignored, and one that a table lacks is 
     await code(5, 9, ...lower),
     await code(9, 5, "--ignore", "wall_time"),
   ]).toEqual([1, 0, 1, 0]);
-  expect((await compare(timed(9), rows(40))).json.notes.join()).toContain('"wall_time"');
+  expect((await compare(rows(40), timed(9))).json.notes.join()).toContain('"wall_time"');
+});
+
+test.each([
+  ["empty", () => ({ facts: "" }), /lacks it in every row/],
+  ["mostly empty", (at) => ({ facts: at < 20 ? 4.5 : "n/a" }), /lacks it in 40 of 60 rows/],
+  ["gone", () => ({}), /lacks it in every row/],
+  ["renamed", () => ({ truth: 4.5 }), /If it is now .{1,2}truth/],
+])(
+  "a score of the base that is %s in the candidate is an error, unless it is ignored",
+  async (_, row, message) => {
+    const { code, json } = await compare(BASE, rows(60, row));
+    expect([code, JSON.stringify(json.grounds)]).toEqual([2, expect.stringMatching(message)]);
+    expect((await compare(BASE, rows(60, row), ["--ignore", "facts"])).code).toBe(0);
+  },
+);
+
+test("a few empty scores get a note, and a score that only some cases ever have gets none", async () => {
+  const few = (
+    await compare(
+      BASE,
+      rows(60, (at) => ({ facts: at < 3 ? "" : 4.5 })),
+    )
+  ).json;
+  expect([few.verdict, few.notes]).toEqual([
+    "pass",
+    [expect.stringContaining('lacks "facts" in 3 of 60 rows')],
+  ]);
+  const sparse = rows(60, (at) => ({ facts: at < 9 ? 4.5 : "" }));
+  expect((await compare(sparse, sparse)).json).toMatchObject({ verdict: "pass", notes: [] });
+});
+
+test("the library refuses an option that it does not know", async () => {
+  await expect(library.compare("a.csv", "b.csv", { min_drop: 0.1 })).rejects.toThrow(
+    /Unknown option "min_drop".*minDrop/s,
+  );
 });
 
 test("the policy's flags move the verdict", async () => {

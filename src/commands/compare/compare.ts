@@ -1,19 +1,24 @@
 import { basename } from "node:path";
 import { gateSchema } from "../../config/gate.js";
 import type { CaseResults, Looks, Observation } from "../../domain/decision.js";
-import type { GateResult } from "../../domain/result.js";
+import type { MeasureName } from "../../domain/metric.js";
+import type { ComparedSide, CompareResult, GateResult, ScoreGap } from "../../domain/result.js";
+import type { RunResult } from "../../domain/run.js";
 import { gate } from "../../gate/gate.js";
 import type { GateInput } from "../../gate/input.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { untilStop } from "../../gate/schedule.js";
-import { isError, wasRun } from "../../gate/trials.js";
-import { readTable } from "../../io/table.js";
-import { snakeCase, type Table } from "../../io/table-cells.js";
+import { countWhere, isCompared, isError, shareWhere, wasRun } from "../../gate/trials.js";
+import { snakeCase } from "../../io/table-cells.js";
 import { validate } from "../../io/validate.js";
 import { wordAssessment } from "../../report/wording/assessment.js";
+import { lostScore, scoreNotes, unscoredNote } from "../../report/wording/compare.js";
 import { InputError } from "../../text/errors.js";
-import { named, nearest, quoted } from "../../text/phrases.js";
-import { type CaseRows, casesOf, numericColumns, RESULTS_TABLE } from "./results.js";
+import { fingerprint } from "../../text/fingerprint.js";
+import type { Fields } from "../../text/json.js";
+import { list, nearest, quoted } from "../../text/phrases.js";
+import type { SideCase } from "./results.js";
+import { readSide, type Side } from "./side.js";
 
 /** The first four are the config's `gate` keys, with the same defaults. */
 export interface CompareOptions {
@@ -36,65 +41,153 @@ export interface CompareOptions {
   ignore?: string[];
 }
 
-/** Gates two tables of results from any harness: CSV, JSON or JSONL. */
-export async function compareTables(
-  baseFile: string,
-  candidateFile: string,
+/** Gates two tables, two of Tiergate's run folders, or two results of promptfoo or Inspect. */
+export async function compareResults(
+  basePath: string,
+  candidatePath: string,
   options: CompareOptions = {},
-): Promise<GateResult> {
+): Promise<CompareResult> {
   const { alpha, margin, minDrop: min_drop, maxErrors: max_errors } = options;
   const policy = validate(gateSchema, { alpha, margin, min_drop, max_errors }, { file: "options" });
-  const base = await readResults(baseFile);
-  const candidate = await readResults(candidateFile);
+  const base = await readSide(basePath);
+  const candidate = await readSide(candidatePath);
+  const areRuns = base.run !== undefined && candidate.run !== undefined;
+  if (base.run && candidate.run) refuseUnlike(base.run, candidate.run);
   const columns = [...base.columns, ...candidate.columns];
   const ignored = known(options.ignore, columns);
-  const numeric = [...new Set([base, candidate].flatMap(numericColumns))].filter(
+  const lowerIsBetter = known(options.lowerIsBetter, columns);
+  const scores = [...new Set([...base.scores, ...candidate.scores])].filter(
     (name) => !ignored.includes(name),
   );
-  const before = casesOf(base, numeric);
+  const before = base.cases(scores);
+  const { cases, removed } = paired(before, candidate.cases(scores), options);
+  if (candidate.run) applyMarks(cases, candidate.run);
+  // A run has no ratings for a trace that the rules rejected, and that is no loss of evidence.
+  const gaps = areRuns ? [] : scores.flatMap((name) => gapIn(name, cases) ?? []);
+  const added = candidate.scores.filter((name) => !base.scores.includes(name));
   const input: GateInput = {
-    ...paired(before, casesOf(candidate, numeric), options),
+    cases,
+    removed,
     baseline: "compared",
     policy,
     onInconclusive: options.failOnInconclusive ? "fail" : "warn",
-    canPass: true,
+    canPass: [base, candidate].every(({ run }) => run?.rate_of !== "not rejected"),
+    advisoryJudge: candidate.run?.judge_standing?.state === "unusable",
     looks: ONE_LOOK,
     seed: options.seed ?? 1,
     riskEvidence: [],
-    reasons: [],
-    columns: { lowerIsBetter: known(options.lowerIsBetter, columns) },
+    reasons: gaps.filter(({ isMost }) => isMost).map((gap) => lostScore(gap, added)),
+    columns: areRuns && lowerIsBetter.length === 0 ? undefined : { lowerIsBetter },
   };
   const stop = options.earlyPass ? "block_and_pass" : options.earlyStop && "block";
   // A stop must not hide a case that has no row.
-  const result = wordAssessment(
-    gate(stop && input.cases.every(wasRun) ? upToStop(input, stop) : input),
-    "tables",
-  );
-  return { ...result, notes: [...result.notes, ...lopsided(numeric, result), ...blanks(baseFile, before)] };
-}
-
-async function readResults(file: string): Promise<Table> {
-  const table = await readTable(file, RESULTS_TABLE);
-  if (table.rows.length > 0) return table;
-  throw new InputError("The table has no rows.", "Write a row for each run of each case.", { file });
+  const result = wordAssessment(gate(stop && cases.every(wasRun) ? upToStop(input, stop) : input), "tables");
+  const notes = [
+    ...result.notes,
+    ...scoreNotes(uncompared(scores, result), gaps),
+    ...unscoredNote(
+      basename(basePath),
+      [...before].filter(([, { traces }]) => traces.some(isError)).map(([id]) => id),
+    ),
+  ];
+  if (!base.agent && !candidate.agent) return { ...result, notes };
+  const compared = cases.filter(isCompared);
+  const sides = {
+    base: describeSide(
+      base,
+      compared.map(({ baseline }) => baseline),
+    ),
+    candidate: describeSide(
+      candidate,
+      compared.map(({ trials }) => trials),
+    ),
+  };
+  return { ...result, notes, sides };
 }
 
 function known(typed: string[] | undefined, columns: string[]): string[] {
-  return (typed ?? []).map(snakeCase).map((name) => {
-    if (columns.includes(name)) return name;
-    const guess = nearest(name, columns);
+  return (typed ?? []).map((name) => {
+    const found = columns.find((column) => snakeCase(column) === snakeCase(name));
+    if (found !== undefined) return found;
+    const guess = nearest(snakeCase(name), columns);
     const fix = guess ? `Did you mean ${quoted(guess)}?` : "Name a column of the tables.";
-    throw new InputError(`Neither table has a column ${quoted(name)}.`, fix);
+    throw new InputError(`Neither table has a column ${quoted(snakeCase(name))}.`, fix);
   });
+}
+
+/** A difference between two runs speaks of their agents only if both were measured in one way. */
+function refuseUnlike(base: RunResult, candidate: RunResult): void {
+  const measuredBy = ({ tiers, stage, provenance }: RunResult): Fields => ({
+    tiers,
+    checks: provenance.checks_fingerprint,
+    judge: provenance.judge_fingerprint,
+    // The rules alone decide a trace in the same way at every stage.
+    ...(tiers.length > 1 && { stage, thresholds: provenance.thresholds }),
+  });
+  const [before, now] = [measuredBy(base), measuredBy(candidate)];
+  const unlike = Object.keys(before).filter(
+    (key) => key in now && fingerprint(before[key]) !== fingerprint(now[key]),
+  );
+  if (unlike.length === 0) return;
+  const fix = "Run both at one stage, with configs that differ only in their agent.";
+  throw new InputError(`The two runs cannot be compared: they differ in their ${list(unlike)}.`, fix);
+}
+
+/** A run's folder does not hold its cases. Its result names those in quarantine, and the must_pass ones that failed. */
+function applyMarks(cases: CaseResults[], { changes, grounds }: RunResult): void {
+  const mustPass = new Set(grounds.flatMap((reason) => (reason.code === "must_pass" ? reason.cases : [])));
+  const notes = new Map(
+    changes.filter(({ kind }) => kind === "quarantined").map(({ id, note }) => [id, note]),
+  );
+  for (const each of cases) {
+    const [, until, reason = ""] = /^until (\S+): (.*)/s.exec(notes.get(each.id) ?? "") ?? [];
+    if (until !== undefined) each.quarantine = { until, reason };
+    each.must_pass ||= mustPass.has(each.id);
+  }
+}
+
+/** How much of a score of the base the candidate lacks, if any. Rows that could not be evaluated count as errors already. */
+function gapIn(name: string, cases: CaseResults[]): ScoreGap | undefined {
+  const has = ({ dimensions }: Observation): boolean => Object.hasOwn(dimensions, name);
+  const gap = { name, rows: 0, empty: 0, expected: 0 };
+  for (const { baseline, trials } of cases) {
+    if (!baseline.some(has)) continue;
+    const rows = evaluated(trials);
+    gap.rows += rows.length;
+    gap.empty += rows.length - countWhere(rows, has);
+    gap.expected += rows.length * shareWhere(baseline, has);
+  }
+  const filled = gap.rows - gap.empty;
+  if (filled > gap.expected - 0.5) return undefined;
+  return { name, rows: gap.rows, empty: gap.empty, isMost: filled <= gap.expected / 2 };
+}
+
+/** Each case weighs the same, as it does in the gate's metrics. */
+function describeSide({ path, agent }: Side, cases: Observation[][]): ComparedSide {
+  const meanOf = (values: (number | null | undefined)[]): number | null => {
+    const given = values.filter((value) => typeof value === "number");
+    return given.length === 0 ? null : given.reduce((sum, value) => sum + value, 0) / given.length;
+  };
+  const mean = (name: MeasureName): number | null =>
+    meanOf(cases.map((trials) => meanOf(trials.map(({ measures }) => measures?.[name]))));
+  const { models = [], version = null } = agent ?? {};
+  return {
+    name: basename(path),
+    models,
+    version,
+    cost: mean("cost"),
+    tokens: mean("tokens"),
+    seconds: mean("seconds"),
+  };
 }
 
 /** Takes the pairs out of `candidate`, which leaves the new cases. */
 function paired(
-  base: Map<string, CaseRows>,
-  candidate: Map<string, CaseRows>,
+  base: Map<string, SideCase>,
+  candidate: Map<string, SideCase>,
   { allowMissing }: CompareOptions,
 ): Pick<GateInput, "cases" | "removed"> {
-  const caseOf = (id: string, before?: CaseRows, now?: CaseRows): CaseResults => ({
+  const caseOf = (id: string, before?: SideCase, now?: SideCase): CaseResults => ({
     id,
     scenario: before?.scenario ?? now?.scenario,
     must_pass: Boolean(before?.must_pass || now?.must_pass),
@@ -126,17 +219,7 @@ function evaluated(rows: Observation[]): Observation[] {
   return rows.some(isError) ? rows.filter((row) => !isError(row)) : rows;
 }
 
-function lopsided(numeric: string[], { metrics, stopped_early }: GateResult): string[] {
+function uncompared(scores: string[], { metrics, stopped_early }: GateResult): string[] {
   const compared = metrics.filter(({ kind, comparison }) => kind === "dimension" && comparison);
-  const left = numeric.filter((column) => !compared.some(({ name }) => name === column));
-  return left.length === 0 || stopped_early
-    ? []
-    : [`Not compared, since no case has it in both tables: ${named(left)}.`];
-}
-
-function blanks(file: string, base: Map<string, CaseRows>): string[] {
-  const ids = [...base].filter(([, { traces }]) => traces.some(isError)).map(([id]) => id);
-  return ids.length === 0
-    ? []
-    : [`Rows of ${basename(file)} with an empty "pass" were left out: ${named(ids)}.`];
+  return stopped_early ? [] : scores.filter((score) => !compared.some(({ name }) => name === score));
 }

@@ -11,14 +11,17 @@ import { InputError } from "../../text/errors.js";
 import { firstSpellings } from "../../text/keys.js";
 import { quoted } from "../../text/phrases.js";
 
-/** One case's rows of a table. */
-export interface CaseRows {
+/** One case's trials on one side. */
+export interface SideCase {
   scenario?: string;
   must_pass: boolean;
+  traces: Observation[];
+}
+
+interface CaseRows extends SideCase {
   first: Row;
   /** Once it has a second row: all of them, by their `trial`. */
   byTrial?: Map<unknown, Row>;
-  traces: Observation[];
 }
 
 export const RESULTS_TABLE: TableOptions = {
@@ -60,7 +63,7 @@ function kindOf(row: Row, column: string): "number" | "blank" | "other" {
   }
 }
 
-export function casesOf({ rows }: Table, dimensions: string[]): Map<string, CaseRows> {
+export function casesOf({ rows }: Table, dimensions: string[]): Map<string, SideCase> {
   const cases = new Map<string, CaseRows>();
   const spelled = firstSpellings();
   for (const row of rows) {

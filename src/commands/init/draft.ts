@@ -10,7 +10,7 @@ import { shownAnswer } from "../../tiers/rules/facts.js";
 import { pathReader } from "../../tiers/rules/path.js";
 import { draftFacts, userTexts } from "./draft-facts.js";
 
-export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & { expect?: Expectation };
+export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & Partial<Pick<Case, "expect" | "metadata">>;
 
 export interface Draft extends ToolKinds {
   cases: DraftCase[];

@@ -13,6 +13,7 @@ import { commandLine } from "../../run/setup.js";
 import { InputError } from "../../text/errors.js";
 import { maskDeep } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
+import { importCases } from "./import/import.js";
 import { guessAgent, readSamples, runSamples } from "./samples.js";
 import { configText, repositoryRoot, WORKFLOW_FILE, workflowText } from "./templates.js";
 
@@ -24,6 +25,8 @@ export interface InitRequest {
   /** Recorded traces to draft cases from. With no other source, they are the config's agent too. */
   traces?: string[];
   caseId?: string;
+  /** Files of another tool, whose tests become cases. */
+  from?: string[];
   /** Requests to run the agent on, and to draft cases from. */
   input?: string[];
   judge?: string;
@@ -50,6 +53,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     : await loadProject(file, outer.cwd);
   const host = withSecrets(outer, agentSecrets(project, outer.env));
 
+  const imported = request.from && (await importCases(request.from, host.cwd));
   const traces = [
     ...(await readSamples(request.traces ?? [], { ...project.config.agent, ...caseId }, host)),
     ...(request.input ? await runSamples(request.input, project, host) : []),
@@ -67,7 +71,8 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   });
 
   const [casesFile, workflowFile] = [join(dir, CASES_FILE), join(root, WORKFLOW_FILE)];
-  const cases = isNew || draft ? jsonLines(maskDeep(draft?.cases ?? STARTER_CASES, host.mask)) : undefined;
+  const own = imported ? withDrafts(imported.cases, draft) : draft?.cases;
+  const cases = isNew || own ? jsonLines(maskDeep(own ?? STARTER_CASES, host.mask)) : undefined;
   const files = await writeMissing(host.cwd, [
     [file, config],
     [casesFile, cases],
@@ -81,6 +86,11 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     read_only_tools,
     handover_tools,
     drafted: summarize(draft, traces),
+    imported: imported && {
+      cases: imported.cases.length,
+      unguarded: unguarded(imported.cases),
+      not_carried_over: maskDeep(imported.notCarried, host.mask),
+    },
   };
   const next = stepsAfterInit(result, {
     config: pathFrom(host.cwd, file),
@@ -109,13 +119,19 @@ async function writeMissing(
 function summarize(draft: Draft | undefined, traces: Trace[]): InitResult["drafted"] {
   if (!draft) return null;
   const { cases, leftOut } = draft;
-  const unguarded = cases.filter(({ expect }) => !expect?.calls?.length && !expect?.contains?.length);
-  return {
-    cases: cases.length,
-    traces: traces.length,
-    left_out: leftOut,
-    unguarded: unguarded.map(({ id }) => id),
-  };
+  return { cases: cases.length, traces: traces.length, left_out: leftOut, unguarded: unguarded(cases) };
+}
+
+function unguarded(cases: DraftCase[]): string[] {
+  return cases
+    .filter(({ expect }) => !expect?.calls?.length && !expect?.contains?.length)
+    .map(({ id }) => id);
+}
+
+/** What a team wrote outranks a draft of the same case. */
+function withDrafts(imported: DraftCase[], draft: Draft | undefined): DraftCase[] {
+  const ids = new Set(imported.map(({ id }) => id));
+  return [...imported, ...(draft?.cases.filter(({ id }) => !ids.has(id)) ?? [])];
 }
 
 function pathFrom(folder: string, path: string): string {

@@ -13,7 +13,6 @@ import { isGood } from "./draft.js";
 
 /** Two runs show which arguments and numbers stay the same. */
 const TRIALS = 2;
-const ID_WORDS = 5;
 
 const USUAL_AGENTS = ["agent", "src/agent", "main"].flatMap((name) => [
   { file: `${name}.py`, command: `python3 ${name}.py` },
@@ -42,7 +41,8 @@ export async function readSamples(globs: string[], agent: AgentConfig, host: Hos
 export async function runSamples(inputs: string[], project: Project, host: Host): Promise<Trace[]> {
   const agent = await openAgent(project, host);
   const place = { file: project.file };
-  const ids = idsFor(inputs);
+  const newId = idMaker();
+  const ids = inputs.map((input) => newId(idFrom(input, 5)));
   const runs = inputs.flatMap((input, at) => {
     const testCase = { id: ids[at] as string, input, must_pass: false, expect: {}, metadata: {}, place };
     return Array.from({ length: TRIALS }, (_, trial) => agent.run(testCase, trial));
@@ -59,15 +59,25 @@ export async function runSamples(inputs: string[], project: Project, host: Host)
   return traces;
 }
 
-/** A readable id for each input, from its first words. */
-function idsFor(inputs: string[]): string[] {
-  const taken = new Set<string>();
-  return inputs.map((input) => {
-    const words = input.toLowerCase().match(/[\p{L}\p{N}]{1,20}/gu) ?? ["case"];
-    const stem = words.slice(0, ID_WORDS).join("-");
-    let id = stem;
-    for (let copy = 2; taken.has(id); copy++) id = `${stem}-${copy}`;
-    taken.add(id);
+/** A readable id, from the first words of a text. */
+export function idFrom(text: string, words: number): string {
+  return (
+    text
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? ["case"]
+  )
+    .slice(0, words)
+    .join("-");
+}
+
+/** Gives each id that is asked for, with a number after it where it is taken. */
+export function idMaker(): (wanted: string) => string {
+  const copies = new Map<string, number>();
+  return (wanted) => {
+    let [id, copy] = [wanted, copies.get(wanted) ?? 1];
+    while (copies.has(id)) id = `${wanted}-${++copy}`;
+    copies.set(wanted, copy).set(id, id === wanted ? copy : 1);
     return id;
-  });
+  };
 }

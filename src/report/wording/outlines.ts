@@ -1,8 +1,9 @@
-import type { GateResult } from "../../domain/result.js";
+import type { CompareResult, GateResult } from "../../domain/result.js";
 import type { RunRecord, RunResult } from "../../domain/run.js";
 import { dollars } from "../../text/numbers.js";
 import type { Outline, Section } from "../outline.js";
 import { caseSections, unevaluated } from "./cases.js";
+import { sideBySide } from "./compare.js";
 import { metricGroups, metricSection } from "./metrics.js";
 import { missedDropSentence, riskDetail, riskLine } from "./risk.js";
 import { confirming, funnelTable, provenance, spending, standingBlocks } from "./run.js";
@@ -74,13 +75,14 @@ export function runOutline({ result, decisions }: RunRecord, most: number): Outl
 }
 
 /** What is said of two tables, which have no tiers and no traces. */
-export function gateOutline(result: GateResult, most: number): Outline {
+export function gateOutline(result: CompareResult, most: number): Outline {
   const figures = tables(result, most);
   return {
     tone: verdictTone(result),
     headline: headline(result),
     lead: [[casesRun(result)], [missedDropSentence(result)]],
     sections: openFirst([
+      ...sideBySide(result),
       ...figures.slice(0, 1),
       ...nextSteps(result, most),
       ...figures.slice(1),

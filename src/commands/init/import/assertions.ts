@@ -1,0 +1,158 @@
+// promptfoo's assertions, as expectations.
+
+import { parse } from "csv-parse/sync";
+import type { Fact, SingleFact } from "../../../domain/case.js";
+import { asFields, asList, asName, asText, type Fields, isFields } from "../../../text/json.js";
+import { exactValue } from "../../../text/long-integers.js";
+import { compilePattern } from "../../../text/pattern.js";
+import { Converted, expectedCall } from "./converted.js";
+import { NotData } from "./promptfoo-files.js";
+
+const CELL_TYPES = [
+  "i?contains(?:-(?:all|any|html|json|sql|xml))?|equals|regex|starts-with|is-[a-z-]+|similar(?::(?:cosine|dot|euclidean))?",
+  "[a-z]+-rubric|g-eval|factuality|model-graded-[a-z]+|(?:answer|context|conversation)-(?:relevance|recall|faithfulness)",
+  "javascript|python|ruby|fn|eval|grade|webhook|cost|latency|levenshtein|[bg]leu|meteor|rouge-[lns]|perplexity(?:-score)?",
+  "classifier|moderation|guardrails|pi|finish-reason|word-count|tool-call-f1|skill-used|trajectory:[a-z-]+|trace-[a-z-]+",
+].join("|");
+const CELL = new RegExp(String.raw`^((?:not-)?(?:${CELL_TYPES}))(?:\(([\d.]+)\))?(?::(.*))?$`, "s");
+
+/** A cell such as `icontains: Paris`. Any other text is what the answer must equal. */
+export function assertionInCell(cell: string): Fields {
+  const [, type = "equals", threshold, value] = CELL.exec(cell) ?? [cell, undefined, undefined, cell];
+  return { type: type === "grade" ? "llm-rubric" : type, threshold, value: value?.trim() };
+}
+
+/** `read` gives a value with its file loaded and its variables filled in. */
+export async function addAssertions(
+  test: Converted,
+  assertions: unknown[],
+  read: (value: unknown) => Promise<unknown>,
+): Promise<void> {
+  for (const given of assertions) {
+    const assertion = typeof given === "string" ? assertionInCell(given) : asFields(given);
+    const { threshold, weight, transform, assert } = assertion;
+    const [type, value] = [asText(assertion.type), exactValue(assertion, "value")];
+    const isOptional = weight === 0 || (type === "assert-set" && Number(threshold ?? 1) < 1);
+    try {
+      if (isOptional) throw new NotData("It need not hold for the test to pass, and every expectation must.");
+      if (transform) throw new NotData("It reads a transformed answer.");
+      if (type === "assert-set") await addAssertions(test, asList(assert), read);
+      else await addAssertion(test, type, () => read(value));
+    } catch (error) {
+      if (!(error instanceof NotData)) throw error;
+      test.lose(type || "an assertion", value ?? assert ?? threshold, error.message);
+    }
+  }
+}
+
+const RUBRIC =
+  /^(llm-rubric|agent-rubric|search-rubric|g-eval|model-graded-closedqa|pi|trajectory:goal-success)$/;
+const REFERENCE = /^(similar.*|factuality|model-graded-factuality|levenshtein|[bg]leu|meteor|rouge-.)$/;
+const TEXT = /^(i?contains(-all|-any)?|equals|regex|starts-with)$/;
+const CALLS = /^(trajectory:tool-(used|sequence|args-match)|tool-call-f1)$/;
+
+const ADVICE: [type: RegExp, why: string][] = [
+  [/^(is|contains)-json$/, "Set `checks.output_format`, which holds for every case."],
+  [/^(latency|cost)$/, "Set `checks.budgets`, which hold for every case."],
+  [/^is-valid-.*call$/, "Set `tools`, and every call is checked against its schema."],
+  [/^(javascript|python|ruby|fn|eval|webhook)$/, "Code is not converted. Add it under `checks.custom`."],
+];
+
+async function addAssertion(test: Converted, written: string, read: () => Promise<unknown>): Promise<void> {
+  const type = written.replace(/^not-/, "");
+  const isNegated = type !== written;
+  if (TEXT.test(type)) {
+    const value = await read();
+    if (type === "equals" && !isNegated) test.expect.answer ??= asText(value);
+    for (const fact of factsOf(type, value, isNegated))
+      test.addFact(isNegated ? "forbidden_text" : "contains", fact);
+  } else if (RUBRIC.test(type)) {
+    for (const text of [await read()].flat().map(asText)) {
+      test.addCriterion(written, isNegated ? `This is not true of the answer: ${text}` : text);
+    }
+  } else if (CALLS.test(type)) addCalls(test, type, await read(), isNegated);
+  else if (REFERENCE.test(type) && !isNegated && test.expect.answer === undefined) {
+    test.expect.answer = asText(await read());
+    throw new NotData("Its text became `expect.answer`, which only L3 reads.");
+  } else throw new NotData(ADVICE.find(([types]) => types.test(type))?.[1] ?? "No built-in check does this.");
+}
+
+function factsOf(type: string, value: unknown, isNegated: boolean): Fact[] {
+  const isList = /-(all|any)$/.test(type);
+  if (!isList && typeof value === "object") throw new NotData("Only text is compared with the answer.");
+  const texts = isList ? itemsIn(value) : [asText(value)];
+  if (texts.length === 0 || texts.some((text) => text.trim() === "")) throw new NotData("It has no value.");
+  const [text = ""] = texts;
+  if (type === "regex") return [patternFact(text)];
+  if (type === "equals") return [patternFact(String.raw`^\s*${escaped(text.trim())}\s*$`)];
+  if (type === "starts-with") return [patternFact(String.raw`^\s*${escaped(text.trimStart())}`)];
+  const facts = texts.map((each) => (type.startsWith("i") ? each : inItsCase(each)));
+  if (facts.length === 1 || type.endsWith("-any") === isNegated) return facts;
+  if (isNegated) throw new NotData("Each piece of forbidden text is forbidden by itself.");
+  return [{ any: facts }];
+}
+
+/** Plain text ignores letter case, by which "AI" would be found in "said". */
+function inItsCase(text: string): SingleFact {
+  return /^(\p{Lu}+|\p{Lu}\p{L}{1,2})$/u.test(text) ? { pattern: text } : text;
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+function patternFact(pattern: string): SingleFact {
+  try {
+    compilePattern(pattern);
+    return { pattern };
+  } catch {
+    throw new NotData("Patterns have RE2's syntax, without back-references or look-around.");
+  }
+}
+
+/** A list, or text with commas between its items and quotes around an item that holds one. */
+function itemsIn(value: unknown): string[] {
+  if (Array.isArray(value)) return value.map((_, at) => asText(exactValue(value, at)));
+  try {
+    const rows = parse(asText(value).replaceAll('\\"', '""'), {
+      trim: true,
+      relax_quotes: true,
+      relax_column_count: true,
+    });
+    return rows.flat().filter((item) => item !== "");
+  } catch {
+    throw new NotData("A quote in its list is not closed.");
+  }
+}
+
+function addCalls(test: Converted, type: string, value: unknown, isNegated: boolean): void {
+  const { steps = value, mode } = asFields(value);
+  const tools = (type === "tool-call-f1" ? itemsIn(value) : [steps].flat()).map((tool) =>
+    isFields(tool) ? tool : { name: tool },
+  );
+  const isUse = type === "trajectory:tool-used";
+  const isCounted = tools.some(({ min = 1, max }) => min !== 1 || max !== undefined);
+  const names = tools.map(({ name, pattern }) => asName(isNegated ? (name ?? pattern) : name));
+  if (names.length === 0 || names.includes(undefined) || isCounted || (isNegated && !isUse)) {
+    throw new NotData("An expected call has one name, and a forbidden tool is never called.");
+  }
+  const { expect } = test;
+  if (isNegated) {
+    expect.forbidden_tools = [...(expect.forbidden_tools ?? []), ...names.map(asText)];
+    return;
+  }
+  // One call may meet several assertions, but each expected call needs its own.
+  const earlier = [...(expect.calls ?? [])];
+  const calls = tools.map(({ name, args, arguments: given }) => {
+    const call = expectedCall(name, args ?? given);
+    const same = earlier.findIndex((other) => other.name === call.name && !(other.args && call.args));
+    return same === -1 ? call : { ...earlier.splice(same, 1)[0], ...call };
+  });
+  expect.calls = [...earlier, ...calls];
+  expect.match = "superset";
+  if (type === "tool-call-f1" || type === "trajectory:tool-sequence" || mode === "exact") {
+    throw new NotData(
+      "Its calls are expected in any order, and more are allowed. `expect.match` can tighten that.",
+    );
+  }
+}

@@ -1,0 +1,75 @@
+import { caseFrom } from "../../../cases/record.js";
+import type { NotCarried } from "../../../domain/setup.js";
+import { findFiles } from "../../../io/globs.js";
+import { InputError, placeFrom } from "../../../text/errors.js";
+import { asText, describeShape } from "../../../text/json.js";
+import { quoted } from "../../../text/phrases.js";
+import type { DraftCase } from "../draft.js";
+import { idFrom, idMaker } from "../samples.js";
+import { convertEvalCase, criteriaBeside, evalCasesIn } from "./adk.js";
+import { Converted } from "./converted.js";
+import { convertGolden, goldensIn } from "./deepeval.js";
+import { isTableFile, readData } from "./files.js";
+import { convertSuite } from "./promptfoo.js";
+import { isPromptfoo } from "./promptfoo-files.js";
+
+export interface Imported {
+  cases: DraftCase[];
+  notCarried: NotCarried[];
+}
+
+/** The cases in files of promptfoo, DeepEval or ADK. Which tool wrote a file is told by its shape. */
+export async function importCases(patterns: string[], cwd: string): Promise<Imported> {
+  const cases: DraftCase[] = [];
+  const notCarried: NotCarried[] = [];
+  const newId = idMaker();
+  for (const path of await findFiles(patterns, cwd, "tests")) {
+    const { tests, rest } = await convertFile(path);
+    const { file } = placeFrom(cwd, { file: path });
+    for (const loss of rest?.losses ?? []) notCarried.push({ file, case: null, ...loss });
+    for (const test of tests) {
+      const { name, input, scenario, expect, metadata } = test;
+      const id = newId(
+        test.id?.trim().normalize() || idFrom(name ?? wordsIn(input), name === undefined ? 5 : 10),
+      );
+      if (input === undefined) test.lose("the whole test", undefined, "It has no input that could be read.");
+      else {
+        const draft = { id, input, scenario, expect, ...(Object.keys(metadata).length > 0 && { metadata }) };
+        // What `init` writes must be a file that `run` reads.
+        caseFrom(draft, () => ({ file: `${file}, test ${quoted(id)}` }));
+        cases.push(draft);
+      }
+      for (const loss of test.losses) notCarried.push({ file, case: id, ...loss });
+    }
+  }
+  if (cases.length > 0) return { cases, notCarried };
+  const reasons = [...new Set(notCarried.map(({ what, why }) => `${what}. ${why}`))].slice(0, 3);
+  throw new InputError(
+    ["No test could be turned into a case.", ...reasons].join("\n"),
+    "Nothing was written.",
+  );
+}
+
+async function convertFile(file: string): Promise<{ tests: Converted[]; rest?: Converted }> {
+  const data = await readData(file);
+  if (isPromptfoo(data)) return convertSuite(data, file);
+  const evalCases = isTableFile(file) ? undefined : evalCasesIn(data, file);
+  if (evalCases) {
+    const criteria = await criteriaBeside(file);
+    return { tests: evalCases.map((each) => convertEvalCase(each, criteria)) };
+  }
+  const goldens = goldensIn(data);
+  if (goldens) return { tests: goldens.map(convertGolden) };
+  throw new InputError(
+    `These are not tests of promptfoo, DeepEval or ADK: found ${describeShape(data)}.`,
+    "Name a promptfoo config or test file, DeepEval's goldens, or an ADK eval set.",
+    { file },
+  );
+}
+
+/** The values in an input, without its keys. */
+function wordsIn(input: unknown): string {
+  return typeof input === "object" && input !== null
+    ? Object.values(input).map(wordsIn).join(" ")
+    : asText(input);
+}

@@ -1,0 +1,186 @@
+// Gathers the tests of a promptfoo config or test file, from all the files that it names.
+
+import { dirname } from "node:path";
+import { findFiles } from "../../../io/globs.js";
+import { readText } from "../../../io/read.js";
+import { valueAtKeys } from "../../../io/validate.js";
+import { InputError } from "../../../text/errors.js";
+import { asFields, asList, asText, type Fields, isFields } from "../../../text/json.js";
+import { keepDigits } from "../../../text/long-integers.js";
+import { quoted } from "../../../text/phrases.js";
+import { assertionInCell } from "./assertions.js";
+import { Converted } from "./converted.js";
+import { isDataFile, isTableFile, readData } from "./files.js";
+
+export function isPromptfoo(data: unknown): boolean {
+  const hasKey = (value: unknown, key: RegExp): boolean =>
+    Object.keys(asFields(value)).some((each) => key.test(each));
+  return (
+    hasKey(data, /^(tests|scenarios|defaultTest|prompts|providers|targets)$/) ||
+    [data].flat().some((test) => isFileUrl(test) || hasKey(test, /^(vars|assert)$|^__expected/))
+  );
+}
+
+function isFileUrl(value: unknown): value is string {
+  return typeof value === "string" && value.startsWith("file://");
+}
+
+/** A value that only promptfoo can work out, by running code or asking a service. Its message is the reason. */
+export class NotData extends Error {}
+
+const MOST_HOPS = 20;
+
+/** A config or test file, with the way to the files and the parts that it refers to. */
+export class Suite {
+  /** What belongs to no one test and could not be read. */
+  readonly rest = new Converted();
+  readonly config: Fields;
+
+  constructor(
+    data: unknown,
+    readonly file: string,
+  ) {
+    const isConfig = isFields(data) && !("vars" in data || "assert" in data);
+    this.config = isConfig ? data : { tests: isTableFile(file) ? asList(data).map(testInRow) : data };
+  }
+
+  /** Every test, with those of `scenarios`, and each with its `defaultTest` applied. */
+  async tests(): Promise<Fields[]> {
+    const { tests, scenarios, defaultTest } = this.config;
+    const all = await this.listed(tests);
+    for (const scenario of await this.listed(scenarios)) {
+      const own = await this.listed(scenario.tests);
+      for (const shared of await this.listed(scenario.config ?? {})) {
+        for (const test of own.length > 0 ? own : [{}]) all.push(merged(shared, test));
+      }
+    }
+    const [defaults = {}] = await this.listed(defaultTest);
+    if (all.length === 0 && this.rest.losses.length === 0 && defaultTest) all.push({});
+    return all.map((test) =>
+      merged(asFields(test.options).disableDefaultAsserts ? { ...defaults, assert: [] } : defaults, test),
+    );
+  }
+
+  /** The objects that a value stands for: itself, its items, or those in the files that it names. */
+  private async listed(value: unknown, hops = 0): Promise<Fields[]> {
+    if (hops > MOST_HOPS) throw this.circle();
+    const found: Fields[] = [];
+    for (const item of [value ?? []].flat().map((each) => this.resolved(each))) {
+      const path = isFields(item) ? item.path : item;
+      if (Array.isArray(item)) found.push(...(await this.listed(item, hops + 1)));
+      else if (path === undefined) found.push(await this.withParts(asFields(item), hops));
+      else if (!isLocalData(path))
+        this.rest.lose("tests", path, "Only YAML, JSON and CSV files are read. Save these tests as one.");
+      else {
+        for (const file of await this.filesAt(path)) {
+          const data = await readData(file);
+          const tests = isTableFile(file) ? asList(data).map(testInRow) : data;
+          for (const test of await this.listed(tests, hops + 1)) found.push(test);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** A test whose `vars` and `assert` are written out, where they were references. */
+  private async withParts(test: Fields, hops: number): Promise<Fields> {
+    const vars = this.resolved(test.vars);
+    const named = typeof vars === "string" || Array.isArray(vars) ? await this.filesAt(...[vars].flat()) : [];
+    const parts = named.length > 0 ? await Promise.all(named.map(readData)) : [vars];
+    const assert: unknown[] = [];
+    for (const item of [this.resolved(test.assert) ?? []].flat().flatMap((each) => this.resolved(each))) {
+      if (isFileUrl(item) && isLocalData(item)) assert.push(...(await this.listed(item, hops + 1)));
+      else
+        assert.push(
+          asFields(item).type === "assert-set" ? await this.withParts(asFields(item), hops + 1) : item,
+        );
+    }
+    if (hops > MOST_HOPS) throw this.circle();
+    return { ...test, vars: together(parts), assert };
+  }
+
+  /** Follows a `$ref` to another part of the config, such as `#/assertionTemplates/polite`. */
+  private resolved(value: unknown, hops = 0): unknown {
+    const { $ref, ...own } = asFields(value);
+    if (typeof $ref !== "string") return value;
+    if (hops > MOST_HOPS) throw this.circle();
+    const target = $ref.startsWith("#/") ? valueAtKeys(this.config, $ref.slice(2).split("/")) : undefined;
+    if (target === undefined) {
+      throw new InputError(
+        `The $ref ${quoted($ref)} names no part of this file.`,
+        "Write that part out in its place.",
+        { file: this.file },
+      );
+    }
+    return this.resolved(isFields(target) ? { ...target, ...own } : target, hops + 1);
+  }
+
+  private circle(): InputError {
+    return new InputError("Its references lead in a circle.", "Remove the one that leads back.", {
+      file: this.file,
+    });
+  }
+
+  private filesAt(...paths: unknown[]): Promise<string[]> {
+    const patterns = paths.map((path) => asText(path).replace(/^file:\/\//, ""));
+    return findFiles(patterns, dirname(this.file), "tests");
+  }
+
+  /** A value, or the content of the file that it names. Throws NotData where that is code or media. */
+  async load(value: unknown): Promise<unknown> {
+    if (!isFileUrl(value)) return value;
+    const [file, ...more] = /\.(txt|md|j2|html|xml|json|ya?ml)$/i.test(value)
+      ? await this.filesAt(value)
+      : [];
+    if (file === undefined || more.length > 0)
+      throw new NotData("Only one file of text, JSON or YAML is read for a value.");
+    return isDataFile(file) ? readData(file) : (await readText(file)).trim();
+  }
+}
+
+function isLocalData(path: unknown): boolean {
+  return (
+    typeof path === "string" &&
+    !/^(?!file:)[a-z]+:\/\//.test(path) &&
+    /\.(\*|\{[\w,]+\}|ya?ml|jsonl?|[ct]sv)$|\*$/i.test(path)
+  );
+}
+
+function together(parts: unknown[]): Fields {
+  const all = parts.map(asFields);
+  return keepDigits(Object.fromEntries(all.flatMap((part) => Object.entries(part))), ...all);
+}
+
+function merged(shared: Fields, test: Fields): Fields {
+  const both = (key: string): Fields => together([shared[key], test[key]]);
+  return {
+    ...shared,
+    ...test,
+    description: test.description,
+    vars: both("vars"),
+    options: both("options"),
+    metadata: both("metadata"),
+    assert: [...asList(shared.assert), ...asList(test.assert)],
+  };
+}
+
+/** A row of a CSV file. A column is a variable, unless its heading starts with two underscores. */
+function testInRow(row: unknown): Fields {
+  const cells = Object.entries(asFields(row)).map(
+    ([heading, cell]) => [heading, asText(cell).trim()] as const,
+  );
+  const filled = cells.filter(([, cell]) => cell !== "");
+  const under = (prefix: string): (readonly [string, string])[] =>
+    filled.filter(([heading]) => heading.toLowerCase().startsWith(prefix));
+  const one = (heading: string): string | undefined => under(heading)[0]?.[1];
+  return {
+    description: one("__description"),
+    threshold: one("__threshold"),
+    options: { prefix: one("__prefix"), suffix: one("__suffix") },
+    vars: Object.fromEntries(cells.filter(([heading]) => !heading.startsWith("__"))),
+    metadata: Object.fromEntries(
+      under("__metadata:").map(([heading, cell]) => [heading.replace(/^.*?:|\[\]$/g, ""), cell]),
+    ),
+    assert: under("__expected").map(([, cell]) => assertionInCell(cell)),
+  };
+}

@@ -1,0 +1,80 @@
+// What only `compare` says: of scores that one side lacks, and of two agents side by side.
+
+import type { ComparedSide, CompareResult, Reason, ScoreGap } from "../../domain/result.js";
+import { amount, fixed, percent, signed } from "../../text/numbers.js";
+import { count, named, nearest, quoted } from "../../text/phrases.js";
+import { cut } from "../../text/safe.js";
+import { type Phrase, type Section, table, verbatim } from "../outline.js";
+import { level, spaced } from "./figures.js";
+import { READING_TONES } from "./metrics.js";
+
+export function lostScore({ name, rows, empty }: ScoreGap, added: string[]): Reason {
+  const guess = nearest(name, added) ?? (added.length === 1 ? added[0] : undefined);
+  const where = empty === rows ? "every row" : `${fixed(empty)} of ${count(rows, "row")}`;
+  return {
+    verdict: "error",
+    code: "missing_score",
+    message: `the base has the score ${quoted(name)}, and the candidate lacks it in ${where}`,
+    next: `${guess ? `If it is now ${quoted(guess)}, give it one name in both. Otherwise fill` : "Fill"} it in, or name it in --ignore.`,
+    cases: [],
+  };
+}
+
+export function scoreNotes(uncompared: string[], gaps: ScoreGap[]): string[] {
+  const added = uncompared.filter((score) => !gaps.some(({ name }) => name === score));
+  return [
+    ...(added.length > 0 ? [`Not compared, since no case has it in both tables: ${named(added)}.`] : []),
+    ...gaps
+      .filter(({ isMost }) => !isMost)
+      .map(
+        ({ name, rows, empty }) =>
+          `The candidate lacks ${quoted(name)} in ${fixed(empty)} of ${count(rows, "row")}, which that score leaves out.`,
+      ),
+  ];
+}
+
+export function unscoredNote(file: string, ids: string[]): string[] {
+  return ids.length === 0 ? [] : [`Rows of ${file} with an empty "pass" were left out: ${named(ids)}.`];
+}
+
+const NOT_RECORDED: Phrase = { tone: "quiet", text: "not recorded" };
+const SPENDING = {
+  cost: "cost of a trace",
+  tokens: "tokens of a trace",
+  seconds: "seconds of a trace",
+} as const;
+
+/** Quality, cost and time of both sides in one table. */
+export function sideBySide({ sides, metrics }: CompareResult): Section[] {
+  if (!sides) return [];
+  const both = [sides.base, sides.candidate];
+  const naming = (label: string, text: (side: ComparedSide) => string | null): Phrase[][] =>
+    both.some(text)
+      ? [
+          [
+            label,
+            ...both.map((side) => (text(side) ? verbatim(cut(text(side) ?? "", 40)) : NOT_RECORDED)),
+            "",
+          ],
+        ]
+      : [];
+  const quality = metrics.flatMap((metric): Phrase[][] => {
+    const { kind, name, candidate, comparison } = metric;
+    if (!comparison || !["primary", "passed", "dimension"].includes(kind)) return [];
+    const reading = { tone: READING_TONES[comparison.reading], text: comparison.reading };
+    return [[spaced(name), level(metric, comparison.baseline), level(metric, candidate), reading]];
+  });
+  const spending = (["cost", "tokens", "seconds"] as const).map((name): Phrase[] => {
+    const [before = null, now = null] = both.map((side) => side[name]);
+    const shown = [before, now].map((value) => (value === null ? NOT_RECORDED : amount(value)));
+    return [SPENDING[name], ...shown, before && now !== null ? signed(percent(now / before - 1)) : ""];
+  });
+  const rows = [
+    ...naming("results", ({ name }) => name),
+    ...naming("model", ({ models }) => models.join(", ")),
+    ...naming("version", ({ version }) => version),
+    ...quality,
+    ...spending,
+  ];
+  return [{ blocks: [table(["side by side", "base", "candidate", "change"], "lrrl", rows)] }];
+}
