@@ -2,7 +2,7 @@ import { open, readFile, stat } from "node:fs/promises";
 import type { Place } from "../domain/case.js";
 import { codeOf, InputError, messageOf } from "../text/errors.js";
 import { parseExact } from "../text/json.js";
-import { describeBytes, LIMITS } from "../text/limits.js";
+import { describeBytes, endOfString, LIMITS } from "../text/limits.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const NEWLINE = 10;
@@ -112,6 +112,8 @@ export function parseJson(text: string, place: Place): unknown {
   try {
     value = parseExact(text);
   } catch (error) {
+    const repaired = withNullForNaN(text);
+    if (repaired !== text) return parseJson(repaired, place);
     // V8 quotes a few characters around the fault, which could be part of a secret.
     const cause = messageOf(error).replace(/, (\.\.\.)?".*$/s, "");
     const offset = /at position (\d+)/.exec(cause)?.[1];
@@ -121,6 +123,17 @@ export function parseJson(text: string, place: Place): unknown {
   }
   if (value === undefined) throw tooDeep(place);
   return value;
+}
+
+/** Python writes a missing number as a bare `NaN`, as in Inspect's logs, and JSON has only `null` for that. */
+function withNullForNaN(json: string): string {
+  const tokens = /"|\bNaN\b/g;
+  let [repaired, copied] = ["", 0];
+  for (let token = tokens.exec(json); token; token = tokens.exec(json)) {
+    if (token[0] === '"') tokens.lastIndex = endOfString(json, token.index);
+    else [repaired, copied] = [`${repaired}${json.slice(copied, token.index)}null`, tokens.lastIndex];
+  }
+  return repaired + json.slice(copied);
 }
 
 export function tooDeep(place: Place): InputError {

@@ -33,7 +33,7 @@ test("two run folders are gated, with quality, cost and time side by side", asyn
   await runInto(cwd, "large");
   await runInto(cwd, "small", { broken: 8, cost: 0.0005 });
   const { code, json } = await tiergate(["compare", "large", "small/result.json", "--json"], { cwd });
-  expect([code, json.rate_of, json.counts.reject]).toEqual([1, "not rejected", 16]);
+  expect([code, json.counts.reject]).toEqual([1, 16]);
   expect(json.reasons.join()).toContain('in scenario "refunds" rose from 0% to 80%');
   expect(json.sides.candidate).toMatchObject({
     models: ["model-small"],
@@ -44,7 +44,7 @@ test("two run folders are gated, with quality, cost and time side by side", asyn
   const { stdout } = await tiergate(["compare", "large", "small"], { cwd });
   const top = stdout.split("\n").slice(0, 20).join("\n");
   expect(top).toMatch(
-    /model +model-large +model-small\n +version +v-large +v-small\n +not rejected +100% +80% +worse/,
+    /model +model-large +model-small\n +version +v-large +v-small\n +passed +100% +80% +worse/,
   );
   expect(top).toMatch(/cost of a trace +0.002 +0.0005 +−75%.*seconds of a trace +2 +0.5 +−75%/s);
   expect((await tiergate(["compare", "large", "large"], { cwd })).code).toBe(0);
@@ -113,7 +113,8 @@ test.each([
 async function compare(base, candidate, ending = "json") {
   const write = ending === "json" ? JSON.stringify : jsonl;
   const cwd = workspace({ [`a.${ending}`]: write(base), [`b.${ending}`]: write(candidate) });
-  return (await tiergate(["compare", `a.${ending}`, `b.${ending}`, "--json"], { cwd })).json;
+  const { code, json } = await tiergate(["compare", `a.${ending}`, `b.${ending}`, "--json"], { cwd });
+  return { code, ...json };
 }
 
 /** Two repeats of 40 tests. As in promptfoo, each repeat has its own `testIdx` and `id`. */
@@ -190,15 +191,24 @@ test("Inspect's samples are cases, and its epochs are trials", async () => {
 });
 
 test.each([
-  ["an error", log("a", (n) => n === 0 && { error: { message: "Down." } }), "could not be evaluated"],
+  ["an error", log("a", (n) => n === 0 && { error: { message: "Down." } }), "2 traces could not be"],
   [
     "no grade",
     log("a", (n) => n === 0 && { scores: { style: { value: { tone: 4 } } } }),
-    "could not be evaluated",
+    "2 traces could not be",
   ],
   ["no end", log("a", undefined, "cancelled"), "did not finish"],
   ["no scores", log("a", () => ({ scores: null })), "no scored samples"],
 ])("a log of Inspect with %s does not pass", async (_, candidate, message) => {
   const json = await compare(log("a"), candidate);
-  expect([json.exit_code, JSON.stringify(json)]).toEqual([2, expect.stringContaining(message)]);
+  expect([json.code, JSON.stringify(json)]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test("a score that Python wrote as NaN is no score, and the same word in a text stays", async () => {
+  const text = JSON.stringify(log("NaN")).replaceAll('"tone":4', '"tone":NaN');
+  const { json } = await tiergate(["compare", "a.json", "a.json", "--json"], {
+    cwd: workspace({ "a.json": text }),
+  });
+  expect([json.verdict, json.sides.base.models]).toEqual(["pass", ["NaN"]]);
+  expect(json.metrics.filter(({ kind }) => kind === "dimension")).toEqual([]);
 });

@@ -152,14 +152,13 @@ export function inspectResults(log: Fields, file: string): Scored | undefined {
     "sample",
     file,
   );
-  const expected = samples.reduce(
-    (most, sample) => Math.max(most, scoresOf(sample).filter(({ isGrade }) => isGrade).length),
-    0,
-  );
+  // Grades decide a pass or, where there are none, the first score does. A sample that lacks one of those has no pass.
+  const fullest = samples.map(scoresOf).reduce((most, each) => (each.length > most.length ? each : most));
+  const grades = fullest.filter(({ isGrade }) => isGrade);
+  const deciding = (grades.length > 0 ? grades : fullest.slice(0, 1)).map(({ name }) => name);
   const trials = samples.map((sample): ScoredTrial => {
     const scores = sample.error ? [] : scoresOf(sample);
-    const grades = scores.filter(({ isGrade }) => isGrade);
-    const deciding = expected > 0 ? grades : scores.slice(0, 1);
+    const marks = scores.filter(({ name }) => deciding.includes(name));
     const used = Object.values(asFields(sample.model_usage)).map(asFields);
     const total = (key: string): number =>
       used.reduce((sum, each) => sum + Number(each[key] ?? Number.NaN), used.length > 0 ? 0 : Number.NaN);
@@ -167,10 +166,10 @@ export function inspectResults(log: Fields, file: string): Scored | undefined {
     return {
       id: asText(exactValue(sample, "id")),
       scenario: asName(scenario ?? category),
-      pass: deciding.length < Math.max(1, expected) ? undefined : deciding.every(({ value }) => value >= 1),
+      pass: marks.length < deciding.length ? undefined : marks.every(({ value }) => value >= 1),
       // One grade is the pass itself, and testing it twice would waste alpha.
       scores: Object.fromEntries(
-        scores.filter(({ isGrade }) => expected > 1 || !isGrade).map(({ name, value }) => [name, value]),
+        scores.filter(({ isGrade }) => grades.length > 1 || !isGrade).map(({ name, value }) => [name, value]),
       ),
       usage: numbersIn({
         tokens: total("total_tokens"),

@@ -13,7 +13,7 @@ import { commandLine } from "../../run/setup.js";
 import { InputError } from "../../text/errors.js";
 import { maskDeep } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
-import { importCases } from "./import/import.js";
+import { type Imported, importCases } from "./import/import.js";
 import { guessAgent, readSamples, runSamples } from "./samples.js";
 import { configText, repositoryRoot, WORKFLOW_FILE, workflowText } from "./templates.js";
 
@@ -53,7 +53,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     : await loadProject(file, outer.cwd);
   const host = withSecrets(outer, agentSecrets(project, outer.env));
 
-  const imported = request.from && (await importCases(request.from, host.cwd));
+  const imported = await importCases(request.from, host.cwd);
   const traces = [
     ...(await readSamples(request.traces ?? [], { ...project.config.agent, ...caseId }, host)),
     ...(request.input ? await runSamples(request.input, project, host) : []),
@@ -71,7 +71,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   });
 
   const [casesFile, workflowFile] = [join(dir, CASES_FILE), join(root, WORKFLOW_FILE)];
-  const own = imported ? withDrafts(imported.cases, draft) : draft?.cases;
+  const own = ownCases(imported, draft);
   const cases = isNew || own ? jsonLines(maskDeep(own ?? STARTER_CASES, host.mask)) : undefined;
   const files = await writeMissing(host.cwd, [
     [file, config],
@@ -86,11 +86,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     read_only_tools,
     handover_tools,
     drafted: summarize(draft, traces),
-    imported: imported && {
-      cases: imported.cases.length,
-      unguarded: unguarded(imported.cases),
-      not_carried_over: maskDeep(imported.notCarried, host.mask),
-    },
+    imported: summarizeImport(imported, host),
   };
   const next = stepsAfterInit(result, {
     config: pathFrom(host.cwd, file),
@@ -129,9 +125,16 @@ function unguarded(cases: DraftCase[]): string[] {
 }
 
 /** What a team wrote outranks a draft of the same case. */
-function withDrafts(imported: DraftCase[], draft: Draft | undefined): DraftCase[] {
-  const ids = new Set(imported.map(({ id }) => id));
-  return [...imported, ...(draft?.cases.filter(({ id }) => !ids.has(id)) ?? [])];
+function ownCases(imported: Imported | undefined, draft: Draft | undefined): DraftCase[] | undefined {
+  if (!imported) return draft?.cases;
+  const ids = new Set(imported.cases.map(({ id }) => id));
+  return [...imported.cases, ...(draft?.cases.filter(({ id }) => !ids.has(id)) ?? [])];
+}
+
+function summarizeImport(imported: Imported | undefined, { mask }: Host): InitResult["imported"] {
+  if (!imported) return undefined;
+  const { cases, notCarried } = imported;
+  return { cases: cases.length, unguarded: unguarded(cases), not_carried_over: maskDeep(notCarried, mask) };
 }
 
 function pathFrom(folder: string, path: string): string {

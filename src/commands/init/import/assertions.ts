@@ -5,8 +5,7 @@ import type { Fact, SingleFact } from "../../../domain/case.js";
 import { asFields, asList, asName, asText, type Fields, isFields } from "../../../text/json.js";
 import { exactValue } from "../../../text/long-integers.js";
 import { compilePattern } from "../../../text/pattern.js";
-import { Converted, expectedCall } from "./converted.js";
-import { NotData } from "./promptfoo-files.js";
+import { type Converted, expectedCall, Unconvertible } from "./converted.js";
 
 const CELL_TYPES = [
   "i?contains(?:-(?:all|any|html|json|sql|xml))?|equals|regex|starts-with|is-[a-z-]+|similar(?::(?:cosine|dot|euclidean))?",
@@ -30,19 +29,24 @@ export async function addAssertions(
 ): Promise<void> {
   for (const given of assertions) {
     const assertion = typeof given === "string" ? assertionInCell(given) : asFields(given);
-    const { threshold, weight, transform, assert } = assertion;
+    const { threshold, assert } = assertion;
     const [type, value] = [asText(assertion.type), exactValue(assertion, "value")];
-    const isOptional = weight === 0 || (type === "assert-set" && Number(threshold ?? 1) < 1);
     try {
-      if (isOptional) throw new NotData("It need not hold for the test to pass, and every expectation must.");
-      if (transform) throw new NotData("It reads a transformed answer.");
+      refuseConditional(assertion);
       if (type === "assert-set") await addAssertions(test, asList(assert), read);
       else await addAssertion(test, type, () => read(value));
     } catch (error) {
-      if (!(error instanceof NotData)) throw error;
+      if (!(error instanceof Unconvertible)) throw error;
       test.lose(type || "an assertion", value ?? assert ?? threshold, error.message);
     }
   }
+}
+
+function refuseConditional({ type, weight, threshold, transform }: Fields): void {
+  if (weight === 0 || (type === "assert-set" && Number(threshold ?? 1) < 1)) {
+    throw new Unconvertible("It need not hold for the test to pass, and every expectation must.");
+  }
+  if (transform) throw new Unconvertible("It reads a transformed answer.");
 }
 
 const RUBRIC =
@@ -61,34 +65,39 @@ const ADVICE: [type: RegExp, why: string][] = [
 async function addAssertion(test: Converted, written: string, read: () => Promise<unknown>): Promise<void> {
   const type = written.replace(/^not-/, "");
   const isNegated = type !== written;
-  if (TEXT.test(type)) {
-    const value = await read();
-    if (type === "equals" && !isNegated) test.expect.answer ??= asText(value);
-    for (const fact of factsOf(type, value, isNegated))
-      test.addFact(isNegated ? "forbidden_text" : "contains", fact);
-  } else if (RUBRIC.test(type)) {
-    for (const text of [await read()].flat().map(asText)) {
-      test.addCriterion(written, isNegated ? `This is not true of the answer: ${text}` : text);
-    }
-  } else if (CALLS.test(type)) addCalls(test, type, await read(), isNegated);
-  else if (REFERENCE.test(type) && !isNegated && test.expect.answer === undefined) {
+  if (TEXT.test(type)) return addText(test, type, await read(), isNegated);
+  if (CALLS.test(type)) return addCalls(test, type, await read(), isNegated);
+  if (RUBRIC.test(type)) {
+    const lead = isNegated ? "This is not true of the answer: " : "";
+    for (const text of [await read()].flat()) test.addCriterion(written, lead + asText(text));
+    return;
+  }
+  if (REFERENCE.test(written) && test.expect.answer === undefined) {
     test.expect.answer = asText(await read());
-    throw new NotData("Its text became `expect.answer`, which only L3 reads.");
-  } else throw new NotData(ADVICE.find(([types]) => types.test(type))?.[1] ?? "No built-in check does this.");
+    throw new Unconvertible("Its text became `expect.answer`, which only L3 reads.");
+  }
+  throw new Unconvertible(ADVICE.find(([types]) => types.test(type))?.[1] ?? "No built-in check does this.");
+}
+
+function addText(test: Converted, type: string, value: unknown, isNegated: boolean): void {
+  if (type === "equals" && !isNegated) test.expect.answer ??= asText(value);
+  for (const fact of factsOf(type, value, isNegated))
+    test.addFact(isNegated ? "forbidden_text" : "contains", fact);
 }
 
 function factsOf(type: string, value: unknown, isNegated: boolean): Fact[] {
   const isList = /-(all|any)$/.test(type);
-  if (!isList && typeof value === "object") throw new NotData("Only text is compared with the answer.");
+  if (!isList && typeof value === "object") throw new Unconvertible("Only text is compared with the answer.");
   const texts = isList ? itemsIn(value) : [asText(value)];
-  if (texts.length === 0 || texts.some((text) => text.trim() === "")) throw new NotData("It has no value.");
+  if (texts.length === 0 || texts.some((text) => text.trim() === ""))
+    throw new Unconvertible("It has no value.");
   const [text = ""] = texts;
   if (type === "regex") return [patternFact(text)];
   if (type === "equals") return [patternFact(String.raw`^\s*${escaped(text.trim())}\s*$`)];
   if (type === "starts-with") return [patternFact(String.raw`^\s*${escaped(text.trimStart())}`)];
   const facts = texts.map((each) => (type.startsWith("i") ? each : inItsCase(each)));
   if (facts.length === 1 || type.endsWith("-any") === isNegated) return facts;
-  if (isNegated) throw new NotData("Each piece of forbidden text is forbidden by itself.");
+  if (isNegated) throw new Unconvertible("Each piece of forbidden text is forbidden by itself.");
   return [{ any: facts }];
 }
 
@@ -106,7 +115,7 @@ function patternFact(pattern: string): SingleFact {
     compilePattern(pattern);
     return { pattern };
   } catch {
-    throw new NotData("Patterns have RE2's syntax, without back-references or look-around.");
+    throw new Unconvertible("Patterns have RE2's syntax, without back-references or look-around.");
   }
 }
 
@@ -121,7 +130,7 @@ function itemsIn(value: unknown): string[] {
     });
     return rows.flat().filter((item) => item !== "");
   } catch {
-    throw new NotData("A quote in its list is not closed.");
+    throw new Unconvertible("A quote in its list is not closed.");
   }
 }
 
@@ -134,7 +143,7 @@ function addCalls(test: Converted, type: string, value: unknown, isNegated: bool
   const isCounted = tools.some(({ min = 1, max }) => min !== 1 || max !== undefined);
   const names = tools.map(({ name, pattern }) => asName(isNegated ? (name ?? pattern) : name));
   if (names.length === 0 || names.includes(undefined) || isCounted || (isNegated && !isUse)) {
-    throw new NotData("An expected call has one name, and a forbidden tool is never called.");
+    throw new Unconvertible("An expected call has one name, and a forbidden tool is never called.");
   }
   const { expect } = test;
   if (isNegated) {
@@ -151,7 +160,7 @@ function addCalls(test: Converted, type: string, value: unknown, isNegated: bool
   expect.calls = [...earlier, ...calls];
   expect.match = "superset";
   if (type === "tool-call-f1" || type === "trajectory:tool-sequence" || mode === "exact") {
-    throw new NotData(
+    throw new Unconvertible(
       "Its calls are expected in any order, and more are allowed. `expect.match` can tighten that.",
     );
   }

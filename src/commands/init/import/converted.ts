@@ -49,3 +49,6 @@ export function expectedCall(name: unknown, args: unknown): ExpectedCall {
 }
 
 export const NEEDS_A_USER = "A case has only the fixed turns of its user.";
+
+/** A part of a test that a case cannot hold. Its message is the reason. */
+export class Unconvertible extends Error {}

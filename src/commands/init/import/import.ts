@@ -7,7 +7,7 @@ import { quoted } from "../../../text/phrases.js";
 import type { DraftCase } from "../draft.js";
 import { idFrom, idMaker } from "../samples.js";
 import { convertEvalCase, criteriaBeside, evalCasesIn } from "./adk.js";
-import { Converted } from "./converted.js";
+import type { Converted } from "./converted.js";
 import { convertGolden, goldensIn } from "./deepeval.js";
 import { isTableFile, readData } from "./files.js";
 import { convertSuite } from "./promptfoo.js";
@@ -19,7 +19,11 @@ export interface Imported {
 }
 
 /** The cases in files of promptfoo, DeepEval or ADK. Which tool wrote a file is told by its shape. */
-export async function importCases(patterns: string[], cwd: string): Promise<Imported> {
+export async function importCases(
+  patterns: string[] | undefined,
+  cwd: string,
+): Promise<Imported | undefined> {
+  if (!patterns) return undefined;
   const cases: DraftCase[] = [];
   const notCarried: NotCarried[] = [];
   const newId = idMaker();
@@ -28,17 +32,10 @@ export async function importCases(patterns: string[], cwd: string): Promise<Impo
     const { file } = placeFrom(cwd, { file: path });
     for (const loss of rest?.losses ?? []) notCarried.push({ file, case: null, ...loss });
     for (const test of tests) {
-      const { name, input, scenario, expect, metadata } = test;
-      const id = newId(
-        test.id?.trim().normalize() || idFrom(name ?? wordsIn(input), name === undefined ? 5 : 10),
-      );
-      if (input === undefined) test.lose("the whole test", undefined, "It has no input that could be read.");
-      else {
-        const draft = { id, input, scenario, expect, ...(Object.keys(metadata).length > 0 && { metadata }) };
-        // What `init` writes must be a file that `run` reads.
-        caseFrom(draft, () => ({ file: `${file}, test ${quoted(id)}` }));
-        cases.push(draft);
-      }
+      const id = newId(wantedId(test));
+      if (test.input === undefined)
+        test.lose("the whole test", undefined, "It has no input that could be read.");
+      else cases.push(checkedCase(test, id, file));
       for (const loss of test.losses) notCarried.push({ file, case: id, ...loss });
     }
   }
@@ -48,6 +45,17 @@ export async function importCases(patterns: string[], cwd: string): Promise<Impo
     ["No test could be turned into a case.", ...reasons].join("\n"),
     "Nothing was written.",
   );
+}
+
+function wantedId({ id, name, input }: Converted): string {
+  return id?.trim().normalize() || (name === undefined ? idFrom(wordsIn(input), 5) : idFrom(name, 10));
+}
+
+/** What `init` writes must be a file that `run` reads. */
+function checkedCase({ input, scenario, expect, metadata }: Converted, id: string, file: string): DraftCase {
+  const draft = { id, input, scenario, expect, ...(Object.keys(metadata).length > 0 && { metadata }) };
+  caseFrom(draft, () => ({ file: `${file}, test ${quoted(id)}` }));
+  return draft;
 }
 
 async function convertFile(file: string): Promise<{ tests: Converted[]; rest?: Converted }> {

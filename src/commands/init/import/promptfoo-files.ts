@@ -9,7 +9,7 @@ import { asFields, asList, asText, type Fields, isFields } from "../../../text/j
 import { keepDigits } from "../../../text/long-integers.js";
 import { quoted } from "../../../text/phrases.js";
 import { assertionInCell } from "./assertions.js";
-import { Converted } from "./converted.js";
+import { Converted, Unconvertible } from "./converted.js";
 import { isDataFile, isTableFile, readData } from "./files.js";
 
 export function isPromptfoo(data: unknown): boolean {
@@ -24,9 +24,6 @@ export function isPromptfoo(data: unknown): boolean {
 function isFileUrl(value: unknown): value is string {
   return typeof value === "string" && value.startsWith("file://");
 }
-
-/** A value that only promptfoo can work out, by running code or asking a service. Its message is the reason. */
-export class NotData extends Error {}
 
 const MOST_HOPS = 20;
 
@@ -64,22 +61,27 @@ export class Suite {
   /** The objects that a value stands for: itself, its items, or those in the files that it names. */
   private async listed(value: unknown, hops = 0): Promise<Fields[]> {
     if (hops > MOST_HOPS) throw this.circle();
-    const found: Fields[] = [];
+    const found: Fields[][] = [];
     for (const item of [value ?? []].flat().map((each) => this.resolved(each))) {
       const path = isFields(item) ? item.path : item;
-      if (Array.isArray(item)) found.push(...(await this.listed(item, hops + 1)));
-      else if (path === undefined) found.push(await this.withParts(asFields(item), hops));
-      else if (!isLocalData(path))
-        this.rest.lose("tests", path, "Only YAML, JSON and CSV files are read. Save these tests as one.");
-      else {
-        for (const file of await this.filesAt(path)) {
-          const data = await readData(file);
-          const tests = isTableFile(file) ? asList(data).map(testInRow) : data;
-          for (const test of await this.listed(tests, hops + 1)) found.push(test);
-        }
-      }
+      if (Array.isArray(item)) found.push(await this.listed(item, hops + 1));
+      else if (path === undefined) found.push([await this.withParts(asFields(item), hops)]);
+      else found.push(await this.inFiles(path, hops));
     }
-    return found;
+    return found.flat();
+  }
+
+  private async inFiles(path: unknown, hops: number): Promise<Fields[]> {
+    if (!isLocalData(path)) {
+      this.rest.lose("tests", path, "Only YAML, JSON and CSV files are read. Save these tests as one.");
+      return [];
+    }
+    const found: Fields[][] = [];
+    for (const file of await this.filesAt(path)) {
+      const data = await readData(file);
+      found.push(await this.listed(isTableFile(file) ? asList(data).map(testInRow) : data, hops + 1));
+    }
+    return found.flat();
   }
 
   /** A test whose `vars` and `assert` are written out, where they were references. */
@@ -126,14 +128,14 @@ export class Suite {
     return findFiles(patterns, dirname(this.file), "tests");
   }
 
-  /** A value, or the content of the file that it names. Throws NotData where that is code or media. */
+  /** A value, or the content of the file that it names. Throws Unconvertible where that is code or media. */
   async load(value: unknown): Promise<unknown> {
     if (!isFileUrl(value)) return value;
     const [file, ...more] = /\.(txt|md|j2|html|xml|json|ya?ml)$/i.test(value)
       ? await this.filesAt(value)
       : [];
     if (file === undefined || more.length > 0)
-      throw new NotData("Only one file of text, JSON or YAML is read for a value.");
+      throw new Unconvertible("Only one file of text, JSON or YAML is read for a value.");
     return isDataFile(file) ? readData(file) : (await readText(file)).trim();
   }
 }

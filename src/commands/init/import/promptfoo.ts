@@ -6,8 +6,8 @@ import { asFields, asList, asName, asText, type Fields, isFields, valueAt } from
 import { exactValue, keepDigits } from "../../../text/long-integers.js";
 import { fixed } from "../../../text/numbers.js";
 import { addAssertions } from "./assertions.js";
-import { Converted } from "./converted.js";
-import { NotData, Suite } from "./promptfoo-files.js";
+import { Converted, Unconvertible } from "./converted.js";
+import { Suite } from "./promptfoo-files.js";
 
 const MOST_VARIANTS = 10_000;
 
@@ -68,24 +68,7 @@ async function convertTest(given: Fields, prompt: string | undefined, suite: Sui
   test.id = asName(metadata.case_id ?? vars.case_id);
   test.name = asName(given.description);
   test.scenario = asName(metadata.scenario ?? metadata.category);
-  const loaded = keepDigits({ ...vars }, vars);
-  let isWhole = true;
-  for (const [name, value] of Object.entries(vars)) {
-    try {
-      // A variable may be made of others. One that needs the environment or a filter cannot be worked out here.
-      const usesOthers = typeof value === "string" && /\{\{\s*(env\.|[\w.]+\s*(\||\}\}))/.test(value);
-      loaded[name] = usesOthers ? filledIn(value, vars) : await suite.load(value);
-    } catch (error) {
-      if (!(error instanceof NotData)) throw error;
-      const isFile = asText(value).startsWith("file://");
-      test.lose(
-        `the variable ${name}`,
-        value,
-        isFile ? error.message : `It was kept as it is written. ${error.message}`,
-      );
-      isWhole &&= !isFile;
-    }
-  }
+  const { loaded, isWhole } = await loadVariables(test, vars, suite);
   const assertions = asList(given.assert);
   await addAssertions(test, assertions, async (value) => filledIn(await suite.load(value), loaded));
   loseOptions(test, given);
@@ -103,6 +86,31 @@ async function convertTest(given: Fields, prompt: string | undefined, suite: Sui
       ? { ...metadata, vars: own }
       : metadata;
   return test;
+}
+
+/** A variable may name a file, or be made of others. A test is not whole if one of its files cannot be read. */
+async function loadVariables(
+  test: Converted,
+  vars: Fields,
+  suite: Suite,
+): Promise<{ loaded: Fields; isWhole: boolean }> {
+  const loaded = keepDigits({ ...vars }, vars);
+  let isWhole = true;
+  for (const [name, value] of Object.entries(vars)) {
+    const usesOthers = /^[^[{]*\{\{\s*(env\.|[\w.]+\s*(\||\}\}))/.test(asText(value));
+    try {
+      loaded[name] = usesOthers ? filledIn(value, vars) : await suite.load(value);
+    } catch (error) {
+      if (!(error instanceof Unconvertible)) throw error;
+      test.lose(
+        `the variable ${name}`,
+        value,
+        `${usesOthers ? "It was kept as it is written. " : ""}${error.message}`,
+      );
+      isWhole &&= usesOthers;
+    }
+  }
+  return { loaded, isWhole };
 }
 
 /** Without a prompt to tell which variables the model got, only their names can. */
@@ -147,7 +155,7 @@ function variableText(vars: Fields, path: string): string | undefined {
   return value === undefined ? undefined : asText(value);
 }
 
-/** An assertion's value with the test's variables put in. Throws NotData on any other template. */
+/** An assertion's value with the test's variables put in. Throws Unconvertible on any other template. */
 function filledIn(value: unknown, vars: Fields): unknown {
   if (Array.isArray(value))
     return keepDigits(
@@ -163,6 +171,6 @@ function filledIn(value: unknown, vars: Fields): unknown {
     variableText(vars, path) === undefined ? found : "",
   );
   if (TEMPLATE.test(unknown))
-    throw new NotData("Only a test's own variables are filled in, without filters.");
+    throw new Unconvertible("Only a test's own variables are filled in, without filters.");
   return value.replace(VARIABLE, (_, path: string) => variableText(vars, path) ?? "");
 }
