@@ -1,5 +1,6 @@
 # Four jobs share the cases, and a fifth gives one verdict and one comment.
 # This takes the place of `tiergate-pr` in tiergate.yml, and its `tiergate-pr` is the required check.
+# The shards reach the merge as artifacts. On Enterprise Server, use version 3 of both artifact actions.
 name: Tiergate on a matrix
 
 on:
@@ -28,6 +29,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          fetch-depth: 2
       - uses: OWNER/tiergate@v1
         with:
           shard: ${{ matrix.shard }}/4
@@ -54,6 +56,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          fetch-depth: 2
       - uses: actions/download-artifact@v8
         with:
           pattern: tiergate-shard-*

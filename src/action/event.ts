@@ -16,6 +16,8 @@ const side = z.object({
 /** The fields of a pull request that both an event and the API give. */
 export const pullSchema = z.object({
   number: z.int(),
+  state: z.string().optional(),
+  merged: z.boolean().nullish(),
   labels: z.array(label).default([]),
   user: z.object({ login: z.string().optional() }).nullish(),
   head: side.prefault({}),
@@ -28,6 +30,8 @@ const payloadSchema = z.object({
   label: label.optional(),
   before: z.string().optional(),
   deleted: z.boolean().optional(),
+  /** Has `base` if the edit aimed the pull request at another branch. */
+  changes: z.object({ base: z.unknown().optional() }).optional().catch(undefined),
   pull_request: pullSchema.optional(),
   merge_group: z
     .object({
@@ -77,6 +81,11 @@ export function refuseUnsafe(event: Event): void {
     "Tiergate refuses pull_request_target. That event checks out the default branch, so the wrong code would be graded, and checking out the pull request instead would run a stranger's code with your secrets.",
     "Run the workflow on pull_request. For forks, see github.forks in the config.",
   );
+}
+
+/** Whether the event came after its pull request was merged or closed. Labels and edits still start runs then. */
+export function isAfterClosing({ payload: { action, pull_request: pull } }: Event): boolean {
+  return action !== "closed" && (pull?.state === "closed" || pull?.merged === true);
 }
 
 export function tagName(event: Event): string | undefined {

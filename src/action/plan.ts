@@ -5,7 +5,7 @@ import { loadProject, type Project } from "../config/load.js";
 import type { Stage } from "../domain/run.js";
 import type { RunRequest } from "../run/context.js";
 import { InputError } from "../text/errors.js";
-import { type Event, refuseUnsafe, stageFor, tagName } from "./event.js";
+import { type Event, isAfterClosing, refuseUnsafe, stageFor, tagName } from "./event.js";
 import { type Access, readInputs } from "./inputs.js";
 import type { Job, Outcome } from "./job.js";
 import { checkJudgeKey } from "./judge-key.js";
@@ -14,6 +14,7 @@ import type { Reporting } from "./publish.js";
 import { type Base, readBase } from "./pull/base.js";
 import { checkCheckout } from "./pull/checked-out.js";
 import { guardPull } from "./pull/guard.js";
+import { checkTestMerge } from "./pull/test-merge.js";
 
 export interface ActionPlan {
   kind: "planned";
@@ -34,6 +35,7 @@ export interface ActionPlan {
 export async function plan(job: Job, access: Access, reporting: Reporting): Promise<ActionPlan | Outcome> {
   const { event } = job;
   refuseUnsafe(event);
+  if (isAfterClosing(event)) return { kind: "not_evaluated", why: "The pull request is closed." };
   reporting.posts = true;
   const { stage: asked, merge, ...inputs } = readInputs();
   reporting.posts = inputs.shard === undefined;
@@ -81,7 +83,7 @@ async function readConfigs(
   const { pull_request, merge_group } = job.event.payload;
   const base = pull_request || merge_group ? await readBase(job) : undefined;
   if (typeof base?.config === "object") reporting.policy = base.config.github;
-  const checkoutWarnings = base ? await checkCheckout(job) : [];
+  const checkoutWarnings = base ? [...(await checkCheckout(job)), ...(await checkTestMerge(job))] : [];
   const file = resolve(job.host.cwd, access.config);
   if (!existsSync(file)) {
     const fix = "Run actions/checkout before this step, and name the file with the input `config`.";

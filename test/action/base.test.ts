@@ -16,12 +16,34 @@ describe.each([
   test("the baseline is that of the merge's first parent, not of the payload's base", async () => {
     const { open, commit, github } = await team(await repinned({ ...project(), ...WORSE }));
     const pull = open({ "tiergate.yml": config({ baseline: "other.jsonl" }) });
-    // Blank lines take the file over 1 MB, where the API stops giving content inline.
-    commit("main", { [BASELINE]: (await pinned(project())) + `${" ".repeat(999)}\n`.repeat(1100) });
+    commit("main", { [BASELINE]: await pinned(project()) });
     const { result } = await pull.check(checkout);
     expect(result().metrics[0]).toMatchObject({ candidate: 0.5, comparison: { baseline: 1 } });
-    expect(github.requests.some((line) => line.includes("/contents/"))).toBe(usesApi);
+    expect(github.requests.some((line) => line.includes("/git/trees/"))).toBe(usesApi);
   });
+});
+
+test.each([
+  ["depth 1", {}, 4],
+  ["depth 2", { depth: 2 }, 3],
+  ["no git", { git: false }, 12],
+])("with %s and no credentials, 300 case files cost a few requests", async (_, checkout, most) => {
+  const lines = cases(300).trim().split("\n");
+  const files = Object.fromEntries(lines.map((line, n) => [`cases/${n}.jsonl`, line]));
+  const { open, github } = await team({ ...project({ cases: "cases/*.jsonl" }), ...files });
+  const { result } = await open({ "README.md": "a" }).check({ ...checkout, credentials: false });
+  expect([result().cases_total, result().bar]).toEqual([300, undefined]);
+  expect(github.requests.length).toBeLessThanOrEqual(most);
+});
+
+test("a baseline of over 1 MB that the checkout lacks comes whole through the API", async () => {
+  const files = await pinnedProject();
+  const { open } = await team({
+    ...files,
+    [BASELINE]: files[BASELINE] + `${" ".repeat(999)}\n`.repeat(1100),
+  });
+  const { result } = await open(await repinned(WORSE)).check({ credentials: false });
+  expect(result().metrics[0]).toMatchObject({ candidate: 0.5, comparison: { baseline: 1 } });
 });
 
 test.each([403, 404])("a base that answers %i is an error, not a first baseline", async (status) => {

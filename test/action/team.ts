@@ -96,13 +96,13 @@ export async function team(files, runner = runSource) {
 
   /** Without `credentials`, git cannot fetch more. Without `git`, there are only the files. */
   const run = (name, ref, payload, options = {}) => {
-    const { credentials = true, git: keepGit = true, prepare, revision = ref, ...rest } = options;
+    const { credentials = true, depth = 1, git: keepGit = true, prepare, revision = ref, ...rest } = options;
     const cwd = workspace();
     const local = gitIn(cwd);
     const sha = /^[0-9a-f]{40}$/.test(revision) ? revision : git("rev-parse", revision);
     local("init", "--quiet", "--template=");
     if (credentials) local("remote", "add", "origin", `file://${origin}`);
-    local("fetch", "--quiet", "--no-auto-gc", "--depth=1", `file://${origin}`, sha);
+    local("fetch", "--quiet", "--no-auto-gc", `--depth=${depth}`, `file://${origin}`, sha);
     local("checkout", "--quiet", sha);
     if (!keepGit) rmSync(join(cwd, ".git"), { recursive: true });
     prepare?.(cwd);
@@ -128,9 +128,9 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
   /** GitHub's test merge, which changes only when one of its two sides does. */
   const merges = new Map();
   const merged = () => {
-    const sides = git("rev-parse", "main", branch);
+    const sides = git("rev-parse", base.ref, branch);
     if (!merges.has(sides)) {
-      git("checkout", "--quiet", "--detach", "main");
+      git("checkout", "--quiet", "--detach", base.ref);
       git("merge", "--quiet", "--no-ff", "--no-edit", branch);
       merges.set(sides, git("rev-parse", "HEAD"));
     }
@@ -151,11 +151,16 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
       pull.events.push({ event: "unlabeled", label: { name }, created_at: github.now() });
       happened("unlabeled", { label: { name } });
     },
+    /** A branch that does not exist yet starts at main. */
     retarget: (ref) => {
-      base.ref = ref;
+      const changes = { base: { ref: { from: base.ref }, sha: { from: base.sha } } };
+      if (!git("branch", "--list", ref)) git("branch", ref, "main");
+      Object.assign(base, { ref, sha: git("rev-parse", ref) });
       pull.events.push({ event: "base_ref_changed", created_at: github.now() });
-      happened("edited");
+      happened("edited", { changes });
     },
+    close: (fields) => Object.assign(pull, { state: "closed", ...fields }),
+    merged,
     event: () => event,
     /** The workflow's run for the last thing that happened. */
     check: ({ payload = event, ...options } = {}) =>

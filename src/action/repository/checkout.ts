@@ -66,6 +66,10 @@ export function tryGit(git: Git, ...args: string[]): Promise<string | undefined>
   return git(args).then(String, () => undefined);
 }
 
+export async function succeeds(git: Git, ...args: string[]): Promise<boolean> {
+  return (await tryGit(git, ...args)) !== undefined;
+}
+
 /** The checked-out commit, if git can tell. The parents come from its header, as `HEAD^1` fails in a shallow clone. */
 export async function headCommit(git: Git): Promise<CommitHeader | undefined> {
   const [header = ""] = (await git(["cat-file", "--batch"], "HEAD\n").then(String, () => "")).split("\n\n");
@@ -74,5 +78,5 @@ export async function headCommit(git: Git): Promise<CommitHeader | undefined> {
 }
 
 export async function isShallow(git: Git): Promise<boolean> {
-  return String(await git(["rev-parse", "--is-shallow-repository"])).trim() === "true";
+  return (await tryGit(git, "rev-parse", "--is-shallow-repository"))?.trim() === "true";
 }

@@ -12,6 +12,7 @@ export interface TreeEntry {
   /** The hash of the content, or of a submodule's commit. */
   id: string;
   submodule: boolean;
+  link: boolean;
 }
 
 export interface Commit extends Tree {
