@@ -25,6 +25,9 @@ inputs:
     description: The run folders of all shards, as paths or globs, one a line. They get one verdict and one comment.
   out:
     description: The run's folder. Without it, .tiergate/run.
+  cache-key:
+    description: Anything else that the agent depends on. A pull request's finished trials are reused only while this text stays the same.
+    default: ${{ toJSON(matrix) }}
 
 outputs:
   verdict:

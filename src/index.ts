@@ -6,7 +6,7 @@ import type { PinResult } from "./domain/baseline.js";
 import type { DecidedTrace } from "./domain/decision.js";
 import type { CompareResult, GateResult } from "./domain/result.js";
 import { type Progress, type RunResult, STAGES, type Stage } from "./domain/run.js";
-import { createHost } from "./io/host.js";
+import { createHost, withSecrets } from "./io/host.js";
 import { InputError } from "./text/errors.js";
 
 export type { Fact } from "./domain/case.js";
@@ -69,17 +69,20 @@ export interface Run extends RunResult {
 
 /** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
 export async function run(options: RunOptions = {}): Promise<Run> {
-  refuseUnknown(options, [...PROJECT_OPTIONS, "stage", "out", "seed"]);
-  const { stage = "pr", out, seed } = options;
-  if (!STAGES.includes(stage))
-    throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
-  const [{ loadProject }, { executeRun }] = await Promise.all([
+  const [{ loadProject }, { executeRun }, { inRunFolder }] = await Promise.all([
     import("./config/load.js"),
     import("./commands/run.js"),
+    import("./run/folder.js"),
   ]);
   const host = createHost(options);
-  const request = { ...requestOf(options), stage, out, seed };
-  const { result, decisions } = await executeRun(await loadProject(options.config, host.cwd), request, host);
+  const { result, decisions } = await inRunFolder(withSecrets(host, [options.apiKey]), options, async () => {
+    refuseUnknown(options, [...PROJECT_OPTIONS, "stage", "out", "seed"]);
+    const { stage = "pr", out, seed } = options;
+    if (!STAGES.includes(stage))
+      throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
+    const request = { ...requestOf(options), stage, out, seed };
+    return executeRun(await loadProject(options.config, host.cwd), request, host);
+  });
   return { ...result, decisions };
 }
 

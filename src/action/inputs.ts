@@ -2,12 +2,13 @@ import { getInput, getMultilineInput } from "@actions/core";
 import { CONFIG_FILE } from "../config/load.js";
 import { STAGES, type Stage } from "../domain/run.js";
 import type { RunRequest } from "../run/context.js";
+import type { FolderRequest } from "../run/folder.js";
 import { parseShard } from "../run/shard.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { InputError } from "../text/errors.js";
 
 /** The inputs that need no checking. They are read first, so that a mistake in another can go into the comment. */
-export interface Access {
+export interface Access extends Required<FolderRequest> {
   config: string;
   token: string | undefined;
   apiKey: string | undefined;
@@ -15,8 +16,8 @@ export interface Access {
 
 interface Inputs extends Pick<RunRequest, "shard" | "traces"> {
   stage: Stage | "auto";
-  out: string;
   merge?: string[];
+  cacheKey: string;
 }
 
 export function readAccess(): Access {
@@ -24,6 +25,8 @@ export function readAccess(): Access {
     config: getInput("config") || CONFIG_FILE,
     token: getInput("github-token") || undefined,
     apiKey: getInput("api-key") || undefined,
+    out: getInput("out") || DEFAULT_OUT,
+    merges: inputLines("merge") !== undefined,
   };
 }
 
@@ -33,7 +36,7 @@ export function readInputs(): Inputs {
     shard: getInput("shard") ? parseShard(getInput("shard")) : undefined,
     traces: inputLines("traces"),
     merge: inputLines("merge"),
-    out: getInput("out") || DEFAULT_OUT,
+    cacheKey: getInput("cache-key"),
   };
   if (inputs.merge && (inputs.shard || inputs.traces)) {
     const fix = "Give `shard` and `traces` in the matrix job, and `merge` in a job that needs it.";

@@ -5,14 +5,14 @@ import { join, resolve } from "node:path";
 import { mergeShards } from "../commands/merge.js";
 import { executeRun } from "../commands/run.js";
 import { githubSchema } from "../config/github.js";
-import type { Project } from "../config/load.js";
 import type { RunRecord, Stage } from "../domain/run.js";
 import { createHost, type Host } from "../io/host.js";
 import { parseJson, readText } from "../io/read.js";
 import { progressLines } from "../report/progress.js";
 import type { RunRequest } from "../run/context.js";
+import { inRunFolder, showError } from "../run/folder.js";
 import { describeError, InputError } from "../text/errors.js";
-import { withCache } from "./cache.js";
+import { withKeptReplies, withKeptTrials } from "./cache.js";
 import { readEvent } from "./event.js";
 import { openApi } from "./github.js";
 import { type Access, readAccess } from "./inputs.js";
@@ -21,6 +21,7 @@ import { judgedTiers, unjudgedWarning } from "./judge-key.js";
 import { type ActionPlan, plan } from "./plan.js";
 import { publishOutcome, type Reporting } from "./publish.js";
 import { headCommit, openCheckout, tryGit } from "./repository/checkout.js";
+import { trialsKey } from "./trials-key.js";
 
 const INTERRUPTED = 130;
 
@@ -43,9 +44,10 @@ export async function runStep(signal?: AbortSignal): Promise<number> {
     signal,
     onProgress: progressLines((line) => log.info(line)),
   });
-  const log = createLog(host.mask);
-  return gate(access, host, log).catch((error) => {
+  const log = createLog(host.maskKeepingWords);
+  return gate(access, host, log).catch(async (error) => {
     log.error(describeError(error, host.cwd));
+    await showError(host, access, error);
     return FAILED;
   });
 }
@@ -56,9 +58,10 @@ async function gate(access: Access, host: Host, log: Log): Promise<number> {
   const api = openApi(host.env.GITHUB_API_URL, access.token, event.repository);
   const job: Job = { event, api, host, log, checkout: await openCheckout(access.config, host) };
   const reporting: Reporting = { policy: githubSchema.parse({}), posts: false };
-  const outcome = await plan(job, access, reporting)
-    .then((next) => (next.kind === "planned" ? apply(job, next) : next))
-    .catch((error): Outcome => ({ kind: "failed", error }));
+  const outcome = await inRunFolder(host, access, async () => {
+    const next = await plan(job, access, reporting);
+    return next.kind === "planned" ? apply(job, next) : next;
+  }).catch((error): Outcome => ({ kind: "failed", error }));
   // A cancelled run has usually been replaced by a newer one, which will write the comment.
   return host.signal.aborted ? INTERRUPTED : publishOutcome(job, reporting, outcome);
 }
@@ -69,9 +72,7 @@ const STAGES_BY_DEPTH: Stage[] = ["push", "pr", "release"];
 async function apply(job: Job, plan: ActionPlan): Promise<Outcome> {
   const folder = resolve(job.host.cwd, plan.request.out);
   const run = async (request: RunRequest): Promise<Outcome> => {
-    const record = await (plan.merge
-      ? merge(job, plan, plan.merge, request)
-      : evaluate(job, plan.project, request));
+    const record = await (plan.merge ? merge(job, plan, plan.merge, request) : evaluate(job, plan, request));
     return { kind: "evaluated", folder, record };
   };
   if (!plan.baseline) return run(plan.request);
@@ -85,10 +86,15 @@ async function apply(job: Job, plan: ActionPlan): Promise<Outcome> {
   }
 }
 
-function evaluate(job: Job, project: Project, request: RunRequest): Promise<RunRecord> {
-  const execute = (): Promise<RunRecord> => executeRun(project, request, job.host);
+async function evaluate(job: Job, plan: ActionPlan, request: RunRequest): Promise<RunRecord> {
+  const { project } = plan;
+  const key = await trialsKey(job, plan);
+  const execute = (resume: boolean): Promise<RunRecord> =>
+    executeRun(project, { ...request, resume, sameAgent: true }, job.host);
+  const run = (): Promise<RunRecord> =>
+    key ? withKeptTrials(job, plan.request.out, key, execute) : execute(false);
   const judged = !request.rulesOnly && judgedTiers(project.config, request.stage).length > 0;
-  return judged ? withCache(job, project, request, execute) : execute();
+  return judged ? withKeptReplies(job, project, request, key, run) : run();
 }
 
 /** A merge takes its stage and tiers from the shards, so check that they did all that this job must do. */

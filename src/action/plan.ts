@@ -26,6 +26,8 @@ export interface ActionPlan {
   baseline?: Buffer;
   /** The shards' folders, if the run only merges them. */
   merge?: string[];
+  /** The input `cache-key`. */
+  cacheKey: string;
 }
 
 /**
@@ -37,7 +39,7 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
   refuseUnsafe(event);
   if (isAfterClosing(event)) return { kind: "not_evaluated", why: "The pull request is closed." };
   reporting.posts = true;
-  const { stage: asked, merge, ...inputs } = readInputs();
+  const { stage: asked, merge, cacheKey, ...inputs } = readInputs();
   reporting.posts = inputs.shard === undefined;
   if (event.payload.deleted) return { kind: "not_evaluated", why: "The branch or tag was deleted." };
 
@@ -54,7 +56,7 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
     return { kind: "not_evaluated", why: "None of the files that `paths` names has changed." };
   }
   const { policy } = reporting;
-  const request = { ...inputs, ...guard?.request, stage, apiKey: access.apiKey };
+  const request = { ...inputs, ...guard?.request, stage, apiKey: access.apiKey, out: access.out };
   const unjudged = merge ? {} : checkJudgeKey(job, project, request, policy);
   const warnings = [
     unjudged.warnings,
@@ -69,6 +71,7 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
     project,
     policy,
     merge,
+    cacheKey,
     baseline,
     request: { ...request, ...unjudged, warnings },
   };

@@ -66,7 +66,11 @@ export async function publishOutcome(job: Job, reporting: Reporting, outcome: Ou
 }
 
 /** Every outcome has a comment, so that a run which evaluated nothing still replaces the last run's. */
-function renderOutcome(outcome: Outcome, { mask, cwd }: Host, options: CommentOptions): string {
+function renderOutcome(
+  outcome: Outcome,
+  { maskKeepingWords: mask, cwd }: Host,
+  options: CommentOptions,
+): string {
   if (outcome.kind === "evaluated") return mask(renderComment(outcome.record, options));
   if (outcome.kind === "not_evaluated") return renderSkipComment(outcome.why);
   return renderErrorComment(mask(describeError(outcome.error, cwd)), options);

@@ -33,7 +33,10 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
   const limits = { timeoutSeconds: agent.timeout, maxBytes: LIMITS.traceBytes };
   return async (request) => {
     const body = exactJson(isChat ? chatBody(request, agent) : request);
-    const reply = await postJson({ url, headers, body, signal: host.signal, newConnection: true }, limits);
+    const reply = await postJson(
+      { url, headers, body, signal: host.signal, env: host.env, newConnection: true },
+      limits,
+    );
     if ("failure" in reply) return readFailure(reply, agent.timeout, unusable);
     if (reply.status >= 300) return readStatus(reply, host, unusable);
     if (reply.headers.get("content-type")?.startsWith("text/event-stream")) {

@@ -1,12 +1,17 @@
 import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { InvalidArgumentError, Option } from "commander";
 import type { CompareOptions } from "../commands/compare/compare.js";
 import type { PinRequest } from "../commands/pin/pin.js";
-import { loadProject } from "../config/load.js";
+import { loadProject, type Project } from "../config/load.js";
 import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
+import type { Host } from "../io/host.js";
 import type { RunRequest } from "../run/context.js";
+import { inRunFolder, showError } from "../run/folder.js";
 import { parseShard } from "../run/shard.js";
-import { DEFAULT_OUT, RUN_FILES, readRunFolder } from "../store/run-folder.js";
+import { DEFAULT_OUT, RUN_FILES, readRunFolder, readStoppedRun } from "../store/run-folder.js";
+import { InputError } from "../text/errors.js";
+import { printable } from "../text/safe.js";
 import { type Cli, oneOrMore, share, wholeNumber } from "./cli.js";
 
 const TRACES_FLAG = ["--traces <glob...>", "recorded traces, in place of the config's agent"] as const;
@@ -58,12 +63,17 @@ function addRun(cli: Cli): void {
     .option("--rules-only", "gate on L1 alone, whatever the stage allows")
     .option("--dry-run", "count the judge's calls and estimate their cost, without making them")
     .action(async ({ config, dryRun, ...flags }: RunFlags) => {
-      const request = runRequest(flags);
-      const project = await loadProject(config, cli.host.cwd);
       const { estimateRun, executeRun } = await import("../commands/run.js");
-      if (!dryRun) return finishRun(cli, await executeRun(project, request, cli.host), flags.out);
+      const start = async <T>(
+        command: (project: Project, request: RunRequest, host: Host) => Promise<T>,
+      ): Promise<T> => {
+        const request = runRequest(flags);
+        return command(await loadProject(config, cli.host.cwd), request, cli.host);
+      };
+      if (!dryRun)
+        return finishRun(cli, await inRunFolder(cli.host, flags, () => start(executeRun)), flags.out);
       const { renderEstimate } = await import("../report/estimate.js");
-      cli.finish(await estimateRun(project, request, cli.host), renderEstimate);
+      cli.finish(await start(estimateRun), renderEstimate);
     });
 }
 
@@ -90,8 +100,10 @@ function addMerge(cli: Cli): void {
     .option(...OUT_FLAG)
     .action(async (folders: string[], { config, baseline, out }: MergeFlags) => {
       const { mergeShards } = await import("../commands/merge.js");
-      const project = await loadProject(config, cli.host.cwd);
-      await finishRun(cli, await mergeShards(project, folders, { baseline, out }, cli.host), out);
+      const record = await inRunFolder(cli.host, { out, merges: true }, async () =>
+        mergeShards(await loadProject(config, cli.host.cwd), folders, { baseline, out }, cli.host),
+      );
+      await finishRun(cli, record, out);
     });
 }
 
@@ -101,9 +113,17 @@ function addReport(cli: Cli): void {
     .argument("[dir]", `the run's folder (default: that of --out, or ${DEFAULT_OUT})`)
     .option("--out <dir>", "where to write them (default: the run's folder)")
     .action(async (given: string | undefined, flags: { out?: string }) => {
-      const { writeReports } = await import("../run/publish.js");
+      const { writeErrorReports, writeReports } = await import("../run/publish.js");
       const dir = given ?? flags.out ?? DEFAULT_OUT;
       const out = flags.out ?? dir;
+      const stopped = await readStoppedRun(resolve(cli.host.cwd, dir));
+      if (stopped) {
+        await writeErrorReports(resolve(cli.host.cwd, out), stopped);
+        return cli.finish(
+          stopped,
+          ({ error }) => `Error: the last run stopped, and nothing was evaluated.\n${printable(error)}`,
+        );
+      }
       const record = await readRunFolder(resolve(cli.host.cwd, dir));
       await writeReports(resolve(cli.host.cwd, out), record);
       // Rendering succeeded, whatever the verdict was.
@@ -134,6 +154,19 @@ function addCompare(cli: Cli): void {
       const result = await compareResults(resolve(cwd, base), resolve(cwd, candidate), options);
       cli.finish(result, renderGate, result.exit_code);
     });
+}
+
+/** A mistyped flag stops a run too, so the folder that the command line names must not go on saying "passed". */
+export async function showFlagError({ host }: Cli, args: string[], { message }: Error): Promise<void> {
+  const [command] = args;
+  if ((command !== "run" && command !== "merge") || args.includes("--dry-run")) return;
+  const { out } = parseArgs({ args, strict: false, options: { out: { type: "string" } } }).values;
+  const error = new InputError(message.replace(/^error: /, ""), `See \`tiergate ${command} --help\`.`);
+  await showError(
+    host,
+    { out: typeof out === "string" ? out : undefined, merges: command === "merge" },
+    error,
+  );
 }
 
 /** Prints a run's result, and where its report is. */

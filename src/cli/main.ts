@@ -4,10 +4,10 @@ import type { Progress } from "../domain/run.js";
 import { createHost, type Environment, packageVersion } from "../io/host.js";
 import { progressLines } from "../report/progress.js";
 import { describeError, InputError, messageOf } from "../text/errors.js";
-import { maskDeep } from "../text/mask.js";
+import { maskResult } from "../text/mask.js";
 import { printable, withoutCommands } from "../text/safe.js";
 import type { Cli } from "./cli.js";
-import { addGatingCommands } from "./gating.js";
+import { addGatingCommands, showFlagError } from "./gating.js";
 import { addJudgeCommands } from "./judge.js";
 import { addLabelCommands } from "./labels.js";
 import { addSetupCommands } from "./setup.js";
@@ -43,11 +43,11 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   const host = createHost({ cwd, env, signal, now, onProgress: progress.update });
   const print = (stream: Stream, text: string): void => {
     progress.clear();
-    stream.write(`${withoutCommands(host.mask(text))}\n`);
+    stream.write(`${withoutCommands(text)}\n`);
   };
   // The escape keeps a runner from reading `##[` as a command, and parses back to the same text.
   const printJson = (value: unknown): void =>
-    print(stdout, JSON.stringify(maskDeep(value, host.mask), null, 2).replaceAll("##", "#\\u0023"));
+    print(stdout, JSON.stringify(maskResult(value, host), null, 2).replaceAll("##", "#\\u0023"));
   const program = new Command("tiergate")
     .description("Tells whether a change made an LLM agent worse, and how sure that is.")
     .version(packageVersion())
@@ -60,10 +60,10 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     bareCommand: (name, summary) => program.command(name).description(summary),
     command: (name, summary) =>
       cli.bareCommand(name, summary).option("--config <file>", "the config file (default: tiergate.yml)"),
-    say: (line) => print(stderr, printable(line)),
+    say: (line) => print(stderr, printable(host.maskKeepingWords(line))),
     finish: (result, render, code = 0) => {
       if (json) printJson(result);
-      else print(stdout, render(result, style));
+      else print(stdout, host.maskKeepingWords(render(result, style)));
       exitCode = code;
     },
   };
@@ -82,7 +82,8 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     }
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     // Commander has already printed its own errors.
-    if (!(error instanceof CommanderError)) cli.say(errorText(error, cwd));
+    if (error instanceof CommanderError) await showFlagError(cli, args, error);
+    else cli.say(errorText(error, cwd));
     if (json) printJson({ verdict: "error", reasons: [messageOf(error)] });
     return BAD_INPUT;
   }

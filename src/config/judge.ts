@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { DEFAULT_RETRIES } from "../llm/settings.js";
 import { command, paths, positiveInteger, seconds, text, url, word } from "./fields.js";
 
 const byHeader = z.record(z.string().regex(/^[\w-]+$/), text, { error: "expected texts by header name" });
@@ -46,7 +47,12 @@ const sharedFields = {
   concurrency: positiveInteger.default(8).describe("Requests at a time; fewer while the server answers 429."),
 
   timeout: z.number().positive().max(300).default(60).describe("Seconds that one request may take."),
-  retries: z.int().min(0).max(20).default(5).describe("Further tries after a fault that may pass."),
+  retries: z
+    .int()
+    .min(0)
+    .max(20)
+    .default(DEFAULT_RETRIES)
+    .describe("Further tries after a fault that may pass."),
   limits: z
     .strictObject({
       requests: z.int().min(0).optional().describe("The most requests in a run, retries included."),

@@ -91,6 +91,15 @@ export interface RunResult extends GateResult {
   decisions_sha256?: string;
 }
 
+/** `result.json` of a run that an error stopped before it had any figures. */
+export interface StoppedRun extends Pick<GateResult, "reasons" | "grounds"> {
+  version: typeof RECORD_VERSION;
+  verdict: "error";
+  exit_code: 2;
+  /** The whole message: what is wrong, where, and the fix. */
+  error: string;
+}
+
 /** A line of `transcripts.jsonl`, with secrets masked. */
 export interface Transcript {
   case_id: string;

@@ -2,23 +2,23 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Progress } from "../domain/run.js";
-import { createMask, type Mask, secretsIn } from "../text/mask.js";
+import { alsoHiding, createMasks, type Masks } from "../text/mask.js";
+import { realSleep, type Sleep } from "./retry.js";
 
 export type Environment = Record<string, string | undefined>;
 
 /** All that the engine takes from the process that runs it. Only the entry points read `process` itself. */
-export interface Host {
+export interface Host extends Masks {
   cwd: string;
   env: Environment;
-  /** Hides every known secret. Apply it before cutting a text, or half a secret would get through. */
-  mask: Mask;
   now: () => Date;
+  sleep: Sleep;
   /** Aborted on Ctrl-C: child processes and requests end with it. */
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
 }
 
-export interface HostOptions extends Partial<Omit<Host, "mask">> {
+export interface HostOptions extends Partial<Omit<Host, keyof Masks>> {
   /** Texts to hide, beside the values of environment variables that are named like secrets. */
   secrets?: string[];
 }
@@ -28,8 +28,9 @@ export function createHost(options: HostOptions = {}): Host {
   return {
     cwd: options.cwd ?? process.cwd(),
     env,
-    mask: createMask([...secretsIn(env), ...(options.secrets ?? [])]),
+    ...createMasks(env, options.secrets),
     now: options.now ?? (() => new Date()),
+    sleep: options.sleep ?? realSleep,
     signal: options.signal ?? new AbortController().signal,
     onProgress: options.onProgress ?? (() => {}),
   };
@@ -37,8 +38,8 @@ export function createHost(options: HostOptions = {}): Host {
 
 /** The same host, also hiding `secrets`. */
 export function withSecrets(host: Host, secrets: (string | undefined)[]): Host {
-  const more = createMask(secrets.filter((secret) => secret !== undefined));
-  return { ...host, mask: (text) => host.mask(more(text)) };
+  const given = secrets.filter((secret) => secret !== undefined);
+  return { ...host, ...alsoHiding(host, given) };
 }
 
 const HERE: string = dirname(fileURLToPath(import.meta.url));

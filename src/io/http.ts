@@ -3,6 +3,8 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { codeOf, messageOf } from "../text/errors.js";
+import type { Environment } from "./host.js";
+import { proxyAgent, proxyFor } from "./proxy.js";
 
 export interface HttpRequest {
   url: URL;
@@ -11,6 +13,8 @@ export interface HttpRequest {
   headers: Record<string, string>;
   body: string | Uint8Array;
   signal: AbortSignal;
+  /** For its proxy variables. */
+  env: Environment;
   /** Opens a new connection. A reused one can fail after the server has acted, and a retry would act twice. */
   newConnection?: boolean;
 }
@@ -30,13 +34,30 @@ export type HttpFailure =
  * so a key goes only where it was meant to. It does not use `fetch`, which gives up on a silent server at 300 s.
  */
 export async function send(request: HttpRequest, onConnect = (): void => {}): Promise<IncomingMessage> {
-  const { url, method = "POST", headers, body, signal, newConnection } = request;
+  const { url, method = "POST", headers, body, signal, env, newConnection } = request;
   const transport = url.protocol === "https:" ? await import("node:https") : await import("node:http");
-  const sent = transport.request(url, { method, headers, signal, agent: newConnection ? false : undefined });
+  const proxy = proxyFor(url, env);
+  const direct = newConnection ? false : undefined;
+  const agent = proxy ? await proxyAgent(proxy, url, signal) : direct;
+  const sent = transport.request(url, { method, headers, signal, agent });
   sent.on("socket", (socket) => (socket.connecting ? socket.once("connect", onConnect) : onConnect()));
+  // Otherwise the proxy's refusal to open a tunnel would pass for the server's own answer.
+  let refusal: Error | undefined;
+  sent.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+    if (statusCode !== 200) refusal = new Error(`HTTP ${statusCode}`);
+  });
   // After the response has begun, reading its body raises the same error.
   sent.on("error", () => {}).end(body);
-  return (await once(sent, "response"))[0];
+  try {
+    const [response] = (await once(sent, "response")) as [IncomingMessage];
+    if (proxy && response.statusCode === 407) refusal ??= new Error("HTTP 407");
+    if (!refusal) return response;
+    sent.destroy();
+    throw refusal;
+  } catch (error) {
+    if (!proxy || signal.aborted) throw error;
+    throw new Error(`${codeOf(error) ?? messageOf(error)}, through the proxy ${proxy.host}`);
+  }
 }
 
 /** Posts JSON and reads the whole reply, within a time and a size. It throws only when `signal` is aborted. */

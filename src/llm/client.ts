@@ -1,4 +1,5 @@
 import OpenAI, { APIError } from "openai";
+import type { Environment } from "../io/host.js";
 import { type HttpFailure, type HttpReply, postJson } from "../io/http.js";
 import { messageOf } from "../text/errors.js";
 import { LIMITS } from "../text/limits.js";
@@ -30,7 +31,12 @@ class NoReply extends Error {
  * The library builds each request, and io/http.ts sends it. The library's retries and time-out are not used: it
  * retries a spent quota, and hangs on a stalled body.
  */
-export function connect(endpoint: Endpoint, timeoutSeconds: number, signal: AbortSignal): PostChat {
+export function connect(
+  endpoint: Endpoint,
+  timeoutSeconds: number,
+  signal: AbortSignal,
+  env: Environment,
+): PostChat {
   // The library's headers are not sent, because it adds OPENAI_ORG_ID and the like whatever the endpoint is.
   const headers = { accept: "*/*", "user-agent": "tiergate", ...endpoint.headers };
   const client = new Client({
@@ -40,7 +46,7 @@ export function connect(endpoint: Endpoint, timeoutSeconds: number, signal: Abor
     maxRetries: 0,
     logLevel: "off",
     fetch: async (url, init) => {
-      const request = { url: new URL(String(url)), headers, body: String(init?.body), signal };
+      const request = { url: new URL(String(url)), headers, body: String(init?.body), signal, env };
       const reply = await postJson(request, { timeoutSeconds, maxBytes: LIMITS.modelReplyBytes });
       if ("failure" in reply) throw new NoReply(reply);
       return new Response(reply.body || null, reply);

@@ -1,4 +1,5 @@
 import type { Environment } from "../io/host.js";
+import { isLoopback } from "../io/proxy.js";
 import { InputError } from "../text/errors.js";
 import type { EndpointSettings } from "./settings.js";
 
@@ -23,10 +24,6 @@ function baseUrl(settings: EndpointSettings, env: Environment, who: string): URL
     throw new InputError(`${who}'s base_url holds a user name or a password.`, fix);
   }
   return url;
-}
-
-function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
 }
 
 /** The name of a variable that the endpoint needs, and that is not set. `who` starts an error's message. */

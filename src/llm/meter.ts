@@ -35,6 +35,8 @@ export class Meter {
   };
   private usd = 0;
   private unreported = 0;
+  /** The most output tokens that a reply has had. Hidden reasoning can be many times what was expected. */
+  private longestReply: number | undefined;
   private readonly inFlight = new Map<Promise<unknown>, Charge>();
 
   constructor(
@@ -50,8 +52,7 @@ export class Meter {
 
   /** Makes a request, unless it would pass a cap or `halt` comes first. */
   async pay(charge: Charge, halt: AbortSignal, request: () => Promise<ChatOutcome>): Promise<ChatOutcome> {
-    // Requests in flight may cost less than expected, so near a cap the next one waits for their bills.
-    while (this.inFlight.size > 0 && this.capPassedBy([charge, ...this.inFlight.values()], 0)) {
+    while (this.inFlight.size > 0 && this.mustAwaitBills(charge)) {
       await Promise.race(this.inFlight.keys()).catch(() => {});
     }
     halt.throwIfAborted();
@@ -88,10 +89,23 @@ export class Meter {
     return [`${who} gave no token counts with ${replies}, so those are estimates.`];
   }
 
+  /** What requests in flight cost is not known yet, so near a cap, and before the first bill, the next one waits. */
+  private mustAwaitBills(next: Charge): boolean {
+    const { limits } = this.caller;
+    const { longestReply } = this;
+    if (longestReply === undefined && (limits.tokens ?? limits.usd) !== undefined) return true;
+    const atWorst = [next, ...this.inFlight.values()].map(({ expected, ...charge }) => ({
+      ...charge,
+      expected: { ...expected, output: Math.max(expected.output, longestReply ?? 0) },
+    }));
+    return this.capPassedBy(atWorst, 0) !== undefined;
+  }
+
   private bill(outcome: ChatOutcome, { expected, prices }: Charge): ChatOutcome {
     if (outcome.kind !== "completion") return outcome;
     const tokens = outcome.tokens ?? expected;
     this.unreported += Number(!outcome.tokens);
+    this.longestReply = Math.max(this.longestReply ?? 0, tokens.output);
     this.used.input_tokens += tokens.input;
     this.used.output_tokens += tokens.output;
     this.usd += costInDollars(tokens, prices);

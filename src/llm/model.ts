@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
-import pLimit, { type LimitFunction } from "p-limit";
+import type { LimitFunction } from "p-limit";
+import pLimit from "p-limit";
 import type { Host } from "../io/host.js";
 import type { HttpFailure, HttpReply } from "../io/http.js";
 import { type RetryWait, withRetries } from "../io/retry.js";
@@ -10,8 +11,10 @@ import { type Endpoint, resolveEndpoint } from "./endpoint.js";
 import { type Cause, generalWording, ModelFault } from "./fault.js";
 import type { Charge, Meter } from "./meter.js";
 import {
+  BLOCKED,
   type ChatOutcome,
   type Completion,
+  CUT_OFF,
   type EndpointFault,
   readCompletion,
   unreachable,
@@ -27,10 +30,13 @@ import {
   STRICTEST,
   wasCutByServer,
 } from "./request.js";
-import type { CallerSettings, EndpointSettings } from "./settings.js";
+import { type CallerSettings, DEFAULT_RETRIES, type EndpointSettings } from "./settings.js";
 
 /** A server that asks for a longer wait is not asked again in this run. */
 const LONGEST_WAIT_MS = 120_000;
+
+/** A minute, and a second for the server's own clock. */
+const MINUTE_MS = 61_000;
 
 /** The one client for a model at an endpoint. It holds all that a run learns about that server. */
 export class Model {
@@ -67,8 +73,8 @@ export class Model {
   async complete(request: ChatRequest, isRepeat = false): Promise<Completion> {
     const completion = await this.slots(() => this.sendWithRetries(request, isRepeat));
     const { finish, tokens } = completion;
-    if (finish === "length") throw this.fault("judge_token_limit", 'finish_reason is "length"');
-    if (finish === "content_filter") throw this.fault("judge_refused", 'finish_reason is "content_filter"');
+    if (finish && CUT_OFF.test(finish)) throw this.fault("judge_token_limit", `finish_reason is "${finish}"`);
+    if (finish && BLOCKED.test(finish)) throw this.fault("judge_refused", `finish_reason is "${finish}"`);
     if (tokens && wasCutByServer(request, tokens.input)) {
       throw this.fault("judge_trace_too_long", `the server read only ${tokens.input} tokens of the prompt`);
     }
@@ -101,7 +107,8 @@ export class Model {
     const outcome = await withRetries(() => this.sendInDialect(request, nextCharge), {
       retries: this.caller.retries,
       signal: this.halt.signal,
-      waitAfter: (result) => (result.kind === "passing" ? retryWait(result) : undefined),
+      sleep: this.host.sleep,
+      waitAfter: (result) => (result.kind === "passing" ? retryWait(result, this.caller.retries) : undefined),
     });
     if (outcome.kind === "completion") return outcome;
     if (outcome.kind === "passing") this.halt.signal.throwIfAborted();
@@ -127,7 +134,7 @@ export class Model {
   private async send(request: ChatRequest, charge: Charge): Promise<{ outcome: ChatOutcome; sent: Dialect }> {
     this.halt.signal.throwIfAborted();
     this.post ??= import("./client.js").then(({ connect }) =>
-      connect(this.endpoint, this.caller.timeout, this.cancel.signal),
+      connect(this.endpoint, this.caller.timeout, this.cancel.signal, this.host.env),
     );
     const post = await this.post;
     let sent = this.dialect;
@@ -175,6 +182,10 @@ export class Model {
 }
 
 /** A wait of 0 gets the back-off too, so that a busy server is not asked again at once. */
-function retryWait({ cause, waitMs }: EndpointFault): RetryWait {
-  return { askedMs: waitMs || undefined, firstMs: cause === "judge_rate_limited" ? 500 : 125 };
+function retryWait({ cause, waitMs, byMinute }: EndpointFault, retries: number): RetryWait {
+  const askedMs = waitMs || undefined;
+  if (cause !== "judge_rate_limited") return { askedMs, firstMs: 125 };
+  // Most limits that do not explain themselves are by the minute too. A user who lowered `retries` would rather not wait.
+  const mayLast = byMinute || (waitMs === undefined && retries >= DEFAULT_RETRIES);
+  return { askedMs, firstMs: 500, lastsMs: mayLast ? MINUTE_MS : undefined };
 }

@@ -17,11 +17,27 @@ export function expectedTokens({ messages, replyTokens }: ChatRequest): Tokens {
   return { input: Math.ceil(bytes / BYTES_PER_TOKEN), output: replyTokens };
 }
 
-/** Whether the server says that it read exactly one full context of a clearly longer prompt, as Ollama may. */
-export function wasCutByServer({ messages }: ChatRequest, tokensRead: number): boolean {
-  const context = 2 ** Math.round(Math.log2(tokensRead));
-  const isFull = context >= 2048 && Math.abs(tokensRead - context) <= 4;
-  return isFull && messages.reduce((sum, { content }) => sum + content.length, 0) > 5 * tokensRead;
+/** A tokenizer spends about a token, or more, on each of these: a word or a part of one, a number, some marks. */
+const PIECE =
+  /\p{sc=Han}{1,2}|[^\r\n\p{L}\p{N}]?[^\P{L}\p{sc=Han}][\p{L}\p{M}]{0,7}|\p{N}{1,3}|[^\s\p{L}\p{N}]+/gu;
+
+/** A count under this share of the least that a prompt can have is of a prompt that was cut. */
+const SHARE_READ = 0.8;
+
+/** Half of Ollama's smallest context, as it counts it. Any other count under 2,000 may be a gateway's placeholder. */
+const HALF_OF_2048 = 1026;
+
+/**
+ * Whether the server's own count shows that it read only a part of the prompt. Ollama cuts without a word, to one
+ * full context or to half of one.
+ */
+export function wasCutByServer(request: ChatRequest, tokensRead: number): boolean {
+  if (tokensRead <= 2000 && tokensRead !== HALF_OF_2048) return false;
+  const prompt = request.messages.map(({ content }) => content).join("\n");
+  const isFull = Math.abs(tokensRead - 2 ** Math.round(Math.log2(tokensRead))) <= 4;
+  if (isFull && prompt.length > 5 * tokensRead) return true;
+  const least = tokensRead / SHARE_READ;
+  return expectedTokens(request).input > least && (prompt.match(PIECE)?.length ?? 0) > least;
 }
 
 /** The features that servers differ on: how a refusal names each, and its forms from best to plainest. */

@@ -2,6 +2,8 @@
 
 import type { FaultWording } from "./fault.js";
 
+export const DEFAULT_RETRIES = 5;
+
 /** In US dollars for a million tokens. */
 export interface Prices {
   input: number;

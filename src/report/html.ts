@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { RunRecord, RunResult } from "../domain/run.js";
+import type { RunRecord, RunResult, StoppedRun } from "../domain/run.js";
 import { sum } from "../stats/paired.js";
 import { cut } from "../text/safe.js";
 import { caseList } from "./html/case-list.js";
@@ -72,23 +72,39 @@ export function renderHtml(record: RunRecord, assets: PageAssets): string {
   const used = sum(Object.values(above).map(({ source }) => Buffer.byteLength(source)));
   const { list, shortcuts } = caseList(record, BODY_BYTES - used);
   const body = Object.entries({ ...above, Cases: list });
+  const content = html`<nav aria-label="Sections"><strong>Tiergate</strong>${body.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
+<main>
+${PATTERNS}
+${banner(record.result, shortcuts)}
+${body.map(([title, content]) => html`<section id="${title.toLowerCase()}"><h2>${title}</h2>\n${content}</section>\n`)}
+</main>
+<script>${new Markup(assets.script)}</script>`;
+  return page(cut(headline(record.result), LONGEST_TITLE), content, assets);
+}
+
+/** `report.html` of a run that stopped on an error. */
+export function renderErrorPage({ error }: StoppedRun, assets: PageAssets): string {
+  const title = "Error: nothing was evaluated";
+  const lines = error.split("\n").map((line) => html`<p>${line}</p>`);
+  return page(
+    title,
+    html`<main><header class="card verdict warn"><h1>${glyph("warn")} ${title}</h1>${lines}</header></main>`,
+    assets,
+  );
+}
+
+function page(title: string, content: Markup, assets: PageAssets): string {
   return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${new Markup(securityPolicy(assets))}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${cut(headline(record.result), LONGEST_TITLE)} · Tiergate</title>
+<title>${title} · Tiergate</title>
 <style>${new Markup(assets.css)}</style>
 </head>
 <body>
-<nav aria-label="Sections"><strong>Tiergate</strong>${body.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
-<main>
-${PATTERNS}
-${banner(record.result, shortcuts)}
-${body.map(([title, content]) => html`<section id="${title.toLowerCase()}"><h2>${title}</h2>\n${content}</section>\n`)}
-</main>
-<script>${new Markup(assets.script)}</script>
+${content}
 </body>
 </html>
 `.source;

@@ -1,6 +1,7 @@
 import type { DecidedTrace } from "../domain/decision.js";
 import type { CaseChange, Reason } from "../domain/result.js";
-import type { RunRecord, RunResult } from "../domain/run.js";
+import type { RunRecord, RunResult, StoppedRun } from "../domain/run.js";
+import { sum } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
 import { cut, oneLine } from "../text/safe.js";
 import { escapeMarkup } from "./html/markup.js";
@@ -21,6 +22,8 @@ interface Outcome {
 interface Test {
   suite: string;
   name: string;
+  /** The agent's time, or 0 where the trace has none. Some readers cannot do without one. */
+  seconds: number;
   outcome: Outcome | undefined;
 }
 
@@ -51,9 +54,15 @@ function traceOutcome(trace: DecidedTrace, ground: Reason | undefined): Outcome 
   return { element: "failure", type: ground.code, message, body };
 }
 
-function groundOutcome({ verdict, code, message, next }: Reason): Outcome {
+function groundTest({ verdict, code, message, next }: Reason): Test {
   const element = verdict === "error" ? "error" : "failure";
-  return { element, type: code, message: `${VERDICT_WORDS[verdict]}: ${message}`, body: next };
+  const outcome: Outcome = {
+    element,
+    type: code,
+    message: `${VERDICT_WORDS[verdict]}: ${message}`,
+    body: next,
+  };
+  return { suite: "tiergate", name: `gate: ${code}`, seconds: 0, outcome };
 }
 
 function outcomeXml({ element, type, message, body = "" }: Outcome): string {
@@ -62,15 +71,20 @@ function outcomeXml({ element, type, message, body = "" }: Outcome): string {
   return `<${element} type="${escapeMarkup(type)}" ${text}>${escapeMarkup(cut(body, LONGEST_BODY))}</${element}>`;
 }
 
-function testXml({ suite, name, outcome }: Test): string {
-  const start = `    <testcase classname="${escapeMarkup(suite)}" name="${escapeMarkup(name)}"`;
+function time(seconds: number): string {
+  return `time="${Math.round(seconds * 1000) / 1000}"`;
+}
+
+function testXml({ suite, name, seconds, outcome }: Test): string {
+  const start = `    <testcase classname="${escapeMarkup(suite)}" name="${escapeMarkup(name)}" ${time(seconds)}`;
   return outcome ? `${start}>${outcomeXml(outcome)}</testcase>\n` : `${start}/>\n`;
 }
 
 function totals(tests: Test[]): string {
   const all = (element: Outcome["element"]): number =>
     tests.filter(({ outcome }) => outcome?.element === element).length;
-  return `tests="${tests.length}" failures="${all("failure")}" errors="${all("error")}" skipped="${all("skipped")}"`;
+  const counts = `failures="${all("failure")}" errors="${all("error")}" skipped="${all("skipped")}"`;
+  return `tests="${tests.length}" ${counts} ${time(sum(tests.map(({ seconds }) => seconds)))}`;
 }
 
 function listTests({ result, decisions }: RunRecord): Test[] {
@@ -82,12 +96,12 @@ function listTests({ result, decisions }: RunRecord): Test[] {
   for (const ground of failing) {
     const traces = ground.verdict === "block" ? culprits(ground, rejected, result) : [];
     for (const trace of traces) if (!blame.has(trace)) blame.set(trace, ground);
-    if (traces.length === 0)
-      tests.push({ suite: "tiergate", name: `gate: ${ground.code}`, outcome: groundOutcome(ground) });
+    if (traces.length === 0) tests.push(groundTest(ground));
   }
   for (const trace of decisions) {
     const name = `${trace.case_id} (trial ${trace.trial})`;
-    tests.push({ suite: trace.scenario ?? "cases", name, outcome: traceOutcome(trace, blame.get(trace)) });
+    const outcome = traceOutcome(trace, blame.get(trace));
+    tests.push({ suite: trace.scenario ?? "cases", name, seconds: trace.measures?.seconds ?? 0, outcome });
   }
   return tests;
 }
@@ -97,10 +111,17 @@ function listTests({ result, decisions }: RunRecord): Test[] {
  * that no trace stands for is a test of its own. A rejection that does not block is `skipped`. It comes in
  * pieces, since a large run's is tens of megabytes.
  */
-export function* renderJunit(record: RunRecord): Generator<string> {
-  const all = listTests(record);
+export function renderJunit(record: RunRecord): Generator<string> {
+  return suitesXml(`tiergate ${record.result.stage}`, listTests(record));
+}
+
+export function renderErrorJunit({ grounds }: StoppedRun): Generator<string> {
+  return suitesXml("tiergate", grounds.map(groundTest));
+}
+
+function* suitesXml(title: string, all: Test[]): Generator<string> {
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
-  yield `<testsuites name="tiergate ${record.result.stage}" ${totals(all)}>\n`;
+  yield `<testsuites name="${title}" ${totals(all)}>\n`;
   for (const [name, tests] of groupBy(all, ({ suite }) => suite)) {
     yield `  <testsuite name="${escapeMarkup(name)}" ${totals(tests)}>\n`;
     for (const test of tests) yield testXml(test);

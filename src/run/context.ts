@@ -31,6 +31,8 @@ export interface RunRequest {
   trials?: number;
   /** Reuse the traces that an interrupted run saved in `out`. */
   resume?: boolean;
+  /** The shell has made sure that those traces are of this very agent, so reusing them needs no warning. */
+  sameAgent?: boolean;
   /** Gate on the rules alone, whatever the stage allows. */
   rulesOnly?: boolean;
   /** The judges' key, in place of the one in the environment. */

@@ -8,14 +8,15 @@ import type {
   RunRecord,
   RunResult,
   ScenarioTally,
+  StoppedRun,
 } from "../domain/run.js";
 import { countWhere, isError, isKept, isPassed } from "../gate/trials.js";
 import { packagePath } from "../io/host.js";
 import { readText } from "../io/read.js";
 import { writeWhole } from "../io/write.js";
-import { renderComment } from "../report/comment.js";
-import { renderHtml, SCRIPT_FILE, STYLE_FILES } from "../report/html.js";
-import { renderJunit } from "../report/junit.js";
+import { renderComment, renderErrorComment } from "../report/comment.js";
+import { type PageAssets, renderErrorPage, renderHtml, SCRIPT_FILE, STYLE_FILES } from "../report/html.js";
+import { renderErrorJunit, renderJunit } from "../report/junit.js";
 import { appendHistory, HISTORY_VERSION, type HistoryLine, readHistory } from "../store/history.js";
 import { removeQueue, writeQueue } from "../store/review-queue.js";
 import { RUN_FILES, writeRunFolder } from "../store/run-folder.js";
@@ -59,9 +60,7 @@ function publishQueue(
 
 /** Renders a record's reports into `dir`, and returns their paths. */
 export async function writeReports(dir: string, record: RunRecord): Promise<string[]> {
-  const asset = (name: string): Promise<string> => readText(packagePath("assets", name));
-  const css = (await Promise.all(STYLE_FILES.map(asset))).join("");
-  const script = await asset(SCRIPT_FILE);
+  const { css, script } = await pageAssets();
   const reports = [
     [join(dir, RUN_FILES.comment), renderComment(record)],
     [join(dir, RUN_FILES.report), renderHtml(record, { css, script })],
@@ -69,6 +68,20 @@ export async function writeReports(dir: string, record: RunRecord): Promise<stri
   ] as const;
   await Promise.all(reports.map(([file, text]) => writeWhole(file, text)));
   return reports.map(([file]) => file);
+}
+
+/** The same reports, for a run that stopped on an error. */
+export async function writeErrorReports(dir: string, stopped: StoppedRun): Promise<void> {
+  await Promise.all([
+    writeWhole(join(dir, RUN_FILES.comment), renderErrorComment(stopped.error, {})),
+    writeWhole(join(dir, RUN_FILES.report), renderErrorPage(stopped, await pageAssets())),
+    writeWhole(join(dir, RUN_FILES.junit), renderErrorJunit(stopped)),
+  ]);
+}
+
+async function pageAssets(): Promise<PageAssets> {
+  const asset = (name: string): Promise<string> => readText(packagePath("assets", name));
+  return { css: (await Promise.all(STYLE_FILES.map(asset))).join(""), script: await asset(SCRIPT_FILE) };
 }
 
 const TREND_LENGTH = 60;

@@ -22,7 +22,7 @@ import {
   sameModel,
   unreadExpectations,
 } from "../report/wording/warnings.js";
-import { maskDeep } from "../text/mask.js";
+import { maskResult } from "../text/mask.js";
 import type { RunContext } from "./context.js";
 import { quarantineOf } from "./results.js";
 import { commandLine, configPath, type Setup } from "./setup.js";
@@ -61,7 +61,7 @@ export function runResult(
     bar: request.bar,
     shard: request.shard,
   };
-  return maskDeep(result, setup.host.mask);
+  return maskResult(result, setup.host);
 }
 
 function provenanceOf(context: RunContext, agent_models: string[]): Provenance {

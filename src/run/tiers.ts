@@ -60,9 +60,9 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         round,
         scenario: testCase.scenario,
         findings: {},
-        facts: { ...facts, tools: facts.tools.map(host.mask) },
+        facts: { ...facts, tools: facts.tools.map(host.maskKeepingWords) },
         // Hashing costs more than all of L1, and nothing reads the hash of a trace that only L1 saw.
-        trace_hash: used.length > 1 ? traceHash(trace, host.mask) : undefined,
+        trace_hash: used.length > 1 ? traceHash(trace, host.maskForHash) : undefined,
       };
       // In production a user met the outage, so there it is one more failed conversation.
       const outage = trace.crash && options.stage !== "patrol" && outageFinding(trace.crash, host.mask);
@@ -95,7 +95,7 @@ async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierO
 function verifierOf({ project, host, labelOf }: Setup, judges: Judges): Evaluator | undefined {
   const { verify } = project.config;
   if (!verify) return undefined;
-  const label = verify.labels ? (trace: Trace) => labelOf(traceHash(trace, host.mask)) : undefined;
+  const label = verify.labels ? (trace: Trace) => labelOf(traceHash(trace, host.maskForHash)) : undefined;
   const verifier = createVerifier(project, host, { label, judge: judges.L3 });
   return {
     tier: "L3",

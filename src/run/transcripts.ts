@@ -5,14 +5,14 @@ import type { Trace } from "../domain/trace.js";
 import { countWhere, isRejected } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
 import { placeFrom } from "../text/errors.js";
-import { maskDeep } from "../text/mask.js";
+import { maskTrace } from "../text/mask.js";
 import type { RunCase } from "./results.js";
 
 const TRANSCRIPT_CAP = 200;
 
 export function transcriptOf(trace: Trace, { input, expect, place }: Case, host: Host): Transcript {
   const { case_id, trial, steps, crash } = trace;
-  const texts = maskDeep({ input, expect, steps, crash }, host.mask);
+  const texts = maskTrace({ input, expect, steps, crash }, host);
   return { case_id, trial, place: placeFrom(host.cwd, place), ...texts };
 }
 

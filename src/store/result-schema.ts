@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { METRICS } from "../domain/metric.js";
 import { CHANGE_KINDS, VERDICTS } from "../domain/result.js";
-import { type HistoryPoint, RECORD_VERSION, type RunResult, STAGES } from "../domain/run.js";
+import { type HistoryPoint, RECORD_VERSION, type RunResult, STAGES, type StoppedRun } from "../domain/run.js";
 import { rubric, texts, thresholds, tier, whole } from "./trace-schemas.js";
 
 const text = z.string();
@@ -82,13 +82,24 @@ const provenance = z.object({
   command: text,
 });
 
+const grounds = z.array(z.object({ verdict, code: text, message: text, next: text, cases: texts }));
+
+export const stoppedSchema: z.ZodType<StoppedRun> = z.object({
+  version: z.literal(RECORD_VERSION),
+  verdict: z.literal("error"),
+  exit_code: z.literal(2),
+  reasons: texts,
+  grounds,
+  error: text,
+});
+
 export const resultSchema: z.ZodType<RunResult> = z.object({
   version: z.literal(RECORD_VERSION),
   stage,
   verdict,
   exit_code: z.literal([0, 1, 2]),
   reasons: texts,
-  grounds: z.array(z.object({ verdict, code: text, message: text, next: text, cases: texts })),
+  grounds,
   overridden_by: text.optional(),
   counts: z.object(counts),
   rate_of: z.enum(["passed", "not rejected"]),

@@ -1,12 +1,14 @@
 import { createHash, type Hash } from "node:crypto";
 import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type * as z from "zod";
-import { RECORD_VERSION, type RunRecord } from "../domain/run.js";
-import { readLines } from "../io/read.js";
+import * as z from "zod";
+import { RECORD_VERSION, type RunRecord, type StoppedRun } from "../domain/run.js";
+import { readLines, readText } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
-import { resultSchema, trendSchema } from "./result-schema.js";
+import { asFields, unpacked } from "../text/json.js";
+import { resultSchema, stoppedSchema, trendSchema } from "./result-schema.js";
 import { type Format, parseStored, readStored } from "./stored-file.js";
 import { decidedSchema, transcriptSchema } from "./trace-schemas.js";
 
@@ -44,12 +46,31 @@ const FORMAT: Format = {
   fix: "Run it again, or name the folder that `tiergate run` wrote.",
 };
 
+/** Replaces the folder's result. The earlier run's decisions go too, or they would pass for this one's. */
+export async function writeStoppedRun(dir: string, stopped: StoppedRun): Promise<void> {
+  await writeWhole(join(dir, RUN_FILES.result), `${JSON.stringify(stopped, null, 2)}\n`);
+  const { decisions, transcripts, trend } = RUN_FILES;
+  await Promise.all([decisions, transcripts, trend].map((name) => rm(join(dir, name), { force: true })));
+}
+
+/** Undefined unless the folder's last run stopped on an error. */
+export async function readStoppedRun(dir: string): Promise<StoppedRun | undefined> {
+  const file = join(dir, RUN_FILES.result);
+  const text = existsSync(file) ? await readText(file) : "";
+  return "error" in asFields(unpacked(text)) ? parseStored(stoppedSchema, text, FORMAT, { file }) : undefined;
+}
+
 export async function readRunFolder(dir: string): Promise<RunRecord> {
   const [resultFile, file] = [join(dir, RUN_FILES.result), join(dir, RUN_FILES.decisions)];
   if (!existsSync(resultFile)) {
     throw new InputError("There is no run's result here.", "Name the folder that `tiergate run` wrote.", {
       file: resultFile,
     });
+  }
+  const stopped = await readStoppedRun(dir);
+  if (stopped) {
+    const problem = `The last run in this folder stopped on an error: ${stopped.reasons.join(" ")}`;
+    throw new InputError(problem, "Fix that, and run it again.", { file: resultFile });
   }
   const result = await readStored(resultFile, resultSchema, FORMAT);
   const hash = createHash("sha256");

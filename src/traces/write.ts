@@ -45,8 +45,8 @@ function chatResult({ result }: Call, id: string): Fields[] {
 }
 
 /**
- * Identifies a trace by what happened in it, whatever its format, file or trial number. Secrets are masked
- * first, so that a stored transcript has the hash of the trace it came from.
+ * Identifies a trace by what happened in it, whatever its format, file or trial number. Keys are masked
+ * first, so that a new key does not change the hash.
  */
 export function traceHash(trace: Pick<Trace, "case_id" | "steps">, mask: Mask): string {
   return fingerprint([trace.case_id, maskDeep(trace.steps, mask)]);

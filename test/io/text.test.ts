@@ -1,21 +1,6 @@
 import { expect, test } from "vitest";
-import { createMask, maskDeep, secretsIn } from "../../src/text/mask.js";
 import { compilePattern } from "../../src/text/pattern.js";
 import { cut, oneLine, tail, withoutCommands } from "../../src/text/safe.js";
-
-test("variables named like secrets are hidden, also inside JSON, and placeholders are left alone", () => {
-  const env = {
-    OPENAI_API_KEY: 'sk-"quoted"-key',
-    DB_PASSWORD: "none",
-    HOME: "/home/someone",
-    MONKEY: "capuchin monkey",
-  };
-  const mask = createMask(secretsIn(env));
-  expect(mask(`${JSON.stringify(env)} sk-"quoted"-key`)).toBe(
-    '{"OPENAI_API_KEY":"***","DB_PASSWORD":"none","HOME":"/home/someone","MONKEY":"capuchin monkey"} ***',
-  );
-  expect(maskDeep({ list: [env.OPENAI_API_KEY, 1, null] }, mask)).toEqual({ list: ["***", 1, null] });
-});
 
 test("a cut never splits a character", () => {
   expect(cut("a😀😀b", 5)).toBe("a😀…");

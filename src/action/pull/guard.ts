@@ -59,7 +59,7 @@ export async function guardPull(job: Job, base: Base, config: Config, policy: Gi
 
   const approved = approval.state === "valid";
   const trusted = approved || changes.length === 0;
-  const sentences = changes.map(({ sentence }) => job.host.mask(sentence));
+  const sentences = changes.map(({ sentence }) => job.host.maskKeepingWords(sentence));
   const request = {
     bar: changes.length > 0 ? { changes: sentences, approved, label: policy.approval_label } : undefined,
     override: override.state === "valid" ? policy.override_label : undefined,

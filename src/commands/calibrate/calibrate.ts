@@ -11,7 +11,6 @@ import {
   writeCalibration,
 } from "../../store/calibration.js";
 import { InputError } from "../../text/errors.js";
-import { maskDeep } from "../../text/mask.js";
 import { ProjectFiles } from "../shared/project-files.js";
 import type { Targets } from "./fit.js";
 import { type LabelWindow, readCalibrationInputs } from "./inputs.js";
@@ -65,7 +64,7 @@ export async function calibrate(request: CalibrateRequest, host: Host): Promise<
         time: host.now().toISOString(),
         origin,
         distribution: distributionOf(samples.flatMap(({ scored }) => scored)),
-        points: maskDeep(points, host.mask),
+        points: points,
       });
   const isProposed = saved.state === "written" || summary.fit.accept.state !== "too_few";
   if (isProposed && summary.evidence.traces > 0 && project && !project.config.verify) {

@@ -11,7 +11,7 @@ import { endedQuarantines } from "../../run/record.js";
 import { commandLine, type Setup, withSetup } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
-import { maskDeep } from "../../text/mask.js";
+import { maskResult } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
 import { stageOutlooks } from "../pin/summary.js";
 import { checkAgent, checkTools } from "./agent.js";
@@ -64,7 +64,7 @@ async function examine(setup: Setup, cases: Case[], offline: boolean): Promise<D
     findings.push(...(await attempt(name, setup.host, () => check(context))));
   // One damaged file can stop two checks with the same message, which is shown once.
   const distinct = new Map(findings.map((finding) => [finding.message, finding]));
-  return maskDeep([...distinct.values()], setup.host.mask);
+  return maskResult([...distinct.values()], setup.host);
 }
 
 /** Whether the baseline still fits the config and the cases, and has enough trials. */

@@ -11,7 +11,7 @@ import { jsonLines, writeWhole } from "../../io/write.js";
 import { stepsAfterInit } from "../../report/onboarding.js";
 import { commandLine } from "../../run/setup.js";
 import { InputError } from "../../text/errors.js";
-import { maskDeep } from "../../text/mask.js";
+import { maskResult } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { type Imported, importCases } from "./import/import.js";
 import { guessAgent, readSamples, runSamples } from "./samples.js";
@@ -72,7 +72,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
 
   const [casesFile, workflowFile] = [join(dir, CASES_FILE), join(root, WORKFLOW_FILE)];
   const own = ownCases(imported, draft);
-  const cases = isNew || own ? jsonLines(maskDeep(own ?? STARTER_CASES, host.mask)) : undefined;
+  const cases = isNew || own ? jsonLines(maskResult(own ?? STARTER_CASES, host)) : undefined;
   const files = await writeMissing(host.cwd, [
     [file, config],
     [casesFile, cases],
@@ -131,10 +131,10 @@ function ownCases(imported: Imported | undefined, draft: Draft | undefined): Dra
   return [...imported.cases, ...(draft?.cases.filter(({ id }) => !ids.has(id)) ?? [])];
 }
 
-function summarizeImport(imported: Imported | undefined, { mask }: Host): InitResult["imported"] {
+function summarizeImport(imported: Imported | undefined, host: Host): InitResult["imported"] {
   if (!imported) return undefined;
   const { cases, notCarried } = imported;
-  return { cases: cases.length, unguarded: unguarded(cases), not_carried_over: maskDeep(notCarried, mask) };
+  return { cases: cases.length, unguarded: unguarded(cases), not_carried_over: maskResult(notCarried, host) };
 }
 
 function pathFrom(folder: string, path: string): string {

@@ -4,8 +4,7 @@ import { openAgent } from "../../agent/agent.js";
 import { readCases } from "../../cases/read.js";
 import { caseFingerprint } from "../../cases/record.js";
 import type { Project } from "../../config/load.js";
-import type { PinResult } from "../../domain/baseline.js";
-import { BASELINE_VERSION, type Baseline, pinnedTrials } from "../../domain/baseline.js";
+import { BASELINE_VERSION, type Baseline, type PinResult, pinnedTrials } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import { ids } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
@@ -20,7 +19,7 @@ import { readBaseline } from "../../store/baseline.js";
 import { writeBaseline } from "../../store/baseline-write.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
-import { maskDeep } from "../../text/mask.js";
+import { maskResult } from "../../text/mask.js";
 import { list } from "../../text/phrases.js";
 import { refuseOtherAgent, refuseUnfit, repeatedRecordings } from "./refusals.js";
 import { pinSummary } from "./summary.js";
@@ -75,7 +74,7 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
       ],
       cost: costOf({ agent_runs: collector.agentRuns, spend }, results.decisions(), policy.configured),
     };
-    return maskDeep(result, setup.host.mask);
+    return maskResult(result, setup.host);
   });
 }
 

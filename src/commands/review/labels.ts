@@ -12,7 +12,7 @@ import { appendLabel, type Correction, LABEL_VERSION, type Label, readLabels } f
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { isGlob, pathMatcher, splitGlob } from "../../text/glob.js";
-import { maskDeep } from "../../text/mask.js";
+import { maskResult } from "../../text/mask.js";
 import { head, oneLine } from "../../text/safe.js";
 
 export function answerToLabel(
@@ -37,7 +37,8 @@ export function answerToLabel(
     dimensions: Object.keys(answer.dimensions).length > 0 ? answer.dimensions : undefined,
     ...given,
     time: host.now().toISOString(),
-    ...maskDeep({ note: note?.trim() || undefined, expect }, host.mask),
+    note: host.mask(note?.trim() ?? "") || undefined,
+    expect: maskResult(expect, host),
     picked: item.picked,
   };
 }

@@ -6,7 +6,7 @@ import type { Model } from "../../llm/model.js";
 import { type JudgeReply, judgeReplySchema, type ReplyCache, scoredSchema } from "../../store/judge-cache.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { endOfString } from "../../text/limits.js";
-import { type Mask, maskDeep } from "../../text/mask.js";
+import type { Mask } from "../../text/mask.js";
 import { list } from "../../text/phrases.js";
 import { chatRequest, type Instructions, instructionsFor, PROMPT_VERSION } from "./instructions.js";
 import type { Quotes } from "./quotes.js";
@@ -134,13 +134,16 @@ export class Asker {
 
   private checked(reply: JudgeReply, { quotes }: Question): Answer {
     const scored = Object.entries(reply.dimensions).map(
-      ([name, each]) => [name, maskDeep(each, this.mask)] as const,
+      ([name, each]) =>
+        [name, { ...each, evidence: this.mask(each.evidence), reason: this.mask(each.reason) }] as const,
     );
     return {
       request: this.mask(reply.request),
       dimensions: Object.fromEntries(scored),
       confidence: reply.confidence,
-      unproven: scored.filter(([, { evidence }]) => !quotes.proves(evidence)).map(([name]) => name),
+      unproven: Object.entries(reply.dimensions)
+        .filter(([, { evidence }]) => !quotes.proves(evidence))
+        .map(([name]) => name),
     };
   }
 }

@@ -113,7 +113,10 @@ export class Judge implements Evaluator {
     this.meter = new Meter(settings, settings.members);
     this.asker = new Asker(cache, this.meter, host.mask);
     this.models = settings.members.map((member) => new Model(member, settings, this.meter, host));
-    const masked = { ...settings, background: settings.background && host.mask(settings.background) };
+    const masked = {
+      ...settings,
+      background: settings.background && host.maskKeepingWords(settings.background),
+    };
     this.ballots = this.models.flatMap((model) => createBallots(model, masked, rubric));
     this.rubricWords = rubricWords(rubric);
   }
@@ -174,9 +177,13 @@ export class Judge implements Evaluator {
 
   private prepare(trace: Trace, { input, expect }: Case): Subject {
     const { settings, host } = this.parts;
-    const reference = this.tier === "L3" && expect.answer ? host.mask(expect.answer) : undefined;
-    const view = buildView(toPassages(trace, input, host.mask), settings.max_trace_chars, reference);
-    return { view, quotes: new Quotes(view, this.rubricWords) };
+    const reference = this.tier === "L3" && expect.answer ? host.maskKeepingWords(expect.answer) : undefined;
+    const view = buildView(
+      toPassages(trace, input, host.maskKeepingWords),
+      settings.max_trace_chars,
+      reference,
+    );
+    return { view, quotes: new Quotes(view, this.rubricWords, host.mask) };
   }
 
   private firstBallots({ must_pass }: Case): Ballot[] {

@@ -1,5 +1,6 @@
 import type { Rubric } from "../../config/rubric.js";
 import { fold } from "../../text/fold.js";
+import { HIDDEN, type Mask } from "../../text/mask.js";
 import { heading, type Passage, requestAndAnswer } from "./passages.js";
 import type { View } from "./view.js";
 
@@ -29,9 +30,20 @@ export class Quotes {
   constructor(
     private readonly view: View,
     private readonly rubricWords: string,
+    private readonly mask: Mask = (text) => text,
   ) {}
 
   proves(quote: string): boolean {
+    return this.isFound(quote) || (quote.includes(HIDDEN) && this.masked().isFound(quote));
+  }
+
+  /** A stored quote is masked even where the judge was shown a word, so it is looked up in a trace masked alike. */
+  private masked(): Quotes {
+    const passages = this.view.passages.map((passage) => ({ ...passage, text: this.mask(passage.text) }));
+    return new Quotes({ ...this.view, passages, shown: this.mask(this.view.shown) }, this.rubricWords);
+  }
+
+  private isFound(quote: string): boolean {
     const bare = this.withoutMarks(quote);
     const folded = foldQuote(bare);
     if (!isSubstantial(folded)) return folded !== "" && this.isRequestOrAnswer(folded);
@@ -45,6 +57,10 @@ export class Quotes {
 
   /** The agent whose own message or call holds a quote. */
   agentOf(quote: string): string | undefined {
+    return this.holderOf(quote) ?? (quote.includes(HIDDEN) ? this.masked().holderOf(quote) : undefined);
+  }
+
+  private holderOf(quote: string): string | undefined {
     const { passages } = this.view;
     if (!passages.some(({ agent }) => agent)) return undefined;
     const folded = foldQuote(this.withoutMarks(quote));

@@ -1,0 +1,58 @@
+// Trials are reused only while all that could change the agent's behaviour stays the same. Something that is taken
+// into the key needlessly only costs a run of the agent, so variables are in it unless they are known not to matter.
+
+import { type Environment, type Host, packageVersion } from "../io/host.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { describeFailure } from "./github.js";
+import type { Job } from "./job.js";
+import type { ActionPlan } from "./plan.js";
+import { tryGit } from "./repository/checkout.js";
+import { openHead } from "./repository/commits.js";
+
+/** What a runner sets anew for each job, or from its own machine. */
+const OF_THE_RUNNER =
+  /^(GITHUB_|RUNNER_|ACTIONS?_|INPUT_|STATE_|SYSTEMD_|MEMORY_PRESSURE_|XDG_|SSH_|DBUS_|KUBERNETES_)|^(GH_TOKEN|INVOCATION_ID|JOURNAL_STREAM|ImageVersion|HOSTNAME|COMPUTERNAME|HOME|PWD|OLDPWD|SHLVL|TMPDIR|TEMP|TMP|_)$/i;
+
+/** Of those, these tell one job from another. */
+const OF_THE_JOB = ["GITHUB_JOB", "RUNNER_OS", "RUNNER_ARCH"];
+
+/** Credentials that are made for one job: a GitHub app's token, a JWT, and Google's token or file. */
+const SHORT_LIVED = /^(ghs_|eyJ[\w-]+\.eyJ|ya29\.)|gha-creds-\w+\.json$/;
+
+/** The fingerprint that a pull request's trials are kept under. Undefined if this run keeps none. */
+export async function trialsKey(
+  job: Job,
+  { project, request, cacheKey }: ActionPlan,
+): Promise<string | undefined> {
+  const { event, checkout, host } = job;
+  const { config } = project;
+  const { stage, shard, traces } = request;
+  const runsAgent = !traces && !config.agent.traces && stage !== "patrol";
+  if (event.name !== "pull_request" || config.cache === false || !runsAgent) return undefined;
+  try {
+    // GitHub can merge the same two commits again under a new hash, so the files count and the commit does not.
+    const files = [...(await (await openHead(job)).entries())].map(([path, { id }]) => [path, id]);
+    const edits = await tryGit(checkout.git, "diff", "--no-ext-diff", "--full-index", "HEAD");
+    const step = { workflow: event.workflow, config: checkout.config, stage, shard, cacheKey };
+    return fingerprint([packageVersion(), files, edits, config, step, steadyVariables(host)]);
+  } catch (error) {
+    job.log.warning(`The files could not be listed (${describeFailure(error)}), so no trials are kept.`);
+    return undefined;
+  }
+}
+
+/** A lasting secret counts too, so that a run after a wrong key was replaced does not reuse the failures. */
+function steadyVariables({ env, cwd }: Host): Environment {
+  const isShortLived = (name: string, value: string): boolean =>
+    SHORT_LIVED.test(value) ||
+    (Boolean(env.AWS_SESSION_TOKEN) && /^AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)$/.test(name));
+  // Set-up actions put their tools in folders with random names, under the runner's temporary one.
+  const steady = (value: string): string =>
+    value.replace(/[^:;]+/g, (part) =>
+      env.RUNNER_TEMP && part.startsWith(env.RUNNER_TEMP.replace(/^\w:/, "")) ? "" : part.replaceAll(cwd, ""),
+    );
+  const variables = Object.entries(env)
+    .filter(([name]) => OF_THE_JOB.includes(name) || !OF_THE_RUNNER.test(name))
+    .map(([name, value = ""]) => [name, isShortLived(name, value) ? "short-lived" : steady(value)]);
+  return Object.fromEntries(variables);
+}

@@ -1,0 +1,52 @@
+// The usual proxy variables. They are read from the host's environment, which need not be the process's.
+import type { Agent } from "node:http";
+import { BlockList, isIP } from "node:net";
+import type { Environment } from "./host.js";
+
+/** Browsers take this entry of NO_PROXY to mean that even loopback goes through the proxy. */
+const PROXY_LOOPBACK = "<-loopback>";
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
+}
+
+/** The proxy that a request to `url` must go through, if any. */
+export function proxyFor(url: URL, env: Environment): URL | undefined {
+  const read = (name: string): string => env[name.toLowerCase()]?.trim() || env[name]?.trim() || "";
+  const variable = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
+  const written = read(variable);
+  if (written === "") return undefined;
+  const exceptions = read("NO_PROXY")
+    .toLowerCase()
+    .split(/[\s,]+/);
+  if (isLoopback(url) && !exceptions.includes(PROXY_LOOPBACK)) return undefined;
+  if (exceptions.some((entry) => covers(entry, url))) return undefined;
+  const address = written.includes("://") ? written : `http://${written}`;
+  if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
+  throw new Error(`${variable} is not an http:// or https:// address`);
+}
+
+/** An entry is `*`, a range of addresses, or a host with its subdomains and perhaps a port. */
+function covers(entry: string, url: URL): boolean {
+  const bare = (host: string): string => host.replace(/^\[|\]$/g, "");
+  const host = bare(url.hostname);
+  const [, network = "", bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
+  if (isIP(network)) return isInRange(host, network, Number(bits));
+  const [, name = entry, port] = isIP(entry) ? [] : (/^(.+):(\d+)$/.exec(entry) ?? []);
+  if (port !== undefined && port !== (url.port || (url.protocol === "https:" ? "443" : "80"))) return false;
+  return name === "*" || `.${host}`.endsWith(`.${bare(name).replace(/^\*?\./, "")}`);
+}
+
+function isInRange(host: string, network: string, bits: number): boolean {
+  const [family, most] = isIP(network) === 4 ? (["ipv4", 32] as const) : (["ipv6", 128] as const);
+  const range = new BlockList();
+  range.addSubnet(network, Math.min(bits, most), family);
+  return range.check(host, family);
+}
+
+/** Carries one request through a proxy. `signal` also ends a connection that the proxy leaves waiting. */
+export async function proxyAgent(proxy: URL, url: URL, signal: AbortSignal): Promise<Agent> {
+  if (url.protocol !== "https:")
+    return new (await import("http-proxy-agent")).HttpProxyAgent(proxy, { signal });
+  return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, { signal });
+}
