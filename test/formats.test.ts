@@ -40,3 +40,11 @@ it("a stored shard opens whole", async () => {
   const { header, evidence } = await readShard(join(stored(), "shard.jsonl"));
   expect([header.index, header.count, evidence.length]).toEqual([1, 1, 4]);
 });
+
+it("a stored run that stopped on an error opens, and renders", async () => {
+  const cwd = workspace({
+    "run/result.json": readFileSync(join(ROOT, "test/fixtures/formats/stopped-run-1.json")),
+  });
+  expect((await tiergate(["report", "run"], { cwd })).code).toBe(0);
+  expect(readFileSync(join(cwd, "run/comment.md"), "utf8")).toContain("There is no shard");
+});

@@ -49,6 +49,27 @@ test("tiergate.yml: a pull request passes, and its second run asks the judge not
   expect(pull.comments()).toEqual([expect.stringContaining("✅")]);
 });
 
+test("tiergate.yml: the verdict stands where artifacts cannot be uploaded", async () => {
+  const pull = (await using("tiergate.yml")).open({ "README.md": "More." });
+  const { artifacts } = await expectJobs(pull.check({ env: { STAND_IN_NO_ARTIFACTS: "1" } }), {
+    "tiergate-pr": "success",
+  });
+  expect(existsSync(artifacts)).toBe(false);
+});
+
+test("tiergate.yml: a label costs no run of a live agent", async () => {
+  let runs = 0;
+  const url = await serve((_request, _body, response) => response.end(`Number ${++runs} is refunded.`));
+  const workflow = readFileSync(join(ROOT, "examples/workflows/tiergate.yml"), "utf8");
+  const files = { ...(await pinnedProject({ agent: { url } })), ".github/workflows/tiergate.yml": workflow };
+  const pull = (await team(files, actRunner())).open({ "README.md": "More." });
+  await expectJobs(pull.check(), { "tiergate-pr": "success" });
+  runs = 0;
+  pull.label("bug");
+  await expectJobs(pull.check(), { "tiergate-pr": "success" });
+  expect([runs, ...pull.comments()]).toEqual([0, expect.stringContaining("were reused")]);
+});
+
 test("tiergate.yml: a worse pull request is blocked, with its comment and report, and in the queue", async () => {
   const pull = (await using("tiergate.yml")).open(WORSE);
   const { outputs, artifacts } = await expectJobs(pull.check(), { "tiergate-pr": "failure" });

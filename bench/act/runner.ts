@@ -27,7 +27,7 @@ export function actRunner() {
     throw new Error("act must not reach the network. Run `npx tsx bench/act.ts`.");
   }
   const [home, action] = [workspace(), copyAction(workspace())];
-  return async ({ cwd, api, name, payload, ref, sha, run, job }) => {
+  return async ({ cwd, api, name, payload, ref, sha, run, job, env: more }) => {
     const temp = workspace({ "event.json": JSON.stringify({ ref, ...payload }), "gh.log": "" });
     const env = {
       GITHUB_REPOSITORY: REPOSITORY,
@@ -40,6 +40,7 @@ export function actRunner() {
       STAND_IN_RUN: temp,
       STAND_IN_CACHE: join(home, "stand-in-cache"),
       STAND_IN_CLI: join(action, "dist/cli.js"),
+      ...more,
     };
     const args = [
       [name, "--eventpath", join(temp, "event.json"), "--json", ...(job ? ["--job", job] : [])],

@@ -1,8 +1,8 @@
 // What the Action keeps in the Actions cache. An entry cannot be replaced, so each run saves under a key of its own,
 // and a prefix finds the newest.
-import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
-import { rm, stat } from "node:fs/promises";
+import { createHash, randomUUID } from "node:crypto";
+import { createReadStream, existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { relative, resolve } from "node:path";
 import type { Project } from "../config/load.js";
 import type { RunRecord } from "../domain/run.js";
@@ -56,15 +56,20 @@ export async function withKeptTrials(
   // A file that the pull request commits, or that an earlier step left, must not pass for this agent's trials.
   await rm(file, { force: true }).catch((error) => Promise.reject(unwritable(file, error)));
   const isRestored = await cache.restore([prefix]);
-  const lastChange = async (): Promise<number | undefined> =>
-    (await stat(file).catch(() => undefined))?.mtimeMs;
-  const restored = await lastChange();
+  const restored = await fileHash(file);
   try {
     return await run(isRestored);
   } finally {
-    const now = await lastChange();
+    const now = await fileHash(file);
     if (now !== undefined && now !== restored) await cache.save(prefix);
   }
+}
+
+async function fileHash(file: string): Promise<string | undefined> {
+  if (!existsSync(file)) return undefined;
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  return hash.digest("hex");
 }
 
 interface Cache {

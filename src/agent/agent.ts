@@ -7,10 +7,11 @@ import type { Case } from "../domain/case.js";
 import type { Round } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../io/host.js";
+import { findGaps, unmasked } from "../store/masked-trace.js";
 import { type SavedLine, SavedTraces } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
-import { maskDeep } from "../text/mask.js";
+import { maskTrace } from "../text/mask.js";
 import type { TraceBody } from "../traces/format.js";
 import { readOneRun } from "../traces/read.js";
 import { toChatRecord } from "../traces/write.js";
@@ -64,7 +65,7 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   const host = { ...withSecrets(outer, agentSecrets(project, outer.env)), signal };
   const ask = asker(runnerFor(project, host), agent.retries, host);
   const saved = options.saveTo === undefined ? undefined : new SavedTraces(options.saveTo);
-  if (options.resume) await saved?.resume(stillHolds(options.resume, agent));
+  if (options.resume) await saved?.resume(stillHolds(options.resume, agent, host.env));
   const limit = pLimit(agent.concurrency);
   const running = new Set<Promise<unknown>>();
   const unlessDown = givingUpAfter(OUTAGES_IN_A_ROW + project.config.gate.max_errors);
@@ -72,7 +73,8 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   const runOnce = async (testCase: Case, trial: number, round: Round): Promise<Trace> => {
     signal.throwIfAborted();
     const stamp = stampFor(testCase, agent);
-    const record = saved?.find(testCase.id, trial);
+    const line = saved?.find(testCase.id, trial);
+    const record = line && unmasked(line, host.env);
     const [earlier] = saved && record ? readOneRun([record], { file: saved.file }) : [];
     if (earlier) return { case_id: testCase.id, trial, ...earlier, reused: true };
     const body = await unlessDown(() => converse(testCase, trial, ask));
@@ -80,7 +82,8 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
 
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);
-    await saved?.save(toChatRecord({ ...maskDeep(trace, host.mask), case_id: testCase.id }), stamp, round);
+    const masked = toChatRecord(maskTrace(trace, host));
+    await saved?.save(masked, stamp, round, findGaps(toChatRecord(trace), masked, host.env));
     return trace;
   };
   return {
@@ -99,11 +102,18 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
   };
 }
 
-/** Whether a saved trace can stand for its trial. One that ended in an outage never can. */
-function stillHolds(cases: readonly Case[], agent: AgentConfig): (saved: SavedLine) => boolean {
+/** Whether a saved trace can stand for its trial. One that ended in an outage never can, nor one that stays masked. */
+function stillHolds(
+  cases: readonly Case[],
+  agent: AgentConfig,
+  env: Environment,
+): (saved: SavedLine) => boolean {
   const stamps = new Map(cases.map((each) => [each.id, stampFor(each, agent)]));
-  return ({ case_id, crash, tiergate }) =>
-    (stamps.get(case_id) ?? tiergate.of) === tiergate.of && !(typeof crash === "string" && outageIn(crash));
+  return (line) => {
+    const { case_id, crash, tiergate } = line;
+    if (typeof crash === "string" && outageIn(crash)) return false;
+    return (stamps.get(case_id) ?? tiergate.of) === tiergate.of && unmasked(line, env) !== undefined;
+  };
 }
 
 /** A saved trace is reused only while its case and these settings stay the same. */

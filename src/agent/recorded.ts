@@ -2,9 +2,11 @@ import { basename, extname } from "node:path";
 import type { AgentConfig } from "../config/agent.js";
 import type { Place } from "../domain/case.js";
 import type { Trace } from "../domain/trace.js";
+import type { Environment } from "../io/host.js";
 import { readJsonLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
+import { filledIn, isMasked } from "../store/masked-trace.js";
 import { isFromLaterRound } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { asName, describeShape } from "../text/json.js";
@@ -17,7 +19,7 @@ const FILE_NAME = "$file";
 export async function* recordedTraces(
   files: string[],
   agent: Pick<AgentConfig, "case_id" | "model">,
-  { production = false }: { production?: boolean } = {},
+  { production = false, env = {} }: { production?: boolean; env?: Environment } = {},
 ): AsyncGenerator<Trace> {
   const trials = new Trials();
   const identify = (body: TraceBody, field: FieldLookup, source: TraceSource): Trace => {
@@ -30,13 +32,14 @@ export async function* recordedTraces(
     const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (isFromLaterRound(field)) trace.later = true;
+    if (isMasked(field)) trace.masked = true;
     return trace;
   };
   for (const file of files) {
     const reader = new TraceReader(identify);
     const records =
       endingOf(file) === "json" ? parseJsonValues(await readText(file), file) : readJsonLines(file);
-    for await (const record of records) for (const trace of reader.read(record)) yield trace;
+    for await (const record of records) for (const trace of reader.read(filledIn(record, env))) yield trace;
     yield* reader.end();
   }
 }

@@ -55,6 +55,8 @@ export interface Trace {
   later?: true;
   /** Set where a resumed run took the trace from its saved ones, and did not run the agent. */
   reused?: true;
+  /** Set on a saved trace that has `***` where the agent said something else. */
+  masked?: true;
   /** Where a recorded trace was read from. */
   place?: Place;
 }

@@ -11,7 +11,7 @@ import { fingerprint } from "../text/fingerprint.js";
 export async function withFolderLock<T>(folder: string, use: () => Promise<T>): Promise<T> {
   const held = await hold(socketName(folder));
   if (held === "taken") {
-    const fix = "Wait for it to end. To have two runs at once, give each its own folder.";
+    const fix = "Wait for it to end. Two runs at once each need their own folder: see --out.";
     throw new InputError("Another run of Tiergate is using this folder.", fix, { file: folder });
   }
   try {

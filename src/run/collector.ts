@@ -6,7 +6,7 @@ import type { DecidedTrace, Evidence, Round } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
 import type { Batch } from "../gate/schedule.js";
 import { findFiles } from "../io/globs.js";
-import { reusedTraces, unusedTraces } from "../report/wording/warnings.js";
+import { maskedTraces, reusedTraces, unusedTraces } from "../report/wording/warnings.js";
 import { nextTrial, type RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import type { Tiers } from "./tiers.js";
@@ -22,7 +22,8 @@ export class Collector {
   /** The models that the traces name. */
   readonly models = new Set<string>();
   agentRuns = 0;
-  private reused = 0;
+  reused = 0;
+  private masked = 0;
   private readonly leftOut = new LeftOut();
   private readonly done: Record<Round, number> = { first: 0, confirming: 0, further: 0 };
 
@@ -36,8 +37,13 @@ export class Collector {
     if (model) this.models.add(model);
   }
 
-  warnings(cases: { id: string }[]): string[] {
-    return [...this.leftOut.warnings(cases), ...reusedTraces(this.reused)];
+  /** With `sameAgent`, reused traces are known to be of this very agent. */
+  warnings(cases: { id: string }[], sameAgent = false): string[] {
+    return [
+      ...this.leftOut.warnings(cases),
+      ...maskedTraces(this.masked),
+      ...reusedTraces(sameAgent ? 0 : this.reused),
+    ];
   }
 
   recorded(files: string[]): AsyncGenerator<Trace> {
@@ -81,6 +87,7 @@ export class Collector {
       round,
       results.policy,
     );
+    if (trace.masked) this.masked++;
     if (trace.model) this.models.add(trace.model);
     this.onDecided(results.add(evidence), trace, evidence);
     this.setup.host.onProgress({ phase: PHASES[round], done: ++this.done[round], total });
@@ -125,7 +132,7 @@ export async function* tracesOfCases(
   known: { has: (id: string) => boolean },
   leftOut = new LeftOut(),
 ): AsyncGenerator<Trace> {
-  for await (const trace of recordedTraces(files, project.config.agent)) {
+  for await (const trace of recordedTraces(files, project.config.agent, { env: host.env })) {
     host.signal.throwIfAborted();
     if (!known.has(trace.case_id)) leftOut.strays.add(trace.case_id);
     else if (trace.later) leftOut.laterTrials++;

@@ -9,11 +9,11 @@ import type { Trace } from "../domain/trace.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { type Batch, nextBatch } from "../gate/schedule.js";
 import { wasRun } from "../gate/trials.js";
+import { TRIALS_REUSED } from "../report/wording/warnings.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { groupBy } from "../text/keys.js";
 import { Collector, traceFiles, tracesInHand } from "./collector.js";
-import type { RunContext } from "./context.js";
-import { gateInput } from "./context.js";
+import { gateInput, type RunContext } from "./context.js";
 import { driftOf, widestBand } from "./policy.js";
 import { ReviewQueue } from "./review-queue.js";
 import { openTiers, type Tiers } from "./tiers.js";
@@ -147,6 +147,8 @@ class Gathering {
 
   private gathered(looks: Looks): Gathered {
     const { L2, L3 } = this.tiers.judges;
+    const { sameAgent } = this.context.request;
+    const reuse = sameAgent && this.collector.reused > 0 ? [TRIALS_REUSED] : [];
     return {
       looks,
       transcripts: this.keeper.transcripts(),
@@ -154,8 +156,8 @@ class Gathering {
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
       spend: { L2: L2?.spend(), L3: L3?.spend() },
-      warnings: [...this.warnings, ...this.collector.warnings(this.context.cases)],
-      notes: [...(L2?.notes() ?? []), ...(L3?.notes() ?? [])],
+      warnings: [...this.warnings, ...this.collector.warnings(this.context.cases, sameAgent)],
+      notes: [...reuse, ...(L2?.notes() ?? []), ...(L3?.notes() ?? [])],
     };
   }
 }

@@ -54,6 +54,17 @@ export function unmasked(line: Fields, env: Environment): Fields | undefined {
   return { ...asFields(original), tiergate: { ...asFields(tiergate), masked: undefined } };
 }
 
+/** Whether a recorded trace is a saved one that still lacks what masking took out. */
+export function isMasked(field: (path: string) => unknown): boolean {
+  return asFields(field("tiergate")).masked !== undefined;
+}
+
+/** A record of a traces file, filled in if it is a masked trace and this environment has its secrets. */
+export function filledIn<T extends { value: unknown }>(record: T, env: Environment): T {
+  if (asFields(record.value).tiergate === undefined) return record;
+  return { ...record, value: unmasked(asFields(record.value), env) ?? record.value };
+}
+
 function secretsInJson(env: Environment): [name: string, text: string][] {
   return secretsIn(env).map(({ name, text }) => [name, JSON.stringify(text).slice(1, -1)]);
 }

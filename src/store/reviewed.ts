@@ -4,7 +4,7 @@ import { listFiles } from "../io/globs.js";
 import { writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { QUEUE_FILE, type Queue, queueFile, readQueue, writeQueueFile } from "./review-queue.js";
-import { DEFAULT_OUT, RUN_FILES, readRunFolder, writeRunFolder } from "./run-folder.js";
+import { DEFAULT_OUT, RUN_FILES, readRunFolder, readStoppedRun, writeRunFolder } from "./run-folder.js";
 
 /** Where `review` keeps copies of the runs that it opened, beside the config. */
 export const KEPT_FOLDER = ".tiergate/reviewed";
@@ -26,6 +26,7 @@ export async function keepQueue(queue: Queue, dir: string, from: string): Promis
   }
   const run = dirname(queueFile(from));
   if (existsSync(join(folder, RUN_FILES.result)) || !existsSync(join(run, RUN_FILES.result))) return;
+  if (await readStoppedRun(run)) return;
   const { result, decisions } = await readRunFolder(run);
   if (result.provenance.time === queue.run.time) {
     await writeRunFolder(folder, { result, decisions, transcripts: [] });

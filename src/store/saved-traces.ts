@@ -7,6 +7,7 @@ import { readJsonLines } from "../io/read.js";
 import { jsonLines, unwritable, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
 import { asFields, type Fields } from "../text/json.js";
+import { type Gaps, gapsSchema } from "./masked-trace.js";
 
 const VERSION = 1;
 
@@ -21,6 +22,8 @@ const lineSchema = z.looseObject({
     of: z.string(),
     /** Left out in the first round. */
     round: z.string().optional(),
+    /** Left out where masking changed nothing. */
+    masked: gapsSchema.optional(),
   }),
 });
 
@@ -66,8 +69,8 @@ export class SavedTraces {
   }
 
   /** `record` is a trace in chat messages, already masked. */
-  save(record: Fields, stamp: string, round: Round): Promise<void> {
-    const tiergate = { version: VERSION, of: stamp, round: round === "first" ? undefined : round };
+  save(record: Fields, stamp: string, round: Round, masked?: Gaps): Promise<void> {
+    const tiergate = { version: VERSION, of: stamp, round: round === "first" ? undefined : round, masked };
     return this.change(async () => {
       if (!this.isStarted) await writeWhole(this.file, "");
       this.isStarted = true;

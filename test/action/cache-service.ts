@@ -44,6 +44,6 @@ export async function cacheService() {
     // Never asked. The client takes other names for an Enterprise Server, which has only version 1.
     GITHUB_SERVER_URL: "http://github.localhost",
   };
-  const service = { env, lookups: 0 };
+  const service = { env, entries, lookups: 0 };
   return service;
 }

@@ -20,6 +20,14 @@ test.each(recipes)("%s is linked from the docs, and gives the Action only inputs
   expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(given));
 });
 
+test("the required job fetches the base with the merge, and no upload can fail it", () => {
+  const stepsOf = (recipe) => parse(read(`examples/workflows/${recipe}`)).jobs["tiergate-pr"].steps;
+  const using = (name) =>
+    ["tiergate.yml", "matrix.yml"].flatMap(stepsOf).filter(({ uses }) => uses.includes(name));
+  expect(using("checkout").map((step) => step.with["fetch-depth"])).toEqual([2, 2]);
+  expect(using("upload-artifact").map((step) => step["continue-on-error"])).toEqual([true]);
+});
+
 test("what the docs quote from a recipe stands in it", () => {
   const unindented = (text) => text.replace(/^ +/gm, "");
   const quotes = [...page.matchAll(/```yaml\n# (?!tiergate\.yml)(.*)\n([^`]+)```/g)];

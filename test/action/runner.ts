@@ -29,12 +29,13 @@ export const runBundle = (step) =>
   });
 
 /** Runs the source in this process. `@actions/core` uses the process's environment and output, so runs take turns. */
-export const runSource = (step) => runOn(step, (_cwd, env) => oneAtATime(() => inThisProcess(env)));
+export const runSource = (step) =>
+  runOn(step, (_cwd, env) => oneAtATime(() => inThisProcess(env, step.signal)));
 
 const oneAtATime = pLimit(1);
 
-async function inThisProcess(env) {
-  const ownEnv = process.env;
+async function inThisProcess(env, signal) {
+  const [ownEnv, ownCwd] = [process.env, process.cwd()];
   let log = "";
   const spies = [process.stdout, process.stderr].map((stream) =>
     vi.spyOn(stream, "write").mockImplementation((text) => {
@@ -43,12 +44,15 @@ async function inThisProcess(env) {
     }),
   );
   process.env = env;
+  // The cache's client takes its paths from the working directory.
+  process.chdir(env.GITHUB_WORKSPACE);
   // The summary remembers the first file that it wrote to.
   summary.emptyBuffer()._filePath = undefined;
   try {
-    return { code: await runStep(), log };
+    return { code: await runStep(signal), log };
   } finally {
     process.env = ownEnv;
+    process.chdir(ownCwd);
     for (const spy of spies) spy.mockRestore();
   }
 }

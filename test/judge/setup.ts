@@ -18,11 +18,11 @@ export const refunds = (n) => Array.from({ length: n }, (_, at) => refund(`${ANS
 /** A judge at `server`. `judge` is its section of the config, and `config` the rest. */
 export async function open(
   server,
-  { judge = {}, config = {}, tier = "L2", dir = workspace(), env, signal, ...options } = {},
+  { judge = {}, config = {}, tier = "L2", dir = workspace(), env, signal, sleep, ...options } = {},
 ) {
   const section = { model: "judge-1", base_url: server.url, ...judge };
   const sections = tier === "L2" ? { judge: section } : { verify: { judge: section } };
-  const judges = await openJudges(project({ ...sections, ...config }, dir), host({ env, signal }), {
+  const judges = await openJudges(project({ ...sections, ...config }, dir), host({ env, signal, sleep }), {
     tiers: [tier],
     cache: "use",
     isClose: () => false,

@@ -30,6 +30,14 @@ it("fails the traces that caused a block, and skips other rejections", () => {
   expect(tests[0].failure.message).toBe("expected calls: refund: amount is 125, expected 1250");
 });
 
+it("gives every test and suite a time: the agent's, or 0", () => {
+  const run = blocked(2);
+  run.decisions[0] = { ...run.decisions[0], measures: { seconds: 1.2345678 } };
+  const { tests, totals } = read(run);
+  expect(tests.map(({ time }) => time)).toEqual(["1.235", "0", "0", "0"]);
+  expect([totals.time, totals.testsuite[0].time]).toEqual(["1.235", "1.235"]);
+});
+
 it("fails the cases that got worse when a drop names none", () => {
   const run = blocked(1);
   run.result.grounds[0].cases = [];

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { openAgent } from "../../agent/agent.js";
 import { readCases } from "../../cases/read.js";
 import { caseFingerprint } from "../../cases/record.js";
@@ -8,6 +8,7 @@ import { BASELINE_VERSION, type Baseline, type PinResult, pinnedTrials } from ".
 import type { Case } from "../../domain/case.js";
 import { ids } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
+import { withFolderLock } from "../../io/lock.js";
 import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
 import { baselineFile, differences, editedInPlace, pinPolicy } from "../../run/pinned.js";
@@ -126,11 +127,13 @@ async function collect(
   }
   const saveTo = resolve(host.cwd, PIN_TRACES);
   const resume = request.resume ? results.cases.map(({ testCase }) => testCase) : undefined;
-  const agent = await openAgent(project, host, { saveTo, resume });
   const trials = request.trials ?? project.config.pin.trials;
-  await collector
-    .runBatch(agent, { round: "first", ids: ids(results.cases), trials }, undefined, kept)
-    .finally(() => agent.close());
+  await withFolderLock(dirname(saveTo), async () => {
+    const agent = await openAgent(project, host, { saveTo, resume });
+    await collector
+      .runBatch(agent, { round: "first", ids: ids(results.cases), trials }, undefined, kept)
+      .finally(() => agent.close());
+  });
   return collector;
 }
 

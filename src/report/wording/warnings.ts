@@ -75,6 +75,17 @@ export function reusedTraces(traces: number): string[] {
   ];
 }
 
+/** It has no count, so that the notes of all shards merge into one. */
+export const TRIALS_REUSED =
+  "The trials that an earlier run finished on the same code and settings were reused, and not run again.";
+
+export function maskedTraces(traces: number): string[] {
+  if (traces === 0) return [];
+  return [
+    `${count(traces, "saved trace")} had a secret masked, so the checks saw \`***\` in place of what the agent said. Set the variables of the run that saved them, or run the agent again.`,
+  ];
+}
+
 export function unusedTraces(strays: string[], laterTrials: number): string[] {
   const unknown = `The traces of ${count(strays.length, "case")} that the regression set does not have were left out: ${list(strays)}. Add those cases, or check agent.case_id.`;
   const later = `${count(laterTrials, "confirming or further trial")} of a saved run would bias the test, and stayed out. To judge a run again with them, use --resume.`;

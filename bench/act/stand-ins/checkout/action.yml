@@ -1,11 +1,12 @@
 name: Stand-in for actions/checkout
-description: Copies a clone of depth 1, which without credentials can fetch no more. The one in act leaves .git out.
-inputs: { persist-credentials: { default: "true" } }
+description: Copies a shallow clone, which without credentials can fetch no more. The one in act leaves .git out.
+inputs: { persist-credentials: { default: "true" }, fetch-depth: { default: "1" } }
 runs:
   using: composite
   steps:
     - shell: bash
-      env: { PERSIST: "${{ inputs.persist-credentials }}" }
+      env: { PERSIST: "${{ inputs.persist-credentials }}", DEPTH: "${{ inputs.fetch-depth }}" }
       run: |
         cp -a "$STAND_IN_CLONE/." .
+        git fetch --quiet --depth="$DEPTH" origin "$(git rev-parse HEAD)"
         [ "$PERSIST" = true ] || git remote remove origin

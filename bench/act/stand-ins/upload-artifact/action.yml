@@ -7,6 +7,7 @@ runs:
     - shell: bash
       env: { FROM: "${{ inputs.path }}", NAME: "${{ inputs.name }}" }
       run: |
+        [ -z "$STAND_IN_NO_ARTIFACTS" ] || exit 1
         [ -e "$FROM" ] || exit 0
         [ -d "$FROM" ] && FROM="$FROM/."
         mkdir -p "$STAND_IN_RUN/artifacts/$NAME"
