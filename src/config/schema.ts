@@ -30,7 +30,7 @@ export const configSchema = z.strictObject({
   cache: z
     .preprocess((value) => (parseSwitch(value) === false ? false : value), z.union([text, z.literal(false)]))
     .default(".tiergate/cache")
-    .describe("The folder for the judge's replies, or false."),
+    .describe("The folder for the judge's replies, or false. With false, the Action keeps no trials either."),
   thresholds: thresholdsSchema.prefault({}).describe("How a trace is decided."),
   gate: gateSchema.prefault({}).describe("How a run is decided."),
   stages: stagesSchema.prefault({}).describe("What each stage runs."),

@@ -2,7 +2,7 @@ import { createHash, type Hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import * as z from "zod";
+import type * as z from "zod";
 import { RECORD_VERSION, type RunRecord, type StoppedRun } from "../domain/run.js";
 import { readLines, readText } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";

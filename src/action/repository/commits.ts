@@ -125,12 +125,12 @@ function apiCommit(api: Api, checkout: Checkout, sha: string): Commit {
   let commitExists: Promise<unknown> | undefined;
   const read = async (path: string): Promise<Buffer | undefined> => {
     const entries = await commit.entries().catch(() => undefined);
-    if (entries && !passesLink(entries, path)) {
-      const entry = entries.get(path);
-      if (!entry || entry.submodule) return undefined;
-      const known = await readFromCheckout(checkout, path, entry.id);
-      if (known) return known;
-    }
+    if (!entries || passesLink(entries, path)) return ask(path, entries);
+    const entry = entries.get(path);
+    if (!entry || entry.submodule) return undefined;
+    return (await readFromCheckout(checkout, path, entry.id)) ?? ask(path, entries);
+  };
+  const ask = async (path: string, entries?: Map<string, TreeEntry>): Promise<Buffer | undefined> => {
     const found = await readByApi(api, sha, path).catch((error) => {
       if (httpStatus(error) !== 404) throw error;
     });
