@@ -1,0 +1,31 @@
+"""Records with whichever MLflow is installed, 2 or 3, in a store in the working folder."""
+
+import mlflow
+from openai import OpenAI
+from trips import CASES, URL, graph, loop, save
+
+MAJOR = mlflow.__version__[0]
+mlflow.set_tracking_uri("file:mlruns" if MAJOR == "2" else "sqlite:///mlflow.db")
+mlflow.set_experiment("trips")
+
+
+def record(name, run):
+    lines = []
+    for case_id, question in CASES.items():
+
+        @mlflow.trace(span_type="AGENT")
+        def plan(question):
+            mlflow.update_current_trace(tags={"case_id": case_id})
+            return run(question)
+
+        plan(question)
+        mlflow.flush_trace_async_logging()
+        lines.append(mlflow.get_trace(mlflow.get_last_active_trace_id()).to_json())
+    save(f"mlflow{MAJOR}-{name}.jsonl", "\n".join(lines))
+
+
+mlflow.openai.autolog()
+record("openai", lambda question: loop(OpenAI(base_url=URL, api_key="none"), mlflow.trace(span_type="TOOL"), question))
+mlflow.langchain.autolog()
+record("langgraph", lambda question: graph().invoke({"messages": [("user", question)]})["messages"][-1].content)
+save(f"mlflow{MAJOR}-table.json", mlflow.search_traces().drop(columns="assessments").to_json(orient="records", default_handler=lambda value: value.to_dict()))
