@@ -5,6 +5,7 @@ import { keepDigits } from "../text/long-integers.js";
 import type { TraceBody } from "../traces/format.js";
 import { promptIn } from "../traces/messages/exchange.js";
 import { toSteps } from "../traces/messages/steps.js";
+import { noteUnread } from "../traces/unread.js";
 import { total, usageFrom } from "../traces/usage.js";
 import { toChatMessages } from "../traces/write.js";
 import type { AgentRequest } from "./reply.js";
@@ -46,6 +47,7 @@ function extended(sofar: TraceBody | undefined, said: unknown, reply: TraceBody)
       total([sofar?.usage.seconds, reply.usage.seconds]),
     ),
     metadata: { ...sofar?.metadata, ...reply.metadata },
+    ...(sofar?.unread && noteUnread({ unread: sofar.unread }, reply.unread ?? [])),
   };
 }
 

@@ -1,4 +1,4 @@
-import { basename, extname } from "node:path";
+import { basename } from "node:path";
 import type { AgentConfig } from "../config/agent.js";
 import type { Place } from "../domain/case.js";
 import type { Trace } from "../domain/trace.js";
@@ -9,43 +9,73 @@ import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
 import { filledIn, isMasked } from "../store/masked-trace.js";
 import { isFromLaterRound } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
-import { asName, describeShape } from "../text/json.js";
-import type { FieldLookup, TraceBody } from "../traces/format.js";
+import { asName, describeShape, valueAt } from "../text/json.js";
+import { type FieldLookup, OWN_TRIAL, type TraceBody } from "../traces/format.js";
 import { TraceReader, type TraceSource } from "../traces/read.js";
+import { asAmount } from "../traces/usage.js";
+import { type Copy, caseInName, FILE_NAME, LastLines, withoutCopies } from "./recorded-files.js";
 
-const FILE_NAME = "$file";
+export interface RecordedOptions {
+  /** Production's traces need no case id, and may repeat one. */
+  production?: boolean;
+  /** A field to keep in each trace's metadata, wherever its format has it. */
+  keep?: string;
+  /** Gets the files that were left out as copies of others. */
+  copies?: Copy[];
+  /** Holds the secrets that were masked in a saved trace. */
+  env?: Environment;
+}
 
-/** Streams the traces of files in any format. `production` traces need no case id, and may repeat one. */
+/** Streams the traces of files in any format. */
 export async function* recordedTraces(
   files: string[],
-  agent: Pick<AgentConfig, "case_id" | "model">,
-  { production = false, env = {} }: { production?: boolean; env?: Environment } = {},
+  agent: Pick<AgentConfig, "case_id" | "model" | "records">,
+  options: RecordedOptions = {},
 ): AsyncGenerator<Trace> {
+  const { env = {} } = options;
+  const identify = identifier(agent, options);
+  for (const file of await withoutCopies(files, agent.case_id, options.copies)) {
+    const reader = new TraceReader(identify, { records: agent.records });
+    const isWhole = endingOf(file) === "json";
+    const lastLines = isWhole ? undefined : new LastLines(file, agent.records);
+    for await (const record of isWhole ? parseJsonValues(await readText(file), file) : readJsonLines(file)) {
+      for (const trace of reader.read(filledIn(record, env))) yield trace;
+      if (lastLines && reader.isHolding) yield* reader.release(await lastLines.wholeWith(record));
+    }
+    yield* reader.end();
+  }
+}
+
+/** Gives each trace its case and its trial. */
+function identifier(
+  agent: Pick<AgentConfig, "case_id" | "model">,
+  { production, keep }: RecordedOptions,
+): (body: TraceBody, field: FieldLookup, source: TraceSource) => Trace {
   const trials = new Trials();
-  const identify = (body: TraceBody, field: FieldLookup, source: TraceSource): Trace => {
+  return (body, field, source) => {
     const { place } = source;
     const id =
       findCaseId(field, source, agent.case_id) ??
       (production ? ownId(field, place) : noCaseId(agent.case_id));
-    const stated = parseTrial(field("trial"));
-    if (stated !== undefined && !production) trials.refuseRepeat(id, stated, place);
-    const trace: Trace = { case_id: id, trial: trials.take(id, stated), ...body, place };
+    const stated = production ? undefined : parseTrial(field("trial"));
+    if (stated !== undefined) trials.refuseRepeat(id, stated, place);
+    const trial = trials.take(id, stated ?? asAmount(field(OWN_TRIAL)));
+    const trace: Trace = { case_id: id, trial, ...body, place };
+    if (keep !== undefined) keepField(trace, keep, field);
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (isFromLaterRound(field)) trace.later = true;
     if (isMasked(field)) trace.masked = true;
     return trace;
   };
-  for (const file of files) {
-    const reader = new TraceReader(identify);
-    const records =
-      endingOf(file) === "json" ? parseJsonValues(await readText(file), file) : readJsonLines(file);
-    for await (const record of records) for (const trace of reader.read(filledIn(record, env))) yield trace;
-    yield* reader.end();
-  }
+}
+
+function keepField(trace: Trace, path: string, field: FieldLookup): void {
+  const kept = valueAt(trace.metadata, path) === undefined ? asName(field(path)) : undefined;
+  if (kept !== undefined) trace.metadata = { ...trace.metadata, [path]: kept };
 }
 
 function findCaseId(field: FieldLookup, { text, place }: TraceSource, path: string): string | undefined {
-  if (path === FILE_NAME) return basename(place.file, extname(place.file)).normalize();
+  if (path === FILE_NAME) return caseInName(place.file);
   const id = field(path) ?? field(`metadata.${path}`);
   if (typeof id === "number") return numberAsWritten(id, path.slice(path.lastIndexOf(".") + 1), text);
   return (typeof id === "string" && id.trim().normalize()) || undefined;

@@ -1,9 +1,12 @@
+import type { Step } from "../domain/trace.js";
 import { InputError } from "../text/errors.js";
 import { asFields, asText, type Fields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
 import type { TraceBody } from "../traces/format.js";
 import { isMessage } from "../traces/messages/read.js";
-import { isTraceLike, readOneRun } from "../traces/read.js";
+import { readOneRun } from "../traces/read.js";
+import { isTraceLike } from "../traces/records.js";
+import { noteUnread, unreadCalls, unreadTextCalls } from "../traces/unread.js";
 
 /** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
 export type AgentReply = { text: string } | { value: unknown } | Crash;
@@ -47,7 +50,9 @@ export function readReply(reply: AgentReply, id: string): TraceBody {
       `The agent printed a trace that is not valid JSON, or nests over ${LIMITS.nesting} levels deep.`,
     );
   }
-  return { steps: text === "" ? [] : [{ role: "assistant", text, calls: [] }], usage: {}, metadata: {} };
+  const steps: Step[] = text === "" ? [] : [{ role: "assistant", text, calls: [] }];
+  const unread = [...unreadCalls(text, "output", steps), ...unreadTextCalls(steps)];
+  return noteUnread<TraceBody>({ steps, usage: {}, metadata: {} }, unread);
 }
 
 export function crashed(crash: string): TraceBody {

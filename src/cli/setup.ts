@@ -16,6 +16,7 @@ export function addSetupCommands(cli: Cli): void {
     .option("--traces <glob...>", "recorded traces to draft cases from")
     .option("--from <file...>", "tests of promptfoo, DeepEval or ADK to turn into cases")
     .option("--case-id <path>", "where those traces have their case's id (default: case_id)")
+    .option("--records <path>", "the key under which those files list their records")
     .option("--judge <model>", "the judge's model, for L2")
     .action(async (request: InitRequest) => {
       const { init } = await import("../commands/init/init.js");
@@ -25,6 +26,7 @@ export function addSetupCommands(cli: Cli): void {
   cli
     .command("doctor", "check the set-up, and say how to fix what is broken or weak")
     .option("--offline", "run neither the agent, the judge nor the verifier")
+    .option("--show [case]", "also show one trace as it was read (default: the first)")
     .action(async (request: DoctorRequest) => {
       const { doctor } = await import("../commands/doctor/doctor.js");
       const { renderDoctor } = await import("../report/onboarding.js");

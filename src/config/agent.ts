@@ -14,6 +14,11 @@ export const agentSchema = z
     case_id: text
       .default("case_id")
       .describe("Where a recorded trace has its case's id: a dotted path, a span attribute, or `$file`."),
+    records: text
+      .optional()
+      .describe(
+        "The key under which a file of traces lists its records, such as `simulations`: a dotted path.",
+      ),
     api: word(["tiergate", "openai"])
       .optional()
       .describe("What `url` speaks; by default `openai` if it ends in /chat/completions, else `tiergate`."),

@@ -1,3 +1,5 @@
+import type { Trace } from "./trace.js";
+
 /** What `init` wrote. */
 export interface InitResult {
   /** Paths from the working directory. */
@@ -45,6 +47,8 @@ export interface DoctorResult {
   errors: number;
   warnings: number;
   findings: Diagnosis[];
+  /** The trace that `--show` asked for, as it was read. */
+  trace?: Trace;
 }
 
 /** How the workflow that `init` writes names the Action. The user replaces OWNER. */

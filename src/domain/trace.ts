@@ -38,6 +38,24 @@ export interface Usage {
   seconds?: number;
 }
 
+export const UNREAD_KINDS = [
+  "calls",
+  "text_calls",
+  "arguments",
+  "result",
+  "answer",
+  "content",
+  "span",
+  "children",
+] as const;
+
+/** Something in a record that is not in its steps, and so is seen by no check. */
+export interface Unread {
+  kind: (typeof UNREAD_KINDS)[number];
+  /** The key, type, tool or span that it goes by. */
+  name?: string;
+}
+
 /** One run of the agent on one case, whatever format it was recorded in. */
 export interface Trace {
   case_id: string;
@@ -51,6 +69,8 @@ export interface Trace {
   model?: string;
   tools?: ToolDefinition[];
   metadata: Record<string, unknown>;
+  /** Absent where all of the record was read. */
+  unread?: Unread[];
   /** Set on a saved trace of trials that a run added because of how its first ones went. */
   later?: true;
   /** Set where a resumed run took the trace from its saved ones, and did not run the agent. */

@@ -3,6 +3,7 @@ import type { Place } from "../domain/case.js";
 import { codeOf, InputError, messageOf } from "../text/errors.js";
 import { parseExact } from "../text/json.js";
 import { describeBytes, endOfString, LIMITS } from "../text/limits.js";
+import { gunzipped, isGzip, tooLarge, unpackedBytes } from "./packed.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const NEWLINE = 10;
@@ -30,11 +31,8 @@ function unreadable(file: string, error: unknown): unknown {
 
 export async function readText(file: string): Promise<string> {
   try {
-    if ((await stat(file)).size > LIMITS.fileBytes) {
-      const problem = `The file is over the limit of ${describeBytes(LIMITS.fileBytes)}.`;
-      throw new InputError(problem, "Split it, or use JSONL, which is streamed.", { file });
-    }
-    return decode(await readFile(file), { file });
+    if ((await stat(file)).size > LIMITS.fileBytes) throw tooLarge(file);
+    return decode(await unpackedBytes(await readFile(file), file), { file });
   } catch (error) {
     throw unreadable(file, error);
   }
@@ -49,7 +47,7 @@ export interface FileLine {
  * Reads the next chunk while this one is worked on. Two buffers take turns, so a chunk is valid only until the next.
  * A stream's new buffers would pile up to 80 MB.
  */
-async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+async function* storedChunks(file: string): AsyncGenerator<Buffer> {
   const handle = await open(file);
   const read = (into: Buffer): Promise<{ buffer: Buffer; bytesRead: number }> =>
     handle.read(into, 0, into.length, null);
@@ -64,6 +62,27 @@ async function* chunksOf(file: string): AsyncGenerator<Buffer> {
     }
   } finally {
     await handle.close();
+  }
+}
+
+/** Streams a file's bytes, unpacked if it is gzipped. A chunk is valid only until the next. */
+export async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+  const stored = storedChunks(file);
+  // The unpacker reads ahead, so it needs chunks that stay valid.
+  async function* copies(first: Buffer): AsyncGenerator<Buffer> {
+    yield Buffer.from(first);
+    for await (const chunk of stored) yield Buffer.from(chunk);
+  }
+  try {
+    const first = await stored.next();
+    if (first.done) return;
+    if (isGzip(first.value, file)) return yield* gunzipped(copies(first.value), file);
+    yield first.value;
+    yield* stored;
+  } catch (error) {
+    throw unreadable(file, error);
+  } finally {
+    await stored.return(undefined);
   }
 }
 
@@ -91,20 +110,16 @@ async function* mapLines<T>(file: string, read: (line: FileLine) => T): AsyncGen
     heldBytes = 0;
     return text.trim() === "" ? [] : [read({ text, place })];
   };
-  try {
-    for await (const chunk of chunksOf(file)) {
-      let start = 0;
-      for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-        hold(chunk.subarray(start, end));
-        start = end + 1;
-        for (const found of take()) yield found;
-      }
-      hold(Buffer.from(chunk.subarray(start)));
+  for await (const chunk of chunksOf(file)) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+      hold(chunk.subarray(start, end));
+      start = end + 1;
+      for (const found of take()) yield found;
     }
-    yield* take();
-  } catch (error) {
-    throw unreadable(file, error);
+    hold(Buffer.from(chunk.subarray(start)));
   }
+  yield* take();
 }
 
 export function parseJson(text: string, place: Place): unknown {

@@ -7,7 +7,7 @@ const ID_KEY = /^(case[ _-]?)?id$/i;
 
 /** The records of a JSON or JSONL text. People also save one list under the ending `.jsonl`. */
 export function parseRecords(text: string, file: string, wrappers: readonly string[]): JsonRecord[] {
-  const isLines = !/\.json$/i.test(file) && !/^\s*\[/.test(text);
+  const isLines = !/\.json(\.gz)?$/i.test(file) && !/^\s*\[/.test(text);
   const records = isLines ? parseJsonLines(text, file) : parseJsonValues(text, file);
   return records.length === 1 ? listItems(records[0] as JsonRecord, wrappers) : records;
 }

@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { InputError } from "../text/errors.js";
+import { withoutGz } from "./packed.js";
 import { type JsonRecord, readText } from "./read.js";
 import {
   columnNames,
@@ -14,9 +15,9 @@ import { fieldsOf, parseRecords } from "./table-json.js";
 
 const WRAPPERS = ["rows", "results", "data", "records"];
 
-/** A file's ending in lower case, without the dot. */
+/** A file's ending in lower case, without the dot. That of `a.jsonl.gz` is `jsonl`. */
 export function endingOf(file: string): string {
-  return extname(file).slice(1).toLowerCase();
+  return extname(withoutGz(file)).slice(1).toLowerCase();
 }
 
 export function refuseWorkbook(file: string): void {

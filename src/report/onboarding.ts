@@ -5,9 +5,12 @@ import {
   type InitResult,
   type NotCarried,
 } from "../domain/setup.js";
+import { finalAnswer, type Trace } from "../domain/trace.js";
+import { describePlace } from "../text/errors.js";
+import { asText } from "../text/json.js";
 import { groupBy } from "../text/keys.js";
-import { count, list } from "../text/phrases.js";
-import { bullets, type Section, verbatim } from "./outline.js";
+import { count, list, quoted } from "../text/phrases.js";
+import { bullets, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 
 export function renderInit({ written, kept, drafted, imported, next }: InitResult, style: Style): string {
@@ -48,13 +51,39 @@ const TITLES: Record<Diagnosis["level"], string> = {
   error: "Errors",
 };
 
-export function renderDoctor({ errors, warnings, findings }: DoctorResult, style: Style): string {
+function traceSection({ case_id, trial, place, steps, crash, model, usage }: Trace): Section {
+  const items = steps.map(({ role, agent, text, calls }) => ({
+    line: [`${role}${agent === undefined ? "" : ` (${agent})`}: `, verbatim(text)],
+    details: calls.flatMap(({ name, args, result }) => [
+      ["calls ", verbatim(`${name} ${asText(args)}`)],
+      result
+        ? [result.is_error ? "which fails: " : "which gives: ", verbatim(result.text)]
+        : ["which has no result"],
+    ]),
+  }));
+  const facts = Object.entries({ crash, model, ...usage }).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}: ${value}`,
+  );
+  const source = `Case ${quoted(case_id)}, trial ${trial}${place ? `, from ${describePlace(place)}` : ""}`;
+  return {
+    title: "The trace as it was read",
+    blocks: [
+      paragraph(verbatim(source)),
+      { kind: "list", items },
+      paragraph("Final answer: ", verbatim(finalAnswer({ steps }) || "(none)")),
+      ...(facts.length > 0 ? [paragraph(verbatim(facts.join(", ")))] : []),
+    ],
+  };
+}
+
+export function renderDoctor({ errors, warnings, findings, trace }: DoctorResult, style: Style): string {
   const sections = Object.entries(TITLES).flatMap(([level, title]): Section[] => {
     const items = findings
       .filter((finding) => finding.level === level)
       .map((finding) => ({ line: [finding.message], details: "mend" in finding ? [[finding.mend]] : [] }));
     return items.length > 0 ? [{ title, blocks: [{ kind: "list", items }] }] : [];
   });
+  if (trace) sections.push(traceSection(trace));
   const tone = errors > 0 ? "bad" : warnings > 0 ? "warn" : "good";
   const headline =
     errors + warnings > 0 ? `${count(errors, "error")} and ${count(warnings, "warning")}` : "Nothing to fix";

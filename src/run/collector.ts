@@ -1,11 +1,13 @@
 import pMap from "p-map";
 import type { Agent } from "../agent/agent.js";
 import { recordedTraces } from "../agent/recorded.js";
+import type { Copy } from "../agent/recorded-files.js";
 import type { Baseline } from "../domain/baseline.js";
 import type { DecidedTrace, Evidence, Round } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
 import type { Batch } from "../gate/schedule.js";
 import { findFiles } from "../io/globs.js";
+import { copiedFiles, UnreadCounts } from "../report/wording/unread.js";
 import { maskedTraces, reusedTraces, unusedTraces } from "../report/wording/warnings.js";
 import { nextTrial, type RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
@@ -25,6 +27,7 @@ export class Collector {
   reused = 0;
   private masked = 0;
   private readonly leftOut = new LeftOut();
+  private readonly unread = new UnreadCounts();
   private readonly done: Record<Round, number> = { first: 0, confirming: 0, further: 0 };
 
   constructor(
@@ -39,8 +42,10 @@ export class Collector {
 
   /** With `sameAgent`, reused traces are known to be of this very agent. */
   warnings(cases: { id: string }[], sameAgent = false): string[] {
+    const { cwd } = this.setup.host;
     return [
-      ...this.leftOut.warnings(cases),
+      ...this.unread.warnings(cwd),
+      ...this.leftOut.warnings(cases, cwd),
       ...maskedTraces(this.masked),
       ...reusedTraces(sameAgent ? 0 : this.reused),
     ];
@@ -89,6 +94,7 @@ export class Collector {
     );
     if (trace.masked) this.masked++;
     if (trace.model) this.models.add(trace.model);
+    this.unread.add(trace);
     this.onDecided(results.add(evidence), trace, evidence);
     this.setup.host.onProgress({ phase: PHASES[round], done: ++this.done[round], total });
   }
@@ -116,12 +122,13 @@ export class LeftOut {
   /** The case ids that the run has no case for. */
   readonly strays = new Set<string>();
   laterTrials = 0;
+  readonly copies: Copy[] = [];
 
   /** `cases` is the whole regression set, so that a shard does not take another's cases for strays. */
-  warnings(cases: { id: string }[]): string[] {
+  warnings(cases: { id: string }[], cwd: string): string[] {
     const known = new Set(this.strays.size > 0 ? cases.map(({ id }) => id) : []);
     const ids = [...this.strays].filter((id) => !known.has(id)).sort();
-    return unusedTraces(ids, this.laterTrials);
+    return [...unusedTraces(ids, this.laterTrials), ...copiedFiles(this.copies, cwd)];
   }
 }
 
@@ -132,7 +139,10 @@ export async function* tracesOfCases(
   known: { has: (id: string) => boolean },
   leftOut = new LeftOut(),
 ): AsyncGenerator<Trace> {
-  for await (const trace of recordedTraces(files, project.config.agent, { env: host.env })) {
+  for await (const trace of recordedTraces(files, project.config.agent, {
+    env: host.env,
+    copies: leftOut.copies,
+  })) {
     host.signal.throwIfAborted();
     if (!known.has(trace.case_id)) leftOut.strays.add(trace.case_id);
     else if (trace.later) leftOut.laterTrials++;

@@ -5,6 +5,7 @@ import { asFields, asText, describeShape, type Fields, isFields, unpacked } from
 import { isMessageList } from "./messages/exchange.js";
 import type { Span } from "./spans/span.js";
 import { toolListIn, toolsIn } from "./tools.js";
+import { noteUnread, savedUnread } from "./unread.js";
 import { holdersIn, usageAndModel } from "./usage.js";
 
 /** Looks up a field of a trace's record, or an attribute of its spans, by its dotted path. */
@@ -20,7 +21,10 @@ export interface TraceSink {
   spans(spans: Span[], stated: Fields): void;
 }
 
-/** One way of recording traces. A new one is a file in formats/, and a line in `FORMATS` in read.ts. */
+/** A format that numbers its own trials answers this path. Unlike a stated `trial`, the number may be taken. */
+export const OWN_TRIAL = "$trial";
+
+/** One way of recording traces. A new one is a file in formats/, and a line in `FORMATS` in records.ts. */
 export interface TraceFormat {
   /** Whether a JSON value is a record of this format. It looks only at the shape, and never throws. */
   recognises(value: unknown): boolean;
@@ -34,7 +38,7 @@ export interface TraceFormat {
 export type TraceBody = Omit<Trace, "case_id" | "trial" | "place">;
 
 const NOT_METADATA = new Set(
-  `case_id trial outcome crash error usage model tools tiergate messages input inputs output outputs request
+  `case_id trial outcome crash error usage model tools tiergate tiergate_unread messages input inputs output outputs request
   response choices candidates generations contents spans resourceSpans system instructions`.split(/\s+/),
 );
 
@@ -51,6 +55,7 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   if (outcome !== undefined) body.outcome = outcome;
   if (model !== undefined) body.model = model;
   if (tools !== undefined) body.tools = tools;
+  if (record.tiergate_unread !== undefined) noteUnread(body, savedUnread(record.tiergate_unread));
   return body;
 }
 

@@ -1,21 +1,12 @@
 import type { Place } from "../domain/case.js";
 import type { JsonRecord } from "../io/read.js";
-import { listIn, listItems } from "../io/table-json.js";
 import { InputError } from "../text/errors.js";
-import { describeShape, type Fields, valueAt } from "../text/json.js";
-import type { FieldLookup, TraceBody, TraceFormat, TraceSink } from "./format.js";
-import { addStatedFields } from "./format.js";
-import { conversation } from "./formats/conversation.js";
-import { openTelemetry } from "./formats/opentelemetry.js";
+import { type Fields, valueAt } from "../text/json.js";
+import { addStatedFields, type FieldLookup, type TraceBody, type TraceSink } from "./format.js";
+import { eachRecord } from "./records.js";
 import { isAgentWork, noConversation, spanField, spansBody } from "./spans/body.js";
-import type { Span } from "./spans/span.js";
-import { buildTree } from "./spans/span.js";
-
-/** The first format that recognises a record reads it, so the most general one comes last. */
-const FORMATS: TraceFormat[] = [openTelemetry, conversation];
-
-/** The keys under which a file may hold its list of records. */
-const WRAPPERS = ["traces", "runs", "results", "data"];
+import { buildTree, type Span } from "./spans/span.js";
+import { noteUnread, unreadIn } from "./unread.js";
 
 /** Where a trace was read. `text` is its JSON, or "" where that is not known. */
 export type TraceSource = Omit<JsonRecord, "value">;
@@ -25,6 +16,14 @@ interface SpanGroup {
   spans: Span[];
   stated: Fields;
   place: Place;
+  outer: Fields[];
+}
+
+export interface ReadOptions {
+  /** Puts all spans in one trace, whatever their trace ids. */
+  isOneRun?: boolean;
+  /** The dotted path under which a value lists its records. */
+  records?: string;
 }
 
 /** Reads the JSON values of one file, or of one reply of an agent. `finish` turns each trace into what it gives. */
@@ -32,72 +31,108 @@ export class TraceReader<T> {
   /** Exporters write spans in batches as they end, so a trace is whole only when its file is. */
   private readonly held = new Map<string, SpanGroup>();
 
-  /** `isOneRun` puts all spans in one trace, whatever their trace ids. */
+  /** The first spans that made no trace, for the error if none do. */
+  private idle: Pick<SpanGroup, "spans" | "place"> | undefined;
+  private hasTraces = false;
+
   constructor(
     private readonly finish: (body: TraceBody, field: FieldLookup, source: TraceSource) => T,
-    private readonly isOneRun = false,
+    private readonly options: ReadOptions = {},
   ) {}
+
+  get isHolding(): boolean {
+    return this.held.size > 0;
+  }
 
   /** The traces that are whole with this record. */
   read(record: JsonRecord): T[] {
-    const { value, place } = record;
-    const format = FORMATS.find((each) => each.recognises(value));
-    if (format === undefined) {
-      if (listIn(value, WRAPPERS) === undefined) throw notATrace(value, place);
-      return listItems(record, WRAPPERS).flatMap((item) => this.read(item));
-    }
     const found: T[] = [];
-    const sink: TraceSink = {
-      trace: (body, field) => found.push(this.finish(body, field, record)),
-      wholeSpans: (spans, stated) => {
-        const joined = this.join(spans, stated, record);
-        if (joined.length === 0) throw noConversation(spans);
-        found.push(...joined);
-      },
-      spans: (spans, stated) => this.hold(spans, stated, place),
-    };
-    withPlace(place, () => format.read(value, sink));
+    eachRecord(record, this.options.records, (format, item, outer) => {
+      const sink: TraceSink = {
+        trace: (body, field) => found.push(this.finish(body, orIn(outer, field), item)),
+        wholeSpans: (spans, stated) => {
+          const joined = this.join({ spans, stated, place: item.place, outer }, item.text);
+          if (joined.length === 0 && stated.case_id !== undefined) throw noConversation(spans);
+          found.push(...joined);
+        },
+        spans: (spans, stated) => this.hold({ spans, stated, place: item.place, outer }),
+      };
+      withPlace(item.place, () => format.read(item.value, sink));
+    });
     return found;
+  }
+
+  /** The traces with these ids, of which no more spans will come. */
+  release(traceIds: Iterable<string>): T[] {
+    return [...traceIds].flatMap((id) => {
+      const group = this.held.get(id);
+      this.held.delete(id);
+      return group ? withPlace(group.place, () => this.join(group, "")) : [];
+    });
   }
 
   /** The traces of the spans that were held. Traces of other work, such as health checks, are left out. */
   end(): T[] {
-    const groups = [...this.held.values()];
-    const found = groups.flatMap(({ spans, stated, place }) =>
-      withPlace(place, () => this.join(spans, stated, { text: "", place })),
-    );
-    const [first] = groups;
-    if (first && found.length === 0) throw noConversation(first.spans, first.place);
+    const found = this.release(this.held.keys());
+    if (this.idle && !this.hasTraces) throw noConversation(this.idle.spans, this.idle.place);
     return found;
   }
 
-  private hold(spans: Span[], stated: Fields, place: Place): void {
+  private hold({ spans, stated, ...source }: SpanGroup): void {
     for (const span of spans) {
-      const key = this.isOneRun ? "" : span.traceId;
-      if (!this.held.has(key)) this.held.set(key, { spans: [], stated, place });
-      this.held.get(key)?.spans.push(span);
+      const key = this.options.isOneRun ? "" : span.traceId;
+      const group = this.held.get(key) ?? { spans: [], stated, ...source };
+      if (group.stated !== stated) group.stated = { ...stated, ...group.stated };
+      group.spans.push(span);
+      this.held.set(key, group);
     }
   }
 
   /** The one trace of these spans, or none if they are not an agent's. */
-  private join(spans: Span[], stated: Fields, source: TraceSource): T[] {
+  private join({ spans, stated, place, outer }: SpanGroup, text: string): T[] {
     const nodes = buildTree(spans);
     const body = spansBody(nodes);
-    if (body === undefined && nodes.some(isAgentWork)) throw noConversation(spans);
+    if (body === undefined) {
+      if (nodes.some(isAgentWork)) throw noConversation(spans);
+      this.idle ??= { spans, place };
+      return [];
+    }
+    this.hasTraces = true;
+    const { spans: _, resourceSpans, ...beside } = stated;
+    noteUnread(body, unreadIn(beside, undefined, body.steps));
     const field: FieldLookup = (path) => valueAt(stated, path) ?? spanField(nodes, path);
-    return body ? [this.finish(addStatedFields(body, stated), field, source)] : [];
+    return [this.finish(addStatedFields(body, stated), orIn(outer, field), { text, place })];
   }
+}
+
+/** The ids of the traces that a record holds some of the spans of. */
+export function partialTraceIds(record: JsonRecord, records: string | undefined): string[] {
+  const ids = new Set<string>();
+  const sink: TraceSink = {
+    trace: () => {},
+    wholeSpans: () => {},
+    spans: (spans) => {
+      for (const { traceId } of spans) ids.add(traceId);
+    },
+  };
+  eachRecord(record, records, (format, { value }) => format.read(value, sink));
+  return [...ids];
+}
+
+/** A field that a listed record lacks may stand beside the list. A trial or an id there would be every record's. */
+function orIn(outer: Fields[], field: FieldLookup): FieldLookup {
+  if (outer.length === 0) return field;
+  return (path) => {
+    const own = field(path);
+    if (own !== undefined || /^(trial|id|trace_id)$/.test(path)) return own;
+    return outer.map((each) => valueAt(each, path)).find((value) => value !== undefined);
+  };
 }
 
 /** The traces in what one run of an agent gave. */
 export function readOneRun(values: unknown[], place: Place): TraceBody[] {
-  const reader = new TraceReader((body) => body, true);
+  const reader = new TraceReader((body) => body, { isOneRun: true });
   return [...values.flatMap((value) => reader.read({ value, text: "", place })), ...reader.end()];
-}
-
-/** Whether an agent's reply is meant as a trace. Any other JSON is the answer itself. */
-export function isTraceLike(value: unknown): boolean {
-  return FORMATS.some((format) => (format.recognisesReply ?? format.recognises)(value));
 }
 
 /** Formats know nothing of files, so their errors get their place here. */
@@ -109,9 +144,4 @@ function withPlace<T>(place: Place, read: () => T): T {
       ? new InputError(error.problem, error.mend, place)
       : error;
   }
-}
-
-function notATrace(value: unknown, place: Place): InputError {
-  const fix = 'Give each trace "messages" or "output". docs/cases-and-traces.md lists the other formats.';
-  return new InputError(`This is not a trace in a known format: found ${describeShape(value)}.`, fix, place);
 }

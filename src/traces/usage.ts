@@ -50,7 +50,9 @@ export function holdersIn(record: Fields): Fields[] {
 
 /** The messages or steps that state their own usage or model, as LangChain's and Vercel's do. */
 function turnsIn(holders: Fields[]): Fields[] {
-  const lists = holders.map((holder) => asList(holder.steps ?? holder.messages));
+  // Beside steps, the AI SDK's `response.messages` repeats them without their usage.
+  const steps = holders.find((holder) => holder.response && holder.steps)?.steps;
+  const lists = steps ? [asList(steps)] : holders.map((holder) => asList(holder.steps ?? holder.messages));
   const turns: Fields[] = [];
   for (const item of lists.find((list) => list.length > 0) ?? []) {
     const outer = asFields(item);

@@ -6,7 +6,7 @@ import { type Mask, maskDeep } from "../text/mask.js";
 
 /** The trace as a line of a traces file, in OpenAI chat messages. It reads back as the same trace. */
 export function toChatRecord(trace: Trace): Record<string, unknown> {
-  const { case_id, trial, crash, outcome, usage, model, tools, metadata } = trace;
+  const { case_id, trial, crash, outcome, usage, model, tools, metadata, unread } = trace;
   const record = {
     case_id,
     trial,
@@ -17,6 +17,7 @@ export function toChatRecord(trace: Trace): Record<string, unknown> {
     model,
     tools: tools?.map((tool) => ({ type: "function", function: tool })),
     metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
+    tiergate_unread: unread,
   };
   return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined));
 }

@@ -1,7 +1,12 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { readCases } from "../../src/cases/read.js";
+import { readTable } from "../../src/io/table.js";
 import { isLongAndTooDeep, LIMITS } from "../../src/text/limits.js";
 import { says } from "../support/builders.js";
+import { tiergate } from "../support/cli.js";
 import { jsonl, workspace } from "../support/workspace.js";
 import { readFile, readOne, readRecords, tracesIn } from "./read.js";
 
@@ -127,5 +132,103 @@ describe("past a limit", () => {
   test("of nesting, arguments are the agent's fault", async () => {
     const { steps } = await readOne({ tool_calls: [{ name: "a", arguments: nested(100_000) }] });
     expect(steps[0].calls[0].args_error).toContain("nest over 200");
+  });
+});
+
+describe("records under a key", () => {
+  const read = (value, records) => readFile("t.json", JSON.stringify(value), { records });
+
+  test.each([
+    ["simulations", { simulations: RECORDS }],
+    ["run.samples", { run: { samples: RECORDS } }],
+    ["suites.runs", { suites: RECORDS.map((record) => ({ runs: [record] })) }],
+  ])("such as %s are read with the setting, which the error names", async (records, value) => {
+    await expect(read(value)).rejects.toThrow(`under "${records}", set agent.records`);
+    expect(await read(value, records)).toMatchObject([{ case_id: "a" }, { case_id: "b" }]);
+  });
+
+  test("need not be in every file, and may take their case from beside the list", async () => {
+    expect(await read(RECORDS, "simulations")).toHaveLength(2);
+    expect(await read({ case_id: "a", tries: [{ output: "1" }, { output: "2" }] }, "tries")).toMatchObject([
+      { case_id: "a", trial: 0 },
+      { case_id: "a", trial: 1 },
+    ]);
+    await expect(read({ other: 1 }, "tries")).rejects.toThrow('It has no "tries"');
+  });
+});
+
+describe("a packed file", () => {
+  test.each([
+    ["t.jsonl.gz", jsonl(RECORDS)],
+    ["t.JSON.GZ", JSON.stringify(RECORDS, null, 1)],
+  ])("such as %s is read", async (name, text) => {
+    expect(await readFile(name, gzipSync(text))).toMatchObject([{ steps: [says("北京")] }, { case_id: "b" }]);
+    expect(await readFile(name, gzipSync(text), { case_id: "$file" })).toMatchObject([
+      { case_id: "t" },
+      { case_id: "t" },
+    ]);
+  });
+
+  test("of several chunks and members is read whole", async () => {
+    const stored = gzipSync(jsonl([{ case_id: "a", output: "x".repeat(3 * 2 ** 20) }]), { level: 0 });
+    const traces = await readFile("t.jsonl.gz", Buffer.concat([stored, gzipSync(jsonl(RECORDS))]));
+    expect(traces.map(({ steps }) => steps[0].text.length)).toEqual([3 * 2 ** 20, 2, 3]);
+  });
+
+  test("of cases or of a table is read", async () => {
+    const dir = workspace({
+      "c.yaml.gz": gzipSync("- {id: a, input: Hi}"),
+      "t.csv.gz": gzipSync("id,n\na,1"),
+    });
+    expect(await readCases(["c.yaml.gz"], dir)).toMatchObject([{ id: "a" }]);
+    expect((await readTable(join(dir, "t.csv.gz"), { required: ["id"] })).rows).toMatchObject([
+      { values: { n: "1" } },
+    ]);
+  });
+
+  const bomb = Buffer.concat(Array(257).fill(gzipSync(Buffer.alloc(2 ** 20, "x"))));
+  test.each([
+    ["t.jsonl.gz", "over the limit of 32 MB", bomb],
+    ["t.json.gz", "over the limit of 256 MB", bomb],
+    ["t.jsonl.gz", "damaged or cut short", gzipSync(jsonl(RECORDS)).subarray(0, -5)],
+    ["t.zip", "This is a zip archive", "PK\x03\x04\n"],
+    ["t.json", "This is a zip archive", "PK\x03\x04"],
+    ["t.eval", "inspect log convert", "PK\x03\x04"],
+  ])("%s is refused: %s", async (name, message, bytes) => {
+    await expect(readFile(name, bytes)).rejects.toThrow(message);
+  });
+});
+
+describe("a copy of a file", () => {
+  const text = jsonl([RECORDS[0], RECORDS[0]]);
+
+  test.each(["run --stage push", "run --stage patrol"])(
+    "counts once in %s, and equal lines in one file count each",
+    async (command) => {
+      const cwd = workspace({
+        "tiergate.yml": "cases: c.jsonl\nagent: {traces: t/*}",
+        "c.jsonl": jsonl([{ id: "a", input: "" }]),
+        "t/1.jsonl": text,
+        "t/2.jsonl": text,
+        "t/3.jsonl.gz": gzipSync(text),
+        "t/4.jsonl": text.replace("北京", "上海"),
+      });
+      const { json } = await tiergate([...command.split(" "), "--json", "--out", "out"], { cwd });
+      expect(readFileSync(join(cwd, "out/decisions.jsonl"), "utf8").trim().split("\n")).toHaveLength(4);
+      expect(json.warnings).toContainEqual(
+        expect.stringMatching(/^2 files .* t\/2\.jsonl holds the same as t\/1\.jsonl.*"trial"/),
+      );
+    },
+  );
+
+  test("is another case where the name is the case", async () => {
+    const dir = workspace({ "a.jsonl": text, "b.jsonl": text, "again/a.jsonl": text });
+    const files = ["a.jsonl", "b.jsonl", "again/a.jsonl"].map((name) => join(dir, name));
+    expect((await tracesIn(files, { case_id: "$file" })).map(({ case_id }) => case_id)).toEqual([
+      "a",
+      "a",
+      "b",
+      "b",
+    ]);
   });
 });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { readReply } from "../../src/agent/reply.js";
 import { parseJsonValues } from "../../src/io/table-json.js";
@@ -9,14 +10,27 @@ import { ROOT } from "../support/bundle.js";
 import { fuzz, mutatedTexts, mutatedValues } from "../support/fuzz.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
 import { FORMATS } from "./conversation.js";
+import { EXPORTS } from "./exports.js";
 import { tracesIn } from "./read.js";
 
 const folder = join(ROOT, "test/fixtures/traces");
 const recorded = readdirSync(folder).map((name) =>
   parseJsonValues(readFileSync(join(folder, name), "utf8"), name).map(({ value }) => value),
 );
+const exported = readdirSync(join(ROOT, "test/fixtures/exports")).map((name) => {
+  const bytes = readFileSync(join(ROOT, "test/fixtures/exports", name));
+  const values = parseJsonValues(String(name.endsWith(".gz") ? gunzipSync(bytes) : bytes), name);
+  // A few spans of a long list are enough to damage, and keep the test quick.
+  return values.flatMap(({ value }) => value).slice(0, values.length === 2 ? 1 : 5);
+});
 const written = [
   ...Object.values(FORMATS),
+  ...Object.values(EXPORTS).map(([record]) => record),
+  {
+    trajectory: [{ action: "ls", observation: "a", thought: "" }],
+    history: [{ role: "user", content: "Hi" }],
+  },
+  { success: true, prompt: { raw: "Hi" }, response: { output: "Yes" }, testCase: { vars: {} } },
   { output: "Done", tool_calls: [{ name: "a", args: {}, result: "ok" }], outcome: true, error: null },
   { output: "Done", intermediate_steps: [[{ tool: "a", tool_input: "x" }, "ok"]], usage: { tokens: 1 } },
 ].map((record) => ({ case_id: "a", trial: 0, ...record }));
@@ -27,7 +41,7 @@ function bodiesOf(value) {
 }
 
 test("a changed record is refused, or gives steps that can be saved and read back", { timeout: 0 }, () =>
-  fuzz("trace records", mutatedValues([...written, ...recorded]), (value) => {
+  fuzz("trace records", mutatedValues([...written, ...recorded, ...exported]), (value) => {
     for (const body of bodiesOf(value)) {
       const saved = JSON.stringify(toChatRecord({ case_id: "a", trial: 0, ...body }));
       expect(() => bodiesOf(JSON.parse(saved))).not.toThrow();

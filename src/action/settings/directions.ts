@@ -63,7 +63,15 @@ export const DIRECTIONS: Record<string, Direction> = {
   // The agent is what is being tested. But recorded traces in place of a live agent could be the old agent's.
   ...anyChange("agent", ["command", "url", "module", "version", "model"]),
   "agent.traces": (before) => before !== undefined,
-  ...anyChange("agent", ["case_id", "api", "api_key_env", "api_key_header", "headers", "concurrency"]),
+  ...anyChange("agent", [
+    "case_id",
+    "records",
+    "api",
+    "api_key_env",
+    "api_key_header",
+    "headers",
+    "concurrency",
+  ]),
   "agent.timeout": lower,
   "agent.retries": lower,
 

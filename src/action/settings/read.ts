@@ -6,6 +6,7 @@ import type { Config } from "../../config/schema.js";
 import type { Baseline } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { ToolDefinition } from "../../domain/trace.js";
+import { unpackedBytes } from "../../io/packed.js";
 import { decode } from "../../io/read.js";
 import { parseBaseline } from "../../store/baseline.js";
 import { InputError } from "../../text/errors.js";
@@ -96,7 +97,8 @@ export async function readSettings(tree: Tree, configPath: string, config: Confi
   const files: { role: FileRole; path: string; content: Buffer }[] = [];
   for (const [role, patterns] of Object.entries(settingsPatterns(config)) as [FileRole, string[]][]) {
     for (const [path, content] of await readFiles(tree, configPath, patterns, IN_FOLDER[role])) {
-      files.push({ role, path, content });
+      // A file that cannot be unpacked cannot be decoded either, and so counts as unreadable below.
+      files.push({ role, path, content: await unpackedBytes(content, path).catch(() => content) });
     }
   }
   const texts = (wanted: FileRole): [string, string][] =>

@@ -1,21 +1,43 @@
 import { resolve } from "node:path";
 import { openAgent } from "../../agent/agent.js";
+import { recordedTraces } from "../../agent/recorded.js";
 import { readTools } from "../../cases/tools.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
+import { UnreadCounts } from "../../report/wording/unread.js";
 import { LeftOut, traceFiles, tracesOfCases } from "../../run/collector.js";
 import { quarantineOf } from "../../run/results.js";
 import { describePlace, placeFrom } from "../../text/errors.js";
-import { count, list, nearest } from "../../text/phrases.js";
+import { count, list, named, nearest, quoted } from "../../text/phrases.js";
 import { toolSet } from "../../tiers/rules/names.js";
 import { compileTool } from "../../tiers/rules/tool-rules.js";
 import { type DoctorContext, error, notChecked, ok, orOk, sharedWarnings, warning } from "./context.js";
 
 export async function checkAgent(context: DoctorContext): Promise<Diagnosis[]> {
   const files = await traceFiles(context.setup, undefined);
-  if (files) return checkRecorded(context, files);
-  return context.offline ? [notChecked("agent", "The agent was not run.")] : checkLive(context);
+  if (!files && context.offline) return [notChecked("agent", "The agent was not run.")];
+  const unread = new UnreadCounts();
+  const findings = await (files ? checkRecorded(context, files, unread) : checkLive(context, unread));
+  return [...findings, ...sharedWarnings("agent", unread.warnings(context.setup.host.cwd))];
+}
+
+/** Finds the recorded trace that `--show` asks for. Its case need not be in the regression set. */
+export async function findShown(context: DoctorContext): Promise<Diagnosis[]> {
+  const { show, setup } = context;
+  const files = show && (await traceFiles(setup, undefined));
+  if (!files) return [];
+  const ids = new Set<string>();
+  for await (const trace of recordedTraces(files, setup.project.config.agent)) {
+    ids.add(trace.case_id);
+    if (show !== true && show.normalize() !== trace.case_id) continue;
+    context.shown = trace;
+    return [];
+  }
+  const fix = ids.size > 0 ? `The traces are of ${named([...ids])}.` : "Record one first.";
+  return [
+    error("agent", `There is no trace${show === true ? "" : ` of case ${quoted(show)}`} to show.`, fix),
+  ];
 }
 
 /** Keeps what the later checks need from a trace. */
@@ -24,11 +46,17 @@ function remember(context: DoctorContext, trace: Trace, testCase: Case): void {
   if (trace.crash === undefined) context.sample ??= { trace, testCase };
 }
 
-async function checkLive(context: DoctorContext): Promise<Diagnosis[]> {
+async function checkLive(context: DoctorContext, unread: UnreadCounts): Promise<Diagnosis[]> {
   const { project, host } = context.setup;
-  const { testCase } = context.idle;
+  const { show, cases, idle } = context;
+  const testCase = typeof show === "string" ? cases.find(({ id }) => id === show.normalize()) : idle.testCase;
+  if (!testCase) {
+    return [error("agent", `There is no case ${quoted(String(show))}.`, "Give --show the id of a case.")];
+  }
   const agent = await openAgent(project, host);
   const trace = await agent.run(testCase, 0).finally(() => agent.close());
+  unread.add(trace);
+  if (show) context.shown = trace;
   const fix =
     "It gets the case as JSON, and must give its answer or a trace. A command's logging goes to standard error.";
   if (trace.crash !== undefined) return [error("agent", `On case "${testCase.id}": ${trace.crash}`, fix)];
@@ -40,21 +68,26 @@ async function checkLive(context: DoctorContext): Promise<Diagnosis[]> {
   return [ok("agent", `The agent answers case "${testCase.id}", with ${count(calls, "tool call")}.`)];
 }
 
-async function checkRecorded(context: DoctorContext, files: string[]): Promise<Diagnosis[]> {
+async function checkRecorded(
+  context: DoctorContext,
+  files: string[],
+  unread: UnreadCounts,
+): Promise<Diagnosis[]> {
   const { setup, cases } = context;
   const byId = new Map(cases.map((each) => [each.id, each]));
   const [seen, leftOut] = [new Set<string>(), new LeftOut()];
   let traces = 0;
   for await (const trace of tracesOfCases(setup, files, byId, leftOut)) {
     traces++;
+    unread.add(trace);
     seen.add(trace.case_id);
     remember(context, trace, byId.get(trace.case_id) as Case);
     for (const { name } of callsOf(trace)) context.called.add(name);
   }
   const missing = cases.filter((each) => !seen.has(each.id) && !quarantineOf(each, setup.host.now()));
-  const warnings = sharedWarnings("agent", leftOut.warnings(cases));
+  const warnings = sharedWarnings("agent", leftOut.warnings(cases, setup.host.cwd));
   if (missing.length === 0) {
-    const message = `Every case has a trace: ${count(traces, "trace")} in ${count(files.length, "file")}.`;
+    const message = `Every case has a trace: ${count(traces, "trace")} in ${count(files.length - leftOut.copies.length, "file")}.`;
     return [ok("agent", message), ...warnings];
   }
   const message = `${count(missing.length, "case has", "cases have")} no trace: ${list(missing.map(({ id }) => id))}.`;

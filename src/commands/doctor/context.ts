@@ -8,6 +8,9 @@ export interface DoctorContext {
   setup: Setup;
   cases: Case[];
   offline: boolean;
+  /** The case whose trace to show, or true for the first. */
+  show?: string | boolean;
+  shown?: Trace;
   /** The first case, with the trace of an agent that does nothing on it. */
   idle: { trace: Trace; testCase: Case };
   /** A trace that did not crash, to try the judge and the verifier on. */

@@ -4,6 +4,7 @@ import { caseFingerprint } from "../../cases/record.js";
 import { loadProject } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis, DoctorResult } from "../../domain/setup.js";
+import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { unreadExpectations } from "../../report/wording/warnings.js";
 import { baselineFile, differences } from "../../run/pinned.js";
@@ -11,10 +12,10 @@ import { endedQuarantines } from "../../run/record.js";
 import { commandLine, type Setup, withSetup } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
-import { maskResult } from "../../text/mask.js";
+import { maskResult, maskTrace } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
 import { stageOutlooks } from "../pin/summary.js";
-import { checkAgent, checkTools } from "./agent.js";
+import { checkAgent, checkTools, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
 import { checkCoverage, checkCritical, checkIdleAgent } from "./rules.js";
@@ -23,10 +24,13 @@ export interface DoctorRequest {
   config?: string;
   /** Run neither the agent, a judge nor the verifier. */
   offline?: boolean;
+  /** Also give one trace as it was read: that of this case, or the first. */
+  show?: string | boolean;
 }
 
 const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | Promise<Diagnosis[]>][] = [
   ["agent", checkAgent],
+  ["agent", findShown],
   ["judge", (context) => checkJudge(context, "L2")],
   ["judge", (context) => checkJudge(context, "L3")],
   ["verifier", checkVerifier],
@@ -43,19 +47,26 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | 
 
 /** Checks the set-up. It runs the agent and each judge on one case, and writes nothing. */
 export async function doctor(request: DoctorRequest, host: Host): Promise<DoctorResult> {
+  let trace: Trace | undefined;
   const findings = await attempt("files", host, async () => {
     const project = await loadProject(request.config, host.cwd);
     const cases = await readCases(project.config.cases, project.dir);
-    return withSetup(project, host, undefined, (setup) => examine(setup, cases, request.offline === true));
+    const found = await withSetup(project, host, undefined, (setup) => examine(setup, cases, request));
+    trace = found.trace;
+    return found.findings;
   });
   const at = (level: Diagnosis["level"]): number => findings.filter((each) => each.level === level).length;
-  return { errors: at("error"), warnings: at("warning"), findings };
+  return { errors: at("error"), warnings: at("warning"), findings, ...(trace && { trace }) };
 }
 
-async function examine(setup: Setup, cases: Case[], offline: boolean): Promise<Diagnosis[]> {
+async function examine(
+  setup: Setup,
+  cases: Case[],
+  { offline = false, show }: DoctorRequest,
+): Promise<Pick<DoctorResult, "findings" | "trace">> {
   const testCase = cases[0] as Case;
   const idle = { trace: idleTrace(testCase), testCase };
-  const context: DoctorContext = { setup, cases, offline, idle, defined: new Set(), called: new Set() };
+  const context: DoctorContext = { setup, cases, offline, show, idle, defined: new Set(), called: new Set() };
   const tiers = setup.instruments.tiers.join(" + ");
   const findings = [
     ok("files", `The config and its files are sound: ${count(cases.length, "case")}, ${tiers}.`),
@@ -64,7 +75,12 @@ async function examine(setup: Setup, cases: Case[], offline: boolean): Promise<D
     findings.push(...(await attempt(name, setup.host, () => check(context))));
   // One damaged file can stop two checks with the same message, which is shown once.
   const distinct = new Map(findings.map((finding) => [finding.message, finding]));
-  return maskResult([...distinct.values()], setup.host);
+  const { shown } = context;
+  const trace = shown?.place ? { ...shown, place: placeFrom(setup.host.cwd, shown.place) } : shown;
+  return {
+    findings: maskResult([...distinct.values()], setup.host),
+    trace: trace && maskTrace(trace, setup.host),
+  };
 }
 
 /** Whether the baseline still fits the config and the cases, and has enough trials. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { agentSecrets } from "../../agent/agent.js";
+import type { AgentConfig } from "../../config/agent.js";
 import { CONFIG_FILE, loadProject } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
 import type { InitResult } from "../../domain/setup.js";
@@ -9,6 +10,7 @@ import { type Host, packagePath, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
 import { stepsAfterInit } from "../../report/onboarding.js";
+import { UnreadCounts } from "../../report/wording/unread.js";
 import { commandLine } from "../../run/setup.js";
 import { InputError } from "../../text/errors.js";
 import { maskResult } from "../../text/mask.js";
@@ -25,6 +27,7 @@ export interface InitRequest {
   /** Recorded traces to draft cases from. With no other source, they are the config's agent too. */
   traces?: string[];
   caseId?: string;
+  records?: string;
   /** Files of another tool, whose tests become cases. */
   from?: string[];
   /** Requests to run the agent on, and to draft cases from. */
@@ -45,8 +48,8 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   const file = resolve(outer.cwd, request.config ?? CONFIG_FILE);
   const [dir, root] = [dirname(file), repositoryRoot(dirname(file))];
   const found = agentFromFlags(request, dir, outer.cwd) ?? (await guessAgent(dir));
-  const caseId = request.caseId === undefined ? {} : { case_id: request.caseId };
-  const agent = { ...(found ?? { command: "python3 agent.py" }), ...caseId };
+  const reading = howToRead(request);
+  const agent = { ...(found ?? { command: "python3 agent.py" }), ...reading };
   const isNew = !existsSync(file);
   const project = isNew
     ? { file, dir, config: validate(configSchema, { cases: CASES_FILE, agent }, { file: "The flags" }) }
@@ -55,7 +58,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
 
   const imported = await importCases(request.from, host.cwd);
   const traces = [
-    ...(await readSamples(request.traces ?? [], { ...project.config.agent, ...caseId }, host)),
+    ...(await readSamples(request.traces ?? [], { ...project.config.agent, ...reading }, host)),
     ...(request.input ? await runSamples(request.input, project, host) : []),
   ];
   const draft = request.traces || request.input ? requireDraft(traces) : undefined;
@@ -95,7 +98,18 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     hasAgent: found !== undefined,
     commandLine: (name) => commandLine(name, { project, host }),
   });
-  return { ...result, next };
+  return { ...result, next: [...unreadWarnings(traces, host), ...next] };
+}
+
+/** The config's settings for reading recorded traces. */
+function howToRead({ caseId, records }: InitRequest): Partial<AgentConfig> {
+  return { ...(caseId !== undefined && { case_id: caseId }), ...(records !== undefined && { records }) };
+}
+
+function unreadWarnings(traces: Trace[], { cwd, mask }: Host): string[] {
+  const unread = new UnreadCounts();
+  for (const trace of traces) unread.add(trace);
+  return unread.warnings(cwd).map((text) => mask(text));
 }
 
 async function writeMissing(

@@ -1,15 +1,19 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { recordedTraces } from "../../agent/recorded.js";
-import type { AgentConfig } from "../../config/agent.js";
+import { type Copy, withoutCopies } from "../../agent/recorded-files.js";
+import type { Config } from "../../config/schema.js";
 import type { Place } from "../../domain/case.js";
 import type { Trace } from "../../domain/trace.js";
 import { findFiles } from "../../io/globs.js";
+import { withoutGz } from "../../io/packed.js";
+import { copiedFiles } from "../../report/wording/unread.js";
 import { traceFiles } from "../../run/collector.js";
 import type { Setup } from "../../run/setup.js";
 import { isTorn } from "../../store/labels.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { draw } from "../../text/fingerprint.js";
+import { valueAt } from "../../text/json.js";
 import { list } from "../../text/phrases.js";
 
 export interface ProductionSample {
@@ -20,11 +24,7 @@ export interface ProductionSample {
 }
 
 export function productionScenario({ metadata }: Trace, { project }: Setup): string {
-  const path = project.config.patrol.scenario_field.split(".");
-  const value = path.reduce(
-    (inner: unknown, key) => (inner as Record<string, unknown> | null)?.[key],
-    metadata,
-  );
+  const value = valueAt(metadata, project.config.patrol.scenario_field);
   return typeof value === "string" || typeof value === "number" ? String(value) : "";
 }
 
@@ -36,14 +36,16 @@ export async function sampleProduction(
 ): Promise<ProductionSample> {
   const { config, dir } = setup.project;
   const own = flag ? undefined : config.patrol.traces;
-  const files = await (own ? findFiles(own, dir, "production traces") : traceFiles(setup, flag));
-  if (!files)
+  const given = await (own ? findFiles(own, dir, "production traces") : traceFiles(setup, flag));
+  if (!given)
     throw new InputError(
       "Patrol has no traces to read.",
       "Name production traces in patrol.traces, or with --traces.",
     );
 
-  const warnings: string[] = [];
+  const copies: Copy[] = [];
+  const files = await withoutCopies(given, config.agent.case_id, copies);
+  const warnings = copiedFiles(copies, setup.host.cwd);
   const onCut = (place: Place): void => {
     const where = describePlace(placeFrom(setup.host.cwd, place));
     warnings.push(
@@ -54,7 +56,7 @@ export async function sampleProduction(
   const ends = new Map<string, number>();
   let total = 0;
   for (const file of files) {
-    for await (const trace of loggedTraces(file, config.agent, onCut)) {
+    for await (const trace of loggedTraces(file, config, onCut)) {
       const scenario = productionScenario(trace, setup);
       const found = positions.get(scenario) ?? [];
       found.push(total++);
@@ -86,7 +88,7 @@ async function tracesAt(
   const traces: Trace[] = [];
   let position = 0;
   for (const [file, end] of ends) {
-    for await (const trace of loggedTraces(file, project.config.agent)) {
+    for await (const trace of loggedTraces(file, project.config)) {
       if (position === end) break;
       if (picked.has(position++)) traces.push(trace);
     }
@@ -140,12 +142,15 @@ export function allocate(population: Map<string, number>, size: number): Map<str
 /** Streams one file of production. A log that is being written may end in half a line, which goes to `onCut`. */
 async function* loggedTraces(
   file: string,
-  agent: AgentConfig,
+  { agent, patrol }: Config,
   onCut: (place: Place) => void = () => {},
 ): AsyncGenerator<Trace> {
   let traces = 0;
   try {
-    for await (const trace of recordedTraces([file], agent, { production: true })) {
+    for await (const trace of recordedTraces([file], agent, {
+      production: true,
+      keep: patrol.scenario_field,
+    })) {
       traces++;
       yield trace;
     }
@@ -163,6 +168,8 @@ async function* loggedTraces(
 /** `readLines` would refuse a cut that falls within a character. */
 async function isAtCutEnd({ problem, place }: InputError): Promise<boolean> {
   if (place?.line === undefined || !/^This is not (valid JSON|UTF-8)/.test(problem)) return false;
+  // Nothing appends to a packed file.
+  if (withoutGz(place.file) !== place.file) return false;
   let [line, isCut] = [0, false];
   for await (const text of createInterface({ input: createReadStream(place.file), crlfDelay: Infinity })) {
     if (++line >= place.line && text.trim() !== "") isCut = line === place.line && isTorn(text.trim());

@@ -6,7 +6,6 @@ import type { Project } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
 import { findFiles } from "../../io/globs.js";
 import { readText } from "../../io/read.js";
-import { endingOf } from "../../io/table.js";
 import { writeWhole } from "../../io/write.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
@@ -20,7 +19,7 @@ import type { Reviewed } from "./reviewed.js";
 const SUGGESTED = "promoted.jsonl";
 
 function isJsonLines(file: string): boolean {
-  return ["jsonl", "ndjson"].includes(endingOf(file));
+  return /\.(jsonl|ndjson)$/i.test(file);
 }
 
 function covers(pattern: string, file: string, dir: string): boolean {

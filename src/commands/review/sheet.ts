@@ -11,7 +11,7 @@ import {
 } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
-import { endingOf, readTable } from "../../io/table.js";
+import { readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
 import { writeWhole } from "../../io/write.js";
 import { renderSheet } from "../../report/review.js";
@@ -50,7 +50,7 @@ export async function exportSheet(
   host: Host,
 ): Promise<ExportResult> {
   const file = resolve(host.cwd, request.file);
-  if (endingOf(file) !== "csv")
+  if (!/\.csv$/i.test(file))
     throw new InputError("A sheet is a CSV file.", "End its name in .csv.", { file });
   if (existsSync(file)) {
     throw new InputError("The file exists, and may hold labels.", "Name another, or delete it.", { file });

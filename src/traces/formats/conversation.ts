@@ -1,3 +1,4 @@
+import type { Unread } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import {
   asFields,
@@ -9,7 +10,7 @@ import {
   valueAt,
 } from "../../text/json.js";
 import { exactValue } from "../../text/long-integers.js";
-import { addStatedFields, crashIn, type TraceFormat } from "../format.js";
+import { addStatedFields, crashIn, type TraceBody, type TraceFormat } from "../format.js";
 import {
   asMessages,
   innerReply,
@@ -25,6 +26,7 @@ import { listedCall } from "../messages/openai.js";
 import { answeredCall, callPart, type Message, type Part, textPart } from "../messages/parts.js";
 import { readMessages } from "../messages/read.js";
 import { toSteps } from "../messages/steps.js";
+import { noteUnread, unreadIn } from "../unread.js";
 
 /** One record for one trace: messages of any provider, a request with its response, or an input with its output. */
 export const conversation: TraceFormat = {
@@ -37,10 +39,16 @@ export const conversation: TraceFormat = {
 
   read(value, sink) {
     const record = isFields(value) ? value : { messages: value };
-    const body = { steps: toSteps(readConversation(record)), usage: {}, metadata: {} };
-    sink.trace(addStatedFields(body, record), (path) => valueAt(record, path));
+    sink.trace(conversationBody(record), (path) => valueAt(record, path));
   },
 };
+
+export function conversationBody(record: Fields): TraceBody {
+  const unread: Unread[] = [];
+  const steps = toSteps(readConversation(record), unread);
+  const body = noteUnread<TraceBody>({ steps, usage: {}, metadata: {} }, unread);
+  return addStatedFields(noteUnread(body, unreadIn(record, listedMessages(record), steps)), record);
+}
 
 /** A list of records, each of which is one message with a case id, is not one conversation. */
 function isBareMessages(value: unknown): boolean {

@@ -1,6 +1,8 @@
 import { asFields, asList, asName, asText, type Fields, isFields, unpacked } from "../../text/json.js";
+import { exactValue } from "../../text/long-integers.js";
 import type { TraceFormat } from "../format.js";
-import type { Span, SpanEvent } from "../spans/span.js";
+import { withRun } from "../spans/exported.js";
+import { readTime, type Span, type SpanEvent } from "../spans/span.js";
 
 /** OpenTelemetry spans: an OTLP envelope, a flat list, `{spans}`, or one span alone. */
 export const openTelemetry: TraceFormat = {
@@ -11,8 +13,14 @@ export const openTelemetry: TraceFormat = {
   read(value, sink) {
     const record = "attributes" in asFields(value) ? {} : asFields(value);
     const { spans, resourceSpans, resource_spans, batches, ...others } = record;
-    if (record.case_id !== undefined && (spans ?? resourceSpans) !== undefined) {
-      sink.wholeSpans(spansIn(value), record);
+    // any-agent writes one trace to a record, with its `final_output`.
+    if (
+      (record.case_id !== undefined || "final_output" in record) &&
+      (spans ?? resourceSpans) !== undefined
+    ) {
+      const found = spansIn(value);
+      const output = record.final_output ?? record.output;
+      sink.wholeSpans(output ? withRun(found, { output }) : found, record);
     } else {
       // The record's other fields are kept without its spans, so that those are not held twice.
       const isWrapper = (spans ?? resourceSpans ?? resource_spans ?? batches) !== undefined;
@@ -31,7 +39,7 @@ function isSpan(value: unknown): boolean {
   const hasIds =
     (ids.trace_id ?? ids.traceId) !== undefined && (ids.span_id ?? ids.spanId ?? span.id) !== undefined;
   const isTimed = (span.start_time ?? span.startTime ?? span.startTimeUnixNano) !== undefined;
-  const isRecord = "messages" in span || "output" in span || "spans" in span;
+  const isRecord = "messages" in span || "output" in span || "outputs" in span || "spans" in span;
   return hasIds && ("attributes" in span || (isTimed && !isRecord));
 }
 
@@ -62,7 +70,7 @@ function readResource(entry: unknown): Span[] {
   return spans.map((span) => readSpan(span, resource));
 }
 
-function readSpan(value: unknown, resource: Fields): Span {
+export function readSpan(value: unknown, resource: Fields): Span {
   const span = asFields(value);
   const ids = spanContext(span);
   const parent = span.parent_span_id ?? span.parentSpanId ?? span.parent_id ?? span.parentId;
@@ -72,17 +80,29 @@ function readSpan(value: unknown, resource: Fields): Span {
   );
   const end = readTime(span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time ?? span.endTime);
   return {
-    traceId: asText(ids.trace_id ?? ids.traceId),
+    // any-agent writes an id as an integer of 128 bits.
+    traceId:
+      typeof ids.trace_id === "number"
+        ? String(exactValue(ids, "trace_id"))
+        : asText(ids.trace_id ?? ids.traceId),
     id: asName(ids.span_id ?? ids.spanId ?? span.id),
-    parentId: asName(parent ?? asFields(span.parentSpanContext).spanId),
+    parentId: asName(parent ?? asFields(span.parentSpanContext).spanId ?? asFields(span.parent).span_id),
     name: asText(span.name),
     start,
     end: Math.max(start, end),
-    attributes: readAttributes(span),
+    attributes: withPhoenixKind(readAttributes(span), span.span_kind),
     resource: span.resource === undefined ? resource : readAttributes(span.resource),
     events,
     error: readError(span, events),
   };
+}
+
+/** Phoenix moves OpenInference's kind out of the attributes. */
+function withPhoenixKind(attributes: Fields, kind: unknown): Fields {
+  const isKnown = /^(LLM|TOOL|AGENT|CHAIN|RETRIEVER|EMBEDDING|RERANKER|GUARDRAIL|EVALUATOR)$/.test(
+    asText(kind),
+  );
+  return isKnown ? { "openinference.span.kind": kind, ...attributes } : attributes;
 }
 
 function readEvent(value: unknown): SpanEvent {
@@ -107,18 +127,6 @@ function plain(value: unknown): unknown {
   if (/^kvlist_?value$/i.test(type)) return pairs(asFields(inner).values);
   const isInteger = /^int_?value$/i.test(type) && Number.isSafeInteger(Number(asText(inner)));
   return isInteger ? Number(inner) : inner;
-}
-
-/** Exporters give nanoseconds, microseconds, milliseconds, seconds, a pair of seconds and nanoseconds, or a date. */
-function readTime(value: unknown): number {
-  if (Array.isArray(value)) return Number(asText(value[0])) * 1e3 + Number(asText(value[1])) / 1e6 || 0;
-  const text = asText(value);
-  const time = Number(text);
-  if (Number.isNaN(time)) return Date.parse(text) + Number(`0.${/\.\d{3}(\d+)/.exec(text)?.[1] ?? 0}`) || 0;
-  if (!Number.isFinite(time)) return 0;
-  if (time > 1e17) return time / 1e6;
-  if (time > 1e14) return time / 1e3;
-  return time > 1e11 ? time : time * 1e3;
 }
 
 function readError(span: Fields, events: SpanEvent[]): string | undefined {

@@ -2,7 +2,7 @@ import { asFields, asList, type Fields, isFields, unpacked } from "../../text/js
 import { isKnownPart } from "./content.js";
 import { type Message, textPart } from "./parts.js";
 import { isMessage, readMessages } from "./read.js";
-import { isVercelStep, vercelStep } from "./vercel.js";
+import { isVercelStep, vercelStep, vercelSteps } from "./vercel.js";
 
 export function isMessageList(value: unknown): boolean {
   return Array.isArray(value) && value.some(isMessage);
@@ -47,14 +47,57 @@ export function rawReply(record: Fields): unknown[] | undefined {
 
 export function ownReply(record: Fields): unknown[] | undefined {
   const { choices, candidates, generations, steps, content, role } = record;
-  if (choices) return asMessages({ role: "assistant", ...asFields(asFields(asList(choices)[0]).message) });
-  if (candidates) return asMessages(asFields(asList(candidates)[0]).content);
-  if (generations) return asMessages(asFields(asList(generations).flat()[0]).message);
-  if (asList(steps).some(isVercelStep) && !asFields(record.response).messages)
-    return asList(steps).map(vercelStep);
+  if (choices) return firstChoice(asList(choices)[0]);
+  if (candidates || (record.promptFeedback ?? record.prompt_feedback)) return firstCandidate(record);
+  if (generations) return firstChoice(asList(generations).flat()[0]);
+  if (steps && areFullSteps(record)) return vercelSteps(record);
+  // A model that spends all its tokens on reasoning gives a response with no items.
+  if (record.object === "response" && Array.isArray(record.output) && record.output.length === 0)
+    return [SILENCE];
   if (role === "assistant" && isMessage(record)) return [record];
   const isLastStep = isVercelStep(record) || asList(content).some(isKnownPart);
   return isLastStep && !asFields(record.response).messages ? [vercelStep(record)] : undefined;
+}
+
+/** A reply in which the model said nothing. That is the agent's failure, and no fault of the record. */
+const SILENCE = { role: "assistant", content: "" };
+
+function firstChoice(choice: unknown): unknown[] | undefined {
+  const { message, text, finish_reason } = asFields(choice);
+  if (isMessage(message)) return [message];
+  const said = asMessages({ role: "assistant", ...asFields(message) });
+  if (said || (typeof text !== "string" && !finish_reason)) return said;
+  return [
+    { ...SILENCE, ...(isFields(message) ? { content: undefined, ...message } : { content: text ?? "" }) },
+  ];
+}
+
+/** Gemini gives a candidate without parts at its limit of tokens, and no candidate for a prompt that it blocks. */
+function firstCandidate(response: Fields): unknown[] | undefined {
+  const { content, finishReason, finish_reason } = asFields(asList(response.candidates)[0]);
+  const said =
+    asMessages(content) && asMessages({ ...asFields(content), role: asFields(content).role || "model" });
+  if (said || asList(asFields(content).parts).length > 0)
+    return said ?? [{ ...asFields(content), role: "model" }];
+  const hasEnded =
+    finishReason ??
+    finish_reason ??
+    asFields(content).role ??
+    response.promptFeedback ??
+    response.prompt_feedback;
+  return hasEnded ? [SILENCE] : undefined;
+}
+
+/** Up to version 6 of the AI SDK, `response.messages` has every step. From version 7 it has only the last. */
+function areFullSteps({ steps, response }: Fields): boolean {
+  const list = asList(steps);
+  const hasParts = (step: unknown): boolean =>
+    asList(asFields(step).content).some(isKnownPart) || Array.isArray(asFields(step).toolCalls);
+  if (!list.some((step) => isVercelStep(step) || hasParts(step))) return false;
+  const { messages } = asFields(response);
+  return (
+    !messages || asList(messages).filter((each) => asFields(each).role === "assistant").length < list.length
+  );
 }
 
 export function innerReply(value: unknown): unknown[] | undefined {

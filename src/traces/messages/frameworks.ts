@@ -1,5 +1,6 @@
 import { asFields, asList, asText, type Fields, isFields } from "../../text/json.js";
-import { callPart, type Message, type Part, placeholder, resultPart, textPart } from "./parts.js";
+import { placeholder } from "./attachments.js";
+import { callPart, type Message, type Part, resultPart, textPart, unknownPart } from "./parts.js";
 
 const TYPE = /^(human|ai|system|tool|function|chat|generic)(Message(Chunk)?)?$/i;
 
@@ -47,6 +48,7 @@ function readPydanticPart(part: Fields): Part[] {
   if (kind === "retry-prompt") return [name ? resultPart(id, name, content, true) : textPart(content)];
   if (kind === "thinking") return [];
   if (kind === "file") return [textPart(placeholder(kind))];
+  if (content === undefined) return [unknownPart(kind)];
   return [content].flat().map((item) => textPart(typeof item === "string" ? item : mediaPlaceholder(item)));
 }
 

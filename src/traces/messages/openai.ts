@@ -42,16 +42,30 @@ export function listedCall(call: unknown): CallPart {
   const id = call.id ?? call.toolCallId ?? call.call_id ?? call.tool_call_id;
   if (isFields(call.custom)) return callPart(id, call.custom.name, { input: asText(call.custom.input) });
   const inner = isFields(call.function) ? call.function : call;
-  const name = inner.name ?? inner.toolName ?? inner.tool_name ?? inner.tool ?? inner.function;
-  const part = callPart(id, name, inner.arguments ?? inner.args ?? inner.input ?? inner.parameters);
-  const result = call.result ?? call.output ?? (call.error || undefined);
-  return result === undefined ? part : answeredCall(part, result, isFlagged(call));
+  const name =
+    inner.name ?? inner.toolName ?? inner.tool_name ?? inner.tool ?? inner.function ?? inner["tool.name"];
+  const args = inner.arguments ?? inner.args ?? inner.input ?? inner.parameters ?? otherArguments(inner);
+  const part = callPart(id, name, args);
+  const result =
+    call.result ?? call.output ?? (call.error || undefined) ?? call.observation ?? call.tool_output;
+  if (result !== undefined) return answeredCall(part, result, isFlagged(call));
+  return isFlagged(call) ? answeredCall(part, "", true) : part;
+}
+
+/** Loggers have many names for the arguments, and a call read without them would pass checks that forbid. */
+function otherArguments(call: Fields): unknown {
+  const key = Object.keys(call).find((each) =>
+    /(arg(ument)?s|inputs?|param(eter)?s|payload)(_?json)?$/i.test(each),
+  );
+  return key === undefined ? undefined : call[key];
 }
 
 /** Whether a tool's message is flagged as an error, in any of the ways that loggers do it. */
 export function isFlagged(message: Fields): boolean {
   const { is_error, isError, status, error } = message;
-  return is_error === true || isError === true || status === "error" || status === "failed" || Boolean(error);
+  if (is_error === true || isError === true || error) return true;
+  if (typeof status === "string" && /^(error|failed|failure)$/i.test(status)) return true;
+  return message.success === false || message.tool_call_error === true;
 }
 
 export const responsesParts: PartReaders = {
@@ -63,10 +77,11 @@ const SILENT = /^(reasoning|item_reference|compaction|mcp_list_tools|mcp_approva
 const TOOLS =
   "function|(custom_|hosted_)?tool|(web|file|tool)_search|computer|code_interpreter|image_generation|(local_)?shell|apply_patch|mcp";
 const CALL_OR_RESULT = new RegExp(`^(${TOOLS})_call(_output|_result)?$`);
-const RESULT = /_call_(output|result)$/;
+const RESULT = /_call_(output|result)$|^tool_search_output$/;
 
 export function isResponsesItem({ type, role }: Fields): boolean {
-  return typeof type === "string" && role === undefined && (SILENT.test(type) || CALL_OR_RESULT.test(type));
+  if (typeof type !== "string" || role !== undefined) return false;
+  return SILENT.test(type) || CALL_OR_RESULT.test(type) || type === "tool_search_output";
 }
 
 /** An item of the Responses API that is not a message. The OpenAI Agents SDK's differ only in spelling. */
@@ -74,7 +89,7 @@ export function responsesItem(item: Fields): Message {
   const type = item.type as string;
   const id = item.call_id ?? item.callId ?? item.id;
   if (RESULT.test(type)) {
-    const content = isOnePart(item.output) ? [item.output] : item.output;
+    const content = isOnePart(item.output) ? [item.output] : (item.output ?? item.tools);
     return { role: "tool", parts: [resultPart(id, item.name, content, isFlagged(item))] };
   }
   const parts = type.endsWith("_call") ? [callIn(item, type, id)] : [];
@@ -93,7 +108,7 @@ function callIn(item: Fields, type: string, id: unknown): Part {
     item.arguments ?? item.args ?? action ?? operation ?? (queries ? { queries } : code && { code });
   const call = callPart(id, item.name ?? type.replace(/_call$/, ""), args);
   // With a call id, the result is an item of its own. Without one, the provider ran the tool.
-  if (item.call_id !== undefined || type === "tool_call") return call;
+  if (item.call_id !== undefined || type === "tool_call" || type === "tool_search_call") return call;
   const result = type === "image_generation_call" ? "[image]" : (item.output ?? item.outputs ?? item.results);
   return answeredCall(call, item.error ?? result, isFlagged(item));
 }

@@ -1,7 +1,10 @@
-import type { Call, CallResult, Step } from "../../domain/trace.js";
+import type { Call, CallResult, Step, Unread } from "../../domain/trace.js";
 import { InputError, messageOf } from "../../text/errors.js";
+import { fingerprint } from "../../text/fingerprint.js";
 import { asName, asText, describeShape, type Fields, isFields, parseExact } from "../../text/json.js";
 import { LIMITS } from "../../text/limits.js";
+import { attachedText, isMedia, placeholder } from "./attachments.js";
+import { showsFailure } from "./failure.js";
 
 export interface CallPart {
   kind: "call";
@@ -17,7 +20,8 @@ export interface ResultPart {
 }
 
 /** `break` ends a turn inside a message that holds several. */
-export type Part = { kind: "text"; text: string } | CallPart | ResultPart | { kind: "break" };
+export type Part =
+  { kind: "text"; text: string; unread?: Unread } | CallPart | ResultPart | { kind: "break" };
 
 /** What every format's messages are read into, before results are paired with their calls. */
 export interface Message {
@@ -33,6 +37,11 @@ export type PartReaders = Record<string, (part: Fields) => Part[]>;
 
 export function textPart(text: unknown): Part {
   return { kind: "text", text: asText(text) };
+}
+
+/** What stands for content of an unknown kind. */
+export function unknownPart(name: string): Part {
+  return { kind: "text", text: `[${name}]`, unread: { kind: "content", name } };
 }
 
 export function callPart(id: unknown, name: unknown, args: unknown): CallPart {
@@ -60,25 +69,21 @@ function parseCall(name: string, args: unknown): Call {
 }
 
 export function resultPart(id: unknown, name: unknown, content: unknown, isError: boolean): ResultPart {
-  const result = { text: resultText(content), is_error: isError };
-  return { kind: "result", id: asName(id), name: asName(name), result };
+  return { kind: "result", id: asName(id), name: asName(name), result: callResult(content, isError) };
 }
 
 /** A call whose result is recorded with it. */
 export function answeredCall(part: CallPart, content: unknown, isError: boolean): CallPart {
-  part.call.result = { text: resultText(content), is_error: isError };
+  part.call.result = callResult(content, isError);
   return part;
 }
 
-const TEXT_TYPES = new Set<unknown>(["text", "input_text", "output_text"]);
-const MEDIA_TYPE = /^(input_|output_)?(image|audio|video|file|document|media|blob|uri|resource)([-_]\w+)?$/;
-const MEDIA_DATA = ["source", "data", "image_url", "file_id", "file_data", "resource", "base64"];
-
-/** What stands for a part that is not text, such as `[image]`. */
-export function placeholder(type: string): string {
-  return `[${MEDIA_TYPE.exec(type)?.[2] ?? type}]`;
+function callResult(content: unknown, isError: boolean): CallResult {
+  const text = resultText(content);
+  return { text, is_error: isError || showsFailure(text) };
 }
 
+const TEXT_TYPES = new Set<unknown>(["text", "input_text", "output_text"]);
 /** A result is text, a list of content parts, or the tool's own data, which is kept whole as JSON. */
 function resultText(content: unknown): string {
   if (!Array.isArray(content) || content.length === 0) return asText(content);
@@ -88,6 +93,13 @@ function resultText(content: unknown): string {
 
 function contentText(part: Fields): string | undefined {
   if (TEXT_TYPES.has(part.type) && typeof part.text === "string") return part.text;
-  const isMedia = typeof part.type === "string" && MEDIA_TYPE.test(part.type);
-  return isMedia && MEDIA_DATA.some((key) => key in part) ? placeholder(part.type as string) : undefined;
+  return isMedia(part) ? (attachedText(part) ?? placeholder(part.type as string)) : undefined;
+}
+
+export function callParts({ parts }: Message): CallPart[] {
+  return parts.filter((part) => part.kind === "call");
+}
+
+export function signature({ call }: CallPart): string {
+  return fingerprint([call.name, call.args]);
 }

@@ -1,10 +1,11 @@
 import { InputError } from "../../text/errors.js";
-import { asFields, asName, describeShape, type Fields, isFields } from "../../text/json.js";
+import { asFields, asList, asName, asText, describeShape, type Fields, isFields } from "../../text/json.js";
 import { cut } from "../../text/safe.js";
+import { callsWithin } from "../unread.js";
 import { contentParts } from "./content.js";
 import { fromLangChain, isPydanticMessage, pydanticMessages } from "./frameworks.js";
 import { isFlagged, isResponsesItem, listedCalls, responsesItem } from "./openai.js";
-import { type CallPart, type Message, type Part, resultPart } from "./parts.js";
+import { type CallPart, type Message, type Part, resultPart, unknownPart } from "./parts.js";
 
 const ROLES = new Map<string, Message["role"]>([
   ["system", "system"],
@@ -20,10 +21,29 @@ const ROLES = new Map<string, Message["role"]>([
   ["function", "tool"],
 ]);
 
-const BODY_KEYS = ["content", "parts", "text", "tool_calls", "toolCalls", "function_call", "refusal"];
+const BODY_KEYS = [
+  "content",
+  "parts",
+  "text",
+  "tool_calls",
+  "toolCalls",
+  "function_call",
+  "refusal",
+  "blocks",
+];
 
-function knownRole({ role }: Fields): Message["role"] | undefined {
-  return typeof role === "string" ? (ROLES.get(role) ?? ROLES.get(role.trim().toLowerCase())) : undefined;
+export function knownRole({ role }: Fields): Message["role"] | undefined {
+  if (typeof role !== "string") return undefined;
+  // Python prints a role that is an enum as `MessageRole.USER`.
+  return (
+    ROLES.get(role) ??
+    ROLES.get(
+      role
+        .trim()
+        .toLowerCase()
+        .replace(/^\w+role\./, ""),
+    )
+  );
 }
 
 /** Tells a message, in any format, from data that an agent answered with. */
@@ -32,7 +52,17 @@ export function isMessage(value: unknown): boolean {
   if (knownRole(value) !== undefined) return BODY_KEYS.some((key) => key in value);
   if (isResponsesItem(value))
     return (value.call_id ?? value.callId ?? value.id ?? value.arguments) !== undefined;
-  return fromLangChain(value) !== undefined || isPydanticMessage(value);
+  return fromLangChain(value) !== undefined || isPydanticMessage(value) || isBareContent(value);
+}
+
+/** Gemini lets a request leave out the user's role. */
+function isBareContent(value: Fields): boolean {
+  const [first] = asList(value.parts);
+  return (
+    !value.role &&
+    Object.keys(value).every((key) => key === "parts" || key === "role") &&
+    "text" in asFields(first)
+  );
 }
 
 export function readMessages(values: readonly unknown[]): Message[] {
@@ -57,10 +87,11 @@ function readMessage(value: unknown): Message {
     Array.isArray(value) && value.length === 2 ? { role: value[0], content: value[1] } : asFields(value);
   if (isResponsesItem(raw)) return responsesItem(raw);
   const message = raw.role === undefined ? (fromLangChain(raw) ?? raw) : raw;
-  const role = knownRole(message);
-  if (role === undefined) throw unknownRole(message.role, value);
+  const role = knownRole(message) ?? (isBareContent(message) ? "user" : undefined);
+  if (role === undefined) return otherItem(message, value);
   if (role === "tool") return { role, parts: resultsIn(message) };
-  const content = message.parts ?? message.content ?? message.text ?? message.refusal ?? spoken(message);
+  const content =
+    message.parts ?? message.content ?? message.text ?? message.refusal ?? message.blocks ?? spoken(message);
   if (content === undefined && holdsUnread(message)) {
     const problem = `It has no content: found ${describeShape(value)}.`;
     throw new InputError(problem, 'Put what was said in "content", and calls in "tool_calls".');
@@ -71,6 +102,17 @@ function readMessage(value: unknown): Message {
   return { role, parts: withListedCalls(parts, message), agent };
 }
 
+/** An item without a role, of a type that the Responses API has added since. */
+function otherItem(item: Fields, value: unknown): Message {
+  const { type, role, id, call_id } = item;
+  if (role !== undefined || typeof type !== "string" || (id ?? call_id) === undefined)
+    throw unknownRole(role, value);
+  if (/_call(_output)?$/.test(type)) return responsesItem(item);
+  if (BODY_KEYS.some((key) => key in item) || callsWithin(item).length > 0) throw unknownRole(role, value);
+  // As the assistant's text, the placeholder could be taken for the answer.
+  return { role: "system", parts: [unknownPart(type)] };
+}
+
 function spoken(message: Fields): unknown {
   return asFields(message.audio).transcript;
 }
@@ -78,8 +120,9 @@ function spoken(message: Fields): unknown {
 /** Whether a message without `content` has an unknown key, whose text would be lost. Having no content is fine. */
 function holdsUnread(message: Fields): boolean {
   if (BODY_KEYS.some((key) => key in message)) return false;
+  const isEmpty = (value: unknown): boolean => /^(\[\]|\{\})?$/.test(asText(value));
   return Object.keys(message).some(
-    (key) => !/^(role|id|name|agent|type|finish_reason|reasoning.*)$/.test(key),
+    (key) => !/^(role|id|name|agent|type|finish_reason|reasoning.*)$/.test(key) && !isEmpty(message[key]),
   );
 }
 
@@ -107,6 +150,7 @@ const RESULT_TYPES = new Set<unknown>([
   "tool-error",
   "tool_result",
   "tool_call_response",
+  "server_tool_call_response",
   "tool-approval-response",
 ]);
 

@@ -1,10 +1,10 @@
-import type { Call, Step } from "../../domain/trace.js";
+import type { Call, Step, Unread } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import type { CallPart, Message, ResultPart } from "./parts.js";
 
-/** Turns messages into steps, and puts each result on the call that it answers. */
-export function toSteps(messages: readonly Message[]): Step[] {
-  const steps = new StepList();
+/** Turns messages into steps, and puts each result on the call that it answers. What is amiss goes to `unread`. */
+export function toSteps(messages: readonly Message[], unread: Unread[] = []): Step[] {
+  const steps = new StepList(unread);
   for (const message of messages) steps.add(message);
   return steps.steps;
 }
@@ -18,10 +18,12 @@ class StepList {
   /** The latest turn's calls, for results that have no id to go by. */
   private latest: { step?: Step; parts: CallPart[] } = { parts: [] };
 
+  constructor(private readonly unread: Unread[]) {}
+
   add(message: Message): void {
     if (!message.continues || this.open?.role !== message.role) this.open = undefined;
     for (const part of message.parts) {
-      if (part.kind === "text") this.say(message, part.text);
+      if (part.kind === "text") this.say(message, part);
       else if (part.kind === "call") this.call(message, part);
       else if (part.kind === "result") this.answer(part);
       else this.open = undefined;
@@ -36,7 +38,8 @@ class StepList {
     return this.open;
   }
 
-  private say(message: Message, text: string): void {
+  private say(message: Message, { text, unread }: { text: string; unread?: Unread }): void {
+    if (unread) this.unread.push(unread);
     // Text after a call that has its result was written in view of that result.
     if (text !== "" && this.open?.calls.at(-1)?.result) this.open = undefined;
     const step = this.stepFor(message);
@@ -62,7 +65,10 @@ class StepList {
     this.open = undefined;
     const call = this.byId(part) ?? this.byOrder(part);
     if (call) call.result = part.result;
-    else this.steps.push({ role: "tool", text: part.result.text, calls: [] });
+    else {
+      this.steps.push({ role: "tool", text: part.result.text, calls: [] });
+      this.unread.push({ kind: "result", name: part.name });
+    }
   }
 
   private byId({ id, name }: ResultPart): Call | undefined {

@@ -48,6 +48,15 @@ export function isVercelStep(value: unknown): boolean {
   return step.finishReason !== undefined && (Array.isArray(step.content) || typeof step.text === "string");
 }
 
+/** The steps of a result, and its text if no step has it. */
+export function vercelSteps({ steps, text }: Fields): Fields[] {
+  const messages = asList(steps).map(vercelStep);
+  const isSaid = asList(messages.at(-1)?.content).some((part) => asFields(part).text);
+  return isSaid || !text || typeof text !== "string"
+    ? messages
+    : [...messages, { role: "assistant", content: text }];
+}
+
 /** One step of `generateText` or `streamText`, as a message. */
 export function vercelStep(value: unknown): Fields {
   const step = asFields(value);

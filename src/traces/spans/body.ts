@@ -1,16 +1,18 @@
 import type { Place } from "../../domain/case.js";
-import type { Step } from "../../domain/trace.js";
+import type { Step, Unread } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { asFields, asList, asName, asText, unpacked, valueAt } from "../../text/json.js";
 import { count, list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
-import type { TraceBody } from "../format.js";
-import { parseOutcome } from "../format.js";
+import { parseOutcome, type TraceBody } from "../format.js";
 import { toSteps } from "../messages/steps.js";
 import { toolsIn } from "../tools.js";
+import { noteUnread } from "../unread.js";
 import { asAmount, total, usageFrom } from "../usage.js";
 import { rebuildConversation } from "./conversation.js";
+import { ownWork } from "./own-work.js";
 import { attribute, innermost, type Span, type SpanNode, unflattened } from "./span.js";
+import { unreadInSpans } from "./unread.js";
 
 /** Where libraries put the attributes that a user sets. */
 const USER_PREFIXES = [
@@ -19,6 +21,8 @@ const USER_PREFIXES = [
   "metadata.",
   "ai.telemetry.metadata.",
   "traceloop.association.properties.",
+  "langfuse.trace.metadata.",
+  "langsmith.metadata.",
 ];
 
 /** A user's attribute, from the earliest span that has it or else from the resource. */
@@ -26,7 +30,7 @@ export function spanField(nodes: SpanNode[], path: string): unknown {
   if (path === "trace_id") return nodes[0]?.traceId;
   for (const holder of [...nodes.map((node) => node.attributes), ...nodes.map((node) => node.resource)]) {
     const found = USER_PREFIXES.map((prefix) => valueAt(holder, prefix + path)).find(
-      (value) => value !== undefined,
+      (value) => value !== undefined && value !== null,
     );
     if (found !== undefined) return found;
   }
@@ -34,22 +38,28 @@ export function spanField(nodes: SpanNode[], path: string): unknown {
 }
 
 /** The trace that spans record, or undefined if they hold none of what was said or done. */
-export function spansBody(nodes: SpanNode[]): TraceBody | undefined {
-  const steps = toSteps(rebuildConversation(nodes));
+export function spansBody(all: SpanNode[]): TraceBody | undefined {
+  const nodes = ownWork(all);
+  const unread: Unread[] = [];
+  const steps = toSteps(rebuildConversation(nodes, unread), unread);
   const crash = nodes.findLast(({ ancestors, kind }) => ancestors.length === 0 && kind !== "tool")?.error;
   if (!steps.some(hasContent) && (crash === undefined || !nodes.some(isAgentWork))) return undefined;
   const end = nodes.reduce((latest, node) => Math.max(latest, node.end), 0);
-  const seconds = Math.round(end - (nodes[0]?.start ?? 0)) / 1000;
-  const usage = usageFrom(summed(nodes, spanTokens), summed(nodes, spanCost), end > 0 ? seconds : undefined);
+  const start = nodes[0]?.start ?? 0;
+  // Spans that were exported without their ends took an unknown time, and not none.
+  const seconds = end > start ? Math.round(end - start) / 1000 : undefined;
+  const usage = usageFrom(summed(nodes, spanTokens), summed(nodes, spanCost), seconds);
   const body: TraceBody = { steps, usage, metadata: { trace_id: nodes[0]?.traceId } };
-  const outcome = parseOutcome(spanField(nodes, "tiergate.outcome"));
+  const outcome = parseOutcome(spanField(all, "tiergate.outcome"));
+  const scenario = spanField(all, "scenario");
   const model = [...nodes.filter(({ kind }) => kind === "model"), ...nodes].map(spanModel).find(Boolean);
   const tools = toolsIn(nodes.flatMap(spanToolLists));
   if (crash !== undefined) body.crash = crash;
   if (outcome !== undefined) body.outcome = outcome;
   if (model !== undefined) body.model = model;
   if (tools !== undefined) body.tools = tools;
-  return body;
+  if (scenario !== undefined) body.metadata.scenario = scenario;
+  return noteUnread(body, [...unread, ...unreadInSpans(nodes, steps)]);
 }
 
 /** With the capture of content off, a tool's span still has its name, and would read as a call with no arguments. */
@@ -84,7 +94,11 @@ function spanTokens(span: Span): number | undefined {
 }
 
 function spanCost(span: Span): number | undefined {
-  return asAmount(attribute(span, "gen_ai.usage.cost", "llm.cost.total", "operation.cost"));
+  const amount = (...names: string[]): number | undefined => asAmount(attribute(span, ...names));
+  return (
+    amount("gen_ai.usage.cost", "llm.cost.total", "operation.cost") ??
+    total([amount("gen_ai.usage.input_cost"), amount("gen_ai.usage.output_cost")])
+  );
 }
 
 function spanModel(span: Span): string | undefined {

@@ -1,10 +1,14 @@
-import { fingerprint } from "../../text/fingerprint.js";
+import type { Unread } from "../../domain/trace.js";
+import { asText } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
-import { messageText } from "../messages/exchange.js";
-import type { CallPart, Message, ResultPart } from "../messages/parts.js";
-import { type Said, saidIn } from "./said.js";
-import { innermost, nearestAgent, type SpanNode } from "./span.js";
-import { callIn, isCall } from "./tool.js";
+import { type CallPart, callParts, type Message, signature } from "../messages/parts.js";
+import { WHOLE_RUN } from "./exported.js";
+import { History } from "./history.js";
+import type { Said } from "./said.js";
+import { attribute, nearestAgent, type SpanNode } from "./span.js";
+import { isAnswer, isInTool, plainText, speakers, type WholeRun } from "./speakers.js";
+import { argumentsIn, callIn, isCall, toolName } from "./tool.js";
+import { isPlainFunction } from "./unread.js";
 
 interface Turn {
   message: Message;
@@ -15,41 +19,22 @@ interface Turn {
 }
 
 /** The conversation that a trace's spans record: what the models said, with what the tools did, in order of time. */
-export function rebuildConversation(nodes: SpanNode[]): Message[] {
+export function rebuildConversation(nodes: SpanNode[], unread: Unread[]): Message[] {
   const tools = nodes.filter(isCall);
-  const turns = spokenTurns(speakers(nodes), tools);
-  const { ranIn, unasked } = matchCalls(turns, tools);
+  const { spoken, run } = speakers(nodes);
+  const turns = spokenTurns(spoken, tools);
+  const { ranIn, unasked } = matchCalls(turns, tools, nodes);
+  for (const { span } of unasked) {
+    if (argumentsIn(span) === undefined) unread.push({ kind: "arguments", name: toolName(span) });
+  }
   timeWholeRuns(turns, ranIn);
   const ordered = [...turns, ...unasked].sort((a, b) => a.at - b.at);
   joinParallel(ordered, ranIn);
   return withAnswer(
     ordered.map(({ message }) => message),
-    nodes,
+    run,
+    unread,
   );
-}
-
-function isInTool({ ancestors }: SpanNode): boolean {
-  return ancestors.some(({ kind }) => kind === "tool");
-}
-
-/** The outermost span with an input or an output, which stands for the whole run. */
-function wholeRun(nodes: SpanNode[]): [SpanNode, Said] | undefined {
-  for (const node of nodes.filter(
-    (each) => each.kind !== "tool" && each.kind !== "model" && !isInTool(each),
-  )) {
-    const said = saidIn(node);
-    if (said.prompt.length + said.reply.length > 0) return [node, said];
-  }
-  return undefined;
-}
-
-function speakers(nodes: SpanNode[]): [SpanNode, Said][] {
-  const said = new Map(nodes.filter(({ kind }) => kind === "model").map((node) => [node, saidIn(node)]));
-  const spoken = [...said].filter(([, { prompt, reply }]) => prompt.length + reply.length > 0);
-  const kept = new Set(innermost(spoken.map(([node]) => node)));
-  const models = spoken.filter(([node]) => kept.has(node));
-  const whole = models.every(([node]) => isInTool(node)) ? wholeRun(nodes) : undefined;
-  return whole ? [whole, ...models] : models;
 }
 
 function spokenTurns(spoken: [SpanNode, Said][], tools: SpanNode[]): Turn[] {
@@ -62,7 +47,7 @@ function spokenTurns(spoken: [SpanNode, Said][], tools: SpanNode[]): Turn[] {
     history.remember(asked, false);
     // A framework's result may be the whole conversation again.
     const isWhole = reply.some(({ role }) => role === "user");
-    const answered = isWhole ? reply.slice(prompt.filter(({ role }) => role !== "system").length) : reply;
+    const answered = isWhole ? reply.filter(isSpoken).slice(prompt.filter(isSpoken).length) : reply;
     history.remember(answered, !answered.some(({ role }) => role === "tool"));
     return [...asked, ...answered].map((message, index): Turn => {
       const own = message.role === "assistant" ? { ...message, agent: agent ?? message.agent } : message;
@@ -71,18 +56,75 @@ function spokenTurns(spoken: [SpanNode, Said][], tools: SpanNode[]): Turn[] {
   });
 }
 
+function isSpoken({ role }: Message): boolean {
+  return role !== "system";
+}
+
+/** Ways to tell which call a span ran, the surest first. Frameworks wrap the arguments, or record only their values. */
+const CALL_KEYS: ((part: CallPart) => string | undefined)[] = [
+  ({ id, call }) => id && `${call.name} ${id}`,
+  signature,
+  ({ call }) => JSON.stringify([call.name, valuesIn(call.args).sort()]),
+  ({ call }) => call.name,
+];
+
+function valuesIn(args: unknown): string[] {
+  return typeof args === "object" && args !== null ? Object.values(args).flatMap(valuesIn) : [asText(args)];
+}
+
 /** Finds the call that each tool's span ran. One that no model is seen to ask for becomes a turn of its own. */
-function matchCalls(turns: Turn[], tools: SpanNode[]): { ranIn: Map<CallPart, SpanNode>; unasked: Turn[] } {
-  const asked = turns.filter(({ isReply }) => isReply).flatMap(({ message }) => callParts(message));
-  const ran = new Map(tools.map((span) => [span, callIn(span)]));
+function matchCalls(
+  turns: Turn[],
+  tools: SpanNode[],
+  nodes: SpanNode[],
+): { ranIn: Map<CallPart, SpanNode>; unasked: Turn[] } {
   const ranIn = new Map<CallPart, SpanNode>();
-  const keys = [
-    ({ id, call }: CallPart) => id && `${call.name} ${id}`,
-    signature,
-    ({ call }: CallPart) => call.name,
-  ];
+  const callsIn = (some: Turn[]): CallPart[] => some.flatMap(({ message }) => callParts(message));
+  const ran = new Map(tools.map((span) => [span, callIn(span)]));
+  const asked = callsIn(turns.filter(({ isReply }) => isReply));
+  pair(asked, ran, ranIn);
+  // Where a model's reply was not recorded, its calls show in the next prompt.
+  const firstRun = tools[0]?.start ?? Number.POSITIVE_INFINITY;
+  pair(
+    callsIn(turns.filter(({ isReply, at }) => !isReply && at > firstRun)),
+    ran,
+    ranIn,
+    CALL_KEYS.slice(0, -1),
+  );
+  // A function that was traced without a kind is a tool if a model called one of that name.
+  const names = new Set(asked.filter((part) => !ranIn.has(part)).map(({ call }) => call.name));
+  const plain = nodes.filter((node) => names.has(node.name) && isPlainFunction(node));
+  pair(asked, new Map(plain.map((span) => [span, callIn(span)])), ranIn);
+  const wasAsked = new Set(ranIn.keys());
+  const equal = groupBy([...ranIn], ([part]) => signature(part));
+  const unasked = [...ran].flatMap(([span, part]): Turn[] => {
+    const others = equal.get(signature(part)) ?? [];
+    const twin = others.findLast(([known, other]) =>
+      isSameRun(span, part, other, known, wasAsked.has(known)),
+    );
+    if (twin) {
+      takeResult(twin[0], part);
+      return [];
+    }
+    ranIn.set(part, span);
+    others.push([part, span]);
+    equal.set(signature(part), others);
+    const message: Message = { role: "assistant", parts: [part], agent: nearestAgent(span) };
+    return [{ message, at: span.start, span, isReply: false }];
+  });
+  return { ranIn, unasked };
+}
+
+/** Moves each span that ran one of these calls from `ran` to `ranIn`. */
+function pair(
+  calls: CallPart[],
+  ran: Map<SpanNode, CallPart>,
+  ranIn: Map<CallPart, SpanNode>,
+  keys = CALL_KEYS,
+): void {
   for (const keyOf of keys) {
-    const waiting = groupBy(asked.filter((each) => !ranIn.has(each) && keyOf(each)).reverse(), keyOf);
+    if (ran.size === 0) return;
+    const waiting = groupBy(calls.filter((each) => !ranIn.has(each) && keyOf(each)).reverse(), keyOf);
     for (const [span, done] of ran) {
       const part = waiting.get(keyOf(done))?.pop();
       if (part === undefined) continue;
@@ -91,16 +133,23 @@ function matchCalls(turns: Turn[], tools: SpanNode[]): { ranIn: Map<CallPart, Sp
       ran.delete(span);
     }
   }
-  const unasked = [...ran].map(([span, part]): Turn => {
-    ranIn.set(part, span);
-    return {
-      message: { role: "assistant", parts: [part], agent: nearestAgent(span) },
-      at: span.start,
-      span,
-      isReply: false,
-    };
-  });
-  return { ranIn, unasked };
+}
+
+/**
+ * Whether two layers, such as a framework and an MCP client, recorded one run of a tool. With no id and no model to
+ * show how many calls there were, equal calls side by side count as two.
+ */
+function isSameRun(
+  span: SpanNode,
+  part: CallPart,
+  other: SpanNode,
+  known: CallPart,
+  wasAsked: boolean,
+): boolean {
+  if (span.start >= other.end || other.start >= span.end) return false;
+  if (part.id !== undefined && known.id !== undefined && part.id !== known.id) return false;
+
+  return wasAsked || span.ancestors.includes(other) || (part.id !== undefined && part.id === known.id);
 }
 
 /** The result's text is what the model was shown, where that is known. Only the span may know that it failed. */
@@ -136,87 +185,15 @@ function joinParallel(turns: Turn[], ranIn: Map<CallPart, SpanNode>): void {
   }
 }
 
-/** If the last message is no answer, as when a tool ends the run, the run's own output is the answer. */
-function withAnswer(messages: Message[], nodes: SpanNode[]): Message[] {
-  const isAnswer = (message: Message | undefined): boolean =>
-    message?.role === "assistant" && callParts(message).length === 0 && messageText(message) !== "";
-  if (messages.length === 0 || isAnswer(messages.at(-1))) return messages;
-  const [span, said] = wholeRun(nodes) ?? [];
-  const last = said?.reply.at(-1);
-  return span && last && isAnswer(last) ? [...messages, { ...last, agent: nearestAgent(span) }] : messages;
-}
-
-function callParts({ parts }: Message): CallPart[] {
-  return parts.filter((part) => part.kind === "call");
-}
-
-function signature({ call }: CallPart): string {
-  return fingerprint([call.name, call.args]);
-}
-
-/** Each request to a model repeats the conversation so far. This tells what is new in one. */
-class History {
-  private readonly knownCalls = new Set<string>();
-  private readonly prompted = new Set<string | undefined>();
-  /** How often the user has said each text. */
-  private readonly heard = new Map<string, number>();
-  private readonly unanswered = new Set<CallPart>();
-
-  /** The messages of a prompt that no earlier span had. Its results go to the calls that they answer. */
-  newIn(prompt: Message[], agent: string | undefined, isDelegated: boolean): Message[] {
-    const isNewAgent = !this.prompted.has(agent);
-    const said = new Map<string, number>();
-    const isUnseen = (message: Message): boolean => callParts(message).some((part) => !this.knows(part));
-    // All is new in the first prompt, and from the first call that no span showed being made.
-    const unseenFrom = this.prompted.size === 0 ? 0 : prompt.findIndex(isUnseen);
-    const seen = unseenFrom === -1 ? prompt : prompt.slice(0, unseenFrom);
-    this.prompted.add(agent);
-    // Only results after the last turn can be new: an earlier one may share its id with a later call.
-    const latest = seen.slice(seen.findLastIndex(({ role }) => role === "assistant") + 1);
-    for (const part of latest.flatMap(({ parts }) => parts)) if (part.kind === "result") this.answer(part);
-    return prompt
-      .flatMap((message, index): Message[] => {
-        const isNew = index >= seen.length;
-        if (message.role === "system") return isNewAgent ? [message] : [];
-        if (message.role === "assistant") return isNew ? [message] : [];
-        // What an agent asks of another is in its call, and must not read as the user's words.
-        const isNewText = !isDelegated && this.isNewText(messageText(message), said);
-        return [
-          { ...message, parts: message.parts.filter(({ kind }) => (kind === "text" ? isNewText : isNew)) },
-        ];
-      })
-      .filter(({ parts }) => parts.length > 0);
-  }
-
-  /** Notes the calls of messages that have joined the conversation. */
-  remember(messages: Message[], areWaiting: boolean): void {
-    for (const part of messages.flatMap(callParts)) {
-      this.knownCalls.add(signature(part)).add(`id ${part.id}`);
-      if (areWaiting && !part.call.result) this.unanswered.add(part);
-    }
-  }
-
-  private knows(part: CallPart): boolean {
-    return (
-      (part.id !== undefined && this.knownCalls.has(`id ${part.id}`)) || this.knownCalls.has(signature(part))
-    );
-  }
-
-  private isNewText(text: string, said: Map<string, number>): boolean {
-    const times = (said.get(text) ?? 0) + 1;
-    said.set(text, times);
-    if (times <= (this.heard.get(text) ?? 0)) return false;
-    this.heard.set(text, times);
-    return true;
-  }
-
-  private answer({ id, name, result }: ResultPart): void {
-    for (const part of this.unanswered) {
-      const byName = name === undefined || name === part.call.name;
-      if (id !== undefined && part.id !== undefined ? id !== part.id : !byName) continue;
-      part.call.result = result;
-      this.unanswered.delete(part);
-      return;
-    }
-  }
+/** The run's own output is the answer if a tool ended the run, or if the program changed what the model said. */
+function withAnswer(messages: Message[], run: WholeRun | undefined, unread: Unread[]): Message[] {
+  const last = run?.said.reply.at(-1);
+  if (messages.length === 0 || !run || !last || !isAnswer(last)) return messages;
+  const answered = [...messages, { ...last, agent: nearestAgent(run.span) }];
+  if (!isAnswer(messages.at(-1))) return answered;
+  if (run.text === undefined || plainText(messages.at(-1)).includes(run.text)) return messages;
+  // A tracing tool's own field holds what the user got. A plain span's output may be anything.
+  if (attribute(run.span, WHOLE_RUN)) return answered;
+  unread.push({ kind: "answer", name: run.span.name });
+  return messages;
 }

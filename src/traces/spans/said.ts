@@ -1,21 +1,24 @@
 import { asFields, asList, asText, type Fields, isFields, unpacked } from "../../text/json.js";
-import { promptIn, replyIn } from "../messages/exchange.js";
+import { asMessages, messageText, promptIn, rawReply } from "../messages/exchange.js";
 import { type Message, textPart } from "../messages/parts.js";
 import { readMessages } from "../messages/read.js";
-import { attribute, type Span, unflattened } from "./span.js";
+import { bareCalls, inUsualShape, modelReply, printedMessages } from "./dialects.js";
+import { attribute, type Span, type SpanNode, unflattened } from "./span.js";
 
 /** What a model or an agent was asked in a span, and what it answered. */
 export interface Said {
   prompt: Message[];
   reply: Message[];
+  /** Whether the prompt is only some data that the span took in, and neither messages nor text. */
+  isData?: boolean;
 }
 
 /** Instrumentations mix conventions in one span, so each side comes from the first that has it. */
-export function saidIn(span: Span): Said {
+export function saidIn(span: SpanNode): Said {
   const said: Said = { prompt: [], reply: [] };
   for (const convention of [genAi, openInference, vercel, numbered, events, raw]) {
-    const { prompt = [], reply = [] } = convention(span);
-    if (said.prompt.length === 0) said.prompt = prompt;
+    const { prompt = [], reply = [], isData } = convention(span);
+    if (said.prompt.length === 0) Object.assign(said, { prompt, isData });
     if (said.reply.length === 0) said.reply = reply;
     if (said.prompt.length > 0 && said.reply.length > 0) break;
   }
@@ -23,12 +26,16 @@ export function saidIn(span: Span): Said {
 }
 
 function asReply(messages: unknown[]): Message[] {
-  return readMessages(messages.map((message) => ({ role: "assistant", ...asFields(message) })));
+  return asPrompt(messages.map((message) => ({ role: "assistant", ...asFields(message) })));
+}
+
+function asPrompt(messages: unknown[]): Message[] {
+  return readMessages(inUsualShape(messages));
 }
 
 function genAi(span: Span): Partial<Said> {
   const system = unpacked(attribute(span, "gen_ai.system_instructions"));
-  const asked = readMessages(asList(unpacked(attribute(span, "gen_ai.input.messages"))).map(unpacked));
+  const asked = asPrompt(asList(unpacked(attribute(span, "gen_ai.input.messages"))).map(unpacked));
   const isApart = system !== undefined && asked.length > 0 && asked[0]?.role !== "system";
   return {
     prompt: isApart ? [...readMessages([{ role: "system", content: system }]), ...asked] : asked,
@@ -39,7 +46,7 @@ function genAi(span: Span): Partial<Said> {
 function openInference({ attributes }: Span): Partial<Said> {
   const messages = (key: string): Fields[] => asList(unpacked(unflattened(attributes, key))).map(unwrapped);
   return {
-    prompt: readMessages(messages("llm.input_messages")),
+    prompt: asPrompt(messages("llm.input_messages")),
     reply: asReply(messages("llm.output_messages")),
   };
 }
@@ -49,15 +56,26 @@ function unwrapped(entry: unknown): Fields {
   const inside = (value: unknown, key: string): Fields =>
     asFields(unflattened(asFields(value), key) ?? value);
   const message = inside(entry, "message");
-  const parts = asList(message.contents).map((part) => ({
-    type: "text",
-    ...inside(part, "message_content"),
-  }));
+  const listed = asList(message.tool_calls).map((call) => inside(call, "tool_call"));
+  const parts = asList(message.contents).flatMap((item): Fields[] => {
+    const part: Fields = { type: "text", ...inside(item, "message_content") };
+    if (part.type === "tool_use") {
+      const call = inside(item, "tool_call");
+      return listed.length > 0 ? [] : [{ ...call, type: "tool_call" }];
+    }
+    // Anthropic's instrumentation keeps a block that it has no attributes for as JSON in the text.
+    const block = part.type === "text" ? undefined : unpacked(part.text);
+    return [asFields(block).type === part.type ? asFields(block) : part];
+  });
   const { function_call_name: name, function_call_arguments_json: args } = message;
   return {
     ...message,
+    // That instrumentation also leaves a result in the user's message, as Anthropic's API has it.
+    ...(message.role === "user" &&
+      message.tool_call_id !== undefined &&
+      parts.length === 0 && { role: "tool" }),
     content: parts.length > 0 ? parts : message.content,
-    tool_calls: asList(message.tool_calls).map((call) => inside(call, "tool_call")),
+    tool_calls: listed,
     function_call: name === undefined ? undefined : { name, arguments: args },
   };
 }
@@ -74,9 +92,12 @@ function vercel(span: Span): Partial<Said> {
 /** The earlier GenAI attributes, such as `gen_ai.prompt.0.content`. */
 function numbered({ attributes }: Span): Partial<Said> {
   const messages = (key: string): Fields[] => asList(unpacked(unflattened(attributes, key))).map(asFields);
+  const completions = messages("gen_ai.completion");
+  // Further completions are other choices, except that Koog makes one of each parallel call.
+  const areCalls = completions.every(({ content }) => bareCalls(content) !== undefined);
   return {
-    prompt: readMessages(messages("gen_ai.prompt").map((message) => ({ role: "user", ...message }))),
-    reply: asReply(messages("gen_ai.completion").slice(0, 1)),
+    prompt: asPrompt(messages("gen_ai.prompt").map((message) => ({ role: "user", ...message }))),
+    reply: asReply(areCalls ? completions : completions.slice(0, 1)),
   };
 }
 
@@ -88,13 +109,19 @@ function events(span: Span): Partial<Said> {
       ["text", "toolUse", "toolResult"].some((key) => key in asFields(part));
     return list.some(isBlock) ? list : content;
   };
-  const asked = span.events.flatMap(({ name, attributes }) => {
+  // Pydantic AI listed its events in an attribute.
+  const listed = asList(unpacked(span.attributes.events)).map(asFields);
+  const all = [
+    ...span.events,
+    ...listed.map((attributes) => ({ name: asText(attributes["event.name"]), attributes })),
+  ];
+  const asked = all.flatMap(({ name, attributes }) => {
     const role = /^gen_ai\.(system|user|assistant|tool)\.message$/.exec(name)?.[1];
     return role
       ? [{ ...attributes, role, tool_call_id: attributes.id, content: blocks(attributes.content) }]
       : [];
   });
-  const choices = span.events.filter(({ name }) => name === "gen_ai.choice").slice(0, 1);
+  const choices = all.filter(({ name }) => name === "gen_ai.choice").slice(0, 1);
   const answers = choices.map(({ attributes }) => unpacked(unflattened(attributes, "message")));
   return {
     prompt: readMessages(asked),
@@ -103,9 +130,13 @@ function events(span: Span): Partial<Said> {
 }
 
 /** A provider's own request and response, or an agent's plain input and output. */
-function raw(span: Span): Partial<Said> {
+function raw(span: SpanNode): Partial<Said> {
   const given = (...names: string[]): unknown => {
-    const value = attribute(span, ...names);
+    const value =
+      attribute(span, ...names) ??
+      span.events.find(({ attributes }) => attributes[names.at(-1) as string])?.attributes[
+        names.at(-1) as string
+      ];
     return asText(value) === "{}" ? undefined : value;
   };
   const asked = given(
@@ -118,10 +149,32 @@ function raw(span: Span): Partial<Said> {
     "gcp.vertex.agent.llm_response",
     "output.value",
     "traceloop.entity.output",
+    "gen_ai.output",
     "gen_ai.completion",
   );
-  if (output === undefined) return { prompt: promptIn(asked) };
+  const said = rawPrompt(asked, span.kind === "model");
+  if (output === undefined) return said;
   const value = unpacked(output);
-  const reply = replyIn({ output: value }) ?? replyIn({ output: asFields(value).content });
-  return { prompt: promptIn(asked), reply: reply ?? [{ role: "assistant", parts: [textPart(output)] }] };
+  const messages =
+    (span.kind === "model" ? modelReply(value) : undefined) ??
+    rawReply({ output: value }) ??
+    rawReply({ output: asFields(value).content });
+  return {
+    ...said,
+    reply: messages ? asPrompt(messages) : [{ role: "assistant", parts: [textPart(output)] }],
+  };
+}
+
+function rawPrompt(asked: unknown, isModel: boolean): Partial<Said> {
+  const value = unpacked(asked);
+  const messages = asMessages(value) ?? (isModel ? printedMessages(value) : undefined);
+  if (messages) return { prompt: asPrompt(messages) };
+  const request = asFields(value);
+  const listed = asMessages(request.messages ?? request.new_message);
+  if (listed) return { prompt: promptIn({ ...request, messages: inUsualShape(listed) }) };
+  const prompt = promptIn(asked);
+  return {
+    prompt,
+    isData: isFields(value) && prompt.length === 1 && messageText(prompt[0]) === asText(asked),
+  };
 }

@@ -24,7 +24,10 @@ export interface Span {
 }
 
 /** The first of these attributes that the span, or an event that carries its details, has. */
-export function attribute({ attributes, events }: Span, ...names: string[]): unknown {
+export function attribute(
+  { attributes, events }: Pick<Span, "attributes" | "events">,
+  ...names: string[]
+): unknown {
   const details = events.filter(({ name }) => name.endsWith("operation.details"));
   for (const name of names) {
     const value =
@@ -79,12 +82,21 @@ export function buildTree(spans: Span[]): SpanNode[] {
   return [...byId.values()].sort((a, b) => a.start - b.start || a.ancestors.length - b.ancestors.length);
 }
 
-function classify(span: Span): SpanNode["kind"] {
+/** The kind that a span says it is, in lower case, or "". */
+export function statedKind(span: Pick<Span, "attributes" | "events">): string {
   const names = ["openinference.span.kind", "gen_ai.operation.name", "ai.operationId", "traceloop.span.kind"];
-  const kind = asText(attribute(span, ...names)).toLowerCase();
+  return asText(attribute(span, ...names)).toLowerCase();
+}
+
+export function classify(span: Pick<Span, "attributes" | "events">): SpanNode["kind"] {
+  const kind = statedKind(span);
+  // Older instrumentations record a request for embeddings as they do one to a chat model.
+  const request = attribute(span, "llm.request.type", "llm.model_name", "gen_ai.request.model");
+  if (/^(llm)?$/.test(kind) && /embed|rerank|moderation/i.test(asText(request))) return "other";
   if (/^(tool|execute_tool|ai\.toolcall)$/.test(kind)) return "tool";
   if (/^(agent|invoke_agent)$/.test(kind)) return "agent";
-  if (/^(llm|chat|text_completion|generate_content|ai\.\w+\.do(generate|stream))$/.test(kind)) return "model";
+  if (/^(llm|call_llm|chat|text_completion|generate_content|ai\.\w+\.do(generate|stream))$/.test(kind))
+    return "model";
   if (kind !== "") return "other";
   if (attribute(span, "gen_ai.tool.name") !== undefined) return "tool";
   const isModel =
@@ -120,4 +132,18 @@ export function nearestAgent(node: SpanNode): string | undefined {
 /** The Claude Agent SDK calls every sub-agent "Agent", and has its name in the call that started it. */
 function subagentName({ ancestors: [parent] }: SpanNode): string | undefined {
   return parent && asName(asFields(unpacked(attribute(parent, "input.value"))).subagent_type);
+}
+
+/** Exporters give nanoseconds, microseconds, milliseconds, seconds, a pair of seconds and nanoseconds, or a date. */
+export function readTime(value: unknown): number {
+  if (Array.isArray(value)) return Number(asText(value[0])) * 1e3 + Number(asText(value[1])) / 1e6 || 0;
+  const text = asText(value);
+  const time = Number(text);
+  // Exporters that leave out the time zone mean UTC.
+  const date = /[T ]\d\d:\d\d:[\d.]+$/.test(text) ? `${text}Z` : text;
+  if (Number.isNaN(time)) return Date.parse(date) + Number(`0.${/\.\d{3}(\d+)/.exec(text)?.[1] ?? 0}`) || 0;
+  if (!Number.isFinite(time)) return 0;
+  if (time > 1e17) return time / 1e6;
+  if (time > 1e14) return time / 1e3;
+  return time > 1e11 ? time : time * 1e3;
 }

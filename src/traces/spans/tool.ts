@@ -1,14 +1,17 @@
-import { asFields, asText, unpacked } from "../../text/json.js";
+import { asName, asText, unpacked } from "../../text/json.js";
+import { fromPython, unquoted } from "../messages/encoded.js";
 import { isFlagged } from "../messages/openai.js";
-import { answeredCall, type CallPart, callPart } from "../messages/parts.js";
+import { answeredCall, type CallPart, callPart, type ResultPart } from "../messages/parts.js";
 import { isMessage, readMessages } from "../messages/read.js";
-import type { SpanNode } from "./span.js";
-import { attribute } from "./span.js";
+import { attribute, type Span, type SpanNode } from "./span.js";
 
-const ID = ["gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id"];
+const ID = ["gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id", "metadata.lc_tool_call_id"];
 const NAME = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name"];
 const ARGUMENTS = [
   "gen_ai.tool.call.arguments",
+  "gen_ai.tool.args",
+  "gen_ai.tool.arguments",
+  "gen_ai.tool.input",
   "ai.toolCall.args",
   "ai.toolCall.input",
   "gcp.vertex.agent.tool_call_args",
@@ -20,11 +23,13 @@ const RESULT = [
   "gen_ai.tool.call.result",
   "gcp.vertex.agent.tool_response",
   "tool_response",
+  "gen_ai.tool.output",
+  "gen_ai.output",
   "output.value",
   "traceloop.entity.output",
 ];
 
-function toolName(span: SpanNode): string {
+export function toolName(span: SpanNode): string {
   return asText(attribute(span, ...NAME) ?? span.name.replace(/^execute_tool /, ""));
 }
 
@@ -35,26 +40,42 @@ export function isCall(span: SpanNode): boolean {
   return parent?.kind !== "tool" || toolName(parent) !== toolName(span);
 }
 
+function eventValue(span: Span, name: string, key: string): unknown {
+  return span.events.find((each) => each.name === name)?.attributes[key];
+}
+
+export function argumentsIn(span: Span): unknown {
+  return attribute(span, ...ARGUMENTS) ?? eventValue(span, "gen_ai.tool.message", "content");
+}
+
 export function callIn(span: SpanNode): CallPart {
-  const event = (name: string, key: string): unknown =>
-    span.events.find((each) => each.name === name)?.attributes[key];
-  const args = attribute(span, ...ARGUMENTS) ?? event("gen_ai.tool.message", "content");
+  const args = fromPython(argumentsIn(span));
   // A framework records a tool's one text argument bare. The tool ran, so that is no fault of the agent's.
   const isBare = typeof args === "string" && /^\s*[^\s[{]/.test(args);
   const part = callPart(attribute(span, ...ID), toolName(span), isBare ? { input: args } : args);
-  const result = attribute(span, ...RESULT) ?? vercelResult(span) ?? event("gen_ai.choice", "message");
-  const message = unpacked(result);
-  const [inner] = isMessage(message) ? (readMessages([message])[0]?.parts ?? []) : [];
-  if (inner?.kind === "result") return answeredCall(part, inner.result.text, inner.result.is_error);
+  // The AI SDK writes a result as JSON even if it is text.
+  const result =
+    attribute(span, ...RESULT) ??
+    unquoted(attribute(span, "ai.toolCall.result", "ai.toolCall.output")) ??
+    eventValue(span, "gen_ai.choice", "message");
+  // JavaScript's `recordException` leaves the span's status as it was.
+  const error =
+    span.error ??
+    (result === undefined ? asName(eventValue(span, "exception", "exception.message")) : undefined);
   const status = attribute(span, "gen_ai.tool.status");
-  const isError =
-    span.error !== undefined || attribute(span, "error.type") !== undefined || isFlagged({ status });
-  return answeredCall(part, result ?? span.error, isError || asFields(message).isError === true);
+  const isError = error !== undefined || attribute(span, "error.type") !== undefined || isFlagged({ status });
+  const inner = toolMessageIn(result);
+  if (inner === undefined) return answeredCall(part, result ?? error, isError);
+  return answeredCall(
+    { ...part, id: part.id ?? inner.id },
+    inner.result.text,
+    isError || inner.result.is_error,
+  );
 }
 
-/** The AI SDK writes a result as JSON even if it is text. */
-function vercelResult(span: SpanNode): unknown {
-  const json = attribute(span, "ai.toolCall.result", "ai.toolCall.output");
-  const wrapped = typeof json === "string" && json.startsWith('"') ? unpacked(`[${json}]`) : undefined;
-  return Array.isArray(wrapped) ? wrapped[0] : json;
+/** LangChain's tools return a whole message. */
+function toolMessageIn(result: unknown): ResultPart | undefined {
+  const message = unpacked(result);
+  const [part] = isMessage(message) ? (readMessages([message])[0]?.parts ?? []) : [];
+  return part?.kind === "result" ? part : undefined;
 }

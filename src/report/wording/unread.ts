@@ -1,0 +1,83 @@
+import { type Trace, UNREAD_KINDS, type Unread } from "../../domain/trace.js";
+import { describePlace, placeFrom } from "../../text/errors.js";
+import { groupBy } from "../../text/keys.js";
+import { count, named, quoted } from "../../text/phrases.js";
+
+const SHOW = "`tiergate doctor --show CASE` shows a trace as it was read.";
+
+/** For each kind: what such traces have, and what to do. */
+const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
+  calls: [
+    "what looks like tool calls that were not read",
+    'No check sees those calls. Record them in "tool_calls", or in another format that docs/cases-and-traces.md lists.',
+  ],
+  text_calls: [
+    "what looks like a tool call written in the agent's text",
+    'No check sees it as a call. Record the calls that ran in "tool_calls".',
+  ],
+  arguments: [
+    "a tool's span with no arguments that could be read",
+    "The call counts as having none. Switch on the capture of content.",
+  ],
+  result: [
+    "a tool's result whose call is missing",
+    "No check sees that call. Record each call before its result.",
+  ],
+  answer: [
+    "what may be an answer that was not read",
+    'Record the answer in "output", or as the last message of the assistant.',
+  ],
+  content: ["content of an unknown kind", "The checks and the judge see a placeholder in its place."],
+  span: [
+    "a span that may be a tool's, and is not marked as one",
+    "No check sees it as a call. Give the span its kind: that of a tool if it is one, or else another.",
+  ],
+  children: [
+    "only the outermost step of the run",
+    "No check sees the calls in those. Export traces with their observations or child runs.",
+  ],
+};
+
+/** Counts what traces held that was not read, so that each kind is one warning. */
+export class UnreadCounts {
+  private readonly kinds = new Map<
+    Unread["kind"],
+    { traces: number; names: Set<string>; first: Pick<Trace, "case_id" | "place"> }
+  >();
+
+  add({ unread, case_id, place }: Trace): void {
+    if (unread === undefined) return;
+    for (const [kind, found] of groupBy(unread, (each) => each.kind)) {
+      const seen = this.kinds.get(kind) ?? { traces: 0, names: new Set(), first: { case_id, place } };
+      seen.traces++;
+      for (const { name } of found) if (name !== undefined) seen.names.add(name);
+      // Traces finish in any order, and the same run must give the same words.
+      if (case_id < seen.first.case_id) seen.first = { case_id, place };
+      this.kinds.set(kind, seen);
+    }
+  }
+
+  /** Files are named from `folder`. */
+  warnings(folder: string): string[] {
+    return UNREAD_KINDS.flatMap((kind) => {
+      const seen = this.kinds.get(kind);
+      if (seen === undefined) return [];
+      const { case_id, place } = seen.first;
+      const [has, fix] = WORDS[kind];
+      const names = seen.names.size > 0 ? ` (${named([...seen.names].sort())})` : "";
+      const where = `case ${quoted(case_id)}${place ? ` at ${describePlace(placeFrom(folder, place))}` : ""}`;
+      return [
+        `${count(seen.traces, "trace has", "traces have")} ${has}${names}, such as ${where}. ${fix} ${SHOW}`,
+      ];
+    });
+  }
+}
+
+export function copiedFiles(copies: { file: string; of: string }[], folder: string): string[] {
+  const [first] = copies;
+  if (first === undefined) return [];
+  const name = (file: string): string => placeFrom(folder, { file }).file;
+  return [
+    `${count(copies.length, "file of traces is a copy", "files of traces are copies")} of another, and did not count again: ${name(first.file)} holds the same as ${name(first.of)}. If they are separate runs of the agent, give each run's traces their own "trial".`,
+  ];
+}

@@ -1,0 +1,49 @@
+import { asFields, asList, asText, type Fields, valueAt } from "../../text/json.js";
+import type { TraceFormat } from "../format.js";
+import { statedOn } from "../spans/exported.js";
+import { readTime } from "../spans/span.js";
+import { conversationBody } from "./conversation.js";
+
+/** A session of Google's ADK, or a bare list of its events. Keys are in snake case or in camel case. */
+export const adkSession: TraceFormat = {
+  recognises: (value) => asFields(value).messages === undefined && eventsIn(value).some(isEvent),
+  read(value, sink) {
+    const session = asFields(value);
+    // A partial event is a piece of a stream, and a later event has all of its text.
+    const events = eventsIn(value)
+      .map(asFields)
+      .filter(({ partial }) => partial !== true);
+    const body = conversationBody({
+      ...statedOn(session, session.state),
+      messages: events.flatMap(asMessage),
+    });
+    const [first, last] = [asFields(events[0]), asFields(events.at(-1))];
+    const seconds = Math.round(readTime(last.timestamp) - readTime(first.timestamp)) / 1000;
+    if (seconds > 0) body.usage.seconds = seconds;
+    const error = last.error_message ?? last.errorMessage ?? last.error_code ?? last.errorCode;
+    if (error && asMessage(last).length === 0) body.crash ??= asText(error);
+    sink.trace(body, (path) => valueAt(session, path) ?? valueAt(session.state, path));
+  },
+};
+
+function eventsIn(value: unknown): unknown[] {
+  return asList(asFields(value).events ?? value);
+}
+
+function isEvent(value: unknown): boolean {
+  const { author, invocation_id, invocationId, content } = asFields(value);
+  return (
+    typeof author === "string" && (invocation_id ?? invocationId ?? asFields(content).parts) !== undefined
+  );
+}
+
+/** An event that only changes the session's state is no message. */
+function asMessage(event: Fields): Fields[] {
+  const { role, parts } = asFields(event.content);
+  if (asList(parts).length === 0) return [];
+  if (event.author === "user" || role === "user") return [{ role: "user", parts }];
+  const usage = event.usage_metadata ?? event.usageMetadata;
+  return [
+    { role: "model", parts, agent: event.author, usage, model: event.model_version ?? event.modelVersion },
+  ];
+}

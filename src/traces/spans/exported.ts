@@ -1,0 +1,106 @@
+import { asFields, asName, asText, type Fields, isFields, unpacked } from "../../text/json.js";
+import { readTime, type Span } from "./span.js";
+
+/** One piece of a run, as a tracing tool that is not built on OpenTelemetry's attributes exports it. */
+export interface Exported {
+  traceId: unknown;
+  id: unknown;
+  parentId?: unknown;
+  name: unknown;
+  start: unknown;
+  end: unknown;
+  /** In OpenInference's words, such as `LLM` or `TOOL`. Undefined where the tool gives its default kind. */
+  kind?: string;
+  input: unknown;
+  output: unknown;
+  error?: string;
+  model?: unknown;
+  tokens?: number;
+  cost?: number;
+  tools?: unknown;
+  /** The user's own metadata. */
+  metadata?: unknown;
+  /** Attributes that the span had before the tool took it in. */
+  attributes?: Fields;
+  /** Where else a case id may be. */
+  fields?: Fields;
+}
+
+/** Marks a span whose input and output are those of the whole run. */
+export const WHOLE_RUN = "tiergate.whole_run";
+
+/** Marks a span whose children the export left out. */
+export const LACKS_CHILDREN = "tiergate.lacks_children";
+
+/** The piece as a span with OpenInference's attributes. */
+export function exportedSpan(piece: Exported): Span {
+  const { kind, tools, metadata } = piece;
+  const input = withoutKeywords(piece.input, kind === "TOOL");
+  const added = {
+    "openinference.span.kind": kind,
+    "input.value": kind === "TOOL" || kind === "LLM" ? input : plainValue(input, QUESTION_KEYS),
+    "output.value": kind === "TOOL" || kind === "LLM" ? piece.output : plainValue(piece.output, ANSWER_KEYS),
+    "llm.model_name": kind === "LLM" ? piece.model : undefined,
+    "gen_ai.usage.total_tokens": piece.tokens,
+    "gen_ai.usage.cost": piece.cost,
+    "gen_ai.tool.definitions": kind === "LLM" ? (tools ?? asFields(unpacked(input)).tools) : undefined,
+    [WHOLE_RUN]: asName(piece.parentId) === undefined || undefined,
+    metadata,
+  };
+  const given = Object.entries(added).filter(([, value]) => value !== undefined && value !== null);
+  const start = readTime(piece.start);
+  return {
+    traceId: asText(piece.traceId),
+    id: asName(piece.id),
+    parentId: asName(piece.parentId),
+    name: asText(piece.name),
+    start,
+    end: Math.max(start, readTime(piece.end)),
+    attributes: { ...piece.attributes, ...Object.fromEntries(given) },
+    resource: piece.fields ?? {},
+    events: [],
+    error: piece.error,
+  };
+}
+
+/** Adds what a record says the whole run was asked and gave. It is no parent, so the spans' own errors still count. */
+export function withRun(spans: Span[], run: Partial<Exported>): Span[] {
+  const start = spans.reduce((first, span) => Math.min(first, span.start), spans[0]?.start ?? 0);
+  const piece = {
+    traceId: spans[0]?.traceId,
+    id: undefined,
+    name: "run",
+    input: undefined,
+    output: undefined,
+    ...run,
+  };
+  return [{ ...exportedSpan({ ...piece, kind: "CHAIN", start: 0, end: 0 }), start, end: start }, ...spans];
+}
+
+/** Decorators record a function's arguments as `{args, kwargs}`. A tool may have an `args` of its own. */
+function withoutKeywords(input: unknown, isTool: boolean): unknown {
+  const { args, kwargs = isTool ? undefined : {}, ...others } = asFields(unpacked(input));
+  if (!Array.isArray(args) || !isFields(kwargs) || Object.keys(others).length > 0) return input;
+  if (args.length === 0) return kwargs;
+  return args.length === 1 && Object.keys(kwargs).length === 0 ? args[0] : input;
+}
+
+const QUESTION_KEYS =
+  /^(inputs?|question|query|message|prompt|task|request|text|user_?(input|message|query|prompt))$/i;
+const ANSWER_KEYS = /^(output|answer|response|result|reply|text|content|final_?(output|answer))$/i;
+
+/** These tools wrap a function's text in an object, such as `{"question": ...}` or `{"output": ...}`. */
+function plainValue(given: unknown, keys: RegExp): unknown {
+  const value = unpacked(given);
+  if (!isFields(value)) return given;
+  const [only, ...others] = Object.keys(value);
+  if (only === undefined) return undefined;
+  return others.length === 0 && keys.test(only) ? value[only] : given;
+}
+
+/** The fields of ours that a user added to an exported record, with the record's own metadata. */
+export function statedOn(record: Fields, metadata?: unknown): Fields {
+  const { case_id, trial, outcome, crash, scenario, tools } = record;
+  const stated = { case_id, trial, outcome, crash, scenario, tools, metadata };
+  return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
+}
