@@ -1,68 +1,15 @@
 /**
- * Reads every conversation in the public trace-formats data, and checks its calls, arguments, results and answer.
+ * Reads every conversation in the public trace-formats data, and checks its user turns, calls, arguments, results
+ * and answer.
  *
  *     TIERGATE_DATA=... npx tsx bench/trace-formats.ts
  *
  * The right values owe nothing to the reader. Names are written out here, and every other value is taken
  * from the raw file by a path that is written out here.
  */
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { recordedTraces } from "../src/agent/recorded.js";
-import { finalAnswer, type Trace } from "../src/domain/trace.js";
-import { dataFolder, scratchFolder } from "./data.js";
 import { holds } from "./targets.js";
-
-type Call = [name: string, args: unknown, result: unknown, agent?: string];
-
-const data = dataFolder("trace-formats");
-const scratch = scratchFolder();
-const unread = new Set(
-  readdirSync(data, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json")),
-);
-
-function load(name: string): unknown {
-  unread.delete(join(name));
-  return JSON.parse(readFileSync(join(data, name), "utf8"));
-}
-
-/** Formats differ in whether data is JSON text. */
-function parsed(value: unknown): unknown {
-  return typeof value === "string" && /^[[{]/.test(value) ? JSON.parse(value) : value;
-}
-
-/** The value at a path of keys, in which -1 is a list's last item. A path that leads nowhere is an error. */
-function at(root: unknown, path: string): unknown {
-  return path.split("/").reduce((outer, key) => {
-    const holder = parsed(outer);
-    const value = Array.isArray(holder) ? holder.at(Number(key)) : (holder as Record<string, unknown>)[key];
-    if (value === undefined) throw new Error(`There is no ${key} in ${path}.`);
-    return value;
-  }, root);
-}
-
-async function check(name: string, record: unknown, calls: Call[], answer: unknown): Promise<void> {
-  const file = join(scratch, "trace.json");
-  writeFileSync(file, JSON.stringify(record));
-  const traces: Trace[] = [];
-  for await (const trace of recordedTraces([file], { case_id: "$file" })) traces.push(trace);
-  const found = traces.map((trace) => ({
-    calls: trace.steps.flatMap(({ calls, agent }) =>
-      calls.map((call) => [call.name, call.args, parsed(call.result?.text), agent]),
-    ),
-    answer: finalAnswer(trace),
-  }));
-  const right = [
-    {
-      calls: calls.map(([tool, args, result, agent]) => [tool, parsed(args), parsed(result), agent]),
-      answer,
-    },
-  ];
-  const isRight = isDeepStrictEqual(found, right);
-  holds(`${name}: ${calls.length} calls`, isRight);
-  if (!isRight) console.dir({ found, right }, { depth: 6 });
-}
+import { at, type Call, check, checkPaths, load, type Paths, unread } from "./trace-formats/check.js";
+import "./trace-formats/exports.js";
 
 /** For each API: the arguments and result of the two parallel calls, those of the one call, and what a response holds. */
 const APIS = {
@@ -96,23 +43,22 @@ for (const [api, paths] of Object.entries(APIS)) {
         at(record.request, args),
         at(record.request, result),
       ];
+      const question = at(record.request, `${api === "responses" ? "input" : "messages"}/0/content`);
       if (kind === "toolCallRequest") {
         const last: Call = ["get_weather", at(record.response, paths.args), undefined];
-        await check(`${name}*`, record, round ? [earlier(paths.single), last] : [last], "");
+        await check(`${name}*`, record, [question], round ? [earlier(paths.single), last] : [last], "");
       } else {
-        await check(
-          `${name}*`,
-          record,
-          [0, 1].map(paths.parallel).map(earlier),
-          at(record.response, paths.text),
-        );
+        const asked = round ? [question, "What should I do next?"] : [question];
+        const calls = [0, 1].map(paths.parallel).map(earlier);
+        await check(`${name}*`, record, asked, calls, at(record.response, paths.text));
       }
     }
   }
 }
 
-const IMPORTS: Record<string, { calls: [name: string, args: string, result?: string][]; answer?: string }> = {
+const IMPORTS: Record<string, Paths> = {
   "ai-sdk-input-tool-call-tool-result": {
+    asked: ["input/messages/0/content/0/text"],
     calls: [
       [
         "getWeatherInformation",
@@ -123,6 +69,7 @@ const IMPORTS: Record<string, { calls: [name: string, args: string, result?: str
     ],
   },
   "ai-sdk-multi-round-tool-use": {
+    asked: ["input/prompt"],
     calls: [
       ["get_store_price", "output/steps/0/content/1/input", "output/steps/0/content/3/output"],
       ["get_store_price", "output/steps/0/content/2/input", "output/steps/0/content/4/output"],
@@ -131,9 +78,11 @@ const IMPORTS: Record<string, { calls: [name: string, args: string, result?: str
     answer: "output/steps/2/content/1/text",
   },
   "langchain-langgraph-dual-tool-call-repr": {
+    asked: ["input/messages/0/content"],
     calls: [["get_weather", "output/messages/0/content/0/input"]],
   },
   "langchain-output-messages-wrapper-tool-loop": {
+    asked: ["input/messages/0/content"],
     calls: [
       ["get_track", "output/messages/1/tool_calls/0/args", "output/messages/2/content"],
       ["get_track_credits", "output/messages/1/tool_calls/1/args", "output/messages/3/content"],
@@ -142,27 +91,22 @@ const IMPORTS: Record<string, { calls: [name: string, args: string, result?: str
   },
 };
 
-for (const [stem, { calls, answer }] of Object.entries(IMPORTS)) {
+for (const [stem, paths] of Object.entries(IMPORTS)) {
   const name = `lingua/import-cases/${stem}.spans.json`;
-  const list = load(name);
-  const raw = (path: string | undefined): unknown => path && at(list, `0/${path}`);
-  await check(
-    name,
-    list,
-    calls.map(([tool, args, result]) => [tool, raw(args), raw(result)]),
-    raw(answer) ?? "",
-  );
+  await checkPaths(name, at(load(name), "0"), paths);
 }
 
-/** Each call as `agent tool`, the attributes of a tool's span, and the answer's path among the spans, by start. */
+/** Each call as `agent tool`, the attributes of a tool's span, and paths among the spans, by start. */
 const SPANS = {
   adk: {
+    asked: "2/gcp.vertex.agent.llm_request/contents/0/parts/0/text",
     calls: ["math_agent calculator"],
     args: "gcp.vertex.agent.tool_call_args",
     result: "gcp.vertex.agent.tool_response",
     answer: "-2/gcp.vertex.agent.llm_response/content/parts/0/text",
   },
   claude: {
+    asked: "0/input.value",
     calls: [
       ...["ClaudeAgentSDK.query Agent", "ClaudeAgentSDK.query Agent"],
       ...["research-specialist Bash", "research-specialist Bash"],
@@ -173,6 +117,7 @@ const SPANS = {
     answer: "0/output.value",
   },
   openai_agents_genai: {
+    asked: "2/gen_ai.input.messages/1/parts/0/content",
     calls: [
       ...["coordinator ask_research_specialist", "research_specialist lookup_stock_price"],
       ...[
@@ -186,6 +131,7 @@ const SPANS = {
     answer: "-1/gen_ai.output.messages/0/parts/0/content",
   },
   openai_agents_openinference: {
+    asked: "4/llm.input_messages.1.message.content",
     calls: [
       ...["coordinator ask_math_specialist", "math_specialist multiply_numbers"],
       ...["math_specialist divide_numbers", "math_specialist divide_numbers"],
@@ -196,7 +142,7 @@ const SPANS = {
   },
 };
 
-for (const [stem, { calls, args, result, answer }] of Object.entries(SPANS)) {
+for (const [stem, { asked, calls, args, result, answer }] of Object.entries(SPANS)) {
   const name = `strands/${stem}_live_spans.json`;
   const spans = load(name) as { start_time: number; attributes: Record<string, unknown> }[];
   const attributes = spans.toSorted((a, b) => a.start_time - b.start_time).map((span) => span.attributes);
@@ -205,7 +151,7 @@ for (const [stem, { calls, args, result, answer }] of Object.entries(SPANS)) {
     const [agent, tool = ""] = calls[index]?.split(" ") ?? [];
     return [tool, at(span, args), at(span, result), agent];
   });
-  await check(name, spans, right, at(attributes, answer));
+  await check(name, spans, [at(attributes, asked)], right, at(attributes, answer));
 }
 
 holds(`files that no check read: ${[...unread].join(", ") || "none"}`, unread.size === 0);

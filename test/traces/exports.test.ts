@@ -12,7 +12,7 @@ import { STEPS } from "./conversation.js";
 import { EXPORTS, langfuseObservations } from "./exports.js";
 import { chatCall, readFile, readOne, readRecords, span, tracesIn } from "./read.js";
 
-const folder = process.env.TIERGATE_EXPORTS ?? join(ROOT, "test/fixtures/exports");
+const folder = join(ROOT, "test/fixtures/exports");
 const byCase = (traces) => traces.toSorted((a, b) => b.case_id.localeCompare(a.case_id));
 const withoutAgents = (steps) => steps.map(({ agent, ...step }) => step);
 const question = { role: "user", content: "Hi" };

@@ -1,4 +1,7 @@
-"""Saves sessions as `adk run --save_session` does (snake case), and as the API server gives them (camel case)."""
+"""Saves sessions as `adk run --save_session` does (snake case), and as the API server gives them (camel case).
+
+Recorded with google-adk 2.17 and litellm 1.114.
+"""
 
 import asyncio
 

@@ -1,4 +1,7 @@
-"""Runs an Inspect task, and keeps its JSON log."""
+"""Runs an Inspect task, and keeps its JSON log.
+
+Recorded with inspect-ai 0.3.298 and openai 3.76.
+"""
 
 import json
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Keeps the runs that the SDK would upload, and writes them through its own `Run`, as `list_runs` gives them."""
+"""Keeps the runs that the SDK would upload, and writes them through its own `Run`, as `list_runs` gives them.
+
+Recorded with langsmith 0.18, langgraph 1.3 and langchain-openai 1.8.
+"""
 
 import json
 

@@ -1,4 +1,8 @@
-"""Records with whichever MLflow is installed, 2 or 3, in a store in the working folder."""
+"""Records with whichever MLflow is installed, 2 or 3, in a store in the working folder.
+
+Recorded with mlflow 3.18 with langchain 1.7, or mlflow 2.22 with langchain 0.3 and opentelemetry-sdk 1.33,
+and with langgraph and langchain-openai.
+"""
 
 import mlflow
 from openai import OpenAI

@@ -1,4 +1,8 @@
-"""Sends spans to a Phoenix server on loopback, and exports them from it."""
+"""Sends spans to a Phoenix server on loopback, and exports them from it.
+
+Recorded with arize-phoenix 20.26, opentelemetry-sdk 1.39, openinference-instrumentation-langchain 0.1, langgraph 1.3
+and langchain-openai 1.8.
+"""
 
 import json
 import time
