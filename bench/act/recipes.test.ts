@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { APPROVE, BASELINE, pinned, pinnedProject, project, team, traces } from "../../test/action/team.js";
 import { ROOT } from "../../test/support/bundle.js";
 import { mockJudge } from "../../test/support/judge.js";
+import { serve } from "../../test/support/server.js";
 import { jsonl } from "../../test/support/workspace.js";
 import { actRunner, KEY } from "./runner.js";
 

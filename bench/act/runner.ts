@@ -36,8 +36,9 @@ export function actRunner() {
       GITHUB_REF: ref,
       GITHUB_RUN_ID: run,
       SHA_REF: sha,
-      STAND_IN_CLONE: cwd,
-      STAND_IN_RUN: temp,
+      // These two differ in every run, so they have the names of a runner's own, which are not in a cache key.
+      RUNNER_CLONE: cwd,
+      RUNNER_RUN_FILES: temp,
       STAND_IN_CACHE: join(home, "stand-in-cache"),
       STAND_IN_CLI: join(action, "dist/cli.js"),
       ...more,

@@ -7,6 +7,6 @@ runs:
     - shell: bash
       env: { PERSIST: "${{ inputs.persist-credentials }}", DEPTH: "${{ inputs.fetch-depth }}" }
       run: |
-        cp -a "$STAND_IN_CLONE/." .
+        cp -a "$RUNNER_CLONE/." .
         git fetch --quiet --depth="$DEPTH" origin "$(git rev-parse HEAD)"
         [ "$PERSIST" = true ] || git remote remove origin

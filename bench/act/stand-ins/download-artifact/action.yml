@@ -9,4 +9,4 @@ runs:
       run: |
         mkdir -p "$TO"
         shopt -s nullglob
-        for found in "$STAND_IN_RUN"/artifacts/${PATTERN:-$NAME/.}; do cp -r "$found" "$TO"; done
+        for found in "$RUNNER_RUN_FILES"/artifacts/${PATTERN:-$NAME/.}; do cp -r "$found" "$TO"; done

@@ -10,5 +10,5 @@ runs:
         [ -z "$STAND_IN_NO_ARTIFACTS" ] || exit 1
         [ -e "$FROM" ] || exit 0
         [ -d "$FROM" ] && FROM="$FROM/."
-        mkdir -p "$STAND_IN_RUN/artifacts/$NAME"
-        cp -r "$FROM" "$STAND_IN_RUN/artifacts/$NAME"
+        mkdir -p "$RUNNER_RUN_FILES/artifacts/$NAME"
+        cp -r "$FROM" "$RUNNER_RUN_FILES/artifacts/$NAME"
