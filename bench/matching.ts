@@ -82,3 +82,28 @@ await timed(`${formats.length} formats on ${texts.length} such texts`, 5000, asy
   for (const format of formats) await inSchema({ contains: { format }, minContains: texts.length }, texts);
   return "done";
 });
+
+const MARKS = [
+  "**a",
+  "_a ",
+  "[a](",
+  '<a "',
+  "<p hidden ",
+  "<!--",
+  "```a",
+  '{"a\\',
+  "<think>",
+  "&#1",
+  "1,",
+  "1 ",
+  "中 ",
+];
+await timed(`Facts, in ${MARKS.length} texts that each repeat one mark`, 5000, async () => {
+  const facts = ["30 days", { word: "aa" }];
+  for (const mark of MARKS) {
+    await check([says(`30 &${mark.repeat(LONG / mark.length)}`)], {
+      expect: { contains: facts, forbidden_text: facts },
+    });
+  }
+  return "done";
+});

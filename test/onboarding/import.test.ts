@@ -114,7 +114,7 @@ it("a config's defaults, scenarios, lists and files become cases, and what is lo
 
 it("imported cases gate an agent as their tests did", async () => {
   const { cwd, cases } = await imported({
-    "t.csv": 'q,__expected\nSum?,4\nWho?,not-contains:AI\nWhen?,"icontains-any: May,June"',
+    "t.csv": 'q,__Expected\nSum?,4\nWho?,not-contains:AI\nWhen?,"icontains-any: May,June"',
   });
   expect(cases.map(({ input }) => input)).toEqual(["Sum?", "Who?", "When?"]);
   const rejected = async (...answers) => {

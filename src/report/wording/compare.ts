@@ -70,7 +70,7 @@ export function sideBySide({ sides, metrics }: CompareResult): Section[] {
     return [SPENDING[name], ...shown, before && now !== null ? signed(percent(now / before - 1)) : ""];
   });
   const rows = [
-    ...naming("results", ({ name }) => name),
+    ...naming("results", ({ name }) => cut(name, 24)),
     ...naming("model", ({ models }) => models.join(", ")),
     ...naming("version", ({ version }) => version),
     ...quality,

@@ -12,7 +12,7 @@ export async function readData(file: string): Promise<unknown> {
   const ending = endingOf(file);
   if (ending === "csv" || ending === "tsv") {
     // A heading that only these tools have finds the header below a title.
-    const required = /__expected\d*|\bexpected_out(?:put|come)\b/.exec(text)?.slice(0, 1) ?? [];
+    const required = /__expected\d*|\bexpected_out(?:put|come)\b/i.exec(text)?.slice(0, 1) ?? [];
     return parseCsv(text, file, { required, keepsHeadings: true }).rows.map(({ values }) => values);
   }
   if (ending === "yaml" || ending === "yml") return exactYaml(parseYaml(text, file).document);

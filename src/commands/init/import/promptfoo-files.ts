@@ -17,7 +17,7 @@ export function isPromptfoo(data: unknown): boolean {
     Object.keys(asFields(value)).some((each) => key.test(each));
   return (
     hasKey(data, /^(tests|scenarios|defaultTest|prompts|providers|targets)$/) ||
-    [data].flat().some((test) => isFileUrl(test) || hasKey(test, /^(vars|assert)$|^__expected/))
+    [data].flat().some((test) => isFileUrl(test) || hasKey(test, /^(vars|assert)$|^__expected/i))
   );
 }
 
