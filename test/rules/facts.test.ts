@@ -61,6 +61,14 @@ test.each([
   expect(await found("30 days", text)).toEqual([false, true]);
 });
 
+test.each([
+  ["39", "It&#39;s here."],
+  ["2019", '{"answer": "It\\u2019s here."}'],
+  [{ word: "strong" }, "<strong>Here</strong>"],
+])("%j is only a part of the markup in %j", async (fact, text) => {
+  expect(await found(fact, text)).toEqual([false, false]);
+});
+
 test("a number that can be read in two ways earns no credit, and is still forbidden", async () => {
   expect(await found("100% safe", "Plan 2 100% safe")).toEqual([false, true]);
   expect(await found("50", "70,50 €")).toEqual([false, false]);

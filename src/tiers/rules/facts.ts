@@ -6,6 +6,7 @@ import { type Comparable, comparable, NUMBER_CLOSES, NUMBER_OPENS, UNSPACED } fr
 import { memoize } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
 import {
+  carried,
   rendered,
   spaceJsonLists,
   unescapeJson,
@@ -89,8 +90,8 @@ function possibleVersions(text: string): Versions {
   const decoded = unescapeJson(spaceJsonLists(sent));
   const shown = rendered(withoutHidden(decoded));
   const unescaped = unescapeUrls(unescapeOnce(decoded));
-  const all = distinct(sent, shown, withoutTags(shown), unescaped, withoutTags(rendered(unescaped)));
-  return { shown: all, marked: [], whole: [] };
+  const all = distinct(shown, withoutTags(shown), carried(unescaped), withoutTags(rendered(unescaped)));
+  return { shown: all, marked: distinct(sent), whole: distinct(sent) };
 }
 
 export type Finder = (said: AgentText) => boolean;

@@ -43,12 +43,12 @@ export function spaceJsonLists(text: string): string {
 const ATTRIBUTES = String.raw`(?:\s(?:"[^"<]*"|'[^'<]*'|[^<>"'])*)?/?`;
 const tag = (names: string): RegExp => new RegExp(`</?(?:${names})${ATTRIBUTES}>`, "gi");
 
-const INLINE_TAG = tag(
-  "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|time|tt|u|wbr",
-);
-const BLOCK_TAG = tag(
-  "article|blockquote|body|br|button|center|d[dlt]|details|div|footer|h[1-6r]|head|header|html|label|li|main|meta|[ou]l|p|pre|section|summary|t[dhr]|table|tbody|tfoot|thead",
-);
+const INLINE =
+  "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|time|tt|u|wbr";
+const INLINE_TAG = tag(INLINE);
+const BLOCK =
+  "article|blockquote|body|br|button|center|d[dlt]|details|div|footer|h[1-6r]|head|header|html|label|li|main|meta|[ou]l|p|pre|section|summary|t[dhr]|table|tbody|tfoot|thead";
+const BLOCK_TAG = tag(BLOCK);
 const ANY_TAG = tag(String.raw`[a-z][\w:-]*`);
 const IMAGE = new RegExp(`<img${ATTRIBUTES}>`, "gi");
 /** Stands for an image, which is something said even without a word. */
@@ -122,6 +122,13 @@ export function withoutTags(text: string): string {
     .replaceAll("><", ">\n<")
     .replace(ANY_TAG, "")
     .replace(/\[([^[\]]*[^[\]\d])\]\[[^[\]]*\]/g, "$1");
+}
+
+const TAG_NAME = new RegExp(String.raw`</?(?:${INLINE}|${BLOCK})(?=[\s/>])`, "gi");
+
+/** All the text that markup carries, shown or not. The names of HTML's tags and entities are none of it. */
+export function carried(text: string): string {
+  return decodeHTMLStrict(text.replace(TAG_NAME, "<"));
 }
 
 /** Undoes the `%20` of an address. */
