@@ -41,7 +41,8 @@ async function runOn(name: string, padding: number): Promise<[size: number, memo
   }
   writeFileSync(join(cwd, "tiergate.yml"), `cases: cases.jsonl\nagent: {traces: ${name}}`);
   const command = [process.execPath, CLI, "run", "--stage", "push", "--out", "out"];
-  const { megabytes } = await measure({ cwd, line: command });
+  // With no baseline, a run decides every trace and then exits with 2.
+  const { megabytes } = await measure({ cwd, line: command, code: 2 });
   const decided = readFileSync(join(cwd, "out/decisions.jsonl"), "utf8").trim().split("\n").length;
   if (decided !== TRACES) throw new Error(`Only ${decided} traces were decided.`);
   for (const each of [name, "out"]) rmSync(join(cwd, each), { recursive: true });

@@ -36,7 +36,8 @@ export async function* recordedTraces(
   const identify = identifier(agent, options);
   for (const file of await withoutCopies(files, agent.case_id, options.copies)) {
     const reader = new TraceReader(identify, { records: agent.records });
-    const isWhole = endingOf(file) === "json";
+    // SWE-agent's trajectories are JSON under an ending of their own.
+    const isWhole = ["json", "traj"].includes(endingOf(file));
     const lastLines = isWhole ? undefined : new LastLines(file, agent.records);
     for await (const record of isWhole ? parseJsonValues(await readText(file), file) : readJsonLines(file)) {
       for (const trace of reader.read(filledIn(record, env))) yield trace;

@@ -48,3 +48,15 @@ export function describeFacts(facts: Fact[] | undefined): string | undefined {
   const quote = (text: string): string => `"${text}"`;
   return facts?.map((fact) => (typeof fact === "string" ? fact : describeFact(fact, quote))).join(" · ");
 }
+
+/** A readable id, from the first words of a text. */
+export function idFrom(text: string, words: number): string {
+  return (
+    text
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? ["case"]
+  )
+    .slice(0, words)
+    .join("-");
+}

@@ -58,6 +58,8 @@ export function eachRecord(
 
 function formatOf(value: unknown): TraceFormat | undefined {
   if (Array.isArray(value) && isExport(value[0])) return undefined;
+  // Most records are a list of messages. Of the other formats, only Inspect's samples have one too.
+  if (isFields(value) && Array.isArray(value.messages) && value.epoch === undefined) return conversation;
   return FORMATS.find((each) => each.recognises(value));
 }
 

@@ -81,6 +81,11 @@ export function toolDefinition(entry: unknown): ToolDefinition | undefined {
 /** The tools that a trace says the agent had. A bare name is left out: logs list the tools used that way. */
 export function toolsIn(lists: unknown[]): ToolDefinition[] | undefined {
   const entries = lists.flatMap((list) => (list ? (toolEntries(unpacked(list)) ?? []) : []));
-  const tools = entries.filter(isFields).flatMap((entry) => toolDefinition(entry) ?? []);
+  const tools = entries.filter(isFields).flatMap((entry) => toolDefinition(entry) ?? geminiCodeTool(entry));
   return tools.length === 0 ? undefined : [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+}
+
+/** Gemini's tool for running code has no name, and its calls are read as those of `code_execution`. */
+function geminiCodeTool({ codeExecution, code_execution }: Fields): ToolDefinition[] {
+  return (codeExecution ?? code_execution) ? [{ name: "code_execution" }] : [];
 }

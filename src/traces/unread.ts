@@ -67,7 +67,7 @@ export function unreadCalls(value: unknown, key: string, steps: Step[]): Unread[
 
 /** How models write a call in their text, where the server has no parser for it. */
 const CALL_IN_TEXT =
-  /<tool_call>|<function_calls>|<function=\w|\[TOOL_CALLS\]|<\|python_tag\|>|^(Action|Function Name): .+\s+(Action|Function) Input:/m;
+  /<tool_call>|<function_calls>|<function=\w|\[TOOL_CALLS\]|<\|python_tag\|>|^(Action|Function Name): .{1,200}\s{1,20}(Action|Function) Input:/m;
 
 /** An agent that calls tools in its text has no other calls, so only a trace without any is searched. */
 export function unreadTextCalls(steps: Step[]): Unread[] {

@@ -298,7 +298,7 @@ describe("an Inspect log", () => {
 });
 
 describe("promptfoo's results", () => {
-  const row = { promptIdx: 0, prompt: { raw: "Sum?" }, testCase: { description: "sum" }, success: false };
+  const row = { promptIdx: 0, prompt: { raw: "Sum?" }, testCase: { description: "A sum" }, success: false };
   const read = (...results) => readFile("r.json", JSON.stringify({ results: { results } }));
 
   test("have a crash where the provider failed, and none where an assertion did", async () => {
@@ -307,7 +307,7 @@ describe("promptfoo's results", () => {
       { ...row, failureReason: 2, error: "Timed out" },
     );
     expect([asserted.case_id, asserted.steps, asserted.crash]).toEqual([
-      "sum",
+      "a-sum",
       [user("Sum?"), says("64")],
       undefined,
     ]);

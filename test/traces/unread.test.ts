@@ -287,6 +287,14 @@ describe("a valid record is read", () => {
     },
   );
 
+  test("with Gemini's tool for code among its tools", async () => {
+    const trace = await readOne({
+      output: "2",
+      tools: [{ codeExecution: {} }, { functionDeclarations: [{ name: "f" }] }],
+    });
+    expect(trace.tools).toEqual([{ name: "code_execution" }, { name: "f" }]);
+  });
+
   test("with the result of AI SDK 7, whose response has only the last step", async () => {
     const content = [{ type: "text", text: "Done" }];
     const ran = ["tool-call", "tool-result"].map((type) => ({

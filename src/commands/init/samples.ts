@@ -9,6 +9,7 @@ import { findFiles } from "../../io/globs.js";
 import type { Host } from "../../io/host.js";
 import { readText } from "../../io/read.js";
 import { InputError } from "../../text/errors.js";
+import { idFrom } from "../../text/phrases.js";
 import { isGood } from "./draft.js";
 
 /** Two runs show which arguments and numbers stay the same. */
@@ -57,18 +58,6 @@ export async function runSamples(inputs: string[], project: Project, host: Host)
     );
   }
   return traces;
-}
-
-/** A readable id, from the first words of a text. */
-export function idFrom(text: string, words: number): string {
-  return (
-    text
-      .normalize()
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? ["case"]
-  )
-    .slice(0, words)
-    .join("-");
 }
 
 /** Gives each id that is asked for, with a number after it where it is taken. */

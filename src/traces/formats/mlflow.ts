@@ -58,6 +58,7 @@ function fromMlflow(span: Span, name: string): Span {
   const usage = (key: string): unknown => valueAt(attributes, `mlflow.${key}`);
   const piece = exportedSpan({
     ...span,
+    traceId: attributes["mlflow.traceRequestId"] ?? span.traceId,
     name,
     kind: type === "CHAT_MODEL" ? "LLM" : type === "UNKNOWN" || type === "" ? undefined : type,
     input,

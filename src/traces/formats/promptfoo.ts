@@ -1,5 +1,6 @@
 import { InputError } from "../../text/errors.js";
-import { asFields, asList, type Fields, valueAt } from "../../text/json.js";
+import { asFields, asList, asName, type Fields, valueAt } from "../../text/json.js";
+import { idFrom } from "../../text/phrases.js";
 import type { FieldLookup, TraceFormat } from "../format.js";
 import { modelReply } from "../spans/dialects.js";
 import { statedOn } from "../spans/exported.js";
@@ -20,7 +21,9 @@ export const promptfoo: TraceFormat = {
     }
     for (const row of rows) {
       const { vars = row.vars, metadata, description } = asFields(row.testCase);
-      const holders = [row, row.metadata, metadata, vars, { case_id: description ?? row.description }];
+      // `init --from` gives a described test the same id.
+      const name = asName(description ?? row.description);
+      const holders = [row, row.metadata, metadata, vars, { case_id: name && idFrom(name, 10) }];
       const field: FieldLookup = (path) =>
         holders.map((each) => valueAt(each, path)).find((found) => found !== undefined);
       sink.trace(conversationBody(asRecord(row, metadata)), field);
