@@ -62,7 +62,7 @@ function identifier(
     if (stated !== undefined) trials.refuseRepeat(id, stated, place);
     const trial = trials.take(id, stated ?? asAmount(field(OWN_TRIAL)));
     const trace: Trace = { case_id: id, trial, ...body, place };
-    if (keep !== undefined) keepField(trace, keep, field);
+    keepField(trace, keep, field);
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (isFromLaterRound(field)) trace.later = true;
     if (isMasked(field)) trace.masked = true;
@@ -70,8 +70,9 @@ function identifier(
   };
 }
 
-function keepField(trace: Trace, path: string, field: FieldLookup): void {
-  const kept = valueAt(trace.metadata, path) === undefined ? asName(field(path)) : undefined;
+function keepField(trace: Trace, path: string | undefined, field: FieldLookup): void {
+  if (path === undefined || valueAt(trace.metadata, path) !== undefined) return;
+  const kept = asName(field(path));
   if (kept !== undefined) trace.metadata = { ...trace.metadata, [path]: kept };
 }
 

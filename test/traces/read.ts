@@ -37,3 +37,11 @@ export const span = (id, parent, [start, end], attributes, more = {}) => ({
   attributes,
   ...more,
 });
+
+export const withParts = (role, ...content) => ({ messages: [{ role, content }] });
+export const withResult = (content, more) => ({
+  messages: [
+    { role: "assistant", tool_calls: [chatCall("x", "refund")] },
+    { role: "tool", tool_call_id: "x", content, ...more },
+  ],
+});

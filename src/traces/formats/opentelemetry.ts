@@ -102,7 +102,11 @@ function withPhoenixKind(attributes: Fields, kind: unknown): Fields {
   const isKnown = /^(LLM|TOOL|AGENT|CHAIN|RETRIEVER|EMBEDDING|RERANKER|GUARDRAIL|EVALUATOR)$/.test(
     asText(kind),
   );
-  return isKnown ? { "openinference.span.kind": kind, ...attributes } : attributes;
+  if (!isKnown) return attributes;
+  // Naming steps after an agent's span that states no name would change the hashes that labels are tied to.
+  const isUnnamed =
+    kind === "AGENT" && (attributes["agent.name"] ?? attributes["graph.node.id"]) === undefined;
+  return { "openinference.span.kind": isUnnamed ? "CHAIN" : kind, ...attributes };
 }
 
 function readEvent(value: unknown): SpanEvent {
