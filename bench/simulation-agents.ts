@@ -3,9 +3,11 @@
 import { gateSchema } from "../src/config/gate.js";
 import type { CaseResults, Looks, Observation, Round } from "../src/domain/decision.js";
 import type { Assessment } from "../src/domain/gate.js";
+import type { Signal } from "../src/domain/signal.js";
 import { gate } from "../src/gate/gate.js";
 import type { GateInput } from "../src/gate/input.js";
 import { type Batch, nextBatch } from "../src/gate/schedule.js";
+import { mean } from "../src/stats/paired.js";
 import { below, type Random } from "../src/stats/random.js";
 
 /** Jöhnk's method, which is exact and quick for small shapes. */
@@ -16,23 +18,34 @@ function beta(a: number, b: number, random: Random): number {
   }
 }
 
-/** Each draws a case's chance of passing. A steady agent always passes nine cases in ten, and never the rest. */
+/** Each draws a case's chance of passing. The noisy one is fitted to the airline agent's trials. A steady agent always passes nine cases in ten, and never the rest. */
 export const AGENTS = {
   noisy: (random: Random): number => beta(0.64, 0.86, random),
   good: (random: Random): number => random() ** (1 / 9),
   steady: (random: Random): number => (random() < 0.9 ? 1 : 0),
+  flawless: (): number => 1,
 };
 export type Kind = keyof typeof AGENTS;
 
 const SCENARIOS = ["refunds", "bookings", "changes", "questions"];
-const POLICY = gateSchema.parse({});
+export const POLICY = gateSchema.parse({});
 const NO_HARD_ERRORS: Observation["hard_errors"] = [];
+const CHECKS = ["expected_calls", "required_facts"];
+
+/** The signals of a trace that fails the check at this index, or none. */
+const SIGNALS = [0, 1, 2].map((failed) =>
+  CHECKS.map(
+    (name, at): Signal => ({ name, tier: "L1", passed: at !== failed, score: 1, critical: true, detail: "" }),
+  ),
+);
 
 export interface Agent {
   /** By case. */
   chances: number[];
   /** The chance that a trace is a crash. */
   crashes?: number;
+  /** Whether a case's requests depart from the recorded ones after the first reply, and the chance that one trial's do. */
+  replay?: { diverges: (at: number) => number | "at once" };
 }
 
 export function drawAgent(kind: Kind, cases: number, random: Random): Agent {
@@ -52,12 +65,36 @@ function runOnce({ chances, crashes }: Agent, at: number, round: Round, random: 
     facts: dice < 3 ? 3 : 5,
     tone: 3 + (at % 2) + (dice % 4 < 2 ? 0 : 1),
   };
-  return { trial: 0, round, decision: passed ? "pass" : "reject", dimensions, hard_errors: NO_HARD_ERRORS };
+  // Half of the failures break a rule, and the judge rejects the others. A flaky case does not always fail the same way.
+  const way = chances[at] !== 0 && random() < 0.25 ? below(4, random) : Math.floor(at / SCENARIOS.length) % 4;
+  const signals = SIGNALS[passed ? 2 : Math.min(2, way)];
+  return {
+    trial: 0,
+    round,
+    decision: passed ? "pass" : "reject",
+    dimensions,
+    signals,
+    hard_errors: NO_HARD_ERRORS,
+  };
+}
+
+/** A replayed trial comes out as its pinned twin did, unless it departs from the recording. */
+function replayOnce(
+  agent: Agent,
+  { id, baseline, trials, confirming }: CaseResults,
+  round: Round,
+  random: Random,
+): Observation {
+  const twin = baseline[trials.length + confirming.length];
+  const diverges = agent.replay?.diverges(Number(id)) ?? "at once";
+  if (!twin || diverges === "at once") return runOnce(agent, Number(id), round, random);
+  const trace = random() < diverges ? runOnce(agent, Number(id), round, random) : twin;
+  return { ...trace, round, paired_with: twin.trial };
 }
 
 export function pin(agent: Agent, trials: number, random: Random): Observation[][] {
   return agent.chances.map((_, at) =>
-    Array.from({ length: trials }, () => runOnce(agent, at, "first", random)),
+    Array.from({ length: trials }, (_, trial) => ({ ...runOnce(agent, at, "first", random), trial })),
   );
 }
 
@@ -72,18 +109,20 @@ export interface Outcome extends Assessment {
   runs: number;
 }
 
+export function pinnedCases(baseline: Observation[][]): CaseResults[] {
+  return baseline.map((pinned, at) => ({
+    id: String(at),
+    scenario: SCENARIOS[at % SCENARIOS.length],
+    must_pass: false,
+    tools: [],
+    baseline: pinned,
+    trials: [],
+    confirming: [],
+  }));
+}
+
 export function simulate(baseline: Observation[][], agent: Agent, stage: Stage, random: Random): Outcome {
-  const cases = baseline.map(
-    (pinned, at): CaseResults => ({
-      id: String(at),
-      scenario: SCENARIOS[at % SCENARIOS.length],
-      must_pass: false,
-      tools: [],
-      baseline: pinned,
-      trials: [],
-      confirming: [],
-    }),
-  );
+  const cases = pinnedCases(baseline);
   const input: GateInput = {
     cases,
     baseline: "compared",
@@ -100,9 +139,10 @@ export function simulate(baseline: Observation[][], agent: Agent, stage: Stage, 
   const next = (): Batch | undefined => nextBatch(input, { trials: stage.trials, batch: 10 });
   for (let batch = next(); batch; batch = next()) {
     const side = batch.round === "confirming" ? "confirming" : "trials";
-    for (const at of batch.ids.map(Number)) {
+    for (const id of batch.ids) {
+      const each = cases[Number(id)] as CaseResults;
       for (let done = 0; done < batch.trials; done++, runs++)
-        cases[at]?.[side].push(runOnce(agent, at, batch.round, random));
+        each[side].push(replayOnce(agent, each, batch.round, random));
     }
   }
   return { ...gate(input), runs };
@@ -117,6 +157,11 @@ export function covers({ metrics }: Assessment, before: Agent, after: Agent): bo
 }
 
 /** The agent after it has lost a share of its successes, evenly over the cases. */
-export function weakened({ chances }: Agent, loss: number): Agent {
-  return { chances: chances.map((chance) => chance * (1 - loss)) };
+export function weakened(agent: Agent, loss: number): Agent {
+  return { ...agent, chances: agent.chances.map((chance) => chance * (1 - loss)) };
+}
+
+/** The same, for a loss that takes `drop` off its pass rate. */
+export function dropped(agent: Agent, drop: number): Agent {
+  return weakened(agent, Math.min(1, drop / mean(agent.chances)));
 }

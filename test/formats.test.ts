@@ -1,6 +1,8 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { readBaseline } from "../src/store/baseline.js";
+import { writeBaseline } from "../src/store/baseline-write.js";
 import { readRunFolder } from "../src/store/run-folder.js";
 import { readShard } from "../src/store/shard.js";
 import { ROOT } from "./support/bundle.js";
@@ -34,6 +36,15 @@ it("a stored run opens whole, and renders", async () => {
   expect([decisions.length, transcripts.length, trend.length]).toEqual([4, 1, 1]);
   expect((await tiergate(["report", "run"], { cwd })).code).toBe(0);
   expect(readFileSync(join(cwd, "run/report.html"), "utf8")).toContain("Order 0 has been refunded in full.");
+});
+
+it("a baseline of format version 2 opens whole, with what it keeps of the pin before it", async () => {
+  const sample = join(ROOT, "test/fixtures/formats/baseline-2.jsonl");
+  const baseline = await readBaseline(sample);
+  expect([baseline.header.rules, baseline.cases.get("case-01").earlier]).toEqual([2, { 0: [[1, 1]] }]);
+  const copy = join(workspace(), "baseline.jsonl");
+  await writeBaseline(copy, baseline);
+  expect(readFileSync(copy, "utf8")).toBe(readFileSync(sample, "utf8"));
 });
 
 it("a stored shard opens whole", async () => {

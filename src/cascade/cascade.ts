@@ -94,6 +94,7 @@ export function decide(evidence: Evidence, policy: CascadePolicy): DecidedTrace 
     },
     truth: truthOf({ L1: findings.L1, L3: reached("L3") }, audited ? policy.audit : 1),
     trace_hash,
+    paired_with: evidence.paired_with,
   };
 }
 

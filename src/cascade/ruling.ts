@@ -86,7 +86,7 @@ function confidenceAt(deepest: Tier, signals: Signal[], isLast: boolean): number
   const earlierFailures: Signal[] = [];
   for (const signal of signals) {
     const { tier, passed, critical } = signal;
-    if (isLast && tier === "L1" && !passed && !critical) continue;
+    if (signal.not_pinned || (isLast && tier === "L1" && !passed && !critical)) continue;
     if (tier === deepest) own.push(signal);
     else if (!passed) earlierFailures.push(signal);
   }

@@ -54,13 +54,17 @@ async function estimate(
     warnings: [],
   };
   for await (const trace of recorded ?? unansweredTraces(context)) {
-    const { testCase } = results.get(trace.case_id);
+    const each = results.get(trace.case_id);
+    const evidence = recorded && (await tiers.examine(trace, each, "first", rulesAlone));
     result.traces++;
-    if (!recorded) result.agent_runs++;
-    else if (!dueTier(await tiers.examine(trace, testCase, "first", rulesAlone), results.policy)) continue;
-    for (const tier of ["L2", "L3"] as const) {
-      const judge = tiers.judges[tier];
-      if (judge) result[tier] = added(result[tier], await judge.estimate(trace, testCase));
+    if (!evidence) result.agent_runs++;
+    else if (!dueTier(evidence, results.policy)) continue;
+    const judges = {
+      ...tiers.judges,
+      ...(evidence && tiers.pinnedRatings(evidence, each) && { L2: undefined }),
+    };
+    for (const judge of Object.values(judges)) {
+      if (judge) result[judge.tier] = added(result[judge.tier], await judge.estimate(trace, each.testCase));
     }
   }
   const { judge, verify } = context.setup.project.config;

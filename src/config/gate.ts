@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { GatePolicy } from "../domain/gate.js";
 import { byMeasure, METRICS } from "../domain/metric.js";
-import { share, text } from "./fields.js";
+import { share, text, texts } from "./fields.js";
 
 const floorsSchema = z.strictObject({
   pass_rate: share.optional().describe("The least pass rate, averaged over cases."),
@@ -23,6 +23,7 @@ export const gateSchema = z.strictObject({
   margin: share.default(0.1).describe("The drop that a passing run must have ruled out."),
   min_drop: share.default(0).describe("A significant drop blocks only if it is larger than this."),
   max_errors: z.int().min(0).default(0).describe("Traces that may fail to be evaluated."),
+  never: texts.optional().describe("Names of checks of which one failure blocks, whatever the baseline did."),
   floors: floorsSchema.optional().describe("Levels that a run must reach, with or without a baseline."),
   limits: limitsSchema.optional().describe("Limits on path measures, which otherwise never block."),
   max_false_pass: share

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { agentSchema } from "./agent.js";
 import { checksSchema } from "./checks.js";
-import { parseSwitch, paths, positiveInteger, text, texts } from "./fields.js";
+import { parseSwitch, paths, positiveInteger, text, texts, word } from "./fields.js";
 import { gateSchema } from "./gate.js";
 import { githubSchema } from "./github.js";
 import { judgeSchema, verifySchema } from "./judge.js";
@@ -35,7 +35,15 @@ export const configSchema = z.strictObject({
   gate: gateSchema.prefault({}).describe("How a run is decided."),
   stages: stagesSchema.prefault({}).describe("What each stage runs."),
   pin: z
-    .strictObject({ trials: positiveInteger.default(4).describe("Runs of the agent on each case.") })
+    .strictObject({
+      trials: z
+        .union([positiveInteger, word(["auto"])], { error: "expected a whole number, or auto" })
+        .default(4)
+        .describe(
+          "Runs of the agent on each case. `auto` starts with 4, and adds more until the set can give firm verdicts.",
+        ),
+      max_trials: positiveInteger.default(20).describe("The most trials that `auto` may reach."),
+    })
     .prefault({})
     .describe("How the baseline is made."),
   patrol: z

@@ -2,7 +2,23 @@ import type { Decision, Evidence, Thresholds } from "./decision.js";
 import type { Cost, JudgeIdentity, Stage } from "./run.js";
 import type { Tier } from "./signal.js";
 
-export const BASELINE_VERSION = 1;
+export const BASELINE_VERSION = 2;
+
+/** Raise it when a built-in check, or the reading of traces, gives another result than before, and name the checks below. */
+export const RULES_VERSION = 2;
+
+/** The version of the rules that last corrected each check. The checks on calls see calls that version 1 did not read. */
+export const CORRECTED_IN: Record<string, number> = {
+  has_output: 2,
+  output_format: 2,
+  known_tools: 2,
+  valid_arguments: 2,
+  forbidden_tools: 2,
+  forbidden_text: 2,
+  allowed_tools: 2,
+  expected_calls: 2,
+  required_facts: 2,
+};
 
 /** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
 export interface Instruments {
@@ -16,7 +32,9 @@ export interface Instruments {
 
 /** The file's first line. It holds no time, so pinning the same traces again changes nothing. */
 export interface BaselineHeader extends Instruments {
-  version: typeof BASELINE_VERSION;
+  version: 1 | typeof BASELINE_VERSION;
+  /** The version of the rules that gave the signals. Format version 1 does not say, and had version 1. */
+  rules?: number;
   agent_version: string | null;
   agent_models: string[];
   /** The fingerprint of the thresholds, the gate and the stages. Signals do not depend on them. */
@@ -24,9 +42,31 @@ export interface BaselineHeader extends Instruments {
   thresholds: Thresholds;
 }
 
+/**
+ * What a trial was up to and including a pin: 1 if not rejected, 0 if rejected, null if it did not exist. Pins are
+ * numbered from 1. Only changes are kept, oldest first, so a pin touches just the lines of trials that changed.
+ */
+export type EarlierResult = [pin: number, kept: 0 | 1 | null];
+
+/** A fall in the share of trials not rejected, on the cases that both sides have. */
+export interface Fall {
+  cases: number;
+  before: number;
+  now: number;
+}
+
+export interface Decay extends Fall {
+  /** 1 for the pin before the baseline. */
+  pinsAgo: number;
+}
+
 export interface PinnedCase {
   /** Of the case as it stood when it was pinned. */
   fingerprint: string;
+  /** Of the case's own fields, which the agent sees. Absent where it has none, and in format version 1. */
+  fields?: string;
+  /** By trial, for those that have changed from one pin to the next. */
+  earlier?: Record<number, EarlierResult[]>;
   trials: Evidence[];
 }
 
@@ -53,6 +93,8 @@ export interface Origin {
 
 export interface StageOutlook extends Outlook {
   stage: Stage;
+  /** What one more step of depth would give: the pinned trials of each case, and the runs of the agent that it takes. */
+  deeper?: Pick<Outlook, "detectable_drop" | "inconclusive_rate"> & { pinned: number; agent_runs: number };
 }
 
 export interface FailingCase {
@@ -83,6 +125,8 @@ export interface PinResult {
   failing: FailingCase[];
   /** For `pr` and `release`: how small a drop the set can detect, and how often a run is inconclusive. */
   outlook: StageOutlook[];
+  /** How this baseline is weaker than those it replaces. `warnings` begins with these. */
+  weaker: string[];
   warnings: string[];
   cost: Cost;
 }

@@ -3,7 +3,7 @@ import type { Doubt, Findings, HardError, Signal, Signals, Tier } from "./signal
 
 export type Decision = "pass" | "reject" | "defer" | "error";
 
-/** Which batch of trials a trace belongs to. Deltas and intervals leave out the confirming ones. */
+/** Which batch of trials a trace belongs to. Every round after the first is `further`. Deltas and intervals leave out the confirming ones. */
 export type Round = "first" | "confirming" | "further";
 
 export interface Truth {
@@ -26,6 +26,10 @@ export interface Observation extends Partial<PathFacts> {
   /** Why a judge could not settle a trace that stayed deferred, or was rejected for want of a further tier. */
   doubt?: Doubt;
   hard_errors: HardError[];
+  /** Absent for a table's row. */
+  signals?: Signal[];
+  /** The pinned trial that this one was replayed from, if it took at least one of its replies. */
+  paired_with?: number;
   /** What the tiers before L3 made of the trace, and the deepest of them that ran. */
   early?: { decision: Decision; reason?: string; confidence: number | null; tier: Tier };
   /** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
@@ -64,6 +68,7 @@ export interface Evidence {
   scenario?: string;
   findings: Findings;
   facts: PathFacts;
+  paired_with?: number;
   trace_hash?: string;
 }
 
@@ -87,6 +92,8 @@ export interface Looks {
   confirming: boolean;
   further: boolean;
   early_stop: false | "block" | "block_and_pass";
+  /** Set for a run in rounds: the trials of each case at its first and at its last look. */
+  rounds?: { first: number; last: number };
 }
 
 /** One case's trials on both sides. The gate, the scheduler and the pipeline all work on this. */

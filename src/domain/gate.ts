@@ -3,7 +3,7 @@
 import type { Outlook } from "./baseline.js";
 import type { CaseResults, Observation } from "./decision.js";
 import type { ChangedMetric, MeasureName, Metric, MetricSpec } from "./metric.js";
-import type { CaseChange, GateResult, Rate, Reason, Tally, Verdict } from "./result.js";
+import type { CaseChange, GateResult, Rate, Reason, Sight, Tally, Verdict } from "./result.js";
 import type { Shard } from "./run.js";
 import type { HardError } from "./signal.js";
 
@@ -16,12 +16,13 @@ export interface GatePolicy {
   floors?: { pass_rate?: number; dimensions?: Record<string, number>; scenarios?: Record<string, number> };
   limits?: Partial<Record<MeasureName, { max?: number; max_rise?: number }>>;
   max_false_pass?: number;
+  never?: string[];
 }
 
 /** Sizes that would each settle a run. One is left out where no size within reason would. */
 export interface Sizes {
   /** The sizes as they are. */
-  now: { cases: number; pinned: number };
+  now: { cases: number; pinned: number; trials: number };
   /** Trials of each case, in a run and in the baseline. */
   more?: { trials: number; pinned: number };
   cases?: number;
@@ -41,12 +42,23 @@ export interface Restart {
 }
 
 type ReasonData =
-  /** `confirmed`: confirming trials had a part in the test. */
-  | { code: "significant_drop"; metric: ChangedMetric; better: MetricSpec["better"]; confirmed: boolean }
+  /** `recurred`: the proof is that its cases failed again and again. `confirmed`: confirming trials made it surer. */
+  | {
+      code: "significant_drop";
+      metric: ChangedMetric;
+      better: MetricSpec["better"];
+      recurred: boolean;
+      confirmed: boolean;
+    }
   | { code: "drop_not_ruled_out"; metric: ChangedMetric; margin: number; sizes?: Sizes }
   /** `rejected` counts the new and edited cases that have a rejected trial. */
-  | { code: "no_drop"; metric: ChangedMetric; significant: boolean; rejected: number }
+  | { code: "no_drop"; metric: ChangedMetric; significant: boolean; rejected: number; rulesOnly: boolean }
   | { code: "must_pass" }
+  | { code: "never"; check: string }
+  /** Without a metric, a new failure still waits for its confirming trials. */
+  | { code: "unsettled"; metric?: ChangedMetric }
+  | { code: "cannot_see"; sight: Sight }
+  | { code: "too_few_compared"; lost: number; pinned: number; margin: number }
   | { code: "hard_error"; check: HardError; everyCaseCrashed: boolean }
   | { code: "no_cases"; quarantined: boolean }
   | { code: "missing_trace"; total: number; place?: string }
@@ -66,7 +78,7 @@ type ReasonData =
   | { code: "floor" | "floor_met" | "floor_unchecked"; floor: Floor; low: number; high: number }
   | { code: "unknown_floor"; floor: Required<Floor>; known: string[] }
   | { code: "limit"; name: string; key: "max" | "max_rise"; most: number; level: number; metric: Metric }
-  | { code: "limit_unchecked"; name: string }
+  | { code: "limit_unchecked"; name: string; lacking: "run" | "baseline" }
   | { code: "false_pass_unknown"; stale: string[] }
   | { code: "false_pass_limit"; rate: Rate; most: number }
   | { code: "shard"; shard: Shard }
@@ -86,6 +98,8 @@ export type GateNote =
   | { code: "mix_differs"; rate: number; reweighted: number; compared: number }
   | { code: "tolerated_errors"; errors: number }
   | { code: "within_min_drop"; metric: ChangedMetric }
+  | { code: "new_check_failure" | "check_not_pinned"; check: string; names: string[] }
+  | { code: "rules_cannot_see"; sight: Sight }
   | { code: "same_sample" }
   | { code: "history_size"; traces: number; runs: number }
   /** Earlier runs that blocked. They are `used` only where too few others are left. */
@@ -103,6 +117,8 @@ export interface Assessment extends Omit<GateResult, "reasons" | "grounds" | "no
   /** Never empty. Those for the verdict come first. */
   reasons: GateReason[];
   notes: GateNote[];
+  /** Notes that a reader must not miss. */
+  warnings: GateNote[];
   changes: ChangedCase[];
 }
 

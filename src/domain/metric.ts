@@ -5,13 +5,13 @@ export interface MetricSpec {
   label: string;
   unit: Metric["unit"];
   better: "higher" | "lower";
-  /** What `min_drop` is a share of. `seen` is the range of the values, or 4 where they all lie from 1 to 5. */
-  scale: number | "seen";
+  /** What `min_drop` is a share of. A metric whose scale is not known has the baseline's mean for it. */
+  scale: number | "baseline";
   /** Whether a significant change for the worse blocks. The others are shown, and a measure can have a limit. */
   tested: boolean;
   /** A run passes only once a drop of `margin` in it is ruled out. */
   decidesPass?: boolean;
-  /** It is a share of traces that were not rejected, so it is worded as failures, and confirming trials count. */
+  /** It is a share of traces that did not fail, so it is worded as failures. */
   countsFailures?: boolean;
   /** Patrol's history has counts of it. */
   inHistory?: boolean;
@@ -19,7 +19,13 @@ export interface MetricSpec {
 
 const SHARE = { unit: "share", better: "higher", scale: 1, tested: true } as const;
 const SCORE = { kind: "dimension", unit: "score", better: "higher", tested: true } as const;
-const MEASURE = { kind: "measure", unit: "amount", better: "lower", scale: "seen", tested: false } as const;
+const MEASURE = {
+  kind: "measure",
+  unit: "amount",
+  better: "lower",
+  scale: "baseline",
+  tested: false,
+} as const;
 const FAILURES = { ...SHARE, label: "failures", countsFailures: true } as const;
 
 /** Every metric. To add a measure, give it a row here, and a value in `measures` in tiers/rules/path.ts. */
@@ -28,8 +34,9 @@ export const METRICS = {
   passed: { ...SHARE, kind: "passed", label: "the share passed", decidesPass: true, inHistory: true },
   handover: { ...SHARE, kind: "handover", label: "hand-overs", better: "lower" },
   dimension: { ...SCORE, label: "a rubric's dimension", scale: 4 },
-  column: { ...SCORE, label: "a table's numeric column", scale: "seen" },
+  column: { ...SCORE, label: "a table's numeric column", scale: "baseline" },
   scenario: { ...FAILURES, kind: "scenario", inHistory: true },
+  check: { ...FAILURES, kind: "check" },
   tool: { ...FAILURES, kind: "tool", tested: false },
   turns: { ...MEASURE, label: "the agent's turns" },
   tool_calls: { ...MEASURE, label: "tool calls" },
@@ -95,7 +102,7 @@ export interface Comparison {
 
 export interface Metric {
   /** `primary` is the share not rejected. `passed` is left out where it is the same. */
-  kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure";
+  kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure" | "check";
   name: string;
   /** A share runs from 0 to 1. */
   unit: "share" | "score" | "amount";

@@ -1,5 +1,5 @@
 import type { Decision } from "./decision.js";
-import type { Metric } from "./metric.js";
+import type { Interval, Metric } from "./metric.js";
 
 /** The gravest first. */
 export const VERDICTS = ["block", "error", "inconclusive", "pass"] as const;
@@ -63,6 +63,8 @@ export interface GroupRisk {
   /** Each is null where the evidence has no trace to reckon it from. */
   bad_among_let_through: Rate | null;
   let_through_among_bad: Rate | null;
+  /** A 95% prediction bound on how many of `let_through` are bad, if this agent is like the one that was measured. */
+  bad_at_most?: number;
 }
 
 export interface MeasuredRisk {
@@ -73,9 +75,17 @@ export interface MeasuredRisk {
   deferred: GroupRisk;
 }
 
+export interface Sight {
+  share: number;
+  /** The pinned cases that have a bad trace. */
+  bad_cases: number;
+}
+
 export type FalsePass = {
   /** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
   missed_drop: number | null;
+  /** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
+  catches?: Sight;
 } & (
   | { state: "verified" }
   | { state: "unknown"; let_through: number }
@@ -99,6 +109,10 @@ export interface GateResult {
   /** Null with no traces. */
   pass_rate: number | null;
   pass_k: number[];
+  /** Where L3 audited this run: the share of its traces that are truly good, with a 95% interval. */
+  corrected_pass_rate?: Interval & { estimate: number };
+  /** Only for a run in rounds: how many it took, of the most that it could. */
+  rounds?: { run: number; most: number };
   metrics: Metric[];
   false_pass: FalsePass;
   /** Every case but those that pass on both sides. */

@@ -76,7 +76,7 @@ export interface RunResult extends GateResult {
   stage: Stage;
   /** The tiers that the stage could use. */
   tiers: Tier[];
-  /** The most first-round trials that a case has. */
+  /** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
   trials: number;
   funnel: FunnelRow[];
   cost: Cost;

@@ -30,6 +30,8 @@ export interface Signal {
   /** The agent at fault, in a trace of several. */
   agent?: string;
   judgement?: Judgement;
+  /** A failure of a check that the baseline lacks. It is shown, and has no part in the decision. */
+  not_pinned?: true;
 }
 
 /** Why a judge's scores cannot settle a trace. */

@@ -2,7 +2,6 @@ import type { CaseResults } from "../domain/decision.js";
 import {
   type Comparison,
   type Interval,
-  METRICS,
   type Metric,
   type MetricSpec,
   type Reading,
@@ -11,15 +10,15 @@ import {
 } from "../domain/metric.js";
 import { upperBound } from "../stats/distributions.js";
 import { estimate, levelOf, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../stats/interval.js";
-import { extentOf, meanOf, type Paired } from "../stats/paired.js";
+import { meanOf, type Paired, strata } from "../stats/paired.js";
+import { repeatP } from "../stats/repeat-test.js";
 import { scoreDropP } from "../stats/score-test.js";
 import { type Stratum, shareDropP } from "../stats/share-test.js";
 import { groupBy } from "../text/keys.js";
 import type { EarlyStop } from "./early-stop.js";
-import type { Levels } from "./looks.js";
-import { holm } from "./looks.js";
+import { holm, type Levels } from "./looks.js";
 import type { Sample, Series } from "./series.js";
-import { isRejected } from "./trials.js";
+import { CONFIRMING_TRIALS, isMixed, isRejected, streak, type Test } from "./trials.js";
 
 /** Each end of a 95% interval. */
 export const TAIL = 0.025;
@@ -33,19 +32,27 @@ export interface ComparedMetric extends Series {
   significant: boolean;
   /** The largest drop that is not ruled out, for the metrics that a pass rests on. */
   openDrop?: number;
+  /** Of the test on new failures that recur, where the metric has one and some case is mixed. */
+  repeatP?: number;
+  /** Where only that test proves the drop: the cases whose new failure recurred. */
+  broken?: Sample[];
+  /** Confirming trials showed the drop again, and made it surer. */
+  confirmed?: boolean;
 }
 
 /** One look at the results so far. */
 export interface Look {
   levels: Levels;
   minDrop: number;
-  /** The cases whose confirming trials may enter the test. */
+
+  /** In a run without rounds: the cases whose confirming trials may enter the test of a share. */
   confirmed: Set<CaseResults>;
   stop?: EarlyStop;
 }
 
 /** What a test finds, before the metrics share out alpha. */
-export type TestResult = Pick<Comparison, "interval" | "p"> & Pick<ComparedMetric, "openDrop">;
+export type TestResult = Pick<Comparison, "interval" | "p"> &
+  Pick<ComparedMetric, "openDrop" | "repeatP" | "confirmed">;
 
 export function uncompared(series: Series): ComparedMetric {
   const { kind, name, unit, samples } = series;
@@ -64,7 +71,7 @@ export function compared(
   series: Series,
   pairs: Sample[],
   [baseline, candidate]: [number, number],
-  { interval, p, openDrop }: TestResult,
+  { interval, p, ...found }: TestResult,
 ): ComparedMetric {
   const { kind, name, unit } = series;
   const comparison: Comparison = {
@@ -75,7 +82,7 @@ export function compared(
     reading: "not tested",
   };
   const metric = { kind, name, unit, cases: pairs.length, candidate, comparison };
-  return { ...series, pairs, metric, significant: false, openDrop };
+  return { ...series, pairs, metric, significant: false, ...found };
 }
 
 /** Compares each case with its own pinned trials. */
@@ -103,7 +110,7 @@ function afterStop({ kind }: Series, { best, worst }: EarlyStop): TestResult {
 function testScore({ tested, better }: Series, pairs: Sample[]): TestResult {
   const change = estimate(pairs);
   const half = scoreHalfWidth(pairs, change, TAIL);
-  const p = tested ? scoreDropP(better === "lower" ? pairs.map(flipped) : pairs) : null;
+  const p = tested ? scoreDropP(strata(better === "lower" ? pairs.map(flipped) : pairs)) : null;
   return { interval: half === undefined ? null : { low: change.delta - half, high: change.delta + half }, p };
 }
 
@@ -120,13 +127,29 @@ function testShare(series: Series, pairs: Sample[], look: Look): TestResult {
     pairs,
   );
   if (!series.tested) return { interval, p: null };
-  if (series.better === "lower") return { interval, p: shareDropP(best.map(flipped)) };
-  const p = shareDropP(series.countsFailures ? best.map((pair) => withConfirming(pair, look)) : best);
+  const plain = shareDropP(strata(series.better === "lower" ? best.map(flipped) : best));
+  const takesConfirming =
+    look.confirmed.size > 0 && (series.kind === "primary" || series.kind === "scenario");
+  const p = takesConfirming ? shareDropP(strata(best.map((pair) => withConfirming(pair, look)))) : plain;
   return {
     interval,
     p,
+    confirmed: p < plain - TINY,
+    repeatP: series.fails && testRepeats(pairs, series.fails),
     openDrop: series.decidesPass ? -shareLowerBound(lower, look.levels.pass) : undefined,
   };
+}
+
+function testRepeats(pairs: Sample[], fails: Test): number | undefined {
+  const mixed = pairs.map(({ results }) => results).filter((each) => isMixed(each, fails));
+  if (mixed.length === 0) return undefined;
+  return repeatP(
+    mixed.map((each) => ({
+      pinned: each.baseline.length,
+      trials: each.trials.length,
+      streak: streak(each, fails),
+    })),
+  );
 }
 
 /** A share cannot rise by more than the baseline may lack, nor fall by more than it may have. */
@@ -141,29 +164,53 @@ function withinReach({ low, high }: Interval, pairs: Sample[]): Interval {
 function withConfirming(pair: Sample, { confirmed }: Look): Stratum {
   const { results, baseline, candidate } = pair;
   if (!confirmed.has(results)) return pair;
-  return { baseline, candidate, confirming: results.confirming.map((trace) => +!isRejected(trace)) };
+  // Any after the first three were run because those failed.
+  const confirming = results.confirming.slice(0, CONFIRMING_TRIALS).map((trace) => +!isRejected(trace));
+  return { baseline, candidate, confirming };
 }
 
-function flipped({ baseline, candidate }: Paired): Paired {
+function flipped({ baseline, candidate, replayed }: Paired): Paired {
   const flip = (value: number): number => 1 - value;
-  return { baseline: baseline.map(flip), candidate: candidate.map(flip) };
+  return { baseline: baseline.map(flip), candidate: candidate.map(flip), replayed };
 }
 
 /** Shares out the look's alpha among the metrics that have a p-value, and gives each its reading. */
 export function addReadings(metrics: ComparedMetric[], look: Look): ComparedMetric[] {
-  const tests = metrics.flatMap((each) => {
-    const p = each.metric.comparison?.p;
-    return typeof p === "number" ? [{ each, p }] : [];
-  });
-  for (const family of groupBy(tests, ({ each }) => each.kind === "primary").values()) {
-    for (const { each } of look.stop ? [] : holm(family, look.levels.block / 2)) each.significant = true;
-  }
-  for (const { each } of tests) {
+  const tested = metrics.filter(({ metric }) => typeof metric.comparison?.p === "number");
+  if (!look.stop) markSignificant(tested, look.levels);
+  for (const each of tested) {
     const comparison = each.metric.comparison as Comparison;
     const blocks = look.stop ? look.stop.because === "drop" : each.significant && isLarge(each, look.minDrop);
     comparison.reading = blocks ? "worse" : readingWithoutBlock(comparison.interval, each);
   }
   return metrics;
+}
+
+/** Where it takes the recurring failures to prove a drop, theirs is the p-value that is shown. */
+function markSignificant(metrics: ComparedMetric[], levels: Levels): void {
+  const tests = metrics.flatMap((each) => {
+    const family = each.kind === "primary" ? "primary" : "others";
+    const plain = { each, family, p: each.metric.comparison?.p as number, isRepeat: false } as const;
+    if (each.repeatP === undefined) return [plain];
+    return [
+      plain,
+      { each, family: levels.repeats ? "repeats" : "others", p: each.repeatP, isRepeat: true } as const,
+    ];
+  });
+  const found = [...groupBy(tests, ({ family }) => family)].flatMap(([family, members]) =>
+    holm(members, levels[family] ?? 0),
+  );
+  for (const { each, p, isRepeat } of found.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat))) {
+    if (isRepeat && !each.significant) {
+      const { pairs, fails, metric } = each;
+      (metric.comparison as Comparison).p = p;
+      each.broken = pairs.filter(({ results }) => fails && streak(results, fails) > 1);
+      each.confirmed = each.broken.some(
+        ({ results }) => streak(results, fails as Test) > results.trials.length,
+      );
+    }
+    each.significant = true;
+  }
 }
 
 /** How far a change goes in the direction that is worse for its metric. */
@@ -172,13 +219,12 @@ export function worseBy(change: number, { better }: MetricSpec): number {
 }
 
 function isLarge(each: ComparedMetric, minDrop: number): boolean {
-  return worseBy((each.metric.comparison as Comparison).delta, each) > (minDrop + TINY) * scaleOf(each);
-}
-
-function scaleOf({ scale, pairs }: ComparedMetric): number {
-  if (scale !== "seen") return scale;
-  const { least, most } = extentOf(pairs);
-  return least >= 1 && most <= 5 ? METRICS.dimension.scale : most - least;
+  const { delta, baseline } = each.metric.comparison as Comparison;
+  // Cases that broke are no less broken for others that got lucky, so with no `min_drop` their sum does not matter.
+  if (minDrop === 0 && each.broken) return true;
+  return (
+    worseBy(delta, each) > minDrop * (each.scale === "baseline" ? Math.abs(baseline) : each.scale) + TINY
+  );
 }
 
 function readingWithoutBlock(interval: Interval | null, spec: MetricSpec): Reading {

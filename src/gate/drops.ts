@@ -1,18 +1,19 @@
 // What the comparison of each metric means for the verdict.
 
-import type { CaseResults } from "../domain/decision.js";
+import type { CaseResults, Looks } from "../domain/decision.js";
 import type { GatePolicy, GateReason, Sizes } from "../domain/gate.js";
 import { type ChangedMetric, type Comparison, TINY } from "../domain/metric.js";
 import { mean, meanOf, variance } from "../stats/paired.js";
 import type { Design } from "../stats/power.js";
 import { type ComparedMetric, type Look, worseBy } from "./comparison.js";
 import type { GateInput } from "./input.js";
+import { reachedBy } from "./looks.js";
 import { sizesFor } from "./power.js";
 import { type Sample, sampleIds } from "./series.js";
-import { isRejected } from "./trials.js";
+import { ids, isRejected, looksBroken } from "./trials.js";
 
 /** A reason for each metric that blocks: the primary one, then the surest. */
-export function significantDrops(metrics: ComparedMetric[], input: GateInput, look: Look): GateReason[] {
+export function significantDrops(metrics: ComparedMetric[], input: GateInput): GateReason[] {
   const rank = ({ kind, metric }: ComparedMetric): number =>
     kind === "primary" ? -1 : (metric.comparison?.p ?? 1);
   return metrics
@@ -20,12 +21,16 @@ export function significantDrops(metrics: ComparedMetric[], input: GateInput, lo
     .sort((a, b) => rank(a) - rank(b))
     .map((each) => ({
       verdict: "block",
+      recurred: each.broken !== undefined,
       code: "significant_drop",
       metric: each.metric as ChangedMetric,
       better: each.better,
-      confirmed:
-        each.countsFailures === true && each.pairs.some(({ results }) => look.confirmed.has(results)),
-      cases: sampleIds(input.patrol ? each.pairs.filter((pair) => atBest(pair).includes(0)) : worsened(each)),
+      confirmed: each.confirmed === true,
+      cases: sampleIds(
+        input.patrol
+          ? each.pairs.filter((pair) => atBest(pair).includes(0))
+          : (each.broken ?? worsened(each)),
+      ),
     }));
 }
 
@@ -56,12 +61,29 @@ export function openDrops(metrics: ComparedMetric[], input: GateInput, look: Loo
     }));
 }
 
+/** A p-value under this keeps a run in rounds from passing while it may still take another round. */
+const LOOKS_WORSE = 0.02;
+
+/** Why a run in rounds may not pass yet: a metric looks worse and there are rounds left, or a case awaits confirming trials. */
+export function unsettled(metrics: ComparedMetric[], run: CaseResults[], { looks }: GateInput): GateReason[] {
+  if (!looks.rounds) return [];
+  const open = { verdict: "inconclusive", code: "unsettled" } as const;
+  const worse = metrics.find(
+    ({ significant, metric, repeatP = 1 }) =>
+      !significant && Math.min(metric.comparison?.p ?? 1, repeatP) <= LOOKS_WORSE,
+  );
+  if (worse && reachedBy(run).trials < looks.rounds.last)
+    return [{ ...open, metric: worse.metric as ChangedMetric, cases: [] }];
+  const waiting = run.filter((each) => looksBroken(each, looks));
+  return waiting.length > 0 ? [{ ...open, cases: ids(waiting) }] : [];
+}
+
 /** A change near zero is settled by ruling out the margin, and one near the margin by proving the drop. */
 function sizesToSettle({ pairs, metric }: ComparedMetric, policy: GatePolicy, { levels }: Look): Sizes {
   const drop = Math.max(0, -(metric.comparison as Comparison).delta);
   const design: Design = {
     cases: pairs.length,
-    pinned: Math.round(meanOf(pairs, ({ baseline }) => baseline.length)),
+    pinned: Math.round(meanOf(pairs, ({ results }) => results.baseline.length)),
     trials: Math.round(meanOf(pairs, ({ candidate }) => candidate.length)),
     noise: meanOf(pairs, ({ baseline, candidate }) => variance(baseline.concat(candidate))),
   };
@@ -74,7 +96,15 @@ export function noDrop([primary]: ComparedMetric[], input: GateInput): GateReaso
   const { metric, significant } = primary;
   const rejected = rejectedUncompared(input).length;
   return [
-    { verdict: "pass", code: "no_drop", metric: metric as ChangedMetric, significant, rejected, cases: [] },
+    {
+      verdict: "pass",
+      code: "no_drop",
+      metric: metric as ChangedMetric,
+      significant,
+      rejected,
+      rulesOnly: input.claimsRulesOnly === true,
+      cases: [],
+    },
   ];
 }
 
@@ -86,8 +116,8 @@ export function rejectedUncompared(input: GateInput): CaseResults[] {
   );
 }
 
-/** The largest drop in the primary metric that its interval allows. */
-export function missedDrop([primary]: ComparedMetric[]): number | null {
+/** The largest drop in the primary metric that is not ruled out. In rounds, only the verdict's own bound allows for every look. */
+export function missedDrop([primary]: ComparedMetric[], { rounds }: Looks): number | null {
   const interval = primary?.metric.comparison?.interval;
-  return interval ? Math.max(0, -interval.low) : null;
+  return interval ? Math.max(0, (rounds && primary.openDrop) ?? -interval.low) : null;
 }

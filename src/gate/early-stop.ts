@@ -4,7 +4,7 @@ import { seeded, shuffled } from "../stats/random.js";
 import { groupBy } from "../text/keys.js";
 import { breaks, type CaseRule, caseRules } from "./case-rules.js";
 import type { GateInput } from "./input.js";
-import { levelsOf } from "./looks.js";
+import { levelsAt, reachedBy } from "./looks.js";
 import { isCompared, isError, isKept, isPassed, isRejected, shareWhere, wasRun } from "./trials.js";
 
 /** The share of each scenario that an early pass must have seen. */
@@ -69,7 +69,7 @@ export class Watch {
 
   private cause(): EarlyStop["because"] | undefined {
     const { policy, looks } = this.input;
-    const { earlyBlock, earlyPass } = levelsOf(policy.alpha, looks);
+    const { earlyBlock, earlyPass } = levelsAt(policy.alpha, looks, reachedBy([]));
     if (this.bets.best.under(-policy.min_drop) >= 1 / earlyBlock) return "drop";
     if (this.broken) return "rule";
     if (this.doubtful || this.reached < this.passesAfter) return undefined;

@@ -2,6 +2,7 @@
 
 import type { CaseResults, Observation } from "../domain/decision.js";
 import type { GatePolicy, GateReason } from "../domain/gate.js";
+import { TINY } from "../domain/metric.js";
 import { sum } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
 import type { GateInput } from "./input.js";
@@ -54,8 +55,26 @@ export function missingBaseline(cases: CaseResults[], input: GateInput, floored:
   const pinned = input.cases.filter(({ quarantine, baseline }) => !quarantine && baseline.length > 0);
   if (cases.length > 0 && pinned.length === 0)
     return [{ ...ERROR, code: "nothing_compared", compared: 0, total: cases.length }];
-  const isBlind = cases.some(isCompared) && pinned.every(({ baseline }) => baseline.every(isRejected));
-  return isBlind ? [{ ...ERROR, code: "baseline_all_rejected" }] : [];
+  if (cases.some(isCompared) && pinned.every(({ baseline }) => baseline.every(isRejected)))
+    return [{ ...ERROR, code: "baseline_all_rejected" }];
+  return input.columns ? [] : lostPins(input, pinned.length);
+}
+
+/** Edited and removed cases could all have broken unseen, so past `margin` of them no drop is ruled out. */
+function lostPins({ cases, removed, policy: { margin } }: GateInput, kept: number): GateReason[] {
+  const lost = [...cases.filter(({ changed, quarantine }) => changed && !quarantine), ...removed];
+  const pinned = kept + lost.length;
+  if (lost.length <= margin * pinned + TINY) return [];
+  return [
+    {
+      verdict: "inconclusive",
+      code: "too_few_compared",
+      lost: lost.length,
+      pinned,
+      margin,
+      cases: ids(lost),
+    },
+  ];
 }
 
 /**

@@ -1,20 +1,21 @@
 import type { CaseResults } from "../domain/decision.js";
 import { type Assessment, awaitsApproval, type GateNote, type GateReason } from "../domain/gate.js";
-import { type GateResult, VERDICTS, type Verdict } from "../domain/result.js";
+import { type FalsePass, type GateResult, VERDICTS, type Verdict } from "../domain/result.js";
 import type { Shard } from "../domain/run.js";
 import { type CaseRule, caseRules, checkCases, everyCaseCrashed, isSuspect } from "./case-rules.js";
 import { addReadings, againstBaseline, type ComparedMetric, type Look, shownMetrics } from "./comparison.js";
-import { missedDrop, noDrop, openDrops, significantDrops } from "./drops.js";
+import { missedDrop, noDrop, openDrops, significantDrops, unsettled } from "./drops.js";
 import { type EarlyStop, earlyStop } from "./early-stop.js";
 import { missingBaseline, missingTraces, withMisquotesAsErrors } from "./evidence.js";
 import { checkFloors } from "./floors.js";
 import { againstHistory, historyNotes, recentDays, weakHistory } from "./history.js";
 import type { GateInput, PatrolInput } from "./input.js";
 import { checkLimits } from "./limits.js";
-import { hadFurtherBatch, levelsOf } from "./looks.js";
-import { comparisonNotes, metricNotes, toleratedErrors } from "./notes.js";
-import { checkRisk, falsePassRisk } from "./risk.js";
+import { levelsAt, reachedBy } from "./looks.js";
+import { comparisonNotes, metricNotes, newCheckFailures, toleratedErrors } from "./notes.js";
+import { checkRisk, correctedPassRate, falsePassRisk } from "./risk.js";
 import { measureAll, type Series } from "./series.js";
+import { cannotSee, sightOf, trueDrop } from "./sight.js";
 import { changedCases, countDecisions, disagrees, passRates, wasRun } from "./trials.js";
 
 /** The verdict on a run, a pair of tables or a sample of production, from its results alone. */
@@ -43,30 +44,42 @@ function assess(input: GateInput): Assessment {
   const look = lookAt(run, rules, input, stop);
   const reference = input.patrol ? history(run, input.patrol, look) : baseline(due, run, input, look);
   const metrics = addReadings(measureAll(run, input).map(reference.compare), look);
-  const risk = falsePassRisk(run, input.riskEvidence, missedDrop(metrics));
+  const sight = sightOf(input, metrics);
+  const missed = trueDrop(missedDrop(metrics, input.looks), sight);
+  const risk: FalsePass = {
+    ...falsePassRisk(run, input.riskEvidence, missed),
+    ...(sight && { catches: sight }),
+  };
+  const blind = cannotSee(sight) ? [sight] : [];
 
   const faults = checkCases(rules, run);
-  const drops = significantDrops(metrics, input, look);
+  const drops = significantDrops(metrics, input);
   const given = input.reasons.map((reason): GateReason => ({ ...reason, code: "given", reason }));
   const gaps = missingTraces(due, input);
   const floors = stop ? [] : checkFloors(due, metrics, input, gaps.length === 0);
-  const reasons = [
+  const reasons: GateReason[] = [
     // Where every case crashes, that is the news, and the drop only follows from it.
     ...(everyCaseCrashed(run) ? [...faults.reasons, ...drops] : [...drops, ...faults.reasons]),
     ...given,
     ...gaps,
     ...reference.gaps(metrics, stop ? Boolean(policy.floors) : floors.length > 0),
+    ...(input.claimsRulesOnly ? [] : blind).map(
+      (sight): GateReason => ({ verdict: "inconclusive", code: "cannot_see", sight, cases: [] }),
+    ),
     ...noDrop(metrics, input),
     ...floors,
-    ...(stop ? [] : checkLimits(metrics, policy)),
+    ...(stop ? [] : checkLimits(metrics, run, input)),
     ...checkRisk(risk, policy.max_false_pass, run),
     ...openDrops(metrics, input, look),
+    ...unsettled(metrics, run, input),
   ];
   const ruling = input.shard ? shardRuling([...given, ...gaps], input.shard) : gravest(reasons, input);
   return {
     ...ruling,
     counts: countDecisions(cases),
     ...passRates(run, input.canPass),
+    corrected_pass_rate: correctedPassRate(run, input.riskEvidence),
+    rounds: input.looks.rounds && { run: reachedBy(run).trials, most: input.looks.rounds.last },
     metrics: shownMetrics(metrics, gaps.length === 0),
     false_pass: risk,
     changes: changedCases(input).filter(
@@ -76,6 +89,12 @@ function assess(input: GateInput): Assessment {
     cases_total: cases.length,
     stopped_early: stop !== undefined,
     notes: [...faults.notes, ...reference.notes(metrics, ruling.verdict, gaps.length === 0)],
+    warnings: [
+      ...newCheckFailures(run, input, ruling.reasons),
+      ...(input.claimsRulesOnly && ruling.verdict !== "block" ? blind : []).map(
+        (sight): GateNote => ({ code: "rules_cannot_see", sight }),
+      ),
+    ],
     ...(reference.patrol && { patrol: reference.patrol }),
   };
 }
@@ -107,11 +126,13 @@ function history(run: CaseResults[], patrol: PatrolInput, look: Look): Reference
 }
 
 function lookAt(run: CaseResults[], rules: CaseRule[], input: GateInput, stop: EarlyStop | undefined): Look {
-  const further = hadFurtherBatch(run);
+  const { looks, policy } = input;
+  const reached = reachedBy(run);
   return {
-    levels: levelsOf(input.policy.alpha, input.looks, further),
-    minDrop: input.policy.min_drop,
-    confirmed: new Set(further ? [] : fairlyConfirmed(run, rules)),
+    levels: levelsAt(policy.alpha, looks, reached),
+    minDrop: policy.min_drop,
+
+    confirmed: new Set(reached.further || looks.rounds ? [] : fairlyConfirmed(run, rules)),
     stop,
   };
 }

@@ -44,6 +44,10 @@ export interface GateInput {
   seed: number;
   /** Strongest first. This run's own verified traces are in `cases`. */
   riskEvidence: RiskEvidence[];
+  /** Where the baseline has L3: each case's bad pinned trials, as this stage decides them. */
+  badPinned?: Observation[][];
+  /** A push claims only that the rules passed, so it may pass however few bad traces they catch. */
+  claimsRulesOnly?: boolean;
   /** Found outside the gate, such as a baseline that cannot be compared, or settings changed without approval. */
   reasons: Reason[];
   /** A label that lets a blocked or inconclusive run through. It never covers an error or changed settings. */

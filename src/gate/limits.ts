@@ -1,21 +1,37 @@
-import type { GatePolicy, GateReason } from "../domain/gate.js";
-import { MEASURES } from "../domain/metric.js";
+import type { CaseResults } from "../domain/decision.js";
+import type { GateReason } from "../domain/gate.js";
+import { MEASURES, spansZero } from "../domain/metric.js";
 import { levelOf } from "../stats/interval.js";
 import { differenceOf, mean } from "../stats/paired.js";
 import type { ComparedMetric } from "./comparison.js";
 import { ERROR } from "./evidence.js";
 import { SLACK } from "./floors.js";
+import type { GateInput } from "./input.js";
 import { type Sample, sampleIds } from "./series.js";
+import { isCompared } from "./trials.js";
 
 /** The limits on measures that this run breaks, or cannot check. */
-export function checkLimits(metrics: ComparedMetric[], { limits }: GatePolicy): GateReason[] {
-  if (metrics.length === 0) return [];
+export function checkLimits(
+  metrics: ComparedMetric[],
+  run: CaseResults[],
+  { policy, patrol }: GateInput,
+): GateReason[] {
+  if (run.length === 0) return [];
+  const isLive = run.every(({ trials }) => trials.every(({ paired_with }) => paired_with === undefined));
   return MEASURES.flatMap((name): GateReason[] => {
-    const { max, max_rise } = limits?.[name] ?? {};
+    const { max, max_rise } = policy.limits?.[name] ?? {};
     if (max === undefined && max_rise === undefined) return [];
     const measure = metrics.find((each) => each.kind === "measure" && each.name === name);
-    if (!measure) return [{ ...ERROR, code: "limit_unchecked", name }];
-    return [...overMax(measure, max), ...overRise(measure, max_rise)];
+    // A replayed trial has no time of its own, which is no gap in the evidence.
+    const lacks = (found: unknown[] = [], of = run.length): boolean =>
+      found.length * 2 < of && (isLive || name !== "seconds");
+    if (lacks(measure?.samples)) return [{ ...ERROR, code: "limit_unchecked", name, lacking: "run" }];
+    if (!measure) return [];
+    const blocks = [...overMax(measure, max), ...overRise(measure, max_rise)];
+    // Patrol's history keeps no measures, so a rise is not its business.
+    const unchecked =
+      max_rise !== undefined && !patrol && lacks(measure.pairs, Math.max(1, run.filter(isCompared).length));
+    return unchecked ? [...blocks, { ...ERROR, code: "limit_unchecked", name, lacking: "baseline" }] : blocks;
   });
 }
 
@@ -29,10 +45,10 @@ function overMax(measure: ComparedMetric, most = Infinity): GateReason[] {
   );
 }
 
-/** A rise within noise never blocks, however large it looks. */
+/** A rise within noise never blocks, however large it looks. One pair has no interval, and is taken as it stands. */
 function overRise(measure: ComparedMetric, most: number | undefined): GateReason[] {
   const { comparison } = measure.metric;
-  if (most === undefined || !comparison?.interval || comparison.interval.low <= 0) return [];
+  if (most === undefined || !comparison || spansZero(comparison.interval)) return [];
   if (comparison.delta <= comparison.baseline * most + SLACK) return [];
   return over(
     measure,

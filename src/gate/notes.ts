@@ -1,5 +1,5 @@
 import type { CaseResults } from "../domain/decision.js";
-import type { GateNote, GatePolicy } from "../domain/gate.js";
+import type { GateNote, GatePolicy, GateReason } from "../domain/gate.js";
 import type { ChangedMetric } from "../domain/metric.js";
 import type { Verdict } from "../domain/result.js";
 import { meanOf, sum } from "../stats/paired.js";
@@ -7,8 +7,19 @@ import { groupBy } from "../text/keys.js";
 import type { ComparedMetric, Look } from "./comparison.js";
 import { rejectedUncompared } from "./drops.js";
 import type { GateInput } from "./input.js";
-import { hadFurtherBatch } from "./looks.js";
-import { disagrees, errorCount, ids, isCompared, isKept, isPassed, shareWhere } from "./trials.js";
+import { reachedBy } from "./looks.js";
+import {
+  disagrees,
+  errorCount,
+  everyTrial,
+  failedChecks,
+  failsCheck,
+  ids,
+  isCompared,
+  isKept,
+  isPassed,
+  shareWhere,
+} from "./trials.js";
 
 /** A smaller shift than this in every scenario's share cannot move a rate by much. */
 const LEAST_SHIFT = 0.005;
@@ -17,7 +28,7 @@ const LEAST_SHIFT = 0.005;
 export function comparisonNotes(run: CaseResults[], input: GateInput, look: Look): GateNote[] {
   const { cases, removed, baseline } = input;
   const listed = (
-    code: Extract<GateNote, { names: string[] }>["code"],
+    code: "rejected_uncompared" | "new" | "changed" | "removed" | "quarantined",
     found: { id: string }[],
   ): GateNote[] => (found.length > 0 ? [{ code, names: ids(found) }] : []);
   return [
@@ -42,7 +53,8 @@ function extraRounds(run: CaseResults[], { looks }: GateInput): GateNote[] {
   const confirmed = run.map(({ confirming }) => confirming.length).filter((runs) => runs > 0);
   const notes: GateNote[] =
     confirmed.length > 0 ? [{ code: "confirmed", runs: sum(confirmed), cases: confirmed.length }] : [];
-  if (hadFurtherBatch(run)) return [...notes, { code: "further_batch" }];
+  if (looks.rounds) return notes;
+  if (reachedBy(run).further) return [...notes, { code: "further_batch" }];
   const skipped = looks.confirming
     ? run.filter((each) => each.confirming.length === 0 && disagrees(each))
     : [];
@@ -70,6 +82,30 @@ function changedMix(run: CaseResults[], input: GateInput): GateNote[] {
   const reweighted =
     sum(shared.map(({ weight, rate }) => weight * rate)) / sum(shared.map(({ weight }) => weight));
   return [{ code: "mix_differs", rate: rateIn(run), reweighted, compared }];
+}
+
+/** Each check that fails now and never did in the baseline, unless a block already rests on all of its cases. */
+export function newCheckFailures(run: CaseResults[], input: GateInput, reasons: GateReason[]): GateNote[] {
+  if (input.baseline !== "compared") return [];
+  const [now, known] = [new Set<string>(), new Set<string>()];
+
+  for (const { baseline } of [...input.cases, ...input.removed]) failedChecks(baseline, known);
+  const blamed = new Set(reasons.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : [])));
+  for (const each of run) if (!blamed.has(each.id)) failedChecks(everyTrial(each), now);
+  const lacking = run.flatMap(({ trials }) =>
+    trials.flatMap(({ signals = [] }) => signals.filter(({ not_pinned }) => not_pinned)),
+  );
+  const note =
+    (code: "new_check_failure" | "check_not_pinned") =>
+    (check: string): GateNote => ({
+      code,
+      check,
+      names: ids(run.filter((each) => everyTrial(each).some(failsCheck(check)))),
+    });
+  return [
+    ...[...now].filter((check) => !known.has(check)).map(note("new_check_failure")),
+    ...[...new Set(lacking.map(({ name }) => name))].map(note("check_not_pinned")),
+  ];
 }
 
 export function toleratedErrors(run: CaseResults[]): GateNote[] {

@@ -1,9 +1,12 @@
-import type { CaseResults, Observation } from "../domain/decision.js";
+import type { CaseResults, Decision, Observation } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
-import type { FalsePass, GroupRisk, MeasuredRisk, Rate } from "../domain/result.js";
-import { upperBound } from "../stats/distributions.js";
+import type { FalsePass, GateResult, GroupRisk, MeasuredRisk, Rate } from "../domain/result.js";
+import { predictedShare, upperBound } from "../stats/distributions.js";
 import { sum } from "../stats/paired.js";
+import { groupBy } from "../text/keys.js";
+import { TAIL } from "./comparison.js";
 import { ERROR } from "./evidence.js";
+import { SLACK } from "./floors.js";
 import type { RiskEvidence } from "./input.js";
 import { countWhere, isError } from "./trials.js";
 
@@ -32,11 +35,9 @@ export function falsePassRisk(
   evidence: RiskEvidence[],
   missed_drop: number | null,
 ): FalsePass {
-  const unverified = (group: Group): number =>
-    sum(cases.map(({ trials }) => countWhere(trials, ({ decision, truth }) => decision === group && !truth)));
-  const through = { pass: unverified("pass"), defer: unverified("defer") };
-  const own: Verified[] = [];
-  for (const { id, trials } of cases) for (const trace of trials) keepVerified(own, id, trace);
+  const unverified = (group: Group): number[] => unverifiedByCase(cases, group);
+  const through = { pass: sum(unverified("pass")), defer: sum(unverified("defer")) };
+  const own = verifiedInRun(cases);
   const needed = GROUPS.filter((group) => through[group] > 0);
   if (needed.length === 0 && cases.some(({ trials }) => trials.some(isError)))
     return { missed_drop, state: "unknown", let_through: 0 };
@@ -46,11 +47,76 @@ export function falsePassRisk(
   const risk: MeasuredRisk = {
     source: best.source,
     verified_traces: best.traces.filter(({ byRules }) => !byRules).length,
-    passed: groupRisk(best.traces, "pass", through.pass),
-    deferred: groupRisk(best.traces, "defer", through.defer),
+    passed: groupRisk(best.traces, "pass", unverified("pass")),
+    deferred: groupRisk(best.traces, "defer", unverified("defer")),
   };
   if (best.stale.length > 0) return { missed_drop, state: "stale", changed: best.stale, ...risk };
   return { missed_drop, state: "measured", ...risk };
+}
+
+/** For each case, how many of its traces got this decision with no truth to check it. */
+function unverifiedByCase(cases: CaseResults[], wanted: Decision): number[] {
+  return cases.map(({ trials }) =>
+    countWhere(trials, ({ decision, truth }) => decision === wanted && !truth),
+  );
+}
+
+function verifiedInRun(cases: CaseResults[]): Verified[] {
+  const own: Verified[] = [];
+  for (const { id, trials } of cases) for (const trace of trials) keepVerified(own, id, trace);
+  return own;
+}
+
+/**
+ * The share of this run's traces that are truly good, where L3 audited some. Each kind of decision is corrected by its
+ * own audited traces. The audit draws no rejection, so those go by the baseline's, or else could all be wrong.
+ */
+export function correctedPassRate(
+  cases: CaseResults[],
+  evidence: RiskEvidence[],
+): GateResult["corrected_pass_rate"] {
+  if (!cases.some(({ trials }) => trials.some(({ truth }) => truth && truth.probability < 1)))
+    return undefined;
+  const sources = [
+    verifiedInRun(cases),
+    ...evidence.filter(({ stale }) => stale.length === 0).map((each) => sourceOf(each).traces),
+  ];
+  const parts = (["pass", "defer", "reject"] as const).map((decision) => {
+    const byCase = unverifiedByCase(cases, decision);
+    const alike = sources.map((traces) =>
+      traces.filter(({ early, byRules }) => early === decision && !byRules),
+    );
+    const seen = alike.find(({ length }) => length > 0) ?? [];
+    const good = rate(seen, ({ bad }) => !bad)?.estimate ?? { pass: 1, defer: 0.5, reject: 0 }[decision];
+    const [size, most] = [sum(byCase), (share: number): number => predicted(seen, share, byCase, TAIL)];
+    return {
+      good: size * good,
+      up: size * Math.max(0, most(good) - good),
+      down: size * Math.max(0, most(1 - good) - (1 - good)),
+    };
+  });
+  const traces = cases.flatMap(({ trials }) => trials.filter((trace) => !isError(trace)));
+  const estimate =
+    (countWhere(traces, ({ truth }) => truth?.good === true) + sum(parts.map(({ good }) => good))) /
+    traces.length;
+  const reach = (side: "up" | "down"): number =>
+    Math.hypot(...parts.map((part) => part[side])) / traces.length;
+  return { estimate, low: Math.max(0, estimate - reach("down")), high: Math.min(1, estimate + reach("up")) };
+}
+
+/** The trials of a case may all stand or fall together, so sizes count cases: Kish's effective number. */
+function effectiveCases(weights: number[]): number {
+  return sum(weights) ** 2 / (sum(weights.map((weight) => weight ** 2)) || 1);
+}
+
+function casesBehind(traces: Verified[]): number[] {
+  return [...groupBy(traces, ({ caseId }) => caseId).values()].map(weightOf);
+}
+
+/** A bound on the share among this run's unverified traces of something that has a `share` among those `seen`. */
+function predicted(seen: Verified[], share: number, unverified: number[], level: number): number {
+  const size = effectiveCases(casesBehind(seen));
+  return predictedShare(share * size, size, effectiveCases(unverified), level);
 }
 
 function keepVerified(
@@ -78,7 +144,8 @@ function strongest(sources: Source[], needed: Group[]): Source | undefined {
   return undefined;
 }
 
-function groupRisk(traces: Verified[], group: Group, let_through: number): GroupRisk {
+function groupRisk(traces: Verified[], group: Group, unverified: number[]): GroupRisk {
+  const let_through = sum(unverified);
   const inGroup = ({ early }: Verified): boolean => early === group;
   const members = traces.filter(inGroup);
   const bad = traces.filter((trace) => trace.bad);
@@ -93,24 +160,24 @@ function groupRisk(traces: Verified[], group: Group, let_through: number): Group
       most / (most + weightOf(bad.filter((trace) => !inGroup(trace)))),
     );
   }
-  return { let_through, bad_among_let_through: amongThrough, let_through_among_bad: amongBad };
+  const bad_at_most = amongThrough
+    ? Math.ceil(let_through * predicted(members, amongThrough.estimate, unverified, 2 * TAIL) - SLACK) || 0
+    : undefined;
+  return { let_through, bad_among_let_through: amongThrough, let_through_among_bad: amongBad, bad_at_most };
 }
 
 const weightOf = (traces: Verified[]): number => sum(traces.map(({ weight }) => weight));
 
-/** The trials of a case may all stand or fall together, so the bound counts cases: Kish's effective number. */
 function rate(traces: Verified[], counted: (trace: Verified) => boolean): Rate | null {
   if (traces.length === 0) return null;
-  const weights = new Map<string, number>();
-  for (const { caseId, weight } of traces) weights.set(caseId, (weights.get(caseId) ?? 0) + weight);
-  const total = weightOf(traces);
-  const effective = total ** 2 / sum([...weights.values()].map((weight) => weight ** 2));
-  const estimate = weightOf(traces.filter(counted)) / total;
+  const weights = casesBehind(traces);
+  const effective = effectiveCases(weights);
+  const estimate = weightOf(traces.filter(counted)) / sum(weights);
   return {
     estimate,
     upper: upperBound(estimate * effective, effective),
     traces: traces.length,
-    cases: weights.size,
+    cases: weights.length,
   };
 }
 

@@ -1,13 +1,26 @@
 import type { CaseResults, Round } from "../domain/decision.js";
+import type { GateReason } from "../domain/gate.js";
 import { sum } from "../stats/paired.js";
+import { LONGEST_STREAK } from "../stats/repeat-test.js";
 import { caseRules, isSuspect } from "./case-rules.js";
 import { seededOrder, Watch } from "./early-stop.js";
 import { gate } from "./gate.js";
 import type { GateInput } from "./input.js";
-import { hadFurtherBatch } from "./looks.js";
-import { countWhere, disagrees, errorCount, everyTrial, ids, isCompared, wasRun } from "./trials.js";
+import { reachedBy } from "./looks.js";
+import {
+  CONFIRMING_TRIALS,
+  countWhere,
+  disagrees,
+  errorCount,
+  everyTrial,
+  ids,
+  isCompared,
+  isRejected,
+  looksBroken,
+  wasRun,
+} from "./trials.js";
 
-const CONFIRMING_TRIALS = 3;
+const FEW_CASES = 3;
 
 /** Run each of these cases `trials` more times. */
 export interface Batch {
@@ -17,12 +30,14 @@ export interface Batch {
 }
 
 export interface Plan {
-  /** Of each case, in the first round and in the further one. */
+  /** Of each case, in the first batch and in a further one. A round after the first has one. */
   trials: number;
   /** Cases between two looks, when stopping early. */
   batch: number;
-  /** The most runs that confirming trials and the further batch may add. */
+  /** The most runs that may be added to the first batch. */
   maxExtraRuns?: number;
+  /** The runs that the spending caps still leave room for. */
+  runsLeft?: number;
 }
 
 /** What to run next, given the results so far. Undefined once they are all that the gate will get. */
@@ -32,8 +47,82 @@ export function nextBatch(input: GateInput, plan: Plan): Batch | undefined {
     return batch("first", input.looks.early_stop ? untilStop(input, plan.batch).next : unrun, plan.trials);
   const run = input.cases.filter(({ quarantine }) => !quarantine);
   const extra = sum(run.map((each) => countWhere(everyTrial(each), ({ round }) => round !== "first")));
-  const budget = (plan.maxExtraRuns ?? Infinity) - extra;
-  return confirming(run, input, budget) ?? further(run, input, plan, budget);
+  const budget = Math.min((plan.maxExtraRuns ?? Infinity) - extra, plan.runsLeft ?? Infinity);
+  if (input.looks.rounds) return nextRound(run, input, input.looks.rounds.last, budget);
+  return confirming(run, input, budget) ?? retry(run, input, budget) ?? further(run, input, plan, budget);
+}
+
+/** Until the verdict is firm: confirming trials for new failures, or one more trial of every compared case. */
+function nextRound(run: CaseResults[], input: GateInput, last: number, budget: number): Batch | undefined {
+  const { verdict, reasons } = gate(input);
+  const has = (...codes: GateReason["code"][]): boolean => reasons.some(({ code }) => codes.includes(code));
+  if (verdict === "error" || has("never")) return undefined;
+  if (has("significant_drop")) return beforeBlocking(run, input, reasons, budget);
+  const rules = caseRules(input);
+  const suspect = confirm(
+    run.filter((each) => each.confirming.length < CONFIRMING_TRIALS && isSuspect(rules, each)),
+    budget,
+  );
+  if (suspect || verdict === "block") return suspect;
+
+  const compared = run.filter(isCompared);
+  // No number of rounds lets a stage pass that cannot see, or that has lost too many pins.
+  const mayPass = has("drop_not_ruled_out") && !has("cannot_see", "too_few_compared");
+  const looksWorse = reasons.some((reason) => reason.code === "unsettled" && reason.metric);
+  const isDue = (mayPass || looksWorse) && reachedBy(compared).trials < last && compared.length <= budget;
+  const broken = run.filter((each) => looksBroken(each, input.looks));
+  // A few broken cases are far cheaper to prove than a round is to run. Many are mostly noise, which the round will clear.
+  const roundFirst = isDue && mayPass && broken.length > FEW_CASES;
+  return (roundFirst ? undefined : tryAgain(broken, budget)) ?? batch("further", isDue ? compared : [], 1);
+}
+
+/**
+ * A drop that rests on one failure each, in cases that never failed before, may be a passing fault. So a few of them
+ * are tried again, and if none fails, the next round decides. To put off a block never adds a false one.
+ */
+function beforeBlocking(
+  run: CaseResults[],
+  { looks }: GateInput,
+  reasons: GateReason[],
+  budget: number,
+): Batch | undefined {
+  if (reachedBy(run).trials > 1 || looks.rounds?.last === 1) return undefined;
+  const retried = run.flatMap(({ confirming }) => confirming);
+  if (retried.length > 0) {
+    const compared = run.filter(isCompared);
+    return batch("further", retried.some(isRejected) || compared.length > budget ? [] : compared, 1);
+  }
+  const named = new Set(reasons.flatMap(({ cases }) => cases));
+  const worse = run.filter(({ id }) => named.has(id));
+  return worse.every((each) => looksBroken(each, looks))
+    ? confirm(worse.slice(0, FEW_CASES), budget, 1)
+    : undefined;
+}
+
+function confirm(cases: CaseResults[], budget: number, trials = CONFIRMING_TRIALS): Batch | undefined {
+  return batch("confirming", cases.slice(0, Math.max(0, Math.floor(budget / trials))), trials);
+}
+
+/** One pass clears a case, so it gets one confirming trial at first, then two, and then three at a time. */
+function tryAgain(broken: CaseResults[], budget: number): Batch | undefined {
+  const sizeFor = (each: CaseResults): number =>
+    Math.min(each.confirming.length + 1, CONFIRMING_TRIALS, LONGEST_STREAK - everyTrial(each).length);
+  return confirm(
+    broken,
+    budget,
+    broken.reduce((least, each) => Math.min(least, sizeFor(each)), CONFIRMING_TRIALS),
+  );
+}
+
+/** In a run without rounds, only a check's new failures are tried again, and only while nothing blocks. */
+function retry(run: CaseResults[], input: GateInput, budget: number): Batch | undefined {
+  // A case that is owed the three trials of the test on shares must get those, or none.
+  const due = run.filter(
+    (each) => looksBroken(each, input.looks) && (each.confirming.length > 0 || !disagrees(each)),
+  );
+  return due.length > 0 && !["block", "error"].includes(gate(input).verdict)
+    ? tryAgain(due, budget)
+    : undefined;
 }
 
 function batch(round: Round, cases: CaseResults[], trials: number): Batch | undefined {
@@ -65,24 +154,25 @@ function blocksSoFar(input: GateInput, seen: Set<CaseResults>): boolean {
   return gate({ ...input, cases }).reasons.some(({ code }) => code === "significant_drop");
 }
 
-/** Cases that would block on their own come first. Then, for the first batch's test, those whose trials disagree. */
+/** In a run without rounds, cases that would block on their own come first. Then, for the first batch's test, those whose trials disagree. */
 function confirming(run: CaseResults[], input: GateInput, budget: number): Batch | undefined {
   if (!input.looks.confirming) return undefined;
   const rules = caseRules(input);
   const open = run.filter((each) => each.confirming.length === 0);
   const suspect = open.filter((each) => isSuspect(rules, each));
-  const testable = !hadFurtherBatch(run) && errorCount(run) <= input.policy.max_errors;
+  const testable = !reachedBy(run).further && errorCount(run) <= input.policy.max_errors;
   const mixed = open.filter((each) => testable && disagrees(each) && !isSuspect(rules, each));
-  const room = Math.floor(budget / CONFIRMING_TRIALS);
-  const chosen = suspect.concat(
-    suspect.length + mixed.length > room ? seededOrder(mixed, input.seed) : mixed,
-  );
-  return batch("confirming", chosen.slice(0, room), CONFIRMING_TRIALS);
+  const fits = (suspect.length + mixed.length) * CONFIRMING_TRIALS <= budget;
+  return confirm([...suspect, ...(fits ? mixed : seededOrder(mixed, input.seed))], budget);
 }
 
 /** Every compared case gets the same number, so that the choice of cases cannot depend on their results. */
 function further(run: CaseResults[], input: GateInput, plan: Plan, budget: number): Batch | undefined {
-  if (!input.looks.further || hadFurtherBatch(run) || gate(input).verdict !== "inconclusive")
+  if (
+    !input.looks.further ||
+    reachedBy(run).further ||
+    !gate(input).reasons.some(({ code }) => code === "drop_not_ruled_out")
+  )
     return undefined;
   const compared = run.filter(isCompared);
   return batch("further", compared, Math.min(plan.trials, Math.floor(budget / compared.length)));

@@ -3,7 +3,7 @@ import { MEASURES, METRICS, type MetricSpec } from "../domain/metric.js";
 import type { Paired } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
 import type { GateInput } from "./input.js";
-import { isError, isPassed, isRejected } from "./trials.js";
+import { failedChecks, failsCheck, isError, isPassed, isRejected, isReplayed, type Test } from "./trials.js";
 
 /** One case's values of a metric, a value a trial. */
 export interface Sample extends Paired {
@@ -16,6 +16,8 @@ export interface Sample extends Paired {
 export interface Series extends MetricSpec {
   name: string;
   samples: Sample[];
+  /** Only for a metric whose new failures get confirming trials: whether a trace is such a failure. */
+  fails?: Test;
 }
 
 type Value = (trace: Observation) => number | undefined;
@@ -29,7 +31,7 @@ export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
   const measured = cases.filter(({ trials }) => trials.some(({ measures }) => measures));
   const handedOver: Value = ({ handed_over }) => (handed_over === undefined ? undefined : +handed_over);
   const all: Series[] = [
-    { ...METRICS.primary, name, samples: kept },
+    { ...METRICS.primary, name, samples: kept, fails: input.looks.rounds && isRejected },
     ...(input.canPass && defers ? [passed(cases)] : []),
     {
       ...METRICS.handover,
@@ -41,6 +43,7 @@ export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
     },
     ...dimensions(cases, input),
     ...slices(METRICS.scenario, kept, ({ scenario }) => (scenario === undefined ? [] : [scenario])),
+    ...checks(cases),
     ...slices(METRICS.tool, kept, toolsUsed),
     ...MEASURES.map((name) => ({
       ...METRICS[name],
@@ -75,6 +78,24 @@ function dimensions(cases: CaseResults[], { columns, advisoryJudge }: GateInput)
   }));
 }
 
+/** A check that never fails on either side can show nothing, and would only take a share of alpha. */
+function checks(cases: CaseResults[]): Series[] {
+  const names = new Set<string>();
+  for (const { baseline, trials } of cases) failedChecks(trials, failedChecks(baseline, names));
+  return [...names].sort().map((name) => {
+    const passes: Value = ({ signals }) => {
+      const signal = signals?.find((each) => each.name === name && !each.judgement);
+      return signal && !signal.not_pinned ? +signal.passed : undefined;
+    };
+    // A check may not apply to a trace, as when no refund was made. In a case where it ever applies, that is no failure.
+    const applies = cases.filter(({ baseline, trials }) =>
+      [trials, baseline].some((side) => side.some((trace) => passes(trace) !== undefined)),
+    );
+    const samples = values(applies, (trace) => passes(trace) ?? (isError(trace) ? undefined : 1));
+    return { ...METRICS.check, name, samples, fails: failsCheck(name) };
+  });
+}
+
 /** A slice that holds every case is the primary metric again, and testing it twice would waste alpha. */
 function slices(spec: MetricSpec, all: Sample[], namesOf: (each: CaseResults) => string[]): Series[] {
   const members = all.flatMap((sample) => namesOf(sample.results).map((name) => ({ name, sample })));
@@ -95,9 +116,11 @@ function toolsUsed({ tools, baseline, trials }: CaseResults): string[] {
 }
 
 function decisions(results: CaseResults, good: (trace: Observation) => boolean): Sample {
-  const { baseline, trials } = results;
+  const { trials } = results;
   const value = (trace: Observation): number => +good(trace);
-  const sample = { results, baseline: baseline.map(value), candidate: trials.map(value) };
+  const replayed = isReplayed(results);
+  const baseline = replayed ? trials.map((trace) => twinOf(trace, results)) : results.baseline;
+  const sample = { results, replayed, baseline: baseline.map(value), candidate: trials.map(value) };
   if (!trials.some(isError)) return sample;
   const errorsAs = (guess: number): number[] =>
     trials.map((trace) => (isError(trace) ? guess : value(trace)));
@@ -113,10 +136,23 @@ function values(cases: CaseResults[], value: Value): Sample[] {
   };
   const samples: Sample[] = [];
   for (const results of cases) {
-    const candidate = numbers(results.trials);
-    if (candidate.length > 0) samples.push({ results, baseline: numbers(results.baseline), candidate });
+    const replayed = isReplayed(results);
+    // A pair counts only where both of its trials have a value. With no such pair, the case is compared as a whole.
+    const hasBoth: Test = (trace) => isNumber(value(trace)) && isNumber(value(twinOf(trace, results)));
+    const paired = replayed ? results.trials.filter(hasBoth) : [];
+    const [baseline, trials] =
+      paired.length > 0
+        ? [paired.map((trace) => twinOf(trace, results)), paired]
+        : [results.baseline, results.trials];
+    const candidate = numbers(trials);
+    if (candidate.length > 0)
+      samples.push({ results, replayed: paired.length > 0, baseline: numbers(baseline), candidate });
   }
   return samples;
+}
+
+function twinOf({ paired_with }: Observation, { baseline }: CaseResults): Observation {
+  return baseline.find(({ trial }) => trial === paired_with) as Observation;
 }
 
 export function sampleIds(samples: readonly Sample[]): string[] {

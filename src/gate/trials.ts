@@ -1,11 +1,12 @@
 // Counting a case's trials, and the rates and changes that are plain counts.
 
-import type { CaseResults, Decision, Observation } from "../domain/decision.js";
+import type { CaseResults, Decision, Looks, Observation } from "../domain/decision.js";
 import type { ChangedCase } from "../domain/gate.js";
 import { CHANGE_KINDS, type GateResult, type Tally } from "../domain/result.js";
+import { LONGEST_STREAK } from "../stats/repeat-test.js";
 import type { GateInput } from "./input.js";
 
-type Test = (trace: Observation) => boolean;
+export type Test = (trace: Observation) => boolean;
 
 export const isRejected: Test = ({ decision }) => decision === "reject";
 export const isError: Test = ({ decision }) => decision === "error";
@@ -36,10 +37,54 @@ export function errorCount(cases: readonly CaseResults[]): number {
   return cases.reduce((total, each) => total + countWhere(everyTrial(each), isError), 0);
 }
 
-/** Whether a case earns confirming trials for the test. It must not depend on which side did worse. */
-export function disagrees({ baseline, trials }: CaseResults): boolean {
-  const rejected = countWhere(baseline, isRejected) + countWhere(trials, isRejected);
-  return baseline.length > 1 && rejected > 0 && rejected < baseline.length + trials.length;
+/** Whether each of a case's trials was replayed from a pinned one. That is known before any result is. */
+export function isReplayed({ baseline, trials }: CaseResults): boolean {
+  const hasTwin: Test = ({ paired_with }) =>
+    paired_with !== undefined && baseline.some(({ trial }) => trial === paired_with);
+  return trials.length > 0 && trials.every(hasTwin);
+}
+
+/** Whether some of a case's trials, on either side, fail and some do not. */
+export function isMixed({ baseline, trials }: CaseResults, fails: Test): boolean {
+  const failed = countWhere(baseline, fails) + countWhere(trials, fails);
+  return baseline.length > 1 && failed > 0 && failed < baseline.length + trials.length;
+}
+
+/** Whether a case earns confirming trials in a run without rounds. It must not depend on which side did worse. */
+export function disagrees(each: CaseResults): boolean {
+  return isMixed(each, isRejected) && !isReplayed(each);
+}
+
+export function failsCheck(name: string): Test {
+  return ({ signals }) =>
+    signals?.some((signal) => !signal.passed && signal.name === name && !signal.judgement) ?? false;
+}
+
+/** The critical checks that fail in any of these traces. A rubric's dimensions are metrics of their own. */
+export function failedChecks(traces: readonly Observation[], names = new Set<string>()): Set<string> {
+  for (const { signals = [] } of traces) {
+    for (const { name, passed, critical, judgement } of signals)
+      if (!passed && critical && !judgement) names.add(name);
+  }
+  return names;
+}
+
+/** How many of this run's trials fail in a row from the first, in a way that the baseline never did. */
+export function streak(each: CaseResults, fails: Test): number {
+  // One pinned trial says too little for a failure to count as new.
+  if (each.baseline.length < 2 || each.baseline.some(fails)) return 0;
+  const all = everyTrial(each);
+  const ended = all.findIndex((trace) => !fails(trace));
+  return ended === -1 ? all.length : ended;
+}
+
+/** Whether a case has a new failure in every trial so far, by a critical check or, in rounds, at all. More trials may prove it. */
+export function looksBroken(each: CaseResults, { rounds, confirming }: Looks): boolean {
+  const { length } = everyTrial(each);
+  if (!confirming || length >= LONGEST_STREAK || !each.trials.every(isRejected) || !wasRun(each))
+    return false;
+  const ways = [...(rounds ? [isRejected] : []), ...[...failedChecks(each.trials)].map(failsCheck)];
+  return ways.some((fails) => streak(each, fails) === length);
 }
 
 export function countDecisions(cases: readonly CaseResults[]): Record<Decision, number> {
@@ -73,7 +118,7 @@ export function passRates(
   return { rate_of: canPass ? "passed" : "not rejected", pass_rate: pass_k[0] ?? null, pass_k };
 }
 
-function tally(traces: Observation[]): Tally {
+export function tally(traces: Observation[]): Tally {
   return { kept: traces.length - countWhere(traces, isRejected), trials: traces.length };
 }
 
@@ -116,3 +161,6 @@ function kindOfChange({
   if (baseline.every(isKept)) return "broken";
   return baseline.some(isKept) ? "flaky" : "failing";
 }
+
+/** How many confirming trials a case gets at a time. */
+export const CONFIRMING_TRIALS = 3;

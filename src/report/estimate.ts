@@ -18,7 +18,7 @@ export function renderEstimate(estimate: Estimate, style: Style): string {
   const caveats: Line[] = [["Tokens are estimates. Retries, second asks and further votes come on top."]];
   if (estimate.agent_runs > 0) {
     caveats.push([
-      "The agent was not run, so every trace is taken to reach the judge, and its own length is not counted.",
+      "The agent was not run, so every trace is taken to reach the judge, and its own length is not counted. Confirming trials and further rounds come on top.",
     ]);
   }
   if (estimate.L3)

@@ -1,5 +1,9 @@
-import type { FailingCase, PinResult, StageOutlook } from "../domain/baseline.js";
-import { percent, points } from "../text/numbers.js";
+import type { FailingCase, Outlook, PinResult, StageOutlook } from "../domain/baseline.js";
+import type { DecidedTrace } from "../domain/decision.js";
+import type { MeasureName } from "../domain/metric.js";
+import type { Cost } from "../domain/run.js";
+import { sum } from "../stats/paired.js";
+import { dollars, percent, points } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
@@ -44,33 +48,41 @@ function failing({ failing: cases }: PinResult): Section[] {
 }
 
 function power({ outlook, trials }: PinResult): Section {
-  const row = (each: StageOutlook): Line => [
-    each.stage,
-    String(each.trials),
-    each.detectable_drop === null ? "none for sure" : points(each.detectable_drop),
-    percent(Math.round(each.inconclusive_rate * 100) / 100),
-  ];
-  const head = ["stage", "trials", "drop blocked 4 times in 5", "unchanged agent inconclusive"];
-
+  const detects = ({ detectable_drop: drop }: Pick<Outlook, "detectable_drop">): string =>
+    drop === null ? "none for sure" : points(drop);
+  const open = ({ inconclusive_rate: rate }: Pick<Outlook, "inconclusive_rate">): string =>
+    percent(Math.round(rate * 100) / 100);
+  const rows = outlook.map((each): Line => [each.stage, String(each.trials), detects(each), open(each)]);
+  const head = ["stage", "most trials", "drop blocked 4 times in 5", "unchanged agent inconclusive"];
+  const step = ({ stage, deeper, ...now }: StageOutlook): string | undefined => {
+    if (!deeper || trials === 1) return trials === 1 ? ONE_TRIAL : undefined;
+    const more = `\`tiergate pin --add-trials ${deeper.pinned - trials}\` (${count(deeper.agent_runs, "more run")})`;
+    if (detects(deeper) === detects(now) && open(deeper) === open(now)) return `${more} would change little.`;
+    return `With ${more}, these figures for ${stage} would be ${detects(deeper)} and ${open(deeper)}.`;
+  };
+  const advice = outlook.slice(0, 1).flatMap((each) => step(each) ?? []);
   return {
     title: "What this set can detect",
-    blocks: [
-      { kind: "table", head, align: "lrrr", rows: outlook.map(row) },
-      ...(trials === 1 ? [paragraph(ONE_TRIAL)] : []),
-    ],
+    blocks: [{ kind: "table", head, align: "lrrr", rows }, ...advice.map((text) => paragraph(text))],
   };
 }
 
 export function renderPin(result: PinResult, style: Style): string {
-  const { counts, cases, trials, tiers, judge_model, warnings } = result;
+  const { counts, cases, trials, tiers, judge_model, weaker } = result;
+  const warnings = result.warnings.slice(weaker.length);
+  const pinned = `Pinned ${count(cases, "case")} × ${count(trials, "trial")} in ${result.baseline}.`;
   const traces = counts.pass + counts.reject + counts.defer;
   const judge = judge_model === null ? [] : [" · judged by ", verbatim(judge_model)];
   const spend = bullets(spending(result));
   return renderOutline(
     {
-      tone: "good",
-      headline: `Pinned ${count(cases, "case")} × ${count(trials, "trial")} in ${result.baseline}. Commit that file.`,
-      lead: [[`${counts.pass} of ${count(traces, "trace")} passed · ${tiers.join(" + ")}`, ...judge]],
+      tone: weaker.length > 0 ? "warn" : "good",
+      headline: weaker[0] ?? `${pinned} Commit that file.`,
+      lead: [
+        ...weaker.slice(1).map((text) => [text]),
+        ...(weaker.length > 0 ? [[pinned]] : []),
+        [`${counts.pass} of ${count(traces, "trace")} passed · ${tiers.join(" + ")}`, ...judge],
+      ],
       sections: [
         ...warnings.map((text): Section => ({ blocks: [{ kind: "warning", line: [text] }] })),
         power(result),
@@ -81,4 +93,12 @@ export function renderPin(result: PinResult, style: Style): string {
     },
     style,
   );
+}
+
+/** The name of a step of `pin.trials: auto` in the progress, with what the pin has taken so far. */
+export function deepening(trials: number, traces: DecidedTrace[], { agent_runs, usd }: Cost): string {
+  const total = (name: MeasureName): number => sum(traces.map(({ measures }) => measures?.[name] ?? 0));
+  const spent = total("cost") + (usd ?? 0);
+  const cost = spent > 0 ? [dollars(spent)] : total("tokens") > 0 ? [count(total("tokens"), "token")] : [];
+  return `Deepening to ${trials} trials (${list([count(agent_runs, "run"), ...cost])} so far)`;
 }

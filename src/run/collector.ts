@@ -16,7 +16,7 @@ import type { Tiers } from "./tiers.js";
 const PHASES: Record<Round, string> = {
   first: "Evaluating",
   confirming: "Confirming",
-  further: "Running a further batch",
+  further: "Running more trials",
 };
 
 /** Takes traces, from files or from the agent, through the tiers and into the results. It holds none of them. */
@@ -24,6 +24,8 @@ export class Collector {
   /** The models that the traces name. */
   readonly models = new Set<string>();
   agentRuns = 0;
+  /** In place of the first round's name in the progress. */
+  phase?: string;
   reused = 0;
   private masked = 0;
   private readonly leftOut = new LeftOut();
@@ -86,17 +88,12 @@ export class Collector {
 
   private async examine(trace: Trace, round: Round, total: number | undefined): Promise<void> {
     const { results } = this;
-    const evidence = await this.tiers.examine(
-      trace,
-      results.get(trace.case_id).testCase,
-      round,
-      results.policy,
-    );
-    if (trace.masked) this.masked++;
+    const evidence = await this.tiers.examine(trace, results.get(trace.case_id), round, results.policy);
     if (trace.model) this.models.add(trace.model);
+    if (trace.masked) this.masked++;
     this.unread.add(trace);
     this.onDecided(results.add(evidence), trace, evidence);
-    this.setup.host.onProgress({ phase: PHASES[round], done: ++this.done[round], total });
+    this.setup.host.onProgress({ phase: this.phase ?? PHASES[round], done: ++this.done[round], total });
   }
 }
 

@@ -13,7 +13,7 @@ import { DEFAULT_OUT } from "../store/run-folder.js";
 import { draw } from "../text/fingerprint.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
-import { RunResults } from "./results.js";
+import { type RunCase, RunResults } from "./results.js";
 import { agentVersion, type Setup } from "./setup.js";
 
 /** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
@@ -105,9 +105,17 @@ export function gateInput(context: RunContext, looks: Looks): GateInput {
     looks,
     seed: results.policy.seed,
     riskEvidence: [],
+    badPinned: pinned.baseline?.header.tiers.includes("L3") ? results.cases.map(badPinnedTrials) : undefined,
+    claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
     reasons: [...(request.reasons ?? []), ...pinned.reasons, ...unapprovedSettings(request.bar)],
     override: request.override,
   };
+}
+
+function badPinnedTrials({ pinned, baseline, quarantine }: RunCase): Observation[] {
+  return quarantine
+    ? []
+    : baseline.filter((_, at) => truthOf((pinned[at] as Evidence).findings)?.good === false);
 }
 
 /** What earlier verified traces say about this policy's false passes. Evidence that still holds comes first. */

@@ -3,24 +3,28 @@ import pMap from "p-map";
 import { openAgent } from "../agent/agent.js";
 import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
+import type { JudgeConfig } from "../config/judge.js";
 import type { CascadePolicy, Evidence, Looks } from "../domain/decision.js";
-import type { Gathered, Transcript } from "../domain/run.js";
+import type { Gathered, Spend, Transcript } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
+import { SLACK } from "../gate/floors.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { type Batch, nextBatch } from "../gate/schedule.js";
 import { wasRun } from "../gate/trials.js";
-import { TRIALS_REUSED } from "../report/wording/warnings.js";
+import { STOPPED_BY_CAP, TRIALS_REUSED } from "../report/wording/warnings.js";
+import { sum } from "../stats/paired.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { groupBy } from "../text/keys.js";
 import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import { gateInput, type RunContext } from "./context.js";
-import { driftOf, widestBand } from "./policy.js";
+import { driftOf, runShape, widestBand } from "./policy.js";
 import { ReviewQueue } from "./review-queue.js";
 import { openTiers, type Tiers } from "./tiers.js";
 import { TranscriptKeeper, transcriptOf } from "./transcripts.js";
 
 /** Cases between two looks of an early stop, or a hundredth of a large set. Concurrency has no part, so it cannot move the verdict. */
 const STOP_BATCH = 8;
+const COST_MARGIN = 1.1;
 
 /** Gets the run's traces and takes them through the tiers, filling the context's results. */
 export async function gather(context: RunContext, sample?: Trace[]): Promise<Gathered> {
@@ -89,13 +93,7 @@ class Gathering {
 
   async fromAgent(): Promise<Gathered> {
     const { setup, request, stage, results, out } = this.context;
-    // A shard sees only its own cases, so it can neither stop early nor tell that the run is inconclusive.
-    const looks: Looks = {
-      confirming: stage.confirm,
-      further: stage.further_batch && !request.shard,
-      early_stop: request.shard ? false : stage.early_stop,
-    };
-    const trials = request.trials ?? stage.trials;
+    const { looks, trials } = runShape(stage, request);
     const agent = await openAgent(setup.project, setup.host, {
       saveTo: join(out, RUN_FILES.traces),
       resume: request.resume ? this.context.cases : undefined,
@@ -116,13 +114,31 @@ class Gathering {
   ): Promise<Gathered> {
     const { stage, results } = this.context;
     const size = Math.max(STOP_BATCH, Math.ceil(results.cases.length / 100));
-    const next = (): Batch | undefined =>
-      nextBatch(gateInput(this.context, looks), { trials, batch: size, maxExtraRuns: stage.max_extra_runs });
-    for (let batch = next(); batch; batch = next()) {
+    const next = (runsLeft: number): Batch | undefined =>
+      nextBatch(gateInput(this.context, looks), {
+        trials,
+        batch: size,
+        maxExtraRuns: stage.max_extra_runs,
+        runsLeft,
+      });
+    const runsLeft = (): number => (looks.rounds ? this.affordable() : Infinity);
+    for (let batch = next(Infinity); batch; batch = next(runsLeft())) {
       await run(batch);
       if (batch.round === "first") await this.afterFirstRound();
     }
+    if (runsLeft() < Infinity && next(Infinity)) this.warnings.push(STOPPED_BY_CAP);
     return this.gathered(looks);
+  }
+
+  /** How many more runs of the agent the spending caps leave room for, at this run's cost so far. */
+  private affordable(): number {
+    const { judge, verify } = this.context.setup.project.config;
+    const runs = sum(this.context.results.cases.map(({ evidence }) => evidence.length));
+    const { L2, L3 } = this.tiers.judges;
+    return Math.min(
+      runsWithin(judge?.limits, L2?.spend(), runs),
+      runsWithin(verify?.judge?.limits, L3?.spend(), runs),
+    );
   }
 
   /** Drift is judged once, on every case's first trials. A shard prepares for whatever `merge` will find. */
@@ -141,7 +157,7 @@ class Gathering {
   private async deepen(policy: CascadePolicy): Promise<void> {
     const { setup, results } = this.context;
     const deepenOne = ([evidence, trace]: [Evidence, Trace]): Promise<void> =>
-      this.tiers.deepen(evidence, trace, results.get(trace.case_id).testCase, policy);
+      this.tiers.deepen(evidence, trace, results.get(trace.case_id), policy);
     await pMap(this.nearThreshold, deepenOne, { concurrency: tracesInHand(setup) });
   }
 
@@ -157,7 +173,21 @@ class Gathering {
       agent_runs: this.collector.agentRuns,
       spend: { L2: L2?.spend(), L3: L3?.spend() },
       warnings: [...this.warnings, ...this.collector.warnings(this.context.cases, sameAgent)],
-      notes: [...reuse, ...(L2?.notes() ?? []), ...(L3?.notes() ?? [])],
+      notes: [...reuse, ...this.tiers.notes()],
     };
   }
+}
+
+/** The next round may not find its replies in the cache, and may cost a little more than the last. */
+function runsWithin(caps: JudgeConfig["limits"] = {}, spend: Spend | undefined, runs: number): number {
+  if (!spend) return Infinity;
+  const { requests, cached, input_tokens, output_tokens, usd } = spend;
+  const spent = { requests, tokens: input_tokens + output_tokens, usd: usd ?? 0 };
+  const rooms = (["requests", "tokens", "usd"] as const).map((cap) => {
+    const ofRequest = cap === "requests" ? 1 : (COST_MARGIN * spent[cap]) / Math.max(1, requests);
+    return (
+      ((caps[cap] ?? Infinity) - spent[cap]) / ((ofRequest * (requests + cached)) / runs || Number.MIN_VALUE)
+    );
+  });
+  return Math.max(0, Math.floor(Math.min(...rooms) + SLACK));
 }

@@ -8,6 +8,7 @@ import type { Reason } from "../domain/result.js";
 import type { JudgeIdentity } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
 import type { GateInput } from "../gate/input.js";
+import { isRejected } from "../gate/trials.js";
 import { readBaseline } from "../store/baseline.js";
 import { list } from "../text/phrases.js";
 import { commandLine, type Setup } from "./setup.js";
@@ -77,6 +78,16 @@ export function pinPolicy({
   thresholds,
 }: Pick<BaselineHeader, "tiers" | "thresholds">): CascadePolicy {
   return { configured: tiers, maxTier: "L3", mode: "full", thresholds, advisory: false, audit: 0, seed: 0 };
+}
+
+export function keptTrials({ header, cases }: Baseline): Map<string, (0 | 1)[]> {
+  const policy = pinPolicy(header);
+  return new Map(
+    [...cases].map(([id, { trials }]) => [
+      id,
+      trials.map((each) => (isRejected(decide(each, policy)) ? 0 : 1)),
+    ]),
+  );
 }
 
 /** Every pinned trial, decided as it was when it was pinned. */

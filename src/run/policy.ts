@@ -3,10 +3,13 @@ import { resolve } from "node:path";
 import { usedTiers } from "../cascade/policy.js";
 import { byConfidence, CRITICAL_FAILURE } from "../cascade/ruling.js";
 import type { Project } from "../config/load.js";
+import type { StageConfig } from "../config/stages.js";
 import type { Origin } from "../domain/baseline.js";
 import type { CascadePolicy, CaseConfidence, Decision, Thresholds } from "../domain/decision.js";
-import type { JudgeStanding, Stage } from "../domain/run.js";
+import type { JudgeStanding, Shard, Stage } from "../domain/run.js";
 import type { RiskEvidence } from "../gate/input.js";
+import { ONE_LOOK } from "../gate/looks.js";
+import type { RunShape } from "../gate/power.js";
 import { advisoryJudge, drifted, NO_SAFE_THRESHOLD, staleCalibration } from "../report/wording/warnings.js";
 import { type Distribution, distance, distributionMean } from "../stats/distance.js";
 import { readStanding } from "../store/agreement.js";
@@ -24,6 +27,16 @@ export interface StagePolicy {
   calibrated: boolean;
   standing: JudgeStanding | null;
   warnings: string[];
+}
+
+/** How a stage runs the agent. A shard sees only its own cases, so it can neither stop early nor tell when a verdict is firm. */
+export function runShape(stage: StageConfig, request: { trials?: number; shard?: Shard } = {}): RunShape {
+  const { confirm: confirming, max_trials: last } = stage;
+  const trials = request.trials ?? stage.trials;
+  if (request.shard) return { trials, looks: { ...ONE_LOOK, confirming } };
+  if (last && request.trials === undefined)
+    return { trials, looks: { ...ONE_LOOK, confirming, rounds: { first: trials, last } } };
+  return { trials, looks: { confirming, further: stage.further_batch, early_stop: stage.early_stop } };
 }
 
 /** The stage's settings, with what has been measured about the judge laid over them. */

@@ -53,7 +53,7 @@ export function runResult(
       ...(audits(results.policy) ? emptyAudit(decisions, request.stage) : []),
     ],
     tiers,
-    trials: results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
+    trials: verdict.rounds?.run ?? results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
     funnel: funnelOf(decisions, tiers),
     cost: costOf(gathered, decisions, results.policy.configured),
     judge_standing: standing,

@@ -1,11 +1,14 @@
 import { decide } from "../cascade/cascade.js";
 import { caseFingerprint } from "../cases/record.js";
-import type { Baseline } from "../domain/baseline.js";
+import { CHECK_NAMES } from "../config/checks.js";
+import type { Baseline, PinnedCase } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, CaseResults, DecidedTrace, Evidence } from "../domain/decision.js";
+import { TIERS } from "../domain/signal.js";
 import type { GateInput } from "../gate/input.js";
 import type { Host } from "../io/host.js";
 import { describePlace, placeFrom } from "../text/errors.js";
+import { fingerprint } from "../text/fingerprint.js";
 import { memoize } from "../text/keys.js";
 
 /** A case of this run: what the gate reads, and the evidence that it was decided from. */
@@ -16,6 +19,8 @@ export interface RunCase extends CaseResults {
   /** This run's evidence of every round, by trial. */
   evidence: Evidence[];
   pinned: Evidence[];
+  /** The built-in checks that the baseline has no signal of. Empty for a case that is not compared. */
+  unpinnedChecks: readonly string[];
   trials: DecidedTrace[];
   confirming: DecidedTrace[];
 }
@@ -23,6 +28,42 @@ export interface RunCase extends CaseResults {
 /** The quarantine of a case, if it still holds today. */
 export function quarantineOf({ quarantine }: Case, now: Date): Case["quarantine"] {
   return quarantine && now.toISOString().slice(0, 10) <= quarantine.until ? quarantine : undefined;
+}
+
+/** How a case stands in a baseline. A new name for its scenario changes nothing that the case asks or expects. */
+export function pinOf(testCase: Case, trials: Evidence[]): PinnedCase {
+  const fields = Object.keys(testCase.metadata).length > 0 ? fingerprint(testCase.metadata) : undefined;
+  const { scenario } = testCase;
+  return {
+    fingerprint: caseFingerprint(testCase),
+    fields,
+    trials: trials.map((each) => (each.scenario === scenario ? each : { ...each, scenario })),
+  };
+}
+
+/** Whether a case was edited after it was pinned, so that its pinned trials no longer speak for it. */
+export function wasEdited(testCase: Case, { header, cases }: Baseline): boolean {
+  const pinned = cases.get(testCase.id);
+  if (!pinned) return false;
+  const now = pinOf({ ...testCase, scenario: pinned.trials[0]?.scenario }, []);
+  const knowsFields = header.version > 1 || pinned.fields !== undefined;
+  return now.fingerprint !== pinned.fingerprint || (knowsFields && now.fields !== pinned.fields);
+}
+
+/** These give no signal on a trace without calls, so a baseline without calls says that they never failed. */
+const CHECKS_ON_CALLS = ["valid_arguments", "repeated_calls", "tool_errors"];
+
+/** A check that came after the pin, with a release or a tools file, would fail traces that were never put to it. */
+function checksLackedBy({ cases }: Baseline): string[] {
+  const seen = new Set<string>();
+  let hasCalls = false;
+  for (const { trials } of cases.values()) {
+    for (const { findings, facts } of trials) {
+      hasCalls ||= facts.measures.tool_calls > 0;
+      for (const tier of TIERS) for (const { name } of findings[tier]?.signals ?? []) seen.add(name);
+    }
+  }
+  return CHECK_NAMES.filter((name) => !seen.has(name) && (hasCalls || !CHECKS_ON_CALLS.includes(name)));
 }
 
 /** Each case's evidence on both sides, decided under one policy. The order that traces arrive in leaves no mark. */
@@ -38,10 +79,11 @@ export class RunResults {
   ) {
     const today = host.now();
     const named = memoize((file) => placeFrom(host.cwd, { file }).file);
+    const lacked = baseline ? checksLackedBy(baseline) : [];
     this.cases = cases.map((testCase, order) => {
       const { id, scenario, must_pass, expect, place } = testCase;
       const known = baseline?.cases.get(id);
-      const changed = known !== undefined && known.fingerprint !== caseFingerprint(testCase);
+      const changed = baseline !== undefined && wasEdited(testCase, baseline);
       const pinned = known && !changed ? known.trials : [];
       return {
         id,
@@ -54,6 +96,7 @@ export class RunResults {
         testCase,
         order,
         pinned,
+        unpinnedChecks: pinned.length > 0 ? lacked : [],
         baseline: this.decided(pinned),
         evidence: [],
         trials: [],

@@ -1,12 +1,20 @@
+import { CORRECTED_IN, RULES_VERSION } from "../domain/baseline.js";
+import type { CaseResults } from "../domain/decision.js";
+import type { Assessment } from "../domain/gate.js";
 import type { Gathered, RunRecord } from "../domain/run.js";
+import { earlierPins, slowDecay } from "../gate/decay.js";
 import { gate } from "../gate/gate.js";
 import type { PatrolInput } from "../gate/input.js";
-import { wordAssessment } from "../report/wording/assessment.js";
+import { failedChecks, failsCheck, isCompared, isRejected, shareWhere } from "../gate/trials.js";
+import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
+import { checksCorrected, decayed } from "../report/wording/warnings.js";
+import { fingerprint } from "../text/fingerprint.js";
 import { gateInput, prepareRun, type RunContext, type RunRequest, riskEvidence } from "./context.js";
 import { gather } from "./gather.js";
+import { keptTrials, pinPolicy } from "./pinned.js";
 import { publish } from "./publish.js";
 import { runResult } from "./record.js";
-import type { Setup } from "./setup.js";
+import { commandLine, type Setup } from "./setup.js";
 import { writeShard } from "./shard.js";
 
 /** The pipeline: it gets traces, evaluates them, gates, and writes the run's folder. */
@@ -27,9 +35,60 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   });
   const decisions = context.results.decisions();
   const verdict = wordAssessment(assessment, patrol ? "patrol" : "run");
+  const warnings = [
+    ...wordWarnings(assessment),
+    ...correctedChecks(context, assessment),
+    ...decayAtRelease(context),
+  ];
   return {
-    result: runResult(context, gathered, verdict, decisions),
+    result: runResult(
+      context,
+      { ...gathered, warnings: [...warnings, ...gathered.warnings] },
+      verdict,
+      decisions,
+    ),
     decisions,
     transcripts: gathered.transcripts,
   };
+}
+
+/** Where a block lies in checks that were corrected after the pin, the baseline may be what is out of date. */
+function correctedChecks({ pinned, results, setup, request }: RunContext, { reasons }: Assessment): string[] {
+  const rules = pinned.baseline?.header.rules ?? 1;
+  if (pinned.state !== "compared" || rules >= RULES_VERSION) return [];
+  const blamed = new Set(reasons.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : [])));
+  const worse = results.cases
+    .filter(({ id, baseline }) => blamed.has(id) && baseline.length > 0)
+    .flatMap(({ baseline, trials }) =>
+      [...failedChecks(trials)].filter(
+        (name) => shareWhere(trials, failsCheck(name)) > shareWhere(baseline, failsCheck(name)),
+      ),
+    );
+  const corrected = [...new Set(worse)].filter((name) => (CORRECTED_IN[name] ?? 0) > rules);
+  return checksCorrected(
+    corrected,
+    commandLine("pin", setup, request.traces ? ["--traces", ...request.traces] : []),
+  );
+}
+
+/** A release is compared with the earlier pins too. Its own trials count only where they were decided as a pin's are. */
+function decayAtRelease({ request, pinned: { state, baseline }, results, setup }: RunContext): string[] {
+  if (
+    request.stage !== "release" ||
+    request.shard ||
+    state !== "compared" ||
+    !baseline ||
+    earlierPins(baseline) === 0
+  )
+    return [];
+  const pinned = keptTrials(baseline);
+  const kept = ({ id, trials }: CaseResults): [string, (0 | 1)[]] => [
+    id,
+    trials.map((trace) => (isRejected(trace) ? 0 : 1)),
+  ];
+  const isAlike =
+    fingerprint({ ...results.policy, seed: 0, audit: 0 }) === fingerprint(pinPolicy(baseline.header));
+  const sides = isAlike ? [new Map(results.cases.filter(isCompared).map(kept)), pinned] : [pinned];
+  const level = setup.project.config.gate.alpha / sides.length;
+  return decayed(sides.map((now) => slowDecay(baseline, pinned, now, level)).find(Boolean));
 }

@@ -8,7 +8,9 @@ import { CONFIG_FILE, type Project } from "../config/load.js";
 import type { Instruments } from "../domain/baseline.js";
 import { TIERS } from "../domain/signal.js";
 import { type Host, withSecrets } from "../io/host.js";
+import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
+import { list, nearest } from "../text/phrases.js";
 import { judgeIdentity, judgeSecrets } from "../tiers/judge/settings.js";
 import { createRules, type Rules } from "../tiers/rules/index.js";
 import { labelLookup } from "./labels.js";
@@ -38,6 +40,7 @@ export async function withSetup<T>(
   const tools = config.tools === undefined ? undefined : await readTools(resolve(dir, config.tools));
   const rules = await createRules(project, tools, host);
   try {
+    refuseUnknownChecks(project, rules);
     const instruments = await instrumentsOf(project, rules);
     const labelOf = config.verify?.labels ? await labelLookup(project) : () => undefined;
     return await use({ project, host, rules, instruments, labelOf });
@@ -46,6 +49,15 @@ export async function withSetup<T>(
     done.abort();
     await rules.close();
   }
+}
+
+/** A mistyped name in `gate.never` would never block. */
+function refuseUnknownChecks({ config, file }: Project, { names }: Rules): void {
+  const unknown = config.gate.never?.find((name) => !names.includes(name));
+  if (unknown === undefined) return;
+  const guess = nearest(unknown, names);
+  const fix = guess ? `Did you mean "${guess}"?` : `The checks that are on: ${list(names, 30)}.`;
+  throw new InputError(`gate.never names "${unknown}", and no such check is on.`, fix, { file });
 }
 
 async function instrumentsOf(project: Project, rules: Rules): Promise<Instruments> {

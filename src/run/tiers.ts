@@ -2,10 +2,10 @@ import { outageFinding } from "../agent/outage.js";
 import { combine, dueTier } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import { isClose } from "../cascade/ruling.js";
-import type { Case } from "../domain/case.js";
 import type { CascadePolicy, Evidence, Round } from "../domain/decision.js";
-import type { Finding, Signal, Tier } from "../domain/signal.js";
+import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
+import { keptRatings } from "../report/wording/warnings.js";
 import type { Mask } from "../text/mask.js";
 import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
@@ -13,6 +13,7 @@ import type { Judges } from "../tiers/judge/judge.js";
 import { createVerifier } from "../tiers/verify.js";
 import { traceHash } from "../traces/write.js";
 import type { RunRequest } from "./context.js";
+import type { RunCase } from "./results.js";
 import type { Setup } from "./setup.js";
 
 const DETAIL_LENGTH = 2000;
@@ -22,9 +23,12 @@ export interface Tiers {
   /** Whether a trace may have to wait for a judge, a verifier or a user's check. The built-in rules never do. */
   waits: boolean;
   /** Takes a trace through each tier that the policy calls for. */
-  examine: (trace: Trace, testCase: Case, round: Round, policy: CascadePolicy) => Promise<Evidence>;
+  examine: (trace: Trace, each: RunCase, round: Round, policy: CascadePolicy) => Promise<Evidence>;
   /** Adds to `evidence` the tiers that another policy calls for. */
-  deepen: (evidence: Evidence, trace: Trace, testCase: Case, policy: CascadePolicy) => Promise<void>;
+  deepen: (evidence: Evidence, trace: Trace, each: RunCase, policy: CascadePolicy) => Promise<void>;
+  /** The L2 judge's finding on a pinned trace that is just like this one, unless the judge is to be asked afresh. */
+  pinnedRatings: (evidence: Evidence, each: RunCase) => Signals | undefined;
+  notes: () => string[];
   close: () => Promise<void>;
 }
 
@@ -38,27 +42,39 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
   const at = (tier: Tier): Evaluator[] => all.filter((each): each is Evaluator => each?.tier === tier);
   const evaluators = { L1: at("L1"), L2: at("L2"), L3: at("L3") };
 
-  const deepen: Tiers["deepen"] = async (evidence, trace, testCase, current) => {
+  const isAfresh = cacheMode(options) === "write";
+  const pinnedRatings: Tiers["pinnedRatings"] = (evidence, { pinned }) =>
+    isAfresh ? undefined : ratingsOfTwin(evidence, pinned);
+  let ratingsKept = 0;
+
+  const deepen: Tiers["deepen"] = async (evidence, trace, each, current) => {
+    const ask = (evaluator: Evaluator): Finding | Promise<Finding> => {
+      const kept = evaluator === judges.L2 ? pinnedRatings(evidence, each) : undefined;
+      if (kept) ratingsKept++;
+      return kept ?? evaluator.evaluate(trace, each.testCase);
+    };
     for (let tier = dueTier(evidence, current); tier; tier = dueTier(evidence, current)) {
-      const asked = evaluators[tier].map((each) => each.evaluate(trace, testCase));
+      const asked = evaluators[tier].map(ask);
       const parts = asked.some((part) => part instanceof Promise)
         ? await Promise.all(asked)
         : (asked as Finding[]);
       host.signal.throwIfAborted();
-      evidence.findings[tier] = masked(combine(parts), host.mask);
+      evidence.findings[tier] = withoutUnpinned(masked(combine(parts), host.mask), each.unpinnedChecks);
     }
   };
   return {
     judges,
     waits: used.length > 1 || evaluators.L1.length > 1,
     deepen,
-    examine: async (trace, testCase, round, current) => {
+    pinnedRatings,
+    notes: () => [...keptRatings(ratingsKept), ...Object.values(judges).flatMap((judge) => judge.notes())],
+    examine: async (trace, each, round, current) => {
       const facts = rules.facts(trace);
       const evidence: Evidence = {
-        case_id: testCase.id,
+        case_id: each.id,
         trial: trace.trial,
         round,
-        scenario: testCase.scenario,
+        scenario: each.scenario,
         findings: {},
         facts: { ...facts, tools: facts.tools.map(host.maskKeepingWords) },
         // Hashing costs more than all of L1, and nothing reads the hash of a trace that only L1 saw.
@@ -67,13 +83,42 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
       // In production a user met the outage, so there it is one more failed conversation.
       const outage = trace.crash && options.stage !== "patrol" && outageFinding(trace.crash, host.mask);
       if (outage) evidence.findings.L1 = outage;
-      await deepen(evidence, trace, testCase, current);
+      await deepen(evidence, trace, each, current);
       return evidence;
     },
     close: async () => {
       await Promise.all([judges.L2?.close(), judges.L3?.close()]);
     },
   };
+}
+
+function cacheMode({ cache, stage }: TierOptions): "use" | "write" {
+  return cache ?? (stage === "release" ? "write" : "use");
+}
+
+/**
+ * A trace that did not change cannot have got worse, so asking again would only add the judge's noise. Equal trials
+ * take their pinned twins in turn, so that one rating stands for as few as it can.
+ */
+function ratingsOfTwin(
+  { trace_hash, trial, paired_with = trial }: Evidence,
+  pinned: Evidence[],
+): Signals | undefined {
+  const twins = pinned.filter((each) => each.trace_hash === trace_hash && each.findings.L2);
+  const found = (twins.find((each) => each.trial === paired_with) ?? twins[trial % twins.length])?.findings
+    .L2;
+  if (trace_hash === undefined || found?.status !== "checked") return undefined;
+  return { ...found, signals: found.signals.filter(({ judgement }) => judgement) };
+}
+
+function withoutUnpinned(finding: Finding, checks: readonly string[]): Finding {
+  const isUnpinned = ({ name, passed, judgement }: Signal): boolean =>
+    !passed && !judgement && checks.includes(name);
+  if (!finding.signals?.some(isUnpinned)) return finding;
+  const signals = finding.signals.map(
+    (signal): Signal => (isUnpinned(signal) ? { ...signal, critical: false, not_pinned: true } : signal),
+  );
+  return { ...finding, signals };
 }
 
 async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierOptions): Promise<Judges> {
@@ -85,7 +130,7 @@ async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierO
   return openJudges(project, host, {
     tiers,
     apiKey: options.apiKey,
-    cache: options.cache ?? (options.stage === "release" ? "write" : "use"),
+    cache: cacheMode(options),
     dryRun: options.dryRun,
     isClose: (signals) => isClose(signals, policy.thresholds),
   });

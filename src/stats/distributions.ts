@@ -25,3 +25,22 @@ export function logChoose(n: number, k: number): number {
 export function upperBound(k: number, n: number, confidence = 0.95): number {
   return k >= n ? 1 : jStat.beta.inv(confidence, k + 1, n - k);
 }
+
+/**
+ * A one-sided prediction bound: the share of `future` new observations that will be exceeded with a chance of at most
+ * `level`, given `k` in `n` so far. It is the bound of Fisher's exact test. None of the three need be whole.
+ */
+export function predictedShare(k: number, n: number, future: number, level: number): number {
+  const size = Math.max(1, Math.floor(future + 1e-9));
+  if (k >= n - 1e-9) return 1;
+  const [a, b] = [k + 1, n - k];
+  let logChance =
+    jStat.gammaln(b + size) + jStat.gammaln(a + b) - jStat.gammaln(a + b + size) - jStat.gammaln(b);
+  let below = 0;
+  for (let seen = 0; seen < size; seen++) {
+    below += Math.exp(logChance);
+    if (below >= 1 - level) return seen / size;
+    logChance += Math.log(((size - seen) * (a + seen)) / ((seen + 1) * (b + size - seen - 1)));
+  }
+  return 1;
+}

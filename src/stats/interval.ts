@@ -1,6 +1,6 @@
 import jStat from "jstat";
 import { zAbove } from "./distributions.js";
-import { differenceOf, extentOf, mean, meanOf, type Paired, variance } from "./paired.js";
+import { differenceOf, extentOf, mean, meanOf, type Paired, strata, variance } from "./paired.js";
 
 /** A change in a mean over fixed cases. */
 export interface MeanChange {
@@ -22,7 +22,9 @@ export function estimate(pairs: readonly Paired[]): MeanChange {
   for (const pair of pairs) {
     const { baseline, candidate } = pair;
     const fewer = Math.min(baseline.length, candidate.length);
-    if (fewer > 1) spread += variance(baseline) / baseline.length + variance(candidate) / candidate.length;
+    if (fewer > 1 && pair.replayed) spread += variance(strata([pair]).map(differenceOf)) / fewer;
+    else if (fewer > 1)
+      spread += variance(baseline) / baseline.length + variance(candidate) / candidate.length;
     else if (cases > 1) spread += ((differenceOf(pair) - delta) ** 2 * cases) / (cases - 1);
     parts += 1 / fewer;
     freedom += fewer > 1 ? fewer - 1 : (cases - 1) / cases;
@@ -75,6 +77,6 @@ function stepOf(pairs: readonly Paired[], largest: number): number {
 }
 
 /** The mean over cases of each side's mean. */
-export function levelOf(pairs: readonly Paired[], side: keyof Paired): number {
+export function levelOf(pairs: readonly Paired[], side: "baseline" | "candidate"): number {
   return meanOf(pairs, (pair) => mean(pair[side]));
 }

@@ -2,6 +2,18 @@
 export interface Paired {
   baseline: number[];
   candidate: number[];
+  /** Each of the candidate's trials was replayed from the pinned trial at the same index, and shares its luck. */
+  replayed?: boolean;
+}
+
+/** The groups within which trials could have changed places: a whole case or, after a replay, each pair of trials. */
+export function strata(cases: readonly Paired[]): readonly Paired[] {
+  if (!cases.some(({ replayed }) => replayed)) return cases;
+  return cases.flatMap((each) =>
+    each.replayed
+      ? each.candidate.map((value, at) => ({ baseline: each.baseline.slice(at, at + 1), candidate: [value] }))
+      : [each],
+  );
 }
 
 export function sum(values: readonly number[]): number {

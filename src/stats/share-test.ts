@@ -29,7 +29,7 @@ export function shareDropP(strata: readonly Stratum[]): number {
 }
 
 /** Where there are confirming trials, deals in which the first trials all agree could not have been seen. */
-function candidatePart(pinned: number, first: number, extra: number, successes: number): Chances {
+export function candidatePart(pinned: number, first: number, extra: number, successes: number): Chances {
   const least = Math.max(0, successes - pinned);
   const most = Math.min(first + extra, successes);
   const deals = logChoose(pinned + first + extra, successes);

@@ -1,11 +1,10 @@
-import type { Baseline } from "../domain/baseline.js";
+import type { Baseline, PinnedCase } from "../domain/baseline.js";
 import type { Evidence } from "../domain/decision.js";
 import type { Finding, Signal } from "../domain/signal.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { cut } from "../text/safe.js";
-import type { StoredFinding, StoredSignal, StoredTrial } from "./baseline.js";
-import { readBaseline } from "./baseline.js";
+import { readBaseline, type StoredFinding, type StoredSignal, type StoredTrial } from "./baseline.js";
 
 const DETAIL_LENGTH = 200;
 
@@ -50,13 +49,13 @@ function withPinnedTimes(
 }
 
 function* linesOf({ cases }: Baseline): Generator<StoredTrial> {
-  for (const [, { fingerprint: caseHash, trials }] of [...cases].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    for (const evidence of trials.toSorted((a, b) => a.trial - b.trial))
-      yield storedTrial(evidence, caseHash);
+  for (const [, pinned] of [...cases].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    for (const evidence of pinned.trials.toSorted((a, b) => a.trial - b.trial))
+      yield storedTrial(evidence, pinned);
   }
 }
 
-function storedTrial(evidence: Evidence, caseHash: string): StoredTrial {
+function storedTrial(evidence: Evidence, pinned: PinnedCase): StoredTrial {
   const { case_id, trial, scenario, findings, facts, trace_hash } = evidence;
   return {
     case_id,
@@ -66,7 +65,9 @@ function storedTrial(evidence: Evidence, caseHash: string): StoredTrial {
     L2: storedFinding(findings.L2),
     L3: storedFinding(findings.L3),
     ...facts,
-    case_hash: caseHash,
+    case_hash: pinned.fingerprint,
+    fields_hash: pinned.fields,
+    earlier: pinned.earlier?.[trial],
     trace_hash,
   };
 }

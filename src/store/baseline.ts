@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { BASELINE_VERSION, type Baseline, type BaselineHeader } from "../domain/baseline.js";
+import { BASELINE_VERSION, type Baseline, type BaselineHeader, type PinnedCase } from "../domain/baseline.js";
 import type { Place } from "../domain/case.js";
 import type { JudgeIdentity } from "../domain/run.js";
 import { type Findings, type Signal, type Signals, TIERS, type Tier } from "../domain/signal.js";
@@ -16,7 +16,9 @@ const judgeIdentity = z.object({
 });
 
 const headerSchema = z.object({
-  version: z.literal(BASELINE_VERSION),
+  version: z.literal([1, BASELINE_VERSION]),
+  rules: z.int().min(1).optional(),
+
   agent_version: z.string().nullable(),
   agent_models: z.array(z.string()),
   tiers: z.array(z.enum(TIERS)).min(1),
@@ -63,6 +65,8 @@ const trialSchema = z.object({
   tools: z.array(z.string()),
   handed_over: z.boolean().optional(),
   case_hash: z.string(),
+  fields_hash: z.string().optional(),
+  earlier: z.array(z.tuple([z.int().min(1), z.literal([0, 1, null])])).optional(),
   trace_hash: z.string().optional(),
 });
 
@@ -107,13 +111,18 @@ function withLine(baseline: Baseline | undefined, text: string, place: Place): B
   if (!baseline) return { header: parseStored(headerSchema, text, FORMAT, place), cases: new Map() };
   const stored = parseStored(compiledTrial, text, FORMAT, place);
   const { case_id, trial, scenario, measures, tools, handed_over, case_hash, trace_hash } = stored;
-  const pinned = baseline.cases.get(case_id) ?? { fingerprint: case_hash, trials: [] };
+  const pinned: PinnedCase = baseline.cases.get(case_id) ?? {
+    fingerprint: case_hash,
+    fields: stored.fields_hash,
+    trials: [],
+  };
   if (pinned.fingerprint !== case_hash || pinned.trials.some((other) => other.trial === trial)) {
     throw new InputError(`The baseline is damaged. It holds case "${case_id}" twice.`, FORMAT.fix, place);
   }
   const findings = findingsOf(stored, baseline.header);
   const facts = { measures, tools, handed_over };
   pinned.trials.push({ case_id, trial, round: "first", scenario, findings, facts, trace_hash });
+  if (stored.earlier) pinned.earlier = { ...pinned.earlier, [trial]: stored.earlier };
   baseline.cases.set(case_id, pinned);
   return baseline;
 }

@@ -31,8 +31,16 @@ const metric = z.object({
 });
 
 const rate = z.object({ estimate: number, upper: number, traces: whole, cases: whole }).nullable();
-const group = z.object({ let_through: whole, bad_among_let_through: rate, let_through_among_bad: rate });
-const missed = { missed_drop: number.nullable() };
+const group = z.object({
+  let_through: whole,
+  bad_among_let_through: rate,
+  let_through_among_bad: rate,
+  bad_at_most: whole.optional(),
+});
+const missed = {
+  missed_drop: number.nullable(),
+  catches: z.object({ share: number, bad_cases: whole }).optional(),
+};
 const measured = {
   ...missed,
   source: z.enum(["audit", "calibration", "baseline"]),
@@ -105,6 +113,8 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   rate_of: z.enum(["passed", "not rejected"]),
   pass_rate: number.nullable(),
   pass_k: z.array(number),
+  corrected_pass_rate: z.object({ estimate: number, low: number, high: number }).optional(),
+  rounds: z.object({ run: whole, most: whole }).optional(),
   metrics: z.array(metric),
   false_pass: falsePass,
   changes: z.array(

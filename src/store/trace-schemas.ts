@@ -60,6 +60,7 @@ const trial = {
   round: z.enum(["first", "confirming", "further"]),
   scenario: text.optional(),
   trace_hash: text.optional(),
+  paired_with: whole.optional(),
 };
 
 const finding = z.discriminatedUnion("status", [

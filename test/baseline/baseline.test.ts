@@ -113,7 +113,7 @@ describe("the baseline's file", () => {
 
   test.each([
     ["is empty", [], /b: The baseline holds no trial/],
-    ["is from a later release", ['{"version":2}'], /b:1: .*format version 2.*\nUpgrade/],
+    ["is from a later release", ['{"version":3}'], /b:1: .*format version 3.*\nUpgrade/],
     ["has a merge conflict", [header, "<<<<<<< HEAD"], /b:2: .*merge conflict.*\n.*tiergate pin/],
     ["is cut short", [header, first.slice(0, 40)], /b:2: The baseline is damaged/],
     ["has a trial twice", [header, first, first], /b:3: .*"refund-1" twice/],

@@ -87,5 +87,5 @@ it("a reader that has gone changes neither the exit code nor the files", async (
   const run = spawn(process.execPath, [join(DIST, "cli.js"), "run"], { cwd: dir });
   for (const pipe of [run.stdout, run.stderr]) pipe.destroy();
   expect((await once(run, "exit"))[0]).toBe(0);
-  expect(JSON.parse(read(".tiergate/run/result.json")).counts.pass).toBe(1);
+  expect(JSON.parse(read(".tiergate/run/result.json")).counts.pass).toBe(4);
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { gateSchema } from "../../src/config/gate.js";
+import { ONE_LOOK } from "../../src/gate/looks.js";
 import { power } from "../../src/gate/power.js";
 import { wordPower } from "../../src/report/wording/power.js";
 import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
@@ -116,11 +117,52 @@ describe("path measures", () => {
   });
 });
 
-describe("what a pinned set can detect", () => {
-  const of = (all, trials) => wordPower(power(all, gateSchema.parse({}), trials, false), 0.1);
+describe("a limit that cannot be checked", () => {
+  const costing = (cost) => traces("P", { measures: { turns: 1, cost } });
 
-  test("a steady set detects one case, and is never inconclusive", () => {
-    expect(of(steady(50), 4)).toMatchObject({ detectable_drop: 0.02, inconclusive_rate: 0, warnings: [] });
+  test.each([
+    ["the baseline has no cost", cases(40, "c", costing(undefined), costing(9)), { max_rise: 0.2 }],
+    [
+      "few traces have one",
+      [...cases(39, "c", costing(1), costing(undefined)), ...cases(1, "d", costing(1), costing(1))],
+      { max: 2 },
+    ],
+  ])("is no pass where %s", (_, all, cost) => {
+    const result = verdictOn(all, { policy: { limits: { cost } } });
+    expect([result.verdict, codes(result)]).toEqual(["error", ["limit_unchecked"]]);
+  });
+});
+
+describe("replayed trials", () => {
+  const replayed = (letters) => traces(letters).map((trace) => ({ ...trace, paired_with: trace.trial }));
+
+  test("that come out as pinned pass a noisy set, which could not pass otherwise", () => {
+    const noisy = (side) => [...cases(15, "a", "PRPR", side("P")), ...cases(15, "b", "RPPR", side("R"))];
+    expect([verdictOn(noisy(replayed)).verdict, verdictOn(noisy(traces)).verdict]).toEqual([
+      "pass",
+      "inconclusive",
+    ]);
+  });
+
+  test("are tested as pairs, and need no time of their own", () => {
+    const all = [...cases(6, "lost", "PRRR", replayed("R")), ...cases(40, "same", "RPPR", replayed("R"))];
+    const result = verdictOn(all, { policy: { limits: { seconds: { max: 1 } } } });
+    expect([codes(result), metric(result, "primary").comparison.p]).toEqual([
+      ["significant_drop"],
+      expect.closeTo(1 / 64, 9),
+    ]);
+  });
+});
+
+describe("what a pinned set can detect", () => {
+  const of = (all, trials) => wordPower(power(all, gateSchema.parse({}), { trials, looks: ONE_LOOK }), 0.1);
+
+  test("a steady set detects a few lost trials, and is never inconclusive", () => {
+    expect(of(steady(50), 4)).toMatchObject({
+      detectable_drop: expect.closeTo(0.04, 2),
+      inconclusive_rate: 0,
+      warnings: [],
+    });
   });
 
   test("a noisy set with one trial is warned of, with the trials that it needs", () => {

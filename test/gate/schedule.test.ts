@@ -18,6 +18,16 @@ describe("confirming", () => {
     expect(result.reasons[0]).toContain("confirming trials show is not noise");
   });
 
+  test("a block claims no confirmation from confirming trials that passed", () => {
+    const result = live(
+      steady(40),
+      (id, trial) => (trial === 0 && /-[012]$/.test(id) ? "R" : "P"),
+      confirming,
+    );
+    expect([result.verdict, result.runs]).toEqual(["block", 49]);
+    expect(result.reasons[0]).not.toContain("confirming");
+  });
+
   test("a failure that does not recur passes", () => {
     expect(live(steady(200), failing("steady-7", "R", 1), confirming).verdict).toBe("pass");
   });

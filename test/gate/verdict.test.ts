@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { levelsOf } from "../../src/gate/looks.js";
+import { levelsAt } from "../../src/gate/looks.js";
 import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
 
 const lost = (n, more) => cases(n, "lost", "P", "R", more);
@@ -36,8 +36,9 @@ describe("a drop", () => {
 
   test.each([
     ["a rating, of the 4 steps from 1 to 5", [5, 4], undefined, 0.25],
-    ["a table's column from 0 to 1", [1, 0], { lowerIsBetter: [] }, 1],
-    ["a table's column from 0 to 100", [100, 0], { lowerIsBetter: [] }, 1],
+    ["a table's column, of its mean in the base", [100, 40], { lowerIsBetter: [] }, 0.6],
+    ["the same where its values lie from 1 to 5", [1.25, 1], { lowerIsBetter: [] }, 0.2],
+    ["and where they do not", [1, 0.8], { lowerIsBetter: [] }, 0.2],
   ])("min_drop is a share of the scale: %s", (_, [before, after], columns, share) => {
     const scored = (score) => traces("P", { dimensions: { score } });
     const all = [
@@ -259,8 +260,11 @@ describe("the ruling", () => {
     "with early_stop %s, all looks together spend alpha",
     (early_stop) => {
       const looks = { confirming: true, further: true, early_stop };
-      const [first, second] = [false, true].map((after) => levelsOf(0.05, looks, after));
-      expect(first.block + second.block + first.earlyBlock).toBeCloseTo(0.05, 12);
+      const [first, second] = [false, true].map((after) => levelsAt(0.05, looks, { further: after }));
+      expect(first.primary + first.others + second.primary + second.others + first.earlyBlock).toBeCloseTo(
+        0.05,
+        12,
+      );
       expect(first.pass + second.pass + first.earlyPass).toBeCloseTo(0.05, 12);
     },
   );

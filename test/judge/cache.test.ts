@@ -81,20 +81,20 @@ describe("the cache", () => {
   });
 
   it.each([
-    [{}, 1],
-    [{ cache: false }, 4],
-  ])("with %j pays for four identical traces in flight %i times", async (config, expected) => {
-    const { evaluateAll, requests, dir } = await setup(undefined, { config });
+    [{}, 4],
+    [{ cache: false }, 8],
+  ])("with %j asks for each of four identical traces, and %i times in two runs", async (config, expected) => {
+    const { evaluateAll, server, dir } = await setup(undefined, { config });
     await evaluateAll(Array(4).fill(refund()));
-    expect(requests).toHaveLength(expected);
-    expect(entries(dir)).toHaveLength(expected === 1 ? 1 : 0);
+    expect(server.requests).toHaveLength(4);
+    await (await open(server, { dir, config })).evaluateAll(Array(4).fill(refund()));
+    expect([server.requests.length, entries(dir).length]).toEqual([expected, 8 - expected]);
   });
 
   it("in write mode takes nothing from an earlier run, and replaces it", async () => {
     const { evaluate, server, dir } = await setup(inTurn({ scores: 5 }, { scores: 4 }));
     await evaluate();
     const fresh = await open(server, { dir, cache: "write" });
-    await fresh.evaluate();
     await fresh.evaluate();
     expect((await (await open(server, { dir })).evaluate()).signals[0].judgement.rating).toBe(4);
     expect(server.requests).toHaveLength(2);
@@ -109,10 +109,10 @@ describe("the cache", () => {
     ["with a score of 9", sample.replace('"score": 4', '"score": 9'), 1],
     ["with a quote from elsewhere", sample.replace("I refunded", "I cancelled"), 1],
   ])("on an entry %s", async (_name, content, asked) => {
-    const { evaluate, requests, dir } = await setup();
+    const { evaluate, requests, server, dir } = await setup();
     await evaluate();
     writeFileSync(entries(dir)[0], content);
-    expect((await evaluate()).signals[0].judgement.rating).toBe(asked ? 5 : 4);
+    expect((await (await open(server, { dir })).evaluate()).signals[0].judgement.rating).toBe(asked ? 5 : 4);
     expect(requests).toHaveLength(1 + asked);
   });
 

@@ -64,14 +64,14 @@ describe("spend", () => {
 });
 
 describe("an estimate", () => {
-  it("sends nothing, and counts cached and repeated requests as free", async () => {
+  it("sends nothing, and counts cached requests as free, but not a second trial's", async () => {
     const { evaluate, server, dir } = await setup();
     await evaluate();
     const { judge } = await open(server, { dir, dryRun: true, judge: { votes: 3, prices } });
     const first = await judge.estimate(refund(), testCase());
     expect(first).toMatchObject({ requests: 2, cached: 1 });
     expect(first.usd).toBeCloseTo((2 * first.input_tokens + 10 * first.output_tokens) / 1e6, 9);
-    expect(await judge.estimate(refund(), testCase())).toMatchObject({ requests: 0, cached: 3, usd: 0 });
+    expect(await judge.estimate(refund(), testCase())).toMatchObject({ requests: 3, cached: 0 });
     expect(server.requests).toHaveLength(1);
   });
 });

@@ -10,7 +10,7 @@ describe("the first three lines", () => {
     expect([0, 1, 2].map((at) => line(blocked(), at))).toEqual([
       "**❌ Blocked: failures rose from 9% to 21% (+12 points, 95% interval +6 to +18)**",
       "120 cases × 1 trial · L1 + L2 at `pr` · `a1b2c3d` against baseline `v1.4` (4 trials)",
-      "False-pass risk: about 4 of 100 early passes may be bad (at most 11) and about 3 of 10 deferred traces (at most 7), from 310 verified traces of an earlier agent. Overall, the drop could be as large as 18 points.",
+      "False-pass risk: about 4 of 100 early passes may be bad (at most 11) and about 3 of 10 deferred traces (at most 7), from 310 verified traces of an earlier agent, if this one is no worse. Overall, the drop could be as large as 18 points.",
     ]);
   });
 

@@ -4,7 +4,7 @@ import { globSync } from "tinyglobby";
 import { describe, expect, it } from "vitest";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, team, traceOf, tracesOf } from "./team.js";
+import { casesOf, reworded, team, traceOf, tracesOf } from "./team.js";
 
 const judged = (judge, more) => ({
   judge: { model: "judge", base_url: judge.url, api_key_env: false, retries: 0, ...more },
@@ -60,12 +60,13 @@ describe("a run is never green without evidence", () => {
 
   it("traces that could not be judged stay in the denominator", async () => {
     const judge = await mockJudge();
-    const { cli } = team({
+    const { cli, write } = team({
       count: 3,
       config: { ...judged(judge), cache: false },
       files: { "traces.jsonl": tracesOf(3) },
     });
     await cli("pin");
+    write({ "traces.jsonl": reworded(3) });
     judge.script = ({ prompt }) => (prompt.includes("order 0") ? {} : { content: "I am sorry." });
     const { code, json } = await cli("run --json");
     expect([code, json.counts]).toEqual([2, { pass: 1, reject: 0, defer: 0, error: 2 }]);

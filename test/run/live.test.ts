@@ -1,33 +1,13 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json as readJson } from "node:stream/consumers";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, team, traceOf } from "./team.js";
+import { casesOf, liveTeam } from "./team.js";
 
-/** A pinned team whose agent is a server. `agent.isGood(n, trial)` says how it does from then on. */
-async function liveTeam({ config, isGood = () => true, ...rest } = {}) {
-  const agent = { runs: [], isGood };
-  const server = createServer(async (request, response) => {
-    const { id, trial } = await readJson(request);
-    const n = Number(id.slice(5));
-    agent.runs.push([n, trial]);
-    response.end(JSON.stringify(traceOf(n, { good: agent.isGood(n, trial) })));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close());
-  const made = team({
-    ...rest,
-    config: { agent: { url: `http://127.0.0.1:${server.address().port}` }, ...config },
-  });
-  expect((await made.cli("pin")).code).toBe(0);
-  agent.runs = [];
-  return { ...made, agent };
-}
+/** One trial of each case, and three confirming ones where trials disagree: no rounds. */
+const FIXED = { config: { stages: { pr: { trials: 1 } } } };
 
 it("three confirming trials prove one broken case, and stay out of the counts", async () => {
-  const { cli, agent } = await liveTeam();
+  const { cli, agent } = await liveTeam(FIXED);
   agent.isGood = (n) => n !== 7;
   const { code, json } = await cli("run --json");
   expect(agent.runs.slice(40).sort()).toEqual([
@@ -73,7 +53,7 @@ it("stopping early really saves runs of the agent and calls to the judge", async
   };
   const { cli, agent, read } = await liveTeam({ count: 96, config });
   judge.requests.length = 0;
-  agent.isGood = (n) => n % 3 === 0;
+  Object.assign(agent, { isGood: (n) => n % 3 === 0, closing: " Bye." });
   const { json } = await cli("run --json");
   expect(json).toMatchObject({
     verdict: "block",
@@ -87,7 +67,7 @@ it("stopping early really saves runs of the agent and calls to the judge", async
 });
 
 it("a run's saved traces are judged again, or resumed, without the agent", async () => {
-  const { cli, agent } = await liveTeam();
+  const { cli, agent } = await liveTeam(FIXED);
   const first = await cli("run --json");
   agent.runs = [];
   const again = await cli("run --traces .tiergate/run/traces.jsonl --out again --json");
@@ -101,7 +81,7 @@ it("a run's saved traces are judged again, or resumed, without the agent", async
 });
 
 it("saved confirming trials never pose as first ones, and count again on resuming", async () => {
-  const { cli, agent } = await liveTeam();
+  const { cli, agent } = await liveTeam(FIXED);
   agent.isGood = (n) => n !== 7;
   const live = await cli("run --json");
   const again = await cli("run --traces .tiergate/run/traces.jsonl --out again --json");
@@ -126,7 +106,7 @@ it("a quarantined case stays out of the verdict through its last day", async () 
 });
 
 it("shards of a live run confirm their own cases, and merge to the whole run's decisions", async () => {
-  const { cli, agent, lines } = await liveTeam();
+  const { cli, agent, lines } = await liveTeam(FIXED);
   agent.isGood = (n) => n !== 7;
   const whole = await cli("run --out whole --json");
   for (const shard of [1, 2, 3])

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { mockJudge } from "../support/judge.js";
-import { team, tracesOf } from "./team.js";
+import { reworded, team, tracesOf } from "./team.js";
 
 const MISQUOTE = { evidence: "this was never said at all" };
 
@@ -15,6 +15,7 @@ async function pinned(config = {}) {
     files: { "traces.jsonl": tracesOf(40) },
   });
   await made.cli("pin");
+  made.write({ "traces.jsonl": reworded(40) });
   return { ...made, judge };
 }
 
@@ -45,7 +46,7 @@ it("a block that rests on misquotes alone is an error, and a real drop beside th
     reason: "all_tiers_exhausted",
     doubt: "quote_not_found",
   });
-  write({ "traces.jsonl": tracesOf(40, (n) => ({ good: n < 30 })) });
+  write({ "traces.jsonl": reworded(40, (n) => ({ good: n < 30 })) });
   expect((await cli("run")).code).toBe(1);
 });
 

@@ -5,7 +5,7 @@ import { distance } from "../../src/stats/distance.js";
 import { logChoose, normalBelow, upperBound, zAbove } from "../../src/stats/distributions.js";
 import { estimate, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../../src/stats/interval.js";
 import { quadraticKappa } from "../../src/stats/kappa.js";
-import { chanceWithin, detectableDrop, leastEnough } from "../../src/stats/power.js";
+import { chanceOfBlock, chanceWithin, leastEnough } from "../../src/stats/power.js";
 import { seeded, shuffled } from "../../src/stats/random.js";
 import { sizeNeeded, toleranceLimit } from "../../src/stats/tolerance.js";
 
@@ -67,9 +67,14 @@ test("a score's interval is Student's, with half a loss and half a win of the wh
   expect(scoreHalfWidth(pairs.slice(0, 1), estimate(pairs.slice(0, 1)), 0.025)).toBeUndefined();
 });
 
-test("a steady agent's detectable drop is six cases with one trial a side, and one with four", () => {
-  const drop = (trials) => detectableDrop({ cases: 100, pinned: trials, trials, noise: 0 }, 0.025);
-  expect([drop(1), drop(4)]).toEqual([0.06, 0.01]);
+test.each([
+  // With one trial a side, 6 losses are needed, and a loss of 7.8% of 100 trials gives that many 4 times in 5.
+  [1, 0.078],
+  // With four, it is 6 losses of 400 or a few fewer, where two fall in one case.
+  [4, 0.0195],
+])("a steady agent with %i trials a side is blocked about 4 times in 5 for a loss of %f", (trials, loss) => {
+  const chance = chanceOfBlock([{ rate: 1, cases: 100 }], { pinned: trials, trials, extra: 0 }, loss, 0.025);
+  expect(Math.abs(chance - 0.8)).toBeLessThan(0.06);
 });
 
 test("50 noisy cases seldom rule out 10 points with one trial, and nearly always with eight", () => {

@@ -3,8 +3,10 @@ import type { Config } from "../../config/schema.js";
 import type { Baseline } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { ToolDefinition } from "../../domain/trace.js";
+import { earlierPins, slowDecay } from "../../gate/decay.js";
 import { CHANGED, type KeyEdit, NOTICED, type Rejections } from "../../report/wording/settings.js";
-import { baselineTraces, pinPolicy } from "../../run/pinned.js";
+import { decayed } from "../../report/wording/warnings.js";
+import { baselineTraces, keptTrials, pinPolicy } from "../../run/pinned.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
@@ -18,7 +20,9 @@ const HARMLESS_AGENT_KEYS = ["version", "concurrency", "timeout", "retries"];
 export function settingsChanges(before: GateSettings, after: GateSettings): SettingsChange[] {
   const { verify, checks } = after.config;
   // A verifier or a user's check is given the whole case, and may take the right answer from its metadata.
-  const metadataCounts = verify?.command !== undefined || checks.custom.length > 0;
+  // And where the baseline knows a case's metadata, an edit to it takes the case out of the comparison.
+  const isPinned = typeof before.baseline !== "string" && before.baseline.header.version > 1;
+  const metadataCounts = verify?.command !== undefined || checks.custom.length > 0 || isPinned;
   const byDigest = (wanted: FileRole): SettingsChange[] =>
     fileChanges(before, after, (role) => role === wanted);
   const baseline = (): SettingsChange[] =>
@@ -52,10 +56,7 @@ export function settingsNotices(before: GateSettings, after: GateSettings): stri
     .filter(({ key }) => !HARMLESS_AGENT_KEYS.includes(key))
     .filter((edit) => needsNoApproval(["agent", edit.key], edit.before, edit.after))
     .map((edit) => ({ ...edit, key: `agent.${edit.key}` }));
-  return [
-    ...(agentEdits.length > 0 ? [NOTICED.agent(agentEdits)] : []),
-    ...baselineNotices(before.baseline, after.baseline),
-  ];
+  return [...(agentEdits.length > 0 ? [NOTICED.agent(agentEdits)] : []), ...baselineNotices(before, after)];
 }
 
 /** The keys whose values differ. */
@@ -66,11 +67,17 @@ function editsBetween(before: object, after: object): KeyEdit[] {
     .filter((edit) => fingerprint(edit.before) !== fingerprint(edit.after));
 }
 
+function isFixedAnew(old: Map<string, unknown>, now: Map<string, unknown>): boolean {
+  return ["trials", "early_stop", "max_extra_runs"].some((key) => old.get(key) !== now.get(key));
+}
+
 /** Compares two configs with their defaults filled in, so writing out a default or adding a comment is no change. */
 export function configChanges(before: unknown, after: unknown, path: string[] = []): SettingsChange[] {
   if (fingerprint(before) === fingerprint(after) || needsNoApproval(path, before, after)) return [];
   const [old, now] = [asSection(before), asSection(after)];
   if (old && now) {
+    // A stricter fixed design has never needed approval, though its keys also turn the default rounds off.
+    if (path[0] === "stages" && !now.has("max_trials") && isFixedAnew(old, now)) old.delete("max_trials");
     const keys = [...new Set([...old.keys(), ...now.keys()])].sort();
     const inner = keys.flatMap((key) => configChanges(old.get(key), now.get(key), [...path, key]));
     // A section that is added or removed is one change, not one for each of its defaults.
@@ -179,16 +186,21 @@ function rejectionCounter(baseline: Baseline): (ids: string[]) => Rejections {
   };
 }
 
-function baselineNotices(before: GateSettings["baseline"], after: GateSettings["baseline"]): string[] {
+function baselineNotices(
+  { baseline: before, config }: GateSettings,
+  { baseline: after }: GateSettings,
+): string[] {
   if (typeof after === "string" || before === "unreadable") return [];
   if (before === "missing") return [NOTICED.firstBaseline];
+  const kept = earlierPins(after) > earlierPins(before) ? keptTrials(after) : undefined;
+  const decay = kept && slowDecay(after, kept, kept, config.gate.alpha);
   const added = new Map([...after.cases].filter(([id]) => !before.cases.has(id)));
   const count = rejectionCounter({ header: after.header, cases: added });
   const failing = [...added.keys()].filter((id) => {
     const { rejected, trials } = count([id]);
     return trials > 0 && rejected === trials;
   });
-  return failing.length > 0 ? [NOTICED.failingPins(failing)] : [];
+  return [...decayed(decay), ...(failing.length > 0 ? [NOTICED.failingPins(failing)] : [])];
 }
 
 /**

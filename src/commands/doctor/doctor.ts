@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { readCases } from "../../cases/read.js";
-import { caseFingerprint } from "../../cases/record.js";
 import { loadProject } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
 import type { Diagnosis, DoctorResult } from "../../domain/setup.js";
@@ -9,12 +8,13 @@ import type { Host } from "../../io/host.js";
 import { unreadExpectations } from "../../report/wording/warnings.js";
 import { baselineFile, differences } from "../../run/pinned.js";
 import { endedQuarantines } from "../../run/record.js";
+import { wasEdited } from "../../run/results.js";
 import { commandLine, type Setup, withSetup } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { maskResult, maskTrace } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
-import { stageOutlooks } from "../pin/summary.js";
+import { stageOutlooks } from "../pin/depth.js";
 import { checkAgent, checkTools, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
@@ -95,9 +95,7 @@ async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<D
   if (found.length > 0) return [error("baseline", `The baseline is stale: ${list(found)}.`, pin())];
 
   const added = cases.filter(({ id }) => !baseline.cases.has(id));
-  const edited = cases.filter(
-    (each) => !added.includes(each) && baseline.cases.get(each.id)?.fingerprint !== caseFingerprint(each),
-  );
+  const edited = cases.filter((each) => wasEdited(each, baseline));
   const leftOut = (some: Case[], why: string, fix: string): Diagnosis[] => {
     const message = `${count(some.length, "case")} ${why} cannot be compared: ${list(some.map(({ id }) => id))}.`;
     return some.length > 0 ? [warning("baseline", message, fix)] : [];

@@ -53,6 +53,10 @@ cases: ${flow(plan.cases)}
 agent:
 ${agent.join("\n")}
 
+# The baseline gets as many trials of each case as the agent's noise calls for, from 4 to 20.
+pin:
+  trials: auto
+
 # L1: free rules, on every push.
 checks:
   # Calls to these change nothing, so they are not compared with a case's expected calls.

@@ -1,29 +1,44 @@
-import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { openAgent } from "../../agent/agent.js";
+import { type Agent, openAgent } from "../../agent/agent.js";
 import { readCases } from "../../cases/read.js";
-import { caseFingerprint } from "../../cases/record.js";
 import type { Project } from "../../config/load.js";
-import { BASELINE_VERSION, type Baseline, type PinResult, pinnedTrials } from "../../domain/baseline.js";
+import {
+  BASELINE_VERSION,
+  type Baseline,
+  type BaselineHeader,
+  type FailingCase,
+  type PinResult,
+  pinnedTrials,
+  RULES_VERSION,
+} from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
-import { ids } from "../../gate/trials.js";
+import type { Cost } from "../../domain/run.js";
+import { ids, isRejected, tally } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
 import { withFolderLock } from "../../io/lock.js";
+import { deepening } from "../../report/pin.js";
+import { causeOf, unreadExpectations } from "../../report/wording/warnings.js";
 import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
-import { baselineFile, differences, editedInPlace, pinPolicy } from "../../run/pinned.js";
-import { costOf } from "../../run/record.js";
-import { nextTrial, RunResults } from "../../run/results.js";
+import { baselineFile, baselineTraces, pinPolicy } from "../../run/pinned.js";
+import { costOf, uncheckedCases } from "../../run/record.js";
+import { nextTrial, pinOf, RunResults } from "../../run/results.js";
 import { agentVersion, type Setup, withSetup } from "../../run/setup.js";
 import { openTiers, type Tiers } from "../../run/tiers.js";
-import { readBaseline } from "../../store/baseline.js";
 import { writeBaseline } from "../../store/baseline-write.js";
-import { InputError, placeFrom } from "../../text/errors.js";
+import { placeFrom } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
+import { groupBy } from "../../text/keys.js";
 import { maskResult } from "../../text/mask.js";
-import { list } from "../../text/phrases.js";
-import { refuseOtherAgent, refuseUnfit, repeatedRecordings } from "./refusals.js";
-import { pinSummary } from "./summary.js";
+import { DEPTH_STEP, isDeepEnough, stageOutlooks } from "./depth.js";
+import { rememberEarlier, weakerThan } from "./earlier.js";
+import {
+  baselineToAddTo,
+  baselineToReplace,
+  refuseOtherAgent,
+  refuseUnfit,
+  repeatedRecordings,
+} from "./refusals.js";
 
 const PIN_TRACES = ".tiergate/pin/traces.jsonl";
 
@@ -34,135 +49,153 @@ export interface PinRequest
   add?: "trials" | "cases";
 }
 
+/** A pin under way. */
+interface Pinning {
+  setup: Setup;
+  request: PinRequest;
+  cases: Case[];
+  /** The baseline that this pin adds to. A fresh pin has none. */
+  kept: Baseline | undefined;
+  results: RunResults;
+  tiers: Tiers;
+  collector: Collector;
+}
+
 /** Runs every configured tier and writes the baseline. Whatever goes wrong, the old baseline stays as it was. */
 export function executePin(project: Project, request: PinRequest, host: Host): Promise<PinResult> {
   return withSetup(project, host, request.apiKey, async (setup) => {
     const { config, dir } = project;
     const file = baselineFile(setup, request.baseline);
     const cases = await readCases(config.cases, dir);
-    const kept = await keptBaseline(setup, file, cases, request);
+    const kept = request.add && (await baselineToAddTo(setup, file, cases, request.add));
+    const old = kept ?? (await baselineToReplace(setup, file));
     const due = request.add === "cases" ? cases.filter(({ id }) => !kept?.cases.has(id)) : cases;
     const policy = pinPolicy({ tiers: setup.instruments.tiers, thresholds: config.thresholds });
     const results = new RunResults(due, undefined, policy, setup.host);
     const tiers = await openTiers(setup, policy, { apiKey: request.apiKey });
-    const collector = await collect(setup, results, tiers, request, kept).finally(tiers.close);
-    refuseUnfit(results, kept === undefined);
-    const pooledWith = request.add === "trials" ? kept : undefined;
-    if (pooledWith) refuseOtherAgent(results, pooledWith);
-
-    const baseline = {
-      header: kept?.header ?? (await headerOf(setup, request, collector)),
-      cases: pooled(results, kept),
+    const pinning = {
+      setup,
+      request,
+      cases,
+      kept,
+      results,
+      tiers,
+      collector: new Collector(setup, results, tiers),
     };
+    await collect(pinning).finally(tiers.close);
+    refuseUnfit(results, kept === undefined);
+    if (kept && request.add === "trials") refuseOtherAgent(results, kept);
+
+    const baseline = await baselineSoFar(pinning);
+    if (old) rememberEarlier(old, baseline, cases, kept !== undefined);
+    const weaker = old ? weakerThan(old, baseline, cases, config.gate.alpha) : [];
     setup.host.signal.throwIfAborted();
     await writeBaseline(file, baseline, config.gate.limits?.seconds?.max_rise);
-    const summary = await pinSummary(setup, cases, baseline);
-    const spend = { L2: tiers.judges.L2?.spend(), L3: tiers.judges.L3?.spend() };
-    const result: PinResult = {
-      baseline: placeFrom(host.cwd, { file }).file,
-      agent_version: baseline.header.agent_version,
-      judge_model: baseline.header.judge?.model ?? null,
-      tiers: baseline.header.tiers,
-      cases: baseline.cases.size,
-      trials: pinnedTrials(baseline),
-      traces_added: results.decisions().length,
-      ...summary,
-      warnings: [
-        ...collector.warnings(cases),
-        ...(pooledWith && collector.agentRuns === 0 ? repeatedRecordings(results, pooledWith) : []),
-        ...Object.values(tiers.judges).flatMap((judge) => judge.notes()),
-        ...summary.warnings,
-      ],
-      cost: costOf({ agent_runs: collector.agentRuns, spend }, results.decisions(), policy.configured),
-    };
-    return maskResult(result, setup.host);
+    return maskResult(
+      await pinResult(pinning, baseline, placeFrom(host.cwd, { file }).file, weaker),
+      setup.host,
+    );
   });
 }
 
-/** The pinned trials that this pin adds to. A fresh pin keeps none, and may replace a damaged file. */
-async function keptBaseline(
-  setup: Setup,
-  file: string,
-  cases: Case[],
-  request: PinRequest,
-): Promise<Baseline | undefined> {
-  const { instruments } = setup;
-  if (!request.add) {
-    const old = existsSync(file) ? await readBaseline(file).catch(() => undefined) : undefined;
-    if (!old || !editedInPlace(old.header.judge, instruments.judge)) return undefined;
-    const problem = `The rubric was edited since the last pin, and still has version ${old.header.judge?.rubric.version}.`;
-    throw new InputError(problem, "Give it a new version and the reason for the change, then pin again.");
-  }
-  const whole = "Pin the whole set again with `tiergate pin`.";
-  if (!existsSync(file))
-    throw new InputError("There is no baseline to add to.", "Run `tiergate pin` first.", { file });
-  const kept = await readBaseline(file);
-  const found = differences(kept.header, instruments, [
-    ...new Set([...instruments.tiers, ...kept.header.tiers]),
-  ]);
-  if (found.length > 0)
-    throw new InputError(`The baseline cannot be added to: ${list(found)}.`, whole, { file });
-  const edited = cases.find(
-    (each) => (kept.cases.get(each.id)?.fingerprint ?? caseFingerprint(each)) !== caseFingerprint(each),
-  );
-  if (edited && request.add === "trials") {
-    throw new InputError(`Case "${edited.id}" was edited after it was pinned.`, whole, edited.place);
-  }
-  return kept;
-}
-
-async function collect(
-  setup: Setup,
-  results: RunResults,
-  tiers: Tiers,
-  request: PinRequest,
-  kept?: Baseline,
-): Promise<Collector> {
+async function collect(pinning: Pinning): Promise<void> {
+  const { setup, request, results, collector } = pinning;
   const { project, host } = setup;
-  const collector = new Collector(setup, results, tiers);
   const files = await traceFiles(setup, request.traces);
-  if (files) {
-    await collector.examineAll(collector.recorded(files));
-    return collector;
-  }
+  if (files) return collector.examineAll(collector.recorded(files));
+
   const saveTo = resolve(host.cwd, PIN_TRACES);
   const resume = request.resume ? results.cases.map(({ testCase }) => testCase) : undefined;
-  const trials = request.trials ?? project.config.pin.trials;
   await withFolderLock(dirname(saveTo), async () => {
     const agent = await openAgent(project, host, { saveTo, resume });
-    await collector
-      .runBatch(agent, { round: "first", ids: ids(results.cases), trials }, undefined, kept)
-      .finally(() => agent.close());
+    await runTrials(pinning, agent).finally(() => agent.close());
   });
-  return collector;
 }
 
-async function headerOf(
-  setup: Setup,
-  request: PinRequest,
-  collector: Collector,
-): Promise<Baseline["header"]> {
+async function runTrials(pinning: Pinning, agent: Agent): Promise<void> {
+  const { setup, request, cases, kept, results, collector } = pinning;
+  const add = (trials: number): Promise<void> =>
+    collector.runBatch(agent, { round: "first", ids: ids(results.cases), trials }, undefined, kept);
+  const { trials, max_trials } = setup.project.config.pin;
+  if (request.trials !== undefined || trials !== "auto")
+    return await add(request.trials ?? (trials as number));
+  if (kept) return await add(request.add === "cases" ? pinnedTrials(kept) : DEPTH_STEP);
+  await add(Math.min(DEPTH_STEP, max_trials));
+  for (let depth = DEPTH_STEP; depth < max_trials; depth += DEPTH_STEP) {
+    refuseUnfit(results, true);
+    if (await isDeepEnough(setup, cases, await baselineSoFar(pinning))) break;
+    const step = Math.min(DEPTH_STEP, max_trials - depth);
+    collector.phase = deepening(depth + step, results.decisions(), costSoFar(pinning));
+    await add(step);
+  }
+}
+
+function costSoFar({ tiers: { judges }, collector, results }: Pinning): Cost {
+  const spend = { L2: judges.L2?.spend(), L3: judges.L3?.spend() };
+  return costOf({ agent_runs: collector.agentRuns, spend }, results.decisions(), results.policy.configured);
+}
+
+/** Added trials are numbered on from the pinned ones. */
+async function baselineSoFar({ setup, request, kept, results, collector }: Pinning): Promise<Baseline> {
+  const cases = new Map(kept?.cases);
+  for (const { id, testCase, evidence } of results.cases) {
+    const pinned = cases.get(id)?.trials;
+    const added = pinned
+      ? evidence.map((each, at) => ({ ...each, trial: nextTrial(pinned) + at }))
+      : evidence;
+    if (pinned || added.length > 0) cases.set(id, pinOf(testCase, [...(pinned ?? []), ...added]));
+  }
   const { thresholds, gate, stages } = setup.project.config;
-  return {
+  const header: BaselineHeader = kept?.header ?? {
     version: BASELINE_VERSION,
+    rules: RULES_VERSION,
     agent_version: await agentVersion(setup, request.agentVersion),
     agent_models: [...collector.models].sort(),
     ...setup.instruments,
     policy: fingerprint([thresholds, gate, stages]),
     thresholds,
   };
+  return { header, cases };
 }
 
-/** Added trials are numbered on from the pinned ones. */
-function pooled(results: RunResults, kept: Baseline | undefined): Baseline["cases"] {
-  const cases = new Map(kept?.cases);
-  for (const { id, testCase, evidence } of results.cases) {
-    const pinned = cases.get(id);
-    const added = pinned
-      ? evidence.map((each, at) => ({ ...each, trial: nextTrial(pinned.trials) + at }))
-      : evidence;
-    const trials = [...(pinned?.trials ?? []), ...added];
-    if (trials.length > 0) cases.set(id, { fingerprint: caseFingerprint(testCase), trials });
-  }
-  return cases;
+async function pinResult(
+  pinning: Pinning,
+  baseline: Baseline,
+  file: string,
+  weaker: string[],
+): Promise<PinResult> {
+  const { setup, request, cases, kept, results, tiers, collector } = pinning;
+  const traces = baselineTraces(baseline);
+  const counts = { pass: 0, reject: 0, defer: 0, error: 0 };
+  for (const { decision } of traces) counts[decision]++;
+  const imperfect = [...groupBy(traces, ({ case_id }) => case_id)].flatMap(([id, trials]): FailingCase[] => {
+    const rejected = trials.find(isRejected);
+    return rejected ? [{ id, ...tally(trials), detail: causeOf(rejected) }] : [];
+  });
+  const outlook = await stageOutlooks(setup, cases, baseline);
+  const addsRecordings = kept && request.add === "trials" && collector.agentRuns === 0;
+  return {
+    baseline: file,
+    agent_version: baseline.header.agent_version,
+    judge_model: baseline.header.judge?.model ?? null,
+    tiers: baseline.header.tiers,
+    cases: baseline.cases.size,
+    trials: pinnedTrials(baseline),
+    traces_added: results.decisions().length,
+    counts,
+    flaky: imperfect.filter((each) => each.kept > 0),
+    failing: imperfect.filter((each) => each.kept === 0),
+    outlook,
+    weaker,
+    warnings: [
+      ...weaker,
+      ...collector.warnings(cases),
+      ...(addsRecordings ? repeatedRecordings(results, kept) : []),
+      ...tiers.notes(),
+      ...unreadExpectations(cases),
+      ...uncheckedCases(setup, cases),
+      ...new Set(outlook.flatMap(({ warnings }) => warnings)),
+    ],
+    cost: costSoFar(pinning),
+  };
 }

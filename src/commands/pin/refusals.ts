@@ -1,11 +1,16 @@
+import { existsSync } from "node:fs";
 import { decide } from "../../cascade/cascade.js";
 import type { Baseline } from "../../domain/baseline.js";
+import type { Case } from "../../domain/case.js";
 import type { Evidence } from "../../domain/decision.js";
 import { wasRun } from "../../gate/trials.js";
 import { causeOf } from "../../report/wording/warnings.js";
-import type { RunResults } from "../../run/results.js";
+import { differences, editedInPlace } from "../../run/pinned.js";
+import { type RunResults, wasEdited } from "../../run/results.js";
+import type { Setup } from "../../run/setup.js";
 import { levelOf } from "../../stats/interval.js";
 import { shareDropP } from "../../stats/share-test.js";
+import { readBaseline } from "../../store/baseline.js";
 import { InputError } from "../../text/errors.js";
 import { count, list } from "../../text/phrases.js";
 
@@ -76,4 +81,33 @@ export function repeatedRecordings({ cases }: RunResults, kept: Baseline): strin
   return [
     "Every added trace looks like one that was pinned already. If these are the same recordings, the agent now seems steadier than it is, and noise will block it. Restore the baseline from git, and add new recordings with --traces.",
   ];
+}
+
+/** The baseline that a fresh pin replaces. A damaged one is simply replaced. */
+export async function baselineToReplace({ instruments }: Setup, file: string): Promise<Baseline | undefined> {
+  const old = existsSync(file) ? await readBaseline(file).catch(() => undefined) : undefined;
+  if (!old || !editedInPlace(old.header.judge, instruments.judge)) return old;
+  const problem = `The rubric was edited since the last pin, and still has version ${old.header.judge?.rubric.version}.`;
+  throw new InputError(problem, "Give it a new version and the reason for the change, then pin again.");
+}
+
+export async function baselineToAddTo(
+  { instruments }: Setup,
+  file: string,
+  cases: Case[],
+  add: "trials" | "cases",
+): Promise<Baseline> {
+  const whole = "Pin the whole set again with `tiergate pin`.";
+  if (!existsSync(file))
+    throw new InputError("There is no baseline to add to.", "Run `tiergate pin` first.", { file });
+  const kept = await readBaseline(file);
+  const found = differences(kept.header, instruments, [
+    ...new Set([...instruments.tiers, ...kept.header.tiers]),
+  ]);
+  if (found.length > 0)
+    throw new InputError(`The baseline cannot be added to: ${list(found)}.`, whole, { file });
+  const edited = add === "trials" && cases.find((each) => wasEdited(each, kept));
+  if (edited)
+    throw new InputError(`Case "${edited.id}" was edited after it was pinned.`, whole, edited.place);
+  return kept;
 }

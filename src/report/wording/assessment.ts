@@ -3,12 +3,13 @@ import type { CaseChange, GateResult } from "../../domain/result.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
 import { describeChange } from "./figures.js";
-import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
+import { catchRate, pinAdvice, rejectedClause, SEE_MORE, type Voice, wordReason } from "./reasons.js";
+import { sentence } from "./verdict.js";
 
 /** The gate's answer in words, as `result.json` and `compare` give it. */
 export function wordAssessment(assessment: Assessment, source: Voice["source"]): GateResult {
-  const { verdict, reasons, notes, changes, ...figures } = assessment;
-  const voice = { source, awaitsApproval: reasons.some(awaitsApproval), rateOf: assessment.rate_of };
+  const { verdict, reasons, notes, warnings, changes, ...figures } = assessment;
+  const voice = voiceOf(assessment, source);
   const grounds = reasons.map((reason) => wordReason(reason, voice));
   const firstDrop = grounds.find(({ code }) => code === "significant_drop");
   if (firstDrop && source !== "patrol") firstDrop.next += ` If the change is intended, ${pinAdvice(voice)}.`;
@@ -20,6 +21,15 @@ export function wordAssessment(assessment: Assessment, source: Voice["source"]):
     changes: changes.map(wordChange),
     notes: notes.map((note) => wordNote(note, assessment, voice)),
   };
+}
+
+/** The notes that a run's reader must not miss. */
+export function wordWarnings(assessment: Assessment): string[] {
+  return assessment.warnings.map((note) => wordNote(note, assessment, voiceOf(assessment, "run")));
+}
+
+function voiceOf({ reasons, rate_of }: Assessment, source: Voice["source"]): Voice {
+  return { source, awaitsApproval: reasons.some(awaitsApproval), rateOf: rate_of };
 }
 
 function wordChange({
@@ -72,6 +82,12 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
       return `Significant, and within min_drop: ${describeChange(note.metric)}.`;
     case "better":
       return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : "Run `tiergate pin` once it is merged"}, or a later change could give the gain back unseen.`;
+    case "new_check_failure":
+      return `The check \`${note.check}\` never fails in the baseline, and failed in ${count(note.names.length, "case")}: ${named(note.names)}. To block on one such failure, name it in gate.never.`;
+    case "check_not_pinned":
+      return `The baseline lacks the check \`${note.check}\`, so it is shown and not compared. It failed in ${count(note.names.length, "case")}: ${named(note.names)}. To compare it, pin again: ${pinAdvice(voice)}.`;
+    case "rules_cannot_see":
+      return `This says only that the rules passed. ${sentence(`they ${catchRate(note.sight)}`)} ${SEE_MORE}`;
     case "same_sample":
       return "An earlier run had these same traces, and they count once. Check that the export is fresh.";
     case "history_size":

@@ -42,6 +42,7 @@ export function leftOut(total: number, shown: number, noun: string): Block[] {
 function subject(metric: Metric): string {
   const { kind, name } = metric;
   if (kind === "dimension" || kind === "measure") return cut(name, LONGEST_NAME);
+  if (kind === "check") return `failures of the check ${quoted(name)}`;
   return specOf(metric).label + (kind === "scenario" || kind === "tool" ? ` in ${kind} ${quoted(name)}` : "");
 }
 

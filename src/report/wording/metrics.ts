@@ -26,7 +26,7 @@ const CONCERN: Partial<Record<Reading, number>> = { worse: 2, "lower, not signif
 
 /** Metrics that share a table. `metrics` is cut to what a report has room for. */
 export interface MetricGroup {
-  noun: "metric" | "scenario" | "tool" | "measure";
+  noun: "metric" | "scenario" | "check" | "tool" | "measure";
   metrics: Metric[];
   total: number;
   title: string;
@@ -52,7 +52,7 @@ function primaryName({ metrics }: GateResult): string {
 }
 
 function nameOf({ kind, name }: Metric): Phrase {
-  if (kind === "scenario" || kind === "tool") return verbatim(name);
+  if (kind === "scenario" || kind === "tool" || kind === "check") return verbatim(name);
 
   return spaced(name);
 }
@@ -90,6 +90,7 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
   return [
     group("metric", of("primary", "passed", "handover", "dimension"), "Overall"),
     group("scenario", of("scenario").sort(worstFirst), sliceTitle("scenario", of("scenario"))),
+    group("check", of("check").sort(worstFirst), sliceTitle("check", of("check"))),
     group("tool", of("tool").sort(worstFirst), sliceTitle("tool", of("tool"))),
     group("measure", of("measure"), pathTitle(of("measure"))),
   ].filter(({ total }) => total > 0);
@@ -97,6 +98,7 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
 
 function firstHeading(noun: MetricGroup["noun"], result: GateResult): string {
   if (noun === "metric") return noun;
+  if (noun === "check") return "passed, by check";
   return noun === "measure" ? "mean of a trace" : `${primaryName(result)}, by ${noun}`;
 }
 
@@ -125,16 +127,26 @@ export function metricTable({ noun, metrics }: MetricGroup, result: GateResult):
 }
 
 /** pass^k, where there is more than one trial to reckon it from. */
-export function reliability({ pass_k, rate_of }: GateResult): Block[] {
-  if (pass_k.length < 2) return [];
+export function reliability({ pass_k, rate_of, corrected_pass_rate: truly }: GateResult): Block[] {
+  const corrected = truly
+    ? [
+        paragraph(
+          `Corrected for the judge's errors by this run's audit, the pass rate is ${percent(truly.estimate)} (95% interval ${percent(truly.low)} to ${percent(truly.high)}).`,
+        ),
+      ]
+    : [];
+  if (pass_k.length < 2) return corrected;
   const figures = pass_k.slice(0, 8).map((share, at) => `pass^${at + 1} ${percent(share)}`);
-  return [paragraph(`Cases ${rate_of} in all of k trials: ${figures.join(" · ")}`)];
+  return [...corrected, paragraph(`Cases ${rate_of} in all of k trials: ${figures.join(" · ")}`)];
 }
 
 /** The overall table stands open, and so does any other that has something to show. */
 export function metricSection(group: MetricGroup, result: GateResult): Section {
   const blocks = [metricTable(group, result), ...leftOut(group.total, group.metrics.length, group.noun)];
   if (group.noun === "metric") return { blocks: [...blocks, ...reliability(result)] };
-  const open = group.noun === "scenario" && (group.concerns || result.grounds.some(isDrop));
+  const open =
+    group.noun === "scenario"
+      ? group.concerns || result.grounds.some(isDrop)
+      : group.noun === "check" && group.concerns;
   return { title: group.title, folded: !open, blocks };
 }

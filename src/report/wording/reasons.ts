@@ -2,7 +2,7 @@
 
 import type { Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
-import type { GateResult, Reason } from "../../domain/result.js";
+import type { GateResult, Reason, Sight } from "../../domain/result.js";
 import type { HardError } from "../../domain/signal.js";
 import { amount, apart, describeP, percent, points } from "../../text/numbers.js";
 import { count, list, named, nearest, quoted } from "../../text/phrases.js";
@@ -46,6 +46,20 @@ export function pinAdvice({ source, awaitsApproval }: Voice, command = "tiergate
     : `run \`${command}\``;
 }
 
+export const SEE_MORE =
+  "Give the cases `expect.calls` or `expect.contains`, set `checks.learn`, add a judge, or let this stage use L3.";
+
+export function catchRate({ share, bad_cases }: Sight): string {
+  return `caught ${percent(share)} of the bad traces that L3 found in ${count(bad_cases, "case")} of the baseline`;
+}
+
+/** The average may have held while a few cases broke, so then the cases are the news. */
+function brokenCases({ kind, name, comparison }: ChangedMetric, cases: string[], confirmed: boolean): string {
+  const what = `${cases.length === 1 ? "fails" : "fail"}${kind === "check" ? ` the check ${quoted(name)}` : ""}`;
+  const shown = confirmed ? "confirming trials show " : "";
+  return `${count(cases.length, "case")} (${named(cases)}) now ${what} again and again, and never did in the baseline, which ${shown}is not noise (${describeP(comparison.p as number)})`;
+}
+
 export function rejectedClause(cases: number): string {
   return `${count(cases, "case")} that could not be compared ${cases === 1 ? "is" : "are"} rejected`;
 }
@@ -75,6 +89,7 @@ function dropAdvice(
   if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
   if (kind === "passed") return `Read why traces that used to pass are now deferred or rejected in ${cases}.`;
   if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;
+  if (kind === "check") return `Read the ${name} signal in ${cases}.`;
   if (kind !== "dimension") return `Read what failed in ${cases}.`;
   if (source === "run") return `Read the judge's quotes on ${quoted(name)} in ${cases}.`;
   return `Look at ${quoted(name)} in ${cases}${better === "lower" ? "" : ", or name it in --lower-is-better"}.`;
@@ -98,17 +113,37 @@ function floorSubject({ of, name }: Floor, { rateOf }: Voice): string {
 const floorValue = ({ of, least }: Floor): string => (of === "dimension" ? String(least) : percent(least));
 
 const WORDING: Wording = {
-  significant_drop: ({ metric, better, confirmed, cases }, voice) => [
-    describeChange(metric) + proof(metric, confirmed, voice),
+  never: ({ check, cases }) => [
+    `the check ${quoted(check)}, which must never fail, failed in ${count(cases.length, "case")} (${named(cases)})`,
+    `Read the ${check} signal of those traces and fix the agent. If one failure should not block, take it out of gate.never.`,
+  ],
+  unsettled: ({ metric, cases }) => [
+    metric
+      ? `the run ended while a metric looked worse: ${describeChange(metric)}`
+      : `the run ended before new failures were tried again: ${named(cases)}`,
+    "Raise the cap that ended it, or the stage's max_extra_runs, and run again.",
+  ],
+  cannot_see: ({ sight }) => [`this stage cannot rule out a drop, since it ${catchRate(sight)}`, SEE_MORE],
+  too_few_compared: ({ lost, pinned, margin }, voice) => [
+    `${lost} of ${count(pinned, "pinned case")} were edited or removed, so a drop of ${points(margin)} cannot be ruled out`,
+    `To compare the cases as they are now, ${pinAdvice(voice)}.`,
+  ],
+  significant_drop: ({ metric, better, recurred, confirmed, cases }, voice) => [
+    recurred
+      ? brokenCases(metric, cases, confirmed)
+      : describeChange(metric) + proof(metric, confirmed, voice),
     dropAdvice(metric, better, cases.length, voice),
   ],
   drop_not_ruled_out: ({ metric, margin, sizes }, voice) => [
     `${count(metric.cases, voice.source === "patrol" ? "trace" : "case")} cannot rule out a drop of ${points(margin)}: ${describeChange(metric)}`,
     settleAdvice(sizes, voice),
   ],
-  no_drop: ({ metric, significant, rejected }) => {
+  no_drop: ({ metric, significant, rejected, rulesOnly }) => {
     const why = significant ? ", within min_drop" : ", which is not significant";
-    const change = describeChange(metric) + (metric.comparison.delta > -TINY ? "" : why);
+    const change =
+      (rulesOnly ? "by the rules alone, " : "") +
+      describeChange(metric) +
+      (metric.comparison.delta > -TINY ? "" : why);
     return rejected > 0
       ? [`${change}, but ${rejectedClause(rejected)}`, "Read what failed in the new and edited cases."]
       : [change, NOTHING];
@@ -201,10 +236,16 @@ const WORDING: Wording = {
       : `${describeChange(metric as ChangedMetric)}, by more than its limit of ${percent(most)}`,
     `Look for detours in the costliest traces, or raise gate.limits.${name}.${key}.`,
   ],
-  limit_unchecked: ({ name }) => [
-    `there is a limit on ${name}, which no trace gives`,
-    `Have the traces report it, or remove gate.limits.${name}.`,
-  ],
+  limit_unchecked: ({ name, lacking }, voice) =>
+    lacking === "run"
+      ? [
+          `there is a limit on ${name}, which no trace gives in most cases`,
+          `Have the traces report it, or remove gate.limits.${name}.`,
+        ]
+      : [
+          `there is a limit on the rise in ${name}, and the baseline has no ${name} to compare with`,
+          `To have it there, ${pinAdvice(voice)}. Or remove gate.limits.${name}.max_rise.`,
+        ],
   false_pass_unknown: ({ stale }) => [
     `the false-pass risk has a limit, and is ${stale.length > 0 ? `stale, since ${list(stale)} changed` : "unknown"}`,
     "Configure `verify`, then set the stage's `audit` or run `tiergate pin`.",

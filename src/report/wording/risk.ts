@@ -19,7 +19,7 @@ const GROUPS = [
 /** "about 4 of 100 early passes may be bad (at most 11)". A second group leaves out what the first has said. */
 function badAmong(group: GroupRisk, rate: Rate, traces: string, isFirst: boolean): string {
   const likely = Math.round(rate.estimate * group.let_through);
-  const most = fixed(Math.min(group.let_through, Math.ceil(rate.upper * group.let_through)));
+  const most = fixed(Math.max(likely, group.bad_at_most ?? Math.ceil(rate.upper * group.let_through)));
   const verb = isFirst ? " may be bad" : "";
   if (likely === 0) return `up to ${most} of ${traces}${verb}`;
   return `about ${fixed(likely)} of ${traces}${verb} (at most ${most})`;
@@ -33,7 +33,8 @@ function measured(risk: MeasuredRisk): string {
     if (rate) known.push(badAmong(risk[key], rate, traces, known.length === 0));
     else unknown.push(`unknown for ${traces}`);
   }
-  const whose = risk.source === "audit" ? "in this run's audit" : "of an earlier agent";
+  const whose =
+    risk.source === "audit" ? "in this run's audit" : "of an earlier agent, if this one is no worse";
   const source = `from ${count(risk.verified_traces, "verified trace")} ${whose}`;
   const parts = [...(known.length > 0 ? [`${known.join(" and ")}, ${source}`] : []), ...unknown];
   return parts.length > 0 ? `${parts.join("; ")}.` : NONE_LET_THROUGH;
@@ -54,11 +55,16 @@ function letThrough(risk: FalsePass): string {
 }
 
 /** It is of the primary metric, which need not be the one that a block's headline names. */
-export function missedDropSentence({ verdict, false_pass: { missed_drop } }: GateResult): string {
+export function missedDropSentence({ verdict, false_pass: { missed_drop, catches } }: GateResult): string {
+  const allowing =
+    catches && catches.share < 0.995
+      ? `, given that this stage catches ${percent(catches.share)} of bad traces`
+      : "";
+  if (missed_drop === 1 && catches) return `A drop of any size could have been missed${allowing}.`;
   if (missed_drop === null) return "With no comparison, a drop of any size could be missed.";
   if (missed_drop <= 0) return "Overall, the interval rules out any drop.";
-  if (verdict === "block") return `Overall, the drop could be as large as ${points(missed_drop)}.`;
-  return `A drop of up to ${points(missed_drop)} could have been missed.`;
+  if (verdict === "block") return `Overall, the drop could be as large as ${points(missed_drop)}${allowing}.`;
+  return `A drop of up to ${points(missed_drop)} could have been missed${allowing}.`;
 }
 
 /** Both questions: how many of the traces let through are bad, and how large a drop could be hiding. */

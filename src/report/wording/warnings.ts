@@ -1,8 +1,9 @@
+import type { Decay, Fall } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { CascadePolicy, DecidedTrace } from "../../domain/decision.js";
 import type { Reason } from "../../domain/result.js";
 import type { BarChange, Provenance, Stage } from "../../domain/run.js";
-import { fixed, points } from "../../text/numbers.js";
+import { fixed, percent, points } from "../../text/numbers.js";
 import { count, list, quoted } from "../../text/phrases.js";
 
 /** Gateways put the provider before a model's name, and providers put a date after it. */
@@ -114,4 +115,51 @@ export function unapprovedSettings(change: BarChange | undefined): Reason[] {
   const message = `this pull request moves the bar that it is measured against (${count(change.changes.length, "change")})`;
   const next = `Review what changed, then add the label ${change.label} to approve it.`;
   return [{ verdict: "block", code: "bar_moved", message, next, cases: [] }];
+}
+
+export const STOPPED_BY_CAP =
+  "The run stopped before its verdict was firm, because the next trials would have passed a spending cap. Raise the cap to let it go on.";
+
+export function keptRatings(traces: number): string[] {
+  if (traces === 0) return [];
+  return [
+    `${count(traces, "trace is", "traces are")} the same as in the baseline, and kept the judge's ratings from there.`,
+  ];
+}
+
+export function checksCorrected(checks: string[], pin: string): string[] {
+  if (checks.length === 0) return [];
+  const names = list(checks.map((name) => `\`${name}\``));
+  return [
+    `Tiergate has corrected ${names} since this baseline was pinned, so the baseline may have passed what now fails. If the agent did not change, pin again with \`${pin}\`.`,
+  ];
+}
+
+function fall({ before, now, cases }: Fall): string {
+  return `from ${percent(before)} to ${percent(now)} on ${count(cases, "case")}`;
+}
+
+export function decayed(decay: Decay | undefined): string[] {
+  if (!decay) return [];
+  const when = decay.pinsAgo === 1 ? "the pin before the latest" : `${decay.pinsAgo} pins before the latest`;
+  return [
+    `The agent has got worse since an earlier pin: since ${when}, the share of trials that pass fell ${fall(decay)}. That is more than noise, allowing for the number of pins. Small drops add up when each one is pinned.`,
+  ];
+}
+
+const RESTORE = "If that is not intended, restore the baseline from git.";
+
+export function replacedByWorse(drop: Fall | undefined): string[] {
+  return drop
+    ? [
+        `This baseline is worse than the one it replaces: the share of trials that pass fell ${fall(drop)}. ${RESTORE}`,
+      ]
+    : [];
+}
+
+export function replacedByShallower(before: number, now: number): string[] {
+  if (now >= before) return [];
+  return [
+    `This baseline has ${count(now, "trial")} of each case, and the one it replaces had ${before}, so verdicts will be less firm. ${RESTORE}`,
+  ];
 }

@@ -21,6 +21,7 @@ import { type CheckReply, inputWriter, readResult, toFailure, toSignal } from ".
 
 export interface CustomChecks {
   evaluators: Evaluator[];
+  names: string[];
   fingerprints: string[];
   close: () => void;
 }
@@ -41,6 +42,7 @@ export async function loadCustomChecks(project: Project, host: Host): Promise<Cu
   requireDistinctNames(checks, project);
   return {
     evaluators: checks.map((check) => checkEvaluator(check, project, host)),
+    names: checks.map(({ name }) => name),
     fingerprints: checks.map(({ name, tier, critical, source }) =>
       fingerprint([name, tier, critical, source]),
     ),
@@ -138,7 +140,7 @@ async function importChecks(file: string, version: string, host: Host): Promise<
   let exported: unknown;
   try {
     // The query makes a process that runs twice see an edit, as the fingerprint does.
-    exported = (await import(/* webpackIgnore: true */ `${pathToFileURL(file).href}?v=${version}`)).default;
+    exported = (await import(`${pathToFileURL(file).href}?v=${version}`)).default;
   } catch (error) {
     const fix = "Fix the module, so that Node can import it.";
     throw new InputError(`The check cannot be loaded: ${host.mask(messageOf(error))}`, fix, { file });

@@ -56,13 +56,10 @@ export interface Answer extends JudgeReply {
   unproven: string[];
 }
 
-export function cacheKey({ scope, view }: Question): string {
-  return createHash("sha256").update(scope).update(view.message).digest("hex");
-}
-
-/** Gets checked answers: from the cache, from the same request in flight, or from the model. */
+/** Gets checked answers, from the cache or from the model. */
 export class Asker {
-  private readonly inFlight = new Map<string, Promise<Answer>>();
+  /** How often this run has asked each question. */
+  private readonly asked = new Map<string, number>();
 
   constructor(
     private readonly cache: ReplyCache | undefined,
@@ -77,6 +74,17 @@ export class Asker {
     return answer;
   }
 
+  /**
+   * The cache's key for one more asking of a question. Trials with equal text each get their own, because the gate
+   * counts them as separate, and one slip of the judge must not count as several.
+   */
+  nextKey({ scope, view }: Question): string {
+    const first = createHash("sha256").update(scope).update(view.message).digest("hex");
+    const before = this.asked.get(first) ?? 0;
+    this.asked.set(first, before + 1);
+    return before === 0 ? first : createHash("sha256").update(`${first} ${before}`).digest("hex");
+  }
+
   /** A stored reply is checked like a new one, so a damaged or edited entry is a miss. */
   stored(question: Question, key: string): Answer | undefined {
     const entry = this.cache?.read(key);
@@ -87,21 +95,17 @@ export class Asker {
   }
 
   private async askOnce(question: Question, cache: ReplyCache): Promise<Answer> {
-    const key = cacheKey(question);
-    const known = this.inFlight.get(key) ?? this.stored(question, key);
+    const key = this.nextKey(question);
+    const known = this.stored(question, key);
     if (known) {
-      const answer = await known;
       cache.touch(key);
       this.meter.count("cached");
-      return answer;
+      return known;
     }
-    const asking = this.askModel(question).then(async (answer) => {
-      const { unproven, ...reply } = answer;
-      if (unproven.length === 0) await cache.write(key, reply);
-      return answer;
-    });
-    this.inFlight.set(key, asking);
-    return asking.finally(() => this.inFlight.delete(key));
+    const answer = await this.askModel(question);
+    const { unproven, ...reply } = answer;
+    if (unproven.length === 0) await cache.write(key, reply);
+    return answer;
   }
 
   /** A reply that is invalid, or has a quote that proves nothing, gets one more try. */

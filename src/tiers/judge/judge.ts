@@ -14,7 +14,7 @@ import { ReplyCache } from "../../store/judge-cache.js";
 import { InputError } from "../../text/errors.js";
 import { count } from "../../text/phrases.js";
 import type { Evaluator } from "../evaluator.js";
-import { type Answer, Asker, type Ballot, cacheKey, createBallots, type Question } from "./ask.js";
+import { type Answer, Asker, type Ballot, createBallots, type Question } from "./ask.js";
 import { combineAnswers } from "./finding.js";
 import { chatRequest } from "./instructions.js";
 import { toPassages } from "./passages.js";
@@ -103,7 +103,7 @@ export class Judge implements Evaluator {
   private readonly models: Model[];
   private readonly ballots: Ballot[];
   private readonly rubricWords: string;
-  private readonly estimated = new Set<string>();
+
   private readonly caveats = new Caveats();
 
   constructor(private readonly parts: Parts) {
@@ -135,18 +135,17 @@ export class Judge implements Evaluator {
     }
   };
 
-  /** Sends nothing. A request that an earlier estimate counted is taken as cached, if the cache is on. */
+  /** Sends nothing. */
   async estimate(trace: Trace, testCase: Case): Promise<TraceEstimate> {
     const subject = this.prepare(trace, testCase);
     const total = { requests: 0, cached: 0, input_tokens: 0, output_tokens: 0, usd: 0 };
     for (const ballot of this.firstBallots(testCase)) {
       const question = { ...ballot, ...subject };
-      const key = cacheKey(question);
-      if (this.estimated.has(key) || this.asker.stored(question, key)) {
+      if (this.asker.stored(question, this.asker.nextKey(question))) {
         total.cached += 1;
         continue;
       }
-      if (this.parts.cache) this.estimated.add(key);
+
       const tokens = expectedTokens(chatRequest(ballot.instructions, subject.view.message));
       total.requests += 1;
       total.input_tokens += tokens.input;

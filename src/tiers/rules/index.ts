@@ -22,6 +22,8 @@ export interface Rules {
    * an InputError when a call first needs a tool's schema that cannot be compiled.
    */
   evaluators: Evaluator[];
+  /** Of the checks that are on, users' own too. */
+  names: string[];
   facts: (trace: Trace) => PathFacts;
   fingerprint: string;
   /** Drops runs of users' checks that have not started. */
@@ -44,6 +46,7 @@ export async function createRules(
   });
   return {
     evaluators: [...evaluators, ...custom.evaluators],
+    names: [...builtIn.map(({ name }) => name), ...custom.names],
     facts: (trace) => readPath(trace).facts,
     fingerprint: checksFingerprint(config, format, custom.fingerprints),
     close: async () => custom.close(),

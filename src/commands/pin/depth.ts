@@ -1,0 +1,62 @@
+// How deep a baseline is, what that lets the gate detect, and when `pin.trials: auto` has gone deep enough.
+
+import { type Baseline, pinnedTrials, type StageOutlook } from "../../domain/baseline.js";
+import type { Case } from "../../domain/case.js";
+import type { Power } from "../../domain/gate.js";
+import { ONE_LOOK } from "../../gate/looks.js";
+import { power } from "../../gate/power.js";
+import { wordPower } from "../../report/wording/power.js";
+import { runShape, stagePolicy } from "../../run/policy.js";
+import { RunResults } from "../../run/results.js";
+import type { Setup } from "../../run/setup.js";
+
+/** The trials of each case that `auto` starts with, and adds at a time. */
+export const DEPTH_STEP = 4;
+/** An unchanged agent that is inconclusive at most this often has firm verdicts. */
+const FIRM = 0.1;
+
+/** What a stage can tell against a baseline, at its own depth or at another. */
+async function stagePower(
+  setup: Setup,
+  cases: Case[],
+  baseline: Baseline,
+  stage: "pr" | "release",
+): Promise<(depth?: number) => Power> {
+  const { config } = setup.project;
+  const { policy } = await stagePolicy(setup, { stage });
+  const results = new RunResults(cases, baseline, policy, setup.host);
+  // A team that records its traces is taken to record no more for a run than it did for the pin.
+  const recorded = { trials: Math.min(config.stages[stage].trials, pinnedTrials(baseline)), looks: ONE_LOOK };
+  return (depth) =>
+    power(results.cases, config.gate, config.agent.traces ? recorded : runShape(config.stages[stage]), depth);
+}
+
+/** What `pr` and `release` will be able to tell against a baseline, each under its own policy. */
+export function stageOutlooks(setup: Setup, cases: Case[], baseline: Baseline): Promise<StageOutlook[]> {
+  const { gate, stages } = setup.project.config;
+  const outlook = async (stage: "pr" | "release"): Promise<StageOutlook> => {
+    const powerAt = await stagePower(setup, cases, baseline, stage);
+    const found = wordPower(powerAt(), gate.margin);
+    const pinned = pinnedTrials(baseline) + DEPTH_STEP;
+    const { detectable_drop, inconclusive_rate } = powerAt(pinned);
+    const deeper = {
+      pinned,
+      agent_runs: DEPTH_STEP * baseline.cases.size,
+      detectable_drop,
+      inconclusive_rate,
+    };
+    // The warnings are about red checks from noise, which the stricter stage meets first.
+    const warns = stages[stage].on_inconclusive === "fail" || stage === "release";
+    return { stage, ...found, warnings: warns ? found.warnings : [], deeper };
+  };
+  return Promise.all([outlook("pr"), outlook("release")]);
+}
+
+/** More trials of a steady agent would only repeat those that it has. */
+export async function isDeepEnough(setup: Setup, cases: Case[], baseline: Baseline): Promise<boolean> {
+  const { flaky, inconclusive_rate, detectable_drop } = (await stagePower(setup, cases, baseline, "pr"))();
+  return (
+    flaky.length === 0 ||
+    (inconclusive_rate <= FIRM && (detectable_drop ?? 1) <= setup.project.config.gate.margin)
+  );
+}

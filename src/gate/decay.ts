@@ -1,0 +1,70 @@
+// A drop that is too small to block, and is then pinned, becomes the new normal. Only earlier pins show such drops adding up.
+
+import type { Baseline, Decay, EarlierResult, Fall } from "../domain/baseline.js";
+import { levelOf } from "../stats/interval.js";
+import { shareDropP } from "../stats/share-test.js";
+
+/** How many earlier pins a baseline remembers. */
+const PINS_KEPT = 30;
+
+/** By case, a 1 for each trial that was not rejected, and a 0 for each that was. */
+export type KeptTrials = ReadonlyMap<string, (0 | 1)[]>;
+
+/** How many pins came before this baseline. One that changed no trial is not counted. */
+export function earlierPins({ cases }: Baseline): number {
+  let pins = 0;
+  for (const { earlier = {} } of cases.values())
+    for (const results of Object.values(earlier)) pins = Math.max(pins, results.at(-1)?.[0] ?? 0);
+  return pins;
+}
+
+/** A trial's earlier results, once it is pinned again as `now`. It was `before` in pin number `pin`. */
+export function withEarlierResult(
+  results: EarlierResult[] = [],
+  pin: number,
+  before: EarlierResult[1],
+  now: 0 | 1,
+): EarlierResult[] {
+  return before === now ? results : [...results.filter(([each]) => each > pin - PINS_KEPT), [pin, before]];
+}
+
+/** The fall from one set of trials to another, if its p-value is at most `level`. */
+export function significantFall(
+  before: KeptTrials,
+  now: KeptTrials,
+  level: number,
+): (Fall & { p: number }) | undefined {
+  const pairs = [...before]
+    .map(([id, baseline]) => ({ baseline, candidate: now.get(id) ?? [] }))
+    .filter(({ baseline, candidate }) => baseline.length * candidate.length > 0);
+  const p = shareDropP(pairs);
+  return p > level
+    ? undefined
+    : { p, cases: pairs.length, before: levelOf(pairs, "baseline"), now: levelOf(pairs, "candidate") };
+}
+
+/** The surest fall from an earlier pin to `now`, each pin having its share of `alpha`. `pinned` is the baseline's own trials. */
+export function slowDecay(
+  baseline: Baseline,
+  pinned: KeptTrials,
+  now: KeptTrials,
+  alpha: number,
+): Decay | undefined {
+  const last = earlierPins(baseline);
+  const pins = Math.min(last, PINS_KEPT);
+  const asOf = (pin: number): KeptTrials =>
+    new Map(
+      [...baseline.cases].map(([id, { trials, earlier }]) => [
+        id,
+        trials.flatMap(
+          ({ trial }, at) =>
+            (earlier?.[trial]?.find(([upTo]) => upTo >= pin) ?? [pin, pinned.get(id)?.[at]])[1] ?? [],
+        ),
+      ]),
+    );
+  const falls = Array.from({ length: pins }, (_, at) => at).flatMap((at) => {
+    const fall = significantFall(asOf(last - at), now, alpha / pins);
+    return fall ? [{ ...fall, pinsAgo: at + 1 }] : [];
+  });
+  return falls.sort((a, b) => a.p - b.p || b.before - a.before)[0];
+}
