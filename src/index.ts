@@ -36,6 +36,10 @@ export interface ProjectOptions {
   traces?: string | string[];
   /** In place of the config's baseline. */
   baseline?: string;
+  /** In place of the config's folder of recordings. */
+  recordings?: string;
+  /** For `run`, false makes every model call live. For `pin`, true reuses the recorded replies. */
+  replay?: boolean;
   /** Runs of the agent on each case. */
   trials?: number;
   /** Reuse the traces that an interrupted call saved. */
@@ -60,6 +64,8 @@ export interface RunOptions extends ProjectOptions {
 export interface PinOptions extends ProjectOptions {
   /** `trials` pools these trials with the pinned ones; `cases` pins only the cases that are new. */
   add?: "trials" | "cases";
+  /** Evaluate the kept traces again, without running the agent. */
+  rescore?: boolean;
 }
 
 /** The content of `result.json`, and the lines of `decisions.jsonl`. */
@@ -89,13 +95,13 @@ export async function run(options: RunOptions = {}): Promise<Run> {
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
 export async function pin(options: PinOptions = {}): Promise<PinResult> {
   // A test file may share one object of options between `pin` and `run`.
-  refuseUnknown(options, [...PROJECT_OPTIONS, "add", "stage", "out", "seed"]);
+  refuseUnknown(options, [...PROJECT_OPTIONS, "add", "rescore", "stage", "out", "seed"]);
   const [{ loadProject }, { executePin }] = await Promise.all([
     import("./config/load.js"),
     import("./commands/pin/pin.js"),
   ]);
   const host = createHost(options);
-  const request = { ...requestOf(options), add: options.add };
+  const request = { ...requestOf(options), add: options.add, rescore: options.rescore };
   return executePin(await loadProject(options.config, host.cwd), request, host);
 }
 
@@ -109,13 +115,16 @@ export async function compare(
   return (await import("./commands/compare/compare.js")).compareResults(base, candidate, options);
 }
 
-type Request = Pick<ProjectOptions, "baseline" | "trials" | "resume" | "apiKey"> & { traces?: string[] };
+type Request = Pick<ProjectOptions, "baseline" | "recordings" | "replay" | "trials" | "resume" | "apiKey"> & {
+  traces?: string[];
+};
 
 const COMPARE_OPTIONS = [
   ...["alpha", "margin", "minDrop", "maxErrors", "failOnInconclusive"],
   ...["earlyStop", "earlyPass", "seed", "allowMissing", "lowerIsBetter", "ignore"],
 ];
-const PROJECT_OPTIONS = "config cwd traces baseline trials resume apiKey env signal onProgress".split(" ");
+const PROJECT_OPTIONS =
+  "config cwd traces baseline recordings replay trials resume apiKey env signal onProgress".split(" ");
 
 /** In JavaScript a mistyped option would silently gate something else. */
 function refuseUnknown(options: object, known: string[]): void {
@@ -123,11 +132,27 @@ function refuseUnknown(options: object, known: string[]): void {
   if (unknown) throw new InputError(`Unknown option "${unknown}".`, `The options are: ${known.join(", ")}.`);
 }
 
-function requestOf({ traces, baseline, trials, resume, apiKey }: ProjectOptions): Request {
+function requestOf({
+  traces,
+  baseline,
+  recordings,
+  replay,
+  trials,
+  resume,
+  apiKey,
+}: ProjectOptions): Request {
   if (trials !== undefined && !(Number.isInteger(trials) && trials > 0)) {
     throw new InputError(`${trials} trials cannot be run.`, "Give a whole number of 1 or more.");
   }
   if (traces?.length === 0)
     throw new InputError("`traces` names no file.", "Give a path or a glob, or leave it out.");
-  return { traces: traces === undefined ? undefined : [traces].flat(), baseline, trials, resume, apiKey };
+  return {
+    traces: traces === undefined ? undefined : [traces].flat(),
+    baseline,
+    recordings,
+    replay,
+    trials,
+    resume,
+    apiKey,
+  };
 }

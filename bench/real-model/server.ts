@@ -41,13 +41,13 @@ async function freePort(): Promise<number> {
 }
 
 /** Starts llama.cpp with `model` on loopback, until this process ends, and gives its origin. */
-export async function startServer(downloads: string, model: string): Promise<string> {
+export async function startServer(downloads: string, model: string, flags: string[] = []): Promise<string> {
   mkdirSync(downloads, { recursive: true });
   const [program, file, port] = [installServer(downloads), installModel(downloads, model), await freePort()];
   const log = join(downloads, "server.log");
   const output = openSync(log, "w");
   const args = ["-m", file, "--host", "127.0.0.1", "--port", `${port}`, "-c", "4096", "-np", "1"];
-  const server = spawn(program, args, { stdio: ["ignore", output, output] });
+  const server = spawn(program, [...args, ...flags], { stdio: ["ignore", output, output] });
   server.unref();
   process.on("exit", () => server.kill());
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(2));

@@ -5,6 +5,7 @@ import type { Config } from "../config/schema.js";
 import type { Stage } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
 import type { RunRequest } from "../run/context.js";
+import { replays } from "../run/replay.js";
 import { InputError } from "../text/errors.js";
 import { missingKey, withKey } from "../tiers/judge/settings.js";
 import { isDeniedSecrets } from "./event.js";
@@ -21,12 +22,16 @@ export function judgedTiers({ judge, verify, stages }: Config, stage: Stage): Ti
 export function checkJudgeKey(
   job: Job,
   project: Project,
-  { stage, apiKey }: RunRequest,
+  request: RunRequest,
   policy: GithubConfig,
 ): Pick<RunRequest, "rulesOnly" | "warnings"> {
+  const { stage, apiKey } = request;
   const tiers = judgedTiers(project.config, stage);
   const name = missingKey(project, job.host.env, tiers, apiKey) ?? withheldKey(job, project, tiers, apiKey);
   if (name === undefined) return {};
+  // A replayed trace keeps its pinned ratings, so the judge may never be asked.
+  const mayFallBack = policy.forks === "rules" && isDeniedSecrets(job.event);
+  if (!mayFallBack && replays({ project, host: job.host }, request)) return {};
   const warning = unjudgedWarning(job, stage, policy);
   if (warning) return { rulesOnly: true, warnings: [warning] };
   const fix = `Give the step the input \`api-key\`, or the variable ${name}, from a secret of the repository.`;

@@ -1,33 +1,38 @@
 import { setMaxListeners } from "node:events";
+import type { LimitFunction } from "p-limit";
 import pLimit from "p-limit";
 import { caseFingerprint } from "../cases/record.js";
 import type { AgentConfig } from "../config/agent.js";
 import type { Project } from "../config/load.js";
 import type { Case } from "../domain/case.js";
-import type { Round } from "../domain/decision.js";
+import type { Evidence, Round } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../io/host.js";
+import { exchangeLines, exchangesIn } from "../store/exchanges.js";
 import { findGaps, unmasked } from "../store/masked-trace.js";
+import type { Recordings } from "../store/recordings.js";
 import { type SavedLine, SavedTraces } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { maskTrace } from "../text/mask.js";
-import type { TraceBody } from "../traces/format.js";
 import { readOneRun } from "../traces/read.js";
 import { toChatRecord } from "../traces/write.js";
 import { asker } from "./ask.js";
 import { commandRunner } from "./command.js";
 import { converse } from "./conversation.js";
 import { httpRunner } from "./http.js";
+import { recordingOf } from "./kept.js";
 import { moduleRunner } from "./module.js";
 import { outageIn } from "./outage.js";
+import type { PinnedTrial, RecordedTrial, Recorder } from "./record/recorder.js";
 import { crashed, type Runner } from "./reply.js";
 
-export interface Agent {
-  /** A crash or a time-out is a trace. A fault of the set-up is an InputError, and ends every other run too. */
-  run(testCase: Case, trial: number, round?: Round): Promise<Trace>;
-  /** Ends the runs that are still going. */
-  close(): Promise<void>;
+/** The pinned trials that a run replays. */
+export interface ReplaySource {
+  pinned: (caseId: string, trial: number) => Evidence | undefined;
+  recordings: Recordings;
+  /** The key variables that the agent had when it was pinned. */
+  keys: readonly string[];
 }
 
 export interface AgentOptions {
@@ -35,22 +40,14 @@ export interface AgentOptions {
   saveTo?: string;
   /** The cases whose traces are taken from that file, as far as it has them. */
   resume?: readonly Case[];
+  /** With `agent.record`: where recorded replies come from. */
+  replay?: ReplaySource;
+  /** With `agent.record`: whether each trace comes with its `recording`, for `pin`. */
+  keepsRecordings?: boolean;
 }
 
 /** After this many outages in a row, beyond the errors that the gate allows, the agent is not run any more. */
 const OUTAGES_IN_A_ROW = 8;
-
-/** Gives the last outage in place of every further trial, once there have been `most` in a row. */
-function givingUpAfter(most: number): (run: () => Promise<TraceBody>) => Promise<TraceBody> {
-  let outages: string[] = [];
-  return async (run) => {
-    if (outages.length >= most) return crashed(outages.at(-1) as string);
-    const body = await run();
-    if (body.crash !== undefined && outageIn(body.crash)) outages.push(body.crash);
-    else if (outages.length < most) outages = [];
-    return body;
-  };
-}
 
 export function agentSecrets({ config: { agent } }: Project, env: Environment): string[] {
   const key = agent.api_key_env === undefined ? undefined : env[agent.api_key_env];
@@ -58,70 +55,138 @@ export function agentSecrets({ config: { agent } }: Project, env: Environment): 
 }
 
 export async function openAgent(project: Project, outer: Host, options: AgentOptions = {}): Promise<Agent> {
-  const { agent } = project.config;
-  const stop = new AbortController();
-  const signal = AbortSignal.any([outer.signal, stop.signal]);
-  setMaxListeners(0, signal);
-  const host = { ...withSecrets(outer, agentSecrets(project, outer.env)), signal };
-  const ask = asker(runnerFor(project, host), agent.retries, host);
-  const saved = options.saveTo === undefined ? undefined : new SavedTraces(options.saveTo);
-  if (options.resume) await saved?.resume(stillHolds(options.resume, agent, host.env));
-  const limit = pLimit(agent.concurrency);
-  const running = new Set<Promise<unknown>>();
-  const unlessDown = givingUpAfter(OUTAGES_IN_A_ROW + project.config.gate.max_errors);
-
-  const runOnce = async (testCase: Case, trial: number, round: Round): Promise<Trace> => {
-    signal.throwIfAborted();
-    const stamp = stampFor(testCase, agent);
-    const line = saved?.find(testCase.id, trial);
-    const record = line && unmasked(line, host.env);
-    const [earlier] = saved && record ? readOneRun([record], { file: saved.file }) : [];
-    if (earlier) return { case_id: testCase.id, trial, ...earlier, reused: true };
-    const body = await unlessDown(() => converse(testCase, trial, ask));
-    const trace: Trace = { case_id: testCase.id, trial, ...body };
-
-    if (agent.model !== undefined) trace.model ??= agent.model;
-    if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);
-    const masked = toChatRecord(maskTrace(trace, host));
-    await saved?.save(masked, stamp, round, findGaps(toChatRecord(trace), masked, host.env));
-    return trace;
-  };
-  return {
-    run(testCase: Case, trial: number, round: Round = "first"): Promise<Trace> {
-      const run = limit(runOnce, testCase, trial, round);
-      const ended: Promise<unknown> = run
-        .catch((error) => stop.abort(error))
-        .finally(() => running.delete(ended));
-      running.add(ended);
-      return run;
-    },
-    async close(): Promise<void> {
-      stop.abort();
-      await Promise.all(running);
-    },
-  };
+  const agent = new Agent(project, outer, options);
+  await agent.start();
+  return agent;
 }
 
-/** Whether a saved trace can stand for its trial. One that ended in an outage never can, nor one that stays masked. */
-function stillHolds(
-  cases: readonly Case[],
-  agent: AgentConfig,
-  env: Environment,
-): (saved: SavedLine) => boolean {
-  const stamps = new Map(cases.map((each) => [each.id, stampFor(each, agent)]));
-  return (line) => {
-    const { case_id, crash, tiergate } = line;
-    if (typeof crash === "string" && outageIn(crash)) return false;
-    return (stamps.get(case_id) ?? tiergate.of) === tiergate.of && unmasked(line, env) !== undefined;
-  };
+/** Runs the user's agent, a few trials at a time. */
+export class Agent {
+  /** Only with `agent.record`. */
+  recorder: Recorder | undefined;
+
+  private readonly config: AgentConfig;
+  private readonly host: Host;
+  private readonly runner: Runner;
+  private readonly saved: SavedTraces | undefined;
+  private readonly limit: LimitFunction;
+  private readonly stop = new AbortController();
+  private readonly running = new Set<Promise<unknown>>();
+  private outages: string[] = [];
+
+  constructor(
+    private readonly project: Project,
+    outer: Host,
+    private readonly options: AgentOptions,
+  ) {
+    const signal = AbortSignal.any([outer.signal, this.stop.signal]);
+    setMaxListeners(0, signal);
+    this.config = project.config.agent;
+    this.host = { ...withSecrets(outer, agentSecrets(project, outer.env)), signal };
+    this.runner = runnerFor(project, this.host);
+    this.saved = options.saveTo === undefined ? undefined : new SavedTraces(options.saveTo);
+    this.limit = pLimit(this.config.concurrency);
+  }
+
+  async start(): Promise<void> {
+    const { resume, replay } = this.options;
+    const stamps = new Map(resume?.map((each) => [each.id, stampFor(each, this.config)]));
+    if (resume) await this.saved?.resume((line) => this.stillHolds(line, stamps.get(line.case_id)));
+    if (!this.config.record) return;
+    const { Recorder } = await import("./record/recorder.js");
+    this.recorder = await Recorder.open(this.project, this.config.record, this.host, replay?.keys);
+  }
+
+  /** A crash or a time-out is a trace. A fault of the set-up is an InputError, and ends every other run too. */
+  run(testCase: Case, trial: number, round: Round = "first"): Promise<Trace> {
+    const run = this.limit(async () => {
+      this.host.signal.throwIfAborted();
+      return this.reuse(testCase, trial) ?? this.runUnlessDown(testCase, trial, round);
+    });
+    const ended: Promise<unknown> = run
+      .catch((error) => this.stop.abort(error))
+      .finally(() => this.running.delete(ended));
+    this.running.add(ended);
+    return run;
+  }
+
+  /** Ends the runs that are still going. */
+  async close(): Promise<void> {
+    this.stop.abort();
+    this.recorder?.proxy.close();
+    await Promise.all(this.running);
+  }
+
+  /**
+   * Whether a saved trace can stand for its trial. One that ended in an outage never can, nor one that stays masked,
+   * nor one that was replayed from a recording which this run would not replay.
+   */
+  private stillHolds(line: SavedLine, stamp = line.tiergate.of): boolean {
+    const { case_id, trial, crash, tiergate } = line;
+    if (tiergate.of !== stamp || (typeof crash === "string" && outageIn(crash))) return false;
+    if (this.config.record && this.options.keepsRecordings && !tiergate.exchanges) return false;
+    const [pinned, from] = [this.options.replay?.pinned(case_id, trial), tiergate.replay];
+    if (from && (from.recording !== pinned?.recording || from.trial !== pinned.trial)) return false;
+    return unmasked(line, this.host.env) !== undefined;
+  }
+
+  private reuse(testCase: Case, trial: number): Trace | undefined {
+    const line = this.saved?.find(testCase.id, trial);
+    if (!this.saved || !line) return undefined;
+    const [body] = readOneRun([unmasked(line, this.host.env)], { file: this.saved.file });
+    if (!body) return undefined;
+    const { replay, exchanges } = line.tiergate;
+    const trace: Trace = { case_id: testCase.id, trial, ...body, replay };
+    const recording = exchanges && recordingOf(trace, testCase, this.host, exchangesIn(exchanges));
+    return { ...trace, recording, reused: true };
+  }
+
+  private async runUnlessDown(testCase: Case, trial: number, round: Round): Promise<Trace> {
+    const isDown = (): boolean =>
+      this.outages.length >= OUTAGES_IN_A_ROW + this.project.config.gate.max_errors;
+    if (isDown()) {
+      const body = crashed(this.outages.at(-1) as string);
+      return this.save({ case_id: testCase.id, trial, ...body, unrun: true }, testCase, round);
+    }
+    const recorded = this.recorder?.start(await this.pinnedTrial(testCase, trial));
+    const ask = asker(this.runner, this.config.retries, this.host, recorded);
+    const printed = await converse(testCase, trial, ask).finally(() => recorded?.close());
+    if (printed.crash !== undefined && outageIn(printed.crash)) this.outages.push(printed.crash);
+    else if (!isDown()) this.outages = [];
+    const body = recorded?.complete(printed, testCase.id) ?? printed;
+    return this.save({ case_id: testCase.id, trial, ...body }, testCase, round, recorded);
+  }
+
+  private async pinnedTrial({ id }: Case, trial: number): Promise<PinnedTrial | undefined> {
+    const pinned = this.options.replay?.pinned(id, trial);
+    const recording = pinned && (await this.options.replay?.recordings.read(pinned));
+    return recording && { trial: pinned.trial, hash: pinned.recording as string, recording };
+  }
+
+  private async save(trace: Trace, testCase: Case, round: Round, recorded?: RecordedTrial): Promise<Trace> {
+    const host = recorded?.host ?? this.host;
+    if (this.config.model !== undefined) trace.model ??= this.config.model;
+    if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);
+    const exchanges = this.options.keepsRecordings ? recorded?.exchanges() : undefined;
+    const masked = toChatRecord(maskTrace(trace, host));
+    await this.saved?.save(masked, stampFor(testCase, this.config), round, {
+      masked: findGaps(toChatRecord(trace), masked, host.env),
+      replay: trace.replay,
+      exchanges: exchanges && exchangeLines(exchanges),
+    });
+    return exchanges ? { ...trace, recording: recordingOf(trace, testCase, host, exchanges) } : trace;
+  }
 }
 
 /** A saved trace is reused only while its case and these settings stay the same. */
-function stampFor(testCase: Case, { command, url, module, model, version }: AgentConfig): string {
+function stampFor(
+  testCase: Case,
+  { command, url, module, model, version, record, prices }: AgentConfig,
+): string {
   return fingerprint([
     caseFingerprint(testCase),
     testCase.metadata,
-    { command, url, module, model, version },
+    { command, url, module, model, version, record, prices },
   ]);
 }
 

@@ -5,7 +5,7 @@ import type { Host } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { exactJson } from "../text/long-integers.js";
 import { tail } from "../text/safe.js";
-import type { AgentReply, PassingFault, Runner } from "./reply.js";
+import type { AgentReply, PassingFault, Runner, Wiring } from "./reply.js";
 
 /** `EX_TEMPFAIL` of sysexits.h. No other exit is retried, since that would hide an agent that crashes at times. */
 const TRY_AGAIN = 75;
@@ -15,8 +15,8 @@ const MISSING_SCRIPT = /(?:can't open file|Cannot find module) '([^']+)'/;
 const STDERR_SHOWN = 1000;
 
 export function commandRunner(command: string | string[], project: Project, host: Host): Runner {
-  return async (request) => {
-    const result = await runInProject(command, request, project, host);
+  return async (request, wiring) => {
+    const result = await runInProject(command, request, project, host, wiring);
     if (isMissing(result, command)) {
       const problem = `The agent's command cannot be run. ${lastWords(result, host)}`;
       const fix = "Check agent.command. It runs in the config file's folder.";
@@ -30,8 +30,10 @@ export function runInProject(
   command: string | string[],
   input: unknown,
   { dir, config }: Project,
-  { env, signal }: Host,
+  { env: outer, signal }: Host,
+  wiring: Wiring | undefined,
 ): Promise<CommandResult> {
+  const env = { ...outer, ...wiring?.env };
   const timeoutSeconds = config.agent.timeout;
   return runCommand({ command, cwd: dir, env, input: `${exactJson(input)}\n`, timeoutSeconds, signal });
 }

@@ -52,7 +52,7 @@ function extended(sofar: TraceBody | undefined, said: unknown, reply: TraceBody)
 }
 
 /** An input may hold an assistant's earlier words, which must not count as something that this run said. */
-function userSteps(said: unknown): Step[] {
+export function userSteps(said: unknown): Step[] {
   return toSteps(promptIn(said)).filter(({ role }) => role === "user" || role === "system");
 }
 

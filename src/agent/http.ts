@@ -5,7 +5,7 @@ import { type HttpFailure, type HttpReply, postJson, retryAfterMs } from "../io/
 import { InputError } from "../text/errors.js";
 import { asFields, asList, asText, describeShape, unpacked } from "../text/json.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
-import { exactJson } from "../text/long-integers.js";
+import { exactJson, keepDigits } from "../text/long-integers.js";
 import { cut } from "../text/safe.js";
 import { crashIn } from "../traces/format.js";
 import { isMessage } from "../traces/messages/read.js";
@@ -23,7 +23,7 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
   const isChat = agent.api === undefined ? CHAT_PATH.test(url.pathname) : agent.api === "openai";
   if (isChat && !CHAT_PATH.test(url.pathname))
     url.pathname = url.pathname.replace(/\/?$/, "/chat/completions");
-  const headers = requestHeaders(project, host);
+  const usual = requestHeaders(project, host);
   // The query and the user part of a URL may hold a key.
   const unusable: Unusable = (problem, fix) =>
     new InputError(host.mask(`The agent at ${url.origin}${url.pathname} ${problem}`), fix, {
@@ -31,8 +31,12 @@ export function httpRunner(address: string, project: Project, host: Host): Runne
     });
 
   const limits = { timeoutSeconds: agent.timeout, maxBytes: LIMITS.traceBytes };
-  return async (request) => {
-    const body = exactJson(isChat ? chatBody(request, agent) : request);
+  return async (request, wiring) => {
+    const addressed = wiring ? keepDigits({ ...request, base_urls: wiring.urls }, request) : request;
+    const body = exactJson(isChat ? chatBody(request, agent) : addressed);
+    // A chat request has no room for a field of ours.
+    const headers =
+      isChat && wiring ? { ...usual, "tiergate-base-urls": JSON.stringify(wiring.urls) } : usual;
     const reply = await postJson(
       { url, headers, body, signal: host.signal, env: host.env, newConnection: true },
       limits,

@@ -37,8 +37,8 @@ export function moduleRunner(path: string, project: Project, host: Host): Runner
     throw new InputError("There is no such module.", "Check agent.module in the config.", { file });
   }
   const url = pathToFileURL(file).href;
-  return async (request) => {
-    const result = await runInProject([execPath, "-e", CHILD], { url, request }, project, host);
+  return async (request, wiring) => {
+    const result = await runInProject([execPath, "-e", CHILD], { url, request }, project, host, wiring);
     if (result.stderr.includes("ERR_UNKNOWN_FILE_EXTENSION")) {
       const fix = "Compile it to JavaScript, or run it with agent.command and a loader such as tsx.";
       throw new InputError("This version of Node cannot load the module.", fix, { file });

@@ -15,6 +15,15 @@ export interface Outage {
 }
 
 const ANNOUNCED = "The agent's model provider failed: ";
+/** Starts what is said of a trial that a cap on spending ended, which is no more the agent's fault than an outage. */
+export const CAP_REACHED = "The agent reached its cap";
+/** Starts what is said of a call that could neither be replayed nor sent. */
+export const NOT_RECORDED = "A model call has no recorded reply";
+const CAUSES = {
+  [ANNOUNCED]: "agent_provider_failed",
+  [CAP_REACHED]: "agent_cap_reached",
+  [NOT_RECORDED]: "agent_call_not_recorded",
+};
 const SAID_SHOWN = 300;
 /** An error stands at the end of a text, and a long line is a bundle's source or a body. */
 const READ = { characters: 64 * 1024, ofALine: 2000 };
@@ -63,8 +72,13 @@ const OWN_REQUEST =
 const BUG =
   /^(?:Type|Value|Key|Index|Attribute|Name|Reference|Syntax|Range|Assertion)Error\b(?!: (?:fetch failed|terminated))/m;
 
+function causeOf(said: string): string | undefined {
+  return Object.entries(CAUSES).find(([start]) => said.startsWith(start))?.[1];
+}
+
 /** The crash that stands for an outage in a trace. `outageIn` reads it back as one. */
 export function outageCrash({ said }: Outage, mask: Mask): string {
+  if (causeOf(said)) return mask(said);
   const line = oneLine(mask(said));
   // In a long body, the provider's words may stand far from the start.
   const found = line.search(PROVIDER);
@@ -74,12 +88,13 @@ export function outageCrash({ said }: Outage, mask: Mask): string {
 /** What L1 finds where a trace ended in an outage, which says nothing about the agent. */
 export function outageFinding(crash: string, mask: Mask): Failure | undefined {
   const outage = outageIn(crash);
-  return outage && { status: "failed", cause: "agent_provider_failed", detail: outageCrash(outage, mask) };
+  const detail = outage && outageCrash(outage, mask);
+  return detail ? { status: "failed", cause: causeOf(detail) as string, detail } : undefined;
 }
 
 /** The outage that an agent's last words show, if they show one. */
 export function outageIn(crash: string): Outage | undefined {
-  if (crash.startsWith(ANNOUNCED)) return { mayPass: false, said: crash.slice(ANNOUNCED.length) };
+  if (causeOf(crash)) return { mayPass: false, said: crash };
   // An agent that had to be ended did not die of whatever it last logged.
   if (/^The agent (?:timed out|printed|was ended)/.test(crash)) return undefined;
   const text = stripVTControlCharacters(tail(crash, READ.characters))

@@ -1,4 +1,5 @@
 import type { Step } from "../domain/trace.js";
+import type { Environment } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { asFields, asText, type Fields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
@@ -32,8 +33,16 @@ export interface PassingFault {
   waitMs?: number;
 }
 
+/** With `agent.record`: what a runner gives the agent, so that its model calls come to the proxy. */
+export interface Wiring {
+  /** The address for each base-URL variable. */
+  urls: Record<string, string>;
+  /** Those addresses, and what else a process needs. */
+  env: Environment;
+}
+
 /** Runs the agent once. It throws an InputError where the set-up is at fault, which is no regression. */
-export type Runner = (request: AgentRequest) => Promise<AgentReply | PassingFault>;
+export type Runner = (request: AgentRequest, wiring?: Wiring) => Promise<AgentReply | PassingFault>;
 
 const STARTS_A_TRACE =
   /(^|\n)\{\s*["'](case_id|messages|spans|resourceSpans)["']\s*:|^\{\s*["']output["']\s*:|^\[\s*\{\s*["']role["']\s*:/;

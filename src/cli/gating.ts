@@ -16,12 +16,13 @@ import { type Cli, oneOrMore, share, wholeNumber } from "./cli.js";
 
 const TRACES_FLAG = ["--traces <glob...>", "recorded traces, in place of the config's agent"] as const;
 const BASELINE_FLAG = ["--baseline <file>", "in place of the config's baseline"] as const;
+const RECORDINGS_FLAG = ["--recordings <dir>", "in place of the config's folder of recordings"] as const;
 const OUT_FLAG = ["--out <dir>", `the run's folder (default: ${DEFAULT_OUT})`] as const;
 const TRIALS_FLAG = ["--trials <number>", "runs of the agent on each case", oneOrMore] as const;
 
 type PinFlags = Omit<PinRequest, "add"> & { config?: string; addTrials?: true | number; newCases?: boolean };
 type RunFlags = Omit<RunRequest, "shard"> & { config?: string; shard?: string; dryRun?: boolean };
-type MergeFlags = Pick<RunFlags, "config" | "baseline" | "out">;
+type MergeFlags = Pick<RunFlags, "config" | "baseline" | "recordings" | "out">;
 
 /** The commands that pin a baseline, and gate a change against one. */
 export function addGatingCommands(cli: Cli): void {
@@ -37,6 +38,9 @@ function addPin(cli: Cli): void {
     .option("--add-trials [number]", "pool more trials with the pinned ones", oneOrMore)
     .addOption(new Option("--new-cases", "pin only the cases that the baseline lacks").conflicts("addTrials"))
     .option("--resume", "reuse the traces that an interrupted pin saved")
+    .option(...RECORDINGS_FLAG)
+    .option("--replay", "reuse the recorded replies, so that only the trials that changed are pinned anew")
+    .option("--rescore", "evaluate the kept traces again, without running the agent")
     .action(async ({ config, addTrials, newCases, ...flags }: PinFlags) => {
       const { executePin } = await import("../commands/pin/pin.js");
       const { renderPin } = await import("../report/pin.js");
@@ -60,6 +64,8 @@ function addRun(cli: Cli): void {
     .option("--shard <i/n>", "evaluate one part of the cases, for `merge` to decide")
     .option("--seed <number>", "fixes every random choice", wholeNumber)
     .option("--resume", "reuse the traces that an interrupted run saved")
+    .option(...RECORDINGS_FLAG)
+    .option("--no-replay", "ask the agent's model live, whatever was recorded")
     .option("--rules-only", "gate on L1 alone, whatever the stage allows")
     .option("--dry-run", "count the judge's calls and estimate their cost, without making them")
     .action(async ({ config, dryRun, ...flags }: RunFlags) => {
@@ -78,13 +84,15 @@ function addRun(cli: Cli): void {
 }
 
 function runRequest({ shard, ...flags }: RunFlags): RunRequest {
-  const { traces, baseline, trials, rulesOnly } = flags;
+  const { traces, baseline, recordings, replay, trials, rulesOnly } = flags;
   return {
     ...flags,
     shard: shard === undefined ? undefined : parseShard(shard),
     flags: [
       ...(traces ? ["--traces", ...traces] : []),
       ...(baseline ? ["--baseline", baseline] : []),
+      ...(recordings ? ["--recordings", recordings] : []),
+      ...(replay === false ? ["--no-replay"] : []),
       ...(trials ? ["--trials", String(trials)] : []),
       ...(shard ? ["--shard", shard] : []),
       ...(rulesOnly ? ["--rules-only"] : []),
@@ -98,10 +106,16 @@ function addMerge(cli: Cli): void {
     .argument("<folders...>", "the shards' folders, or a folder that holds them")
     .option(...BASELINE_FLAG)
     .option(...OUT_FLAG)
-    .action(async (folders: string[], { config, baseline, out }: MergeFlags) => {
+    .option(...RECORDINGS_FLAG)
+    .action(async (folders: string[], { config, baseline, recordings, out }: MergeFlags) => {
       const { mergeShards } = await import("../commands/merge.js");
       const record = await inRunFolder(cli.host, { out, merges: true }, async () =>
-        mergeShards(await loadProject(config, cli.host.cwd), folders, { baseline, out }, cli.host),
+        mergeShards(
+          await loadProject(config, cli.host.cwd),
+          folders,
+          { baseline, recordings, out },
+          cli.host,
+        ),
       );
       await finishRun(cli, record, out);
     });

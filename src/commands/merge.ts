@@ -16,6 +16,7 @@ import { TranscriptKeeper } from "../run/transcripts.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { readShard, type ShardHeader, type StoredShard } from "../store/shard.js";
 import { InputError } from "../text/errors.js";
+import { groupBy } from "../text/keys.js";
 import { list } from "../text/phrases.js";
 
 const ALIKE = "Run every shard, and the merge, on one commit with the same flags.";
@@ -35,6 +36,7 @@ export async function mergeShards(
     const context = await prepareRun(setup, asRun);
     const shared = sharedBy(context);
     for (const shard of shards) fill(context, shard, shared);
+    if (context.pinned.isRescored) takeRescored(context, shards);
     const drifted = driftOf(context);
     if (drifted) context.results.decideAgain(withBand(context.results.policy, drifted.band));
     const gathered = together(
@@ -104,6 +106,16 @@ function fill(
   for (const each of evidence) if (results.byId.has(each.case_id)) results.add(each);
 }
 
+/** Each shard has applied the changed rules to its own cases' pinned trials, which may have taken a judge. */
+function takeRescored({ results }: RunContext, shards: StoredShard[]): void {
+  const byCase = groupBy(
+    shards.flatMap(({ header }) => header.gathered.rescored ?? []),
+    ({ case_id }) => case_id,
+  );
+  for (const each of results.cases) each.pinned = byCase.get(each.id) ?? [];
+  results.decideAgain(results.policy);
+}
+
 function together({ results }: RunContext, parts: Gathered[]): Gathered {
   const union = (pick: (part: Gathered) => string[]): string[] => [...new Set(parts.flatMap(pick))];
   const keeper = new TranscriptKeeper();
@@ -119,6 +131,7 @@ function together({ results }: RunContext, parts: Gathered[]): Gathered {
     agent_models: union((part) => part.agent_models).sort(),
     agent_runs: parts.reduce((sum, part) => sum + part.agent_runs, 0),
     spend: {
+      agent: addSpend(parts.map(({ spend }) => spend.agent)),
       L2: addSpend(parts.map(({ spend }) => spend.L2)),
       L3: addSpend(parts.map(({ spend }) => spend.L3)),
     },

@@ -1,9 +1,49 @@
 import * as z from "zod";
-import { command, paths, positiveInteger, seconds, text, url, word } from "./fields.js";
+import { isFields } from "../text/json.js";
+import {
+  command,
+  parseSwitch,
+  paths,
+  pattern,
+  positiveInteger,
+  prices,
+  seconds,
+  spendLimits,
+  text,
+  texts,
+  url,
+  word,
+} from "./fields.js";
 
 const SOURCES = ["traces", "command", "url", "module"] as const;
 
 const headerName = z.string().regex(/^[\w-]+$/, "expected the name of a header");
+
+const variableName = z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable");
+
+const recordSchema = z.strictObject({
+  variables: z
+    .union([z.array(variableName), variableName, z.record(variableName, url.nullable())], {
+      error: "expected names of environment variables, alone or each with its provider's URL",
+    })
+    .default([])
+    .transform(
+      (given): Record<string, string | null> =>
+        isFields(given) ? given : Object.fromEntries([given].flat().map((name) => [name, null])),
+    )
+    .describe(
+      "Further variables that hold a model's base URL: a list, or each with the URL to use where it is not set.",
+    ),
+  ignore: z
+    .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(pattern))
+    .default([])
+    .describe("Patterns for text that may differ between requests that match, such as time stamps."),
+  ignore_fields: texts
+    .default([])
+    .describe("Fields of a request that may differ, as dotted paths such as `seed` or `messages.*.id`."),
+});
+
+export type RecordConfig = z.output<typeof recordSchema>;
 
 export const agentSchema = z
   .strictObject({
@@ -35,10 +75,37 @@ export const agentSchema = z
     concurrency: positiveInteger.default(4).describe("Runs of the agent at a time."),
     timeout: seconds.default(120).describe("Seconds that one run of the agent may take."),
     retries: z.int().min(0).max(10).default(2).describe("Further tries after a fault that may pass."),
+    record: z
+      .preprocess((given) => {
+        const isOn = given === null ? true : (parseSwitch(given) ?? given);
+        return isOn === true ? {} : isOn === false ? undefined : given;
+      }, recordSchema.optional())
+      .optional()
+      .describe("`true` sends the agent's model calls through Tiergate, which records and replays them."),
+    prices: prices
+      .optional()
+      .describe("What the agent's model costs, which makes cost a measure. It needs `record`."),
+    limits: spendLimits
+      .optional()
+      .describe("Caps on the agent's live model calls. Trials past a cap are errors. It needs `record`."),
   })
   .refine((agent) => SOURCES.filter((source) => agent[source] !== undefined).length === 1, {
     error: "it needs exactly one source of traces",
     params: { fix: `Give one of: ${SOURCES.join(", ")}.` },
+  })
+  .refine(({ record, traces }) => !(record && traces), {
+    path: ["record"],
+    error: "an agent that Tiergate does not run makes no calls to record",
+    params: { fix: "Remove it. `recordings` keeps the traces without it." },
+  })
+  .refine(({ record, prices, limits }) => record || !(prices || limits), {
+    error: "prices and limits apply to the model calls that Tiergate sees",
+    params: { fix: "Add record: true, or remove them." },
+  })
+  .refine(({ limits, prices }) => limits?.usd === undefined || prices, {
+    path: ["limits", "usd"],
+    error: "a cap on cost needs prices",
+    params: { fix: "Give agent.prices, or cap tokens instead." },
   });
 
 export type AgentConfig = z.output<typeof agentSchema>;

@@ -52,6 +52,20 @@ export function facts(phrase: z.ZodType<string, unknown>): z.ZodType<Fact[], unk
   return listed.transform((value) => [value].flat());
 }
 
+export const dollars = z.number().min(0);
+
+export const prices = z.strictObject({
+  input: dollars.describe("US dollars for a million input tokens."),
+  cached_input: dollars.optional().describe("The same for tokens from the provider's prompt cache."),
+  output: dollars.describe("US dollars for a million output tokens."),
+});
+
+export const spendLimits = z.strictObject({
+  requests: z.int().min(0).optional().describe("The most requests in a run, retries included."),
+  tokens: z.int().min(0).optional().describe("The most input and output tokens in a run."),
+  usd: dollars.optional().describe("The most US dollars in a run."),
+});
+
 /** One of some fixed words, in any letter case. */
 export function word<const T extends readonly [string, ...string[]]>(
   words: T,

@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { DEFAULT_RETRIES } from "../llm/settings.js";
-import { command, paths, positiveInteger, seconds, text, url, word } from "./fields.js";
+import { command, paths, positiveInteger, prices, seconds, spendLimits, text, url, word } from "./fields.js";
 
 const byHeader = z.record(z.string().regex(/^[\w-]+$/), text, { error: "expected texts by header name" });
-const dollars = z.number().min(0);
 
 /** Fields of a request that the judge depends on. */
 const OWN_FIELDS = ["model", "messages", "stream"];
@@ -29,14 +28,7 @@ const endpointFields = {
     .default({})
     .describe("Extra fields of each request, such as `reasoning_effort`; null leaves a field out."),
   max_output_tokens: positiveInteger.optional().describe("The most tokens in a reply, reasoning included."),
-  prices: z
-    .strictObject({
-      input: dollars.describe("US dollars for a million input tokens."),
-      cached_input: dollars.optional().describe("The same for tokens from the provider's prompt cache."),
-      output: dollars.describe("US dollars for a million output tokens."),
-    })
-    .optional()
-    .describe("What the model costs. Without it, only tokens are reported."),
+  prices: prices.optional().describe("What the model costs. Without it, only tokens are reported."),
 };
 
 const endpointSchema = z.strictObject(endpointFields);
@@ -53,14 +45,7 @@ const sharedFields = {
     .max(20)
     .default(DEFAULT_RETRIES)
     .describe("Further tries after a fault that may pass."),
-  limits: z
-    .strictObject({
-      requests: z.int().min(0).optional().describe("The most requests in a run, retries included."),
-      tokens: z.int().min(0).optional().describe("The most input and output tokens in a run."),
-      usd: dollars.optional().describe("The most US dollars in a run."),
-    })
-    .prefault({})
-    .describe("Caps on this judge's spend. Traces past a cap are errors."),
+  limits: spendLimits.prefault({}).describe("Caps on this judge's spend. Traces past a cap are errors."),
   cache_mb: z.number().positive().default(100).describe("The size past which the cache drops old replies."),
 };
 

@@ -18,6 +18,11 @@ export const configSchema = z.strictObject({
   judge: judgeSchema.optional().describe("L2: the judge. Leave it out for no L2."),
   verify: verifySchema.optional().describe("L3: the source of truth. Leave it out for no L3."),
   baseline: text.default("tiergate.baseline.jsonl").describe("The file that `pin` writes."),
+  recordings: text
+    .optional()
+    .describe(
+      "The folder where `pin` keeps each trial's trace and model replies. They hold whole conversations.",
+    ),
   calibration: text
     .default("tiergate.calibration.json")
     .describe("The file that `calibrate` writes. Where it exists, its thresholds apply."),

@@ -22,6 +22,7 @@ interface StageDefaults {
   on_inconclusive: "warn" | "fail";
   further_batch: boolean;
   max_trials?: number | undefined;
+  replay: boolean;
 }
 
 export interface StageConfig extends StageDefaults {
@@ -57,6 +58,12 @@ function stageSchema(defaults: StageDefaults): z.ZodPrefault<z.ZodType<StageConf
       on_inconclusive: word(["warn", "fail"])
         .default(defaults.on_inconclusive)
         .describe("Whether an inconclusive run fails the check."),
+      replay: z
+        .boolean()
+        .default(defaults.replay)
+        .describe(
+          "With `agent.record` and `recordings`: answer the agent's model calls from the recordings.",
+        ),
       audit: share.default(0).describe("The share of traces let through early that L3 checks at random."),
       confirm: z
         .boolean()
@@ -92,7 +99,13 @@ function stageSchema(defaults: StageDefaults): z.ZodPrefault<z.ZodType<StageConf
   return z.preprocess(withRounds, stage).prefault({});
 }
 
-const ONE_LOOK = { mode: "cascade", trials: 1, on_inconclusive: "warn", further_batch: false } as const;
+const ONE_LOOK = {
+  mode: "cascade",
+  trials: 1,
+  on_inconclusive: "warn",
+  further_batch: false,
+  replay: true,
+} as const;
 
 export const stagesSchema = z
   .strictObject({
@@ -105,8 +118,14 @@ export const stagesSchema = z
       on_inconclusive: "fail",
       further_batch: true,
       max_trials: 8,
+      replay: false,
     }),
-    patrol: stageSchema({ ...ONE_LOOK, max_tier: "L2" }),
+    patrol: stageSchema({ ...ONE_LOOK, max_tier: "L2", replay: false }),
+  })
+  .refine((stages) => !stages.release.replay, {
+    path: ["release", "replay"],
+    error: "a release is always live, since replay cannot see a provider change its model",
+    params: { fix: "Remove it." },
   })
   .refine((stages) => stages.release.early_stop !== "block_and_pass", {
     path: ["release", "early_stop"],

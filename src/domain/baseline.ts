@@ -1,4 +1,5 @@
 import type { Decision, Evidence, Thresholds } from "./decision.js";
+import type { ReplaySummary } from "./recording.js";
 import type { Cost, JudgeIdentity, Stage } from "./run.js";
 import type { Tier } from "./signal.js";
 
@@ -37,6 +38,13 @@ export interface BaselineHeader extends Instruments {
   rules?: number;
   agent_version: string | null;
   agent_models: string[];
+  /** Set where it was pinned with recordings. */
+  recorded?: {
+    /** The names of the key variables that the agent had. Absent where its model calls were not recorded. */
+    keys?: string[];
+    /** The fingerprint of the config's `tools`. */
+    tools?: string;
+  };
   /** The fingerprint of the thresholds, the gate and the stages. Signals do not depend on them. */
   policy: string;
   thresholds: Thresholds;
@@ -110,6 +118,9 @@ export interface FailingCase {
 export interface PinResult {
   /** The file's path. */
   baseline: string;
+  /** The recordings' folder, where there is one. */
+  recordings?: string;
+  replay?: ReplaySummary;
   agent_version: string | null;
   judge_model: string | null;
   tiers: Tier[];

@@ -1,4 +1,5 @@
 import type { PathFacts } from "./metric.js";
+import type { TrialReplay } from "./recording.js";
 import type { Doubt, Findings, HardError, Signal, Signals, Tier } from "./signal.js";
 
 export type Decision = "pass" | "reject" | "defer" | "error";
@@ -69,6 +70,9 @@ export interface Evidence {
   findings: Findings;
   facts: PathFacts;
   paired_with?: number;
+  /** For a pinned trial: the hash of its recording. */
+  recording?: string;
+  replay?: TrialReplay;
   trace_hash?: string;
 }
 

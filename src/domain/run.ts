@@ -1,5 +1,6 @@
 import type { Expectation, Place } from "./case.js";
-import type { DecidedTrace, Looks, Thresholds } from "./decision.js";
+import type { DecidedTrace, Evidence, Looks, Thresholds } from "./decision.js";
+import type { ReplaySummary } from "./recording.js";
 import type { GateResult } from "./result.js";
 import type { Tier } from "./signal.js";
 import type { Step } from "./trace.js";
@@ -80,6 +81,8 @@ export interface RunResult extends GateResult {
   trials: number;
   funnel: FunnelRow[];
   cost: Cost;
+  /** Only where trials had recordings to be replayed from. */
+  replay?: ReplaySummary;
   /** Null where the stage uses no judge. */
   judge_standing: JudgeStanding | null;
   /** Sentences that a reader must not miss, such as that nothing was judged. */
@@ -141,6 +144,8 @@ export interface Spend {
 export interface Cost {
   /** Runs of the agent that this run made. 0 for recorded traces. */
   agent_runs: number;
+  /** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
+  agent?: Spend;
   L2?: Spend;
   L3?: Spend;
   usd: number | null;
@@ -227,7 +232,9 @@ export interface Gathered {
   review?: QueueItem[];
   agent_models: string[];
   agent_runs: number;
-  spend: { L2?: Spend; L3?: Spend };
+  spend: { agent?: Spend; L2?: Spend; L3?: Spend };
+  /** Where the rules have changed since the pin: a shard's pinned trials under today's, for the merge. */
+  rescored?: Evidence[];
   warnings: string[];
   notes: string[];
 }

@@ -51,5 +51,8 @@ export interface DoctorResult {
   trace?: Trace;
 }
 
+/** The recordings' folder in the config that `init` writes. */
+export const RECORDINGS_FOLDER = "tiergate.recordings";
+
 /** How the workflow that `init` writes names the Action. The user replaces OWNER. */
 export const ACTION = "OWNER/tiergate@v1";

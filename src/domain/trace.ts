@@ -1,4 +1,5 @@
 import type { Place } from "./case.js";
+import type { Recording, TrialReplay } from "./recording.js";
 
 export interface ToolDefinition {
   name: string;
@@ -77,6 +78,12 @@ export interface Trace {
   reused?: true;
   /** Set on a saved trace that has `***` where the agent said something else. */
   masked?: true;
+  /** Set where the agent was not run, because its provider had kept failing. */
+  unrun?: true;
+  /** Set where the trial had a recording to be replayed from. */
+  replay?: TrialReplay;
+  /** What `pin` keeps of it, where its model calls were recorded for that. */
+  recording?: Recording;
   /** Where a recorded trace was read from. */
   place?: Place;
 }

@@ -7,7 +7,7 @@ import { type RetryWait, withRetries } from "../io/retry.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
 import { cut, oneLine } from "../text/safe.js";
 import type { PostChat } from "./client.js";
-import { type Endpoint, resolveEndpoint } from "./endpoint.js";
+import { type Endpoint, missingVariable, resolveEndpoint } from "./endpoint.js";
 import { type Cause, generalWording, ModelFault } from "./fault.js";
 import type { Charge, Meter } from "./meter.js";
 import {
@@ -71,6 +71,10 @@ export class Model {
 
   /** The model's whole answer, or it throws a ModelFault. `isRepeat` counts the request as a retry. */
   async complete(request: ChatRequest, isRepeat = false): Promise<Completion> {
+    const { settings, host, caller } = this;
+    const missing = missingVariable(settings, host.env, caller.name);
+    if (missing)
+      throw new ModelFault("judge_unauthorized", `${caller.name} needs ${missing}, which is not set.`);
     const completion = await this.slots(() => this.sendWithRetries(request, isRepeat));
     const { finish, tokens } = completion;
     if (finish && CUT_OFF.test(finish)) throw this.fault("judge_token_limit", `finish_reason is "${finish}"`);

@@ -4,6 +4,7 @@ import {
   type DoctorResult,
   type InitResult,
   type NotCarried,
+  RECORDINGS_FOLDER,
 } from "../domain/setup.js";
 import { finalAnswer, type Trace } from "../domain/trace.js";
 import { describePlace } from "../text/errors.js";
@@ -112,6 +113,8 @@ export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitCo
     result.read_only_tools.length > 0 &&
       `${wrote(config) ? "Check" : "Set"} \`checks.read_only_tools\` in ${config}. By their names, these change nothing: ${list(result.read_only_tools, 20)}.`,
     `Run ${command("pin")} on a version of the agent that you trust, then ${command("run")} after each change. ${command("doctor")} finds weak spots.`,
+    wrote(config) &&
+      `Commit ${RECORDINGS_FOLDER}/ with the baseline. The recordings in it hold whole conversations, with known secrets masked and personal data as it is. To keep none, remove \`recordings\` from ${config}.`,
     wrote(workflow) &&
       `In ${workflow}, replace OWNER in \`${ACTION}\` with the account that hosts Tiergate, and install what your agent needs.`,
   ];

@@ -8,6 +8,7 @@ import { count, list } from "../text/phrases.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 import { ONE_TRIAL } from "./wording/power.js";
+import { firstDifference, replayLines } from "./wording/replay.js";
 import { spending } from "./wording/run.js";
 
 const NAMES_SHOWN = 40;
@@ -77,14 +78,18 @@ export function renderPin(result: PinResult, style: Style): string {
   return renderOutline(
     {
       tone: weaker.length > 0 ? "warn" : "good",
-      headline: weaker[0] ?? `${pinned} Commit that file.`,
+      headline:
+        weaker[0] ??
+        `${pinned} Commit that file${result.recordings ? `, and the folder ${result.recordings}` : ""}.`,
       lead: [
         ...weaker.slice(1).map((text) => [text]),
         ...(weaker.length > 0 ? [[pinned]] : []),
         [`${counts.pass} of ${count(traces, "trace")} passed · ${tiers.join(" + ")}`, ...judge],
+        ...replayLines(result),
       ],
       sections: [
         ...warnings.map((text): Section => ({ blocks: [{ kind: "warning", line: [text] }] })),
+        ...firstDifference(result),
         power(result),
         ...flaky(result),
         ...failing(result),

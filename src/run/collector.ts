@@ -80,7 +80,7 @@ export class Collector {
     const runOne = async ({ testCase, trial }: (typeof runs)[number]): Promise<void> => {
       const trace = await agent.run(testCase, trial, round);
       if (trace.reused) this.reused++;
-      else this.agentRuns++;
+      else if (!trace.unrun) this.agentRuns++;
       await this.examine({ ...trace, case_id: testCase.id, trial }, round, total);
     };
     await pMap(runs, runOne, { concurrency: tracesInHand(this.setup), signal: this.setup.host.signal });

@@ -23,6 +23,10 @@ export interface RunRequest {
   traces?: string[];
   /** In place of the config's baseline. Null: there is none, whatever the working tree holds. */
   baseline?: string | null;
+  /** In place of the config's folder of recordings. Null: there is none, whatever the working tree holds. */
+  recordings?: string | null;
+  /** False: every model call is live, whatever the stage allows. */
+  replay?: boolean;
   /** The run's folder. */
   out?: string;
   shard?: { index: number; count: number };
@@ -71,7 +75,7 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
   const version = agentVersion(setup, request.agentVersion);
   const cases = given ?? (await readCases(project.config.cases, project.dir));
   const { policy, ...measured } = await stagePolicy(setup, request);
-  const pinned = await loadPinned(setup, request.baseline, policy);
+  const pinned = await loadPinned(setup, request, policy, cases);
   const own = shard ? cases.filter(({ id }) => shardOf(id, shard.count) === shard.index) : cases;
   return {
     ...measured,

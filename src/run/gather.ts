@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import pMap from "p-map";
-import { openAgent } from "../agent/agent.js";
+import { type Agent, openAgent } from "../agent/agent.js";
 import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
 import type { JudgeConfig } from "../config/judge.js";
@@ -11,6 +11,7 @@ import { SLACK } from "../gate/floors.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { type Batch, nextBatch } from "../gate/schedule.js";
 import { wasRun } from "../gate/trials.js";
+import { NOTHING_TO_REPLAY, tokensEstimated, wentOnWithout } from "../report/wording/replay.js";
 import { STOPPED_BY_CAP, TRIALS_REUSED } from "../report/wording/warnings.js";
 import { sum } from "../stats/paired.js";
 import { RUN_FILES } from "../store/run-folder.js";
@@ -18,6 +19,7 @@ import { groupBy } from "../text/keys.js";
 import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import { gateInput, type RunContext } from "./context.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
+import { replaySource, replays } from "./replay.js";
 import { ReviewQueue } from "./review-queue.js";
 import { openTiers, type Tiers } from "./tiers.js";
 import { TranscriptKeeper, transcriptOf } from "./transcripts.js";
@@ -30,9 +32,11 @@ const COST_MARGIN = 1.1;
 export async function gather(context: RunContext, sample?: Trace[]): Promise<Gathered> {
   const { setup, request, results } = context;
   const files = sample ? undefined : await traceFiles(setup, request.traces);
-  const tiers = await openTiers(setup, results.policy, request);
+  const mayLackKey = replays(setup, request) && context.pinned.recordings !== undefined;
+  const tiers = await openTiers(setup, results.policy, { ...request, mayLackKey });
   try {
     const gathering = new Gathering(context, tiers);
+    await gathering.rescorePinned();
     if (sample) return await gathering.fromTraces(sample);
     return await (files ? gathering.fromFiles(files) : gathering.fromAgent());
   } finally {
@@ -48,6 +52,8 @@ class Gathering {
   private readonly widest: CascadePolicy;
   private readonly collector: Collector;
   private readonly warnings: string[] = [];
+  private readonly notes: string[] = [];
+  private agent: Agent | undefined;
 
   constructor(
     private readonly context: RunContext,
@@ -65,6 +71,12 @@ class Gathering {
       this.queue?.offer(decided, transcript);
       if (calibrated && dueTier(evidence, this.widest)) this.nearThreshold.push([evidence, trace]);
     });
+  }
+
+  async rescorePinned(): Promise<void> {
+    if (!this.context.pinned.isRescored) return;
+    const { rescorePinned } = await import("./rescore.js");
+    this.notes.push(...(await rescorePinned(this.context, this.tiers)));
   }
 
   async fromTraces(traces: AsyncIterable<Trace> | Trace[]): Promise<Gathered> {
@@ -92,12 +104,17 @@ class Gathering {
   }
 
   async fromAgent(): Promise<Gathered> {
-    const { setup, request, stage, results, out } = this.context;
+    const { setup, request, stage, results, out, pinned } = this.context;
+    const isReplayed = replays(setup, request) && pinned.state === "compared";
+    const replay = isReplayed ? replaySource(results, pinned.baseline, pinned.recordings) : undefined;
+    if (isReplayed && !replay) this.warnings.push(NOTHING_TO_REPLAY);
     const { looks, trials } = runShape(stage, request);
     const agent = await openAgent(setup.project, setup.host, {
       saveTo: join(out, RUN_FILES.traces),
       resume: request.resume ? this.context.cases : undefined,
+      replay,
     });
+    this.agent = agent;
     const run = (batch: Batch): Promise<void> =>
       this.collector.runBatch(
         agent,
@@ -132,10 +149,16 @@ class Gathering {
 
   /** How many more runs of the agent the spending caps leave room for, at this run's cost so far. */
   private affordable(): number {
-    const { judge, verify } = this.context.setup.project.config;
+    const { agent, judge, verify } = this.context.setup.project.config;
+    const spend = this.agent?.recorder?.meter.spend;
+    // The calls that were replayed so far will be live once the pinned trials are used up.
+    const hasPinnedLeft = this.context.results.cases.some(
+      ({ pinned, evidence }) => evidence.length < pinned.length,
+    );
     const runs = sum(this.context.results.cases.map(({ evidence }) => evidence.length));
     const { L2, L3 } = this.tiers.judges;
     return Math.min(
+      runsWithin(agent.limits, spend && hasPinnedLeft ? { ...spend, cached: 0 } : spend, runs),
       runsWithin(judge?.limits, L2?.spend(), runs),
       runsWithin(verify?.judge?.limits, L3?.spend(), runs),
     );
@@ -162,6 +185,10 @@ class Gathering {
   }
 
   private gathered(looks: Looks): Gathered {
+    const { pinned, results, request } = this.context;
+    const meter = this.agent?.recorder?.meter;
+    this.warnings.push(...wentOnWithout(pinned.recordings?.lost ?? new Map()));
+    this.notes.push(...tokensEstimated(meter?.unreported ?? 0));
     const { L2, L3 } = this.tiers.judges;
     const { sameAgent } = this.context.request;
     const reuse = sameAgent && this.collector.reused > 0 ? [TRIALS_REUSED] : [];
@@ -171,9 +198,10 @@ class Gathering {
       review: this.queue?.candidates(),
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
-      spend: { L2: L2?.spend(), L3: L3?.spend() },
+      rescored: pinned.isRescored && request.shard ? results.cases.flatMap((each) => each.pinned) : undefined,
+      spend: { agent: meter?.spend, L2: L2?.spend(), L3: L3?.spend() },
       warnings: [...this.warnings, ...this.collector.warnings(this.context.cases, sameAgent)],
-      notes: [...reuse, ...this.tiers.notes()],
+      notes: [...reuse, ...this.notes, ...this.tiers.notes()],
     };
   }
 }

@@ -2,7 +2,14 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { decide } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
-import type { Baseline, BaselineHeader, Instruments, Origin } from "../domain/baseline.js";
+import {
+  type Baseline,
+  type BaselineHeader,
+  type Instruments,
+  type Origin,
+  RULES_VERSION,
+} from "../domain/baseline.js";
+import type { Case } from "../domain/case.js";
 import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
 import type { Reason } from "../domain/result.js";
 import type { JudgeIdentity } from "../domain/run.js";
@@ -10,24 +17,63 @@ import type { Tier } from "../domain/signal.js";
 import type { GateInput } from "../gate/input.js";
 import { isRejected } from "../gate/trials.js";
 import { readBaseline } from "../store/baseline.js";
+import type { Recordings } from "../store/recordings.js";
 import { list } from "../text/phrases.js";
+import { wasEdited } from "./results.js";
 import { commandLine, type Setup } from "./setup.js";
 
 export interface Pinned {
   baseline?: Baseline;
   state: GateInput["baseline"];
   reasons: Reason[];
+  recordings?: Recordings;
+  /** The rules have changed since the pin, and the recordings let today's be applied to both sides. */
+  isRescored?: boolean;
 }
 
 export function baselineFile({ project, host }: Setup, flag: string | undefined): string {
   return flag === undefined ? resolve(project.dir, project.config.baseline) : resolve(host.cwd, flag);
 }
 
+/** The recordings' folder: the request's, else the config's. Null in the request means that there is none. */
+export function recordingsFolder(
+  { project, host }: Pick<Setup, "project" | "host">,
+  flag: string | null | undefined,
+): string | undefined {
+  if (flag !== undefined) return flag === null ? undefined : resolve(host.cwd, flag);
+  const { recordings } = project.config;
+  return recordings === undefined ? undefined : resolve(project.dir, recordings);
+}
+
+async function openRecordings(
+  setup: Setup,
+  flag: string | null | undefined,
+  { header }: Baseline,
+): Promise<Recordings | undefined> {
+  const folder = recordingsFolder(setup, flag);
+  if (folder === undefined || !header.recorded) return undefined;
+  return new (await import("../store/recordings.js")).Recordings(folder);
+}
+
+/** Under two sets of rules at once, the pinned trials would not be one baseline. So it takes every recording. */
+async function hasEveryRecording(
+  recordings: Recordings,
+  baseline: Baseline,
+  cases: Case[],
+): Promise<boolean> {
+  for (const each of cases) {
+    if (wasEdited(each, baseline)) continue;
+    for (const trial of baseline.cases.get(each.id)?.trials ?? []) await recordings.lines(trial);
+  }
+  return recordings.lost.size === 0;
+}
+
 /** Reads the baseline, and says whether this run can be compared with it. */
 export async function loadPinned(
   setup: Setup,
-  flag: string | null | undefined,
+  { baseline: flag, recordings: folder }: { baseline?: string | null; recordings?: string | null },
   policy: CascadePolicy,
+  cases: Case[],
 ): Promise<Pinned> {
   const file = flag === null ? undefined : baselineFile(setup, flag);
   if (file === undefined || !existsSync(file)) {
@@ -36,9 +82,21 @@ export async function loadPinned(
   }
   const baseline = await readBaseline(file);
   applyLabels(baseline, setup);
-  const found = differences(baseline.header, setup.instruments, usedTiers(policy));
-  if (found.length === 0) return { baseline, state: "compared", reasons: [] };
-  const pin = `\`${commandLine("pin", setup)}\` on a version of the agent that you trust`;
+  const { header } = baseline;
+  const { checks } = setup.instruments;
+  const recordings = await openRecordings(setup, folder, baseline);
+  const hasOtherRules = header.checks !== checks || (header.rules ?? 1) < RULES_VERSION;
+  const isRescored = hasOtherRules && recordings && (await hasEveryRecording(recordings, baseline, cases));
+  const found = differences(
+    isRescored ? { ...header, checks } : header,
+    setup.instruments,
+    usedTiers(policy),
+  );
+  if (found.length === 0) return { baseline, state: "compared", reasons: [], recordings, isRescored };
+  const pin =
+    recordings?.lost.size === 0
+      ? `\`${commandLine("pin", setup, ["--rescore"])}\`, which evaluates the pinned traces again`
+      : `\`${commandLine("pin", setup)}\` on a version of the agent that you trust`;
   const reason: Reason = {
     verdict: "error",
     code: "incomparable_baseline",
@@ -48,7 +106,7 @@ export async function loadPinned(
       : `Run ${pin}, or undo the change.`,
     cases: [],
   };
-  return { baseline, state: "unusable", reasons: [reason] };
+  return { baseline, state: "unusable", reasons: [reason], recordings };
 }
 
 /** A baseline that was asked for by name is never taken as absent, or floors would quietly gate alone. */

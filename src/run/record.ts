@@ -24,6 +24,7 @@ import {
 } from "../report/wording/warnings.js";
 import { maskResult } from "../text/mask.js";
 import type { RunContext } from "./context.js";
+import { replaySummary } from "./replay.js";
 import { quarantineOf } from "./results.js";
 import { commandLine, configPath, type Setup } from "./setup.js";
 
@@ -56,6 +57,7 @@ export function runResult(
     trials: verdict.rounds?.run ?? results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
     funnel: funnelOf(decisions, tiers),
     cost: costOf(gathered, decisions, results.policy.configured),
+    replay: replaySummary(results, gathered.spend.agent),
     judge_standing: standing,
     provenance,
     bar: request.bar,
@@ -131,7 +133,7 @@ export function costOf(
   return {
     agent_runs,
     ...spend,
-    usd: total([spend.L2?.usd, spend.L3?.usd]),
+    usd: total([spend.agent?.usd, spend.L2?.usd, spend.L3?.usd]),
     saving: { judgements: spared("L2"), verifications: spared("L3"), usd: total([worth("L2"), worth("L3")]) },
   };
 }

@@ -55,7 +55,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
 /** Where a block lies in checks that were corrected after the pin, the baseline may be what is out of date. */
 function correctedChecks({ pinned, results, setup, request }: RunContext, { reasons }: Assessment): string[] {
   const rules = pinned.baseline?.header.rules ?? 1;
-  if (pinned.state !== "compared" || rules >= RULES_VERSION) return [];
+  if (pinned.state !== "compared" || pinned.isRescored || rules >= RULES_VERSION) return [];
   const blamed = new Set(reasons.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : [])));
   const worse = results.cases
     .filter(({ id, baseline }) => blamed.has(id) && baseline.length > 0)
@@ -72,7 +72,12 @@ function correctedChecks({ pinned, results, setup, request }: RunContext, { reas
 }
 
 /** A release is compared with the earlier pins too. Its own trials count only where they were decided as a pin's are. */
-function decayAtRelease({ request, pinned: { state, baseline }, results, setup }: RunContext): string[] {
+function decayAtRelease({
+  request,
+  pinned: { state, baseline, isRescored },
+  results,
+  setup,
+}: RunContext): string[] {
   if (
     request.stage !== "release" ||
     request.shard ||
@@ -87,6 +92,7 @@ function decayAtRelease({ request, pinned: { state, baseline }, results, setup }
     trials.map((trace) => (isRejected(trace) ? 0 : 1)),
   ];
   const isAlike =
+    !isRescored &&
     fingerprint({ ...results.policy, seed: 0, audit: 0 }) === fingerprint(pinPolicy(baseline.header));
   const sides = isAlike ? [new Map(results.cases.filter(isCompared).map(kept)), pinned] : [pinned];
   const level = setup.project.config.gate.alpha / sides.length;

@@ -20,7 +20,11 @@ export function sharedBy({ setup, cases, results, stage, pinned }: RunContext): 
   return {
     cases: fingerprint(cases.map((each) => [each.id, each.must_pass, caseFingerprint(each)]).sort()),
     "checks, rubric or judge": fingerprint(setup.instruments),
-    "thresholds or stage settings": fingerprint([results.policy, { ...stage, max_trials: undefined }]),
+    "thresholds or stage settings": fingerprint([
+      results.policy,
+      { ...stage, max_trials: undefined, replay: undefined },
+    ]),
+    ...(pinned.isRescored && { recordings: "rescored" }),
     baseline: fingerprint([pinned.baseline?.header, [...(pinned.baseline?.cases ?? [])]]),
   };
 }

@@ -9,7 +9,7 @@ import { keptRatings } from "../report/wording/warnings.js";
 import type { Mask } from "../text/mask.js";
 import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
-import type { Judges } from "../tiers/judge/judge.js";
+import type { JudgeOptions, Judges } from "../tiers/judge/judge.js";
 import { createVerifier } from "../tiers/verify.js";
 import { traceHash } from "../traces/write.js";
 import type { RunRequest } from "./context.js";
@@ -18,27 +18,50 @@ import type { Setup } from "./setup.js";
 
 const DETAIL_LENGTH = 2000;
 
+/** What is known of a pinned trace that is evaluated again. */
+export interface KnownFindings {
+  /** In place of the L2 judge's finding, and of the verifier's. */
+  ratings?: Signals;
+  truth?: Signals;
+  /** Has the last word on each tier's finding. */
+  amend: (tier: Tier, found: Finding) => Finding;
+}
+
 export interface Tiers {
   judges: Judges;
   /** Whether a trace may have to wait for a judge, a verifier or a user's check. The built-in rules never do. */
   waits: boolean;
   /** Takes a trace through each tier that the policy calls for. */
-  examine: (trace: Trace, each: RunCase, round: Round, policy: CascadePolicy) => Promise<Evidence>;
+  examine: (
+    trace: Trace,
+    each: RunCase,
+    round: Round,
+    policy: CascadePolicy,
+    known?: KnownFindings,
+  ) => Promise<Evidence>;
   /** Adds to `evidence` the tiers that another policy calls for. */
-  deepen: (evidence: Evidence, trace: Trace, each: RunCase, policy: CascadePolicy) => Promise<void>;
+  deepen: (
+    evidence: Evidence,
+    trace: Trace,
+    each: RunCase,
+    policy: CascadePolicy,
+    known?: KnownFindings,
+  ) => Promise<void>;
   /** The L2 judge's finding on a pinned trace that is just like this one, unless the judge is to be asked afresh. */
   pinnedRatings: (evidence: Evidence, each: RunCase) => Signals | undefined;
   notes: () => string[];
   close: () => Promise<void>;
 }
 
-export type TierOptions = Partial<Pick<RunRequest, "apiKey" | "cache" | "stage">> & { dryRun?: boolean };
+export type TierOptions = Partial<Pick<RunRequest, "apiKey" | "cache" | "stage">> &
+  Pick<JudgeOptions, "dryRun" | "mayLackKey">;
 
 export async function openTiers(setup: Setup, policy: CascadePolicy, options: TierOptions): Promise<Tiers> {
   const { rules, host } = setup;
   const used = usedTiers(policy);
   const judges = await openJudgesFor(setup, policy, options);
-  const all = [...rules.evaluators, judges.L2, used.includes("L3") ? verifierOf(setup, judges) : undefined];
+  const verifier = used.includes("L3") ? verifierOf(setup, judges) : undefined;
+  const all = [...rules.evaluators, judges.L2, verifier];
   const at = (tier: Tier): Evaluator[] => all.filter((each): each is Evaluator => each?.tier === tier);
   const evaluators = { L1: at("L1"), L2: at("L2"), L3: at("L3") };
 
@@ -47,8 +70,10 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
     isAfresh ? undefined : ratingsOfTwin(evidence, pinned);
   let ratingsKept = 0;
 
-  const deepen: Tiers["deepen"] = async (evidence, trace, each, current) => {
+  const deepen: Tiers["deepen"] = async (evidence, trace, each, current, known) => {
     const ask = (evaluator: Evaluator): Finding | Promise<Finding> => {
+      if (known?.ratings && evaluator === judges.L2) return known.ratings;
+      if (known?.truth && evaluator === verifier) return known.truth;
       const kept = evaluator === judges.L2 ? pinnedRatings(evidence, each) : undefined;
       if (kept) ratingsKept++;
       return kept ?? evaluator.evaluate(trace, each.testCase);
@@ -59,7 +84,8 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         ? await Promise.all(asked)
         : (asked as Finding[]);
       host.signal.throwIfAborted();
-      evidence.findings[tier] = withoutUnpinned(masked(combine(parts), host.mask), each.unpinnedChecks);
+      const found = withoutUnpinned(masked(combine(parts), host.mask), each.unpinnedChecks);
+      evidence.findings[tier] = known ? known.amend(tier, found) : found;
     }
   };
   return {
@@ -68,7 +94,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
     deepen,
     pinnedRatings,
     notes: () => [...keptRatings(ratingsKept), ...Object.values(judges).flatMap((judge) => judge.notes())],
-    examine: async (trace, each, round, current) => {
+    examine: async (trace, each, round, current, known) => {
       const facts = rules.facts(trace);
       const evidence: Evidence = {
         case_id: each.id,
@@ -83,7 +109,11 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
       // In production a user met the outage, so there it is one more failed conversation.
       const outage = trace.crash && options.stage !== "patrol" && outageFinding(trace.crash, host.mask);
       if (outage) evidence.findings.L1 = outage;
-      await deepen(evidence, trace, each, current);
+      if (trace.replay) {
+        evidence.replay = trace.replay;
+        if (trace.replay.replayed > 0) evidence.paired_with = trace.replay.trial;
+      }
+      await deepen(evidence, trace, each, current, known);
       return evidence;
     },
     close: async () => {
@@ -132,6 +162,7 @@ async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierO
     apiKey: options.apiKey,
     cache: cacheMode(options),
     dryRun: options.dryRun,
+    mayLackKey: options.mayLackKey,
     isClose: (signals) => isClose(signals, policy.thresholds),
   });
 }

@@ -56,7 +56,7 @@ function* linesOf({ cases }: Baseline): Generator<StoredTrial> {
 }
 
 function storedTrial(evidence: Evidence, pinned: PinnedCase): StoredTrial {
-  const { case_id, trial, scenario, findings, facts, trace_hash } = evidence;
+  const { case_id, trial, scenario, findings, facts, trace_hash, recording } = evidence;
   return {
     case_id,
     trial,
@@ -69,6 +69,7 @@ function storedTrial(evidence: Evidence, pinned: PinnedCase): StoredTrial {
     fields_hash: pinned.fields,
     earlier: pinned.earlier?.[trial],
     trace_hash,
+    recording,
   };
 }
 

@@ -25,6 +25,7 @@ const headerSchema = z.object({
   checks: z.string(),
   judge: judgeIdentity.nullable(),
   verify: z.object({ fingerprint: z.string(), judge: judgeIdentity.nullable() }).nullable(),
+  recorded: z.object({ keys: z.array(z.string()).optional(), tools: z.string().optional() }).optional(),
   policy: z.string(),
   thresholds,
 });
@@ -68,6 +69,7 @@ const trialSchema = z.object({
   fields_hash: z.string().optional(),
   earlier: z.array(z.tuple([z.int().min(1), z.literal([0, 1, null])])).optional(),
   trace_hash: z.string().optional(),
+  recording: z.string().optional(),
 });
 
 /** Compiled, a schema checks each of many lines several times faster. */
@@ -110,7 +112,7 @@ function notEmpty(baseline: Baseline | undefined, file: string): Baseline {
 function withLine(baseline: Baseline | undefined, text: string, place: Place): Baseline {
   if (!baseline) return { header: parseStored(headerSchema, text, FORMAT, place), cases: new Map() };
   const stored = parseStored(compiledTrial, text, FORMAT, place);
-  const { case_id, trial, scenario, measures, tools, handed_over, case_hash, trace_hash } = stored;
+  const { case_id, trial, scenario, measures, tools, handed_over, case_hash, trace_hash, recording } = stored;
   const pinned: PinnedCase = baseline.cases.get(case_id) ?? {
     fingerprint: case_hash,
     fields: stored.fields_hash,
@@ -121,7 +123,7 @@ function withLine(baseline: Baseline | undefined, text: string, place: Place): B
   }
   const findings = findingsOf(stored, baseline.header);
   const facts = { measures, tools, handed_over };
-  pinned.trials.push({ case_id, trial, round: "first", scenario, findings, facts, trace_hash });
+  pinned.trials.push({ case_id, trial, round: "first", scenario, findings, facts, trace_hash, recording });
   if (stored.earlier) pinned.earlier = { ...pinned.earlier, [trial]: stored.earlier };
   baseline.cases.set(case_id, pinned);
   return baseline;

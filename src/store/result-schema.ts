@@ -4,7 +4,7 @@ import * as z from "zod";
 import { METRICS } from "../domain/metric.js";
 import { CHANGE_KINDS, VERDICTS } from "../domain/result.js";
 import { type HistoryPoint, RECORD_VERSION, type RunResult, STAGES, type StoppedRun } from "../domain/run.js";
-import { rubric, texts, thresholds, tier, whole } from "./trace-schemas.js";
+import { differenceSchema, rubric, texts, thresholds, tier, whole } from "./trace-schemas.js";
 
 const text = z.string();
 const number = z.number();
@@ -136,8 +136,21 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   tiers: z.array(tier),
   trials: whole,
   funnel: z.array(z.object({ tier, entered: whole, ...counts })),
+  replay: z
+    .object({
+      identical: whole,
+      diverged: whole,
+      live: whole,
+      unmatched: whole,
+      replayed_calls: whole,
+      live_calls: whole,
+      saved: z.object({ tokens: number, usd: number.nullable() }),
+      difference: differenceSchema.extend({ case_id: z.string(), trial: whole }).optional(),
+    })
+    .optional(),
   cost: z.object({
     agent_runs: whole,
+    agent: spendSchema.optional(),
     L2: spendSchema.optional(),
     L3: spendSchema.optional(),
     usd: number.nullable(),

@@ -4,10 +4,12 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import type { Round } from "../domain/decision.js";
 import { readJsonLines } from "../io/read.js";
-import { jsonLines, unwritable, writeWhole } from "../io/write.js";
+import { unwritable, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
-import { asFields, type Fields } from "../text/json.js";
-import { type Gaps, gapsSchema } from "./masked-trace.js";
+import { asFields, type Fields, parseExact } from "../text/json.js";
+import { exchangeLine } from "./exchanges.js";
+import { gapsSchema } from "./masked-trace.js";
+import { trialReplaySchema } from "./trace-schemas.js";
 
 const VERSION = 1;
 
@@ -24,6 +26,9 @@ const lineSchema = z.looseObject({
     round: z.string().optional(),
     /** Left out where masking changed nothing. */
     masked: gapsSchema.optional(),
+    replay: trialReplaySchema.optional(),
+    /** Only in a pin that keeps them. */
+    exchanges: z.array(exchangeLine).optional(),
   }),
 });
 
@@ -36,8 +41,8 @@ export function isFromLaterRound(field: (path: string) => unknown): boolean {
 
 /** The traces of a run, written as they finish, so that the run can be resumed. */
 export class SavedTraces {
-  /** The lines of an earlier run, by case and trial. */
-  private readonly earlier = new Map<string, SavedLine>();
+  /** The lines of an earlier run, by case and trial. As text they take a fraction of the memory. */
+  private readonly earlier = new Map<string, string>();
   private readonly inTurn = pLimit(1);
   private isStarted = false;
 
@@ -51,26 +56,32 @@ export class SavedTraces {
     if (!existsSync(this.file)) return;
     await this.change(async () => truncate(this.file, (await readFile(this.file)).lastIndexOf("\n") + 1));
     let lines = 0;
-    for await (const { value, place } of readJsonLines(this.file)) {
+    for await (const { value, text, place } of readJsonLines(this.file)) {
       if (Number(asFields(asFields(value).tiergate).version) > VERSION) {
         const fix = "Update Tiergate, or run again without resuming.";
         throw new InputError("A newer version of Tiergate saved this trace.", fix, place);
       }
       const line = lineSchema.safeParse(value).data;
-      if (line && holds(line)) this.earlier.set(`${line.trial} ${line.case_id}`, line);
+      if (line && holds(line)) this.earlier.set(`${line.trial} ${line.case_id}`, `${text}\n`);
       lines++;
     }
-    if (this.earlier.size < lines) await writeWhole(this.file, jsonLines(this.earlier.values()));
+    if (this.earlier.size < lines) await writeWhole(this.file, this.earlier.values());
     this.isStarted = true;
   }
 
   find(id: string, trial: number): SavedLine | undefined {
-    return this.earlier.get(`${trial} ${id}`);
+    const text = this.earlier.get(`${trial} ${id}`);
+    return text === undefined ? undefined : (parseExact(text) as SavedLine);
   }
 
   /** `record` is a trace in chat messages, already masked. */
-  save(record: Fields, stamp: string, round: Round, masked?: Gaps): Promise<void> {
-    const tiergate = { version: VERSION, of: stamp, round: round === "first" ? undefined : round, masked };
+  save(
+    record: Fields,
+    stamp: string,
+    round: Round,
+    more: Pick<SavedLine["tiergate"], "masked" | "replay" | "exchanges">,
+  ): Promise<void> {
+    const tiergate = { version: VERSION, of: stamp, round: round === "first" ? undefined : round, ...more };
     return this.change(async () => {
       if (!this.isStarted) await writeWhole(this.file, "");
       this.isStarted = true;

@@ -14,7 +14,8 @@ const gathered: z.ZodType<Gathered> = z.object({
   review: z.array(queueItemSchema).optional(),
   agent_models: texts,
   agent_runs: whole,
-  spend: z.object({ L2: spendSchema.optional(), L3: spendSchema.optional() }),
+  rescored: z.array(evidenceSchema).optional(),
+  spend: z.object({ agent: spendSchema.optional(), L2: spendSchema.optional(), L3: spendSchema.optional() }),
   warnings: texts,
   notes: texts,
 });

@@ -3,6 +3,7 @@
 import * as z from "zod";
 import type { DecidedTrace, Evidence } from "../domain/decision.js";
 import { byMeasure } from "../domain/metric.js";
+import type { TrialReplay } from "../domain/recording.js";
 import { PICK_REASONS, type QueueItem, type Transcript } from "../domain/run.js";
 import { HARD_ERRORS, TIERS } from "../domain/signal.js";
 
@@ -63,6 +64,18 @@ const trial = {
   paired_with: whole.optional(),
 };
 
+export const differenceSchema = z.object({ request: whole, at: text, pinned: text, now: text });
+
+export const trialReplaySchema: z.ZodType<TrialReplay> = z.object({
+  trial: whole,
+  recording: text,
+  replayed: whole,
+  identical: z.boolean(),
+  tokens: number,
+  usd: number.nullable(),
+  difference: differenceSchema.optional(),
+});
+
 const finding = z.discriminatedUnion("status", [
   z.object({
     status: z.literal("checked"),
@@ -78,6 +91,8 @@ const finding = z.discriminatedUnion("status", [
 export const evidenceSchema: z.ZodType<Evidence> = z.object({
   ...trial,
   findings: z.object({ L1: finding, L2: finding.optional(), L3: finding.optional() }),
+  recording: text.optional(),
+  replay: trialReplaySchema.optional(),
   facts: z.object({ measures, tools: texts, handed_over: z.boolean().optional() }),
 });
 

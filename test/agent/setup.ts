@@ -8,7 +8,7 @@ import { host, project, workspace } from "../support/workspace.js";
 export async function open(config, { files, dir = workspace(files), env, ...options } = {}) {
   const agent = await openAgent(project({ agent: config }, dir), host({ env }), options);
   onTestFinished(() => agent.close());
-  return { dir, close: agent.close, run: (more = {}, trial = 0) => agent.run(testCase(more), trial) };
+  return { dir, close: () => agent.close(), run: (more = {}, trial = 0) => agent.run(testCase(more), trial) };
 }
 
 /** A command that runs `code` with `fs`, and with what it was asked in `request`. */

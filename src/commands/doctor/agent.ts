@@ -13,6 +13,7 @@ import { count, list, named, nearest, quoted } from "../../text/phrases.js";
 import { toolSet } from "../../tiers/rules/names.js";
 import { compileTool } from "../../tiers/rules/tool-rules.js";
 import { type DoctorContext, error, notChecked, ok, orOk, sharedWarnings, warning } from "./context.js";
+import { checkRecorder } from "./recordings.js";
 
 export async function checkAgent(context: DoctorContext): Promise<Diagnosis[]> {
   const files = await traceFiles(context.setup, undefined);
@@ -65,7 +66,10 @@ async function checkLive(context: DoctorContext, unread: UnreadCounts): Promise<
     return [error("agent", `The agent said and did nothing on case "${testCase.id}".`, fix)];
   }
   remember(context, trace, testCase);
-  return [ok("agent", `The agent answers case "${testCase.id}", with ${count(calls, "tool call")}.`)];
+  return [
+    ok("agent", `The agent answers case "${testCase.id}", with ${count(calls, "tool call")}.`),
+    ...checkRecorder(agent),
+  ];
 }
 
 async function checkRecorded(

@@ -18,6 +18,7 @@ import { stageOutlooks } from "../pin/depth.js";
 import { checkAgent, checkTools, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
+import { checkRecordings } from "./recordings.js";
 import { checkCoverage, checkCritical, checkIdleAgent } from "./rules.js";
 
 export interface DoctorRequest {
@@ -42,6 +43,7 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | 
   ["coverage", checkCoverage],
   ["quarantine", ({ setup, cases }) => sharedWarnings("quarantine", endedQuarantines(setup, cases))],
   ["baseline", checkBaseline],
+  ["recordings", checkRecordings],
   ["labels", checkLabels],
 ];
 

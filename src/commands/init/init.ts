@@ -49,7 +49,10 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   const [dir, root] = [dirname(file), repositoryRoot(dirname(file))];
   const found = agentFromFlags(request, dir, outer.cwd) ?? (await guessAgent(dir));
   const reading = howToRead(request);
-  const agent = { ...(found ?? { command: "python3 agent.py" }), ...reading };
+  const source = found ?? { command: "python3 agent.py" };
+  // An agent behind a URL must be changed to use the proxy, and recorded traces make no calls.
+  const record = "command" in source || "module" in source ? { record: true } : {};
+  const agent = { ...source, ...reading, ...record };
   const isNew = !existsSync(file);
   const project = isNew
     ? { file, dir, config: validate(configSchema, { cases: CASES_FILE, agent }, { file: "The flags" }) }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isMap, isScalar, parseDocument, stringify, visit } from "yaml";
 import { CONFIG_FILE } from "../../config/load.js";
-import { ACTION } from "../../domain/setup.js";
+import { ACTION, RECORDINGS_FOLDER } from "../../domain/setup.js";
 import { packagePath } from "../../io/host.js";
 import { readText } from "../../io/read.js";
 import type { ToolKinds } from "./draft.js";
@@ -37,9 +37,15 @@ function section(on: boolean, lines: string[]): string {
   return lines.map((line) => (on ? line : `# ${line}`)).join("\n");
 }
 
+const ABOUT_RECORD = `  # Model calls go through Tiergate, by OPENAI_BASE_URL and the like. It builds the trace from them, and replays
+  # them in a pull request.`;
+
 /** A new `tiergate.yml`, which explains itself. */
 export function configText(plan: ConfigPlan): string {
-  const agent = Object.entries(plan.agent).map(([key, value]) => setting(key, value, ""));
+  const agent = Object.entries(plan.agent).flatMap(([key, value]) => [
+    ...(key === "record" ? [ABOUT_RECORD] : []),
+    setting(key, value, ""),
+  ]);
   return `${plan.schema ? `# yaml-language-server: $schema=${plan.schema}\n` : ""}# Paths are relative to this file. \`tiergate doctor\` checks it.
 
 # The regression set, in JSONL, JSON, YAML or CSV.
@@ -56,6 +62,10 @@ ${agent.join("\n")}
 # The baseline gets as many trials of each case as the agent's noise calls for, from 4 to 20.
 pin:
   trials: auto
+
+# \`pin\` keeps each trial in this folder, to be committed. These files hold whole conversations: prompts, users'
+# words and tool results. Known secrets are masked, and personal data is not. Remove this line to keep none.
+recordings: ${RECORDINGS_FOLDER}
 
 # L1: free rules, on every push.
 checks:

@@ -22,6 +22,7 @@ import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
 import { baselineFile, baselineTraces, pinPolicy } from "../../run/pinned.js";
 import { costOf, uncheckedCases } from "../../run/record.js";
+import { replaySummary } from "../../run/replay.js";
 import { nextTrial, pinOf, RunResults } from "../../run/results.js";
 import { agentVersion, type Setup, withSetup } from "../../run/setup.js";
 import { openTiers, type Tiers } from "../../run/tiers.js";
@@ -32,6 +33,7 @@ import { groupBy } from "../../text/keys.js";
 import { maskResult } from "../../text/mask.js";
 import { DEPTH_STEP, isDeepEnough, stageOutlooks } from "./depth.js";
 import { rememberEarlier, weakerThan } from "./earlier.js";
+import { Keeper, type KeepingRequest } from "./keeper.js";
 import {
   baselineToAddTo,
   baselineToReplace,
@@ -42,11 +44,8 @@ import {
 
 const PIN_TRACES = ".tiergate/pin/traces.jsonl";
 
-export interface PinRequest
-  extends Pick<RunRequest, "traces" | "trials" | "resume" | "apiKey" | "agentVersion"> {
+export interface PinRequest extends KeepingRequest, Pick<RunRequest, "apiKey" | "agentVersion"> {
   baseline?: string;
-  /** `trials` pools these trials with the pinned ones; `cases` pins only the cases that are new. */
-  add?: "trials" | "cases";
 }
 
 /** A pin under way. */
@@ -59,6 +58,9 @@ interface Pinning {
   results: RunResults;
   tiers: Tiers;
   collector: Collector;
+  /** The baseline that this pin replaces, or adds to. */
+  old: Baseline | undefined;
+  keeper: Keeper;
 }
 
 /** Runs every configured tier and writes the baseline. Whatever goes wrong, the old baseline stays as it was. */
@@ -69,10 +71,15 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     const cases = await readCases(config.cases, dir);
     const kept = request.add && (await baselineToAddTo(setup, file, cases, request.add));
     const old = kept ?? (await baselineToReplace(setup, file));
-    const due = request.add === "cases" ? cases.filter(({ id }) => !kept?.cases.has(id)) : cases;
+    const keeper = new Keeper(setup, request, file, old);
+    const lacking = request.add === "cases" ? cases.filter(({ id }) => !kept?.cases.has(id)) : cases;
+    const due = request.rescore ? await keeper.casesToRescore(cases) : lacking;
     const policy = pinPolicy({ tiers: setup.instruments.tiers, thresholds: config.thresholds });
     const results = new RunResults(due, undefined, policy, setup.host);
-    const tiers = await openTiers(setup, policy, { apiKey: request.apiKey });
+    const tiers = await openTiers(setup, policy, {
+      apiKey: request.apiKey,
+      mayLackKey: request.replay || request.rescore,
+    });
     const pinning = {
       setup,
       request,
@@ -80,7 +87,11 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
       kept,
       results,
       tiers,
-      collector: new Collector(setup, results, tiers),
+      collector: new Collector(setup, results, tiers, (_, trace, evidence) =>
+        keeper.keep(trace, evidence, results.get(trace.case_id)),
+      ),
+      old,
+      keeper,
     };
     await collect(pinning).finally(tiers.close);
     refuseUnfit(results, kept === undefined);
@@ -88,9 +99,9 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
 
     const baseline = await baselineSoFar(pinning);
     if (old) rememberEarlier(old, baseline, cases, kept !== undefined);
-    const weaker = old ? weakerThan(old, baseline, cases, config.gate.alpha) : [];
+    const weaker = old && !request.rescore ? weakerThan(old, baseline, cases, config.gate.alpha) : [];
     setup.host.signal.throwIfAborted();
-    await writeBaseline(file, baseline, config.gate.limits?.seconds?.max_rise);
+    await keeper.write(baseline, () => writeBaseline(file, baseline, config.gate.limits?.seconds?.max_rise));
     return maskResult(
       await pinResult(pinning, baseline, placeFrom(host.cwd, { file }).file, weaker),
       setup.host,
@@ -99,7 +110,8 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
 }
 
 async function collect(pinning: Pinning): Promise<void> {
-  const { setup, request, results, collector } = pinning;
+  const { setup, request, results, collector, keeper, tiers } = pinning;
+  if (request.rescore) return keeper.rescore(results, tiers);
   const { project, host } = setup;
   const files = await traceFiles(setup, request.traces);
   if (files) return collector.examineAll(collector.recorded(files));
@@ -107,16 +119,23 @@ async function collect(pinning: Pinning): Promise<void> {
   const saveTo = resolve(host.cwd, PIN_TRACES);
   const resume = request.resume ? results.cases.map(({ testCase }) => testCase) : undefined;
   await withFolderLock(dirname(saveTo), async () => {
-    const agent = await openAgent(project, host, { saveTo, resume });
+    const agent = await openAgent(project, host, {
+      saveTo,
+      resume,
+      replay: request.replay ? keeper.replaySource(results) : undefined,
+      keepsRecordings: keeper.folder !== undefined,
+    });
+    keeper.recorder = agent.recorder;
     await runTrials(pinning, agent).finally(() => agent.close());
   });
 }
 
 async function runTrials(pinning: Pinning, agent: Agent): Promise<void> {
-  const { setup, request, cases, kept, results, collector } = pinning;
+  const { setup, request, cases, kept, results, collector, old } = pinning;
   const add = (trials: number): Promise<void> =>
     collector.runBatch(agent, { round: "first", ids: ids(results.cases), trials }, undefined, kept);
   const { trials, max_trials } = setup.project.config.pin;
+  if (request.replay && old) return await add(request.trials ?? pinnedTrials(old));
   if (request.trials !== undefined || trials !== "auto")
     return await add(request.trials ?? (trials as number));
   if (kept) return await add(request.add === "cases" ? pinnedTrials(kept) : DEPTH_STEP);
@@ -130,13 +149,21 @@ async function runTrials(pinning: Pinning, agent: Agent): Promise<void> {
   }
 }
 
-function costSoFar({ tiers: { judges }, collector, results }: Pinning): Cost {
-  const spend = { L2: judges.L2?.spend(), L3: judges.L3?.spend() };
+function costSoFar({ tiers: { judges }, collector, results, keeper }: Pinning): Cost {
+  const spend = { agent: keeper.recorder?.meter.spend, L2: judges.L2?.spend(), L3: judges.L3?.spend() };
   return costOf({ agent_runs: collector.agentRuns, spend }, results.decisions(), results.policy.configured);
 }
 
 /** Added trials are numbered on from the pinned ones. */
-async function baselineSoFar({ setup, request, kept, results, collector }: Pinning): Promise<Baseline> {
+async function baselineSoFar({
+  setup,
+  request,
+  kept,
+  results,
+  collector,
+  old,
+  keeper,
+}: Pinning): Promise<Baseline> {
   const cases = new Map(kept?.cases);
   for (const { id, testCase, evidence } of results.cases) {
     const pinned = cases.get(id)?.trials;
@@ -155,7 +182,9 @@ async function baselineSoFar({ setup, request, kept, results, collector }: Pinni
     policy: fingerprint([thresholds, gate, stages]),
     thresholds,
   };
-  return { header, cases };
+  // The kept traces are still those of the agent that was pinned.
+  const { agent_version, agent_models } = request.rescore && old ? old.header : header;
+  return { header: { ...header, agent_version, agent_models, recorded: await keeper.recorded() }, cases };
 }
 
 async function pinResult(
@@ -164,7 +193,7 @@ async function pinResult(
   file: string,
   weaker: string[],
 ): Promise<PinResult> {
-  const { setup, request, cases, kept, results, tiers, collector } = pinning;
+  const { setup, request, cases, kept, results, tiers, collector, keeper } = pinning;
   const traces = baselineTraces(baseline);
   const counts = { pass: 0, reject: 0, defer: 0, error: 0 };
   for (const { decision } of traces) counts[decision]++;
@@ -176,6 +205,8 @@ async function pinResult(
   const addsRecordings = kept && request.add === "trials" && collector.agentRuns === 0;
   return {
     baseline: file,
+    recordings: keeper.folder && placeFrom(setup.host.cwd, { file: keeper.folder }).file,
+    replay: replaySummary(results, keeper.recorder?.meter.spend),
     agent_version: baseline.header.agent_version,
     judge_model: baseline.header.judge?.model ?? null,
     tiers: baseline.header.tiers,
@@ -189,6 +220,7 @@ async function pinResult(
     weaker,
     warnings: [
       ...weaker,
+      ...keeper.warnings(),
       ...collector.warnings(cases),
       ...(addsRecordings ? repeatedRecordings(results, kept) : []),
       ...tiers.notes(),

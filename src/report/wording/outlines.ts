@@ -5,6 +5,7 @@ import type { Outline, Section } from "../outline.js";
 import { caseSections, unevaluated } from "./cases.js";
 import { sideBySide } from "./compare.js";
 import { metricGroups, metricSection } from "./metrics.js";
+import { firstDifference, replayLines } from "./replay.js";
 import { missedDropSentence, riskDetail, riskLine } from "./risk.js";
 import { confirming, funnelTable, provenance, spending, standingBlocks } from "./run.js";
 import {
@@ -41,7 +42,7 @@ export function summaryOutline(result: RunResult, most: number, figures: Section
   return {
     tone: verdictTone(result),
     headline: headline(result),
-    lead: [comparisonLine(result), [riskLine(result)]],
+    lead: [comparisonLine(result), [riskLine(result)], ...replayLines(result)],
     sections: openFirst([
       override(result),
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
@@ -62,6 +63,7 @@ export function runOutline({ result, decisions }: RunRecord, most: number): Outl
     ...figures.slice(1),
     unevaluated(result, decisions, most),
     ...caseSections(result, decisions, most),
+    ...firstDifference(result),
     notes(result, most * ROWS_FOR_A_CASE),
     { blocks: standingBlocks(result) },
     riskDetail(result),

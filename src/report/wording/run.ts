@@ -50,12 +50,13 @@ export function confirming({ funnel, counts }: Pick<RunResult, "funnel" | "count
   return isMore ? [paragraph("Confirming trials are counted here too.")] : [];
 }
 
-function spendLine(tier: Tier, spend: Spend): string {
+function spendLine(tier: Tier | "agent", spend: Spend): string {
   const retries = spend.retries > 0 ? ` (${count(spend.retries, "retry", "retries")})` : "";
   const tokens = `${fixed(spend.input_tokens)} tokens in and ${fixed(spend.output_tokens)} out`;
   const price = spend.usd === null ? "" : `, ${dollars(spend.usd)}`;
-  const cached = count(spend.cached, "cached reply", "cached replies");
-  return `${tier}: ${count(spend.requests, "request")}${retries}, ${cached}, ${tokens}${price}.`;
+  const [who, kind] = tier === "agent" ? ["The agent's model", "replayed"] : [tier, "cached"];
+  const cached = count(spend.cached, `${kind} reply`, `${kind} replies`);
+  return `${who}: ${count(spend.requests, "request")}${retries}, ${cached}, ${tokens}${price}.`;
 }
 
 function savingLines({ judgements, verifications, usd }: Cost["saving"]): string[] {
@@ -70,7 +71,7 @@ function savingLines({ judgements, verifications, usd }: Cost["saving"]): string
 export function spending({ cost }: Pick<RunResult, "cost">): Line[] {
   const lines = [
     ...(cost.agent_runs > 0 ? [`The agent ran ${count(cost.agent_runs, "time")}.`] : []),
-    ...(["L2", "L3"] as const).flatMap((tier) => (cost[tier] ? [spendLine(tier, cost[tier])] : [])),
+    ...(["agent", "L2", "L3"] as const).flatMap((tier) => (cost[tier] ? [spendLine(tier, cost[tier])] : [])),
     ...savingLines(cost.saving),
   ];
   return lines.map((line) => [line]);

@@ -39,6 +39,8 @@ export interface JudgeOptions {
   isClose: (signals: Signal[]) => boolean;
   /** Only estimates will be asked for, so no key is needed. */
   dryRun?: boolean;
+  /** The run may need no request, so a missing key is an error only of the traces that need one. */
+  mayLackKey?: boolean;
 }
 
 export interface Judges {
@@ -50,7 +52,10 @@ export interface Judges {
 export async function openJudges(project: Project, host: Host, options: JudgeOptions): Promise<Judges> {
   const wanted = judgeSettings(project.config, options.tiers);
   if (wanted.length === 0) return {};
-  const missing = options.dryRun ? undefined : missingKey(project, host.env, options.tiers, options.apiKey);
+  const missing =
+    options.dryRun || options.mayLackKey
+      ? undefined
+      : missingKey(project, host.env, options.tiers, options.apiKey);
   if (missing) {
     const fix = `Set ${missing}. For an endpoint that needs no key, write api_key_env: false.`;
     throw new InputError(`The judge needs ${missing}, which is not set.`, fix, { file: project.file });

@@ -1,0 +1,37 @@
+// A trace as the recordings keep it, and back.
+
+import { isDeepStrictEqual } from "node:util";
+import type { Case } from "../domain/case.js";
+import type { Exchange, Recording } from "../domain/recording.js";
+import type { Trace } from "../domain/trace.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { type Masks, maskTrace } from "../text/mask.js";
+import type { TraceBody } from "../traces/format.js";
+import { readOneRun } from "../traces/read.js";
+import { usageFrom } from "../traces/usage.js";
+import { toChatRecord } from "../traces/write.js";
+
+/** Identifies what the agent is told of a case. A recording stands for its case while this stays the same. */
+export function askedHash({ input, metadata }: Case): string {
+  return fingerprint([input, metadata]);
+}
+
+/** No two runs take the same time, so that is left to the baseline, which knows when a new time is only noise. */
+export function recordingOf(
+  trace: Trace,
+  testCase: Case,
+  masks: Masks,
+  exchanges: Exchange[] = [],
+): Recording {
+  const { replay, place, ...whole } = trace;
+  const own = { ...whole, usage: usageFrom(trace.usage.tokens, trace.usage.cost) };
+  const safe = maskTrace(own, masks);
+  const { case_id, trial, ...record } = toChatRecord(safe);
+  const isMasked = trace.masked || !isDeepStrictEqual(safe, own);
+  return { trace: record, asked: askedHash(testCase), masked: isMasked || undefined, exchanges };
+}
+
+export function keptTrace({ trace }: Recording, case_id: string, trial: number): Trace {
+  const [body] = readOneRun([trace], { file: `The recording of case ${JSON.stringify(case_id)}` });
+  return { case_id, trial, ...(body as TraceBody) };
+}

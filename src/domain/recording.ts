@@ -1,0 +1,76 @@
+/** One event of a stream, or a run of events that differ only in the piece of text that each carries. */
+export interface StreamEvent {
+  event?: string;
+  /** Its JSON, or its text where that is not JSON. For a run, it has all the pieces joined. */
+  data: unknown;
+  /** For a run: the length of each piece. */
+  pieces?: number[];
+}
+
+/** The body of a model's reply. */
+export type ModelReply = { json: unknown } | { events: StreamEvent[] } | { text: string; type: string };
+
+/** A request to a model and its reply, with secrets masked. It has no header, and so no key. */
+export interface Exchange {
+  /** The variable whose address the request was sent to. */
+  via: string;
+  /** From that address on, with its query. Any method but POST stands before it. */
+  path: string;
+  request: unknown;
+  /** Where masking changed the request: what it is matched by, taken before masking. */
+  hash?: string;
+  /** Left out where masking would have changed it. The model is then asked again. */
+  reply?: ModelReply;
+}
+
+/** What `pin` keeps of one trial. */
+export interface Recording {
+  /** The trace as a record of chat messages, masked, without its case, its number and its time. */
+  trace: Record<string, unknown>;
+  /** The fingerprint of what the agent was asked. */
+  asked: string;
+  /** Masking changed the trace, so no rule can be applied to it again. */
+  masked?: true;
+  exchanges: Exchange[];
+}
+
+/** Where a request first differs from the most similar one that was recorded. The texts are masked and short. */
+export interface RequestDifference {
+  /** Which of the trial's requests it is, from 1. */
+  request: number;
+  /** Such as `messages[0].content`. */
+  at: string;
+  pinned: string;
+  now: string;
+}
+
+/** How a trial that had a recording went. */
+export interface TrialReplay {
+  /** The number of the pinned trial, and the hash of its recording. */
+  trial: number;
+  recording: string;
+  /** Its model calls that were answered from the recording. With none, it is not paired. */
+  replayed: number;
+  /** Whether it was paired, and its conversation is the pinned one. */
+  identical: boolean;
+  /** What the replayed calls had cost. */
+  tokens: number;
+  usd: number | null;
+  difference?: RequestDifference;
+}
+
+/** How much of a run was replayed. The first three figures add up to its trials. */
+export interface ReplaySummary {
+  identical: number;
+  /** Trials that took some recorded replies, and did not end as the pinned ones did. */
+  diverged: number;
+  /** Trials that took no recorded reply. */
+  live: number;
+  /** Those of `live` that had a recording, and whose first request was not in it. */
+  unmatched: number;
+  replayed_calls: number;
+  live_calls: number;
+  saved: { tokens: number; usd: number | null };
+  /** Of the first trial that did not match at all or, without one, of the first that differs later. */
+  difference?: RequestDifference & { case_id: string; trial: number };
+}

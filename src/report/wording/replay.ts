@@ -1,0 +1,101 @@
+import type { ReplaySummary } from "../../domain/recording.js";
+import { dollars, fixed } from "../../text/numbers.js";
+import { count, list, named, quoted } from "../../text/phrases.js";
+import { bullets, type Line, paragraph, type Section, verbatim } from "../outline.js";
+
+/** A date, a time of day, a UUID, or a long run of digits or hexadecimal letters. */
+const STAMP = /\d{4}-\d\d-\d\d|\d\d:\d\d|[0-9a-f]{8}-[0-9a-f]{4}-|\d{9}|[0-9a-f]{16}/i;
+
+/** "Replayed: 113 of 136 trials were identical to the baseline's, and 23 went live part of the way." */
+export function replayLines({ replay }: { replay?: ReplaySummary }): Line[] {
+  if (!replay) return [];
+  const { identical, diverged, live, replayed_calls, live_calls, saved } = replay;
+  const trials = [
+    `${fixed(identical)} of ${count(identical + diverged + live, "trial")} ${identical === 1 ? "was" : "were"} identical to the baseline`,
+    ...(diverged > 0 ? [`${fixed(diverged)} began alike and then differed`] : []),
+    ...(live > 0 ? [`${fixed(live)} ran live from the start`] : []),
+  ];
+  const worth = saved.usd
+    ? ` (${dollars(saved.usd)})`
+    : saved.tokens > 0
+      ? ` (${count(saved.tokens, "token")})`
+      : "";
+  const saving = replayed_calls > 0 ? `, and replay saved ${fixed(replayed_calls)}${worth}` : "";
+  return [[`Replay: ${list(trials)}. ${count(live_calls, "model call")} went live${saving}.`]];
+}
+
+/** It is in view where no trial matched at all, which costs every call and may be only a time stamp. */
+export function firstDifference({ replay }: { replay?: ReplaySummary }): Section[] {
+  if (!replay?.difference) return [];
+  const { case_id, request, at, pinned, now } = replay.difference;
+  const matchedNone = replay.identical + replay.diverged === 0;
+  const side = (name: string, text: string): Line => [`${name}: `, text === "" ? "nothing" : verbatim(text)];
+  const hint =
+    "If that is only a time stamp or a random id, give a pattern for it under `agent.record.ignore`, and those calls are replayed again.";
+  const looksLikeStamp = STAMP.test(pinned) && STAMP.test(now);
+  const isEverywhere = replay.identical === 0;
+  return [
+    {
+      title: matchedNone ? "No request was the same as in the baseline" : "Where a request first differed",
+      folded: !isEverywhere,
+      blocks: [
+        paragraph(`Request ${request} of `, verbatim(case_id), " differs in ", verbatim(at), "."),
+        ...bullets([side("baseline", pinned), side("now", now)]),
+        ...(isEverywhere || looksLikeStamp ? [paragraph(hint)] : []),
+      ],
+    },
+  ];
+}
+
+/** `lost` has the cause for each case, by its id. */
+export function lostRecordings(lost: ReadonlyMap<string, string>): string[] {
+  const ids = [...lost.keys()].sort();
+  if (ids[0] === undefined) return [];
+  const cause = ids.length === 1 ? "" : `Of ${quoted(ids[0])}: `;
+  return [
+    `The recordings of ${count(ids.length, "case")} cannot be used: ${named(ids)}. ${cause}${lost.get(ids[0])}`,
+  ];
+}
+
+export function wentOnWithout(lost: ReadonlyMap<string, string>): string[] {
+  return lostRecordings(lost).map(
+    (problem) => `${problem} This run went on without them. Restore them from git, or pin again.`,
+  );
+}
+
+export const NOTHING_TO_REPLAY =
+  "The baseline was pinned without the agent's model calls, so nothing was replayed. Pin again to record them.";
+
+export const NO_CALLS_SEEN =
+  "No model call of the agent came through Tiergate, so none can be replayed. Let its client take its address from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, or name its variable in agent.record.variables.";
+
+export const RECORDINGS_LEFT =
+  "The recordings belong to the config's baseline, so this pin kept none. To keep them, name another folder with --recordings.";
+
+export function maskedKeptFindings(traces: number): string[] {
+  if (traces === 0) return [];
+  return [
+    `Masking changed ${count(traces, "pinned trace")}, which therefore kept the findings of the earlier rules.`,
+  ];
+}
+
+export function rescoredBothSides(masked: number, pin: string): string[] {
+  return [
+    `The rules have changed since the pin, so today's were applied to the pinned traces too. \`${pin}\` writes that into the baseline.`,
+    ...maskedKeptFindings(masked),
+  ];
+}
+
+export function notRescored(ids: string[], pin: string): string[] {
+  if (ids.length === 0) return [];
+  return [
+    `The baseline leaves out ${count(ids.length, "case")} that no kept trace answers: ${named(ids)}. Add ${ids.length === 1 ? "it" : "them"} with \`${pin}\`.`,
+  ];
+}
+
+export function tokensEstimated(replies: number): string[] {
+  if (replies === 0) return [];
+  return [
+    `The agent's model gave no token counts with ${count(replies, "reply", "replies")}, so its spend is an estimate, and those traces have no tokens or cost. A chat stream has counts only with \`stream_options: {include_usage: true}\`.`,
+  ];
+}

@@ -1,0 +1,62 @@
+import type { ReplaySource } from "../agent/agent.js";
+import type { Baseline } from "../domain/baseline.js";
+import type { ReplaySummary } from "../domain/recording.js";
+import type { Spend } from "../domain/run.js";
+import type { Environment } from "../io/host.js";
+import { sum } from "../stats/paired.js";
+import type { Recordings } from "../store/recordings.js";
+import { total } from "../traces/usage.js";
+import type { RunRequest } from "./context.js";
+import { recordingsFolder } from "./pinned.js";
+import type { RunResults } from "./results.js";
+import type { Setup } from "./setup.js";
+
+/** Replay cannot see a provider change its model, which is what a scheduled run is for. */
+function isScheduled({ GITHUB_EVENT_NAME, CI_PIPELINE_SOURCE }: Environment): boolean {
+  return GITHUB_EVENT_NAME === "schedule" || CI_PIPELINE_SOURCE === "schedule";
+}
+
+/** Whether a run is to answer the agent's model calls from the recordings, as far as it has them. */
+export function replays(setup: Pick<Setup, "project" | "host">, request: RunRequest): boolean {
+  const { agent, stages } = setup.project.config;
+  if (!agent.record || request.traces || recordingsFolder(setup, request.recordings) === undefined)
+    return false;
+  return stages[request.stage].replay && request.replay !== false && !isScheduled(setup.host.env);
+}
+
+/** The k-th trial of a case is replayed from the k-th of its pinned ones. A new or edited case has none. */
+export function replaySource(
+  results: RunResults,
+  baseline: Baseline | undefined,
+  recordings: Recordings | undefined,
+): ReplaySource | undefined {
+  const keys = baseline?.header.recorded?.keys;
+  return (
+    keys && recordings && { recordings, keys, pinned: (id, trial) => results.byId.get(id)?.pinned[trial] }
+  );
+}
+
+/** Undefined where no trial had a recording. The order that trials ended in leaves no mark. */
+export function replaySummary({ cases }: RunResults, spend: Spend | undefined): ReplaySummary | undefined {
+  if (!spend) return undefined;
+  const trials = cases.flatMap(({ evidence }) => evidence);
+  const tried = trials.flatMap(({ case_id, trial, replay }) =>
+    replay ? [{ ...replay, case_id, trial }] : [],
+  );
+  if (tried.length === 0) return undefined;
+  const paired = tried.filter(({ replayed }) => replayed > 0);
+  const identical = paired.filter((each) => each.identical).length;
+  const differing = tried.filter(({ difference }) => difference);
+  const first = differing.find(({ replayed }) => replayed === 0) ?? differing[0];
+  const usd = total(paired.map((each) => each.usd ?? undefined)) ?? null;
+  return {
+    identical,
+    diverged: paired.length - identical,
+    live: trials.length - paired.length,
+    unmatched: tried.length - paired.length,
+    replayed_calls: sum(paired.map(({ replayed }) => replayed)),
+    live_calls: spend.requests,
+    saved: { tokens: sum(paired.map(({ tokens }) => tokens)), usd },
+    difference: first?.difference && { case_id: first.case_id, trial: first.trial, ...first.difference },
+  };
+}

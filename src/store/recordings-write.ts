@@ -1,0 +1,158 @@
+import { randomUUID } from "node:crypto";
+import {
+  appendFileSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  renameSync,
+  statSync,
+  unlinkSync,
+} from "node:fs";
+import { readdir, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pMap from "p-map";
+import type { Baseline, PinnedCase } from "../domain/baseline.js";
+import type { Evidence } from "../domain/decision.js";
+import type { Recording } from "../domain/recording.js";
+import { unwritable, writeWhole } from "../io/write.js";
+import { codeOf, InputError } from "../text/errors.js";
+import { parseExact } from "../text/json.js";
+import { exactJson } from "../text/long-integers.js";
+import {
+  linesOfRecording,
+  type Recordings,
+  recordedCase,
+  recordingFile,
+  recordingHash,
+  recordingText,
+  type TrialLines,
+} from "./recordings.js";
+
+const RECORDING_NAME = /^[a-z0-9-]+-[0-9a-f]{12}\.jsonl$/;
+
+/**
+ * The recordings of a pin under way. They wait in a scratch file, so that memory stays flat however many there are,
+ * and so that the folder changes only once the pin has succeeded.
+ */
+export class NewRecordings {
+  private readonly scratch = join(tmpdir(), `tiergate-${randomUUID()}`);
+  private readonly handle: number;
+  private readonly places = new Map<string, { start: number; length: number }>();
+  private end = 0;
+
+  /** The scratch file is given up when `done` is aborted. */
+  constructor(
+    private readonly folder: string,
+    private readonly done: AbortSignal,
+  ) {
+    done.throwIfAborted();
+    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
+      throw new InputError("This is a file, and recordings need a folder.", "Name another folder.", {
+        file: folder,
+      });
+    }
+    this.handle = orUnwritable(this.scratch, () => openSync(this.scratch, "wx+", 0o600));
+    // A file with no name leaves nothing behind, even after a kill.
+    unlinkSync(this.scratch);
+    done.addEventListener("abort", () => closeSync(this.handle), { once: true });
+  }
+
+  /** Gives the hash that the baseline keeps. */
+  add(recording: Recording): string {
+    this.done.throwIfAborted();
+    const text = exactJson(linesOfRecording(recording));
+    const hash = recordingHash(JSON.parse(text));
+    const bytes = Buffer.from(text);
+    orUnwritable(this.scratch, () => appendFileSync(this.handle, bytes));
+    this.places.set(hash, { start: this.end, length: bytes.length });
+    this.end += bytes.length;
+    return hash;
+  }
+
+  /**
+   * Makes the folder fit `baseline`. Every file is drafted first, and put in its place only after `writeBaseline` has
+   * succeeded. Trials that were pinned earlier are taken from `earlier`, and `gone` are cases whose files may be left.
+   */
+  async write(
+    baseline: Baseline,
+    earlier: Recordings,
+    gone: string[],
+    writeBaseline: () => Promise<void>,
+  ): Promise<void> {
+    const drafts = join(this.folder, `.${randomUUID()}.tmp`);
+    const made = orUnwritable(this.folder, () => mkdirSync(drafts, { recursive: true })) as string;
+    const changed: string[] = [];
+    try {
+      const draft = async ([id, { trials }]: [string, PinnedCase]): Promise<void> => {
+        const [name, text] = [recordingFile(id), await this.textOf(id, trials, earlier)];
+        if (text === undefined || text === (await textNow(join(this.folder, name)))) return;
+        await writeWhole(join(drafts, name), text);
+        changed.push(name);
+      };
+      await pMap(baseline.cases, draft, { concurrency: 4, stopOnError: false }).catch(
+        (all: AggregateError) => {
+          throw all.errors[0];
+        },
+      );
+      await writeBaseline();
+    } catch (error) {
+      await rm(made, { recursive: true, force: true });
+      throw error;
+    }
+    for (const name of changed)
+      orUnwritable(join(this.folder, name), () => renameSync(join(drafts, name), join(this.folder, name)));
+    await rm(drafts, { recursive: true });
+    await this.removeOthers(baseline, gone);
+  }
+
+  /** Undefined where this pin has nothing new for the case, whose file then stays as it is. */
+  private async textOf(id: string, pinned: Evidence[], earlier: Recordings): Promise<string | undefined> {
+    if (!pinned.some(({ recording = "" }) => this.places.has(recording))) return undefined;
+    const trials: [number, TrialLines][] = [];
+    for (const each of pinned) {
+      const lines = this.added(each.recording) ?? (await earlier.lines(each));
+      if (lines) trials.push([each.trial, lines]);
+    }
+    return recordingText(id, trials);
+  }
+
+  private added(hash = ""): TrialLines | undefined {
+    const place = this.places.get(hash);
+    if (!place) return undefined;
+    this.done.throwIfAborted();
+    const bytes = Buffer.allocUnsafe(place.length);
+    readSync(this.handle, bytes, 0, place.length, place.start);
+    return parseExact(bytes.toString()) as TrialLines;
+  }
+
+  /** A file goes only if it is shown to be a removed case's. Whatever else a team keeps in the folder stays. */
+  private async removeOthers({ cases }: Baseline, gone: string[]): Promise<void> {
+    const wanted = new Set([...cases.keys()].map(recordingFile));
+    const known = new Set(gone.map(recordingFile));
+    for (const entry of await readdir(this.folder, { withFileTypes: true })) {
+      const file = join(this.folder, entry.name);
+      if (!entry.isFile() || wanted.has(entry.name) || !RECORDING_NAME.test(entry.name)) continue;
+      if (known.has(entry.name) || (await recordedCase(file)) !== undefined) await rm(file);
+    }
+  }
+}
+
+function orUnwritable<T>(file: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw unwritable(file, error);
+  }
+}
+
+/** Git may have given the file other line ends, which is no change. */
+async function textNow(file: string): Promise<string | undefined> {
+  try {
+    return (await readFile(file, "utf8")).replaceAll("\r\n", "\n");
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw unwritable(file, error);
+  }
+}

@@ -1,0 +1,188 @@
+// The recordings: a JSONL file for each case. After its first line come the long values that its trials share, and
+// then each trial: a line of its own, a line for each message of its trace, and one for each request and reply.
+// The baseline has the hash of each trial's lines, so a recording of another pin, or an edited one, is never used.
+
+import { createHash } from "node:crypto";
+import { basename, join } from "node:path";
+import * as z from "zod";
+import type { Evidence } from "../domain/decision.js";
+import type { Recording } from "../domain/recording.js";
+import { readJsonLines, readText } from "../io/read.js";
+import { jsonLines } from "../io/write.js";
+import { InputError } from "../text/errors.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { asFields, asList, type Fields, isFields, unpacked } from "../text/json.js";
+import { keepDigits } from "../text/long-integers.js";
+import { exchangeLine, exchangeLines, exchangesIn } from "./exchanges.js";
+import { type Format, parseStored } from "./stored-file.js";
+
+const VERSION = 1;
+const FORMAT: Format = { name: "recording", version: VERSION, fix: "Restore it from git, or pin again." };
+/** A text of this length is written once in a file, however many trials and requests have it. */
+const SHARED_FROM = 300;
+const NAME_LENGTH = 60;
+/** Trials of a case are mostly asked for together, so the latest few files stay read. */
+const FILES_HELD = 16;
+
+const headerLine = z.object({ version: z.literal(VERSION), case_id: z.string() });
+const trialLine = z.object({
+  asked: z.string(),
+  masked: z.literal(true).optional(),
+  trace: z.looseObject({}),
+});
+const trialLines = z.tuple([trialLine], z.union([z.object({ message: z.looseObject({}) }), exchangeLine]));
+
+/** A trial's lines, with nothing shared and without its number. Their hash is what the baseline has. */
+export type TrialLines = Fields[];
+
+/** Only the hash tells ids apart. The letters before it are for people, and are safe on every file system. */
+export function recordingFile(caseId: string): string {
+  const words = caseId.toLowerCase().match(/[a-z0-9]+/g) ?? ["case"];
+  return `${words.join("-").slice(0, NAME_LENGTH)}-${fingerprint(caseId).slice(0, 12)}.jsonl`;
+}
+
+export function linesOfRecording({
+  trace: { messages, ...trace },
+  asked,
+  masked,
+  exchanges,
+}: Recording): TrialLines {
+  return [
+    { asked, masked, trace },
+    ...asList(messages).map((message) => ({ message })),
+    ...exchangeLines(exchanges),
+  ];
+}
+
+export const recordingHash: (lines: TrialLines) => string = fingerprint;
+
+function recordingIn(lines: TrialLines): Recording {
+  const [{ asked, masked, trace }, ...rest] = lines as z.output<typeof trialLines>;
+  const messages = rest.flatMap((line) => ("message" in line ? [line.message] : []));
+  const exchanges = exchangesIn(rest.flatMap((line) => ("message" in line ? [] : [line])));
+  return { trace: { messages, ...trace }, asked, masked, exchanges };
+}
+
+/** The text of a case's file. Shared values are sorted, so that a change to one trial moves no other line. */
+export function recordingText(caseId: string, trials: [trial: number, lines: TrialLines][]): string {
+  const shared = new Map<string, unknown>();
+  const withShared = (value: unknown, key?: string): unknown => {
+    const isLong =
+      typeof value === "string" ? value.length >= SHARED_FROM : key === "tools" && asList(value).length > 0;
+    // An agent's own `$shared` is put aside too, so that it cannot be taken for a reference.
+    if (isLong || "$shared" in asFields(value)) {
+      const id = createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
+      shared.set(id, value);
+      return { $shared: id };
+    }
+    return mapValues(value, withShared);
+  };
+  const lines = trials.flatMap(([trial, [first, ...rest]]) =>
+    // What the agent said and did is what a reviewer reads, so it stays in its place.
+    [{ trial, ...first }, ...rest].map((line: Fields) => (isAgents(line) ? line : withShared(line))),
+  );
+  const values = [...shared.keys()].sort().map((id) => ({ shared: id, value: shared.get(id) }));
+  return [...jsonLines([{ version: VERSION, case_id: caseId }, ...values, ...lines])].join("");
+}
+
+function isAgents({ message }: Fields): boolean {
+  return asFields(message).role === "assistant";
+}
+
+function mapValues(value: unknown, change: (item: unknown, key?: string) => unknown): unknown {
+  if (Array.isArray(value))
+    return keepDigits(
+      value.map((item) => change(item)),
+      value,
+    );
+  if (!isFields(value)) return value;
+  return keepDigits(
+    Object.fromEntries(Object.entries(value).map(([key, item]) => [key, change(item, key)])),
+    value,
+  );
+}
+
+/** The case that a file holds the recordings of, if it is such a file and has that case's name. */
+export async function recordedCase(file: string): Promise<string | undefined> {
+  try {
+    for await (const { value } of readJsonLines(file)) {
+      const { case_id: id } = asFields(value);
+      return typeof id === "string" && recordingFile(id) === basename(file) ? id : undefined;
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return undefined;
+}
+
+/** A case's file, cut into trials. A trial's lines are parsed only when it is asked for. */
+interface CaseFile {
+  shared: Map<unknown, unknown>;
+  trials: Map<unknown, string[]>;
+}
+
+async function readCaseFile(file: string): Promise<CaseFile> {
+  const [header = "", ...lines] = (await readText(file)).split("\n").filter((line) => line.trim() !== "");
+  parseStored(headerLine, header, FORMAT, { file, line: 1 });
+  const found: CaseFile = { shared: new Map(), trials: new Map() };
+  let current: string[] = [];
+  for (const line of lines) {
+    const { shared, value, trial } = /^\{\s*"(shared|trial)"/.test(line)
+      ? asFields(unpacked(line))
+      : asFields({});
+    if (shared !== undefined) found.shared.set(shared, value);
+    else if (trial === undefined) current.push(line);
+    else {
+      current = [line];
+      found.trials.set(trial, current);
+    }
+  }
+  return found;
+}
+
+/** Reads pinned trials from the recordings' folder, each when it is needed. What is lost is noted, and never thrown. */
+export class Recordings {
+  /** Why a case lacks some of its recordings, by its id. */
+  readonly lost = new Map<string, string>();
+  private readonly held = new Map<string, Promise<CaseFile | string>>();
+
+  constructor(readonly folder: string) {}
+
+  async read(pinned: Evidence): Promise<Recording | undefined> {
+    const lines = await this.lines(pinned);
+    return lines && recordingIn(lines);
+  }
+
+  async lines({ case_id, trial, recording: hash }: Evidence): Promise<TrialLines | undefined> {
+    const file = hash === undefined ? "It was pinned without recordings." : await this.file(case_id);
+    const lines = typeof file === "string" ? undefined : linesIn(file, trial);
+    if (lines && recordingHash(lines) === hash && trialLines.safeParse(lines).success) return lines;
+    this.lost.set(
+      case_id,
+      typeof file === "string" ? file : "Its file was edited, or belongs to another pin.",
+    );
+    return undefined;
+  }
+
+  private file(caseId: string): Promise<CaseFile | string> {
+    const file =
+      this.held.get(caseId) ??
+      readCaseFile(join(this.folder, recordingFile(caseId))).catch((error: unknown) => {
+        if (error instanceof InputError) return error.problem;
+        throw error;
+      });
+    this.held.set(caseId, file);
+    if (this.held.size > FILES_HELD) this.held.delete(this.held.keys().next().value as string);
+    return file;
+  }
+}
+
+function linesIn({ shared, trials }: CaseFile, number: number): TrialLines {
+  const filled = (value: unknown): unknown =>
+    "$shared" in asFields(value) ? shared.get(asFields(value).$shared) : mapValues(value, filled);
+  const lines = (trials.get(number) ?? []).map((text) => asFields(unpacked(text)));
+  const [{ trial, ...first } = {}, ...rest] = lines.map((line) =>
+    isAgents(line) ? line : asFields(filled(line)),
+  );
+  return [first, ...rest];
+}
