@@ -5,7 +5,7 @@ import { InputError } from "../text/errors.js";
 import { asFields, type Fields, isFields, unpacked } from "../text/json.js";
 import { keepDigits } from "../text/long-integers.js";
 import { list, nearest } from "../text/phrases.js";
-import { caseFrom, EXPECT_KEYS } from "./record.js";
+import { caseFrom, EVERYDAY_KEYS, EXPECT_KEYS } from "./record.js";
 
 const EXPECT_PREFIX = /^expect(ed)?_/;
 
@@ -39,7 +39,7 @@ function fieldsIn(row: Row): Fields {
     const text = String(row.values[column]).trim();
     if (text === "") continue;
     const key = expectKey(column, row);
-    if (key !== undefined) expect[key] = cellValue(key, text, row);
+    if (key !== undefined) expect[key] = expectedValue(key, text, row);
     else if (/^quarantine_(reason|until)$/.test(column)) quarantine[column.replace("quarantine_", "")] = text;
     else fields[column] = cellValue(column, text, row);
   }
@@ -52,7 +52,7 @@ function fieldsIn(row: Row): Fields {
 
 function expectKey(column: string, { place }: Row): string | undefined {
   const key = column.replace(EXPECT_PREFIX, "");
-  if (EXPECT_KEYS.includes(key)) return key;
+  if (EXPECT_KEYS.includes(key) && !EVERYDAY_KEYS.includes(column)) return key;
   if (key === column && column !== "expected") return undefined;
   const guess = key === column ? undefined : nearest(key.replace(/^tool(s|_calls)?$/, "calls"), EXPECT_KEYS);
   const meant = guess
@@ -70,6 +70,20 @@ function cellValue(key: string, text: string, row: Row): unknown {
       return jsonCell(key, text, row);
     case "metadata":
       return unpacked(text);
+    case "turns":
+      return /^\[\s*["'“\d\]]/.test(text) ? jsonCell(key, text, row) : lines(text);
+    default:
+      return text;
+  }
+}
+
+function expectedValue(key: string, text: string, row: Row): unknown {
+  switch (key) {
+    case "state":
+    case "state_rules":
+      return jsonCell(key, text, row);
+    case "criteria":
+      return /^\[\s*["'“\]]/.test(text) ? jsonCell(key, text, row) : lines(text);
     case "calls":
       return /^[[{]/.test(text) ? [jsonCell(key, text, row)].flat() : toolNames(key, text, row);
     case "forbidden_tools":
@@ -77,12 +91,14 @@ function cellValue(key: string, text: string, row: Row): unknown {
     case "contains":
     case "forbidden_text":
       if (LIST_OF_FACTS.test(text)) return jsonCell(key, text, row);
-      return text.split(/\s*\n\s*/).map((line) => (FACT.test(line) ? jsonCell(key, line, row) : line));
-    case "turns":
-      return /^\[\s*["'“\d\]]/.test(text) ? jsonCell(key, text, row) : text.split(/\s*\n\s*/);
+      return lines(text).map((line) => (FACT.test(line) ? jsonCell(key, line, row) : line));
     default:
       return text;
   }
+}
+
+function lines(text: string): string[] {
+  return text.split(/\s*\n\s*/);
 }
 
 function jsonCell(key: string, text: string, { place }: Row): unknown {

@@ -112,7 +112,7 @@ function keepAsWritten(document: Document): void {
       const keys = path.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
       const isText =
         TEXT_KEYS.test(keys.findLast((key) => !/^(word|any|pattern)$/.test(key)) ?? "") &&
-        !keys.some((key) => DATA_KEYS.test(key));
+        !keys.some((key, at) => DATA_KEYS.test(key) || (key === "state" && keys[at - 1] === "expect"));
       if (isText || /^0\d/.test(node.source)) node.value = node.source;
     },
   });

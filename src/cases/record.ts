@@ -28,12 +28,14 @@ const rule = z.union([
   z.strictObject({ tolerance: z.number().min(0) }),
 ]);
 
+const rules = z.record(z.string(), rule);
+
 const expectedCall = z.preprocess(
   (value) => (typeof value === "string" ? { name: value } : value),
   z.strictObject({
     name: text,
     args: z.preprocess(unpacked, fields).optional(),
-    rules: z.record(z.string(), rule).optional(),
+    rules: rules.optional(),
   }),
 );
 
@@ -49,6 +51,9 @@ const expectSchema = z.strictObject({
   answer: z.preprocess(asText, z.string()).optional(),
   forbidden_tools: names.optional(),
   forbidden_text: listOfFacts.optional(),
+  state: z.preprocess(unpacked, fields).optional(),
+  state_rules: rules.optional(),
+  criteria: names.optional(),
 });
 
 const day = z.preprocess(
@@ -96,6 +101,8 @@ function iso(year: string, month: string, day: string): string {
 
 const KEYS = Object.keys(caseSchema.shape);
 export const EXPECT_KEYS = Object.keys(expectSchema.shape);
+/** Outside `expect`, users' files have these words for data of their own, such as the state that a customer lives in. */
+export const EVERYDAY_KEYS = ["state", "state_rules", "criteria"];
 
 /** Every case repeats the same few keys. */
 const keyName = memoize(snakeCase);
@@ -203,7 +210,7 @@ function meantKey(name: string, value: unknown): string | undefined {
   if (isFields(value) && distance(name, "expect") <= 2) return "expect";
   const inner = name.replace(/^expect(ed)?_/, "").replace(/^(tool_calls|tools)$/, "calls");
   const isPrefixed = name.startsWith("expect");
-  if (isPrefixed && EXPECT_KEYS.includes(inner)) return `expect.${inner}`;
+  if (isPrefixed && EXPECT_KEYS.includes(inner) && !EVERYDAY_KEYS.includes(inner)) return `expect.${inner}`;
   if (/^(contains|forbidden_(tools|text))$/.test(name)) return `expect.${name}`;
   if (/^(must|should)_(contain|include|say)s?$/.test(name)) return "expect.contains";
   if (/^(must|should)_not_(contain|include|say)s?$/.test(name)) return "expect.forbidden_text";

@@ -31,6 +31,12 @@ export interface Expectation {
   answer?: string;
   forbidden_tools?: string[];
   forbidden_text?: Fact[];
+  /** A subset of the trace's `state`. */
+  state?: Record<string, unknown>;
+  /** Rules by a path in the state, as for the arguments of a call. */
+  state_rules?: Record<string, ArgumentRule>;
+  /** What the judge must find true of the conversation, in the team's own words. */
+  criteria?: string[];
 }
 
 /** One task of the regression set. */

@@ -66,6 +66,8 @@ export interface Trace {
   crash?: string;
   /** The environment's own finding. Only L3 may read it. */
   outcome?: boolean;
+  /** What the agent's world was like at the end, such as its database. It is `metadata.state`, where that is an object. */
+  state?: Record<string, unknown>;
   usage: Usage;
   model?: string;
   tools?: ToolDefinition[];

@@ -7,6 +7,7 @@ import { readJsonLines } from "../io/read.js";
 import { unwritable, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
 import { asFields, type Fields, parseExact } from "../text/json.js";
+import { exactJson } from "../text/long-integers.js";
 import { exchangeLine } from "./exchanges.js";
 import { gapsSchema } from "./masked-trace.js";
 import { trialReplaySchema } from "./trace-schemas.js";
@@ -85,7 +86,7 @@ export class SavedTraces {
     return this.change(async () => {
       if (!this.isStarted) await writeWhole(this.file, "");
       this.isStarted = true;
-      await appendFile(this.file, `${JSON.stringify({ ...record, tiergate })}\n`);
+      await appendFile(this.file, `${exactJson({ ...record, tiergate })}\n`);
     });
   }
 

@@ -51,6 +51,8 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   const outcome = parseOutcome(record.outcome);
   Object.assign(body.usage, usage);
   body.metadata = { ...body.metadata, ...metadataIn(record) };
+  const state = unpacked(body.metadata.state);
+  if (isFields(state)) body.state = state;
   if (crash !== undefined) body.crash = crash;
   if (outcome !== undefined) body.outcome = outcome;
   if (model !== undefined) body.model = model;

@@ -6,7 +6,9 @@ import { type Mask, maskDeep } from "../text/mask.js";
 
 /** The trace as a line of a traces file, in OpenAI chat messages. It reads back as the same trace. */
 export function toChatRecord(trace: Trace): Record<string, unknown> {
-  const { case_id, trial, crash, outcome, usage, model, tools, metadata, unread } = trace;
+  const { case_id, trial, crash, outcome, state, usage, model, tools, unread } = trace;
+  const metadata =
+    state === undefined || "state" in trace.metadata ? trace.metadata : { ...trace.metadata, state };
   const record = {
     case_id,
     trial,

@@ -59,6 +59,8 @@ export function spansBody(all: SpanNode[]): TraceBody | undefined {
   if (model !== undefined) body.model = model;
   if (tools !== undefined) body.tools = tools;
   if (scenario !== undefined) body.metadata.scenario = scenario;
+  const state = spanField(all, "tiergate.state");
+  if (state !== undefined) body.metadata.state = state;
   return noteUnread(body, [...unread, ...unreadInSpans(nodes, steps)]);
 }
 

@@ -101,6 +101,8 @@ function plainValue(given: unknown, keys: RegExp): unknown {
 /** The fields of ours that a user added to an exported record, with the record's own metadata. */
 export function statedOn(record: Fields, metadata?: unknown): Fields {
   const { case_id, trial, outcome, crash, scenario, tools } = record;
-  const stated = { case_id, trial, outcome, crash, scenario, tools, metadata };
+  // An export may have a `state` of its own, such as "OK".
+  const state = isFields(record.state) ? record.state : undefined;
+  const stated = { case_id, trial, outcome, crash, scenario, tools, state, metadata };
   return Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
 }
