@@ -18,6 +18,35 @@ export interface Reason {
   cases: string[];
 }
 
+/** One trace that shows a cause. */
+export interface CauseExample {
+  case_id: string;
+  trial: number;
+  /** What the check or the judge said of it. */
+  finding: string;
+  /** The index of the faulty step, and of the call in it. Absent where no one step is at fault. */
+  step?: number;
+  call?: number;
+}
+
+/** A finding that this run has more often than the baseline. */
+export interface Cause {
+  /** One sentence with no full stop. Users' names in it stand in backticks. */
+  summary: string;
+  /** The cases that have the finding, those that got worse first. */
+  cases: string[];
+  /** How many cases have it in the baseline, given as many trials. Null where there is none to compare with. */
+  baseline: number | null;
+  /** The name of the check or the dimension. */
+  check: string;
+  example: CauseExample;
+  /** Runs `cases` again or, of very many, the first `command_cases`. Absent at `patrol`. */
+  command?: string;
+  command_cases?: number;
+  /** How the example first differs from a pinned trial. Lines start with "- " (pinned), "+ " (now) or two spaces. */
+  diff?: string[];
+}
+
 export interface Tally {
   /** Trials not rejected. */
   kept: number;

@@ -1,7 +1,7 @@
 import type { Expectation, Place } from "./case.js";
 import type { DecidedTrace, Evidence, Looks, Thresholds } from "./decision.js";
 import type { ReplaySummary } from "./recording.js";
-import type { GateResult } from "./result.js";
+import type { Cause, GateResult } from "./result.js";
 import type { Tier } from "./signal.js";
 import type { Step } from "./trace.js";
 
@@ -75,6 +75,8 @@ export interface HistoryPoint {
 export interface RunResult extends GateResult {
   version: typeof RECORD_VERSION;
   stage: Stage;
+  /** What got worse, the most important first. Absent only in the folder of an earlier release. */
+  causes?: Cause[];
   /** The tiers that the stage could use. */
   tiers: Tier[];
   /** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
@@ -90,6 +92,8 @@ export interface RunResult extends GateResult {
   provenance: Provenance;
   bar?: BarChange;
   shard?: { index: number; count: number };
+  /** Set where only some of the cases were chosen. Such a run never passes. */
+  part?: { cases: number; of: number };
   /** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
   decisions_sha256?: string;
 }

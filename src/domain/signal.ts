@@ -14,6 +14,19 @@ export interface Judgement {
   model: string;
 }
 
+/** One thing that a check found wrong, as data. Causes are groups of these, and reports mark their steps. */
+export interface Fault {
+  /** For a check that finds several kinds, such as `unexpected_call`, `missing_call` or `wrong_argument`. */
+  kind?: string;
+  tool?: string;
+  /** What is wrong or missing: the path of an argument or of the state, such as `flights[0].date`, or a quoted text. */
+  path?: string;
+  /** The index of the faulty step in the trace's steps. Absent where the fault is that something never happened. */
+  step?: number;
+  /** The index of the faulty call among that step's calls. Absent where the step's text is at fault. */
+  call?: number;
+}
+
 /** One check's finding. */
 export interface Signal {
   name: string;
@@ -29,6 +42,8 @@ export interface Signal {
   yields_to_l3?: boolean;
   /** The agent at fault, in a trace of several. */
   agent?: string;
+  /** For a failure: what `detail` says, as data and in the same order. A baseline keeps no steps. */
+  faults?: Fault[];
   judgement?: Judgement;
   /** A failure of a check that the baseline lacks. It is shown, and has no part in the decision. */
   not_pinned?: true;

@@ -92,6 +92,23 @@ const provenance = z.object({
 
 const grounds = z.array(z.object({ verdict, code: text, message: text, next: text, cases: texts }));
 
+const cause = z.object({
+  summary: text,
+  cases: texts,
+  baseline: whole.nullable(),
+  check: text,
+  example: z.object({
+    case_id: text,
+    trial: whole,
+    finding: text,
+    step: whole.optional(),
+    call: whole.optional(),
+  }),
+  command: text.optional(),
+  command_cases: whole.optional(),
+  diff: texts.optional(),
+});
+
 export const stoppedSchema: z.ZodType<StoppedRun> = z.object({
   version: z.literal(RECORD_VERSION),
   verdict: z.literal("error"),
@@ -108,6 +125,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   exit_code: z.literal([0, 1, 2]),
   reasons: texts,
   grounds,
+  causes: z.array(cause).optional(),
   overridden_by: text.optional(),
   counts: z.object(counts),
   rate_of: z.enum(["passed", "not rejected"]),
@@ -160,6 +178,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   provenance,
   bar: z.object({ changes: texts, approved: z.boolean(), label: text }).optional(),
   shard: z.object({ index: whole, count: whole }).optional(),
+  part: z.object({ cases: whole, of: whole }).optional(),
   decisions_sha256: text.optional(),
 });
 
