@@ -104,3 +104,20 @@ export function commandLine(
     .map((word) => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(" ");
 }
+
+/** What a run was told to read in place of the config's files. `flags` are those that a user typed. */
+interface RunFiles {
+  traces?: string[];
+  flags?: string[];
+}
+
+/**
+ * The command that makes what a run evaluated its baseline. A pull request's baseline is a temporary copy of the
+ * base's, so only a `--baseline` or `--recordings` that was typed is repeated.
+ */
+export function pinCommand(setup: Pick<Setup, "project" | "host">, { traces, flags = [] }: RunFiles): string {
+  const typed = ["--baseline", "--recordings"].flatMap((flag) =>
+    flags.includes(flag) ? flags.slice(flags.indexOf(flag), flags.indexOf(flag) + 2) : [],
+  );
+  return commandLine("pin", setup, [...typed, ...(traces ? ["--traces", ...traces] : [])]);
+}
