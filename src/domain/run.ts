@@ -1,8 +1,8 @@
 import type { Expectation, Place } from "./case.js";
-import type { DecidedTrace, Evidence, Looks, Thresholds } from "./decision.js";
+import type { DecidedTrace, Decision, Evidence, Looks, Thresholds } from "./decision.js";
 import type { ReplaySummary } from "./recording.js";
 import type { Cause, GateResult } from "./result.js";
-import type { Tier } from "./signal.js";
+import type { Signal, Tier } from "./signal.js";
 import type { Step } from "./trace.js";
 
 export const RECORD_VERSION = 1;
@@ -107,6 +107,21 @@ export interface StoppedRun extends Pick<GateResult, "reasons" | "grounds"> {
   error: string;
 }
 
+/** The pinned trial that one of this run's is read against. */
+export interface PinnedTrial {
+  trial: number;
+  /** Whether this run's trial was replayed from it. */
+  twin: boolean;
+  decision: Decision;
+  /** The case's rejected pinned trials, and all of them. */
+  rejected: number;
+  trials: number;
+  tools: string[];
+  signals: Signal[];
+  /** Only with recordings. */
+  steps?: Step[];
+}
+
 /** A line of `transcripts.jsonl`, with secrets masked. */
 export interface Transcript {
   case_id: string;
@@ -117,6 +132,8 @@ export interface Transcript {
   place: Place;
   steps: Step[];
   crash?: string;
+  /** The pinned trial that it was replayed from, or else a good one. */
+  before?: PinnedTrial;
 }
 
 /** A run's folder. Every report is rendered from this alone. */
