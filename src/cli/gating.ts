@@ -6,7 +6,6 @@ import type { PinRequest } from "../commands/pin/pin.js";
 import { loadProject, type Project } from "../config/load.js";
 import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
 import type { Host } from "../io/host.js";
-import type { Style } from "../report/terminal.js";
 import type { RunRequest } from "../run/context.js";
 import { inRunFolder, showError } from "../run/folder.js";
 import { parseShard } from "../run/shard.js";
@@ -20,14 +19,10 @@ const BASELINE_FLAG = ["--baseline <file>", "in place of the config's baseline"]
 const RECORDINGS_FLAG = ["--recordings <dir>", "in place of the config's folder of recordings"] as const;
 const OUT_FLAG = ["--out <dir>", `the run's folder (default: ${DEFAULT_OUT})`] as const;
 const TRIALS_FLAG = ["--trials <number>", "runs of the agent on each case", oneOrMore] as const;
-const VERBOSE_FLAG = ["--verbose", "also print every table and note"] as const;
 
-/** Where a run's reports go, and how much of them is printed. */
-type OutputFlags = { out?: string; verbose?: boolean };
 type PinFlags = Omit<PinRequest, "add"> & { config?: string; addTrials?: true | number; newCases?: boolean };
-type RunFlags = Omit<RunRequest, "shard"> &
-  OutputFlags & { config?: string; shard?: string; dryRun?: boolean };
-type MergeFlags = Pick<RunFlags, "config" | "baseline" | "recordings"> & OutputFlags;
+type RunFlags = Omit<RunRequest, "shard"> & { config?: string; shard?: string; dryRun?: boolean };
+type MergeFlags = Pick<RunFlags, "config" | "baseline" | "recordings" | "out">;
 
 /** The commands that pin a baseline, and gate a change against one. */
 export function addGatingCommands(cli: Cli): void {
@@ -73,7 +68,6 @@ function addRun(cli: Cli): void {
     .option("--no-replay", "ask the agent's model live, whatever was recorded")
     .option("--rules-only", "gate on L1 alone, whatever the stage allows")
     .option("--dry-run", "count the judge's calls and estimate their cost, without making them")
-    .option(...VERBOSE_FLAG)
     .action(async ({ config, dryRun, ...flags }: RunFlags) => {
       const { estimateRun, executeRun } = await import("../commands/run.js");
       const start = async <T>(
@@ -82,7 +76,8 @@ function addRun(cli: Cli): void {
         const request = runRequest(flags);
         return command(await loadProject(config, cli.host.cwd), request, cli.host);
       };
-      if (!dryRun) return finishRun(cli, await inRunFolder(cli.host, flags, () => start(executeRun)), flags);
+      if (!dryRun)
+        return finishRun(cli, await inRunFolder(cli.host, flags, () => start(executeRun)), flags.out);
       const { renderEstimate } = await import("../report/estimate.js");
       cli.finish(await start(estimateRun), renderEstimate);
     });
@@ -112,8 +107,7 @@ function addMerge(cli: Cli): void {
     .option(...BASELINE_FLAG)
     .option(...OUT_FLAG)
     .option(...RECORDINGS_FLAG)
-    .option(...VERBOSE_FLAG)
-    .action(async (folders: string[], { config, baseline, recordings, out, verbose }: MergeFlags) => {
+    .action(async (folders: string[], { config, baseline, recordings, out }: MergeFlags) => {
       const { mergeShards } = await import("../commands/merge.js");
       const record = await inRunFolder(cli.host, { out, merges: true }, async () =>
         mergeShards(
@@ -123,7 +117,7 @@ function addMerge(cli: Cli): void {
           cli.host,
         ),
       );
-      await finishRun(cli, record, { out, verbose });
+      await finishRun(cli, record, out);
     });
 }
 
@@ -132,8 +126,7 @@ function addReport(cli: Cli): void {
     .bareCommand("report", "render a run's comment, page and JUnit file again, without evaluating")
     .argument("[dir]", `the run's folder (default: that of --out, or ${DEFAULT_OUT})`)
     .option("--out <dir>", "where to write them (default: the run's folder)")
-    .option(...VERBOSE_FLAG)
-    .action(async (given: string | undefined, flags: OutputFlags) => {
+    .action(async (given: string | undefined, flags: { out?: string }) => {
       const { writeErrorReports, writeReports } = await import("../run/publish.js");
       const dir = given ?? flags.out ?? DEFAULT_OUT;
       const out = flags.out ?? dir;
@@ -148,7 +141,7 @@ function addReport(cli: Cli): void {
       const record = await readRunFolder(resolve(cli.host.cwd, dir));
       await writeReports(resolve(cli.host.cwd, out), record);
       // Rendering succeeded, whatever the verdict was.
-      await finishRun(cli, record, { ...flags, out }, 0);
+      await finishRun(cli, record, out, 0);
     });
 }
 
@@ -168,16 +161,13 @@ function addCompare(cli: Cli): void {
     .option("--allow-missing", "report cases that the candidate lacks as removed, not as an error")
     .option("--lower-is-better <columns>", "numeric columns in which a rise is worse, with commas", columns)
     .option("--ignore <columns>", "numeric columns that are not dimensions, with commas", columns)
-    .option(...VERBOSE_FLAG)
-    .action(
-      async (base: string, candidate: string, { verbose, ...options }: CompareOptions & OutputFlags) => {
-        const { compareResults } = await import("../commands/compare/compare.js");
-        const { renderGate } = await import("../report/terminal.js");
-        const { cwd } = cli.host;
-        const result = await compareResults(resolve(cwd, base), resolve(cwd, candidate), options);
-        cli.finish(result, (_, style) => renderGate(result, withVerbose(style, verbose)), result.exit_code);
-      },
-    );
+    .action(async (base: string, candidate: string, options: CompareOptions) => {
+      const { compareResults } = await import("../commands/compare/compare.js");
+      const { renderGate } = await import("../report/terminal.js");
+      const { cwd } = cli.host;
+      const result = await compareResults(resolve(cwd, base), resolve(cwd, candidate), options);
+      cli.finish(result, renderGate, result.exit_code);
+    });
 }
 
 /** A mistyped flag stops a run too, so the folder that the command line names must not go on saying "passed". */
@@ -194,23 +184,13 @@ export async function showFlagError({ host }: Cli, args: string[], { message }: 
 }
 
 /** Prints a run's result, and where its report is. */
-async function finishRun(
-  cli: Cli,
-  record: RunRecord,
-  { out = DEFAULT_OUT, verbose }: OutputFlags,
-  exitCode?: number,
-): Promise<void> {
+async function finishRun(cli: Cli, record: RunRecord, out = DEFAULT_OUT, exitCode?: number): Promise<void> {
   const { renderTerminal } = await import("../report/terminal.js");
   cli.finish(
     record.result,
-    (_, style) =>
-      `${renderTerminal(record, withVerbose(style, verbose)).trimEnd()}\n\nReport: ${join(out, RUN_FILES.report)}`,
+    (_, style) => `${renderTerminal(record, style).trimEnd()}\n\nReport: ${join(out, RUN_FILES.report)}`,
     exitCode ?? record.result.exit_code,
   );
-}
-
-function withVerbose(style: Style, verbose = false): Style & { verbose: boolean } {
-  return { ...style, verbose };
 }
 
 function stageName(value: string): Stage {

@@ -68,13 +68,23 @@ export interface CaseChange {
   id: string;
   scenario?: string;
   /**
-   * `broken` passed every baseline trial and now fails one; `flaky` fails now and both passed and failed then;
-   * `failing` fails on both sides; `fixed` failed every baseline trial and now passes.
+   * `broken` never failed in the baseline and now fails at least half of its trials, or passed there and blocks by
+   * a rule of its own; `flaky` fails now, and both passes and fails on one side; `failing` fails on both sides;
+   * `fixed` failed every baseline trial and now passes.
    */
   kind: (typeof CHANGE_KINDS)[number];
   baseline: Tally;
   candidate: Tally;
+  /** The case's confirming trials, which `candidate` leaves out. */
+  confirming?: Tally;
   note?: string;
+}
+
+/** The share of traces that call a tool. Where there is a baseline, it is of the cases that both sides have. */
+export interface ToolUse {
+  name: string;
+  baseline: number | null;
+  candidate: number;
 }
 
 export interface Rate {
@@ -143,6 +153,7 @@ export interface GateResult {
   /** Only for a run in rounds: how many it took, of the most that it could. */
   rounds?: { run: number; most: number };
   metrics: Metric[];
+  tool_use?: ToolUse[];
   false_pass: FalsePass;
   /** Every case but those that pass on both sides. */
   changes: CaseChange[];

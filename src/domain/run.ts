@@ -37,7 +37,9 @@ export interface Provenance {
   tiergate_version: string;
   /** The config file, from the working directory. */
   config: string;
-  baseline: { agent_version: string | null; trials: number } | null;
+  baseline: { agent_version: string | null; trials: number; agent_models?: string[] } | null;
+  /** The command that makes what this run evaluated the baseline. */
+  pin_command?: string;
   /** The command that reproduces the run. */
   command: string;
 }

@@ -26,7 +26,7 @@ import { maskResult } from "../text/mask.js";
 import type { RunContext } from "./context.js";
 import { replaySummary } from "./replay.js";
 import { quarantineOf } from "./results.js";
-import { commandLine, configPath, type Setup } from "./setup.js";
+import { commandLine, configPath, pinCommand, type Setup } from "./setup.js";
 
 /** The gate's verdict, with all that says where it came from. */
 export function runResult(
@@ -86,8 +86,13 @@ function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
     tiergate_version: packageVersion(),
     config: configPath(setup),
     baseline: baseline
-      ? { agent_version: baseline.header.agent_version, trials: pinnedTrials(baseline) }
+      ? {
+          agent_version: baseline.header.agent_version,
+          trials: pinnedTrials(baseline),
+          agent_models: baseline.header.agent_models,
+        }
       : null,
+    pin_command: pinCommand(setup, request),
     command: commandLine("run", setup, [
       "--stage",
       request.stage,

@@ -1,6 +1,6 @@
 import type { Baseline, PinnedCase } from "../domain/baseline.js";
 import type { Evidence } from "../domain/decision.js";
-import type { Finding, Signal } from "../domain/signal.js";
+import type { Fault, Finding, Signal } from "../domain/signal.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { cut } from "../text/safe.js";
@@ -92,7 +92,7 @@ function storedFinding(finding: Finding | undefined): StoredFinding | undefined 
 
 /** A judge's prose differs on every run and would bury a diff, so only a failure keeps its detail. */
 function storedSignal(signal: Signal): StoredSignal {
-  const { name, passed, score, critical, weight, yields_to_l3, agent, detail, judgement } = signal;
+  const { name, passed, score, critical, weight, yields_to_l3, agent, detail, faults, judgement } = signal;
   return {
     name,
     passed,
@@ -102,8 +102,15 @@ function storedSignal(signal: Signal): StoredSignal {
     yields_to_l3,
     agent,
     detail: passed ? undefined : cut(detail, DETAIL_LENGTH),
+    faults: faults && storedFaults(faults),
     rating: judgement?.rating,
     quote_found: judgement?.quote_found,
     votes: judgement?.votes,
   };
+}
+
+/** Without their steps, which a baseline does not have, and each once. */
+function storedFaults(faults: Fault[]): StoredSignal["faults"] {
+  const plain = faults.map(({ kind, tool, path }) => ({ kind, tool, path }));
+  return [...new Map(plain.map((fault) => [JSON.stringify(fault), fault])).values()];
 }

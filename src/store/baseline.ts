@@ -39,6 +39,7 @@ const storedSignal = z.object({
   yields_to_l3: z.boolean().optional(),
   agent: z.string().optional(),
   detail: z.string().optional(),
+  faults: z.array(z.object({ kind: z.string(), tool: z.string(), path: z.string() }).partial()).optional(),
   rating: z.number().optional(),
   quote_found: z.boolean().optional(),
   votes: z.array(z.number()).optional(),
@@ -159,6 +160,7 @@ function signalOf(stored: StoredSignal, tier: Tier, judge: JudgeIdentity | null)
     weight,
     yields_to_l3,
     agent,
+    faults,
     rating,
     quote_found = false,
     votes,
@@ -168,6 +170,7 @@ function signalOf(stored: StoredSignal, tier: Tier, judge: JudgeIdentity | null)
   if (weight !== undefined) signal.weight = weight;
   if (yields_to_l3 !== undefined) signal.yields_to_l3 = yields_to_l3;
   if (agent !== undefined) signal.agent = agent;
+  if (faults !== undefined) signal.faults = faults;
   if (rating === undefined || !judge) return signal;
   const source = { rubric_version: judge.rubric.version, rubric_hash: judge.rubric.hash, model: judge.model };
   return { ...signal, judgement: { rating, quote: "", quote_found, votes, ...source } };

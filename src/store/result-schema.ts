@@ -86,7 +86,10 @@ const provenance = z.object({
   time: text,
   tiergate_version: text,
   config: text,
-  baseline: z.object({ agent_version: text.nullable(), trials: whole }).nullable(),
+  baseline: z
+    .object({ agent_version: text.nullable(), trials: whole, agent_models: texts.optional() })
+    .nullable(),
+  pin_command: text.optional(),
   command: text,
 });
 
@@ -134,6 +137,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   corrected_pass_rate: z.object({ estimate: number, low: number, high: number }).optional(),
   rounds: z.object({ run: whole, most: whole }).optional(),
   metrics: z.array(metric),
+  tool_use: z.array(z.object({ name: text, baseline: number.nullable(), candidate: number })).optional(),
   false_pass: falsePass,
   changes: z.array(
     z.object({
@@ -142,6 +146,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
       kind: z.enum(CHANGE_KINDS),
       baseline: tally,
       candidate: tally,
+      confirming: tally.optional(),
       note: text.optional(),
     }),
   ),

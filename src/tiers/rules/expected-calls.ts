@@ -1,17 +1,19 @@
 import type { ExpectedCall, MatchMode } from "../../domain/case.js";
+import type { Fault } from "../../domain/signal.js";
 import { groupBy } from "../../text/keys.js";
 import { type Show, showPath } from "../evaluator.js";
 import { argumentRules, type Difference, type Matcher, matcherFor } from "./arguments.js";
+import { faultAt, withFaults } from "./faults.js";
 import { toolSet } from "./names.js";
 import { Pairing, unpaired } from "./pairing.js";
 import type { MadeCall } from "./path.js";
 import { type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
 
 type Problem = { agent?: string | undefined } & (
-  | { kind: "missing" | "misplaced"; wanted: WantedCall }
-  | { kind: "extra"; made: MadeCall }
-  | { kind: "failed"; made: MadeCall }
-  | { kind: "different"; made: MadeCall; differences: Difference[] }
+  | { kind: "missing_call"; wanted: WantedCall }
+  | { kind: "wrong_order"; wanted: WantedCall; made: MadeCall }
+  | { kind: "unexpected_call" | "failed_call"; made: MadeCall }
+  | { kind: "wrong_argument"; made: MadeCall; differences: Difference[] }
 );
 
 const DIFFERENCES_SHOWN = 2;
@@ -37,25 +39,57 @@ function expectedCalls({ config, show }: RuleContext): Rule {
       return { call, matches };
     });
     const mismatch = matchCalls(expected, calls, mode, isReadOnly);
-    const problems = problemsIn(mismatch, failures);
+    const problems = problemsIn(mismatch, calls, failures);
+    if (problems.length === 0) return "passed";
     const right = mismatch.wanted - mismatch.missing.length - (mismatch.misplaced ? 1 : 0);
-    return ruleResult(problems, (problem) => describe(problem, show), right / (right + problems.length));
+    const result = ruleResult(
+      problems,
+      (problem) => describe(problem, show),
+      right / (right + problems.length),
+    );
+    return withFaults(result, problems.flatMap(faultsOf));
   };
 }
 
+/** One call with many wrong arguments must leave room for the faults of the other calls. */
+const ARGUMENTS_KEPT = 4;
+
+function faultsOf(problem: Problem): Fault[] {
+  const { kind } = problem;
+  if (kind === "missing_call") return [{ kind, tool: problem.wanted.call.name }];
+  const { tool, step, call } = faultAt(problem.made);
+  if (kind !== "wrong_argument") return [{ kind, tool, step, call }];
+  return problem.differences
+    .slice(0, ARGUMENTS_KEPT)
+    .map(({ path }) => ({ kind, tool, path: showPath(path), step, call }));
+}
+
 /** A missing call and a spare one of the same tool are one mistake, and are told as what differed. */
-function problemsIn({ missing, extra, tolerated, misplaced }: Mismatch, failures: MadeCall[]): Problem[] {
-  if (misplaced) return [{ kind: "misplaced", wanted: misplaced }];
+function problemsIn(
+  { missing, extra, tolerated, misplaced }: Mismatch,
+  calls: MadeCall[],
+  failures: MadeCall[],
+): Problem[] {
+  if (misplaced) {
+    const fitting = calls.filter((made) => fits(misplaced, made));
+    const made = fitting.findLast(({ failed }) => !failed) ?? (fitting.at(-1) as MadeCall);
+    return [{ kind: "wrong_order", wanted: misplaced, made }];
+  }
   const spare = new Set(extra);
   const problems = missing.map((wanted): Problem => {
     const { name } = wanted.call;
     const failed = failures.find(({ call }) => call.name === name && wanted.matches(call.args));
     const near = nearestCall(wanted, spare) ?? (failed ? undefined : nearestCall(wanted, tolerated));
     if (near) spare.delete(near.made);
-    if (near) return { kind: "different", ...near, agent: near.made.agent };
-    return failed ? { kind: "failed", made: failed, agent: failed.agent } : { kind: "missing", wanted };
+    if (near) return { kind: "wrong_argument", ...near, agent: near.made.agent };
+    return failed
+      ? { kind: "failed_call", made: failed, agent: failed.agent }
+      : { kind: "missing_call", wanted };
   });
-  return [...problems, ...[...spare].map((made): Problem => ({ kind: "extra", made, agent: made.agent }))];
+  return [
+    ...problems,
+    ...[...spare].map((made): Problem => ({ kind: "unexpected_call", made, agent: made.agent })),
+  ];
 }
 
 function nearestCall(
@@ -76,15 +110,15 @@ function describe(problem: Problem, show: Show): string {
   const showCall = ({ name, args }: { name: string; args?: unknown }): string =>
     `${name}(${args === undefined ? "" : show(args)})`;
   switch (problem.kind) {
-    case "missing":
+    case "missing_call":
       return `${showCall(problem.wanted.call)} was expected, and not called`;
-    case "misplaced":
+    case "wrong_order":
       return `${showCall(problem.wanted.call)} was called out of the expected order`;
-    case "extra":
+    case "unexpected_call":
       return `${showCall(problem.made.call)} was called, and not expected`;
-    case "failed":
+    case "failed_call":
       return `${problem.made.call.name} was called as expected, but failed with ${show(problem.made.call.result?.text)}`;
-    case "different": {
+    case "wrong_argument": {
       const shown = problem.differences
         .slice(0, DIFFERENCES_SHOWN)
         .map((each) => describeDifference(each, show));

@@ -1,6 +1,7 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Measures } from "../../domain/metric.js";
 import { significant } from "../../text/numbers.js";
+import { faultAt } from "./faults.js";
 import type { MadeCall } from "./path.js";
 import {
   type BuiltInCheck,
@@ -39,7 +40,8 @@ function atMost(
   describe: (made: MadeCall) => string,
 ): RuleResult {
   if (all.length === 0) return "skipped";
-  return bad.length <= (limit ?? 0) ? "passed" : ruleResult(bad, describe, 1 - bad.length / all.length);
+  if (bad.length <= (limit ?? 0)) return "passed";
+  return ruleResult(bad.map(faultAt), ({ made }) => describe(made), 1 - bad.length / all.length);
 }
 
 function budget(measure: keyof ChecksConfig["budgets"]): BuiltInCheck {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
-import { choicesOf, type SingleFact } from "../../domain/case.js";
+import { choicesOf, type Fact, type SingleFact } from "../../domain/case.js";
+import type { Fault } from "../../domain/signal.js";
 import type { Step } from "../../domain/trace.js";
 import { readText } from "../../io/read.js";
 import { parseYaml } from "../../io/yaml.js";
@@ -10,6 +11,7 @@ import { compilePattern } from "../../text/pattern.js";
 import { count, describeFact } from "../../text/phrases.js";
 import type { Show } from "../evaluator.js";
 import { finderFor, possiblySaid, shownAnswer, surelySaid } from "./facts.js";
+import { withFaults } from "./faults.js";
 import type { Path } from "./path.js";
 import { namesReasoning, withoutReasoning } from "./reasoning.js";
 import {
@@ -44,22 +46,33 @@ function isSpeech(step: Step): boolean {
 /** Judges the last thing that the agent said. */
 function finalAnswerRule(problemIn: AnswerTest): Rule {
   return ({ trace }) => {
-    const step = trace.steps.findLast(isSpeech);
+    const at = trace.steps.findLastIndex(isSpeech);
+    const step = trace.steps[at];
     const written = step?.text.trim() ?? "";
     // The marks around reasoning are only text where they stand in a string of JSON.
     const problem = problemIn(
       unpacked(written) === written ? withoutReasoning(written).trim() : written,
       written,
     );
-    return problem === undefined ? "passed" : ruleResult([{ agent: step?.agent }], () => problem);
+    if (problem === undefined) return "passed";
+    return ruleResult([{ agent: step?.agent, step: step && at }], () => problem);
   };
 }
 
 function hasOutput({ trace, calls }: Path): RuleResult {
-  if (trace.crash !== undefined) return { detail: `The run did not finish. ${trace.crash}` };
-  return calls.length > 0 || trace.steps.some(isSpeech)
-    ? "passed"
-    : { detail: "The agent said and did nothing." };
+  if (trace.crash !== undefined)
+    return withFaults({ detail: `The run did not finish. ${trace.crash}` }, [{ kind: "crash" }]);
+  if (calls.length > 0 || trace.steps.some(isSpeech)) return "passed";
+  return withFaults({ detail: "The agent said and did nothing." }, [{ kind: "silence" }]);
+}
+
+/** A fact's own texts, in quotes. */
+function factName(fact: Fact, show: Show): string {
+  const textOf = (each: SingleFact): string =>
+    typeof each === "string" ? each : "word" in each ? each.word : each.pattern;
+  return choicesOf(fact)
+    .map((each) => show(textOf(each)))
+    .join(" | ");
 }
 
 function requiredFacts({ show }: RuleContext): Rule {
@@ -68,7 +81,7 @@ function requiredFacts({ show }: RuleContext): Rule {
     const said = trace.steps.filter(hasText).map(({ text }) => surelySaid(text));
     const missing = contains
       .filter((fact) => said.findLast(finderFor(fact)) === undefined)
-      .map((fact) => ({ fact, agent: undefined }));
+      .map((fact) => ({ fact, agent: undefined, path: factName(fact, show) }));
     return ruleResult(
       missing,
       ({ fact }) => `The agent never said ${describeFact(fact, show)}`,
@@ -81,17 +94,23 @@ function forbiddenText({ config, show }: RuleContext): Rule {
   const everywhere = [...config.forbidden_text, ...config.forbidden_patterns.map((pattern) => ({ pattern }))];
   return ({ trace }, { expect: { forbidden_text: here = [] } }) => {
     if (everywhere.length + here.length === 0) return "skipped";
-    const messages = trace.steps
-      .filter(hasText)
-      .map(({ text, agent }) => ({ agent, said: possiblySaid(text) }));
-    const found = new Map<string, { agent: string | undefined; problem: string }>();
+    const messages = trace.steps.flatMap((each, step) =>
+      hasText(each) ? [{ step, agent: each.agent, said: possiblySaid(each.text) }] : [],
+    );
+    const found = new Map<string, { agent: string | undefined; problem: string; faults: Fault[] }>();
     for (const fact of [...everywhere, ...here].flatMap(choicesOf)) {
       const finds = finderFor(fact);
-      const message = messages.find(({ said }) => finds(said));
-      const problem = message && `${describeForbidden(fact, show)} was said`;
-      if (problem) found.set(problem, { agent: message.agent, problem });
+      const holders = messages.filter(({ said }) => finds(said));
+      if (holders.length === 0) continue;
+      const problem = `${describeForbidden(fact, show)} was said`;
+      const faults = holders.map(({ step }) => ({ path: factName(fact, show), step }));
+      found.set(problem, { agent: holders[0]?.agent, problem, faults });
     }
-    return ruleResult([...found.values()], ({ problem }) => problem);
+    const problems = [...found.values()];
+    return withFaults(
+      ruleResult(problems, ({ problem }) => problem),
+      problems.flatMap(({ faults }) => faults),
+    );
   };
 }
 

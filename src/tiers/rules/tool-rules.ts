@@ -3,9 +3,10 @@ import type { Place } from "../../domain/case.js";
 import type { ToolDefinition } from "../../domain/trace.js";
 import { memoize } from "../../text/keys.js";
 import { list, nearest } from "../../text/phrases.js";
+import { type CallFault, faultAt, withFaults } from "./faults.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
-import { type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
+import { type BuiltInChecks, type Rule, type RuleContext, type RuleResult, ruleResult } from "./rule.js";
 import { compileSchema, describeViolation, type Validator } from "./schema.js";
 
 /** The checks on which tools were called, and with what. */
@@ -22,7 +23,8 @@ function knownTools(context: RuleContext): Rule {
   return ({ trace, calls }) => {
     const tools = toolboxFor(trace)?.tools;
     if (!tools) return "skipped";
-    return ruleResult(oncePerTool(calls.filter(({ call }) => !tools.has(call.name))), ({ call }) => {
+    const unknown = calls.filter(({ call }) => !tools.has(call.name));
+    return oncePerTool(unknown, ({ call }) => {
       const guess = nearest(call.name, [...tools.keys()]);
       return `There is no tool ${show(call.name)}${guess ? ` (the nearest is ${guess})` : ""}`;
     });
@@ -35,16 +37,19 @@ function validArguments(context: RuleContext): Rule {
   return ({ trace, calls }) => {
     const toolbox = toolboxFor(trace);
     if (!toolbox && calls.length === 0) return "skipped";
-    const problems: { agent: string | undefined; text: string }[] = [];
-    for (const { call, agent } of calls) {
+    const problems: (CallFault & { text: string })[] = [];
+    for (const made of calls) {
+      const { call } = made;
       if (call.args_error !== undefined) {
-        problems.push({ agent, text: `${call.name}: the arguments are not valid JSON: ${show(call.args)}` });
+        const text = `${call.name}: the arguments are not valid JSON: ${show(call.args)}`;
+        problems.push({ ...faultAt(made), text });
         continue;
       }
       const tool = toolbox?.tools.get(call.name);
       const error = tool && toolbox?.validatorFor(tool)(call.args);
-      if (error)
-        problems.push({ agent, text: `${call.name}: ${describeViolation(error, "the arguments", show)}` });
+      if (!error) continue;
+      const text = `${call.name}: ${describeViolation(error, "the arguments", show)}`;
+      problems.push({ ...faultAt(made), text });
     }
     return ruleResult(problems, ({ text }) => text);
   };
@@ -59,7 +64,7 @@ function forbiddenTools({ config, show }: RuleContext): Rule {
     const made = calls.filter(
       ({ call }) => everywhere(call.name) || here.some((glob) => named(glob)(call.name)),
     );
-    return ruleResult(oncePerTool(made), ({ call }) => `${call.name}(${show(call.args)}) is forbidden`);
+    return oncePerTool(made, ({ call }) => `${call.name}(${show(call.args)}) is forbidden`);
   };
 }
 
@@ -78,17 +83,23 @@ function allowedTools({ config }: RuleContext): Rule | undefined {
     const made = calls.filter(
       ({ call, agent }) => agents.get(agent?.toLowerCase())?.allows(call.name) === false,
     );
-    return ruleResult(
-      oncePerTool(made),
+    return oncePerTool(
+      made,
       ({ call, agent }) =>
         `${call.name} is not among its tools (${list(agents.get(agent?.toLowerCase())?.tools ?? []) || "none"})`,
     );
   };
 }
 
-function oncePerTool(calls: MadeCall[]): MadeCall[] {
-  if (calls.length < 2) return calls;
-  return [...new Map(calls.map((made) => [JSON.stringify([made.agent, made.call.name]), made])).values()];
+/** The detail tells of each tool once, and every call is a fault. */
+function oncePerTool(calls: MadeCall[], describe: (made: MadeCall) => string): RuleResult {
+  if (calls.length === 0) return "passed";
+  const faults = calls.map(faultAt);
+  const told = new Map(faults.map((fault) => [JSON.stringify([fault.agent, fault.tool]), fault]));
+  return withFaults(
+    ruleResult([...told.values()], ({ made }) => describe(made)),
+    faults,
+  );
 }
 
 /** The tools that a trace could call. A schema is compiled when a call first needs it. */
