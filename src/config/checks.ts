@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { TIERS } from "../domain/signal.js";
 import { command, facts, pattern, positiveInteger, seconds, text, texts, toolNames, word } from "./fields.js";
+import { policySchema } from "./policies.js";
 
 /** The built-in checks, by the name of their signal, in the order that they are reported. */
 export const CHECK_NAMES = [
@@ -134,6 +135,7 @@ export const checksSchema = z.strictObject({
     .record(text, z.strictObject({ tools: toolNames.describe("The tools it may call, as names or globs.") }))
     .default({})
     .describe("What each of several agents may do, by its name in the trace."),
+  policies: z.array(policySchema).default([]).describe("When a tool may be called, in every case."),
   overrides: z.strictObject(eachCheck).prefault({}).describe("Changes to the built-in checks."),
   custom: z.array(customCheck).default([]).describe("Your own checks."),
 });

@@ -74,11 +74,12 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
   );
 }
 
-function requireDistinctNames(checks: CustomCheck[], { file }: Project): void {
+function requireDistinctNames(checks: CustomCheck[], { config, file }: Project): void {
   const taken = new Set<string>(CHECK_NAMES);
-  for (const { name } of checks) {
+  for (const { name } of [...config.checks.policies, ...checks]) {
     if (taken.has(name)) {
-      const fix = "Give each check in checks.custom a name of its own, which no built-in check has.";
+      const fix =
+        "Give each policy and each check in checks.custom a name of its own, which no built-in check has.";
       throw new InputError(`Two checks are named "${name}".`, fix, { file });
     }
     taken.add(name);

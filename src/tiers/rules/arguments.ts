@@ -4,6 +4,7 @@ import { type Fields, isFields } from "../../text/json.js";
 import { memoize } from "../../text/keys.js";
 import { exactValue } from "../../text/long-integers.js";
 import { compilePattern } from "../../text/pattern.js";
+import { type Show, showPath } from "../evaluator.js";
 import { toolSet } from "./names.js";
 import { unpaired } from "./pairing.js";
 
@@ -144,6 +145,26 @@ function keysOrIndexes(holder: object): (string | number)[] {
   return Array.isArray(holder) ? [...holder.keys()] : Object.keys(holder);
 }
 
+const DIFFERENCES_SHOWN = 2;
+
+/** The first few differences, in words. `whole` starts the one about the value as a whole. */
+export function describeDifferences(
+  differences: Difference[],
+  show: Show,
+  whole = "the arguments are",
+): string {
+  const shown = differences.slice(0, DIFFERENCES_SHOWN).map(({ path, actual, expected, how }) => {
+    const subject = path.length === 0 ? whole : `${showPath(path)} is`;
+    if (!how && Array.isArray(actual) && Array.isArray(expected)) {
+      return `${subject} a list of ${actual.length}, ${show(actual)}, expected ${expected.length}, ${show(expected)}`;
+    }
+    const wanted = expected === undefined ? "no such argument" : `${how ? `${how} ` : ""}${show(expected)}`;
+    return `${subject} ${actual === undefined ? "missing" : show(actual)}, expected ${wanted}`;
+  });
+  const more = differences.length - shown.length;
+  return `${shown.join("; ")}${more > 0 ? ` (and ${more} more)` : ""}`;
+}
+
 /** A rule, and the keys that lead to its argument from the value at hand. `*` is any key or index. */
 export interface PlacedRule {
   keys: string[];
@@ -160,9 +181,9 @@ export function argumentRules(
 ): (call: ExpectedCall) => readonly PlacedRule[] {
   const sets = Object.entries(byTool)
     .sort(([a], [b]) => mostSpecificFirst(a, b))
-    .map(([glob, rules]) => ({ covers: toolSet([glob]), rules: place(rules, false) }));
+    .map(([glob, rules]) => ({ covers: toolSet([glob]), rules: placeRules(rules, false) }));
   const shared = memoize((name) => sets.flatMap(({ covers, rules }) => (covers(name) ? rules : [])));
-  return ({ name, rules }) => (rules ? [...place(rules, true), ...shared(name)] : shared(name));
+  return ({ name, rules }) => (rules ? [...placeRules(rules, true), ...shared(name)] : shared(name));
 }
 
 /** The order of keys in a file must not matter, as fingerprints do not see it. */
@@ -170,7 +191,7 @@ function mostSpecificFirst(a: string, b: string): number {
   return a.split("*").length - b.split("*").length || b.length - a.length || (a < b ? -1 : 1);
 }
 
-function place(rules: Record<string, ArgumentRule>, own: boolean): PlacedRule[] {
+export function placeRules(rules: Record<string, ArgumentRule>, own: boolean): PlacedRule[] {
   return Object.entries(rules)
     .sort(([a], [b]) => mostSpecificFirst(a, b))
     .map(([path, rule]) => ({

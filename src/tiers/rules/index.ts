@@ -12,6 +12,7 @@ import { asDetail, createShow, type Evaluator } from "../evaluator.js";
 import { CALL_CHECKS } from "./expected-calls.js";
 import { type Path, pathReader } from "./path.js";
 import { PATH_CHECKS } from "./path-rules.js";
+import { policyRule } from "./policies.js";
 import type { BuiltInCheck, OutputFormat, Rule, RuleContext, RuleFailure } from "./rule.js";
 import { loadOutputFormat, TEXT_CHECKS } from "./text-rules.js";
 import { TOOL_CHECKS } from "./tool-rules.js";
@@ -37,7 +38,8 @@ export async function createRules(
 ): Promise<Rules> {
   const config = project.config.checks;
   const format = await loadOutputFormat(project);
-  const builtIn = activeChecks({ project, config, tools, format, show: createShow(host.mask) });
+  const context = { project, config, tools, format, show: createShow(host.mask) };
+  const builtIn = [...activeChecks(context), ...policyChecks(context)];
   const custom = await loadCustomChecks(project, host);
   const readPath = keepingLast(pathReader(config));
   const evaluators = TIERS.flatMap((tier) => {
@@ -63,7 +65,7 @@ function keepingLast(read: (trace: Trace) => Path): (trace: Trace) => Path {
 }
 
 interface ActiveCheck {
-  name: CheckName;
+  name: string;
   tier: Tier;
   critical: boolean;
   rule: Rule;
@@ -86,6 +88,15 @@ function activeChecks(context: RuleContext): ActiveCheck[] {
     if (rule === undefined || override === "off") return [];
     return [{ name, rule, tier: override?.tier ?? "L1", critical: override?.critical ?? critical }];
   });
+}
+
+function policyChecks(context: RuleContext): ActiveCheck[] {
+  return context.config.policies.map((policy) => ({
+    name: policy.name,
+    tier: "L1",
+    critical: true,
+    rule: policyRule(policy, context),
+  }));
 }
 
 /** Runs built-in checks of one tier. A run keeps every signal, so all passes of a check are one frozen object. */
