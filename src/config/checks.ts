@@ -13,6 +13,7 @@ export const CHECK_NAMES = [
   "forbidden_text",
   "allowed_tools",
   "expected_calls",
+  "expected_state",
   "required_facts",
   "length",
   "repeated_calls",

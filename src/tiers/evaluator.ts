@@ -1,5 +1,5 @@
 import type { Case } from "../domain/case.js";
-import type { Finding, Tier } from "../domain/signal.js";
+import type { Fault, Finding, Tier } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
 import { exactJson } from "../text/long-integers.js";
 import type { Mask } from "../text/mask.js";
@@ -23,6 +23,16 @@ export function asDetail(text: string, mask: Mask): string {
   if (line.length <= 2 * KEPT_AT_EACH_END) return line;
   // Joining copies the two ends. Concatenated slices would keep the whole text in memory.
   return [head(line, KEPT_AT_EACH_END), tail(line, KEPT_AT_EACH_END)].join(" … ");
+}
+
+const LONGEST_IN_FAULT = 200;
+
+/** A tool's name and a path can come from the agent, so they are masked and cut like any of its text. */
+export function maskFault(fault: Fault, mask: Mask): Fault {
+  const safe = { ...fault };
+  if (fault.tool !== undefined) safe.tool = cut(mask(fault.tool), LONGEST_IN_FAULT);
+  if (fault.path !== undefined) safe.path = cut(mask(fault.path), LONGEST_IN_FAULT);
+  return safe;
 }
 
 /** Writes a value from a trace or a case into a detail: as JSON, masked, and then cut short. */

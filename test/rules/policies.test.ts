@@ -106,6 +106,12 @@ describe("at_most", () => {
     expect(found === true || found.slice(0, 9)).toBe(wanted);
   });
 
+  it("points at the step and the call", async () => {
+    const policies = [{ name: "once", when: "refund_*", at_most: 1 }];
+    const { signal } = await check([user("Hi"), calls(verify(), good, good)], { checks: { policies } });
+    expect(signal("once").faults).toEqual([{ tool: "refund_order", step: 1, call: 2 }]);
+  });
+
   it("holds together with another condition", async () => {
     const policy = { at_most: 1, after_call: "verify" };
     expect(await outcome(policy, [calls(verify()), calls(good, good)])).toContain(
@@ -159,7 +165,7 @@ describe("in a run", () => {
       config: { ...config, patrol: { sample: 30 } },
       files: { "day.jsonl": production },
     });
-    const { code, stdout } = await cli("patrol --traces day.jsonl");
+    const { code, stdout } = await cli("run --stage patrol --traces day.jsonl");
     expect(code).toBe(1);
     expect(stdout).toContain("asked_first");
   });

@@ -15,6 +15,8 @@ export interface CheckInput<Item extends Fact = string> {
       calls?: { name: string; args?: Record<string, unknown> }[];
       contains?: Item[];
       answer?: string;
+      state?: Record<string, unknown>;
+      criteria?: string[];
     };
     [field: string]: unknown;
   };
@@ -30,6 +32,8 @@ export interface CheckInput<Item extends Fact = string> {
   answer: string;
   /** Every tool call, in order, with its arguments parsed. */
   calls: { name: string; args: unknown; result?: string; failed: boolean; agent?: string }[];
+  /** The trace's `state`, if it has one. */
+  state?: Record<string, unknown>;
 }
 
 export interface CheckFinding {

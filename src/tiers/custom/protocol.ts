@@ -26,6 +26,7 @@ export function inputWriter(config: ChecksConfig, tier: Tier): (trace: Trace, te
       trace: toChatRecord(tier === "L3" ? trace : { ...trace, outcome: undefined }),
       answer: finalAnswer(trace),
       calls,
+      state: trace.state,
     });
   };
 }

@@ -8,12 +8,13 @@ import type { Host } from "../../io/host.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Mask } from "../../text/mask.js";
 import { loadCustomChecks } from "../custom/index.js";
-import { asDetail, createShow, type Evaluator } from "../evaluator.js";
+import { asDetail, createShow, type Evaluator, maskFault } from "../evaluator.js";
 import { CALL_CHECKS } from "./expected-calls.js";
 import { type Path, pathReader } from "./path.js";
 import { PATH_CHECKS } from "./path-rules.js";
 import { policyRule } from "./policies.js";
 import type { BuiltInCheck, OutputFormat, Rule, RuleContext, RuleFailure } from "./rule.js";
+import { STATE_CHECKS } from "./state.js";
 import { loadOutputFormat, TEXT_CHECKS } from "./text-rules.js";
 import { TOOL_CHECKS } from "./tool-rules.js";
 
@@ -76,6 +77,7 @@ const CHECKS: Record<CheckName, BuiltInCheck> = {
   ...TEXT_CHECKS,
   ...TOOL_CHECKS,
   ...CALL_CHECKS,
+  ...STATE_CHECKS,
   ...PATH_CHECKS,
 };
 
@@ -126,14 +128,25 @@ function rulesEvaluator(
   };
 }
 
+const MOST_FAULTS = 10;
+
 function failed(
   { name, tier, critical }: Signal,
-  { detail, score = 0, agent }: RuleFailure,
+  { detail, score = 0, agent, faults = [] }: RuleFailure,
   mask: Mask,
 ): Signal {
   const rounded = Math.floor(score * 1000) / 1000;
-  const signal = { name, tier, passed: false, score: rounded, critical, detail: asDetail(detail, mask) };
-  return agent === undefined ? signal : { ...signal, agent: mask(agent) };
+  const signal: Signal = {
+    name,
+    tier,
+    passed: false,
+    score: rounded,
+    critical,
+    detail: asDetail(detail, mask),
+  };
+  if (agent !== undefined) signal.agent = mask(agent);
+  if (faults.length > 0) signal.faults = faults.slice(0, MOST_FAULTS).map((fault) => maskFault(fault, mask));
+  return signal;
 }
 
 /**

@@ -12,6 +12,8 @@ export interface MadeCall {
   call: Call;
   /** The index of its step. Calls of one step were parallel. */
   step: number;
+  /** Its index among the calls of that step. */
+  index: number;
   agent: string | undefined;
   failed: boolean;
 }
@@ -56,7 +58,8 @@ function walk(trace: Trace, hasFailed: (call: Call) => boolean): { calls: MadeCa
   let turns = 0;
   trace.steps.forEach(({ role, calls: made, agent }, step) => {
     if (role === "assistant") turns++;
-    for (const call of made) calls.push({ call, step, agent, failed: hasFailed(call) });
+    let index = 0;
+    for (const call of made) calls.push({ call, step, index: index++, agent, failed: hasFailed(call) });
   });
   return { calls, turns };
 }

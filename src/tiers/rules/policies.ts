@@ -16,7 +16,7 @@ import type { Show } from "../evaluator.js";
 import { matcherFor } from "./arguments.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
-import { type Rule, type RuleContext, ruleResult } from "./rule.js";
+import { faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
 
 /** A call that breaks a policy. `why` goes on from "was called", and is only worked out for those that are shown. */
 interface Breach {
@@ -43,7 +43,7 @@ export function policyRule(policy: PolicyConfig, context: RuleContext): Rule {
     if (guarded.length === 0) return "passed";
     const breaches = conditions
       .flatMap((condition) => condition(guarded, path, testCase))
-      .map(({ made, why }) => ({ ...made, why }))
+      .map(({ made, why }) => ({ ...made, why, fault: faultAt(made) }))
       .sort((a, b) => a.step - b.step);
     return ruleResult(
       breaches,

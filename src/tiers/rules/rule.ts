@@ -1,16 +1,19 @@
 import type { CheckName, ChecksConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
+import type { Fault } from "../../domain/signal.js";
 import type { ToolDefinition } from "../../domain/trace.js";
 import { fixed } from "../../text/numbers.js";
 import type { Show } from "../evaluator.js";
-import type { Path } from "./path.js";
+import type { MadeCall, Path } from "./path.js";
 
 export interface RuleFailure {
   detail: string;
   /** Credit for the part that was right, from 0 to 1. */
   score?: number;
   agent?: string;
+  /** The evaluator masks them, and keeps the first few. */
+  faults?: Fault[];
 }
 
 /** `skipped`: the check does not apply. `unchecked`: it applies, but the trace lacks what it needs. */
@@ -42,10 +45,15 @@ export interface RuleContext {
   show: Show;
 }
 
+/** The tool, and the call's place in its trace. */
+export function faultAt({ call, step, index }: MadeCall, kind?: string): Fault {
+  return { ...(kind && { kind }), tool: call.name, step, call: index };
+}
+
 const MOST_SHOWN = 3;
 
 /** Describes the first few problems and counts the rest. The first agent that a problem names is at fault. */
-export function ruleResult<T extends { agent?: string | undefined }>(
+export function ruleResult<T extends { agent?: string | undefined; fault?: Fault | Fault[] }>(
   problems: readonly T[],
   describe: (problem: T) => string,
   score?: number,
@@ -58,5 +66,5 @@ export function ruleResult<T extends { agent?: string | undefined }>(
     );
   if (problems.length > MOST_SHOWN) sentences.push(`And ${fixed(problems.length - MOST_SHOWN)} more.`);
   const agent = problems.find((problem) => problem.agent !== undefined)?.agent;
-  return { detail: sentences.join(" "), score, agent };
+  return { detail: sentences.join(" "), score, agent, faults: problems.flatMap(({ fault }) => fault ?? []) };
 }
