@@ -11,6 +11,9 @@ import { config, OVERRIDE, pinnedProject, team, traces } from "./team.js";
 const KEY = "sk-loopback-0123456789";
 const inputs = { "api-key": KEY };
 
+/** A trace that is just like a pinned one keeps its ratings, so the judge is asked only about other words. */
+const reworded = (failing) => ({ "traces.jsonl": traces(failing).replaceAll("is refunded", "was refunded") });
+
 async function judged(more = {}, { script, runner } = {}) {
   const judge = await mockJudge(script);
   const settings = { judge: { model: "m", base_url: judge.url }, verify: { outcome: true }, ...more };
@@ -24,7 +27,7 @@ test("a push gets L1, a pull request L2 and a tag L3", async () => {
   const tiersOf = ({ code, result, outputs }) => [code, outputs.stage, result().tiers.join(" ")];
   expect(tiersOf(await run("push", "refs/heads/main", {}))).toEqual([0, "push", "L1"]);
   expect(judge.requests).toEqual([]);
-  expect(tiersOf(await open({}).check({ inputs }))).toEqual([0, "pr", "L1 L2"]);
+  expect(tiersOf(await open(reworded()).check({ inputs }))).toEqual([0, "pr", "L1 L2"]);
   expect(judge.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
   git("tag", "v1.0.0", "main");
   expect(tiersOf(await run("push", "refs/tags/v1.0.0", {}, { inputs }))).toEqual([0, "release", "L1 L2 L3"]);
@@ -93,7 +96,7 @@ test("a key that the agent repeats reaches no file of the run", async () => {
 test("a judge that is down is an error, which an override does not cover", async () => {
   const { open, judge } = await judged();
   judge.script = () => ({ status: 401 });
-  const pull = open({});
+  const pull = open(reworded());
   pull.label(OVERRIDE);
   const { code, outputs } = await pull.check({ inputs });
   expect(code).toBe(2);
@@ -104,7 +107,7 @@ test("the cache is saved on a block, spares the next run its requests, and is no
   const { open, run, git, judge } = await judged({}, { runner: runBundle });
   const cache = await cacheService();
   const options = { inputs, env: cache.env };
-  const pull = open({ "traces.jsonl": traces(20) });
+  const pull = open(reworded(20));
   // Two runs of one commit, with one id, as two jobs of a workflow are.
   const both = await Promise.all([1, 2].map(() => pull.check({ ...options, run: 7 })));
   expect(both.map(({ code, log }) => [code, /fail.*to save|reservation failed/i.test(log)])).toEqual([

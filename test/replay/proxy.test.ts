@@ -19,7 +19,7 @@ const stream = (response) => response.writeHead(200, { "content-type": "text/eve
 
 test("a stream is passed on as it arrives", async () => {
   const { events } = replyAs("chat", { text: "Good morning." });
-  let finish;
+  let finish = () => {};
   const { env } = await model((_, response) => {
     stream(response).write(events[0]);
     finish = () => response.end(events.slice(1).join(""));

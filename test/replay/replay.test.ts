@@ -34,7 +34,8 @@ test("a noisy agent passes unchanged with no live call, and a broken tool blocks
 
   breakRefunds(version);
   const broken = await cli("run");
-  expect(broken).toMatchObject({ verdict: "block", calls: broken.replay.diverged });
+  // A trial that differs pays for its last call, and one beyond those pinned for all three.
+  expect(broken).toMatchObject({ verdict: "block", calls: broken.replay.diverged + 3 * broken.replay.live });
   expect(broken.replay.difference).toEqual({
     case_id: "order-0",
     trial: 0,

@@ -166,15 +166,7 @@ export function readAnswer(
   const failure = parts.find(
     ({ error, type, response }) => error || type === "error" || asFields(response).error,
   );
-  if (failure) {
-    const code = Number(asFields(failure.error).code);
-    return {
-      failed: outageInReply(
-        code >= 400 && code < 600 ? code : 502,
-        JSON.stringify(failure.response ?? failure),
-      ),
-    };
-  }
+  if (failure) return { failed: outageIn(failure) };
   const api = path.startsWith("/") && APIS.find((each) => each.path.test(path.replace(/\/?(\?.*)?$/, "")));
   if (!api) return undefined;
   const isWhole = "json" in reply && !Array.isArray(reply.json);
@@ -187,4 +179,9 @@ export function readAnswer(
     model: asName(response.model ?? response.modelVersion) ?? /\/models\/([^/:]+):/.exec(path)?.[1],
     tokens: api.tokens(response),
   };
+}
+
+function outageIn(failure: Fields): Outage | undefined {
+  const code = Number(asFields(failure.error).code);
+  return outageInReply(code >= 400 && code < 600 ? code : 502, JSON.stringify(failure.response ?? failure));
 }

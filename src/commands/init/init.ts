@@ -49,10 +49,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   const [dir, root] = [dirname(file), repositoryRoot(dirname(file))];
   const found = agentFromFlags(request, dir, outer.cwd) ?? (await guessAgent(dir));
   const reading = howToRead(request);
-  const source = found ?? { command: "python3 agent.py" };
-  // An agent behind a URL must be changed to use the proxy, and recorded traces make no calls.
-  const record = "command" in source || "module" in source ? { record: true } : {};
-  const agent = { ...source, ...reading, ...record };
+  const agent = recordedIfRun({ ...(found ?? { command: "python3 agent.py" }), ...reading });
   const isNew = !existsSync(file);
   const project = isNew
     ? { file, dir, config: validate(configSchema, { cases: CASES_FILE, agent }, { file: "The flags" }) }
@@ -102,6 +99,11 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     commandLine: (name) => commandLine(name, { project, host }),
   });
   return { ...result, next: [...unreadWarnings(traces, host), ...next] };
+}
+
+/** An agent behind a URL must be changed to use the proxy, and recorded traces make no calls. */
+function recordedIfRun(agent: Record<string, unknown>): Record<string, unknown> {
+  return "command" in agent || "module" in agent ? { ...agent, record: true } : agent;
 }
 
 /** The config's settings for reading recorded traces. */
