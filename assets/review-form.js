@@ -6,14 +6,32 @@ export class TraceForm {
     this.form = article.querySelector("form");
     this.dimensions = [...article.querySelectorAll(".dimension")];
     this.at = 0;
+    /** The answer that the server has or, before there is one, the form as it came. */
+    this.saved = this.answer;
+    this.revision = this.form.dataset.revision;
     for (const [at, dimension] of this.dimensions.entries()) {
       // A click on a rating opens no anchors, which would move the ratings from under the pointer.
-      dimension.addEventListener("click", ({ target }) => target.closest(".scale") || this.point(at));
-      dimension.addEventListener("keyup", () => this.point(at));
+      dimension.addEventListener("click", ({ target }) => this.point(at, !target.closest(".scale")));
+      dimension.addEventListener("focusin", ({ target }) => this.point(at, target.matches(":focus-visible")));
     }
   }
 
-  /** The saved verdict, or undefined. */
+  get isChanged() {
+    return JSON.stringify(this.answer) !== JSON.stringify(this.saved);
+  }
+
+  /** All that is needed to go on after a reload. */
+  get draft() {
+    return { answer: this.answer, saved: this.saved, revision: this.revision };
+  }
+
+  set draft({ answer, saved, revision }) {
+    // The server has it already if it was saved as the page closed.
+    if (JSON.stringify(answer) !== JSON.stringify(this.saved))
+      Object.assign(this, { answer, saved, revision });
+  }
+
+  /** The reviewer's verdict, or undefined. */
   get pass() {
     const pressed = this.form.querySelector("[aria-pressed=true]");
     return pressed ? pressed.dataset.do === "pass" : undefined;
@@ -28,22 +46,57 @@ export class TraceForm {
   /** What Enter saves. Once a rating is corrected, the run's decision may no longer follow, so there is none. */
   get confirmable() {
     const { decision } = this.form.dataset;
-    if (this.pass !== undefined || !decision) return this.pass;
+    if (this.pass !== undefined || this.saved.pass !== undefined || !decision) return this.pass;
     const agrees = (each) => !each.dataset.judged || each.dataset.judged === ratingOf(each);
     return this.dimensions.every(agrees) ? decision === "true" : undefined;
   }
 
-  answer(pass) {
+  get texts() {
+    return [...this.form.querySelectorAll("textarea")];
+  }
+
+  get answer() {
     const rated = this.dimensions.filter(ratingOf).map((each) => [each.dataset.name, Number(ratingOf(each))]);
-    const texts = [...this.form.querySelectorAll("textarea")].map(({ name, value }) => [name, value]);
-    return { pass, dimensions: Object.fromEntries(rated), ...Object.fromEntries(texts) };
+    const texts = this.texts.map(({ name, value }) => [name, value]);
+    return { pass: this.pass, dimensions: Object.fromEntries(rated), ...Object.fromEntries(texts) };
+  }
+
+  set answer(answer) {
+    this.pass = answer.pass;
+    for (const each of this.dimensions) setRating(each, answer.dimensions[each.dataset.name]);
+    for (const field of this.texts) {
+      field.value = answer[field.name] ?? "";
+      if (field.value) field.closest("details")?.setAttribute("open", "");
+    }
+  }
+
+  /**
+   * Takes in a label that was saved elsewhere, keeps what was changed here, and asks for the verdict again. A text
+   * that both changed gets both. It gives the other label's ratings that differ from those changed here.
+   */
+  takeIn(other = { dimensions: {} }) {
+    const [mine, before] = [this.answer, this.saved];
+    this.answer = other;
+    this.saved = this.answer;
+    this.pass = undefined;
+    for (const field of this.texts) {
+      const [own, old] = [mine[field.name], before[field.name]];
+      if (own === old) continue;
+      field.value = field.value === old || own.includes(field.value) ? own : `${field.value}\n${own}`;
+    }
+    const clashes = this.dimensions.flatMap((each) => {
+      const [own, old, theirs] = [mine, before, other].map(({ dimensions }) => dimensions[each.dataset.name]);
+      if (own === old) return [];
+      setRating(each, own);
+      return theirs && theirs !== old && theirs !== own ? [`${each.dataset.label} ${theirs}`] : [];
+    });
+    this.draw();
+    return clashes;
   }
 
   /** Rates the current dimension, or clears it with 0, and moves to the next. */
   rate(value) {
-    for (const input of this.dimensions[this.at]?.querySelectorAll("input") ?? []) {
-      input.checked = input.value === value;
-    }
+    if (this.dimensions.length > 0) setRating(this.dimensions[this.at], value);
     this.move(1);
   }
 
@@ -57,6 +110,8 @@ export class TraceForm {
   move(step) {
     if (this.dimensions.length === 0) return;
     this.point(Math.min(Math.max(this.at + step, 0), this.dimensions.length - 1));
+    // The focus must not stay on one dimension while the keys go to another.
+    if (document.activeElement.closest(".dimension")) this.dimensions[this.at].focus({ preventScroll: true });
     this.dimensions[this.at].scrollIntoView({ block: "nearest" });
     this.marksOf(this.dimensions[this.at])[0]?.scrollIntoView({ block: "nearest" });
   }
@@ -73,10 +128,19 @@ export class TraceForm {
     field.focus();
   }
 
-  /** Makes a dimension the current one, and draws what follows from the form's state. */
-  point(at = this.at) {
+  /** Makes a dimension the one that the keys rate. */
+  point(at, withAnchors = true) {
     this.at = at;
-    for (const [index, each] of this.dimensions.entries()) each.classList.toggle("current", index === at);
+    for (const [index, each] of this.dimensions.entries()) {
+      each.classList.toggle("current", index === at);
+      if (withAnchors) each.classList.toggle("open", index === at);
+    }
+    this.draw();
+  }
+
+  /** Draws what follows from the form's state. */
+  draw() {
+    const { at } = this;
     const failed = this.dimensions.filter((each) => each.querySelector(".judged.bad"));
     this.highlight("current", this.dimensions.slice(at, at + 1));
     this.highlight("failed", failed);
@@ -104,6 +168,10 @@ export class TraceForm {
 
 function ratingOf(dimension) {
   return dimension.querySelector(":checked")?.value;
+}
+
+function setRating(dimension, value) {
+  for (const input of dimension.querySelectorAll("input")) input.checked = input.value === String(value);
 }
 
 function rangeOf(quote, mark) {

@@ -1,58 +1,90 @@
-// The review page: moving through the queue, the keys, and saving. The server draws and escapes each trace.
+// The review page: moving through the queue, and the keys. The server draws and escapes each trace.
 import { TraceForm } from "./review-form.js";
+import { ask, Saver, storedDraft, tell } from "./review-saving.js";
 
 const find = (selector) => document.querySelector(selector);
 const list = find("#traces");
 const options = [...list.options];
 const MARKS = { true: "✓ ", false: "✕ ", "": "" };
+const SCROLL_STEP = 40;
+/** A quick hand may be this far ahead of the page. After a longer wait, a key was not meant for the next trace. */
+const AHEAD_MS = 300;
 
-/** By position. A form that was left half filled in is the same when the reviewer comes back. */
+/** By position. */
 const forms = new Map();
 let at = 0;
-let pending = Promise.resolve();
-let faults = 0;
 const current = () => forms.get(at);
+const say = (text) => find("#status")?.replaceChildren(text);
 
-/**
- * Actions run in turn, so a key pressed during a save is neither lost nor applied to the wrong trace. Those that
- * waited behind a fault were meant for a trace that never came, and are dropped.
- */
+const saver = new Saver(forms, (verdicts, position) => {
+  for (const option of options) option.dataset.pass = String(verdicts[option.index] ?? "");
+  if (position !== undefined)
+    say(`Trace ${position + 1} saved as ${verdicts[position] ? "passed" : "failed"}`);
+  drawProgress();
+});
+
+let pending = Promise.resolve();
+let busySince;
+let faults = 0;
+
+/** Actions run in turn. One that waited behind a fault, or for a trace that was slow to come, is dropped. */
 function inTurn(action) {
-  const before = faults;
-  pending = pending
-    .then(() => faults === before && action())
-    .catch((error) => {
+  const pressed = { at, faults, since: busySince ?? performance.now() };
+  pending = pending.then(async () => {
+    if (faults !== pressed.faults) return;
+    if (at !== pressed.at && performance.now() - pressed.since > AHEAD_MS) {
+      faults++;
+      return say("Keys pressed before this trace was shown were ignored");
+    }
+    busySince = performance.now();
+    try {
+      await action();
+    } catch (error) {
       faults++;
       list.selectedIndex = at;
-      find("#status").textContent = "";
-      Object.assign(find("#fault"), { hidden: false, textContent: error.message });
-    });
-}
-
-async function ask(path, body) {
-  const init = body && { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, init).catch(() => {
-    throw new Error("`tiergate review` is no longer running. Start it again: earlier labels are safe.");
+      find("dialog[open]")?.close();
+      tell("failed", error.message);
+    }
+    busySince = undefined;
   });
-  if (!response.ok) throw new Error(await response.text());
-  return response.text();
 }
 
 function drawProgress() {
-  for (const option of options) option.text = MARKS[option.dataset.pass] + option.dataset.name;
+  if (!list.isConnected) return;
+  const unsaved = saver.unsaved();
+  for (const option of options) {
+    const { pass, name } = option.dataset;
+    option.text = (unsaved.includes(option.index) ? "✎ " : MARKS[pass]) + name;
+  }
   const having = (pass) => options.filter((option) => option.dataset.pass === pass).length;
   const labelled = options.length - having("");
   find("progress").value = labelled;
-  find("#count").textContent = `${labelled} of ${options.length} labelled`;
+  find("#count").textContent =
+    `${labelled} of ${options.length} labelled${unsaved.length > 0 ? `, ${unsaved.length} not saved` : ""}`;
   find("#tally").textContent = `${having("true")} passed and ${having("false")} failed. All are saved.`;
+}
+
+/** A form with changes is the same when the reviewer comes back. Any other is read afresh, for other tabs' labels. */
+async function load(position) {
+  const held = forms.get(position);
+  if (held?.isChanged) return;
+  const reply = await ask(`traces/${position}`).catch((error) => {
+    if (!held) throw error;
+  });
+  if (!reply || held?.isChanged) return;
+  const holder = document.createElement("div");
+  holder.innerHTML = reply.text;
+  forms.set(position, new TraceForm(holder.firstElementChild));
+  tell("failed");
 }
 
 async function show(position) {
   if (!options[position]) return;
-  if (!forms.has(position)) {
-    const holder = document.createElement("div");
-    holder.innerHTML = await ask(`traces/${position}`);
-    forms.set(position, new TraceForm(holder.firstElementChild));
+  await load(position);
+  // The reviewer began a note during the wait. On another trace, its letters would be taken for keys.
+  if (document.activeElement.matches("textarea") && position !== at) {
+    list.selectedIndex = at;
+    return;
   }
   at = position;
   list.selectedIndex = at;
@@ -68,54 +100,69 @@ function unlabelled(from) {
   return open.find((position) => position >= from) ?? open[0];
 }
 
-async function save(pass) {
-  await ask(`traces/${at}`, current().answer(pass)).catch((error) => {
-    throw new Error(`This label was not saved. ${error.message}`);
-  });
-  current().pass = pass;
-  options[at].dataset.pass = String(pass);
-  find("#fault").hidden = true;
-  find("#status").textContent = `Trace ${at + 1} saved as ${pass ? "passed" : "failed"}`;
+function changed() {
+  current().draw();
+  saver.keepDraft(at);
+  if (current().isChanged) say(current().pass === undefined ? "Choose pass or fail to save this" : "");
   drawProgress();
+}
+
+/** Whether everything is saved. If not, the reviewer is asked what to do. */
+function isAllSaved() {
+  const numbers = saver.unsaved().map((position) => position + 1);
+  if (numbers.length === 0) return true;
+  find("dialog[open]")?.close();
+  find("#unsaved-traces").textContent = `${numbers.length > 1 ? "traces" : "trace"} ${numbers.join(", ")}`;
+  find("#unsaved").showModal();
+  return false;
 }
 
 async function decide(pass) {
   const wasComplete = unlabelled(0) === undefined;
-  await save(pass);
+  current().pass = pass;
+  changed();
+  tell(at);
+  await saver.saveAll();
+  if (current().isChanged || current().pass === undefined) {
+    faults++;
+    return;
+  }
   const next = unlabelled(at + 1) ?? (wasComplete ? at + 1 : undefined);
   if (options[next]) return show(next);
-  current().point();
-  find("#done").showModal();
-}
-
-/** A change to a trace that has its verdict is saved at once. Any other waits for the verdict. */
-async function amend() {
-  current().point();
-  if (current().pass !== undefined) await save(current().pass);
+  if (isAllSaved()) find("#done").showModal();
 }
 
 function rate(value) {
   current().rate(value);
-  return amend();
+  changed();
+  saver.saveAll();
+}
+
+async function end() {
+  await ask("finish", {});
+  for (const position of saver.unsaved()) saver.keepDraft(position, false);
+  forms.clear();
+  removeEventListener("keydown", onKey);
+  document.body.replaceChildren(find("#ended").content);
 }
 
 const ACTIONS = {
   pass: () => decide(true),
   fail: () => decide(false),
-  confirm: async () => {
+  confirm: () => {
     const { confirmable } = current();
-    if (confirmable !== undefined) return decide(confirmable);
-    find("#status").textContent = "Choose pass or fail";
+    return confirmable === undefined ? say("Choose pass or fail") : decide(confirmable);
   },
   previous: () => show(at - 1),
   next: () => show(at + 1),
   help: () => find("#help").showModal(),
   close: () => find("dialog[open]").close(),
-  finish: async () => {
-    await ask("finish", {});
-    removeEventListener("keydown", onKey);
-    document.body.replaceChildren(find("#ended").content);
+  unsaved: () => {
+    find("dialog[open]").close();
+    return show(saver.unsaved()[0]);
   },
+  finish: () => saver.saveAll().then(() => isAllSaved() && end()),
+  discard: end,
 };
 
 const KEYS = new Map([
@@ -134,17 +181,22 @@ const KEYS = new Map([
   ...[..."012345"].map((value) => [value, () => rate(value)]),
 ]);
 
+/** On a rating, the browser's own use of these keys would change it. They scroll, as they do elsewhere. */
+const SCROLLS = { ArrowUp: -SCROLL_STEP, ArrowDown: SCROLL_STEP, " ": 10 * SCROLL_STEP };
+
 /** Whether the focused control has its own use for a key. */
 function isTaken({ target, key }) {
   if (target.matches("textarea, select") || find("dialog[open]")) return true;
-  return key === "Enter"
-    ? target.matches("button, summary")
-    : key.startsWith("Arrow") && target.matches("input");
+  return key === "Enter" && target.matches("button, summary, a");
 }
 
 function onKey(event) {
   if (event.key === "Escape" && !event.isComposing && !find("dialog[open]")) {
     find("h1")?.focus({ preventScroll: true });
+  }
+  if (event.target.matches("input") && event.key in SCROLLS) {
+    event.preventDefault();
+    scrollBy(0, SCROLLS[event.key]);
   }
   const action = KEYS.get(event.key.toLowerCase());
   if (!action || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
@@ -153,15 +205,35 @@ function onKey(event) {
   if (!event.repeat || event.key.startsWith("Arrow")) inTurn(() => find("dialog[open]") ?? action());
 }
 
+async function start() {
+  const drafts = options.map(({ index }) => storedDraft(index));
+  for (const [position, draft] of drafts.entries()) {
+    if (!draft) continue;
+    await load(position);
+    forms.get(position).draft = draft;
+    saver.keepDraft(position);
+  }
+  await saver.saveAll();
+  const [unsaved] = saver.unsaved();
+  await show(unsaved ?? unlabelled(0) ?? 0);
+  if (unsaved !== undefined) say("Your changes were kept. Choose pass or fail to save them");
+  drawProgress();
+}
+
 addEventListener("keydown", onKey);
 addEventListener("click", ({ target, detail }) => {
   const name = target.closest("[data-do]")?.dataset.do;
   // Nor may the second half of a double click.
   if (name && (detail < 2 || name === "next" || name === "previous")) inTurn(ACTIONS[name]);
 });
+addEventListener("input", ({ target }) => target.form && changed());
 addEventListener("change", ({ target }) => {
   const chosen = list.selectedIndex;
-  inTurn(target === list ? () => show(chosen) : amend);
+  if (target === list) inTurn(() => show(chosen));
+  else saver.saveAll();
 });
+// A note is saved when the reviewer leaves it, whether for another field, another window or for good.
+for (const leaving of ["blur", "pagehide"]) addEventListener(leaving, () => saver.saveAll());
+addEventListener("beforeunload", (event) => saver.unsaved().length > 0 && event.preventDefault());
 drawProgress();
-inTurn(() => show(unlabelled(0) ?? 0));
+inTurn(start);

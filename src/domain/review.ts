@@ -13,6 +13,12 @@ export interface ReviewAnswer extends Partial<Record<TextField, string>> {
   dimensions: Record<string, number>;
 }
 
+/** A reviewer's last answer, if any. A page sends `revision` back, so that it cannot replace an answer it never showed. */
+export interface SavedAnswer {
+  answer: ReviewAnswer | undefined;
+  revision: string;
+}
+
 /** Starts the name of a sheet's column of ratings, because a dimension may be called `note` or `pass`. */
 export const RATING_PREFIX = "rate_";
 

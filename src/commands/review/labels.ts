@@ -73,6 +73,8 @@ export function labelKey({ by, trace_hash }: Pick<Label, "by" | "trace_hash">): 
 export class LabelBook {
   private readonly latest = new Map<string, Label>();
   private readonly sawScores = new Set<string>();
+  /** The size of each reviewer's file when it was last read or written here. */
+  private readonly sizes = new Map<string, number>();
 
   private constructor(private readonly project: Project) {}
 
@@ -83,6 +85,18 @@ export class LabelBook {
     const latest = [...mergeLabels(all).values()].flatMap(({ labels }) => labels);
     for (const label of [...all, ...latest]) book.remember(label);
     return book;
+  }
+
+  /** Takes in what another process, such as a second review or an import, has added to the reviewer's file. */
+  async catchUp(by: string): Promise<void> {
+    const file = reviewerFile(by, this.project);
+    const size = sizeOf(file);
+    if (size === 0 || size === this.sizes.get(file)) return;
+    for (const label of await readLabels([file])) {
+      const last = this.latest.get(labelKey(label));
+      if (!last || Date.parse(label.time) >= Date.parse(last.time)) this.remember(label);
+    }
+    this.sizes.set(file, size);
   }
 
   /** What the reviewer last said about the trace. */
@@ -96,15 +110,22 @@ export class LabelBook {
     return this.sawScores.has(labelKey({ by, trace_hash }));
   }
 
+  repeatsLast(label: Label): boolean {
+    const last = this.latest.get(labelKey(label));
+    return last !== undefined && saysTheSame(last, label);
+  }
+
   /** Resolves once the label is on the disk. Gives false, and saves nothing, if it repeats the reviewer's last. */
   async add(label: Label): Promise<boolean> {
     const { by, trace_hash } = label;
     const last = this.latest.get(labelKey(label));
-    if (last && saysTheSame(last, label)) return false;
+    if (this.repeatsLast(label)) return false;
     // The latest label wins. The last one may come from a clock that runs ahead, so never date this one before it.
     const time = last && Date.parse(last.time) > Date.parse(label.time) ? last.time : label.time;
     const added = { ...label, time, blind: label.blind && !this.hasSeenScores(by, trace_hash) };
-    await appendLabel(reviewerFile(by, this.project), added);
+    const file = reviewerFile(by, this.project);
+    await appendLabel(file, added);
+    this.sizes.set(file, sizeOf(file));
     this.remember(added);
     return true;
   }
@@ -113,6 +134,11 @@ export class LabelBook {
     this.latest.set(labelKey(label), label);
     if (!label.blind) this.sawScores.add(labelKey(label));
   }
+}
+
+function sizeOf(file: string): number {
+  const found = statSync(file, { throwIfNoEntry: false });
+  return found?.isFile() ? found.size : 0;
 }
 
 const LONGEST_FILE_NAME = 60;

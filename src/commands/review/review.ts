@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -13,6 +13,7 @@ import { readText } from "../../io/read.js";
 import { REVIEW_ASSETS, reviewPageHtml, reviewTraceHtml } from "../../report/html/review-page.js";
 import { keepQueue } from "../../store/reviewed.js";
 import { codeOf, InputError, messageOf, placeFrom } from "../../text/errors.js";
+import { addressFile, keepAddress, lastAddress, urlOf } from "./address.js";
 import { LabelBook, reviewerFile, reviewerName } from "./labels.js";
 import { loadQueue, ReviewSession } from "./session.js";
 
@@ -44,10 +45,15 @@ export async function review(
     warnings: session.warnings,
   });
   await keepQueue(loaded.queue, project.dir, loaded.from);
-  const secret = randomBytes(16).toString("hex");
-  const server = await serve(session, secret, request.port ?? 0);
+  const kept = addressFile(session, project.dir);
+  const { secret, port: lastPort } = await lastAddress(kept);
+  const server = await (request.port === undefined
+    ? serve(session, secret, lastPort).catch(() => serve(session, secret, 0))
+    : serve(session, secret, request.port));
   try {
-    onReady(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${secret}/`, state());
+    const address = { secret, port: (server.address() as AddressInfo).port };
+    await keepAddress(kept, address);
+    onReady(urlOf(address), state());
     if (!host.signal.aborted) await Promise.race([once(server, "finished"), once(host.signal, "abort")]);
   } finally {
     server.close().closeAllConnections();
@@ -68,6 +74,8 @@ export function openInBrowser(url: string, env: Environment): void {
 }
 
 const LARGEST_ANSWER = 1024 * 1024;
+const NOT_THIS_REVIEW =
+  "This address is not that of the review that is running. Open the address that `tiergate review` printed, or start it with the same run, --by and --blind as before.";
 
 interface Reply {
   status: number;
@@ -100,11 +108,12 @@ async function replyTo(
   path: string | undefined,
   session: ReviewSession,
 ): Promise<Reply> {
-  if (path === undefined) return { status: 403, body: "Open the address that `tiergate review` printed." };
+  if (path === undefined) return { status: 403, body: NOT_THIS_REVIEW };
   const item = session.items[Number(/^traces\/(\d+)$/.exec(path)?.[1])];
   if (request.method === "POST" && item) return save(request, item, session);
   if (request.method === "POST" && path === "finish") return { status: 200, body: "Finished." };
   if (request.method !== "GET") return { status: 404, body: "Nothing can be written here." };
+  if (path === "" || item) await session.catchUp();
   if (path === "") {
     const page = reviewPageHtml(session.reviewer, session.progress(), session.warnings);
     return { status: 200, type: "html", body: page.source };
@@ -113,7 +122,7 @@ async function replyTo(
     const trace = reviewTraceHtml(
       traceView(item, session.reviewer.blind),
       session.dimensions,
-      session.answer(item),
+      session.savedAnswer(item),
     );
     return { status: 200, type: "html", body: trace.source };
   }
@@ -127,7 +136,8 @@ async function save(request: IncomingMessage, item: QueueItem, session: ReviewSe
     return { status: 413, body: "A label may hold at most 1 MB of text." };
   }
   const names = session.dimensions.map(({ name }) => name);
-  const schema: z.ZodType<ReviewAnswer> = z.object({
+  const schema: z.ZodType<ReviewAnswer & { revision?: string }> = z.object({
+    revision: z.string().optional(),
     pass: z.boolean(),
     dimensions: z.record(
       z.string().refine((name) => names.includes(name)),
@@ -137,8 +147,9 @@ async function save(request: IncomingMessage, item: QueueItem, session: ReviewSe
   });
   const { data } = schema.safeParse(await json(request).catch(() => undefined));
   if (!data) return { status: 400, body: "A label needs pass or fail, and ratings from 1 to 5." };
-  await session.save(item, data);
-  return { status: 200, body: "Saved." };
+  const { isStale, ...saved } = await session.save(item, data, data.revision);
+  const verdicts = session.progress().map(({ pass }) => pass);
+  return { status: isStale ? 409 : 200, body: JSON.stringify({ ...saved, verdicts }) };
 }
 
 /** Sent with every response. The page loads nothing from other sites, and they cannot frame, embed or script it. */

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import pLimit from "p-limit";
 import type { Project } from "../../config/load.js";
 import { type Dimension, loadRubric } from "../../config/rubric.js";
-import type { ReviewAnswer, TraceProgress } from "../../domain/review.js";
+import type { ReviewAnswer, SavedAnswer, TraceProgress } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { describeSeenTraces, RUBRIC_CHANGED } from "../../report/review.js";
@@ -10,6 +10,7 @@ import type { Label } from "../../store/labels.js";
 import { type Queue, readQueue } from "../../store/review-queue.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
+import { fingerprint } from "../../text/fingerprint.js";
 import { answerToLabel, type LabelBook } from "./labels.js";
 
 interface LoadedQueue {
@@ -75,17 +76,37 @@ export class ReviewSession {
     return this.book.answer(this.reviewer.by, trace_hash, this.rubric);
   }
 
+  savedAnswer(item: QueueItem): SavedAnswer {
+    const answer = this.answer(item);
+    return { answer, revision: answer ? fingerprint(answer) : "" };
+  }
+
+  catchUp(): Promise<void> {
+    return this.oneAtATime(() => this.book.catchUp(this.reviewer.by));
+  }
+
   progress(): TraceProgress[] {
     return this.items.map((item) => ({ case_id: item.decided.case_id, pass: this.answer(item)?.pass }));
   }
 
-  save(item: QueueItem, answer: ReviewAnswer): Promise<void> {
+  /** Refuses an answer that was given without seeing the saved one: `revision` is of the one that the page had. */
+  save(
+    item: QueueItem,
+    answer: ReviewAnswer,
+    revision?: string,
+  ): Promise<SavedAnswer & { isStale: boolean }> {
     return this.oneAtATime(async () => {
+      await this.book.catchUp(this.reviewer.by);
       // If the rubric has changed, the page asks for no ratings. Those given earlier must not be erased.
       const { dimensions } = this.dimensions.length > 0 ? answer : (this.answer(item) ?? answer);
       const given = { ...this.reviewer, rubric: this.rubric };
       const label = answerToLabel(item, { ...answer, dimensions }, given, this.host);
-      if (await this.book.add(label)) this.saved.add(item);
+      const isStale =
+        revision !== undefined &&
+        revision !== this.savedAnswer(item).revision &&
+        !this.book.repeatsLast(label);
+      if (!isStale && (await this.book.add(label))) this.saved.add(item);
+      return { ...this.savedAnswer(item), isStale };
     });
   }
 

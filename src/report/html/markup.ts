@@ -107,13 +107,13 @@ export function blockHtml(block: Block): Markup {
       return html`<p>${lineHtml(block.line)}</p>`;
     case "warning":
       return html`<p class="warning"><strong>Warning:</strong> ${lineHtml(block.line)}</p>`;
-    case "command":
-      return html`<pre class="command">${cut(block.text, LONGEST_COMMAND)}</pre>`;
     case "list":
       return html`<ul>${block.items.map(
         ({ line, details }) =>
           html`<li>${lineHtml(line)}${details.map((more) => html`<p>${lineHtml(more)}</p>`)}</li>`,
       )}</ul>`;
+    default:
+      return html`<pre class="command">${cut(block.text, LONGEST_COMMAND)}</pre>`;
   }
 }
 

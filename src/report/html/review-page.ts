@@ -3,6 +3,7 @@ import type { Decision } from "../../domain/decision.js";
 import type {
   DimensionView,
   ReviewAnswer,
+  SavedAnswer,
   TextField,
   TraceProgress,
   TraceView,
@@ -18,7 +19,7 @@ import type { Tone } from "../outline.js";
 import { spaced } from "../wording/figures.js";
 import { rating, reasonWords } from "../wording/findings.js";
 import { callsSideBySide } from "./calls.js";
-import { type Content, html, type Markup, toned } from "./markup.js";
+import { type Content, html, Markup, toned } from "./markup.js";
 import { type Quote, transcriptHtml } from "./transcript.js";
 
 const STYLES = [
@@ -30,7 +31,7 @@ const STYLES = [
 ];
 
 /** The page's files in `assets/`. They are the only files that the server hands out. */
-export const REVIEW_ASSETS = [...STYLES, "review.js", "review-form.js"];
+export const REVIEW_ASSETS = [...STYLES, "review.js", "review-form.js", "review-saving.js"];
 
 const LONGEST_NAME = 60;
 
@@ -61,6 +62,11 @@ const DONE = html`<dialog id="done" aria-labelledby="done-title"><h2 id="done-ti
 <p id="tally"></p>
 <button type="button" data-do="close">Look again <kbd>Esc</kbd></button>
 <button type="button" data-do="finish">Finish</button></dialog>`;
+
+const UNSAVED = html`<dialog id="unsaved" aria-labelledby="unsaved-title"><h2 id="unsaved-title">Some of your work is not saved</h2>
+<p>Your changes to <span id="unsaved-traces"></span> are only in this browser. A trace is saved once it has Pass or Fail, and the server answers.</p>
+<button type="button" data-do="unsaved">Go there</button>
+<button type="button" data-do="discard">Discard them and finish</button></dialog>`;
 
 const ENDED = html`<template id="ended"><main class="ended"><h1>Review finished</h1>
 <p>Your labels are saved, and you can close this tab. The terminal says where they are and what comes next.</p></main></template>`;
@@ -102,7 +108,7 @@ ${STYLES.map((file) => html`<link rel="stylesheet" href="${file}">`)}
 ${warnings.map((warning) => html`<p class="warning">${warning}</p>`)}
 <noscript><p class="warning">This page needs JavaScript. Or label in a spreadsheet, with --export.</p></noscript>
 <main></main>
-${help()}${DONE}${ENDED}
+${help()}${DONE}${UNSAVED}${ENDED}
 </body>
 </html>
 `;
@@ -169,7 +175,7 @@ function dimensionHtml(dimension: DimensionView, { found }: TraceView, answer?: 
       html`<label class="${value < floor ? "bad" : "good"}" title="${anchors[value]}"><input type="radio" name="rate ${name}" value="${value}"${value === chosen && " checked"}><span>${value}</span></label>`,
   );
   const anchored = Object.entries(anchors).map(([value, text]) => html`<dt>${value}</dt><dd>${text}</dd>`);
-  return html`<div class="dimension" role="radiogroup" aria-labelledby="title-${name}" data-name="${name}" data-label="${spaced(name)}" data-judged="${judged}">
+  return html`<div class="dimension" role="radiogroup" tabindex="-1" aria-labelledby="title-${name}" data-name="${name}" data-label="${spaced(name)}" data-judged="${judged}">
 <h2 id="title-${name}">${spaced(name)}${critical && html` <span class="tag" title="Under ${floor} is a veto">critical</span>`}</h2>
 <div class="scale">${choices}</div>${signal && judgedHtml(signal)}
 <div class="anchors"><p>${description}</p><dl>${anchored}</dl></div></div>`;
@@ -182,13 +188,31 @@ function decisionToConfirm({ found }: TraceView): string | undefined {
   return decision === "pass" || decision === "reject" ? String(decision === "pass") : undefined;
 }
 
-function formHtml(view: TraceView, dimensions: DimensionView[], answer: ReviewAnswer | undefined): Markup {
+function meaning(
+  { found }: TraceView,
+  dimensions: DimensionView[],
+  answer: ReviewAnswer | undefined,
+): Markup {
+  const isFilledIn = !answer && dimensions.some(({ name }) => found?.decided.dimensions[name] !== undefined);
+  const ratings =
+    isFilledIn &&
+    " The ratings start as the judge's, and become yours when you save: change any that you would not give.";
+  return html`<p class="aside meaning"><strong>Pass</strong> means that the agent did well enough here for a real user. You judge the agent, not the checks.${ratings}</p>`;
+}
+
+/** The reviewer's own text goes back into the label, so every character must come through as it is. */
+function exactly(text = ""): Markup {
+  return new Markup(text.replace(/[^\w .,\n]/gu, (found) => `&#${found.codePointAt(0)};`));
+}
+
+function formHtml(view: TraceView, dimensions: DimensionView[], { answer, revision }: SavedAnswer): Markup {
   const field = (name: TextField, label: Content, hint = ""): Markup =>
-    html`<label class="field"><span>${label}</span><textarea name="${name}" rows="1" placeholder="${hint}">${answer?.[name]}</textarea></label>`;
+    html`<label class="field"><span>${label}</span><textarea name="${name}" rows="1" placeholder="${hint}">${exactly(answer?.[name])}</textarea></label>`;
   const verdict = (pass: boolean, label: Content): Markup =>
     html`<button type="button" class="${pass ? "good" : "bad"}" data-do="${pass ? "pass" : "fail"}" aria-pressed="${String(answer?.pass === pass)}">${label}</button>`;
   const corrected = Boolean(answer?.must_say || answer?.must_not_say || answer?.reference_answer);
-  return html`<form aria-label="Your label" autocomplete="off" data-decision="${decisionToConfirm(view)}"><div class="questions">
+  return html`<form aria-label="Your label" autocomplete="off" data-decision="${decisionToConfirm(view)}" data-revision="${revision}"><div class="questions">
+${meaning(view, dimensions, answer)}
 ${dimensions.map((dimension) => dimensionHtml(dimension, view, answer))}
 ${field("note", html`Note <kbd>N</kbd>`)}
 <details${corrected && " open"}><summary>What it should have said <kbd>E</kbd></summary>
@@ -226,7 +250,7 @@ function caseHtml({ transcript: { input, expect, steps, crash } }: TraceView): C
 }
 
 /** One trace, with the form for its label. */
-export function reviewTraceHtml(view: TraceView, dimensions: DimensionView[], answer?: ReviewAnswer): Markup {
+export function reviewTraceHtml(view: TraceView, dimensions: DimensionView[], saved: SavedAnswer): Markup {
   const { case_id, scenario, transcript, found } = view;
   const { steps, expect } = transcript;
   return html`<article><section class="conversation" aria-label="Conversation">
@@ -234,5 +258,5 @@ export function reviewTraceHtml(view: TraceView, dimensions: DimensionView[], an
 ${found && foundHtml(found, dimensions)}${caseHtml(view)}
 ${transcriptHtml(steps, judgeQuotes(view), LIMITS)}
 ${expect.calls && callsSideBySide(expect.calls, callsOf({ steps }))}
-</section>${formHtml(view, dimensions, answer)}</article>`;
+</section>${formHtml(view, dimensions, saved)}</article>`;
 }
