@@ -3,8 +3,9 @@
  *
  *     npx tsx bench/simulation.ts [--runs 2000] [PART...]
  *
- * The parts are noisy, good and steady (an unchanged agent in every setting), coverage, power, release,
- * baselines and crashes. Each has its own seed, so it gives the same figures alone as with the others.
+ * The parts rounds, replay and forecast run a stage as it is by default; falsePasses and decay check other claims.
+ * The rest run a fixed number of trials: noisy, good and steady (an unchanged agent in every setting), coverage,
+ * power, release, baselines and crashes. Each has its own seed, so it gives the same figures alone as with the others.
  */
 import { parseArgs } from "node:util";
 import type { Looks } from "../src/domain/decision.js";
@@ -21,6 +22,8 @@ import {
   simulate,
   weakened,
 } from "./simulation-agents.js";
+import { decay, falsePasses } from "./simulation-claims.js";
+import { forecast, replay, rounds } from "./simulation-rounds.js";
 import { atLeast, atMost, means, percent, quantile } from "./targets.js";
 
 const { values, positionals } = parseArgs({
@@ -214,13 +217,14 @@ function crashes(random: Random): void {
   }
 }
 
-const PARTS: [string, (random: Random) => void][] = [
+const PARTS: [string, (random: Random, runs: number) => void][] = [
   ...KINDS.map((kind): [string, (random: Random) => void] => [kind, (random) => unchanged(kind, random)]),
   ...Object.entries({ coverage, power, release, baselines, crashes }),
+  ...Object.entries({ rounds, replay, forecast, falsePasses, decay }),
 ];
 const unknown = positionals.find((name) => !PARTS.some(([part]) => part === name));
 if (unknown || !(RUNS >= 1))
   throw new Error(`Give --runs a number, and parts among: ${PARTS.map(([name]) => name)}.`);
 for (const [seed, [name, run]] of PARTS.entries()) {
-  if (positionals.length === 0 || positionals.includes(name)) run(seeded(seed + 1));
+  if (positionals.length === 0 || positionals.includes(name)) run(seeded(seed + 1), RUNS);
 }

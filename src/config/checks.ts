@@ -114,6 +114,10 @@ export const checksSchema = z.strictObject({
     .record(text, z.record(text, argumentRule))
     .default({})
     .describe("Rules for comparing arguments, by a tool's name or glob and then by the argument's path."),
+  learn: z
+    .boolean()
+    .default(false)
+    .describe("Whether a case without `expect.calls` learns them from a pinned trial that L3 verified."),
   error_prefixes: texts
     .default(["Error"])
     .describe("A tool's result that starts with one of these is an error."),

@@ -5,13 +5,18 @@ import { share, text, texts } from "./fields.js";
 
 const floorsSchema = z.strictObject({
   pass_rate: share.optional().describe("The least pass rate, averaged over cases."),
-  dimensions: z.record(text, z.number()).optional().describe("The least mean rating, by dimension."),
+  dimensions: z
+    .record(text, z.number())
+    .optional()
+    .describe("The least mean rating by dimension, or score by check."),
   scenarios: z.record(text, share).optional().describe("The least pass rate, by scenario."),
 });
 
 const limitSchema = z.strictObject({
   max: z.number().min(0).optional().describe("The highest mean for a trace."),
   max_rise: z.number().min(0).optional().describe("The largest rise over the baseline: 0.2 is 20%."),
+  max_p95: z.number().min(0).optional().describe("The highest 95th percentile."),
+  max_p95_rise: z.number().min(0).optional().describe("The largest rise in the 95th percentile."),
 });
 
 const limitsSchema = z.strictObject(
@@ -24,6 +29,7 @@ export const gateSchema = z.strictObject({
   min_drop: share.default(0).describe("A significant drop blocks only if it is larger than this."),
   max_errors: z.int().min(0).default(0).describe("Traces that may fail to be evaluated."),
   never: texts.optional().describe("Names of checks of which one failure blocks, whatever the baseline did."),
+  scores: texts.optional().describe("Names of your own checks whose score blocks when it drops."),
   floors: floorsSchema.optional().describe("Levels that a run must reach, with or without a baseline."),
   limits: limitsSchema.optional().describe("Limits on path measures, which otherwise never block."),
   max_false_pass: share

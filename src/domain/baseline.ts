@@ -1,3 +1,4 @@
+import type { ExpectedCall } from "./case.js";
 import type { Decision, Evidence, Thresholds } from "./decision.js";
 import type { ReplaySummary } from "./recording.js";
 import type { Cost, JudgeIdentity, Stage } from "./run.js";
@@ -19,6 +20,9 @@ export const CORRECTED_IN: Record<string, number> = {
   allowed_tools: 2,
   expected_calls: 2,
   required_facts: 2,
+  length: 2,
+  repeated_calls: 2,
+  tool_errors: 2,
 };
 
 /** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
@@ -68,6 +72,25 @@ export interface Decay extends Fall {
   pinsAgo: number;
 }
 
+/** What a case without `expect.calls` expects, from the first pinned trial that L3 verified as good. */
+export interface Learned {
+  trial: number;
+  calls: ExpectedCall[];
+  /** False where too few pinned trials came after it. Its failures are then shown, and decide nothing. */
+  isCompared: boolean;
+}
+
+/** How far learning got, among the pinned cases that have no `expect.calls`. */
+export interface LearningCounts {
+  cases: number;
+  learned: number;
+  /** The ids of those whose first good trial came too late to leave trials to compare with. */
+  tooLate: string[];
+  /** Of those, how many have only one pinned trial. */
+  single: number;
+  neverGood: number;
+}
+
 export interface PinnedCase {
   /** Of the case as it stood when it was pinned. */
   fingerprint: string;
@@ -76,6 +99,9 @@ export interface PinnedCase {
   /** By trial, for those that have changed from one pin to the next. */
   earlier?: Record<number, EarlierResult[]>;
   trials: Evidence[];
+  /** These two are worked out for a run with `checks.learn`, and are not stored. */
+  learned?: Learned;
+  neverGood?: true;
 }
 
 export interface Baseline {
@@ -136,6 +162,8 @@ export interface PinResult {
   failing: FailingCase[];
   /** For `pr` and `release`: how small a drop the set can detect, and how often a run is inconclusive. */
   outlook: StageOutlook[];
+  /** What `checks.learn` makes of this baseline. */
+  learning?: LearningCounts;
   /** How this baseline is weaker than those it replaces. `warnings` begins with these. */
   weaker: string[];
   warnings: string[];

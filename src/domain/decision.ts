@@ -61,6 +61,12 @@ export interface Thresholds {
   band: number;
 }
 
+/** A successful call that changed something, as `checks.learn` keeps it. */
+export interface Change {
+  name: string;
+  args: unknown;
+}
+
 /** What the tiers found about one trace. Any policy that needs no other tier can be replayed on it. */
 export interface Evidence {
   case_id: string;
@@ -70,6 +76,8 @@ export interface Evidence {
   findings: Findings;
   facts: PathFacts;
   paired_with?: number;
+  /** Only with `checks.learn`, in a case that has no `expect.calls`. */
+  changes?: Change[];
   /** For a pinned trial: the hash of its recording. */
   recording?: string;
   replay?: TrialReplay;

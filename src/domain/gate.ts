@@ -14,10 +14,13 @@ export interface GatePolicy {
   min_drop: number;
   max_errors: number;
   floors?: { pass_rate?: number; dimensions?: Record<string, number>; scenarios?: Record<string, number> };
-  limits?: Partial<Record<MeasureName, { max?: number; max_rise?: number }>>;
+  limits?: Partial<Record<MeasureName, Limit>>;
   max_false_pass?: number;
   never?: string[];
+  scores?: string[];
 }
+
+export type Limit = Partial<Record<"max" | "max_rise" | "max_p95" | "max_p95_rise", number>>;
 
 /** Sizes that would each settle a run. One is left out where no size within reason would. */
 export interface Sizes {
@@ -78,6 +81,8 @@ type ReasonData =
   | { code: "floor" | "floor_met" | "floor_unchecked"; floor: Floor; low: number; high: number }
   | { code: "unknown_floor"; floor: Required<Floor>; known: string[] }
   | { code: "limit"; name: string; key: "max" | "max_rise"; most: number; level: number; metric: Metric }
+  /** `pinned` is the baseline's percentile, where the limit is on its rise. */
+  | { code: "p95_limit"; name: string; most: number; level: number; pinned?: number }
   | { code: "limit_unchecked"; name: string; lacking: "run" | "baseline" }
   | { code: "false_pass_unknown"; stale: string[] }
   | { code: "false_pass_limit"; rate: Rate; most: number }

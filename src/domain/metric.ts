@@ -34,6 +34,7 @@ export const METRICS = {
   passed: { ...SHARE, kind: "passed", label: "the share passed", decidesPass: true, inHistory: true },
   handover: { ...SHARE, kind: "handover", label: "hand-overs", better: "lower" },
   dimension: { ...SCORE, label: "a rubric's dimension", scale: 4 },
+  score: { ...SCORE, label: "the score of a user's own check", scale: 1 },
   column: { ...SCORE, label: "a table's numeric column", scale: "baseline" },
   scenario: { ...FAILURES, kind: "scenario", inHistory: true },
   check: { ...FAILURES, kind: "check" },

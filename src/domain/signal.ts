@@ -38,7 +38,7 @@ export interface Signal {
   detail: string;
   /** Its share of the tier's confidence. Without one, it gets an equal share. */
   weight?: number;
-  /** A veto that a pass at L3 overrules, because L3 knows better whether the need was met. */
+  /** A failure that is no proof of a bad trace, because L3 knows better: a judge's veto, or a learned expectation's. */
   yields_to_l3?: boolean;
   /** The agent at fault, in a trace of several. */
   agent?: string;

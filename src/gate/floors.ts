@@ -23,7 +23,10 @@ export function checkFloors(
   if (!input.policy.floors || !cases.some(wasRun)) return [];
   const groups = groupBy(cases, ({ scenario }) => scenario);
   const known = [...new Set(input.cases.flatMap(({ scenario }) => scenario ?? []))];
-  const judged = metrics.filter(({ kind, tested }) => kind === "dimension" && tested);
+  const isScore = (name: string): boolean => input.scores?.includes(name) ?? false;
+  const rated = metrics.filter(({ kind, name, tested }) => kind === "dimension" && (tested || isScore(name)));
+  const isMeasured = ([name]: [string, number]): boolean =>
+    rated.some((each) => (isScore(name) ? each.name === name : !isScore(each.name)));
   return [
     ...(pass_rate === undefined ? [] : [rateFloor({ of: "scenario", least: pass_rate }, cases, input)]),
     ...Object.entries(scenarios).flatMap(([name, least]): GateReason[] => {
@@ -33,9 +36,9 @@ export function checkFloors(
       return known.includes(name) ? [] : [{ ...ERROR, code: "unknown_floor", floor, known }];
     }),
     // A stage without a judge has no dimensions, and the mean of the few that a failing judge scored is no result.
-    ...(judged.length > 0 && complete ? Object.entries(dimensions) : []).map(([name, least]) =>
-      dimensionFloor({ of: "dimension", name, least }, judged),
-    ),
+    ...(complete ? Object.entries(dimensions) : [])
+      .filter(isMeasured)
+      .map(([name, least]) => dimensionFloor({ of: "dimension", name, least }, rated)),
   ];
 }
 

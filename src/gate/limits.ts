@@ -2,8 +2,9 @@ import type { CaseResults } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
 import { MEASURES, spansZero } from "../domain/metric.js";
 import { levelOf } from "../stats/interval.js";
-import { differenceOf, mean } from "../stats/paired.js";
-import type { ComparedMetric } from "./comparison.js";
+import { differenceOf, mean, strata } from "../stats/paired.js";
+import { shareDropP } from "../stats/share-test.js";
+import { type ComparedMetric, TAIL } from "./comparison.js";
 import { ERROR } from "./evidence.js";
 import { SLACK } from "./floors.js";
 import type { GateInput } from "./input.js";
@@ -19,18 +20,25 @@ export function checkLimits(
   if (run.length === 0) return [];
   const isLive = run.every(({ trials }) => trials.every(({ paired_with }) => paired_with === undefined));
   return MEASURES.flatMap((name): GateReason[] => {
-    const { max, max_rise } = policy.limits?.[name] ?? {};
-    if (max === undefined && max_rise === undefined) return [];
+    const { max, max_rise, max_p95, max_p95_rise } = policy.limits?.[name] ?? {};
+    if ((max ?? max_rise ?? max_p95 ?? max_p95_rise) === undefined) return [];
     const measure = metrics.find((each) => each.kind === "measure" && each.name === name);
     // A replayed trial has no time of its own, which is no gap in the evidence.
     const lacks = (found: unknown[] = [], of = run.length): boolean =>
       found.length * 2 < of && (isLive || name !== "seconds");
     if (lacks(measure?.samples)) return [{ ...ERROR, code: "limit_unchecked", name, lacking: "run" }];
     if (!measure) return [];
-    const blocks = [...overMax(measure, max), ...overRise(measure, max_rise)];
+    const blocks = [
+      ...overMax(measure, max),
+      ...overRise(measure, max_rise),
+      ...overP95(measure, max_p95),
+      ...overP95Rise(measure, max_p95_rise),
+    ];
     // Patrol's history keeps no measures, so a rise is not its business.
     const unchecked =
-      max_rise !== undefined && !patrol && lacks(measure.pairs, Math.max(1, run.filter(isCompared).length));
+      (max_rise ?? max_p95_rise) !== undefined &&
+      !patrol &&
+      lacks(measure.pairs, Math.max(1, run.filter(isCompared).length));
     return unchecked ? [...blocks, { ...ERROR, code: "limit_unchecked", name, lacking: "baseline" }] : blocks;
   });
 }
@@ -56,6 +64,54 @@ function overRise(measure: ComparedMetric, most: number | undefined): GateReason
     most,
     measure.pairs.filter((pair) => differenceOf(pair) > 0),
   );
+}
+
+/** The value that 95% of traces do not pass. Each case counts the same, however many trials it has. */
+function p95(byCase: number[][]): number {
+  const ranked = byCase
+    .flatMap((values) => values.map((value) => ({ value, weight: 1 / values.length })))
+    .sort((a, b) => a.value - b.value);
+  let rest = 0.95 * byCase.length - SLACK;
+  for (const { value, weight } of ranked) {
+    rest -= weight;
+    if (rest <= 0) return value;
+  }
+  return 0;
+}
+
+function casesOver(samples: Sample[], level: number): string[] {
+  return sampleIds(samples.filter(({ candidate }) => candidate.some((value) => value > level)));
+}
+
+function overP95({ name, samples }: ComparedMetric, most: number | undefined): GateReason[] {
+  if (most === undefined) return [];
+  const level = p95(samples.map(({ candidate }) => candidate));
+  if (level <= most + SLACK) return [];
+  return [{ verdict: "block", code: "p95_limit", name, most, level, cases: casesOver(samples, most) }];
+}
+
+/** A percentile rests on a few traces. So its rise blocks only if this run has more than its share of the highest ones. */
+function overP95Rise({ name, pairs }: ComparedMetric, most: number | undefined): GateReason[] {
+  if (most === undefined || pairs.length === 0) return [];
+  const pinned = p95(pairs.map(({ baseline }) => baseline));
+  const level = p95(pairs.map(({ candidate }) => candidate));
+  if (level <= pinned * (1 + most) + SLACK) return [];
+  // The line is drawn from both sides together, which keeps the test exact.
+  const all = pairs.map(({ baseline, candidate }) => baseline.concat(candidate));
+  const line = p95(all);
+  const isHigh = all.some((values) => values.some((value) => value > line))
+    ? (value: number): boolean => value > line
+    : (value: number): boolean => value >= line;
+  const low = (values: number[]): number[] => values.map((value) => +!isHigh(value));
+  const shares = pairs.map(({ baseline, candidate, replayed }) => ({
+    replayed,
+    baseline: low(baseline),
+    candidate: low(candidate),
+  }));
+  if (shareDropP(strata(shares)) > TAIL) return [];
+  return [
+    { verdict: "block", code: "p95_limit", name, most, level, pinned, cases: casesOver(pairs, pinned) },
+  ];
 }
 
 function over(

@@ -42,6 +42,7 @@ export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
       ),
     },
     ...dimensions(cases, input),
+    ...scores(cases, input),
     ...slices(METRICS.scenario, kept, ({ scenario }) => (scenario === undefined ? [] : [scenario])),
     ...checks(cases),
     ...slices(METRICS.tool, kept, toolsUsed),
@@ -76,6 +77,22 @@ function dimensions(cases: CaseResults[], { columns, advisoryJudge }: GateInput)
     tested: !advisoryJudge,
     better: columns?.lowerIsBetter.includes(name) ? "lower" : "higher",
   }));
+}
+
+/** A score that only repeats pass or fail is left to the check's own metric, unless the gate is told to hold it. */
+function scores(cases: CaseResults[], { scores = [], policy }: GateInput): Series[] {
+  return scores.flatMap((name) => {
+    const score: Value = ({ signals }) =>
+      signals?.find((each) => each.name === name && !each.judgement)?.score;
+    const isOwn: Test = ({ signals }) =>
+      signals?.some((each) => each.name === name && each.score !== +each.passed) ?? false;
+    const tested = policy.scores?.includes(name) ?? false;
+    const isShown =
+      tested ||
+      policy.floors?.dimensions?.[name] !== undefined ||
+      cases.some(({ baseline, trials }) => baseline.some(isOwn) || trials.some(isOwn));
+    return isShown ? [{ ...METRICS.score, name, tested, samples: values(cases, score) }] : [];
+  });
 }
 
 /** A check that never fails on either side can show nothing, and would only take a share of alpha. */

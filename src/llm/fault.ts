@@ -1,7 +1,7 @@
 import type { Failure } from "../domain/signal.js";
 
 /** Why a model gave no usable answer. These are released reason codes, so they say "judge" for every caller. */
-export type Cause =
+export type FaultCause =
   | "judge_unreachable"
   | "judge_rate_limited"
   | "judge_unauthorized"
@@ -18,7 +18,7 @@ export type Cause =
 /** A fault of a model or its endpoint, and never of the agent. Its message is masked, and ready for a user. */
 export class ModelFault extends Error {
   constructor(
-    override readonly cause: Cause,
+    override readonly cause: FaultCause,
     detail: string,
   ) {
     super(detail);
@@ -30,10 +30,14 @@ export class ModelFault extends Error {
 }
 
 /** A problem goes on from the model's name: "did not answer". A fix is a whole sentence. */
-export type FaultWording = Partial<Record<Cause, [problem: string, fix: string]>>;
+export type FaultWording = Partial<Record<FaultCause, [problem: string, fix: string]>>;
 
 /** `section` is where the model stands in the config, and `keyVariable` is where its key comes from. */
-export function generalWording(cause: Cause, section: string, keyVariable: string | false): [string, string] {
+export function generalWording(
+  cause: FaultCause,
+  section: string,
+  keyVariable: string | false,
+): [string, string] {
   const wording: FaultWording = {
     judge_unreachable: ["did not answer", `Check ${section}.base_url and the server, then run again.`],
     judge_rate_limited: ["is rate limited", `Lower ${section}.concurrency, or run again later.`],

@@ -8,7 +8,7 @@ import { describeBytes, LIMITS } from "../text/limits.js";
 import { cut, oneLine } from "../text/safe.js";
 import type { PostChat } from "./client.js";
 import { type Endpoint, missingVariable, resolveEndpoint } from "./endpoint.js";
-import { type Cause, generalWording, ModelFault } from "./fault.js";
+import { type FaultCause, generalWording, ModelFault } from "./fault.js";
 import type { Charge, Meter } from "./meter.js";
 import {
   BLOCKED,
@@ -86,7 +86,7 @@ export class Model {
   }
 
   /** A fault as a user reads it: what happened, what the server said, and the fix. */
-  fault(cause: Cause, said: string): ModelFault {
+  fault(cause: FaultCause, said: string): ModelFault {
     const { settings, caller, endpoint, host } = this;
     const [problem, fix] =
       caller.wording?.[cause] ?? generalWording(cause, caller.section, settings.api_key_env);

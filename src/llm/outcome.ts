@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type HttpReply, retryAfterMs } from "../io/http.js";
 import { asText, unpacked } from "../text/json.js";
-import type { Cause } from "./fault.js";
+import type { FaultCause } from "./fault.js";
 
 export interface Tokens {
   input: number;
@@ -21,7 +21,7 @@ export interface Completion {
 export interface EndpointFault {
   /** `passing` may go away, `request` is about this request alone, and `lasting` would meet every request. */
   kind: "passing" | "request" | "lasting";
-  cause: Cause;
+  cause: FaultCause;
   /** In the server's words, so neither masked nor bounded. */
   said: string;
   waitMs?: number;

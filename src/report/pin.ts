@@ -7,6 +7,7 @@ import { dollars, percent, points } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
+import { learningNotes } from "./wording/learning.js";
 import { ONE_TRIAL } from "./wording/power.js";
 import { firstDifference, replayLines } from "./wording/replay.js";
 import { spending } from "./wording/run.js";
@@ -86,6 +87,7 @@ export function renderPin(result: PinResult, style: Style): string {
         ...(weaker.length > 0 ? [[pinned]] : []),
         [`${counts.pass} of ${count(traces, "trace")} passed · ${tiers.join(" + ")}`, ...judge],
         ...replayLines(result),
+        ...(result.learning ? learningNotes(result.learning) : []).map((text) => [text]),
       ],
       sections: [
         ...warnings.map((text): Section => ({ blocks: [{ kind: "warning", line: [text] }] })),

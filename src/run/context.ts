@@ -98,7 +98,10 @@ function shardOf(caseId: string, count: number): number {
 /** What the gate and the scheduler are told about the run so far. */
 export function gateInput(context: RunContext, looks: Looks): GateInput {
   const { setup, request, stage, pinned, results } = context;
+  // A case that was never good has nothing to learn from, and nothing to lose either.
+  const canDrop = ({ id }: RunCase): boolean => !pinned.baseline?.cases.get(id)?.neverGood;
   return {
+    scores: setup.rules.ownNames,
     cases: results.cases,
     baseline: pinned.state,
     removed: request.shard ? [] : results.removed(),
@@ -109,7 +112,9 @@ export function gateInput(context: RunContext, looks: Looks): GateInput {
     looks,
     seed: results.policy.seed,
     riskEvidence: [],
-    badPinned: pinned.baseline?.header.tiers.includes("L3") ? results.cases.map(badPinnedTrials) : undefined,
+    badPinned: pinned.baseline?.header.tiers.includes("L3")
+      ? results.cases.filter(canDrop).map(badPinnedTrials)
+      : undefined,
     claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
     reasons: [...(request.reasons ?? []), ...pinned.reasons, ...unapprovedSettings(request.bar)],
     override: request.override,

@@ -11,6 +11,7 @@ import { SLACK } from "../gate/floors.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { type Batch, nextBatch } from "../gate/schedule.js";
 import { wasRun } from "../gate/trials.js";
+import { learningNotes } from "../report/wording/learning.js";
 import { NOTHING_TO_REPLAY, tokensEstimated, wentOnWithout } from "../report/wording/replay.js";
 import { STOPPED_BY_CAP, TRIALS_REUSED } from "../report/wording/warnings.js";
 import { sum } from "../stats/paired.js";
@@ -18,6 +19,7 @@ import { RUN_FILES } from "../store/run-folder.js";
 import { groupBy } from "../text/keys.js";
 import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import { gateInput, type RunContext } from "./context.js";
+import { learningProblems } from "./learn.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
 import { replaySource, replays } from "./replay.js";
 import { ReviewQueue } from "./review-queue.js";
@@ -188,6 +190,10 @@ class Gathering {
     const { pinned, results, request } = this.context;
     const meter = this.agent?.recorder?.meter;
     this.warnings.push(...wentOnWithout(pinned.recordings?.lost ?? new Map()));
+    if (pinned.learning) {
+      this.warnings.push(...learningProblems(pinned.learning, this.context.setup));
+      this.notes.push(...learningNotes(pinned.learning));
+    }
     this.notes.push(...tokensEstimated(meter?.unreported ?? 0));
     const { L2, L3 } = this.tiers.judges;
     const { sameAgent } = this.context.request;

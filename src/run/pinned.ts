@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { keptTrace } from "../agent/kept.js";
 import { decide } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import {
   type Baseline,
   type BaselineHeader,
   type Instruments,
+  type LearningCounts,
   type Origin,
   RULES_VERSION,
 } from "../domain/baseline.js";
@@ -16,9 +18,11 @@ import type { JudgeIdentity } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
 import type { GateInput } from "../gate/input.js";
 import { isRejected } from "../gate/trials.js";
+import { tooShallowToLearn } from "../report/wording/learning.js";
 import { readBaseline } from "../store/baseline.js";
 import type { Recordings } from "../store/recordings.js";
 import { list } from "../text/phrases.js";
+import { learningCounts, learns, withLearning } from "./learn.js";
 import { wasEdited } from "./results.js";
 import { commandLine, type Setup } from "./setup.js";
 
@@ -29,6 +33,8 @@ export interface Pinned {
   recordings?: Recordings;
   /** The rules have changed since the pin, and the recordings let today's be applied to both sides. */
   isRescored?: boolean;
+  /** Set where the run learns expectations. `baseline` then has only the trials that are left to compare with. */
+  learning?: LearningCounts;
 }
 
 export function baselineFile({ project, host }: Setup, flag: string | undefined): string {
@@ -92,7 +98,13 @@ export async function loadPinned(
     setup.instruments,
     usedTiers(policy),
   );
-  if (found.length === 0) return { baseline, state: "compared", reasons: [], recordings, isRescored };
+  if (found.length === 0)
+    return forLearning(
+      { baseline, state: "compared", reasons: [], recordings, isRescored },
+      cases,
+      setup,
+      policy,
+    );
   const pin =
     recordings?.lost.size === 0
       ? `\`${commandLine("pin", setup, ["--rescore"])}\`, which evaluates the pinned traces again`
@@ -107,6 +119,31 @@ export async function loadPinned(
     cases: [],
   };
   return { baseline, state: "unusable", reasons: [reason], recordings };
+}
+
+async function forLearning(
+  pinned: Pinned & { baseline: Baseline },
+  cases: Case[],
+  setup: Setup,
+  policy: CascadePolicy,
+): Promise<Pinned> {
+  if (!learns(setup, policy)) return pinned;
+  const { recordings, isRescored } = pinned;
+  // Recordings stand in for the changes that a baseline lacks, or that it read under other rules.
+  const due = cases
+    .flatMap(({ id, expect }) => (expect.calls ? [] : (pinned.baseline.cases.get(id)?.trials ?? [])))
+    .filter(({ changes }) => isRescored || !changes);
+  for (const trial of due) {
+    const recording = await recordings?.read(trial);
+    if (recording) trial.changes = setup.rules.changes(keptTrace(recording, trial.case_id, trial.trial));
+  }
+  const baseline = withLearning(pinned.baseline, cases, setup);
+  const counts = learningCounts(baseline, cases);
+  const isTooShallow = counts.single > setup.project.config.gate.margin * baseline.cases.size;
+  const reasons = isTooShallow
+    ? [tooShallowToLearn(counts, commandLine("pin", setup, ["--add-trials"]))]
+    : [];
+  return { ...pinned, baseline, reasons, learning: counts };
 }
 
 /** A baseline that was asked for by name is never taken as absent, or floors would quietly gate alone. */

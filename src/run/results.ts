@@ -1,7 +1,7 @@
 import { decide } from "../cascade/cascade.js";
 import { caseFingerprint } from "../cases/record.js";
 import { CHECK_NAMES } from "../config/checks.js";
-import type { Baseline, PinnedCase } from "../domain/baseline.js";
+import type { Baseline, Learned, PinnedCase } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, CaseResults, DecidedTrace, Evidence } from "../domain/decision.js";
 import { TIERS } from "../domain/signal.js";
@@ -21,6 +21,7 @@ export interface RunCase extends CaseResults {
   pinned: Evidence[];
   /** The built-in checks that the baseline has no signal of. Empty for a case that is not compared. */
   unpinnedChecks: readonly string[];
+  learned?: Learned;
   trials: DecidedTrace[];
   confirming: DecidedTrace[];
 }
@@ -85,6 +86,7 @@ export class RunResults {
       const known = baseline?.cases.get(id);
       const changed = baseline !== undefined && wasEdited(testCase, baseline);
       const pinned = known && !changed ? known.trials : [];
+      const learned = changed ? undefined : known?.learned;
       return {
         id,
         scenario,
@@ -96,7 +98,9 @@ export class RunResults {
         testCase,
         order,
         pinned,
-        unpinnedChecks: pinned.length > 0 ? lacked : [],
+        learned,
+        unpinnedChecks:
+          pinned.length === 0 ? [] : learned?.isCompared === false ? [...lacked, "expected_calls"] : lacked,
         baseline: this.decided(pinned),
         evidence: [],
         trials: [],

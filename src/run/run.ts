@@ -74,7 +74,7 @@ function correctedChecks({ pinned, results, setup, request }: RunContext, { reas
 /** A release is compared with the earlier pins too. Its own trials count only where they were decided as a pin's are. */
 function decayAtRelease({
   request,
-  pinned: { state, baseline, isRescored },
+  pinned: { state, baseline, isRescored, learning },
   results,
   setup,
 }: RunContext): string[] {
@@ -93,6 +93,7 @@ function decayAtRelease({
   ];
   const isAlike =
     !isRescored &&
+    !learning &&
     fingerprint({ ...results.policy, seed: 0, audit: 0 }) === fingerprint(pinPolicy(baseline.header));
   const sides = isAlike ? [new Map(results.cases.filter(isCompared).map(kept)), pinned] : [pinned];
   const level = setup.project.config.gate.alpha / sides.length;

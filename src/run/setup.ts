@@ -51,13 +51,20 @@ export async function withSetup<T>(
   }
 }
 
-/** A mistyped name in `gate.never` would never block. */
-function refuseUnknownChecks({ config, file }: Project, { names }: Rules): void {
-  const unknown = config.gate.never?.find((name) => !names.includes(name));
-  if (unknown === undefined) return;
-  const guess = nearest(unknown, names);
-  const fix = guess ? `Did you mean "${guess}"?` : `The checks that are on: ${list(names, 30)}.`;
-  throw new InputError(`gate.never names "${unknown}", and no such check is on.`, fix, { file });
+/** A mistyped name in `gate.never` or `gate.scores` would never block. */
+function refuseUnknownChecks({ config, file }: Project, { names, ownNames }: Rules): void {
+  for (const [key, known, what] of [
+    ["never", names, "check"],
+    ["scores", ownNames, "check of your own"],
+  ] as const) {
+    const unknown = config.gate[key]?.find((name) => !known.includes(name));
+    if (unknown === undefined) continue;
+    const guess = nearest(unknown, known);
+    const all =
+      known.length > 0 ? `The checks that are on: ${list(known, 30)}.` : "Add it under checks.custom.";
+    const cause = `gate.${key} names "${unknown}", and no such ${what} is on.`;
+    throw new InputError(cause, guess ? `Did you mean "${guess}"?` : all, { file });
+  }
 }
 
 async function instrumentsOf(project: Project, rules: Rules): Promise<Instruments> {

@@ -53,6 +53,7 @@ export interface Tiers {
   close: () => Promise<void>;
 }
 
+/** A pin has no stage. */
 export type TierOptions = Partial<Pick<RunRequest, "apiKey" | "cache" | "stage">> &
   Pick<JudgeOptions, "dryRun" | "mayLackKey">;
 
@@ -84,6 +85,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         ? await Promise.all(asked)
         : (asked as Finding[]);
       host.signal.throwIfAborted();
+      if (tier === "L1" && each.learned) parts.push(rules.checkLearned(trace, each.testCase, each.learned));
       const found = withoutUnpinned(masked(combine(parts), host.mask), each.unpinnedChecks);
       evidence.findings[tier] = known ? known.amend(tier, found) : found;
     }
@@ -106,6 +108,8 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         // Hashing costs more than all of L1, and nothing reads the hash of a trace that only L1 saw.
         trace_hash: used.length > 1 ? traceHash(trace, host.maskForHash) : undefined,
       };
+      if (setup.project.config.checks.learn && !options.stage && !each.testCase.expect.calls)
+        evidence.changes = rules.changes(trace);
       // In production a user met the outage, so there it is one more failed conversation.
       const outage = trace.crash && options.stage !== "patrol" && outageFinding(trace.crash, host.mask);
       if (outage) evidence.findings.L1 = outage;

@@ -1,6 +1,8 @@
 import type { Baseline, PinnedCase } from "../domain/baseline.js";
 import type { Evidence } from "../domain/decision.js";
+import type { Limit } from "../domain/gate.js";
 import type { Fault, Finding, Signal } from "../domain/signal.js";
+
 import { jsonLines, writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { cut } from "../text/safe.js";
@@ -11,8 +13,9 @@ const DETAIL_LENGTH = 200;
 /** How far the mean time may move and still be noise, where no limit is held against it. */
 const TIME_NOISE = { share: 0.2, seconds: 0.1 };
 
-/** `maxRise` is `gate.limits.seconds.max_rise`, the one rule that reads pinned times. */
-export async function writeBaseline(file: string, baseline: Baseline, maxRise?: number): Promise<void> {
+/** `limit` is `gate.limits.seconds`, whose rises are the only rules that read pinned times. */
+export async function writeBaseline(file: string, baseline: Baseline, limit: Limit = {}): Promise<void> {
+  const maxRise = limit.max_rise ?? limit.max_p95_rise;
   const trials = [...linesOf(baseline)];
   const timed = trials.some(({ measures }) => measures.seconds !== undefined);
   const old = timed ? await readBaseline(file).catch(() => undefined) : undefined;
@@ -65,6 +68,7 @@ function storedTrial(evidence: Evidence, pinned: PinnedCase): StoredTrial {
     L2: storedFinding(findings.L2),
     L3: storedFinding(findings.L3),
     ...facts,
+    changes: evidence.changes,
     case_hash: pinned.fingerprint,
     fields_hash: pinned.fields,
     earlier: pinned.earlier?.[trial],

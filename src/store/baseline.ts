@@ -66,6 +66,7 @@ const trialSchema = z.object({
   measures,
   tools: z.array(z.string()),
   handed_over: z.boolean().optional(),
+  changes: z.array(z.object({ name: z.string(), args: z.unknown() })).optional(),
   case_hash: z.string(),
   fields_hash: z.string().optional(),
   earlier: z.array(z.tuple([z.int().min(1), z.literal([0, 1, null])])).optional(),
@@ -124,7 +125,18 @@ function withLine(baseline: Baseline | undefined, text: string, place: Place): B
   }
   const findings = findingsOf(stored, baseline.header);
   const facts = { measures, tools, handed_over };
-  pinned.trials.push({ case_id, trial, round: "first", scenario, findings, facts, trace_hash, recording });
+  const { changes } = stored;
+  pinned.trials.push({
+    case_id,
+    trial,
+    round: "first",
+    scenario,
+    findings,
+    facts,
+    changes,
+    trace_hash,
+    recording,
+  });
   if (stored.earlier) pinned.earlier = { ...pinned.earlier, [trial]: stored.earlier };
   baseline.cases.set(case_id, pinned);
   return baseline;

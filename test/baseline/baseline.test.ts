@@ -90,7 +90,7 @@ describe("the baseline's file", () => {
       return made;
     };
     const file = await written(timed([2, 2]));
-    await writeBaseline(file, timed(again), maxRise);
+    await writeBaseline(file, timed(again), { max_rise: maxRise });
     expect(readFileSync(file, "utf8")).toBe(readFileSync(await written(timed(expected)), "utf8"));
   });
 

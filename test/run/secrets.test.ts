@@ -57,10 +57,10 @@ it.each([
   "a saved trace that %j masked is judged by what the agent said, with no new run",
   async (env, says, fact) => {
     const { run, read, write } = await live(says, fact);
-    const first = await run(env);
+    const first = await run(env, "--trials 1");
     const saved = read(".tiergate/run/traces.jsonl");
     expect([first.pass_rate, saved.includes("***"), /password|SAVE/.test(saved)]).toEqual([1, true, false]);
-    expect(await run(env, "--resume")).toMatchObject({
+    expect(await run(env, "--trials 1 --resume")).toMatchObject({
       verdict: first.verdict,
       pass_rate: 1,
       cost: { agent_runs: 0 },

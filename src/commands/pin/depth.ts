@@ -6,6 +6,7 @@ import type { Power } from "../../domain/gate.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
 import { wordPower } from "../../report/wording/power.js";
+import { learns, withLearning } from "../../run/learn.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";
 import type { Setup } from "../../run/setup.js";
@@ -24,7 +25,8 @@ async function stagePower(
 ): Promise<(depth?: number) => Power> {
   const { config } = setup.project;
   const { policy } = await stagePolicy(setup, { stage });
-  const results = new RunResults(cases, baseline, policy, setup.host);
+  const seen = learns(setup, policy) ? withLearning(baseline, cases, setup) : baseline;
+  const results = new RunResults(cases, seen, policy, setup.host);
   // A team that records its traces is taken to record no more for a run than it did for the pin.
   const recorded = { trials: Math.min(config.stages[stage].trials, pinnedTrials(baseline)), looks: ONE_LOOK };
   return (depth) =>

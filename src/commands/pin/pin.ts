@@ -20,6 +20,7 @@ import { deepening } from "../../report/pin.js";
 import { causeOf, unreadExpectations } from "../../report/wording/warnings.js";
 import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
+import { learningCounts, learningProblems, withLearning } from "../../run/learn.js";
 import { baselineFile, baselineTraces, pinPolicy } from "../../run/pinned.js";
 import { costOf, uncheckedCases } from "../../run/record.js";
 import { replaySummary } from "../../run/replay.js";
@@ -101,7 +102,7 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     if (old) rememberEarlier(old, baseline, cases, kept !== undefined);
     const weaker = old && !request.rescore ? weakerThan(old, baseline, cases, config.gate.alpha) : [];
     setup.host.signal.throwIfAborted();
-    await keeper.write(baseline, () => writeBaseline(file, baseline, config.gate.limits?.seconds?.max_rise));
+    await keeper.write(baseline, () => writeBaseline(file, baseline, config.gate.limits?.seconds));
     return maskResult(
       await pinResult(pinning, baseline, placeFrom(host.cwd, { file }).file, weaker),
       setup.host,
@@ -202,6 +203,9 @@ async function pinResult(
     return rejected ? [{ id, ...tally(trials), detail: causeOf(rejected) }] : [];
   });
   const outlook = await stageOutlooks(setup, cases, baseline);
+  const learning = setup.project.config.checks.learn
+    ? learningCounts(withLearning(baseline, cases, setup), cases)
+    : undefined;
   const addsRecordings = kept && request.add === "trials" && collector.agentRuns === 0;
   return {
     baseline: file,
@@ -217,9 +221,11 @@ async function pinResult(
     flaky: imperfect.filter((each) => each.kept > 0),
     failing: imperfect.filter((each) => each.kept === 0),
     outlook,
+    learning,
     weaker,
     warnings: [
       ...weaker,
+      ...(learning ? learningProblems(learning, setup) : []),
       ...keeper.warnings(),
       ...collector.warnings(cases),
       ...(addsRecordings ? repeatedRecordings(results, kept) : []),

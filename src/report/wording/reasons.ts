@@ -236,6 +236,12 @@ const WORDING: Wording = {
       : `${describeChange(metric as ChangedMetric)}, by more than its limit of ${percent(most)}`,
     `Look for detours in the costliest traces, or raise gate.limits.${name}.${key}.`,
   ],
+  p95_limit: ({ name, most, level, pinned }) => [
+    pinned === undefined
+      ? `the 95th percentile of ${name} is ${apart(level, most, false)}, over its limit of ${most}`
+      : `the 95th percentile of ${name} rose from ${amount(pinned)} to ${amount(level)}, by more than its limit of ${percent(most)}`,
+    `Look for detours in the cases with the most ${name}, or raise gate.limits.${name}.max_p95${pinned === undefined ? "" : "_rise"}.`,
+  ],
   limit_unchecked: ({ name, lacking }, voice) =>
     lacking === "run"
       ? [

@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { CHECK_NAMES, type CheckName, type ChecksConfig, checksSchema } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
+import type { Learned } from "../../domain/baseline.js";
+import type { Case } from "../../domain/case.js";
+import type { Change } from "../../domain/decision.js";
 import type { PathFacts } from "../../domain/metric.js";
 import { type Signal, type Signals, TIERS, type Tier } from "../../domain/signal.js";
 import type { ToolDefinition, Trace } from "../../domain/trace.js";
@@ -10,6 +13,7 @@ import type { Mask } from "../../text/mask.js";
 import { loadCustomChecks } from "../custom/index.js";
 import { asDetail, createShow, type Evaluator, maskFault } from "../evaluator.js";
 import { CALL_CHECKS } from "./expected-calls.js";
+import { asLearned, changeReader } from "./learned.js";
 import { type Path, pathReader } from "./path.js";
 import { PATH_CHECKS } from "./path-rules.js";
 import { policyRule } from "./policies.js";
@@ -26,7 +30,12 @@ export interface Rules {
   evaluators: Evaluator[];
   /** Of the checks that are on, users' own too. */
   names: string[];
+  /** Of users' own checks alone. */
+  ownNames: string[];
   facts: (trace: Trace) => PathFacts;
+  /** For `checks.learn`: what a trace changed, and whether that is what its case learned to expect. */
+  changes: (trace: Trace) => Change[];
+  checkLearned: (trace: Trace, testCase: Case, learned: Learned) => Signals;
   fingerprint: string;
   /** Drops runs of users' checks that have not started. */
   close: () => Promise<void>;
@@ -47,9 +56,28 @@ export async function createRules(
     const checks = builtIn.filter((check) => check.tier === tier);
     return tier === "L1" || checks.length > 0 ? [rulesEvaluator(tier, checks, readPath, host.mask)] : [];
   });
+  const readChanges = changeReader(config, host.mask);
+  const onlyChanges = (trace: Trace): Path => {
+    const path = readPath(trace);
+    return { ...path, calls: readChanges(path) };
+  };
   return {
+    changes: (trace) => onlyChanges(trace).calls.map(({ call }) => call),
+    checkLearned: (trace, testCase, { calls, trial }) => {
+      const checks = builtIn
+        .filter(({ name }) => name === "expected_calls")
+        .map((check) => ({ ...check, rule: asLearned(check.rule, trial) }));
+      const { evaluate } = rulesEvaluator("L1", checks, onlyChanges, host.mask);
+      const found = evaluate(trace, { ...testCase, expect: { calls, match: "default" } }) as Signals;
+      // Another way to the same end may be good too, which only L3 can tell.
+      return {
+        ...found,
+        signals: found.signals.map((each) => (each.passed ? each : { ...each, yields_to_l3: true })),
+      };
+    },
     evaluators: [...evaluators, ...custom.evaluators],
     names: [...builtIn.map(({ name }) => name), ...custom.names],
+    ownNames: custom.names,
     facts: (trace) => readPath(trace).facts,
     fingerprint: checksFingerprint(config, format, custom.fingerprints),
     close: async () => custom.close(),
@@ -155,7 +183,8 @@ function failed(
  */
 function checksFingerprint(config: ChecksConfig, format: OutputFormat | undefined, custom: string[]): string {
   const defaults: Record<string, unknown> = checksSchema.parse({});
-  const changed = Object.entries({ ...config, output_format: format, custom })
+  // What is learned is worked out in each run, for both sides, so no pinned signal depends on it.
+  const changed = Object.entries({ ...config, learn: false, output_format: format, custom })
     .filter(([key, value]) => !isDeepStrictEqual(value, defaults[key]))
     .map(([key, value]) => [key, Array.isArray(value) ? [...new Set(value.map(sortable))].sort() : value]);
   return fingerprint(Object.fromEntries(changed));
