@@ -26,14 +26,14 @@ tiergate-pr:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    # The target branch's baseline applies, unless there is none yet or a label approves the new one.
+    # The target branch's baseline and recordings apply, unless there are none yet or a label approves the new ones.
     - git fetch --depth=1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
     - |
       case ",$CI_MERGE_REQUEST_LABELS," in
         *,tiergate:approve,*) ;;
-        *) if git cat-file -e FETCH_HEAD:tiergate.baseline.jsonl; then
-             git checkout FETCH_HEAD -- tiergate.baseline.jsonl
-           fi ;;
+        *) for path in tiergate.baseline.jsonl tiergate.recordings; do
+             if git cat-file -e "FETCH_HEAD:$path"; then git checkout FETCH_HEAD -- "$path"; fi
+           done ;;
       esac
     - tiergate run --stage pr
 

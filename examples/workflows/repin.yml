@@ -19,7 +19,9 @@ jobs:
       - uses: actions/upload-artifact@v7
         with:
           name: baseline
-          path: tiergate.baseline.jsonl
+          path: |
+            tiergate.baseline.jsonl
+            tiergate.recordings
 
   # A job of its own, so that the agent never runs beside a token that can write.
   propose:
@@ -30,12 +32,14 @@ jobs:
       pull-requests: write
     steps:
       - uses: actions/checkout@v6
+      # The recordings of removed cases must go too.
+      - run: rm -rf tiergate.recordings
       - uses: actions/download-artifact@v8
         with:
           name: baseline
       # The workflow's own token starts no checks. They start when a person adds the label.
       - run: |
-          git add tiergate.baseline.jsonl
+          git add --all "tiergate.*"
           git diff --cached --quiet && exit 0
           git switch --create "tiergate/pin-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
           git -c user.name="github-actions[bot]" -c user.email="github-actions[bot]@users.noreply.github.com" \

@@ -20,6 +20,7 @@ import { createLog, FAILED, type Job, type Log, type Outcome } from "./job.js";
 import { judgedTiers, unjudgedWarning } from "./judge-key.js";
 import { type ActionPlan, plan } from "./plan.js";
 import { publishOutcome, type Reporting } from "./publish.js";
+import { copyBaseRecordings } from "./pull/recordings.js";
 import { headCommit, openCheckout, tryGit } from "./repository/checkout.js";
 import { trialsKey } from "./trials-key.js";
 
@@ -80,7 +81,9 @@ async function apply(job: Job, plan: ActionPlan): Promise<Outcome> {
   try {
     const baseline = join(temporary, "base.baseline.jsonl");
     await writeFile(baseline, plan.baseline);
-    return await run({ ...plan.request, baseline });
+    const recordings = join(temporary, "base.recordings");
+    if (plan.recordings) await copyBaseRecordings(job, plan.recordings, recordings);
+    return await run({ ...plan.request, baseline, recordings: plan.recordings ? recordings : null });
   } finally {
     await rm(temporary, { recursive: true, force: true });
   }

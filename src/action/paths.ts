@@ -92,7 +92,13 @@ function watcher(file: string, config: Config, paths: string[], traces: string[]
   const unwanted = paths.filter((pattern) => pattern.startsWith("!")).map((not) => not.slice(1));
   const excluded = matcher(file, unwanted);
   const { agent } = config;
-  const inputs = [agent.module ?? [], pathsInCommand(agent.command), agent.traces ?? [], traces];
+  const inputs = [
+    agent.module ?? [],
+    pathsInCommand(agent.command),
+    agent.traces ?? [],
+    traces,
+    config.recordings ?? [],
+  ];
   const own = matcher(file, [...Object.values(settingsPatterns(config)), ...inputs].flat());
   return (path) => path === file || own(path) || (included(path) && !excluded(path));
 }

@@ -14,6 +14,7 @@ import type { Reporting } from "./publish.js";
 import { type Base, readBase } from "./pull/base.js";
 import { checkCheckout } from "./pull/checked-out.js";
 import { guardPull } from "./pull/guard.js";
+import type { BaseRecordings } from "./pull/recordings.js";
 import { checkTestMerge } from "./pull/test-merge.js";
 
 export interface ActionPlan {
@@ -24,6 +25,8 @@ export interface ActionPlan {
   request: RunRequest & { out: string };
   /** The base's baseline, to use in place of the checkout's. */
   baseline?: Buffer;
+  /** The recordings that go with that baseline. */
+  recordings?: BaseRecordings;
   /** The shards' folders, if the run only merges them. */
   merge?: string[];
   /** The input `cache-key`. */
@@ -47,7 +50,7 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
   const { config } = project;
   const stage = asked === "auto" ? stageFor(event, config.github.release_tags) : asked;
   reporting.stage = stage;
-  const guard = base && (await guardPull(job, base, config, reporting.policy));
+  const guard = base && (await guardPull(job, base, project, reporting.policy));
   reporting.grants = guard?.grants;
   if (!guard || guard.trusted) reporting.policy = config.github;
 
@@ -65,7 +68,7 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
     guard?.request.warnings,
     asked === "auto" ? tagWarning(event, stage) : undefined,
   ].flatMap((some) => some ?? []);
-  const { baseline } = guard ?? {};
+  const { baseline, recordings } = guard ?? {};
   return {
     kind: "planned",
     project,
@@ -73,6 +76,7 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
     merge,
     cacheKey,
     baseline,
+    recordings,
     request: { ...request, ...unjudged, warnings },
   };
 }

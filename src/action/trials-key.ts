@@ -22,7 +22,7 @@ const SHORT_LIVED = /^(ghs_|eyJ[\w-]+\.eyJ|ya29\.)|gha-creds-\w+\.json$/;
 /** The fingerprint that a pull request's trials are kept under. Undefined if this run keeps none. */
 export async function trialsKey(
   job: Job,
-  { project, request, cacheKey }: ActionPlan,
+  { project, request, cacheKey, baseline, recordings }: ActionPlan,
 ): Promise<string | undefined> {
   const { event, checkout, host } = job;
   const { config } = project;
@@ -33,7 +33,9 @@ export async function trialsKey(
     // GitHub can merge the same two commits again under a new hash, so the files count and the commit does not.
     const files = [...(await (await openHead(job)).entries())].map(([path, { id }]) => [path, id]);
     const edits = await tryGit(checkout.git, "diff", "--no-ext-diff", "--full-index", "HEAD");
-    const step = { workflow: event.workflow, config: checkout.config, stage, shard, cacheKey };
+    // Once new recordings are approved, replaying them is free, and firmer than trials that were run against the base's.
+    const againstBase = baseline && recordings?.changes.length ? true : undefined;
+    const step = { workflow: event.workflow, config: checkout.config, stage, shard, cacheKey, againstBase };
     return fingerprint([packageVersion(), files, edits, config, step, steadyVariables(host)]);
   } catch (error) {
     job.log.warning(`The files could not be listed (${describeFailure(error)}), so no trials are kept.`);

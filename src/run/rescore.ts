@@ -9,16 +9,18 @@ import type { Project } from "../config/load.js";
 import type { CascadePolicy, Evidence } from "../domain/decision.js";
 import type { Recording } from "../domain/recording.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
+import { isRejected } from "../gate/trials.js";
+import type { Host } from "../io/host.js";
 import { rescoredBothSides } from "../report/wording/replay.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { quoted } from "../text/phrases.js";
 import { tracesInHand } from "./collector.js";
-import type { RunContext } from "./context.js";
+import { prepareRun, type RunContext } from "./context.js";
 import { baselineTraces } from "./pinned.js";
 import type { RunCase } from "./results.js";
-import { commandLine } from "./setup.js";
-import type { Tiers } from "./tiers.js";
+import { commandLine, withSetup } from "./setup.js";
+import { openTiers, type Tiers } from "./tiers.js";
 
 /** These hold a trace to the agent's own tools, so a pinned trace is not held to a later agent's. */
 const CHECKS_ON_TOOLS = ["known_tools", "valid_arguments"];
@@ -116,4 +118,17 @@ export async function rescorePinned({ setup, results, pinned }: RunContext, tier
   await pMap(results.cases, rescoreCase, { concurrency: tracesInHand(setup) });
   results.decideAgain(policy);
   return rescoredBothSides(masked, commandLine("pin", setup, ["--rescore"]));
+}
+
+/** How many pinned trials today's rules reject that those of the pin let through. It asks no judge. */
+export function newlyRejected(project: Project, host: Host): Promise<number> {
+  return withSetup(project, host, undefined, async (setup) => {
+    const context = await prepareRun(setup, { stage: "push", rulesOnly: true });
+    const rejections = (): boolean[] =>
+      context.results.cases.flatMap(({ baseline }) => baseline.map(isRejected));
+    const before = rejections();
+    const tiers = await openTiers(setup, context.results.policy, {});
+    await rescorePinned(context, tiers).finally(() => tiers.close());
+    return rejections().filter((isNow, at) => isNow && !before[at]).length;
+  });
 }

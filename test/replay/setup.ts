@@ -41,6 +41,7 @@ export async function shop({ count = 10, noise = 0, agent = {}, config = {}, env
   return {
     ...folder,
     cli,
+    env: provider.env,
     version,
     files,
     configure: ({ agent: more, ...rest }) => folder.configure({ ...rest, agent: settings(more) }),

@@ -27,6 +27,8 @@ export function createGitHub(origin) {
     /** Whom the token acts as. */
     user: BOT,
     readOnly: false,
+    /** GraphQL cuts a file's text short after this many bytes. */
+    longestBlobText: 512_000,
     /** `{ match, status, headers, message, raw, times }`: how to answer requests that match, and how often. */
     faults: [],
     id: () => ++lastId,
@@ -45,7 +47,7 @@ export function createGitHub(origin) {
       response.end(reply.raw ?? JSON.stringify(reply.json));
     },
   };
-  const routes = Object.entries({ ...conversationRoutes(github), ...gitRoutes(origin) });
+  const routes = Object.entries({ ...conversationRoutes(github), ...gitRoutes(github, origin) });
   const route = (line, call) => {
     for (const [pattern, answer] of routes) {
       const found = new RegExp(`^${pattern.replace("~", `/repos/${REPOSITORY}`)}$`).exec(line);
@@ -89,7 +91,6 @@ function conversationRoutes(github) {
   const issue = (number) => issues.find((each) => each.number === Number(number));
   return {
     "GET /user": () => (github.user.type === "User" ? { json: github.user } : FORBIDDEN),
-    "POST /graphql": () => ({ json: { data: { viewer: { login: github.user.login } } } }),
     "GET ~/pulls/(\\d+)": (_, number) => (pulls.has(+number) ? { json: pulls.get(+number) } : NOT_FOUND),
     "GET ~/issues/(\\d+)/events": ({ url }, number) => paged(url, pulls.get(+number)?.events ?? []),
     "GET ~/issues/(\\d+)/comments": ({ url }, number) =>
@@ -116,10 +117,18 @@ function conversationRoutes(github) {
   };
 }
 
-function gitRoutes(origin) {
+function gitRoutes(github, origin) {
   const git = (...args) => execFileSync("git", args, { cwd: origin, stdio: "pipe", maxBuffer: 1 << 28 });
   const text = (...args) => String(git(...args)).trim();
   const routes = {
+    "POST /graphql": ({ body: { query } }) => {
+      if (query.includes("viewer")) return { json: { data: { viewer: { login: github.user.login } } } };
+      const blobs = [...query.matchAll(/(\w+): object\(oid: "(\w+)"\)/g)].map(([, alias, id]) => [
+        alias,
+        { text: String(git("cat-file", "blob", id).subarray(0, github.longestBlobText)) },
+      ]);
+      return { json: { data: { repository: Object.fromEntries(blobs) } } };
+    },
     "GET ~/commits/(.+)": (_, ref) => {
       const [sha, ...parents] = text("log", "-1", "--format=%H %P", ref, "--").split(" ");
       return { json: { sha, parents: parents.map((each) => ({ sha: each })) } };

@@ -1,8 +1,11 @@
 import { posix } from "node:path";
 import type { GithubConfig } from "../../config/github.js";
+import type { Project } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
+import { stricterChecks } from "../../report/wording/replay.js";
 import { CHANGED, labelWarnings } from "../../report/wording/settings.js";
 import type { RunRequest } from "../../run/context.js";
+import { newlyRejected } from "../../run/rescore.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Job } from "../job.js";
 import type { Grants } from "../posts.js";
@@ -19,6 +22,7 @@ import {
 } from "../settings/read.js";
 import { type Base, readingBase } from "./base.js";
 import { type CheckedLabel, checkLabel, type LabelClaim, readPull } from "./labels.js";
+import { type BaseRecordings, findBaseRecordings } from "./recordings.js";
 
 interface Guard {
   request: Pick<RunRequest, "bar" | "override" | "warnings">;
@@ -26,12 +30,22 @@ interface Guard {
   trusted: boolean;
   /** The baseline to use in place of the checkout's. */
   baseline: Buffer | undefined;
+  /** The recordings that belong to that baseline. */
+  recordings: BaseRecordings | undefined;
   grants: Grants;
 }
 
 /** Finds how a pull request changes the gate's settings, and what its labels allow. `policy` is the base's. */
-export async function guardPull(job: Job, base: Base, config: Config, policy: GithubConfig): Promise<Guard> {
-  const { changes, notices, baseline } = await readingBase(() => compareWithBase(job, base, config));
+export async function guardPull(
+  job: Job,
+  base: Base,
+  project: Project,
+  policy: GithubConfig,
+): Promise<Guard> {
+  const compared = await readingBase(() => compareWithBase(job, base, project.config));
+  const { notices, baseline, recordings } = compared;
+  const changes =
+    compared.changes.length > 0 ? compared.changes : await hiddenByChecks(job, project, compared);
   const pull = await readPull(job).catch((error) => {
     // If nothing needs approval, the run can go on without the labels. It only loses an override.
     if (changes.length > 0) throw error;
@@ -45,7 +59,7 @@ export async function guardPull(job: Job, base: Base, config: Config, policy: Gi
     {
       kind: "approval",
       label: policy.approval_label,
-      subject: scoped(approvalSubject(changes)),
+      subject: scoped(subjectOf(compared)),
       subjectAt: async (head) => scoped(await approvalSubjectAt(job, base, head)),
     },
     changes.length > 0,
@@ -70,7 +84,24 @@ export async function guardPull(job: Job, base: Base, config: Config, policy: Gi
     ],
   };
   const grants = { approval: approval.grant, override: override.grant };
-  return { request, trusted, baseline: trusted ? undefined : baseline, grants };
+  return { request, trusted, baseline: trusted ? undefined : baseline, recordings, grants };
+}
+
+/**
+ * With recordings, stricter checks apply to the pinned trials too, and one that then fails can no longer show a drop.
+ * So they need approval if they reject any. That takes the checkout, and is asked only if nothing else needs approval.
+ */
+async function hiddenByChecks(
+  { host }: Job,
+  project: Project,
+  { newChecks }: SettingsComparison,
+): Promise<SettingsChange[]> {
+  const trials = newChecks === undefined ? 0 : await newlyRejected(project, host);
+  return trials > 0 ? [{ sentence: stricterChecks(trials), now: newChecks }] : [];
+}
+
+function subjectOf({ changes, newChecks }: SettingsComparison): string {
+  return approvalSubject(newChecks === undefined ? changes : [...changes, { now: newChecks }]);
 }
 
 interface SettingsComparison {
@@ -79,6 +110,9 @@ interface SettingsComparison {
   notices: string[];
   /** The base's baseline, if it has one that can be read. */
   baseline?: Buffer;
+  recordings?: BaseRecordings;
+  /** The pull request's checks, where they differ from those of a base with recordings. */
+  newChecks?: unknown;
 }
 
 /** How the checked-out pull request changes the gate's settings. */
@@ -95,7 +129,7 @@ async function approvalSubjectAt(job: Job, base: Base, sha: string): Promise<str
   const config = await readConfigAt(head, path);
   if (typeof config === "string") return config;
   const then = { ...base, commit, config: await readConfigAt(commit, base.path) };
-  return approvalSubject((await compare(then, await readSettings(head, path, config), head)).changes);
+  return subjectOf(await compare(then, await readSettings(head, path, config), head));
 }
 
 async function compare(base: Base, after: GateSettings, head: Commit): Promise<SettingsComparison> {
@@ -103,13 +137,18 @@ async function compare(base: Base, after: GateSettings, head: Commit): Promise<S
   const before = await readSettings(base.commit, base.path, config);
   const notices = settingsNotices(before, after);
   if (base.config === "missing" && before.baseline === "missing") return { changes: [], notices };
+  const recordings = await findBaseRecordings(before, base.commit, head);
   const changes = [
     ...(base.config === "unreadable" ? [{ sentence: CHANGED.unreadableConfig, now: after.config }] : []),
     ...settingsChanges(before, { ...after, files: await committedFiles(after.files, before, head) }),
+    ...(recordings?.changes ?? []),
     ...(await hiddenChanges(base.commit, head, after)),
   ];
   if (typeof before.baseline === "string") return { changes, notices };
-  return { changes, notices, baseline: await base.commit.read(besideConfig(base.path, config.baseline)) };
+  const baseline = await base.commit.read(besideConfig(base.path, config.baseline));
+  const [old, now] = [config, after.config].map(({ checks, tools }) => ({ checks, tools }));
+  const isRescored = before.baseline.header.recorded && fingerprint(old) !== fingerprint(now);
+  return { changes, notices, baseline, recordings, newChecks: isRescored ? now : undefined };
 }
 
 /** Leaves out files that are in neither commit, such as a build's output. They would look new in every run. */
@@ -127,7 +166,7 @@ async function committedFiles(
 
 /** Changes that the files on the runner do not show: a submodule with settings in it, and a committed cache. */
 async function hiddenChanges(base: Commit, head: Commit, after: GateSettings): Promise<SettingsChange[]> {
-  const patterns = Object.values(settingsPatterns(after.config)).flat();
+  const patterns = [...Object.values(settingsPatterns(after.config)), after.config.recordings ?? []].flat();
   const guarded = patterns.map((pattern) => besideConfig(after.path, pattern));
   const cache = after.config.cache && besideConfig(after.path, after.config.cache);
   const changes: SettingsChange[] = [];

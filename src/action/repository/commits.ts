@@ -1,10 +1,10 @@
 // Commits are read with git where it has them or can fetch them, and through GitHub's API otherwise.
 
-import { createHash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import * as z from "zod";
 import { type Api, httpStatus } from "../github.js";
 import type { Job } from "../job.js";
+import { blobId } from "./blobs.js";
 import {
   type Checkout,
   type CommitHeader,
@@ -157,8 +157,7 @@ function passesLink(entries: Map<string, TreeEntry>, path: string): boolean {
 /** The content that has the hash `id`: the file itself or, if a checkout changed its line ends, git's copy. */
 async function readFromCheckout(checkout: Checkout, path: string, id: string): Promise<Buffer | undefined> {
   const file = await checkout.read(path);
-  if (file && createHash("sha1").update(`blob ${file.length}\0`).update(file).digest("hex") === id)
-    return file;
+  if (file && blobId(file) === id) return file;
   return checkout.git(["cat-file", "blob", id]).catch(() => undefined);
 }
 

@@ -46,7 +46,7 @@ export function settingsChanges(before: GateSettings, after: GateSettings): Sett
 }
 
 /** What an approval is given for. New commits on either branch keep it, as long as these changes stay the same. */
-export function approvalSubject(changes: SettingsChange[]): string {
+export function approvalSubject(changes: Pick<SettingsChange, "now">[]): string {
   return fingerprint(changes.map(({ now }) => now));
 }
 

@@ -22,6 +22,13 @@ const grows: Direction = (before, after) =>
 
 const shrinks: Direction = (before, after) => grows(after, before);
 
+/** For a list that may be left out. */
+const growsFromNone: Direction = (before = [], after) => grows(before, after);
+const shrinksToNone: Direction = (before = [], after) => shrinks(before, after);
+
+/** For a cap on effort, which is strictest when it is not set. */
+const raisedOrLifted: Direction = (before, after) => after === undefined || Number(after) > Number(before);
+
 function toward(...looseToStrict: unknown[]): Direction {
   return (before, after) =>
     looseToStrict.includes(before) && looseToStrict.indexOf(after) > looseToStrict.indexOf(before);
@@ -55,6 +62,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   // Another folder could hold replies that were committed earlier.
   cache: (_, after) => after === false,
   pin: any,
+  recordings: added,
   review: any,
   promote: any,
   "patrol.sample": higher,
@@ -74,12 +82,21 @@ export const DIRECTIONS: Record<string, Direction> = {
   ]),
   "agent.timeout": lower,
   "agent.retries": lower,
+  // Without `record` the checks may see no calls, and what is ignored lets a changed request get the old reply.
+  "agent.record.variables": (before, after) =>
+    after !== undefined && grows(Object.keys(before ?? {}), Object.keys(after ?? {})),
+  "agent.record.ignore": shrinksToNone,
+  "agent.record.ignore_fields": shrinksToNone,
+  // Lower prices would hide a rise in cost, and a lower cap would end a run before its verdict is firm.
+  "agent.prices": added,
+  "agent.limits.*": raisedOrLifted,
 
   "checks.read_only_tools": shrinks,
   "checks.handover_tools": grows,
   "checks.forbidden_tools": grows,
   "checks.forbidden_text": grows,
   "checks.forbidden_patterns": grows,
+  "checks.policies": grows,
   "checks.output_format": added,
   "checks.length.min": higher,
   "checks.length.max": lower,
@@ -101,7 +118,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   "gate.margin": lower,
   "gate.min_drop": lower,
   "gate.max_errors": lower,
-  "gate.never": (before, after) => grows(before ?? [], after),
+  "gate.never": growsFromNone,
   "gate.max_false_pass": lower,
   "gate.floors.pass_rate": higher,
   "gate.floors.*.*": higher,
@@ -113,7 +130,8 @@ export const DIRECTIONS: Record<string, Direction> = {
   "stages.*.max_trials": (before, after) => Number(after ?? 0) > Number(before ?? 0),
   "stages.*.on_inconclusive": toward("warn", "fail"),
   "stages.*.audit": higher,
-  "stages.*.max_extra_runs": (before, after) => after === undefined || Number(after) > Number(before),
+  "stages.*.max_extra_runs": raisedOrLifted,
+  "stages.*.replay": toward(true, false),
   "stages.*.early_stop": toward("block_and_pass", "block", false),
 
   "github.protected_paths": grows,

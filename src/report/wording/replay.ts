@@ -63,6 +63,15 @@ export function wentOnWithout(lost: ReadonlyMap<string, string>): string[] {
   );
 }
 
+export function recordingsChanged(ids: string[]): string {
+  const names = ids.map((id) => `\`${id}\``);
+  return `The recordings of ${count(ids.length, "pinned case")} are edited or removed: ${list(names)}.`;
+}
+
+export function stricterChecks(trials: number): string {
+  return `The stricter checks reject ${count(trials, "more pinned trial")}. A trial that fails in the baseline cannot show a drop.`;
+}
+
 export const NOTHING_TO_REPLAY =
   "The baseline was pinned without the agent's model calls, so nothing was replayed. Pin again to record them.";
 

@@ -1,5 +1,5 @@
 name: Stand-in for actions/upload-artifact
-description: Copies a file, or a folder's content, to where the run's other jobs find it.
+description: Copies a file, a folder's content, or several paths, to where the run's other jobs find it.
 inputs: { name: {}, path: {} }
 runs:
   using: composite
@@ -8,7 +8,9 @@ runs:
       env: { FROM: "${{ inputs.path }}", NAME: "${{ inputs.name }}" }
       run: |
         [ -z "$STAND_IN_NO_ARTIFACTS" ] || exit 1
-        [ -e "$FROM" ] || exit 0
         [ -d "$FROM" ] && FROM="$FROM/."
-        mkdir -p "$RUNNER_RUN_FILES/artifacts/$NAME"
-        cp -r "$FROM" "$RUNNER_RUN_FILES/artifacts/$NAME"
+        while read -r path; do
+          [ -e "$path" ] || continue
+          mkdir -p "$RUNNER_RUN_FILES/artifacts/$NAME"
+          cp -r "$path" "$RUNNER_RUN_FILES/artifacts/$NAME"
+        done <<< "$FROM"
