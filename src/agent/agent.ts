@@ -24,7 +24,7 @@ import { httpRunner } from "./http.js";
 import { recordingOf } from "./kept.js";
 import { moduleRunner } from "./module.js";
 import { outageIn } from "./outage.js";
-import type { PinnedTrial, RecordedTrial, Recorder } from "./record/recorder.js";
+import type { ReplayedTrial, RecordedTrial, Recorder } from "./record/recorder.js";
 import { crashed, type Runner } from "./reply.js";
 
 /** The pinned trials that a run replays. */
@@ -157,7 +157,7 @@ export class Agent {
     return this.save({ case_id: testCase.id, trial, ...body }, testCase, round, recorded);
   }
 
-  private async pinnedTrial({ id }: Case, trial: number): Promise<PinnedTrial | undefined> {
+  private async pinnedTrial({ id }: Case, trial: number): Promise<ReplayedTrial | undefined> {
     const pinned = this.options.replay?.pinned(id, trial);
     const recording = pinned && (await this.options.replay?.recordings.read(pinned));
     return recording && { trial: pinned.trial, hash: pinned.recording as string, recording };

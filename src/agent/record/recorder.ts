@@ -21,7 +21,7 @@ import { type ModelCall, Tape, wasReplayed } from "./tape.js";
 import { findUpstreams, placeholders, proxyExceptions, type Upstream } from "./upstreams.js";
 
 /** A pinned trial that a trial is replayed from. */
-export interface PinnedTrial {
+export interface ReplayedTrial {
   trial: number;
   /** Of its recording. */
   hash: string;
@@ -63,7 +63,7 @@ export class Recorder {
     return recorder;
   }
 
-  start(pinned: PinnedTrial | undefined): RecordedTrial {
+  start(pinned: ReplayedTrial | undefined): RecordedTrial {
     this.meter.spend.traces++;
     const tape = new Tape(
       new RequestMatcher(this.patterns, this.options.ignore_fields),
@@ -97,7 +97,7 @@ export class RecordedTrial {
   constructor(
     private readonly recorder: Recorder,
     private readonly tape: Tape,
-    private readonly pinned: PinnedTrial | undefined,
+    private readonly pinned: ReplayedTrial | undefined,
   ) {
     this.line = recorder.proxy.openLine();
     this.line.tape = tape;
