@@ -32,9 +32,13 @@ export class AgentMeter {
   }
 
   /** Says which cap leaves no room for another call, if one does. */
-  capReached(): string | undefined {
-    const { requests, input_tokens, output_tokens, usd } = this.spend;
-    const spent = { requests, tokens: input_tokens + output_tokens, usd: usd ?? 0 };
+  capReached(user?: Spend): string | undefined {
+    const both = (key: keyof Spend): number => (this.spend[key] ?? 0) + (user?.[key] ?? 0);
+    const spent = {
+      requests: both("requests"),
+      tokens: both("input_tokens") + both("output_tokens"),
+      usd: both("usd"),
+    };
     const { limits = {} } = this.agent;
     const cap = (["requests", "tokens", "usd"] as const).find(
       (each) => spent[each] >= (limits[each] ?? Infinity),
