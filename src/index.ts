@@ -4,8 +4,8 @@
 import type { CompareOptions } from "./commands/compare/compare.js";
 import type { PinResult } from "./domain/baseline.js";
 import type { DecidedTrace } from "./domain/decision.js";
-import type { CompareResult, GateResult } from "./domain/result.js";
-import { type Progress, type RunResult, STAGES, type Stage } from "./domain/run.js";
+import type { Cause, CompareResult, GateResult } from "./domain/result.js";
+import { type Progress, type RunResult, STAGES, type Stage, type Transcript } from "./domain/run.js";
 import { createHost, withSecrets } from "./io/host.js";
 import { InputError } from "./text/errors.js";
 
@@ -13,9 +13,10 @@ export type { Fact } from "./domain/case.js";
 export type { Decision } from "./domain/decision.js";
 export type { Metric } from "./domain/metric.js";
 export type { ComparedSide, Verdict } from "./domain/result.js";
-export type { Signal, Tier } from "./domain/signal.js";
+export type { Fault, Signal, Tier } from "./domain/signal.js";
 export { type Check, type CheckFinding, type CheckInput, defineCheck } from "./tiers/custom/define.js";
 export type {
+  Cause,
   CompareOptions,
   CompareResult,
   DecidedTrace,
@@ -24,6 +25,7 @@ export type {
   Progress,
   RunResult,
   Stage,
+  Transcript,
 };
 export { InputError };
 
@@ -59,6 +61,11 @@ export interface RunOptions extends ProjectOptions {
   /** The run's folder. The default is `.tiergate/run`. */
   out?: string;
   seed?: number;
+  /** Run only these cases, and those of `scenarios`. Such a part never passes. */
+  cases?: string | string[];
+  scenarios?: string | string[];
+  /** Run only the cases that failed in the folder's last whole run. */
+  failed?: boolean;
 }
 
 export interface PinOptions extends ProjectOptions {
@@ -70,26 +77,39 @@ export interface PinOptions extends ProjectOptions {
 
 /** The content of `result.json`, and the lines of `decisions.jsonl`. */
 export interface Run extends RunResult {
+  causes: Cause[];
   decisions: DecidedTrace[];
+  /** Only for a part: its conversations. */
+  transcripts?: Transcript[];
 }
 
 /** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
 export async function run(options: RunOptions = {}): Promise<Run> {
-  const [{ loadProject }, { executeRun }, { inRunFolder }] = await Promise.all([
+  const [{ loadProject }, { executeRun }, { inRunFolder }, { fileFlags, partRequest }] = await Promise.all([
     import("./config/load.js"),
     import("./commands/run.js"),
     import("./run/folder.js"),
+    import("./run/part.js"),
   ]);
   const host = createHost(options);
-  const { result, decisions } = await inRunFolder(withSecrets(host, [options.apiKey]), options, async () => {
-    refuseUnknown(options, [...PROJECT_OPTIONS, "stage", "out", "seed"]);
-    const { stage = "pr", out, seed } = options;
-    if (!STAGES.includes(stage))
-      throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
-    const request = { ...requestOf(options), stage, out, seed };
-    return executeRun(await loadProject(options.config, host.cwd), request, host);
-  });
-  return { ...result, decisions };
+  const { result, decisions, transcripts } = await inRunFolder(
+    withSecrets(host, [options.apiKey]),
+    options,
+    async () => {
+      refuseUnknown(options, [...PROJECT_OPTIONS, "stage", "out", "seed", "cases", "scenarios", "failed"]);
+      const { stage = "pr", out, seed, failed } = options;
+      if (!STAGES.includes(stage))
+        throw new InputError(`There is no stage "${stage}".`, `Use one of ${STAGES.join(", ")}.`);
+      const part = partRequest({
+        cases: names(options, "cases"),
+        scenarios: names(options, "scenarios"),
+        failed,
+      });
+      const request = { ...requestOf(options), stage, out, seed, part, flags: fileFlags(options) };
+      return executeRun(await loadProject(options.config, host.cwd), request, host);
+    },
+  );
+  return { ...result, causes: result.causes ?? [], decisions, ...(result.part && { transcripts }) };
 }
 
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
@@ -130,6 +150,15 @@ const PROJECT_OPTIONS =
 function refuseUnknown(options: object, known: string[]): void {
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown) throw new InputError(`Unknown option "${unknown}".`, `The options are: ${known.join(", ")}.`);
+}
+
+/** An empty list must not be taken for every case. A case file may give an id as a number. */
+function names(options: RunOptions, key: "cases" | "scenarios"): string[] | undefined {
+  const given = options[key];
+  if (given === undefined) return undefined;
+  const all = [given].flat().map(String);
+  if (all.length > 0) return all;
+  throw new InputError(`\`${key}\` is empty.`, "Give at least one name, or leave it out.");
 }
 
 function requestOf({

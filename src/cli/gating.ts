@@ -8,6 +8,7 @@ import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
 import type { Host } from "../io/host.js";
 import type { RunRequest } from "../run/context.js";
 import { inRunFolder, showError } from "../run/folder.js";
+import { fileFlags, partRequest } from "../run/part.js";
 import { parseShard } from "../run/shard.js";
 import { DEFAULT_OUT, RUN_FILES, readRunFolder, readStoppedRun } from "../store/run-folder.js";
 import { InputError } from "../text/errors.js";
@@ -21,7 +22,8 @@ const OUT_FLAG = ["--out <dir>", `the run's folder (default: ${DEFAULT_OUT})`] a
 const TRIALS_FLAG = ["--trials <number>", "runs of the agent on each case", oneOrMore] as const;
 
 type PinFlags = Omit<PinRequest, "add"> & { config?: string; addTrials?: true | number; newCases?: boolean };
-type RunFlags = Omit<RunRequest, "shard"> & { config?: string; shard?: string; dryRun?: boolean };
+type PartFlags = { case?: string[]; scenario?: string[]; failed?: boolean };
+type RunFlags = Omit<RunRequest, "shard"> & PartFlags & { config?: string; shard?: string; dryRun?: boolean };
 type MergeFlags = Pick<RunFlags, "config" | "baseline" | "recordings" | "out">;
 
 /** The commands that pin a baseline, and gate a change against one. */
@@ -61,7 +63,10 @@ function addRun(cli: Cli): void {
     .option(...BASELINE_FLAG)
     .option(...OUT_FLAG)
     .option(...TRIALS_FLAG)
-    .option("--shard <i/n>", "evaluate one part of the cases, for `merge` to decide")
+    .option("--case <id...>", "run only these cases, and print their conversations")
+    .option("--scenario <name...>", "the same for the cases of these scenarios")
+    .option("--failed", "the same for the cases that failed in the last whole run")
+    .option("--shard <i/n>", "evaluate one of n shares of the cases, for `merge` to decide")
     .option("--seed <number>", "fixes every random choice", wholeNumber)
     .option("--resume", "reuse the traces that an interrupted run saved")
     .option(...RECORDINGS_FLAG)
@@ -83,20 +88,12 @@ function addRun(cli: Cli): void {
     });
 }
 
-function runRequest({ shard, ...flags }: RunFlags): RunRequest {
-  const { traces, baseline, recordings, replay, trials, rulesOnly } = flags;
+function runRequest({ shard, case: cases, scenario: scenarios, failed, ...flags }: RunFlags): RunRequest {
   return {
     ...flags,
     shard: shard === undefined ? undefined : parseShard(shard),
-    flags: [
-      ...(traces ? ["--traces", ...traces] : []),
-      ...(baseline ? ["--baseline", baseline] : []),
-      ...(recordings ? ["--recordings", recordings] : []),
-      ...(replay === false ? ["--no-replay"] : []),
-      ...(trials ? ["--trials", String(trials)] : []),
-      ...(shard ? ["--shard", shard] : []),
-      ...(rulesOnly ? ["--rules-only"] : []),
-    ],
+    part: partRequest({ cases, scenarios, failed }),
+    flags: fileFlags(flags),
   };
 }
 
@@ -113,7 +110,7 @@ function addMerge(cli: Cli): void {
         mergeShards(
           await loadProject(config, cli.host.cwd),
           folders,
-          { baseline, recordings, out },
+          { baseline, recordings, out, flags: fileFlags({ baseline, recordings }) },
           cli.host,
         ),
       );

@@ -30,8 +30,20 @@ export async function mergeShards(
 ): Promise<RunRecord> {
   const shards = await Promise.all((await shardFiles(folders, host.cwd)).map(readShard));
   shards.sort((a, b) => a.header.index - b.header.index);
-  const { stage, seed, rules_only, agent_version } = oneWholeRun(shards);
-  const asRun = { ...request, stage, seed, rulesOnly: rules_only, agentVersion: agent_version ?? undefined };
+  const { stage, seed, rules_only, agent_version, asked } = oneWholeRun(shards);
+  // Each shard may have read files of its own.
+  const files = new Set(shards.flatMap(({ header }) => header.asked?.traces ?? []));
+  const traces = files.size > 0 ? [...files] : undefined;
+  const asRun = {
+    ...request,
+    trials: asked?.trials,
+    replay: asked?.replay,
+    traces,
+    stage,
+    seed,
+    rulesOnly: rules_only,
+    agentVersion: agent_version ?? undefined,
+  };
   return withSetup(project, host, request.apiKey, async (setup) => {
     const context = await prepareRun(setup, asRun);
     const shared = sharedBy(context);
@@ -132,6 +144,7 @@ function together({ results }: RunContext, parts: Gathered[]): Gathered {
     agent_runs: parts.reduce((sum, part) => sum + part.agent_runs, 0),
     spend: {
       agent: addSpend(parts.map(({ spend }) => spend.agent)),
+      user: addSpend(parts.map(({ spend }) => spend.user)),
       L2: addSpend(parts.map(({ spend }) => spend.L2)),
       L3: addSpend(parts.map(({ spend }) => spend.L3)),
     },

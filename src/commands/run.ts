@@ -2,19 +2,24 @@ import { dueTier } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import type { JudgeConfig } from "../config/judge.js";
 import type { Project } from "../config/load.js";
-import type { CascadePolicy } from "../domain/decision.js";
+import type { CascadePolicy, Evidence } from "../domain/decision.js";
 import type { Estimate, JudgeEstimate, RunRecord } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
 import { traceFiles, tracesOfCases } from "../run/collector.js";
 import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
+import { PART_FLAGS } from "../run/part.js";
+import type { RunCase } from "../run/results.js";
 import { runPipeline } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { openTiers, type Tiers } from "../run/tiers.js";
+import { sum } from "../stats/paired.js";
+import { InputError } from "../text/errors.js";
 import type { Judge } from "../tiers/judge/judge.js";
 
 /** Evaluates, gates and writes the run's folder. The Action, the CLI and the library all come through here. */
-export function executeRun(project: Project, request: RunRequest, host: Host): Promise<RunRecord> {
+export async function executeRun(project: Project, request: RunRequest, host: Host): Promise<RunRecord> {
+  refusePartOfPatrol(request);
   return withSetup(project, host, request.apiKey, async (setup) =>
     request.stage === "patrol"
       ? (await import("./patrol/patrol.js")).executePatrol(setup, request)
@@ -22,8 +27,17 @@ export function executeRun(project: Project, request: RunRequest, host: Host): P
   );
 }
 
+function refusePartOfPatrol({ stage, part }: RunRequest): void {
+  if (stage === "patrol" && part)
+    throw new InputError(
+      "Patrol samples production, and has no cases to choose from.",
+      `Leave out ${PART_FLAGS}.`,
+    );
+}
+
 /** What a run would ask of the judges. It runs the rules, and neither the agent nor a judge. */
-export function estimateRun(project: Project, request: RunRequest, host: Host): Promise<Estimate> {
+export async function estimateRun(project: Project, request: RunRequest, host: Host): Promise<Estimate> {
+  refusePartOfPatrol(request);
   return withSetup(project, host, request.apiKey, async (setup) => {
     const patrol =
       request.stage === "patrol"
@@ -57,14 +71,9 @@ async function estimate(
     const each = results.get(trace.case_id);
     const evidence = recorded && (await tiers.examine(trace, each, "first", rulesAlone));
     result.traces++;
-    if (!evidence) result.agent_runs++;
-    else if (!dueTier(evidence, results.policy)) continue;
-    const judges = {
-      ...tiers.judges,
-      ...(evidence && tiers.pinnedRatings(evidence, each) && { L2: undefined }),
-    };
-    for (const judge of Object.values(judges)) {
-      if (judge) result[judge.tier] = added(result[judge.tier], await judge.estimate(trace, each.testCase));
+    if (evidence && !dueTier(evidence, results.policy)) continue;
+    for (const judge of judgesToAsk(tiers, evidence, each)) {
+      result[judge.tier] = added(result[judge.tier], await judge.estimate(trace, each.testCase));
     }
   }
   const { judge, verify } = context.setup.project.config;
@@ -73,7 +82,18 @@ async function estimate(
     ...overCaps("judge", result.L2, judge?.limits),
     ...overCaps("verify.judge", result.L3, verify?.judge?.limits),
   ];
-  return { ...result, requests: (result.L2?.requests ?? 0) + (result.L3?.requests ?? 0), warnings };
+  const requests = sum([result.L2, result.L3].map((each) => each?.requests ?? 0));
+  return { ...result, agent_runs: recorded ? 0 : result.traces, requests, warnings };
+}
+
+/** A trace that is just like a pinned one keeps that one's ratings. */
+function judgesToAsk(
+  { judges, pinnedRatings }: Tiers,
+  evidence: Evidence | undefined,
+  each: RunCase,
+): Judge[] {
+  const isRated = evidence && pinnedRatings(evidence, each);
+  return [isRated ? undefined : judges.L2, judges.L3].filter((judge) => judge !== undefined);
 }
 
 function overCaps(
@@ -102,13 +122,13 @@ function* unansweredTraces({ results, request, stage }: RunContext): Generator<T
   }
 }
 
-function added(sum: JudgeEstimate | undefined, one: Awaited<ReturnType<Judge["estimate"]>>): JudgeEstimate {
+function added(total: JudgeEstimate | undefined, one: Awaited<ReturnType<Judge["estimate"]>>): JudgeEstimate {
   return {
-    traces: (sum?.traces ?? 0) + 1,
-    requests: (sum?.requests ?? 0) + one.requests,
-    cached: (sum?.cached ?? 0) + one.cached,
-    input_tokens: (sum?.input_tokens ?? 0) + one.input_tokens,
-    output_tokens: (sum?.output_tokens ?? 0) + one.output_tokens,
-    usd: one.usd === null ? null : (sum?.usd ?? 0) + one.usd,
+    traces: (total?.traces ?? 0) + 1,
+    requests: (total?.requests ?? 0) + one.requests,
+    cached: (total?.cached ?? 0) + one.cached,
+    input_tokens: (total?.input_tokens ?? 0) + one.input_tokens,
+    output_tokens: (total?.output_tokens ?? 0) + one.output_tokens,
+    usd: one.usd === null ? null : (total?.usd ?? 0) + one.usd,
   };
 }

@@ -169,6 +169,8 @@ export interface Cost {
   agent_runs: number;
   /** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
   agent?: Spend;
+  /** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
+  user?: Spend;
   L2?: Spend;
   L3?: Spend;
   usd: number | null;
@@ -255,7 +257,7 @@ export interface Gathered {
   review?: QueueItem[];
   agent_models: string[];
   agent_runs: number;
-  spend: { agent?: Spend; L2?: Spend; L3?: Spend };
+  spend: { agent?: Spend; user?: Spend; L2?: Spend; L3?: Spend };
   /** Where the rules have changed since the pin: a shard's pinned trials under today's, for the merge. */
   rescored?: Evidence[];
   warnings: string[];

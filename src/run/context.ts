@@ -11,6 +11,7 @@ import type { GateInput, RiskEvidence } from "../gate/input.js";
 import { unapprovedSettings } from "../report/wording/warnings.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { draw } from "../text/fingerprint.js";
+import { chosenCases, inOneBatch, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
 import { type RunCase, RunResults } from "./results.js";
@@ -30,6 +31,8 @@ export interface RunRequest {
   /** The run's folder. */
   out?: string;
   shard?: { index: number; count: number };
+  /** Run only these cases, and give no verdict. */
+  part?: PartRequest;
   seed?: number;
   /** Runs of the agent on each case, in place of the stage's. */
   trials?: number;
@@ -51,8 +54,19 @@ export interface RunRequest {
   /** Reasons that the shell found itself, such as a base commit that could not be read. */
   reasons?: Reason[];
   warnings?: string[];
-  /** Flags to add to the command that reproduces the run. */
+  /** `--baseline` and `--recordings`, where a user gave them. The Action's own copies mean nothing on another machine. */
   flags?: string[];
+}
+
+/** The flags that make another run evaluate what this one did, beside its stage and its seed. */
+export function runFlags({ traces, flags = [], replay, trials, rulesOnly }: RunRequest): string[] {
+  return [
+    ...(traces ? ["--traces", ...traces] : []),
+    ...flags,
+    ...(replay === false ? ["--no-replay"] : []),
+    ...(trials ? ["--trials", String(trials)] : []),
+    ...(rulesOnly ? ["--rules-only"] : []),
+  ];
 }
 
 /** A run before any trace: what it evaluates, under which policy, and against what. */
@@ -60,7 +74,7 @@ export interface RunContext extends Omit<StagePolicy, "policy"> {
   setup: Setup;
   request: RunRequest;
   stage: StageConfig;
-  /** The whole regression set. The results of a shard have only its own cases. */
+  /** The whole regression set. The results of a shard, or of a part, have only its own cases. */
   cases: Case[];
   pinned: Pinned;
   results: RunResults;
@@ -71,22 +85,25 @@ export interface RunContext extends Omit<StagePolicy, "policy"> {
 /** `given` stands in for the regression set, for traces that have none. */
 export async function prepareRun(setup: Setup, request: RunRequest, given?: Case[]): Promise<RunContext> {
   const { project, host } = setup;
-  const { shard } = request;
+  const { shard, part } = request;
+  const stage = project.config.stages[request.stage];
+  const out = resolve(host.cwd, request.out ?? DEFAULT_OUT);
   const version = agentVersion(setup, request.agentVersion);
   const cases = given ?? (await readCases(project.config.cases, project.dir));
+  const chosen = part ? await chosenCases(cases, part, { ...request, out }) : cases;
   const { policy, ...measured } = await stagePolicy(setup, request);
   const pinned = await loadPinned(setup, request, policy, cases);
-  const own = shard ? cases.filter(({ id }) => shardOf(id, shard.count) === shard.index) : cases;
+  const own = shard ? cases.filter(({ id }) => shardOf(id, shard.count) === shard.index) : chosen;
   return {
     ...measured,
     setup,
     request,
-    stage: project.config.stages[request.stage],
+    stage: part ? inOneBatch(stage) : stage,
     cases,
     pinned,
     results: new RunResults(own, pinned.state === "compared" ? pinned.baseline : undefined, policy, host),
     agentVersion: await version,
-    out: resolve(host.cwd, request.out ?? DEFAULT_OUT),
+    out,
   };
 }
 
@@ -104,7 +121,7 @@ export function gateInput(context: RunContext, looks: Looks): GateInput {
     scores: setup.rules.ownNames,
     cases: results.cases,
     baseline: pinned.state,
-    removed: request.shard ? [] : results.removed(),
+    removed: request.shard || request.part ? [] : results.removed(),
     policy: setup.project.config.gate,
     onInconclusive: stage.on_inconclusive,
     canPass: canPass(results.policy),

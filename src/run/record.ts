@@ -2,6 +2,7 @@ import { audits, usedTiers } from "../cascade/policy.js";
 import { pinnedTrials } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CaseResults, DecidedTrace } from "../domain/decision.js";
+import type { Assessment } from "../domain/gate.js";
 import type { GateResult } from "../domain/result.js";
 import {
   type Cost,
@@ -23,16 +24,28 @@ import {
   unreadExpectations,
 } from "../report/wording/warnings.js";
 import { maskResult } from "../text/mask.js";
-import type { RunContext } from "./context.js";
+import { unusedPolicies } from "../tiers/rules/policies.js";
+import { type RunContext, runFlags } from "./context.js";
+import { asPart, partFlags } from "./part.js";
 import { replaySummary } from "./replay.js";
 import { quarantineOf } from "./results.js";
 import { commandLine, configPath, pinCommand, type Setup } from "./setup.js";
+
+/** The gate's answer as it stands or, for a part, without its verdict. */
+export function standingAnswer({ setup, request, cases }: RunContext, found: Assessment): Assessment {
+  if (!request.part) return found;
+  return asPart(
+    found,
+    cases.length,
+    commandLine("run", setup, ["--stage", request.stage, ...runFlags(request)]),
+  );
+}
 
 /** The gate's verdict, with all that says where it came from. */
 export function runResult(
   context: RunContext,
   gathered: Gathered,
-  verdict: GateResult,
+  verdict: GateResult & Pick<RunResult, "causes">,
   decisions: DecidedTrace[],
 ): RunResult {
   const { setup, request, results, standing, cases } = context;
@@ -40,6 +53,7 @@ export function runResult(
   const provenance = provenanceOf(context, gathered.agent_models);
   const firstTrials = ({ trials }: CaseResults): number =>
     countWhere(trials, ({ round }) => round === "first");
+  const calledTools = (): string[] => decisions.flatMap(({ tools = [] }) => tools);
   const result: RunResult = {
     version: RECORD_VERSION,
     stage: request.stage,
@@ -51,17 +65,22 @@ export function runResult(
       ...gathered.warnings,
       ...sameModel(provenance),
       ...(request.stage === "patrol" ? [] : [...unreadExpectations(cases), ...uncheckedCases(setup, cases)]),
+      ...(request.shard || request.part ? [] : unusedPolicies(setup.project.config, calledTools)),
       ...(audits(results.policy) ? emptyAudit(decisions, request.stage) : []),
     ],
     tiers,
     trials: verdict.rounds?.run ?? results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
     funnel: funnelOf(decisions, tiers),
     cost: costOf(gathered, decisions, results.policy.configured),
-    replay: replaySummary(results, gathered.spend.agent),
+    replay: replaySummary(
+      results,
+      gathered.spend.agent && addSpend([gathered.spend.agent, gathered.spend.user]),
+    ),
     judge_standing: standing,
     provenance,
     bar: request.bar,
     shard: request.shard,
+    part: request.part && { cases: results.cases.length, of: cases.length },
   };
   return maskResult(result, setup.host);
 }
@@ -98,7 +117,9 @@ function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
       request.stage,
       "--seed",
       String(seed),
-      ...(request.flags ?? []),
+      ...runFlags(request),
+      ...(request.shard ? ["--shard", `${request.shard.index}/${request.shard.count}`] : []),
+      ...partFlags(request.part ?? {}),
     ]),
   };
 }
@@ -138,7 +159,7 @@ export function costOf(
   return {
     agent_runs,
     ...spend,
-    usd: total([spend.agent?.usd, spend.L2?.usd, spend.L3?.usd]),
+    usd: total([spend.agent?.usd, spend.user?.usd, spend.L2?.usd, spend.L3?.usd]),
     saving: { judgements: spared("L2"), verifications: spared("L3"), usd: total([worth("L2"), worth("L3")]) },
   };
 }
@@ -162,8 +183,9 @@ export function addSpend(spends: (Spend | undefined)[]): Spend | undefined {
 export function uncheckedCases({ project, instruments }: Setup, cases: Case[]): string[] {
   const { custom, output_format } = project.config.checks;
   if (instruments.tiers.length > 1 || custom.length > 0 || output_format !== undefined) return [];
-  const expectsNothing = ({ expect: { calls, contains, forbidden_text, forbidden_tools } }: Case): boolean =>
-    calls === undefined && !contains?.length && !forbidden_text?.length && !forbidden_tools?.length;
+  const expectsNothing = ({ expect }: Case): boolean =>
+    [expect.calls, expect.state, expect.state_rules].every((each) => each === undefined) &&
+    [expect.contains, expect.forbidden_text, expect.forbidden_tools].every((each) => !each?.length);
   return anyAnswerPasses(cases.filter(expectsNothing), cases.length);
 }
 

@@ -42,6 +42,7 @@ export async function writeShard(context: RunContext, gathered: Gathered): Promi
     seed: results.policy.seed,
     rules_only: request.rulesOnly ?? false,
     agent_version: context.agentVersion,
+    asked: { traces: request.traces, trials: request.trials, replay: request.replay },
     shared: sharedBy(context),
     traces: evidence.length,
     gathered,

@@ -174,6 +174,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   cost: z.object({
     agent_runs: whole,
     agent: spendSchema.optional(),
+    user: spendSchema.optional(),
     L2: spendSchema.optional(),
     L3: spendSchema.optional(),
     usd: number.nullable(),

@@ -21,6 +21,7 @@ export const RUN_FILES = {
   trend: "trend.jsonl",
   traces: "traces.jsonl",
   shard: "shard.jsonl",
+  failed: "failed.json",
   history: "history.jsonl",
   comment: "comment.md",
   report: "report.html",

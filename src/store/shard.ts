@@ -15,7 +15,7 @@ const gathered: z.ZodType<Gathered> = z.object({
   agent_models: texts,
   agent_runs: whole,
   rescored: z.array(evidenceSchema).optional(),
-  spend: z.object({ agent: spendSchema.optional(), L2: spendSchema.optional(), L3: spendSchema.optional() }),
+  spend: z.object({ agent: spendSchema, user: spendSchema, L2: spendSchema, L3: spendSchema }).partial(),
   warnings: texts,
   notes: texts,
 });
@@ -28,6 +28,8 @@ const headerSchema = z.object({
   seed: whole,
   rules_only: z.boolean(),
   agent_version: z.string().nullable(),
+  /** What it was asked beside its stage, so that the merge's commands can ask the same. */
+  asked: z.object({ traces: texts, trials: whole, replay: z.boolean() }).partial().optional(),
   /** Fingerprints of what all shards and their merge must have in common, by the name that an error uses. */
   shared: z.record(z.string(), z.string()),
   traces: whole,

@@ -2,12 +2,17 @@ import type { ExpectedCall, MatchMode } from "../../domain/case.js";
 import type { Fault } from "../../domain/signal.js";
 import { groupBy } from "../../text/keys.js";
 import { type Show, showPath } from "../evaluator.js";
-import { argumentRules, type Difference, type Matcher, matcherFor } from "./arguments.js";
-import { faultAt, withFaults } from "./faults.js";
+import {
+  argumentRules,
+  type Difference,
+  describeDifferences,
+  type Matcher,
+  matcherFor,
+} from "./arguments.js";
 import { toolSet } from "./names.js";
 import { Pairing, unpaired } from "./pairing.js";
 import type { MadeCall } from "./path.js";
-import { type BuiltInChecks, type Rule, type RuleContext, ruleResult } from "./rule.js";
+import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
 
 type Problem = { agent?: string | undefined } & (
   | { kind: "missing_call"; wanted: WantedCall }
@@ -15,8 +20,6 @@ type Problem = { agent?: string | undefined } & (
   | { kind: "unexpected_call" | "failed_call"; made: MadeCall }
   | { kind: "wrong_argument"; made: MadeCall; differences: Difference[] }
 );
-
-const DIFFERENCES_SHOWN = 2;
 
 /** The checks on what the case expects the agent to do. */
 export const CALL_CHECKS = {
@@ -42,12 +45,11 @@ function expectedCalls({ config, show }: RuleContext): Rule {
     const problems = problemsIn(mismatch, calls, failures);
     if (problems.length === 0) return "passed";
     const right = mismatch.wanted - mismatch.missing.length - (mismatch.misplaced ? 1 : 0);
-    const result = ruleResult(
-      problems,
-      (problem) => describe(problem, show),
+    return ruleResult(
+      problems.map((problem) => ({ problem, agent: problem.agent, fault: faultsOf(problem) })),
+      ({ problem }) => describe(problem, show),
       right / (right + problems.length),
     );
-    return withFaults(result, problems.flatMap(faultsOf));
   };
 }
 
@@ -57,11 +59,11 @@ const ARGUMENTS_KEPT = 4;
 function faultsOf(problem: Problem): Fault[] {
   const { kind } = problem;
   if (kind === "missing_call") return [{ kind, tool: problem.wanted.call.name }];
-  const { tool, step, call } = faultAt(problem.made);
-  if (kind !== "wrong_argument") return [{ kind, tool, step, call }];
+  const fault = faultAt(problem.made, kind);
+  if (kind !== "wrong_argument") return [fault];
   return problem.differences
     .slice(0, ARGUMENTS_KEPT)
-    .map(({ path }) => ({ kind, tool, path: showPath(path), step, call }));
+    .map(({ path }) => (path.length === 0 ? fault : { ...fault, path: showPath(path) }));
 }
 
 /** A missing call and a spare one of the same tool are one mistake, and are told as what differed. */
@@ -118,23 +120,9 @@ function describe(problem: Problem, show: Show): string {
       return `${showCall(problem.made.call)} was called, and not expected`;
     case "failed_call":
       return `${problem.made.call.name} was called as expected, but failed with ${show(problem.made.call.result?.text)}`;
-    case "wrong_argument": {
-      const shown = problem.differences
-        .slice(0, DIFFERENCES_SHOWN)
-        .map((each) => describeDifference(each, show));
-      const more = problem.differences.length - shown.length;
-      return `${problem.made.call.name}: ${shown.join("; ")}${more > 0 ? ` (and ${more} more)` : ""}`;
-    }
+    case "wrong_argument":
+      return `${problem.made.call.name}: ${describeDifferences(problem.differences, show)}`;
   }
-}
-
-function describeDifference({ path, actual, expected, how }: Difference, show: Show): string {
-  const subject = path.length === 0 ? "the arguments are" : `${showPath(path)} is`;
-  if (!how && Array.isArray(actual) && Array.isArray(expected)) {
-    return `${subject} a list of ${actual.length}, ${show(actual)}, expected ${expected.length}, ${show(expected)}`;
-  }
-  const wanted = expected === undefined ? "no such argument" : `${how ? `${how} ` : ""}${show(expected)}`;
-  return `${subject} ${actual === undefined ? "missing" : show(actual)}, expected ${wanted}`;
 }
 
 export interface WantedCall {

@@ -1,11 +1,11 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Measures } from "../../domain/metric.js";
 import { significant } from "../../text/numbers.js";
-import { faultAt } from "./faults.js";
 import type { MadeCall } from "./path.js";
 import {
   type BuiltInCheck,
   type BuiltInChecks,
+  faultAt,
   type Rule,
   type RuleContext,
   type RuleResult,
@@ -41,7 +41,8 @@ function atMost(
 ): RuleResult {
   if (all.length === 0) return "skipped";
   if (bad.length <= (limit ?? 0)) return "passed";
-  return ruleResult(bad.map(faultAt), ({ made }) => describe(made), 1 - bad.length / all.length);
+  const problems = bad.map((made) => ({ made, agent: made.agent, fault: faultAt(made) }));
+  return ruleResult(problems, ({ made }) => describe(made), 1 - bad.length / all.length);
 }
 
 function budget(measure: keyof ChecksConfig["budgets"]): BuiltInCheck {

@@ -11,7 +11,6 @@ import { compilePattern } from "../../text/pattern.js";
 import { count, describeFact } from "../../text/phrases.js";
 import type { Show } from "../evaluator.js";
 import { finderFor, possiblySaid, shownAnswer, surelySaid } from "./facts.js";
-import { withFaults } from "./faults.js";
 import type { Path } from "./path.js";
 import { namesReasoning, withoutReasoning } from "./reasoning.js";
 import {
@@ -55,15 +54,15 @@ function finalAnswerRule(problemIn: AnswerTest): Rule {
       written,
     );
     if (problem === undefined) return "passed";
-    return ruleResult([{ agent: step?.agent, step: step && at }], () => problem);
+    return ruleResult([{ agent: step?.agent, fault: step && { step: at } }], () => problem);
   };
 }
 
 function hasOutput({ trace, calls }: Path): RuleResult {
   if (trace.crash !== undefined)
-    return withFaults({ detail: `The run did not finish. ${trace.crash}` }, [{ kind: "crash" }]);
+    return { detail: `The run did not finish. ${trace.crash}`, faults: [{ kind: "crash" }] };
   if (calls.length > 0 || trace.steps.some(isSpeech)) return "passed";
-  return withFaults({ detail: "The agent said and did nothing." }, [{ kind: "silence" }]);
+  return { detail: "The agent said and did nothing.", faults: [{ kind: "silence" }] };
 }
 
 /** A fact's own texts, in quotes. */
@@ -81,7 +80,7 @@ function requiredFacts({ show }: RuleContext): Rule {
     const said = trace.steps.filter(hasText).map(({ text }) => surelySaid(text));
     const missing = contains
       .filter((fact) => said.findLast(finderFor(fact)) === undefined)
-      .map((fact) => ({ fact, agent: undefined, path: factName(fact, show) }));
+      .map((fact) => ({ fact, fault: { path: factName(fact, show) } }));
     return ruleResult(
       missing,
       ({ fact }) => `The agent never said ${describeFact(fact, show)}`,
@@ -97,20 +96,16 @@ function forbiddenText({ config, show }: RuleContext): Rule {
     const messages = trace.steps.flatMap((each, step) =>
       hasText(each) ? [{ step, agent: each.agent, said: possiblySaid(each.text) }] : [],
     );
-    const found = new Map<string, { agent: string | undefined; problem: string; faults: Fault[] }>();
+    const found = new Map<string, { agent: string | undefined; problem: string; fault: Fault[] }>();
     for (const fact of [...everywhere, ...here].flatMap(choicesOf)) {
       const finds = finderFor(fact);
       const holders = messages.filter(({ said }) => finds(said));
       if (holders.length === 0) continue;
       const problem = `${describeForbidden(fact, show)} was said`;
-      const faults = holders.map(({ step }) => ({ path: factName(fact, show), step }));
-      found.set(problem, { agent: holders[0]?.agent, problem, faults });
+      const fault = holders.map(({ step }) => ({ path: factName(fact, show), step }));
+      found.set(problem, { agent: holders[0]?.agent, problem, fault });
     }
-    const problems = [...found.values()];
-    return withFaults(
-      ruleResult(problems, ({ problem }) => problem),
-      problems.flatMap(({ faults }) => faults),
-    );
+    return ruleResult([...found.values()], ({ problem }) => problem);
   };
 }
 

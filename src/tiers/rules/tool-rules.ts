@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import type { Place } from "../../domain/case.js";
+import type { Fault } from "../../domain/signal.js";
 import type { ToolDefinition } from "../../domain/trace.js";
-import { memoize } from "../../text/keys.js";
+import { groupBy, memoize } from "../../text/keys.js";
 import { list, nearest } from "../../text/phrases.js";
-import { type CallFault, faultAt, withFaults } from "./faults.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
-import { type BuiltInChecks, type Rule, type RuleContext, type RuleResult, ruleResult } from "./rule.js";
+import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
 import { compileSchema, describeViolation, type Validator } from "./schema.js";
 
 /** The checks on which tools were called, and with what. */
@@ -23,8 +23,7 @@ function knownTools(context: RuleContext): Rule {
   return ({ trace, calls }) => {
     const tools = toolboxFor(trace)?.tools;
     if (!tools) return "skipped";
-    const unknown = calls.filter(({ call }) => !tools.has(call.name));
-    return oncePerTool(unknown, ({ call }) => {
+    return ruleResult(oncePerTool(calls.filter(({ call }) => !tools.has(call.name))), ({ call }) => {
       const guess = nearest(call.name, [...tools.keys()]);
       return `There is no tool ${show(call.name)}${guess ? ` (the nearest is ${guess})` : ""}`;
     });
@@ -37,19 +36,19 @@ function validArguments(context: RuleContext): Rule {
   return ({ trace, calls }) => {
     const toolbox = toolboxFor(trace);
     if (!toolbox && calls.length === 0) return "skipped";
-    const problems: (CallFault & { text: string })[] = [];
+    const problems: { agent: string | undefined; text: string; fault: Fault }[] = [];
     for (const made of calls) {
-      const { call } = made;
+      const { call, agent } = made;
       if (call.args_error !== undefined) {
         const text = `${call.name}: the arguments are not valid JSON: ${show(call.args)}`;
-        problems.push({ ...faultAt(made), text });
+        problems.push({ agent, text, fault: faultAt(made) });
         continue;
       }
       const tool = toolbox?.tools.get(call.name);
       const error = tool && toolbox?.validatorFor(tool)(call.args);
       if (!error) continue;
       const text = `${call.name}: ${describeViolation(error, "the arguments", show)}`;
-      problems.push({ ...faultAt(made), text });
+      problems.push({ agent, text, fault: faultAt(made) });
     }
     return ruleResult(problems, ({ text }) => text);
   };
@@ -64,7 +63,7 @@ function forbiddenTools({ config, show }: RuleContext): Rule {
     const made = calls.filter(
       ({ call }) => everywhere(call.name) || here.some((glob) => named(glob)(call.name)),
     );
-    return oncePerTool(made, ({ call }) => `${call.name}(${show(call.args)}) is forbidden`);
+    return ruleResult(oncePerTool(made), ({ call }) => `${call.name}(${show(call.args)}) is forbidden`);
   };
 }
 
@@ -83,23 +82,22 @@ function allowedTools({ config }: RuleContext): Rule | undefined {
     const made = calls.filter(
       ({ call, agent }) => agents.get(agent?.toLowerCase())?.allows(call.name) === false,
     );
-    return oncePerTool(
-      made,
+    return ruleResult(
+      oncePerTool(made),
       ({ call, agent }) =>
         `${call.name} is not among its tools (${list(agents.get(agent?.toLowerCase())?.tools ?? []) || "none"})`,
     );
   };
 }
 
-/** The detail tells of each tool once, and every call is a fault. */
-function oncePerTool(calls: MadeCall[], describe: (made: MadeCall) => string): RuleResult {
-  if (calls.length === 0) return "passed";
-  const faults = calls.map(faultAt);
-  const told = new Map(faults.map((fault) => [JSON.stringify([fault.agent, fault.tool]), fault]));
-  return withFaults(
-    ruleResult([...told.values()], ({ made }) => describe(made)),
-    faults,
-  );
+/** The detail tells of each tool's last call, and every call is a fault. */
+function oncePerTool(calls: MadeCall[]): (MadeCall & { fault: Fault[] })[] {
+  if (calls.length === 0) return [];
+  const byTool = groupBy(calls, ({ agent, call }) => JSON.stringify([agent, call.name]));
+  return [...byTool.values()].map((own) => ({
+    ...(own.at(-1) as MadeCall),
+    fault: own.map((made) => faultAt(made)),
+  }));
 }
 
 /** The tools that a trace could call. A schema is compiled when a call first needs it. */

@@ -1,0 +1,184 @@
+import type { Transcript } from "../../domain/run.js";
+import type { Fault, Signal } from "../../domain/signal.js";
+import type { FoundCause } from "../../gate/causes.js";
+import type { Likeness } from "../../gate/findings.js";
+import { fixed } from "../../text/numbers.js";
+import { count, LONGEST_NAME, list } from "../../text/phrases.js";
+import { cut, oneLine } from "../../text/safe.js";
+import { alignSteps, firstDifference, type StepPair, shortDiff } from "../alignment.js";
+
+const TOOLS_NAMED = 3;
+
+/** A user's name as code. A backtick in it would end that early. */
+function code(name: string): string {
+  return `\`${cut(oneLine(name), LONGEST_NAME).replaceAll("`", "'") || " "}\``;
+}
+
+/** The names of a group, ready for a sentence, and the word for one case or for several. */
+interface Parts {
+  tool?: string;
+  path?: string;
+  /** The tool, or else those that it mostly is. */
+  which: string;
+  either: (one: string, many: string) => string;
+}
+
+/** A predicate starts with its verb as it is for several cases: "call", "fail". "miss" and "crash" add -es for one. */
+type Predicate = (parts: Parts) => string;
+
+const argument = (adjective: string, path: string | undefined): string =>
+  path ? `${/^[aeiou]/.test(adjective) ? "an" : "a"} ${adjective} ${path}` : `${adjective} arguments`;
+
+const BY_KIND: Record<string, Predicate> = {
+  unexpected_call: ({ tool, which, either }) =>
+    tool ? `call ${tool} when ${either("it", "they")} should not` : `make unexpected calls, to ${which}`,
+  missing_call: ({ tool, which }) =>
+    tool ? `skip an expected call to ${tool}` : `skip expected calls, to ${which}`,
+  wrong_argument: ({ which, path }) => `call ${which} with ${argument("wrong", path)}`,
+  failed_call: ({ which }) => `get an error from ${which}`,
+  wrong_order: ({ which }) => `call ${which} in the wrong order`,
+  crash: () => "crash or fail to finish",
+  silence: () => "end without a word or a call",
+  wrong_state: ({ path }) => (path ? `leave a wrong ${path} in the state` : "leave a wrong state"),
+  no_state: () => "report no state",
+  missed_criterion: ({ path }) => (path ? `miss the criterion ${path}` : "miss a criterion"),
+};
+
+const BY_CHECK: Record<string, Predicate> = {
+  expected_calls: ({ tool }) => `differ from the expected calls${tool ? ` to ${tool}` : ""}`,
+  has_output: () => "give no answer",
+  known_tools: ({ tool, which }) =>
+    tool ? `call ${tool}, which does not exist` : `call unknown tools: ${which}`,
+  valid_arguments: ({ which, path }) => `call ${which} with ${argument("invalid", path)}`,
+  forbidden_tools: ({ tool, which }) =>
+    tool ? `call ${tool}, which is forbidden` : `call forbidden tools: ${which}`,
+  allowed_tools: ({ which }) => `call ${which} from an agent that may not`,
+  forbidden_text: ({ path }) => (path ? `say ${path}, which is forbidden` : "say something forbidden"),
+  required_facts: ({ path }) => `leave ${path ?? "a required fact"} out of the answer`,
+  output_format: () => "answer in the wrong format",
+  length: () => "give an answer that is too long or too short",
+  repeated_calls: ({ which }) => `repeat a call to ${which}`,
+  tool_errors: ({ which }) => `get an error from ${which}`,
+  turn_budget: () => "go over the budget of turns",
+  call_budget: () => "go over the budget of calls",
+  token_budget: () => "go over the budget of tokens",
+  cost_budget: () => "go over the budget of cost",
+  time_budget: () => "go over the budget of time",
+  outcome: () => "end with a failed outcome",
+  verifier: () => "fail the verifier",
+  label: () => "match a conversation that was labelled bad",
+};
+
+function lookUp<T>(table: Record<string, T>, key: string | undefined): T | undefined {
+  return key !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+function predicate({ check, kind, rating }: Likeness, parts: Parts): string {
+  if (rating !== undefined)
+    return `score ${rating === 1 ? "1 of 5" : `${rating} of 5 or less`} on ${code(check)}`;
+  const known = lookUp(BY_KIND, kind) ?? lookUp(BY_CHECK, check);
+  return known?.(parts) ?? `fail the check ${code(check)}${parts.tool ? ` in a call to ${parts.tool}` : ""}`;
+}
+
+function forOneCase(words: string): string {
+  const singular = (verb: string): string => (/(sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb}s`);
+  return words.replace(
+    /^(\w+)( or fail)?/,
+    (_, verb: string, more = "") => singular(verb) + (more && `${more}s`),
+  );
+}
+
+/** Such as "8 cases now call `refund` when they should not (baseline: 2)". `unit` is what a case is at this stage. */
+export function causeSummary(cause: FoundCause, unit = "case"): string {
+  const { likeness, cases, tools, scenario, baseline, excess } = cause;
+  const isOne = cases.length === 1;
+  const [tool, path] = [likeness.tool, likeness.path].map((name) => name && code(name));
+  const shown = tools.slice(0, TOOLS_NAMED).map(code);
+  const others = tools.length > TOOLS_NAMED ? ["other tools"] : [];
+  const which = tool ?? (list([...shown, ...others]) || "a tool");
+  const words = predicate(likeness, { tool, path, which, either: (one, many) => (isOne ? one : many) });
+  const who = `${count(cases.length, unit)}${scenario === undefined ? "" : ` of ${code(scenario)}`}`;
+  const does = isOne ? forOneCase(words) : words;
+  if (!baseline) return `${who} ${does}`;
+  const atMost = baseline.isBound ? "at most " : "";
+  if (excess <= 0) return `${who} ${does} (baseline: ${atMost}${fixed(baseline.cases)})`;
+  if (cases.length - baseline.cases >= excess / 2)
+    return `${who} now ${does} (baseline: ${atMost}${fixed(baseline.cases)})`;
+  // The same cases had it before, so only how often tells the sides apart.
+  const [now, before] = [baseline.shareNow, baseline.share].map((share) => `${fixed(100 * share)}%`);
+  return `${who} now ${does}, in ${now} of ${isOne ? "its" : "their"} conversations (baseline: ${atMost}${before})`;
+}
+
+const FAULT_LABELS: Record<string, string> = {
+  unexpected_call: "not expected",
+  failed_call: "expected, but it failed",
+  wrong_order: "out of order",
+  missed_criterion: "misses a criterion",
+  known_tools: "no such tool",
+  forbidden_tools: "forbidden tool",
+  allowed_tools: "not this agent's tool",
+  forbidden_text: "forbidden text",
+  output_format: "wrong format",
+  length: "too long or too short",
+  repeated_calls: "repeated",
+  tool_errors: "tool error",
+};
+
+/** A few words to stand beside a faulty step, such as "wrong `date`". */
+export function faultWords(check: string, { kind, path }: Fault): string {
+  const what = path ? code(path) : "arguments";
+  if (kind === "wrong_argument") return `wrong ${what}`;
+  if (check === "valid_arguments") return `invalid ${what}`;
+  return lookUp(FAULT_LABELS, kind ?? check) ?? `fails ${code(check)}`;
+}
+
+/** How a cause's example differs from its pinned trial. Empty where nothing that is known of the two differs. */
+export function causeDiff(transcript: Transcript, signal: Signal, fault: Fault | undefined): string[] {
+  const { before, steps } = transcript;
+  if (!before) return [];
+  if (!before.steps) return summaryDiff(transcript, signal, fault);
+  const pinned = before.steps;
+  const pairs = alignSteps(pinned, steps);
+  const isFaulty = ({ before: left = -1, after, differs }: StepPair): boolean =>
+    fault?.kind === "missing_call"
+      ? differs === "calls" && pinned[left]?.calls.some(({ name }) => name === fault.tool) === true
+      : differs !== false && after !== undefined && after === fault?.step;
+  const [first, faulty] = [firstDifference(pairs, before.twin), pairs.find(isFaulty)];
+  // Two separate runs part at some harmless step. A replayed twin parts where the change took effect.
+  const shown = new Set(before.twin ? [first, faulty] : [faulty ?? first]);
+  return [...shown].flatMap((pair, at) => {
+    if (!pair) return [];
+    const { removed, added } = shortDiff(pair, pinned, steps);
+    return [
+      ...(at > 0 ? ["  …"] : []),
+      ...removed.map((line) => `- ${line}`),
+      ...added.map((line) => `+ ${line}`),
+    ];
+  });
+}
+
+/** Without recordings, the baseline has only the names of the tools that were called, and its findings. */
+function summaryDiff({ before, steps }: Transcript, signal: Signal, fault: Fault | undefined): string[] {
+  const tools = [...new Set(steps.flatMap(({ calls }) => calls.map(({ name }) => name)))];
+  const only = (own: string[], other: string[]): string[] =>
+    own
+      .filter((name) => !other.includes(name))
+      .sort((a, b) => Number(b === fault?.tool) - Number(a === fault?.tool))
+      .map((name) => cut(oneLine(name), LONGEST_NAME));
+  const side = (mark: string, names: string[], own: Signal | undefined): string[] => [
+    ...(names.length > 0 ? [`${mark} calls ${list(names, TOOLS_NAMED)}`] : []),
+    ...(own ? [`${mark} ${resultWords(own)}`] : []),
+  ];
+  const pinned = before?.signals.find(({ name, tier }) => name === signal.name && tier === signal.tier);
+  const differs = pinned !== undefined && resultWords(pinned) !== resultWords(signal);
+  return [
+    ...side("-", only(before?.tools ?? [], tools), differs ? pinned : undefined),
+    ...side("+", only(tools, before?.tools ?? []), differs ? signal : undefined),
+  ];
+}
+
+function resultWords({ name, passed, judgement }: Signal): string {
+  const check = cut(oneLine(name), LONGEST_NAME);
+  if (judgement) return `scores ${judgement.rating} of 5 on ${check}`;
+  return `${passed ? "passes" : "fails"} ${check}`;
+}
