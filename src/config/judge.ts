@@ -49,6 +49,8 @@ const sharedFields = {
   cache_mb: z.number().positive().default(100).describe("The size past which the cache drops old replies."),
 };
 
+const criterion = z.string().trim().min(1);
+
 const votes = positiveInteger.max(15);
 
 const NEEDS_PRICES = {
@@ -60,6 +62,11 @@ const NEEDS_PRICES = {
 export const judgeSchema = z
   .strictObject({
     ...sharedFields,
+    criteria: z
+      .union([z.array(criterion), criterion])
+      .transform((value) => [value].flat())
+      .default([])
+      .describe("Sentences that must be true of every trace. A missed one rejects it."),
     max_trace_chars: z
       .int()
       .min(1000)

@@ -8,6 +8,7 @@ import { fingerprint } from "../../text/fingerprint.js";
 import { endOfString } from "../../text/limits.js";
 import type { Mask } from "../../text/mask.js";
 import { list } from "../../text/phrases.js";
+import type { Criterion } from "./criteria.js";
 import { chatRequest, type Instructions, instructionsFor, PROMPT_VERSION } from "./instructions.js";
 import type { Quotes } from "./quotes.js";
 import type { JudgeSettings } from "./settings.js";
@@ -23,7 +24,12 @@ export interface Ballot {
   scope: string;
 }
 
-export function createBallots(model: Model, settings: JudgeSettings, rubric: Rubric): Ballot[] {
+export function createBallots(
+  model: Model,
+  settings: JudgeSettings,
+  rubric: Rubric,
+  criteria: Criterion[],
+): Ballot[] {
   const { endpoint, settings: config } = model;
   const shared = {
     prompt: PROMPT_VERSION,
@@ -37,11 +43,19 @@ export function createBallots(model: Model, settings: JudgeSettings, rubric: Rub
     // At temperature 0 the same prompt gets the same reply, so each vote starts on another dimension.
     const first = vote % rubric.dimensions.length;
     const ordered = [...rubric.dimensions.slice(first), ...rubric.dimensions.slice(0, first)];
-    const groups = settings.per_dimension ? ordered.map((dimension) => [dimension]) : [ordered];
-    return groups.map((dimensions) => {
-      const instructions = instructionsFor(dimensions, settings.background);
-      return { model, vote, instructions, scope: fingerprint([shared, vote, instructions.system]) };
-    });
+    const { background, per_dimension } = settings;
+    const requests = per_dimension
+      ? [
+          ...ordered.map((dimension) => instructionsFor([dimension], background)),
+          ...(criteria.length > 0 ? [instructionsFor([], background, criteria)] : []),
+        ]
+      : [instructionsFor(ordered, background, criteria)];
+    return requests.map((instructions) => ({
+      model,
+      vote,
+      instructions,
+      scope: fingerprint([shared, vote, instructions.system]),
+    }));
   }).flat();
 }
 
@@ -89,7 +103,7 @@ export class Asker {
   stored(question: Question, key: string): Answer | undefined {
     const entry = this.cache?.read(key);
     if (entry === undefined) return undefined;
-    const reading = checkReply(entry, dimensionNames(question));
+    const reading = checkReply(entry, question.instructions.names);
     const answer = "reply" in reading ? this.checked(reading.reply, question) : undefined;
     return answer?.unproven.length === 0 ? answer : undefined;
   }
@@ -130,9 +144,7 @@ export class Asker {
     const request = chatRequest(instructions, view.message + correction);
     const { text, refusal } = await model.complete(request, complaint !== undefined);
     if (refusal && complaint) throw model.fault("judge_refused", refusal);
-    const reading = refusal
-      ? { problem: "it was a refusal" }
-      : readJudgeReply(text, dimensionNames(question));
+    const reading = refusal ? { problem: "it was a refusal" } : readJudgeReply(text, instructions.names);
     return "reply" in reading ? this.checked(reading.reply, question) : reading;
   }
 
@@ -150,10 +162,6 @@ export class Asker {
         .map(([name]) => name),
     };
   }
-}
-
-function dimensionNames({ instructions }: Question): string[] {
-  return instructions.dimensions.map(({ name }) => name);
 }
 
 /** Only the dimensions that were asked for are checked, so a model may add others. */

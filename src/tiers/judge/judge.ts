@@ -12,9 +12,11 @@ import { Model } from "../../llm/model.js";
 import { expectedTokens } from "../../llm/request.js";
 import { ReplyCache } from "../../store/judge-cache.js";
 import { InputError } from "../../text/errors.js";
+import { memoize } from "../../text/keys.js";
 import { count } from "../../text/phrases.js";
 import type { Evaluator } from "../evaluator.js";
 import { type Answer, Asker, type Ballot, createBallots, type Question } from "./ask.js";
+import { CRITERIA, type Criterion, numberCriteria } from "./criteria.js";
 import { combineAnswers } from "./finding.js";
 import { chatRequest } from "./instructions.js";
 import { toPassages } from "./passages.js";
@@ -99,6 +101,12 @@ interface Parts {
 /** A trace, ready to be asked about. */
 type Subject = Pick<Question, "view" | "quotes">;
 
+/** What is asked about every trace with the same criteria. */
+interface Poll {
+  criteria: Criterion[];
+  ballots: Ballot[];
+}
+
 /** Scores traces against a rubric, at L2 or L3. */
 export class Judge implements Evaluator {
   readonly tier: "L2" | "L3";
@@ -106,7 +114,8 @@ export class Judge implements Evaluator {
   private readonly meter: Meter;
   private readonly asker: Asker;
   private readonly models: Model[];
-  private readonly ballots: Ballot[];
+  /** By the criteria's texts, as JSON. */
+  private readonly polls = memoize((texts) => this.createPoll(JSON.parse(texts)));
   private readonly rubricWords: string;
 
   private readonly caveats = new Caveats();
@@ -118,11 +127,6 @@ export class Judge implements Evaluator {
     this.meter = new Meter(settings, settings.members);
     this.asker = new Asker(cache, this.meter, host.mask);
     this.models = settings.members.map((member) => new Model(member, settings, this.meter, host));
-    const masked = {
-      ...settings,
-      background: settings.background && host.maskKeepingWords(settings.background),
-    };
-    this.ballots = this.models.flatMap((model) => createBallots(model, masked, rubric));
     this.rubricWords = rubricWords(rubric);
   }
 
@@ -190,24 +194,56 @@ export class Judge implements Evaluator {
     return { view, quotes: new Quotes(view, this.rubricWords, host.mask) };
   }
 
-  private firstBallots({ must_pass }: Case): Ballot[] {
-    const all = this.parts.settings.vote_on === "all" || must_pass;
-    return all ? this.ballots : this.ballots.filter(({ vote }) => vote === 0);
+  private pollFor({ expect }: Case): Poll {
+    return this.polls(JSON.stringify([...this.parts.settings.criteria, ...(expect.criteria ?? [])]));
+  }
+
+  private createPoll(texts: string[]): Poll {
+    const { settings, rubric, host } = this.parts;
+    if (texts.length > 0 && rubric.dimensions.some(({ name }) => name === CRITERIA)) {
+      const problem = `The rubric has a dimension named "${CRITERIA}", and so is the signal of your criteria.`;
+      throw new InputError(problem, "Rename the dimension.");
+    }
+    const criteria = numberCriteria(texts.map((text) => host.maskKeepingWords(text)));
+    const masked = {
+      ...settings,
+      background: settings.background && host.maskKeepingWords(settings.background),
+    };
+    return {
+      criteria,
+      ballots: this.models.flatMap((model) => createBallots(model, masked, rubric, criteria)),
+    };
+  }
+
+  private firstBallots(testCase: Case): Ballot[] {
+    const { ballots } = this.pollFor(testCase);
+    const all = this.parts.settings.vote_on === "all" || testCase.must_pass;
+    return all ? ballots : ballots.filter(({ vote }) => vote === 0);
   }
 
   private async judge(subject: Subject, testCase: Case): Promise<Signals> {
     const { tier, identity, parts } = this;
-    const context = { ...subject, tier, identity, rubric: parts.rubric, scenario: testCase.scenario };
+    const { criteria, ballots: all } = this.pollFor(testCase);
+    const { rubric, host } = parts;
+    const context = {
+      ...subject,
+      tier,
+      identity,
+      rubric,
+      criteria,
+      mask: host.mask,
+      scenario: testCase.scenario,
+    };
     const answers = new Map<Model, Answer[]>(this.models.map((model) => [model, []]));
-    const poll = async (ballots: Ballot[]): Promise<Signals> => {
+    const ask = async (ballots: Ballot[]): Promise<Signals> => {
       const given = await allOrFirstFault(ballots.map((ballot) => this.asker.ask({ ...ballot, ...subject })));
       for (const [at, { model }] of ballots.entries()) answers.get(model)?.push(given[at] as Answer);
       return combineAnswers([...answers.values()], context);
     };
     const first = this.firstBallots(testCase);
-    const finding = await poll(first);
-    const further = this.ballots.filter((ballot) => !first.includes(ballot));
-    return further.length > 0 && parts.isClose(finding.signals) ? poll(further) : finding;
+    const finding = await ask(first);
+    const further = all.filter((ballot) => !first.includes(ballot));
+    return further.length > 0 && parts.isClose(finding.signals) ? ask(further) : finding;
   }
 }
 
@@ -248,7 +284,7 @@ ${count(this.judged, "trace")}. Such a score passes and vetoes nothing: use a st
 
   private onCuts(): string | undefined {
     if (this.cut === 0) return undefined;
-    const aside = `, and ${count(this.setAside, "failing score")} that may rest on a cut source did not count`;
+    const aside = `, and ${count(this.setAside, "score")} that may rest on a cut part did not count`;
     return `The judge saw ${count(this.cut, "trace")} cut to judge.max_trace_chars${this.setAside ? aside : ""}.`;
   }
 }

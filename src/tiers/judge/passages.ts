@@ -2,6 +2,7 @@ import type { Call, Step, Trace } from "../../domain/trace.js";
 import { exactJson } from "../../text/long-integers.js";
 import type { Mask } from "../../text/mask.js";
 import { cut, oneLine } from "../../text/safe.js";
+import { afterLeadingReasoning } from "../rules/reasoning.js";
 
 /** One message, call or result of a trace, masked. */
 export interface Passage {
@@ -30,7 +31,8 @@ export function toPassages(trace: Trace, input: unknown, mask: Mask): Passage[] 
   }));
 }
 
-function stepParts({ role, text, calls, agent }: Step): Part[] {
+function stepParts({ role, text: whole, calls, agent }: Step): Part[] {
+  const text = role === "assistant" ? afterLeadingReasoning(whole) : whole;
   const said: Part[] = text.trim() === "" ? [] : [{ kind: role === "tool" ? "result" : role, text, agent }];
   return [...said, ...calls.flatMap((call) => callParts(call, agent))];
 }
@@ -48,6 +50,10 @@ function written(value: unknown): string {
 /** The line above a passage. The tag is nowhere in the trace, so the trace cannot forge one. */
 export function heading({ number, kind, agent }: Passage, tag: string): string {
   return `[${tag} ${number} ${kind}${agent ? `, agent ${cut(oneLine(agent), 60).replaceAll("]", ")")}` : ""}]`;
+}
+
+export function isAgents({ kind }: Passage): boolean {
+  return kind === "assistant" || kind === "call";
 }
 
 /** The user's request and the agent's final answer. */

@@ -1,7 +1,7 @@
 import type { Rubric } from "../../config/rubric.js";
 import { fold } from "../../text/fold.js";
 import { HIDDEN, type Mask } from "../../text/mask.js";
-import { heading, type Passage, requestAndAnswer } from "./passages.js";
+import { heading, isAgents, requestAndAnswer } from "./passages.js";
 import type { View } from "./view.js";
 
 /** The fewest characters in a quote, without white space. A Chinese, Japanese or Korean character counts as two. */
@@ -106,8 +106,4 @@ export class Quotes {
 
 function isSubstantial(folded: string): boolean {
   return folded.replace(DENSE, "xx").length >= SHORTEST && /[\p{L}\p{N}]/u.test(folded);
-}
-
-function isAgents({ kind }: Passage): boolean {
-  return kind === "assistant" || kind === "call";
 }

@@ -40,6 +40,7 @@ export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", 
       tier: "L3",
       members: [verify.judge],
       background: verify.judge.background ?? judge?.background,
+      criteria: judge?.criteria ?? [],
       max_trace_chars: Number.POSITIVE_INFINITY,
       vote_on: "all",
       per_dimension: false,
@@ -78,7 +79,7 @@ export async function judgeIdentity(
 }
 
 export function identifyJudge(settings: JudgeSettings, { name, version, hash }: Rubric): JudgeIdentity {
-  const { members, background, max_trace_chars, votes, vote_on, per_dimension } = settings;
+  const { members, background, criteria, max_trace_chars, votes, vote_on, per_dimension } = settings;
   return {
     model: members.map(({ model }) => model).join(" + "),
     rubric: { name, version, hash },
@@ -87,6 +88,7 @@ export function identifyJudge(settings: JudgeSettings, { name, version, hash }: 
       rubric: { version, hash },
       members: members.map(({ model, body }) => ({ model, body })),
       background,
+      criteria: criteria.length > 0 ? criteria.toSorted() : undefined,
       max_trace_chars,
       votes: votes > 1 ? { votes, vote_on } : undefined,
       per_dimension,

@@ -1,6 +1,7 @@
 import { fingerprint } from "../../text/fingerprint.js";
 import { head, tail } from "../../text/safe.js";
-import { heading, type Passage, requestAndAnswer } from "./passages.js";
+import { hasReasoning } from "../rules/reasoning.js";
+import { heading, isAgents, type Passage, requestAndAnswer } from "./passages.js";
 
 /** The same from trace to trace, so that a provider's prompt cache reaches past the agent's system prompt. */
 const USUAL_TAG = "k7q";
@@ -17,10 +18,15 @@ export interface View {
   cut: boolean;
   /** Whether anything that the agent could have taken a fact from was cut. */
   sourcesCut: boolean;
+  /** Whether any of the agent's own messages or calls was cut. */
+  agentCut: boolean;
 }
 
 const CUTS = `The trace was too long, so parts were cut: where a mark says so, and where the numbers skip. \
 A fact whose source may be in a cut part is not invented, and a step that may be there is not missing.`;
+
+const REASONING = `A message of the agent has marks of reasoning, such as <think> or </think>. The user may never \
+see that reasoning, so what the agent says only there does not count as told to the user.`;
 
 const REFERENCE = `A correct answer follows. The agent did not see it, and may word its own differently. \
 Use it to tell whether the need was met, but take no evidence from it.`;
@@ -38,11 +44,12 @@ export function buildView(passages: Passage[], budget: number, reference?: strin
 part, or the trace's end.`,
     `<trace-${tag}>\n${shown}\n</trace-${tag}>`,
     ...(lost.length > 0 ? [CUTS] : []),
+    ...(fitted.some(({ kind, text }) => kind === "assistant" && hasReasoning(text)) ? [REASONING] : []),
     ...(reference ? [REFERENCE, `<reference-${tag}>\n${reference}\n</reference-${tag}>`] : []),
     "Assess the trace above by the steps, and reply with the JSON object.",
   ].join("\n\n");
   const sourcesCut = lost.some(({ kind }) => kind !== "assistant");
-  return { passages, tag, shown, message, cut: lost.length > 0, sourcesCut };
+  return { passages, tag, shown, message, cut: lost.length > 0, sourcesCut, agentCut: lost.some(isAgents) };
 }
 
 /** A passage is left out rather than cut shorter than this. */

@@ -40,6 +40,16 @@ export function withoutLeadingReasoning(text: string): string {
   return text.replace(LEADING_BLOCK, "$1$2");
 }
 
+/** The same without the marks, for a judge. Any other text comes back as it is. */
+export function afterLeadingReasoning(text: string): string {
+  const rest = text.replace(LEADING_BLOCK, "");
+  return rest === text ? text : rest.trimStart();
+}
+
+export function hasReasoning(text: string): boolean {
+  return withoutReasoning(text) !== text;
+}
+
 /** Whether a fact or a pattern asks for the marks themselves, and so is meant for the text as it was written. */
 export function namesReasoning(wanted: string): boolean {
   return new RegExp(`[<[◁][\\\\/?]*(?:${TAGS})\\\\?[>\\]▷]`, "i").test(wanted);

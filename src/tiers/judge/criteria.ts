@@ -1,0 +1,57 @@
+// Criteria are sentences that a team wants true of a trace. Each is scored like a dimension, under a key of its own,
+// so votes, panels, the check of quotes and the cache all work on it. Together they make one signal.
+
+import type { Config } from "../../config/schema.js";
+import type { Case } from "../../domain/case.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { Tier } from "../../domain/signal.js";
+import { count, named } from "../../text/phrases.js";
+
+/** The name of the signal. */
+export const CRITERIA = "criteria";
+
+/** The two scores that a judge is asked for. Any other under `floor` is a miss too. */
+export const CRITERION_SCORES = { missed: 1, met: 5, floor: 4 } as const;
+
+export interface Criterion {
+  /** Its key in the reply. No dimension has a capital letter. */
+  name: string;
+  text: string;
+}
+
+export function numberCriteria(texts: string[]): Criterion[] {
+  return [...new Set(texts)].map((text, at) => ({ name: `Criterion_${at + 1}`, text }));
+}
+
+/** Says where criteria had no part in a decision. At a stage without a judge that is as planned, so it is only a note. */
+export function unjudgedCriteria(
+  { judge, verify }: Config,
+  cases: Case[],
+  tiers: readonly Tier[],
+  decisions: readonly DecidedTrace[],
+): { warnings: string[]; notes: string[] } {
+  const holders = cases.filter(({ expect }) => judge?.criteria.length || expect.criteria?.length);
+  if (holders.length === 0) return { warnings: [], notes: [] };
+  const ids = new Set(holders.map(({ id }) => id));
+  const whose = `the criteria of ${count(ids.size, "case")}`;
+  if (!judge && !verify?.judge) {
+    const warning = `Nothing checks ${whose}: ${named([...ids])}. Add a \`judge\` to the config.`;
+    return { warnings: [warning], notes: [] };
+  }
+  if (!(judge && tiers.includes("L2")) && !(verify?.judge && tiers.includes("L3")))
+    return { warnings: [], notes: [`This run has no judge, so it did not check ${whose}.`] };
+  const passed = decisions.filter(
+    ({ case_id, decision, signals }) =>
+      decision === "pass" &&
+      ids.has(case_id) &&
+      !signals.some(({ name, judgement }) => name === CRITERIA && judgement),
+  );
+  if (passed.length === 0) return { warnings: [], notes: [] };
+  const fix = judge
+    ? "Raise `thresholds.coverage` if the rules passed them alone, or `judge.max_trace_chars` if they were cut."
+    : "Add a `judge`: L3 asks its own only where no other source has a finding.";
+  return {
+    warnings: [`${count(passed.length, "trace")} passed with no check of the criteria. ${fix}`],
+    notes: [],
+  };
+}
