@@ -6,6 +6,7 @@ import type { Trace } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
 import { askCommand } from "./custom/command.js";
 import type { CheckFinding } from "./custom/define.js";
+import { codeOf } from "./custom/index.js";
 import { inputWriter, toFailure, toSignal } from "./custom/protocol.js";
 import type { Evaluator } from "./evaluator.js";
 
@@ -70,7 +71,7 @@ function commandSource({ config, dir }: Project, host: Host): Source | undefined
   if (config.verify?.command === undefined) return undefined;
   const { command, timeout, concurrency } = config.verify;
   const limit = pLimit(concurrency);
-  const inputFor = inputWriter(config.checks, "L3");
+  const inputFor = inputWriter(config.checks, "L3", codeOf(command, dir));
   return async (trace, testCase) => {
     const reply = await limit(() => askCommand({ command, timeout }, inputFor(trace, testCase), dir, host));
     if (reply.status === "broken") return toFailure("verifier_failed", "The verifier", reply, host.mask);

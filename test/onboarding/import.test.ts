@@ -26,6 +26,9 @@ it.each([
   ["{type: not-contains-any, value: [sorry, AI]}", { forbidden_text: ["sorry", { pattern: "AI" }] }],
   ["{type: not-regex, value: '\\d+'}", { forbidden_text: [{ pattern: "\\d+" }] }],
   ["{type: equals, value: a.b}", { answer: "a.b", contains: [{ pattern: "^\\s*a\\.b\\s*$" }] }],
+  ["{type: llm-rubric, value: Is polite}", { criteria: ["Is polite"] }],
+  ["{type: not-llm-rubric, value: Is rude}", { criteria: ["This is not true of the answer: Is rude"] }],
+  ["{type: g-eval, value: [Is brief, Is kind]}", { criteria: ["Is brief", "Is kind"] }],
   ["{type: starts-with, value: Dear}", { contains: [{ pattern: "^\\s*Dear" }] }],
   ["{type: assert-set, assert: [{type: contains, value: a}]}", { contains: ["a"] }],
   ["{type: 'not-trajectory:tool-used', value: {pattern: 'drop_*'}}", { forbidden_tools: ["drop_*"] }],
@@ -39,7 +42,7 @@ it.each([
 });
 
 it.each([
-  ["{type: llm-rubric, value: Is polite}", "llm-rubric: Is polite"],
+  ["{type: not-llm-rubric, value: ''}", "not-llm-rubric"],
   ["{type: javascript, value: 'file://check.js'}", "javascript: file://check.js"],
   ["{type: contains, value: 'file://value.py'}", "contains: file://value.py"],
   ["{type: latency, threshold: 500}", "latency: 500"],
@@ -231,10 +234,22 @@ it("ADK's test config sets how calls are compared, and its other criteria are li
     "a.test.json": JSON.stringify(OLD_TURNS.slice(1)),
     "test_config.json": JSON.stringify({ criteria }),
   });
-  expect([cases[0].expect.match, lost]).toEqual([
-    "superset",
-    ["response_match_score: 0.8", "rubric: Is brief"],
-  ]);
+  expect(cases[0].expect).toMatchObject({ match: "superset", criteria: ["Is brief"] });
+  expect(lost).toEqual(["response_match_score: 0.8"]);
+});
+
+it("ADK's final state is expected, and a turn's rubric says which turn it is about", async () => {
+  const turn = (text, more) => ({ user_content: { parts: [{ text }] }, ...more });
+  const conversation = [
+    turn("Hi", { rubrics: [{ rubric_content: { text_property: "Greets" } }] }),
+    turn("Bye"),
+  ];
+  const eval_cases = [{ eval_id: "a", conversation, final_session_state: { cartSize: 0 } }];
+  const { cases } = await imported({ "a.evalset.json": JSON.stringify({ eval_cases }) });
+  expect(cases[0].expect).toEqual({
+    state: { cartSize: 0 },
+    criteria: ["In its reply to the user's message 1: Greets"],
+  });
 });
 
 it.each([

@@ -6,6 +6,7 @@ import { mergeLabels } from "../../run/labels.js";
 import type { Label } from "../../store/labels.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
+import { isCriteria } from "../../tiers/judge/criteria.js";
 import { type Rated, ratedLabel, ratedRows, ratedTrace } from "../shared/ratings.js";
 import { byKind, commonJudge, type RunSource, type Source } from "../shared/sources.js";
 
@@ -49,7 +50,7 @@ function fromRuns(runs: readonly RunSource[], name: string): Pick<Rater, "rated"
     const fix = "Configure a judge, and run a stage that uses L2.";
     throw new InputError(`No trace in ${name} was rated by a judge.`, fix);
   }
-  const signals = judged.flatMap((trace) => trace.signals);
+  const signals = judged.flatMap((trace) => trace.signals).filter((signal) => !isCriteria(signal));
   const vetoes = signals.filter(({ tier, judgement, critical }) => tier === "L2" && judgement && critical);
   return { rated: judged.map(ratedTrace), critical: [...new Set(vetoes.map(({ name }) => snakeCase(name)))] };
 }

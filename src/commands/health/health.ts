@@ -7,6 +7,7 @@ import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
+import { isCriteria } from "../../tiers/judge/criteria.js";
 import { ProjectFiles } from "../shared/project-files.js";
 import { dimensionNames, knownTruth, type Rated, ratedRows, ratedTrace } from "../shared/ratings.js";
 import { byKind, commonJudge } from "../shared/sources.js";
@@ -64,7 +65,9 @@ async function readJudged(inputs: string[], files: ProjectFiles): Promise<Judged
 }
 
 function fromTrace(trace: DecidedTrace, labels: ReadonlyMap<string, MergedLabel>): JudgedTrace {
-  const judged = trace.signals.filter(({ tier, judgement }) => tier === "L2" && judgement);
+  const judged = trace.signals.filter(
+    (signal) => signal.tier === "L2" && signal.judgement && !isCriteria(signal),
+  );
   const byName = <T>(read: (signal: Signal) => T): Map<string, T> =>
     new Map(judged.map((signal) => [snakeCase(signal.name), read(signal)]));
   return {

@@ -5,6 +5,7 @@ import { cellBoolean, cellNumber, cellText, type Row, snakeCase, type Table } fr
 import { type MergedLabel, mergedRatings } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
 import { count } from "../../text/phrases.js";
+import { CRITERIA, isCriteria } from "../../tiers/judge/criteria.js";
 import type { TableSource } from "./sources.js";
 
 /** How a judge, or a group of people, rated one trace. Dimensions are named in snake_case, as columns are. */
@@ -26,10 +27,13 @@ function named(ratings: Iterable<[string, number]>): Map<string, number> {
 }
 
 /** `pass` is the judge's own decision, before L3. It is undefined for a trace that the judge deferred. */
-export function ratedTrace({ case_id, trial, trace_hash, dimensions, early }: DecidedTrace): Rated {
+export function ratedTrace({ case_id, trial, trace_hash, dimensions, signals, early }: DecidedTrace): Rated {
   const settled = early?.tier === "L2" && (early.decision === "pass" || early.decision === "reject");
   const pass = settled ? early.decision === "pass" : undefined;
-  return { case_id, trial, trace_hash, ratings: named(Object.entries(dimensions)), pass };
+  const ratings = named(Object.entries(dimensions));
+  // People rate only the rubric.
+  if (signals.some(isCriteria)) ratings.delete(CRITERIA);
+  return { case_id, trial, trace_hash, ratings, pass };
 }
 
 /** Ratings that were given under another rubric are left out. With no rubric to match, all count. */

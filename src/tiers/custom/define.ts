@@ -28,7 +28,7 @@ export interface CheckInput<Item extends Fact = string> {
     outcome?: boolean;
     [field: string]: unknown;
   };
-  /** The last thing that the agent said, or "". */
+  /** The last thing that the agent said, or "". Reasoning is left out, unless the check's own file names its tag. */
   answer: string;
   /** Every tool call, in order, with its arguments parsed. */
   calls: { name: string; args: unknown; result?: string; failed: boolean; agent?: string }[];

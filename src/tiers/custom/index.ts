@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, extname, isAbsolute, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
@@ -32,6 +32,8 @@ interface CustomCheck {
   critical: boolean;
   /** Identifies the code that runs. */
   source: unknown;
+  /** Its text, as far as it is known. */
+  code: string;
   limit: LimitFunction;
   ask: (input: string) => Promise<CheckReply>;
 }
@@ -57,7 +59,15 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
   const limit = pLimit(entry.concurrency);
   const withSettings = (own: Partial<Check>, source: unknown, ask: CustomCheck["ask"]): CustomCheck => {
     const { name = own.name, tier = own.tier ?? "L1", critical = own.critical ?? true } = entry;
-    return { name: name as string, tier, critical, source, limit, ask };
+    return {
+      name: name as string,
+      tier,
+      critical,
+      source,
+      code: codeOf(command ?? [], dir, entry.module),
+      limit,
+      ask,
+    };
   };
   if (command !== undefined) {
     const file = missingScript(command, dir);
@@ -87,7 +97,7 @@ function requireDistinctNames(checks: CustomCheck[], { config, file }: Project):
 }
 
 function checkEvaluator(check: CustomCheck, project: Project, host: Host): Evaluator {
-  const inputFor = inputWriter(project.config.checks, check.tier);
+  const inputFor = inputWriter(project.config.checks, check.tier, check.code);
   return {
     tier: check.tier,
     evaluate: async (trace, testCase) => {
@@ -107,6 +117,14 @@ const SCRIPT = /\.([cm]?[jt]s|py|sh|bash|rb|pl|php|go|java|lua|jq|r|ps1)$/i;
 /** The same on every checkout, whatever git did to the line ends. */
 async function sourceFingerprint(file: string): Promise<string> {
   return fingerprint((await readText(file)).replaceAll("\r\n", "\n"));
+}
+
+/** A command's line and the text of its scripts, or the text of a module. */
+export function codeOf(command: string | string[], dir: string, module?: string): string {
+  const files = module === undefined ? existingScripts(command, dir) : [resolve(dir, module)];
+  return [command, files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, "utf8"))]
+    .flat()
+    .join("\n");
 }
 
 /** The project's scripts that a command names. An interpreter or a data file would differ between machines. */

@@ -8,11 +8,20 @@ import type { Mask } from "../../text/mask.js";
 import { toChatRecord } from "../../traces/write.js";
 import { asDetail } from "../evaluator.js";
 import { pathReader } from "../rules/path.js";
+import { asAnswer, namesReasoning } from "../rules/reasoning.js";
 import type { CheckFinding, CheckInput } from "./define.js";
 
-/** Writes a CheckInput as JSON. A module gets it parsed again, so that it cannot change what others see. */
-export function inputWriter(config: ChecksConfig, tier: Tier): (trace: Trace, testCase: Case) => string {
+/**
+ * Writes a CheckInput as JSON. A module gets it parsed again, so that it cannot change what others see. A check whose
+ * `code` names the marks around reasoning deals with them itself, and gets the answer as it was written.
+ */
+export function inputWriter(
+  config: ChecksConfig,
+  tier: Tier,
+  code: string,
+): (trace: Trace, testCase: Case) => string {
   const readPath = pathReader(config);
+  const answerOf = namesReasoning(code) ? finalAnswer : lastWords;
   return (trace, { id, input, scenario, must_pass, expect, metadata }) => {
     const calls: CheckInput["calls"] = readPath(trace).calls.map(({ call, failed, agent }) => ({
       name: call.name,
@@ -24,11 +33,17 @@ export function inputWriter(config: ChecksConfig, tier: Tier): (trace: Trace, te
     return exactJson({
       case: keepDigits({ ...metadata, id, input, scenario, must_pass, expect }, metadata),
       trace: toChatRecord(tier === "L3" ? trace : { ...trace, outcome: undefined }),
-      answer: finalAnswer(trace),
+      answer: answerOf(trace),
       calls,
       state: trace.state,
     });
   };
+}
+
+/** The last thing that the agent said outside its reasoning. */
+function lastWords({ steps }: Trace): string {
+  const last = steps.findLast(({ role, text }) => role === "assistant" && asAnswer(text).trim() !== "");
+  return asAnswer(last?.text ?? "");
 }
 
 /** What came of running a user's check or verifier. `problem` goes on from its name: "timed out after 5 s". */

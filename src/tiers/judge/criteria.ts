@@ -4,11 +4,16 @@
 import type { Config } from "../../config/schema.js";
 import type { Case } from "../../domain/case.js";
 import type { DecidedTrace } from "../../domain/decision.js";
-import type { Tier } from "../../domain/signal.js";
+import type { Signal, Tier } from "../../domain/signal.js";
 import { count, named } from "../../text/phrases.js";
 
 /** The name of the signal. */
 export const CRITERIA = "criteria";
+
+/** A custom check or a rubric's dimension may have the same name, in a project without criteria. */
+export function isCriteria({ name, judgement, weight }: Signal): boolean {
+  return name === CRITERIA && judgement !== undefined && weight === 0;
+}
 
 /** The two scores that a judge is asked for. Any other under `floor` is a miss too. */
 export const CRITERION_SCORES = { missed: 1, met: 5, floor: 4 } as const;
@@ -41,10 +46,7 @@ export function unjudgedCriteria(
   if (!(judge && tiers.includes("L2")) && !(verify?.judge && tiers.includes("L3")))
     return { warnings: [], notes: [`This run has no judge, so it did not check ${whose}.`] };
   const passed = decisions.filter(
-    ({ case_id, decision, signals }) =>
-      decision === "pass" &&
-      ids.has(case_id) &&
-      !signals.some(({ name, judgement }) => name === CRITERIA && judgement),
+    ({ case_id, decision, signals }) => decision === "pass" && ids.has(case_id) && !signals.some(isCriteria),
   );
   if (passed.length === 0) return { warnings: [], notes: [] };
   const fix = judge

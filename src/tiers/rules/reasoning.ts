@@ -1,5 +1,7 @@
 // Some models write their reasoning into the answer, between marks that a server or an app takes out again.
 
+import { unpacked } from "../../text/json.js";
+
 const TAGS = "think|thinking|thought|reasoning|scratchpad|seed:think";
 const OPENS = String.raw`<(?:${TAGS})(?:\s[^<>]*)?(?<!/)>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>`;
 const CLOSES = String.raw`</(?:${TAGS})\s*>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|end\|>\s*(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>`;
@@ -46,8 +48,14 @@ export function afterLeadingReasoning(text: string): string {
   return rest === text ? text : rest.trimStart();
 }
 
+/** The marks are only text where they stand in code, or in a string of JSON. */
 export function hasReasoning(text: string): boolean {
-  return withoutReasoning(text) !== text;
+  return withoutReasoning(text) !== text && unpacked(text) === text;
+}
+
+/** A message as the answer that it gives. One without reasoning comes back as it is. */
+export function asAnswer(text: string): string {
+  return hasReasoning(text) ? withoutReasoning(text).trim() : text;
 }
 
 /** Whether a fact or a pattern asks for the marks themselves, and so is meant for the text as it was written. */

@@ -69,11 +69,10 @@ export function convertEvalCase(evalCase: Fields, criteria: Fields): Converted {
     test.input ??= starting_prompt;
     test.lose("conversation_plan", conversation_plan, NEEDS_A_USER);
   }
-  for (const [at, turn] of turns.entries()) addTurn(test, turn, at === turns.length - 1);
+  for (const [at, turn] of turns.entries()) addTurn(test, turn, at, turns.length);
   addRubrics(test, rubrics);
-  if (Object.keys(asFields(final_session_state)).length > 0) {
-    test.lose("final_session_state", final_session_state, "No built-in check reads a session's state.");
-  }
+  const state = asFields(final_session_state);
+  if (Object.keys(state).length > 0) test.expect.state = state;
   const { tool_trajectory_avg_score, ...others } = criteria;
   const mode = snakeCase(asText(snakeFields(tool_trajectory_avg_score).match_type));
   if (test.expect.calls) test.expect.match = Object.hasOwn(MODES, mode) ? MODES[mode] : "exact";
@@ -94,7 +93,8 @@ function textOf(content: unknown): string {
     .join("\n");
 }
 
-function addTurn(test: Converted, turn: Fields, isLast: boolean): void {
+function addTurn(test: Converted, turn: Fields, at: number, turnCount: number): void {
+  const isLast = at === turnCount - 1;
   const { user_content, final_response, intermediate_data, rubrics } = turn;
   const { tool_uses, invocation_events, intermediate_responses } = snakeFields(intermediate_data);
   const inEvents = asList(invocation_events)
@@ -115,11 +115,13 @@ function addTurn(test: Converted, turn: Fields, isLast: boolean): void {
   for (const part of partsOf(user_content).filter(({ text }) => text === undefined)) {
     test.lose("a part of user_content", Object.keys(part).join(", "), "A turn of the user is text.");
   }
-  addRubrics(test, rubrics);
+  addRubrics(test, rubrics, turnCount > 1 ? `In its reply to the user's message ${at + 1}: ` : "");
 }
 
-function addRubrics(test: Converted, rubrics: unknown): void {
+/** A criterion is about the whole conversation, so one that is meant for a single turn starts by saying which. */
+function addRubrics(test: Converted, rubrics: unknown, lead = ""): void {
   for (const { rubric_content, description } of asList(rubrics).map(snakeFields)) {
-    test.addCriterion("rubric", asText(snakeFields(rubric_content).text_property ?? description));
+    const text = asText(snakeFields(rubric_content).text_property ?? description);
+    test.addCriterion("rubric", text.trim() && lead + text);
   }
 }

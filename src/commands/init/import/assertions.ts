@@ -69,7 +69,8 @@ async function addAssertion(test: Converted, written: string, read: () => Promis
   if (CALLS.test(type)) return addCalls(test, type, await read(), isNegated);
   if (RUBRIC.test(type)) {
     const lead = isNegated ? "This is not true of the answer: " : "";
-    for (const text of [await read()].flat()) test.addCriterion(written, lead + asText(text));
+    for (const text of [await read()].flat().map(asText))
+      test.addCriterion(written, text.trim() && lead + text);
     return;
   }
   if (REFERENCE.test(written) && test.expect.answer === undefined) {

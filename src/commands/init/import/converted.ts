@@ -24,7 +24,9 @@ export class Converted {
 
   /** Every rubric of every tool arrives here, as a sentence that a good conversation meets. */
   addCriterion(kind: string, criterion: string): void {
-    this.lose(kind, criterion, "A case has no rubric of its own. Put it in the judge's rubric.");
+    const text = criterion.trim();
+    if (text === "") this.lose(kind, undefined, "It has no text.");
+    else this.expect.criteria = [...new Set([...(this.expect.criteria ?? []), text])];
   }
 
   addFact(key: "contains" | "forbidden_text", fact: Fact): void {
@@ -48,7 +50,8 @@ export function expectedCall(name: unknown, args: unknown): ExpectedCall {
   return isFields(given) ? { name: asText(name), args: given } : { name: asText(name) };
 }
 
-export const NEEDS_A_USER = "A case has only the fixed turns of its user.";
+export const NEEDS_A_USER =
+  "To have a model play this user, write it as `turns: { goal: ... }`, and set `user`.";
 
 /** A part of a test that a case cannot hold. Its message is the reason. */
 export class Unconvertible extends Error {}
