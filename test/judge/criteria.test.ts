@@ -112,7 +112,7 @@ describe("a run", () => {
     const asked = server.requests.length;
     expect((await cli("run --stage pr")).code).toBe(0);
     expect(server.requests).toHaveLength(asked);
-    expect(lines(".tiergate/last/decisions.jsonl")[0].dimensions.criteria).toBe(5);
+    expect(lines(".tiergate/run/decisions.jsonl")[0].dimensions.criteria).toBe(5);
 
     server.script = () => ({ scores: { Criterion_1: 1 } });
     write({ "traces.jsonl": reworded(20) });
@@ -126,10 +126,5 @@ describe("a run", () => {
     const { cli, configure, judge } = await judged();
     configure({ judge: { ...judge, criteria: [NO_DATE] } });
     expect((await cli("run --stage pr")).code).toBe(2);
-  });
-
-  it("says so when a project has no judge", async () => {
-    const { stdout, stderr } = await team({ files }).cli("pin");
-    expect(stdout + stderr).toContain("Nothing checks the criteria of 10 cases");
   });
 });

@@ -98,14 +98,18 @@ it("a config's defaults, scenarios, lists and files become cases, and what is lo
     { id: "greets-twice", input: "Be brief: Hi", ...greeting },
     { id: "greets-twice-2", input: "Be brief: Hello", ...greeting },
     { id: "be-brief-from-a-file", input: "Be brief: From a file", expect: {} },
-    { id: "capital", input: "Be brief: Capital?", expect: { ...calm, contains: ["Oslo"] } },
+    {
+      id: "capital",
+      input: "Be brief: Capital?",
+      expect: { ...calm, contains: ["Oslo"], criteria: ["Is kind"] },
+    },
     { id: "be-brief-seven", input: "Be brief: Seven", expect: { ...calm, contains: ["7"] } },
   ]);
   expect(json.imported.not_carried_over).toContainEqual({
     file: "evals/promptfooconfig.yaml",
     case: "capital",
-    what: "llm-rubric: Is kind",
-    why: expect.stringContaining("rubric"),
+    what: "is-json",
+    why: expect.stringContaining("output_format"),
   });
   const { stdout } = await tiergate(["init", "--from", "evals/promptfooconfig.yaml"], {
     cwd: workspace(SUITE),
@@ -184,11 +188,8 @@ it("a golden of several turns keeps those of its user", async () => {
   };
   const { cases, lost } = await imported({ "g.json": JSON.stringify([golden]) });
   expect(cases[0]).toMatchObject({ id: "small-talk", input: { turns: ["Hi", "Bye"] } });
-  expect(lost).toEqual([
-    "scenario: Small talk",
-    "expected_outcome: Leaves",
-    expect.stringMatching(/^must_not: .*Swear/),
-  ]);
+  expect(cases[0].expect.criteria).toEqual(["Leaves", "The agent does not do this: Swear"]);
+  expect(lost).toEqual(["scenario: Small talk"]);
 });
 
 const content = (text) => ({ parts: [{ text, function_call: null }], role: "user" });

@@ -13,9 +13,9 @@ import { expectedTokens } from "../../llm/request.js";
 import { ReplyCache } from "../../store/judge-cache.js";
 import { InputError } from "../../text/errors.js";
 import { memoize } from "../../text/keys.js";
-import { count } from "../../text/phrases.js";
 import type { Evaluator } from "../evaluator.js";
 import { type Answer, Asker, type Ballot, createBallots, type Question } from "./ask.js";
+import { Caveats } from "./caveats.js";
 import { CRITERIA, type Criterion, numberCriteria } from "./criteria.js";
 import { combineAnswers } from "./finding.js";
 import { chatRequest } from "./instructions.js";
@@ -29,7 +29,7 @@ import {
   missingKey,
   withKey,
 } from "./settings.js";
-import { buildView, type View } from "./view.js";
+import { buildView } from "./view.js";
 
 export interface JudgeOptions {
   tiers: Tier[];
@@ -136,7 +136,7 @@ export class Judge implements Evaluator {
     const subject = this.prepare(trace, testCase);
     try {
       const finding = await this.judge(subject, testCase);
-      this.caveats.add(finding, subject.view);
+      this.caveats.add(finding, subject.view, this.pollFor(testCase).criteria);
       return finding;
     } catch (error) {
       if (error instanceof ModelFault) return error.toFinding();
@@ -253,38 +253,4 @@ async function allOrFirstFault<T>(promises: Promise<T>[]): Promise<T[]> {
     if (result.status === "rejected") throw result.reason;
     return result.value;
   });
-}
-
-/** A good judge misquotes now and then. One that does so in this share of traces gets a note. */
-const TOO_MANY_MISQUOTED = 0.25;
-
-/** Counts what weakens a judge's findings over a run, which no single trace would show. */
-class Caveats {
-  private judged = 0;
-  private misquoted = 0;
-  private cut = 0;
-  private setAside = 0;
-
-  add({ signals, unchecked = 0 }: Signals, view: View): void {
-    this.judged += 1;
-    this.misquoted += Number(signals.some(({ judgement }) => judgement?.quote_found === false));
-    this.cut += Number(view.cut);
-    this.setAside += unchecked;
-  }
-
-  notes(model: string): string[] {
-    return [this.onQuotes(model), this.onCuts()].filter((note) => note !== undefined);
-  }
-
-  private onQuotes(model: string): string | undefined {
-    if (this.misquoted === 0 || this.misquoted < TOO_MANY_MISQUOTED * this.judged) return undefined;
-    return `The judge ${model} gave evidence that is not in the trace for ${this.misquoted} of \
-${count(this.judged, "trace")}. Such a score passes and vetoes nothing: use a stronger model.`;
-  }
-
-  private onCuts(): string | undefined {
-    if (this.cut === 0) return undefined;
-    const aside = `, and ${count(this.setAside, "score")} that may rest on a cut part did not count`;
-    return `The judge saw ${count(this.cut, "trace")} cut to judge.max_trace_chars${this.setAside ? aside : ""}.`;
-  }
 }

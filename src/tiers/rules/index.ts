@@ -156,7 +156,7 @@ function rulesEvaluator(
   };
 }
 
-const MOST_FAULTS = 10;
+const MOST_FAULTS = 30;
 
 function failed(
   { name, tier, critical }: Signal,

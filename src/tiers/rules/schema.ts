@@ -61,21 +61,27 @@ function isMultiple(step: number, value: number): boolean {
   return Math.abs(times - Math.round(times)) <= 4 * Number.EPSILON * Math.abs(times);
 }
 
-/** `whole` names the value that was validated, such as "the arguments". */
-export function describeViolation(error: ErrorObject, whole: string, show: Show): string {
-  const path = error.instancePath
+/** The path of the value at fault, or of the key that is missing or unknown. It is "" for the whole value. */
+export function violationPath({ instancePath, params }: ErrorObject): string {
+  const path = instancePath
     .split("/")
     .slice(1)
     .map((key) => (/^\d+$/.test(key) ? Number(key) : key.replaceAll("~1", "/").replaceAll("~0", "~")));
+  const key = params.missingProperty ?? params.additionalProperty ?? params.unevaluatedProperty;
+  return showPath(key === undefined ? path : [...path, key]);
+}
+
+/** `whole` names the value that was validated, such as "the arguments". */
+export function describeViolation(error: ErrorObject, whole: string, show: Show): string {
+  const path = violationPath(error);
   const { missingProperty, additionalProperty, unevaluatedProperty, allowedValues, allowedValue } =
     error.params;
-  if (missingProperty !== undefined) return `${showPath([...path, missingProperty])} is missing`;
-  const unknown = additionalProperty ?? unevaluatedProperty;
-  if (unknown !== undefined) return `${showPath([...path, unknown])} is not in the schema`;
+  if (missingProperty !== undefined) return `${path} is missing`;
+  if ((additionalProperty ?? unevaluatedProperty) !== undefined) return `${path} is not in the schema`;
   const allowed = allowedValues ?? allowedValue;
   const demand =
     allowed === undefined ? error.message : `must be ${allowedValues ? "one of " : ""}${show(allowed)}`;
-  return `${path.length === 0 ? whole : showPath(path)} ${demand}, got ${show(error.data)}`;
+  return `${path || whole} ${demand}, got ${show(error.data)}`;
 }
 
 const TIME_LIMIT_MS = 1000;
