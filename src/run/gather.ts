@@ -24,7 +24,7 @@ import { driftOf, runShape, widestBand } from "./policy.js";
 import { replaySource, replays } from "./replay.js";
 import { ReviewQueue } from "./review-queue.js";
 import { openTiers, type Tiers } from "./tiers.js";
-import { TranscriptKeeper, transcriptOf } from "./transcripts.js";
+import { TranscriptKeeper, transcriptOf, withPinnedTrials } from "./transcripts.js";
 
 /** Cases between two looks of an early stop, or a hundredth of a large set. Concurrency has no part, so it cannot move the verdict. */
 const STOP_BATCH = 8;
@@ -186,7 +186,7 @@ class Gathering {
     await pMap(this.nearThreshold, deepenOne, { concurrency: tracesInHand(setup) });
   }
 
-  private gathered(looks: Looks): Gathered {
+  private async gathered(looks: Looks): Promise<Gathered> {
     const { pinned, results, request } = this.context;
     const meter = this.agent?.recorder?.meter;
     this.warnings.push(...wentOnWithout(pinned.recordings?.lost ?? new Map()));
@@ -200,7 +200,7 @@ class Gathering {
     const reuse = sameAgent && this.collector.reused > 0 ? [TRIALS_REUSED] : [];
     return {
       looks,
-      transcripts: this.keeper.transcripts(),
+      transcripts: await withPinnedTrials(this.keeper.transcripts(), this.context),
       review: this.queue?.candidates(),
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
