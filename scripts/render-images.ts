@@ -1,21 +1,21 @@
 // Makes the pictures in docs/images from a real run: the example's second version, with the stand-in judge.
 // Usage: npx tsx scripts/render-images.ts [FOLDER]   (a FOLDER keeps the run)
 // The comment's icons need an emoji font, such as fonts-noto-color-emoji.
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
-import { startStandIn } from "../examples/weather/judge.js";
+import { startStandIn } from "../examples/weather/stand-in.js";
 import { packagePath } from "../src/io/host.js";
 import { launchBrowser } from "../test/support/browser.js";
 import { tiergate } from "../test/support/cli.js";
+import { copyExample } from "../test/support/example.js";
 import { commentPage } from "./comment-page.js";
 
 /** In a copy, so that the example's own cache and history stay as they are. */
 async function runExample(dir: string): Promise<string> {
-  const filter = (file: string): boolean => basename(file) !== ".tiergate";
-  cpSync(packagePath("examples", "weather"), dir, { recursive: true, filter });
+  copyExample(dir);
   const judge = await startStandIn();
   try {
     const env = { OPENAI_BASE_URL: judge.url };

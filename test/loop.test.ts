@@ -1,39 +1,49 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { startStandIn } from "../examples/weather/judge.js";
+import { startStandIn } from "../examples/weather/stand-in.js";
+import { callTool } from "../examples/weather/tools.js";
 import { startReview } from "./review/queues.js";
 import { openPage } from "./support/browser.js";
 import { ROOT } from "./support/bundle.js";
 import { tiergate } from "./support/cli.js";
+import { copyExample, PINNED } from "./support/example.js";
 import { jsonl, workspace, writeFiles } from "./support/workspace.js";
 
 const SLOW = 300_000;
 
 /** Asked about a coat, it makes something up. No case asks that, and the judge only catches invented figures. */
 const GUESSING_AGENT = `
-import { run } from "./runtime.js";
-import * as v1 from "./skills.js";
-const forecast = (request, context) =>
-  v1.forecast(request, context) + (request.text.includes("coat") ? " No coat is needed." : "");
-await run(v1.assistant({ ...v1, forecast }));
+import answer from "./agent.js";
+export default async (request) => (await answer(request)) + (request.input.includes("coat") ? " No coat is needed." : "");
 `;
 
 const COAT = "Do I need a coat in Oslo on Wednesday? Reply to someone@mail.example.";
 const PRODUCTION = [
-  [COAT, "agent-guessing.js"],
-  ["How warm is it in Tokyo on Tuesday?", "agent-guessing.js"],
-  ["How warm is it in Nairobi on Friday?", "agent-guessing.js"],
-  ["How warm is it in Oslo on Monday?", "agent-v2.js"],
+  [COAT, "Oslo", "Wednesday", " No coat is needed."],
+  ["How warm is it in Tokyo on Tuesday?", "Tokyo", "Tuesday", ""],
+  ["How warm is it in Nairobi on Friday?", "Nairobi", "Friday", ""],
+  ["How warm is it in Oslo on Monday?", "Oslo", "Monday", " Expect winds of 37 km/h."],
 ];
+
+function chat([input, city, day, addition], at) {
+  const called = { name: "get_forecast", arguments: JSON.stringify({ city, day }) };
+  const result = callTool(called);
+  const { high_c, rain_percent } = JSON.parse(result);
+  const answer = `${city} will reach ${high_c}°C on ${day}, with a ${rain_percent}% chance of rain.`;
+  const messages = [
+    { role: "user", content: input },
+    { role: "assistant", tool_calls: [{ id: "call_1", type: "function", function: called }] },
+    { role: "tool", tool_call_id: "call_1", content: result },
+    { role: "assistant", content: answer + addition },
+  ];
+  return { case_id: `chat-${at}`, scenario: "forecast", messages };
+}
 
 /** The example, with one case of each scenario and two trials to keep it quick, and a day of production. */
 function example() {
-  const cwd = workspace();
-  const filter = (file) => ![".tiergate", "tiergate.baseline.jsonl"].includes(basename(file));
-  cpSync(join(ROOT, "examples/weather"), cwd, { recursive: true, filter });
+  const cwd = copyExample(workspace(), PINNED);
   const read = (file) => readFileSync(join(cwd, file), "utf8");
   const lines = (file) =>
     read(file)
@@ -53,17 +63,12 @@ function example() {
     "agent-guessing.js": GUESSING_AGENT,
     "cases.jsonl": jsonl([...new Map(lines("cases.jsonl").map((each) => [each.scenario, each])).values()]),
     "tiergate.yml": stringify(config),
-    "guessing.yml": stringify({ ...config, agent: { command: "node agent-guessing.js", version: "v3" } }),
+    "guessing.yml": stringify({
+      ...config,
+      agent: { ...own.agent, module: "agent-guessing.js", version: "v3" },
+    }),
+    "production.jsonl": jsonl(PRODUCTION.map(chat)),
   });
-  const production = PRODUCTION.map(([input, agent], at) => {
-    const case_id = `chat-${at}`;
-    const reply = execFileSync(process.execPath, [agent], {
-      cwd,
-      input: JSON.stringify({ id: case_id, input, trial: 0 }),
-    });
-    return { case_id, scenario: "forecast", ...JSON.parse(reply) };
-  });
-  writeFiles(cwd, { "production.jsonl": jsonl(production) });
   return { cwd, lines };
 }
 
@@ -139,11 +144,7 @@ test(
 );
 
 test("the first step in the manual queues the example's production traces", async () => {
-  const cwd = workspace();
-  cpSync(join(ROOT, "examples/weather"), cwd, {
-    recursive: true,
-    filter: (file) => basename(file) !== ".tiergate",
-  });
+  const cwd = copyExample(workspace());
   const judge = await startStandIn();
   onTestFinished(() => judge.close());
   const [, step] = /^tiergate (.*?) +#/m.exec(readFileSync(join(ROOT, "docs/review.md"), "utf8"));

@@ -40,10 +40,12 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - name: Start the scripted judge
-        id: judge
+      - run: npm install --ignore-scripts
+        working-directory: examples/weather
+      - name: Start the stand-in for the models
+        id: stand-in
         run: |
-          setsid node examples/weather/judge.js 8787 > "$RUNNER_TEMP/judge.log" 2>&1 &
+          setsid node examples/weather/stand-in.js 8787 > "$RUNNER_TEMP/stand-in.log" 2>&1 &
           echo "pid=$!" >> "$GITHUB_OUTPUT"
           curl --silent --fail --retry 10 --retry-delay 1 --retry-connrefused "$OPENAI_BASE_URL"
       - name: The first version passes
@@ -67,8 +69,8 @@ jobs:
         run: test "$FOUND" = "failure block"
         env:
           FOUND: ${{ steps.worse.outcome }} ${{ steps.worse.outputs.verdict }}
-      - name: Stop the judge
-        if: always() && steps.judge.outputs.pid
-        run: kill "$JUDGE"
+      - name: Stop the stand-in
+        if: always() && steps.stand-in.outputs.pid
+        run: kill "$STAND_IN"
         env:
-          JUDGE: ${{ steps.judge.outputs.pid }}
+          STAND_IN: ${{ steps.stand-in.outputs.pid }}

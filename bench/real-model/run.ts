@@ -4,18 +4,20 @@
  *
  *   npx tsx bench/real-model/run.ts [--cases N] [--model SMOLLM2_MODEL] [--downloads DIR]
  */
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { parse, stringify } from "yaml";
+import { startStandIn } from "../../examples/weather/stand-in.js";
 import { executePin } from "../../src/commands/pin/pin.js";
 import { executeRun } from "../../src/commands/run.js";
 import { loadProject, type Project } from "../../src/config/load.js";
 import { loadRubric } from "../../src/config/rubric.js";
 import type { RunRecord } from "../../src/domain/run.js";
-import { createHost, packagePath } from "../../src/io/host.js";
+import { createHost } from "../../src/io/host.js";
 import { readJudgeReply } from "../../src/tiers/judge/ask.js";
+import { copyExample, PINNED } from "../../test/support/example.js";
 import { scratchFolder } from "../data.js";
 import { holds } from "../targets.js";
 import { startRelay } from "./relay.js";
@@ -30,11 +32,8 @@ const { values: flags } = parseArgs({
 });
 
 /** A copy of the example with the first cases of each scenario. */
-function copyExample(casesAScenario: number): string {
-  const dir = scratchFolder();
-  const isSource = (file: string): boolean =>
-    ![".tiergate", "tiergate.baseline.jsonl"].includes(basename(file));
-  cpSync(packagePath("examples/weather"), dir, { recursive: true, filter: isSource });
+function smallExample(casesAScenario: number): string {
+  const dir = copyExample(scratchFolder(), PINNED);
   const lines = readFileSync(join(dir, "cases.jsonl"), "utf8").trim().split("\n");
   const scenarios = lines.map((line) => JSON.parse(line).scenario);
   const kept = lines.filter(
@@ -58,8 +57,10 @@ function describe(version: string, { result, decisions }: RunRecord): void {
 }
 
 const relay = await startRelay(await startServer(flags.downloads, flags.model));
-const dir = copyExample(Number(flags.cases));
-const host = createHost({ cwd: dir, env: { PATH: process.env.PATH } });
+const dir = smallExample(Number(flags.cases));
+// The agent keeps its stand-in model.
+const env = { PATH: process.env.PATH, OPENAI_BASE_URL: (await startStandIn()).url };
+const host = createHost({ cwd: dir, env });
 const versions = {
   v1: await withJudge(dir, "tiergate.yml", relay.url),
   v2: await withJudge(dir, "tiergate.v2.yml", relay.url),

@@ -1,5 +1,25 @@
-// Version 1: the assistant that the baseline was pinned on.
-import { run } from "./runtime.js";
-import { agenda, assistant, book, cancel, forecast, umbrella } from "./skills.js";
+// Version 1, which the baseline was pinned on: an ordinary tool-calling loop. It returns only its answer.
+// Tiergate sets OPENAI_BASE_URL, and so sees the calls.
+import OpenAI from "openai";
+import { PROMPTS, systemPrompt } from "./prompts.js";
+import { callTool, TOOLS } from "./tools.js";
 
-await run(assistant({ agenda, book, cancel, forecast, umbrella }));
+const model = process.env.OPENAI_MODEL || "scripted-agent-not-a-model";
+const MOST_STEPS = 10;
+
+export default async function answer({ input }, prompts = PROMPTS) {
+  const client = new OpenAI();
+  const messages = [
+    { role: "system", content: systemPrompt(prompts, input) },
+    { role: "user", content: input },
+  ];
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const { choices } = await client.chat.completions.create({ model, messages, tools: TOOLS });
+    const { message } = choices[0];
+    if (!message.tool_calls?.length) return message.content;
+    messages.push(message);
+    for (const call of message.tool_calls)
+      messages.push({ role: "tool", tool_call_id: call.id, content: callTool(call.function) });
+  }
+  return "Sorry, that took too many steps.";
+}

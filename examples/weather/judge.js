@@ -1,10 +1,4 @@
-// A stand-in for the judge: a script behind an OpenAI-compatible endpoint. It is no model.
-// To start it alone: node judge.js PORT
-import { once } from "node:events";
-import { realpathSync } from "node:fs";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
+// A stand-in for the judge: a script, and no model.
 
 /** The parts of the trace in Tiergate's prompt. Each follows a line such as `[k7q 2 call]`. */
 function partsIn(prompt) {
@@ -37,7 +31,7 @@ function efficiency(request, calls) {
   );
 }
 
-function assess(prompt) {
+export function assess(prompt) {
   const parts = partsIn(prompt);
   const textsOf = (...kinds) => parts.filter(({ kind }) => kinds.includes(kind)).map(({ text }) => text);
   const [request] = textsOf("user");
@@ -56,31 +50,4 @@ function assess(prompt) {
         : scored(3, answer, "The answer leaves out the details."),
   };
   return { request, dimensions, confidence: 0.9 };
-}
-
-async function respond(request, response) {
-  const send = (status, body) =>
-    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
-  if (request.method === "GET") return send(200, { ready: true });
-  try {
-    const { model, messages } = await json(request);
-    const content = JSON.stringify(assess(messages.find(({ role }) => role === "user").content));
-    send(200, {
-      model,
-      choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }],
-    });
-  } catch {
-    send(400, { error: { message: "The stand-in reads only Tiergate's prompts." } });
-  }
-}
-
-export async function startStandIn(port = 0) {
-  const server = createServer(respond);
-  await once(server.listen(port, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, close: () => server.close() };
-}
-
-if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {
-  const { url } = await startStandIn(Number(process.argv[2] ?? 0));
-  console.log(`The stand-in judge, a script and no model, is at ${url}`);
 }

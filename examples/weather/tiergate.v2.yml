@@ -2,8 +2,10 @@
 cases: cases.jsonl
 tools: tools.json
 agent:
-  command: node agent-v2.js
+  module: agent-v2.js
   version: v2
+  record: true
+recordings: tiergate.recordings
 checks:
   read_only_tools: [get_*, list_*]
 judge:
@@ -11,8 +13,6 @@ judge:
   model: scripted-stand-in-not-a-model
 verify:
   command: node verify.js
-stages:
-  pr: { trials: 2 }
 review:
   # So few traces can all be reviewed.
   shares: { random: 1 }

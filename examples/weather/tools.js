@@ -1,22 +1,33 @@
-// The tools that tools.json describes. Each run starts from the same calendar.
+// The tools that tools.json describes. Each run is a new process, so it starts from the same calendar.
+import { readFileSync } from "node:fs";
 import { DAYS, EVENTS, WEATHER } from "./world.js";
 
-export function createTools() {
-  let events = [...EVENTS];
-  return {
-    get_forecast({ city, day }) {
-      if (!Object.hasOwn(WEATHER, city)) throw new Error(`no forecast for ${city}`);
-      const { high, rain } = WEATHER[city];
-      return { high_c: high[DAYS.indexOf(day)], rain_percent: rain[DAYS.indexOf(day)] };
-    },
-    list_events: ({ day }) => events.filter((event) => event.day === day),
-    create_event({ title, day, time }) {
-      events.push({ id: events.length + 1, day, time, title });
-      return events.at(-1);
-    },
-    cancel_event({ id }) {
-      events = events.filter((event) => event.id !== id);
-      return { cancelled: id };
-    },
-  };
+export const TOOLS = JSON.parse(readFileSync(new URL("tools.json", import.meta.url), "utf8"));
+
+let events = [...EVENTS];
+
+const tools = {
+  get_forecast({ city, day }) {
+    if (!Object.hasOwn(WEATHER, city)) throw new Error(`no forecast for ${city}`);
+    const { high, rain } = WEATHER[city];
+    return { high_c: high[DAYS.indexOf(day)], rain_percent: rain[DAYS.indexOf(day)] };
+  },
+  list_events: ({ day }) => events.filter((event) => event.day === day),
+  create_event({ title, day, time }) {
+    events.push({ id: events.length + 1, day, time, title });
+    return events.at(-1);
+  },
+  cancel_event({ id }) {
+    events = events.filter((event) => event.id !== id);
+    return { cancelled: id };
+  },
+};
+
+/** Runs the call that the model asked for, and gives the text to send back. */
+export function callTool({ name, arguments: args }) {
+  try {
+    return JSON.stringify(tools[name](JSON.parse(args)));
+  } catch (error) {
+    return `Error: ${error.message}`;
+  }
 }

@@ -1,20 +1,16 @@
 import { execFile } from "node:child_process";
-import { cpSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { startStandIn } from "../../examples/weather/judge.js";
-import { DIST, ROOT } from "../support/bundle.js";
+import { startStandIn } from "../../examples/weather/stand-in.js";
+import { DIST } from "../support/bundle.js";
+import { copyExample } from "../support/example.js";
 import { workspace, writeFiles } from "../support/workspace.js";
 
 const SLOW = 180_000;
 
-/** A copy of the example, as a fresh clone has it. */
 function example() {
-  const dir = join(workspace(), "examples/weather");
-  cpSync(join(ROOT, "examples/weather"), dir, {
-    recursive: true,
-    filter: (file) => basename(file) !== ".tiergate",
-  });
+  const dir = copyExample(join(workspace(), "examples/weather"));
   return { dir, read: (file) => readFileSync(join(dir, file), "utf8") };
 }
 
@@ -31,16 +27,27 @@ function demo(dir, env = {}) {
 }
 
 test(
-  "the demo passes version 1, and blocks version 2 for each of its faults",
+  "the demo passes a refactoring with no model call, and blocks version 2 for each of its faults",
   async () => {
     const { dir, read } = example();
     const baseline = read("tiergate.baseline.jsonl");
     const { code, stdout, stderr } = await demo(dir);
     expect(code, stderr).toBe(0);
     expect(stdout).toContain("a scripted stand-in on this machine, not a model");
-    expect(stdout).toMatch(/information.faithfulness.* worse/);
-    expect(stdout).toMatch(/path.efficiency.* worse/);
-    expect(stdout).toMatch(/False-pass risk: about \d/);
+    const [same, worse] = ["refactored", "v2"].map((name) =>
+      JSON.parse(read(`.tiergate/${name}/result.json`)),
+    );
+    expect(same).toMatchObject({
+      verdict: "pass",
+      warnings: [],
+      replay: { diverged: 0, live: 0, live_calls: 0 },
+      cost: { L2: { requests: 0 } },
+    });
+    expect(worse.verdict).toBe("block");
+    expect(worse.replay.identical).toBeGreaterThanOrEqual(11);
+    const change = (name) => worse.metrics.find((each) => each.name === name).comparison.delta;
+    expect(change("information_faithfulness")).toBeLessThan(-0.5);
+    expect(change("path_efficiency")).toBeLessThan(-0.5);
     expect(read(".tiergate/v2/decisions.jsonl")).toContain('time is \\"03:00\\", expected \\"15:00\\"');
     expect(read(".tiergate/v2/comment.md")).toContain("scripted-stand-in-not-a-model");
     expect(read("tiergate.baseline.jsonl")).toBe(baseline);
@@ -48,9 +55,9 @@ test(
   SLOW,
 );
 
-test("the demo fails when version 1 does not pass", async () => {
+test("the demo fails when the refactoring does not pass", async () => {
   const { dir } = example();
-  writeFiles(dir, { "tiergate.yml": "cases: cases.jsonl\nagent: { traces: missing.jsonl }\n" });
+  writeFiles(dir, { "tiergate.refactored.yml": "cases: cases.jsonl\nagent: { traces: missing.jsonl }\n" });
   expect(await demo(dir)).toMatchObject({ code: 1, stderr: expect.stringContaining("The demo failed") });
 });
 
@@ -67,8 +74,8 @@ test(
       OPENAI_BASE_URL: judge.url,
       OPENAI_MODEL: "my-model",
     });
-    expect(stdout).toContain(`the judge is my-model at ${judge.url}`);
-    expect(stdout).toMatch(/Pinned 1 case.*my-model/s);
+    expect(stdout).toContain(`the judge are my-model at ${judge.url}`);
+    expect(stdout).toMatch(/Pinned 1 case.*my-model.*after 0 model calls/s);
     expect(read("tiergate.baseline.jsonl")).toBe(baseline);
   },
   SLOW,

@@ -40,6 +40,8 @@ it("in an empty folder it writes a valid config, starter cases and the workflow"
     ".tiergate/.gitignore",
   ]);
   expect(json.next[0]).toContain("no agent was found");
+  for (const text of [json.next.join(), read(cwd, "tiergate.yml")])
+    expect(text).toContain("whole conversations");
   expect((await tiergate(["doctor", "--offline", "--json"], { cwd })).json.errors).toBe(0);
 });
 
@@ -71,7 +73,7 @@ it("a command with quotes, a colon and a hash stays one text", async () => {
   const cwd = workspace();
   const command = `python3 "my agent.py" --tag 'a: b' # no comment`;
   await tiergate(["init", "--command", command], { cwd });
-  expect(parse(read(cwd, "tiergate.yml")).agent).toEqual({ command });
+  expect(parse(read(cwd, "tiergate.yml")).agent).toEqual({ command, record: true });
 });
 
 it("a config in a subfolder gets its paths from there, and the workflow at the top names it", async () => {
@@ -155,7 +157,7 @@ it("an agent that answers in sentences gets telling words, so that an apology is
   await tiergate(["init", "--input", "What is the capital of France?"], { cwd });
   expect(JSON.parse(read(cwd, "tiergate.cases.jsonl")).expect).toEqual({ contains: ["Paris"] });
   expect([parse(read(cwd, "tiergate.yml")).agent, read(cwd, ".gitignore")]).toEqual([
-    { module: "agent.mjs" },
+    { module: "agent.mjs", record: true },
     "node_modules/\n",
   ]);
   await tiergate(["pin"], { cwd });

@@ -1,0 +1,18 @@
+# The same as tiergate.yml, with the refactored agent.
+cases: cases.jsonl
+tools: tools.json
+agent:
+  module: agent-refactored.js
+  version: refactored
+  record: true
+recordings: tiergate.recordings
+checks:
+  read_only_tools: [get_*, list_*]
+judge:
+  # judge.js is a script. With no base_url here, its address comes from OPENAI_BASE_URL.
+  model: scripted-stand-in-not-a-model
+verify:
+  command: node verify.js
+review:
+  # So few traces can all be reviewed.
+  shares: { random: 1 }
