@@ -47,7 +47,7 @@ export async function gather(context: RunContext, sample?: Trace[]): Promise<Gat
 }
 
 class Gathering {
-  private readonly keeper = new TranscriptKeeper();
+  private readonly keeper: TranscriptKeeper;
   private readonly queue: ReviewQueue | undefined;
   /** Drift shows only after the traces have gone by, so the few that a wider band would send to L3 are held. */
   private readonly nearThreshold: [Evidence, Trace][] = [];
@@ -63,6 +63,7 @@ class Gathering {
   ) {
     const { setup, results, calibrated } = context;
     const { policy } = results;
+    this.keeper = new TranscriptKeeper(context.request.part !== undefined);
     this.queue =
       usedTiers(policy).length > 1 ? new ReviewQueue(setup.project.config.review, policy.seed) : undefined;
     this.widest = withBand(policy, widestBand(policy.thresholds.band));
