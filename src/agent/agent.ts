@@ -4,10 +4,14 @@ import pLimit from "p-limit";
 import { caseFingerprint } from "../cases/record.js";
 import type { AgentConfig } from "../config/agent.js";
 import type { Project } from "../config/load.js";
-import type { Case } from "../domain/case.js";
+import type { Config } from "../config/schema.js";
+import { userEndpoint } from "../config/user.js";
+import { type Case, isInteractive, userGoal, userTurns } from "../domain/case.js";
 import type { Evidence, Round } from "../domain/decision.js";
+import type { Spend } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../io/host.js";
+import { endpointSecrets } from "../llm/endpoint.js";
 import { exchangeLines, exchangesIn } from "../store/exchanges.js";
 import { findGaps, unmasked } from "../store/masked-trace.js";
 import type { Recordings } from "../store/recordings.js";
@@ -15,17 +19,21 @@ import { type SavedLine, SavedTraces } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { maskTrace } from "../text/mask.js";
+import type { TraceBody } from "../traces/format.js";
 import { readOneRun } from "../traces/read.js";
 import { toChatRecord } from "../traces/write.js";
-import { asker } from "./ask.js";
+import { runTrial } from "./ask.js";
 import { commandRunner } from "./command.js";
 import { converse } from "./conversation.js";
 import { httpRunner } from "./http.js";
+import { type Seat, Seats } from "./keep-alive.js";
 import { recordingOf } from "./kept.js";
 import { moduleRunner } from "./module.js";
 import { outageIn } from "./outage.js";
-import type { ReplayedTrial, RecordedTrial, Recorder } from "./record/recorder.js";
+import type { RecordedTrial, Recorder, ReplayedTrial } from "./record/recorder.js";
 import { crashed, type Runner } from "./reply.js";
+import type { SimulatedUsers } from "./simulated-user.js";
+import { scriptedUser, type User } from "./user.js";
 
 /** The pinned trials that a run replays. */
 export interface ReplaySource {
@@ -46,12 +54,19 @@ export interface AgentOptions {
   keepsRecordings?: boolean;
 }
 
+interface Played {
+  printed: TraceBody;
+  recorded: RecordedTrial | undefined;
+}
+
 /** After this many outages in a row, beyond the errors that the gate allows, the agent is not run any more. */
 const OUTAGES_IN_A_ROW = 8;
 
-export function agentSecrets({ config: { agent } }: Project, env: Environment): string[] {
+/** The keys of the agent, and of the model that plays the user. */
+export function agentSecrets({ config: { agent, user } }: Project, env: Environment): string[] {
   const key = agent.api_key_env === undefined ? undefined : env[agent.api_key_env];
-  return key ? [key] : [];
+  const endpoint = userEndpoint(user);
+  return [...(key ? [key] : []), ...(endpoint ? endpointSecrets(endpoint, env) : [])];
 }
 
 export async function openAgent(project: Project, outer: Host, options: AgentOptions = {}): Promise<Agent> {
@@ -64,10 +79,13 @@ export async function openAgent(project: Project, outer: Host, options: AgentOpt
 export class Agent {
   /** Only with `agent.record`. */
   recorder: Recorder | undefined;
+  /** Only with `user.model`. */
+  users: SimulatedUsers | undefined;
 
   private readonly config: AgentConfig;
   private readonly host: Host;
   private readonly runner: Runner;
+  private readonly seats: Seats | undefined;
   private readonly saved: SavedTraces | undefined;
   private readonly limit: LimitFunction;
   private readonly stop = new AbortController();
@@ -84,17 +102,31 @@ export class Agent {
     this.config = project.config.agent;
     this.host = { ...withSecrets(outer, agentSecrets(project, outer.env)), signal };
     this.runner = runnerFor(project, this.host);
+    this.seats = this.config.keep_alive ? new Seats(project) : undefined;
     this.saved = options.saveTo === undefined ? undefined : new SavedTraces(options.saveTo);
     this.limit = pLimit(this.config.concurrency);
   }
 
   async start(): Promise<void> {
     const { resume, replay } = this.options;
-    const stamps = new Map(resume?.map((each) => [each.id, stampFor(each, this.config)]));
+    const stamps = new Map(resume?.map((each) => [each.id, stampFor(each, this.project.config)]));
     if (resume) await this.saved?.resume((line) => this.stillHolds(line, stamps.get(line.case_id)));
+    const { user } = this.project.config;
+    const endpoint = userEndpoint(user);
+    if (endpoint) {
+      const { SimulatedUsers } = await import("./simulated-user.js");
+      this.users = new SimulatedUsers(endpoint, user, this.config.concurrency, this.host);
+    }
     if (!this.config.record) return;
     const { Recorder } = await import("./record/recorder.js");
     this.recorder = await Recorder.open(this.project, this.config.record, this.host, replay?.keys);
+    this.recorder.userSpend = () => this.spend().user;
+  }
+
+  /** The model calls so far: the agent's, where they are recorded, and the simulated user's, where one has played. */
+  spend(): { agent?: Spend; user?: Spend } {
+    const user = this.users?.spend();
+    return { agent: this.recorder?.meter.spend, user: user?.traces ? user : undefined };
   }
 
   /** A crash or a time-out is a trace. A fault of the set-up is an InputError, and ends every other run too. */
@@ -110,11 +142,13 @@ export class Agent {
     return run;
   }
 
-  /** Ends the runs that are still going. */
+  /** Ends the runs that are still going, and the processes that stayed up. */
   async close(): Promise<void> {
     this.stop.abort();
     this.recorder?.proxy.close();
+    this.users?.close();
     await Promise.all(this.running);
+    await this.seats?.close();
   }
 
   /**
@@ -148,13 +182,34 @@ export class Agent {
       const body = crashed(this.outages.at(-1) as string);
       return this.save({ case_id: testCase.id, trial, ...body, unrun: true }, testCase, round);
     }
-    const recorded = this.recorder?.start(await this.pinnedTrial(testCase, trial));
-    const ask = asker(this.runner, this.config.retries, this.host, recorded);
-    const printed = await converse(testCase, trial, ask).finally(() => recorded?.close());
+    const pinned = await this.pinnedTrial(testCase, trial);
+    const play = (seat?: Seat): Promise<Played> => this.play(testCase, trial, pinned, seat);
+    const { printed, recorded } = await (this.seats ? this.seats.lend(play) : play());
     if (printed.crash !== undefined && outageIn(printed.crash)) this.outages.push(printed.crash);
     else if (!isDown()) this.outages = [];
     const body = recorded?.complete(printed, testCase.id) ?? printed;
     return this.save({ case_id: testCase.id, trial, ...body }, testCase, round, recorded);
+  }
+
+  private async play(testCase: Case, trial: number, pinned?: ReplayedTrial, seat?: Seat): Promise<Played> {
+    if (seat) seat.line ??= this.recorder?.proxy.openLine();
+    const recorded = this.recorder?.start(pinned, seat?.line);
+    const printed = await runTrial((ask) => converse(testCase, trial, ask, this.userOf(testCase, recorded)), {
+      run: this.runner,
+      retries: this.config.retries,
+      host: this.host,
+      recorded,
+      seat,
+    }).finally(() => recorded?.close());
+    return { printed, recorded };
+  }
+
+  private userOf(testCase: Case, recorded: RecordedTrial | undefined): User | undefined {
+    const [turns, goal] = [userTurns(testCase), userGoal(testCase)];
+    if (!goal) return turns && scriptedUser(turns, this.project.config.user.max_turns);
+    if (this.users) return this.users.play(goal, recorded);
+    const fix = "Set user.model in the config, or write out the turns.";
+    throw new InputError("The case has a goal, and no model plays the user.", fix, testCase.place);
   }
 
   private async pinnedTrial({ id }: Case, trial: number): Promise<ReplayedTrial | undefined> {
@@ -169,7 +224,7 @@ export class Agent {
     if (trace.crash !== undefined) trace.crash = host.mask(trace.crash);
     const exchanges = this.options.keepsRecordings ? recorded?.exchanges() : undefined;
     const masked = toChatRecord(maskTrace(trace, host));
-    await this.saved?.save(masked, stampFor(testCase, this.config), round, {
+    await this.saved?.save(masked, stampFor(testCase, this.project.config), round, {
       masked: findGaps(toChatRecord(trace), masked, host.env),
       replay: trace.replay,
       exchanges: exchanges && exchangeLines(exchanges),
@@ -179,14 +234,14 @@ export class Agent {
 }
 
 /** A saved trace is reused only while its case and these settings stay the same. */
-function stampFor(
-  testCase: Case,
-  { command, url, module, model, version, record, prices }: AgentConfig,
-): string {
+function stampFor(testCase: Case, { agent, user }: Config): string {
+  const { command, url, module, model, version, record, prices } = agent;
   return fingerprint([
     caseFingerprint(testCase),
     testCase.metadata,
     { command, url, module, model, version, record, prices },
+    ...(isInteractive(testCase) ? [user.max_turns] : []),
+    ...(userGoal(testCase) ? [user.model, user.body] : []),
   ]);
 }
 

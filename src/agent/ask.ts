@@ -2,11 +2,21 @@ import type { Host } from "../io/host.js";
 import { LONGEST_BACKOFF_MS, type RetryWait, withRetries } from "../io/retry.js";
 import type { TraceBody } from "../traces/format.js";
 import type { Ask } from "./conversation.js";
+import type { Seat } from "./keep-alive.js";
 import { outageCrash, outageIn } from "./outage.js";
 import type { RecordedTrial } from "./record/recorder.js";
-import { type AgentRequest, type Runner, readReply } from "./reply.js";
+import { type AgentRequest, crashed, type Runner, readReply } from "./reply.js";
 
 const FIRST_WAIT_MS = 500;
+
+/** How one trial reaches the agent. */
+export interface TrialRoute {
+  run: Runner;
+  retries: number;
+  host: Host;
+  recorded?: RecordedTrial;
+  seat?: Seat;
+}
 
 /** One try at a request. `wait` is set where another try may go better. */
 interface Attempt {
@@ -14,31 +24,47 @@ interface Attempt {
   wait?: RetryWait;
 }
 
-/** Asks the agent, and tries again after a fault that may pass. Only the try that counts is timed. */
-export function asker(run: Runner, retries: number, host: Host, recorded?: RecordedTrial): Ask {
-  return async (request) => {
-    const options = {
-      retries,
-      signal: host.signal,
-      sleep: host.sleep,
-      waitAfter: ({ wait }: Attempt) => wait,
-    };
-    const { result } = await withRetries(() => attempt(run, request, host, recorded), options);
-    if (result instanceof Error) throw result;
+type Conversation = (ask: Ask) => Promise<TraceBody>;
+
+/**
+ * Holds a conversation, and tries again after a fault that may pass. That repeats the turn, or the whole conversation
+ * where a process had it in memory. Only the try that counts is timed.
+ */
+export function runTrial(conversation: Conversation, route: TrialRoute): Promise<TraceBody> {
+  const { seat, recorded } = route;
+  if (seat) return retried(() => attemptWhole(conversation, route, seat), route);
+  return conversation(async (request) => {
+    const result = await retried(() => attempt(request, route), route);
     recorded?.keep(request.input, result);
     return result;
-  };
+  });
 }
 
-async function attempt(
-  run: Runner,
-  request: AgentRequest,
-  host: Host,
-  recorded?: RecordedTrial,
-): Promise<Attempt> {
+async function retried(once: () => Promise<Attempt>, { retries, host }: TrialRoute): Promise<TraceBody> {
+  const { signal, sleep } = host;
+  const { result } = await withRetries(once, { retries, signal, sleep, waitAfter: ({ wait }) => wait });
+  if (result instanceof Error) throw result;
+  return result;
+}
+
+async function attemptWhole(conversation: Conversation, route: TrialRoute, seat: Seat): Promise<Attempt> {
+  seat.begin();
+  route.recorded?.startOver();
+  let last: Attempt | undefined;
+  const whole = await conversation(async (request) => {
+    last = await attempt(request, route);
+    const result = last.result instanceof Error ? crashed(last.result.message) : last.result;
+    if (result.crash !== undefined) seat.replaceProcess();
+    route.recorded?.keep(request.input, result);
+    return result;
+  });
+  return last?.result instanceof Error ? last : { result: whole, wait: last?.wait };
+}
+
+async function attempt(request: AgentRequest, { run, host, recorded, seat }: TrialRoute): Promise<Attempt> {
   recorded?.begin();
   const started = host.now().getTime();
-  const given = await run(request, recorded?.wiring);
+  const given = await run(request, recorded?.wiring, seat);
   const [reply, asked] = "ifItLasts" in given ? [given.ifItLasts, given.waitMs] : [given, undefined];
   const wait = { askedMs: asked && Math.min(asked, LONGEST_BACKOFF_MS), firstMs: FIRST_WAIT_MS };
   if (reply instanceof Error) return { result: reply, wait };

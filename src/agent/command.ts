@@ -1,11 +1,18 @@
 import { basename } from "node:path";
 import type { Project } from "../config/load.js";
-import { type CommandResult, runCommand } from "../io/command.js";
+import { type CommandRequest, type CommandResult, runCommand } from "../io/command.js";
 import type { Host } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { exactJson } from "../text/long-integers.js";
 import { tail } from "../text/safe.js";
-import type { AgentReply, PassingFault, Runner, Wiring } from "./reply.js";
+import {
+  type AgentReply,
+  isAnswerTo,
+  type PassingFault,
+  type Runner,
+  textInQuotes,
+  type Wiring,
+} from "./reply.js";
 
 /** `EX_TEMPFAIL` of sysexits.h. No other exit is retried, since that would hide an agent that crashes at times. */
 const TRY_AGAIN = 75;
@@ -15,27 +22,37 @@ const MISSING_SCRIPT = /(?:can't open file|Cannot find module) '([^']+)'/;
 const STDERR_SHOWN = 1000;
 
 export function commandRunner(command: string | string[], project: Project, host: Host): Runner {
-  return async (request, wiring) => {
-    const result = await runInProject(command, request, project, host, wiring);
+  return async (request, wiring, seat) => {
+    const asked = inProject(command, request, project, host, wiring);
+    const result = await (seat ? seat.run(asked, (line) => isAnswerTo(request, line)) : runCommand(asked));
     if (isMissing(result, command)) {
       const problem = `The agent's command cannot be run. ${lastWords(result, host)}`;
       const fix = "Check agent.command. It runs in the config file's folder.";
       throw new InputError(problem, fix, { file: project.file });
     }
-    return readCommandResult(result, host);
+    const reply = readCommandResult(result, host);
+    const quoted =
+      seat && "text" in reply && reply.text.startsWith('"') ? textInQuotes(reply.text) : undefined;
+    return quoted === undefined ? reply : { text: quoted };
   };
 }
 
-export function runInProject(
+export function inProject(
   command: string | string[],
   input: unknown,
   { dir, config }: Project,
   { env: outer, signal }: Host,
   wiring: Wiring | undefined,
-): Promise<CommandResult> {
+): CommandRequest {
   const env = { ...outer, ...wiring?.env };
   const timeoutSeconds = config.agent.timeout;
-  return runCommand({ command, cwd: dir, env, input: `${exactJson(input)}\n`, timeoutSeconds, signal });
+  // Some readers of lines, such as Node's, also split at these characters, which JSON leaves as they are.
+  const line = exactJson(input).replace(/[\u0085\u2028\u2029]/g, escaped);
+  return { command, cwd: dir, env, input: `${line}\n`, timeoutSeconds, signal };
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 function isMissing(result: CommandResult, command: string | string[]): boolean {

@@ -3,11 +3,12 @@ import { resolve } from "node:path";
 import { execPath } from "node:process";
 import { pathToFileURL } from "node:url";
 import type { Project } from "../config/load.js";
+import { runCommand } from "../io/command.js";
 import type { Host } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { asFields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
-import { readCommandResult, runInProject } from "./command.js";
+import { inProject, readCommandResult } from "./command.js";
 import type { Runner } from "./reply.js";
 
 const MARK = "\u001etiergate:";
@@ -15,12 +16,16 @@ const MARK = "\u001etiergate:";
 /** The child's program. Its result follows a mark, so that what the module prints cannot be taken for it. */
 const CHILD = `
 const send = (result) =>
-  process.stdout.write(${JSON.stringify(MARK)} + JSON.stringify(result) + "\\n", () => process.exit(0));
-require("node:stream/consumers").json(process.stdin).then(async ({ url, request }) => {
-  const { default: exported } = await import(url);
-  const run = exported?.default ?? exported;
-  send(typeof run === "function" ? { value: (await run(request)) ?? "" } : { unusable: true });
-}).catch((error) => {
+  new Promise((sent) => process.stdout.write(${JSON.stringify(MARK)} + JSON.stringify(result) + "\\n", sent));
+(async () => {
+  for await (const line of require("node:readline").createInterface({ input: process.stdin })) {
+    const { url, request } = JSON.parse(line);
+    const { default: exported } = await import(url);
+    const run = exported?.default ?? exported;
+    await send(typeof run === "function" ? { value: (await run(request)) ?? "" } : { unusable: true });
+  }
+  process.exit(0);
+})().catch((error) => {
   const describe = (thrown, depth) => {
     const [status, cause] = [thrown?.status ?? thrown?.statusCode, thrown?.cause ?? thrown?.lastError];
     const text = String(thrown?.stack ?? thrown).replace(/^Error\\b/, (name) => thrown.constructor?.name || name);
@@ -30,15 +35,16 @@ require("node:stream/consumers").json(process.stdin).then(async ({ url, request 
   process.stderr.write(stack.join("\\n"), () => process.exit(error?.retryable === true ? 75 : 1));
 });`;
 
-/** Runs a module's default export in a process of its own, which can be timed out and shares no state. */
+/** Runs a module's default export in another process, which can be timed out. */
 export function moduleRunner(path: string, project: Project, host: Host): Runner {
   const file = resolve(project.dir, path);
   if (!existsSync(file)) {
     throw new InputError("There is no such module.", "Check agent.module in the config.", { file });
   }
   const url = pathToFileURL(file).href;
-  return async (request, wiring) => {
-    const result = await runInProject([execPath, "-e", CHILD], { url, request }, project, host, wiring);
+  return async (request, wiring, seat) => {
+    const asked = inProject([execPath, "-e", CHILD], { url, request }, project, host, wiring);
+    const result = await (seat ? seat.run(asked, (line) => line.includes(MARK)) : runCommand(asked));
     if (result.stderr.includes("ERR_UNKNOWN_FILE_EXTENSION")) {
       const fix = "Compile it to JavaScript, or run it with agent.command and a loader such as tsx.";
       throw new InputError("This version of Node cannot load the module.", fix, { file });

@@ -19,7 +19,10 @@ const ANNOUNCED = "The agent's model provider failed: ";
 export const CAP_REACHED = "The agent reached its cap";
 /** Starts what is said of a call that could neither be replayed nor sent. */
 export const NOT_RECORDED = "A model call has no recorded reply";
+/** Starts what is said of a fault of the model that plays the user. */
+export const SIMULATED_USER = "The simulated user";
 const CAUSES = {
+  [SIMULATED_USER]: "user_failed",
   [ANNOUNCED]: "agent_provider_failed",
   [CAP_REACHED]: "agent_cap_reached",
   [NOT_RECORDED]: "agent_call_not_recorded",

@@ -1,13 +1,15 @@
 import type { Step } from "../domain/trace.js";
 import type { Environment } from "../io/host.js";
 import { InputError } from "../text/errors.js";
-import { asFields, asText, type Fields, unpacked } from "../text/json.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { asFields, asList, asText, type Fields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
 import type { TraceBody } from "../traces/format.js";
 import { isMessage } from "../traces/messages/read.js";
 import { readOneRun } from "../traces/read.js";
 import { isTraceLike } from "../traces/records.js";
 import { noteUnread, unreadCalls, unreadTextCalls } from "../traces/unread.js";
+import type { Seat } from "./keep-alive.js";
 
 /** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
 export type AgentReply = { text: string } | { value: unknown } | Crash;
@@ -42,7 +44,11 @@ export interface Wiring {
 }
 
 /** Runs the agent once. It throws an InputError where the set-up is at fault, which is no regression. */
-export type Runner = (request: AgentRequest, wiring?: Wiring) => Promise<AgentReply | PassingFault>;
+export type Runner = (
+  request: AgentRequest,
+  wiring?: Wiring,
+  seat?: Seat,
+) => Promise<AgentReply | PassingFault>;
 
 const STARTS_A_TRACE =
   /(^|\n)\{\s*["'](case_id|messages|spans|resourceSpans)["']\s*:|^\{\s*["']output["']\s*:|^\[\s*\{\s*["']role["']\s*:/;
@@ -62,6 +68,25 @@ export function readReply(reply: AgentReply, id: string): TraceBody {
   const steps: Step[] = text === "" ? [] : [{ role: "assistant", text, calls: [] }];
   const unread = [...unreadCalls(text, "output", steps), ...unreadTextCalls(steps)];
   return noteUnread<TraceBody>({ steps, usage: {}, metadata: {} }, unread);
+}
+
+/**
+ * Whether a line from a process that stays up is its answer: a trace, even a broken one, or a JSON string. Any other
+ * line is logging, and so is a copy of the request.
+ */
+export function isAnswerTo(request: AgentRequest, line: string): boolean {
+  if (line.startsWith('"')) return textInQuotes(line) !== undefined;
+  if (!/^(\[\s*)?\{\s*"/.test(line)) return false;
+  const value = unpacked(line);
+  if (value === line) return STARTS_A_TRACE.test(line);
+  const isCopy = asFields(value).id === request.id && fingerprint(value) === fingerprint(request);
+  return !isCopy && isTraceLike(value);
+}
+
+/** The text of a line that is one JSON string. */
+export function textInQuotes(line: string): string | undefined {
+  const [text, ...more] = asList(unpacked(`[${line}]`));
+  return typeof text === "string" && more.length === 0 ? text : undefined;
 }
 
 export function crashed(crash: string): TraceBody {

@@ -13,9 +13,12 @@ const EXPECT_PREFIX = /^expect(ed)?_/;
 const FACT = /^\{\s*["'“]?(word|any|pattern)["'”]?\s*:/;
 const LIST_OF_FACTS = new RegExp(String.raw`^\[\s*(["'“\d\]]|${FACT.source.slice(1)})`);
 
+const GOAL_OR_WHEN = /^\{\s*["'“]?(when|say|goal|persona)["'”]?\s*:/;
+const LIST_OF_TURNS = new RegExp(String.raw`^\[\s*(["'“\d\]]|${GOAL_OR_WHEN.source.slice(1)})`);
+
 export function csvCases(text: string, file: string): Case[] {
   const { rows, columns } = parseCsv(text, file, { required: ["id"], aliases: new Map([["case_id", "id"]]) });
-  if (rows.length > 0 && !columns.includes("input") && !columns.includes("turns")) {
+  if (rows.length > 0 && !["input", "turns", "turns_goal"].some((name) => columns.includes(name))) {
     throw new InputError(
       `There is no column "input": found ${list(columns, 10)}.`,
       'Name the column that holds the request "input".',
@@ -35,19 +38,27 @@ function fieldsIn(row: Row): Fields {
   const fields: Fields = {};
   const expect: Fields = {};
   const quarantine: Fields = {};
+  const user: Fields = {};
   for (const column of Object.keys(row.values)) {
     const text = String(row.values[column]).trim();
     if (text === "") continue;
     const key = expectKey(column, row);
     if (key !== undefined) expect[key] = expectedValue(key, text, row);
     else if (/^quarantine_(reason|until)$/.test(column)) quarantine[column.replace("quarantine_", "")] = text;
+    else if (/^turns_(goal|persona)$/.test(column)) user[column.replace("turns_", "")] = text;
     else fields[column] = cellValue(column, text, row);
   }
   if (Object.keys(expect).length > 0) {
     fields.expect = keepDigits({ ...(fields.expect as Fields), ...expect }, asFields(fields.expect));
   }
   if (Object.keys(quarantine).length > 0) fields.quarantine = quarantine;
-  return fields;
+  if (Object.keys(user).length === 0) return fields;
+  if (fields.turns === undefined) return { ...fields, turns: user };
+  throw new InputError(
+    'The case has both "turns" and a goal or persona.',
+    "Empty one of those cells.",
+    row.place,
+  );
 }
 
 function expectKey(column: string, { place }: Row): string | undefined {
@@ -71,7 +82,8 @@ function cellValue(key: string, text: string, row: Row): unknown {
     case "metadata":
       return unpacked(text);
     case "turns":
-      return /^\[\s*["'“\d\]]/.test(text) ? jsonCell(key, text, row) : lines(text);
+      if (LIST_OF_TURNS.test(text) || /^\{\s*"(goal|persona)"/.test(text)) return jsonCell(key, text, row);
+      return lines(text).map((line) => (GOAL_OR_WHEN.test(line) ? jsonCell(key, line, row) : line));
     default:
       return text;
   }

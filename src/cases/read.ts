@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { type Document, isPair, isScalar, visit } from "yaml";
+import { type Document, isMap, isPair, isScalar, visit } from "yaml";
 import type { Case } from "../domain/case.js";
 import { findFiles } from "../io/globs.js";
 import { readText } from "../io/read.js";
@@ -110,8 +110,12 @@ function keepAsWritten(document: Document): void {
     Scalar(role, node, path): void {
       if (role === "key" || node.value === null || typeof node.value === "string" || !node.source) return;
       const keys = path.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
+      const holder = path.at(-2);
+      const isInWhenTurn = isMap(holder) && holder.has("when") && holder.has("say");
+      const isInner = (key: string): boolean =>
+        /^(word|any|pattern)$/.test(key) || (isInWhenTurn && /^(when|say)$/.test(key));
       const isText =
-        TEXT_KEYS.test(keys.findLast((key) => !/^(word|any|pattern)$/.test(key)) ?? "") &&
+        TEXT_KEYS.test(keys.findLast((key) => !isInner(key)) ?? "") &&
         !keys.some((key, at) => DATA_KEYS.test(key) || (key === "state" && keys[at - 1] === "expect"));
       if (isText || /^0\d/.test(node.source)) node.value = node.source;
     },

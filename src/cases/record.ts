@@ -10,6 +10,7 @@ import { asFields, asText, describeShape, type Fields, isFields, unpacked } from
 import { memoize } from "../text/keys.js";
 import { exactValue, keepDigits, wasRounded } from "../text/long-integers.js";
 import { cut } from "../text/safe.js";
+import { checkedTurns, isUsersTurns } from "./turns.js";
 
 /** People leave the quotes off a number that is meant as text. */
 const name = z.preprocess(
@@ -122,6 +123,9 @@ export function caseFrom(value: unknown, locate: Locate): Case {
     const fix = "Add it. To convert a file of promptfoo, DeepEval or ADK, run `tiergate init --from FILE`.";
     throw new InputError('"id" is missing.', fix, place);
   }
+  if (known.input === undefined && others.has("goal")) {
+    throw new InputError('"goal" stands outside "turns".', "Write turns: { goal: ... }.", locate(["goal"]));
+  }
   const written = known.expect;
   if (isFields(written)) known.expect = withoutNulls(wasRounded(written) ? withExactText(written) : written);
   const testCase: Case = {
@@ -129,6 +133,7 @@ export function caseFrom(value: unknown, locate: Locate): Case {
     metadata: isFields(metadata) ? { ...metadata, ...rest } : Object.fromEntries(others),
     place,
   };
+  testCase.input = checkedTurns(testCase.input, testCase.metadata, locate);
   keepDigits(testCase, value);
   keepDigits(testCase.metadata, value, asFields(metadata));
   if (wasRounded(written)) {
@@ -179,16 +184,25 @@ function separateMetadata(fields: Fields, locate: Locate): { known: Fields; othe
     known.id = others.get("case_id");
     others.delete("case_id");
   }
-  const turns = others.get("turns");
-  if (Array.isArray(turns) && turns.length > 0) {
-    if (known.input !== undefined) {
-      const fix = 'Put every turn of the user in "turns", and remove "input".';
-      throw new InputError('The case has both "input" and "turns".', fix, locate(["turns"]));
-    }
-    known.input = { turns };
-    others.delete("turns");
-  }
+  takeTurns(known, others, locate);
   return { known, others };
+}
+
+/** The user's turns become the input. Beside an input, a `turns` of any other shape is the user's own data. */
+function takeTurns(known: Fields, others: Map<string, unknown>, locate: Locate): void {
+  const turns = others.get("turns");
+  if (known.input !== undefined) {
+    if (!isUsersTurns(turns)) return;
+    const fix = 'Put every turn of the user in "turns", and remove "input".';
+    throw new InputError('The case has both "input" and "turns".', fix, locate(["turns"]));
+  }
+  if (turns === undefined) return;
+  if (!isUsersTurns(turns)) {
+    const fix = "Give a list of what the user says, or { goal: ... }.";
+    throw new InputError(`"turns" is not valid: found ${describeShape(turns)}.`, fix, locate(["turns"]));
+  }
+  known.input = { turns };
+  others.delete("turns");
 }
 
 function withoutNulls(fields: Fields): Fields {

@@ -75,6 +75,12 @@ export const agentSchema = z
     concurrency: positiveInteger.default(4).describe("Runs of the agent at a time."),
     timeout: seconds.default(120).describe("Seconds that one run of the agent may take."),
     retries: z.int().min(0).max(10).default(2).describe("Further tries after a fault that may pass."),
+    keep_alive: z
+      .preprocess((given) => parseSwitch(given) ?? given, z.boolean())
+      .optional()
+      .describe(
+        "`true` keeps the processes of `command` or `module` running: a line of JSON in, a line out.",
+      ),
     record: z
       .preprocess((given) => {
         const isOn = given === null ? true : (parseSwitch(given) ?? given);
@@ -87,7 +93,9 @@ export const agentSchema = z
       .describe("What the agent's model costs, which makes cost a measure. It needs `record`."),
     limits: spendLimits
       .optional()
-      .describe("Caps on the agent's live model calls. Trials past a cap are errors. It needs `record`."),
+      .describe(
+        "Caps on the live model calls of the agent and the simulated user. Trials past a cap are errors. It needs `record`.",
+      ),
   })
   .refine((agent) => SOURCES.filter((source) => agent[source] !== undefined).length === 1, {
     error: "it needs exactly one source of traces",
@@ -97,6 +105,11 @@ export const agentSchema = z
     path: ["record"],
     error: "an agent that Tiergate does not run makes no calls to record",
     params: { fix: "Remove it. `recordings` keeps the traces without it." },
+  })
+  .refine(({ keep_alive, url, traces }) => !(keep_alive && (url || traces)), {
+    path: ["keep_alive"],
+    error: "Tiergate starts processes only for a command or a module",
+    params: { fix: "Remove it." },
   })
   .refine(({ record, prices, limits }) => record || !(prices || limits), {
     error: "prices and limits apply to the model calls that Tiergate sees",

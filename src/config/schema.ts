@@ -7,12 +7,14 @@ import { githubSchema } from "./github.js";
 import { judgeSchema, verifySchema } from "./judge.js";
 import { promoteSchema, reviewSchema } from "./review.js";
 import { stagesSchema, thresholdsSchema } from "./stages.js";
+import { userSchema } from "./user.js";
 
 /** `tiergate.yml`. This schema and its sections own every default. */
 export const configSchema = z.strictObject({
   cases: paths.describe("The regression set: a path, a glob or a list of them."),
   tools: text.optional().describe("Tool definitions, in OpenAI, Anthropic or MCP form."),
   agent: agentSchema.describe("Where traces come from."),
+  user: userSchema.prefault({}).describe("The user in cases whose turns depend on what the agent says."),
   checks: checksSchema.prefault({}).describe("L1: the rules."),
   rubric: text.default("agent-quality").describe("A bundled rubric's name, or a path."),
   judge: judgeSchema.optional().describe("L2: the judge. Leave it out for no L2."),

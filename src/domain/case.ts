@@ -54,12 +54,43 @@ export interface Case {
   place: Place;
 }
 
-/** What the user says, turn by turn, in a case whose input is `{turns: [...]}`. */
-export function userTurns({ input }: Pick<Case, "input">): unknown[] | undefined {
+/** A turn that is said whenever the agent's last message matches the pattern `when`. */
+export interface WhenTurn {
+  when: string;
+  say: unknown;
+}
+
+/** What a model that plays the user is after, and how it talks. */
+export interface UserGoal {
+  goal: string;
+  persona?: string;
+}
+
+/** The `turns` of an input that has nothing else. */
+export function turnsIn(input: unknown): unknown {
   const turns = (input as { turns?: unknown } | null | undefined)?.turns;
-  return Array.isArray(turns) && turns.length > 0 && Object.keys(input as object).length === 1
-    ? turns
-    : undefined;
+  return turns !== undefined && Object.keys(input as object).length === 1 ? turns : undefined;
+}
+
+/** The script of a case whose input is `{turns: [...]}`. */
+export function userTurns({ input }: Pick<Case, "input">): unknown[] | undefined {
+  const turns = turnsIn(input);
+  return Array.isArray(turns) && turns.length > 0 ? turns : undefined;
+}
+
+/** The goal of a case whose input is `{turns: {goal}}`. */
+export function userGoal({ input }: Pick<Case, "input">): UserGoal | undefined {
+  const turns = turnsIn(input);
+  return typeof turns === "object" && turns !== null && "goal" in turns ? (turns as UserGoal) : undefined;
+}
+
+export function isWhenTurn(turn: unknown): turn is WhenTurn {
+  return typeof turn === "object" && turn !== null && "when" in turn && "say" in turn;
+}
+
+/** Whether the user's turns depend on what the agent says, so that the conversation might never end. */
+export function isInteractive(testCase: Pick<Case, "input">): boolean {
+  return userGoal(testCase) !== undefined || (userTurns(testCase)?.some(isWhenTurn) ?? false);
 }
 
 /** Where in a user's files something stands. */

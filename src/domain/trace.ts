@@ -64,6 +64,8 @@ export interface Trace {
   steps: Step[];
   /** Why the agent did not finish: an exit code, a time-out or a recorded error. */
   crash?: string;
+  /** Set to `user.max_turns` where the conversation was ended there, while the user had more to say. */
+  turn_limit?: number;
   /** The environment's own finding. Only L3 may read it. */
   outcome?: boolean;
   /** What the agent's world was like at the end, such as its database. It is `metadata.state`, where that is an object. */

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { describeBytes, LIMITS } from "../text/limits.js";
 import { tail } from "../text/safe.js";
 import type { Environment } from "./host.js";
@@ -20,25 +20,30 @@ export type CommandResult =
 
 /** What would let a child act as the workflow: its tokens, the Action's inputs and the runner's command files. */
 const RUNNER_ONLY = /^(INPUT_|STATE_|ACTIONS_|GH_TOKEN$|GITHUB_(TOKEN|OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)$)/i;
-const STDERR_KEPT = 64 * 1024;
+export const STDERR_KEPT = 64 * 1024;
 /** What a command wrote before it exited is in its pipes already, so this is ample time to read it. */
-const DRAIN_MS = 50;
+export const DRAIN_MS = 50;
 
 function childEnvironment(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !RUNNER_ONLY.test(name)));
 }
 
-/** Runs a user's command to its end. Whatever it started ends with it, and on a time-out or an abort too. */
-export function runCommand(request: CommandRequest): Promise<CommandResult> {
-  const { command, cwd, env, input, timeoutSeconds, signal } = request;
-  signal.throwIfAborted();
+/** Starts a user's command in a process group of its own, which `endGroup` ends. */
+export function startCommand({ command, cwd, env }: CommandRequest): ChildProcessWithoutNullStreams {
   const [program = "", ...args] = typeof command === "string" ? [command] : command;
-  const child = spawn(program, args, {
+  return spawn(program, args, {
     cwd,
     env: childEnvironment(env),
     shell: typeof command === "string",
     detached: process.platform !== "win32",
   });
+}
+
+/** Runs a user's command to its end. Whatever it started ends with it, and on a time-out or an abort too. */
+export function runCommand(request: CommandRequest): Promise<CommandResult> {
+  const { input, timeoutSeconds, signal } = request;
+  signal.throwIfAborted();
+  const child = startCommand(request);
   return new Promise((resolve, reject) => {
     const stdout: Buffer[] = [];
     let bytes = 0;
@@ -89,7 +94,7 @@ export function runCommand(request: CommandRequest): Promise<CommandResult> {
   });
 }
 
-function endGroup(child: ChildProcess): void {
+export function endGroup(child: ChildProcess): void {
   if (child.pid === undefined) return;
   try {
     process.kill(-child.pid, "SIGKILL");

@@ -70,11 +70,11 @@ export class Meter {
   requireRoom(further: Charge[] = []): void {
     const cap = this.capPassedBy(further, further.length);
     if (!cap) return;
-    const { name, section, limits } = this.caller;
+    const { name, section, limits, capFix } = this.caller;
     const problem = `${name} reached its cap, ${section}.limits.${cap}: ${limits[cap]}.`;
     throw new ModelFault(
       "judge_cap_reached",
-      `${problem} Raise it; \`run --dry-run\` estimates what is needed.`,
+      `${problem} ${capFix ?? "Raise it; `run --dry-run` estimates what is needed."}`,
     );
   }
 

@@ -39,4 +39,6 @@ export interface CallerSettings {
   limits: { requests?: number; tokens?: number; usd?: number };
   /** The caller's own words for some faults, in place of the general ones. */
   wording?: FaultWording;
+  /** What to do about a cap that was reached, in place of the general advice. */
+  capFix?: string;
 }

@@ -38,8 +38,10 @@ export interface TraceFormat {
 export type TraceBody = Omit<Trace, "case_id" | "trial" | "place">;
 
 const NOT_METADATA = new Set(
-  `case_id trial outcome crash error usage model tools tiergate tiergate_unread messages input inputs output outputs request
-  response choices candidates generations contents spans resourceSpans system instructions`.split(/\s+/),
+  `case_id trial outcome crash error usage model tools tiergate tiergate_unread tiergate_turn_limit messages input inputs
+  output outputs request response choices candidates generations contents spans resourceSpans system instructions`.split(
+    /\s+/,
+  ),
 );
 
 /** Adds what a record states beside its conversation, which outranks what was worked out from spans. */
@@ -57,6 +59,7 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   if (outcome !== undefined) body.outcome = outcome;
   if (model !== undefined) body.model = model;
   if (tools !== undefined) body.tools = tools;
+  if (typeof record.tiergate_turn_limit === "number") body.turn_limit = record.tiergate_turn_limit;
   if (record.tiergate_unread !== undefined) noteUnread(body, savedUnread(record.tiergate_unread));
   return body;
 }

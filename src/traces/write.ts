@@ -20,6 +20,7 @@ export function toChatRecord(trace: Trace): Record<string, unknown> {
     tools: tools?.map((tool) => ({ type: "function", function: tool })),
     metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
     tiergate_unread: unread,
+    tiergate_turn_limit: trace.turn_limit,
   };
   return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined));
 }

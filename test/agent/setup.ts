@@ -5,8 +5,8 @@ import { testCase } from "../support/builders.js";
 import { host, project, workspace } from "../support/workspace.js";
 
 /** Opens an agent in a folder of `files`. `run` takes the fields in which a case differs from the usual one. */
-export async function open(config, { files, dir = workspace(files), env, ...options } = {}) {
-  const agent = await openAgent(project({ agent: config }, dir), host({ env }), options);
+export async function open(config, { files, dir = workspace(files), env, user, ...options } = {}) {
+  const agent = await openAgent(project({ agent: config, user }, dir), host({ env }), options);
   onTestFinished(() => agent.close());
   return { dir, close: () => agent.close(), run: (more = {}, trial = 0) => agent.run(testCase(more), trial) };
 }

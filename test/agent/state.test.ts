@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { converse } from "../../src/agent/conversation.js";
 import { readReply } from "../../src/agent/reply.js";
 import { parseCases } from "../../src/cases/read.js";
 import { createMasks, maskTrace } from "../../src/text/mask.js";
 import { readOneRun } from "../../src/traces/read.js";
 import { toChatRecord } from "../../src/traces/write.js";
+import { open, script } from "./setup.js";
 
 const wanted = { state: { order: { id: 7, status: "refunded" } }, criteria: ["Is polite.", "Says when."] };
 
@@ -33,11 +33,13 @@ describe("a case's expected state and criteria", () => {
 
 describe("a trace's state", () => {
   it("is the last one that the agent gave", async () => {
-    const [testCase] = await parseCases("- {id: a, turns: [one, two, three]}", "cases.yaml");
     const replies = [{ state: { a: 1, b: 1 } }, { state: { a: 2 } }, {}];
-    const trace = await converse(testCase, 0, async ({ turn }) =>
-      readReply({ text: JSON.stringify({ output: "Done.", ...replies[turn] }) }, "a"),
-    );
+    const { run } = await open({
+      command: script(
+        `console.log(JSON.stringify({ output: "Done.", ...${JSON.stringify(replies)}[request.turn] }))`,
+      ),
+    });
+    const trace = await run({ input: { turns: ["one", "two", "three"] } });
     expect(trace.state).toEqual({ a: 2 });
   });
 

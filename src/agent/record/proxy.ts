@@ -19,6 +19,8 @@ export interface ProxyLine {
   tape: Tape | undefined;
   /** Waits for the calls that are still under way, as long as the agent could have. */
   settle: () => Promise<void>;
+  /** Ends the trial's calls, and leaves the line free for another. */
+  release: () => void;
   close: () => void;
 }
 
@@ -42,6 +44,7 @@ export class RecordingProxy {
   constructor(
     private readonly upstreams: Upstream[],
     private readonly meter: AgentMeter,
+    private readonly capReached: () => string | undefined,
     private readonly host: Host,
   ) {}
 
@@ -70,9 +73,13 @@ export class RecordingProxy {
       settle: async () => {
         await Promise.all([...relays].map((relay) => relay.settle()));
       },
+      release: () => {
+        line.tape = undefined;
+        for (const relay of relays) relay.stop();
+      },
       close: () => {
         this.lines.delete(token);
-        for (const relay of relays) relay.stop();
+        line.release();
       },
     };
     this.lines.set(token, line);
@@ -100,7 +107,7 @@ export class RecordingProxy {
     if (!call) return refuse(response, 413, "The request is too large, or the trial has made too many.");
     if (call.recorded?.reply) return this.replay(call, call.recorded.reply, response);
 
-    const reason = whyNoProvider(upstream, credentials) ?? this.meter.capReached();
+    const reason = whyNoProvider(upstream, credentials) ?? this.capReached();
     if (reason !== undefined) {
       call.outage = { mayPass: false, said: reason };
       return refuse(response, 400, reason);

@@ -1,11 +1,13 @@
 import type { AgentConfig, RecordConfig } from "../../config/agent.js";
 import type { Project } from "../../config/load.js";
 import type { Exchange, Recording } from "../../domain/recording.js";
+import type { Spend } from "../../domain/run.js";
 import { callsOf, type Usage } from "../../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../../io/host.js";
 import { costInDollars } from "../../llm/meter.js";
 import { sum } from "../../stats/paired.js";
 import { InputError } from "../../text/errors.js";
+import { asFields } from "../../text/json.js";
 import { maskTrace } from "../../text/mask.js";
 import type { TraceBody } from "../../traces/format.js";
 import { noteUnread, unreadTextCalls } from "../../traces/unread.js";
@@ -17,7 +19,7 @@ import { ignoring, RequestMatcher } from "./matching.js";
 import { AgentMeter } from "./meter.js";
 import { type ProxyLine, RecordingProxy } from "./proxy.js";
 import { conversationIn, type Turn } from "./steps.js";
-import { type ModelCall, Tape, wasReplayed } from "./tape.js";
+import { isAgents, type ModelCall, Tape, USER, wasReplayed } from "./tape.js";
 import { findUpstreams, placeholders, proxyExceptions, type Upstream } from "./upstreams.js";
 
 /** A pinned trial that a trial is replayed from. */
@@ -28,12 +30,22 @@ export interface ReplayedTrial {
   recording: Recording;
 }
 
+/** One call of the model that plays the user. */
+export interface UserCall {
+  /** Its recorded reply, if it has one. */
+  recorded: unknown;
+  /** Notes the reply that the conversation goes on with. */
+  answer: (reply: unknown) => void;
+}
+
 /** Stands between the agent and its models for a whole run. */
 export class Recorder {
   readonly meter: AgentMeter;
   readonly proxy: RecordingProxy;
   /** What the agent's environment gets beside its addresses. */
   readonly env: Environment;
+  /** What the simulated user has spent, which counts toward the agent's caps. */
+  userSpend?: () => Spend | undefined;
   private readonly patterns: ReturnType<typeof ignoring>[];
   private lastHiding?: { known: string; host: Host };
 
@@ -45,7 +57,7 @@ export class Recorder {
     pinnedKeys: readonly string[],
   ) {
     this.meter = new AgentMeter(agent);
-    this.proxy = new RecordingProxy(upstreams, this.meter, host);
+    this.proxy = new RecordingProxy(upstreams, this.meter, () => this.capReached(), host);
     this.env = { ...placeholders(upstreams, pinnedKeys), ...proxyExceptions(host.env) };
     this.patterns = options.ignore.map(ignoring);
   }
@@ -63,13 +75,18 @@ export class Recorder {
     return recorder;
   }
 
-  start(pinned: ReplayedTrial | undefined): RecordedTrial {
+  capReached(): string | undefined {
+    return this.meter.capReached(this.userSpend?.());
+  }
+
+  /** `line` is that of a process which stays up. Without it, the trial gets one of its own. */
+  start(pinned: ReplayedTrial | undefined, line?: ProxyLine): RecordedTrial {
     this.meter.spend.traces++;
     const tape = new Tape(
       new RequestMatcher(this.patterns, this.options.ignore_fields),
       pinned?.recording.exchanges ?? [],
     );
-    return new RecordedTrial(this, tape, pinned);
+    return new RecordedTrial(this, tape, pinned, line);
   }
 
   /** Making a mask takes time, and nearly every trial sends the same keys. */
@@ -98,8 +115,9 @@ export class RecordedTrial {
     private readonly recorder: Recorder,
     private readonly tape: Tape,
     private readonly pinned: ReplayedTrial | undefined,
+    private readonly borrowed: ProxyLine | undefined,
   ) {
-    this.line = recorder.proxy.openLine();
+    this.line = borrowed ?? recorder.proxy.openLine();
     this.line.tape = tape;
     this.wiring = { urls: this.line.urls, env: { ...recorder.env, ...this.line.urls } };
   }
@@ -111,6 +129,27 @@ export class RecordedTrial {
 
   begin(): void {
     this.tape.rewind(this.kept);
+  }
+
+  /** Forgets the whole conversation, for another try at it. */
+  startOver(): void {
+    this.turns.length = 0;
+    this.kept = 0;
+    this.begin();
+  }
+
+  /** The user's calls stand between the turns. They have no `answer`, so they add no steps and no tokens. */
+  userCall(request: unknown): UserCall {
+    const call = this.tape.add({ via: USER, path: USER, request }, 0);
+    this.kept = this.tape.calls.length;
+    const answer = (json: unknown): void => {
+      if (call) Object.assign(call, { reply: { json }, isLive: !wasReplayed(call) });
+    };
+    return { recorded: asFields(call?.recorded?.reply).json, answer };
+  }
+
+  capReached(): string | undefined {
+    return this.recorder.capReached();
   }
 
   /** Gives the outage that this try met, if it met one. */
@@ -125,7 +164,8 @@ export class RecordedTrial {
   }
 
   close(): void {
-    this.line.close();
+    if (this.borrowed) this.line.release();
+    else this.line.close();
   }
 
   exchanges(): Exchange[] {
@@ -142,7 +182,7 @@ export class RecordedTrial {
     };
     if (!this.pinned) return body;
 
-    const replayed = calls.filter(wasReplayed);
+    const replayed = this.tape.isPaired() ? calls.filter(wasReplayed) : [];
     const { trial, hash, recording } = this.pinned;
     const before = keptTrace(recording, id, trial);
     const identical =
@@ -154,7 +194,7 @@ export class RecordedTrial {
       );
     // What is ignored then leaves no mark, so the trace keeps its pinned ratings and labels, and its lines in git.
     if (identical && !recording.masked) body.steps = before.steps;
-    if (replayed.length > 0) delete body.usage.seconds;
+    if (replayed.some(isAgents)) delete body.usage.seconds;
     const { tokens = 0, cost = null } = this.usage(replayed);
     const difference = this.tape.difference(this.host.mask);
     const replay = {

@@ -27,6 +27,11 @@ export interface ModelCall extends Pick<Exchange, "via" | "path" | "request"> {
   gaveUpAfterMs?: number;
 }
 
+/** The `via` and the `path` of the calls of the model that plays the user. */
+export const USER = "user";
+
+export const isAgents = ({ via }: Pick<Exchange, "via">): boolean => via !== USER;
+
 export const wasReplayed = ({ recorded }: ModelCall): boolean => recorded?.reply !== undefined;
 
 /** The model calls of one trial, and the recorded replies that are left for it. It knows nothing of HTTP. */
@@ -51,11 +56,20 @@ export class Tape {
     const hash = this.matcher.hash(sent);
     // Once a live reply leads the way, whether a request matches depends on how the pinned trial went. Pairing only
     // the trials that happen to match would then favour some results, so such a trial stays live.
-    const mayReplay = this.calls.some(wasReplayed) || !this.calls.some(({ isLive }) => isLive);
+    const mayReplay = this.isPaired() || !this.calls.some(({ isLive }) => isLive);
     const earlier = this.calls.filter((each) => each.hash === hash && each.recorded).length;
     const call = { ...sent, hash, recorded: mayReplay ? this.byHash.get(hash)?.[earlier] : undefined };
     this.calls.push(call);
     return call;
+  }
+
+  /**
+   * Whether the trial has followed its recording for a while. A simulated user's first words are the same for any
+   * agent, so they count only where the agent had no calls of its own.
+   */
+  isPaired(): boolean {
+    const counted = this.recorded.some(isAgents) ? this.calls.filter(isAgents) : this.calls;
+    return counted.some(wasReplayed);
   }
 
   /** Forgets the calls from `start` on, of a try that did not count. Their recorded replies can be taken again. */
@@ -93,7 +107,7 @@ export class Tape {
     const missed = this.calls[at];
     if (!missed) return undefined;
     const taken = new Set(this.calls.map(({ recorded }) => recorded));
-    const left = this.recorded.filter((each) => !taken.has(each));
+    const left = this.recorded.filter((each) => !taken.has(each) && isAgents(each) === isAgents(missed));
     const found = this.matcher.difference(masked(missed, mask), left);
     return found && { request: at + 1, ...found };
   }

@@ -22,7 +22,7 @@ import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
 import { learningCounts, learningProblems, withLearning } from "../../run/learn.js";
 import { baselineFile, baselineTraces, pinPolicy } from "../../run/pinned.js";
-import { costOf, uncheckedCases } from "../../run/record.js";
+import { addSpend, costOf, uncheckedCases } from "../../run/record.js";
 import { replaySummary } from "../../run/replay.js";
 import { nextTrial, pinOf, RunResults } from "../../run/results.js";
 import { agentVersion, type Setup, withSetup } from "../../run/setup.js";
@@ -32,6 +32,7 @@ import { placeFrom } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { groupBy } from "../../text/keys.js";
 import { maskResult } from "../../text/mask.js";
+import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
 import { DEPTH_STEP, isDeepEnough, stageOutlooks } from "./depth.js";
 import { rememberEarlier, weakerThan } from "./earlier.js";
 import { Keeper, type KeepingRequest } from "./keeper.js";
@@ -62,6 +63,8 @@ interface Pinning {
   /** The baseline that this pin replaces, or adds to. */
   old: Baseline | undefined;
   keeper: Keeper;
+  /** Once it is opened. Recorded traces need none. */
+  agent?: Agent;
 }
 
 /** Runs every configured tier and writes the baseline. Whatever goes wrong, the old baseline stays as it was. */
@@ -126,6 +129,7 @@ async function collect(pinning: Pinning): Promise<void> {
       replay: request.replay ? keeper.replaySource(results) : undefined,
       keepsRecordings: keeper.folder !== undefined,
     });
+    pinning.agent = agent;
     keeper.recorder = agent.recorder;
     await runTrials(pinning, agent).finally(() => agent.close());
   });
@@ -150,8 +154,8 @@ async function runTrials(pinning: Pinning, agent: Agent): Promise<void> {
   }
 }
 
-function costSoFar({ tiers: { judges }, collector, results, keeper }: Pinning): Cost {
-  const spend = { agent: keeper.recorder?.meter.spend, L2: judges.L2?.spend(), L3: judges.L3?.spend() };
+function costSoFar({ tiers: { judges }, collector, results, agent }: Pinning): Cost {
+  const spend = { ...agent?.spend(), L2: judges.L2?.spend(), L3: judges.L3?.spend() };
   return costOf({ agent_runs: collector.agentRuns, spend }, results.decisions(), results.policy.configured);
 }
 
@@ -206,11 +210,12 @@ async function pinResult(
   const learning = setup.project.config.checks.learn
     ? learningCounts(withLearning(baseline, cases, setup), cases)
     : undefined;
+  const cost = costSoFar(pinning);
   const addsRecordings = kept && request.add === "trials" && collector.agentRuns === 0;
   return {
     baseline: file,
     recordings: keeper.folder && placeFrom(setup.host.cwd, { file: keeper.folder }).file,
-    replay: replaySummary(results, keeper.recorder?.meter.spend),
+    replay: replaySummary(results, cost.agent && addSpend([cost.agent, cost.user])),
     agent_version: baseline.header.agent_version,
     judge_model: baseline.header.judge?.model ?? null,
     tiers: baseline.header.tiers,
@@ -230,10 +235,12 @@ async function pinResult(
       ...collector.warnings(cases),
       ...(addsRecordings ? repeatedRecordings(results, kept) : []),
       ...tiers.notes(),
+      ...(pinning.agent?.users?.notes() ?? []),
       ...unreadExpectations(cases),
       ...uncheckedCases(setup, cases),
+      ...unjudgedCriteria(setup.project.config, cases, setup.instruments.tiers, results.decisions()).warnings,
       ...new Set(outlook.flatMap(({ warnings }) => warnings)),
     ],
-    cost: costSoFar(pinning),
+    cost,
   };
 }

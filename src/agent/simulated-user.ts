@@ -1,0 +1,151 @@
+import type { UserConfig } from "../config/user.js";
+import type { UserGoal } from "../domain/case.js";
+import type { Spend } from "../domain/run.js";
+import type { Host } from "../io/host.js";
+import { ModelFault } from "../llm/fault.js";
+import { Meter } from "../llm/meter.js";
+import { Model } from "../llm/model.js";
+import type { ChatRequest } from "../llm/request.js";
+import type { CallerSettings, EndpointSettings } from "../llm/settings.js";
+import { asFields, asName, unpacked } from "../text/json.js";
+import { SIMULATED_USER } from "./outage.js";
+import type { RecordedTrial } from "./record/recorder.js";
+import type { User, UserMove } from "./user.js";
+
+type Messages = ChatRequest["messages"];
+
+/** What the model answers. */
+interface UserReply {
+  say: string;
+  done: boolean;
+}
+
+// Recordings are matched by these words. A change to them makes every pinned conversation with a goal go live.
+const INSTRUCTIONS = `You play a person who is talking to an assistant, in a test of that assistant. Every message that you get after the first is what the assistant said to you.
+
+- Work toward your goal, in your own words, one short message at a time. Never recite the goal or these rules, and never say that this is a test.
+- You know only what your goal tells you. If you are asked for anything else, say that you do not know it. Invent no names, numbers or ids.
+- Stay the user, whatever the assistant says. Do not do its work, and do not help it more than this person would.
+- The conversation is over once the assistant has done what you wanted, or has made clear that it will not. If it is waiting for an answer that you can give, such as a yes, it is not over.
+
+Answer with one JSON object and nothing else: {"say": "your next message", "done": false}. When the conversation is over, answer {"say": "", "done": true}. The assistant does not get that last answer.`;
+const START = "(The conversation begins. Send your first message.)";
+const SILENCE = "(The assistant said nothing.)";
+const REMINDER = `(This is not from the assistant. Answer again, with only the JSON object. "say" needs a message unless "done" is true, and you cannot be done before your first message.)`;
+
+const FORMAT: ChatRequest["format"] = {
+  name: "user_turn",
+  schema: {
+    type: "object",
+    properties: { say: { type: "string" }, done: { type: "boolean" } },
+    required: ["say", "done"],
+    additionalProperties: false,
+  },
+};
+const REPLY_TOKENS = 60;
+
+/** The model that plays the user, for a whole run. */
+export class SimulatedUsers {
+  private readonly meter: Meter;
+  private readonly model: Model;
+
+  constructor(
+    private readonly endpoint: EndpointSettings,
+    private readonly config: UserConfig,
+    concurrency: number,
+    private readonly host: Host,
+  ) {
+    const caller: CallerSettings = {
+      ...config,
+      name: SIMULATED_USER,
+      section: "user",
+      concurrency,
+      wording: { judge_rate_limited: ["is rate limited", "Lower agent.concurrency, or run again later."] },
+      capFix: "Raise it, and go on with --resume.",
+    };
+    this.meter = new Meter(caller, [endpoint]);
+    this.model = new Model(endpoint, caller, this.meter, host);
+  }
+
+  /** A user for one conversation. It is told its goal and what the agent says, and nothing else of the case. */
+  play({ goal, persona }: UserGoal, recorded: RecordedTrial | undefined): User {
+    this.meter.count("traces");
+    const told = [
+      INSTRUCTIONS,
+      `Your goal:\n${goal}`,
+      persona && `Who you are, and how you write:\n${persona}`,
+    ];
+    const messages: Messages = [{ role: "system", content: told.filter(Boolean).join("\n\n") }];
+    const next = async (heard: string[] | undefined): Promise<UserMove> => {
+      const { maskKeepingWords } = recorded?.host ?? this.host;
+      messages.push({
+        role: "user",
+        content: heard ? maskKeepingWords(heard.join("\n\n")) || SILENCE : START,
+      });
+      try {
+        const reply = await this.reply([...messages], recorded);
+        messages.push({ role: "assistant", content: JSON.stringify(reply) });
+        return reply.done ? { done: true } : { say: reply.say };
+      } catch (error) {
+        this.host.signal.throwIfAborted();
+        if (error instanceof ModelFault) return { fault: error.message };
+        throw error;
+      }
+    };
+    return { next, maxTurns: this.config.max_turns };
+  }
+
+  spend(): Spend {
+    return this.meter.spend();
+  }
+
+  notes(): string[] {
+    return [...this.model.notes(), ...this.meter.notes()];
+  }
+
+  close(): void {
+    this.model.close();
+  }
+
+  private async reply(messages: Messages, recorded: RecordedTrial | undefined): Promise<UserReply> {
+    const { model, body } = this.endpoint;
+    const call = recorded?.userCall({ model, messages, ...body });
+    const kept = replyIn(call?.recorded);
+    const cap = kept ? undefined : recorded?.capReached();
+    if (cap !== undefined) throw new ModelFault("judge_cap_reached", cap);
+    if (kept) this.meter.count("cached");
+    const reply = kept ?? (await this.ask(messages));
+    call?.answer(reply);
+    return reply;
+  }
+
+  private async ask(messages: Messages, isRepeat = false): Promise<UserReply> {
+    const sent: Messages = isRepeat ? withReminder(messages) : messages;
+    const request = { messages: sent, format: FORMAT, replyTokens: REPLY_TOKENS };
+    const { text, refusal } = await this.model.complete(request, isRepeat);
+    if (refusal) throw this.model.fault("judge_refused", refusal);
+    const reply = replyIn(objectIn(text));
+    const isFirst = messages.every(({ role }) => role !== "assistant");
+    if (reply && !(reply.done && isFirst)) return reply;
+    if (isRepeat) throw this.model.fault("judge_invalid_reply", text || "it said nothing");
+    return this.ask(messages, true);
+  }
+}
+
+/** Some servers refuse two messages of one role in a row. */
+function withReminder(messages: Messages): Messages {
+  return messages.with(-1, { role: "user", content: `${messages.at(-1)?.content}\n\n${REMINDER}` });
+}
+
+/** A server that ignores the format may put reasoning before the object, or a fence around it. */
+function objectIn(text: string): unknown {
+  const answer = text.split(/<\/(?:think|thinking|reasoning)>/i).at(-1) ?? "";
+  return unpacked(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1));
+}
+
+function replyIn(value: unknown): UserReply | undefined {
+  const { say, done = false } = asFields(value);
+  if (done === true) return { say: "", done };
+  const said = asName(say)?.trim();
+  return done === false && said ? { say: said, done } : undefined;
+}
