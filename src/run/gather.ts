@@ -21,6 +21,7 @@ import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import { gateInput, type RunContext } from "./context.js";
 import { learningProblems } from "./learn.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
+import { addSpend } from "./record.js";
 import { replaySource, replays } from "./replay.js";
 import { ReviewQueue } from "./review-queue.js";
 import { openTiers, type Tiers } from "./tiers.js";
@@ -152,16 +153,18 @@ class Gathering {
 
   /** How many more runs of the agent the spending caps leave room for, at this run's cost so far. */
   private affordable(): number {
-    const { agent, judge, verify } = this.context.setup.project.config;
-    const spend = this.agent?.recorder?.meter.spend;
+    const { agent, user, judge, verify } = this.context.setup.project.config;
+    const spend = this.agent?.spend() ?? {};
     // The calls that were replayed so far will be live once the pinned trials are used up.
     const hasPinnedLeft = this.context.results.cases.some(
       ({ pinned, evidence }) => evidence.length < pinned.length,
     );
     const runs = sum(this.context.results.cases.map(({ evidence }) => evidence.length));
     const { L2, L3 } = this.tiers.judges;
+    const live = (used?: Spend): Spend | undefined => (used && hasPinnedLeft ? { ...used, cached: 0 } : used);
     return Math.min(
-      runsWithin(agent.limits, spend && hasPinnedLeft ? { ...spend, cached: 0 } : spend, runs),
+      runsWithin(agent.limits, live(addSpend([spend.agent, spend.user])), runs),
+      runsWithin(user.limits, live(spend.user), runs),
       runsWithin(judge?.limits, L2?.spend(), runs),
       runsWithin(verify?.judge?.limits, L3?.spend(), runs),
     );
@@ -195,7 +198,7 @@ class Gathering {
       this.warnings.push(...learningProblems(pinned.learning, this.context.setup));
       this.notes.push(...learningNotes(pinned.learning));
     }
-    this.notes.push(...tokensEstimated(meter?.unreported ?? 0));
+    this.notes.push(...tokensEstimated(meter?.unreported ?? 0), ...(this.agent?.users?.notes() ?? []));
     const { L2, L3 } = this.tiers.judges;
     const { sameAgent } = this.context.request;
     const reuse = sameAgent && this.collector.reused > 0 ? [TRIALS_REUSED] : [];
@@ -206,7 +209,7 @@ class Gathering {
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
       rescored: pinned.isRescored && request.shard ? results.cases.flatMap((each) => each.pinned) : undefined,
-      spend: { agent: meter?.spend, L2: L2?.spend(), L3: L3?.spend() },
+      spend: { ...this.agent?.spend(), L2: L2?.spend(), L3: L3?.spend() },
       warnings: [...this.warnings, ...this.collector.warnings(this.context.cases, sameAgent)],
       notes: [...reuse, ...this.notes, ...this.tiers.notes()],
     };
