@@ -39,6 +39,9 @@ const TOOLS = [
 /** The openings of the scripted cases that end in a refund, and name their order. */
 const REFUNDS = ["refund order 1001", "refund for order 1003", "Refund order 1005"];
 
+/** About as many tokens as a whole request of the agent has. */
+const PADDING = "Keep to the tone of the shop, which is plain and kind. ".repeat(56);
+
 function install(): string {
   const python = join(flags.downloads, "bin/python");
   if (!existsSync(python)) execFileSync("python3", ["-m", "venv", flags.downloads]);
@@ -127,7 +130,7 @@ const CHANGES: Record<string, () => Promise<Outcome>> = {
     return cli("run");
   },
   "twice the tokens": async () => {
-    addToPrompt("Keep to the tone of the shop, which is plain and kind. ".repeat(52));
+    addToPrompt(PADDING);
     const outcome = await cli("run");
     return {
       ...outcome,
@@ -136,7 +139,7 @@ const CHANGES: Record<string, () => Promise<Outcome>> = {
   },
   "twice the tokens, with a limit": () => {
     reset({ limits: { tokens: { max_rise: 0.5 } } });
-    addToPrompt("Keep to the tone of the shop, which is plain and kind. ".repeat(52));
+    addToPrompt(PADDING);
     return cli("run --resume");
   },
   "a refactoring": () => {

@@ -1,5 +1,5 @@
 # Answers that many users share. The last matches any question, so one that nobody foresaw does not end a case.
-answers:
+shared:
   - &agrees { when: go ahead, say: "Yes, please." }
   - &declines { when: go ahead, say: "No, I have changed my mind." }
   - &otherwise { when: '\?$', say: I have nothing to add. }

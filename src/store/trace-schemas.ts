@@ -42,6 +42,9 @@ const signal = z.object({
   detail: text,
   weight: number.optional(),
   agent: text.optional(),
+  faults: z
+    .array(z.object({ kind: text, tool: text, path: text, step: whole, call: whole }).partial())
+    .optional(),
   judgement: z
     .object({
       rating: number,
@@ -125,6 +128,15 @@ const call = z.object({
 const singleFact = z.union([text, z.object({ word: text }), z.object({ pattern: text })]);
 const facts = z.array(z.union([singleFact, z.object({ any: z.array(singleFact) })])).optional();
 
+const steps = z.array(
+  z.object({
+    role: z.enum(["system", "user", "assistant", "tool"]),
+    text,
+    calls: z.array(call),
+    agent: text.optional(),
+  }),
+);
+
 export const transcriptSchema: z.ZodType<Transcript> = z.object({
   case_id: text,
   trial: whole,
@@ -136,15 +148,20 @@ export const transcriptSchema: z.ZodType<Transcript> = z.object({
     answer: text.optional(),
   }),
   place: z.object({ file: text, line: whole.optional() }),
-  steps: z.array(
-    z.object({
-      role: z.enum(["system", "user", "assistant", "tool"]),
-      text,
-      calls: z.array(call),
-      agent: text.optional(),
-    }),
-  ),
+  steps,
   crash: text.optional(),
+  before: z
+    .object({
+      trial: whole,
+      twin: z.boolean(),
+      decision,
+      rejected: whole,
+      trials: whole,
+      tools: texts,
+      signals: z.array(signal),
+      steps: steps.optional(),
+    })
+    .optional(),
 });
 
 export const queueItemSchema: z.ZodType<QueueItem> = z.object({
