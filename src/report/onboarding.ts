@@ -98,6 +98,8 @@ interface InitContext {
   workflow: string;
   /** Whether the agent was named or found. */
   hasAgent: boolean;
+  /** Whether some case has criteria, and the config has no judge. */
+  lacksJudge: boolean;
   /** The command line that runs a Tiergate command on this project. */
   commandLine: (name: string) => string;
 }
@@ -110,6 +112,8 @@ export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitCo
   const steps = [
     wrote(config) && !hasAgent && `Set \`agent.command\` in ${config}: no agent was found.`,
     stepForCases(result, context),
+    context.lacksJudge &&
+      `Set \`judge\` in ${config}. Some cases have \`expect.criteria\`, which only a judge can check.`,
     result.read_only_tools.length > 0 &&
       `${wrote(config) ? "Check" : "Set"} \`checks.read_only_tools\` in ${config}. By their names, these change nothing: ${list(result.read_only_tools, 20)}.`,
     `Run ${command("pin")} on a version of the agent that you trust, then ${command("run")} after each change. ${command("doctor")} finds weak spots.`,

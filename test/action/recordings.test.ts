@@ -113,6 +113,11 @@ describe("the config", () => {
     ["agent.limits", agent(), agent({ limits: { requests: 9 } })],
     ["stages.pr.replay", { stages: { pr: { replay: false } } }, {}],
     ["stages.pr.max_trials", {}, { stages: { pr: { max_trials: 2 } } }],
+    ["gate.scores", { gate: { scores: ["own"] } }, {}],
+    ["gate.limits", { gate: { limits: { turns: { max_p95: 5 } } } }, {}],
+    ["checks.learn", { checks: { learn: true } }, {}],
+    ["checks.policies", { checks: { policies: [{ name: "once", when: "refund", at_most: 1 }] } }, {}],
+    ["judge.criteria", { judge: { model: "m", criteria: "Is kind." } }, { judge: { model: "m" } }],
     ["gate.never", { gate: { never: ["has_output"] } }, {}],
   ])("loosening %s needs approval, and the way back is free", (key, strict, loose) => {
     expect(changes(strict, loose)).toEqual([expect.stringContaining(`\`${key}`)]);

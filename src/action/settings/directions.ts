@@ -108,6 +108,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   "checks.overrides.*.critical": (_, after) => after === true,
 
   ...anyChange("verify", ["concurrency", "timeout"]),
+  "judge.criteria": grows,
   ...anyChange("judge", JUDGE_TRANSPORT),
   ...anyChange("verify.judge", JUDGE_TRANSPORT),
 

@@ -14,6 +14,7 @@ import { readBaseline } from "../../store/baseline.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { maskResult, maskTrace } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
+import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
 import { stageOutlooks } from "../pin/depth.js";
 import { checkAgent, checkTools, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
@@ -36,7 +37,7 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | 
   ["judge", (context) => checkJudge(context, "L3")],
   ["verifier", checkVerifier],
   ["tools", checkTools],
-  ["cases", ({ cases }) => sharedWarnings("cases", unreadExpectations(cases))],
+  ["cases", checkExpectations],
   ["idle", checkIdleAgent],
   ["anchors", checkAnchors],
   ["critical", checkCritical],
@@ -83,6 +84,12 @@ async function examine(
     findings: maskResult([...distinct.values()], setup.host),
     trace: trace && maskTrace(trace, setup.host),
   };
+}
+
+/** What cases expect, and nothing checks. */
+function checkExpectations({ setup: { project, instruments }, cases }: DoctorContext): Diagnosis[] {
+  const { warnings } = unjudgedCriteria(project.config, cases, instruments.tiers, []);
+  return sharedWarnings("cases", [...unreadExpectations(cases), ...warnings]);
 }
 
 /** Whether the baseline still fits the config and the cases, and has enough trials. */

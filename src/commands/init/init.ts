@@ -96,6 +96,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     cases: pathFrom(host.cwd, casesFile),
     workflow: pathFrom(host.cwd, workflowFile),
     hasAgent: found !== undefined,
+    lacksJudge: lacksJudge(own, request.judge ?? project.config.judge),
     commandLine: (name) => commandLine(name, { project, host }),
   });
   return { ...result, next: [...unreadWarnings(traces, host), ...next] };
@@ -139,8 +140,12 @@ function summarize(draft: Draft | undefined, traces: Trace[]): InitResult["draft
 
 function unguarded(cases: DraftCase[]): string[] {
   return cases
-    .filter(({ expect }) => !expect?.calls?.length && !expect?.contains?.length)
+    .filter(({ expect }) => !expect?.calls?.length && !expect?.contains?.length && !expect?.state)
     .map(({ id }) => id);
+}
+
+function lacksJudge(cases: DraftCase[] | undefined, judge: unknown): boolean {
+  return judge === undefined && (cases ?? []).some(({ expect }) => expect?.criteria?.length);
 }
 
 /** What a team wrote outranks a draft of the same case. */
