@@ -128,6 +128,7 @@ describe("the config", () => {
     ["agent.record", agent({ record: false }), agent({ record: { ignore: ".*" } })],
     ["agent.prices.input", agent(prices(2)), agent(prices(1))],
     ["recordings", { recordings: "kept" }, { recordings: "other" }],
+    ["user.model", { user: { model: "a" } }, { user: { model: "b", timeout: 9 } }],
   ])("this change of %s needs approval", (key, before, after) => {
     expect(changes(before, after)).toEqual([expect.stringContaining(`\`${key}\``)]);
   });

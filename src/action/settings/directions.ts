@@ -69,7 +69,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   paths: watchesMore,
 
   // The agent is what is being tested. But recorded traces in place of a live agent could be the old agent's.
-  ...anyChange("agent", ["command", "url", "module", "version", "model"]),
+  ...anyChange("agent", ["command", "url", "module", "version", "model", "keep_alive"]),
   "agent.traces": (before) => before !== undefined,
   ...anyChange("agent", [
     "case_id",
@@ -109,6 +109,7 @@ export const DIRECTIONS: Record<string, Direction> = {
 
   ...anyChange("verify", ["concurrency", "timeout"]),
   "judge.criteria": grows,
+  ...anyChange("user", ["api_key_env", "timeout", "retries", "limits", "prices"]),
   ...anyChange("judge", JUDGE_TRANSPORT),
   ...anyChange("verify.judge", JUDGE_TRANSPORT),
 
