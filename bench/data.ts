@@ -17,6 +17,6 @@ export function dataFolder(name: string): string {
 /** A folder to write in, removed when the bench ends. */
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "tiergate-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  process.setMaxListeners(0).on("exit", () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

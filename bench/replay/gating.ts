@@ -2,7 +2,7 @@
  * Replay on a noisy agent: what an unchanged agent and a broken tool cost, with and without it. Then the time that
  * the proxy adds to a call, and the memory that 10,000 recorded trials take.
  *
- *   npx tsx bench/replay/gating.ts [--seeds N]
+ *   npx tsx bench/replay/gating.ts [--seeds N] [--only verdicts|time|memory]
  */
 import { parseArgs } from "node:util";
 import { draw } from "../../src/text/fingerprint.js";
@@ -13,7 +13,9 @@ import { measure } from "../speed/measure.js";
 import { atMost, holds, median } from "../targets.js";
 import { recordedProject } from "./project.js";
 
-const { values: flags } = parseArgs({ options: { seeds: { type: "string", default: "20" } } });
+const { values: flags } = parseArgs({
+  options: { seeds: { type: "string", default: "20" }, only: { type: "string" } },
+});
 const NOISE = 0.15;
 
 let [seed, draws, times] = [0, 0, [] as number[]];
@@ -103,8 +105,9 @@ async function memory(): Promise<void> {
   console.log(`Their recordings take ${(recordings().length / 1e6).toFixed(0)} MB.`);
 }
 
-await verdicts(Number(flags.seeds));
-for (const kilobytes of [2, 50]) await addedTime(kilobytes);
-await memory();
+const isWanted = (part: string): boolean => (flags.only ?? part) === part;
+if (isWanted("verdicts")) await verdicts(Number(flags.seeds));
+if (isWanted("time")) for (const kilobytes of [2, 50]) await addedTime(kilobytes);
+if (isWanted("memory")) await memory();
 model.close();
 shop.close();

@@ -2,13 +2,14 @@
 // Tiergate sets OPENAI_BASE_URL, and so sees the calls.
 import OpenAI from "openai";
 import { PROMPTS, systemPrompt } from "./prompts.js";
-import { callTool, TOOLS } from "./tools.js";
+import { callTool, newCalendar, TOOLS } from "./tools.js";
 
 const model = process.env.OPENAI_MODEL || "scripted-agent-not-a-model";
 const MOST_STEPS = 10;
 
 export default async function answer({ input }, prompts = PROMPTS) {
   const client = new OpenAI();
+  const calendar = newCalendar();
   const messages = [
     { role: "system", content: systemPrompt(prompts, input) },
     { role: "user", content: input },
@@ -19,7 +20,7 @@ export default async function answer({ input }, prompts = PROMPTS) {
     if (!message.tool_calls?.length) return message.content;
     messages.push(message);
     for (const call of message.tool_calls)
-      messages.push({ role: "tool", tool_call_id: call.id, content: callTool(call.function) });
+      messages.push({ role: "tool", tool_call_id: call.id, content: callTool(call.function, calendar) });
   }
   return "Sorry, that took too many steps.";
 }

@@ -60,7 +60,7 @@ const hashOf = (...parts) => createHash("sha256").update(parts.join(" ")).digest
 /** Gives a function from a conversation to its next message. */
 export function createModel() {
   const timesAsked = new Map();
-  /** A conversation's luck is drawn at its start and travels in its calls' ids, so that a pin can be repeated. */
+  /** A conversation's luck is drawn at its start and travels in its calls' ids. So every demo has the same slips. */
   const newLuck = (text) => {
     timesAsked.set(text, (timesAsked.get(text) ?? 0) + 1);
     return hashOf(text, timesAsked.get(text)).toString("hex", 0, 4);

@@ -5,6 +5,8 @@ agent:
   module: agent-v2.js
   version: v2
   record: true
+  # One process serves many trials, which saves loading the openai package each time.
+  keep_alive: true
 recordings: tiergate.recordings
 checks:
   read_only_tools: [get_*, list_*]
