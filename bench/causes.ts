@@ -22,7 +22,10 @@ const isQuick = process.argv.includes("--quick");
 const BASELINES = { "today's": "tiergate.baseline.jsonl", "the first release's": "old.jsonl" };
 
 function writeOldBaseline(cwd: string): void {
-  writeFileSync(join(cwd, "old.jsonl"), withoutFaults(readFileSync(join(cwd, "tiergate.baseline.jsonl"), "utf8")));
+  writeFileSync(
+    join(cwd, "old.jsonl"),
+    withoutFaults(readFileSync(join(cwd, "tiergate.baseline.jsonl"), "utf8")),
+  );
 }
 
 async function pinnedShop(size: number, seed: number) {
@@ -113,14 +116,19 @@ async function airline(data: string): Promise<void> {
 async function speed(data: string): Promise<void> {
   const cwd = writeProject(data, join(scratch, "speed"), 10_000);
   await pin({ cwd });
-  const seconds = await withSetup(await loadProject(undefined, cwd), createHost({ cwd }), undefined, async (setup) => {
-    const context = await prepareRun(setup, { stage: "push" });
-    const gathered = await gather(context);
-    const assessment = gate(gateInput(context, gathered.looks));
-    const started = performance.now();
-    runCauses(context, gathered, assessment);
-    return (performance.now() - started) / 1000;
-  });
+  const seconds = await withSetup(
+    await loadProject(undefined, cwd),
+    createHost({ cwd }),
+    undefined,
+    async (setup) => {
+      const context = await prepareRun(setup, { stage: "push" });
+      const gathered = await gather(context);
+      const assessment = gate(gateInput(context, gathered.looks));
+      const started = performance.now();
+      runCauses(context, gathered, assessment);
+      return (performance.now() - started) / 1000;
+    },
+  );
   const { push } = await race(5, { push: { cwd, line: [process.execPath, CLI, "run", "--stage", "push"] } });
   const what = `causes take ${(1000 * seconds).toFixed(0)} ms of ${push.seconds.toFixed(2)} s, push on 10,000 traces`;
   atMost(what, seconds / (push.seconds - seconds), 0.1);

@@ -74,9 +74,15 @@ export function fitsFault({ kind, tool, path }: Likeness, fault: Fault): boolean
   );
 }
 
+/** Undefined for a signal that only passes or fails. The criteria are judged, but are such a signal, and have no weight. */
+export function dimensionRating({ judgement, weight }: Signal): number | undefined {
+  return weight === 0 ? undefined : judgement?.rating;
+}
+
 /** Whether a signal of a trace is a finding. What a crash left undone follows from the crash. */
 function isFinding(signal: Signal, { hard_errors }: Observation): boolean {
-  if (signal.judgement) return signal.judgement.quote_found;
+  if (signal.judgement)
+    return signal.judgement.quote_found && (!signal.passed || dimensionRating(signal) !== undefined);
   if (signal.passed || signal.not_pinned) return false;
   return signal.name === "has_output" || !hard_errors.includes("has_output");
 }
@@ -86,7 +92,8 @@ export function signalIn(trace: Observation, likeness: Likeness): Signal | undef
   const { check, rating } = likeness;
   return trace.signals?.find((signal) => {
     if (signal.name !== check || !isFinding(signal, trace)) return false;
-    if (signal.judgement) return signal.judgement.rating <= (rating ?? 0);
+    const rated = dimensionRating(signal);
+    if (rated !== undefined) return rated <= (rating ?? 0);
     return rating === undefined && (signal.faults ?? [{}]).some((fault) => fitsFault(likeness, fault));
   });
 }
@@ -157,13 +164,14 @@ class FindingCounter {
 
   /** Most faults recur, so their groups are worked out once. */
   private groupsOf(signal: Signal, { kind, tool, path }: Fault): OpenGroup[] {
-    const { name: check, judgement } = signal;
-    const key = `${check}\n${judgement?.rating}\n${kind}\n${tool}\n${path}`;
+    const [check, rated] = [signal.name, dimensionRating(signal)];
+    const key = `${check}\n${rated}\n${kind}\n${tool}\n${path}`;
     let groups = this.byFault.get(key);
     if (!groups) {
-      const alike = judgement
-        ? RATINGS.filter((rating) => judgement.rating <= rating).map((rating) => ({ check, rating }))
-        : broadenings({ check, kind, tool, path: anyIndex(path) });
+      const alike =
+        rated !== undefined
+          ? RATINGS.filter((rating) => rated <= rating).map((rating) => ({ check, rating }))
+          : broadenings({ check, kind, tool, path: anyIndex(path) });
       groups = [...new Set(alike.map((likeness) => this.groupOf(likeness, signal)))];
       this.byFault.set(key, groups);
     }

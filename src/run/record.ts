@@ -24,6 +24,7 @@ import {
   unreadExpectations,
 } from "../report/wording/warnings.js";
 import { maskResult } from "../text/mask.js";
+import { unjudgedCriteria } from "../tiers/judge/criteria.js";
 import { unusedPolicies } from "../tiers/rules/policies.js";
 import { type RunContext, runFlags } from "./context.js";
 import { asPart, partFlags } from "./part.js";
@@ -53,16 +54,18 @@ export function runResult(
   const provenance = provenanceOf(context, gathered.agent_models);
   const firstTrials = ({ trials }: CaseResults): number =>
     countWhere(trials, ({ round }) => round === "first");
+  const unjudged = unjudgedCriteria(setup.project.config, cases, tiers, decisions);
   const calledTools = (): string[] => decisions.flatMap(({ tools = [] }) => tools);
   const result: RunResult = {
     version: RECORD_VERSION,
     stage: request.stage,
     ...verdict,
-    notes: [...verdict.notes, ...endedQuarantines(setup, cases), ...gathered.notes],
+    notes: [...verdict.notes, ...endedQuarantines(setup, cases), ...gathered.notes, ...unjudged.notes],
     warnings: [
       ...(request.warnings ?? []),
       ...context.warnings,
       ...gathered.warnings,
+      ...unjudged.warnings,
       ...sameModel(provenance),
       ...(request.stage === "patrol" ? [] : [...unreadExpectations(cases), ...uncheckedCases(setup, cases)]),
       ...(request.shard || request.part ? [] : unusedPolicies(setup.project.config, calledTools)),

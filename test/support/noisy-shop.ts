@@ -68,7 +68,10 @@ function traceOf(order: number, trial: number, spoils: Spoil[]): unknown {
   const messages = [
     { role: "user", content: `Refund order ${order}.` },
     ...made.calls.flatMap(({ name, args, result }, at) => [
-      { role: "assistant", tool_calls: [{ id: `${at}`, function: { name, arguments: JSON.stringify(args) } }] },
+      {
+        role: "assistant",
+        tool_calls: [{ id: `${at}`, function: { name, arguments: JSON.stringify(args) } }],
+      },
       { role: "tool", tool_call_id: `${at}`, content: result },
     ]),
     { role: "assistant", content: made.answer },
@@ -100,7 +103,8 @@ export function noisyShop(size: number, seed: number): NoisyShop {
   }));
   return {
     files: {
-      "tiergate.yml": "cases: cases.jsonl\nagent: { traces: traces.jsonl }\nchecks: { read_only_tools: [find_order] }\n",
+      "tiergate.yml":
+        "cases: cases.jsonl\nagent: { traces: traces.jsonl }\nchecks: { read_only_tools: [find_order] }\n",
       "cases.jsonl": lines(cases),
       "traces.jsonl": lines(
         orders.flatMap((each) => [0, 1, 2, 3].map((trial) => traceOf(each.order, trial, noise(each)))),
@@ -121,5 +125,10 @@ export function noisyShop(size: number, seed: number): NoisyShop {
 /** A baseline's text as the first release wrote it: without faults. */
 export function withoutFaults(baseline: string): string {
   const strip = (key: string, value: unknown): unknown => (key === "faults" ? undefined : value);
-  return lines(baseline.trim().split("\n").map((line) => JSON.parse(line, strip)));
+  return lines(
+    baseline
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line, strip)),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Transcript } from "../../domain/run.js";
 import type { Fault, Signal } from "../../domain/signal.js";
 import type { FoundCause } from "../../gate/causes.js";
-import type { Likeness } from "../../gate/findings.js";
+import { dimensionRating, type Likeness } from "../../gate/findings.js";
 import { fixed } from "../../text/numbers.js";
 import { count, LONGEST_NAME, list } from "../../text/phrases.js";
 import { cut, oneLine } from "../../text/safe.js";
@@ -177,8 +177,8 @@ function summaryDiff({ before, steps }: Transcript, signal: Signal, fault: Fault
   ];
 }
 
-function resultWords({ name, passed, judgement }: Signal): string {
-  const check = cut(oneLine(name), LONGEST_NAME);
-  if (judgement) return `scores ${judgement.rating} of 5 on ${check}`;
-  return `${passed ? "passes" : "fails"} ${check}`;
+function resultWords(signal: Signal): string {
+  const [check, rating] = [cut(oneLine(signal.name), LONGEST_NAME), dimensionRating(signal)];
+  if (rating !== undefined) return `scores ${rating} of 5 on ${check}`;
+  return `${signal.passed ? "passes" : "fails"} ${check}`;
 }

@@ -7,7 +7,7 @@ import { list, nearest } from "../../text/phrases.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
 import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
-import { compileSchema, describeViolation, type Validator } from "./schema.js";
+import { compileSchema, describeViolation, type Validator, violationPath } from "./schema.js";
 
 /** The checks on which tools were called, and with what. */
 export const TOOL_CHECKS = {
@@ -48,7 +48,7 @@ function validArguments(context: RuleContext): Rule {
       const error = tool && toolbox?.validatorFor(tool)(call.args);
       if (!error) continue;
       const text = `${call.name}: ${describeViolation(error, "the arguments", show)}`;
-      problems.push({ agent, text, fault: faultAt(made) });
+      problems.push({ agent, text, fault: { ...faultAt(made), path: violationPath(error) || undefined } });
     }
     return ruleResult(problems, ({ text }) => text);
   };
