@@ -16,6 +16,7 @@ import { comparisonNotes, metricNotes, newCheckFailures, toleratedErrors } from 
 import { checkRisk, correctedPassRate, falsePassRisk } from "./risk.js";
 import { measureAll, type Series } from "./series.js";
 import { cannotSee, sightOf, trueDrop } from "./sight.js";
+import { toolUse } from "./tool-use.js";
 import { changedCases, countDecisions, disagrees, passRates, wasRun } from "./trials.js";
 
 /** The verdict on a run, a pair of tables or a sample of production, from its results alone. */
@@ -82,7 +83,8 @@ function assess(input: GateInput): Assessment {
     rounds: input.looks.rounds && { run: reachedBy(run).trials, most: input.looks.rounds.last },
     metrics: shownMetrics(metrics, gaps.length === 0),
     false_pass: risk,
-    changes: changedCases(input).filter(
+    tool_use: toolUse(run),
+    changes: changedCases(input, faults.reasons).filter(
       ({ candidate }) => !input.patrol || candidate.kept < candidate.trials,
     ),
     cases_used: run.length,

@@ -1,7 +1,7 @@
 // Counting a case's trials, and the rates and changes that are plain counts.
 
 import type { CaseResults, Decision, Looks, Observation } from "../domain/decision.js";
-import type { ChangedCase } from "../domain/gate.js";
+import type { ChangedCase, GateReason } from "../domain/gate.js";
 import { CHANGE_KINDS, type GateResult, type Tally } from "../domain/result.js";
 import { LONGEST_STREAK } from "../stats/repeat-test.js";
 import type { GateInput } from "./input.js";
@@ -122,8 +122,9 @@ export function tally(traces: Observation[]): Tally {
   return { kept: traces.length - countWhere(traces, isRejected), trials: traces.length };
 }
 
-/** By kind, and within a kind in the order of the set. */
-export function changedCases({ cases, removed }: GateInput): ChangedCase[] {
+/** By kind, and within a kind in the order of the set. `faults` are the blocks that need no test against noise. */
+export function changedCases({ cases, removed }: GateInput, faults: GateReason[]): ChangedCase[] {
+  const blocking = new Set(faults.flatMap((fault) => fault.cases));
   const changes: ChangedCase[] = [];
   const add = (
     kind: ChangedCase["kind"] | undefined,
@@ -141,25 +142,31 @@ export function changedCases({ cases, removed }: GateInput): ChangedCase[] {
       quarantine,
     });
   };
-  for (const each of cases) add(kindOfChange(each), each);
+  for (const each of cases) add(kindOfChange(each, blocking.has(each.id)), each);
   for (const each of removed) add("removed", each);
   return CHANGE_KINDS.flatMap((kind) => changes.filter((change) => change.kind === kind));
 }
 
-function kindOfChange({
-  quarantine,
-  changed,
-  baseline,
-  trials,
-}: CaseResults): ChangedCase["kind"] | undefined {
+function kindOfChange(each: CaseResults, blocks: boolean): ChangedCase["kind"] | undefined {
+  const { quarantine, changed, baseline, trials } = each;
   if (quarantine) return "quarantined";
   if (changed) return "changed";
   if (trials.length === 0) return undefined;
   if (baseline.length === 0) return "new";
-  if (!trials.some(isRejected))
-    return baseline.every(isRejected) && trials.some(isKept) ? "fixed" : undefined;
-  if (baseline.every(isKept)) return "broken";
-  return baseline.some(isKept) ? "flaky" : "failing";
+  return kindOfCompared(each, blocks);
+}
+
+/** The confirming trials count, so that no label says what they disproved. */
+function kindOfCompared(each: CaseResults, blocks: boolean): ChangedCase["kind"] | undefined {
+  const { baseline, trials } = each;
+  const all = everyTrial(each);
+  if (!(blocks ? all : trials).some(isRejected)) {
+    if (!baseline.every(isRejected) || !trials.some(isKept)) return undefined;
+    return all.some(isRejected) ? "flaky" : "fixed";
+  }
+  if (!baseline.some(isKept)) return "failing";
+  const keepsFailing = baseline.every(isKept) && countWhere(all, isRejected) >= countWhere(all, isKept);
+  return blocks || keepsFailing ? "broken" : "flaky";
 }
 
 /** How many confirming trials a case gets at a time. */

@@ -23,19 +23,16 @@ const CASES_SHOWN = [10, 5, 2, 1, 0];
 
 const ICONS: Record<Tone, string> = { good: "✅", bad: "❌", warn: "⚠️", quiet: "" };
 
-const REPORT_ONLY = "> [!NOTE]\n> Report only: this verdict does not fail the check.";
-
 function opening({ tone, headline, lead }: Outline, marker: string | undefined): string {
   // Two spaces end a line in a job summary too, where a bare line break does not.
   const lines = [`**${ICONS[tone]} ${inertProse(headline)}**`, ...lead.map(inertLine)].join("  \n");
   return marker === undefined ? lines : `${marker}\n${lines}`;
 }
 
-function whole(outline: Outline, { marker, runUrl, reportOnly }: CommentOptions): string {
+function whole(outline: Outline, { marker, runUrl }: CommentOptions): string {
   const link = runUrl?.replace(/[\s<>]/g, encodeURIComponent);
   const parts = [
     opening(outline, marker),
-    ...(reportOnly ? [REPORT_ONLY] : []),
     ...outline.sections.map(markdownSection),
     ...(link ? [`<sub>Tiergate · [the run, with its log and reports](<${link}>)</sub>`] : []),
   ];
@@ -46,11 +43,13 @@ function whole(outline: Outline, { marker, runUrl, reportOnly }: CommentOptions)
 export function renderComment(record: RunRecord, options: CommentOptions = {}): string {
   const fits = (comment: string): boolean => Buffer.byteLength(comment) <= (options.maxBytes ?? MAX_BYTES);
   for (const most of CASES_SHOWN) {
-    const comment = whole(runOutline(record, most), options);
+    const comment = whole(runOutline(record, most, options.reportOnly), options);
     if (fits(comment)) return comment;
   }
-  const outline = runOutline(record, 0);
-  const rest = [`${count(record.result.counts.reject, "trace")} rejected. The rest is in \`report.html\`.`];
+  const outline = runOutline(record, 0, options.reportOnly);
+  const rest = [
+    `${count(record.result.counts.reject, "conversation")} rejected. The rest is in \`report.html\`.`,
+  ];
   const brief = whole({ ...outline, lead: [...outline.lead, rest], sections: [] }, options);
   if (fits(brief)) return brief;
   return `${opening({ ...outline, headline: cut(outline.headline, 100), lead: [rest] }, options.marker)}\n`;
@@ -65,7 +64,9 @@ export function renderErrorComment(message: string, { reportOnly, runUrl }: Comm
   const parts = [
     "**⚠️ Error: nothing was evaluated**",
     ...message.split("\n").slice(0, 4).map(inertProse),
-    ...(reportOnly ? ["Report only: this does not fail the check."] : []),
+    reportOnly
+      ? "Report only: this does not fail the check."
+      : "This check failed. Fix that, and run it again.",
     ...(runUrl ? [`<sub>Tiergate · [the run, with its log](<${runUrl}>)</sub>`] : []),
   ];
   return `${parts.join("\n\n")}\n`;

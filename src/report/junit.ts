@@ -31,30 +31,30 @@ function gotWorse({ kind, baseline, candidate }: CaseChange): boolean {
   return kind !== "quarantined" && candidate.kept * baseline.trials < baseline.kept * candidate.trials;
 }
 
-/** The rejected traces that a ground for blocking rests on. */
-function culprits(ground: Reason, rejected: DecidedTrace[], result: RunResult): DecidedTrace[] {
-  const unnamedDrop = ground.code === "significant_drop" && ground.cases.length === 0;
-  const cases = new Set(unnamedDrop ? result.changes.filter(gotWorse).map(({ id }) => id) : ground.cases);
+/** The rejected traces that a reason to block rests on. */
+function culprits(reason: Reason, rejected: DecidedTrace[], result: RunResult): DecidedTrace[] {
+  const unnamedDrop = reason.code === "significant_drop" && reason.cases.length === 0;
+  const cases = new Set(unnamedDrop ? result.changes.filter(gotWorse).map(({ id }) => id) : reason.cases);
   return rejected.filter(
-    (trace) => cases.has(trace.case_id) && (ground.code !== "hard_error" || trace.hard_errors.length > 0),
+    (trace) => cases.has(trace.case_id) && (reason.code !== "hard_error" || trace.hard_errors.length > 0),
   );
 }
 
-function traceOutcome(trace: DecidedTrace, ground: Reason | undefined): Outcome | undefined {
+function traceOutcome(trace: DecidedTrace, reason: Reason | undefined): Outcome | undefined {
   if (trace.decision === "pass" || trace.decision === "defer") return undefined;
   const why = findings(trace).map((line) => line.map(phraseText).join(""));
   const message = why[0] ?? "";
   if (trace.decision === "error") return { element: "error", type: trace.reason, message, body: message };
-  if (!ground)
+  if (!reason)
     return { element: "skipped", type: trace.reason, message: `Rejected, not blocking: ${message}` };
   const details = trace.signals.flatMap(({ passed, detail }) =>
     passed || !detail.includes("\n") ? [] : ["", detail],
   );
-  const body = [...why, ...details, "", `Blocked: ${ground.message}`, ground.next].join("\n");
-  return { element: "failure", type: ground.code, message, body };
+  const body = [...why, ...details, "", `Blocked: ${reason.message}`, reason.next].join("\n");
+  return { element: "failure", type: reason.code, message, body };
 }
 
-function groundTest({ verdict, code, message, next }: Reason): Test {
+function reasonTest({ verdict, code, message, next }: Reason): Test {
   const element = verdict === "error" ? "error" : "failure";
   const outcome: Outcome = {
     element,
@@ -93,10 +93,10 @@ function listTests({ result, decisions }: RunRecord): Test[] {
   const blame = new Map<DecidedTrace, Reason>();
   const failing =
     result.exit_code === 0 ? [] : result.grounds.filter(({ verdict }) => verdict === result.verdict);
-  for (const ground of failing) {
-    const traces = ground.verdict === "block" ? culprits(ground, rejected, result) : [];
-    for (const trace of traces) if (!blame.has(trace)) blame.set(trace, ground);
-    if (traces.length === 0) tests.push(groundTest(ground));
+  for (const reason of failing) {
+    const traces = reason.verdict === "block" ? culprits(reason, rejected, result) : [];
+    for (const trace of traces) if (!blame.has(trace)) blame.set(trace, reason);
+    if (traces.length === 0) tests.push(reasonTest(reason));
   }
   for (const trace of decisions) {
     const name = `${trace.case_id} (trial ${trace.trial})`;
@@ -107,7 +107,7 @@ function listTests({ result, decisions }: RunRecord): Test[] {
 }
 
 /**
- * A test for each trace, in a suite for each scenario. A red run always has a failure or an error: a ground
+ * A test for each trace, in a suite for each scenario. A red run always has a failure or an error: a reason
  * that no trace stands for is a test of its own. A rejection that does not block is `skipped`. It comes in
  * pieces, since a large run's is tens of megabytes.
  */
@@ -116,7 +116,7 @@ export function renderJunit(record: RunRecord): Generator<string> {
 }
 
 export function renderErrorJunit({ grounds }: StoppedRun): Generator<string> {
-  return suitesXml("tiergate", grounds.map(groundTest));
+  return suitesXml("tiergate", grounds.map(reasonTest));
 }
 
 function* suitesXml(title: string, all: Test[]): Generator<string> {

@@ -1,6 +1,7 @@
 import { cut, oneLine, withoutCommands } from "../text/safe.js";
 import {
   type Block,
+  diffLines,
   type Line,
   type Phrase,
   type Section,
@@ -123,12 +124,19 @@ function block(content: Block): string {
           ...details.map((more) => `  - ${inertLine(more)}`),
         ])
         .join("\n");
-    case "command": {
-      const command = defused(oneLine(cut(content.text, LONGEST_COMMAND)));
-      const fence = backticksFor(command, 3);
-      return `${fence}sh\n${command}\n${fence}`;
+    case "command":
+      return codeBlock("sh", oneLine(cut(content.text, LONGEST_COMMAND)));
+    case "diff": {
+      const lines = diffLines(cut(content.text, LONGEST_COMMAND));
+      return codeBlock("diff", lines.map(([mark, text]) => mark + oneLine(text)).join("\n"));
     }
   }
+}
+
+function codeBlock(language: string, text: string): string {
+  const code = defused(text);
+  const fence = backticksFor(code, 3);
+  return `${fence}${language}\n${code}\n${fence}`;
 }
 
 export function markdownSection({ title, folded, blocks }: Section): string {

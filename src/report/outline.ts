@@ -28,21 +28,23 @@ export type Block =
   | { kind: "paragraph"; line: Line }
   | { kind: "list"; items: Item[] }
   | { kind: "warning"; line: Line }
-  | { kind: "command"; text: string };
+  | { kind: "command"; text: string }
+  /** Each line of its text starts with "- ", "+ " or two spaces. */
+  | { kind: "diff"; text: string };
 
 export interface Section {
   /** Our own words, never a user's: Markdown has no way to fence text in a fold's title. */
   title?: string;
   folded?: boolean;
   blocks: Block[];
-  /** Stands for a folded section's `blocks` where nothing can fold. */
+  /** What a terminal shows of a folded section without `--verbose`. Without this, it shows nothing. */
   brief?: Block[];
 }
 
 export interface Outline {
   tone: Tone;
   headline: string;
-  /** The comparison, then the false-pass risk. */
+  /** The lines right under the headline. */
   lead: Line[];
   sections: Section[];
 }
@@ -69,6 +71,13 @@ export function bullets(lines: Line[]): Block[] {
 
 export function joined(lines: Line[], separator: string): Line {
   return lines.flatMap((line, at) => (at === 0 ? line : [separator, ...line]));
+}
+
+/** A diff's lines, each split into its two-character mark and its text. */
+export function diffLines(text: string): [mark: string, text: string][] {
+  return text
+    .split("\n")
+    .map((line) => (/^[-+] /.test(line) ? [line.slice(0, 2), line.slice(2)] : ["  ", line]));
 }
 
 export function phraseText(span: Phrase): string {

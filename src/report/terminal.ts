@@ -5,6 +5,7 @@ import type { RunRecord } from "../domain/run.js";
 import { cut, oneLine, withoutCommands } from "../text/safe.js";
 import {
   type Block,
+  diffLines,
   type Line,
   type Outline,
   type Phrase,
@@ -20,7 +21,9 @@ const LONGEST_SPAN = 1000;
 const NARROWEST_NAME = 14;
 
 /** A report longer than a screen repeats its verdict at the end, where the reader is. */
-const SCREEN_LINES = 24;
+const SCREEN_LINES = 40;
+
+const DIFF_TONES: Record<string, Tone> = { "- ": "bad", "+ ": "good" };
 
 const ICONS: Record<Tone, string> = { good: "✓", bad: "✗", warn: "!", quiet: "" };
 
@@ -83,30 +86,44 @@ function block(content: Block, pen: Pen): string[] {
     case "command":
       // Left unwrapped, so that it can be copied.
       return [`    ${oneLine(content.text)}`];
+    case "diff":
+      return diffLines(content.text).flatMap(([mark, text]) =>
+        wrap(plain([text]), pen.width, `    ${mark}`, "      ").map(pen.tones[DIFF_TONES[mark] ?? "quiet"]),
+      );
   }
 }
 
-function section({ title, blocks, brief = blocks }: Section, pen: Pen): string[] {
+function withoutFolds(sections: Section[]): Section[] {
+  return sections.flatMap((part) => {
+    if (!part.folded) return [part];
+    return part.brief ? [{ ...part, blocks: part.brief }] : [];
+  });
+}
+
+function section({ title, blocks }: Section, pen: Pen): string[] {
   const heading = title === undefined ? [] : wrap(title, pen.width).map(pen.bold);
-  return ["", ...heading, ...brief.flatMap((content) => block(content, pen))];
+  return ["", ...heading, ...blocks.flatMap((content) => block(content, pen))];
 }
 
 export function renderOutline({ tone, headline, lead, sections }: Outline, style: Style): string {
   const { bold, green, red, yellow, dim } = picocolors.createColors(style.color);
   const pen: Pen = { width: style.width, bold, tones: { good: green, bad: red, warn: yellow, quiet: dim } };
+  const isBrief = style.verbose === false;
   const verdict = wrap(plain([headline]), pen.width, `${ICONS[tone]} `, "  ")
     .map(pen.tones[tone])
     .map(pen.bold);
   const lines = [
     ...verdict,
     ...lead.flatMap((line) => wrap(plain(line), pen.width, "  ")),
-    ...sections.flatMap((part) => section(part, pen)),
+    ...(isBrief ? withoutFolds(sections) : sections).flatMap((part) => section(part, pen)),
   ];
+  if (isBrief && sections.some(({ folded }) => folded))
+    lines.push("", ...wrap("Add --verbose for every table, case and note.", pen.width).map(dim));
   return withoutCommands([...lines, ...(lines.length > SCREEN_LINES ? ["", ...verdict] : [])].join("\n"));
 }
 
-export function renderTerminal(record: RunRecord, style: Style): string {
-  return renderOutline(runOutline(record, CASES_SHOWN), style);
+export function renderTerminal(record: RunRecord, style: Style, reportOnly = false): string {
+  return renderOutline(runOutline(record, CASES_SHOWN, reportOnly), style);
 }
 
 /** The verdict on two tables, for `compare`. */
@@ -118,6 +135,8 @@ export function renderGate(result: CompareResult, style: Style): string {
 export interface Style {
   color: boolean;
   width: number;
+  /** False leaves out what a comment folds. It is not set where there is no `--verbose` to bring that back. */
+  verbose?: boolean;
 }
 
 /** Lines of aligned cells, which may be coloured. `align` has an `l` or an `r` for each column. */

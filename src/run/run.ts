@@ -14,7 +14,7 @@ import { gather } from "./gather.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
 import { publish } from "./publish.js";
 import { runResult } from "./record.js";
-import { commandLine, type Setup } from "./setup.js";
+import { pinCommand, pinCommands, type Setup } from "./setup.js";
 import { writeShard } from "./shard.js";
 
 /** The pipeline: it gets traces, evaluates them, gates, and writes the run's folder. */
@@ -34,9 +34,10 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
     patrol,
   });
   const decisions = context.results.decisions();
-  const verdict = wordAssessment(assessment, patrol ? "patrol" : "run");
+  const pin = pinCommands(context.setup, context.request);
+  const verdict = wordAssessment(assessment, patrol ? "patrol" : "run", pin);
   const warnings = [
-    ...wordWarnings(assessment),
+    ...wordWarnings(assessment, pin),
     ...correctedChecks(context, assessment),
     ...decayAtRelease(context),
   ];
@@ -65,10 +66,7 @@ function correctedChecks({ pinned, results, setup, request }: RunContext, { reas
       ),
     );
   const corrected = [...new Set(worse)].filter((name) => (CORRECTED_IN[name] ?? 0) > rules);
-  return checksCorrected(
-    corrected,
-    commandLine("pin", setup, request.traces ? ["--traces", ...request.traces] : []),
-  );
+  return checksCorrected(corrected, pinCommand(setup, request));
 }
 
 /** A release is compared with the earlier pins too. Its own trials count only where they were decided as a pin's are. */

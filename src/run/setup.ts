@@ -8,6 +8,7 @@ import { CONFIG_FILE, type Project } from "../config/load.js";
 import type { Instruments } from "../domain/baseline.js";
 import { TIERS } from "../domain/signal.js";
 import { type Host, withSecrets } from "../io/host.js";
+import type { PinCommands } from "../report/wording/commands.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { list, nearest } from "../text/phrases.js";
@@ -116,6 +117,15 @@ export function commandLine(
 interface RunFiles {
   traces?: string[];
   flags?: string[];
+}
+
+export function pinCommands(setup: Setup, files: RunFiles): PinCommands {
+  return {
+    thisVersion: pinCommand(setup, files),
+    bare: pinCommand(setup, { flags: files.flags }),
+    calibrate: commandLine("calibrate", setup),
+    fromFiles: (files.traces ?? setup.project.config.agent.traces) !== undefined,
+  };
 }
 
 /**

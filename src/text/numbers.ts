@@ -21,15 +21,17 @@ export function short(value: number, digits: number): string {
 export function inPoints(share: number): string {
   const size = Math.abs(share) * 100;
   const edge = Math.min(size, Math.abs(100 - size));
-  return short(share * 100, edge >= 0.95 || edge < 1e-9 ? 0 : edge >= 0.095 ? 1 : 3);
+  return short(share * 100, edge >= 0.95 || edge < 1e-9 ? 0 : edge >= 0.095 ? 1 : edge >= 0.0095 ? 2 : 3);
 }
 
 export function percent(share: number): string {
   return `${inPoints(share)}%`;
 }
 
+/** A change in a share. Nearly all of it is as good as all, so only a small one gets decimals. */
 export function points(share: number): string {
-  return `${inPoints(share)} ${inPoints(Math.abs(share)) === "1" ? "point" : "points"}`;
+  const size = Math.abs(share) > 0.5 ? fixed(share * 100) : inPoints(share);
+  return `${size} ${inPoints(Math.abs(share)) === "1" ? "point" : "points"}`;
 }
 
 /** A number of any size, with two decimals or, under 1, two digits that are not zero. */

@@ -2,14 +2,15 @@ import { type Assessment, awaitsApproval, type ChangedCase, type GateNote } from
 import type { CaseChange, GateResult } from "../../domain/result.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
-import { describeChange } from "./figures.js";
+import { type PinCommands, PLAIN_PIN } from "./commands.js";
+import { describeChange, rateName } from "./figures.js";
 import { catchRate, pinAdvice, rejectedClause, SEE_MORE, type Voice, wordReason } from "./reasons.js";
 import { sentence } from "./verdict.js";
 
 /** The gate's answer in words, as `result.json` and `compare` give it. */
-export function wordAssessment(assessment: Assessment, source: Voice["source"]): GateResult {
+export function wordAssessment(assessment: Assessment, source: Voice["source"], pin = PLAIN_PIN): GateResult {
   const { verdict, reasons, notes, warnings, changes, ...figures } = assessment;
-  const voice = voiceOf(assessment, source);
+  const voice = voiceOf(assessment, source, pin);
   const grounds = reasons.map((reason) => wordReason(reason, voice));
   const firstDrop = grounds.find(({ code }) => code === "significant_drop");
   if (firstDrop && source !== "patrol") firstDrop.next += ` If the change is intended, ${pinAdvice(voice)}.`;
@@ -24,12 +25,22 @@ export function wordAssessment(assessment: Assessment, source: Voice["source"]):
 }
 
 /** The notes that a run's reader must not miss. */
-export function wordWarnings(assessment: Assessment): string[] {
-  return assessment.warnings.map((note) => wordNote(note, assessment, voiceOf(assessment, "run")));
+export function wordWarnings(assessment: Assessment, pin: PinCommands): string[] {
+  return assessment.warnings.map((note) => wordNote(note, assessment, voiceOf(assessment, "run", pin)));
 }
 
-function voiceOf({ reasons, rate_of }: Assessment, source: Voice["source"]): Voice {
-  return { source, awaitsApproval: reasons.some(awaitsApproval), rateOf: rate_of };
+function voiceOf(
+  { reasons, rate_of, metrics }: Assessment,
+  source: Voice["source"],
+  pin: PinCommands,
+): Voice {
+  return {
+    source,
+    awaitsApproval: reasons.some(awaitsApproval),
+    rateOf: rate_of,
+    rate: rateName(metrics),
+    pin,
+  };
 }
 
 function wordChange({
@@ -43,21 +54,22 @@ function wordChange({
 }: ChangedCase): CaseChange {
   const change: CaseChange = { id, scenario, kind, baseline, candidate };
   const { kept, trials } = confirming;
+  if (trials > 0) change.confirming = confirming;
   if (quarantine) change.note = `until ${quarantine.until}: ${quarantine.reason}`;
   else if (trials > 0) change.note = `failed ${trials - kept} of ${count(trials, "confirming trial")}`;
   return change;
 }
 
 function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice: Voice): string {
-  const toCompare = (command?: string): string =>
-    voice.source === "tables" ? "" : ` To compare them, ${pinAdvice(voice, command)}.`;
+  const toCompare = (flag?: string): string =>
+    voice.source === "tables" ? "" : ` To compare them, ${pinAdvice(voice, flag)}.`;
   switch (note.code) {
     case "did_not_recur":
       return `Not blocked, since it did not recur: ${wordReason(note.reason, voice).message}.`;
     case "rejected_uncompared":
       return `${rejectedClause(note.names.length)}: ${named(note.names)}.`;
     case "new":
-      return `New, and not compared: ${named(note.names)}.${toCompare("tiergate pin --new-cases")}`;
+      return `New, and not compared: ${named(note.names)}.${toCompare("--new-cases")}`;
     case "changed":
       return `Changed since the baseline, and not compared: ${named(note.names)}.${toCompare()}`;
     case "removed":
@@ -65,7 +77,7 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "quarantined":
       return `Quarantined, with no part in the verdict: ${named(note.names)}.`;
     case "stopped_early":
-      return `Stopped early, after ${cases_used} of ${count(cases_total, "case")} (${percent(cases_used / cases_total)}). The primary metric's interval allows for that, and no other metric was tested.`;
+      return `Stopped early, after ${cases_used} of ${count(cases_total, "case")} (${percent(cases_used / cases_total)}). The interval of ${voice.rate} allows for that, and no other metric was tested.`;
     case "confirmed":
       return `Ran ${count(note.runs, "confirming trial")} on ${count(note.cases, "case")}. Rates and intervals leave them out.`;
     case "further_batch":
@@ -73,15 +85,15 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "not_confirmed":
       return `No confirming trials were run for ${count(note.cases, "case")} whose trials disagree: see the stage's max_extra_runs.`;
     case "mix_differs":
-      return `The mix of scenarios differs from the baseline's. Reweighted to the baseline's mix, this run's rate of ${percent(note.rate)} is ${percent(note.reweighted)}. Deltas use only the ${count(note.compared, "case")} on both sides, so the mix does not move them.`;
+      return `The mix of scenarios differs from the baseline's. Reweighted to the baseline's mix, this run's rate of ${percent(note.rate)} is ${percent(note.reweighted)}. The changes in the tables use only the ${count(note.compared, "case")} on both sides, so the mix does not move them.`;
     case "tolerated_errors":
-      return `${count(note.errors, "trace")} could not be evaluated. Errors count against a pass, and never toward a block.`;
+      return `${count(note.errors, "conversation")} could not be evaluated. Errors count against a pass, and never toward a block.`;
     case "passed_not_tested":
-      return "No trace of the baseline passes at this stage, so the share passed is not tested.";
+      return "Nothing in the baseline passes at this stage, so the pass rate is not tested.";
     case "within_min_drop":
-      return `Significant, and within min_drop: ${describeChange(note.metric)}.`;
+      return `Significant, and within min_drop: ${describeChange(note.metric, voice.rate)}.`;
     case "better":
-      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : "Run `tiergate pin` once it is merged"}, or a later change could give the gain back unseen.`;
+      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.pin.thisVersion}\` once it is merged`}, or a later change could give the gain back unseen.`;
     case "new_check_failure":
       return `The check \`${note.check}\` never fails in the baseline, and failed in ${count(note.names.length, "case")}: ${named(note.names)}. To block on one such failure, name it in gate.never.`;
     case "check_not_pinned":
@@ -89,9 +101,9 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "rules_cannot_see":
       return `This says only that the rules passed. ${sentence(`they ${catchRate(note.sight)}`)} ${SEE_MORE}`;
     case "same_sample":
-      return "An earlier run had these same traces, and they count once. Check that the export is fresh.";
+      return "An earlier run had these same conversations, and they count once. Check that the export is fresh.";
     case "history_size":
-      return `The baseline is ${count(note.traces, "trace")} of ${count(note.runs, "earlier run")}, reweighted to this sample's mix of scenarios.`;
+      return `The baseline is ${count(note.traces, "conversation")} of ${count(note.runs, "earlier run")}, reweighted to this sample's mix of scenarios.`;
     case "history_blocked":
       return note.used
         ? `${note.runs} of those runs blocked. Too few others are left, so their level is now the baseline.`

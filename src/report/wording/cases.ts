@@ -1,13 +1,23 @@
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { CaseChange, GateResult, Tally } from "../../domain/result.js";
+import { groupBy } from "../../text/keys.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { type Block, type Item, joined, type Line, paragraph, type Section, verbatim } from "../outline.js";
 import { leftOut } from "./figures.js";
-import { findings } from "./findings.js";
-import { sentence } from "./verdict.js";
+import { droppedDimensions, findings } from "./findings.js";
+import { isDrop, sentence } from "./verdict.js";
 
-type Kind = CaseChange["kind"];
+/** What a report calls a case. One that a block rests on is called that, whatever its kind. */
+export type CaseLabel = "blocking" | "worse" | CaseChange["kind"];
+
+export interface LabelledCase {
+  id: string;
+  scenario?: string;
+  label: CaseLabel;
+  /** Absent for a case that was never rejected, and is behind a drop in something else, such as a dimension. */
+  change?: CaseChange;
+}
 
 const MOST_FINDINGS = 2;
 
@@ -15,9 +25,12 @@ const MOST_FINDINGS = 2;
 const NAMES_FOR_A_ROW = 10;
 const CASES_READ_FOR_A_ROW = 100;
 
-export const KIND_MEANINGS: Record<Kind, string> = {
+/** In the order that reports list them. */
+export const LABEL_MEANINGS: Record<CaseLabel, string> = {
+  blocking: "enough to block the run",
+  worse: "behind the drop",
   broken: "never rejected in the baseline, and rejected now",
-  flaky: "rejected now, and in some baseline trials too",
+  flaky: "rejected in some trials, and not in others",
   failing: "rejected in the baseline too",
   fixed: "always rejected in the baseline, and not now",
   new: "not in the baseline, so not compared",
@@ -26,15 +39,46 @@ export const KIND_MEANINGS: Record<Kind, string> = {
   quarantined: "left out of the verdict",
 };
 
+export const KIND_MEANINGS = LABEL_MEANINGS;
+
+const LABELS = Object.keys(LABEL_MEANINGS) as CaseLabel[];
+
+/** A terminal names these even without `--verbose`: they take no part in the verdict, or may be early signs. */
+const ALWAYS_NAMED: CaseLabel[] = ["blocking", "broken", "new", "changed", "removed", "quarantined"];
+
+/** Every case that a report lists, by label. Those behind a drop stand in the gate's order, the furthest first. */
+export function labelledCases({ changes, grounds, patrol }: GateResult): LabelledCase[] {
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const labels = new Map<string, CaseLabel>();
+  const blocks = patrol ? [] : grounds.filter(({ verdict }) => verdict === "block");
+  for (const reason of blocks.filter((each) => !isDrop(each)))
+    for (const id of reason.cases) labels.set(id, "blocking");
+  for (const id of blocks.filter(isDrop).flatMap(({ cases }) => cases)) {
+    const { trials = 0, kept = 0 } = byId.get(id)?.confirming ?? {};
+    const wasCleared = trials > 0 && kept === trials;
+    if (!labels.has(id) && !wasCleared) labels.set(id, "worse");
+  }
+  for (const { id, kind } of changes) if (!labels.has(id)) labels.set(id, kind);
+  return [...labels]
+    .map(([id, label]) => ({ id, scenario: byId.get(id)?.scenario, label, change: byId.get(id) }))
+    .sort((a, b) => LABELS.indexOf(a.label) - LABELS.indexOf(b.label));
+}
+
 function rejected({ kept, trials }: Tally): string {
   return `${fixed(trials - kept)} of ${fixed(trials)}`;
 }
 
-function isRejected({ candidate }: CaseChange): boolean {
-  return candidate.kept < candidate.trials;
+/** This run's trials of a case, the confirming ones too. */
+function allTrials({ candidate, confirming = { kept: 0, trials: 0 } }: CaseChange): Tally {
+  return { kept: candidate.kept + confirming.kept, trials: candidate.trials + confirming.trials };
 }
 
-export function tallies({ baseline, candidate }: CaseChange): string {
+function isRejected({ change }: LabelledCase): boolean {
+  return change !== undefined && allTrials(change).kept < allTrials(change).trials;
+}
+
+export function tallies(change: CaseChange): string {
+  const [baseline, candidate] = [change.baseline, allTrials(change)];
   if (candidate.trials === 0) return "not run";
   if (candidate.trials === 1 && baseline.trials === 0)
     return candidate.kept === 0 ? "rejected" : "not rejected";
@@ -62,13 +106,18 @@ interface Alike {
   details: Line[];
 }
 
-function describe(change: CaseChange, trace: DecidedTrace | undefined): Alike {
-  const scenario = change.scenario === undefined ? [] : [" in ", verbatim(change.scenario)];
-  const note = change.note === undefined ? [] : [". ", sentence(change.note)];
+/** What the run's traces say of a case. */
+type Explain = (id: string) => Line[];
+
+function describe({ id, scenario, change }: LabelledCase, explain: Explain): Alike {
+  const place = scenario === undefined ? [] : [" in ", verbatim(scenario)];
+  // The tallies count the confirming trials, which is all that the note of such a case says.
+  const isCounted = change?.confirming !== undefined && change.kind !== "quarantined";
+  const note = change?.note === undefined || isCounted ? [] : [". ", sentence(change.note)];
   return {
-    ids: [change.id],
-    rest: [...scenario, `: ${tallies(change)}`, ...note],
-    details: trace ? findings(trace).slice(0, MOST_FINDINGS) : [],
+    ids: [id],
+    rest: [...place, ...(change ? [`: ${tallies(change)}`] : []), ...note],
+    details: explain(id).slice(0, MOST_FINDINGS),
   };
 }
 
@@ -85,30 +134,38 @@ function grouped(cases: Alike[]): Alike[] {
 }
 
 /** The first few cases with why they were rejected, and the rest by name. */
-function caseList(changes: CaseChange[], traces: Map<string, DecidedTrace>, most: number): Block[] {
-  const telling = changes.filter((change) => isRejected(change) || change.note !== undefined);
-  const described = telling
+function caseList(cases: LabelledCase[], explain: Explain, most: number): Block[] {
+  const described = cases
+    .filter((each) => isRejected(each) || each.label === "worse" || each.change?.note !== undefined)
     .slice(0, most * CASES_READ_FOR_A_ROW)
-    .map((one) => describe(one, traces.get(one.id)));
+    .map((one) => describe(one, explain))
+    .filter(({ rest, details }) => rest.length + details.length > 0);
   const rows = grouped(described)
     .slice(0, most)
     .map((row) => ({ ...row, ids: row.ids.slice(0, NAMES_FOR_A_ROW) }));
   const items = rows.map(({ ids, rest, details }): Item => ({ line: [...idLine(ids), ...rest], details }));
   const listed = new Set(rows.flatMap(({ ids }) => ids));
-  const others = changes.map(({ id }) => id).filter((id) => !listed.has(id));
+  const others = cases.map(({ id }) => id).filter((id) => !listed.has(id));
   if (items.length === 0) return names(others, most, "");
   return [{ kind: "list", items }, ...names(others, most, "Also ")];
 }
 
-function firstOfEachCase(
-  decisions: DecidedTrace[],
-  wanted: DecidedTrace["decision"],
-): Map<string, DecidedTrace> {
-  const first = new Map<string, DecidedTrace>();
+/** A case is explained by its first rejected trace or, with none, by the one rated lowest on a dropped dimension. */
+function explainer(result: GateResult, decisions: DecidedTrace[]): Explain {
+  const dropped = droppedDimensions(result);
+  const rank = ({ decision, dimensions }: DecidedTrace): number =>
+    decision === "reject"
+      ? 0
+      : Math.min(...dropped.map((name) => dimensions[name] ?? Number.POSITIVE_INFINITY));
+  const telling = new Map<string, DecidedTrace>();
   for (const trace of decisions) {
-    if (trace.decision === wanted && !first.has(trace.case_id)) first.set(trace.case_id, trace);
+    const best = telling.get(trace.case_id);
+    if (rank(trace) < (best ? rank(best) : Number.POSITIVE_INFINITY)) telling.set(trace.case_id, trace);
   }
-  return first;
+  return (id) => {
+    const trace = telling.get(id);
+    return trace ? findings(trace, dropped) : [];
+  };
 }
 
 /** The cases that a verdict other than a pass rests on. */
@@ -121,26 +178,36 @@ export function comparesCases({ metrics, patrol }: GateResult): boolean {
   return !patrol && metrics.some(({ comparison }) => comparison);
 }
 
-export function caseSections(result: GateResult, decisions: DecidedTrace[], most: number): Section[] {
-  const traces = firstOfEachCase(decisions, "reject");
-  const blamed = blamedCases(result);
+/** The cases behind a block are open, unless `isExplained`: a main cause has said what they share. */
+export function caseSections(
+  result: GateResult,
+  decisions: DecidedTrace[],
+  most: number,
+  isExplained = false,
+): Section[] {
+  const explain = explainer(result, decisions);
   const compared = comparesCases(result);
-  return (Object.keys(KIND_MEANINGS) as Kind[]).flatMap((kind): Section[] => {
-    const all = result.changes.filter((change) => change.kind === kind);
-    const onlyRejected = kind === "new" && !compared;
-    const changes = onlyRejected ? all.filter(isRejected) : all;
-    if (changes.length === 0) return [];
-    changes.sort((a, b) => Number(blamed.has(b.id)) - Number(blamed.has(a.id)));
-    const title = onlyRejected
-      ? count(changes.length, result.patrol ? "rejected trace" : "rejected case")
-      : `${count(changes.length, `${kind} case`)}: ${KIND_MEANINGS[kind]}`;
-    const open = kind === "broken" || onlyRejected;
-    if (open) return [{ title, blocks: caseList(changes, traces, most) }];
-    const ids = changes.map(({ id }) => id);
-    const blocks = caseList(changes, traces, Math.ceil(most / 2));
-    const brief = kind === "quarantined" ? blocks : names(ids, Math.ceil(most / 4), "");
-    return [{ title, folded: true, blocks, brief }];
+  const rejectedNoun = result.patrol ? "rejected conversation" : "rejected case";
+  return [...groupBy(labelledCases(result), ({ label }) => label)].flatMap(([label, all]): Section[] => {
+    // With nothing to compare with, every case is new, and only the rejected ones are worth a list.
+    const isAlone = label === "new" && !compared;
+    const cases = isAlone ? all.filter(isRejected) : all;
+    if (cases.length === 0) return [];
+    const title = isAlone
+      ? count(cases.length, rejectedNoun)
+      : `${count(cases.length, `${label} case`)}: ${LABEL_MEANINGS[label]}`;
+    const isBlamed = isAlone ? result.verdict !== "pass" : label === "blocking" || label === "worse";
+    if (isBlamed && !isExplained) return [{ title, blocks: caseList(cases, explain, most) }];
+    return [{ title, ...foldedCases(label, cases, explain, most) }];
   });
+}
+
+function foldedCases(label: CaseLabel, cases: LabelledCase[], explain: Explain, most: number): Section {
+  const isGrave = LABELS.indexOf(label) <= LABELS.indexOf("broken");
+  const blocks = caseList(cases, explain, isGrave ? most : Math.ceil(most / 2));
+  const ids = cases.map(({ id }) => id);
+  const brief = label === "quarantined" ? blocks : names(ids, Math.ceil(most / 8), "");
+  return { folded: true, blocks, brief: ALWAYS_NAMED.includes(label) ? brief : undefined };
 }
 
 /** Traces that could not be evaluated, by cause: an outage gives hundreds the same one. */
@@ -153,12 +220,12 @@ export function unevaluated(result: GateResult, decisions: DecidedTrace[], most:
     causes.set(trace.reason, cause);
   }
   const items = [...causes.values()].slice(0, most).map(({ first, traces }) => ({
-    line: [verbatim(first.case_id), traces > 1 ? ` and ${count(traces - 1, "more trace")}` : ""],
+    line: [verbatim(first.case_id), traces > 1 ? ` and ${count(traces - 1, "more conversation")}` : ""],
     details: findings(first),
   }));
   const total = Object.values(result.counts).reduce((sum, traces) => sum + traces, 0);
   return {
-    title: `${fixed(result.counts.error)} of ${count(total, "trace")} could not be evaluated`,
+    title: `${fixed(result.counts.error)} of ${count(total, "conversation")} could not be evaluated`,
     blocks: items.length > 0 ? [{ kind: "list", items }] : [],
   };
 }

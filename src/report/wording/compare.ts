@@ -6,7 +6,7 @@ import { count, named, nearest, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { type Phrase, type Section, table, verbatim } from "../outline.js";
 import { level, spaced } from "./figures.js";
-import { READING_TONES } from "./metrics.js";
+import { READING_TONES, readingWords } from "./metrics.js";
 
 export function lostScore({ name, rows, empty }: ScoreGap, added: string[]): Reason {
   const guess = nearest(name, added) ?? (added.length === 1 ? added[0] : undefined);
@@ -39,9 +39,9 @@ export function unscoredNote(file: string, ids: string[]): string[] {
 
 const NOT_RECORDED: Phrase = { tone: "quiet", text: "not recorded" };
 const SPENDING = {
-  cost: "cost of a trace",
-  tokens: "tokens of a trace",
-  seconds: "seconds of a trace",
+  cost: "cost per conversation",
+  tokens: "tokens per conversation",
+  seconds: "seconds per conversation",
 } as const;
 
 /** Quality, cost and time of both sides in one table. */
@@ -61,7 +61,7 @@ export function sideBySide({ sides, metrics }: CompareResult): Section[] {
   const quality = metrics.flatMap((metric): Phrase[][] => {
     const { kind, name, candidate, comparison } = metric;
     if (!comparison || !["primary", "passed", "dimension"].includes(kind)) return [];
-    const reading = { tone: READING_TONES[comparison.reading], text: comparison.reading };
+    const reading = { tone: READING_TONES[comparison.reading], text: readingWords(metric) };
     return [[spaced(name), level(metric, comparison.baseline), level(metric, candidate), reading]];
   });
   const spending = (["cost", "tokens", "seconds"] as const).map((name): Phrase[] => {

@@ -1,5 +1,5 @@
 import { type ChangedMetric, type Comparison, type Metric, specOf, TINY } from "../../domain/metric.js";
-import { amount, fixed, inPoints, percent, points, signed } from "../../text/numbers.js";
+import { amount, fixed, percent, points, signed } from "../../text/numbers.js";
 import { count, LONGEST_NAME, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { type Block, paragraph } from "../outline.js";
@@ -16,12 +16,20 @@ export function level(metric: Metric, value: number): string {
   return metric.unit === "share" ? percent(value) : fixed(value, digitsOf(metric));
 }
 
-/** "−12 points (−18 to −6)" for a share, "−0.70 (−0.90 to −0.50)" for the rest. */
+/** "−12 points" for a share, "−0.70" for the rest. */
+export function step(metric: Metric, value: number): string {
+  return signed(metric.unit === "share" ? points(value) : fixed(value, digitsOf(metric)));
+}
+
+/** "−12 points (−18 to −6)". An interval whose ends look alike would claim a certainty, so it is left out. */
 export function change(metric: Metric, { delta, interval }: Comparison): string {
-  const step = (value: number): string =>
-    signed(metric.unit === "share" ? points(value) : fixed(value, digitsOf(metric)));
-  const end = (value: number): string => step(value).replace(/ points?$/, "");
-  return step(delta) + (interval ? ` (${end(interval.low)} to ${end(interval.high)})` : "");
+  // Beside a wide interval, a hundredth of a point is no information.
+  const isWide = metric.unit === "share" && interval !== null && interval.high - interval.low >= 0.05;
+  const end = (value: number): string =>
+    step(metric, isWide ? Math.round(value * 1000) / 1000 : value).replace(/ points?$/, "");
+  const [low, high] = interval ? [end(interval.low), end(interval.high)] : [];
+  if (low !== high) return `${step(metric, delta)} (${low} to ${high})`;
+  return Math.abs(delta) < TINY ? "none" : step(metric, delta);
 }
 
 /** "information_faithfulness" as words. */
@@ -39,28 +47,39 @@ export function leftOut(total: number, shown: number, noun: string): Block[] {
   ];
 }
 
-function subject(metric: Metric): string {
-  const { kind, name } = metric;
-  if (kind === "dimension" || kind === "measure") return cut(name, LONGEST_NAME);
-  if (kind === "check") return `failures of the check ${quoted(name)}`;
-  return specOf(metric).label + (kind === "scenario" || kind === "tool" ? ` in ${kind} ${quoted(name)}` : "");
+/** What the primary metric is called in a sentence. Like every rate in a report, it is better when higher. */
+export function rateName(metrics: Metric[]): string {
+  const primary = metrics.find(({ kind }) => kind === "primary");
+  return primary?.name === "passed" ? "the pass rate" : "the share not rejected";
 }
 
-/** "failures rose from 9% to 21% (+12 points, 95% interval +6 to +18)". */
-export function describeChange(metric: ChangedMetric): string {
-  const { comparison, candidate, unit } = metric;
-  const { countsFailures } = specOf(metric);
-  const [show, round, step] = unit === "share" ? [percent, inPoints, points] : [amount, amount, amount];
-  const at = (value: number): string => show(countsFailures ? 1 - value : value);
-  const turned = (value: number): number => (countsFailures ? -value : value);
-  const delta = Math.abs(comparison.delta) < TINY ? 0 : turned(comparison.delta);
-  const move =
-    round(delta) === "0"
-      ? `stayed at ${at(candidate)}`
-      : `${delta > 0 ? "rose" : "fell"} from ${at(comparison.baseline)} to ${at(candidate)}`;
-  const ends =
-    comparison.interval &&
-    [comparison.interval.low, comparison.interval.high].map(turned).sort((a, b) => a - b);
-  const interval = ends ? `, 95% interval ${ends.map(round).map(signed).join(" to ")}` : "";
-  return `${subject(metric)} ${move} (${signed(step(delta))}${interval})`;
+/** `rate` is the name of the primary metric, of which a scenario is a part. */
+export function subject(metric: Metric, rate = "the pass rate"): string {
+  const { kind, name } = metric;
+  if (kind === "primary") return rateName([metric]);
+  if (kind === "passed") return "the pass rate";
+  if (kind === "check") return `the pass rate of the check ${quoted(name)}`;
+  if (kind === "scenario" || kind === "tool") return `${rate} in ${kind} ${quoted(name)}`;
+  return kind === "handover" ? specOf(metric).label : cut(name, LONGEST_NAME);
+}
+
+function inSentence({ unit }: Metric, value: number): string {
+  return unit === "share" ? percent(value) : amount(value);
+}
+
+/** "the pass rate fell from 91% to 79%". It says that something changed, so it is only for a significant change. */
+export function describeChange(metric: ChangedMetric, rate?: string): string {
+  const { comparison, candidate } = metric;
+  const [before, now] = [comparison.baseline, candidate].map((value) => inSentence(metric, value));
+  const name = subject(metric, rate);
+  if (Math.abs(comparison.delta) < TINY) return `${name} stayed at ${now}`;
+  const verb = comparison.delta > 0 ? "rose" : "fell";
+  if (before !== now) return `${name} ${verb} from ${before} to ${now}`;
+  const size = Math.abs(comparison.delta);
+  return `${name} ${verb} by ${metric.unit === "share" ? points(size) : amount(size)}, to ${now}`;
+}
+
+/** "91% before, 92% now": both figures, with no claim that they differ. */
+export function bothLevels(metric: ChangedMetric): string {
+  return `${inSentence(metric, metric.comparison.baseline)} before, ${inSentence(metric, metric.candidate)} now`;
 }

@@ -1,21 +1,22 @@
 import type { DecidedTrace } from "../../domain/decision.js";
+import type { GateResult } from "../../domain/result.js";
 import type { Signal } from "../../domain/signal.js";
 import { fixed } from "../../text/numbers.js";
 import { type Line, verbatim } from "../outline.js";
 import { spaced } from "./figures.js";
 
 const REASONS = new Map([
-  ["critical_signal_failed", "a critical signal failed"],
-  ["verified", "L3 found it good"],
-  ["verification_failed", "L3 found it bad"],
-  ["coverage_too_low", "too few signals were checked to pass it"],
-  ["near_threshold", "its confidence is near a threshold"],
-  ["confidence_high", "its confidence is high"],
-  ["confidence_low", "its confidence is low"],
-  ["need_deeper_check", "its confidence is between the thresholds"],
+  ["critical_signal_failed", "a critical check failed"],
+  ["verified", "verification found it good"],
+  ["verification_failed", "verification found it bad"],
+  ["coverage_too_low", "too few checks applied to pass it"],
+  ["near_threshold", "its score is near a threshold"],
+  ["confidence_high", "its score is high"],
+  ["confidence_low", "its score is low"],
+  ["need_deeper_check", "its score is between the thresholds"],
   ["all_tiers_exhausted", "no tier could settle it"],
   ["judges_disagree", "the judges disagree"],
-  ["quote_not_found", "the judge's quote is not in the trace"],
+  ["quote_not_found", "the judge's quote is not in the conversation"],
   ["judge_unsure", "the judge is unsure"],
   ["judge_advisory", "the judge is only advisory"],
 ]);
@@ -58,8 +59,27 @@ function signalLine({ name, detail, judgement, agent }: Signal): Line {
   ];
 }
 
-/** Why a trace was rejected or not evaluated: what differed, or the judge's reason and quote. Never empty. */
-export function findings(trace: DecidedTrace): Line[] {
+/** The dimensions whose drop is significant. */
+export function droppedDimensions({ metrics }: GateResult): string[] {
+  return metrics.flatMap(({ kind, name, comparison }) =>
+    kind === "dimension" && comparison?.reading === "worse" ? name : [],
+  );
+}
+
+/**
+ * Why a trace was rejected or not evaluated: what differed, or the judge's reason and quote. Never empty.
+ * A rating can fall without rejecting anything, so what the judge said on the `dropped` dimensions is added.
+ */
+export function findings(trace: DecidedTrace, dropped: string[] = []): Line[] {
+  const isFailure = trace.decision === "reject" || trace.decision === "error";
+  const lower = trace.signals
+    .filter(({ name, passed, judgement }) => judgement && dropped.includes(name) && (passed || !isFailure))
+    .sort((a, b) => a.score - b.score)
+    .map(signalLine);
+  return isFailure || lower.length === 0 ? [...failures(trace), ...lower] : lower;
+}
+
+function failures(trace: DecidedTrace): Line[] {
   if (trace.decision === "error") return [[trace.error ?? reasonWords(trace.reason)]];
   const failed = trace.signals.filter((signal) => !signal.passed);
   const decisive = failed.filter((signal) => signal.critical || signal.tier !== "L1");

@@ -9,10 +9,10 @@ import {
   type Section,
   type TableBlock,
   type Tone,
+  table,
   verbatim,
 } from "../outline.js";
-import { change, leftOut, level, spaced } from "./figures.js";
-import { isDrop } from "./verdict.js";
+import { change, leftOut, level, spaced, step } from "./figures.js";
 
 export const READING_TONES: Record<Reading, Tone> = {
   worse: "bad",
@@ -26,11 +26,18 @@ const CONCERN: Partial<Record<Reading, number>> = { worse: 2, "lower, not signif
 
 /** Metrics that share a table. `metrics` is cut to what a report has room for. */
 export interface MetricGroup {
-  noun: "metric" | "scenario" | "check" | "tool" | "measure";
+  noun: "metric" | "scenario" | "check" | "measure";
   metrics: Metric[];
   total: number;
   title: string;
   concerns: boolean;
+}
+
+/** The result calls every change for the worse "lower", also in a metric such as hand-overs, where it is a rise. */
+export function readingWords({ comparison }: Metric): string {
+  if (!comparison) return "not compared";
+  const { reading, delta } = comparison;
+  return reading === "lower, not significant" && delta > 0 ? "higher, not significant" : reading;
 }
 
 function concernOf(metric: Metric): number {
@@ -47,14 +54,12 @@ function worstFirst(a: Metric, b: Metric): number {
 }
 
 /** Scenarios and tools are slices of the primary metric, which a run with missing evidence may lack. */
-function primaryName({ metrics }: GateResult): string {
+export function primaryName({ metrics }: GateResult): string {
   return spaced(metrics.find(({ kind }) => kind === "primary")?.name ?? "not rejected");
 }
 
 function nameOf({ kind, name }: Metric): Phrase {
-  if (kind === "scenario" || kind === "tool" || kind === "check") return verbatim(name);
-
-  return spaced(name);
+  return kind === "scenario" || kind === "check" ? verbatim(name) : spaced(name);
 }
 
 function sliceTitle(noun: string, metrics: Metric[]): string {
@@ -73,10 +78,10 @@ function pathTitle(metrics: Metric[]): string {
       const before = metric.comparison ? `${level(metric, metric.comparison.baseline)} → ` : "";
       return `${spaced(metric.name)} ${before}${level(metric, metric.candidate)}`;
     });
-  return brief.length > 0 ? `Path: ${brief.join(", ")}` : "Path";
+  return `Length and cost of a conversation${brief.length > 0 ? `: ${brief.join(", ")}` : ""}`;
 }
 
-/** The overall metrics and dimensions, then scenarios, tools and path measures. Empty groups are left out. */
+/** The overall metrics and dimensions, then scenarios, checks and path measures. Empty groups are left out. */
 export function metricGroups(result: GateResult, most: number): MetricGroup[] {
   const of = (...kinds: Metric["kind"][]): Metric[] =>
     kinds.flatMap((kind) => result.metrics.filter((metric) => metric.kind === kind));
@@ -91,7 +96,6 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
     group("metric", of("primary", "passed", "handover", "dimension"), "Overall"),
     group("scenario", of("scenario").sort(worstFirst), sliceTitle("scenario", of("scenario"))),
     group("check", of("check").sort(worstFirst), sliceTitle("check", of("check"))),
-    group("tool", of("tool").sort(worstFirst), sliceTitle("tool", of("tool"))),
     group("measure", of("measure"), pathTitle(of("measure"))),
   ].filter(({ total }) => total > 0);
 }
@@ -99,31 +103,35 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
 function firstHeading(noun: MetricGroup["noun"], result: GateResult): string {
   if (noun === "metric") return noun;
   if (noun === "check") return "passed, by check";
-  return noun === "measure" ? "mean of a trace" : `${primaryName(result)}, by ${noun}`;
+  return noun === "measure" ? "mean of a conversation" : `${primaryName(result)}, by ${noun}`;
 }
 
 export function metricTable({ noun, metrics }: MetricGroup, result: GateResult): TableBlock {
   const compared = metrics.some(({ comparison }) => comparison);
+  // A column that only repeats the run's size would push the readings off a phone's screen.
+  const showsCases = metrics.some(({ cases }) => cases !== result.cases_used);
   const rows = metrics.map((metric): Phrase[] => {
     const { comparison } = metric;
-    const start = [nameOf(metric), fixed(metric.cases)];
+    const start = [nameOf(metric), ...(showsCases ? [fixed(metric.cases)] : [])];
     const now = level(metric, metric.candidate);
     if (!compared) return [...start, now];
     if (!comparison) return [...start, "–", now, "–", { tone: "quiet", text: "not compared" }];
-    const reading = { tone: READING_TONES[comparison.reading], text: comparison.reading };
+    const reading = { tone: READING_TONES[comparison.reading], text: readingWords(metric) };
     return [...start, level(metric, comparison.baseline), now, change(metric, comparison), reading];
   });
-  const first = firstHeading(noun, result);
-  const [unit, before] = result.patrol ? ["traces", "earlier runs"] : ["cases", "baseline"];
-  if (!compared) return { kind: "table", head: [first, unit, "this run"], align: "lrr", rows };
-  const head = [first, unit, before, "this run", "change (95% interval)", "reading"];
-  if (metrics.some(isTested)) return { kind: "table", head, align: "lrrrrl", rows };
-  return {
-    kind: "table",
-    head: head.slice(0, -1),
-    align: "lrrrr",
-    rows: rows.map((row) => row.slice(0, -1)),
-  };
+  const [unit, before] = result.patrol ? ["conversations", "earlier runs"] : ["cases", "baseline"];
+  const head = [
+    firstHeading(noun, result),
+    ...(showsCases ? [unit] : []),
+    ...(compared ? [before, "now", "change (95% interval)"] : ["now"]),
+  ];
+  const align = `l${"r".repeat(head.length - 1)}`;
+  if (metrics.some(isTested)) return table([...head, "reading"], `${align}l`, rows);
+  return table(
+    head,
+    align,
+    rows.map((row) => row.slice(0, head.length)),
+  );
 }
 
 /** pass^k, where there is more than one trial to reckon it from. */
@@ -140,13 +148,23 @@ export function reliability({ pass_k, rate_of, corrected_pass_rate: truly }: Gat
   return [...corrected, paragraph(`Cases ${rate_of} in all of k trials: ${figures.join(" · ")}`)];
 }
 
-/** The overall table stands open, and so does any other that has something to show. */
+/** A table of scenarios or checks is open only where it holds a drop that the overall table does not show. */
 export function metricSection(group: MetricGroup, result: GateResult): Section {
   const blocks = [metricTable(group, result), ...leftOut(group.total, group.metrics.length, group.noun)];
-  if (group.noun === "metric") return { blocks: [...blocks, ...reliability(result)] };
-  const open =
-    group.noun === "scenario"
-      ? group.concerns || result.grounds.some(isDrop)
-      : group.noun === "check" && group.concerns;
-  return { title: group.title, folded: !open, blocks };
+  if (group.noun === "metric") return { blocks };
+  const isWorse = ({ comparison }: Metric): boolean => comparison?.reading === "worse";
+  const isNews =
+    group.metrics.some(isWorse) &&
+    (group.noun === "scenario" || !result.metrics.some((each) => each.kind === "primary" && isWorse(each)));
+  return { title: group.title, folded: !isNews, blocks };
+}
+
+/** The dimensions' changes in one line, which stands for the table in a clean pass. */
+export function deltaLine({ metrics }: MetricGroup): Block[] {
+  const deltas = metrics.flatMap((metric) =>
+    metric.kind === "dimension" && metric.comparison
+      ? `${spaced(metric.name)} ${step(metric, metric.comparison.delta)}`
+      : [],
+  );
+  return deltas.length > 0 ? [paragraph(`No dimension got worse beyond noise: ${deltas.join(", ")}.`)] : [];
 }

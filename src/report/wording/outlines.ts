@@ -1,30 +1,51 @@
 import type { CompareResult, GateResult } from "../../domain/result.js";
 import type { RunRecord, RunResult } from "../../domain/run.js";
-import { dollars } from "../../text/numbers.js";
-import type { Outline, Section } from "../outline.js";
+import { type Outline, paragraph, type Section } from "../outline.js";
 import { caseSections, unevaluated } from "./cases.js";
 import { sideBySide } from "./compare.js";
-import { metricGroups, metricSection } from "./metrics.js";
+import { causeSections, mainCause, runAgain } from "./main-cause.js";
+import { deltaLine, metricGroups, metricSection, reliability } from "./metrics.js";
+import { improvements, news } from "./news.js";
 import { firstDifference, replayLines } from "./replay.js";
 import { missedDropSentence, riskDetail, riskLine } from "./risk.js";
-import { confirming, funnelTable, provenance, spending, standingBlocks } from "./run.js";
+import {
+  confirming,
+  funnelTable,
+  provenance,
+  spending,
+  standingBlocks,
+  TIERS_EXPLAINED,
+  totalSpend,
+} from "./run.js";
+import { toolSection } from "./tools.js";
 import {
   casesRun,
   changedSettings,
+  checkOutcome,
   comparisonLine,
   headline,
-  nextSteps,
   notes,
+  opening,
+  otherReasons,
   override,
   verdictTone,
   warnings,
+  whatToDo,
 } from "./verdict.js";
 
 /** A table's row or a sentence is shorter than a case with its findings, so more of them are shown. */
 const ROWS_FOR_A_CASE = 2;
 
-/** A reviewer approves a moved bar by this list, so it is the last to be cut short. */
-const BAR_CHANGES_FOR_A_CASE = 20;
+/** A reviewer approves changed settings by this list, so it is the last to be cut short. */
+const SETTINGS_FOR_A_CASE = 20;
+
+/** What a report puts into the summary in its own way. */
+interface SummaryParts {
+  causes?: Section[];
+  figures?: Section[];
+  /** The check stays green whatever the verdict. */
+  reportOnly?: boolean;
+}
 
 /** Open sections first, so that the folds stand together at the end. */
 function openFirst(sections: Section[]): Section[] {
@@ -33,44 +54,77 @@ function openFirst(sections: Section[]): Section[] {
     .sort((a, b) => Number(a.folded ?? false) - Number(b.folded ?? false));
 }
 
-function tables(result: GateResult, most: number): Section[] {
-  return metricGroups(result, most * ROWS_FOR_A_CASE).map((group) => metricSection(group, result));
+/** The overall table, which a clean pass folds, and the tables of its parts. */
+function tables(
+  result: GateResult,
+  most: number,
+  mayFold: boolean,
+): { overall: Section[]; parts: Section[] } {
+  const groups = metricGroups(result, most * ROWS_FOR_A_CASE);
+  const parts = groups.filter(({ noun }) => noun !== "metric").map((group) => metricSection(group, result));
+  const overall = groups
+    .filter(({ noun }) => noun === "metric")
+    .flatMap((group): Section[] => {
+      const section = metricSection(group, result);
+      if (!mayFold || result.verdict !== "pass" || group.concerns) return [section];
+      return [
+        { blocks: deltaLine(group) },
+        { ...section, title: "All changes, with intervals", folded: true },
+      ];
+    });
+  return { overall, parts: [...parts, toolSection(result, most * ROWS_FOR_A_CASE)] };
 }
 
-/** The verdict and what a reader must not miss, with `figures` between the warnings and what to do next. */
-export function summaryOutline(result: RunResult, most: number, figures: Section[] = []): Outline {
+function whatWasRun(result: RunResult): Section {
+  const spent = totalSpend(result);
+  const run = [...comparisonLine(result), spent ? ` · spent ${spent}` : ""];
+  return { blocks: [run, ...replayLines(result)].map((line) => paragraph(...line)) };
+}
+
+/** The first screen: whether one may merge, the main cause, the changes, the false-pass risk, and what to do. */
+export function summaryOutline(result: RunResult, most: number, parts: SummaryParts = {}): Outline {
+  const { causes = causeSections(result, most), figures = [], reportOnly = false } = parts;
   return {
-    tone: verdictTone(result),
-    headline: headline(result),
-    lead: [comparisonLine(result), [riskLine(result)], ...replayLines(result)],
+    ...opening(result, reportOnly),
     sections: openFirst([
       override(result),
+      ...causes,
+      ...otherReasons(result, most),
+      changedSettings(result.bar, most * SETTINGS_FOR_A_CASE),
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
       ...figures,
-      ...nextSteps(result, most),
-      changedSettings(result.bar, most * BAR_CHANGES_FOR_A_CASE),
+      { blocks: [...news(result), [riskLine(result)]].map((line) => paragraph(...line)) },
+      whatToDo(result, most, causes.length > 0 ? runAgain(mainCause(result)) : []),
+      whatWasRun(result),
     ]),
   };
 }
 
 /** All that is said of a run. `most` is how many cases a list describes; other limits follow from it. */
-export function runOutline({ result, decisions }: RunRecord, most: number): Outline {
-  const figures = tables(result, most);
-  const summary = summaryOutline(result, most, figures.slice(0, 1));
-  const price = result.cost.usd ? ` (${dollars(result.cost.usd)})` : "";
+export function runOutline({ result, decisions }: RunRecord, most: number, reportOnly = false): Outline {
+  const { overall, parts } = tables(result, most, true);
+  const summary = summaryOutline(result, most, { figures: overall, reportOnly });
+  const isTrusted = result.judge_standing?.state === "trusted";
   const sections = openFirst([
     ...summary.sections,
-    ...figures.slice(1),
+    { blocks: isTrusted ? [] : standingBlocks(result) },
     unevaluated(result, decisions, most),
-    ...caseSections(result, decisions, most),
+    ...caseSections(result, decisions, most, mainCause(result) !== undefined),
+    ...parts,
     ...firstDifference(result),
     notes(result, most * ROWS_FOR_A_CASE),
-    { blocks: standingBlocks(result) },
     riskDetail(result),
     {
-      title: `Tiers, spend${price} and how to reproduce`,
+      title: "Tiers, spend and how to reproduce",
       folded: true,
-      blocks: [funnelTable(result), ...confirming(result), ...provenance(result, spending(result))],
+      blocks: [
+        paragraph(TIERS_EXPLAINED),
+        funnelTable(result),
+        ...confirming(result),
+        ...reliability(result),
+        ...(isTrusted ? standingBlocks(result) : []),
+        ...provenance(result, spending(result)),
+      ],
     },
   ]);
   return { ...summary, sections };
@@ -78,18 +132,22 @@ export function runOutline({ result, decisions }: RunRecord, most: number): Outl
 
 /** What is said of two tables, which have no tiers and no traces. */
 export function gateOutline(result: CompareResult, most: number): Outline {
-  const figures = tables(result, most);
+  const { overall, parts } = tables(result, most, false);
   return {
     tone: verdictTone(result),
     headline: headline(result),
-    lead: [[casesRun(result)], [missedDropSentence(result)]],
+    lead: [...checkOutcome(result), [`${casesRun(result)}. ${missedDropSentence(result)}`]],
     sections: openFirst([
+      ...otherReasons(result, most),
       ...sideBySide(result),
-      ...figures.slice(0, 1),
-      ...nextSteps(result, most),
-      ...figures.slice(1),
+      ...overall,
+      { blocks: improvements(result).map((line) => paragraph(...line)) },
+      whatToDo(result, most),
       ...caseSections(result, [], most),
-      notes(result, most * ROWS_FOR_A_CASE),
+      ...parts,
+      // Here the notes say what was left out of the comparison, which nothing else does.
+      { ...notes(result, most * ROWS_FOR_A_CASE), folded: false },
+      { title: "Reliability", folded: true, blocks: reliability(result) },
     ]),
   };
 }

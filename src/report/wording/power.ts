@@ -3,13 +3,14 @@ import type { Power, Sizes } from "../../domain/gate.js";
 import { POWER } from "../../stats/power.js";
 import { percent, points } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
+import { addTrials, type PinCommands, PLAIN_PIN } from "./commands.js";
 
-/** "3 trials of each case, or about 90 cases". Empty if nothing is enough. */
-export function describeSizes({ now, more, cases }: Sizes, canPin: boolean): string {
+/** "3 trials of each case, or about 90 cases". Empty if nothing is enough. Two tables have no `pin`. */
+export function describeSizes({ now, more, cases }: Sizes, pin: PinCommands | undefined): string {
   const ways = cases ? [`about ${count(cases, "case")} in place of ${now.cases}`] : [];
   if (!more) return ways.join("");
   const added = more.pinned - now.pinned;
-  const how = canPin ? ` (\`tiergate pin --add-trials ${added}\`)` : "";
+  const how = pin ? ` (${addTrials(added, pin)})` : "";
   const deeper = added > 0 ? ` with ${more.pinned} in the baseline${how}` : "";
   return [`${count(more.trials, "trial")} of each case${deeper}`, ...ways].join(", or ");
 }
@@ -18,7 +19,11 @@ export const ONE_TRIAL =
   "One pinned trial cannot show how noisy the agent is, so these figures assume the worst. Pin four.";
 
 /** What a pinned set can detect, in words. */
-export function wordPower({ pinned, needs, must_pass, ...figures }: Power, margin: number): Outlook {
+export function wordPower(
+  { pinned, needs, must_pass, ...figures }: Power,
+  margin: number,
+  pin = PLAIN_PIN,
+): Outlook {
   const { cases, trials, flaky, detectable_drop: drop, inconclusive_rate: rate } = figures;
   if (pinned === 0) {
     return {
@@ -37,7 +42,7 @@ export function wordPower({ pinned, needs, must_pass, ...figures }: Power, margi
     pinned === 1 && ONE_TRIAL,
     flaky.length > 0 && `${count(flaky.length, "case is", "cases are")} flaky: ${named(flaky)}.`,
   ];
-  const ways = needs && describeSizes(needs, true);
+  const ways = needs && describeSizes(needs, pin);
   const fix = "Fix the agent or the case, or quarantine it.";
   const warnings = [
     needs &&

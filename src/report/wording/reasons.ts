@@ -4,10 +4,11 @@ import type { Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
 import type { GateResult, Reason, Sight } from "../../domain/result.js";
 import type { HardError } from "../../domain/signal.js";
-import { amount, apart, describeP, percent, points } from "../../text/numbers.js";
+import { amount, apart, percent, points } from "../../text/numbers.js";
 import { count, list, named, nearest, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
-import { describeChange } from "./figures.js";
+import type { PinCommands } from "./commands.js";
+import { bothLevels, describeChange, subject } from "./figures.js";
 import { describeSizes } from "./power.js";
 
 /** Advice must fit what was compared. A table has no config and no `pin`, and production has no cases. */
@@ -17,6 +18,9 @@ export interface Voice {
   awaitsApproval: boolean;
   /** What the pass rate counts. */
   rateOf: GateResult["rate_of"];
+  /** What the primary metric is called. */
+  rate: string;
+  pin: PinCommands;
 }
 
 /** `message` is lower case with no full stop, and `next` is a sentence. */
@@ -24,12 +28,11 @@ type Words = [message: string, next: string];
 type Wording = { [Code in GateReason["code"]]: (found: GateReason & { code: Code }, voice: Voice) => Words };
 
 const NOTHING = "Nothing to do.";
-const PIN = "Run `tiergate pin` on a version that you trust, and commit the baseline.";
 const LONGEST_CAUSE = 400;
 const MISQUOTED =
-  "The judge quoted what is not in the trace, twice, so its scores prove nothing. Use a stronger judge, or add `verify`.";
+  "The judge quoted what is not in the conversation, twice, so its scores prove nothing. Use a stronger judge, or add `verify`.";
 const NOT_SET_UP =
-  "The agent failed on every case, so check that its packages are installed and its keys are set here. The has_output signal has what it printed.";
+  "The agent failed on every case, so check that its packages are installed and its keys are set here. The check has_output shows what it printed.";
 const HARD_ERROR_WORDS: Record<HardError, string> = {
   has_output: "crashed or gave no output",
   known_tools: "called an unknown tool",
@@ -39,40 +42,49 @@ const HARD_ERROR_WORDS: Record<HardError, string> = {
 };
 
 /** How to make this version the baseline. */
-export function pinAdvice({ source, awaitsApproval }: Voice, command = "tiergate pin"): string {
+export function pinAdvice({ source, awaitsApproval, pin }: Voice, flag?: string): string {
   if (source === "tables") return "make the candidate the base";
+  const command = flag ? `${pin.thisVersion} ${flag}` : pin.thisVersion;
   return awaitsApproval
-    ? `this pull request's own \`${command}\` counts once it is approved`
+    ? "have this pull request approved, so that its own baseline counts"
     : `run \`${command}\``;
 }
 
+function firstPin({ pin }: Voice): string {
+  return `Run \`${pin.thisVersion}\` on a version that you trust, and commit the baseline.`;
+}
+
 export const SEE_MORE =
-  "Give the cases `expect.calls` or `expect.contains`, set `checks.learn`, add a judge, or let this stage use L3.";
+  "Give the cases `expect.calls` or `expect.contains`, set `checks.learn`, add a judge, or let this stage use verification.";
 
 export function catchRate({ share, bad_cases }: Sight): string {
-  return `caught ${percent(share)} of the bad traces that L3 found in ${count(bad_cases, "case")} of the baseline`;
+  return `caught ${percent(share)} of the bad conversations that verification found in ${count(bad_cases, "case")} of the baseline`;
 }
 
 /** The average may have held while a few cases broke, so then the cases are the news. */
-function brokenCases({ kind, name, comparison }: ChangedMetric, cases: string[], confirmed: boolean): string {
+function brokenCases({ kind, name }: ChangedMetric, cases: string[], confirmed: boolean): string {
   const what = `${cases.length === 1 ? "fails" : "fail"}${kind === "check" ? ` the check ${quoted(name)}` : ""}`;
-  const shown = confirmed ? "confirming trials show " : "";
-  return `${count(cases.length, "case")} (${named(cases)}) now ${what} again and again, and never did in the baseline, which ${shown}is not noise (${describeP(comparison.p as number)})`;
+  const shown = confirmed ? ", in confirming trials too" : "";
+  return `${count(cases.length, "case")} (${named(cases)}) now ${what} again and again${shown}, and never did in the baseline`;
 }
 
 export function rejectedClause(cases: number): string {
   return `${count(cases, "case")} that could not be compared ${cases === 1 ? "is" : "are"} rejected`;
 }
 
-/** The exact test can prove a drop whose interval reaches zero, and the headline must not seem to deny itself. */
-function proof(
-  { comparison: { interval, p } }: ChangedMetric,
-  confirmed: boolean,
-  { source }: Voice,
-): string {
-  if (p === null || !spansZero(interval)) return "";
-  const test = `the test within each ${source === "patrol" ? "scenario" : "case"} shows`;
-  return `, which ${confirmed ? "confirming trials show" : test} is not noise (${describeP(p)})`;
+/** The exact test can prove a drop whose interval in the table reaches zero, and the two must not seem to disagree. */
+function proof({ comparison: { interval } }: ChangedMetric, confirmed: boolean, { source }: Voice): string {
+  if (!spansZero(interval)) return "";
+  const test = `comparing each ${source === "patrol" ? "scenario" : "case"} with itself shows`;
+  return `, and ${confirmed ? "confirming trials show" : test} that this is not noise`;
+}
+
+/** A pass says that the rate rose or fell only where that is significant. */
+function steadyRate(metric: ChangedMetric, isSignificantDrop: boolean): string {
+  const { delta, reading } = metric.comparison;
+  if (isSignificantDrop) return `${describeChange(metric)}, which is within min_drop`;
+  if (reading === "better" || Math.abs(delta) < TINY) return describeChange(metric);
+  return `${subject(metric)} shows no significant change (${bothLevels(metric)})`;
 }
 
 function dropAdvice(
@@ -82,22 +94,22 @@ function dropAdvice(
   { source }: Voice,
 ): string {
   if (source === "patrol") {
-    const failed = `${kind === "passed" ? "deferred or " : ""}rejected${kind === "scenario" ? " in that scenario" : ""}`;
-    return `Read the traces that were ${failed}, and look for what changed in production: a release, a model, a tool or the requests.`;
+    const failed = `${kind === "passed" ? "not passed" : "rejected"}${kind === "scenario" ? " in that scenario" : ""}`;
+    return `Read the conversations that were ${failed}, and look for what changed in production: a release, a model, a tool or the requests.`;
   }
   const cases = `the ${worse === 1 ? "case" : count(worse, "case")} that got worse`;
   if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
-  if (kind === "passed") return `Read why traces that used to pass are now deferred or rejected in ${cases}.`;
+  if (kind === "passed") return `Read why the judge no longer passes ${cases}.`;
   if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;
-  if (kind === "check") return `Read the ${name} signal in ${cases}.`;
+  if (kind === "check") return `Read what the check ${quoted(name)} found in ${cases}.`;
   if (kind !== "dimension") return `Read what failed in ${cases}.`;
   if (source === "run") return `Read the judge's quotes on ${quoted(name)} in ${cases}.`;
   return `Look at ${quoted(name)} in ${cases}${better === "lower" ? "" : ", or name it in --lower-is-better"}.`;
 }
 
-function settleAdvice(sizes: Sizes | undefined, { source }: Voice): string {
+function settleAdvice(sizes: Sizes | undefined, { source, pin }: Voice): string {
   if (!sizes) return "Watch the next run. If this is frequent, raise patrol.sample or widen gate.margin.";
-  const ways = describeSizes(sizes, source === "run");
+  const ways = describeSizes(sizes, source === "run" ? pin : undefined);
   const widen = `widen ${source === "tables" ? "--margin" : "gate.margin"}`;
   return ways
     ? `To settle it, use ${ways}; or ${widen}.`
@@ -115,11 +127,11 @@ const floorValue = ({ of, least }: Floor): string => (of === "dimension" ? Strin
 const WORDING: Wording = {
   never: ({ check, cases }) => [
     `the check ${quoted(check)}, which must never fail, failed in ${count(cases.length, "case")} (${named(cases)})`,
-    `Read the ${check} signal of those traces and fix the agent. If one failure should not block, take it out of gate.never.`,
+    `Read what that check found, and fix the agent. If one failure should not block, take it out of gate.never.`,
   ],
-  unsettled: ({ metric, cases }) => [
+  unsettled: ({ metric, cases }, { rate }) => [
     metric
-      ? `the run ended while a metric looked worse: ${describeChange(metric)}`
+      ? `the run ended before it could tell whether ${subject(metric, rate)} got worse (${bothLevels(metric)})`
       : `the run ended before new failures were tried again: ${named(cases)}`,
     "Raise the cap that ended it, or the stage's max_extra_runs, and run again.",
   ],
@@ -131,32 +143,28 @@ const WORDING: Wording = {
   significant_drop: ({ metric, better, recurred, confirmed, cases }, voice) => [
     recurred
       ? brokenCases(metric, cases, confirmed)
-      : describeChange(metric) + proof(metric, confirmed, voice),
+      : describeChange(metric, voice.rate) + proof(metric, confirmed, voice),
     dropAdvice(metric, better, cases.length, voice),
   ],
   drop_not_ruled_out: ({ metric, margin, sizes }, voice) => [
-    `${count(metric.cases, voice.source === "patrol" ? "trace" : "case")} cannot rule out a drop of ${points(margin)}: ${describeChange(metric)}`,
+    `${count(metric.cases, voice.source === "patrol" ? "conversation" : "case")} cannot rule out a drop of ${points(margin)} in ${subject(metric)} (${bothLevels(metric)})`,
     settleAdvice(sizes, voice),
   ],
   no_drop: ({ metric, significant, rejected, rulesOnly }) => {
-    const why = significant ? ", within min_drop" : ", which is not significant";
-    const change =
-      (rulesOnly ? "by the rules alone, " : "") +
-      describeChange(metric) +
-      (metric.comparison.delta > -TINY ? "" : why);
+    const change = (rulesOnly ? "by the rules alone, " : "") + steadyRate(metric, significant);
     return rejected > 0
       ? [`${change}, but ${rejectedClause(rejected)}`, "Read what failed in the new and edited cases."]
       : [change, NOTHING];
   },
   must_pass: ({ cases }) => [
     `must_pass ${cases.length === 1 ? `case ${named(cases)} was` : `cases ${named(cases)} were`} rejected`,
-    "Read what failed in the trace and fix the agent. If the case is at fault, correct or quarantine it.",
+    "Read what failed, and fix the agent. If the case is at fault, correct or quarantine it.",
   ],
   hard_error: ({ check, cases, everyCaseCrashed }, voice) => [
     `the agent ${HARD_ERROR_WORDS[check]} in ${count(cases.length, "case")} (${named(cases)}), which the baseline never did`,
     everyCaseCrashed
       ? NOT_SET_UP
-      : `Read the ${check} signal of those traces and fix the agent. If this is intended, ${pinAdvice(voice)}.`,
+      : `Read what the check ${quoted(check)} found, and fix the agent. If this is intended, ${pinAdvice(voice)}.`,
   ],
   no_cases: ({ quarantined }) =>
     quarantined
@@ -164,12 +172,12 @@ const WORDING: Wording = {
       : ["there are no cases", "Add cases to the set."],
   missing_trace: ({ cases, total, place }, { source }) => {
     const where = place ? ` (${cases.length > 1 ? "the first " : ""}at ${place})` : "";
-    const lack = `${cases.length === 1 ? "has" : "have"} no ${source === "tables" ? "row in the candidate" : "trace"}`;
+    const lack = `${cases.length === 1 ? "has" : "have"} no ${source === "tables" ? "row in the candidate" : "recorded conversation"}`;
     return [
       `${cases.length} of ${count(total, "case")} ${lack}: ${named(cases)}${where}`,
       source === "tables"
         ? "Add the rows, or pass --allow-missing to compare only the cases that both tables have."
-        : "Record a trace for every case, with the case's id as its case_id, or take the case out of the set.",
+        : "Record a conversation for every case, with the case's id as its case_id, or take the case out of the set.",
     ];
   },
   errors: ({ errors, traces, unproven, example, causes }) => {
@@ -177,31 +185,33 @@ const WORDING: Wording = {
     const others = causes > 1 ? ` (and ${count(causes - 1, "other cause")})` : "";
     const which = unproven.length > 0 ? `, among them must_pass ${named(unproven)}` : "";
     return [
-      `${traces - errors} of ${traces} judged, and ${count(errors, "trace")} could not be${which}: ${cut(cause, LONGEST_CAUSE).replace(/\.$/, "")}${others}`,
+      `${traces - errors} of ${traces} judged, and ${count(errors, "conversation")} could not be${which}: ${cut(cause, LONGEST_CAUSE).replace(/\.$/, "")}${others}`,
       "Fix that and run again. An error says nothing about the agent.",
     ];
   },
-  no_baseline: () => ["there is no baseline", `${PIN} Or set gate.floors.`],
-  incomparable_baseline: () => ["the baseline cannot be compared", PIN],
-  nothing_compared: ({ compared, total }, { source }) =>
-    source === "patrol"
+  no_baseline: (_, voice) => ["there is no baseline", `${firstPin(voice)} Or set gate.floors.`],
+  incomparable_baseline: (_, voice) => ["the baseline cannot be compared", firstPin(voice)],
+  nothing_compared: ({ compared, total }, voice) =>
+    voice.source === "patrol"
       ? [
-          `only ${compared} of ${count(total, "trace")} are in scenarios that the history has`,
+          `only ${compared} of ${count(total, "conversation")} are in scenarios that the history has`,
           "Check that patrol.scenario_field names a field with a few lasting values.",
         ]
       : [
           "no case can be compared: each is new or has changed",
-          source === "tables" ? "Give both tables the same case ids." : PIN,
+          voice.source === "tables" ? "Give both tables the same case ids." : firstPin(voice),
         ],
-  baseline_all_rejected: (_, { source }) =>
-    source === "patrol"
+  baseline_all_rejected: (_, voice) =>
+    voice.source === "patrol"
       ? [
-          "every trace of the history is rejected, so no fall could show",
-          "Check that the checks fit production's traces.",
+          "every conversation of the history is rejected, so no fall could show",
+          "Check that the checks fit production's conversations.",
         ]
       : [
-          "every trace of the baseline is rejected, so no drop could show",
-          source === "tables" ? "Check the base's pass column." : `Check the cases and the checks. ${PIN}`,
+          "every conversation of the baseline is rejected, so no drop could show",
+          voice.source === "tables"
+            ? "Check the base's pass column."
+            : `Check the cases and the checks. ${firstPin(voice)}`,
         ],
   short_history: ({ found, needed, restart }) => {
     const message = `the history has ${found} of the ${count(needed, "earlier run")} that a comparison needs`;
@@ -252,14 +262,14 @@ const WORDING: Wording = {
           `there is a limit on the rise in ${name}, and the baseline has no ${name} to compare with`,
           `To have it there, ${pinAdvice(voice)}. Or remove gate.limits.${name}.max_rise.`,
         ],
-  false_pass_unknown: ({ stale }) => [
-    `the false-pass risk has a limit, and is ${stale.length > 0 ? `stale, since ${list(stale)} changed` : "unknown"}`,
-    "Configure `verify`, then set the stage's `audit` or run `tiergate pin`.",
+  false_pass_unknown: ({ stale }, voice) => [
+    `the false-pass risk has a limit, and is ${stale.length > 0 ? `out of date, since ${list(stale)} changed` : "unknown"}`,
+    `Configure \`verify\`, then set the stage's \`audit\`${voice.source === "run" ? ` or ${pinAdvice(voice)}` : ""}.`,
   ],
-  false_pass_limit: ({ rate: { upper, estimate }, most }) => [
-    `up to ${apart(upper, most, true)} of early passes may be bad (about ${percent(estimate)}), over the limit of ${percent(most)}`,
+  false_pass_limit: ({ rate: { upper, estimate }, most }, { pin }) => [
+    `up to ${apart(upper, most, true)} of the conversations that passed unverified may be bad (about ${percent(estimate)}), over the limit of ${percent(most)}`,
     estimate > most
-      ? "Run `tiergate calibrate` for a stricter threshold, or add a check for the failures that get through."
+      ? `Run \`${pin.calibrate}\` for a stricter threshold, or add a check for the failures that get through.`
       : "Verify more cases to narrow the bound: raise the stage's `audit`, or add cases and pin again.",
   ],
   shard: ({ shard }) => [

@@ -1,7 +1,10 @@
-import type { FalsePass, GateResult, GroupRisk, MeasuredRisk, Rate } from "../../domain/result.js";
+import type { FalsePass, GateResult, MeasuredRisk, Rate } from "../../domain/result.js";
+import type { RunResult } from "../../domain/run.js";
+import { sum } from "../../stats/paired.js";
 import { fixed, percent, points } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, paragraph, type Section } from "../outline.js";
+import { pinAgain, projectCommand } from "./commands.js";
 
 const SOURCES: Record<MeasuredRisk["source"], string> = {
   audit: "this run's audit",
@@ -9,35 +12,35 @@ const SOURCES: Record<MeasuredRisk["source"], string> = {
   baseline: "the baseline",
 };
 
-const NONE_LET_THROUGH = "no trace was let through without L3.";
+const NONE_LET_THROUGH = "no conversation got through unverified";
 
 const GROUPS = [
-  { key: "passed", one: "early pass", many: "early passes" },
-  { key: "deferred", one: "deferred trace", many: "deferred traces" },
+  { key: "passed", name: "passed by the rules or the judge" },
+  { key: "deferred", name: "neither passed nor rejected" },
 ] as const;
 
-/** "about 4 of 100 early passes may be bad (at most 11)". A second group leaves out what the first has said. */
-function badAmong(group: GroupRisk, rate: Rate, traces: string, isFirst: boolean): string {
-  const likely = Math.round(rate.estimate * group.let_through);
-  const most = fixed(Math.max(likely, group.bad_at_most ?? Math.ceil(rate.upper * group.let_through)));
-  const verb = isFirst ? " may be bad" : "";
-  if (likely === 0) return `up to ${most} of ${traces}${verb}`;
-  return `about ${fixed(likely)} of ${traces}${verb} (at most ${most})`;
+function unverified(traces: number): string {
+  return `the ${count(traces, "conversation")} that got through unverified`;
 }
 
-/** The other rate, the share of bad traces let through, is left to `riskDetail`: this line must read at a glance. */
+/** A bound from an earlier agent is a prediction, and holds only on its condition, so the two are never parted. */
 function measured(risk: MeasuredRisk): string {
-  const [known, unknown]: [string[], string[]] = [[], []];
-  for (const { key, one, many } of GROUPS.filter((group) => risk[group.key].let_through > 0)) {
-    const [traces, rate] = [count(risk[key].let_through, one, many), risk[key].bad_among_let_through];
-    if (rate) known.push(badAmong(risk[key], rate, traces, known.length === 0));
-    else unknown.push(`unknown for ${traces}`);
-  }
-  const whose =
-    risk.source === "audit" ? "in this run's audit" : "of an earlier agent, if this one is no worse";
-  const source = `from ${count(risk.verified_traces, "verified trace")} ${whose}`;
-  const parts = [...(known.length > 0 ? [`${known.join(" and ")}, ${source}`] : []), ...unknown];
-  return parts.length > 0 ? `${parts.join("; ")}.` : NONE_LET_THROUGH;
+  const groups = GROUPS.map(({ key }) => risk[key]).filter(({ let_through }) => let_through > 0);
+  const known = groups.flatMap(({ let_through: size, bad_among_let_through: rate, bad_at_most }) =>
+    rate ? [{ size, likely: rate.estimate * size, most: bad_at_most ?? Math.ceil(rate.upper * size) }] : [],
+  );
+  const total = (key: keyof (typeof known)[number]): number => sum(known.map((group) => group[key]));
+  const all = sum(groups.map(({ let_through }) => let_through));
+  if (all === 0) return NONE_LET_THROUGH;
+  if (known.length === 0) return `unknown for ${unverified(all)}`;
+  const likely = Math.round(total("likely"));
+  // Any of those that nothing was measured on could be bad.
+  const unmeasured = all - total("size");
+  const most = fixed(Math.max(likely, total("most")) + unmeasured);
+  const condition =
+    risk.source === "audit" ? "by this run's audit" : "if this agent is no worse than the one measured";
+  if (likely === 0 || unmeasured > 0) return `up to ${most} of ${unverified(all)} may be bad, ${condition}`;
+  return `about ${fixed(likely)} of ${unverified(all)} may be bad (at most ${most}, ${condition})`;
 }
 
 function letThrough(risk: FalsePass): string {
@@ -45,12 +48,11 @@ function letThrough(risk: FalsePass): string {
     case "verified":
       return NONE_LET_THROUGH;
     case "unknown":
-      if (risk.let_through === 0) return NONE_LET_THROUGH;
-      return `unknown for the ${count(risk.let_through, "trace")} let through without L3.`;
+      return risk.let_through === 0 ? NONE_LET_THROUGH : `unknown for ${unverified(risk.let_through)}`;
     case "measured":
       return measured(risk);
     case "stale":
-      return `stale, since ${list(risk.changed)} changed after it was measured.`;
+      return `out of date, since ${list(risk.changed)} changed after it was measured`;
   }
 }
 
@@ -58,18 +60,21 @@ function letThrough(risk: FalsePass): string {
 export function missedDropSentence({ verdict, false_pass: { missed_drop, catches } }: GateResult): string {
   const allowing =
     catches && catches.share < 0.995
-      ? `, given that this stage catches ${percent(catches.share)} of bad traces`
+      ? `, given that this stage catches ${percent(catches.share)} of bad conversations`
       : "";
   if (missed_drop === 1 && catches) return `A drop of any size could have been missed${allowing}.`;
   if (missed_drop === null) return "With no comparison, a drop of any size could be missed.";
-  if (missed_drop <= 0) return "Overall, the interval rules out any drop.";
+  if (missed_drop <= 0) return "Overall, any drop is ruled out.";
   if (verdict === "block") return `Overall, the drop could be as large as ${points(missed_drop)}${allowing}.`;
   return `A drop of up to ${points(missed_drop)} could have been missed${allowing}.`;
 }
 
-/** Both questions: how many of the traces let through are bad, and how large a drop could be hiding. */
-export function riskLine(result: GateResult): string {
-  return `False-pass risk: ${letThrough(result.false_pass)} ${missedDropSentence(result)}`;
+/** One sentence: how many of the traces let through are bad and, unless a drop was found, how large one could hide. */
+export function riskLine({ verdict, false_pass: risk }: GateResult): string {
+  const { missed_drop: drop } = risk;
+  const size = drop === null || drop === 1 ? "any size" : `up to ${points(drop)}`;
+  const canHide = verdict !== "block" && (drop === null || drop > 0);
+  return `False-pass risk: ${letThrough(risk)}${canHide ? `, and a drop of ${size} could have been missed` : ""}.`;
 }
 
 function bounded(rate: Rate | null): string {
@@ -79,44 +84,46 @@ function bounded(rate: Rate | null): string {
 
 function evidence(risk: MeasuredRisk): Block[] {
   const rows = GROUPS.filter(({ key }) => risk[key].let_through > 0 || risk[key].bad_among_let_through).map(
-    ({ key, many }) => [
-      many,
+    ({ key, name }) => [
+      name,
       fixed(risk[key].let_through),
       bounded(risk[key].bad_among_let_through),
       bounded(risk[key].let_through_among_bad),
     ],
   );
-  const head = ["let through", "this run", "bad among them", "share of all bad traces"];
+  const head = ["not verified", "this run", "bad among them", "share of all bad ones"];
   const caveat =
     risk.source === "audit"
       ? ""
       : " They were measured on an earlier agent: the worse this one is, the more of what gets through is bad.";
-  const source = `${count(risk.verified_traces, "verified trace")} in ${SOURCES[risk.source]}`;
+  const source = `${count(risk.verified_traces, "verified conversation")} in ${SOURCES[risk.source]}`;
   return [
     { kind: "table", head, align: "lrrr", rows },
     paragraph(`The rates come from ${source}, with 95% upper bounds over cases.${caveat}`),
   ];
 }
 
-function riskBlocks({ false_pass: risk, patrol }: GateResult): Block[] {
+function riskBlocks(result: RunResult): Block[] {
+  const { false_pass: risk, patrol, provenance } = result;
   switch (risk.state) {
     case "verified":
       return [];
     case "unknown": {
-      const how = patrol ? "`stages.patrol.audit`" : "`tiergate pin`";
-      const gap = "No verified trace shows how often a bad one gets through.";
-      return [paragraph(`${gap} ${how} measures it, given \`verify\` in the config.`)];
+      const how = patrol ? "set `stages.patrol.audit`" : `run \`${pinAgain(provenance)}\``;
+      const gap = "No verified conversation shows how often a bad one gets through.";
+      return [paragraph(`${gap} To measure it, put \`verify\` in the config and ${how}.`)];
     }
     case "measured":
       return evidence(risk);
-    case "stale":
-      return [
-        ...evidence(risk),
-        paragraph("To renew these figures, run `tiergate pin` or `tiergate calibrate`."),
-      ];
+    case "stale": {
+      const command =
+        risk.source === "calibration" ? projectCommand("calibrate", provenance) : pinAgain(provenance);
+      return [...evidence(risk), paragraph(`To renew these figures, run \`${command}\`.`)];
+    }
   }
 }
 
-export function riskDetail(result: GateResult): Section {
-  return { title: "Behind the false-pass risk", folded: true, blocks: riskBlocks(result) };
+export function riskDetail(result: RunResult): Section {
+  const blocks = [...riskBlocks(result), paragraph(missedDropSentence(result))];
+  return { title: "Behind the false-pass risk", folded: true, blocks };
 }

@@ -36,7 +36,7 @@ export const CHANGED = {
   configPath: (before: string, after: string) => `The config moves from \`${before}\` to \`${after}\`.`,
   configKey: (edit: KeyEdit) => `${describeEdits([edit])}.`,
   thresholds: (traces: number) =>
-    `The higher \`thresholds\` decide ${count(traces, "pinned trace")} otherwise, which could hide a drop.`,
+    `The higher \`thresholds\` decide ${count(traces, "pinned conversation")} differently, which could hide a drop.`,
   file: (role: string, path: string, exists: { before: boolean; after: boolean }) => {
     const verb = exists.before ? "is edited" : "is added";
     return `The ${role} file \`${path}\` ${exists.after ? verb : "is removed, or no longer used"}.`;
@@ -55,7 +55,7 @@ export const CHANGED = {
       ...(edits.length > 0 ? [`is edited: ${describeEdits(edits)}`] : []),
     ])}.`,
   submodule: (path: string) =>
-    `The submodule \`${path}\`, which holds part of the bar, moves to another commit.`,
+    `The submodule \`${path}\`, which holds part of the gate's settings, moves to another commit.`,
   cache: (path: string) =>
     `The file \`${path}\` is committed to the judge's cache, where it would stand in for the judge.`,
 };
@@ -70,7 +70,7 @@ export const NOTICED = {
 };
 
 export function labelWarnings(kind: "approval" | "override", label: string, found: LabelState): string[] {
-  const subject = kind === "approval" ? "these changes to the bar" : "this commit";
+  const subject = kind === "approval" ? "these changes to the gate's settings" : "this commit";
   const fix = "To give it again, remove it and add it back.";
   if (found.state === "lapsed")
     return [`The label \`${label}\` has lapsed: it was not put on for ${subject}. ${fix}`];

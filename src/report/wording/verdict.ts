@@ -1,5 +1,6 @@
 import type { GateResult, Reason, Verdict } from "../../domain/result.js";
 import type { BarChange, RunResult } from "../../domain/run.js";
+import type { Tier } from "../../domain/signal.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import {
@@ -7,6 +8,7 @@ import {
   bullets,
   joined,
   type Line,
+  type Outline,
   paragraph,
   type Section,
   type Tone,
@@ -23,15 +25,43 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
   error: "Error",
 };
 
-export function verdictTone({ verdict, exit_code }: GateResult): Tone {
-  if (exit_code !== 0) return "bad";
+export const TIER_WORDS: Record<Tier, string> = { L1: "rules", L2: "judge", L3: "verification" };
+
+export function verdictTone({ verdict, exit_code }: GateResult, reportOnly = false): Tone {
+  if (exit_code !== 0 && !reportOnly) return "bad";
   return verdict === "pass" ? "good" : "warn";
 }
 
-/** The verdict and its first ground, as plain text that may hold users' names. */
+/** The verdict and its first reason, as plain text that may hold users' names. */
 export function headline({ verdict, grounds, overridden_by }: GateResult): string {
   const word = VERDICT_WORDS[verdict] + (overridden_by === undefined ? "" : ", but overridden");
   return grounds[0] ? `${word}: ${grounds[0].message}` : word;
+}
+
+/** What the exit code means for the reader. The Action's check has the same outcome, unless it only reports. */
+function consequence({ verdict, exit_code, overridden_by, stage }: RunResult, reportOnly: boolean): string {
+  const [word, act] = [VERDICT_WORDS[verdict], stage === "release" ? "release" : "merge"];
+  if (exit_code !== 0 && !reportOnly) return `${word}: this check failed, so do not ${act} yet`;
+  if (verdict === "pass") return `${word}: this check lets you ${act}`;
+  const lets = `this check passes, and lets you ${act}`;
+  if (overridden_by !== undefined) return `${word}, but overridden: ${lets}`;
+  return exit_code === 0 ? `${word}, which only warns: ${lets}` : `${word}, but set to report only: ${lets}`;
+}
+
+/** Whether the check passed, for a verdict whose word does not say. */
+export function checkOutcome({ verdict, exit_code }: GateResult, reportOnly = false): Line[] {
+  if (exit_code !== 0 && reportOnly) return [["This check is set to report only, so it passes."]];
+  if (verdict !== "inconclusive") return [];
+  return [[exit_code === 0 ? "That only warns: this check passes." : "That fails this check."]];
+}
+
+/** Whether one may merge, and then why. A patrol, a shard and a run of a few cases decide no merge. */
+export function opening(result: RunResult, reportOnly: boolean): Pick<Outline, "tone" | "headline" | "lead"> {
+  const tone = verdictTone(result, reportOnly);
+  if (result.shard || result.part) return { tone, headline: headline(result), lead: [] };
+  if (result.patrol) return { tone, headline: headline(result), lead: checkOutcome(result, reportOnly) };
+  const lead = result.grounds.slice(0, 1).map(({ message }) => [sentence(message)]);
+  return { tone, headline: consequence(result, reportOnly), lead };
 }
 
 export function casesRun({ cases_used, cases_total, stopped_early }: GateResult): string {
@@ -53,7 +83,7 @@ function sides({ provenance: { agent_version, baseline } }: RunResult): Line {
 }
 
 function sampled({ cases_total }: GateResult, { population }: Patrol): string {
-  return `${fixed(cases_total)} of ${count(population, "production trace")}`;
+  return `${fixed(cases_total)} of ${count(population, "production conversation")}`;
 }
 
 function history({ runs }: Patrol): string {
@@ -66,7 +96,8 @@ export function comparisonLine(result: RunResult): Line {
   const size = patrol ? sampled(result, patrol) : `${casesRun(result)} × ${count(trials, "trial")}`;
   const part = shard ? [[`shard ${shard.index} of ${shard.count}`]] : [];
   const against = patrol ? [history(patrol)] : sides(result);
-  return joined([[size], [`${tiers.join(" + ")} at `, verbatim(stage)], against, ...part], " · ");
+  const checkedBy = tiers.map((tier) => TIER_WORDS[tier]).join(" + ");
+  return joined([[size], [`${checkedBy} at `, verbatim(stage)], against, ...part], " · ");
 }
 
 /** A message or a note as a sentence. A first word that is not all letters is a name, and keeps its case. */
@@ -74,17 +105,15 @@ export function sentence(message: string): string {
   return message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/[^.!?。]$/u, "$&.");
 }
 
-function groundList(grounds: Reason[], most: number): Block[] {
-  const lines = grounds.slice(0, most).map((ground) => [sentence(ground.message)]);
-  return [...bullets(lines), ...leftOut(grounds.length, most, "reason")];
+function reasonList(reasons: Reason[], most: number): Block[] {
+  const lines = reasons.slice(0, most).map(({ message }) => [sentence(message)]);
+  return [...bullets(lines), ...leftOut(reasons.length, most, "reason")];
 }
 
 /** One fault often shows as a drop in several metrics, and the first one's advice covers the rest. */
-function advice(grounds: Reason[], most: number): Block[] {
-  const firstDrop = grounds.find(isDrop);
-  const distinct = grounds.filter(
-    (ground) => ground.verdict !== "pass" && (!isDrop(ground) || ground === firstDrop),
-  );
+function advice(reasons: Reason[], most: number): Block[] {
+  const firstDrop = reasons.find(isDrop);
+  const distinct = reasons.filter((each) => each.verdict !== "pass" && (!isDrop(each) || each === firstDrop));
   const steps = [...new Set(distinct.map(({ next }) => next))].filter(Boolean).slice(0, Math.max(1, most));
   return steps.length === 1 ? [paragraph(...steps)] : bullets(steps.map((step) => [step]));
 }
@@ -93,21 +122,19 @@ export function isDrop({ code }: Reason): boolean {
   return code === "significant_drop";
 }
 
-/** The grounds that the headline had no room for, and what to do. Drops are folded: the tables show them. */
-export function nextSteps({ verdict, grounds }: GateResult, most: number): Section[] {
-  const others = grounds.slice(1);
-  const drops = others.filter(isDrop);
+/** The reasons after the first. Drops are folded: the tables show them. */
+export function otherReasons({ grounds }: GateResult, most: number): Section[] {
+  const drops = grounds.slice(1).filter(isDrop);
+  const others = grounds.slice(1).filter((each) => !isDrop(each) && each.verdict !== "pass");
   return [
-    {
-      title: "Other reasons",
-      blocks: groundList(
-        others.filter((ground) => !isDrop(ground)),
-        most,
-      ),
-    },
-    { title: verdict === "pass" ? "Worth a look" : "What to do next", blocks: advice(grounds, most) },
-    { title: count(drops.length, "more significant drop"), folded: true, blocks: groundList(drops, most) },
+    { title: "Other reasons", blocks: reasonList(others, most) },
+    { title: count(drops.length, "more significant drop"), folded: true, blocks: reasonList(drops, most) },
   ];
+}
+
+/** `last` is the way to run the main cause's cases again. */
+export function whatToDo({ grounds }: GateResult, most: number, last: Block[] = []): Section {
+  return { title: "What to do", blocks: [...advice(grounds, most), ...last] };
 }
 
 export function warnings(sentences: string[], most: number): Section {
@@ -130,14 +157,13 @@ export function changedSettings(bar: BarChange | undefined, most: number): Secti
     : paragraph("Not approved. The check stays red until the pull request has the label ", label, ".");
   const changes = bullets(bar.changes.slice(0, most).map((text) => [text]));
   return {
-    title: "This pull request moves the bar",
+    title: "This pull request changes the gate's settings",
     blocks: [...changes, ...leftOut(bar.changes.length, most, "change"), state],
   };
 }
 
-/** A block has more pressing things to say, so its notes are folded. */
-export function notes({ notes: sentences, verdict }: GateResult, most: number): Section {
+export function notes({ notes: sentences }: GateResult, most: number): Section {
   const lines = sentences.slice(0, most).map((text) => [text]);
   const blocks = [...bullets(lines), ...leftOut(sentences.length, most, "note")];
-  return { title: "Notes", folded: verdict === "block", blocks };
+  return { title: count(sentences.length, "note"), folded: true, blocks };
 }

@@ -38,7 +38,7 @@ export function causeOf({ signals, reason, doubt }: DecidedTrace): string {
 export function anyAnswerPasses(weak: Case[], total: number): string[] {
   if (weak.length === 0) return [];
   const reference = weak.some(({ expect }) => expect.answer !== undefined)
-    ? " Only L3 reads `expect.answer`."
+    ? " Only verification reads `expect.answer`."
     : "";
   return [
     `Any answer passes ${weak.length} of ${count(total, "case")}: ${list(weak.map(({ id }) => id))}. Give each \`expect.contains\` or \`expect.calls\`, or add a judge.${reference}`,
@@ -65,14 +65,14 @@ export function emptyAudit(decisions: DecidedTrace[], stage: Stage): string[] {
   const through = decisions.some(({ decision }) => decision === "pass" || decision === "defer");
   if (!through || decisions.some(({ tiers }) => tiers.includes("L3"))) return [];
   return [
-    `The audit drew none of this run's traces, so the false-pass risk is not this agent's. Raise stages.${stage}.audit.`,
+    `The audit drew none of this run's conversations, so the false-pass risk is not this agent's. Raise stages.${stage}.audit.`,
   ];
 }
 
 export function reusedTraces(traces: number): string[] {
   if (traces === 0) return [];
   return [
-    `${count(traces, "trace")} came from an earlier run, and cannot show a change to the agent since then. To run it afresh, leave out --resume.`,
+    `${count(traces, "conversation")} came from an earlier run, and cannot show a change to the agent since then. To run it afresh, leave out --resume.`,
   ];
 }
 
@@ -83,18 +83,18 @@ export const TRIALS_REUSED =
 export function maskedTraces(traces: number): string[] {
   if (traces === 0) return [];
   return [
-    `${count(traces, "saved trace")} had a secret masked, so the checks saw \`***\` in place of what the agent said. Set the variables of the run that saved them, or run the agent again.`,
+    `${count(traces, "saved conversation")} had a secret masked, so the checks saw \`***\` in place of what the agent said. Set the variables of the run that saved them, or run the agent again.`,
   ];
 }
 
 export function unusedTraces(strays: string[], laterTrials: number): string[] {
-  const unknown = `The traces of ${count(strays.length, "case")} that the regression set does not have were left out: ${list(strays)}. Add those cases, or check agent.case_id.`;
+  const unknown = `The conversations of ${count(strays.length, "case")} that the regression set does not have were left out: ${list(strays)}. Add those cases, or check agent.case_id.`;
   const later = `${count(laterTrials, "confirming or further trial")} of a saved run would bias the test, and stayed out. To judge a run again with them, use --resume.`;
   return [...(strays.length > 0 ? [unknown] : []), ...(laterTrials > 0 ? [later] : [])];
 }
 
 export function advisoryJudge({ maxTier, configured }: CascadePolicy): string {
-  const rest = maxTier === "L3" && configured.includes("L3") ? "L1 and L3" : "L1";
+  const rest = maxTier === "L3" && configured.includes("L3") ? "the rules and verification" : "the rules";
   return `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on ${rest}. Fix the anchors or use a stronger model, then run \`tiergate agree\` again.`;
 }
 
@@ -103,16 +103,16 @@ export function staleCalibration(changes: string[]): string {
 }
 
 export const NO_SAFE_THRESHOLD =
-  "The calibration found no safe threshold to accept at, so L2 passes nothing by itself.";
+  "The calibration found no safe threshold to accept at, so the judge passes nothing by itself.";
 
 /** Each pair is the figure at calibration, and then in this run. */
 export function drifted([then, now]: [number, number], gap: number, [band, wider]: [number, number]): string {
-  return `Drift: confidence is not distributed as it was at calibration (mean ${fixed(now, 2)}, then ${fixed(then, 2)}; the distributions are up to ${points(gap)} apart). The band is widened from ${band} to ${wider}, so that more is deferred wherever there is an L3. Label recent traces, and run \`tiergate calibrate\` again.`;
+  return `Drift: the scores are not spread as they were at calibration (mean ${fixed(now, 2)} now, ${fixed(then, 2)} then; the distributions are up to ${points(gap)} apart). The band is widened from ${band} to ${wider}, so that more goes to verification, where there is any. Label recent conversations, and run \`tiergate calibrate\` again.`;
 }
 
 export function unapprovedSettings(change: BarChange | undefined): Reason[] {
   if (!change || change.approved || change.changes.length === 0) return [];
-  const message = `this pull request moves the bar that it is measured against (${count(change.changes.length, "change")})`;
+  const message = `this pull request changes the gate's settings (${count(change.changes.length, "change")})`;
   const next = `Review what changed, then add the label ${change.label} to approve it.`;
   return [{ verdict: "block", code: "bar_moved", message, next, cases: [] }];
 }
@@ -123,7 +123,7 @@ export const STOPPED_BY_CAP =
 export function keptRatings(traces: number): string[] {
   if (traces === 0) return [];
   return [
-    `${count(traces, "trace is", "traces are")} the same as in the baseline, and kept the judge's ratings from there.`,
+    `${count(traces, "conversation is", "conversations are")} the same as in the baseline, and kept the judge's ratings from there.`,
   ];
 }
 

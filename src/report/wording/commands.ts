@@ -1,0 +1,40 @@
+// The commands that advice names. Each can be pasted into a shell as it stands, and does what its sentence says.
+
+import type { Provenance } from "../../domain/run.js";
+import { count } from "../../text/phrases.js";
+
+/** How to pin in the project of a run. */
+export interface PinCommands {
+  /** Makes what the run evaluated the baseline. */
+  thisVersion: string;
+  /** The same without `--traces`, to which other flags are added. */
+  bare: string;
+  /** Fits thresholds to what is pinned. */
+  calibrate: string;
+  /** The traces come from files, so no command can make more of them. */
+  fromFiles: boolean;
+}
+
+export const PLAIN_PIN: PinCommands = {
+  thisVersion: "tiergate pin",
+  bare: "tiergate pin",
+  calibrate: "tiergate calibrate",
+  fromFiles: false,
+};
+
+/** "run `tiergate pin --add-trials 4`". More trials must be of the pinned version, never of the one under test. */
+export function addTrials(trials: number, { bare, fromFiles }: PinCommands): string {
+  return fromFiles
+    ? `record ${count(trials, "more trial")} of the pinned version, and add the new files with \`${bare} --add-trials --traces FILES\``
+    : `run \`${bare} --add-trials ${trials}\` on the pinned version`;
+}
+
+/** Another command on the config that a run had. The run's own command has it quoted for a shell already. */
+export function projectCommand(name: string, { command }: Provenance): string {
+  return `tiergate ${name}${/^tiergate run( --config .+?) --stage /.exec(command)?.[1] ?? ""}`;
+}
+
+/** The folder of an earlier release does not have the whole command. */
+export function pinAgain(provenance: Provenance): string {
+  return provenance.pin_command ?? projectCommand("pin", provenance);
+}
