@@ -26,6 +26,9 @@ interface Terminal {
 const BAD_INPUT = 2;
 const INTERRUPTED = 130;
 
+/** These commands print only the first screen of their report, unless given `--verbose`. */
+const GIVE_A_VERDICT = ["run", "merge", "report", "compare"];
+
 function usesColor({ env, stdout }: Terminal): boolean {
   if (env.NO_COLOR) return false;
   return env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY === true && env.TERM !== "dumb";
@@ -53,7 +56,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     .version(packageVersion())
     .exitOverride()
     .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) });
-  const style = { color: usesColor(terminal), width: stdout.columns || 110 };
+  const style = { color: usesColor(terminal), width: stdout.columns || 110, verbose: true };
   let exitCode = 0;
   const cli: Cli = {
     host,
@@ -69,7 +72,15 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   };
   // This is the order of `--help`.
   for (const add of [addSetupCommands, addGatingCommands, addJudgeCommands, addLabelCommands]) add(cli);
-  for (const each of program.commands) each.option("--json", "print the result as JSON, and nothing else");
+  for (const each of program.commands) {
+    if (GIVE_A_VERDICT.includes(each.name())) {
+      each.option("--verbose", "also print every table, case and note");
+      each.hook("preAction", () => {
+        style.verbose = each.opts().verbose === true;
+      });
+    }
+    each.option("--json", "print the result as JSON, and nothing else");
+  }
 
   try {
     await program.parseAsync(args, { from: "user" });
@@ -77,7 +88,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   } catch (error) {
     progress.clear();
     if (host.signal.aborted) {
-      cli.say("Interrupted. To reuse the traces that the agent has finished, add --resume.");
+      cli.say("Interrupted. To reuse the conversations that the agent has finished, add --resume.");
       return INTERRUPTED;
     }
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
@@ -117,7 +128,8 @@ function progressDisplay(stream: NodeJS.WritableStream, interactive: boolean): P
   const update = ({ phase, done, total }: Progress): void => {
     if (shown?.phase !== phase) clear();
     if (!shown) {
-      const format = total === undefined ? `${phase}: {value} traces` : `${phase} {bar} {value}/{total}`;
+      const format =
+        total === undefined ? `${phase}: {value} conversations` : `${phase} {bar} {value}/{total}`;
       const look = { format, barsize: 30, barCompleteChar: "█", barIncompleteChar: "░" };
       shown = { phase, bar: new SingleBar({ ...look, stream, clearOnComplete: true, linewrap: true }) };
       shown.bar.start(total ?? Number.MAX_SAFE_INTEGER, done);

@@ -128,7 +128,11 @@ export interface Origin {
 export interface StageOutlook extends Outlook {
   stage: Stage;
   /** What one more step of depth would give: the pinned trials of each case, and the runs of the agent that it takes. */
-  deeper?: Pick<Outlook, "detectable_drop" | "inconclusive_rate"> & { pinned: number; agent_runs: number };
+  deeper?: Pick<Outlook, "detectable_drop" | "inconclusive_rate"> & {
+    pinned: number;
+    agent_runs: number;
+    command: string;
+  };
 }
 
 export interface FailingCase {

@@ -5,14 +5,17 @@ import type { Cost } from "../domain/run.js";
 import { sum } from "../stats/paired.js";
 import { dollars, percent, points } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
+import { cut } from "../text/safe.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 import { learningNotes } from "./wording/learning.js";
 import { ONE_TRIAL } from "./wording/power.js";
 import { firstDifference, replayLines } from "./wording/replay.js";
 import { spending } from "./wording/run.js";
+import { tierWords } from "./wording/verdict.js";
 
 const NAMES_SHOWN = 40;
+const LONGEST_DETAIL = 180;
 const DETAILS_SHOWN = 5;
 
 function names(cases: FailingCase[], name: (each: FailingCase) => string): Phrase {
@@ -29,7 +32,9 @@ function flaky({ flaky: cases }: PinResult): Section[] {
 
 function failing({ failing: cases }: PinResult): Section[] {
   if (cases.length === 0) return [];
-  const shown = cases.slice(0, DETAILS_SHOWN).map(({ id, detail }) => [verbatim(id), ": ", verbatim(detail)]);
+  const shown = cases
+    .slice(0, DETAILS_SHOWN)
+    .map(({ id, detail }) => [verbatim(id), ": ", verbatim(cut(detail, LONGEST_DETAIL))]);
   const rest = cases.slice(DETAILS_SHOWN);
   return [
     {
@@ -58,7 +63,7 @@ function power({ outlook, trials }: PinResult): Section {
   const head = ["stage", "most trials", "drop blocked 4 times in 5", "unchanged agent inconclusive"];
   const step = ({ stage, deeper, ...now }: StageOutlook): string | undefined => {
     if (!deeper || trials === 1) return trials === 1 ? ONE_TRIAL : undefined;
-    const more = `\`tiergate pin --add-trials ${deeper.pinned - trials}\` (${count(deeper.agent_runs, "more run")})`;
+    const more = `\`${deeper.command}\` (${count(deeper.agent_runs, "more run")})`;
     if (detects(deeper) === detects(now) && open(deeper) === open(now)) return `${more} would change little.`;
     return `With ${more}, these figures for ${stage} would be ${detects(deeper)} and ${open(deeper)}.`;
   };
@@ -85,7 +90,7 @@ export function renderPin(result: PinResult, style: Style): string {
       lead: [
         ...weaker.slice(1).map((text) => [text]),
         ...(weaker.length > 0 ? [[pinned]] : []),
-        [`${counts.pass} of ${count(traces, "trace")} passed · ${tiers.join(" + ")}`, ...judge],
+        [`${counts.pass} of ${count(traces, "conversation")} passed · ${tierWords(tiers)}`, ...judge],
         ...replayLines(result),
         ...(result.learning ? learningNotes(result.learning) : []).map((text) => [text]),
       ],

@@ -135,7 +135,7 @@ export function renderGate(result: CompareResult, style: Style): string {
 export interface Style {
   color: boolean;
   width: number;
-  /** False leaves out what a comment folds. It is not set where there is no `--verbose` to bring that back. */
+  /** False leaves out what a comment folds. */
   verbose?: boolean;
 }
 

@@ -24,7 +24,7 @@ import type { Recordings } from "../store/recordings.js";
 import { list } from "../text/phrases.js";
 import { learningCounts, learns, withLearning } from "./learn.js";
 import { wasEdited } from "./results.js";
-import { commandLine, type Setup } from "./setup.js";
+import { commandLine, pinCommand, type RunFiles, type Setup } from "./setup.js";
 
 export interface Pinned {
   baseline?: Baseline;
@@ -77,13 +77,14 @@ async function hasEveryRecording(
 /** Reads the baseline, and says whether this run can be compared with it. */
 export async function loadPinned(
   setup: Setup,
-  { baseline: flag, recordings: folder }: { baseline?: string | null; recordings?: string | null },
+  request: RunFiles & { baseline?: string | null; recordings?: string | null },
   policy: CascadePolicy,
   cases: Case[],
 ): Promise<Pinned> {
+  const { baseline: flag, recordings: folder } = request;
   const file = flag === null ? undefined : baselineFile(setup, flag);
   if (file === undefined || !existsSync(file)) {
-    const reasons = file !== undefined && flag !== undefined ? [notFound(setup, file)] : [];
+    const reasons = file !== undefined && flag !== undefined ? [notFound(setup, file, request.traces)] : [];
     return { state: reasons.length > 0 ? "unusable" : "missing", reasons };
   }
   const baseline = await readBaseline(file);
@@ -107,8 +108,8 @@ export async function loadPinned(
     );
   const pin =
     recordings?.lost.size === 0
-      ? `\`${commandLine("pin", setup, ["--rescore"])}\`, which evaluates the pinned traces again`
-      : `\`${commandLine("pin", setup)}\` on a version of the agent that you trust`;
+      ? `\`${pinCommand(setup, { flags: request.flags })} --rescore\`, which evaluates the pinned conversations again`
+      : `\`${pinCommand(setup, request)}\` on a version of the agent that you trust`;
   const reason: Reason = {
     verdict: "error",
     code: "incomparable_baseline",
@@ -147,13 +148,13 @@ async function forLearning(
 }
 
 /** A baseline that was asked for by name is never taken as absent, or floors would quietly gate alone. */
-function notFound(setup: Setup, file: string): Reason {
+function notFound(setup: Setup, file: string, traces: string[] | undefined): Reason {
   const path = relative(setup.host.cwd, file);
   return {
     verdict: "error",
     code: "no_baseline",
     message: `there is no baseline at ${path}`,
-    next: `Check the path, or write it with \`${commandLine("pin", setup, ["--baseline", path])}\`.`,
+    next: `Check the path, or write it with \`${pinCommand(setup, { traces, flags: ["--baseline", path] })}\`.`,
     cases: [],
   };
 }

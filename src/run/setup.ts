@@ -114,7 +114,7 @@ export function commandLine(
 }
 
 /** What a run was told to read in place of the config's files. `flags` are those that a user typed. */
-interface RunFiles {
+export interface RunFiles {
   traces?: string[];
   flags?: string[];
 }

@@ -23,14 +23,14 @@ test("an unchanged table passes, and a worse one blocks by its total, its scenar
   expect([code, json.verdict]).toEqual([1, "block"]);
   expect(json.reasons.toSorted()).toEqual([
     expect.stringMatching(/^facts fell from 4.5 to 4.1/),
-    expect.stringMatching(/^failures in scenario "refunds" rose from 0% to 60%/),
-    expect.stringMatching(/^failures rose from 0% to 20%/),
+    expect.stringMatching(/^the pass rate in scenario "refunds" fell from 100% to 40%/),
+    expect.stringMatching(/^the pass rate fell from 100% to 80%/),
   ]);
 });
 
 test("the terminal shows the verdict and the broken cases, and speaks of no config or tier", async () => {
   const { stdout } = await compare(BASE, WORSE, []);
-  expect(stdout).toMatch(/Blocked: failures rose.*c11/s);
+  expect(stdout).toMatch(/Blocked: the pass rate fell.*c11/s);
   expect(stdout).not.toMatch(/tiergate pin|gate\.margin/);
 });
 

@@ -34,7 +34,7 @@ test("two run folders are gated, with quality, cost and time side by side", asyn
   await runInto(cwd, "small", { broken: 8, cost: 0.0005 });
   const { code, json } = await tiergate(["compare", "large", "small/result.json", "--json"], { cwd });
   expect([code, json.counts.reject]).toEqual([1, 16]);
-  expect(json.reasons.join()).toContain('in scenario "refunds" rose from 0% to 80%');
+  expect(json.reasons.join()).toContain('in scenario "refunds" fell from 100% to 20%');
   expect(json.sides.candidate).toMatchObject({
     models: ["model-small"],
     version: "v-small",
@@ -46,7 +46,7 @@ test("two run folders are gated, with quality, cost and time side by side", asyn
   expect(top).toMatch(
     /model +model-large +model-small\n +version +v-large +v-small\n +passed +100% +80% +worse/,
   );
-  expect(top).toMatch(/cost of a trace +0.002 +0.0005 +−75%.*seconds of a trace +2 +0.5 +−75%/s);
+  expect(top).toMatch(/cost per conversation +0.002 +0.0005 +−75%.*seconds per conversation +2 +0.5 +−75%/s);
   expect((await tiergate(["compare", "large", "large"], { cwd })).code).toBe(0);
 });
 
@@ -191,11 +191,11 @@ test("Inspect's samples are cases, and its epochs are trials", async () => {
 });
 
 test.each([
-  ["an error", log("a", (n) => n === 0 && { error: { message: "Down." } }), "2 traces could not be"],
+  ["an error", log("a", (n) => n === 0 && { error: { message: "Down." } }), "2 conversations could not be"],
   [
     "no grade",
     log("a", (n) => n === 0 && { scores: { style: { value: { tone: 4 } } } }),
-    "2 traces could not be",
+    "2 conversations could not be",
   ],
   ["no end", log("a", undefined, "cancelled"), "did not finish"],
   ["no scores", log("a", () => ({ scores: null })), "no scored samples"],

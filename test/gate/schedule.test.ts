@@ -15,7 +15,7 @@ describe("confirming", () => {
     const result = live(steady(200), failing("steady-7"), confirming);
     expect(result).toMatchObject({ verdict: "block", runs: 203, counts: { pass: 199, reject: 1 } });
     expect(metric(result, "primary").comparison.delta).toBeCloseTo(-1 / 200, 12);
-    expect(result.reasons[0]).toContain("confirming trials show is not noise");
+    expect(result.reasons[0]).toContain("confirming trials show that this is not noise");
   });
 
   test("a block claims no confirmation from confirming trials that passed", () => {

@@ -11,13 +11,15 @@ describe("a drop", () => {
   test("an unchanged agent passes, with an interval that has width", () => {
     const result = verdictOn(steady(40));
     expect(result).toMatchObject({ verdict: "pass", exit_code: 0, pass_rate: 1, changes: [] });
-    expect(result.reasons).toEqual(["failures stayed at 0% (0 points, 95% interval −3 to +10)"]);
+    expect(result.reasons).toEqual(["the pass rate stayed at 100%"]);
+    const { low, high } = metric(result, "primary").comparison.interval;
+    expect([low, high].map((end) => Math.round(end * 100))).toEqual([-10, 3]);
   });
 
   test("six lost cases block with one trial a side, and five are listed and do not", () => {
     const six = verdictOn([...lost(6), ...same(194)]);
     expect(six).toMatchObject({ verdict: "block", exit_code: 1 });
-    expect(six.reasons[0]).toMatch(/^failures rose from 0% to 3% \(\+3 points, 95% interval/);
+    expect(six.reasons[0]).toMatch(/^the pass rate fell from 100% to 97%/);
     expect(six.grounds[0].cases).toHaveLength(6);
     const five = verdictOn([...lost(5), ...same(195)]);
     expect(five.verdict).toBe("pass");
@@ -62,7 +64,7 @@ describe("a drop", () => {
       ...cases(20, "won", "R", "P", { scenario: "chat" }),
     ]);
     expect(metric(result, "primary").comparison.delta).toBeGreaterThan(0);
-    expect(result.reasons).toEqual([expect.stringContaining('failures in scenario "refunds" rose')]);
+    expect(result.reasons).toEqual([expect.stringContaining('the pass rate in scenario "refunds" fell')]);
   });
 
   test("secondary metrics share half of alpha, so a drop that would block alone does not among many", () => {
@@ -88,7 +90,7 @@ describe("a drop", () => {
 
   test("passes that turn into deferrals block, although nothing is rejected", () => {
     const result = verdictOn([...cases(10, "doubt", "P", "D"), ...same(30)]);
-    expect(result.reasons).toEqual([expect.stringMatching(/^the share passed fell from 100% to 75%/)]);
+    expect(result.reasons).toEqual([expect.stringMatching(/^the pass rate fell from 100% to 75%/)]);
   });
 
   test("an agent that passes by handing over is blocked, and one that hands over less is not", () => {
@@ -116,10 +118,10 @@ describe("a drop", () => {
     expect(new Set(sentences).size).toBe(5);
   });
 
-  test("the drop that could have been missed is the end of the headline's interval", () => {
+  test("the drop that could have been missed is the end of the primary metric's interval", () => {
     const result = verdictOn([...lost(10), ...same(40)]);
     expect(result.false_pass.missed_drop).toBe(-metric(result, "primary").comparison.interval.low);
-    expect(result.reasons[0]).toContain(`to +${Math.round(result.false_pass.missed_drop * 100)})`);
+    expect(result.false_pass.missed_drop).toBeCloseTo(0.36, 2);
   });
 
   test("a significant gain suggests pinning again", () => {
@@ -136,7 +138,7 @@ describe("inconclusive", () => {
   test("the sizes that it names do settle it", () => {
     const { next } = verdictOn(same(10)).grounds[0];
     expect(next).toContain(
-      "3 trials of each case with 3 in the baseline (`tiergate pin --add-trials 2`), or about 29 cases",
+      "3 trials of each case with 3 in the baseline (run `tiergate pin --add-trials 2` on the pinned version), or about 29 cases",
     );
     expect([verdictOn(same(29)).verdict, verdictOn(cases(10, "c", "PPP", "PPP")).verdict]).toEqual([
       "pass",
@@ -148,7 +150,7 @@ describe("inconclusive", () => {
     const result = verdictOn([...cases(5, "down", "P", "D"), ...cases(4, "up", "D", "P"), ...same(31)]);
     expect([result.verdict, result.reasons]).toEqual([
       "inconclusive",
-      [expect.stringContaining("the share passed")],
+      [expect.stringContaining("in the pass rate")],
     ]);
   });
 
@@ -167,7 +169,7 @@ describe("inconclusive", () => {
       ...edited,
     ]);
     expect(reasons[0]).toMatch(
-      /^failures stayed at 0%.*, but 3 cases that could not be compared are rejected$/,
+      /^the pass rate stayed at 100%, but 3 cases that could not be compared are rejected$/,
     );
     expect(notes[0]).toContain('rejected: "new-0", "new-1" and "edited-0"');
     expect(notes.join("\n")).toMatch(/^New.*run `tiergate pin --new-cases`.\nChanged.*run `tiergate pin`/m);

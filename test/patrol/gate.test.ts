@@ -38,7 +38,7 @@ test("a day like the others passes, and a fall blocks with the traces to read", 
   const result = patrol(FALLEN, days(14, USUAL));
   expect([result.exit_code, result.reasons]).toEqual([
     1,
-    [expect.stringMatching(/^failures rose from 10% to 25% \(\+15 points/)],
+    [expect.stringMatching(/^the pass rate fell from 90% to 75%$/)],
   ]);
   expect([result.grounds[0].cases.length, result.changes.length]).toEqual([50, 50]);
 });
@@ -76,7 +76,7 @@ test("one scenario's fall blocks although the total holds", () => {
 
 test("passes that turn into deferrals block", () => {
   expect(patrol({ chat: [130, 20, 50] }, days(14, USUAL)).reasons).toEqual([
-    expect.stringMatching(/^the share passed fell/),
+    expect.stringMatching(/^the pass rate fell/),
   ]);
 });
 
@@ -106,7 +106,7 @@ test("only the window counts, without error days, and a sample counts once", () 
   ];
   const result = patrol(FALLEN, history, { window: 4 });
   expect([result.patrol.runs, metric(result, "primary").comparison.baseline]).toEqual([4, 0.9]);
-  expect(result.notes[0]).toContain("these same traces");
+  expect(result.notes[0]).toContain("these same conversations");
   expect(codes(patrol(USUAL, days(9, USUAL, { sample: "stuck" })))).toEqual(["short_history"]);
 });
 

@@ -2,85 +2,91 @@ import { describe, expect, it } from "vitest";
 import { renderComment } from "../../src/report/comment.js";
 import { blocked, change, decided, ground, judged, measuredRisk, metric, record } from "./records.js";
 
-const line = (run, at) => renderComment(run).split("\n")[at].trim();
 const unfolded = (comment) => comment.replace(/<details>.*?<\/details>/gs, "").trim();
+const line = (run, start) =>
+  unfolded(renderComment(run))
+    .split("\n")
+    .find((each) => start.test(each));
+const riskLine = (false_pass) => line(record({ false_pass }), /^False-pass risk/);
 
-describe("the first three lines", () => {
-  it("give the verdict with its reason, the comparison and the false-pass risk", () => {
-    expect([0, 1, 2].map((at) => line(blocked(), at))).toEqual([
-      "**❌ Blocked: failures rose from 9% to 21% (+12 points, 95% interval +6 to +18)**",
-      "120 cases × 1 trial · L1 + L2 at `pr` · `a1b2c3d` against baseline `v1.4` (4 trials)",
-      "False-pass risk: about 4 of 100 early passes may be bad (at most 11) and about 3 of 10 deferred traces (at most 7), from 310 verified traces of an earlier agent, if this one is no worse. Overall, the drop could be as large as 18 points.",
-    ]);
-  });
-
-  it("give a bound, and no estimate of none, where less than one bad trace is expected", () => {
-    const risk = measuredRisk();
-    risk.passed.bad_among_let_through.estimate = 0;
-    expect(line(record({ false_pass: risk }), 2)).toContain(
-      "risk: up to 11 of 100 early passes may be bad and",
+describe("the line on what was run", () => {
+  it("has the size, the tiers, both versions and the spend", () => {
+    expect(line(blocked(), /^120 cases/)).toBe(
+      "120 cases × 1 trial · rules + judge at `pr` · `a1b2c3d` against baseline `v1.4` (4 trials) · spent $0.68",
     );
   });
 
-  it("speak of production traces and earlier runs at a patrol", () => {
+  it("speaks of production and earlier runs at a patrol", () => {
     const patrol = (runs) =>
-      record({
+      blocked(0, {
         stage: "patrol",
         patrol: { population: 12_345, runs },
         changes: [change("t-1", "new", { baseline: { kept: 0, trials: 0 } })],
       });
-    expect(line(patrol(14), 1)).toBe(
-      "120 of 12,345 production traces · L1 + L2 at `patrol` · against 14 earlier runs",
+    expect(line(patrol(14), /^120 of/)).toMatch(
+      /^120 of 12,345 production conversations · rules \+ judge at `patrol` · against 14 earlier runs/,
     );
-    expect(line(patrol(0), 1)).toMatch(/no history to compare$/);
+    expect(line(patrol(0), /^120 of/)).toContain("no history to compare");
     expect(unfolded(renderComment(patrol(14)))).toMatch(
-      /\| traces \| earlier runs \|.*1 rejected trace\n\n- `t-1`: rejected\n/s,
+      /\| earlier runs \|.*1 rejected conversation\n\n- `t-1`: rejected\n/s,
     );
   });
 
-  it("say how much was run after an early stop", () => {
-    expect(line(blocked(1, { stopped_early: true, cases_used: 36 }), 1)).toMatch(
+  it("says how much was run after an early stop", () => {
+    expect(line(blocked(1, { stopped_early: true, cases_used: 36 }), /^Stopped/)).toMatch(
       /^Stopped early after 36 of 120 cases/,
     );
   });
+});
 
-  it("show an inconclusive run as red only where it fails the check", () => {
-    expect(line(record({ verdict: "inconclusive" }), 0)).toMatch(/^\*\*⚠️ Inconclusive/);
-    expect(line(record({ verdict: "inconclusive", exit_code: 1 }), 0)).toMatch(/^\*\*❌ Inconclusive/);
+describe("the false-pass risk", () => {
+  it("is one sentence, in which a prediction keeps its condition", () => {
+    expect(riskLine(measuredRisk())).toBe(
+      "False-pass risk: about 7 of the 110 conversations that got through unverified may be bad (at most 18, if this agent is no worse than the one measured), and a drop of up to 5 points could have been missed.",
+    );
+  });
+
+  it("is a bound, and no estimate of none, where less than one bad trace is expected", () => {
+    const risk = measuredRisk();
+    for (const group of [risk.passed, risk.deferred]) group.bad_among_let_through.estimate = 0;
+    expect(riskLine(risk)).toMatch(/risk: up to 18 of the 110 .* may be bad, if this agent is no worse/);
   });
 
   it.each([
-    [{ state: "unknown", let_through: 7, missed_drop: 0.04 }, /unknown for the 7 traces.*up to 4 points/],
-    [{ state: "verified", missed_drop: null }, /no trace was let through without L3.*any size/],
+    [{ state: "unknown", let_through: 7, missed_drop: 0.04 }, /unknown for the 7 conv.*up to 4 points/],
+    [{ state: "verified", missed_drop: null }, /no conversation got through unverified.*any size/],
     [
       measuredRisk({ state: "stale", changed: ["the rubric", "the judge"] }),
-      /stale, since the rubric and the judge/,
+      /out of date, since the rubric and the judge/,
     ],
-    [measuredRisk({ source: "audit" }), /310 verified traces in this run's audit\./],
+    [measuredRisk({ source: "audit" }), /\(at most 18, by this run's audit\)/],
     [
       measuredRisk({
         deferred: { let_through: 3, bad_among_let_through: null, let_through_among_bad: null },
       }),
-      /unknown for 3 deferred traces/,
+      /up to 14 of the 103 conversations/,
     ],
-  ])("answer both questions of risk in the state %#", (false_pass, expected) => {
-    expect(line(record({ false_pass }), 2)).toMatch(expected);
+  ])("answers both questions in the state %#", (false_pass, expected) => {
+    expect(riskLine(false_pass)).toMatch(expected);
   });
 });
 
 describe("the body", () => {
   it("is a few lines when all is well", () => {
-    expect(unfolded(renderComment(record())).split("\n").length).toBeLessThanOrEqual(10);
+    expect(unfolded(renderComment(record())).split(/\n+/).length).toBeLessThanOrEqual(6);
+    expect(line(record(), /dimension/)).toBe(
+      "No dimension got worse beyond noise: information faithfulness −0.05.",
+    );
   });
 
   it("says 'not rejected' at a stage that cannot pass a trace", () => {
     const comment = renderComment(record({ rate_of: "not rejected", pass_k: [0.9, 0.8] }));
-    expect(comment).toContain("| not rejected | 120 | 91% | 92% | +1 point (−5 to +7) | within noise |");
+    expect(comment).toContain("| not rejected | 91% | 92% | +1 point (−5 to +7) | within noise |");
     expect(comment).toContain("not rejected in all of k trials: pass^1 90% · pass^2 80%");
   });
 
   it("names the primary metric as the gate does, and does without one", () => {
-    expect(renderComment(record({ rate_of: "passed" }))).toContain("| not rejected | 120 |");
+    expect(renderComment(record({ rate_of: "passed" }))).toContain("| not rejected | 91% |");
     expect(renderComment(record({ metrics: [] }))).not.toMatch(/\| metric|undefined/);
   });
 
@@ -90,9 +96,7 @@ describe("the body", () => {
   });
 
   it("says what to do next about a block, and lists the worst scenario first", () => {
-    expect(unfolded(renderComment(blocked()))).toMatch(
-      /What to do next\n\nFix the broken.*`refunds`.*`orders`/s,
-    );
+    expect(unfolded(renderComment(blocked()))).toMatch(/What to do\n\nFix the broken.*`refunds`.*`orders`/s);
   });
 
   it("shows what differed in a broken case, and folds the flaky ones away", () => {
@@ -148,41 +152,40 @@ describe("the body", () => {
       record({ counts: { pass: 1, reject: 0, defer: 0, error: 2 } }, { decisions }),
     );
     expect(comment).toContain(
-      "2 of 3 traces could not be evaluated\n\n- `b` and 1 more trace\n  - The judge is down.",
+      "2 of 3 conversations could not be evaluated\n\n- `b` and 1 more conversation\n  - The judge is down.",
     );
   });
 
   it("shows both rates of false passes, each with its bound", () => {
     expect(renderComment(record())).toContain(
-      "| early passes | 100 | 4% (at most 11%; 96 cases) | 8% (at most 20%; 96 cases) |",
+      "| passed by the rules or the judge | 100 | 4% (at most 11%; 96 cases) | 8% (at most 20%; 96 cases) |",
     );
   });
 
-  it("folds the notes of a block, and of no other verdict", () => {
-    const notes = ["Pin again."];
-    expect(unfolded(renderComment(record({ notes })))).toContain("- Pin again.");
-    expect(renderComment(blocked(1, { notes }))).toContain("Notes</summary>\n\n- Pin again.");
+  it("folds the notes, under their number", () => {
+    expect(renderComment(blocked(1, { notes: ["Pin again."] }))).toContain(
+      "1 note</summary>\n\n- Pin again.",
+    );
   });
 
   it("puts warnings above the figures, and the judge's standing in the open", () => {
     const judge_standing = { state: "unusable", kappa: 0.31, dimensions: [] };
-    const comment = renderComment(record({ warnings: ["Nothing was judged."], judge_standing }));
+    const comment = renderComment(blocked(1, { warnings: ["Nothing was judged."], judge_standing }));
     expect(unfolded(comment)).toMatch(
       /\[!WARNING]\n> Nothing was judged\..*\| metric.*The judge `judge-1` is unusable \(kappa 0\.31/s,
     );
   });
 
-  it("lists a moved bar, and says whether it is approved", () => {
+  it("lists changed settings, and says whether they are approved", () => {
     const bar = { changes: ["The baseline was pinned again."], label: "ok" };
     const comment = (approved) => unfolded(renderComment(record({ bar: { ...bar, approved } })));
     expect(comment(false)).toMatch(/- The baseline was pinned again\.\n\nNot approved.*`ok`/);
     expect(comment(true)).toContain("Approved by the label `ok`");
   });
 
-  it("records an override, and a run that only reports", () => {
-    const comment = renderComment(blocked(1, { exit_code: 0, overridden_by: "ship" }), { reportOnly: true });
-    expect(comment).toMatch(
-      /^\*\*⚠️ Blocked, but overridden.*Report only.*The label `ship` let this run through/s,
+  it("records an override", () => {
+    expect(renderComment(blocked(1, { exit_code: 0, overridden_by: "ship" }))).toMatch(
+      /^\*\*⚠️ Blocked, but overridden.*The label `ship` let this run through/s,
     );
   });
 });
@@ -193,7 +196,7 @@ describe("the size limit", () => {
   it("keeps the verdict, the marker and the count of 2,000 failures", () => {
     const comment = renderComment(blocked(2000), { marker });
     expect(comment).toMatch(
-      /^<!-- tiergate -->\n\*\*❌ Blocked.*2,000 broken cases.*1,890 more cases not shown/s,
+      /^<!-- tiergate -->\n\*\*❌ Blocked.*2,000 worse cases.*1,890 more cases not shown/s,
     );
   });
 

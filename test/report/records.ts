@@ -101,6 +101,17 @@ export const transcript = (case_id, more = {}) => ({
   ...more,
 });
 
+export const cause = (more = {}) => ({
+  summary: "2 cases now call `refund` with the wrong `amount` (baseline: 0)",
+  cases: ["refund-1", "refund-2"],
+  baseline: 0,
+  check: "expected_calls",
+  example: { case_id: "refund-1", trial: 0, finding: "refund: amount is 125, expected 1250", step: 1 },
+  command: "tiergate run --case refund-1 refund-2",
+  diff: ['- calls refund: {"amount":1250}', '+ calls refund: {"amount":125}'],
+  ...more,
+});
+
 /** A run that passed. `result` replaces fields of its result, and `more` the record's other parts. */
 export const record = (result = {}, more = {}) => ({
   result: {
@@ -109,7 +120,9 @@ export const record = (result = {}, more = {}) => ({
     verdict: "pass",
     exit_code: 0,
     reasons: [],
-    grounds: [ground("pass", "no_drop", "a drop of 10 points is ruled out")],
+    grounds: [
+      ground("pass", "no_drop", "the share not rejected shows no significant change (91% before, 92% now)"),
+    ],
     counts: { pass: 100, reject: 10, defer: 10, error: 0 },
     rate_of: "passed",
     pass_rate: 0.92,
@@ -173,7 +186,7 @@ export const record = (result = {}, more = {}) => ({
 /** A run that a drop blocked, with `broken` broken cases and one flaky one. */
 export function blocked(broken = 2, result = {}) {
   const ids = Array.from({ length: broken }, (_, at) => `refund-${at + 1}`);
-  const message = "failures rose from 9% to 21% (+12 points, 95% interval +6 to +18)";
+  const message = "the share not rejected fell from 91% to 79%";
   return record(
     {
       verdict: "block",
@@ -226,6 +239,16 @@ export function saying(text) {
         change(text, "broken", { scenario: text }),
         change(`${text}!`, "quarantined", { note: text }),
       ],
+      causes: [
+        cause({
+          summary: text,
+          cases: [text],
+          example: { case_id: text, trial: 0, finding: text },
+          command: undefined,
+          diff: [`- ${text}`, `+ ${text}`],
+        }),
+      ],
+      tool_use: [{ name: text, baseline: 1, candidate: 0 }],
       notes: [text],
       warnings: [text],
       bar: { changes: [text], approved: false, label: text },

@@ -8,10 +8,9 @@ const plain = { color: false, width: 100 };
 
 it("prints the comment's verdict and tables, and the verdict again at the end", () => {
   const lines = renderTerminal(blocked(), plain).split("\n");
-  expect(lines[0]).toBe("✗ Blocked: failures rose from 9% to 21% (+12 points, 95% interval +6 to +18)");
-  expect(lines).toContain(
-    "  information faithfulness    120      4.60      3.90  −0.70 (−0.90 to −0.50)  worse",
-  );
+  expect(lines[0]).toBe("✗ Blocked: this check failed, so do not merge yet");
+  expect(lines[1]).toBe("  The share not rejected fell from 91% to 79%.");
+  expect(lines).toContain("  information faithfulness      4.60  3.90  −0.70 (−0.90 to −0.50)  worse");
   expect(lines.at(-1)).toBe(lines[0]);
 });
 
@@ -31,7 +30,7 @@ it.each([40, 60, 80, 120])("fits %i columns, with long names and Chinese text", 
 
 it("keeps every figure where no table fits", () => {
   const text = renderTerminal(blocked(), { color: false, width: 40 }).replace(/\s+/g, " ");
-  expect(text).toMatch(/refunds cases 120, baseline 90%, this run 60%, .*−30 points \(−36 to −24\)/);
+  expect(text).toMatch(/refunds baseline 90%, now 60%, .*−30 points \(−36 to −24\)/);
 });
 
 it("lets no text move the cursor or command a runner, even after wrapping", () => {
@@ -42,6 +41,6 @@ it("lets no text move the cursor or command a runner, even after wrapping", () =
 
 it("prints a comparison of two tables without tiers or spend", () => {
   const text = renderGate(blocked().result, plain);
-  expect(text).toMatch(/^✗ Blocked.*2 broken cases.*refund-1/s);
+  expect(text).toMatch(/^✗ Blocked.*2 worse cases.*refund-1/s);
   expect(text).not.toContain("Tiers");
 });

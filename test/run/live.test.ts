@@ -75,7 +75,7 @@ it("a run's saved traces are judged again, or resumed, without the agent", async
   expect(agent.runs).toEqual([]);
   expect(resumed.json).toMatchObject({
     cost: { agent_runs: 0 },
-    warnings: [expect.stringContaining("40 traces came from an earlier run")],
+    warnings: [expect.stringContaining("40 conversations came from an earlier run")],
   });
   expect([again.json.counts, resumed.json.counts]).toEqual([first.json.counts, first.json.counts]);
 });

@@ -5,11 +5,12 @@ import type { Case } from "../../domain/case.js";
 import type { Power } from "../../domain/gate.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
+import { addTrialsCommand } from "../../report/wording/commands.js";
 import { wordPower } from "../../report/wording/power.js";
 import { learns, withLearning } from "../../run/learn.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";
-import type { Setup } from "../../run/setup.js";
+import { pinCommands, type Setup } from "../../run/setup.js";
 
 /** The trials of each case that `auto` starts with, and adds at a time. */
 export const DEPTH_STEP = 4;
@@ -34,16 +35,26 @@ async function stagePower(
 }
 
 /** What `pr` and `release` will be able to tell against a baseline, each under its own policy. */
-export function stageOutlooks(setup: Setup, cases: Case[], baseline: Baseline): Promise<StageOutlook[]> {
+export function stageOutlooks(
+  setup: Setup,
+  cases: Case[],
+  baseline: Baseline,
+  typed: { traces?: string[]; baseline?: string; recordings?: string } = {},
+): Promise<StageOutlook[]> {
+  const flags = (["baseline", "recordings"] as const).flatMap((name) =>
+    typed[name] ? [`--${name}`, typed[name]] : [],
+  );
+  const pin = pinCommands(setup, { traces: typed.traces, flags });
   const { gate, stages } = setup.project.config;
   const outlook = async (stage: "pr" | "release"): Promise<StageOutlook> => {
     const powerAt = await stagePower(setup, cases, baseline, stage);
-    const found = wordPower(powerAt(), gate.margin);
+    const found = wordPower(powerAt(), gate.margin, pin);
     const pinned = pinnedTrials(baseline) + DEPTH_STEP;
     const { detectable_drop, inconclusive_rate } = powerAt(pinned);
     const deeper = {
       pinned,
       agent_runs: DEPTH_STEP * baseline.cases.size,
+      command: addTrialsCommand(DEPTH_STEP, pin),
       detectable_drop,
       inconclusive_rate,
     };

@@ -187,6 +187,7 @@ export function caseSections(
 ): Section[] {
   const explain = explainer(result, decisions);
   const compared = comparesCases(result);
+  const isQuietDay = result.patrol !== undefined && result.verdict === "pass";
   const rejectedNoun = result.patrol ? "rejected conversation" : "rejected case";
   return [...groupBy(labelledCases(result), ({ label }) => label)].flatMap(([label, all]): Section[] => {
     // With nothing to compare with, every case is new, and only the rejected ones are worth a list.
@@ -196,7 +197,7 @@ export function caseSections(
     const title = isAlone
       ? count(cases.length, rejectedNoun)
       : `${count(cases.length, `${label} case`)}: ${LABEL_MEANINGS[label]}`;
-    const isBlamed = isAlone ? result.verdict !== "pass" : label === "blocking" || label === "worse";
+    const isBlamed = isAlone ? !isQuietDay : label === "blocking" || label === "worse";
     if (isBlamed && !isExplained) return [{ title, blocks: caseList(cases, explain, most) }];
     return [{ title, ...foldedCases(label, cases, explain, most) }];
   });

@@ -22,11 +22,17 @@ export const PLAIN_PIN: PinCommands = {
   fromFiles: false,
 };
 
-/** "run `tiergate pin --add-trials 4`". More trials must be of the pinned version, never of the one under test. */
-export function addTrials(trials: number, { bare, fromFiles }: PinCommands): string {
-  return fromFiles
-    ? `record ${count(trials, "more trial")} of the pinned version, and add the new files with \`${bare} --add-trials --traces FILES\``
-    : `run \`${bare} --add-trials ${trials}\` on the pinned version`;
+/** Recorded trials are new files, which only the user can name. */
+export function addTrialsCommand(trials: number, { bare, fromFiles }: PinCommands): string {
+  return `${bare} --add-trials ${fromFiles ? "--traces NEW_FILES" : trials}`;
+}
+
+/** More trials must be of the pinned version, never of the one under test. */
+export function addTrials(trials: number, pin: PinCommands): string {
+  const command = `\`${addTrialsCommand(trials, pin)}\``;
+  return pin.fromFiles
+    ? `record ${count(trials, "more trial")} of the pinned version, and run ${command}`
+    : `run ${command} on the pinned version`;
 }
 
 /** Another command on the config that a run had. The run's own command has it quoted for a shell already. */

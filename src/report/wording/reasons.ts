@@ -242,9 +242,9 @@ const WORDING: Wording = {
   },
   limit: ({ name, key, most, level, metric }) => [
     key === "max"
-      ? `the mean of ${name} is ${apart(level, most, false)} a trace, over its limit of ${most}`
+      ? `the mean of ${name} is ${apart(level, most, false)} per conversation, over its limit of ${most}`
       : `${describeChange(metric as ChangedMetric)}, by more than its limit of ${percent(most)}`,
-    `Look for detours in the costliest traces, or raise gate.limits.${name}.${key}.`,
+    `Look for detours in the costliest conversations, or raise gate.limits.${name}.${key}.`,
   ],
   p95_limit: ({ name, most, level, pinned }) => [
     pinned === undefined
@@ -255,8 +255,8 @@ const WORDING: Wording = {
   limit_unchecked: ({ name, lacking }, voice) =>
     lacking === "run"
       ? [
-          `there is a limit on ${name}, which no trace gives in most cases`,
-          `Have the traces report it, or remove gate.limits.${name}.`,
+          `there is a limit on ${name}, which the agent does not report in most cases`,
+          `Have the agent report it, or remove gate.limits.${name}.`,
         ]
       : [
           `there is a limit on the rise in ${name}, and the baseline has no ${name} to compare with`,

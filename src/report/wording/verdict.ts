@@ -25,7 +25,12 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
   error: "Error",
 };
 
-export const TIER_WORDS: Record<Tier, string> = { L1: "rules", L2: "judge", L3: "verification" };
+const TIER_WORDS: Record<Tier, string> = { L1: "rules", L2: "judge", L3: "verification" };
+
+/** "rules + judge". */
+export function tierWords(tiers: Tier[]): string {
+  return tiers.map((tier) => TIER_WORDS[tier]).join(" + ");
+}
 
 export function verdictTone({ verdict, exit_code }: GateResult, reportOnly = false): Tone {
   if (exit_code !== 0 && !reportOnly) return "bad";
@@ -96,8 +101,7 @@ export function comparisonLine(result: RunResult): Line {
   const size = patrol ? sampled(result, patrol) : `${casesRun(result)} × ${count(trials, "trial")}`;
   const part = shard ? [[`shard ${shard.index} of ${shard.count}`]] : [];
   const against = patrol ? [history(patrol)] : sides(result);
-  const checkedBy = tiers.map((tier) => TIER_WORDS[tier]).join(" + ");
-  return joined([[size], [`${checkedBy} at `, verbatim(stage)], against, ...part], " · ");
+  return joined([[size], [`${tierWords(tiers)} at `, verbatim(stage)], against, ...part], " · ");
 }
 
 /** A message or a note as a sentence. A first word that is not all letters is a name, and keeps its case. */
