@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import type { Progress } from "../domain/run.js";
 import { createHost, type Environment, packageVersion } from "../io/host.js";
 import { progressLines } from "../report/progress.js";
+import type { Style } from "../report/terminal.js";
 import { describeError, InputError, messageOf } from "../text/errors.js";
 import { maskResult } from "../text/mask.js";
 import { printable, withoutCommands } from "../text/safe.js";
@@ -36,6 +37,15 @@ function usesColor({ env, stdout }: Terminal): boolean {
 
 function errorText(error: unknown, cwd: string): string {
   return `${error instanceof InputError ? "Error: " : ""}${describeError(error, cwd)}`;
+}
+
+function addOutputFlags(command: Command, style: Style): void {
+  if (GIVE_A_VERDICT.includes(command.name())) {
+    command.option("--verbose", "also print every table, case and note").hook("preAction", () => {
+      style.verbose = command.opts().verbose === true;
+    });
+  }
+  command.option("--json", "print the result as JSON, and nothing else");
 }
 
 /** Runs one command line and returns its exit code. */
@@ -72,15 +82,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   };
   // This is the order of `--help`.
   for (const add of [addSetupCommands, addGatingCommands, addJudgeCommands, addLabelCommands]) add(cli);
-  for (const each of program.commands) {
-    if (GIVE_A_VERDICT.includes(each.name())) {
-      each.option("--verbose", "also print every table, case and note");
-      each.hook("preAction", () => {
-        style.verbose = each.opts().verbose === true;
-      });
-    }
-    each.option("--json", "print the result as JSON, and nothing else");
-  }
+  for (const each of program.commands) addOutputFlags(each, style);
 
   try {
     await program.parseAsync(args, { from: "user" });

@@ -175,7 +175,7 @@ function clip(text: string, width: number): string {
 }
 
 /** One line of uncoloured text as lines of at most `width` columns. The two indents are equally wide. */
-function wrap(text: string, width: number, firstIndent = "", indent = firstIndent): string[] {
+export function wrap(text: string, width: number, firstIndent = "", indent = firstIndent): string[] {
   const room = Math.max(1, width - indent.length);
   const lines: string[] = [];
   let used = Number.POSITIVE_INFINITY;

@@ -17,6 +17,7 @@ import { writeWhole } from "../io/write.js";
 import { renderComment, renderErrorComment } from "../report/comment.js";
 import { type PageAssets, renderErrorPage, renderHtml, SCRIPT_FILE, STYLE_FILES } from "../report/html.js";
 import { renderErrorJunit, renderJunit } from "../report/junit.js";
+import { writeFailedCases } from "../store/failed-cases.js";
 import { appendHistory, HISTORY_VERSION, type HistoryLine, readHistory } from "../store/history.js";
 import { removeQueue, writeQueue } from "../store/review-queue.js";
 import { RUN_FILES, writeRunFolder } from "../store/run-folder.js";
@@ -37,7 +38,9 @@ export async function publish(
 ): Promise<RunRecord> {
   context.setup.host.signal.throwIfAborted();
   const file = historyFile(context);
-  const line = record.result.shard ? undefined : historyLine(record);
+  const { shard, part, patrol } = record.result;
+  const line = shard || part ? undefined : historyLine(record);
+  if (!part && !patrol) await writeFailedCases(context.out, record.decisions);
   const trend = line && trendOf([...(await readHistory(file)), line]);
   const written = await writeRunFolder(context.out, { ...record, trend });
   await writeReports(context.out, written);

@@ -9,11 +9,12 @@ import { failedChecks, failsCheck, isCompared, isRejected, shareWhere } from "..
 import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
 import { checksCorrected, decayed } from "../report/wording/warnings.js";
 import { fingerprint } from "../text/fingerprint.js";
+import { runCauses } from "./causes.js";
 import { gateInput, prepareRun, type RunContext, type RunRequest, riskEvidence } from "./context.js";
 import { gather } from "./gather.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
 import { publish } from "./publish.js";
-import { runResult } from "./record.js";
+import { runResult, standingAnswer } from "./record.js";
 import { pinCommand, pinCommands, type Setup } from "./setup.js";
 import { writeShard } from "./shard.js";
 
@@ -27,12 +28,13 @@ export async function runPipeline(setup: Setup, request: RunRequest): Promise<Ru
 
 /** Puts the results to the gate. One run, merged shards and patrol all end here. */
 export function conclude(context: RunContext, gathered: Gathered, patrol?: PatrolInput): RunRecord {
-  const assessment = gate({
+  const found = gate({
     ...gateInput(context, gathered.looks),
     riskEvidence: riskEvidence(context, gathered.agent_models),
     shard: context.request.shard,
     patrol,
   });
+  const assessment = standingAnswer(context, found);
   const decisions = context.results.decisions();
   const pin = pinCommands(context.setup, context.request);
   const verdict = wordAssessment(assessment, patrol ? "patrol" : "run", pin);
@@ -45,7 +47,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
     result: runResult(
       context,
       { ...gathered, warnings: [...warnings, ...gathered.warnings] },
-      verdict,
+      { ...verdict, causes: runCauses(context, gathered, assessment) },
       decisions,
     ),
     decisions,

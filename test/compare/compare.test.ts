@@ -23,8 +23,8 @@ test("an unchanged table passes, and a worse one blocks by its total, its scenar
   expect([code, json.verdict]).toEqual([1, "block"]);
   expect(json.reasons.toSorted()).toEqual([
     expect.stringMatching(/^facts fell from 4.5 to 4.1/),
-    expect.stringMatching(/^the pass rate in scenario "refunds" fell from 100% to 40%/),
     expect.stringMatching(/^the pass rate fell from 100% to 80%/),
+    expect.stringMatching(/^the pass rate in scenario "refunds" fell from 100% to 40%/),
   ]);
 });
 

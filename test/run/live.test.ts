@@ -98,7 +98,7 @@ it("a quarantined case stays out of the verdict through its last day", async () 
   });
   agent.isGood = (n) => n !== 7;
   expect((await cli("run")).code).toBe(0);
-  const after = await cli("run", { now: () => new Date("2026-01-16T00:00:00Z") });
+  const after = await cli("run --verbose", { now: () => new Date("2026-01-16T00:00:00Z") });
   expect([after.code, after.stdout]).toEqual([
     1,
     expect.stringContaining("The quarantine of case-07 has ended"),

@@ -41,7 +41,7 @@ it("a block that rests on misquotes alone is an error, and a real drop beside th
   judge.script = ({ prompt }) => (/order [0-7]\./.test(prompt) ? MISQUOTE : {});
   const { code, json } = await cli("run --json");
   expect([code, json.counts.reject]).toEqual([2, 8]);
-  expect(json.reasons[0]).toContain("The judge quoted what is not in the trace");
+  expect(json.reasons[0]).toContain("The judge quoted what is not in the conversation");
   expect(lines(".tiergate/run/decisions.jsonl")[0]).toMatchObject({
     reason: "all_tiers_exhausted",
     doubt: "quote_not_found",

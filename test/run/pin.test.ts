@@ -93,7 +93,7 @@ it("pin and run both say which cases any answer would pass", async () => {
   const { cli } = team({ files: { "cases.jsonl": jsonl(cases) } });
   for (const command of ["pin", "run"]) {
     expect((await cli(`${command} --json`)).json.warnings.join()).toMatch(
-      /Any answer passes 2 of 40 cases: case-00 and case-01.*Only L3/,
+      /Any answer passes 2 of 40 cases: case-00 and case-01.*Only verification/,
     );
   }
 });

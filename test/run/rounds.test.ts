@@ -32,7 +32,7 @@ describe("a run in rounds", () => {
     const { json } = await cli("run --json");
     expect(agent.runs.slice(60).map(([n]) => n)).toEqual(Array(6).fill(7));
     expect(json.grounds[0]).toMatchObject({ verdict: "block", cases: ["case-07"] });
-    expect(json.reasons[0]).toMatch(/again and again.*confirming trials show/);
+    expect(json.reasons[0]).toMatch(/again and again, in confirming trials too.*not noise/);
   });
 
   it("gives no confirming trial to a case that failed in the baseline too", async () => {

@@ -37,13 +37,15 @@ export function rating(value: number): string {
 }
 
 /** A rule's detail has a line for each difference that it found. One is enough to say why. */
-function signalLine({ name, detail, judgement, agent }: Signal): Line {
+function signalLine({ name, detail, judgement, agent, weight }: Signal): Line {
   const who = agent === undefined ? [] : [" (", verbatim(agent), ")"];
   if (judgement) {
     const { quote, quote_found } = judgement;
     const evidence = quote_found && quote ? [" The judge quotes: ", verbatim(quote)] : [];
+    // Criteria are met or missed, so their rating says nothing.
+    const isRated = name !== "criteria" || weight !== 0;
     return [
-      `${spaced(name)}, ${rating(judgement.rating)}`,
+      spaced(name) + (isRated ? `, ${rating(judgement.rating)}` : ""),
       ...who,
       ": ",
       { tone: "quiet", text: detail },

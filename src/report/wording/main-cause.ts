@@ -35,7 +35,13 @@ function causeBlocks({ summary, example, diff = [] }: Cause): Block[] {
     ),
   ];
   if (diff.length === 0) return blocks;
-  return [...blocks, { kind: "diff", text: ["  - baseline, + this run", ...diff].join("\n") }];
+  return [
+    ...blocks,
+    {
+      kind: "diff",
+      text: ["  - baseline, + this run", ...diff.map((line) => line.replaceAll("\n", " "))].join("\n"),
+    },
+  ];
 }
 
 export function runAgain(cause: Cause | undefined): Block[] {

@@ -65,7 +65,7 @@ export function catchRate({ share, bad_cases }: Sight): string {
 function brokenCases({ kind, name }: ChangedMetric, cases: string[], confirmed: boolean): string {
   const what = `${cases.length === 1 ? "fails" : "fail"}${kind === "check" ? ` the check ${quoted(name)}` : ""}`;
   const shown = confirmed ? ", in confirming trials too" : "";
-  return `${count(cases.length, "case")} (${named(cases)}) now ${what} again and again${shown}, and never did in the baseline`;
+  return `${count(cases.length, "case")} (${named(cases)}) now ${what} again and again${shown}, and never did in the baseline, so this is not noise`;
 }
 
 export function rejectedClause(cases: number): string {

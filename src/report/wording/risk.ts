@@ -109,9 +109,9 @@ function riskBlocks(result: RunResult): Block[] {
     case "verified":
       return [];
     case "unknown": {
-      const how = patrol ? "set `stages.patrol.audit`" : `run \`${pinAgain(provenance)}\``;
+      const how = patrol ? "stages.patrol.audit" : pinAgain(provenance);
       const gap = "No verified conversation shows how often a bad one gets through.";
-      return [paragraph(`${gap} To measure it, put \`verify\` in the config and ${how}.`)];
+      return [paragraph(`${gap} \`${how}\` measures it, once the config has \`verify\`.`)];
     }
     case "measured":
       return evidence(risk);

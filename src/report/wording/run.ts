@@ -54,13 +54,18 @@ export function confirming({ funnel, counts }: Pick<RunResult, "funnel" | "count
   return isMore ? [paragraph("Confirming trials are counted here too.")] : [];
 }
 
-const SPENDERS = { agent: "The agent's model", L2: "The judge", L3: "The verifying judge" } as const;
+const SPENDERS = {
+  agent: "The agent's model",
+  user: "The simulated user",
+  L2: "The judge",
+  L3: "The verifying judge",
+} as const;
 
 function spendLine(tier: keyof typeof SPENDERS, spend: Spend): string {
   const retries = spend.retries > 0 ? ` (${count(spend.retries, "retry", "retries")})` : "";
   const tokens = `${fixed(spend.input_tokens)} tokens in and ${fixed(spend.output_tokens)} out`;
   const price = spend.usd === null ? "" : `, ${dollars(spend.usd)}`;
-  const [who, kind] = [SPENDERS[tier], tier === "agent" ? "replayed" : "cached"];
+  const [who, kind] = [SPENDERS[tier], tier === "agent" || tier === "user" ? "replayed" : "cached"];
   const cached = count(spend.cached, `${kind} reply`, `${kind} replies`);
   return `${who}: ${count(spend.requests, "request")}${retries}, ${cached}, ${tokens}${price}.`;
 }
@@ -78,7 +83,7 @@ type Spent = Pick<RunResult, "cost"> & Partial<Pick<RunResult, "metrics">>;
 
 /** What the agent and the judges spent together: "$0.68", or tokens where there are no prices. Undefined if nothing. */
 export function totalSpend({ cost, metrics = [] }: Spent): string | undefined {
-  const parts = [cost.agent, cost.L2, cost.L3].flatMap((spend) =>
+  const parts = [cost.agent, cost.user, cost.L2, cost.L3].flatMap((spend) =>
     spend ? [{ usd: spend.usd, tokens: spend.input_tokens + spend.output_tokens }] : [],
   );
   // An agent whose calls are not recorded may still say in its traces what it used.
@@ -101,7 +106,9 @@ export function spending(result: Spent): Line[] {
   const [{ cost }, total] = [result, totalSpend(result)];
   const lines = [
     ...(cost.agent_runs > 0 ? [`The agent ran ${count(cost.agent_runs, "time")}.`] : []),
-    ...(["agent", "L2", "L3"] as const).flatMap((tier) => (cost[tier] ? [spendLine(tier, cost[tier])] : [])),
+    ...(["agent", "user", "L2", "L3"] as const).flatMap((tier) =>
+      cost[tier] ? [spendLine(tier, cost[tier])] : [],
+    ),
     ...(total ? [`Spent in all: ${total}.`] : []),
     ...savingLines(cost.saving),
   ];

@@ -49,8 +49,11 @@ export function unreadExpectations(cases: Case[]): string[] {
   const holders = cases.filter(({ unread }) => unread);
   if (holders.length === 0) return [];
   const keys = [...new Set(holders.flatMap(({ unread = [] }) => unread))].map(quoted);
+  const criteria = keys.some((key) => /criteri|rubric/i.test(key))
+    ? "Write sentences for the judge under `expect.criteria`. "
+    : "";
   return [
-    `No built-in check reads ${list(keys, 20)}, in ${count(holders.length, "case")}: ${list(holders.map(({ id }) => id))}. Move what is expected into \`expect\`, or convert a file of promptfoo, DeepEval or ADK with \`tiergate init --from FILE\`. Move your own data into \`metadata\`.`,
+    `No built-in check reads ${list(keys, 20)}, in ${count(holders.length, "case")}: ${list(holders.map(({ id }) => id))}. ${criteria}Move what is expected into \`expect\`, or convert a file of promptfoo, DeepEval or ADK with \`tiergate init --from FILE\`. Move your own data into \`metadata\`.`,
   ];
 }
 
