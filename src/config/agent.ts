@@ -82,10 +82,11 @@ export const agentSchema = z
         "`true` keeps the processes of `command` or `module` running: a line of JSON in, a line out.",
       ),
     record: z
-      .preprocess((given) => {
-        const isOn = given === null ? true : (parseSwitch(given) ?? given);
-        return isOn === true ? {} : isOn === false ? undefined : given;
-      }, recordSchema.optional())
+      .preprocess(
+        (given) => (given === null ? true : (parseSwitch(given) ?? given)),
+        z.union([recordSchema, z.boolean()]).optional(),
+      )
+      .transform((given) => (given === true ? recordSchema.parse({}) : given || undefined))
       .optional()
       .describe("`true` sends the agent's model calls through Tiergate, which records and replays them."),
     prices: prices

@@ -206,7 +206,7 @@ async function pinResult(
     const rejected = trials.find(isRejected);
     return rejected ? [{ id, ...tally(trials), detail: causeOf(rejected) }] : [];
   });
-  const outlook = await stageOutlooks(setup, cases, baseline);
+  const outlook = await stageOutlooks(setup, cases, baseline, request);
   const learning = setup.project.config.checks.learn
     ? learningCounts(withLearning(baseline, cases, setup), cases)
     : undefined;
