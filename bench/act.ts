@@ -23,7 +23,7 @@ function isInstalled(tool: string): boolean {
 
 const missing = ["act", "actionlint", "unshare", "ip"].filter((tool) => !isInstalled(tool));
 if (missing.length > 0) {
-  console.log(`Skipped: put ${missing.join(", ")} on the PATH (see docs/workflows.md).`);
+  console.log(`Skipped: put ${missing.join(", ")} on the PATH (see docs/benchmarks.md).`);
   process.exit(0);
 }
 

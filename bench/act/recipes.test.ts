@@ -9,6 +9,8 @@ import { jsonl } from "../../test/support/workspace.js";
 import { actRunner, KEY } from "./runner.js";
 
 const WORSE = { "traces.jsonl": traces(20) };
+/** Only a trace that differs from the pinned one goes to the judge. */
+const REWORDED = { "traces.jsonl": traces().replaceAll("is refunded", "was refunded") };
 const MAIN = "refs/heads/main";
 
 /** A judged project whose only workflow is a recipe, as it stands. */
@@ -42,7 +44,7 @@ test("tiergate.yml: a push gets the rules alone, under a name that is not the re
 
 test("tiergate.yml: a pull request passes, and its second run asks the judge nothing", async () => {
   const { open, judge } = await using("tiergate.yml");
-  const pull = open({ "README.md": "More." });
+  const pull = open(REWORDED);
   await expectJobs(pull.check(), { "tiergate-pr": "success" });
   expect(judge.requests).toHaveLength(40);
   await expectJobs(pull.check(), { "tiergate-pr": "success" });
@@ -118,7 +120,8 @@ test("matrix.yml: four shards give one verdict and one comment", async () => {
 });
 
 test("scheduled.yml: the default branch is judged, and the next run is served from the cache", async () => {
-  const { run, judge } = await using("scheduled.yml");
+  const { run, judge, commit } = await using("scheduled.yml");
+  commit("main", REWORDED);
   for (const _ of [1, 2]) await expectJobs(run("schedule", MAIN, {}), { "tiergate-scheduled": "success" });
   expect(judge.requests).toHaveLength(40);
 });
@@ -138,11 +141,17 @@ test("patrol.yml: the history is carried from night to night, and a fall opens a
   expect(github.issues).toHaveLength(1);
 });
 
-test("repin.yml: a new baseline is pushed to a branch and proposed", async () => {
+test("repin.yml: a new baseline and its recordings are pushed to a branch and proposed", async () => {
   const { run, commit, git } = await using("repin.yml");
-  commit("main", WORSE);
+  commit("main", {
+    ...WORSE,
+    "tiergate.yml": `${git("show", "main:tiergate.yml")}\nrecordings: tiergate.recordings\n`,
+  });
   const { gh } = await expectJobs(run("workflow_dispatch", MAIN, {}), { pin: "success", propose: "success" });
   expect(gh).toContain("pr create --fill --base main");
   const branch = git("branch", "--list", "--format=%(refname)", "tiergate/pin-*");
-  expect(git("diff", "--name-only", "main", branch)).toBe(BASELINE);
+  expect(git("diff", "--name-only", "main", branch).split("\n")).toEqual([
+    BASELINE,
+    ...Array(40).fill(expect.stringMatching(/^tiergate\.recordings\//)),
+  ]);
 });

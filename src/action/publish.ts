@@ -48,7 +48,7 @@ export async function publishOutcome(job: Job, reporting: Reporting, outcome: Ou
   const pull = job.event.payload.pull_request?.number;
 
   writeOutputs(outcome, reporting.stage);
-  writeLog(job, outcome, code !== 0 && !reportOnly);
+  writeLog(job, outcome, code, reportOnly);
   if (posts || outcome.kind === "failed") {
     await attempt(job, "summary", () => summary.addRaw(markdown(SUMMARY_BYTES)).write());
   }
@@ -115,9 +115,9 @@ export function riskOutput(risk: FalsePass): string {
   return bounds.length < groups.length ? "unknown" : short(Math.max(0, ...bounds), 4);
 }
 
-function writeLog(job: Job, outcome: Outcome, failing: boolean): void {
+function writeLog(job: Job, outcome: Outcome, code: number, reportOnly: boolean): void {
   const { log, host } = job;
-  const annotate = failing ? log.error : log.warning;
+  const annotate = code !== 0 && !reportOnly ? log.error : log.warning;
   if (outcome.kind === "not_evaluated") {
     log.info(`Tiergate: not evaluated. ${outcome.why}`);
   } else if (outcome.kind === "failed") {
@@ -125,7 +125,7 @@ function writeLog(job: Job, outcome: Outcome, failing: boolean): void {
     annotate(describeError(error, host.cwd), error instanceof InputError ? pointTo(job, error.place) : {});
   } else {
     const { result } = outcome.record;
-    log.info(renderTerminal(outcome.record, { color: false, width: 120 }));
+    log.info(renderTerminal(outcome.record, { color: false, width: 120 }, reportOnly));
     if (result.shard && result.exit_code === 0) return;
     if (result.verdict !== "pass") annotate(headline(result));
     for (const warning of result.warnings) log.warning(warning);
