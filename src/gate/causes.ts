@@ -2,7 +2,7 @@
 
 import type { CaseResults } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
-import { TINY } from "../domain/metric.js";
+import { type Metric, TINY } from "../domain/metric.js";
 import { sum } from "../stats/paired.js";
 import { scoreDropP } from "../stats/score-test.js";
 import {
@@ -11,6 +11,7 @@ import {
   excessOf,
   type FindingGroup,
   groupFindings,
+  groupScores,
   type Likeness,
   type OldFaultReader,
   type Sides,
@@ -60,8 +61,7 @@ interface Search {
 /** The most important first: what the block rests on, and then whatever else is surely worse. */
 export function findCauses(input: CauseInput): FoundCause[] {
   const cases = input.cases.filter((each) => !each.quarantine && wasRun(each));
-  const compared = cases.filter(isCompared).map((each) => sidesOf(each));
-  const whole = groupFindings(compared, input.readOld).sort(byExcess);
+  const whole = groupFindings(comparedSides(cases), input.readOld).sort(byExcess);
   const blocks = input.reasons.filter(({ verdict }) => verdict === "block");
   const causes = blamed(blocks.flatMap((reason) => searchFor(reason, cases, whole, input) ?? []));
   const tests = whole.filter(({ counts }) => found(counts) >= FEWEST_TESTED).length;
@@ -74,6 +74,10 @@ export function findCauses(input: CauseInput): FoundCause[] {
     if (!causes.some((earlier) => repeats(cause, earlier))) causes.push(cause);
   }
   return causes.slice(0, MOST_CAUSES);
+}
+
+function comparedSides(cases: CaseResults[]): Sides[] {
+  return cases.filter(isCompared).map((each) => sidesOf(each));
 }
 
 function blamed(searches: Search[]): FoundCause[] {
@@ -97,8 +101,6 @@ function searchFor(
   { readOld }: CauseInput,
 ): Search | undefined {
   const groupsIn = (some: Sides[]): FindingGroup[] => groupFindings(some, readOld).sort(byExcess);
-  const isDecisive = (group: FindingGroup): boolean => group.isDecisive;
-  const isOf = (name: string) => (group: FindingGroup) => group.likeness.check === name;
   const inNamed = (isRelevant: Search["isRelevant"]): Search => {
     const named = new Set(reason.cases);
     const own = cases.filter(({ id }) => named.has(id)).map((each) => sidesOf(each, everyTrial(each)));
@@ -119,27 +121,38 @@ function searchFor(
       const own = failing.map((each) => ({ ...sidesOf(each), baseline: [] }));
       return { groups: groupsIn(own), isRelevant: isDecisive, scenario: name };
     }
-    case "significant_drop": {
-      const { kind, name } = reason.metric;
+    case "significant_drop":
       // Production's traces have no pinned ones, so there it is the commonest finding.
-      if (!cases.some(isCompared)) return inNamed(isDecisive);
-      const isRelevant = ["primary", "passed", "scenario"].includes(kind) ? isDecisive : isOf(name);
-      if (kind !== "scenario") return { groups: whole, isRelevant, needsExcess: true };
-      const own = cases.filter((each) => each.scenario === name && isCompared(each));
-      return {
-        groups: groupsIn(own.map((each) => sidesOf(each))),
-        isRelevant,
-        needsExcess: true,
-        scenario: name,
-      };
-    }
+      return cases.some(isCompared) ? searchForDrop(reason.metric, cases, whole, groupsIn) : inNamed(isDecisive);
     default:
       return undefined;
   }
 }
 
+function searchForDrop(
+  { kind, name }: Metric,
+  cases: CaseResults[],
+  whole: FindingGroup[],
+  groupsIn: (some: Sides[]) => FindingGroup[],
+): Search {
+  const anyRejection = { groups: whole, isRelevant: isDecisive, needsExcess: true } as const;
+  if (kind === "primary" || kind === "passed") return anyRejection;
+  if (kind === "scenario") {
+    const own = cases.filter(({ scenario }) => scenario === name);
+    return { ...anyRejection, groups: groupsIn(comparedSides(own)), scenario: name };
+  }
+  const scores = kind === "dimension" ? groupScores(comparedSides(cases), name).sort(byExcess) : [];
+  return { groups: scores.length > 0 ? scores : whole, isRelevant: isOf(name), needsExcess: true };
+}
+
+const isDecisive = (group: FindingGroup): boolean => group.isDecisive;
+
+function isOf(check: string): Search["isRelevant"] {
+  return ({ likeness }) => likeness.check === check;
+}
+
 function narrowness({ likeness }: FindingGroup): number {
-  const { kind, tool, path, rating } = likeness;
+  const { kind, tool, path, score, rating = score } = likeness;
   // What went wrong says more than where, so a kind outweighs a tool.
   return rating === undefined ? (kind ? 3 : 0) + (tool ? 2 : 0) + (path ? 1 : 0) : -rating;
 }

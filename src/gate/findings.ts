@@ -2,6 +2,7 @@
 
 import type { CaseResults, Observation } from "../domain/decision.js";
 import type { Fault, Signal } from "../domain/signal.js";
+import { sum } from "../stats/paired.js";
 import { memoize } from "../text/keys.js";
 import { isError, isReplayed } from "./trials.js";
 
@@ -10,6 +11,8 @@ export interface Likeness extends Pick<Fault, "kind" | "tool" | "path"> {
   check: string;
   /** For a judge's dimension: a rating of this or less. */
   rating?: number;
+  /** For a user's own check: a score of this or less, whether or not it passed. */
+  score?: number;
 }
 
 /** What is known of a failure that has no faults, because an earlier release pinned it. */
@@ -89,8 +92,9 @@ function isFinding(signal: Signal, { hard_errors }: Observation): boolean {
 
 /** The signal by which a trace of this run belongs to a group. */
 export function signalIn(trace: Observation, likeness: Likeness): Signal | undefined {
-  const { check, rating } = likeness;
+  const { check, rating, score } = likeness;
   return trace.signals?.find((signal) => {
+    if (score !== undefined) return signal.name === check && !signal.judgement && signal.score <= score;
     if (signal.name !== check || !isFinding(signal, trace)) return false;
     const rated = dimensionRating(signal);
     if (rated !== undefined) return rated <= (rating ?? 0);
@@ -105,6 +109,24 @@ export function groupFindings(cases: Sides[], readOld: OldFaultReader): FindingG
   for (const each of cases) for (const trace of each.trials) counter.add(each, trace, "now");
   for (const each of cases) for (const trace of each.baseline) counter.add(each, trace, "before");
   return counter.groups();
+}
+
+/** A score can fall while its check still passes. Its groups are the traces up to each tenth of this run's scores. */
+export function groupScores(cases: Sides[], check: string): FindingGroup[] {
+  const scoresIn = (traces: Observation[]): number[] =>
+    traces.flatMap(({ signals = [] }) => signals.find(({ name, judgement }) => name === check && !judgement)?.score ?? []);
+  const sides = cases
+    .map(({ id, trials, baseline }) => ({ id, now: scoresIn(trials), before: scoresIn(baseline) }))
+    .filter(({ now, before }) => now.length > 0 && before.length > 0);
+  const all = sides.flatMap(({ now }) => now).sort((a, b) => a - b);
+  const tenths = Array.from({ length: 11 }, (_, tenth) => all[Math.floor(((all.length - 1) * tenth) / 10)] ?? []);
+  return [...new Set(tenths.flat())].map((score) => {
+    const upTo = (scores: number[]): number => scores.filter((each) => each <= score).length;
+    const counts = sides
+      .map(({ id, now, before }) => ({ id, now: upTo(now), trials: now.length, before: upTo(before), pinned: before.length }))
+      .filter(({ now, before }) => now + before > 0);
+    return { likeness: { check, score }, counts, excess: sum(counts.map(excessOf)), isDecisive: true, isBound: false };
+  });
 }
 
 interface OpenGroup extends Omit<FindingGroup, "counts" | "excess"> {

@@ -10,6 +10,7 @@ import { fitsFault, signalIn } from "../gate/findings.js";
 import { causeDiff, causeSummary } from "../report/wording/causes.js";
 import { faultsInDetail } from "../store/old-details.js";
 import { groupBy } from "../text/keys.js";
+import { fixed } from "../text/numbers.js";
 import { cut } from "../text/safe.js";
 import { type RunContext, runFlags } from "./context.js";
 import { partFlags } from "./part.js";
@@ -38,7 +39,7 @@ export function runCauses(context: RunContext, gathered: Gathered, { reasons }: 
       example: {
         case_id: trace.case_id,
         trial: trace.trial,
-        finding: cut(signal.detail, LONGEST_FINDING),
+        finding: cut(signal.detail || `Its score is ${fixed(signal.score, 2)}.`, LONGEST_FINDING),
         step: fault?.step,
         call: fault?.call,
       },

@@ -134,7 +134,7 @@ describe("a cause", () => {
     write(traces((n) => n === 7 && alsoCalling(n, "look_up")));
     expect((await cli(PUSH)).json.causes).toMatchObject([
       {
-        summary: "1 case now fails the check `identity_first` in a call to `look_up` (baseline: 0)",
+        summary: "1 case now calls `look_up` against the policy `identity_first` (baseline: 0)",
         example: { case_id: "case-07", step: 2, call: 0 },
       },
     ]);
@@ -170,6 +170,22 @@ describe("a cause", () => {
     const dimension = judge.requests[0].dimensions.at(-1);
     expect([run.json.verdict, run.json.counts.reject]).toEqual(["block", 0]);
     expect(summaries(run)).toEqual([`20 cases now score 4 of 5 or less on \`${dimension}\` (baseline: 0)`]);
+  });
+
+  it("is a missed criterion", async () => {
+    const judge = await mockJudge((request) => {
+      const met = !request.prompt.includes("by Monday");
+      return { body: "CRITERIA" };
+    });
+  });
+
+  it("is a check's lower score, though the check still passes", async () => {
+    const { cli, write } = await pinned({
+      config: { checks: { custom: [{ name: "precision", module: "score.mjs" }] }, gate: { scores: ["precision"] } },
+      files: { "score.mjs": "export default ({ answer }) => ({ pass: true, score: answer.includes('Hm') ? 0.6 : 0.9 });" },
+    });
+    write({ "traces.jsonl": tracesOf(40, (n) => ({ closing: n < 15 ? " Hm." : "" })) });
+    expect(summaries(await cli(PUSH))).toEqual(["15 cases now score 0.6 or less on `precision` (baseline: 0)"]);
   });
 
   it("gives shares where the same cases had the finding before", async () => {

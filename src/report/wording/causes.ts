@@ -1,3 +1,4 @@
+import { TINY } from "../../domain/metric.js";
 import type { Transcript } from "../../domain/run.js";
 import type { Fault, Signal } from "../../domain/signal.js";
 import type { FoundCause } from "../../gate/causes.js";
@@ -20,6 +21,7 @@ interface Parts {
   path?: string;
   /** The tool, or else those that it mostly is. */
   which: string;
+  hasTool: boolean;
   either: (one: string, many: string) => string;
 }
 
@@ -73,11 +75,15 @@ function lookUp<T>(table: Record<string, T>, key: string | undefined): T | undef
   return key !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
-function predicate({ check, kind, rating }: Likeness, parts: Parts): string {
+function predicate({ check, kind, rating, score }: Likeness, parts: Parts): string {
+  // Rounded up, so that "or less" holds for every case.
+  if (score !== undefined) return `score ${Math.ceil(1000 * score - TINY) / 1000}${score > 0 ? " or less" : ""} on ${code(check)}`;
   if (rating !== undefined)
     return `score ${rating === 1 ? "1 of 5" : `${rating} of 5 or less`} on ${code(check)}`;
   const known = lookUp(BY_KIND, kind) ?? lookUp(BY_CHECK, check);
-  return known?.(parts) ?? `fail the check ${code(check)}${parts.tool ? ` in a call to ${parts.tool}` : ""}`;
+  if (known) return known(parts);
+  // Of the checks that users name, only a policy says which call is at fault.
+  return parts.hasTool ? `call ${parts.which} against the policy ${code(check)}` : `fail the check ${code(check)}`;
 }
 
 function forOneCase(words: string): string {
@@ -96,7 +102,7 @@ export function causeSummary(cause: FoundCause, unit = "case"): string {
   const shown = tools.slice(0, TOOLS_NAMED).map(code);
   const others = tools.length > TOOLS_NAMED ? ["other tools"] : [];
   const which = tool ?? (list([...shown, ...others]) || "a tool");
-  const words = predicate(likeness, { tool, path, which, either: (one, many) => (isOne ? one : many) });
+  const words = predicate(likeness, { tool, path, which, hasTool: tool !== undefined || tools.length > 0, either: (one, many) => (isOne ? one : many) });
   const who = `${count(cases.length, unit)}${scenario === undefined ? "" : ` of ${code(scenario)}`}`;
   const does = isOne ? forOneCase(words) : words;
   if (!baseline) return `${who} ${does}`;
@@ -180,5 +186,6 @@ function summaryDiff({ before, steps }: Transcript, signal: Signal, fault: Fault
 function resultWords(signal: Signal): string {
   const [check, rating] = [cut(oneLine(signal.name), LONGEST_NAME), dimensionRating(signal)];
   if (rating !== undefined) return `scores ${rating} of 5 on ${check}`;
+  if (signal.passed && signal.score < 1) return `scores ${fixed(signal.score, 2)} on ${check}`;
   return `${signal.passed ? "passes" : "fails"} ${check}`;
 }
