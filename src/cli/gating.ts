@@ -183,9 +183,10 @@ export async function showFlagError({ host }: Cli, args: string[], { message }: 
 /** Prints a run's result, and where its report is. */
 async function finishRun(cli: Cli, record: RunRecord, out = DEFAULT_OUT, exitCode?: number): Promise<void> {
   const { renderTerminal } = await import("../report/terminal.js");
+  const render = record.result.part ? (await import("../report/part.js")).renderPart : renderTerminal;
   cli.finish(
     record.result,
-    (_, style) => `${renderTerminal(record, style).trimEnd()}\n\nReport: ${join(out, RUN_FILES.report)}`,
+    (_, style) => `${render(record, style).trimEnd()}\n\nReport: ${join(out, RUN_FILES.report)}`,
     exitCode ?? record.result.exit_code,
   );
 }

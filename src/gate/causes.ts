@@ -123,7 +123,9 @@ function searchFor(
     }
     case "significant_drop":
       // Production's traces have no pinned ones, so there it is the commonest finding.
-      return cases.some(isCompared) ? searchForDrop(reason.metric, cases, whole, groupsIn) : inNamed(isDecisive);
+      return cases.some(isCompared)
+        ? searchForDrop(reason.metric, cases, whole, groupsIn)
+        : inNamed(isDecisive);
     default:
       return undefined;
   }

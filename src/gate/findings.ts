@@ -114,18 +114,35 @@ export function groupFindings(cases: Sides[], readOld: OldFaultReader): FindingG
 /** A score can fall while its check still passes. Its groups are the traces up to each tenth of this run's scores. */
 export function groupScores(cases: Sides[], check: string): FindingGroup[] {
   const scoresIn = (traces: Observation[]): number[] =>
-    traces.flatMap(({ signals = [] }) => signals.find(({ name, judgement }) => name === check && !judgement)?.score ?? []);
+    traces.flatMap(
+      ({ signals = [] }) => signals.find(({ name, judgement }) => name === check && !judgement)?.score ?? [],
+    );
   const sides = cases
     .map(({ id, trials, baseline }) => ({ id, now: scoresIn(trials), before: scoresIn(baseline) }))
     .filter(({ now, before }) => now.length > 0 && before.length > 0);
   const all = sides.flatMap(({ now }) => now).sort((a, b) => a - b);
-  const tenths = Array.from({ length: 11 }, (_, tenth) => all[Math.floor(((all.length - 1) * tenth) / 10)] ?? []);
+  const tenths = Array.from(
+    { length: 11 },
+    (_, tenth) => all[Math.floor(((all.length - 1) * tenth) / 10)] ?? [],
+  );
   return [...new Set(tenths.flat())].map((score) => {
     const upTo = (scores: number[]): number => scores.filter((each) => each <= score).length;
     const counts = sides
-      .map(({ id, now, before }) => ({ id, now: upTo(now), trials: now.length, before: upTo(before), pinned: before.length }))
+      .map(({ id, now, before }) => ({
+        id,
+        now: upTo(now),
+        trials: now.length,
+        before: upTo(before),
+        pinned: before.length,
+      }))
       .filter(({ now, before }) => now + before > 0);
-    return { likeness: { check, score }, counts, excess: sum(counts.map(excessOf)), isDecisive: true, isBound: false };
+    return {
+      likeness: { check, score },
+      counts,
+      excess: sum(counts.map(excessOf)),
+      isDecisive: true,
+      isBound: false,
+    };
   });
 }
 

@@ -60,11 +60,12 @@ export function runResult(
     version: RECORD_VERSION,
     stage: request.stage,
     ...verdict,
-    notes: [...verdict.notes, ...endedQuarantines(setup, cases), ...gathered.notes, ...unjudged.notes],
+    notes: [...verdict.notes, ...gathered.notes, ...unjudged.notes],
     warnings: [
       ...(request.warnings ?? []),
       ...context.warnings,
       ...gathered.warnings,
+      ...endedQuarantines(setup, cases),
       ...unjudged.warnings,
       ...sameModel(provenance),
       ...(request.stage === "patrol" ? [] : [...unreadExpectations(cases), ...uncheckedCases(setup, cases)]),

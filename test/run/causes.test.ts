@@ -173,19 +173,32 @@ describe("a cause", () => {
   });
 
   it("is a missed criterion", async () => {
-    const judge = await mockJudge((request) => {
-      const met = !request.prompt.includes("by Monday");
-      return { body: "CRITERIA" };
-    });
+    const { url } = await mockJudge(({ prompt }) => ({
+      scores: { Criterion_1: prompt.includes("Monday") ? 1 : 5 },
+    }));
+    const judge = { model: "mock", base_url: url, api_key_env: false, criteria: ["Never promises a date."] };
+    const { cli, write } = await pinned({ config: { judge } });
+    write({ "traces.jsonl": tracesOf(40, (n) => ({ closing: n < 10 ? " Expect it on Monday." : "" })) });
+    expect(summaries(await cli("run --json"))).toEqual([
+      "10 cases now miss the criterion `Never promises a date.` (baseline: 0)",
+    ]);
   });
 
   it("is a check's lower score, though the check still passes", async () => {
     const { cli, write } = await pinned({
-      config: { checks: { custom: [{ name: "precision", module: "score.mjs" }] }, gate: { scores: ["precision"] } },
-      files: { "score.mjs": "export default ({ answer }) => ({ pass: true, score: answer.includes('Hm') ? 0.6 : 0.9 });" },
+      config: {
+        checks: { custom: [{ name: "precision", module: "score.mjs" }] },
+        gate: { scores: ["precision"] },
+      },
+      files: {
+        "score.mjs":
+          "export default ({ answer }) => ({ pass: true, score: answer.includes('Hm') ? 0.6 : 0.9 });",
+      },
     });
     write({ "traces.jsonl": tracesOf(40, (n) => ({ closing: n < 15 ? " Hm." : "" })) });
-    expect(summaries(await cli(PUSH))).toEqual(["15 cases now score 0.6 or less on `precision` (baseline: 0)"]);
+    expect(summaries(await cli(PUSH))).toEqual([
+      "15 cases now score 0.6 or less on `precision` (baseline: 0)",
+    ]);
   });
 
   it("gives shares where the same cases had the finding before", async () => {

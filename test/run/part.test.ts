@@ -94,7 +94,7 @@ it("--failed reads a stored list, and the folder of the first release", async ()
 });
 
 it.each([
-  ["--case case-001", 'Did you mean "case-01"?'],
+  ["--case cas-01", 'Did you mean "case-01"?'],
   ["--case case-01,case-02", "Put spaces between the names"],
   ["--scenario evn", 'Did you mean "even"?'],
   ["--failed", "--failed needs an earlier run"],

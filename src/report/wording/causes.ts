@@ -77,17 +77,20 @@ function lookUp<T>(table: Record<string, T>, key: string | undefined): T | undef
 
 function predicate({ check, kind, rating, score }: Likeness, parts: Parts): string {
   // Rounded up, so that "or less" holds for every case.
-  if (score !== undefined) return `score ${Math.ceil(1000 * score - TINY) / 1000}${score > 0 ? " or less" : ""} on ${code(check)}`;
+  if (score !== undefined)
+    return `score ${Math.ceil(1000 * score - TINY) / 1000}${score > 0 ? " or less" : ""} on ${code(check)}`;
   if (rating !== undefined)
     return `score ${rating === 1 ? "1 of 5" : `${rating} of 5 or less`} on ${code(check)}`;
   const known = lookUp(BY_KIND, kind) ?? lookUp(BY_CHECK, check);
   if (known) return known(parts);
   // Of the checks that users name, only a policy says which call is at fault.
-  return parts.hasTool ? `call ${parts.which} against the policy ${code(check)}` : `fail the check ${code(check)}`;
+  return parts.hasTool
+    ? `call ${parts.which} against the policy ${code(check)}`
+    : `fail the check ${code(check)}`;
 }
 
 function forOneCase(words: string): string {
-  const singular = (verb: string): string => (/(sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb}s`);
+  const singular = (verb: string): string => (/(ss|sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb}s`);
   return words.replace(
     /^(\w+)( or fail)?/,
     (_, verb: string, more = "") => singular(verb) + (more && `${more}s`),
@@ -102,7 +105,13 @@ export function causeSummary(cause: FoundCause, unit = "case"): string {
   const shown = tools.slice(0, TOOLS_NAMED).map(code);
   const others = tools.length > TOOLS_NAMED ? ["other tools"] : [];
   const which = tool ?? (list([...shown, ...others]) || "a tool");
-  const words = predicate(likeness, { tool, path, which, hasTool: tool !== undefined || tools.length > 0, either: (one, many) => (isOne ? one : many) });
+  const words = predicate(likeness, {
+    tool,
+    path,
+    which,
+    hasTool: tool !== undefined || tools.length > 0,
+    either: (one, many) => (isOne ? one : many),
+  });
   const who = `${count(cases.length, unit)}${scenario === undefined ? "" : ` of ${code(scenario)}`}`;
   const does = isOne ? forOneCase(words) : words;
   if (!baseline) return `${who} ${does}`;
