@@ -6,6 +6,7 @@ import { policySchema } from "./policies.js";
 /** The built-in checks, by the name of their signal, in the order that they are reported. */
 export const CHECK_NAMES = [
   "has_output",
+  "max_turns",
   "output_format",
   "known_tools",
   "valid_arguments",

@@ -122,6 +122,25 @@ describe("a run", () => {
     }
   });
 
+  it("says so when a project has no judge", async () => {
+    const { cli } = team({ files });
+    for (const line of ["pin", "run", "doctor"]) {
+      const { stdout, stderr } = await cli(line);
+      expect(stdout + stderr, line).toContain("Nothing checks the criteria of 10 cases");
+    }
+  });
+
+  it("says so when its stage has no judge, or the rules pass traces alone", async () => {
+    const { cli, configure, judge } = await judged();
+    expect((await cli("run --stage push --json")).json.notes).toContain(
+      "This run has no judge, so it did not check the criteria of 10 cases.",
+    );
+    configure({ judge, thresholds: { coverage: 0.5 } });
+    expect((await cli("run --stage pr --json")).json.warnings.join()).toContain(
+      "passed with no check of the criteria",
+    );
+  });
+
   it("is not compared with a baseline that was judged without the project's criteria", async () => {
     const { cli, configure, judge } = await judged();
     configure({ judge: { ...judge, criteria: [NO_DATE] } });

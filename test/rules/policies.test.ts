@@ -159,6 +159,14 @@ describe("in a run", () => {
     expect(stdout).toContain("asked_first");
   });
 
+  it("a policy whose tool no trace called gets a warning", async () => {
+    const { cli } = team({ config: { checks: { policies: [{ name: "once", when: "refnd", at_most: 1 }] } } });
+    await cli("pin");
+    expect((await cli("run --json")).json.warnings).toEqual([
+      'The policy "once" had nothing to check: no trace called refnd. Did you mean "refund"?',
+    ]);
+  });
+
   it("patrol applies it to production's traces", async () => {
     const production = jsonl(casesOf(30).map((_, n) => traceOf(n, n === 3 ? unasked(n) : {})));
     const { cli } = team({

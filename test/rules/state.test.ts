@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { casesOf, team, tracesOf } from "../run/team.js";
-import { says } from "../support/builders.js";
+import { says, testCase, trace } from "../support/builders.js";
 import { jsonl } from "../support/workspace.js";
 import { check } from "./check.js";
 
@@ -41,6 +41,26 @@ test("the rules for arguments apply", async () => {
 
 test("a trace without a state fails, even where any state would do", async () => {
   expect(await signalOf({ state: {} }, undefined)).toMatchObject({ passed: false, critical: true });
+});
+
+test("a conversation that was cut off fails max_turns, which a case with a fixed script does not have", async () => {
+  const { rules, signal } = await check([says("Done.")]);
+  const input = { turns: ["Hi", { when: "name", say: "Mia" }] };
+  const signalWith = (more) =>
+    rules.evaluators[0]
+      .evaluate(trace([says("Your name?")], more), testCase({ input }))
+      .signals.find(({ name }) => name === "max_turns");
+  expect([signal("max_turns"), signalWith({}).passed]).toEqual([undefined, true]);
+  expect(signalWith({ turn_limit: 20 })).toMatchObject({
+    passed: false,
+    critical: true,
+    detail: expect.stringContaining("after 20 turns"),
+  });
+});
+
+test.each(["max_turns", "expected_state"])("a team's own check may keep the name %s", async (name) => {
+  const { rules } = await check([], { checks: { custom: [{ name, command: "true" }] } });
+  expect(rules.evaluators).toHaveLength(2);
 });
 
 test("an agent that stops changing the state is blocked", async () => {

@@ -84,8 +84,12 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
   );
 }
 
+/** Users' own checks may have had these names before the built-in ones did, so they are allowed to keep them. */
+const LATER_NAMES = ["max_turns", "expected_state"];
+
 function requireDistinctNames(checks: CustomCheck[], { config, file }: Project): void {
   const taken = new Set<string>(CHECK_NAMES);
+  for (const { name } of checks) if (LATER_NAMES.includes(name)) taken.delete(name);
   for (const { name } of [...config.checks.policies, ...checks]) {
     if (taken.has(name)) {
       const fix =

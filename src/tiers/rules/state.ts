@@ -1,11 +1,23 @@
+import { isInteractive } from "../../domain/case.js";
+import { count } from "../../text/phrases.js";
 import { showPath } from "../evaluator.js";
 import { type Difference, describeDifferences, matcherFor, placeRules } from "./arguments.js";
 import type { BuiltInChecks, Rule, RuleContext, RuleFailure } from "./rule.js";
 
 /** The checks on how things stood at the end. */
 export const STATE_CHECKS = {
+  max_turns: { critical: true, create: () => endsInTime },
   expected_state: { critical: true, create: expectedState },
 } satisfies BuiltInChecks;
+
+/** Only a user who answers can be cut off. A fixed script always ends. */
+const endsInTime: Rule = ({ trace: { turn_limit } }, testCase) => {
+  if (turn_limit !== undefined)
+    return {
+      detail: `The conversation had not ended after ${count(turn_limit, "turn")}, which is user.max_turns.`,
+    };
+  return isInteractive(testCase) ? "passed" : "skipped";
+};
 
 /** It fails, where a budget would be unchecked: the state may be all that the case asks for. */
 const NO_STATE: RuleFailure = {
