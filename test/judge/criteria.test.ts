@@ -137,7 +137,15 @@ describe("a run", () => {
     );
     configure({ judge, thresholds: { coverage: 0.5 } });
     expect((await cli("run --stage pr --json")).json.warnings.join()).toContain(
-      "passed with no check of the criteria",
+      "no judge found the criteria met",
+    );
+  });
+
+  it("says so when L3 passes traces whose criteria the judge could not prove", async () => {
+    const { cli, server } = await judged({ verify: { outcome: true } });
+    server.script = () => ({ evidence: { Criterion_1: "Nothing of the kind was said." } });
+    expect((await cli("run --stage release --json")).json.warnings.join()).toContain(
+      "40 traces passed, though no judge found the criteria met",
     );
   });
 

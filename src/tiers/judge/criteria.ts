@@ -15,6 +15,10 @@ export function isCriteria({ name, judgement, weight }: Signal): boolean {
   return name === CRITERIA && judgement !== undefined && weight === 0;
 }
 
+function isMet(signal: Signal): boolean {
+  return isCriteria(signal) && signal.passed && signal.judgement?.quote_found === true;
+}
+
 /** The two scores that a judge is asked for. Any other under `floor` is a miss too. */
 export const CRITERION_SCORES = { missed: 1, met: 5, floor: 4 } as const;
 
@@ -46,14 +50,14 @@ export function unjudgedCriteria(
   if (!(judge && tiers.includes("L2")) && !(verify?.judge && tiers.includes("L3")))
     return { warnings: [], notes: [`This run has no judge, so it did not check ${whose}.`] };
   const passed = decisions.filter(
-    ({ case_id, decision, signals }) => decision === "pass" && ids.has(case_id) && !signals.some(isCriteria),
+    ({ case_id, decision, signals }) => decision === "pass" && ids.has(case_id) && !signals.some(isMet),
   );
   if (passed.length === 0) return { warnings: [], notes: [] };
   const fix = judge
-    ? "Raise `thresholds.coverage` if the rules passed them alone, or `judge.max_trace_chars` if they were cut."
+    ? "If the rules passed them alone, raise `thresholds.coverage`. If L3 passed what the judge left unsettled, use a stronger judge."
     : "Add a `judge`: L3 asks its own only where no other source has a finding.";
   return {
-    warnings: [`${count(passed.length, "trace")} passed with no check of the criteria. ${fix}`],
+    warnings: [`${count(passed.length, "trace")} passed, though no judge found the criteria met. ${fix}`],
     notes: [],
   };
 }
