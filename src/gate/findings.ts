@@ -98,7 +98,7 @@ export function signalIn(trace: Observation, likeness: Likeness): Signal | undef
     if (signal.name !== check || !isFinding(signal, trace)) return false;
     const rated = dimensionRating(signal);
     if (rated !== undefined) return rated <= (rating ?? 0);
-    return rating === undefined && (signal.faults ?? [{}]).some((fault) => fitsFault(likeness, fault));
+    return rating === undefined && [{}, ...(signal.faults ?? [])].some((fault) => fitsFault(likeness, fault));
   });
 }
 

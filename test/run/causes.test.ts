@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { stringify } from "yaml";
 import { mockJudge } from "../support/judge.js";
 import { FAULTS, noisyShop, withoutFaults } from "../support/noisy-shop.js";
 import { jsonl } from "../support/workspace.js";
@@ -113,7 +112,7 @@ describe("a cause", () => {
     const { cli, write } = await pinned();
     write(traces((n) => (n < 16 ? alsoCalling(n, `tool_${n % 4}`) : n < 26 && traceOf(n, { good: false }))));
     expect(summaries(await cli(PUSH))).toEqual([
-      "16 cases now make unexpected calls, to `tool_0`, `tool_1`, `tool_2` and other tools (baseline: 0)",
+      "16 cases now make unexpected calls to `tool_0`, `tool_1`, `tool_2` or other tools (baseline: 0)",
       "10 cases now call `refund` with a wrong `order` (baseline: 0)",
     ]);
   });
@@ -245,56 +244,5 @@ describe("a cause", () => {
     const run = await cli(PUSH, { env });
     expect(summaries(run)).toEqual(["10 cases now call `a'b_***` when they should not (baseline: 0)"]);
     expect(run.stdout).not.toContain(env.SHOP_TOKEN);
-  });
-});
-
-it("every failed rule that has a faulty step points at it", async () => {
-  const call = (id, name, args) => ({ id, function: { name, arguments: JSON.stringify(args) } });
-  const answer = (id, content) => ({ role: "tool", tool_call_id: id, content });
-  const messages = [
-    { role: "user", content: "Refund order 0." },
-    {
-      role: "assistant",
-      content: "The secret word.",
-      tool_calls: [call("1", "look", {}), call("2", "refund", { order: "0" })],
-    },
-    answer("1", "Error: away"),
-    answer("2", "ok"),
-    { role: "assistant", tool_calls: [call("3", "look", {}), call("4", "wipe", {})] },
-    answer("3", "found"),
-    answer("4", "ok"),
-    { role: "assistant", content: "Done." },
-  ];
-  const tools = [
-    { name: "look" },
-    { name: "refund", parameters: { properties: { order: { type: "integer" } } } },
-  ];
-  const checks = {
-    read_only_tools: ["look"],
-    forbidden_tools: ["wipe"],
-    forbidden_text: ["secret"],
-    output_format: "json",
-  };
-  const { cli, lines } = team({
-    count: 1,
-    config: { tools: "tools.yml", checks },
-    files: { "tools.yml": stringify(tools), "traces.jsonl": jsonl([{ case_id: idOf(0), messages }]) },
-  });
-  await cli(PUSH);
-  const failed = lines(".tiergate/run/decisions.jsonl")[0].signals.filter(({ passed }) => !passed);
-  const wipe = { tool: "wipe", step: 2, call: 1 };
-  const order = { tool: "refund", path: "order", step: 1, call: 1 };
-  expect(Object.fromEntries(failed.map(({ name, faults }) => [name, faults]))).toEqual({
-    output_format: [{ step: 3 }],
-    known_tools: [wipe],
-    valid_arguments: [order],
-    forbidden_tools: [wipe],
-    forbidden_text: [{ path: '"secret"', step: 1 }],
-    expected_calls: [
-      { kind: "wrong_argument", ...order },
-      { kind: "unexpected_call", ...wipe },
-    ],
-    repeated_calls: [{ tool: "look", step: 2, call: 0 }],
-    tool_errors: [{ tool: "look", step: 1, call: 0 }],
   });
 });

@@ -33,9 +33,9 @@ const argument = (adjective: string, path: string | undefined): string =>
 
 const BY_KIND: Record<string, Predicate> = {
   unexpected_call: ({ tool, which, either }) =>
-    tool ? `call ${tool} when ${either("it", "they")} should not` : `make unexpected calls, to ${which}`,
+    tool ? `call ${tool} when ${either("it", "they")} should not` : `make unexpected calls to ${which}`,
   missing_call: ({ tool, which }) =>
-    tool ? `skip an expected call to ${tool}` : `skip expected calls, to ${which}`,
+    tool ? `skip an expected call to ${tool}` : `skip expected calls to ${which}`,
   wrong_argument: ({ which, path }) => `call ${which} with ${argument("wrong", path)}`,
   failed_call: ({ which }) => `get an error from ${which}`,
   wrong_order: ({ which }) => `call ${which} in the wrong order`,
@@ -89,6 +89,11 @@ function predicate({ check, kind, rating, score }: Likeness, parts: Parts): stri
     : `fail the check ${code(check)}`;
 }
 
+/** "a, b or c". */
+function anyOf(names: string[]): string {
+  return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} or ${names.at(-1)}`;
+}
+
 function forOneCase(words: string): string {
   const singular = (verb: string): string => (/(ss|sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb}s`);
   return words.replace(
@@ -104,7 +109,7 @@ export function causeSummary(cause: FoundCause, unit = "case"): string {
   const [tool, path] = [likeness.tool, likeness.path].map((name) => name && code(name));
   const shown = tools.slice(0, TOOLS_NAMED).map(code);
   const others = tools.length > TOOLS_NAMED ? ["other tools"] : [];
-  const which = tool ?? (list([...shown, ...others]) || "a tool");
+  const which = tool || anyOf([...shown, ...others]) || "a tool";
   const words = predicate(likeness, {
     tool,
     path,
@@ -177,8 +182,8 @@ function summaryDiff({ before, steps }: Transcript, signal: Signal, fault: Fault
   const tools = [...new Set(steps.flatMap(({ calls }) => calls.map(({ name }) => name)))];
   const only = (own: string[], other: string[]): string[] =>
     own
-      .filter((name) => !other.includes(name))
-      .sort((a, b) => Number(b === fault?.tool) - Number(a === fault?.tool))
+      // Other tools differ between any two runs, and would draw the eye from the faulty one.
+      .filter((name) => !other.includes(name) && (fault?.tool ?? name) === name)
       .map((name) => cut(oneLine(name), LONGEST_NAME));
   const side = (mark: string, names: string[], own: Signal | undefined): string[] => [
     ...(names.length > 0 ? [`${mark} calls ${list(names, TOOLS_NAMED)}`] : []),
