@@ -1,24 +1,38 @@
-// Search and filters for the list of cases. The page is whole without it.
+// Search, filters and links for the list of cases. The page is whole without it.
+// The address holds the state, as in #case-refund-1?kind=worse, so that back, reload and a shared link keep it.
 const filters = document.querySelector("#filters");
 const rows = [...document.querySelectorAll(".case")];
+const fields = [...(filters?.querySelectorAll("input, select") ?? [])];
 const texts = new Map();
+
+/** What every case has, and so would match every search: the system prompt, passed checks, and the page's own words. */
+const UNSEARCHED =
+  ".system, .unsearched, .before, .who, .gap, .glyph, .links, .result > i, .trials summary, h4, h5, dt";
 
 function fold(text) {
   return text.normalize("NFKC").toLowerCase();
 }
 
+function searchedText(node) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.matches(UNSEARCHED)) return "";
+  const inner = [...node.childNodes].map(searchedText).join("");
+  return node.matches("mark, b") ? inner : ` ${inner} `;
+}
+
 /** Read on first use, so that a large page opens as quickly as a small one. */
 function textOf(row) {
-  if (!texts.has(row)) texts.set(row, fold(row.textContent));
+  if (!texts.has(row)) texts.set(row, fold(searchedText(row)));
   return texts.get(row);
 }
 
 function applyFilters() {
-  const { search, kind, scenario } = filters.elements;
+  const { search, cause, kind, scenario } = filters.elements;
   const words = fold(search.value).split(/\s+/).filter(Boolean);
   for (const row of rows) {
     row.hidden = !(
-      (kind.value === "" || row.dataset.kind === kind.value) &&
+      (!cause?.value || row.dataset.causes.split(" ").includes(cause.value)) &&
+      (!kind.value || row.dataset.kind === kind.value) &&
       (!scenario?.value || row.dataset.scenario === scenario.value) &&
       words.every((word) => textOf(row).includes(word))
     );
@@ -27,22 +41,97 @@ function applyFilters() {
   filters.elements.shown.value = shown === 0 ? "No case matches" : `${shown} of ${rows.length}`;
 }
 
+function setFilters(query) {
+  const values = new URLSearchParams(query);
+  for (const field of fields) {
+    field.value = values.get(field.name) ?? "";
+    if (field.selectedIndex < 0) field.value = "";
+  }
+  applyFilters();
+}
+
+function parts(hash) {
+  const [, id, query] = /^#?([^?]*)\??(.*)$/.exec(hash);
+  return { id, query };
+}
+
+function record(how, id) {
+  const query = new URLSearchParams(fields.flatMap(({ name, value }) => (value ? [[name, value]] : [])));
+  const hash = `#${id}${query.size > 0 ? `?${query}` : ""}`;
+  try {
+    if (hash !== location.hash) history[how](null, "", hash);
+  } catch {
+    // A viewer that shows the page in a sandbox has no address to keep.
+  }
+}
+
+let target;
+
+/** Opens all that the element is folded in. Filters that would hide it are cleared. */
+function reveal(id) {
+  target?.classList.remove("target");
+  target = document.getElementById(id) ?? document.getElementById(id.split("/")[0]);
+  if (target?.closest(".case")?.hidden) setFilters("");
+  for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details"))
+    fold.open = true;
+  target?.classList.add("target");
+}
+
+function scrollToTarget() {
+  if (!target) return;
+  target.scrollIntoView({
+    block: target.matches(".step, .pair") && target.offsetHeight < innerHeight / 2 ? "center" : "start",
+  });
+  const focused = target.querySelector(":scope > summary") ?? Object.assign(target, { tabIndex: -1 });
+  focused.focus({ preventScroll: true });
+}
+
+function followAddress() {
+  const { id, query } = parts(location.hash);
+  const left = target?.closest(".case");
+  if (left) left.open = false;
+  setFilters(query);
+  reveal(id);
+  if (target?.closest(".case")) scrollToTarget();
+}
+
+function onClick(event) {
+  const link = event.target.closest("a[href^='#']");
+  const row = event.target.closest(".case > summary")?.parentElement;
+  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+    event.preventDefault();
+    const { id, query } = parts(link.getAttribute("href"));
+    if (query) setFilters(query);
+    reveal(id);
+    record("pushState", id);
+    scrollToTarget();
+  } else if (row && !row.open) {
+    target?.classList.remove("target");
+    target = row;
+    record("pushState", row.id);
+  } else if (row?.contains(target)) record("replaceState", "cases");
+}
+
+function onFilter() {
+  applyFilters();
+  reveal("cases");
+  // One step back undoes a run of changes to the filters, and not one letter of a search.
+  record(parts(location.hash).id === "cases" ? "replaceState" : "pushState", "cases");
+}
+
 function focusSearch(event) {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || filters.contains(event.target)) return;
   event.preventDefault();
   filters.elements.search.focus();
 }
 
-function openLinkedCase(hash) {
-  const row = rows.find(({ id }) => `#${id}` === hash);
-  if (row) Object.assign(row, { open: true, hidden: false });
-}
-
 if (filters) {
-  openLinkedCase(location.hash);
-  document.addEventListener("click", (event) => openLinkedCase(event.target.hash));
   filters.hidden = false;
-  filters.addEventListener("input", applyFilters);
-  filters.addEventListener("submit", (event) => event.preventDefault());
+  followAddress();
+  scrollToTarget();
+  addEventListener("popstate", followAddress);
+  document.addEventListener("click", onClick);
   document.addEventListener("keydown", focusSearch);
+  filters.addEventListener("input", onFilter);
+  filters.addEventListener("submit", (event) => event.preventDefault());
 }

@@ -1,20 +1,20 @@
-// Makes the pictures in docs/images from a real run: the example's second version, with the stand-in judge.
+// Makes the pictures of both pages in docs/images from a real run: the example's second version, with its stand-ins.
 // Usage: npx tsx scripts/render-images.ts [FOLDER]   (a FOLDER keeps the run)
-// The comment's icons need an emoji font, such as fonts-noto-color-emoji.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { startStandIn } from "../examples/weather/stand-in.js";
-import { packagePath } from "../src/io/host.js";
+import { review } from "../src/commands/review/review.js";
+import { loadProject } from "../src/config/load.js";
+import { createHost, packagePath } from "../src/io/host.js";
 import { launchBrowser } from "../test/support/browser.js";
 import { tiergate } from "../test/support/cli.js";
 import { copyExample } from "../test/support/example.js";
-import { commentPage } from "./comment-page.js";
 
 /** In a copy, so that the example's own cache and history stay as they are. */
-async function runExample(dir: string): Promise<string> {
+async function runExample(dir: string): Promise<void> {
   copyExample(dir);
   const judge = await startStandIn();
   try {
@@ -25,7 +25,6 @@ async function runExample(dir: string): Promise<string> {
       now: () => new Date(),
     });
     if (run.code !== 1) throw new Error(`The second version was not blocked.\n${run.stdout}${run.stderr}`);
-    return join(dir, ".tiergate", "run");
   } finally {
     judge.close();
   }
@@ -49,26 +48,45 @@ async function save(page: Page, name: string, from: string, to: string): Promise
   console.log(`Wrote docs/images/${name}`);
 }
 
-async function photograph(browser: Browser, run: string): Promise<void> {
-  const comment = await browser.newPage({ viewport: { width: 860, height: 600 } });
-  await comment.setContent(commentPage(readFileSync(join(run, "comment.md"), "utf8")));
-  await save(comment, "comment.png", "article", "h4 + p");
-  await save(comment, "comment-cases.png", "h4:has-text('broken case')", "details:last-of-type");
+async function photographReport(browser: Browser, dir: string): Promise<void> {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 600 } });
+  await page.goto(pathToFileURL(join(dir, ".tiergate", "run", "report.html")).href);
+  await save(page, "report.png", "nav", ".verdict");
+  await save(page, "report-evidence.png", "#changes", "#changes .card:has(.heat)");
+  await page.locator(".go").first().click();
+  await save(page, "report-case.png", ".case[open]", ".case[open] .trial[open]");
+}
 
-  const report = await browser.newPage({ viewport: { width: 1100, height: 600 } });
-  await report.goto(pathToFileURL(join(run, "report.html")).href);
-  await save(report, "report.png", "nav", "#changes .card + .card");
-  await save(report, "report-evidence.png", "#changes .card:has(.heat)", "#evidence .pairs .card");
-  await report.getByRole("searchbox").fill("faithfulness critical");
-  await report.locator(".case:visible > summary").first().click();
-  await save(report, "report-case.png", "#cases", ".case[open]");
+async function photographReview(browser: Browser, dir: string): Promise<void> {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const stop = new AbortController();
+  const host = createHost({ cwd: dir, env: {}, signal: stop.signal });
+  const project = await loadProject("tiergate.v2.yml", dir);
+  const url = await new Promise<string>((ready, fail) => {
+    review(project, { by: "reviewer" }, host, ready).catch(fail);
+  });
+  try {
+    await page.goto(url);
+    await page.waitForSelector("h1");
+    const traces = await page.locator("option").count();
+    for (let at = 2; at <= traces && (await page.locator(".judged.bad").count()) === 0; at++) {
+      const shown = await page.$("article");
+      await page.keyboard.press("ArrowRight");
+      await shown?.waitForElementState("hidden");
+    }
+    await save(page, "review.png", "header", "form");
+  } finally {
+    stop.abort();
+  }
 }
 
 const kept = process.argv[2];
 const dir = kept ? resolve(kept) : mkdtempSync(join(tmpdir(), "tiergate-images-"));
 const browser = await launchBrowser();
 try {
-  await photograph(browser, await runExample(dir));
+  await runExample(dir);
+  await photographReport(browser, dir);
+  await photographReview(browser, dir);
 } finally {
   await browser.close();
   if (!kept) rmSync(dir, { recursive: true });

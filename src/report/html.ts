@@ -3,11 +3,13 @@ import type { RunRecord, RunResult, StoppedRun } from "../domain/run.js";
 import { sum } from "../stats/paired.js";
 import { cut } from "../text/safe.js";
 import { caseList } from "./html/case-list.js";
+import { causesHtml } from "./html/causes.js";
 import { deltas, funnel, judgeAgainstPeople, trend } from "./html/charts.js";
 import { heatMaps } from "./html/heat.js";
 import { histogram } from "./html/histogram.js";
 import { blockHtml, type Content, card, glyph, html, lineHtml, Markup, sectionHtml } from "./html/markup.js";
 import { PATTERNS } from "./html/svg.js";
+import { mainCause } from "./wording/main-cause.js";
 import { summaryOutline } from "./wording/outlines.js";
 import { riskDetail } from "./wording/risk.js";
 import { provenance } from "./wording/run.js";
@@ -20,6 +22,8 @@ export const STYLE_FILES = [
   "report.css",
   "report-charts.css",
   "report-cases.css",
+  "report-compared.css",
+  "report-print.css",
 ];
 export const SCRIPT_FILE = "report.js";
 
@@ -46,11 +50,12 @@ function securityPolicy({ css, script }: PageAssets): string {
   return `default-src 'none'; style-src ${hashSource(css)}; script-src ${hashSource(script)}; base-uri 'none'; form-action 'none'`;
 }
 
-function banner(result: RunResult, shortcuts: Content): Markup {
-  const { tone, headline: verdict, lead, sections } = summaryOutline(result, MOST_SENTENCES);
+function banner(result: RunResult, causes: Content, shortcuts: Content): Markup {
+  const { tone, headline: verdict, lead, sections } = summaryOutline(result, MOST_SENTENCES, { causes: [] });
+  const hasMain = mainCause(result) !== undefined;
   return html`<header class="card verdict ${tone}"><h1>${glyph(tone)} ${lineHtml([verdict])}</h1>
 ${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}
-${sections.map(sectionHtml)}${shortcuts}${sectionHtml(notes(result, MOST_SENTENCES))}</header>`;
+${hasMain && causes}${sections.map(sectionHtml)}${shortcuts}${!hasMain && causes}${sectionHtml(notes(result, MOST_SENTENCES))}</header>`;
 }
 
 /** The page's first two sections, by their titles. */
@@ -70,12 +75,12 @@ function figures(record: RunRecord): Record<string, Markup> {
 export function renderHtml(record: RunRecord, assets: PageAssets): string {
   const above = figures(record);
   const used = sum(Object.values(above).map(({ source }) => Buffer.byteLength(source)));
-  const { list, shortcuts } = caseList(record, BODY_BYTES - used);
+  const { list, shortcuts, has } = caseList(record, BODY_BYTES - used);
   const body = Object.entries({ ...above, Cases: list });
   const content = html`<nav aria-label="Sections"><strong>Tiergate</strong>${body.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
 <main>
 ${PATTERNS}
-${banner(record.result, shortcuts)}
+${banner(record.result, causesHtml(record, has), shortcuts)}
 ${body.map(([title, content]) => html`<section id="${title.toLowerCase()}"><h2>${title}</h2>\n${content}</section>\n`)}
 </main>
 <script>${new Markup(assets.script)}</script>`;

@@ -26,7 +26,10 @@ it("is searched, filtered and opened by keyboard", async (context) => {
   expect(await shown()).toEqual(["wobbly"]);
 
   await page.getByRole("link", { name: "refund-3" }).press("Enter");
-  expect(await page.locator(".case[open]:visible > summary code").allTextContents()).toEqual(["refund-3"]);
+  expect(await page.locator(".case[open]:visible > summary code").allTextContents()).toEqual([
+    "refund-2",
+    "refund-3",
+  ]);
   expect(problems).toEqual([]);
 });
 
@@ -40,7 +43,7 @@ it("loads nothing, shows markup as text, fits a phone and follows the colour sch
   await page.goto(url);
   await page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true");
 
-  expect(await page.locator("h1").textContent()).toContain(text);
+  expect(await page.locator(".verdict").textContent()).toContain(text);
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
   const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
   const light = await background();

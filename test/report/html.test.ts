@@ -36,9 +36,9 @@ it("bins the confidence that traces had before L3, by what L3 found, beside the 
       confidence: 0,
     });
   const decisions = [verified(true, 1), verified(false, 0.97), verified(false, 0.35)];
-  const text = textOf(cardOf(record({}, { decisions }), "Confidence after L2"));
+  const text = textOf(cardOf(record({}, { decisions }), "Scores after the judge"));
   expect(text).toContain("reject 0.40 accept 0.80");
-  expect(text).toContain("confidence found bad found good 0.35 to 0.40 1 0 0.95 to 1.00 1 1");
+  expect(text).toContain("score found bad found good 0.35 to 0.40 1 0 0.95 to 1.00 1 1");
 });
 
 it("breaks the trend where the judge changed", () => {
@@ -70,13 +70,13 @@ it("renders a run that evaluated nothing", () => {
   expect(page).not.toMatch(/NaN|undefined|Infinity/);
 });
 
-it("lists broken cases first, and says how many cases and transcripts it left out", () => {
+it("lists the cases behind the block first, and says how many cases and transcripts it left out", () => {
   const run = blocked(3000);
   run.decisions.reverse();
   const page = pageOf(run);
-  expect(page.match(/data-kind="(\w+)"/)[1]).toBe("broken");
+  expect(page.match(/data-kind="(\w+)"/)[1]).toBe("worse");
   expect(textOf(page)).toMatch(
-    /lists 1,000 of 3,002 cases.*transcripts of 200 of the 3,001 traces that failed/,
+    /lists 1,000 of 3,002 cases.*shows 200 of the 3,001 conversations that failed/,
   );
 });
 
@@ -92,5 +92,5 @@ it("stays under 10 MB when every text is long and swells when escaped", () => {
   );
   const page = pageOf(run);
   expect(Buffer.byteLength(page)).toBeLessThan(10_000_000);
-  expect(page).toContain("This page had no room for the transcript.");
+  expect(page).toContain("This page had no room for the conversation.");
 });

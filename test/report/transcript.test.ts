@@ -1,12 +1,16 @@
 import { expect, it } from "vitest";
 import { callsSideBySide } from "../../src/report/html/calls.js";
 import { html } from "../../src/report/html/markup.js";
-import { highlight, transcriptHtml } from "../../src/report/html/transcript.js";
-import { call, calls, says } from "../support/builders.js";
+import { MarkedSteps, transcriptHtml } from "../../src/report/html/transcript.js";
+import { call, calls, says, user } from "../support/builders.js";
+import { signal } from "./records.js";
 
-const marks = (content) =>
-  [...html`${content}`.source.matchAll(/<mark>(.*?)<\/mark>/gs)].map(([, text]) => text);
-const quotes = (...texts) => texts.map((text, at) => ({ text, label: `d${at}` }));
+const ROOMY = { steps: 100, characters: 10_000 };
+const marks = ({ source }) => [...source.matchAll(/<mark>(.*?)<\/mark>/gs)].map(([, text]) => text);
+const quoting = (steps, texts, limits = ROOMY) =>
+  transcriptHtml(
+    new MarkedSteps(steps, { quotes: texts.map((text, at) => ({ text, label: `d${at}` })) }, limits),
+  );
 
 it("escapes every value of a template but markup", () => {
   expect(html`<p title="${`"'`}">${["<b>&", html`<br>`, false, 0]}</p>`.source).toBe(
@@ -21,41 +25,70 @@ it.each([
   ["İstanbul 😀 is a cafe\u0301 town", "a café town", "a cafe\u0301 town"],
   ["a <b> c", "<b>", "&lt;b&gt;"],
 ])("finds a quote in %j as it is written there", (text, quote, expected) => {
-  expect(marks(highlight(text, quotes(quote)))).toEqual([expected]);
+  expect(marks(quoting([says(text)], [quote]))).toEqual([expected]);
 });
 
-it("marks each piece of a quote that skips ahead", () => {
+it("marks each piece of a quote that skips ahead, and labels it once", () => {
   const steps = [says("It is sunny in Oslo, they say, and warm."), says("Your meeting is booked.")];
-  const drawn = transcriptHtml(steps, quotes("It is sunny in Oslo ... and … meeting is booked"));
+  const drawn = quoting(steps, ["It is sunny in Oslo ... and … meeting is booked"]);
   expect(marks(drawn)).toEqual(["It is sunny in Oslo", "meeting is booked"]);
+  expect(drawn.source.match(/d0/g)).toHaveLength(1);
+});
+
+it.each(["\n", "\\n", "\n...\n"])("marks a quote once, though its lines recur (joined by %j)", (joint) => {
+  const offer = (price) => `- Cabin: economy\n- Insurance: none\n- Total to pay now: ${price}`;
+  const steps = [100, 200, 300, 200].flatMap((price) => [user("Cabin: economy"), says(offer(price))]);
+  expect(marks(quoting(steps, [offer(300).replaceAll("\n", joint)]))).toEqual([offer(300)]);
+  expect(marks(quoting(steps, [offer(200).replaceAll("\n", joint)]))).toEqual([offer(200)]);
+});
+
+it("marks words where the agent said them, and not where it read them", () => {
+  const steps = [calls(call("find", {}, "Flight 7 is late")), says("Flight 7 is late, sorry.")];
+  expect(quoting(steps, ["Flight 7 is late"]).source).toMatch(/<\/mark>.*sorry/);
+  expect(quoting(steps, ["Flight 7 is late"]).source.split("</li>")[0]).not.toContain("<mark>");
 });
 
 it("marks nothing for a quote that is not there", () => {
-  expect(marks(transcriptHtml([says("It is sunny.")], quotes("It is raining", "", "...")))).toEqual([]);
+  expect(marks(quoting([says("It is sunny...")], ["It is raining", "", "..."]))).toEqual([]);
 });
 
 it("joins quotes that overlap, and keeps both labels", () => {
-  const marked = highlight("one two three four", quotes("one two three", "three four"));
-  expect(marks(marked)).toEqual(["one two three four"]);
-  expect(html`${marked}`.source).toContain("d0, d1");
+  const drawn = quoting([says("one two three four")], ["one two three", "three four"]);
+  expect(marks(drawn)).toEqual(["one two three four"]);
+  expect(drawn.source).toContain("d0, d1");
 });
 
 it("keeps a quote from the middle of a long result, unfolded, and says what it cut", () => {
   const steps = [calls(call("search", {}, `${"a ".repeat(5000)}the key fact${" b".repeat(5000)}`))];
-  const drawn = transcriptHtml(steps, quotes("the key fact"), { steps: 10, characters: 200 });
+  const drawn = quoting(steps, ["the key fact"], { steps: 10, characters: 200 });
   expect(marks(drawn)).toEqual(["the key fact"]);
   expect(drawn.source).toMatch(/<details class="long" open>.*9,800 characters left out/s);
 });
 
-it("keeps the start and the end of a long conversation", () => {
+it("keeps the start, the end and the faulty step of a long conversation", () => {
   const steps = Array.from({ length: 50 }, (_, at) => says(`turn ${at}.`));
-  const { source } = transcriptHtml(steps, [], { steps: 4, characters: 100 });
-  expect(source.match(/turn \d+|\d+ steps/g)).toEqual(["turn 0", "turn 1", "46 steps", "turn 48", "turn 49"]);
+  const signals = [signal({ name: "forbidden_text", faults: [{ step: 20 }] })];
+  const { source } = transcriptHtml(new MarkedSteps(steps, { signals }, { steps: 4, characters: 100 }));
+  expect(source.match(/turn \d+|\d+ steps|forbidden text/g).join()).toBe(
+    "turn 0,turn 1,18 steps,forbidden text,turn 20,27 steps,turn 48,turn 49",
+  );
 });
 
-it("marks the arguments that differ between expected and actual calls, and a call never made", () => {
-  const expected = [{ name: "refund", args: { order: 7, to: { card: 1 } } }, { name: "notify" }];
-  const drawn = callsSideBySide(expected, [call("refund", { order: 7, to: { card: 2 }, note: "x" })]);
+it("marks in the expected and actual calls only what the check found, and no lookup", () => {
+  const expected = [
+    { name: "find", args: { order: 7 } },
+    { name: "list" },
+    { name: "refund", args: { order: 7, to: { card: 1 } } },
+    { name: "notify" },
+  ];
+  const steps = [calls(call("find", { order: 8 }), call("refund", { order: 7, to: { card: 2 }, note: "x" }))];
+  const faults = [
+    { kind: "wrong_argument", tool: "refund", path: "to.card", step: 0, call: 1 },
+    { kind: "missing_call", tool: "notify" },
+  ];
+  const drawn = callsSideBySide(expected, steps, [signal({ faults })]);
   expect(marks(drawn)).toEqual(["to.card: 1", "to.card: 2"]);
-  expect(html`${drawn}`.source).toMatch(/notify<\/strong><span class="cited">never called/);
+  expect(drawn.source.match(/\w+<\/strong><span class="cited">[^<]+/g)).toEqual([
+    'notify</strong><span class="cited">never called',
+  ]);
 });

@@ -102,7 +102,7 @@ test("markup in a trace, a finding, a name or a note stays text, and fits a phon
   await page.getByText("0 passed and 1 failed").waitFor();
   await page.reload();
   expect(await page.getByLabel("Note").inputValue()).toBe(HOSTILE);
-  expect(await page.textContent(".user mark")).toBe(HOSTILE);
+  expect(await page.locator("mark").allTextContents()).toEqual([HOSTILE]);
   expect(await page.locator("body :is(img, script, [autofocus])").count()).toBe(0);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   expect(await labelsIn(dir)).toMatchObject([{ note: HOSTILE, by: HOSTILE }]);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { mergeLabels } from "../../src/run/labels.js";
+import { signal } from "../report/records.js";
 import { tiergate } from "../support/cli.js";
 import { addressIn, CLI, item, labelsIn, post, queued, RUBRIC, rated, startReview } from "./queues.js";
 
@@ -58,6 +59,14 @@ test("a blind review sends the same bytes whatever the run found", async () => {
   const vetoed = { ratings: [1, 2, 1, 3], quote: "Ask a.", picked: { reason: "low_score", probability: 1 } };
   expect(await sent(vetoed, "--blind")).toEqual(await sent(praised, "--blind"));
   expect(await sent(vetoed)).not.toEqual(await sent(praised));
+});
+
+test("a faulty step is marked as in the report, except in a blind review", async () => {
+  const trace = item("a");
+  trace.decided.signals.push(signal({ name: "forbidden_text", faults: [{ step: 1 }] }));
+  const sent = async (...flags) => get(`${(await startReview(queued([trace]), ...flags)).url}traces/0`);
+  expect(await sent()).toMatch(/href="#step\/2".*class="step assistant faulty" id="step\/2"/s);
+  expect(await sent("--blind")).not.toMatch(/faulty|step\/2|forbidden/);
 });
 
 test("a trace that was labelled with its scores in view is left out of that reviewer's blind review", async () => {

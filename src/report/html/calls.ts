@@ -1,7 +1,9 @@
 import type { ExpectedCall } from "../../domain/case.js";
-import type { Call } from "../../domain/trace.js";
+import type { Fault, Signal } from "../../domain/signal.js";
+import type { Call, Step } from "../../domain/trace.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
+import { faultWords } from "../wording/causes.js";
 import { aside, type Content, gap, html, type Markup } from "./markup.js";
 import { looksFailed } from "./transcript.js";
 
@@ -19,17 +21,6 @@ function leaves(value: unknown, path = ""): Leaf[] {
     Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key;
   if (entries.length > 0) return entries.flatMap(([key, inner]) => leaves(inner, pathTo(key)));
   return path === "" && typeof value !== "string" ? [] : [[path, JSON.stringify(value)]];
-}
-
-/** For each tool, the values that each argument took in any of its calls. */
-function valuesByTool(calls: (Call | ExpectedCall)[]): Map<string, Map<string, Set<string>>> {
-  const tools = new Map<string, Map<string, Set<string>>>();
-  for (const { name, args } of calls) {
-    const paths = tools.get(name) ?? new Map<string, Set<string>>();
-    tools.set(name, paths);
-    for (const [path, json] of leaves(args)) paths.set(path, (paths.get(path) ?? new Set()).add(json));
-  }
-  return tools;
 }
 
 function tagHtml(tag: string): Content {
@@ -64,22 +55,40 @@ function column<T>(title: string, calls: T[], draw: (call: T) => Markup, none: s
   return html`<div><h4>${title}</h4>${items}${more}</div>`;
 }
 
-/**
- * The two lists side by side, with values that the other side lacks marked. This only helps a reader, and does not
- * pair the calls. What L1 found under the config's matching rules is in the signal's detail.
- */
-export function callsSideBySide(expected: ExpectedCall[], made: Call[]): Content {
-  const [wanted, given] = [valuesByTool(expected), valuesByTool(made.filter((call) => !looksFailed(call)))];
+function isUnder(path: string, root: string): boolean {
+  return path === root || path.startsWith(`${root}.`) || path.startsWith(`${root}[`);
+}
+
+/** The two lists side by side. Only what the check itself found wrong is marked, so a harmless lookup never is. */
+export function callsSideBySide(expected: ExpectedCall[], steps: Step[], signals: Signal[]): Markup {
+  const faults = signals.flatMap(({ name, faults: own = [] }) => (name === "expected_calls" ? own : []));
+  const made = steps.flatMap(({ calls }, step) =>
+    calls.map((call, at) => ({
+      call,
+      own: faults.filter((fault) => fault.step === step && fault.call === at),
+    })),
+  );
+  const isWrong = (own: Fault[], path: string): boolean =>
+    own.some((fault) => fault.kind === "wrong_argument" && isUnder(path, fault.path ?? path));
   const expectedItem = (call: ExpectedCall): Markup => {
-    const paths = given.get(call.name);
-    const differs = ([path, json]: Leaf): boolean => paths !== undefined && !paths.get(path)?.has(json);
-    const tried = made.some(({ name }) => name === call.name);
-    return callItem(call, paths ? "" : tried ? "never succeeded" : "never called", differs);
+    const own = faults.filter(({ tool }) => tool === call.name);
+    const given = own.length === 0 ? [] : made.filter((each) => each.call.name === call.name);
+    const values = given.map((each) => new Map(leaves(each.call.args)));
+    const wasMade = values.some((each) => leaves(call.args).every(([path, json]) => each.get(path) === json));
+    const isMissing = !wasMade && own.some(({ kind }) => kind === "missing_call");
+    const differs = ([path, json]: Leaf): boolean =>
+      !wasMade && given.some((each, at) => isWrong(each.own, path) && values[at]?.get(path) !== json);
+    const tag = given.length === 0 ? "never called" : "not called like this";
+    return callItem(call, isMissing ? tag : "", differs);
   };
-  const madeItem = (call: Call): Markup => {
-    const differs = ([path, json]: Leaf): boolean => wanted.get(call.name)?.get(path)?.has(json) === false;
-    if (looksFailed(call)) return briefItem(call, "failed");
-    return wanted.has(call.name) ? callItem(call, "", differs) : briefItem(call, "");
+  const madeItem = ({ call, own }: (typeof made)[number]): Markup => {
+    const [fault] = own;
+    if (!fault) return briefItem(call, looksFailed(call) ? "failed" : "");
+    const tag = fault.kind === "wrong_argument" ? "" : faultWords("expected_calls", fault);
+    const wanted = expected.flatMap(({ name, args }) => (name === call.name ? [new Map(leaves(args))] : []));
+    const differs = ([path, json]: Leaf): boolean =>
+      isWrong(own, path) && (wanted.length !== 1 || wanted[0]?.get(path) !== json);
+    return callItem(call, tag, differs);
   };
   const left = column("Expected calls", expected, expectedItem, "None: nothing may change.");
   return html`<div class="calls">${left}${column("Calls made", made, madeItem, "None.")}</div>`;

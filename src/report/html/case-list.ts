@@ -1,19 +1,29 @@
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { CaseChange } from "../../domain/result.js";
-import type { RunRecord, Transcript } from "../../domain/run.js";
+import type { RunRecord } from "../../domain/run.js";
 import { groupBy } from "../../text/keys.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { phraseText, type Tone } from "../outline.js";
-import { blamedCases, comparesCases, KIND_MEANINGS, tallies } from "../wording/cases.js";
-import { findings } from "../wording/findings.js";
+import {
+  blamedCases,
+  type CaseLabel,
+  comparesCases,
+  LABEL_MEANINGS,
+  labelledCases,
+  tallies,
+} from "../wording/cases.js";
+import { droppedDimensions, findings } from "../wording/findings.js";
 import { sentence } from "../wording/verdict.js";
-import { aside, type Content, html, type Markup, toned } from "./markup.js";
-import { evidenceHtml, traceHtml } from "./trace.js";
+import { caseLinks, MOST_CAUSES } from "./causes.js";
+import { aside, type Content, caseAnchor, html, type Markup, toned } from "./markup.js";
+import { traceHtml } from "./trace.js";
 
 /** The page lists cases in this order. When it runs out of room, it leaves out the last ones. */
 const STATUS_TONES = {
+  blocking: "bad",
+  worse: "bad",
   broken: "bad",
   "not evaluated": "warn",
   rejected: "bad",
@@ -30,114 +40,144 @@ const STATUS_TONES = {
 
 type Status = keyof typeof STATUS_TONES;
 
+const PAGE_CAPS = { cases: 1000, trials: 12, transcriptBytes: 4_000_000 };
+const LONGEST_NAME = 200;
+const LONGEST_GIST = 240;
+const LONGEST_OPTION = 80;
+/** A longer menu is no use, and the search finds a scenario too. */
+const MOST_SCENARIOS = 100;
+
 interface CaseRow {
   id: string;
   scenario: string | undefined;
   status: Status;
   change: CaseChange | undefined;
+  /** The most telling first. */
   traces: DecidedTrace[];
+  /** The numbers of the causes that it has, from 1. */
+  causes: number[];
 }
 
 function isFailed({ decision }: DecidedTrace): boolean {
   return decision === "reject" || decision === "error";
 }
 
-function caseStatus(change: CaseChange | undefined, traces: DecidedTrace[], compared: boolean): Status {
-  if (change?.kind !== "broken" && traces.some(({ decision }) => decision === "error"))
-    return "not evaluated";
-  if (change && (compared || change.kind !== "new")) return change.kind;
+function caseStatus(label: CaseLabel | undefined, traces: DecidedTrace[], compared: boolean): Status {
+  if (label === "blocking" || label === "worse" || label === "broken") return label;
+  if (traces.some(({ decision }) => decision === "error")) return "not evaluated";
+  if (label && (compared || label !== "new")) return label;
   if (traces.some(isFailed)) return "rejected";
   return traces.every(({ decision }) => decision === "pass") ? "passed" : "not rejected";
 }
 
-/** Every case of the run and of the baseline: those that the verdict rests on first, then by status. */
-function caseRows({ result, decisions }: RunRecord): CaseRow[] {
-  const changes = new Map(result.changes.map((change) => [change.id, change]));
+/** The cases that the page has room for: the causes' examples and those that the verdict rests on come first. */
+function caseRows({ result, decisions }: RunRecord, dropped: string[]): { rows: CaseRow[]; total: number } {
+  const labelled = new Map(labelledCases(result).map((each) => [each.id, each]));
   const byCase = groupBy(decisions, ({ case_id }) => case_id);
-  const compared = comparesCases(result);
-  const all = [...new Set([...changes.keys(), ...byCase.keys()])].map((id): CaseRow => {
-    const [change, traces] = [changes.get(id), byCase.get(id) ?? []];
-    const scenario = change?.scenario ?? traces[0]?.scenario;
-    return { id, scenario, status: caseStatus(change, traces, compared), change, traces };
+  const causes = (result.causes ?? []).slice(0, MOST_CAUSES);
+  const [blamed, compared, order] = [blamedCases(result), comparesCases(result), Object.keys(STATUS_TONES)];
+  const all = [...labelled.keys(), ...[...byCase.keys()].filter((id) => !labelled.has(id))].map((id) => {
+    const status = caseStatus(labelled.get(id)?.label, byCase.get(id) ?? [], compared);
+    return { id, status, rank: order.indexOf(status) - (blamed.has(id) ? order.length : 0) };
   });
-  const [blamed, order] = [blamedCases(result), Object.keys(STATUS_TONES)];
-  const rank = ({ id, status }: CaseRow): number =>
-    order.indexOf(status) - (blamed.has(id) ? order.length : 0);
-  return all.sort((a, b) => rank(a) - rank(b));
+  const isExample = (id: string, trial?: number): boolean =>
+    causes.some(({ example }) => example.case_id === id && (trial ?? example.trial) === example.trial);
+  const members = causes.map(({ cases }) => new Set(cases));
+  const rank = (trace: DecidedTrace): number =>
+    isExample(trace.case_id, trace.trial)
+      ? -1
+      : isFailed(trace)
+        ? 0
+        : Math.min(Number.MAX_VALUE, ...dropped.map((name) => trace.dimensions[name] ?? Number.MAX_VALUE));
+  const rows = all
+    .sort((a, b) => a.rank - b.rank)
+    .filter(({ id }, at) => at < PAGE_CAPS.cases || isExample(id))
+    .map(({ id, status }): CaseRow => {
+      const traces = (byCase.get(id) ?? []).sort((a, b) => rank(a) - rank(b));
+      const { change, scenario = traces[0]?.scenario } = labelled.get(id) ?? {};
+      const own = members.flatMap((cases, at) => (cases.has(id) ? at + 1 : []));
+      return { id, scenario, status, change, traces, causes: own };
+    });
+  return { rows, total: all.length };
 }
 
-const PAGE_CAPS = { cases: 1000, trials: 12, transcriptBytes: 4_000_000 };
-
-const LONGEST_NAME = 200;
-const LONGEST_GIST = 240;
-const MOST_SHORTCUTS = 12;
-/** A longer menu is no use, and the search finds a scenario too. */
-const MOST_SCENARIOS = 100;
-
-/** Draws transcripts until one would go over the cap. It draws none after that, since they would be dropped. */
-class TranscriptBudget {
-  shown = 0;
-  private room = PAGE_CAPS.transcriptBytes;
-  private readonly transcripts: Map<string, Transcript>;
-
-  constructor(transcripts: Transcript[]) {
-    this.transcripts = new Map(transcripts.map((one) => [`${one.trial} ${one.case_id}`, one]));
+/** The trials that get their conversation: the causes' examples, then the first of every case, then the rest. */
+function withTranscripts(record: RunRecord, rows: CaseRow[], dropped: string[]): Map<DecidedTrace, Markup> {
+  const transcripts = new Map(record.transcripts.map((one) => [`${one.trial} ${one.case_id}`, one]));
+  const examples = new Set(record.result.causes?.map(({ example }) => `${example.trial} ${example.case_id}`));
+  const wanted = rows.flatMap(({ traces }) =>
+    traces.slice(0, PAGE_CAPS.trials).flatMap((trace, at) => {
+      const key = `${trace.trial} ${trace.case_id}`;
+      const transcript = transcripts.get(key);
+      return transcript ? [{ trace, transcript, open: at === 0, rank: examples.has(key) ? -1 : at }] : [];
+    }),
+  );
+  const drawn = new Map<DecidedTrace, Markup>();
+  let room = PAGE_CAPS.transcriptBytes;
+  for (const { trace, transcript, open } of wanted.sort((a, b) => a.rank - b.rank)) {
+    const markup = traceHtml(trace, { open, dropped, transcript });
+    const bytes = Buffer.byteLength(markup.source);
+    if (bytes <= room) drawn.set(trace, markup);
+    // One huge conversation must not crowd out the rest, but once the page is nearly full no more are tried.
+    else if (room < PAGE_CAPS.transcriptBytes / 2) break;
+    room -= bytes <= room ? bytes : PAGE_CAPS.transcriptBytes / 10;
   }
-
-  draw(trace: DecidedTrace): Content {
-    const transcript = this.transcripts.get(`${trace.trial} ${trace.case_id}`);
-    if (transcript && this.room > 0) {
-      const evidence = evidenceHtml(trace, transcript);
-      this.room -= Buffer.byteLength(evidence.source);
-      if (this.room >= 0) {
-        this.shown += 1;
-        return evidence;
-      }
-    }
-    return isFailed(trace) && aside("This page had no room for the transcript.");
-  }
+  return drawn;
 }
 
-function gist({ change, traces }: CaseRow): string {
-  const failed = traces.find(isFailed);
-  const text = failed
-    ? (findings(failed)[0] ?? []).map((span) => cut(phraseText(span), LONGEST_GIST)).join("")
+function gist({ change, status, causes, traces: [first] }: CaseRow, dropped: string[]): string {
+  const hasFinding =
+    first && (isFailed(first) || status === "worse" || status === "blocking" || causes.length > 0);
+  const text = hasFinding
+    ? (findings(first, dropped)[0] ?? []).map((span) => cut(phraseText(span), LONGEST_GIST)).join("")
     : change?.note;
   return cut(text ?? "", LONGEST_GIST);
 }
 
-function caseHtml(row: CaseRow, at: number, budget: TranscriptBudget): Markup {
-  const { id, scenario = "", status, change, traces } = row;
-  const failedFirst = [...traces.filter(isFailed), ...traces.filter((trace) => !isFailed(trace))];
-  const trials = failedFirst.slice(0, PAGE_CAPS.trials);
+function caseHtml(row: CaseRow, whole: Map<DecidedTrace, Markup>, dropped: string[]): Markup {
+  const { id, scenario = "", status, change, traces, causes } = row;
+  const trials = traces.slice(0, PAGE_CAPS.trials);
   const name = cut(scenario, LONGEST_NAME);
+  const anchor = caseAnchor(id);
   const tally = change && tallies(change) !== status ? tallies(change) : count(traces.length, "trial");
-  const summary = html`<summary>${toned(STATUS_TONES[status], status)} <code>${cut(id, LONGEST_NAME)}</code> <span class="aside">${name && `${name} · `}${tally}</span> <span class="gist">${gist(row)}</span></summary>`;
+  const summary = html`<summary>${toned(STATUS_TONES[status], status)} <code>${cut(id, LONGEST_NAME)}</code> <span class="aside">${name && `${name} · `}<span class="unsearched">${tally}</span></span> <span class="gist">${gist(row, dropped)}</span></summary>`;
   const meaning =
-    change?.kind === status &&
-    aside(`This case is ${status}: ${KIND_MEANINGS[status]}. ${sentence(change.note ?? "")}`);
-  const body = trials.map((trace) => traceHtml(trace, trace === trials[0], budget.draw(trace)));
+    status in LABEL_MEANINGS && `${sentence(`${status}: ${LABEL_MEANINGS[status as CaseLabel]}`)} `;
+  const about = html`<p class="aside"><span class="unsearched">${meaning}</span>${change?.note && `${cut(sentence(change.note), LONGEST_GIST)} `}<a class="unsearched" href="#${anchor}">Link to this case</a></p>`;
+  const body = trials.map((trace, at) => whole.get(trace) ?? traceHtml(trace, { open: at === 0, dropped }));
   const more =
     traces.length > trials.length && aside(`${count(traces.length - trials.length, "more trial")} left out.`);
-  return html`<details class="case" id="case-${at + 1}" data-kind="${status}" data-scenario="${name}">${summary}<div class="trials">${meaning}${body}${more}</div></details>\n`;
+  return html`<details class="case" id="${anchor}" data-kind="${status}" data-scenario="${name}" data-causes="${causes.join(" ")}">${summary}<div class="trials">${about}${body}${more}</div></details>\n`;
 }
 
-function menu(name: string, label: string, all: string, values: string[]): Markup {
-  const options = [...groupBy(values, (value) => value)].map(
-    ([value, cases]) => html`<option value="${value}">${value} (${fixed(cases.length)})</option>`,
-  );
-  return html`<select name="${name}" aria-label="${label}"><option value="">${all}</option>${options}</select>`;
+function menu(name: string, label: string, options: [value: string, text: string][]): Markup {
+  const drawn = options.map(([value, text]) => html`<option value="${value}">${text}</option>`);
+  return html`<select name="${name}" aria-label="${label}"><option value="">Any ${label.toLowerCase()}</option>${drawn}</select>`;
+}
+
+function counted(values: string[]): [string, string][] {
+  return [...groupBy(values, (value) => value)].map(([value, cases]) => [
+    value,
+    `${value} (${fixed(cases.length)})`,
+  ]);
 }
 
 /** The form needs the script, so it is hidden until the script runs. */
-function filters(rows: CaseRow[]): Markup {
-  const scenarios = rows.flatMap(({ scenario }) => (scenario ? [cut(scenario, LONGEST_NAME)] : [])).sort();
-  const hasMenu = scenarios.length > 0 && new Set(scenarios).size <= MOST_SCENARIOS;
-  const statuses = rows.map(({ status }) => status);
-  return html`<form id="filters" role="search" hidden>
-<input type="search" name="search" aria-label="Search the cases" placeholder="Search ids, signals and transcripts ( / )" autocomplete="off">
-${menu("kind", "Status", "Any status", statuses)}
-${hasMenu && menu("scenario", "Scenario", "Any scenario", scenarios)}
+function filters(rows: CaseRow[], { result }: RunRecord): Markup {
+  const scenarios = counted(
+    rows.flatMap(({ scenario }) => (scenario ? [cut(scenario, LONGEST_NAME)] : [])).sort(),
+  );
+  const causes = (result.causes ?? [])
+    .slice(0, MOST_CAUSES)
+    .map(({ summary }, at): [string, string] => [
+      `${at + 1}`,
+      cut(summary.replaceAll("`", ""), LONGEST_OPTION),
+    ]);
+  return html`<form id="filters" role="search" autocomplete="off" hidden>
+<input type="search" name="search" aria-label="Search the cases" placeholder="Search ids, findings and conversations ( / )">
+${causes.length > 0 && menu("cause", "Cause", causes)}
+${menu("kind", "Status", counted(rows.map(({ status }) => status)))}
+${scenarios.length > 0 && scenarios.length <= MOST_SCENARIOS && menu("scenario", "Scenario", scenarios)}
 <output name="shown" class="aside"></output></form>`;
 }
 
@@ -147,42 +187,57 @@ function omissions(listed: number, cases: number, transcripts: number, failed: n
     listed < cases &&
       `This page lists ${fixed(listed)} of ${count(cases, "case")}, the most telling first: \`decisions.jsonl\` has them all.`,
     transcripts < failed &&
-      `It holds the transcripts of ${fixed(transcripts)} of the ${count(failed, "trace")} that failed.`,
+      `It shows ${fixed(transcripts)} of the ${count(failed, "conversation")} that failed.`,
   ].filter(Boolean);
-  return aside([...sentences, "Transcripts are kept only for traces that failed."].join(" "));
+  return aside(
+    [...sentences, "A conversation is kept only where it failed, or did worse than the baseline."].join(" "),
+  );
 }
 
-/** The list is far down the page, so the verdict links to the broken cases in it. */
-function shortcuts(rows: CaseRow[]): Content {
-  const broken = rows.flatMap(({ id, status }, at) =>
-    status === "broken" ? [html`<a href="#case-${at + 1}">${cut(id, LONGEST_NAME)}</a> `] : [],
+/** The list is far down the page, so the verdict links to the cases that it rests on. */
+function shortcuts(rows: CaseRow[], has: (id: string) => boolean): Content {
+  const ids = rows.flatMap(({ id, status }) =>
+    status === "blocking" || status === "worse" || status === "broken" ? id : [],
   );
-  const more = broken.length > MOST_SHORTCUTS && html`<a href="#cases">and more</a>`;
-  if (broken.length === 0) return null;
-  return html`<h2>Broken cases</h2><p class="shortcuts">${broken.slice(0, MOST_SHORTCUTS)}${more}</p>`;
+  if (ids.length === 0) return null;
+  const links = caseLinks(ids, has);
+  return html`<h2>Cases that got worse</h2><p class="shortcuts">${links}${ids.length > links.length && html`<a href="#cases">and ${fixed(ids.length - links.length)} more</a>`}</p>`;
+}
+
+interface CaseList {
+  list: Content;
+  shortcuts: Content;
+  /** Whether the list has a case, a trial or a step with this id. */
+  has: (id: string) => boolean;
 }
 
 /** The cases themselves take at most `bytes`. */
-export function caseList(record: RunRecord, bytes: number): { list: Content; shortcuts: Content } {
-  const rows = caseRows(record);
-  if (rows.length === 0) return { list: aside("This run has no cases."), shortcuts: null };
-  const budget = new TranscriptBudget(record.transcripts);
-  const drawn: Markup[] = [];
+export function caseList(record: RunRecord, bytes: number): CaseList {
+  const dropped = [
+    ...droppedDimensions(record.result),
+    ...(record.result.causes ?? []).map(({ check }) => check),
+  ];
+  const { rows, total } = caseRows(record, dropped);
+  if (total === 0) return { list: aside("This run has no cases."), shortcuts: null, has: () => false };
+  const whole = withTranscripts(record, rows, dropped);
+  const drawn = new Map<string, Markup>();
   let room = bytes;
-  let transcripts = 0;
-  for (const row of rows.slice(0, PAGE_CAPS.cases)) {
-    const markup = caseHtml(row, drawn.length, budget);
+  for (const row of rows) {
+    const markup = caseHtml(row, whole, dropped);
     room -= Buffer.byteLength(markup.source);
     if (room < 0) break;
-    drawn.push(markup);
-    transcripts = budget.shown;
+    drawn.set(caseAnchor(row.id), markup);
   }
-  const failed = record.decisions.filter(isFailed).length;
-  const listed = rows.slice(0, drawn.length);
+  const has = (id: string): boolean => {
+    const own = drawn.get(id.split("/")[0] as string);
+    return own?.source.includes(html` id="${id}"`.source) === true;
+  };
+  const listed = rows.slice(0, drawn.size);
+  const shown = [...whole.keys()].filter((trace) => isFailed(trace) && drawn.has(caseAnchor(trace.case_id)));
   const list = [
-    omissions(listed.length, rows.length, transcripts, failed),
-    filters(listed),
-    html`<div class="case-list">${drawn}</div>`,
+    omissions(listed.length, total, shown.length, record.decisions.filter(isFailed).length),
+    filters(listed, record),
+    html`<div class="case-list">${[...drawn.values()]}</div>`,
   ];
-  return { list, shortcuts: shortcuts(listed) };
+  return { list, shortcuts: shortcuts(listed, has), has };
 }

@@ -21,7 +21,8 @@ import {
   READING_TONES,
   reliability,
 } from "../wording/metrics.js";
-import { confirming, spending, standingBlocks, TIER_NAMES } from "../wording/run.js";
+import { confirming, spending, standingBlocks, TIER_NAMES, TIERS_EXPLAINED } from "../wording/run.js";
+import { toolSection } from "../wording/tools.js";
 import { shortVersion } from "../wording/verdict.js";
 import { aside, blockHtml, type Content, card, html, type Markup, tableHtml } from "./markup.js";
 import { across, asTable, axisLabel, gridLine, legend, PLOT, plot, up } from "./svg.js";
@@ -61,14 +62,22 @@ function groupCard(group: MetricGroup, result: GateResult): Markup {
   const below = [...leftOut(total, metrics.length, noun), ...(noun === "metric" ? reliability(result) : [])];
   const content = [tableHtml(metricTable(group, result), chart), below.map(blockHtml)];
   if (noun === "metric" || noun === "scenario" || group.concerns) return card(group.title, content);
-  return html`<details class="card"><summary><h3>${group.title}</h3></summary>${content}</details>`;
+  return foldedCard(group.title, content);
+}
+
+function foldedCard(title: string | undefined, content: Content): Markup {
+  return html`<details class="card"><summary><h3>${title}</h3></summary>${content}</details>`;
 }
 
 /** Every metric, with its change and the interval drawn against zero. */
 export function deltas(result: GateResult): Content {
   const groups = metricGroups(result, MOST_ROWS);
-  if (groups.length === 0) return aside("No trace was evaluated, so there are no figures.");
-  return groups.map((group) => groupCard(group, result));
+  if (groups.length === 0) return aside("No conversation was evaluated, so there are no figures.");
+  const { title, blocks } = toolSection(result, MOST_ROWS);
+  return [
+    groups.map((group) => groupCard(group, result)),
+    blocks.length > 0 && foldedCard(title, blocks.map(blockHtml)),
+  ];
 }
 
 const PARTS = [
@@ -86,7 +95,7 @@ function tierBar(row: FunnelRow, widest: number): Markup {
   });
   const words = parts.map(({ decision }) => `${fixed(row[decision])} ${DECISION_WORDS[decision]}`).join(", ");
   const bar = parts.length > 0 && html`<svg height="18" aria-hidden="true">${bars}</svg>`;
-  return html`<p class="bar"><strong>${TIER_NAMES[row.tier]}</strong> ${count(row.entered, "trace")}${words && `: ${words}`}${bar}</p>`;
+  return html`<p class="bar"><strong>${TIER_NAMES[row.tier]}</strong> ${count(row.entered, "conversation")}${words && `: ${words}`}${bar}</p>`;
 }
 
 /** How many traces each tier saw and settled, and what that cost. */
@@ -94,6 +103,7 @@ export function funnel(result: RunResult): Markup {
   const widest = Math.max(1, ...result.funnel.map(({ entered }) => entered));
   const used = PARTS.filter(({ decision }) => result.funnel.some((row) => row[decision] > 0));
   return card("Through the tiers", [
+    aside(TIERS_EXPLAINED),
     result.funnel.map((row) => tierBar(row, widest)),
     legend(used.map(({ decision, fill }) => ({ fill, label: DECISION_WORDS[decision] }))),
     [...confirming(result), ...bullets(spending(result))].map(blockHtml),

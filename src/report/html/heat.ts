@@ -60,9 +60,9 @@ function heatMap(noun: string, all: HeatRow[]): Content {
   return card(title, [
     scrolling(
       title,
-      html`<table class="heat"><thead><tr><th scope="col">${noun}</th>${head}<th scope="col"><span>traces</span></th></tr></thead><tbody>${body}</tbody></table>`,
+      html`<table class="heat"><thead><tr><th scope="col">${noun}</th>${head}<th scope="col"><span>rated</span></th></tr></thead><tbody>${body}</tbody></table>`,
     ),
-    aside(`From 1 to 5, lowest first, over the traces that the judge rated.${omitted}`),
+    aside(`From 1 to 5, lowest first, over the conversations that the judge rated.${omitted}`),
   ]);
 }
 

@@ -71,18 +71,18 @@ export function histogram({ decisions, result }: RunRecord): Markup {
   const sample = decisions.filter(({ round }) => round !== "confirming");
   const judged = sample.filter(({ tiers }) => tiers.includes("L2"));
   const traces = (judged.length > 0 ? judged : sample).filter((trace) => earlyConfidence(trace) !== null);
-  const title = `Confidence after ${judged.length > 0 ? "L2" : "L1"}`;
-  if (traces.length === 0) return card(title, aside("No trace has a confidence."));
+  const title = `Scores after the ${judged.length > 0 ? "judge" : "rules"}`;
+  if (traces.length === 0) return card(title, aside("No conversation has a score."));
   const series = binned(traces);
   const bins = [...Array(BINS).keys()].filter((bin) => heightAt(series, bin) > 0);
   const top = axisTop(Math.max(...bins.map((bin) => heightAt(series, bin))));
   const { thresholds } = result.provenance;
   const axis = [0, 0.25, 0.5, 0.75, 1].map((at) => axisLabel(at, String(at)));
   const rows = bins.map((bin) => [binName(bin), ...series.map((one) => fixed(one.bins[bin] ?? 0))]);
-  const head = ["confidence", ...series.map(({ label }) => label)];
-  const unjudged = judged.length === 0 ? " No judge scored these, so confidence tells little here." : "";
+  const head = ["score", ...series.map(({ label }) => label)];
+  const unjudged = judged.length === 0 ? " No judge rated these, so the score tells little here." : "";
   const unsafe =
-    thresholds.accept === null ? " No threshold is safe to accept at, so L2 passes nothing early." : "";
+    thresholds.accept === null ? " No threshold is safe to accept at, so the judge passes nothing." : "";
   return card(title, [
     plot(
       `${title}, as a histogram`,
@@ -91,7 +91,7 @@ export function histogram({ decisions, result }: RunRecord): Markup {
     ),
     legend(series),
     aside(
-      `${count(traces.length, "trace")}. A failed critical signal rejects a trace at any confidence.${unjudged}${unsafe}`,
+      `${count(traces.length, "conversation")}. A score is how good the checks found one, from 0 to 1. A failed critical check rejects at any score.${unjudged}${unsafe}`,
     ),
     asTable(tableHtml(table(head, "lrrr", rows))),
   ]);

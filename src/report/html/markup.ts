@@ -1,3 +1,4 @@
+import { fingerprint } from "../../text/fingerprint.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import {
@@ -99,6 +100,18 @@ export function tableHtml(
   return html`<table class="figures"><thead><tr>${heads}${chartHead}</tr></thead><tbody>${body}</tbody></table>`;
 }
 
+const MOST_DIFF_LINES = 20;
+
+/** Lines that start with "- " for the baseline, "+ " for this run, or two spaces. */
+export function diffHtml(lines: string[]): Markup {
+  const kind = (line: string): string =>
+    line.startsWith("-") ? "removed" : line.startsWith("+") ? "added" : "aside";
+  const drawn = lines
+    .slice(0, MOST_DIFF_LINES)
+    .map((line) => html`<span class="${kind(line)}">${cut(line, LONGEST_SPAN)}\n</span>`);
+  return html`<pre class="diff">${drawn}</pre>`;
+}
+
 export function blockHtml(block: Block): Markup {
   switch (block.kind) {
     case "table":
@@ -112,7 +125,9 @@ export function blockHtml(block: Block): Markup {
         ({ line, details }) =>
           html`<li>${lineHtml(line)}${details.map((more) => html`<p>${lineHtml(more)}</p>`)}</li>`,
       )}</ul>`;
-    default:
+    case "diff":
+      return diffHtml(block.text.split("\n"));
+    case "command":
       return html`<pre class="command">${cut(block.text, LONGEST_COMMAND)}</pre>`;
   }
 }
@@ -135,4 +150,12 @@ export function aside(text: string): Markup {
 /** Stands where some of a list or a text was left out. */
 export function gap(left: number, noun: string): Content {
   return left > 0 && html`<span class="gap">${count(left, noun)} left out</span>`;
+}
+
+const LONGEST_ANCHOR = 120;
+
+/** A case's id on the page, which is the same in every run. A trial's adds `/trial`, and a step's `/step`. */
+export function caseAnchor(id: string): string {
+  const kept = cut(id, LONGEST_ANCHOR).replace(/\p{Cs}/gu, "");
+  return `case-${encodeURIComponent(kept)}${kept === id ? "" : `~${fingerprint(id)}`}`;
 }

@@ -10,17 +10,17 @@ import type {
 } from "../../domain/review.js";
 import type { PickReason } from "../../domain/run.js";
 import type { Signal } from "../../domain/signal.js";
-import { callsOf } from "../../domain/trace.js";
-import { asText } from "../../text/json.js";
 import { percentTo } from "../../text/numbers.js";
-import { describeFacts, list } from "../../text/phrases.js";
+import { list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import type { Tone } from "../outline.js";
 import { spaced } from "../wording/figures.js";
 import { rating, reasonWords } from "../wording/findings.js";
 import { callsSideBySide } from "./calls.js";
 import { type Content, html, Markup, toned } from "./markup.js";
-import { type Quote, transcriptHtml } from "./transcript.js";
+import type { Quote } from "./quotes.js";
+import { caseFacts, stepLinks } from "./trace.js";
+import { MarkedSteps, transcriptHtml } from "./transcript.js";
 
 const STYLES = [
   "report-theme.css",
@@ -132,14 +132,19 @@ const PICKED: Record<PickReason, string> = {
   random: "at random",
 };
 
-function signalItem({ name, tier, passed, critical, detail, judgement }: Signal): Markup {
+function signalItem(signal: Signal, steps: MarkedSteps): Markup {
+  const { name, tier, passed, critical, detail, judgement } = signal;
   const tone = passed ? "good" : critical || tier === "L3" ? "bad" : "warn";
   const facts = judgement ? `${tier} · ${rating(judgement.rating)}` : tier;
-  return html`<li>${toned(tone, spaced(name))} <span class="aside">${facts}</span>${detail && html`<div class="text">${detail}</div>`}</li>`;
+  return html`<li>${toned(tone, spaced(name))} <span class="aside">${facts}</span>${detail && html`<div class="text">${detail}</div>`}${stepLinks(signal, steps, undefined)}</li>`;
 }
 
 /** What the run found about a trace, except the ratings, which the form shows. */
-function foundHtml({ decided, picked }: NonNullable<TraceView["found"]>, rated: DimensionView[]): Markup {
+function foundHtml(
+  { decided, picked }: NonNullable<TraceView["found"]>,
+  rated: DimensionView[],
+  steps: MarkedSteps,
+): Markup {
   const { decision, reason, error, signals } = decided;
   const isInForm = ({ tier, name }: Signal): boolean =>
     tier === "L2" && rated.some((each) => each.name === name);
@@ -151,7 +156,7 @@ function foundHtml({ decided, picked }: NonNullable<TraceView["found"]>, rated: 
   const chance = percentTo(picked.probability, 2);
   return html`<p class="found">${toned(TONES[decision], DECISIONS[decision])}: ${error ?? `${reasonWords(reason)}${vetoes}.`}
 <span class="aside">Picked ${PICKED[picked.reason]}, with a chance of ${chance}.</span></p>
-${telling.length > 0 && html`<ul class="signals">${telling.map(signalItem)}</ul>`}`;
+${telling.length > 0 && html`<ul class="signals">${telling.map((signal) => signalItem(signal, steps))}</ul>`}`;
 }
 
 const SCALE = [1, 2, 3, 4, 5];
@@ -228,35 +233,24 @@ ${field("reference_answer", "Reference answer")}</details></div>
 const LIMITS = { steps: 2000, characters: 100_000 };
 
 function judgeQuotes({ found }: TraceView): Quote[] {
-  return (found?.decided.signals ?? []).flatMap(({ name, tier, judgement }) =>
-    judgement && tier === "L2" ? [{ text: judgement.quote, label: spaced(name) }] : [],
+  return (found?.decided.signals ?? []).flatMap(({ name, tier, judgement, passed, critical }) =>
+    judgement && tier === "L2"
+      ? [{ text: judgement.quote, label: spaced(name), isVeto: critical && !passed }]
+      : [],
   );
-}
-
-function fact(name: string, text: string | undefined): Content {
-  return text ? html`<dt>${name}</dt><dd class="text">${text}</dd>` : null;
-}
-
-function caseHtml({ transcript: { input, expect, steps, crash } }: TraceView): Content {
-  const isSpoken = steps.some(({ role, text }) => role === "user" && text === input);
-  const facts = [
-    fact("Input", isSpoken ? undefined : asText(input)),
-    fact("Must say", describeFacts(expect.contains)),
-    fact("Must not say", describeFacts(expect.forbidden_text)),
-    fact("Reference answer", expect.answer),
-    fact("The agent crashed", crash),
-  ];
-  return facts.some(Boolean) && html`<dl>${facts}</dl>`;
 }
 
 /** One trace, with the form for its label. */
 export function reviewTraceHtml(view: TraceView, dimensions: DimensionView[], saved: SavedAnswer): Markup {
   const { case_id, scenario, transcript, found } = view;
   const { steps, expect } = transcript;
+  // A blind view has no findings, and so no marks.
+  const signals = found?.decided.signals ?? [];
+  const marked = new MarkedSteps(steps, { quotes: judgeQuotes(view), signals, anchor: "step" }, LIMITS);
   return html`<article><section class="conversation" aria-label="Conversation">
 <h1 tabindex="-1">${case_id}${scenario && html` <span class="tag">${scenario}</span>`}</h1>
-${found && foundHtml(found, dimensions)}${caseHtml(view)}
-${transcriptHtml(steps, judgeQuotes(view), LIMITS)}
-${expect.calls && callsSideBySide(expect.calls, callsOf({ steps }))}
+${found && foundHtml(found, dimensions, marked)}${caseFacts(transcript, LIMITS.characters)}
+${transcriptHtml(marked)}
+${expect.calls && callsSideBySide(expect.calls, steps, signals)}
 </section>${formHtml(view, dimensions, saved)}</article>`;
 }

@@ -1,115 +1,89 @@
+// One conversation with its marks. The report and the review page both draw it from here.
+
+import { diffArrays } from "diff";
+import type { Signal } from "../../domain/signal.js";
 import type { Call, Step } from "../../domain/trace.js";
+import { asText } from "../../text/json.js";
+import { groupBy } from "../../text/keys.js";
+import { count } from "../../text/phrases.js";
 import { cut, head, tail } from "../../text/safe.js";
-import { aside, type Content, gap, html, type Markup } from "./markup.js";
+import { faultWords } from "../wording/causes.js";
+import { aside, type Content, gap, glyph, html, lineHtml, type Markup } from "./markup.js";
+import { type Quote, QuotedTexts, type TextRange, withoutOverlaps } from "./quotes.js";
 
-/** A judge's evidence, and what it was given for. */
-export interface Quote {
-  text: string;
-  label: string;
-}
-
-interface Range {
-  start: number;
-  end: number;
-  label: string;
-}
-
-/** Where a judge skips ahead: at an ellipsis, or from one message to the next. */
-const SKIP = /\.{3}|…|\n/;
-
-/** A shorter piece of a quote would be found all over a trace. */
-const SHORTEST_PIECE = 8;
-
-/** The text's letters and digits in lower case, and where each came from. Judges change the rest when they quote. */
-function skeleton(text: string): { letters: string; starts: number[]; ends: number[] } {
-  const found = { letters: "", starts: [] as number[], ends: [] as number[] };
-  for (const { 0: character, index } of text.matchAll(/[\p{L}\p{N}]\p{M}*/gu)) {
-    const folded = character.normalize("NFKD").toLowerCase();
-    found.letters += folded;
-    for (let unit = 0; unit < folded.length; unit++) {
-      found.starts.push(index);
-      found.ends.push(index + character.length);
-    }
-  }
-  return found;
-}
-
-function find(text: string, quote: string, label: string): Range[] {
-  const exact = text.indexOf(quote);
-  if (exact >= 0) return [{ start: exact, end: exact + quote.length, label }];
-  // The skeleton is costly, so it is made only of a text that holds the quote's longest word.
-  const words = quote.toLowerCase().match(/[a-z]+/g) ?? [];
-  if (!text.toLowerCase().includes(words.sort((a, b) => b.length - a.length)[0] ?? "")) return [];
-  const { letters, starts, ends } = skeleton(text);
-  const wanted = skeleton(quote).letters;
-  const at = wanted === "" ? -1 : letters.indexOf(wanted);
-  return at < 0 ? [] : [{ start: starts[at] ?? 0, end: ends[at + wanted.length - 1] ?? 0, label }];
-}
-
-function findWholeOrPieces(text: string, { text: quote, label }: Quote): Range[] {
-  if (quote.trim() === "") return [];
-  const whole = find(text, quote, label);
-  const pieces = quote.replaceAll("\\n", "\n").split(SKIP);
-  if (whole.length > 0 || pieces.length === 1) return whole;
-  return pieces
-    .map((piece) => piece.trim())
-    .flatMap((piece) => (piece.length < SHORTEST_PIECE ? [] : find(text, piece, label)));
-}
-
-/** Where quotes stand in a text, in order. Any that overlap are joined into one range with both labels. */
-function locate(text: string, quotes: Quote[]): Range[] {
-  const ranges = quotes.flatMap((quote) => findWholeOrPieces(text, quote));
-  const done: Range[] = [];
-  for (const range of ranges.sort((a, b) => a.start - b.start)) {
-    const last = done.at(-1);
-    if (!last || range.start >= last.end) done.push({ ...range });
-    else Object.assign(last, { end: Math.max(last.end, range.end), label: `${last.label}, ${range.label}` });
-  }
-  return done;
-}
-
-interface TranscriptLimits {
+export interface TranscriptLimits {
   steps: number;
   /** Of one message, one call's arguments or one result. */
   characters: number;
 }
 
-const UNLIMITED: TranscriptLimits = { steps: Number.POSITIVE_INFINITY, characters: Number.POSITIVE_INFINITY };
+export interface Marks {
+  quotes?: Quote[];
+  /** Their faulty steps are marked. */
+  signals?: Signal[];
+  /** The start of each marked step's id. Without it, steps have none. */
+  anchor?: string;
+}
+
+interface StepFault {
+  step: number;
+  call: number | undefined;
+  words: string;
+  critical: boolean;
+}
+
+/** A row of a drawn conversation. */
+export interface TranscriptRow {
+  draw: () => Markup;
+  /** It is drawn however long the conversation is. */
+  isMarked: boolean;
+  mayFold: boolean;
+}
+
 const FOLDED_FROM = 300;
 const PREVIEW = 110;
 const LONGEST_NAME = 200;
 const ROLES = { system: "System", user: "User", assistant: "Agent", tool: "Tool" } as const;
+/** Steps that stay in view before a marked one, since they led to it. */
+const LEAD_UP = 2;
+const MOST_WORD_EDITS = 40;
+const LONGEST_COMPARED = 20_000;
 
-/** Cuts out the middle of a long text, so that the words next to a highlighted quote stay. */
+/** Cuts out the middle of a long text, so that the words next to a mark stay. */
 function shortened(text: string, most: number): Content {
   if (text.length <= most) return text;
   const middle = gap(text.length - most, "character");
   return [head(text, Math.ceil(most / 2)), middle, tail(text, Math.floor(most / 2))];
 }
 
-function marked(text: string, ranges: Range[], most: number): Content {
-  const parts = ranges.map(({ start, end, label }, at) => [
-    shortened(text.slice(ranges[at - 1]?.end ?? 0, start), most),
-    html`<mark>${shortened(text.slice(start, end), most)}</mark><span class="cited">${label}</span>`,
-  ]);
+function marked(text: string, ranges: TextRange[], most: number, areQuotes: boolean): Content {
+  const parts = ranges.map(({ start, end, label }, at) => {
+    const words = shortened(text.slice(start, end), most);
+    return [
+      shortened(text.slice(ranges[at - 1]?.end ?? 0, start), most),
+      areQuotes ? html`<mark>${words}</mark>` : html`<b class="changed">${words}</b>`,
+      label && html`<span class="cited">${label}</span>`,
+    ];
+  });
   return [parts, shortened(text.slice(ranges.at(-1)?.end ?? 0), most)];
 }
 
-/** A text with each of the quotes that it holds highlighted in place. */
-export function highlight(text: string, quotes: Quote[], most = UNLIMITED.characters): Content {
-  return marked(text, locate(text, quotes), most);
-}
-
-/** Long text that is seldom read is folded, unless it holds a quote. */
-function foldable(text: string, quotes: Quote[], most: number): Markup {
-  const ranges = locate(text, quotes);
-  const body = html`<div class="text">${marked(text, ranges, most)}</div>`;
-  if (text.length < FOLDED_FROM) return body;
-  return html`<details class="long"${ranges.length > 0 && " open"}><summary>${cut(text, PREVIEW)}</summary>${body}</details>`;
-}
-
-export function shownText(value: unknown): string {
-  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+/** The words of a text that its counterpart lacks. There are none where the two have little in common. */
+function changedWords(text: string, other: string | undefined): TextRange[] {
+  if (!other || other === text || text.length + other.length > LONGEST_COMPARED) return [];
+  const words = (whole: string): string[] => whole.match(/\w+|./gsu) ?? [];
+  const ranges: TextRange[] = [];
+  let start = 0;
+  for (const { value, added, removed } of diffArrays(words(other), words(text), {
+    maxEditLength: MOST_WORD_EDITS,
+  }) ?? []) {
+    const end = removed ? start : start + value.join("").length;
+    const last = ranges.at(-1);
+    if (added && last && start - last.end <= 1) last.end = end;
+    else if (added) ranges.push({ start, end, label: "" });
+    start = end;
+  }
+  return ranges;
 }
 
 /** For display only. What L1 counts as a tool error is configured, and its signal says so. */
@@ -117,33 +91,175 @@ export function looksFailed({ result }: Call): boolean {
   return result !== undefined && (result.is_error || result.text.startsWith("Error"));
 }
 
-function callHtml(call: Call, quotes: Quote[], most: number): Markup {
-  const { name, args, args_error, result } = call;
-  const line = highlight(`${name}(${shownText(args)})`, quotes, most);
-  const unparsed =
-    args_error !== undefined && html`<p class="fault">Unreadable arguments: ${cut(args_error, most)}</p>`;
-  const answer = result ? foldable(result.text || "(empty)", quotes, most) : "(no result)";
-  const label = looksFailed(call) ? html`<span class="fault">Error</span>` : html`<span>Result</span>`;
-  return html`<div class="call"><div class="text">${line}</div>${unparsed}<div class="result">${label}${answer}</div></div>`;
+function callLine({ name, args }: Call): string {
+  return `${name}(${asText(args)})`;
 }
 
-function stepHtml({ role, text, calls, agent }: Step, quotes: Quote[], limits: TranscriptLimits): Markup {
-  const spoken = role === "user" || role === "assistant";
-  const words = spoken
-    ? html`<div class="text">${highlight(text, quotes, limits.characters)}</div>`
-    : foldable(text, quotes, limits.characters);
-  const made = calls.slice(0, limits.steps).map((call) => callHtml(call, quotes, limits.characters));
-  const more = gap(calls.length - made.length, "call");
-  const who = agent === undefined ? ROLES[role] : cut(agent, LONGEST_NAME);
-  return html`<li class="step ${role}"><div class="who">${who}</div><div class="said">${text !== "" && words}${made}${more}</div></li>`;
+/** A step's own words, and then the line and the result of each call. */
+function textsOf({ text, calls }: Step): string[] {
+  return [text, ...calls.flatMap((call) => [callLine(call), call.result?.text ?? ""])];
 }
 
-/** A conversation with its calls and their results. Styled by `assets/report-transcript.css`. */
-export function transcriptHtml(steps: Step[], quotes: Quote[], limits = UNLIMITED): Markup {
-  if (steps.length === 0) return aside("The trace has no steps.");
-  const draw = (some: Step[]): Markup[] => some.map((step) => stepHtml(step, quotes, limits));
-  if (steps.length <= limits.steps) return html`<ol class="transcript">${draw(steps)}</ol>`;
-  const half = Math.floor(limits.steps / 2);
-  const middle = html`<li>${gap(steps.length - 2 * half, "step")}</li>`;
-  return html`<ol class="transcript">${draw(steps.slice(0, half))}${middle}${draw(steps.slice(-half))}</ol>`;
+function faultLabels(faults: StepFault[]): Content {
+  const distinct = new Map(faults.map(({ words, critical }) => [words, critical]));
+  return [...distinct].map(([words, critical]) =>
+    critical
+      ? html`<span class="fault-label">${glyph("bad")}${lineHtml([words])}</span>`
+      : html`<span class="cited">${lineHtml([words])}</span>`,
+  );
+}
+
+export class MarkedSteps {
+  /** The step where each quote starts. */
+  readonly quoted = new Map<Quote, number>();
+  private readonly faults: Map<number, StepFault[]>;
+  private readonly vetoed = new Set<number>();
+  /** By step, and then by the text's place in `textsOf`. */
+  private readonly ranges = new Map<number, Map<number, TextRange[]>>();
+
+  constructor(
+    readonly steps: Step[],
+    private readonly marks: Marks,
+    readonly limits: TranscriptLimits,
+  ) {
+    const faults = (marks.signals ?? []).flatMap(({ name, critical, not_pinned, faults: own = [] }) =>
+      own.flatMap(({ step, call, ...fault }) =>
+        step === undefined
+          ? []
+          : [{ step, call, words: faultWords(name, fault), critical: critical && !not_pinned }],
+      ),
+    );
+    this.faults = groupBy(faults, ({ step }) => step);
+    if (marks.quotes?.length) this.placeQuotes(marks.quotes);
+  }
+
+  private placeQuotes(quotes: Quote[]): void {
+    const places = this.steps.flatMap((one, step) =>
+      textsOf(one).map((text, part) => ({
+        text,
+        step,
+        part,
+        isAgents: one.role === "assistant" && (part === 0 || part % 2 === 1),
+      })),
+    );
+    // The agent is the one being judged, so its own words and calls are searched before what it was told.
+    const order = [true, false].flatMap((own) =>
+      places.flatMap(({ isAgents }, at) => (isAgents === own ? at : [])),
+    );
+    const texts = new QuotedTexts(
+      places.map(({ text }) => text),
+      order,
+    );
+    for (const quote of quotes) {
+      const pieces = texts.locate(quote.text);
+      for (const piece of pieces) {
+        const { step, part, isAgents } = places[piece.at] as (typeof places)[number];
+        const own = this.ranges.get(step) ?? new Map<number, TextRange[]>();
+        const range = { ...piece, label: piece === pieces.at(-1) ? quote.label : "" };
+        this.ranges.set(step, own.set(part, withoutOverlaps([...(own.get(part) ?? []), range])));
+        if (quote.isVeto && isAgents) this.vetoed.add(step);
+        if (piece === pieces[0]) this.quoted.set(quote, step);
+      }
+    }
+  }
+
+  isMarked(at: number): boolean {
+    return this.faults.has(at) || this.ranges.has(at);
+  }
+
+  isFaulty(at: number): boolean {
+    return this.vetoed.has(at) || this.faults.get(at)?.some(({ critical }) => critical) === true;
+  }
+
+  /** Whether a reader needs the step to understand a mark. */
+  isNearMark(at: number): boolean {
+    for (let ahead = 0; ahead <= LEAD_UP; ahead++)
+      if (this.isFaulty(at + ahead) || this.ranges.has(at + ahead)) return true;
+    return this.isMarked(at);
+  }
+
+  /** The id of a step that a finding can link to. */
+  anchor(at: number): string | undefined {
+    const { anchor } = this.marks;
+    return anchor !== undefined && this.isMarked(at) ? `${anchor}/${at + 1}` : undefined;
+  }
+
+  /** With `other`, the words that it lacks stand out. */
+  stepHtml(at: number, other?: Step): Markup {
+    const { role, text, calls, agent } = this.steps[at] as Step;
+    const faults = this.faults.get(at) ?? [];
+    const isSpoken = role === "user" || role === "assistant";
+    const own = faults.filter(({ call }) => call === undefined || call >= calls.length);
+    const isKept = (index: number): boolean =>
+      index < this.limits.steps || faults.some(({ call }) => call === index);
+    const made = calls.flatMap((call, index) => (isKept(index) ? this.callHtml(at, index, call, other) : []));
+    const words = text !== "" && this.textHtml(at, 0, text, !isSpoken, other?.text);
+    const who = agent === undefined ? ROLES[role] : cut(agent, LONGEST_NAME);
+    const id = this.anchor(at);
+    return html`<li class="step ${role}${this.isFaulty(at) && " faulty"}"${id && html` id="${id}"`}><div class="who"><span>${at + 1}</span> ${who}</div><div class="said">${own.length > 0 && html`<div>${faultLabels(own)}</div>`}${words}${made}${gap(calls.length - made.length, "call")}</div></li>`;
+  }
+
+  private callHtml(at: number, index: number, call: Call, other: Step | undefined): Markup {
+    const { args_error, result } = call;
+    const faults = this.faults.get(at)?.filter((fault) => fault.call === index) ?? [];
+    const alike = other?.calls.filter(({ name }) => name === call.name) ?? [];
+    const twin = alike.find((each) => callLine(each) === callLine(call)) ?? alike[0];
+    const line = this.textHtml(at, 2 * index + 1, callLine(call), false, twin && callLine(twin));
+    // Other arguments give another result, which is then no news.
+    const before = twin && callLine(twin) === callLine(call) ? twin.result?.text : undefined;
+    const answer = result
+      ? this.textHtml(at, 2 * index + 2, result.text || "(empty)", true, before)
+      : "(no result)";
+    const unparsed =
+      args_error !== undefined &&
+      html`<p class="fault">Unreadable arguments: ${cut(args_error, this.limits.characters)}</p>`;
+    const label = looksFailed(call) ? html`<i class="fault">Error</i>` : html`<i>Result</i>`;
+    const isFaulty = faults.some(({ critical }) => critical);
+    return html`<div class="call${isFaulty && " faulty"}">${faultLabels(faults)}${line}${unparsed}<div class="result">${label}${answer}</div></div>`;
+  }
+
+  /** Long text that is seldom read is folded, unless it holds a mark. */
+  private textHtml(at: number, part: number, text: string, mayFold: boolean, other?: string): Markup {
+    const quotes = this.ranges.get(at)?.get(part);
+    const ranges = quotes ?? changedWords(text, other);
+    const body = html`<div class="text">${marked(text, ranges, this.limits.characters, quotes !== undefined)}</div>`;
+    if (!mayFold || text.length < FOLDED_FROM) return body;
+    return html`<details class="long"${ranges.length > 0 && " open"}><summary>${cut(text, PREVIEW)}</summary>${body}</details>`;
+  }
+}
+
+/**
+ * Rows as a list, styled by `assets/report-transcript.css`. Of more than `most`, the start, the end and the marked
+ * ones are drawn. `foldTitle` names a run of rows that may fold.
+ */
+export function rowsHtml(rows: TranscriptRow[], most: number, foldTitle: (steps: string) => string): Markup {
+  if (rows.length === 0) return aside("The conversation has no steps.");
+  const half = rows.length <= most ? most : Math.floor(most / 2);
+  const runs: { kind: "open" | "fold" | "gap"; rows: TranscriptRow[] }[] = [];
+  for (const [at, row] of rows.entries()) {
+    const isDrawn = row.isMarked || at < half || at >= rows.length - half;
+    const kind = isDrawn ? (row.mayFold && !row.isMarked ? "fold" : "open") : "gap";
+    if (runs.at(-1)?.kind === kind) runs.at(-1)?.rows.push(row);
+    else runs.push({ kind, rows: [row] });
+  }
+  const items = runs.map(({ kind, rows: run }) => {
+    if (kind === "gap") return html`<li>${gap(run.length, "step")}</li>`;
+    const drawn = run.map(({ draw }) => draw());
+    if (kind === "open" || run.length === 1) return drawn;
+    return html`<li><details class="fold"><summary>${foldTitle(count(run.length, "step"))}</summary><ol>${drawn}</ol></details></li>`;
+  });
+  return html`<ol class="transcript">${items}</ol>`;
+}
+
+/** With `folds`, a conversation that has a mark shows only its request, its marks, what led to them, and its end. */
+export function transcriptHtml(view: MarkedSteps, folds = false): Markup {
+  const { steps, limits } = view;
+  const request = steps.findIndex(({ role }) => role === "user");
+  const hasMark = folds && (view.quoted.size > 0 || steps.some((_, at) => view.isFaulty(at)));
+  const rows = steps.map((_, at) => ({
+    draw: () => view.stepHtml(at),
+    isMarked: view.isMarked(at),
+    mayFold: hasMark && at !== request && at !== steps.length - 1 && !view.isNearMark(at),
+  }));
+  return rowsHtml(rows, limits.steps, (many) => `${many} with no finding`);
 }

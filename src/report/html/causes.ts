@@ -1,0 +1,84 @@
+import type { Cause } from "../../domain/result.js";
+import type { RunRecord } from "../../domain/run.js";
+import { fixed } from "../../text/numbers.js";
+import { count } from "../../text/phrases.js";
+import { cut } from "../../text/safe.js";
+import { mainCause } from "../wording/main-cause.js";
+import { sentence } from "../wording/verdict.js";
+import {
+  aside,
+  blockHtml,
+  type Content,
+  caseAnchor,
+  diffHtml,
+  html,
+  lineHtml,
+  type Markup,
+} from "./markup.js";
+import { quotedStep, trialAnchor } from "./trace.js";
+
+export const MOST_CAUSES = 10;
+const MOST_LINKS = 12;
+const LONGEST_NAME = 200;
+const LONGEST_FINDING = 400;
+
+/** Whether the page has an element with this id. It may have had no room for a case or a conversation. */
+type HasAnchor = (id: string) => boolean;
+
+/** A link for each of the first cases that the page lists. */
+export function caseLinks(ids: string[], has: HasAnchor): Markup[] {
+  const listed = ids.slice(0, MOST_LINKS).filter((id) => has(caseAnchor(id)));
+  return listed.map((id) => html`<a href="#${caseAnchor(id)}">${cut(id, LONGEST_NAME)}</a> `);
+}
+
+/** A judge's finding has no faulty step of its own, so it leads to the one that it quotes. */
+function exampleStep({ example, check }: Cause, { decisions, transcripts }: RunRecord): number | undefined {
+  const isExample = ({ case_id, trial }: { case_id: string; trial: number }): boolean =>
+    case_id === example.case_id && trial === example.trial;
+  if (example.step !== undefined) return example.step;
+  const transcript = transcripts.find(isExample);
+  const trace = transcript && decisions.find(isExample);
+  return trace && quotedStep(trace, transcript, check);
+}
+
+function exampleHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
+  const { example } = cause;
+  const { case_id, finding } = example;
+  const step = exampleStep(cause, record);
+  const trial = trialAnchor(example);
+  const faulty = step === undefined ? undefined : `${trial}/${step + 1}`;
+  const target = [faulty, trial].find((id) => id !== undefined && has(id));
+  const name = [cut(case_id, LONGEST_NAME), step !== undefined && `, step ${step + 1}`];
+  const link =
+    target &&
+    html` <a class="go" href="#${target}">${target === faulty ? "See the faulty step" : "See the conversation"}</a>`;
+  const said = cut(finding.trim().split("\n")[0] ?? "", LONGEST_FINDING);
+  return html`<p class="example"><span>For example, <strong>${name}</strong>${said && `: ${said}`}</span>${link}</p>`;
+}
+
+function causeHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
+  const at = record.result.causes?.indexOf(cause) ?? 0;
+  const { summary, cases, diff = [], command, command_cases: named = cases.length } = cause;
+  const which = named < cases.length ? `the first ${fixed(named)}` : cases.length === 1 ? "it" : "them";
+  return html`<div class="cause"><h3>${lineHtml([sentence(summary)])}</h3>${exampleHtml(cause, record, has)}
+${diff.length > 0 && diffHtml(["  - baseline, + this run", ...diff])}
+<p class="shortcuts">${cases.length > 1 && at < MOST_CAUSES && html`<a href="#cases?cause=${at + 1}"><strong>List these ${count(cases.length, "case")}</strong></a> `}${caseLinks(cases, has)}</p>
+${command && [aside(`To run ${which} again:`), blockHtml({ kind: "command", text: command })]}</div>`;
+}
+
+/** The main cause in the open, and the others in a fold. */
+export function causesHtml(record: RunRecord, has: HasAnchor): Content {
+  const { result } = record;
+  const { causes = [] } = result;
+  const main = mainCause(result);
+  const others = causes
+    .slice(0, MOST_CAUSES)
+    .flatMap((cause) => (cause === main ? [] : causeHtml(cause, record, has)));
+  const title = main
+    ? count(others.length, "more possible cause")
+    : `${count(others.length, "failure")} seen more often than before, which may be noise`;
+  return [
+    main && html`<h2>Main cause</h2>${causeHtml(main, record, has)}`,
+    others.length > 0 && html`<details class="causes"><summary>${title}</summary>${others}</details>`,
+  ];
+}
