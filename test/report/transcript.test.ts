@@ -36,7 +36,7 @@ it("marks each piece of a quote that skips ahead, and labels it once", () => {
 });
 
 it.each(["\n", "\\n", "\n...\n"])("marks a quote once, though its lines recur (joined by %j)", (joint) => {
-  const offer = (price) => `- Cabin: economy\n- Insurance: none\n- Total to pay now: ${price}`;
+  const offer = (price) => `Cabin: economy\n- Insurance: none\n- Total to pay now: ${price}`;
   const steps = [100, 200, 300, 200].flatMap((price) => [user("Cabin: economy"), says(offer(price))]);
   expect(marks(quoting(steps, [offer(300).replaceAll("\n", joint)]))).toEqual([offer(300)]);
   expect(marks(quoting(steps, [offer(200).replaceAll("\n", joint)]))).toEqual([offer(200)]);
