@@ -1,5 +1,5 @@
 /**
- * Applies five changes to examples/support, and checks their verdicts. Each seed has its own baseline. Needs python3,
+ * Applies five changes to examples/support, and checks their verdicts. Every fourth seed pins afresh. Needs python3,
  * and installs `openai-agents` once, unless --python names an interpreter that has it.
  *
  *   npx tsx bench/support.ts [--seeds N] [--downloads DIR] [--python FILE]
@@ -134,7 +134,7 @@ const CHANGES: Record<string, () => Promise<Outcome>> = {
     const outcome = await cli("run");
     return {
       ...outcome,
-      isExplained: /token.*(\b(9\d|1[01]\d)(\.\d)?%|[tT]wice|doubled)/i.test(firstScreen()),
+      isExplained: /tokens [^(]*\(\+(9\d|1[01]\d)(\.\d+)?%\)/.test(firstScreen()),
     };
   },
   "twice the tokens, with a limit": () => {
@@ -156,12 +156,12 @@ const CHANGES: Record<string, () => Promise<Outcome>> = {
 const outcomes = new Map(Object.keys(CHANGES).map((name) => [name, [] as Outcome[]]));
 for (; seed < seeds; seed++) {
   reset();
-  await cli("pin");
+  if (seed % 4 === 0) await cli("pin");
   for (const [name, change] of Object.entries(CHANGES)) {
     reset();
     outcomes.get(name)?.push(await change());
   }
-  console.error(`Seed ${seed}: ${[...outcomes.values()].map((all) => all.at(-1)?.verdict).join(", ")}`);
+  console.error(`Seed ${seed}: ${JSON.stringify([...outcomes.values()].map((all) => all.at(-1)))}`);
 }
 server.close();
 

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { parseCases } from "../../src/cases/read.js";
+import { parseCases, readCases } from "../../src/cases/read.js";
+import { loadProject } from "../../src/config/load.js";
+import { ROOT } from "../support/bundle.js";
 import { model } from "../replay/setup.js";
 import { team } from "../run/team.js";
 import { testCase } from "../support/builders.js";
@@ -187,6 +189,14 @@ describe("a run with a simulated user", () => {
     });
   });
 
+  test("fails the check max_turns, and no other, where the conversation never ends", async () => {
+    const { cli, lines } = await talking({ play: playing("a", "1011", "c"), user: { max_turns: 2 } });
+    await cli("run");
+    const [{ decision, signals }] = lines(".tiergate/run/decisions.jsonl");
+    const failed = signals.filter(({ passed }) => !passed).map(({ name }) => name);
+    expect([decision, failed]).toEqual(["reject", ["max_turns"]]);
+  });
+
   const refusing = (_, response) => void response.writeHead(401).end("Bad key player-key-123456");
   test.each([
     ["is refused", { play: refusing }, "user_failed", "Bad key ***"],
@@ -242,4 +252,10 @@ describe("a case's turns", () => {
   ])("are refused as %s", async (written, message) => {
     await expect(turnsOf(`- {id: a, ${written}}`)).rejects.toThrow(message);
   });
+});
+
+test("the support example's config and cases are valid", async () => {
+  const { config, dir } = await loadProject("examples/support/tiergate.yml", ROOT);
+  const cases = await readCases(config.cases, dir);
+  expect(cases.filter(({ unread }) => !unread)).toHaveLength(30);
 });
