@@ -20,11 +20,15 @@ const TRY_AGAIN = 75;
 const NOT_RUNNABLE = [126, 127];
 const MISSING_SCRIPT = /(?:can't open file|Cannot find module) '([^']+)'/;
 const STDERR_SHOWN = 1000;
+const HOW_TO_ANSWER =
+  'With keep_alive, print and flush one line of JSON for each line read, such as {"output": "Hello"}';
 
 export function commandRunner(command: string | string[], project: Project, host: Host): Runner {
   return async (request, wiring, seat) => {
     const asked = inProject(command, request, project, host, wiring);
-    const result = await (seat ? seat.run(asked, (line) => isAnswerTo(request, line)) : runCommand(asked));
+    const result = await (seat
+      ? seat.run(asked, (line) => isAnswerTo(request, line), HOW_TO_ANSWER)
+      : runCommand(asked));
     if (isMissing(result, command)) {
       const problem = `The agent's command cannot be run. ${lastWords(result, host)}`;
       const fix = "Check agent.command. It runs in the config file's folder.";

@@ -4,9 +4,6 @@ import { type IsAnswer, KeptCommand } from "../io/kept-command.js";
 import { InputError } from "../text/errors.js";
 import type { ProxyLine } from "./record/proxy.js";
 
-const HOW_TO_ANSWER =
-  'with no answer yet. With keep_alive, print and flush one line of JSON for each line read, such as {"output": "Hello"}';
-
 /** A place for one trial at a time. It has a process, which is replaced when it ends, and one address for them all. */
 export class Seat {
   /** With `agent.record`. */
@@ -21,8 +18,11 @@ export class Seat {
     this.isInConversation = false;
   }
 
-  /** Gives what `runCommand` would, had a command printed the answer alone. */
-  async run(request: CommandRequest, isAnswer: IsAnswer): Promise<CommandResult> {
+  /**
+   * Gives what `runCommand` would, had a command printed the answer alone. `howToAnswer` is said of a process that
+   * has never answered.
+   */
+  async run(request: CommandRequest, isAnswer: IsAnswer, howToAnswer?: string): Promise<CommandResult> {
     request.signal.throwIfAborted();
     this.refuseSecondAnswer();
     const isFirstTurn = !this.isInConversation;
@@ -36,12 +36,12 @@ export class Seat {
     const hasLeft = result.status === "exited" && result.code === 0;
     // A process may leave after a trial, and still have been on its way out when this request was sent.
     if (hasLeft && isFirstTurn && process.answers > 0 && !process.hasPrinted)
-      return this.run(request, isAnswer);
+      return this.run(request, isAnswer, howToAnswer);
     this.isInConversation = true;
     if (result.status === "answered") return { status: "exited", code: 0, stdout: result.line, stderr: "" };
-    const advice = process.answers === 0 ? ` ${HOW_TO_ANSWER}` : "";
+    const advice = process.answers === 0 && howToAnswer ? `. ${howToAnswer}` : "";
     if (hasLeft) {
-      const cause = `exited${advice || (isFirstTurn ? " without answering" : " in the middle of a conversation")}`;
+      const cause = `exited ${isFirstTurn ? "without answering" : "in the middle of a conversation"}${advice}`;
       return { status: "killed", cause, stderr: result.stderr };
     }
     return result.status === "timed_out" ? { ...result, cause: result.cause + advice } : result;
