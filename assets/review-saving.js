@@ -6,7 +6,7 @@ const RETRY_MS = 1500;
 const MOST_ON_CLOSING = 15_000;
 
 const GONE =
-  "`tiergate review` does not answer. Start it again with the same command, and keep this page open.";
+  "The server, tiergate review, does not answer. Start it again with the same command, and keep this page open.";
 
 /** Shows the state of the connection. Each kind of message stays until its cause has gone. */
 const messages = new Map();
@@ -23,7 +23,7 @@ export function tell(kind, text) {
 export async function ask(path, fields) {
   const body = fields && JSON.stringify(fields);
   const init = body && { method: "POST", body, keepalive: body.length < MOST_ON_CLOSING };
-  const slow = setTimeout(tell, SLOW_MS, "slow", "Waiting for `tiergate review` to answer. Is it suspended?");
+  const slow = setTimeout(tell, SLOW_MS, "slow", "Waiting for tiergate review to answer. Is it suspended?");
   try {
     const response = await fetch(path, init);
     const text = await response.text();

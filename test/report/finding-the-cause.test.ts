@@ -87,6 +87,21 @@ it("leads from the cause to the faulty step in one click, beside the pinned conv
   expect(problems).toEqual([]);
 });
 
+it("leads to a call that was never made, where the baseline made it", () => {
+  const made = run({ steps: [...GOOD, calls(call("refund", { order: 7 }))] });
+  made.decisions[0].signals[0].faults = [{ kind: "missing_call", tool: "refund" }];
+  made.result.causes[0] = {
+    ...made.result.causes[0],
+    check: "expected_calls",
+    example: { case_id: "refund-1", trial: 0, finding: "" },
+  };
+  const page = pageOf(made);
+  expect(page).toContain('href="#case-refund-1/0/baseline/10">See the missing call');
+  expect(page).toMatch(
+    /id="case-refund-1\/0\/baseline\/10">[^\n]*?missing in this run<\/span><div class="text">refund\(/,
+  );
+});
+
 it("without recordings, shows the baseline's tools and findings", async (context) => {
   const { page } = await open(context, run());
   await page.getByRole("link", { name: "See the faulty step" }).click();

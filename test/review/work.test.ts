@@ -86,7 +86,7 @@ test.skipIf(process.platform === "win32")(
     const { press, reach, shows } = await visit((await openPage(context)).page, url);
     child.kill("SIGSTOP");
     await press("p", "p", "p");
-    await shows("Waiting for `tiergate review`");
+    await shows("Waiting for tiergate review");
     await press("p");
     child.kill("SIGCONT");
     await shows("were ignored");

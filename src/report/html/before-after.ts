@@ -1,15 +1,22 @@
 // A conversation beside the pinned trial that it is read against.
 
 import type { DecidedTrace } from "../../domain/decision.js";
-import type { PinnedTrial } from "../../domain/run.js";
+import type { PinnedTrial, Transcript } from "../../domain/run.js";
 import type { Signal } from "../../domain/signal.js";
-import type { Step } from "../../domain/trace.js";
+import { callsOf, type Step } from "../../domain/trace.js";
 import { cut } from "../../text/safe.js";
 import { alignSteps, firstDifference, type StepPair } from "../alignment.js";
 import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, rating } from "../wording/findings.js";
 import { aside, type Content, gap, html, type Markup, toned } from "./markup.js";
-import { MarkedSteps, rowsHtml, type TranscriptRow } from "./transcript.js";
+import {
+  callLine,
+  looksFailed,
+  type MarkedSteps,
+  rowsHtml,
+  type StepFault,
+  type TranscriptRow,
+} from "./transcript.js";
 
 const MOST_NAMES = 40;
 const LONGEST_NAME = 120;
@@ -26,9 +33,29 @@ function explanation({ twin, decision }: PinnedTrial, first: StepPair | undefine
   return `${which}These are separate runs, so their words and lookups may differ by chance.`;
 }
 
+/** A call that was never made has no step to mark, so it is marked where the pinned trial made it. */
+export function skippedCalls({ before, steps }: Transcript, signals: Signal[]): StepFault[] {
+  const faults = signals.flatMap(({ faults: own = [] }) => own);
+  const tools = new Set(faults.flatMap(({ kind, tool }) => (kind === "missing_call" ? tool : [])));
+  if (!before?.steps || tools.size === 0) return [];
+  const made = new Set(callsOf({ steps }).map(callLine));
+  return before.steps.flatMap(({ calls }, step) =>
+    calls.flatMap((each, call) =>
+      tools.has(each.name) && !looksFailed(each) && !made.has(callLine(each))
+        ? [{ step, call, words: "missing in this run", critical: true }]
+        : [],
+    ),
+  );
+}
+
 /** The two conversations, step against step. What is the same is folded, unless it is marked or leads to a difference. */
-export function sideBySide(before: PinnedTrial, steps: Step[], now: MarkedSteps, anchor: string): Markup {
-  const pinned = new MarkedSteps(steps, {}, now.limits);
+export function sideBySide(
+  before: PinnedTrial,
+  pinned: MarkedSteps,
+  now: MarkedSteps,
+  anchor: string,
+): Markup {
+  const { steps } = pinned;
   const pairs = alignSteps(steps, now.steps);
   const first = firstDifference(pairs, before.twin);
   const request = now.steps.findIndex(({ role }) => role === "user");
@@ -48,12 +75,12 @@ export function sideBySide(before: PinnedTrial, steps: Step[], now: MarkedSteps,
     return html`<li class="pair first" id="${anchor}/first"><h5>${label}</h5>${sides}</li>`;
   };
   const rows = pairs.map((pair, at): TranscriptRow => {
-    const { after = -1, differs } = pair;
+    const { before: left = -1, after = -1, differs } = pair;
     const isNews = before.twin ? differs !== false : differs === "calls";
     const isNeeded = pairs[at + 1] === first || after === request || (after >= 0 && now.isNearMark(after));
     return {
       draw: () => draw(pair),
-      isMarked: pair === first || now.isMarked(after),
+      isMarked: pair === first || now.isMarked(after) || pinned.isMarked(left),
       mayFold: !isNews && !isNeeded,
     };
   });

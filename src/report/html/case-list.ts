@@ -142,7 +142,7 @@ function caseHtml(row: CaseRow, whole: Map<DecidedTrace, Markup>, dropped: strin
   const tally = change && tallies(change) !== status ? tallies(change) : count(traces.length, "trial");
   const summary = html`<summary>${toned(STATUS_TONES[status], status)} <code>${cut(id, LONGEST_NAME)}</code> <span class="aside">${name && `${name} · `}<span class="unsearched">${tally}</span></span> <span class="gist">${gist(row, dropped)}</span></summary>`;
   const meaning =
-    status in LABEL_MEANINGS && `${sentence(`${status}: ${LABEL_MEANINGS[status as CaseLabel]}`)} `;
+    status in LABEL_MEANINGS && `This case is ${status}: ${LABEL_MEANINGS[status as CaseLabel]}. `;
   const about = html`<p class="aside"><span class="unsearched">${meaning}</span>${change?.note && `${cut(sentence(change.note), LONGEST_GIST)} `}<a class="unsearched" href="#${anchor}">Link to this case</a></p>`;
   const body = trials.map((trace, at) => whole.get(trace) ?? traceHtml(trace, { open: at === 0, dropped }));
   const more =
@@ -194,14 +194,17 @@ function omissions(listed: number, cases: number, transcripts: number, failed: n
   );
 }
 
-/** The list is far down the page, so the verdict links to the cases that it rests on. */
+/** The list is far down the page, so the verdict links to the cases that it rests on, or else to the broken ones. */
 function shortcuts(rows: CaseRow[], has: (id: string) => boolean): Content {
-  const ids = rows.flatMap(({ id, status }) =>
-    status === "blocking" || status === "worse" || status === "broken" ? id : [],
-  );
+  const having = (...wanted: Status[]): string[] =>
+    rows.flatMap(({ id, status }) => (wanted.includes(status) ? id : []));
+  const blamed = having("blocking", "worse");
+  const ids = blamed.length > 0 ? blamed : having("broken");
+  const title =
+    blamed.length > 0 ? "Cases behind the block" : "Cases rejected now, and never in the baseline";
   if (ids.length === 0) return null;
   const links = caseLinks(ids, has);
-  return html`<h2>Cases that got worse</h2><p class="shortcuts">${links}${ids.length > links.length && html`<a href="#cases">and ${fixed(ids.length - links.length)} more</a>`}</p>`;
+  return html`<h2>${title}</h2><p class="shortcuts">${links}${ids.length > links.length && html`<a href="#cases">and ${fixed(ids.length - links.length)} more</a>`}</p>`;
 }
 
 interface CaseList {

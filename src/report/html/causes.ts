@@ -15,7 +15,7 @@ import {
   lineHtml,
   type Markup,
 } from "./markup.js";
-import { quotedStep, trialAnchor } from "./trace.js";
+import { quotedStep, skippedAnchor, trialAnchor } from "./trace.js";
 
 export const MOST_CAUSES = 10;
 const MOST_LINKS = 12;
@@ -31,27 +31,36 @@ export function caseLinks(ids: string[], has: HasAnchor): Markup[] {
   return listed.map((id) => html`<a href="#${caseAnchor(id)}">${cut(id, LONGEST_NAME)}</a> `);
 }
 
-/** A judge's finding has no faulty step of its own, so it leads to the one that it quotes. */
-function exampleStep({ example, check }: Cause, { decisions, transcripts }: RunRecord): number | undefined {
+/** The best place in the example to lead to, with the link's words. A judge's finding leads to the step that it quotes. */
+function examplePlace(
+  { example, check }: Cause,
+  record: RunRecord,
+  has: HasAnchor,
+): [id: string, words: string] | undefined {
   const isExample = ({ case_id, trial }: { case_id: string; trial: number }): boolean =>
     case_id === example.case_id && trial === example.trial;
-  if (example.step !== undefined) return example.step;
-  const transcript = transcripts.find(isExample);
-  const trace = transcript && decisions.find(isExample);
-  return trace && quotedStep(trace, transcript, check);
+  const transcript = record.transcripts.find(isExample);
+  const trace = transcript && record.decisions.find(isExample);
+  const step = example.step ?? (trace && quotedStep(trace, transcript, check));
+  const skipped =
+    trace &&
+    skippedAnchor(
+      transcript,
+      trace.signals.filter(({ name }) => name === check),
+    );
+  const places: [string, string][] = [
+    [step === undefined ? "" : `${trialAnchor(example)}/${step + 1}`, "See the faulty step"],
+    [skipped ?? "", "See the missing call"],
+    [trialAnchor(example), "See the case"],
+  ];
+  return places.find(([id]) => has(id));
 }
 
 function exampleHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
-  const { example } = cause;
-  const { case_id, finding } = example;
-  const step = exampleStep(cause, record);
-  const trial = trialAnchor(example);
-  const faulty = step === undefined ? undefined : `${trial}/${step + 1}`;
-  const target = [faulty, trial].find((id) => id !== undefined && has(id));
+  const { case_id, step, finding } = cause.example;
+  const place = examplePlace(cause, record, has);
   const name = [cut(case_id, LONGEST_NAME), step !== undefined && `, step ${step + 1}`];
-  const link =
-    target &&
-    html` <a class="go" href="#${target}">${target === faulty ? "See the faulty step" : "See the conversation"}</a>`;
+  const link = place && html` <a class="go" href="#${place[0]}">${place[1]}</a>`;
   const said = cut(finding.trim().split("\n")[0] ?? "", LONGEST_FINDING);
   return html`<p class="example"><span>For example, <strong>${name}</strong>${said && `: ${said}`}</span>${link}</p>`;
 }

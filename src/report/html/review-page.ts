@@ -217,7 +217,6 @@ function formHtml(view: TraceView, dimensions: DimensionView[], { answer, revisi
     html`<button type="button" class="${pass ? "good" : "bad"}" data-do="${pass ? "pass" : "fail"}" aria-pressed="${String(answer?.pass === pass)}">${label}</button>`;
   const corrected = Boolean(answer?.must_say || answer?.must_not_say || answer?.reference_answer);
   return html`<form aria-label="Your label" autocomplete="off" data-decision="${decisionToConfirm(view)}" data-revision="${revision}"><div class="questions">
-${meaning(view, dimensions, answer)}
 ${dimensions.map((dimension) => dimensionHtml(dimension, view, answer))}
 ${field("note", html`Note <kbd>N</kbd>`)}
 <details${corrected && " open"}><summary>What it should have said <kbd>E</kbd></summary>
@@ -248,6 +247,7 @@ export function reviewTraceHtml(view: TraceView, dimensions: DimensionView[], sa
   const signals = found?.decided.signals ?? [];
   const marked = new MarkedSteps(steps, { quotes: judgeQuotes(view), signals, anchor: "step" }, LIMITS);
   return html`<article><section class="conversation" aria-label="Conversation">
+${meaning(view, dimensions, saved.answer)}
 <h1 tabindex="-1">${case_id}${scenario && html` <span class="tag">${scenario}</span>`}</h1>
 ${found && foundHtml(found, dimensions, marked)}${caseFacts(transcript, LIMITS.characters)}
 ${transcriptHtml(marked)}

@@ -11,7 +11,7 @@ import type { Tone } from "../outline.js";
 import { faultWords } from "../wording/causes.js";
 import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
-import { baselineSummary, sideBySide } from "./before-after.js";
+import { baselineSummary, sideBySide, skippedCalls } from "./before-after.js";
 import { callsSideBySide } from "./calls.js";
 import { aside, type Content, caseAnchor, html, lineHtml, type Markup, toned } from "./markup.js";
 import type { Quote } from "./quotes.js";
@@ -59,6 +59,17 @@ export function stepLinks(
       links.set(step, html`<a href="#${id}">Step ${step + 1}: ${lineHtml([words])}</a> `);
   }
   return links.size > 0 && html`<div class="links">${[...links.values()].slice(0, MOST_LINKS)}</div>`;
+}
+
+/** The id of the pinned step that has a call which these signals miss. */
+export function skippedAnchor(transcript: Transcript, signals: Signal[]): string | undefined {
+  const [first] = skippedCalls(transcript, signals);
+  return first && `${trialAnchor(transcript)}/baseline/${first.step + 1}`;
+}
+
+function skippedLink(transcript: Transcript, signal: Signal): Content {
+  const id = skippedAnchor(transcript, [signal]);
+  return id && html`<div class="links"><a href="#${id}">The missing call, as the baseline made it</a></div>`;
 }
 
 function signalItem(signal: Signal, isFinding: boolean, links: Content, pinned: Signal | undefined): Markup {
@@ -111,8 +122,10 @@ export function caseFacts({ input, expect, steps, crash }: Transcript, most: num
 
 function evidenceHtml(trace: DecidedTrace, transcript: Transcript, view: MarkedSteps): Content {
   const { expect, place, steps, before } = transcript;
+  const anchor = trialAnchor(trace);
+  const marks = { anchor: `${anchor}/baseline`, others: skippedCalls(transcript, trace.signals) };
   const conversation = before?.steps
-    ? sideBySide(before, before.steps, view, trialAnchor(trace))
+    ? sideBySide(before, new MarkedSteps(before.steps, marks, TRANSCRIPT_LIMITS), view, anchor)
     : [html`<h4>Conversation</h4>`, transcriptHtml(view, true), before && baselineSummary(before, trace)];
   const calls = expect.calls && callsSideBySide(expect.calls, steps, trace.signals);
   const isWrong = trace.signals.some(({ name, passed }) => name === "expected_calls" && !passed);
@@ -166,7 +179,12 @@ export function traceHtml(trace: DecidedTrace, { open, dropped, transcript }: Tr
   const marks = { anchor, signals: shown, quotes: quotes.filter((quote) => quote !== undefined) };
   const view = transcript && new MarkedSteps(transcript.steps, marks, TRANSCRIPT_LIMITS);
   const items = shown.map((signal, at) =>
-    signalItem(signal, true, view && stepLinks(signal, view, quotes[at]), pinned(signal)),
+    signalItem(
+      signal,
+      true,
+      view && [stepLinks(signal, view, quotes[at]), skippedLink(transcript, signal)],
+      pinned(signal),
+    ),
   );
   const findings = [
     error !== undefined && html`<p class="warning">${brief(error)}</p>`,

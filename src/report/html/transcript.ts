@@ -21,11 +21,13 @@ export interface Marks {
   quotes?: Quote[];
   /** Their faulty steps are marked. */
   signals?: Signal[];
+  /** Marks that no signal of this conversation gives. */
+  others?: StepFault[];
   /** The start of each marked step's id. Without it, steps have none. */
   anchor?: string;
 }
 
-interface StepFault {
+export interface StepFault {
   step: number;
   call: number | undefined;
   words: string;
@@ -91,7 +93,7 @@ export function looksFailed({ result }: Call): boolean {
   return result !== undefined && (result.is_error || result.text.startsWith("Error"));
 }
 
-function callLine({ name, args }: Call): string {
+export function callLine({ name, args }: Call): string {
   return `${name}(${asText(args)})`;
 }
 
@@ -129,7 +131,7 @@ export class MarkedSteps {
           : [{ step, call, words: faultWords(name, fault), critical: critical && !not_pinned }],
       ),
     );
-    this.faults = groupBy(faults, ({ step }) => step);
+    this.faults = groupBy([...faults, ...(marks.others ?? [])], ({ step }) => step);
     if (marks.quotes?.length) this.placeQuotes(marks.quotes);
   }
 
