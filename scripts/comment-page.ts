@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { marked } from "marked";
+import { launchBrowser } from "../test/support/browser.js";
 
 const GITHUB_CSS = readFileSync(createRequire(import.meta.url).resolve("github-markdown-css"), "utf8");
 
@@ -22,4 +24,25 @@ function withAlerts(html: string): string {
 export function commentPage(markdown: string): string {
   const body = withAlerts(marked.parse(markdown, { async: false, breaks: true }));
   return `<!doctype html><meta charset="utf-8"><style>${GITHUB_CSS}${FRAME}</style><article class="markdown-body">${body}</article>`;
+}
+
+const SCREENS = {
+  wide: { viewport: { width: 860, height: 200 }, colorScheme: "light" },
+  phone: { viewport: { width: 390, height: 200 }, colorScheme: "dark" },
+} as const;
+
+/** Writes NAME.wide.png, in light mode, and NAME.phone.png, in dark mode, for each comment. */
+export async function photographComments(comments: Record<string, string>, folder: string): Promise<void> {
+  const browser = await launchBrowser();
+  try {
+    for (const [screen, options] of Object.entries(SCREENS)) {
+      const page = await browser.newPage(options);
+      for (const [name, markdown] of Object.entries(comments)) {
+        await page.setContent(commentPage(markdown));
+        await page.screenshot({ path: join(folder, `${name}.${screen}.png`), fullPage: true });
+      }
+    }
+  } finally {
+    await browser.close();
+  }
 }

@@ -1,11 +1,13 @@
 // Renders a sample of each kind of comment, so that a change of wording can be looked at. The figures are invented.
-// Usage: npx tsx scripts/render-samples.ts [FOLDER]
+// Usage: npx tsx scripts/render-samples.ts [FOLDER] [--pictures]   (pictures need Chromium)
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { renderComment } from "../src/report/comment.js";
 import { renderTerminal } from "../src/report/terminal.js";
 import {
   blocked,
+  cause,
   change,
   decided,
   ground,
@@ -14,7 +16,7 @@ import {
   record,
   saying,
 } from "../test/report/records.js";
-import { commentPage } from "./comment-page.js";
+import { commentPage, photographComments } from "./comment-page.js";
 
 const bar = {
   changes: ["The baseline was pinned again.", "gate.margin rose from 0.1 to 0.3."],
@@ -32,7 +34,7 @@ const SAMPLES = {
     false_pass: { state: "unknown", let_through: 110, missed_drop: 0.05 },
     judge_standing: null,
   }),
-  block: blocked(3),
+  block: blocked(2, { causes: [cause()] }),
   "early-stop": blocked(2000, { stopped_early: true, cases_used: 2400, cases_total: 8000 }),
   overridden: blocked(1, { exit_code: 0, overridden_by: "tiergate:override" }),
   inconclusive: record({
@@ -49,33 +51,37 @@ const SAMPLES = {
       exit_code: 2,
       counts: { pass: 1, reject: 0, defer: 0, error: 2 },
       grounds: [
-        ground("error", "too_many_errors", "only 1 of 3 traces was judged", "Fix the cause and run again."),
+        ground("error", "too_many_errors", "only 1 of 3 conversations was judged", "Fix the cause and run again."),
       ],
     },
     { decisions: [decided("a"), decided("b", "error", outage), decided("c", "error", outage)] },
   ),
-  "bar-moved": record({
+  "settings-changed": record({
     verdict: "block",
     exit_code: 1,
     grounds: [
-      ground("block", "bar_moved", "this pull request moves the bar", "Ask for a review of the changes."),
+      ground("block", "bar_moved", "this pull request changes the gate's settings", "Ask for a review of the changes."),
     ],
     bar: { ...bar, approved: false },
   }),
-  "bar-approved": record({
+  "settings-approved": record({
     bar: { ...bar, approved: true },
     warnings: ["Nothing was judged: there is no key."],
   }),
   hostile: saying("@someone #12 </details> | `x` ![i](//example.com/i.png)"),
 };
 
-const folder = process.argv[2] ?? ".tiergate/samples";
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { pictures: { type: "boolean" } } });
+const folder = positionals[0] ?? ".tiergate/samples";
 mkdirSync(folder, { recursive: true });
 const comments = Object.entries(SAMPLES).map(([name, sample]) => {
   const comment = renderComment(sample);
+  const printed = renderTerminal(sample, { color: false, width: 100, verbose: false });
   writeFileSync(join(folder, `${name}.md`), comment);
-  writeFileSync(join(folder, `${name}.txt`), `${renderTerminal(sample, { color: false, width: 100 })}\n`);
-  return `## ${name}\n\n${comment}`;
+  writeFileSync(join(folder, `${name}.txt`), `${printed}\n`);
+  return [name, comment] as const;
 });
-writeFileSync(join(folder, "index.html"), commentPage(comments.join("\n")));
+const all = comments.map(([name, comment]) => `## ${name}\n\n${comment}`).join("\n");
+writeFileSync(join(folder, "index.html"), commentPage(all));
+if (values.pictures) await photographComments(Object.fromEntries(comments), folder);
 console.log(`Wrote ${comments.length} samples. Open ${join(folder, "index.html")}.`);

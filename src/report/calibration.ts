@@ -9,8 +9,8 @@ const FEWEST_TO_DRAW = 20;
 const UNCAUGHT_SHOWN = 5;
 
 const WORDS = {
-  accept: { kind: "bad", verb: "pass", none: "L2 would pass nothing by itself" },
-  reject: { kind: "good", verb: "are rejected", none: "L2 would reject only by a veto" },
+  accept: { kind: "bad", verb: "pass", none: "the judge would pass nothing by itself" },
+  reject: { kind: "good", verb: "are rejected", none: "the judge would reject only by a veto" },
 } as const;
 
 function sideLine(name: keyof typeof WORDS, side: FittedThreshold): Line {
@@ -35,9 +35,9 @@ function evidenceLine({ evidence }: CalibrateResult): Line {
   return [
     `From ${size} (${fixed(good)} good, ${fixed(bad)} bad) in ${list(inputs, 3)}.`,
     weighted
-      ? " Some were sampled: the tables are estimates for all traces, and the bounds go by the thinnest sample."
+      ? " Some were sampled: the tables are estimates for all traces, and the bounds go by the least reviewed kind of trace."
       : "",
-    critical.good + critical.bad > 0 ? ` Not counted: ${vetoed} that a critical signal rejected.` : "",
+    critical.good + critical.bad > 0 ? ` Not counted: ${vetoed} that a critical check rejected.` : "",
   ];
 }
 
@@ -120,7 +120,7 @@ function tradeSection({ trade, fit }: CalibrateResult): Section[] {
 function adviceSection({ accept, overlap, uncaught }: CalibrateResult): Section[] {
   if (!overlap && (accept !== null || uncaught.count === 0)) return [];
   const alike = overlap ? "Good and bad traces score too much alike for thresholds to do much. " : "";
-  const advice = `${alike}Add a signal that sees what the judge misses: an L1 check, an expectation, or a dimension of the rubric.`;
+  const advice = `${alike}Add a check that sees what the judge misses: a rule, an expectation, or a dimension of the rubric.`;
   const lines = uncaught.traces
     .slice(0, UNCAUGHT_SHOWN)
     .map(
@@ -130,14 +130,14 @@ function adviceSection({ accept, overlap, uncaught }: CalibrateResult): Section[
       ],
     );
   const start = lines.length > 0 ? ` It missed ${count(uncaught.count, "failure")}. Start with:` : "";
-  return [{ title: "Add a signal", blocks: [paragraph(advice + start), ...bullets(lines)] }];
+  return [{ title: "Add a check", blocks: [paragraph(advice + start), ...bullets(lines)] }];
 }
 
 function savedLine({ saved, accept, reject, change: { old } }: CalibrateResult): string {
   if (saved.state !== "written") return `Did not write ${saved.file}. ${saved.why}`;
   const effect =
     accept === null
-      ? "While it is there, `tiergate run` lets L2 pass nothing. Delete it to go back to the config's thresholds, which have no guarantee."
+      ? "While it is there, `tiergate run` lets the judge pass nothing. Delete it to go back to the config's thresholds, which have no guarantee."
       : "Review the change and commit it: `tiergate run` uses its thresholds.";
   const restart =
     old && (old.accept !== accept || old.reject !== reject)

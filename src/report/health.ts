@@ -58,7 +58,7 @@ export function confidentlyWrongFinding(
   const passed = wrong.filter(({ pass }) => pass).length;
   const cases = list([...new Set(wrong.map(({ case_id }) => case_id))], 3);
   const message = `The judge was sure and wrong on ${wrong.length} of ${count(sure, "verified trace")}: it passed ${count(passed, "bad one")} and rejected ${count(wrong.length - passed, "good one")}.`;
-  const fix = `Read ${cases}. Add an anchor or an L1 check for what the judge missed, then run \`tiergate calibrate\`.`;
+  const fix = `Read ${cases}. Add an anchor or a rule for what the judge missed, then run \`tiergate calibrate\`.`;
   return { check: "confidently_wrong", dimensions: [], value: wrong.length / sure, message, mend: fix };
 }
 

@@ -20,7 +20,7 @@ const NOT_PROMOTED: Record<NotPromoted, string> = {
 };
 
 const NOT_EXPORTED: Record<NotExported, string> = {
-  lucky: "good only by luck, with a veto or a failed critical signal",
+  lucky: "good only by luck, with a veto or a failed critical check",
   in_regression_set: "in the regression set",
   incomplete: "not a whole conversation",
   duplicate: "the same as another",

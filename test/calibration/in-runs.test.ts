@@ -35,7 +35,7 @@ describe("a calibration from the baseline", () => {
     expect(fitted.uncaught.traces[0].case_id).toBe("case-1");
     const run = await project.json("run");
     expect(run.counts).toMatchObject({ pass: 0, defer: 40 });
-    expect(run.warnings.join()).toContain("L2 passes nothing by itself");
+    expect(run.warnings.join()).toContain("the judge passes nothing by itself");
   });
 
   it("leaves out the traces that a veto rejected, which no threshold touches", async () => {
@@ -130,7 +130,7 @@ describe("a calibration from labels", () => {
     const { project } = await labelled((at) => at < 30 && { pass: lenient(at).good });
     const { stdout } = await project.cli("calibrate", ".tiergate/run");
     expect(unwrapped(stdout)).toMatch(
-      /There is nothing to fit.*no random sample of those that L2 let through/,
+      /There is nothing to fit.*no random sample of those that the judge let through/,
     );
     expect(project.has(FILE)).toBe(false);
   });

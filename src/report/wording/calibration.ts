@@ -6,7 +6,7 @@ import { count, list } from "../../text/phrases.js";
 
 const DECIDED = { pass: "passed trace", defer: "deferred trace", reject: "rejected trace" };
 const GET_A_SAMPLE =
-  "Use a baseline or a release run with L3, give the stage an `audit`, or raise `review.shares.random` and label the run's queue.";
+  "Use a baseline or a release run with `verify`, give the stage an `audit`, or raise `review.shares.random` and label the run's queue.";
 
 export function describeFit(accept: FittedThreshold, traces: number): string {
   if (traces === 0) return "There is nothing to fit: no input has a verified trace that a judge scored.";
@@ -27,9 +27,9 @@ export const NOT_CALIBRATED = {
 /** Each of these follows "NAME is left out: ". */
 export const UNUSABLE_RUN = {
   notScored:
-    "no trace in it has a confidence from L2. Thresholds are fitted to a judge's scores, on traces that no critical signal rejected.",
-  notVerified: `thresholds apply only to traces that no critical signal rejected, and none of those has a label or a finding from L3. ${GET_A_SAMPLE}`,
-  notRandom: `its verified traces are no random sample of those that L2 let through. ${GET_A_SAMPLE}`,
+    "no trace in it has a score from the judge. Thresholds are fitted to a judge's scores, on traces that no critical check rejected.",
+  notVerified: `thresholds apply only to traces that no critical check rejected, and none of those has a label or was verified. ${GET_A_SAMPLE}`,
+  notRandom: `its verified traces are no random sample of those that the judge let through. ${GET_A_SAMPLE}`,
 };
 
 export const CALIBRATE_WARNINGS = {
