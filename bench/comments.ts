@@ -21,7 +21,8 @@ const linesOf = (name: string) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-const trials = (...numbers: number[]): string => numbers.map((at) => `traces/gpt-4o.trial-${at}.jsonl`).join(" ");
+const trials = (...numbers: number[]): string =>
+  numbers.map((at) => `traces/gpt-4o.trial-${at}.jsonl`).join(" ");
 const comments: Record<string, string> = {};
 
 async function cli(line: string): Promise<void> {

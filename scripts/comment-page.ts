@@ -7,7 +7,18 @@ import { launchBrowser } from "../test/support/browser.js";
 const GITHUB_CSS = readFileSync(createRequire(import.meta.url).resolve("github-markdown-css"), "utf8");
 
 const FRAME = `body { margin: 0; }
-.markdown-body { box-sizing: border-box; padding: 16px; font-size: 14px; }`;
+.markdown-body { box-sizing: border-box; padding: 16px; font-size: 14px; }
+.markdown-body .pl-md, .markdown-body .pl-mi1 { display: inline-block; min-width: 100%; }`;
+
+/** GitHub colours the lines of a diff, with these classes. */
+function withDiffs(html: string): string {
+  return html.replace(/(?<=<code class="language-diff">).*?(?=<\/code>)/gs, (diff) =>
+    diff.replace(
+      /^([-+]) .*$/gm,
+      (line, mark) => `<span class="${mark === "-" ? "pl-md" : "pl-mi1"}">${line}</span>`,
+    ),
+  );
+}
 
 /** GitHub's own extension of Markdown, which `marked` leaves as a quotation. */
 function withAlerts(html: string): string {
@@ -22,7 +33,7 @@ function withAlerts(html: string): string {
 
 /** A page that shows a comment much as GitHub would. */
 export function commentPage(markdown: string): string {
-  const body = withAlerts(marked.parse(markdown, { async: false, breaks: true }));
+  const body = withDiffs(withAlerts(marked.parse(markdown, { async: false, breaks: true })));
   return `<!doctype html><meta charset="utf-8"><style>${GITHUB_CSS}${FRAME}</style><article class="markdown-body">${body}</article>`;
 }
 

@@ -51,7 +51,12 @@ const SAMPLES = {
       exit_code: 2,
       counts: { pass: 1, reject: 0, defer: 0, error: 2 },
       grounds: [
-        ground("error", "too_many_errors", "only 1 of 3 conversations was judged", "Fix the cause and run again."),
+        ground(
+          "error",
+          "too_many_errors",
+          "only 1 of 3 conversations was judged",
+          "Fix the cause and run again.",
+        ),
       ],
     },
     { decisions: [decided("a"), decided("b", "error", outage), decided("c", "error", outage)] },
@@ -60,7 +65,12 @@ const SAMPLES = {
     verdict: "block",
     exit_code: 1,
     grounds: [
-      ground("block", "bar_moved", "this pull request changes the gate's settings", "Ask for a review of the changes."),
+      ground(
+        "block",
+        "bar_moved",
+        "this pull request changes the gate's settings",
+        "Ask for a review of the changes.",
+      ),
     ],
     bar: { ...bar, approved: false },
   }),
@@ -71,7 +81,10 @@ const SAMPLES = {
   hostile: saying("@someone #12 </details> | `x` ![i](//example.com/i.png)"),
 };
 
-const { positionals, values } = parseArgs({ allowPositionals: true, options: { pictures: { type: "boolean" } } });
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { pictures: { type: "boolean" } },
+});
 const folder = positionals[0] ?? ".tiergate/samples";
 mkdirSync(folder, { recursive: true });
 const comments = Object.entries(SAMPLES).map(([name, sample]) => {

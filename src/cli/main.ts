@@ -1,9 +1,11 @@
 import { SingleBar } from "cli-progress";
 import { Command, CommanderError } from "commander";
+import { CONFIG_FILE } from "../config/load.js";
 import type { Progress } from "../domain/run.js";
 import { createHost, type Environment, packageVersion } from "../io/host.js";
 import { progressLines } from "../report/progress.js";
 import type { Style } from "../report/terminal.js";
+import { withConfig } from "../report/wording/commands.js";
 import { describeError, InputError, messageOf } from "../text/errors.js";
 import { maskResult } from "../text/mask.js";
 import { printable, withoutCommands } from "../text/safe.js";
@@ -68,15 +70,20 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) });
   const style = { color: usesColor(terminal), width: stdout.columns || 110, verbose: true };
   let exitCode = 0;
+  let config: string | undefined;
+  program.hook("preAction", (_, command) => {
+    const given = command.opts().config;
+    config = given === CONFIG_FILE ? undefined : given;
+  });
   const cli: Cli = {
     host,
     bareCommand: (name, summary) => program.command(name).description(summary),
     command: (name, summary) =>
       cli.bareCommand(name, summary).option("--config <file>", "the config file (default: tiergate.yml)"),
-    say: (line) => print(stderr, printable(host.maskKeepingWords(line))),
+    say: (line) => print(stderr, printable(host.maskKeepingWords(withConfig(line, config)))),
     finish: (result, render, code = 0) => {
       if (json) printJson(result);
-      else print(stdout, host.maskKeepingWords(render(result, style)));
+      else print(stdout, host.maskKeepingWords(withConfig(render(result, style), config)));
       exitCode = code;
     },
   };

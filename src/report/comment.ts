@@ -1,7 +1,7 @@
 import type { RunRecord } from "../domain/run.js";
 import { count } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
-import { inertLine, inertProse, markdownSection } from "./markdown.js";
+import { inertLine, inertProse, markdownFold, markdownSection } from "./markdown.js";
 import type { Outline, Tone } from "./outline.js";
 import { runOutline } from "./wording/outlines.js";
 
@@ -29,11 +29,18 @@ function opening({ tone, headline, lead }: Outline, marker: string | undefined):
   return marker === undefined ? lines : `${marker}\n${lines}`;
 }
 
+/** A pass is a few lines, so its folds become one. Those that even a terminal names stay apart. */
+function body({ tone, sections }: Outline): string[] {
+  const rest = tone === "good" ? sections.filter(({ folded, brief }) => folded && !brief) : [];
+  const shown = sections.filter((section) => !rest.includes(section)).map(markdownSection);
+  return rest.length > 0 ? [...shown, markdownFold("Tables, cases and notes", rest)] : shown;
+}
+
 function whole(outline: Outline, { marker, runUrl }: CommentOptions): string {
   const link = runUrl?.replace(/[\s<>]/g, encodeURIComponent);
   const parts = [
     opening(outline, marker),
-    ...outline.sections.map(markdownSection),
+    ...body(outline),
     ...(link ? [`<sub>Tiergate · [the run, with its log and reports](<${link}>)</sub>`] : []),
   ];
   return `${parts.join("\n\n")}\n`;

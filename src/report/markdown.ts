@@ -45,7 +45,8 @@ function backticksFor(text: string, least: number): string {
 
 /** Text as a code span. It is cut first, because cutting afterwards could take the closing fence. */
 export function inertCode(text: string): string {
-  const content = defused(cut(oneLine(cut(text, LONGEST_VERBATIM * 4)), LONGEST_VERBATIM)) || " ";
+  const longest = text.startsWith("tiergate ") ? LONGEST_COMMAND : LONGEST_VERBATIM;
+  const content = defused(cut(oneLine(cut(text, longest * 4)), longest)) || " ";
   const fence = backticksFor(content, 1);
   const room = fence.length > 1 ? " " : "";
   return fence + room + content + room + fence;
@@ -102,9 +103,28 @@ function cell(span: Phrase): string {
   return inertLine([span]).replace(/(\\?)\|/g, (_, slash) => (slash ? "\\ \\|" : "\\|"));
 }
 
+/** A change and its interval may part, but neither is broken up: on a phone, each word would get a line. */
+function unbroken(figures: string): string {
+  return figures.replace(/(?<=\d) (?=points?\b|to\b)|(?<=\d to) (?=[+−\d])/g, "\u00A0");
+}
+
+/** A phone shows only the first columns, so the mark of a reading in the last one goes before the row's name. */
+function tableRow(row: Phrase[], align: string): string[] {
+  const last = row.at(-1);
+  const isMarked = row.length > 1 && typeof last === "object" && "tone" in last;
+  const cells = (isMarked ? [...row.slice(0, -1), last.text] : row).map(cell);
+  return cells.map((text, at) => {
+    if (at === 0 && isMarked) return MARKS[last.tone] + text;
+    return align[at] === "r" ? unbroken(text) : text;
+  });
+}
+
 function table({ head, align, rows }: TableBlock): string {
-  const rule = [...align].map((side) => (side === "r" ? "--:" : "---"));
-  return [head, rule, ...rows.map((row) => row.map(cell))]
+  // Where a phone cuts a column of intervals off, the change at its left edge must stay in view.
+  const rule = [...align].map((side, at) =>
+    side === "r" && !head[at]?.includes("interval") ? "--:" : "---",
+  );
+  return [head, rule, ...rows.map((row) => tableRow(row, align))]
     .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");
 }
@@ -139,10 +159,14 @@ function codeBlock(language: string, text: string): string {
   return `${fence}${language}\n${code}\n${fence}`;
 }
 
+/** Several sections in one fold. */
+export function markdownFold(title: string, sections: Section[]): string {
+  const body = sections.map((section) => markdownSection({ ...section, folded: false })).join("\n\n");
+  return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
+}
+
 export function markdownSection({ title, folded, blocks }: Section): string {
+  if (folded && title !== undefined) return markdownFold(title, [{ blocks }]);
   const body = blocks.map(block).join("\n\n");
-  if (title === undefined) return body;
-  return folded
-    ? `<details><summary>${title}</summary>\n\n${body}\n\n</details>`
-    : `#### ${title}\n\n${body}`;
+  return title === undefined ? body : `#### ${title}\n\n${body}`;
 }

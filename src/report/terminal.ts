@@ -174,12 +174,18 @@ function clip(text: string, width: number): string {
   return stringWidth(text) <= width ? text : `${pieces(text, width - 1)[0]}…`;
 }
 
+/** A command that fits on a line counts as one word, so that it can be copied. */
+function words(text: string, room: number): string[] {
+  const found = text.match(/\(?`tiergate [^`]*`\S*|[^ ]+/g) ?? [""];
+  return found.flatMap((word) => (stringWidth(word) > room ? word.split(" ") : word));
+}
+
 /** One line of uncoloured text as lines of at most `width` columns. The two indents are equally wide. */
 export function wrap(text: string, width: number, firstIndent = "", indent = firstIndent): string[] {
   const room = Math.max(1, width - indent.length);
   const lines: string[] = [];
   let used = Number.POSITIVE_INFINITY;
-  for (const word of text.split(" ").flatMap((whole) => pieces(whole, room))) {
+  for (const word of words(text, room).flatMap((whole) => pieces(whole, room))) {
     const size = stringWidth(word);
     const fits = used + 1 + size <= room;
     lines.push(fits ? `${lines.pop()} ${word}` : word);

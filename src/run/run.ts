@@ -15,7 +15,7 @@ import { gather } from "./gather.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
 import { publish } from "./publish.js";
 import { runResult, standingAnswer } from "./record.js";
-import { pinCommand, pinCommands, type Setup } from "./setup.js";
+import { forProject, pinCommand, pinCommands, type Setup } from "./setup.js";
 import { writeShard } from "./shard.js";
 
 /** The pipeline: it gets traces, evaluates them, gates, and writes the run's folder. */
@@ -43,13 +43,20 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
     ...correctedChecks(context, assessment),
     ...decayAtRelease(context),
   ];
+  const result = runResult(
+    context,
+    { ...gathered, warnings: [...warnings, ...gathered.warnings] },
+    { ...verdict, causes: runCauses(context, gathered, assessment) },
+    decisions,
+  );
+  const whole = (advice: string): string => forProject(context.setup, advice);
   return {
-    result: runResult(
-      context,
-      { ...gathered, warnings: [...warnings, ...gathered.warnings] },
-      { ...verdict, causes: runCauses(context, gathered, assessment) },
-      decisions,
-    ),
+    result: {
+      ...result,
+      grounds: result.grounds.map((reason) => ({ ...reason, next: whole(reason.next) })),
+      warnings: result.warnings.map(whole),
+      notes: result.notes.map(whole),
+    },
     decisions,
     transcripts: gathered.transcripts,
   };

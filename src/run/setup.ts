@@ -8,7 +8,7 @@ import { CONFIG_FILE, type Project } from "../config/load.js";
 import type { Instruments } from "../domain/baseline.js";
 import { TIERS } from "../domain/signal.js";
 import { type Host, withSecrets } from "../io/host.js";
-import type { PinCommands } from "../report/wording/commands.js";
+import { type PinCommands, shellWord, withConfig } from "../report/wording/commands.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { list, nearest } from "../text/phrases.js";
@@ -108,9 +108,13 @@ export function commandLine(
 ): string {
   const config = configPath(setup);
   const words = ["tiergate", name, ...(config === CONFIG_FILE ? [] : ["--config", config]), ...flags];
-  return words
-    .map((word) => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(" ");
+  return words.map(shellWord).join(" ");
+}
+
+/** Advice whose commands name this project's config. */
+export function forProject(setup: Setup, advice: string): string {
+  const config = configPath(setup);
+  return withConfig(advice, config === CONFIG_FILE ? undefined : config);
 }
 
 /** What a run was told to read in place of the config's files. `flags` are those that a user typed. */
@@ -123,7 +127,6 @@ export function pinCommands(setup: Setup, files: RunFiles): PinCommands {
   return {
     thisVersion: pinCommand(setup, files),
     bare: pinCommand(setup, { flags: files.flags }),
-    calibrate: commandLine("calibrate", setup),
     fromFiles: (files.traces ?? setup.project.config.agent.traces) !== undefined,
   };
 }

@@ -151,5 +151,5 @@ test("report_only tells of a block and fails nothing", async () => {
   const { code, outputs, commands } = await pull.check();
   expect([code, outputs.verdict]).toEqual([0, "block"]);
   expect(commands.filter((line) => line.startsWith("::error"))).toEqual([]);
-  expect(pull.comments()).toEqual([expect.stringContaining("set to report only: this check passes")]);
+  expect(pull.comments()).toEqual([expect.stringContaining("set to report only: this check still passes")]);
 });

@@ -28,7 +28,7 @@ describe("the line on what was run", () => {
     );
     expect(line(patrol(0), /^120 of/)).toContain("no history to compare");
     expect(unfolded(renderComment(patrol(14)))).toMatch(
-      /\| earlier runs \|.*1 rejected conversation\n\n- `t-1`: rejected\n/s,
+      /\| earlier runs \|.*1 rejected conversation\n\n- `t-1`: rejected$/s,
     );
   });
 
@@ -81,7 +81,9 @@ describe("the body", () => {
 
   it("says 'not rejected' at a stage that cannot pass a trace", () => {
     const comment = renderComment(record({ rate_of: "not rejected", pass_k: [0.9, 0.8] }));
-    expect(comment).toContain("| not rejected | 91% | 92% | +1 point (−5 to +7) | within noise |");
+    expect(comment).toContain(
+      "| not rejected | 91% | 92% | +1\u00A0point (−5\u00A0to\u00A0+7) | within noise |",
+    );
     expect(comment).toContain("not rejected in all of k trials: pass^1 90% · pass^2 80%");
   });
 
@@ -96,7 +98,7 @@ describe("the body", () => {
   });
 
   it("says what to do next about a block, and lists the worst scenario first", () => {
-    expect(unfolded(renderComment(blocked()))).toMatch(/What to do\n\nFix the broken.*`refunds`.*`orders`/s);
+    expect(renderComment(blocked())).toMatch(/What to do\n\nFix the broken.*`refunds` \|.*`orders`/s);
   });
 
   it("shows what differed in a broken case, and folds the flaky ones away", () => {

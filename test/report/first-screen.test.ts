@@ -21,11 +21,11 @@ describe("the first line says whether one may merge", () => {
     [record(), "✅ Passed: this check lets you merge"],
     [record({ stage: "release" }), "✅ Passed: this check lets you release"],
     [blocked(), "❌ Blocked: this check failed, so do not merge yet"],
-    [inconclusive(), "⚠️ Inconclusive, which only warns: this check passes, and lets you merge"],
+    [inconclusive(), "⚠️ Inconclusive: this check still passes, so you can merge"],
     [inconclusive({ exit_code: 1 }), "❌ Inconclusive: this check failed, so do not merge yet"],
     [
       inconclusive({ overridden_by: "ship" }),
-      "⚠️ Inconclusive, but overridden: this check passes, and lets you merge",
+      "⚠️ Inconclusive, but overridden: this check still passes, so you can merge",
     ],
     [record({ verdict: "error", exit_code: 2 }), "❌ Error: this check failed, so do not merge yet"],
   ])("in run %#", (run, expected) => {
@@ -34,7 +34,7 @@ describe("the first line says whether one may merge", () => {
 
   it("where the Action only reports", () => {
     expect(first(blocked(), { reportOnly: true })).toBe(
-      "**⚠️ Blocked, but set to report only: this check passes, and lets you merge**",
+      "**⚠️ Blocked, but set to report only: this check still passes, so you can merge**",
     );
     expect(first(record(), { reportOnly: true })).toBe(first(record()));
   });
@@ -53,8 +53,9 @@ describe("the main cause", () => {
       "do not merge",
       "2 cases now call `refund` with the wrong `amount` (baseline: 0).",
       "For example, `refund-1`, step 2: `refund: amount is 125, expected 1250`",
-      '- calls refund: {"amount":1250}\n+ calls refund: {"amount":125}\n```',
-      "| information faithfulness | 4.60 | 3.90 |",
+      '- calls refund: {"amount":1250}\n+ calls refund: {"amount":125}\n',
+      "| 🔻 information faithfulness | 4.60 | 3.90 |",
+      "Worse in scenario `refunds` (90% → 60%).",
       "False-pass risk:",
       "#### What to do",
       "```sh\ntiergate run --case refund-1 refund-2\n```",
@@ -71,27 +72,36 @@ describe("the main cause", () => {
 
   it("is of the cases that block, and a run that nothing blocks has none", () => {
     const elsewhere = cause({ summary: "9 cases are rude", cases: ["other"] });
-    expect(open(explained({ causes: [elsewhere, cause()] }))).not.toContain("rude");
+    expect(open(explained({ causes: [elsewhere, cause()] }))).toMatch(
+      /Main cause\n\n2 cases now call.*\nAlso: 9 cases are rude\./s,
+    );
     const limit = [ground("block", "limit", "tokens rose")];
     for (const run of [record({ causes: [cause()] }), explained({ grounds: limit })]) {
       expect(open(run)).not.toContain("wrong `amount`");
-      expect(renderComment(run)).toMatch(/may be noise.*wrong `amount`/s);
+      expect(renderComment(run)).toMatch(/seen more often than in the baseline.*wrong `amount`/s);
     }
   });
 
   it("says when its command runs only some of its cases", () => {
     expect(open(explained({ causes: [cause({ command_cases: 1 })] }))).toContain(
-      "To run the first 1 of those 2 cases again:",
+      "To run the first 1 of the main cause's 2 cases again:",
     );
   });
 
   it("keeps its diff inside the fence", () => {
     const comment = open(explained({ causes: [cause({ diff: ["+ ```\n@someone\n- <!-- x"] })] }));
-    expect(comment).toMatch(/````diff\n[^\n]*\n\+ ``` @someone - <! -- x\n````/);
+    expect(comment).toMatch(/````diff\n\+ ``` @someone - <! -- x\n[^\n]*\n````/);
   });
 });
 
 describe("what is in view", () => {
+  it("has one fold in a clean pass, and another for a case that broke", () => {
+    expect(renderComment(record()).match(/<summary>/g)).toHaveLength(1);
+    expect(renderComment(record({ changes: [change("one")] }))).toMatch(
+      /<summary>1 broken.*<summary>Tables/s,
+    );
+  });
+
   it("needs no jargon, and has intervals only in tables", () => {
     const stale = measuredRisk({ state: "stale", changed: ["the rubric"] });
     for (const run of [record(), explained(), blocked(), inconclusive({ false_pass: stale })]) {
@@ -134,7 +144,9 @@ describe("what is in view", () => {
 describe("the figures", () => {
   it("call a rise in hand-overs higher", () => {
     const metrics = [metric("handover", "handed over", 0.1, 0.2, "lower, not significant")];
-    expect(open(record({ metrics }))).toContain("| +10 points (+4 to +16) | 🔸 higher, not significant |");
+    expect(open(record({ metrics }))).toContain(
+      "| 🔸 handed over | 10% | 20% | +10\u00A0points (+4\u00A0to\u00A0+16) | higher, not significant |",
+    );
   });
 
   it("have sensible digits, and no interval without width", () => {
@@ -142,7 +154,7 @@ describe("the figures", () => {
     crash.comparison.interval = { low: -0.99975, high: -0.9 };
     flat.comparison.interval = { low: 0, high: 0 };
     const comment = renderComment(blocked(1, { metrics: [crash, flat] }));
-    expect(comment).toContain("| −100 points (−100 to −90) |");
+    expect(comment).toContain("| −100\u00A0points (−100\u00A0to\u00A0−90) |");
     expect(comment).toContain("| turns | 200 | 200 | none |");
   });
 });
@@ -156,6 +168,12 @@ describe("the terminal", () => {
     expect(print(run, false)).not.toMatch(/wobbly|small note|Thresholds/);
     expect(print(run, true)).toMatch(/wobbly.*small note.*Thresholds/s);
     expect(print(record(), false).split(/\n+/).length).toBeLessThanOrEqual(10);
+  });
+
+  it("never breaks a command that fits on a line", () => {
+    const command = "`tiergate pin --baseline mine.jsonl --traces traces/of/today.jsonl`";
+    const grounds = [ground("block", "floor", "it fell", `${"Read this. ".repeat(7)}Then run ${command}.`)];
+    expect(print(blocked(1, { grounds }), false)).toContain(command);
   });
 
   it("still names a case that broke in a run that passed", () => {

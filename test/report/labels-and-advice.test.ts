@@ -87,6 +87,15 @@ describe("advice to pin", () => {
     expect(commandIn((await cli("run --traces other.jsonl --json")).json)).toBe("pin --traces other.jsonl");
   });
 
+  it("names the config that was given, in an error too", async () => {
+    const { cli, read, write } = team();
+    write({ "other.yml": read("tiergate.yml") });
+    expect((await cli("run --config other.yml")).stdout).toContain("`tiergate pin --config other.yml`");
+    expect((await cli("pin --new-cases --config other.yml")).stderr).toContain(
+      "`tiergate pin --config other.yml`",
+    );
+  });
+
   it("never adds the traces under test to the baseline's trials", async () => {
     const { cli } = team({ count: 10, files: { "traces.jsonl": tracesOf(10), "new.jsonl": tracesOf(10) } });
     await cli("pin");

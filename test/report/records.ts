@@ -121,7 +121,11 @@ export const record = (result = {}, more = {}) => ({
     exit_code: 0,
     reasons: [],
     grounds: [
-      ground("pass", "no_drop", "the share not rejected shows no significant change (91% before, 92% now)"),
+      ground(
+        "pass",
+        "no_drop",
+        "the share of conversations not rejected shows no significant change (91% before, 92% now)",
+      ),
     ],
     counts: { pass: 100, reject: 10, defer: 10, error: 0 },
     rate_of: "passed",
@@ -186,7 +190,7 @@ export const record = (result = {}, more = {}) => ({
 /** A run that a drop blocked, with `broken` broken cases and one flaky one. */
 export function blocked(broken = 2, result = {}) {
   const ids = Array.from({ length: broken }, (_, at) => `refund-${at + 1}`);
-  const message = "the share not rejected fell from 91% to 79%";
+  const message = "the share of conversations not rejected fell from 91% to 79%";
   return record(
     {
       verdict: "block",

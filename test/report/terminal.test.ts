@@ -9,7 +9,7 @@ const plain = { color: false, width: 100 };
 it("prints the comment's verdict and tables, and the verdict again at the end", () => {
   const lines = renderTerminal(blocked(), plain).split("\n");
   expect(lines[0]).toBe("✗ Blocked: this check failed, so do not merge yet");
-  expect(lines[1]).toBe("  The share not rejected fell from 91% to 79%.");
+  expect(lines[1]).toBe("  The share of conversations not rejected fell from 91% to 79%.");
   expect(lines).toContain("  information faithfulness      4.60  3.90  −0.70 (−0.90 to −0.50)  worse");
   expect(lines.at(-1)).toBe(lines[0]);
 });

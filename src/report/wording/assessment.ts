@@ -13,7 +13,8 @@ export function wordAssessment(assessment: Assessment, source: Voice["source"], 
   const voice = voiceOf(assessment, source, pin);
   const grounds = reasons.map((reason) => wordReason(reason, voice));
   const firstDrop = grounds.find(({ code }) => code === "significant_drop");
-  if (firstDrop && source !== "patrol") firstDrop.next += ` If the change is intended, ${pinAdvice(voice)}.`;
+  if (firstDrop && source !== "patrol")
+    firstDrop.next += ` If the change is intended, ${pinAdvice(voice)}${source === "run" && !voice.awaitsApproval ? " and commit the new baseline" : ""}.`;
   return {
     verdict,
     reasons: grounds.map(({ message }) => message),

@@ -39,8 +39,6 @@ export const LABEL_MEANINGS: Record<CaseLabel, string> = {
   quarantined: "left out of the verdict",
 };
 
-export const KIND_MEANINGS = LABEL_MEANINGS;
-
 const LABELS = Object.keys(LABEL_MEANINGS) as CaseLabel[];
 
 /** A terminal names these even without `--verbose`: they take no part in the verdict, or may be early signs. */

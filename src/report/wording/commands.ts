@@ -9,8 +9,6 @@ export interface PinCommands {
   thisVersion: string;
   /** The same without `--traces`, to which other flags are added. */
   bare: string;
-  /** Fits thresholds to what is pinned. */
-  calibrate: string;
   /** The traces come from files, so no command can make more of them. */
   fromFiles: boolean;
 }
@@ -18,7 +16,6 @@ export interface PinCommands {
 export const PLAIN_PIN: PinCommands = {
   thisVersion: "tiergate pin",
   bare: "tiergate pin",
-  calibrate: "tiergate calibrate",
   fromFiles: false,
 };
 
@@ -33,6 +30,20 @@ export function addTrials(trials: number, pin: PinCommands): string {
   return pin.fromFiles
     ? `record ${count(trials, "more trial")} of the pinned version, and run ${command}`
     : `run ${command} on the pinned version`;
+}
+
+/** A word as a shell needs it. */
+export function shellWord(word: string): string {
+  return /^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+const READS_CONFIG =
+  /`tiergate\s+(?:pin|run|merge|doctor|calibrate|agree|health|review|promote)\b(?!\s+--(?:config|help))/g;
+
+/** Advice from code that does not know the config's path would act on another project. This adds the path to it. */
+export function withConfig(advice: string, config: string | undefined): string {
+  if (config === undefined) return advice;
+  return advice.replace(READS_CONFIG, (start) => `${start} --config ${shellWord(config)}`);
 }
 
 /** Another command on the config that a run had. The run's own command has it quoted for a shell already. */

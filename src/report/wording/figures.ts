@@ -50,7 +50,7 @@ export function leftOut(total: number, shown: number, noun: string): Block[] {
 /** What the primary metric is called in a sentence. Like every rate in a report, it is better when higher. */
 export function rateName(metrics: Metric[]): string {
   const primary = metrics.find(({ kind }) => kind === "primary");
-  return primary?.name === "passed" ? "the pass rate" : "the share not rejected";
+  return primary?.name === "passed" ? "the pass rate" : "the share of conversations not rejected";
 }
 
 /** `rate` is the name of the primary metric, of which a scenario is a part. */

@@ -4,13 +4,16 @@ import type { Cause } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
-import { type Block, paragraph, type Section, verbatim } from "../outline.js";
+import { type Block, bullets, joined, paragraph, type Section, verbatim } from "../outline.js";
 import { leftOut } from "./figures.js";
 import { sentence } from "./verdict.js";
 
+/** How many causes after the main one are named without a click. */
+const NEXT_CAUSES = 2;
+
 /**
- * The first cause in the cases that the block rests on. Any run has some findings more often than its baseline,
- * by chance, so without such a block no cause is called the main one.
+ * The first cause in the cases that the block rests on. Where the block lies elsewhere, as in a limit, or where
+ * nothing blocks, no cause is called the main one.
  */
 export function mainCause({ causes = [], grounds }: RunResult): Cause | undefined {
   for (const { verdict, code, cases } of grounds) {
@@ -22,47 +25,54 @@ export function mainCause({ causes = [], grounds }: RunResult): Cause | undefine
   return undefined;
 }
 
-function causeBlocks({ summary, example, diff = [] }: Cause): Block[] {
+function causeBlocks({ summary, check, example, diff = [] }: Cause, { metrics }: RunResult): Block[] {
   const where = example.step === undefined ? "" : `, step ${example.step + 1}`;
   const finding = example.finding.trim().split("\n")[0] ?? "";
+  // A judge writes prose, and a rule quotes calls and arguments.
+  const isProse = metrics.some(({ kind, name }) => kind === "dimension" && name === check);
   const blocks = [
     paragraph(sentence(summary)),
     paragraph(
       "For example, ",
       verbatim(example.case_id),
       where,
-      ...(finding ? [": ", verbatim(finding)] : []),
+      ...(finding ? [": ", isProse ? finding : verbatim(finding)] : []),
     ),
   ];
   if (diff.length === 0) return blocks;
-  return [
-    ...blocks,
-    {
-      kind: "diff",
-      text: ["  - baseline, + this run", ...diff.map((line) => line.replaceAll("\n", " "))].join("\n"),
-    },
-  ];
+  const lines = diff.map((line) => line.replaceAll("\n", " "));
+  return [...blocks, { kind: "diff", text: [...lines, "(- is the baseline, + is this run)"].join("\n") }];
 }
 
-export function runAgain(cause: Cause | undefined): Block[] {
+export function runAgain(cause: Cause | undefined, whose = "its"): Block[] {
   if (!cause?.command) return [];
   const { command, cases, command_cases: named = cases.length } = cause;
-  const all = cases.length === 1 ? "that case" : `those ${count(cases.length, "case")}`;
+  const all = `${whose} ${cases.length === 1 ? "case" : count(cases.length, "case")}`;
   const which = named < cases.length ? `the first ${fixed(named)} of ${all}` : all;
   return [paragraph(`To run ${which} again:`), { kind: "command", text: command }];
 }
 
-/** The main cause in the open, and the others in a fold. */
+function otherTitle(others: Cause[], hasMain: boolean): string {
+  if (hasMain) return count(others.length, "more cause");
+  if (others.every(({ baseline }) => baseline === null)) return count(others.length, "common failure");
+  return `${count(others.length, "kind")} of failure seen more often than in the baseline`;
+}
+
+/** The main cause in the open, with the sentences of the next ones. Their examples are in a fold. */
 export function causeSections(result: RunResult, most: number): Section[] {
   const main = mainCause(result);
   const others = (result.causes ?? []).filter((cause) => cause !== main);
   const shown = others.slice(0, Math.ceil(most / 2));
-  const title = main
-    ? count(others.length, "more possible cause")
-    : `${count(others.length, "failure")} seen more often than before, which may be noise`;
-  const blocks = shown.flatMap((cause) => [...causeBlocks(cause), ...runAgain(cause)]);
+  const next = shown.slice(0, NEXT_CAUSES).map(({ summary }) => [sentence(summary)]);
+  const also = next.length > 0 ? [paragraph("Also: ", ...joined(next, " "))] : [];
+  const blocks = shown.flatMap((cause) => [...causeBlocks(cause, result), ...runAgain(cause)]);
   return [
-    { title: "Main cause", blocks: main ? causeBlocks(main) : [] },
-    { title, folded: true, blocks: [...blocks, ...leftOut(others.length, shown.length, "cause")] },
+    { title: "Main cause", blocks: main ? [...causeBlocks(main, result), ...also] : [] },
+    {
+      title: otherTitle(others, main !== undefined),
+      folded: true,
+      blocks: [...blocks, ...leftOut(others.length, shown.length, "cause")],
+      brief: main ? undefined : bullets(next),
+    },
   ];
 }

@@ -4,6 +4,7 @@ import { fixed, percent } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import {
   type Block,
+  joined,
   type Phrase,
   paragraph,
   type Section,
@@ -21,6 +22,8 @@ export const READING_TONES: Record<Reading, Tone> = {
   "within noise": "quiet",
   "not tested": "quiet",
 };
+
+const SCENARIOS_NAMED = 3;
 
 const CONCERN: Partial<Record<Reading, number>> = { worse: 2, "lower, not significant": 1 };
 
@@ -148,15 +151,28 @@ export function reliability({ pass_k, rate_of, corrected_pass_rate: truly }: Gat
   return [...corrected, paragraph(`Cases ${rate_of} in all of k trials: ${figures.join(" · ")}`)];
 }
 
-/** A table of scenarios or checks is open only where it holds a drop that the overall table does not show. */
+/** Only the overall table is open. */
 export function metricSection(group: MetricGroup, result: GateResult): Section {
   const blocks = [metricTable(group, result), ...leftOut(group.total, group.metrics.length, group.noun)];
-  if (group.noun === "metric") return { blocks };
-  const isWorse = ({ comparison }: Metric): boolean => comparison?.reading === "worse";
-  const isNews =
-    group.metrics.some(isWorse) &&
-    (group.noun === "scenario" || !result.metrics.some((each) => each.kind === "primary" && isWorse(each)));
-  return { title: group.title, folded: !isNews, blocks };
+  return group.noun === "metric" ? { blocks } : { title: group.title, folded: true, blocks };
+}
+
+/** Names the scenarios whose drop is significant, since their table is folded. */
+export function worseScenarios({ metrics }: GateResult): Block[] {
+  const worse = metrics
+    .filter(({ kind, comparison }) => kind === "scenario" && comparison?.reading === "worse")
+    .sort(worstFirst);
+  if (worse.length === 0) return [];
+  const named = worse
+    .slice(0, SCENARIOS_NAMED)
+    .map(({ name, candidate, comparison }) => [
+      verbatim(name),
+      ` (${percent(comparison?.baseline ?? 0)} → ${percent(candidate)})`,
+    ]);
+  const more = worse.length > named.length ? ` and ${fixed(worse.length - named.length)} more` : "";
+  return [
+    paragraph(`Worse in ${worse.length > 1 ? "scenarios" : "scenario"} `, ...joined(named, ", "), `${more}.`),
+  ];
 }
 
 /** The dimensions' changes in one line, which stands for the table in a clean pass. */

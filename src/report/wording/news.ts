@@ -4,10 +4,10 @@ import { type ChangedMetric, type Metric, spansZero } from "../../domain/metric.
 import type { GateResult } from "../../domain/result.js";
 import type { Provenance, RunResult } from "../../domain/run.js";
 import { zAbove } from "../../stats/distributions.js";
-import { amount, dollars, percent, signed } from "../../text/numbers.js";
+import { amount, percent, signed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
 import { joined, type Line, verbatim } from "../outline.js";
-import { describeChange, rateName, spaced } from "./figures.js";
+import { describeChange, level, rateName, spaced } from "./figures.js";
 
 /** Each end of a 95% interval. */
 const TAIL = 0.025;
@@ -63,8 +63,10 @@ function changedMeasures({ metrics }: GateResult): Line[] {
   const said = metrics
     .filter(isChanged)
     .filter((metric) => metric.kind === "measure" && isNotable(metric))
-    .map(({ name, candidate, comparison: { baseline, delta } }) => {
-      const show = name === "cost" ? dollars : amount;
+    .map((metric) => {
+      const { name, candidate, comparison } = metric;
+      const { baseline, delta } = comparison;
+      const show = (value: number): string => (name === "cost" ? `$${amount(value)}` : level(metric, value));
       return `${spaced(name)} ${show(baseline)} → ${show(candidate)} (${signed(percent(delta / baseline))})`;
     });
   return said.length > 0 ? [[`Per conversation: ${said.join(", ")}.`]] : [];

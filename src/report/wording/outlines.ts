@@ -4,7 +4,7 @@ import { type Outline, paragraph, type Section } from "../outline.js";
 import { caseSections, unevaluated } from "./cases.js";
 import { sideBySide } from "./compare.js";
 import { causeSections, mainCause, runAgain } from "./main-cause.js";
-import { deltaLine, metricGroups, metricSection, reliability } from "./metrics.js";
+import { deltaLine, metricGroups, metricSection, reliability, worseScenarios } from "./metrics.js";
 import { improvements, news } from "./news.js";
 import { firstDifference, replayLines } from "./replay.js";
 import { missedDropSentence, riskDetail, riskLine } from "./risk.js";
@@ -72,6 +72,7 @@ function tables(
         { ...section, title: "All changes, with intervals", folded: true },
       ];
     });
+  overall.push({ blocks: worseScenarios(result) });
   return { overall, parts: [...parts, toolSection(result, most * ROWS_FOR_A_CASE)] };
 }
 
@@ -94,7 +95,7 @@ export function summaryOutline(result: RunResult, most: number, parts: SummaryPa
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
       ...figures,
       { blocks: [...news(result), [riskLine(result)]].map((line) => paragraph(...line)) },
-      whatToDo(result, most, causes.length > 0 ? runAgain(mainCause(result)) : []),
+      whatToDo(result, most, causes.length > 0 ? runAgain(mainCause(result), "the main cause's") : []),
       whatWasRun(result),
     ]),
   };

@@ -266,10 +266,10 @@ const WORDING: Wording = {
     `the false-pass risk has a limit, and is ${stale.length > 0 ? `out of date, since ${list(stale)} changed` : "unknown"}`,
     `Configure \`verify\`, then set the stage's \`audit\`${voice.source === "run" ? ` or ${pinAdvice(voice)}` : ""}.`,
   ],
-  false_pass_limit: ({ rate: { upper, estimate }, most }, { pin }) => [
+  false_pass_limit: ({ rate: { upper, estimate }, most }) => [
     `up to ${apart(upper, most, true)} of the conversations that passed unverified may be bad (about ${percent(estimate)}), over the limit of ${percent(most)}`,
     estimate > most
-      ? `Run \`${pin.calibrate}\` for a stricter threshold, or add a check for the failures that get through.`
+      ? "Run `tiergate calibrate` for a stricter threshold, or add a check for the failures that get through."
       : "Verify more cases to narrow the bound: raise the stage's `audit`, or add cases and pin again.",
   ],
   shard: ({ shard }) => [

@@ -48,9 +48,9 @@ function consequence({ verdict, exit_code, overridden_by, stage }: RunResult, re
   const [word, act] = [VERDICT_WORDS[verdict], stage === "release" ? "release" : "merge"];
   if (exit_code !== 0 && !reportOnly) return `${word}: this check failed, so do not ${act} yet`;
   if (verdict === "pass") return `${word}: this check lets you ${act}`;
-  const lets = `this check passes, and lets you ${act}`;
+  const lets = `this check still passes, so you can ${act}`;
   if (overridden_by !== undefined) return `${word}, but overridden: ${lets}`;
-  return exit_code === 0 ? `${word}, which only warns: ${lets}` : `${word}, but set to report only: ${lets}`;
+  return exit_code === 0 ? `${word}: ${lets}` : `${word}, but set to report only: ${lets}`;
 }
 
 /** Whether the check passed, for a verdict whose word does not say. */
