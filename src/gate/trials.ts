@@ -165,7 +165,8 @@ function kindOfCompared(each: CaseResults, blocks: boolean): ChangedCase["kind"]
     return all.some(isRejected) ? "flaky" : "fixed";
   }
   if (!baseline.some(isKept)) return "failing";
-  const keepsFailing = baseline.every(isKept) && countWhere(all, isRejected) >= countWhere(all, isKept);
+  const wasCleared = each.confirming.length > 0 && each.confirming.every(isKept);
+  const keepsFailing = baseline.every(isKept) && !wasCleared && countWhere(all, isRejected) > countWhere(all, isKept);
   return blocks || keepsFailing ? "broken" : "flaky";
 }
 

@@ -27,6 +27,13 @@ describe("a case's label", () => {
     );
   });
 
+  it("is broken only where most trials fail, and no confirming trials cleared it", () => {
+    const cleared = cases(1, "cleared", "PPPP", "RRRR", { confirming: traces("PPP") });
+    const all = [...cases(1, "half", "PPPP", "RP"), ...cases(1, "most", "PPPP", "RRP"), ...cleared];
+    const kinds = verdictOn([...steady(200), ...all]).changes.map(({ id, kind }) => [id, kind]);
+    expect(Object.fromEntries(kinds)).toEqual({ "half-0": "flaky", "most-0": "broken", "cleared-0": "flaky" });
+  });
+
   it("is worse for a case behind a dimension's drop, with the judge's finding", () => {
     const run = blocked(1, { changes: [] });
     const rated = (rating, quote) =>
