@@ -166,7 +166,8 @@ function kindOfCompared(each: CaseResults, blocks: boolean): ChangedCase["kind"]
   }
   if (!baseline.some(isKept)) return "failing";
   const wasCleared = each.confirming.length > 0 && each.confirming.every(isKept);
-  const keepsFailing = baseline.every(isKept) && !wasCleared && countWhere(all, isRejected) > countWhere(all, isKept);
+  const keepsFailing =
+    baseline.every(isKept) && !wasCleared && countWhere(all, isRejected) > countWhere(all, isKept);
   return blocks || keepsFailing ? "broken" : "flaky";
 }
 

@@ -19,6 +19,7 @@ import type { Tier } from "../domain/signal.js";
 import type { GateInput } from "../gate/input.js";
 import { isRejected } from "../gate/trials.js";
 import { tooShallowToLearn } from "../report/wording/learning.js";
+import { tierWords } from "../report/wording/verdict.js";
 import { readBaseline } from "../store/baseline.js";
 import type { Recordings } from "../store/recordings.js";
 import { list } from "../text/phrases.js";
@@ -196,7 +197,7 @@ export function baselineTraces({ header, cases }: Baseline): DecidedTrace[] {
 export function differences(pinned: Instruments, now: Instruments, used: readonly Tier[]): string[] {
   const absent = used.filter((tier) => !pinned.tiers.includes(tier));
   const uses = (tier: Tier): boolean => used.includes(tier) && !absent.includes(tier);
-  const found = absent.map((tier) => `it was pinned without ${tier}`);
+  const found = absent.map((tier) => `it was pinned without the ${tierWords([tier])}`);
   if (pinned.checks !== now.checks) found.push("the checks have changed");
   if (uses("L2")) found.push(...judgeDifference(pinned.judge, now.judge));
   if (uses("L3") && pinned.verify?.fingerprint !== now.verify?.fingerprint) {

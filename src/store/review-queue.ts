@@ -52,7 +52,8 @@ export function queueFile(path: string): string {
 export async function readQueue(path: string): Promise<Queue> {
   const file = queueFile(path);
   if (!existsSync(file)) {
-    const fix = "A run that uses L2 or L3 writes one. Run `tiergate run`, or name that run's folder.";
+    const fix =
+      "A run that uses a judge or verification writes one. Run `tiergate run`, or name that run's folder.";
     throw new InputError("There is no review queue here.", fix, { file });
   }
   const { header, lines } = await readCounted(file, { header: headerSchema, line: queueItemSchema }, FORMAT);

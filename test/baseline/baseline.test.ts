@@ -164,7 +164,7 @@ describe("what makes a baseline incomparable", () => {
 
   test("a tier added since the pin matters where it is used", () => {
     expect(differences({ ...HEADER, tiers: ["L1"], judge: null }, HEADER, ["L1", "L2"])).toEqual([
-      "it was pinned without L2",
+      "it was pinned without the judge",
     ]);
   });
 });

@@ -31,7 +31,11 @@ describe("a case's label", () => {
     const cleared = cases(1, "cleared", "PPPP", "RRRR", { confirming: traces("PPP") });
     const all = [...cases(1, "half", "PPPP", "RP"), ...cases(1, "most", "PPPP", "RRP"), ...cleared];
     const kinds = verdictOn([...steady(200), ...all]).changes.map(({ id, kind }) => [id, kind]);
-    expect(Object.fromEntries(kinds)).toEqual({ "half-0": "flaky", "most-0": "broken", "cleared-0": "flaky" });
+    expect(Object.fromEntries(kinds)).toEqual({
+      "half-0": "flaky",
+      "most-0": "broken",
+      "cleared-0": "flaky",
+    });
   });
 
   it("is worse for a case behind a dimension's drop, with the judge's finding", () => {

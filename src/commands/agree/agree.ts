@@ -55,7 +55,7 @@ function requireLabelledTrace(sources: readonly Source[]): void {
     (trace_hash === undefined || labelled.has(trace_hash)) && Object.keys(dimensions).length > 0;
   if (runs.length === 0 || labels.length === 0 || runs.some(({ traces }) => traces.some(isUsable))) return;
   const fix = runs.some(({ kept }) => kept)
-    ? "Review a run that uses L2, or name the folders of the runs that were labelled."
+    ? "Review a run that uses a judge, or name the folders of the runs that were labelled."
     : `A later run replaces the one that was labelled. Name ${KEPT_FOLDER}, where \`review\` keeps a copy.`;
   const names = runs.map(({ name }) => name);
   throw new InputError(`No trace in ${list(names, 2)} has both a label and a judge's ratings.`, fix);

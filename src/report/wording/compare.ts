@@ -60,7 +60,7 @@ export function sideBySide({ sides, metrics }: CompareResult): Section[] {
       : [];
   const quality = metrics.flatMap((metric): Phrase[][] => {
     const { kind, name, candidate, comparison } = metric;
-    if (!comparison || !["primary", "passed", "dimension"].includes(kind)) return [];
+    if (!comparison || !["primary", "passed", "handover", "dimension"].includes(kind)) return [];
     const reading = { tone: READING_TONES[comparison.reading], text: readingWords(metric) };
     return [[spaced(name), level(metric, comparison.baseline), level(metric, candidate), reading]];
   });

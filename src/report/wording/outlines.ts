@@ -54,6 +54,10 @@ function openFirst(sections: Section[]): Section[] {
     .sort((a, b) => Number(a.folded ?? false) - Number(b.folded ?? false));
 }
 
+function foldedChanges(section: Section): Section {
+  return { ...section, title: "All changes, with intervals", folded: true };
+}
+
 /** The overall table, which a clean pass folds, and the tables of its parts. */
 function tables(
   result: GateResult,
@@ -67,10 +71,7 @@ function tables(
     .flatMap((group): Section[] => {
       const section = metricSection(group, result);
       if (!mayFold || result.verdict !== "pass" || group.concerns) return [section];
-      return [
-        { blocks: deltaLine(group) },
-        { ...section, title: "All changes, with intervals", folded: true },
-      ];
+      return [{ blocks: deltaLine(group) }, foldedChanges(section)];
     });
   overall.push({ blocks: worseScenarios(result) });
   return { overall, parts: [...parts, toolSection(result, most * ROWS_FOR_A_CASE)] };
@@ -141,7 +142,10 @@ export function gateOutline(result: CompareResult, most: number): Outline {
     sections: openFirst([
       ...otherReasons(result, most),
       ...sideBySide(result),
-      ...overall,
+      // The table side by side has the same figures, without their intervals.
+      ...overall.map((section) =>
+        result.sides && section.blocks[0]?.kind === "table" ? foldedChanges(section) : section,
+      ),
       { blocks: improvements(result).map((line) => paragraph(...line)) },
       whatToDo(result, most),
       ...caseSections(result, [], most),
