@@ -131,6 +131,8 @@ export function forecast(random: Random, count: number): void {
     ["noisy", 50, 20],
     ["good", 50, 4],
     ["steady", 50, 4],
+    ["steady", 200, 4],
+    ["flawless", 20, 4],
     ["noisy", 50, 4, RELEASE],
     ["noisy", 50, 4, { trials: 1, looks: { ...looks, confirming: false } }],
   ];

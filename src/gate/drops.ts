@@ -7,7 +7,7 @@ import { mean, meanOf, variance } from "../stats/paired.js";
 import type { Design } from "../stats/power.js";
 import { type ComparedMetric, type Look, worseBy } from "./comparison.js";
 import type { GateInput } from "./input.js";
-import { reachedBy } from "./looks.js";
+import { LOOKS_WORSE, reachedBy } from "./looks.js";
 import { sizesFor } from "./power.js";
 import { type Sample, sampleIds } from "./series.js";
 import { ids, isRejected, looksBroken } from "./trials.js";
@@ -60,9 +60,6 @@ export function openDrops(metrics: ComparedMetric[], input: GateInput, look: Loo
       cases: [],
     }));
 }
-
-/** A p-value under this keeps a run in rounds from passing while it may still take another round. */
-const LOOKS_WORSE = 0.02;
 
 /** Why a run in rounds may not pass yet: a metric looks worse and there are rounds left, or a case awaits confirming trials. */
 export function unsettled(metrics: ComparedMetric[], run: CaseResults[], { looks }: GateInput): GateReason[] {

@@ -27,6 +27,9 @@ export interface Reached {
   pinned: number;
 }
 
+/** A p-value under this keeps a run in rounds from passing while it may still take another round. */
+export const LOOKS_WORSE = 0.02;
+
 const EARLY_SHARE = 0.2;
 /** With both extra looks, the primary test keeps 0.015 of 0.05: over 1/70, one broken case at four trials. */
 const FURTHER_BLOCK_SHARE = 0.2;

@@ -12,7 +12,7 @@ import {
   type RateGroup,
 } from "../stats/power.js";
 import { groupBy } from "../text/keys.js";
-import { type Levels, levelsAt } from "./looks.js";
+import { type Levels, LOOKS_WORSE, levelsAt } from "./looks.js";
 import { CONFIRMING_TRIALS, ids, isKept, isRejected, shareWhere } from "./trials.js";
 
 /** An unchanged agent that is inconclusive more often than this earns a warning. */
@@ -82,8 +82,20 @@ export function power(
   const levels = (further: boolean): Levels => levelsAt(policy.alpha, looks, { ...design, further });
   const extra = looks.confirming && !looks.rounds && design.pinned > 1 ? CONFIRMING_TRIALS : 0;
   const groups = trueRates(rates, noise);
+  // A drop under the margin may pass in an early round, before those that would have proved it.
+  const { first = trials, last = trials } = looks.rounds ?? {};
+  const goesOn = (loss: number, round: number): boolean => {
+    const [sofar, drop] = [{ ...design, trials: round, extra }, rate * loss];
+    const noisier = { ...sofar, noise: noise + drop * (1 - drop) };
+    return (
+      1 - chanceWithin(noisier, policy.margin - drop, levels(false).pass) >= POWER ||
+      chanceOfBlock(groups, sofar, loss, LOOKS_WORSE) >= POWER
+    );
+  };
+  const earlyRounds = Array.from({ length: last - first }, (_, at) => first + at);
   const blocks = (step: number): boolean =>
-    chanceOfBlock(groups, { ...design, extra }, step / LOSS_STEPS, levels(false).primary) >= POWER;
+    chanceOfBlock(groups, { ...design, extra }, step / LOSS_STEPS, levels(false).primary) >= POWER &&
+    earlyRounds.every((round) => goesOn(step / LOSS_STEPS, round));
   const loss = leastEnough(1, LOSS_STEPS, blocks);
   const level = levels(true).pass;
   const inconclusive_rate =
