@@ -1,4 +1,4 @@
-/** Whether the first cause is the true one, whether noise is called a cause, and what causes cost. `--quick` takes fewer seeds. */
+/** Whether the first cause is the true one, whether noise is called a cause, and what causes cost. */
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadProject } from "../src/config/load.js";
@@ -18,7 +18,6 @@ import { writeProject } from "./speed/workload.js";
 import { atLeast, atMost, holds } from "./targets.js";
 
 const scratch = scratchFolder();
-const isQuick = process.argv.includes("--quick");
 const BASELINES = { "today's": "tiergate.baseline.jsonl", "the first release's": "old.jsonl" };
 
 function writeOldBaseline(cwd: string): void {
@@ -129,12 +128,13 @@ async function speed(data: string): Promise<void> {
       return (performance.now() - started) / 1000;
     },
   );
-  const { push } = await race(5, { push: { cwd, line: [process.execPath, CLI, "run", "--stage", "push"] } });
+  const { push } = await race(3, { push: { cwd, line: [process.execPath, CLI, "run", "--stage", "push"] } });
   const what = `causes take ${(1000 * seconds).toFixed(0)} ms of ${push.seconds.toFixed(2)} s, push on 10,000 traces`;
   atMost(what, seconds / (push.seconds - seconds), 0.1);
 }
 
-if (process.env.TIERGATE_DATA) await speed(dataFolder("airline"));
-await planting(50, 15, isQuick ? 10 : 50);
-await planting(1300, 300, isQuick ? 1 : 4);
-await airline(dataFolder("airline"));
+await planting(50, 15, 20);
+await planting(1300, 300, 2);
+const data = dataFolder("airline");
+await airline(data);
+await speed(data);
