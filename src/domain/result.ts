@@ -68,7 +68,7 @@ export interface CaseChange {
   id: string;
   scenario?: string;
   /**
-   * `broken` never failed in the baseline and now fails at least half of its trials, or passed there and blocks by
+   * `broken` never failed in the baseline and now fails most of its trials, or passed there and blocks by
    * a rule of its own; `flaky` fails now, and both passes and fails on one side; `failing` fails on both sides;
    * `fixed` failed every baseline trial and now passes.
    */

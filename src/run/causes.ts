@@ -7,18 +7,15 @@ import type { Gathered, Transcript } from "../domain/run.js";
 import type { Signal } from "../domain/signal.js";
 import { type FoundCause, findCauses } from "../gate/causes.js";
 import { fitsFault, signalIn } from "../gate/findings.js";
-import { causeDiff, causeSummary } from "../report/wording/causes.js";
+import { causeDiff, causeSummary, exampleFinding } from "../report/wording/causes.js";
 import { faultsInDetail } from "../store/old-details.js";
 import { groupBy } from "../text/keys.js";
-import { fixed } from "../text/numbers.js";
-import { cut } from "../text/safe.js";
 import { type RunContext, runFlags } from "./context.js";
 import { partFlags } from "./part.js";
 import { commandLine } from "./setup.js";
 
 /** The characters that the ids in a command may take. It has to fit in a comment, beside those of other causes. */
 const ROOM_FOR_IDS = 800;
-const LONGEST_FINDING = 400;
 
 /** A shard sees too few of the cases to tell, and a part's cases were picked for how they did. */
 export function runCauses(context: RunContext, gathered: Gathered, { reasons }: Assessment): Cause[] {
@@ -39,7 +36,7 @@ export function runCauses(context: RunContext, gathered: Gathered, { reasons }: 
       example: {
         case_id: trace.case_id,
         trial: trace.trial,
-        finding: cut(signal.detail || `Its score is ${fixed(signal.score, 2)}.`, LONGEST_FINDING),
+        finding: exampleFinding(signal),
         step: fault?.step,
         call: fault?.call,
       },

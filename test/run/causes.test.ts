@@ -168,6 +168,12 @@ describe("a cause", () => {
     const run = await cli("run --json");
     const dimension = judge.requests[0].dimensions.at(-1);
     expect([run.json.verdict, run.json.counts.reject]).toEqual(["block", 0]);
+    expect(run.json.causes[0]).toMatchObject({
+      example: {
+        finding: 'Matches anchor 4. The judge quotes: "Order 0 has been refunded in full. Whatever."',
+      },
+      diff: [`- scores 5 of 5 on ${dimension}`, `+ scores 4 of 5 on ${dimension}`],
+    });
     expect(summaries(run)).toEqual([`20 cases now score 4 of 5 or less on \`${dimension}\` (baseline: 0)`]);
   });
 

@@ -4,7 +4,7 @@ import type { Fault, Signal } from "../../domain/signal.js";
 import type { FoundCause } from "../../gate/causes.js";
 import { dimensionRating, type Likeness } from "../../gate/findings.js";
 import { fixed } from "../../text/numbers.js";
-import { count, LONGEST_NAME, list } from "../../text/phrases.js";
+import { count, LONGEST_NAME } from "../../text/phrases.js";
 import { cut, oneLine } from "../../text/safe.js";
 import { alignSteps, firstDifference, type StepPair, shortDiff } from "../alignment.js";
 
@@ -129,6 +129,16 @@ export function causeSummary(cause: FoundCause, unit = "case"): string {
   return `${who} now ${does}, in ${now} of ${isOne ? "its" : "their"} conversations (baseline: ${atMost}${before})`;
 }
 
+const LONGEST_FINDING = 400;
+const LONGEST_QUOTE = 200;
+
+/** What a check or the judge said of a cause's example. */
+export function exampleFinding({ detail, score, judgement }: Signal): string {
+  const said = cut(detail || `Its score is ${fixed(score, 2)}.`, LONGEST_FINDING);
+  if (!judgement?.quote_found || judgement.quote === "") return said;
+  return `${said} The judge quotes: "${cut(oneLine(judgement.quote), LONGEST_QUOTE)}"`;
+}
+
 const FAULT_LABELS: Record<string, string> = {
   unexpected_call: "not expected",
   failed_call: "expected, but it failed",
@@ -179,21 +189,19 @@ export function causeDiff(transcript: Transcript, signal: Signal, fault: Fault |
 
 /** Without recordings, the baseline has only the names of the tools that were called, and its findings. */
 function summaryDiff({ before, steps }: Transcript, signal: Signal, fault: Fault | undefined): string[] {
-  const tools = [...new Set(steps.flatMap(({ calls }) => calls.map(({ name }) => name)))];
-  const only = (own: string[], other: string[]): string[] =>
-    own
-      // Other tools differ between any two runs, and would draw the eye from the faulty one.
-      .filter((name) => !other.includes(name) && (fault?.tool ?? name) === name)
-      .map((name) => cut(oneLine(name), LONGEST_NAME));
-  const side = (mark: string, names: string[], own: Signal | undefined): string[] => [
-    ...(names.length > 0 ? [`${mark} calls ${list(names, TOOLS_NAMED)}`] : []),
+  // Other tools differ between any two runs, and would read as the cause.
+  const tool = fault?.tool ?? "";
+  const wasCalled = before?.tools.includes(tool) === true;
+  const isCalled = steps.some(({ calls }) => calls.some(({ name }) => name === tool));
+  const side = (mark: string, callsIt: boolean, own: Signal | undefined): string[] => [
+    ...(callsIt ? [`${mark} calls ${cut(oneLine(tool), LONGEST_NAME)}`] : []),
     ...(own ? [`${mark} ${resultWords(own)}`] : []),
   ];
   const pinned = before?.signals.find(({ name, tier }) => name === signal.name && tier === signal.tier);
   const differs = pinned !== undefined && resultWords(pinned) !== resultWords(signal);
   return [
-    ...side("-", only(before?.tools ?? [], tools), differs ? pinned : undefined),
-    ...side("+", only(tools, before?.tools ?? []), differs ? signal : undefined),
+    ...side("-", wasCalled && !isCalled, differs ? pinned : undefined),
+    ...side("+", isCalled && !wasCalled, differs ? signal : undefined),
   ];
 }
 
