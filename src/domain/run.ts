@@ -31,6 +31,8 @@ export interface Provenance {
   judge_model: string | null;
   judge_fingerprint: string | null;
   checks_fingerprint: string;
+  /** The version of the built-in rules. A run that does not say had version 1. */
+  rules_version?: number;
   thresholds: Thresholds;
   seed: number;
   time: string;

@@ -1,5 +1,5 @@
 import { audits, usedTiers } from "../cascade/policy.js";
-import { pinnedTrials } from "../domain/baseline.js";
+import { pinnedTrials, RULES_VERSION } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
@@ -103,6 +103,7 @@ function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
     judge_model: judging?.model ?? null,
     judge_fingerprint: judging?.fingerprint ?? null,
     checks_fingerprint: checks,
+    rules_version: RULES_VERSION,
     thresholds,
     seed,
     time: setup.host.now().toISOString(),

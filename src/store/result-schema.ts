@@ -81,6 +81,7 @@ const provenance = z.object({
   judge_model: text.nullable(),
   judge_fingerprint: text.nullable(),
   checks_fingerprint: text,
+  rules_version: whole.optional(),
   thresholds,
   seed: number,
   time: text,
