@@ -145,7 +145,7 @@ describe("a run", () => {
     const { cli, server } = await judged({ verify: { outcome: true } });
     server.script = () => ({ evidence: { Criterion_1: "Nothing of the kind was said." } });
     expect((await cli("run --stage release --json")).json.warnings.join()).toContain(
-      "40 traces passed, though no judge found the criteria met",
+      "40 conversations passed, though no judge found the criteria met",
     );
   });
 

@@ -30,18 +30,18 @@ export class Caveats {
   private onQuotes(model: string): string | undefined {
     if (this.misquoted === 0 || this.misquoted < TOO_MANY_MISQUOTED * this.judged) return undefined;
     return `The judge ${model} gave evidence that is not in the trace for ${this.misquoted} of \
-${count(this.judged, "trace")}. Such a score passes and vetoes nothing: use a stronger model.`;
+${count(this.judged, "conversation")}. Such a score passes and vetoes nothing: use a stronger model.`;
   }
 
   private onCriteria(): string | undefined {
     if (this.withoutCriteria === 0) return undefined;
-    return `The criteria of ${count(this.withoutCriteria, "trace")} were left unsettled, since the agent's own \
+    return `The criteria of ${count(this.withoutCriteria, "conversation")} were left unsettled, since the agent's own \
 words were cut. Raise judge.max_trace_chars.`;
   }
 
   private onCuts(): string | undefined {
     if (this.cut === 0) return undefined;
     const aside = `, and ${count(this.setAside, "failing score")} that may rest on a cut source did not count`;
-    return `The judge saw ${count(this.cut, "trace")} cut to judge.max_trace_chars${this.setAside ? aside : ""}.`;
+    return `The judge saw ${count(this.cut, "conversation")} cut to judge.max_trace_chars${this.setAside ? aside : ""}.`;
   }
 }

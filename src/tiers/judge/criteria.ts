@@ -54,10 +54,10 @@ export function unjudgedCriteria(
   );
   if (passed.length === 0) return { warnings: [], notes: [] };
   const fix = judge
-    ? "If the rules passed them alone, raise `thresholds.coverage`. If L3 passed what the judge left unsettled, use a stronger judge."
-    : "Add a `judge`: L3 asks its own only where no other source has a finding.";
+    ? "If the rules passed them alone, raise `thresholds.coverage`. If verification passed what the judge left unsettled, use a stronger judge."
+    : "Add a `judge`: verification asks its own only where no other source has a finding.";
   return {
-    warnings: [`${count(passed.length, "trace")} passed, though no judge found the criteria met. ${fix}`],
+    warnings: [`${count(passed.length, "conversation")} passed, though no judge found the criteria met. ${fix}`],
     notes: [],
   };
 }

@@ -52,8 +52,8 @@ export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", 
 /** `use` starts the advice for a trace that is too long, since only L2 can cut one. */
 function asCaller(section: string, use: string): Pick<CallerSettings, "name" | "section" | "wording"> {
   const wording: FaultWording = {
-    judge_trace_too_long: ["cannot read a trace this long", `${use} a model with a longer context.`],
-    judge_refused: ["declined to judge the trace", "Use another model, or relax the provider's filter."],
+    judge_trace_too_long: ["cannot read a conversation this long", `${use} a model with a longer context.`],
+    judge_refused: ["declined to judge the conversation", "Use another model, or relax the provider's filter."],
   };
   return { name: "The judge", section, wording };
 }
