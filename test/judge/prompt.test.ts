@@ -88,7 +88,7 @@ describe("a long trace", () => {
     const finding = await opened.evaluate(long);
     expect(signal(finding, "information_faithfulness")).toBeUndefined();
     expect(finding).toMatchObject({ unchecked: 1, doubt: "judge_unsure" });
-    expect(opened.judge.notes()).toEqual([expect.stringMatching(/1 trace cut.*1 failing score/)]);
+    expect(opened.judge.notes()).toEqual([expect.stringMatching(/1 conversation cut.*1 failing score/)]);
   });
 
   it("fails when the server silently read only a part of it", async () => {

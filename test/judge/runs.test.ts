@@ -83,7 +83,7 @@ describe("a run whose judge", () => {
     const { server, run, comment } = await team({ config: { verify: { outcome: true } } });
     server.script = () => ({ scores: 1, evidence: "2-5", confidence: 1 });
     expect((await run()).json.counts).toMatchObject({ defer: 3, pass: 0, reject: 0 });
-    expect(comment()).toContain("not in the trace for 3 of 3 traces");
+    expect(comment()).toContain("not in the conversation for 3 of 3 conversations");
   });
 
   it("refuses temperature records that", async () => {

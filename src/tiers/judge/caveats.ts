@@ -29,7 +29,7 @@ export class Caveats {
 
   private onQuotes(model: string): string | undefined {
     if (this.misquoted === 0 || this.misquoted < TOO_MANY_MISQUOTED * this.judged) return undefined;
-    return `The judge ${model} gave evidence that is not in the trace for ${this.misquoted} of \
+    return `The judge ${model} gave evidence that is not in the conversation for ${this.misquoted} of \
 ${count(this.judged, "conversation")}. Such a score passes and vetoes nothing: use a stronger model.`;
   }
 
