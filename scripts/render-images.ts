@@ -1,6 +1,7 @@
-// Makes the pictures of both pages in docs/images from a real run: the example's second version, with its stand-ins.
+// Makes the pictures in docs/images from a real run: the example's second version, with its stand-ins.
 // Usage: npx tsx scripts/render-images.ts [FOLDER]   (a FOLDER keeps the run)
-import { mkdtempSync, rmSync } from "node:fs";
+// The comment's icons need an emoji font, such as fonts-noto-color-emoji.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -12,6 +13,7 @@ import { createHost, packagePath } from "../src/io/host.js";
 import { launchBrowser } from "../test/support/browser.js";
 import { tiergate } from "../test/support/cli.js";
 import { copyExample } from "../test/support/example.js";
+import { commentPage } from "./comment-page.js";
 
 /** In a copy, so that the example's own cache and history stay as they are. */
 async function runExample(dir: string): Promise<void> {
@@ -46,6 +48,12 @@ async function save(page: Page, name: string, from: string, to: string): Promise
   };
   await page.screenshot({ path: packagePath("docs", "images", name), fullPage: true, clip });
   console.log(`Wrote docs/images/${name}`);
+}
+
+async function photographComment(browser: Browser, dir: string): Promise<void> {
+  const page = await browser.newPage({ viewport: { width: 860, height: 600 } });
+  await page.setContent(commentPage(readFileSync(join(dir, ".tiergate", "run", "comment.md"), "utf8")));
+  await save(page, "comment.png", "article", "pre:has(.language-sh)");
 }
 
 async function photographReport(browser: Browser, dir: string): Promise<void> {
@@ -85,6 +93,7 @@ const dir = kept ? resolve(kept) : mkdtempSync(join(tmpdir(), "tiergate-images-"
 const browser = await launchBrowser();
 try {
   await runExample(dir);
+  await photographComment(browser, dir);
   await photographReport(browser, dir);
   await photographReview(browser, dir);
 } finally {

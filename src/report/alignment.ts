@@ -43,24 +43,28 @@ const LIKENESS: ((step: Step) => string)[] = [
   ({ role }) => role,
 ];
 
+/** Parsing a result is the costly part, and each step is asked for more than once. */
+const knownOutcomes = new WeakMap<Step, string>();
+
 function outcomes(step: Step): string {
-  return callsKey(step, (call) => `${request(call)} ${answer(call)}`);
+  const known = knownOutcomes.get(step) ?? callsKey(step, (call) => `${request(call)} ${answer(call)}`);
+  knownOutcomes.set(step, known);
+  return known;
 }
 
 /** The places that two lists of keys have in common, in order. */
 function commonPlaces(left: string[], right: string[]): [number, number][] {
-  const ids = new Map<string, number>();
-  const id = (key: string): number => {
-    if (!ids.has(key)) ids.set(key, ids.size);
-    return key === "" ? Number.NaN : (ids.get(key) as number);
-  };
-  const [a, b] = [left.map(id), right.map(id)];
-  const changes = diffArrays(a, b, { maxEditLength: MOST_EDITS });
-  if (!changes) return a.flatMap((key, at): [number, number][] => (key === b[at] ? [[at, at]] : []));
+  // A step with no counterpart can be in no pair. Leaving such steps out makes the search short.
+  const shared = (own: string[], other: Set<string>): number[] =>
+    own.flatMap((key, at) => (key !== "" && other.has(key) ? at : []));
+  const [a, b] = [shared(left, new Set(right)), shared(right, new Set(left))];
+  const changes = diffArrays(a, b, { comparator: (x, y) => left[x] === right[y], maxEditLength: MOST_EDITS });
+  if (!changes) return a.flatMap((at): [number, number][] => (left[at] === right[at] ? [[at, at]] : []));
   const places: [number, number][] = [];
   let [inLeft, inRight] = [0, 0];
   for (const { count, added, removed } of changes) {
-    for (let at = 0; !added && !removed && at < count; at++) places.push([inLeft + at, inRight + at]);
+    for (let at = 0; !added && !removed && at < count; at++)
+      places.push([a[inLeft + at] as number, b[inRight + at] as number]);
     if (!added) inLeft += count;
     if (!removed) inRight += count;
   }

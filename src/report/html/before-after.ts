@@ -62,9 +62,10 @@ export function sideBySide(
   const draw = (pair: StepPair): Markup => {
     const { before: left = -1, after: right = -1, differs } = pair;
     if (!differs) return now.stepHtml(right);
-    // Between separate runs nearly every word differs, so there only the calls are compared.
+    // Between separate runs nearly every word differs, so there only the calls of a telling step are compared.
+    const isTelling = differs === "calls" && (pair === first || now.isMarked(right));
     const compared = (step: Step | undefined): Step | undefined =>
-      before.twin || !step ? step : differs === "calls" ? { ...step, text: "" } : undefined;
+      before.twin || !step ? step : isTelling ? { ...step, text: "" } : undefined;
     const side = (name: string, view: MarkedSteps, at: number, other: Step | undefined): Markup =>
       at < 0
         ? html`<div class="side ${name} none"></div>`

@@ -1,10 +1,11 @@
 import type { ExpectedCall } from "../../domain/case.js";
 import type { Fault, Signal } from "../../domain/signal.js";
 import type { Call, Step } from "../../domain/trace.js";
+import { asText } from "../../text/json.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { faultWords } from "../wording/causes.js";
-import { aside, type Content, gap, html, type Markup } from "./markup.js";
+import { aside, betweenTags, type Content, gap, html, type Markup } from "./markup.js";
 import { looksFailed } from "./transcript.js";
 
 const MOST_CALLS = 30;
@@ -34,19 +35,16 @@ function callItem(
 ): Markup {
   const all = leaves(args);
   const values = all.slice(0, MOST_VALUES).map((leaf) => {
-    const text = cut(leaf[0] ? leaf.join(": ") : leaf[1], LONGEST_VALUE);
+    const text = betweenTags(cut(leaf[0] ? leaf.join(": ") : leaf[1], LONGEST_VALUE));
     return html`<div>${differs(leaf) ? html`<mark>${text}</mark>` : text}</div>`;
   });
   const more = gap(all.length - values.length, "value");
   return html`<li><strong>${cut(name, LONGEST_VALUE)}</strong>${tagHtml(tag)}${values}${more}</li>`;
 }
 
-/** A call that is compared with nothing gets one line. The transcript shows all of it. */
-function briefItem({ name, args }: Call, tag: string): Markup {
-  const values = leaves(args)
-    .slice(0, MOST_VALUES)
-    .map(([, json]) => json);
-  return html`<li>${cut(name, LONGEST_VALUE)}${tagHtml(tag)} <span class="tone quiet">${cut(values.join(", "), LONGEST_BRIEF)}</span></li>`;
+/** A call that nothing is wrong with gets one line. */
+function briefItem(name: string, args: string, tag: string): Markup {
+  return html`<li>${cut(name, LONGEST_VALUE)}${tagHtml(tag)} <span class="tone quiet">${betweenTags(args)}</span></li>`;
 }
 
 function column<T>(title: string, calls: T[], draw: (call: T) => Markup, none: string): Markup {
@@ -72,9 +70,13 @@ export function callsSideBySide(expected: ExpectedCall[], steps: Step[], signals
     own.some((fault) => fault.kind === "wrong_argument" && isUnder(path, fault.path ?? path));
   const expectedItem = (call: ExpectedCall): Markup => {
     const own = faults.filter(({ tool }) => tool === call.name);
-    const given = own.length === 0 ? [] : made.filter((each) => each.call.name === call.name);
+    const args = own.length === 0 ? asText(call.args) : undefined;
+    if (args !== undefined)
+      return args.length <= LONGEST_VALUE ? briefItem(call.name, args, "") : callItem(call, "", () => false);
+    const given = made.filter((each) => each.call.name === call.name);
     const values = given.map((each) => new Map(leaves(each.call.args)));
-    const wasMade = values.some((each) => leaves(call.args).every(([path, json]) => each.get(path) === json));
+    const wanted = leaves(call.args);
+    const wasMade = values.some((each) => wanted.every(([path, json]) => each.get(path) === json));
     const isMissing = !wasMade && own.some(({ kind }) => kind === "missing_call");
     const differs = ([path, json]: Leaf): boolean =>
       !wasMade && given.some((each, at) => isWrong(each.own, path) && values[at]?.get(path) !== json);
@@ -83,7 +85,8 @@ export function callsSideBySide(expected: ExpectedCall[], steps: Step[], signals
   };
   const madeItem = ({ call, own }: (typeof made)[number]): Markup => {
     const [fault] = own;
-    if (!fault) return briefItem(call, looksFailed(call) ? "failed" : "");
+    if (!fault)
+      return briefItem(call.name, cut(asText(call.args), LONGEST_BRIEF), looksFailed(call) ? "failed" : "");
     const tag = fault.kind === "wrong_argument" ? "" : faultWords("expected_calls", fault);
     const wanted = expected.flatMap(({ name, args }) => (name === call.name ? [new Map(leaves(args))] : []));
     const differs = ([path, json]: Leaf): boolean =>

@@ -70,7 +70,7 @@ function causeHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
   const { summary, cases, diff = [], command, command_cases: named = cases.length } = cause;
   const which = named < cases.length ? `the first ${fixed(named)}` : cases.length === 1 ? "it" : "them";
   return html`<div class="cause"><h3>${lineHtml([sentence(summary)])}</h3>${exampleHtml(cause, record, has)}
-${diff.length > 0 && diffHtml(["  - baseline, + this run", ...diff])}
+${diff.length > 0 && diffHtml([...diff, "  (- is the baseline, + is this run)"])}
 <p class="shortcuts">${cases.length > 1 && at < MOST_CAUSES && html`<a href="#cases?cause=${at + 1}"><strong>List these ${count(cases.length, "case")}</strong></a> `}${caseLinks(cases, has)}</p>
 ${command && [aside(`To run ${which} again:`), blockHtml({ kind: "command", text: command })]}</div>`;
 }

@@ -11,22 +11,29 @@ import {
   type Tone,
 } from "../outline.js";
 
-const ENTITIES: Record<string, string> = {
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-  '"': "&quot;",
-  "'": "&#39;",
-};
+const IN_TEXT = Object.entries({ "&": "&amp;", "<": "&lt;", ">": "&gt;" });
+const ANYWHERE = [...IN_TEXT, ...Object.entries({ '"': "&quot;", "'": "&#39;" })];
 
-/** Markup's own characters, those that XML 1.0 forbids (such as lone surrogates), and the marks that reorder text. */
-const UNSAFE = /[&<>"'\uFFFE\uFFFF\u202A-\u202E\u2066-\u2069\p{Cs}]|[^\P{Cc}\t\n\r]/gu;
+/** The characters that XML 1.0 forbids (such as lone surrogates), and the marks that reorder text. */
+const UNSAFE = /[\uFFFE\uFFFF\u202A-\u202E\u2066-\u2069\p{Cs}]|[^\P{Cc}\t\n\r]/gu;
 const NOT_PLAIN = /[^ -~]|[&<>"']/;
+const NOT_ASCII = /[^ -~\n]/;
+
+function escaped(text: string, entities: [string, string][]): string {
+  let safe = NOT_ASCII.test(text) ? text.replace(UNSAFE, "\uFFFD") : text;
+  for (const [character, entity] of entities)
+    if (safe.includes(character)) safe = safe.replaceAll(character, entity);
+  return safe;
+}
 
 /** Text that stays text in HTML or XML, between tags or in a quoted attribute. */
 export function escapeMarkup(text: string): string {
-  if (!NOT_PLAIN.test(text)) return text;
-  return text.replace(UNSAFE, (found) => ENTITIES[found] ?? "\uFFFD");
+  return NOT_PLAIN.test(text) ? escaped(text, ANYWHERE) : text;
+}
+
+/** Never for an attribute. A page is mostly JSON, whose quotation marks cost time and room to escape. */
+export function betweenTags(text: string): Markup {
+  return new Markup(escaped(text, IN_TEXT));
 }
 
 /** Markup that is safe as it stands. Make it with `html`, and construct it only from the package's own files. */
@@ -48,7 +55,9 @@ function toSource(content: Content): string {
 
 /** A template whose every value is escaped, unless it is `Markup` itself. Attributes must be quoted. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
-  return new Markup(parts.reduce((source, part, at) => source + toSource(values[at - 1]) + part));
+  let source = parts[0] as string;
+  for (let at = 0; at < values.length; at++) source += toSource(values[at]) + parts[at + 1];
+  return new Markup(source);
 }
 
 const LONGEST_SPAN = 1000;

@@ -13,7 +13,16 @@ import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
 import { baselineSummary, sideBySide, skippedCalls } from "./before-after.js";
 import { callsSideBySide } from "./calls.js";
-import { aside, type Content, caseAnchor, html, lineHtml, type Markup, toned } from "./markup.js";
+import {
+  aside,
+  betweenTags,
+  type Content,
+  caseAnchor,
+  html,
+  lineHtml,
+  type Markup,
+  toned,
+} from "./markup.js";
 import type { Quote } from "./quotes.js";
 import { MarkedSteps, transcriptHtml } from "./transcript.js";
 
@@ -86,7 +95,7 @@ function signalItem(signal: Signal, isFinding: boolean, links: Content, pinned: 
     judgement?.quote_found === false && html` <span class="fault">(not in the conversation)</span>`;
   const quote = judgement?.quote && html`<blockquote>${brief(judgement.quote)}${unfound}</blockquote>`;
   const tone = isFinding ? (!passed && !not_pinned && (critical || tier === "L3") ? "bad" : "warn") : "good";
-  return html`<li>${toned(tone, spaced(name))} <span class="aside">${brief(facts.filter(Boolean).join(" · "))}</span>${detail && html`<div class="text">${brief(detail)}</div>`}${quote}${links}</li>`;
+  return html`<li>${toned(tone, spaced(name))} <span class="aside">${brief(facts.filter(Boolean).join(" · "))}</span>${detail && html`<div class="text">${betweenTags(brief(detail))}</div>`}${quote}${links}</li>`;
 }
 
 /** What passed is folded: rules by name, and the judge's and L3's with their reasons. */

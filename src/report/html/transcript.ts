@@ -8,7 +8,7 @@ import { groupBy } from "../../text/keys.js";
 import { count } from "../../text/phrases.js";
 import { cut, head, tail } from "../../text/safe.js";
 import { faultWords } from "../wording/causes.js";
-import { aside, type Content, gap, glyph, html, lineHtml, type Markup } from "./markup.js";
+import { aside, betweenTags, type Content, gap, glyph, html, lineHtml, type Markup } from "./markup.js";
 import { type Quote, QuotedTexts, type TextRange, withoutOverlaps } from "./quotes.js";
 
 export interface TranscriptLimits {
@@ -53,9 +53,13 @@ const LONGEST_COMPARED = 20_000;
 
 /** Cuts out the middle of a long text, so that the words next to a mark stay. */
 function shortened(text: string, most: number): Content {
-  if (text.length <= most) return text;
+  if (text.length <= most) return betweenTags(text);
   const middle = gap(text.length - most, "character");
-  return [head(text, Math.ceil(most / 2)), middle, tail(text, Math.floor(most / 2))];
+  return [
+    betweenTags(head(text, Math.ceil(most / 2))),
+    middle,
+    betweenTags(tail(text, Math.floor(most / 2))),
+  ];
 }
 
 function marked(text: string, ranges: TextRange[], most: number, areQuotes: boolean): Content {
@@ -226,7 +230,7 @@ export class MarkedSteps {
     const ranges = quotes ?? changedWords(text, other);
     const body = html`<div class="text">${marked(text, ranges, this.limits.characters, quotes !== undefined)}</div>`;
     if (!mayFold || text.length < FOLDED_FROM) return body;
-    return html`<details class="long"${ranges.length > 0 && " open"}><summary>${cut(text, PREVIEW)}</summary>${body}</details>`;
+    return html`<details class="long"${ranges.length > 0 && " open"}><summary>${betweenTags(cut(text, PREVIEW))}</summary>${body}</details>`;
   }
 }
 
