@@ -11,8 +11,8 @@ import { cut, oneLine, tail } from "../text/safe.js";
 export interface StepPair {
   before?: number;
   after?: number;
-  /** `wording`: only what was said differs. `calls`: a call or its result differs. */
-  differs: false | "wording" | "calls";
+  /** `prompt`: the system prompt that both start with. `wording`: only what was said. `calls`: a call or its result. */
+  differs: false | "prompt" | "wording" | "calls";
 }
 
 /** Beyond this many steps added or removed, the search gives up, and steps are paired by their order. */
@@ -76,7 +76,8 @@ export function alignSteps(before: Step[], after: Step[]): StepPair[] {
   const pairs: StepPair[] = [];
   const add = (left: number | undefined, right: number | undefined): void => {
     const [a, b] = [before[left ?? -1], after[right ?? -1]].map((step) => (step ? outcomes(step) : ""));
-    pairs.push({ before: left, after: right, differs: a === b ? "wording" : "calls" });
+    const isPrompt = left === 0 && right === 0 && before[0]?.role === "system";
+    pairs.push({ before: left, after: right, differs: isPrompt ? "prompt" : a === b ? "wording" : "calls" });
   };
   const align = (level: number, [a, b]: [number, number], [endA, endB]: [number, number]): void => {
     const key = LIKENESS[level];
@@ -100,11 +101,11 @@ export function alignSteps(before: Step[], after: Step[]): StepPair[] {
 
 /**
  * Where two conversations part. A replayed twin is the same until the change takes effect, so any difference counts.
- * Separate runs always differ in wording, so there it is the first difference in calls, if they have one.
+ * Separate runs always differ in wording, so there it is a changed prompt or the first difference in calls, if any.
  */
 export function firstDifference(pairs: StepPair[], isTwin: boolean): StepPair | undefined {
-  const inCalls = isTwin ? undefined : pairs.find(({ differs }) => differs === "calls");
-  return inCalls ?? pairs.find(({ differs }) => differs);
+  const telling = isTwin ? undefined : pairs.find(({ differs }) => differs && differs !== "wording");
+  return telling ?? pairs.find(({ differs }) => differs);
 }
 
 const SPEAKERS = { system: "system", user: "user", assistant: "agent", tool: "tool" } as const;

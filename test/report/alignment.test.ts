@@ -39,6 +39,11 @@ it("separate runs part at their first different call, and twins at any differenc
   expect(diff(a, b, true)).toEqual({ removed: ["user: Hi"], added: ["user: Hey"] });
 });
 
+it("separate runs part at a changed system prompt, which is never chance", () => {
+  const steps = (text, id) => [{ role: "system", text, calls: [] }, agent("", call("refund", { id }))];
+  expect(diff(steps("Be kind.", 7), steps("Be quick.", 8), false).added).toEqual(["system: Be quick."]);
+});
+
 it("a difference late in a long result is in the short diff", () => {
   const steps = (end) => [agent("", call("find", {}, `${"word ".repeat(500)}${end}`))];
   const { removed, added } = diff(steps("shipped"), steps("lost\nfor good"));

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { callsSideBySide } from "../../src/report/html/calls.js";
+import { changedWords } from "../../src/report/html/highlights.js";
 import { html } from "../../src/report/html/markup.js";
 import { MarkedSteps, transcriptHtml } from "../../src/report/html/transcript.js";
 import { call, calls, says, user } from "../support/builders.js";
@@ -72,6 +73,18 @@ it("keeps the start, the end and the faulty step of a long conversation", () => 
   expect(source.match(/turn \d+|\d+ steps|forbidden text/g).join()).toBe(
     "turn 0,turn 1,18 steps,forbidden text,turn 20,27 steps,turn 48,turn 49",
   );
+});
+
+it.each([
+  ["the order is paid today", "the refund is open today", ["refund", "open"]],
+  [
+    `${"Be kind. ".repeat(900)}End.`,
+    `${"Be kind. ".repeat(900)}${"New rule ".repeat(50)}End.`,
+    ["New rule ".repeat(50)],
+  ],
+  ["a b c ".repeat(50), "x,y,z,".repeat(50), []],
+])("finds the changed words of a text, unless nearly all are (%#)", (before, now, expected) => {
+  expect(changedWords(now, before).map(({ start, end }) => now.slice(start, end))).toEqual(expected);
 });
 
 it("marks in the expected and actual calls only what the check found, and no lookup", () => {

@@ -29,6 +29,8 @@ function explanation({ twin, decision }: PinnedTrial, first: StepPair | undefine
   if (!first) return "The conversation is the same as this pinned one.";
   if (twin)
     return "This trial was replayed from the pinned one, so the first difference is where the change took effect.";
+  if (first.differs === "prompt")
+    return "The system prompt has changed. These are separate runs, so the rest may also differ by chance.";
   const which = decision === "reject" ? "The baseline has no good trial of this case. " : "";
   return `${which}These are separate runs, so their words and lookups may differ by chance.`;
 }
@@ -64,8 +66,9 @@ export function sideBySide(
     if (!differs) return now.stepHtml(right);
     // Between separate runs nearly every word differs, so there only the calls of a telling step are compared.
     const isTelling = differs === "calls" && (pair === first || now.isMarked(right));
+    const isWhole = before.twin || (pair === first && differs !== "calls");
     const compared = (step: Step | undefined): Step | undefined =>
-      before.twin || !step ? step : isTelling ? { ...step, text: "" } : undefined;
+      isWhole || !step ? step : isTelling ? { ...step, text: "" } : undefined;
     const side = (name: string, view: MarkedSteps, at: number, other: Step | undefined): Markup =>
       at < 0
         ? html`<div class="side ${name} none"></div>`
@@ -77,7 +80,7 @@ export function sideBySide(
   };
   const rows = pairs.map((pair, at): TranscriptRow => {
     const { before: left = -1, after = -1, differs } = pair;
-    const isNews = before.twin ? differs !== false : differs === "calls";
+    const isNews = differs !== false && (before.twin || differs !== "wording");
     const isNeeded = pairs[at + 1] === first || after === request || (after >= 0 && now.isNearMark(after));
     return {
       draw: () => draw(pair),

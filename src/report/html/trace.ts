@@ -13,6 +13,7 @@ import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
 import { baselineSummary, sideBySide, skippedCalls } from "./before-after.js";
 import { callsSideBySide } from "./calls.js";
+import type { Quote } from "./highlights.js";
 import {
   aside,
   betweenTags,
@@ -23,7 +24,6 @@ import {
   type Markup,
   toned,
 } from "./markup.js";
-import type { Quote } from "./quotes.js";
 import { MarkedSteps, transcriptHtml } from "./transcript.js";
 
 const LONGEST_DETAIL = 2000;
@@ -32,7 +32,7 @@ const MOST_LINKS = 12;
 const TRANSCRIPT_LIMITS = { steps: 120, characters: 2000 };
 
 const DECISION_TONES: Record<Decision, Tone> = { pass: "good", reject: "bad", defer: "quiet", error: "warn" };
-const TIER_WORDS = { L1: "rule", L2: "judge", L3: "verification" } as const;
+export const TIER_WORDS = { L1: "rule", L2: "judge", L3: "verification" } as const;
 
 function brief(text: string): string {
   return cut(text, LONGEST_DETAIL);

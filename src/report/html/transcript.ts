@@ -1,6 +1,5 @@
 // One conversation with its marks. The report and the review page both draw it from here.
 
-import { diffArrays } from "diff";
 import type { Signal } from "../../domain/signal.js";
 import type { Call, Step } from "../../domain/trace.js";
 import { asText } from "../../text/json.js";
@@ -8,8 +7,8 @@ import { groupBy } from "../../text/keys.js";
 import { count } from "../../text/phrases.js";
 import { cut, head, tail } from "../../text/safe.js";
 import { faultWords } from "../wording/causes.js";
+import { changedWords, type Quote, QuotedTexts, type TextRange, withoutOverlaps } from "./highlights.js";
 import { aside, betweenTags, type Content, gap, glyph, html, lineHtml, type Markup } from "./markup.js";
-import { type Quote, QuotedTexts, type TextRange, withoutOverlaps } from "./quotes.js";
 
 export interface TranscriptLimits {
   steps: number;
@@ -48,8 +47,8 @@ const LONGEST_NAME = 200;
 const ROLES = { system: "System", user: "User", assistant: "Agent", tool: "Tool" } as const;
 /** Steps that stay in view before a marked one, since they led to it. */
 const LEAD_UP = 2;
-const MOST_WORD_EDITS = 40;
-const LONGEST_COMPARED = 20_000;
+/** Of a long text, this much stays on either side of a changed word. */
+const AROUND_A_CHANGE = 400;
 
 /** Cuts out the middle of a long text, so that the words next to a mark stay. */
 function shortened(text: string, most: number): Content {
@@ -72,24 +71,6 @@ function marked(text: string, ranges: TextRange[], most: number, areQuotes: bool
     ];
   });
   return [parts, shortened(text.slice(ranges.at(-1)?.end ?? 0), most)];
-}
-
-/** The words of a text that its counterpart lacks. There are none where the two have little in common. */
-function changedWords(text: string, other: string | undefined): TextRange[] {
-  if (!other || other === text || text.length + other.length > LONGEST_COMPARED) return [];
-  const words = (whole: string): string[] => whole.match(/\w+|./gsu) ?? [];
-  const ranges: TextRange[] = [];
-  let start = 0;
-  for (const { value, added, removed } of diffArrays(words(other), words(text), {
-    maxEditLength: MOST_WORD_EDITS,
-  }) ?? []) {
-    const end = removed ? start : start + value.join("").length;
-    const last = ranges.at(-1);
-    if (added && last && start - last.end <= 1) last.end = end;
-    else if (added) ranges.push({ start, end, label: "" });
-    start = end;
-  }
-  return ranges;
 }
 
 /** For display only. What L1 counts as a tool error is configured, and its signal says so. */
@@ -228,7 +209,8 @@ export class MarkedSteps {
   private textHtml(at: number, part: number, text: string, mayFold: boolean, other?: string): Markup {
     const quotes = this.ranges.get(at)?.get(part);
     const ranges = quotes ?? changedWords(text, other);
-    const body = html`<div class="text">${marked(text, ranges, this.limits.characters, quotes !== undefined)}</div>`;
+    const most = ranges.length > 0 && !quotes && mayFold ? AROUND_A_CHANGE : this.limits.characters;
+    const body = html`<div class="text">${marked(text, ranges, most, quotes !== undefined)}</div>`;
     if (!mayFold || text.length < FOLDED_FROM) return body;
     return html`<details class="long"${ranges.length > 0 && " open"}><summary>${betweenTags(cut(text, PREVIEW))}</summary>${body}</details>`;
   }

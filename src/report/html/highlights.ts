@@ -1,4 +1,6 @@
-// Finds a judge's quote in a conversation. A quote is marked once, however often its words recur.
+// What to mark in a conversation's texts: a judge's quote, once however often its words recur, and changed words.
+
+import { diffArrays } from "diff";
 
 /** A judge's evidence, and what it was given for. */
 export interface Quote {
@@ -121,4 +123,30 @@ export function withoutOverlaps(ranges: TextRange[]): TextRange[] {
     else Object.assign(last, { end: Math.max(last.end, range.end), label });
   }
   return done;
+}
+
+const MOST_WORD_EDITS = 40;
+const LONGEST_COMPARED = 100_000;
+
+/** The words of a text that its counterpart lacks. There are none where the two have little in common. */
+export function changedWords(text: string, other: string | undefined): TextRange[] {
+  if (!other || other === text || text.length + other.length > LONGEST_COMPARED) return [];
+  const [before = [], now = []] = [other, text].map((whole) => whole.match(/\w+|./gsu) ?? []);
+  const shortest = Math.min(before.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === now[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const middle = (words: string[]): string[] => words.slice(head, words.length - tail);
+  const rewritten = head + tail >= shortest / 2 ? [{ value: middle(now), added: true, removed: false }] : [];
+  const changes = diffArrays(middle(before), middle(now), { maxEditLength: MOST_WORD_EDITS }) ?? rewritten;
+  const ranges: TextRange[] = [];
+  let start = now.slice(0, head).join("").length;
+  for (const { value, added, removed } of changes) {
+    const end = removed ? start : start + value.join("").length;
+    const last = ranges.at(-1);
+    if (added && last && start - last.end <= 1) last.end = end;
+    else if (added && end > start) ranges.push({ start, end, label: "" });
+    start = end;
+  }
+  return ranges;
 }
