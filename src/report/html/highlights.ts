@@ -128,16 +128,25 @@ export function withoutOverlaps(ranges: TextRange[]): TextRange[] {
 const MOST_WORD_EDITS = 40;
 const LONGEST_COMPARED = 100_000;
 
+/** How many words two texts share at their start, and how many more at their end. */
+function sharedEnds(a: string[], b: string[]): [head: number, tail: number] {
+  const shortest = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && a[head] === b[head]) head++;
+  while (head + tail < shortest && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  return [head, tail];
+}
+
 /** The words of a text that its counterpart lacks. There are none where the two have little in common. */
 export function changedWords(text: string, other: string | undefined): TextRange[] {
   if (!other || other === text || text.length + other.length > LONGEST_COMPARED) return [];
   const [before = [], now = []] = [other, text].map((whole) => whole.match(/\w+|./gsu) ?? []);
-  const shortest = Math.min(before.length, now.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && before[head] === now[head]) head++;
-  while (head + tail < shortest && before.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const [head, tail] = sharedEnds(before, now);
   const middle = (words: string[]): string[] => words.slice(head, words.length - tail);
-  const rewritten = head + tail >= shortest / 2 ? [{ value: middle(now), added: true, removed: false }] : [];
+  const rewritten =
+    head + tail >= Math.min(before.length, now.length) / 2
+      ? [{ value: middle(now), added: true, removed: false }]
+      : [];
   const changes = diffArrays(middle(before), middle(now), { maxEditLength: MOST_WORD_EDITS }) ?? rewritten;
   const ranges: TextRange[] = [];
   let start = now.slice(0, head).join("").length;
