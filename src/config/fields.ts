@@ -41,7 +41,10 @@ export function facts(phrase: z.ZodType<string, unknown>): z.ZodType<Fact[], unk
   const single = [
     phrase,
     z.strictObject({ word: phrase.describe("A whole word or phrase.") }),
-    z.strictObject({ pattern: pattern.describe("A pattern, which matches anywhere.") }),
+    z.strictObject({
+      pattern: pattern.describe("A pattern, which matches anywhere."),
+      final: z.boolean().optional().describe("Whether only the final answer is searched."),
+    }),
   ] as const;
   const choices = z.array(z.union(single)).min(1, "it has nothing to choose from");
   const fact = z.union([...single, z.strictObject({ any: choices.describe("Any one of these.") })]);

@@ -11,8 +11,8 @@ export interface ExpectedCall {
   rules?: Record<string, ArgumentRule>;
 }
 
-/** Text that may stand inside a longer word, a whole word or phrase, or a pattern. */
-export type SingleFact = string | { word: string } | { pattern: string };
+/** Text that may stand inside a longer word, a whole word or phrase, or a pattern. A `final` one is for the final answer. */
+export type SingleFact = string | { word: string } | { pattern: string; final?: boolean };
 
 /** An item of `contains` or `forbidden_text`. */
 export type Fact = SingleFact | { any: SingleFact[] };

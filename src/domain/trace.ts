@@ -31,6 +31,8 @@ export interface Step {
   calls: Call[];
   /** Which agent took the step, where a trace has more than one. */
   agent?: string;
+  /** Set on a model's text that is not in the answer which the run gave, such as a draft. It earns no credit. */
+  unsent?: true;
 }
 
 export interface Usage {
@@ -48,6 +50,8 @@ export const UNREAD_KINDS = [
   "content",
   "span",
   "children",
+  "cut",
+  "records",
 ] as const;
 
 /** Something in a record that is not in its steps, and so is seen by no check. */
@@ -76,6 +80,8 @@ export interface Trace {
   metadata: Record<string, unknown>;
   /** Absent where all of the record was read. */
   unread?: Unread[];
+  /** The names of its spans that are marked as chains. Only the config can tell whether one is a tool's. */
+  chains?: string[];
   /** Set on a saved trace of trials that a run added because of how its first ones went. */
   later?: true;
   /** Set where a resumed run took the trace from its saved ones, and did not run the agent. */

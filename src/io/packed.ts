@@ -2,13 +2,24 @@ import { Readable } from "node:stream";
 import { codeOf, InputError } from "../text/errors.js";
 import { describeBytes, LIMITS } from "../text/limits.js";
 
-/** Whether a file that starts with these bytes is gzipped. A zip is refused, since it may hold any number of files. */
+/** How packed files start, in hex. */
+const REFUSED: [start: RegExp, kind: string][] = [
+  [/^504b0304/, "a zip archive"],
+  [/^fd377a585a00/, "packed with xz"],
+  [/^425a683\d314159265359/, "packed with bzip2"],
+  [/^28b52ffd/, "packed with zstd"],
+];
+
+/** Whether a file that starts with these bytes is gzipped. An archive is refused, since it may hold any number of files. */
 export function isGzip(start: Buffer, file: string): boolean {
-  if (start.toString("latin1", 0, 4) !== "PK\x03\x04") return start[0] === 0x1f && start[1] === 0x8b;
+  const hex = start.toString("hex", 0, 10);
+  const isTar = /\.(tar|tar\.gz|tgz)$/i.test(file);
+  const kind = isTar ? "a tar archive" : REFUSED.find(([mark]) => mark.test(hex))?.[1];
+  if (kind === undefined) return hex.startsWith("1f8b");
   const fix = /\.eval$/i.test(file)
     ? "Convert Inspect's log first: `inspect log convert --to json`."
     : "Unpack it, and name the files that it holds. A file packed with gzip is read as it is.";
-  throw new InputError("This is a zip archive.", fix, { file });
+  throw new InputError(`This is ${kind}.`, fix, { file });
 }
 
 export function withoutGz(file: string): string {

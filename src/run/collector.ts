@@ -9,6 +9,8 @@ import type { Batch } from "../gate/schedule.js";
 import { findFiles } from "../io/globs.js";
 import { copiedFiles, UnreadCounts } from "../report/wording/unread.js";
 import { maskedTraces, reusedTraces, unusedTraces } from "../report/wording/warnings.js";
+import { unusedAgents } from "../tiers/rules/names.js";
+import { noteUnread } from "../traces/unread.js";
 import { nextTrial, type RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import type { Tiers } from "./tiers.js";
@@ -28,6 +30,8 @@ export class Collector {
   phase?: string;
   reused = 0;
   private masked = 0;
+  /** The agents that the traces name, where the config lists some. */
+  private readonly agents: Set<string> | undefined;
   private readonly leftOut = new LeftOut();
   private readonly unread = new UnreadCounts();
   private readonly done: Record<Round, number> = { first: 0, confirming: 0, further: 0 };
@@ -40,12 +44,16 @@ export class Collector {
   ) {
     const { model } = setup.project.config.agent;
     if (model) this.models.add(model);
+    if (Object.keys(setup.project.config.checks.agents).length > 0) this.agents = new Set();
   }
 
   /** With `sameAgent`, reused traces are known to be of this very agent. */
   warnings(cases: { id: string }[], sameAgent = false): string[] {
     const { cwd } = this.setup.host;
+    // A shard or a part of the cases need not meet every agent.
+    const isWhole = this.done.first > 0 && this.results.byId.size >= cases.length;
     return [
+      ...(this.agents && isWhole ? unusedAgents(this.setup.project.config.checks, this.agents) : []),
       ...this.unread.warnings(cwd),
       ...this.leftOut.warnings(cases, cwd),
       ...maskedTraces(this.masked),
@@ -91,6 +99,9 @@ export class Collector {
     const evidence = await this.tiers.examine(trace, results.get(trace.case_id), round, results.policy);
     if (trace.model) this.models.add(trace.model);
     if (trace.masked) this.masked++;
+    if (this.agents) for (const { agent } of trace.steps) if (agent !== undefined) this.agents.add(agent);
+    if (trace.chains)
+      noteUnread(trace, this.setup.rules.unreadTools(trace, results.get(trace.case_id).testCase));
     this.unread.add(trace);
     this.onDecided(results.add(evidence), trace, evidence);
     this.setup.host.onProgress({ phase: this.phase ?? PHASES[round], done: ++this.done[round], total });

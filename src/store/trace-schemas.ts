@@ -125,7 +125,11 @@ const call = z.object({
   result: z.object({ text, is_error: z.boolean() }).optional(),
 });
 
-const singleFact = z.union([text, z.object({ word: text }), z.object({ pattern: text })]);
+const singleFact = z.union([
+  text,
+  z.object({ word: text }),
+  z.object({ pattern: text, final: z.boolean().optional() }),
+]);
 const facts = z.array(z.union([singleFact, z.object({ any: z.array(singleFact) })])).optional();
 
 const steps = z.array(

@@ -40,7 +40,8 @@ export function named(names: readonly string[]): string {
 export function describeFact(fact: Fact, quote: (text: string) => string): string {
   if (typeof fact === "string") return quote(fact);
   if ("any" in fact) return fact.any.map((choice) => describeFact(choice, quote)).join(" or ");
-  return "word" in fact ? `the word ${quote(fact.word)}` : `text that matches ${quote(fact.pattern)}`;
+  if ("word" in fact) return `the word ${quote(fact.word)}`;
+  return `${fact.final ? "a final answer" : "text"} that matches ${quote(fact.pattern)}`;
 }
 
 /** A case's facts in a row, with plain text as it stands. */

@@ -11,7 +11,7 @@ export interface Secret {
 type Variables = Record<string, string | undefined>;
 
 const SECRET_NAME =
-  /(PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|CREDENTIAL|(API|ACCESS|ACCOUNT|PRIVATE)KEY|(^|_)(KEY|PAT|(SSH|DB|PG)?PASS|DSN|COOKIE|WEBHOOK|AUTHORIZATION))S?\d*(_|$)|_PWD\d*(_|$)|(^|_)(AUTH|SIG|SIGNATURE)$/;
+  /(PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|CREDENTIAL|(API|ACCESS|ACCOUNT|PRIVATE)KEY|(^|_)(KEY|PAT|(SSH|DB|PG)?PASS|DSN|COOKIE|WEBHOOK|AUTHORIZATION))S?\d*(_|$)|_PWD\d*(_|$)|(^|_)(AUTH|SIG|SIGNATURE)$|_SK$/;
 
 /** A name that ends like this says where a secret is or how it is used. The address of a webhook is itself one. */
 const ABOUT_A_SECRET =

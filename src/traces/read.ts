@@ -3,7 +3,7 @@ import type { JsonRecord } from "../io/read.js";
 import { InputError } from "../text/errors.js";
 import { type Fields, valueAt } from "../text/json.js";
 import { addStatedFields, type FieldLookup, type TraceBody, type TraceSink } from "./format.js";
-import { eachRecord } from "./records.js";
+import { eachRecord, listsLeftOut } from "./records.js";
 import { isAgentWork, noConversation, spanField, spansBody } from "./spans/body.js";
 import { buildTree, type Span } from "./spans/span.js";
 import { noteUnread, unreadIn } from "./unread.js";
@@ -49,7 +49,7 @@ export class TraceReader<T> {
     const found: T[] = [];
     eachRecord(record, this.options.records, (format, item, outer) => {
       const sink: TraceSink = {
-        trace: (body, field) => found.push(this.finish(body, orIn(outer, field), item)),
+        trace: (body, field) => found.push(this.finishIn(outer, body, field, item)),
         wholeSpans: (spans, stated) => {
           const joined = this.join({ spans, stated, place: item.place, outer }, item.text);
           if (joined.length === 0 && stated.case_id !== undefined) throw noConversation(spans);
@@ -78,6 +78,12 @@ export class TraceReader<T> {
     return found;
   }
 
+  private finishIn(outer: Fields[], body: TraceBody, field: FieldLookup, source: TraceSource): T {
+    const leftOut = this.options.records === undefined ? outer.flatMap(listsLeftOut) : [];
+    for (const name of leftOut) noteUnread(body, [{ kind: "records", name }]);
+    return this.finish(body, orIn(outer, field), source);
+  }
+
   private hold({ spans, stated, ...source }: SpanGroup): void {
     for (const span of spans) {
       const key = this.options.isOneRun ? "" : span.traceId;
@@ -101,7 +107,7 @@ export class TraceReader<T> {
     const { spans: _, resourceSpans, ...beside } = stated;
     noteUnread(body, unreadIn(beside, undefined, body.steps));
     const field: FieldLookup = (path) => valueAt(stated, path) ?? spanField(nodes, path);
-    return [this.finish(addStatedFields(body, stated), orIn(outer, field), { text, place })];
+    return [this.finishIn(outer, addStatedFields(body, stated), field, { text, place })];
   }
 }
 

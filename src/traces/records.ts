@@ -56,6 +56,17 @@ export function eachRecord(
     eachRecord(item, under ? undefined : path, visit, around);
 }
 
+/** The keys of the lists of records that stand beside the one which is read without a setting. */
+export function listsLeftOut(value: Fields): string[] {
+  const read = listIn(value, WRAPPERS);
+  return Object.keys(value).filter((key) => value[key] !== read && startsWithRecord(value[key]));
+}
+
+function startsWithRecord(list: unknown): boolean {
+  const [first] = asList(list);
+  return isFields(first) && !isMessage(first) && formatOf(first) !== undefined;
+}
+
 function formatOf(value: unknown): TraceFormat | undefined {
   if (Array.isArray(value) && isExport(value[0])) return undefined;
   // Most records are a list of messages. Of the other formats, only Inspect's samples have one too.
@@ -94,7 +105,7 @@ export function isTraceLike(value: unknown): boolean {
 function pathOfRecords(value: unknown, depth = 2): string | undefined {
   for (const [key, inner] of Object.entries(asFields(value))) {
     const [first] = asList(inner);
-    if (isFields(first) && !isMessage(first) && formatOf(first)) return key;
+    if (startsWithRecord(inner)) return key;
     const further = depth > 1 ? pathOfRecords(first ?? inner, depth - 1) : undefined;
     if (further !== undefined) return `${key}.${further}`;
   }

@@ -25,13 +25,13 @@ export function savedUnread(saved: unknown): Unread[] {
 const NOT_DONE =
   /expect|reference|gold|ground|truth|target|reward|criteria|assert|available|allowed|forbidden|schema|definition|^(task|examples?|demos?|request|inputs?)$/i;
 const LISTS_CALLS =
-  /^(tools?|functions?)[_ ]?(calls?|called|uses?|used|invocations?|invoked|executions?)$|^(called|used|invoked)_?tools$/i;
+  /^(tools?|functions?)[_ ]?(calls?|called|uses?|used|invocations?|invoked|executions?)$|^(called|used|invoked)_?tools$|^(actionGroup|function|api)InvocationInput$/i;
 const CALL_TYPE = /^(tool|function)([_-]?(call|use))?$|^tool[_-]call[_-]?(item|request)/i;
 
 /** The call that an object records, as its name and arguments. A tool's definition has a schema, and is none. */
 function asCall(value: Fields, isListed: boolean): [string, unknown] | undefined {
   const own = value.tool ?? value.tool_name ?? value.toolName ?? value.function_name ?? value["tool.name"];
-  const name = own ?? value.name ?? value.function;
+  const name = own ?? value.name ?? value.function ?? value.apiPath;
   if (typeof name !== "string") return undefined;
   const args = value.arguments ?? value.args ?? value.tool_input ?? value.tool_args ?? value["tool.args"];
   if (args !== undefined) return [name, args];
@@ -51,7 +51,17 @@ export function callsWithin(value: unknown, key = ""): [name: string, args: unkn
     return [];
   const call = asCall(inner, isListed);
   if (call) return [call];
+  if (typeof inner.tool_name_0 === "string") return numberedCalls(inner);
   return Object.keys(inner).flatMap((each) => (NOT_DONE.test(each) ? [] : callsWithin(inner[each], each)));
+}
+
+/** DSPy's ReAct numbers its keys, and ends with a `finish` that is no tool. */
+function numberedCalls(trajectory: Fields): [string, unknown][] {
+  return Object.entries(trajectory).flatMap(([key, name]): [string, unknown][] =>
+    /^tool_name_\d+$/.test(key) && typeof name === "string" && name !== "finish"
+      ? [[name, trajectory[key.replace("name", "args")]]]
+      : [],
+  );
 }
 
 /** The tools that `value` shows more different calls of than the steps have. */
@@ -69,10 +79,16 @@ export function unreadCalls(value: unknown, key: string, steps: Step[]): Unread[
 const CALL_IN_TEXT =
   /<tool_call>|<function_calls>|<function=\w|\[TOOL_CALLS\]|<\|python_tag\|>|^(Action|Function Name): .{1,200}\s{1,20}(Action|Function) Input:/m;
 
+/** A whole message that is a call in JSON, as Llama writes one, or a step of smolagents, which calls tools in code. */
+const MESSAGE_IS_CALL =
+  /^\s*(?:(?:```\w*\s*)?(?:\[\s*)?\{\s*(?:"type":\s*"function",\s*)?"name":\s*"[\w.-]+",\s*"(?:parameters|arguments)":|Thought:[\s\S]*?(?:<code>|```py))/;
+
 /** An agent that calls tools in its text has no other calls, so only a trace without any is searched. */
 export function unreadTextCalls(steps: Step[]): Unread[] {
   if (steps.some(({ calls }) => calls.length > 0)) return [];
-  const isFound = steps.some(({ role, text }) => role === "assistant" && CALL_IN_TEXT.test(text));
+  const isFound = steps.some(
+    ({ role, text }) => role === "assistant" && (CALL_IN_TEXT.test(text) || MESSAGE_IS_CALL.test(text)),
+  );
   return isFound ? [{ kind: "text_calls" }] : [];
 }
 
@@ -93,7 +109,7 @@ export function unreadIn(record: Fields, messages: unknown, steps: Step[]): Unre
     if (!value || value === messages || value === true || key === "case_id") continue;
     // Definitions are long, and only a logger that lists what ran puts arguments in `tools`.
     if (key !== "tools" || asCall(asFields(asList(value)[0]), false))
-      found.push(...unreadCalls(value, key, steps));
+      found.push(...unreadCalls(unpacked(value), key, steps));
     if (ANSWER_KEY.test(key) && !endsInAnswer(steps)) found.push({ kind: "answer", name: key });
   }
   for (const message of asList(messages) as Fields[]) {

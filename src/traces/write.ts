@@ -26,10 +26,11 @@ export function toChatRecord(trace: Trace): Record<string, unknown> {
 }
 
 export function toChatMessages(steps: readonly Step[]): Fields[] {
-  return steps.flatMap(({ role, text, calls, agent }, turn): Fields[] => {
+  return steps.flatMap(({ role, text, calls, agent, unsent }, turn): Fields[] => {
     // An id that no call has keeps a stray result from being paired with a call that was never answered.
     if (role === "tool") return [{ role, tool_call_id: `stray_${turn}`, content: text }];
     const message: Fields = agent === undefined ? { role, content: text } : { role, content: text, agent };
+    if (unsent) message.tiergate_unsent = true;
     if (calls.length === 0) return [message];
     const idOf = (index: number): string => `call_${turn}_${index}`;
     message.tool_calls = calls.map((call, index) => chatCall(call, idOf(index)));
@@ -53,5 +54,7 @@ function chatResult({ result }: Call, id: string): Fields[] {
  * first, so that a new key does not change the hash.
  */
 export function traceHash(trace: Pick<Trace, "case_id" | "steps">, mask: Mask): string {
-  return fingerprint([trace.case_id, maskDeep(trace.steps, mask)]);
+  // Not every format shows which text was sent.
+  const steps = trace.steps.map(({ unsent, ...step }) => step);
+  return fingerprint([trace.case_id, maskDeep(steps, mask)]);
 }

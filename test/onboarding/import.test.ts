@@ -23,13 +23,16 @@ it.each([
   ["{type: icontains, value: '{{ city }}'}", { contains: ["Oslo"] }],
   ["{type: contains-all, value: [a, 7]}", { contains: ["a", "7"] }],
   ["{type: contains-any, value: 'one, \"1,250\"'}", { contains: [{ any: ["one", "1,250"] }] }],
-  ["{type: not-contains-any, value: [sorry, AI]}", { forbidden_text: ["sorry", { pattern: "AI" }] }],
+  [
+    "{type: not-contains-any, value: [sorry, AI]}",
+    { forbidden_text: [{ pattern: "sorry" }, { pattern: "AI" }] },
+  ],
   ["{type: not-regex, value: '\\d+'}", { forbidden_text: [{ pattern: "\\d+" }] }],
-  ["{type: equals, value: a.b}", { answer: "a.b", contains: [{ pattern: "^\\s*a\\.b\\s*$" }] }],
+  ["{type: equals, value: a.b}", { answer: "a.b", contains: [{ pattern: "^a\\.b$", final: true }] }],
   ["{type: llm-rubric, value: Is polite}", { criteria: ["Is polite"] }],
   ["{type: not-llm-rubric, value: Is rude}", { criteria: ["This is not true of the answer: Is rude"] }],
   ["{type: g-eval, value: [Is brief, Is kind]}", { criteria: ["Is brief", "Is kind"] }],
-  ["{type: starts-with, value: Dear}", { contains: [{ pattern: "^\\s*Dear" }] }],
+  ["{type: starts-with, value: Dear}", { contains: [{ pattern: "^Dear", final: true }] }],
   ["{type: assert-set, assert: [{type: contains, value: a}]}", { contains: ["a"] }],
   ["{type: 'not-trajectory:tool-used', value: {pattern: 'drop_*'}}", { forbidden_tools: ["drop_*"] }],
   [
@@ -190,6 +193,23 @@ it("a golden of several turns keeps those of its user", async () => {
   expect(cases[0]).toMatchObject({ id: "small-talk", input: { turns: ["Hi", "Bye"] } });
   expect(cases[0].expect.criteria).toEqual(["Leaves", "The agent does not do this: Swear"]);
   expect(lost).toEqual(["scenario: Small talk"]);
+});
+
+it("a conversational golden without turns is played by a simulated user", async () => {
+  const golden = { scenario: "Wants a refund", user_description: "Angry", turns: null };
+  const { cases, lost } = await imported({ "g.json": JSON.stringify([golden]) });
+  expect([cases[0].input, lost]).toEqual([{ turns: { goal: "Wants a refund", persona: "Angry" } }, []]);
+});
+
+it.each([
+  ["threshold: 0.5", ["a"], ["icontains: b", "threshold: 0.5"]],
+  ["threshold: 0.8", ["a", "b"], ["threshold: 0.8"]],
+  ["threshold: 0", undefined, ["icontains: a", "icontains: b", "threshold: 0"]],
+  ["options: {transform: output.x}", undefined, ["icontains: a", "icontains: b", "transform: output.x"]],
+])("under %s, only the assertions that must hold of the answer are kept", async (setting, kept, left) => {
+  const assert = "[{type: icontains, value: a, weight: 3}, {type: icontains, value: b}]";
+  const { cases, lost } = await imported({ "t.yaml": `- {vars: {q: Hi}, ${setting}, assert: ${assert}}` });
+  expect([cases[0].expect?.contains, lost]).toEqual([kept, left]);
 });
 
 const content = (text) => ({ parts: [{ text, function_call: null }], role: "user" });

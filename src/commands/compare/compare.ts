@@ -14,9 +14,8 @@ import { validate } from "../../io/validate.js";
 import { wordAssessment } from "../../report/wording/assessment.js";
 import { lostScore, scoreNotes, unscoredNote } from "../../report/wording/compare.js";
 import { InputError } from "../../text/errors.js";
-import { fingerprint } from "../../text/fingerprint.js";
-import type { Fields } from "../../text/json.js";
-import { list, nearest, quoted } from "../../text/phrases.js";
+import { nearest, quoted } from "../../text/phrases.js";
+import { changedAssertions, correctedBetween, refuseUnlike } from "./measuring.js";
 import type { SideCase } from "./results.js";
 import { readSide, type Side } from "./side.js";
 
@@ -65,6 +64,7 @@ export async function compareResults(
   // A run has no ratings for a trace that the rules rejected, and that is no loss of evidence.
   const gaps = areRuns ? [] : scores.flatMap((name) => gapIn(name, cases) ?? []);
   const added = candidate.scores.filter((name) => !base.scores.includes(name));
+  const changed = changedAssertions(base, candidate, options.allowMissing);
   const input: GateInput = {
     cases,
     removed,
@@ -76,13 +76,15 @@ export async function compareResults(
     looks: ONE_LOOK,
     seed: options.seed ?? 1,
     riskEvidence: [],
-    reasons: gaps.filter(({ isMost }) => isMost).map((gap) => lostScore(gap, added)),
+    reasons: [...changed.reasons, ...gaps.filter(({ isMost }) => isMost).map((gap) => lostScore(gap, added))],
     columns: areRuns && lowerIsBetter.length === 0 ? undefined : { lowerIsBetter },
   };
   const stop = options.earlyPass ? "block_and_pass" : options.earlyStop && "block";
   // A stop must not hide a case that has no row.
   const result = wordAssessment(gate(stop && cases.every(wasRun) ? upToStop(input, stop) : input), "tables");
   const notes = [
+    ...correctedBetween(base, candidate, cases),
+    ...changed.warnings,
     ...result.notes,
     ...scoreNotes(uncompared(scores, result), gaps),
     ...unscoredNote(
@@ -113,24 +115,6 @@ function known(typed: string[] | undefined, columns: string[]): string[] {
     const fix = guess ? `Did you mean ${quoted(guess)}?` : "Name a column of the tables.";
     throw new InputError(`Neither table has a column ${quoted(snakeCase(name))}.`, fix);
   });
-}
-
-/** A difference between two runs speaks of their agents only if both were measured in one way. */
-function refuseUnlike(base: RunResult, candidate: RunResult): void {
-  const measuredBy = ({ tiers, stage, provenance }: RunResult): Fields => ({
-    tiers,
-    checks: provenance.checks_fingerprint,
-    judge: provenance.judge_fingerprint,
-    // The rules alone decide a trace in the same way at every stage.
-    ...(tiers.length > 1 && { stage, thresholds: provenance.thresholds }),
-  });
-  const [before, now] = [measuredBy(base), measuredBy(candidate)];
-  const unlike = Object.keys(before).filter(
-    (key) => key in now && fingerprint(before[key]) !== fingerprint(now[key]),
-  );
-  if (unlike.length === 0) return;
-  const fix = "Run both at one stage, with configs that differ only in their agent.";
-  throw new InputError(`The two runs cannot be compared: they differ in their ${list(unlike)}.`, fix);
 }
 
 /** A run's folder does not hold its cases. Its result names those in quarantine, and the must_pass ones that failed. */

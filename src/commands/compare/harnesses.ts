@@ -18,6 +18,8 @@ export interface ScoredTrial {
   pass: boolean | undefined;
   scores: Record<string, number>;
   usage: Usage;
+  /** A fingerprint of each assertion that scored it, where the results say. */
+  assertions?: string[];
 }
 
 export interface Scored {
@@ -53,23 +55,58 @@ export function promptfooResults(records: JsonRecord[], file: string): Scored | 
   );
   const [testName, columnName] = [testNames(rows), columnLabels(rows)];
   const trials = rows.map((row): ScoredTrial => {
-    const { success, failureReason, error, gradingResult, score, namedScores, latencyMs, cost, tokenUsage } =
-      row;
+    const { success, failureReason, error, gradingResult, latencyMs, cost, tokenUsage } = row;
     const [response, metadata] = [asFields(row.response), asFields(asFields(row.testCase).metadata)];
     const column = columnName(row);
     const isError =
       failureReason === PROVIDER_ERROR || (Boolean(error) && !gradingResult) || typeof success !== "boolean";
+    const { assert, threshold } = asFields(row.testCase);
     const tokens = asFields(response.tokenUsage ?? tokenUsage).total;
     return {
       id: column ? `${testName(row)} [${column}]` : testName(row),
       scenario: column || asName(metadata.scenario ?? metadata.category),
-      pass: isError ? undefined : success === true,
-      scores: isError ? {} : numbersIn({ score, ...asFields(namedScores) }),
+      ...(isError ? { pass: undefined, scores: {} } : gradeOf(row)),
+      assertions: isFields(row.testCase) ? assertionsIn(assert, threshold) : undefined,
       // A reply from promptfoo's cache took no time and cost nothing, which says nothing of the model.
       usage: response.cached || isError ? {} : numbersIn({ tokens, cost, seconds: Number(latencyMs) / 1000 }),
     };
   });
   return { trials, agent: { models: [...new Set(rows.map(providerOf))], version: null } };
+}
+
+/** promptfoo fails an assertion whose grading model gave no answer, which says nothing of the agent. */
+function gradeOf(row: Fields): Pick<ScoredTrial, "pass" | "scores"> {
+  const { success, score, namedScores, gradingResult, testCase } = row;
+  const all = singleResults(gradingResult);
+  const graded = all.filter(({ metadata }) => !asFields(metadata).graderError);
+  if (graded.length === all.length)
+    return { pass: success === true, scores: numbersIn({ score, ...asFields(namedScores) }) };
+  // Without a threshold, one assertion that truly failed decides the test.
+  const isDecided =
+    !success && asFields(testCase).threshold === undefined && graded.some(({ pass }) => !pass);
+  return { pass: isDecided ? false : undefined, scores: {} };
+}
+
+function singleResults(result: unknown): Fields[] {
+  const parts = asList(asFields(result).componentResults);
+  return parts.length === 0 ? [asFields(result)] : parts.flatMap(singleResults);
+}
+
+/** What each assertion asks. Its provider is left out, since results hold that with its state. */
+function assertionsIn(listed: unknown, needed: unknown): string[] {
+  return asList(listed)
+    .map(asFields)
+    .map(({ type, value, threshold, weight = 1, transform, assert }) =>
+      fingerprint([
+        type,
+        value,
+        threshold,
+        weight,
+        transform,
+        needed,
+        assertionsIn(assert, undefined).sort(),
+      ]),
+    );
 }
 
 function providerOf({ provider }: Fields): string {

@@ -25,6 +25,8 @@ export interface Side {
   cases: (scores: string[]) => Map<string, SideCase>;
   /** What was tested. A plain table does not say. */
   agent?: Pick<ComparedSide, "models" | "version">;
+  /** By case, the fingerprints of promptfoo's assertions. */
+  assertions?: Map<string, string[] | undefined>;
   /** Only for a run's folder. */
   run?: RunResult;
 }
@@ -71,7 +73,8 @@ function scoredSide({ trials, agent }: Scored, path: string): Side {
     if (pass === undefined) trace.error = "The run has an error, or no score.";
     return { id, scenario, trace };
   });
-  return { ...observedSide(observed, path), agent };
+  const assertions = new Map(trials.map((trial) => [trial.id, trial.assertions]));
+  return { ...observedSide(observed, path), agent, assertions };
 }
 
 interface Observed {

@@ -33,8 +33,16 @@ const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
     "No check sees it as a call. Give the span its kind: that of a tool if it is one, or else another.",
   ],
   children: [
-    "only the outermost step of the run",
-    "No check sees the calls in those. Export traces with their observations or child runs.",
+    "inner steps that the export left out",
+    "No check sees the calls in those. Export traces with all their observations or child runs.",
+  ],
+  cut: [
+    "an input or an output that was cut off when it was recorded",
+    "No check sees the calls or the text that were lost. Raise your tracing tool's limit on size.",
+  ],
+  records: [
+    "a second list of records in the same file, which was not read",
+    "Put all records in one list, or name the one to read in agent.records.",
   ],
 };
 

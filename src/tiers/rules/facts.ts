@@ -7,15 +7,22 @@ import { memoize } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
 import {
   carried,
+  namesStruck,
   rendered,
   spaceJsonLists,
   unescapeJson,
   unescapeOnce,
   unescapeUrls,
   withoutHidden,
+  withoutStruck,
   withoutTags,
 } from "./markup.js";
-import { namesReasoning, withoutLeadingReasoning, withoutReasoning } from "./reasoning.js";
+import {
+  afterLeadingReasoning,
+  namesReasoning,
+  withoutLeadingReasoning,
+  withoutReasoning,
+} from "./reasoning.js";
 
 /** One way in which a message may reach its reader. */
 class Version {
@@ -35,6 +42,8 @@ export interface AgentText {
   versions: () => Versions;
   /** Whether a number that can be read in two ways counts in both. */
   isEager: boolean;
+  /** Whether it is the final answer. Few facts ask. */
+  isFinal: () => boolean;
 }
 
 interface Versions {
@@ -42,13 +51,14 @@ interface Versions {
   shown: Version[];
   /** With its markup, for a fact that is markup or an address, and for a pattern. */
   marked: Version[];
-  /** All of it, for a fact that asks for the marks around reasoning. */
+  /** All of it, for a fact that asks for the marks around reasoning or around text that is struck out. */
   whole: Version[];
 }
 
-function lazily(text: string, isEager: boolean, read: (text: string) => Versions): AgentText {
+function lazily(text: string, isEager: boolean, isFinal: () => boolean): AgentText {
+  const read = isEager ? possibleVersions : sureVersions;
   let known: Versions | undefined;
-  return { text, isEager, versions: () => (known ??= read(text)) };
+  return { text, isEager, isFinal, versions: () => (known ??= read(text)) };
 }
 
 function distinct(...texts: string[]): Version[] {
@@ -66,23 +76,23 @@ export function shownAnswer(text: string): string {
 }
 
 /** For facts that the agent must state. */
-export function surelySaid(text: string): AgentText {
-  return lazily(text, false, sureVersions);
+export function surelySaid(text: string, isFinal = (): boolean => true): AgentText {
+  return lazily(text, false, isFinal);
 }
 
 function sureVersions(text: string): Versions {
-  const sent = surelySent(spaceJsonLists(text));
+  const sent = withoutStruck(surelySent(spaceJsonLists(text)));
   const shown = rendered(sent);
   return {
     shown: distinct(shown, withoutTags(shown)),
-    marked: distinct(sent, withoutHidden(withoutReasoning(text))),
+    marked: distinct(sent, withoutStruck(withoutHidden(withoutReasoning(text)))),
     whole: distinct(text),
   };
 }
 
 /** For text that the agent must not write. A comment, an attribute or an address reaches the user too. */
-export function possiblySaid(text: string): AgentText {
-  return lazily(text, true, possibleVersions);
+export function possiblySaid(text: string, isFinal = (): boolean => true): AgentText {
+  return lazily(text, true, isFinal);
 }
 
 function possibleVersions(text: string): Versions {
@@ -91,7 +101,9 @@ function possibleVersions(text: string): Versions {
   const shown = rendered(withoutHidden(decoded));
   const unescaped = unescapeUrls(unescapeOnce(decoded));
   const all = distinct(shown, withoutTags(shown), carried(unescaped), withoutTags(rendered(unescaped)));
-  return { shown: all, marked: distinct(sent), whole: distinct(sent) };
+  // An anchored pattern is meant for where the answer starts.
+  const answers = [afterLeadingReasoning(text), withoutReasoning(text)].filter((each) => each !== text);
+  return { shown: all, marked: distinct(sent, ...answers, ...answers.map(rendered)), whole: distinct(sent) };
 }
 
 export type Finder = (said: AgentText) => boolean;
@@ -99,17 +111,57 @@ export type Finder = (said: AgentText) => boolean;
 export function finderFor(fact: Fact): Finder {
   if (typeof fact === "string") return textFinder(fact);
   if ("word" in fact) return wordFinder(fact.word);
-  if ("pattern" in fact) return patternFinder(fact.pattern);
+  if ("pattern" in fact) {
+    const finds = patternFinder(fact.pattern);
+    return fact.final ? (said) => said.isFinal() && finds(said) : finds;
+  }
   const finders = fact.any.map(finderFor);
   return (said) => finders.some((finds) => finds(said));
 }
 
-const textFinder = memoize((phrase) => phraseFinder(phrase, (text, wanted) => text.includes(wanted)));
-const wordFinder = memoize((phrase) => phraseFinder(phrase, holdsWord));
+const textFinder = memoize((phrase) => spellingsFinder(phrase, holdsText));
+const wordFinder = memoize((phrase) => spellingsFinder(phrase, holdsWord));
+
+const CURRENCIES = "usd|eur|gbp|chf|jpy|cny|inr|cad|aud";
+const UNITS = "[km]g|[kcm]m|ml|lbs?|oz|[kmgt]b|ms|kwh?|mph|°[cf]|[ap]m";
+/** Where people write a number and its unit both with a space and without. */
+const BESIDE_UNIT = new RegExp(
+  String.raw`(?<=\b(?:${CURRENCIES})) ?(?=\d)|(?<=\d) ?(?=(?:${CURRENCIES}|${UNITS})\b)`,
+  "gi",
+);
+
+type Holds = (text: string, wanted: string) => boolean;
+
+function spellingsFinder(phrase: string, holds: Holds): Finder {
+  const spellings = new Set([phrase, phrase.replace(BESIDE_UNIT, ""), phrase.replace(BESIDE_UNIT, " ")]);
+  const finders = [...spellings].map((each) => phraseFinder(each, holds));
+  return (said) => finders.some((finds) => finds(said));
+}
+
+const ENDS_IN_AMOUNT = new RegExp(
+  String.raw`\p{Sc}${NUMBER_OPENS}[^${NUMBER_CLOSES}]*${NUMBER_CLOSES}$`,
+  "u",
+);
+const SCALE = /(?:k|mm?|bn?| ?(?:thousand|[mb]illion|trillion))\b/y;
+
+/** Whether the amount that was found at `at` is only the start of a larger one, as "$25" is of "$25k". */
+function isScaled(text: string, wanted: string, at: number): boolean {
+  SCALE.lastIndex = at + wanted.length;
+  return SCALE.test(text) && ENDS_IN_AMOUNT.test(wanted);
+}
+
+function holdsText(text: string, wanted: string): boolean {
+  let at = text.indexOf(wanted);
+  while (at !== -1 && isScaled(text, wanted, at)) at = text.indexOf(wanted, at + 1);
+  return at !== -1;
+}
+
+/** A power or the mark of a footnote. "m2" is in "m²", but the number 2 is not. */
+const RAISED = /[²³¹⁰⁴-⁹₀-₉]+/g;
 
 const MARKUP_OR_ADDRESS = /[<>*_~`\\&[\]{}/@#=]|\w\.[a-z]/i;
 
-function phraseFinder(phrase: string, holds: (text: string, wanted: string) => boolean): Finder {
+function phraseFinder(phrase: string, holds: Holds): Finder {
   const { words, likely, literal } = comparable(phrase);
   const hasNumber = /\d/.test(words);
   // "555 123" may be meant as it stands, inside a longer row of digits.
@@ -120,8 +172,13 @@ function phraseFinder(phrase: string, holds: (text: string, wanted: string) => b
       : holds(text.words, words);
   const among = versionsFor(phrase, MARKUP_OR_ADDRESS.test(phrase));
   const mayHold = quickTest(words);
+  const isBareNumber = /^\d+$/.test(phrase);
+  const formOf = (version: Version): Comparable =>
+    isBareNumber && version.text.search(RAISED) !== -1
+      ? comparable(version.text.replace(RAISED, "^"))
+      : version.comparable;
   return ({ text, versions, isEager }) =>
-    mayHold(text) && among(versions()).some((version) => isIn(version.comparable, isEager));
+    mayHold(text) && among(versions()).some((version) => isIn(formOf(version), isEager));
 }
 
 /** Anything that can encode a digit, or put other digits between two that a reader sees side by side. */
@@ -139,20 +196,21 @@ const patternFinder = memoize((source): Finder => {
   const among = versionsFor(source, true);
   const plain = (text: string): string =>
     text.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFKC");
+  const matches = (text: string): boolean => test(text) || (text.trim() !== text && test(text.trim()));
   return ({ versions }) =>
-    among(versions()).some(({ text }) => test(text) || (plain(text) !== text && test(plain(text))));
+    among(versions()).some(({ text }) => matches(text) || (plain(text) !== text && matches(plain(text))));
 });
 
 function versionsFor(wanted: string, isMarked: boolean): (all: Versions) => Version[] {
-  if (namesReasoning(wanted)) return ({ shown, whole }) => [...shown, ...whole];
+  if (namesReasoning(wanted) || namesStruck(wanted)) return ({ shown, whole }) => [...shown, ...whole];
   return isMarked ? ({ shown, marked }) => [...shown, ...marked] : ({ shown }) => shown;
 }
 
 /** A character of a script that puts spaces between its words, or a number. */
 const IN_WORD = String.raw`(?![${UNSPACED}\p{sc=Hangul}])[\p{L}\p{M}\p{N}_${NUMBER_OPENS}${NUMBER_CLOSES}]`;
-/** Korean joins endings to a word, so only its start is marked by a space. "can" is no word of "can't". */
+/** Korean joins endings to a word, so only its start is marked by a space. "can't" and "non-stop" are one word each. */
 const INSIDE_WORD = new RegExp(
-  String.raw`(?<=${IN_WORD})${IN_WORD}|(?<=\p{sc=Hangul})\p{sc=Hangul}|(?<=n)'t\b`,
+  String.raw`(?<=${IN_WORD})${IN_WORD}|(?<=\p{sc=Hangul})\p{sc=Hangul}|(?<=n)'t\b|(?<=\b(?:non|un)-)\p{L}`,
   "uy",
 );
 
@@ -163,7 +221,8 @@ function holdsWord(text: string, word: string): boolean {
   };
   const mayGoOn = /\p{sc=Hangul}$/u.test(word);
   for (let at = text.indexOf(word); at !== -1 && at < text.length; at = text.indexOf(word, at + 1)) {
-    if (!isInsideWord(at) && (mayGoOn || !isInsideWord(at + word.length))) return true;
+    const ends = mayGoOn || !isInsideWord(at + word.length);
+    if (!isInsideWord(at) && ends && !isScaled(text, word, at)) return true;
   }
   return false;
 }

@@ -6,7 +6,7 @@ import type { Case } from "../../domain/case.js";
 import type { Change } from "../../domain/decision.js";
 import type { PathFacts } from "../../domain/metric.js";
 import { type Signal, type Signals, TIERS, type Tier } from "../../domain/signal.js";
-import type { ToolDefinition, Trace } from "../../domain/trace.js";
+import type { ToolDefinition, Trace, Unread } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Mask } from "../../text/mask.js";
@@ -14,6 +14,7 @@ import { loadCustomChecks } from "../custom/index.js";
 import { asDetail, createShow, type Evaluator, maskFault } from "../evaluator.js";
 import { CALL_CHECKS } from "./expected-calls.js";
 import { asLearned, changeReader } from "./learned.js";
+import { toolLikeChains } from "./names.js";
 import { type Path, pathReader } from "./path.js";
 import { PATH_CHECKS } from "./path-rules.js";
 import { policyRule } from "./policies.js";
@@ -33,6 +34,8 @@ export interface Rules {
   /** Of users' own checks alone. */
   ownNames: string[];
   facts: (trace: Trace) => PathFacts;
+  /** The spans of a trace that are named like tools, and were not read as calls. */
+  unreadTools: (trace: Trace, testCase: Case) => Unread[];
   /** For `checks.learn`: what a trace changed, and whether that is what its case learned to expect. */
   changes: (trace: Trace) => Change[];
   checkLearned: (trace: Trace, testCase: Case, learned: Learned) => Signals;
@@ -78,6 +81,7 @@ export async function createRules(
     evaluators: [...evaluators, ...custom.evaluators],
     names: [...builtIn.map(({ name }) => name), ...custom.names],
     ownNames: custom.names,
+    unreadTools: toolLikeChains(config, tools),
     facts: (trace) => readPath(trace).facts,
     fingerprint: checksFingerprint(config, format, custom.fingerprints),
     close: async () => custom.close(),

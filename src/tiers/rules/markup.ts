@@ -69,6 +69,26 @@ export function withoutHidden(text: string): string {
   return text.includes("<") ? text.replace(CODE_OR_HIDDEN, "$1") : text;
 }
 
+/** Some models wrap their whole answer in `<s>`, which is then a token of theirs and strikes nothing out. */
+const CODE_OR_STRUCK = new RegExp(
+  [
+    `(${CODE})`,
+    String.raw`(?<![~\\])~~(?=[^\s~])[^~\n]+(?<=\S)~~`,
+    String.raw`<(del|strike)(?:\s[^<>]*)?>[^]*?(?:</\2>|$)`,
+    String.raw`<s>(?<!^\s*<s>)[^<]*</s>`,
+  ].join("|"),
+  "gi",
+);
+
+/** Takes out what is struck out, which the reader sees as taken back. */
+export function withoutStruck(text: string): string {
+  return /~~|</.test(text) ? text.replace(CODE_OR_STRUCK, "$1") : text;
+}
+
+export function namesStruck(wanted: string): boolean {
+  return /~~|<\/?(del|strike|s)\b/i.test(wanted);
+}
+
 const LITERAL = new RegExp(String.raw`${CODE}|\\[!-/:-@[-\x60{-~]`, "g");
 
 /** Writes the marks in code and after a backslash as entities, so that no later step takes them for markup. */
@@ -104,7 +124,8 @@ function withoutMarkdown(text: string): string {
 function withoutLatex(text: string): string {
   return text
     .replace(/\{,\}|(?<=\d)\\,(?=\d)/g, ",")
-    .replace(/\\(?:text|mathrm|mathbf|textbf)\{([^{}]*)\}/g, "$1");
+    .replace(/\\(?:text|mathrm|mathbf|textbf)\{([^{}]*)\}/g, "$1")
+    .replace(/\\\( ?((?:\\\$)?-?\d[\d.,]*(?:\\%)?) ?\\\)/g, "$1");
 }
 
 const HAS_MARKUP = /[<>&*_~`[\\{\p{Cc}]/u;

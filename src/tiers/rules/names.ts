@@ -1,6 +1,10 @@
+import type { ChecksConfig } from "../../config/checks.js";
+import type { Case } from "../../domain/case.js";
+import type { ToolDefinition, Trace, Unread } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { nameMatcher } from "../../text/glob.js";
 import { memoize } from "../../text/keys.js";
+import { named, quoted } from "../../text/phrases.js";
 
 /** Whether a tool is among names or globs. The same few tools come up in every trace, so answers are kept. */
 export function toolSet(globs: readonly string[]): (name: string) => boolean {
@@ -16,3 +20,33 @@ const compileGlob = memoize((glob: string) => {
     throw new InputError(`The glob of tools "${glob}" cannot be read.`, "Write each range like [a-z].");
   }
 });
+
+/** Finds a trace's chains that have the name of a defined, expected or forbidden tool. No check sees them as calls. */
+export function toolLikeChains(
+  config: ChecksConfig,
+  defined: ToolDefinition[] | undefined,
+): (trace: Trace, testCase: Case) => Unread[] {
+  const isGuarded = toolSet([...config.forbidden_tools, ...config.policies.flatMap(({ when }) => when)]);
+  return ({ chains, tools }, { expect }) => {
+    if (chains === undefined) return [];
+    const known = [...(defined ?? tools ?? []), ...(expect.calls ?? [])].map(({ name }) => name);
+    const isForbidden = toolSet(expect.forbidden_tools ?? []);
+    return chains
+      .filter((name) => known.includes(name) || isGuarded(name) || isForbidden(name))
+      .map((name) => ({ kind: "span", name }));
+  };
+}
+
+/** An agent that is not listed may call any tool, so a name that no trace has leaves the real agent unchecked. */
+export function unusedAgents({ agents, overrides }: ChecksConfig, seen: ReadonlySet<string>): string[] {
+  if (overrides.allowed_tools === "off") return [];
+  const names = [...seen].sort();
+  const known = new Set(names.map((name) => name.toLowerCase()));
+  const found = names.length > 0 ? `The traces name ${named(names)}.` : "The traces name no agent.";
+  return Object.keys(agents)
+    .filter((name) => !known.has(name.toLowerCase()))
+    .map(
+      (name) =>
+        `The agent ${quoted(name)} of \`checks.agents\` had nothing to check: it is in no trace. ${found}`,
+    );
+}

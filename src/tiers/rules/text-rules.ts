@@ -42,6 +42,10 @@ function isSpeech(step: Step): boolean {
   return hasText(step) && VISIBLE.test(shownAnswer(step.text));
 }
 
+function finalTest(step: Step, steps: Step[]): () => boolean {
+  return () => step === steps.findLast(isSpeech);
+}
+
 /** Judges the last thing that the agent said. */
 function finalAnswerRule(problemIn: AnswerTest): Rule {
   return ({ trace }) => {
@@ -77,7 +81,9 @@ function factName(fact: Fact, show: Show): string {
 function requiredFacts({ show }: RuleContext): Rule {
   return ({ trace }, { expect: { contains = [] } }) => {
     if (contains.length === 0) return "skipped";
-    const said = trace.steps.filter(hasText).map(({ text }) => surelySaid(text));
+    const said = trace.steps
+      .filter((step) => hasText(step) && !step.unsent)
+      .map((step) => surelySaid(step.text, finalTest(step, trace.steps)));
     const missing = contains
       .filter((fact) => said.findLast(finderFor(fact)) === undefined)
       .map((fact) => ({ fact, fault: { path: factName(fact, show) } }));
@@ -94,7 +100,9 @@ function forbiddenText({ config, show }: RuleContext): Rule {
   return ({ trace }, { expect: { forbidden_text: here = [] } }) => {
     if (everywhere.length + here.length === 0) return "skipped";
     const messages = trace.steps.flatMap((each, step) =>
-      hasText(each) ? [{ step, agent: each.agent, said: possiblySaid(each.text) }] : [],
+      hasText(each)
+        ? [{ step, agent: each.agent, said: possiblySaid(each.text, finalTest(each, trace.steps)) }]
+        : [],
     );
     const found = new Map<string, { agent: string | undefined; problem: string; fault: Fault[] }>();
     for (const fact of [...everywhere, ...here].flatMap(choicesOf)) {

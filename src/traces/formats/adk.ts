@@ -10,9 +10,11 @@ export const adkSession: TraceFormat = {
   read(value, sink) {
     const session = asFields(value);
     // A partial event is a piece of a stream, and a later event has all of its text.
-    const events = eventsIn(value)
-      .map(asFields)
-      .filter(({ partial }) => partial !== true);
+    const events = withoutOwnRequests(
+      eventsIn(value)
+        .map(asFields)
+        .filter(({ partial }) => partial !== true),
+    );
     const body = conversationBody({
       ...statedOn(session, session.state),
       messages: events.flatMap(asMessage),
@@ -35,6 +37,30 @@ function isEvent(value: unknown): boolean {
   return (
     typeof author === "string" && (invocation_id ?? invocationId ?? asFields(content).parts) !== undefined
   );
+}
+
+function responseIn(part: unknown): Fields {
+  return asFields(asFields(part).function_response ?? asFields(part).functionResponse);
+}
+
+/**
+ * ADK itself asks the user to confirm a call or to sign in, in the shape of a call. The agent's call fails for the
+ * time being, and gets a second result once the user has answered.
+ */
+function withoutOwnRequests(events: Fields[]): Fields[] {
+  const partsIn = ({ content }: Fields): Fields[] => asList(asFields(content).parts).map(asFields);
+  const responses = events.flatMap(partsIn).map(responseIn);
+  const latest = new Map(responses.map((response) => [response.id, response]));
+  const isKept = (part: Fields): boolean => {
+    const response = responseIn(part);
+    const { name } = asFields(part.function_call ?? part.functionCall ?? response);
+    const isWaiting = /^This tool call requires confirmation/.test(asText(asFields(response.response).error));
+    return !/^adk_request_/.test(asText(name)) && !(isWaiting && latest.get(response.id) !== response);
+  };
+  return events.map((event) => ({
+    ...event,
+    content: { ...asFields(event.content), parts: partsIn(event).filter(isKept) },
+  }));
 }
 
 /** An event that only changes the session's state is no message. */

@@ -11,7 +11,7 @@ import {
 } from "../../text/json.js";
 import type { TraceFormat } from "../format.js";
 import { decoded, unquoted } from "../messages/encoded.js";
-import { type Exported, exportedSpan, statedOn, withRun } from "../spans/exported.js";
+import { type Exported, exportedSpan, statedOn, TRUNCATED, withRun } from "../spans/exported.js";
 import { classify, type Span } from "../spans/span.js";
 import { noteUnread } from "../unread.js";
 import { asAmount } from "../usage.js";
@@ -35,7 +35,9 @@ export const langfuse: TraceFormat = {
     const stated = { ...statedOn(trace, metadata), ...statedOn(record) };
     const observations = observationsIn(record).map(readObservation);
     if (observations.length === 0) {
-      const body = conversationBody({ ...trace, ...stated, input, output: output ?? null });
+      const [asked, answer] = [input, output].map((side) => (side === TRUNCATED ? null : (side ?? null)));
+      const body = conversationBody({ ...trace, ...stated, input: asked, output: answer });
+      noteUnread(body, [input, output].includes(TRUNCATED) ? [{ kind: "cut" }] : []);
       // The lists of traces, in the API and on the page, give the observations' ids or nothing of them.
       const isWhole = asText(record.observations ?? trace.observations) === "[]";
       noteUnread(body, isWhole ? [] : [{ kind: "children" }]);

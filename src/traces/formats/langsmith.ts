@@ -1,7 +1,7 @@
 import { InputError } from "../../text/errors.js";
 import { asFields, asList, asText, type Fields, isFields, unpacked } from "../../text/json.js";
 import type { TraceFormat } from "../format.js";
-import { exportedSpan, LACKS_CHILDREN, statedOn } from "../spans/exported.js";
+import { CHILD_IDS, exportedSpan, statedOn } from "../spans/exported.js";
 import type { Span } from "../spans/span.js";
 import { asAmount } from "../usage.js";
 
@@ -62,7 +62,7 @@ function withChildren(run: Fields, traceId: unknown, parentId: unknown): Span[] 
     metadata,
     attributes: {
       "tool_call.id": extra.tool_call_id,
-      [LACKS_CHILDREN]: asList(run.child_run_ids ?? run.direct_child_run_ids).length > 0,
+      [CHILD_IDS]: run.child_run_ids ?? run.direct_child_run_ids,
     },
     fields,
   });

@@ -1,7 +1,7 @@
-import { asFields, asList, type Fields, isFields, unpacked } from "../../text/json.js";
+import { asFields, asList, asText, type Fields, isFields, unpacked } from "../../text/json.js";
 import { isKnownPart } from "./content.js";
 import { type Message, textPart } from "./parts.js";
-import { isMessage, readMessages } from "./read.js";
+import { isMessage, knownRole, readMessages } from "./read.js";
 import { isVercelStep, vercelStep, vercelSteps } from "./vercel.js";
 
 export function isMessageList(value: unknown): boolean {
@@ -11,8 +11,15 @@ export function isMessageList(value: unknown): boolean {
 /** A message or a list of them. LangChain's callbacks wrap that list in another. */
 export function asMessages(value: unknown): unknown[] | undefined {
   if (!Array.isArray(value)) return isMessage(value) ? [value] : undefined;
-  if (value.some(isMessage)) return value;
+  if (value.some(isMessage) || (value.length > 0 && value.every(isPair))) return value;
+  if (isPair(value)) return [value];
   return value.length === 1 && Array.isArray(value[0]) ? asMessages(value[0]) : undefined;
+}
+
+/** LangChain takes a message as a tuple, such as `("user", "Hi")`. A list of two roles is only data. */
+function isPair(value: unknown): boolean {
+  if (!Array.isArray(value) || value.length !== 2 || typeof value[1] !== "string") return false;
+  return /^(system|user|human|assistant|ai)$/.test(asText(value[0])) && !knownRole({ role: value[1] });
 }
 
 export function systemIn(request: Fields): Message[] {

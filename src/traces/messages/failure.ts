@@ -12,11 +12,13 @@ const FAILURE_TEXT = new RegExp(
     "<tool_use_error>",
     "MCP error -?\\d+",
     "\\s*I encountered an error while trying to use the tool",
-    "Encountered error: ",
+    "Encountered error(?: in tool call)?: ",
     "Tool \\S+ not found\\. Please select a tool",
     "Unknown tool: ",
     "Tool input validation error",
     "[\\w.-]{1,64} is not a valid tool, try ",
+    // Python itself.
+    "\\s*Traceback \\(most recent call last\\):",
   ].join("|")})`,
 );
 

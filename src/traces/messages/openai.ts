@@ -47,7 +47,7 @@ export function listedCall(call: unknown): CallPart {
   const args = inner.arguments ?? inner.args ?? inner.input ?? inner.parameters ?? otherArguments(inner);
   const part = callPart(id, name, args);
   const result =
-    call.result ?? call.output ?? (call.error || undefined) ?? call.observation ?? call.tool_output;
+    call.result ?? call.output ?? (call.error || undefined) ?? call.observation ?? otherResult(call);
   if (result !== undefined) return answeredCall(part, result, isFlagged(call));
   return isFlagged(call) ? answeredCall(part, "", true) : part;
 }
@@ -58,6 +58,13 @@ function otherArguments(call: Fields): unknown {
     /(arg(ument)?s|inputs?|param(eter)?s|payload)(_?json)?$/i.test(each),
   );
   return key === undefined ? undefined : call[key];
+}
+
+/** A call that is read without its result would count as a success, whatever the tool said. */
+function otherResult(call: Fields): unknown {
+  const { tool_output, tool_result, tool_response, toolOutput, toolResult, response } = call;
+  const returned = call.return_value ?? call.returnValue ?? call.raw_output;
+  return tool_output ?? tool_result ?? tool_response ?? toolOutput ?? toolResult ?? response ?? returned;
 }
 
 /** Whether a tool's message is flagged as an error, in any of the ways that loggers do it. */

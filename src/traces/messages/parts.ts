@@ -30,6 +30,7 @@ export interface Message {
   agent?: string;
   /** Whether it belongs to the assistant's turn just before it, as the Responses API's calls do. */
   continues?: boolean;
+  unsent?: boolean;
 }
 
 /** Reads the parts of a message's content, by their `type`. */

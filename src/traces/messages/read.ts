@@ -99,7 +99,7 @@ function readMessage(value: unknown): Message {
   const parts = contentParts(content);
   if (role !== "assistant") return { role, parts, agent: asName(message.agent) };
   const agent = asName(message.agent ?? message.agent_name ?? message.sender ?? message.name);
-  return { role, parts: withListedCalls(parts, message), agent };
+  return { role, parts: withListedCalls(parts, message), agent, unsent: message.tiergate_unsent === true };
 }
 
 /** An item without a role, of a type that the Responses API has added since. */

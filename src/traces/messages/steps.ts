@@ -30,9 +30,10 @@ class StepList {
     }
   }
 
-  private stepFor({ role, agent }: Message): Step {
+  private stepFor({ role, agent, unsent }: Message): Step {
     if (this.open === undefined) {
       this.open = agent === undefined ? { role, text: "", calls: [] } : { role, text: "", calls: [], agent };
+      if (unsent) this.open.unsent = true;
       this.steps.push(this.open);
     }
     return this.open;

@@ -12,7 +12,7 @@ import { asAmount, total, usageFrom } from "../usage.js";
 import { rebuildConversation } from "./conversation.js";
 import { ownWork } from "./own-work.js";
 import { attribute, innermost, type Span, type SpanNode, unflattened } from "./span.js";
-import { unreadInSpans } from "./unread.js";
+import { chainsIn, unreadInSpans } from "./unread.js";
 
 /** Where libraries put the attributes that a user sets. */
 const USER_PREFIXES = [
@@ -61,6 +61,8 @@ export function spansBody(all: SpanNode[]): TraceBody | undefined {
   if (scenario !== undefined) body.metadata.scenario = scenario;
   const state = spanField(all, "tiergate.state");
   if (state !== undefined) body.metadata.state = state;
+  const chains = chainsIn(nodes, steps);
+  if (chains.length > 0) body.chains = chains;
   return noteUnread(body, [...unread, ...unreadInSpans(nodes, steps)]);
 }
 

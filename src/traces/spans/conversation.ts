@@ -1,12 +1,13 @@
 import type { Unread } from "../../domain/trace.js";
 import { asText } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
+import { messageText } from "../messages/exchange.js";
 import { type CallPart, callParts, type Message, signature } from "../messages/parts.js";
-import { WHOLE_RUN } from "./exported.js";
+import { withAnswer, withUnsent } from "./answer.js";
 import { History } from "./history.js";
 import type { Said } from "./said.js";
-import { attribute, nearestAgent, type SpanNode } from "./span.js";
-import { isAnswer, isInTool, plainText, speakers, type WholeRun } from "./speakers.js";
+import { nearestAgent, type SpanNode } from "./span.js";
+import { isInTool, speakers } from "./speakers.js";
 import { argumentsIn, callIn, isCall, toolName } from "./tool.js";
 import { isPlainFunction } from "./unread.js";
 
@@ -28,13 +29,11 @@ export function rebuildConversation(nodes: SpanNode[], unread: Unread[]): Messag
     if (argumentsIn(span) === undefined) unread.push({ kind: "arguments", name: toolName(span) });
   }
   timeWholeRuns(turns, ranIn);
+  timeOpening(turns, nodes[0]?.start ?? 0);
   const ordered = [...turns, ...unasked].sort((a, b) => a.at - b.at);
   joinParallel(ordered, ranIn);
-  return withAnswer(
-    ordered.map(({ message }) => message),
-    run,
-    unread,
-  );
+  const messages = ordered.map(({ message }) => message);
+  return withUnsent(withAnswer(messages, run, unread), run, spoken);
 }
 
 function spokenTurns(spoken: [SpanNode, Said][], tools: SpanNode[]): Turn[] {
@@ -173,6 +172,15 @@ function timeWholeRuns(turns: Turn[], ranIn: Map<CallPart, SpanNode>): void {
   }
 }
 
+/** The user spoke before the run began, though tools may have run before a model got those words. */
+function timeOpening(turns: Turn[], start: number): void {
+  const opening = turns.filter(({ span, isReply }) => span === turns[0]?.span && !isReply);
+  const spoken = opening.findLastIndex(
+    ({ message }) => message.role === "user" && messageText(message) !== "",
+  );
+  for (const turn of opening.slice(0, spoken + 1)) turn.at = start;
+}
+
 /** Calls that were recorded one by one are one turn if one agent ran them at the same time. */
 function joinParallel(turns: Turn[], ranIn: Map<CallPart, SpanNode>): void {
   for (const [index, turn] of turns.entries()) {
@@ -183,17 +191,4 @@ function joinParallel(turns: Turn[], ranIn: Map<CallPart, SpanNode>): void {
     if (overlaps && before.message.agent === turn.message.agent)
       turn.message = { ...turn.message, continues: true };
   }
-}
-
-/** The run's own output is the answer if a tool ended the run, or if the program changed what the model said. */
-function withAnswer(messages: Message[], run: WholeRun | undefined, unread: Unread[]): Message[] {
-  const last = run?.said.reply.at(-1);
-  if (messages.length === 0 || !run || !last || !isAnswer(last)) return messages;
-  const answered = [...messages, { ...last, agent: nearestAgent(run.span) }];
-  if (!isAnswer(messages.at(-1))) return answered;
-  if (run.text === undefined || plainText(messages.at(-1)).includes(run.text)) return messages;
-  // A tracing tool's own field holds what the user got. A plain span's output may be anything.
-  if (attribute(run.span, WHOLE_RUN)) return answered;
-  unread.push({ kind: "answer", name: run.span.name });
-  return messages;
 }

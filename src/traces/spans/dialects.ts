@@ -61,10 +61,18 @@ function withUsualRole(message: Fields): Fields {
   return { name: message.role === "tool-response" ? undefined : message.role, ...message, role: "tool" };
 }
 
-/** OpenLIT prints a prompt as one text, with `system: ` or `user: ` before each message. */
+/** OpenLIT prints a prompt as one text, with `system: ` or `user: ` before each message. LangChain does too, in `prompts`. */
 export function printedMessages(value: unknown): Fields[] | undefined {
+  const [prompt] = asList(asFields(value).prompts);
+  // LangChain prints results without their calls, so only the tools' own spans can place them.
+  if (typeof prompt === "string" && /^(System|Human): /.test(prompt))
+    return splitAt(/\n(?=(?:System|Human|AI|Tool): )/, prompt).filter(({ role }) => role !== "Tool");
   if (typeof value !== "string" || !/^(system|user): /.test(value)) return undefined;
-  return value.split(/\n(?=(?:system|user|assistant|tool): )/).map((text) => {
+  return splitAt(/\n(?=(?:system|user|assistant|tool): )/, value);
+}
+
+function splitAt(roles: RegExp, printed: string): Fields[] {
+  return printed.split(roles).map((text) => {
     const colon = text.indexOf(": ");
     return { role: text.slice(0, colon), content: text.slice(colon + 2) };
   });

@@ -29,8 +29,11 @@ export interface Exported {
 /** Marks a span whose input and output are those of the whole run. */
 export const WHOLE_RUN = "tiergate.whole_run";
 
-/** Marks a span whose children the export left out. */
-export const LACKS_CHILDREN = "tiergate.lacks_children";
+/** The ids of the spans inside a span, which the export may have left out. */
+export const CHILD_IDS = "tiergate.child_ids";
+
+/** What Langfuse keeps in place of an input or an output that is too large. */
+export const TRUNCATED = "<truncated due to size exceeding limit>";
 
 /** The piece as a span with OpenInference's attributes. */
 export function exportedSpan(piece: Exported): Span {
@@ -82,7 +85,9 @@ function withoutKeywords(input: unknown, isTool: boolean): unknown {
   const { args, kwargs = isTool ? undefined : {}, ...others } = asFields(unpacked(input));
   if (!Array.isArray(args) || !isFields(kwargs) || Object.keys(others).length > 0) return input;
   if (args.length === 0) return kwargs;
-  return args.length === 1 && Object.keys(kwargs).length === 0 ? args[0] : input;
+  if (args.length === 1 && Object.keys(kwargs).length === 0) return args[0];
+  // The record does not have the names of those that were given by position.
+  return isTool ? { args, ...kwargs } : input;
 }
 
 const QUESTION_KEYS =

@@ -3,6 +3,7 @@ import { asMessages, messageText, promptIn, rawReply } from "../messages/exchang
 import { type Message, textPart } from "../messages/parts.js";
 import { readMessages } from "../messages/read.js";
 import { bareCalls, inUsualShape, modelReply, printedMessages } from "./dialects.js";
+import { TRUNCATED } from "./exported.js";
 import { attribute, type Span, type SpanNode, unflattened } from "./span.js";
 
 /** What a model or an agent was asked in a span, and what it answered. */
@@ -137,7 +138,7 @@ function raw(span: SpanNode): Partial<Said> {
       span.events.find(({ attributes }) => attributes[names.at(-1) as string])?.attributes[
         names.at(-1) as string
       ];
-    return asText(value) === "{}" ? undefined : value;
+    return value === TRUNCATED || asText(value) === "{}" ? undefined : value;
   };
   const asked = given(
     "gcp.vertex.agent.llm_request",

@@ -123,10 +123,20 @@ export function nearestAgent(node: SpanNode): string | undefined {
   for (const span of [node, ...node.ancestors]) {
     const named = asName(attribute(span, "gen_ai.agent.name", "agent.name"));
     if (span.kind === "agent")
-      return subagentName(span) ?? named ?? asName(attribute(span, "graph.node.id") ?? span.name);
+      return subagentName(span) ?? named ?? asName(attribute(span, "graph.node.id") ?? agentInName(span));
     if (named !== undefined) return named;
   }
   return undefined;
+}
+
+/** ADK and the GenAI convention put words around the name. CrewAI names a method, and an agent goes by its role. */
+function agentInName(span: SpanNode): string {
+  const [, inBrackets, invoked, crewed] =
+    /^(?:agent_run \[(.+)\]|invoke_agent (.+)|(.+)\._execute_core)$/.exec(span.name) ?? [];
+  if (crewed === undefined) return inBrackets ?? invoked ?? span.name;
+  const agentIn = (key: string): unknown => valueAt(attribute(span, key), "agent");
+  const printed = /\brole=(['"])(.+?)\1/.exec(asText(agentIn("input.value")))?.[2]?.replaceAll("\\n", " ");
+  return (asName(agentIn("output.value")) ?? printed ?? crewed).trim();
 }
 
 /** The Claude Agent SDK calls every sub-agent "Agent", and has its name in the call that started it. */

@@ -1,4 +1,5 @@
 import { InputError } from "../../text/errors.js";
+import { asFields, unpacked } from "../../text/json.js";
 import { messageText } from "../messages/exchange.js";
 import { callParts, type Message } from "../messages/parts.js";
 import { WHOLE_RUN } from "./exported.js";
@@ -10,8 +11,12 @@ import { attribute, innermost, type SpanNode } from "./span.js";
 export interface WholeRun {
   span: SpanNode;
   said: Said;
-  /** Its answer, if that is plain text and the span holds all the requests to models. */
+  /** Its answer, if that is plain text or a `field`. These three are set only if the span holds all requests to models. */
   text?: string;
+  /** Its output, if that is JSON. */
+  data?: unknown;
+  /** The one text in `data` whose key says that it is the answer. */
+  field?: string;
 }
 
 type Speaker = [SpanNode, Said];
@@ -40,7 +45,11 @@ export function isAnswer(message: Message | undefined): boolean {
 }
 
 export function plainText(message: Message | undefined): string {
-  return messageText(message).replace(/\s+/g, " ").trim();
+  return oneSpaced(messageText(message));
+}
+
+export function oneSpaced(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
 }
 
 /** JSON, a printed Python object, or a printed message. */
@@ -59,8 +68,20 @@ function wholeRun(nodes: SpanNode[], models: SpanNode[]): WholeRun | undefined {
   const { span, said } = first.said.reply.length > 0 ? first : root;
   const asked = first.said.prompt.length > 0 ? first.said : root.said;
   const last = said.reply.at(-1);
-  const isPlain = isAnswer(last) && holdsAll(span, models) && !NOT_PLAIN.test(plainText(last));
-  return { span, said: { ...asked, reply: said.reply }, text: isPlain ? plainText(last) : undefined };
+  const run = { span, said: { ...asked, reply: said.reply } };
+  return isAnswer(last) && holdsAll(span, models) ? { ...run, ...answerIn(messageText(last)) } : run;
+}
+
+/** A `result` or a `message` among other keys is as often a status. */
+const ANSWER_KEY = /^(final_?)?(answer|reply|response|output)(_?text)?$/i;
+
+function answerIn(output: string): Pick<WholeRun, "text" | "data" | "field"> {
+  const data = unpacked(output);
+  if (data === output) return NOT_PLAIN.test(output.trim()) ? {} : { text: oneSpaced(output) };
+  const [field, ...others] = Object.entries(asFields(data)).flatMap(([key, value]) =>
+    ANSWER_KEY.test(key) && typeof value === "string" && value.trim() !== "" ? [value] : [],
+  );
+  return field === undefined || others.length > 0 ? { data } : { data, field, text: oneSpaced(field) };
 }
 
 function firstThatSpeaks(spans: SpanNode[], read: (span: SpanNode) => Said): WholeRun | undefined {

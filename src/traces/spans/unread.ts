@@ -1,8 +1,8 @@
 import { callsOf, type Step, type Unread } from "../../domain/trace.js";
-import { asFields, unpacked } from "../../text/json.js";
+import { asFields, asList, asName, unpacked } from "../../text/json.js";
 import { isMessageList } from "../messages/exchange.js";
 import { endsInAnswer, unreadCalls, unreadTextCalls } from "../unread.js";
-import { LACKS_CHILDREN } from "./exported.js";
+import { CHILD_IDS, TRUNCATED } from "./exported.js";
 import { saidIn } from "./said.js";
 import { attribute, type SpanNode, statedKind } from "./span.js";
 import { isInTool } from "./speakers.js";
@@ -26,6 +26,9 @@ export function unreadInSpans(nodes: SpanNode[], steps: Step[]): Unread[] {
     )
     .flatMap(({ attributes }) => Object.entries(attributes).filter(([key]) => OUTPUT_ATTRIBUTE.test(key)));
   const called = new Set(callsOf({ steps }).map(({ name }) => name));
+  const ids = new Set(nodes.map(({ id }) => id));
+  const lacksChildren = ({ attributes }: SpanNode): boolean =>
+    asList(attributes[CHILD_IDS]).some((id) => !ids.has(asName(id)));
   const last = nodes.findLast(({ kind }) => kind === "model");
   const isReplyUnread = last && !last.error && !endsInAnswer(steps) && saidIn(last).reply.length === 0;
   return [
@@ -33,12 +36,36 @@ export function unreadInSpans(nodes: SpanNode[], steps: Step[]): Unread[] {
     ...outputs.flatMap(([key, value]) =>
       unreadCalls(unpacked(value), key.slice(key.lastIndexOf(".") + 1), steps),
     ),
-    ...leaves.filter((node) => attribute(node, LACKS_CHILDREN)).map((): Unread => ({ kind: "children" })),
+    ...nodes.filter(lacksChildren).map((): Unread => ({ kind: "children" })),
+    ...nodes.filter(isCutOff).map(({ name }): Unread => ({ kind: "cut", name })),
     ...leaves
       .filter((node) => node !== nodes[0] && !called.has(node.name) && looksLikeTool(node))
       .map(({ name }): Unread => ({ kind: "span", name })),
     ...(isReplyUnread ? [{ kind: "answer" as const, name: last.name }] : []),
   ];
+}
+
+/** The start of a model's reply in JSON. */
+const REPLY_IN_JSON =
+  /^\s*[[{][\s\S]*?"(role":\s*"(assistant|model)"|(tool_?calls|function_?call|tool_use)")/i;
+
+/** Exporters limit a value's length. What a framework's own steps took and gave is not read, so it may be cut. */
+function isCutOff(node: SpanNode): boolean {
+  const { kind, ancestors, attributes } = node;
+  if (kind !== "model" && kind !== "tool" && ancestors.length > 0) return false;
+  if (attributes["input.value"] === TRUNCATED || attributes["output.value"] === TRUNCATED) return true;
+  if (kind !== "model" || attributes["llm.output_messages.0.message.role"] !== undefined) return false;
+  const output = attribute(node, "gen_ai.output.messages", "output.value");
+  return typeof output === "string" && REPLY_IN_JSON.test(output) && unpacked(output) === output;
+}
+
+/** The names of the chains that no call accounts for. Tracing tools give that kind to any function. */
+export function chainsIn(nodes: SpanNode[], steps: Step[]): string[] {
+  const called = new Set(callsOf({ steps }).map(({ name }) => name));
+  const chains = nodes.filter(
+    (node) => node.ancestors.length > 0 && node.kind === "other" && /^(chain|task|)$/.test(statedKind(node)),
+  );
+  return [...new Set(chains.map(({ name }) => name))].filter((name) => !called.has(name));
 }
 
 /** A framework's own steps are named like classes, or take the conversation as their input. */

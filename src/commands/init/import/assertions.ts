@@ -21,19 +21,22 @@ export function assertionInCell(cell: string): Fields {
   return { type: type === "grade" ? "llm-rubric" : type, threshold, value: value?.trim() };
 }
 
-/** `read` gives a value with its file loaded and its variables filled in. */
+/** `read` gives a value with its file loaded and its variables filled in. `around` is their test. */
 export async function addAssertions(
   test: Converted,
   assertions: unknown[],
   read: (value: unknown) => Promise<unknown>,
+  around: Fields,
 ): Promise<void> {
+  const allWeight = assertions.reduce((sum: number, each) => sum + weightOf(each), 0);
   for (const given of assertions) {
     const assertion = typeof given === "string" ? assertionInCell(given) : asFields(given);
     const { threshold, assert } = assertion;
     const [type, value] = [asText(assertion.type), exactValue(assertion, "value")];
     try {
-      refuseConditional(assertion);
-      if (type === "assert-set") await addAssertions(test, asList(assert), read);
+      refuseOptional(assertion, around, allWeight);
+      refuseTransformed(assertion, asFields(around.options));
+      if (type === "assert-set") await addAssertions(test, asList(assert), read, {});
       else await addAssertion(test, type, () => read(value));
     } catch (error) {
       if (!(error instanceof Unconvertible)) throw error;
@@ -42,11 +45,22 @@ export async function addAssertions(
   }
 }
 
-function refuseConditional({ type, weight, threshold, transform }: Fields): void {
-  if (weight === 0 || (type === "assert-set" && Number(threshold ?? 1) < 1)) {
+function weightOf(assertion: unknown): number {
+  return Number(asFields(assertion).weight ?? 1);
+}
+
+function refuseOptional(assertion: Fields, around: Fields, allWeight: number): void {
+  const { type, weight, threshold } = assertion;
+  const scoreWithout = 1 - weightOf(assertion) / allWeight;
+  const isOutweighed = around.assertScoringFunction || scoreWithout >= Number(around.threshold ?? Number.NaN);
+  if (weight === 0 || isOutweighed || (type === "assert-set" && Number(threshold ?? 1) < 1))
     throw new Unconvertible("It need not hold for the test to pass, and every expectation must.");
-  }
-  if (transform) throw new Unconvertible("It reads a transformed answer.");
+}
+
+/** A test's own transform changes its answer, and not its calls. */
+function refuseTransformed({ type, transform }: Fields, options: Fields): void {
+  if (transform || ((options.transform || options.postprocess) && !asText(type).includes("trajectory:")))
+    throw new Unconvertible("It reads a transformed answer.");
 }
 
 const RUBRIC =
@@ -94,16 +108,17 @@ function factsOf(type: string, value: unknown, isNegated: boolean): Fact[] {
     throw new Unconvertible("It has no value.");
   const [text = ""] = texts;
   if (type === "regex") return [patternFact(text)];
-  if (type === "equals") return [patternFact(String.raw`^\s*${escaped(text.trim())}\s*$`)];
-  if (type === "starts-with") return [patternFact(String.raw`^\s*${escaped(text.trimStart())}`)];
-  const facts = texts.map((each) => (type.startsWith("i") ? each : inItsCase(each)));
+  if (type === "equals") return [{ pattern: `^${escaped(text.trim())}$`, final: true }];
+  if (type === "starts-with") return [{ pattern: `^${escaped(text.trimStart())}`, final: true }];
+  const facts = texts.map((each) => (type.startsWith("i") ? each : inItsCase(each, isNegated)));
   if (facts.length === 1 || type.endsWith("-any") === isNegated) return facts;
   if (isNegated) throw new Unconvertible("Each piece of forbidden text is forbidden by itself.");
   return [{ any: facts }];
 }
 
-/** Plain text ignores letter case, by which "AI" would be found in "said". */
-function inItsCase(text: string): SingleFact {
+/** Plain text ignores letter case. By that "AI" would be found in "said", and more would be forbidden than was. */
+function inItsCase(text: string, isForbidden: boolean): SingleFact {
+  if (isForbidden && text.toLowerCase() !== text.toUpperCase()) return { pattern: escaped(text) };
   return /^(\p{Lu}+|\p{Lu}\p{L}{1,2})$/u.test(text) ? { pattern: text } : text;
 }
 

@@ -29,7 +29,7 @@ export function convertGolden(golden: Fields): Converted {
     expectations,
     ...rest
   } = golden;
-  const { additional_metadata, custom_column_key_values, ...others } = rest;
+  const { additional_metadata, custom_column_key_values, user_description, ...others } = rest;
   const test = new Converted();
   test.id = asName(id);
   test.name = asName(name) ?? asName(scenario);
@@ -44,7 +44,7 @@ export function convertGolden(golden: Fields): Converted {
       .filter(({ role }) => role === "user");
     test.setTurns(said.map(({ content }) => asText(content)));
   }
-  if (scenario !== undefined) test.lose("scenario", scenario, NEEDS_A_USER);
+  addUser(test, scenario, user_description);
   if (expected_output !== undefined) test.expect.answer = asText(expected_output);
   if (expected_outcome !== undefined) test.addCriterion("expected_outcome", asText(expected_outcome));
   if (expected_tools !== undefined) addTools(test, unpacked(expected_tools));
@@ -57,6 +57,16 @@ export function convertGolden(golden: Fields): Converted {
     if (!isEmpty && !NOT_EXPECTATIONS.test(key)) test.lose(key, value, "No built-in check reads it.");
   }
   return test;
+}
+
+/** A model plays the user, unless the golden writes out what the user says. */
+function addUser(test: Converted, scenario: unknown, user_description: unknown): void {
+  if (test.input === undefined && scenario !== undefined) {
+    test.input = { turns: { goal: asText(scenario), persona: asName(user_description) } };
+    return;
+  }
+  for (const [key, value] of Object.entries({ scenario, user_description }))
+    if (value !== undefined) test.lose(key, value, NEEDS_A_USER);
 }
 
 /** DeepEval wants each tool called, in any order, and allows others. */

@@ -70,7 +70,7 @@ async function convertTest(given: Fields, prompt: string | undefined, suite: Sui
   test.scenario = asName(metadata.scenario ?? metadata.category);
   const { loaded, isWhole } = await loadVariables(test, vars, suite);
   const assertions = asList(given.assert);
-  await addAssertions(test, assertions, async (value) => filledIn(await suite.load(value), loaded));
+  await addAssertions(test, assertions, async (value) => filledIn(await suite.load(value), loaded), given);
   loseOptions(test, given);
 
   // A variable that only the assertions use holds the right answer, which the agent must not see.

@@ -1,0 +1,74 @@
+// A difference between two sides speaks of their agents only if both were measured in one way.
+
+import { CORRECTED_IN } from "../../domain/baseline.js";
+import type { CaseResults } from "../../domain/decision.js";
+import type { Reason } from "../../domain/result.js";
+import type { RunResult } from "../../domain/run.js";
+import { failsCheck } from "../../gate/trials.js";
+import { InputError } from "../../text/errors.js";
+import { fingerprint } from "../../text/fingerprint.js";
+import type { Fields } from "../../text/json.js";
+import { count, list, named } from "../../text/phrases.js";
+import type { Side } from "./side.js";
+
+export function refuseUnlike(base: RunResult, candidate: RunResult): void {
+  const measuredBy = ({ tiers, stage, provenance }: RunResult): Fields => ({
+    tiers,
+    checks: provenance.checks_fingerprint,
+    judge: provenance.judge_fingerprint,
+    // The rules alone decide a trace in the same way at every stage.
+    ...(tiers.length > 1 && { stage, thresholds: provenance.thresholds }),
+  });
+  const [before, now] = [measuredBy(base), measuredBy(candidate)];
+  const unlike = Object.keys(before).filter(
+    (key) => key in now && fingerprint(before[key]) !== fingerprint(now[key]),
+  );
+  if (unlike.length === 0) return;
+  const fix = "Run both at one stage, with configs that differ only in their agent.";
+  throw new InputError(`The two runs cannot be compared: they differ in their ${list(unlike)}.`, fix);
+}
+
+/** Warns of the checks that fail on either side, and were corrected between the releases that made the two runs. */
+export function correctedBetween(
+  { run: base }: Side,
+  { run: candidate }: Side,
+  cases: CaseResults[],
+): string[] {
+  if (!base || !candidate) return [];
+  const [before, now] = [base.provenance.rules_version ?? 1, candidate.provenance.rules_version ?? 1];
+  if (before === now) return [];
+  const trials = cases.flatMap(({ baseline, trials }) => [...baseline, ...trials]);
+  const names = Object.entries(CORRECTED_IN)
+    .filter(([name, version]) => version > Math.min(before, now) && trials.some(failsCheck(name)))
+    .map(([name]) => `\`${name}\``);
+  if (names.length === 0) return [];
+  const older = before < now ? "base" : "candidate";
+  return [
+    `Tiergate has corrected ${list(names)} since the ${older} was run, so a difference there may not be the agent's. Run the ${older} again with this release.`,
+  ];
+}
+
+/** A test that lost an assertion may pass for that alone, which is an error. One that only gained some gets a warning. */
+export function changedAssertions(
+  base: Side,
+  candidate: Side,
+  allowMissing: boolean | undefined,
+): { reasons: Reason[]; warnings: string[] } {
+  const lost: string[] = [];
+  const changed: string[] = [];
+  for (const [id, before] of base.assertions ?? []) {
+    const now = candidate.assertions?.get(id);
+    if (!before || !now) continue;
+    if (before.some((each) => !now.includes(each))) (allowMissing ? changed : lost).push(id);
+    else if (now.some((each) => !before.includes(each))) changed.push(id);
+  }
+  const reason: Reason = {
+    verdict: "error",
+    code: "missing_assertion",
+    message: `the candidate lacks or has changed an assertion of the base in ${count(lost.length, "test")}`,
+    next: "Run both with the same tests, or compare them as they are with --allow-missing.",
+    cases: lost,
+  };
+  const warning = `The two sides have different assertions in ${count(changed.length, "test")} (${named(changed)}), so a difference there may not be the agent's.`;
+  return { reasons: lost.length > 0 ? [reason] : [], warnings: changed.length > 0 ? [warning] : [] };
+}
