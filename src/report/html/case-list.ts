@@ -40,7 +40,7 @@ const STATUS_TONES = {
 
 type Status = keyof typeof STATUS_TONES;
 
-const PAGE_CAPS = { cases: 1000, trials: 12, transcriptBytes: 3_500_000 };
+const PAGE_CAPS = { cases: 1000, trials: 12, transcriptBytes: 3_000_000 };
 const LONGEST_NAME = 200;
 const LONGEST_GIST = 240;
 const LONGEST_OPTION = 80;
