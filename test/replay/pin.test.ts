@@ -104,7 +104,7 @@ describe("the recordings' folder", () => {
     configure({ checks: { forbidden_text: ["***"] } });
     const { calls, replay, counts, notes, metrics } = await cli("run --trials 2");
     expect([calls, replay.live, counts.reject, metrics[0].comparison.delta]).toEqual([2, 0, 0, 0]);
-    expect(notes).toContainEqual(expect.stringContaining("Masking changed 2 pinned traces"));
+    expect(notes).toContainEqual(expect.stringContaining("Masking changed 2 pinned conversations"));
   });
 
   test("of format version 1 opens whole, and is replayed", async () => {

@@ -84,13 +84,13 @@ export const RECORDINGS_LEFT =
 export function maskedKeptFindings(traces: number): string[] {
   if (traces === 0) return [];
   return [
-    `Masking changed ${count(traces, "pinned trace")}, which therefore kept the findings of the earlier rules.`,
+    `Masking changed ${count(traces, "pinned conversation")}, which therefore kept the findings of the earlier rules.`,
   ];
 }
 
 export function rescoredBothSides(masked: number, pin: string): string[] {
   return [
-    `The rules have changed since the pin, so today's were applied to the pinned traces too. \`${pin}\` writes that into the baseline.`,
+    `The rules have changed since the pin, so today's were applied to the pinned conversations too. \`${pin}\` writes that into the baseline.`,
     ...maskedKeptFindings(masked),
   ];
 }
@@ -98,13 +98,13 @@ export function rescoredBothSides(masked: number, pin: string): string[] {
 export function notRescored(ids: string[], pin: string): string[] {
   if (ids.length === 0) return [];
   return [
-    `The baseline leaves out ${count(ids.length, "case")} that no kept trace answers: ${named(ids)}. Add ${ids.length === 1 ? "it" : "them"} with \`${pin}\`.`,
+    `The baseline leaves out ${count(ids.length, "case")} that no kept conversation answers: ${named(ids)}. Add ${ids.length === 1 ? "it" : "them"} with \`${pin}\`.`,
   ];
 }
 
 export function tokensEstimated(replies: number): string[] {
   if (replies === 0) return [];
   return [
-    `The agent's model gave no token counts with ${count(replies, "reply", "replies")}, so its spend is an estimate, and those traces have no tokens or cost. A chat stream has counts only with \`stream_options: {include_usage: true}\`.`,
+    `The agent's model gave no token counts with ${count(replies, "reply", "replies")}, so its spend is an estimate, and those conversations have no tokens or cost. A chat stream has counts only with \`stream_options: {include_usage: true}\`.`,
   ];
 }
