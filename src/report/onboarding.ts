@@ -10,6 +10,7 @@ import { finalAnswer, type Trace } from "../domain/trace.js";
 import { describePlace } from "../text/errors.js";
 import { asText } from "../text/json.js";
 import { groupBy } from "../text/keys.js";
+import { significant } from "../text/numbers.js";
 import { count, list, quoted } from "../text/phrases.js";
 import { bullets, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
@@ -63,7 +64,7 @@ function traceSection({ case_id, trial, place, steps, crash, model, usage }: Tra
     ]),
   }));
   const facts = Object.entries({ crash, model, ...usage }).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}: ${value}`,
+    value === undefined ? [] : `${name}: ${typeof value === "number" ? significant(value, 9) : value}`,
   );
   const source = `Case ${quoted(case_id)}, trial ${trial}${place ? `, from ${describePlace(place)}` : ""}`;
   return {

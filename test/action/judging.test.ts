@@ -81,7 +81,7 @@ test("higher thresholds are free, until they would fail pinned traces", async ()
     return (await pull.check({ inputs })).result().bar?.changes;
   };
   expect(await raising(0.85)).toBeUndefined();
-  expect(await raising(0.99)).toEqual([expect.stringContaining("decide 40 pinned traces otherwise")]);
+  expect(await raising(0.99)).toEqual([expect.stringContaining("decide 40 pinned conversations")]);
 });
 
 test("a key that the agent repeats reaches no file of the run", async () => {
