@@ -28,7 +28,7 @@ const LANGFUSE: Record<string, Paths> = {
         "say_hello",
         "f6e4c65297e40c96/output/content/parts/0/function_call/args",
         "bded677884f031ce/input/contents/2/parts/0/function_response/response",
-        "agent_run [hello_agent]",
+        "hello_agent",
       ],
     ],
     answer: "bded677884f031ce/output/content/parts/0/text",

@@ -102,7 +102,8 @@ function possibleVersions(text: string): Versions {
   const unescaped = unescapeUrls(unescapeOnce(decoded));
   const all = distinct(shown, withoutTags(shown), carried(unescaped), withoutTags(rendered(unescaped)));
   // An anchored pattern is meant for where the answer starts.
-  const answers = [afterLeadingReasoning(text), withoutReasoning(text)].filter((each) => each !== text);
+  const answer = withoutReasoning(text);
+  const answers = answer === text ? [] : [answer, afterLeadingReasoning(text)];
   return { shown: all, marked: distinct(sent, ...answers, ...answers.map(rendered)), whole: distinct(sent) };
 }
 
@@ -133,6 +134,7 @@ const BESIDE_UNIT = new RegExp(
 type Holds = (text: string, wanted: string) => boolean;
 
 function spellingsFinder(phrase: string, holds: Holds): Finder {
+  if (phrase.search(BESIDE_UNIT) === -1) return phraseFinder(phrase, holds);
   const spellings = new Set([phrase, phrase.replace(BESIDE_UNIT, ""), phrase.replace(BESIDE_UNIT, " ")]);
   const finders = [...spellings].map((each) => phraseFinder(each, holds));
   return (said) => finders.some((finds) => finds(said));
