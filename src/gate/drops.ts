@@ -1,6 +1,6 @@
 // What the comparison of each metric means for the verdict.
 
-import type { CaseResults, Looks } from "../domain/decision.js";
+import type { CaseResults } from "../domain/decision.js";
 import type { GatePolicy, GateReason, Sizes } from "../domain/gate.js";
 import { type ChangedMetric, type Comparison, TINY } from "../domain/metric.js";
 import { mean, meanOf, variance } from "../stats/paired.js";
@@ -113,8 +113,11 @@ export function rejectedUncompared(input: GateInput): CaseResults[] {
   );
 }
 
-/** The largest drop in the primary metric that is not ruled out. In rounds, only the verdict's own bound allows for every look. */
-export function missedDrop([primary]: ComparedMetric[], { rounds }: Looks): number | null {
+/** The largest drop in the primary metric that is not ruled out. It is the verdict's own bound in rounds, where only that allows for every look, and where the wider interval would seem to deny a pass. */
+export function missedDrop([primary]: ComparedMetric[], { looks, policy }: GateInput): number | null {
   const interval = primary?.metric.comparison?.interval;
-  return interval ? Math.max(0, (rounds && primary.openDrop) ?? -interval.low) : null;
+  if (!interval) return null;
+  const { openDrop = -interval.low } = primary;
+  const isDenied = openDrop < policy.margin && -interval.low >= policy.margin;
+  return Math.max(0, looks.rounds || isDenied ? openDrop : -interval.low);
 }

@@ -45,8 +45,11 @@ function assess(input: GateInput): Assessment {
   const look = lookAt(run, rules, input, stop);
   const reference = input.patrol ? history(run, input.patrol, look) : baseline(due, run, input, look);
   const metrics = addReadings(measureAll(run, input).map(reference.compare), look);
-  const sight = sightOf(input, metrics);
-  const missed = trueDrop(missedDrop(metrics, input.looks), sight);
+  const sight = sightOf(
+    input.badPinned,
+    metrics.some(({ kind, tested }) => kind === "passed" && tested),
+  );
+  const missed = trueDrop(missedDrop(metrics, input), sight);
   const risk: FalsePass = {
     ...falsePassRisk(run, input.riskEvidence, missed),
     ...(sight && { catches: sight }),

@@ -86,12 +86,12 @@ function changedMix(run: CaseResults[], input: GateInput): GateNote[] {
 
 /** Each check that fails now and never did in the baseline, unless a block already rests on all of its cases. */
 export function newCheckFailures(run: CaseResults[], input: GateInput, reasons: GateReason[]): GateNote[] {
-  if (input.baseline !== "compared") return [];
+  if (!run.some(({ baseline }) => baseline.length > 0)) return [];
   const [now, known] = [new Set<string>(), new Set<string>()];
 
   for (const { baseline } of [...input.cases, ...input.removed]) failedChecks(baseline, known);
   const blamed = new Set(reasons.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : [])));
-  for (const each of run) if (!blamed.has(each.id)) failedChecks(everyTrial(each), now);
+  for (const each of run) if (!blamed.has(each.id) && !each.changed) failedChecks(everyTrial(each), now);
   const lacking = run.flatMap(({ trials }) =>
     trials.flatMap(({ signals = [] }) => signals.filter(({ not_pinned }) => not_pinned)),
   );

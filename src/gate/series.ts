@@ -22,6 +22,9 @@ export interface Series extends MetricSpec {
 
 type Value = (trace: Observation) => number | undefined;
 
+/** An outage or a cap ended it before any rule ran, so its length and cost are not the agent's. */
+const wasCutOff: Test = (trace) => isError(trace) && trace.signals?.length === 0;
+
 /** Every metric of a run, the primary one first. `cases` all have traces. */
 export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
   const kept = cases.map((each) => decisions(each, (trace) => !isRejected(trace)));
@@ -49,7 +52,7 @@ export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
     ...MEASURES.map((name) => ({
       ...METRICS[name],
       name,
-      samples: values(measured, (trace) => trace.measures?.[name]),
+      samples: values(measured, (trace) => (wasCutOff(trace) ? undefined : trace.measures?.[name])),
     })),
   ];
   return all.filter(({ samples }) => samples.length > 0);

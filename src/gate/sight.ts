@@ -1,19 +1,17 @@
 // A stage can rule out only the drops that its tiers can see. A baseline with L3 shows how much that is.
 
+import type { Observation } from "../domain/decision.js";
 import type { Sight } from "../domain/result.js";
 import { meanOf } from "../stats/paired.js";
-import type { ComparedMetric } from "./comparison.js";
-import type { GateInput } from "./input.js";
 import { isPassed, isRejected, shareWhere, type Test } from "./trials.js";
 
 /** From this many bad cases, a stage that catches under half of them has ruled nothing out. */
 const ENOUGH_BAD_CASES = 10;
 
 /** A bad trace is caught if it is rejected or, where the share passed is tested too, if it is not passed. */
-export function sightOf({ badPinned = [] }: GateInput, metrics: ComparedMetric[]): Sight | undefined {
+export function sightOf(badPinned: Observation[][] = [], testsPasses = false): Sight | undefined {
   const bad = badPinned.filter((trials) => trials.length > 0);
   if (bad.length === 0) return undefined;
-  const testsPasses = metrics.some(({ kind, tested }) => kind === "passed" && tested);
   const isCaught: Test = testsPasses ? (trace) => !isPassed(trace) : isRejected;
   return { share: meanOf(bad, (trials) => shareWhere(trials, isCaught)), bad_cases: bad.length };
 }

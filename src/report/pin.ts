@@ -108,9 +108,17 @@ export function renderPin(result: PinResult, style: Style): string {
 }
 
 /** The name of a step of `pin.trials: auto` in the progress, with what the pin has taken so far. */
-export function deepening(trials: number, traces: DecidedTrace[], { agent_runs, usd }: Cost): string {
+export function deepening(trials: number, traces: DecidedTrace[], { agent_runs, usd, agent }: Cost): string {
   const total = (name: MeasureName): number => sum(traces.map(({ measures }) => measures?.[name] ?? 0));
-  const spent = total("cost") + (usd ?? 0);
+  // A recorded agent's cost is in the spend already.
+  const spent = (agent?.usd == null ? total("cost") : 0) + (usd ?? 0);
   const cost = spent > 0 ? [dollars(spent)] : total("tokens") > 0 ? [count(total("tokens"), "token")] : [];
   return `Deepening to ${trials} trials (${list([count(agent_runs, "run"), ...cost])} so far)`;
+}
+
+export function cappedPin(trials: number | undefined): string[] {
+  if (trials === undefined) return [];
+  return [
+    `A spending cap stopped this pin at ${trials} trials, where more would give firmer verdicts. To go deeper, run \`tiergate pin --add-trials\`.`,
+  ];
 }

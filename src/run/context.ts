@@ -14,7 +14,7 @@ import { draw } from "../text/fingerprint.js";
 import { chosenCases, inOneBatch, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
-import { type RunCase, RunResults } from "./results.js";
+import { RunResults } from "./results.js";
 import { agentVersion, type Setup } from "./setup.js";
 
 /** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
@@ -115,8 +115,6 @@ function shardOf(caseId: string, count: number): number {
 /** What the gate and the scheduler are told about the run so far. */
 export function gateInput(context: RunContext, looks: Looks): GateInput {
   const { setup, request, stage, pinned, results } = context;
-  // A case that was never good has nothing to learn from, and nothing to lose either.
-  const canDrop = ({ id }: RunCase): boolean => !pinned.baseline?.cases.get(id)?.neverGood;
   return {
     scores: setup.rules.ownNames,
     cases: results.cases,
@@ -129,19 +127,11 @@ export function gateInput(context: RunContext, looks: Looks): GateInput {
     looks,
     seed: results.policy.seed,
     riskEvidence: [],
-    badPinned: pinned.baseline?.header.tiers.includes("L3")
-      ? results.cases.filter(canDrop).map(badPinnedTrials)
-      : undefined,
+    badPinned: results.badPinned(),
     claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
     reasons: [...(request.reasons ?? []), ...pinned.reasons, ...unapprovedSettings(request.bar)],
     override: request.override,
   };
-}
-
-function badPinnedTrials({ pinned, baseline, quarantine }: RunCase): Observation[] {
-  return quarantine
-    ? []
-    : baseline.filter((_, at) => truthOf((pinned[at] as Evidence).findings)?.good === false);
 }
 
 /** What earlier verified traces say about this policy's false passes. Evidence that still holds comes first. */

@@ -3,25 +3,22 @@ import pMap from "p-map";
 import { type Agent, openAgent } from "../agent/agent.js";
 import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
-import type { JudgeConfig } from "../config/judge.js";
 import type { CascadePolicy, Evidence, Looks } from "../domain/decision.js";
-import type { Gathered, Spend, Transcript } from "../domain/run.js";
+import type { Gathered, Transcript } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
-import { SLACK } from "../gate/floors.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { type Batch, nextBatch } from "../gate/schedule.js";
 import { wasRun } from "../gate/trials.js";
 import { learningNotes } from "../report/wording/learning.js";
 import { NOTHING_TO_REPLAY, tokensEstimated, wentOnWithout } from "../report/wording/replay.js";
 import { STOPPED_BY_CAP, TRIALS_REUSED } from "../report/wording/warnings.js";
-import { sum } from "../stats/paired.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { groupBy } from "../text/keys.js";
+import { affordableRuns } from "./caps.js";
 import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import { gateInput, type RunContext } from "./context.js";
 import { learningProblems } from "./learn.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
-import { addSpend } from "./record.js";
 import { replaySource, replays } from "./replay.js";
 import { ReviewQueue } from "./review-queue.js";
 import { openTiers, type Tiers } from "./tiers.js";
@@ -29,7 +26,6 @@ import { TranscriptKeeper, transcriptOf, withPinnedTrials } from "./transcripts.
 
 /** Cases between two looks of an early stop, or a hundredth of a large set. Concurrency has no part, so it cannot move the verdict. */
 const STOP_BATCH = 8;
-const COST_MARGIN = 1.1;
 
 /** Gets the run's traces and takes them through the tiers, filling the context's results. */
 export async function gather(context: RunContext, sample?: Trace[]): Promise<Gathered> {
@@ -142,7 +138,8 @@ class Gathering {
         maxExtraRuns: stage.max_extra_runs,
         runsLeft,
       });
-    const runsLeft = (): number => (looks.rounds ? this.affordable() : Infinity);
+    const runsLeft = (): number =>
+      looks.rounds ? affordableRuns(this.context.setup.project.config, results, this.spend()) : Infinity;
     for (let batch = next(Infinity); batch; batch = next(runsLeft())) {
       await run(batch);
       if (batch.round === "first") await this.afterFirstRound();
@@ -151,23 +148,9 @@ class Gathering {
     return this.gathered(looks);
   }
 
-  /** How many more runs of the agent the spending caps leave room for, at this run's cost so far. */
-  private affordable(): number {
-    const { agent, user, judge, verify } = this.context.setup.project.config;
-    const spend = this.agent?.spend() ?? {};
-    // The calls that were replayed so far will be live once the pinned trials are used up.
-    const hasPinnedLeft = this.context.results.cases.some(
-      ({ pinned, evidence }) => evidence.length < pinned.length,
-    );
-    const runs = sum(this.context.results.cases.map(({ evidence }) => evidence.length));
+  private spend(): Gathered["spend"] {
     const { L2, L3 } = this.tiers.judges;
-    const live = (used?: Spend): Spend | undefined => (used && hasPinnedLeft ? { ...used, cached: 0 } : used);
-    return Math.min(
-      runsWithin(agent.limits, live(addSpend([spend.agent, spend.user])), runs),
-      runsWithin(user.limits, live(spend.user), runs),
-      runsWithin(judge?.limits, L2?.spend(), runs),
-      runsWithin(verify?.judge?.limits, L3?.spend(), runs),
-    );
+    return { ...this.agent?.spend(), L2: L2?.spend(), L3: L3?.spend() };
   }
 
   /** Drift is judged once, on every case's first trials. A shard prepares for whatever `merge` will find. */
@@ -199,7 +182,6 @@ class Gathering {
       this.notes.push(...learningNotes(pinned.learning));
     }
     this.notes.push(...tokensEstimated(meter?.unreported ?? 0), ...(this.agent?.users?.notes() ?? []));
-    const { L2, L3 } = this.tiers.judges;
     const { sameAgent } = this.context.request;
     const reuse = sameAgent && this.collector.reused > 0 ? [TRIALS_REUSED] : [];
     return {
@@ -209,23 +191,9 @@ class Gathering {
       agent_models: [...this.collector.models].sort(),
       agent_runs: this.collector.agentRuns,
       rescored: pinned.isRescored && request.shard ? results.cases.flatMap((each) => each.pinned) : undefined,
-      spend: { ...this.agent?.spend(), L2: L2?.spend(), L3: L3?.spend() },
+      spend: this.spend(),
       warnings: [...this.warnings, ...this.collector.warnings(this.context.cases, sameAgent)],
       notes: [...reuse, ...this.notes, ...this.tiers.notes()],
     };
   }
-}
-
-/** The next round may not find its replies in the cache, and may cost a little more than the last. */
-function runsWithin(caps: JudgeConfig["limits"] = {}, spend: Spend | undefined, runs: number): number {
-  if (!spend) return Infinity;
-  const { requests, cached, input_tokens, output_tokens, usd } = spend;
-  const spent = { requests, tokens: input_tokens + output_tokens, usd: usd ?? 0 };
-  const rooms = (["requests", "tokens", "usd"] as const).map((cap) => {
-    const ofRequest = cap === "requests" ? 1 : (COST_MARGIN * spent[cap]) / Math.max(1, requests);
-    return (
-      ((caps[cap] ?? Infinity) - spent[cap]) / ((ofRequest * (requests + cached)) / runs || Number.MIN_VALUE)
-    );
-  });
-  return Math.max(0, Math.floor(Math.min(...rooms) + SLACK));
 }

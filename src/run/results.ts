@@ -1,4 +1,4 @@
-import { decide } from "../cascade/cascade.js";
+import { decide, truthOf } from "../cascade/cascade.js";
 import { caseFingerprint } from "../cases/record.js";
 import { CHECK_NAMES } from "../config/checks.js";
 import type { Baseline, Learned, PinnedCase } from "../domain/baseline.js";
@@ -132,6 +132,16 @@ export class RunResults {
       Object.assign(each, { baseline: this.decided(each.pinned), evidence: [], trials: [], confirming: [] });
       for (const trial of evidence) this.add(trial);
     }
+  }
+
+  /** A case that learned nothing for never being good has nothing to lose, and is left out. */
+  badPinned(): GateInput["badPinned"] {
+    if (!this.baseline?.header.tiers.includes("L3")) return undefined;
+    return this.cases
+      .filter(({ id, quarantine }) => !quarantine && !this.baseline?.cases.get(id)?.neverGood)
+      .map(({ pinned, baseline }) =>
+        baseline.filter((_, at) => truthOf((pinned[at] as Evidence).findings)?.good === false),
+      );
   }
 
   removed(): GateInput["removed"] {

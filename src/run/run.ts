@@ -7,6 +7,7 @@ import { gate } from "../gate/gate.js";
 import type { PatrolInput } from "../gate/input.js";
 import { failedChecks, failsCheck, isCompared, isRejected, shareWhere } from "../gate/trials.js";
 import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
+import { NO_LONGER_RECORDED, rescoreEdited } from "../report/wording/replay.js";
 import { checksCorrected, decayed } from "../report/wording/warnings.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { runCauses } from "./causes.js";
@@ -41,6 +42,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   const warnings = [
     ...wordWarnings(assessment, pin),
     ...correctedChecks(context, assessment),
+    ...aboutRecordings(context, gathered, assessment),
     ...decayAtRelease(context),
   ];
   const result = runResult(
@@ -76,6 +78,18 @@ function correctedChecks({ pinned, results, setup, request }: RunContext, { reas
     );
   const corrected = [...new Set(worse)].filter((name) => (CORRECTED_IN[name] ?? 0) > rules);
   return checksCorrected(corrected, pinCommand(setup, request));
+}
+
+/** What the recordings can spare after cases were edited, and what is lost where the agent is no longer recorded. */
+function aboutRecordings(
+  { pinned, results, setup }: RunContext,
+  { agent_runs }: Gathered,
+  { verdict }: Assessment,
+): string[] {
+  const edited = pinned.recordings ? results.cases.filter(({ changed }) => changed).length : 0;
+  const wasRecorded = pinned.baseline?.header.recorded?.keys !== undefined;
+  const isUnrecorded = wasRecorded && agent_runs > 0 && !setup.project.config.agent.record;
+  return [...rescoreEdited(edited), ...(isUnrecorded && verdict === "block" ? [NO_LONGER_RECORDED] : [])];
 }
 
 /** A release is compared with the earlier pins too. Its own trials count only where they were decided as a pin's are. */

@@ -156,7 +156,8 @@ describe("inconclusive", () => {
 
   test("a pass whose interval reaches past the margin names no second bound", () => {
     const result = verdictOn(same(30));
-    expect([result.verdict, result.false_pass.missed_drop > 0.1]).toEqual(["pass", true]);
+    expect([result.verdict, result.metrics[0].comparison.interval.low < -0.1]).toEqual(["pass", true]);
+    expect(result.false_pass.missed_drop).toBeLessThan(0.1);
     expect([...result.notes, result.grounds[0].next].join()).not.toMatch(/points/);
   });
 

@@ -1,11 +1,13 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { deepening } from "../../src/report/pin.js";
 import { readBaseline } from "../../src/store/baseline.js";
 import { Recordings, recordingFile, recordingText } from "../../src/store/recordings.js";
 import { casesOf, team, tracesOf } from "../run/team.js";
 import { ROOT } from "../support/bundle.js";
 import { mockJudge } from "../support/judge.js";
+import { serve } from "../support/server.js";
 import { shopCases } from "../support/shop.js";
 import { jsonl } from "../support/workspace.js";
 import { shop } from "./setup.js";
@@ -243,4 +245,38 @@ test.each([
   const { cli, configure } = await shop({ count: 1 });
   configure(config);
   expect(await cli(line)).toMatchObject({ code: 2, runs: 0, stderr: expect.stringContaining(problem) });
+});
+
+describe("a pin that chooses its depth", () => {
+  test("stops before a step that would pass a cap, and shows what it has really spent", async () => {
+    const { cli } = await shop({
+      noise: 0.4,
+      agent: { prices: { input: 200, output: 1000 }, limits: { usd: 8 } },
+      config: { pin: { trials: "auto" } },
+    });
+    const { code, trials, warnings, cost, stderr } = await cli("pin");
+    expect([code, trials]).toEqual([0, 8]);
+    expect(warnings.join()).toContain("cap stopped this pin at 8 trials");
+    expect(deepening(12, [{ measures: { cost: cost.usd } }], cost)).toContain(
+      `$${cost.usd.toFixed(2)} so far`,
+    );
+    expect(stderr).not.toContain("Deepening to 12");
+  });
+});
+
+test("a run says what the recordings can spare, and that the agent is no longer recorded", async () => {
+  const { cli, configure, write } = await shop({ count: 20 });
+  await cli("pin");
+  configure({ agent: { record: false, url: await serve((_, __, response) => response.end("Done.")) } });
+  const blind = await cli("run --stage push");
+  expect([blind.verdict, blind.warnings.join()]).toEqual([
+    "block",
+    expect.stringContaining("this run has it off"),
+  ]);
+  configure({});
+  write({
+    "cases.jsonl": jsonl(shopCases(20).map((each) => ({ ...each, expect: { contains: ["zebra"] } }))),
+  });
+  const { warnings } = await cli("run --stage push");
+  expect(warnings).toEqual([expect.stringMatching(/20 cases were edited.*pin --rescore/)]);
 });

@@ -112,3 +112,11 @@ describe("checks.learn", () => {
     expect(first.signals.at(-1)).toMatchObject({ name: "expected_calls", passed: true });
   });
 });
+
+it("pin says when pr cannot see what L3 finds, and no longer with learn", async () => {
+  const each = (n, trial) => ({ good: n > 14 || trial % 2 === 0 });
+  const blind = (await learner(4, each, { verify: LEARN.verify })).pinned;
+  expect(blind.outlook[0]).toMatchObject({ stage: "pr", detectable_drop: null, inconclusive_rate: 1 });
+  expect(blind.warnings.join()).toContain("always be inconclusive");
+  expect((await learner(4, each)).pinned.outlook[0].inconclusive_rate).toBeLessThan(1);
+});

@@ -3,10 +3,14 @@
 import { type Baseline, pinnedTrials, type StageOutlook } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { Power } from "../../domain/gate.js";
+import type { Sight } from "../../domain/result.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
+import { cannotSee, sightOf } from "../../gate/sight.js";
+import { isPassed } from "../../gate/trials.js";
 import { addTrialsCommand } from "../../report/wording/commands.js";
 import { wordPower } from "../../report/wording/power.js";
+import { blindStage } from "../../report/wording/reasons.js";
 import { learns, withLearning } from "../../run/learn.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";
@@ -23,15 +27,24 @@ async function stagePower(
   cases: Case[],
   baseline: Baseline,
   stage: "pr" | "release",
-): Promise<(depth?: number) => Power> {
+): Promise<(depth?: number) => Power & { blind?: Sight }> {
   const { config } = setup.project;
   const { policy } = await stagePolicy(setup, { stage });
   const seen = learns(setup, policy) ? withLearning(baseline, cases, setup) : baseline;
   const results = new RunResults(cases, seen, policy, setup.host);
   // A team that records its traces is taken to record no more for a run than it did for the pin.
   const recorded = { trials: Math.min(config.stages[stage].trials, pinnedTrials(baseline)), looks: ONE_LOOK };
-  return (depth) =>
-    power(results.cases, config.gate, config.agent.traces ? recorded : runShape(config.stages[stage]), depth);
+  const shape = config.agent.traces ? recorded : runShape(config.stages[stage]);
+  const sight = sightOf(
+    results.badPinned(),
+    results.cases.some((each) => each.baseline.some(isPassed)),
+  );
+  return (depth) => {
+    const found = power(results.cases, config.gate, shape, depth);
+    return cannotSee(sight)
+      ? { ...found, detectable_drop: null, inconclusive_rate: 1, needs: undefined, blind: sight }
+      : found;
+  };
 }
 
 /** What `pr` and `release` will be able to tell against a baseline, each under its own policy. */
@@ -48,7 +61,8 @@ export function stageOutlooks(
   const { gate, stages } = setup.project.config;
   const outlook = async (stage: "pr" | "release"): Promise<StageOutlook> => {
     const powerAt = await stagePower(setup, cases, baseline, stage);
-    const found = wordPower(powerAt(), gate.margin, pin);
+    const { blind, ...figures } = powerAt();
+    const found = wordPower(figures, gate.margin, pin);
     const pinned = pinnedTrials(baseline) + DEPTH_STEP;
     const { detectable_drop, inconclusive_rate } = powerAt(pinned);
     const deeper = {
@@ -60,15 +74,23 @@ export function stageOutlooks(
     };
     // The warnings are about red checks from noise, which the stricter stage meets first.
     const warns = stages[stage].on_inconclusive === "fail" || stage === "release";
-    return { stage, ...found, warnings: warns ? found.warnings : [], deeper };
+    return {
+      stage,
+      ...found,
+      warnings: [...blindStage(stage, blind), ...(warns ? found.warnings : [])],
+      deeper,
+    };
   };
   return Promise.all([outlook("pr"), outlook("release")]);
 }
 
-/** More trials of a steady agent would only repeat those that it has. */
+/** More trials of a steady agent would only repeat those that it has, and none help a stage that cannot see. */
 export async function isDeepEnough(setup: Setup, cases: Case[], baseline: Baseline): Promise<boolean> {
-  const { flaky, inconclusive_rate, detectable_drop } = (await stagePower(setup, cases, baseline, "pr"))();
+  const { flaky, inconclusive_rate, detectable_drop, blind } = (
+    await stagePower(setup, cases, baseline, "pr")
+  )();
   return (
+    blind !== undefined ||
     flaky.length === 0 ||
     (inconclusive_rate <= FIRM && (detectable_drop ?? 1) <= setup.project.config.gate.margin)
   );

@@ -1,5 +1,6 @@
 // What a new baseline keeps of the one that it replaces, and how it compares with the earlier ones.
 
+import { isDeepStrictEqual } from "node:util";
 import { type Baseline, pinnedTrials } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import { earlierPins, significantFall, slowDecay, withEarlierResult } from "../../gate/decay.js";
@@ -8,6 +9,7 @@ import { decayed, replacedByShallower, replacedByWorse } from "../../report/word
 import { keptTrials } from "../../run/pinned.js";
 import { wasEdited } from "../../run/results.js";
 import { fingerprint } from "../../text/fingerprint.js";
+import type { KeepingRequest } from "./keeper.js";
 
 /** Stricter checks or another judge would look like a worse agent, so the pins before such a change are forgotten. */
 function isMeasuredAlike(old: Baseline, baseline: Baseline): boolean {
@@ -16,11 +18,17 @@ function isMeasuredAlike(old: Baseline, baseline: Baseline): boolean {
   return yardstick(old) === yardstick(baseline);
 }
 
-/** Notes on each of the new baseline's trials what it was in the old one. Adding trials or cases makes no new pin. */
-export function rememberEarlier(old: Baseline, baseline: Baseline, cases: Case[], isAdded: boolean): void {
-  const pin = earlierPins(old) + Number(!isAdded);
-  if (pin === 0 || !isMeasuredAlike(old, baseline)) return;
+/** Notes on each of the new baseline's trials what it was in the old one. Adding to it, or new checks that change no result, make no new pin. */
+export function rememberEarlier(
+  old: Baseline,
+  baseline: Baseline,
+  cases: Case[],
+  { add, rescore }: KeepingRequest,
+): void {
   const [before, now] = [keptTrials(old), keptTrials(baseline)];
+  const isAdded = add !== undefined || (rescore === true && isDeepStrictEqual(before, now));
+  const pin = earlierPins(old) + Number(!isAdded);
+  if (pin === 0 || !(isAdded || isMeasuredAlike(old, baseline))) return;
   const edited = new Set(isAdded ? [] : ids(cases.filter((each) => wasEdited(each, old))));
   for (const [id, pinned] of baseline.cases) {
     const was = edited.has(id) ? undefined : old.cases.get(id);

@@ -16,8 +16,9 @@ import type { Cost } from "../../domain/run.js";
 import { ids, isRejected, tally } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
 import { withFolderLock } from "../../io/lock.js";
-import { deepening } from "../../report/pin.js";
+import { cappedPin, deepening } from "../../report/pin.js";
 import { causeOf, unreadExpectations } from "../../report/wording/warnings.js";
+import { affordableRuns } from "../../run/caps.js";
 import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
 import { learningCounts, learningProblems, withLearning } from "../../run/learn.js";
@@ -63,6 +64,8 @@ interface Pinning {
   /** The baseline that this pin replaces, or adds to. */
   old: Baseline | undefined;
   keeper: Keeper;
+  /** The depth at which a spending cap stopped `auto`. */
+  cappedAt?: number;
   /** Once it is opened. Recorded traces need none. */
   agent?: Agent;
 }
@@ -102,7 +105,7 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     if (kept && request.add === "trials") refuseOtherAgent(results, kept);
 
     const baseline = await baselineSoFar(pinning);
-    if (old) rememberEarlier(old, baseline, cases, kept !== undefined);
+    if (old) rememberEarlier(old, baseline, cases, request);
     const weaker = old && !request.rescore ? weakerThan(old, baseline, cases, config.gate.alpha) : [];
     setup.host.signal.throwIfAborted();
     await keeper.write(baseline, () => writeBaseline(file, baseline, config.gate.limits?.seconds));
@@ -149,7 +152,12 @@ async function runTrials(pinning: Pinning, agent: Agent): Promise<void> {
     refuseUnfit(results, true);
     if (await isDeepEnough(setup, cases, await baselineSoFar(pinning))) break;
     const step = Math.min(DEPTH_STEP, max_trials - depth);
-    collector.phase = deepening(depth + step, results.decisions(), costSoFar(pinning));
+    const cost = costSoFar(pinning);
+    if (affordableRuns(setup.project.config, results, cost) < step * results.cases.length) {
+      pinning.cappedAt = depth;
+      break;
+    }
+    collector.phase = deepening(depth + step, results.decisions(), cost);
     await add(step);
   }
 }
@@ -231,6 +239,7 @@ async function pinResult(
     warnings: [
       ...weaker,
       ...(learning ? learningProblems(learning, setup) : []),
+      ...cappedPin(pinning.cappedAt),
       ...keeper.warnings(),
       ...collector.warnings(cases),
       ...(addsRecordings ? repeatedRecordings(results, kept) : []),

@@ -289,3 +289,8 @@ export function wordReason(found: GateReason, voice: Voice): Reason {
     cases: found.cases,
   };
 }
+
+/** What `pin` says of a stage that cannot see. */
+export function blindStage(stage: string, sight: Sight | undefined): string[] {
+  return sight ? [`\`${stage}\` will always be inconclusive, since it ${catchRate(sight)}. ${SEE_MORE}`] : [];
+}

@@ -75,6 +75,16 @@ export function stricterChecks(trials: number): string {
 export const NOTHING_TO_REPLAY =
   "The baseline was pinned without the agent's model calls, so nothing was replayed. Pin again to record them.";
 
+export const NO_LONGER_RECORDED =
+  "The baseline was pinned with agent.record, and this run has it off. If the agent prints only its answer, its tool calls are now unseen: turn it on again before you pin.";
+
+export function rescoreEdited(cases: number): string[] {
+  if (cases === 0) return [];
+  return [
+    `${count(cases, "case was", "cases were")} edited since the pin. Where only \`expect\` changed, \`tiergate pin --rescore\` takes that in without running the agent.`,
+  ];
+}
+
 export const NO_CALLS_SEEN =
   "No model call of the agent came through Tiergate, so none can be replayed. Let its client take its address from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, or name its variable in agent.record.variables.";
 

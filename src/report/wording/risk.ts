@@ -74,7 +74,9 @@ export function riskLine({ verdict, false_pass: risk }: GateResult): string {
   const { missed_drop: drop } = risk;
   const size = drop === null || drop === 1 ? "any size" : `up to ${points(drop)}`;
   const canHide = verdict !== "block" && (drop === null || drop > 0);
-  return `False-pass risk: ${letThrough(risk)}${canHide ? `, and a drop of ${size} could have been missed` : ""}.`;
+  const share = risk.catches?.share ?? 1;
+  const why = share < 0.9 ? `, since this stage catches ${percent(share)} of bad ones` : "";
+  return `False-pass risk: ${letThrough(risk)}${canHide ? `, and a drop of ${size} could have been missed${why}` : ""}.`;
 }
 
 function bounded(rate: Rate | null): string {
