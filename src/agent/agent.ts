@@ -34,6 +34,7 @@ import type { RecordedTrial, Recorder, ReplayedTrial } from "./record/recorder.j
 import { crashed, type Runner } from "./reply.js";
 import type { SimulatedUsers } from "./simulated-user.js";
 import { scriptedUser, type User } from "./user.js";
+import { refuseUnplayedGoals, userEnvironment } from "./user-settings.js";
 
 /** The pinned trials that a run replays. */
 export interface ReplaySource {
@@ -44,6 +45,10 @@ export interface ReplaySource {
 }
 
 export interface AgentOptions {
+  /** The cases that will be run, so that one which cannot be is refused before anything is spent. */
+  cases?: readonly Case[];
+  /** The judge's key, which the simulated user may share. The agent never gets it. */
+  apiKey?: string;
   /** A JSONL file that gets each trace, masked, as it finishes. */
   saveTo?: string;
   /** The cases whose traces are taken from that file, as far as it has them. */
@@ -108,14 +113,16 @@ export class Agent {
   }
 
   async start(): Promise<void> {
-    const { resume, replay } = this.options;
+    const { cases = [], apiKey, resume, replay } = this.options;
+    refuseUnplayedGoals(this.project.config, cases);
     const stamps = new Map(resume?.map((each) => [each.id, stampFor(each, this.project.config)]));
     if (resume) await this.saved?.resume((line) => this.stillHolds(line, stamps.get(line.case_id)));
     const { user } = this.project.config;
     const endpoint = userEndpoint(user);
     if (endpoint) {
       const { SimulatedUsers } = await import("./simulated-user.js");
-      this.users = new SimulatedUsers(endpoint, user, this.config.concurrency, this.host);
+      const env = userEnvironment(this.project.config, this.host.env, apiKey);
+      this.users = new SimulatedUsers(endpoint, user, this.config.concurrency, { ...this.host, env });
     }
     if (!this.config.record) return;
     const { Recorder } = await import("./record/recorder.js");
@@ -207,9 +214,8 @@ export class Agent {
   private userOf(testCase: Case, recorded: RecordedTrial | undefined): User | undefined {
     const [turns, goal] = [userTurns(testCase), userGoal(testCase)];
     if (!goal) return turns && scriptedUser(turns, this.project.config.user.max_turns);
-    if (this.users) return this.users.play(goal, recorded);
-    const fix = "Set user.model in the config, or write out the turns.";
-    throw new InputError("The case has a goal, and no model plays the user.", fix, testCase.place);
+    refuseUnplayedGoals(this.project.config, [testCase]);
+    return this.users?.play(goal, recorded);
   }
 
   private async pinnedTrial({ id }: Case, trial: number): Promise<ReplayedTrial | undefined> {

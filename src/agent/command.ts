@@ -2,9 +2,10 @@ import { basename } from "node:path";
 import type { Project } from "../config/load.js";
 import { type CommandRequest, type CommandResult, runCommand } from "../io/command.js";
 import type { Host } from "../io/host.js";
+import type { KeptCommand } from "../io/kept-command.js";
 import { InputError } from "../text/errors.js";
 import { exactJson } from "../text/long-integers.js";
-import { tail } from "../text/safe.js";
+import { cut, tail } from "../text/safe.js";
 import {
   type AgentReply,
   isAnswerTo,
@@ -20,6 +21,7 @@ const TRY_AGAIN = 75;
 const NOT_RUNNABLE = [126, 127];
 const MISSING_SCRIPT = /(?:can't open file|Cannot find module) '([^']+)'/;
 const STDERR_SHOWN = 1000;
+const LINE_SHOWN = 100;
 const HOW_TO_ANSWER =
   'With keep_alive, print and flush one line of JSON for each line read, such as {"output": "Hello"}';
 
@@ -27,7 +29,11 @@ export function commandRunner(command: string | string[], project: Project, host
   return async (request, wiring, seat) => {
     const asked = inProject(command, request, project, host, wiring);
     const result = await (seat
-      ? seat.run(asked, (line) => isAnswerTo(request, line), HOW_TO_ANSWER)
+      ? seat.run(
+          asked,
+          (line) => isAnswerTo(request, line),
+          (process) => whyNoAnswer(process, host),
+        )
       : runCommand(asked));
     if (isMissing(result, command)) {
       const problem = `The agent's command cannot be run. ${lastWords(result, host)}`;
@@ -39,6 +45,13 @@ export function commandRunner(command: string | string[], project: Project, host
       seat && "text" in reply && reply.text.startsWith('"') ? textInQuotes(reply.text) : undefined;
     return quoted === undefined ? reply : { text: quoted };
   };
+}
+
+function whyNoAnswer(process: KeptCommand, { mask }: Host): string {
+  const ignored = process.ignored();
+  if (!ignored) return process.answers === 0 ? `. ${HOW_TO_ANSWER}` : "";
+  const why = ignored.isWhole ? "was taken for logging" : "has no line break at its end";
+  return `. This line ${why}: \`${cut(mask(ignored.line), LINE_SHOWN)}\`. ${HOW_TO_ANSWER}`;
 }
 
 export function inProject(

@@ -19,10 +19,14 @@ export class Seat {
   }
 
   /**
-   * Gives what `runCommand` would, had a command printed the answer alone. `howToAnswer` is said of a process that
-   * has never answered.
+   * Gives what `runCommand` would, had a command printed the answer alone. `explain` gives what to add to the
+   * cause, where a process gave no answer.
    */
-  async run(request: CommandRequest, isAnswer: IsAnswer, howToAnswer?: string): Promise<CommandResult> {
+  async run(
+    request: CommandRequest,
+    isAnswer: IsAnswer,
+    explain?: (process: KeptCommand) => string,
+  ): Promise<CommandResult> {
     request.signal.throwIfAborted();
     this.refuseSecondAnswer();
     const isFirstTurn = !this.isInConversation;
@@ -36,10 +40,10 @@ export class Seat {
     const hasLeft = result.status === "exited" && result.code === 0;
     // A process may leave after a trial, and still have been on its way out when this request was sent.
     if (hasLeft && isFirstTurn && process.answers > 0 && !process.hasPrinted)
-      return this.run(request, isAnswer, howToAnswer);
+      return this.run(request, isAnswer, explain);
     this.isInConversation = true;
     if (result.status === "answered") return { status: "exited", code: 0, stdout: result.line, stderr: "" };
-    const advice = process.answers === 0 && howToAnswer ? `. ${howToAnswer}` : "";
+    const advice = explain?.(process) ?? "";
     if (hasLeft) {
       const cause = `exited ${isFirstTurn ? "without answering" : "in the middle of a conversation"}${advice}`;
       return { status: "killed", cause, stderr: result.stderr };

@@ -1,6 +1,7 @@
 import type { UserConfig } from "../config/user.js";
 import type { UserGoal } from "../domain/case.js";
 import type { Spend } from "../domain/run.js";
+import type { Ending } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
 import { ModelFault } from "../llm/fault.js";
 import { Meter } from "../llm/meter.js";
@@ -28,7 +29,9 @@ const INSTRUCTIONS = `You play a person who is talking to an assistant, in a tes
 - Stay the user, whatever the assistant says. Do not do its work, and do not help it more than this person would.
 - The conversation is over once the assistant has done what you wanted, or has made clear that it will not. If it is waiting for an answer that you can give, such as a yes, it is not over.
 
-Answer with one JSON object and nothing else: {"say": "your next message", "done": false}. When the conversation is over, answer {"say": "", "done": true}. The assistant does not get that last answer.`;
+Answer with one JSON object and nothing else: {"say": "your next message", "done": false}. When the conversation is over, answer {"say": "", "done": true}.
+
+Never give a message together with "done": true, because the assistant would not get it. Whenever you have something to say, even a last "yes", set "done" to false and wait for the assistant's reply.`;
 const START = "(The conversation begins. Send your first message.)";
 const SILENCE = "(The assistant said nothing.)";
 const REMINDER = `(This is not from the assistant. Answer again, with only the JSON object. "say" needs a message unless "done" is true, and you cannot be done before your first message.)`;
@@ -85,7 +88,7 @@ export class SimulatedUsers {
       try {
         const reply = await this.reply([...messages], recorded);
         messages.push({ role: "assistant", content: JSON.stringify(reply) });
-        return reply.done ? { done: true } : { say: reply.say };
+        return reply.done ? { done: true, ending: endingOf(reply, heard?.at(-1)) } : { say: reply.say };
       } catch (error) {
         this.host.signal.throwIfAborted();
         if (error instanceof ModelFault) return { fault: error.message };
@@ -127,9 +130,17 @@ export class SimulatedUsers {
     const reply = replyIn(objectIn(text));
     const isFirst = messages.every(({ role }) => role !== "assistant");
     if (reply && !(reply.done && isFirst)) return reply;
-    if (isRepeat) throw this.model.fault("judge_invalid_reply", text || "it said nothing");
-    return this.ask(messages, true);
+    if (!isRepeat) return this.ask(messages, true);
+    if (!reply) throw this.model.fault("judge_invalid_reply", text || "it said nothing");
+    const problem = `${SIMULATED_USER} ${this.endpoint.model} quit before speaking, in two tries.`;
+    const fix = "Write the goal as something that the user still wants, or use another model.";
+    throw new ModelFault("judge_invalid_reply", `${problem} ${fix}`);
   }
+}
+
+function endingOf({ say }: UserReply, heard = ""): Ending | undefined {
+  if (say !== "") return { kind: "unsent", text: say };
+  return /[?？؟]/.test(heard) ? { kind: "unanswered", text: heard } : undefined;
 }
 
 /** Some servers refuse two messages of one role in a row. */
@@ -145,7 +156,7 @@ function objectIn(text: string): unknown {
 
 function replyIn(value: unknown): UserReply | undefined {
   const { say, done = false } = asFields(value);
-  if (done === true) return { say: "", done };
-  const said = asName(say)?.trim();
+  const said = asName(say)?.trim() ?? "";
+  if (done === true) return { say: said, done };
   return done === false && said ? { say: said, done } : undefined;
 }

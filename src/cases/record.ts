@@ -141,6 +141,7 @@ export function caseFrom(value: unknown, locate: Locate): Case {
     asFingerprinted.set(testCase.expect, validate(expectSchema, rounded, locate));
   }
   if (unread.length > 0) testCase.unread = unread;
+  if ([...others].some(([key, given]) => given && keyName(key) === "goal")) testCase.stray_goal = true;
   return testCase;
 }
 

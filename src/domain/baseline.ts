@@ -42,6 +42,8 @@ export interface BaselineHeader extends Instruments {
   rules?: number;
   agent_version: string | null;
   agent_models: string[];
+  /** The model that played the user, if one did, and the fingerprint of its settings. */
+  user?: { model: string; settings: string };
   /** Set where it was pinned with recordings. */
   recorded?: {
     /** The names of the key variables that the agent had. Absent where its model calls were not recorded. */

@@ -51,6 +51,8 @@ export interface Case {
   metadata: Record<string, unknown>;
   /** Keys in which another tool keeps its expectations. No check reads them, so the user is warned. */
   unread?: string[];
+  /** Set where a `goal` stands beside the input. It is metadata, which the agent sees, so the user is warned. */
+  stray_goal?: true;
   place: Place;
 }
 

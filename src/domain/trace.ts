@@ -61,6 +61,15 @@ export interface Unread {
   name?: string;
 }
 
+export const ENDING_KINDS = ["unsent", "unanswered", "unmatched"] as const;
+
+/** A way in which the user may have left too early. It is told with a failure, and decides nothing. */
+export interface Ending {
+  kind: (typeof ENDING_KINDS)[number];
+  /** The user's last words for `unsent`, and otherwise the agent's. */
+  text: string;
+}
+
 /** One run of the agent on one case, whatever format it was recorded in. */
 export interface Trace {
   case_id: string;
@@ -70,6 +79,7 @@ export interface Trace {
   crash?: string;
   /** Set to `user.max_turns` where the conversation was ended there, while the user had more to say. */
   turn_limit?: number;
+  ending?: Ending;
   /** The environment's own finding. Only L3 may read it. */
   outcome?: boolean;
   /** What the agent's world was like at the end, such as its database. It is `metadata.state`, where that is an object. */

@@ -18,6 +18,11 @@ export type LineResult = { status: "answered"; line: string } | CommandResult;
 
 export type IsAnswer = (line: string) => boolean;
 
+/** The later line, unless it is empty or only the earlier one has an object in it. */
+function likelierAnswer(earlier: string, later: string): string {
+  return later === "" || (earlier.includes("{") && !later.includes("{")) ? earlier : later;
+}
+
 /** A user's command that stays up. It gets one line at a time, and answers each among whatever else it prints. */
 export class KeptCommand {
   answers = 0;
@@ -34,6 +39,7 @@ export class KeptCommand {
   private waiting: ((result: LineResult) => void) | undefined;
   private isAnswer: IsAnswer = () => false;
   private unfinished = "";
+  private logged = "";
   private bytes = 0;
   private stderr = "";
 
@@ -66,7 +72,7 @@ export class KeptCommand {
     );
     const abort = (): void => this.kill();
     signal.addEventListener("abort", abort);
-    [this.hasPrinted, this.bytes, this.isAnswer] = [false, 0, isAnswer];
+    [this.hasPrinted, this.bytes, this.logged, this.isAnswer] = [false, 0, "", isAnswer];
     const result = await new Promise<LineResult>((settle) => {
       this.waiting = settle;
       this.child.stdin.write(input);
@@ -75,6 +81,12 @@ export class KeptCommand {
     signal.removeEventListener("abort", abort);
     signal.throwIfAborted();
     return result;
+  }
+
+  /** Of what it has printed since the latest request, the line that was most likely meant as the answer. */
+  ignored(): { line: string; isWhole: boolean } | undefined {
+    const line = likelierAnswer(this.logged, this.unfinished.trimEnd());
+    return line === "" ? undefined : { line, isWhole: line === this.logged };
   }
 
   kill(): void {
@@ -104,7 +116,10 @@ export class KeptCommand {
 
   private take(printed: string): void {
     const line = printed.replace(/^\uFEFF/, "").trimEnd();
-    if (!this.isAnswer(line)) return;
+    if (!this.isAnswer(line)) {
+      this.logged = likelierAnswer(this.logged, line);
+      return;
+    }
     if (!this.waiting) this.hasAnsweredTwice = true;
     this.answers++;
     this.stderr = "";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import pMap from "p-map";
 import { type Agent, openAgent } from "../agent/agent.js";
+import { userWarnings } from "../agent/user-settings.js";
 import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
 import type { CascadePolicy, Evidence, Looks } from "../domain/decision.js";
@@ -109,7 +110,11 @@ class Gathering {
     const replay = isReplayed ? replaySource(results, pinned.baseline, pinned.recordings) : undefined;
     if (isReplayed && !replay) this.warnings.push(NOTHING_TO_REPLAY);
     const { looks, trials } = runShape(stage, request);
+    const cases = results.cases.map(({ testCase }) => testCase);
+    this.warnings.push(...userWarnings(setup.project.config, cases, pinned.baseline?.header));
     const agent = await openAgent(setup.project, setup.host, {
+      cases,
+      apiKey: request.apiKey,
       saveTo: join(out, RUN_FILES.traces),
       resume: request.resume ? this.context.cases : undefined,
       replay,

@@ -1,4 +1,5 @@
 import { outageFinding } from "../agent/outage.js";
+import { withEnding } from "../agent/user.js";
 import { combine, dueTier } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import { isClose } from "../cascade/ruling.js";
@@ -86,7 +87,8 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         : (asked as Finding[]);
       host.signal.throwIfAborted();
       if (tier === "L1" && each.learned) parts.push(rules.checkLearned(trace, each.testCase, each.learned));
-      const found = withoutUnpinned(masked(combine(parts), host.mask), each.unpinnedChecks);
+      const whole = withEnding(combine(parts), trace.ending, host.mask);
+      const found = withoutUnpinned(masked(whole, host.mask), each.unpinnedChecks);
       evidence.findings[tier] = known ? known.amend(tier, found) : found;
     }
   };

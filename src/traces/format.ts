@@ -1,4 +1,4 @@
-import type { Trace } from "../domain/trace.js";
+import { ENDING_KINDS, type Ending, type Trace } from "../domain/trace.js";
 import { booleanOf } from "../io/table-cells.js";
 import { InputError } from "../text/errors.js";
 import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
@@ -38,8 +38,8 @@ export interface TraceFormat {
 export type TraceBody = Omit<Trace, "case_id" | "trial" | "place">;
 
 const NOT_METADATA = new Set(
-  `case_id trial outcome crash error usage model tools tiergate tiergate_unread tiergate_turn_limit messages input inputs
-  output outputs request response choices candidates generations contents spans resourceSpans system instructions`.split(
+  `case_id trial outcome crash error usage model tools tiergate tiergate_unread tiergate_turn_limit tiergate_ending
+  messages input inputs output outputs request response choices candidates generations contents spans resourceSpans system instructions`.split(
     /\s+/,
   ),
 );
@@ -60,8 +60,14 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   if (model !== undefined) body.model = model;
   if (tools !== undefined) body.tools = tools;
   if (typeof record.tiergate_turn_limit === "number") body.turn_limit = record.tiergate_turn_limit;
+  if (record.tiergate_ending !== undefined) body.ending = savedEnding(asFields(record.tiergate_ending));
   if (record.tiergate_unread !== undefined) noteUnread(body, savedUnread(record.tiergate_unread));
   return body;
+}
+
+function savedEnding(saved: Fields): Ending | undefined {
+  const kind = ENDING_KINDS.find((each) => each === saved.kind);
+  return kind && { kind, text: asText(saved.text) };
 }
 
 export function crashIn(record: Fields): string | undefined {

@@ -21,6 +21,7 @@ export function toChatRecord(trace: Trace): Record<string, unknown> {
     metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
     tiergate_unread: unread,
     tiergate_turn_limit: trace.turn_limit,
+    tiergate_ending: trace.ending,
   };
   return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined));
 }

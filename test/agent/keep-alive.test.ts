@@ -82,6 +82,18 @@ test("a process that never answers is told how to", async () => {
   expect((await run()).crash).toContain("print and flush one line of JSON");
 });
 
+test.each([
+  [
+    "process.stdout.write('thinking...'); say(process.env.MY_TOKEN); console.log('Done')",
+    'This line was taken for logging: `thinking...{"output":"***"}`',
+  ],
+  [`process.stdout.write('{"output": "Hi"}')`, 'This line has no line break at its end: `{"output": "Hi"}`'],
+])("a time-out shows the line that was not taken for the answer: %s", async (code, shown) => {
+  const agent = loop(`if (count === 1) { console.log("{old}"); say("Hi") } else { ${code} }`, { timeout: 2 });
+  const { run } = await open(agent, { env: { MY_TOKEN: "long-secret-1".repeat(20) } });
+  expect((await run(turns("a", "b"))).crash).toContain(`timed out after 2 s. ${shown}`);
+});
+
 test("a process that leaves between trials is replaced, and costs no trial", async () => {
   const { run } = await open(loop("say('Done'); await timers.promises.setTimeout(30); process.exit(0)"));
   const traces = await Promise.all([0, 1, 2].map((trial) => run({}, trial)));

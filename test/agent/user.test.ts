@@ -201,7 +201,7 @@ describe("a run with a simulated user", () => {
   test.each([
     ["is refused", { play: refusing }, "user_failed", "Bad key ***"],
     ["gives no JSON", { play: () => ({ text: "Hello" }) }, "user_failed", "no valid reply"],
-    ["ends before it begins", { play: playing() }, "user_failed", "no valid reply"],
+    ["ends before it begins", { play: playing() }, "user_failed", "player quit before speaking"],
     ["reaches its cap", { user: { limits: { requests: 4 } } }, "user_failed", "user.limits.requests: 4"],
     ["reaches the agent's cap", { agent: { limits: { requests: 7 } } }, "agent_cap_reached", "agent.limits"],
   ])("is an error, and rejects nothing, if the model %s", async (_, settings, reason, words) => {

@@ -9,7 +9,7 @@ import { readAnswer } from "./apis.js";
 import type { AgentMeter } from "./meter.js";
 import { Relay, refuse } from "./relay.js";
 import type { ModelCall, Tape } from "./tape.js";
-import { type Upstream, whyNoProvider } from "./upstreams.js";
+import { type Upstream, whyNoKey, whyNoProvider } from "./upstreams.js";
 import { parseRequest, replyOnWire } from "./wire.js";
 
 /** Addresses that are not to be guessed, and the trial that they serve now. A process can keep them for many. */
@@ -115,7 +115,7 @@ export class RecordingProxy {
     const url = new URL(upstream.url as URL);
     url.pathname = path;
     for (const [name, value] of asked.searchParams) url.searchParams.append(name, value);
-    const relay = new Relay(call, tape, this.meter, this.host);
+    const relay = new Relay(call, tape, this.meter, this.host, whyNoKey(upstream, credentials));
     line.relays.add(relay);
     await relay.run(url, request, body, response).finally(() => line.relays.delete(relay));
   }

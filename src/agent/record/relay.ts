@@ -47,6 +47,8 @@ export class Relay {
     private readonly tape: Tape,
     private readonly meter: AgentMeter,
     private readonly host: Host,
+    /** What a refused key means, where the call has only the placeholder. */
+    private readonly noKey: string | undefined,
   ) {
     this.answeredBefore = this.answeredCalls();
   }
@@ -107,8 +109,15 @@ export class Relay {
     const unzip = UNZIP[headers["content-encoding"] ?? ""];
     const body =
       unzip?.(Buffer.concat(chunks), { maxOutputLength: LIMITS.traceBytes }) ?? Buffer.concat(chunks);
-    if (status >= 400) this.fail(outageInReply(status, body.toString()) ?? this.forgotten(body.toString()));
+    if (status >= 400) this.fail(this.outageIn(status, body.toString()));
     else if (status === 200) this.keep(keptReply(body, headers["content-type"] ?? "text/plain"), sentBytes);
+  }
+
+  private outageIn(status: number, body: string): Outage | undefined {
+    // Google refuses a key with a 400.
+    const isKeyRefused = status === 401 || status === 403 || (status === 400 && /api.?key/i.test(body));
+    if (this.noKey !== undefined && isKeyRefused) return { mayPass: false, said: this.noKey };
+    return outageInReply(status, body) ?? this.forgotten(body);
   }
 
   private keep(reply: ModelReply | undefined, sentBytes: number): void {

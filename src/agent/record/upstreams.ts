@@ -10,6 +10,7 @@ import { NOT_RECORDED } from "../outage.js";
 
 /** The placeholder that an SDK gets in place of a key, so that it starts at all. */
 const PLACEHOLDER = "tiergate-has-no-key";
+const SET_IT = "Set it, so that the model can be asked.";
 
 /** Where the calls go that an agent sends to the address in one variable. */
 export interface Upstream {
@@ -89,14 +90,15 @@ export function placeholders(upstreams: Upstream[], pinned: readonly string[]): 
 }
 
 /** Why a call with these credentials cannot go on to its provider, if it cannot. */
-export function whyNoProvider(
-  { variable, url, keys, isHosted }: Upstream,
-  credentials: string[],
-): string | undefined {
-  const lacking = url ? isHosted && credentials.includes(PLACEHOLDER) && keys[0] : variable;
-  return lacking
-    ? `${NOT_RECORDED}, and ${lacking} is not set. Set it, so that the model can be asked.`
-    : undefined;
+export function whyNoProvider(upstream: Upstream, credentials: string[]): string | undefined {
+  if (!upstream.url) return `${NOT_RECORDED}, and ${upstream.variable} is not set. ${SET_IT}`;
+  return upstream.isHosted ? whyNoKey(upstream, credentials) : undefined;
+}
+
+/** Set for a call with the placeholder. Only a server's refusal shows that one at another address needs a key. */
+export function whyNoKey({ keys }: Upstream, credentials: string[]): string | undefined {
+  if (!credentials.includes(PLACEHOLDER)) return undefined;
+  return `${NOT_RECORDED}, and this run has no key: ${keys[0]} is not set. ${SET_IT}`;
 }
 
 /** An agent behind a company's proxy must still reach ours directly. */

@@ -1,8 +1,12 @@
 import { resolve } from "node:path";
 import { openAgent } from "../../agent/agent.js";
+import { SIMULATED_USER } from "../../agent/outage.js";
 import { recordedTraces } from "../../agent/recorded.js";
+import { SimulatedUsers } from "../../agent/simulated-user.js";
+import { refuseUnplayedGoals, userWarnings } from "../../agent/user-settings.js";
 import { readTools } from "../../cases/tools.js";
-import type { Case } from "../../domain/case.js";
+import { userEndpoint } from "../../config/user.js";
+import { type Case, userGoal } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { UnreadCounts } from "../../report/wording/unread.js";
@@ -60,6 +64,7 @@ async function checkLive(context: DoctorContext, unread: UnreadCounts): Promise<
   if (show) context.shown = trace;
   const fix =
     "It gets the case as JSON, and must give its answer or a trace. A command's logging goes to standard error.";
+  if (trace.crash?.startsWith(SIMULATED_USER)) return [userFault(trace.crash)];
   if (trace.crash !== undefined) return [error("agent", `On case "${testCase.id}": ${trace.crash}`, fix)];
   const calls = callsOf(trace).length;
   if (calls === 0 && finalAnswer(trace) === "") {
@@ -70,6 +75,42 @@ async function checkLive(context: DoctorContext, unread: UnreadCounts): Promise<
     ok("agent", `The agent answers case "${testCase.id}", with ${count(calls, "tool call")}.`),
     ...checkRecorder(agent),
   ];
+}
+
+function userFault(fault: string): Diagnosis {
+  return error("user", "The simulated user does not work.", fault);
+}
+
+/** Asks the simulated user for its first message in one case. Recorded traces need no user. */
+export async function checkUser({
+  setup: { project, host },
+  cases,
+  offline,
+}: DoctorContext): Promise<Diagnosis[]> {
+  const { config } = project;
+  if (config.agent.traces) return [];
+  refuseUnplayedGoals(config, cases);
+  const advice = sharedWarnings("user", userWarnings(config, cases));
+  const [endpoint, goal] = [userEndpoint(config.user), cases.map(userGoal).find(Boolean)];
+  if (!endpoint || !goal) return advice;
+  const name = `${SIMULATED_USER}, ${endpoint.model},`;
+  if (offline) return [notChecked("user", `${name} was not asked.`), ...advice];
+  // A person is waiting.
+  const users = new SimulatedUsers(
+    endpoint,
+    { ...config.user, retries: Math.min(1, config.user.retries) },
+    1,
+    host,
+  );
+  try {
+    const move = await users.play(goal, undefined).next(undefined);
+    return [
+      "fault" in move ? userFault(move.fault) : ok("user", `${name} begins a conversation.`),
+      ...advice,
+    ];
+  } finally {
+    users.close();
+  }
 }
 
 async function checkRecorded(

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { changedUser } from "../../agent/user-settings.js";
 import { readCases } from "../../cases/read.js";
 import { loadProject } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
@@ -16,7 +17,7 @@ import { maskResult, maskTrace } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
 import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
 import { stageOutlooks } from "../pin/depth.js";
-import { checkAgent, checkTools, findShown } from "./agent.js";
+import { checkAgent, checkTools, checkUser, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
 import { checkRecordings } from "./recordings.js";
@@ -33,6 +34,7 @@ export interface DoctorRequest {
 const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | Promise<Diagnosis[]>][] = [
   ["agent", checkAgent],
   ["agent", findShown],
+  ["user", checkUser],
   ["judge", (context) => checkJudge(context, "L2")],
   ["judge", (context) => checkJudge(context, "L3")],
   ["verifier", checkVerifier],
@@ -48,7 +50,7 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Diagnosis[] | 
   ["labels", checkLabels],
 ];
 
-/** Checks the set-up. It runs the agent and each judge on one case, and writes nothing. */
+/** Checks the set-up. It runs the agent, the simulated user and each judge on one case, and writes nothing. */
 export async function doctor(request: DoctorRequest, host: Host): Promise<DoctorResult> {
   let trace: Trace | undefined;
   const findings = await attempt("files", host, async () => {
@@ -112,6 +114,7 @@ async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<D
   const findings = [
     ...leftOut(added, "added since the pin", pin("--new-cases")),
     ...leftOut(edited, "edited since the pin", pin()),
+    ...sharedWarnings("baseline", changedUser(setup.project.config, cases, baseline.header)),
   ];
   const [model, pinned] = [sample?.trace.model, baseline.header.agent_models];
   if (model && pinned.length > 0 && !pinned.includes(model)) {

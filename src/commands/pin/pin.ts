@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { type Agent, openAgent } from "../../agent/agent.js";
+import { userIdentity, userWarnings } from "../../agent/user-settings.js";
 import { readCases } from "../../cases/read.js";
 import type { Project } from "../../config/load.js";
 import {
@@ -124,11 +125,13 @@ async function collect(pinning: Pinning): Promise<void> {
   if (files) return collector.examineAll(collector.recorded(files));
 
   const saveTo = resolve(host.cwd, PIN_TRACES);
-  const resume = request.resume ? results.cases.map(({ testCase }) => testCase) : undefined;
+  const cases = results.cases.map(({ testCase }) => testCase);
   await withFolderLock(dirname(saveTo), async () => {
     const agent = await openAgent(project, host, {
+      cases,
+      apiKey: request.apiKey,
       saveTo,
-      resume,
+      resume: request.resume ? cases : undefined,
       replay: request.replay ? keeper.replaySource(results) : undefined,
       keepsRecordings: keeper.folder !== undefined,
     });
@@ -176,6 +179,8 @@ async function baselineSoFar({
   collector,
   old,
   keeper,
+  agent,
+  cases: all,
 }: Pinning): Promise<Baseline> {
   const cases = new Map(kept?.cases);
   for (const { id, testCase, evidence } of results.cases) {
@@ -196,8 +201,10 @@ async function baselineSoFar({
     thresholds,
   };
   // The kept traces are still those of the agent that was pinned.
-  const { agent_version, agent_models } = request.rescore && old ? old.header : header;
-  return { header: { ...header, agent_version, agent_models, recorded: await keeper.recorded() }, cases };
+  const pinned = request.rescore && old ? old.header : header;
+  const { agent_version, agent_models, user = agent && userIdentity(setup.project.config, all) } = pinned;
+  const recorded = await keeper.recorded();
+  return { header: { ...header, agent_version, agent_models, recorded, user }, cases };
 }
 
 async function pinResult(
@@ -245,6 +252,7 @@ async function pinResult(
       ...(addsRecordings ? repeatedRecordings(results, kept) : []),
       ...tiers.notes(),
       ...(pinning.agent?.users?.notes() ?? []),
+      ...(pinning.agent ? userWarnings(setup.project.config, cases, kept?.header) : []),
       ...unreadExpectations(cases),
       ...uncheckedCases(setup, cases),
       ...unjudgedCriteria(setup.project.config, cases, setup.instruments.tiers, results.decisions()).warnings,

@@ -1,0 +1,60 @@
+// How the config's `user` fits the cases, the baseline and the key. None of it asks a model.
+
+import type { Config } from "../config/schema.js";
+import type { BaselineHeader } from "../domain/baseline.js";
+import { type Case, userGoal } from "../domain/case.js";
+import type { Environment } from "../io/host.js";
+import { InputError } from "../text/errors.js";
+import { fingerprint } from "../text/fingerprint.js";
+import { count, list } from "../text/phrases.js";
+
+export function refuseUnplayedGoals({ user }: Config, cases: readonly Case[]): void {
+  const unplayed = user.model === undefined && cases.find(userGoal);
+  if (!unplayed) return;
+  const fix = "Set user.model in the config, or write out the turns.";
+  throw new InputError("The case has a goal, and no model plays the user.", fix, unplayed.place);
+}
+
+/** What shapes the simulated user's words. Undefined where none of the cases has one. */
+export function userIdentity({ user }: Config, cases: readonly Case[]): BaselineHeader["user"] {
+  const { model, body, max_turns } = user;
+  if (model === undefined || !cases.some(userGoal)) return undefined;
+  return { model, settings: fingerprint({ body, max_turns }) };
+}
+
+/** What to tell those who run the agent on these cases, and compare it with the baseline of `pinned`. */
+export function userWarnings(config: Config, cases: readonly Case[], pinned?: BaselineHeader): string[] {
+  return [...changedUser(config, cases, pinned), ...shownGoals(cases)];
+}
+
+export function changedUser(config: Config, cases: readonly Case[], pinned?: BaselineHeader): string[] {
+  const [before, now] = [pinned?.user, userIdentity(config, cases)];
+  if (!before || !now || (before.model === now.model && before.settings === now.settings)) return [];
+  const change =
+    before.model === now.model
+      ? "`user.body` or `user.max_turns` has changed since the pin"
+      : `The user was played by ${before.model} at the pin, and is now played by ${now.model}`;
+  return [
+    `${change}, so cases with a goal may do better or worse with the same agent. Pin again on a version of the agent that you trust, or undo the change.`,
+  ];
+}
+
+/** This cannot be an error, since a `goal` beside an input may be the team's own data. */
+function shownGoals(cases: readonly Case[]): string[] {
+  const ids = cases.filter(({ stray_goal }) => stray_goal).map(({ id }) => id);
+  if (ids.length === 0) return [];
+  return [
+    `The agent can see \`goal\`, and no model plays the user, in ${count(ids.length, "case")}: ${list(ids)}. For a simulated user, write \`turns: { goal: ... }\` in place of the input. If it is your own data, move it into \`metadata\`.`,
+  ];
+}
+
+/**
+ * The simulated user's environment. A key that was given directly is the judge's, so the user gets it only where it
+ * has the judge's address and key variable. With no judge, it gets it only at an address that no config chose.
+ */
+export function userEnvironment(config: Config, env: Environment, apiKey: string | undefined): Environment {
+  const { base_url, api_key_env } = config.user;
+  const judge = config.judge ?? config.verify?.judge;
+  const isShared = base_url === judge?.base_url && (!judge || judge.api_key_env === api_key_env);
+  return apiKey && api_key_env && isShared ? { ...env, [api_key_env]: apiKey } : env;
+}
