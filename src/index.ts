@@ -94,7 +94,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
   const host = createHost(options);
   const { result, decisions, transcripts } = await inRunFolder(
     withSecrets(host, [options.apiKey]),
-    options,
+    { out: options.out, isPart: Boolean(options.cases || options.scenarios || options.failed) },
     async () => {
       refuseUnknown(options, [...PROJECT_OPTIONS, "stage", "out", "seed", "cases", "scenarios", "failed"]);
       const { stage = "pr", out, seed, failed } = options;

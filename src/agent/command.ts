@@ -5,7 +5,8 @@ import type { Host } from "../io/host.js";
 import type { KeptCommand } from "../io/kept-command.js";
 import { InputError } from "../text/errors.js";
 import { exactJson } from "../text/long-integers.js";
-import { cut, tail } from "../text/safe.js";
+import { cut } from "../text/safe.js";
+import { exceptionFirst } from "../text/stack.js";
 import {
   type AgentReply,
   isAnswerTo,
@@ -91,6 +92,6 @@ export function readCommandResult(result: CommandResult, host: Host): AgentReply
 
 function lastWords(result: CommandResult, host: Host): string {
   const cause = result.status === "exited" ? `exited with code ${result.code}` : host.mask(result.cause);
-  const stderr = tail(host.mask(result.stderr).trim(), STDERR_SHOWN);
+  const stderr = exceptionFirst(host.mask(result.stderr).trim(), STDERR_SHOWN);
   return stderr === "" ? `The agent ${cause}.` : `The agent ${cause}: ${stderr}`;
 }

@@ -65,7 +65,7 @@ function addRun(cli: Cli): void {
     .option(...TRIALS_FLAG)
     .option("--case <id...>", "run only these cases, and print their conversations")
     .option("--scenario <name...>", "the same for the cases of these scenarios")
-    .option("--failed", "the same for the cases that failed in the last whole run")
+    .option("--failed", "the same for the cases that failed or blocked in the last whole run")
     .option("--shard <i/n>", "evaluate one of n shares of the cases, for `merge` to decide")
     .option("--seed <number>", "fixes every random choice", wholeNumber)
     .option("--resume", "reuse the traces that an interrupted run saved")
@@ -81,8 +81,9 @@ function addRun(cli: Cli): void {
         const request = runRequest(flags);
         return command(await loadProject(config, cli.host.cwd), request, cli.host);
       };
+      const folder = { out: flags.out, isPart: Boolean(flags.case || flags.scenario || flags.failed) };
       if (!dryRun)
-        return finishRun(cli, await inRunFolder(cli.host, flags, () => start(executeRun)), flags.out);
+        return finishRun(cli, await inRunFolder(cli.host, folder, () => start(executeRun)), flags.out);
       const { renderEstimate } = await import("../report/estimate.js");
       cli.finish(await start(estimateRun), renderEstimate);
     });
@@ -172,10 +173,11 @@ export async function showFlagError({ host }: Cli, args: string[], { message }: 
   const [command] = args;
   if ((command !== "run" && command !== "merge") || args.includes("--dry-run")) return;
   const { out } = parseArgs({ args, strict: false, options: { out: { type: "string" } } }).values;
+  const isPart = args.some((word) => /^--(case|scenario|failed)(=|$)/.test(word));
   const error = new InputError(message.replace(/^error: /, ""), `See \`tiergate ${command} --help\`.`);
   await showError(
     host,
-    { out: typeof out === "string" ? out : undefined, merges: command === "merge" },
+    { out: typeof out === "string" ? out : undefined, merges: command === "merge", isPart },
     error,
   );
 }

@@ -17,6 +17,7 @@ import {
   type Sides,
   sidesOf,
 } from "./findings.js";
+import { originOf } from "./origin.js";
 import { everyTrial, isCompared, isRejected, wasRun } from "./trials.js";
 
 const MOST_CAUSES = 5;
@@ -41,6 +42,8 @@ export interface FoundCause {
   scenario?: string;
   /** The cases that have it in this run, those that got worse first. */
   cases: string[];
+  /** How many of them got worse. */
+  worse: number;
   /** Where it names no tool: the tools behind it, by their excess. */
   tools: string[];
   /** In cases: the sum of its share now, less its share before. */
@@ -73,7 +76,16 @@ export function findCauses(input: CauseInput): FoundCause[] {
     const cause = describe(narrowed(group, whole), whole);
     if (!causes.some((earlier) => repeats(cause, earlier))) causes.push(cause);
   }
-  return causes.slice(0, MOST_CAUSES);
+  return withOriginFirst(causes, whole).slice(0, MOST_CAUSES);
+}
+
+/** A tool's error, or a conversation that was cut off, goes before what it left undone in the same cases. */
+function withOriginFirst(causes: FoundCause[], whole: FindingGroup[]): FoundCause[] {
+  const [main] = causes;
+  const origin = main && originOf(main, whole);
+  if (!origin) return causes;
+  const first = describe(narrowed(origin, whole), whole);
+  return [first, ...causes.filter(({ likeness }) => !overlap(likeness, first.likeness))];
 }
 
 function comparedSides(cases: CaseResults[]): Sides[] {
@@ -235,6 +247,7 @@ function describe(group: FindingGroup, groups: FindingGroup[], scenario?: string
     likeness,
     scenario,
     cases: own.map(({ id }) => id),
+    worse: own.filter((each) => excessOf(each) > TINY).length,
     tools: groups.filter(isToolOfIt).map((each) => each.likeness.tool as string),
     excess,
     baseline:

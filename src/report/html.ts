@@ -50,8 +50,13 @@ function securityPolicy({ css, script }: PageAssets): string {
   return `default-src 'none'; style-src ${hashSource(css)}; script-src ${hashSource(script)}; base-uri 'none'; form-action 'none'`;
 }
 
-function banner(result: RunResult, causes: Content, shortcuts: Content): Markup {
-  const { tone, headline: verdict, lead, sections } = summaryOutline(result, MOST_SENTENCES, { causes: [] });
+function banner(result: RunResult, causes: Content, shortcuts: Content, reportOnly: boolean): Markup {
+  const {
+    tone,
+    headline: verdict,
+    lead,
+    sections,
+  } = summaryOutline(result, MOST_SENTENCES, { causes: [], reportOnly });
   const hasMain = mainCause(result) !== undefined;
   return html`<header class="card verdict ${tone}"><h1>${glyph(tone)} ${lineHtml([verdict])}</h1>
 ${lead.map((line) => html`<p>${lineHtml(line)}</p>`)}
@@ -72,7 +77,7 @@ function figures(record: RunRecord): Record<string, Markup> {
 }
 
 /** `report.html`: one file that loads nothing, and can be read without JavaScript. */
-export function renderHtml(record: RunRecord, assets: PageAssets): string {
+export function renderHtml(record: RunRecord, assets: PageAssets, reportOnly = false): string {
   const above = figures(record);
   const used = sum(Object.values(above).map(({ source }) => Buffer.byteLength(source)));
   const { list, shortcuts, has } = caseList(record, BODY_BYTES - used);
@@ -80,7 +85,7 @@ export function renderHtml(record: RunRecord, assets: PageAssets): string {
   const content = html`<nav aria-label="Sections"><strong>Tiergate</strong>${body.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
 <main>
 ${PATTERNS}
-${banner(record.result, causesHtml(record, has), shortcuts)}
+${banner(record.result, causesHtml(record, has), shortcuts, reportOnly)}
 ${body.map(([title, content]) => html`<section id="${title.toLowerCase()}"><h2>${title}</h2>\n${content}</section>\n`)}
 </main>
 <script>${new Markup(assets.script)}</script>`;

@@ -13,6 +13,7 @@ import { phraseText } from "./outline.js";
 import { type Style, wrap } from "./terminal.js";
 import { faultWords } from "./wording/causes.js";
 import { findings } from "./wording/findings.js";
+import { type ScoreLine, scoreLines } from "./wording/scores.js";
 
 const SPEAKERS = { system: "system", user: "user", assistant: "agent", tool: "tool" } as const;
 /** The characters that are printed of what was said or called, and of a result or a system prompt. */
@@ -24,18 +25,25 @@ type Colors = ReturnType<typeof picocolors.createColors>;
 
 interface Page extends Style {
   colors: Colors;
+  scoresOf: (trace: DecidedTrace) => ScoreLine[];
 }
 
 export function renderPart({ result, decisions, transcripts }: RunRecord, style: Style): string {
-  const page = { ...style, colors: picocolors.createColors(style.color) };
   const kept = groupBy(transcripts, ({ case_id }) => case_id);
+  const scoresOf = (trace: DecidedTrace): ScoreLine[] =>
+    scoreLines(trace, kept.get(trace.case_id)?.find(({ trial }) => trial === trace.trial)?.before, result);
+  const page = { ...style, colors: picocolors.createColors(style.color), scoresOf };
   const cases = [...groupBy(decisions, ({ case_id }) => case_id)];
   const failing = cases.filter(([, trials]) => !trials.every(isKept)).length;
+  const lower = cases.filter(([, trials]) => trials.every(isKept) && scoringLower(trials, page).length > 0);
+  const failed = failing === 0 ? "No case failed" : `${failing} of ${count(cases.length, "case")} failed`;
+  const scored =
+    lower.length > 0 ? `, and ${count(lower.length, "case")} scored lower than in the baseline` : "";
   const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
   const lines = [
     ...cases.flatMap(([id, trials]) => [...caseLines(id, trials, kept.get(id) ?? [], page), ""]),
     ...result.warnings.flatMap((text) => wrap(oneLine(`Warning: ${text}`), page.width, "! ", "  ")),
-    page.colors.bold(`${failing === 0 ? "None" : failing} of ${count(cases.length, "case")} failed.`),
+    page.colors.bold(`${failed}${scored}.`),
     // The advice holds a command, so it is not wrapped.
     ...result.grounds.flatMap(({ message, next }) => [
       ...wrap(oneLine(sentence(message)), page.width),
@@ -45,14 +53,23 @@ export function renderPart({ result, decisions, transcripts }: RunRecord, style:
   return withoutCommands(lines.join("\n"));
 }
 
-/** One conversation stands for a case's trials: the first that failed, or else the first. */
+function scoringLower(trials: DecidedTrace[], { scoresOf }: Page): DecidedTrace[] {
+  return trials.filter((trace) => scoresOf(trace).some(({ isLower }) => isLower));
+}
+
+/** One conversation stands for a case's trials: the first that failed, that scored lower, or else the first. */
 function caseLines(id: string, trials: DecidedTrace[], transcripts: Transcript[], page: Page): string[] {
-  const { bold, red, green, dim } = page.colors;
+  const { bold, red, green, yellow, dim } = page.colors;
   const failed = trials.filter((trace) => !isKept(trace));
-  const shown = page.verbose ? trials : (failed.length > 0 ? failed : trials).slice(0, 1);
+  const lower = scoringLower(trials, page);
+  const shown = page.verbose ? trials : [...failed, ...lower, ...trials].slice(0, 1);
   const name = cut(oneLine(id), LONGEST_NAME);
   const tally = trials.length > 1 ? ` in ${failed.length} of ${trials.length} trials` : "";
-  const heading = failed.length > 0 ? red(`✗ ${name} failed${tally}`) : green(`✓ ${name} did not fail`);
+  const kept =
+    lower.length > 0
+      ? yellow(`! ${name} scored lower than in the baseline`)
+      : green(`✓ ${name} did not fail`);
+  const heading = failed.length > 0 ? red(`✗ ${name} failed${tally}`) : kept;
   const conversation = (trace: DecidedTrace): string[] => {
     const transcript = transcripts.find(({ trial }) => trial === trace.trial);
     const reasons = isKept(trace)
@@ -64,6 +81,11 @@ function caseLines(id: string, trials: DecidedTrace[], transcripts: Transcript[]
         ? transcript.steps.flatMap((step, at) => stepLines(step, at, trace, page))
         : [dim("  There are too many conversations to print this one. Choose fewer cases.")]),
       ...reasons.flatMap((text) => wrap(text, page.width, "  - ", "    ").map(red)),
+      ...page
+        .scoresOf(trace)
+        .flatMap(({ text, isLower }) =>
+          wrap(oneLine(text), page.width, isLower ? "  ! " : "    ", "    ").map(isLower ? yellow : dim),
+        ),
     ];
   };
   return [bold(heading), ...shown.flatMap(conversation)];

@@ -36,11 +36,11 @@ export function runCauses(context: RunContext, gathered: Gathered, { reasons }: 
       example: {
         case_id: trace.case_id,
         trial: trace.trial,
-        finding: exampleFinding(signal),
+        finding: exampleFinding(signal, fault?.step),
         step: fault?.step,
         call: fault?.call,
       },
-      ...(!isPatrol && rerun(context, gathered, found.cases)),
+      ...(!isPatrol && rerun(context, gathered, found)),
       ...(diff.length > 0 && { diff }),
     };
   });
@@ -82,14 +82,14 @@ function chooseExample(
   return examples.reduce((best, each) => (each.flaws < best.flaws ? each : best));
 }
 
-/** The command that runs some cases again, as this run did. */
+/** The command that runs a cause's cases again, as this run did. Those that were no better when pinned would only distract. */
 function rerun(
   { setup, request, results, stage }: RunContext,
   { looks }: Gathered,
-  cases: string[],
+  { cases, worse }: FoundCause,
 ): Pick<Cause, "command" | "command_cases"> {
   let room = ROOM_FOR_IDS;
-  const ids = cases.filter((id, at) => {
+  const ids = cases.slice(0, worse || cases.length).filter((id, at) => {
     room -= id.length + 1;
     return at === 0 || room >= 0;
   });

@@ -15,22 +15,28 @@ export interface FolderRequest {
   merges?: boolean;
 }
 
+interface RunInFolder extends FolderRequest {
+  /** A part is run while the whole run's report is being read, and gives no verdict. So its error leaves that report. */
+  isPart?: boolean;
+}
+
 /** Holds the run's folder during `work`. If that fails, an earlier run's reports there give way to the error. */
-export function inRunFolder<T>(host: Host, request: FolderRequest, work: () => Promise<T>): Promise<T> {
+export function inRunFolder<T>(host: Host, request: RunInFolder, work: () => Promise<T>): Promise<T> {
   const dir = resolve(host.cwd, request.out ?? DEFAULT_OUT);
   return withFolderLock(dir, async () => {
     try {
       return await work();
     } catch (error) {
       // A folder that cannot be written must not hide the error that came first.
-      if (!host.signal.aborted) await replaceReports(dir, stoppedBy(error, host), request).catch(() => {});
+      if (!host.signal.aborted && !request.isPart)
+        await replaceReports(dir, stoppedBy(error, host), request).catch(() => {});
       throw error;
     }
   });
 }
 
 /** For an error that came before the run could begin. A folder that another run holds is left alone. */
-export function showError(host: Host, request: FolderRequest, error: unknown): Promise<void> {
+export function showError(host: Host, request: RunInFolder, error: unknown): Promise<void> {
   return inRunFolder<void>(host, request, () => Promise.reject(error)).catch(() => {});
 }
 

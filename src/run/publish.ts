@@ -40,7 +40,7 @@ export async function publish(
   const file = historyFile(context);
   const { shard, part, patrol } = record.result;
   const line = shard || part ? undefined : historyLine(record);
-  if (!part && !patrol) await writeFailedCases(context.out, record.decisions);
+  if (!part && !patrol) await writeFailedCases(context.out, record);
   const trend = line && trendOf([...(await readHistory(file)), line]);
   const written = await writeRunFolder(context.out, { ...record, trend });
   await writeReports(context.out, written);
@@ -62,11 +62,11 @@ function publishQueue(
 }
 
 /** Renders a record's reports into `dir`, and returns their paths. */
-export async function writeReports(dir: string, record: RunRecord): Promise<string[]> {
+export async function writeReports(dir: string, record: RunRecord, reportOnly = false): Promise<string[]> {
   const { css, script } = await pageAssets();
   const reports = [
-    [join(dir, RUN_FILES.comment), renderComment(record)],
-    [join(dir, RUN_FILES.report), renderHtml(record, { css, script })],
+    [join(dir, RUN_FILES.comment), renderComment(record, { reportOnly })],
+    [join(dir, RUN_FILES.report), renderHtml(record, { css, script }, reportOnly)],
     [join(dir, RUN_FILES.junit), renderJunit(record)],
   ] as const;
   await Promise.all(reports.map(([file, text]) => writeWhole(file, text)));

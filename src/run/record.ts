@@ -26,20 +26,22 @@ import {
 import { maskResult } from "../text/mask.js";
 import { unjudgedCriteria } from "../tiers/judge/criteria.js";
 import { unusedPolicies } from "../tiers/rules/policies.js";
-import { type RunContext, runFlags } from "./context.js";
+import { type RunContext, type RunRequest, runFlags } from "./context.js";
 import { asPart, partFlags } from "./part.js";
 import { replaySummary } from "./replay.js";
 import { quarantineOf } from "./results.js";
 import { commandLine, configPath, pinCommand, type Setup } from "./setup.js";
 
 /** The gate's answer as it stands or, for a part, without its verdict. */
-export function standingAnswer({ setup, request, cases }: RunContext, found: Assessment): Assessment {
-  if (!request.part) return found;
-  return asPart(
-    found,
-    cases.length,
-    commandLine("run", setup, ["--stage", request.stage, ...runFlags(request)]),
-  );
+export function standingAnswer(context: RunContext, found: Assessment): Assessment {
+  if (!context.request.part) return found;
+  // A part's trials were chosen to find a fault, and the verdict is the stage's own.
+  return asPart(found, context.cases.length, wholeRun(context, { trials: undefined }));
+}
+
+/** The command that runs every case as this run did, but for `changes`. */
+export function wholeRun({ setup, request }: RunContext, changes: Partial<RunRequest>): string {
+  return commandLine("run", setup, ["--stage", request.stage, ...runFlags({ ...request, ...changes })]);
 }
 
 /** The gate's verdict, with all that says where it came from. */

@@ -1,5 +1,6 @@
+import { usedTiers } from "../cascade/policy.js";
 import { CORRECTED_IN, RULES_VERSION } from "../domain/baseline.js";
-import type { CaseResults } from "../domain/decision.js";
+import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
 import type { Gathered, RunRecord } from "../domain/run.js";
 import { earlierPins, slowDecay } from "../gate/decay.js";
@@ -8,14 +9,14 @@ import type { PatrolInput } from "../gate/input.js";
 import { failedChecks, failsCheck, isCompared, isRejected, shareWhere } from "../gate/trials.js";
 import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
 import { NO_LONGER_RECORDED, rescoreEdited } from "../report/wording/replay.js";
-import { checksCorrected, decayed } from "../report/wording/warnings.js";
+import { checksCorrected, decayed, timeUnchecked } from "../report/wording/warnings.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { runCauses } from "./causes.js";
 import { gateInput, prepareRun, type RunContext, type RunRequest, riskEvidence } from "./context.js";
 import { gather } from "./gather.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
 import { publish } from "./publish.js";
-import { runResult, standingAnswer } from "./record.js";
+import { runResult, standingAnswer, wholeRun } from "./record.js";
 import { forProject, pinCommand, pinCommands, type Setup } from "./setup.js";
 import { writeShard } from "./shard.js";
 
@@ -38,12 +39,17 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   const assessment = standingAnswer(context, found);
   const decisions = context.results.decisions();
   const pin = pinCommands(context.setup, context.request);
-  const verdict = wordAssessment(assessment, patrol ? "patrol" : "run", pin);
+  const verdict = wordAssessment(assessment, patrol ? "patrol" : "run", pin, {
+    scores: context.setup.rules.ownNames,
+    hasJudge: usedTiers(context.results.policy).length > 1,
+    withTrials: (trials) => wholeRun(context, { trials }),
+  });
   const warnings = [
     ...wordWarnings(assessment, pin),
     ...correctedChecks(context, assessment),
     ...aboutRecordings(context, gathered, assessment),
     ...decayAtRelease(context),
+    ...replayedTime(context, decisions),
   ];
   const result = runResult(
     context,
@@ -62,6 +68,20 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
     decisions,
     transcripts: gathered.transcripts,
   };
+}
+
+/** A limit on time cannot see a replayed trial. That prevents no pass, so the pass has to say it. */
+function replayedTime(context: RunContext, decisions: DecidedTrace[]): string[] {
+  const { gate: policy, checks } = context.setup.project.config;
+  const keys = [
+    ...(policy.limits?.seconds ? ["gate.limits.seconds"] : []),
+    ...(checks.budgets.seconds === undefined ? [] : ["checks.budgets.seconds"]),
+  ];
+  if (keys.length === 0 || context.request.shard) return [];
+  const replayed = decisions.filter(
+    ({ paired_with, measures }) => paired_with !== undefined && measures?.seconds === undefined,
+  );
+  return timeUnchecked(keys, replayed.length, decisions.length, wholeRun(context, { replay: false }));
 }
 
 /** Where a block lies in checks that were corrected after the pin, the baseline may be what is out of date. */

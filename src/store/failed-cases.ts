@@ -4,7 +4,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { DecidedTrace } from "../domain/decision.js";
+import type { RunRecord } from "../domain/run.js";
 import { writeWhole } from "../io/write.js";
 import { RUN_FILES, readRunFolder, readStoppedRun } from "./run-folder.js";
 import { type Format, readStored } from "./stored-file.js";
@@ -17,13 +17,15 @@ const FORMAT: Format = {
 };
 const schema = z.object({ version: z.literal(VERSION), cases: z.array(z.string()) });
 
-function failedIn(decisions: DecidedTrace[]): string[] {
+/** A block on a score or a limit can rest on cases that were never rejected. */
+function failedIn({ decisions, result }: RunRecord): string[] {
+  const blamed = result.grounds.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : []));
   const failed = decisions.filter(({ decision }) => decision === "reject" || decision === "error");
-  return [...new Set(failed.map(({ case_id }) => case_id))];
+  return [...new Set([...failed.map(({ case_id }) => case_id), ...blamed])];
 }
 
-export function writeFailedCases(dir: string, decisions: DecidedTrace[]): Promise<void> {
-  const stored = { version: VERSION, cases: failedIn(decisions) };
+export function writeFailedCases(dir: string, record: RunRecord): Promise<void> {
+  const stored = { version: VERSION, cases: failedIn(record) };
   return writeWhole(join(dir, RUN_FILES.failed), `${JSON.stringify(stored)}\n`);
 }
 
@@ -32,5 +34,5 @@ export async function readFailedCases(dir: string): Promise<string[] | undefined
   const file = join(dir, RUN_FILES.failed);
   if (existsSync(file)) return (await readStored(file, schema, FORMAT)).cases;
   if (!existsSync(join(dir, RUN_FILES.result)) || (await readStoppedRun(dir))) return undefined;
-  return failedIn((await readRunFolder(dir)).decisions);
+  return failedIn(await readRunFolder(dir));
 }

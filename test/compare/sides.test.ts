@@ -46,7 +46,9 @@ test("two run folders are gated, with quality, cost and time side by side", asyn
   expect(top).toMatch(
     /model +model-large +model-small\n +version +v-large +v-small\n +passed +100% +80% +worse/,
   );
-  expect(top).toMatch(/cost per conversation +0.002 +0.0005 +−75%.*seconds per conversation +2 +0.5 +−75%/s);
+  expect(top).toMatch(
+    /cost per conversation +\$0.002 +\$0.0005 +−75%.*seconds per conversation +2 +0.5 +−75%/s,
+  );
   expect((await tiergate(["compare", "large", "large"], { cwd })).code).toBe(0);
 });
 

@@ -30,7 +30,7 @@ describe("the judge", () => {
     expect(found).toMatchObject({
       passed: false,
       critical: true,
-      detail: `Missed "${SAYS_WHEN}": Matches anchor 1.`,
+      detail: `Missed "${SAYS_WHEN.slice(0, -1)}": Matches anchor 1.`,
       faults: [{ kind: "missed_criterion", path: SAYS_WHEN }],
       judgement: { quote: "Please refund order 7.", quote_found: true },
     });

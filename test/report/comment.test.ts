@@ -75,7 +75,7 @@ describe("the body", () => {
   it("is a few lines when all is well", () => {
     expect(unfolded(renderComment(record())).split(/\n+/).length).toBeLessThanOrEqual(6);
     expect(line(record(), /dimension/)).toBe(
-      "No dimension got worse beyond noise: information faithfulness −0.05.",
+      "No dimension got worse beyond noise: information faithfulness 4.60 → 4.55.",
     );
   });
 
@@ -121,7 +121,7 @@ describe("the body", () => {
       ground("block", "floor", "a floor was missed", "Lower the floor."),
     );
     const comment = renderComment(run);
-    expect(unfolded(comment)).toMatch(/- A floor was missed\..*- Fix the broken.*- Lower the floor\./s);
+    expect(unfolded(comment)).toMatch(/- A floor was missed\..*- Lower the floor\..*- Fix the broken/s);
     expect(unfolded(comment)).not.toMatch(/refunds fell|Read the refunds/i);
     expect(comment).toContain("1 more significant drop</summary>\n\n- Refunds fell.");
   });

@@ -72,9 +72,9 @@ describe("the main cause", () => {
 
   it("is of the cases that block, and a run that nothing blocks has none", () => {
     const elsewhere = cause({ summary: "9 cases are rude", cases: ["other"] });
-    expect(open(explained({ causes: [elsewhere, cause()] }))).toMatch(
-      /Main cause\n\n2 cases now call.*\nAlso: 9 cases are rude\./s,
-    );
+    const both = explained({ causes: [elsewhere, cause()] });
+    expect(open(both)).toMatch(/Main cause\n\n2 cases now call/);
+    expect(renderComment(both).split("9 cases are rude.")).toHaveLength(2);
     const limit = [ground("block", "limit", "tokens rose")];
     for (const run of [record({ causes: [cause()] }), explained({ grounds: limit })]) {
       expect(open(run)).not.toContain("wrong `amount`");

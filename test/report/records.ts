@@ -196,6 +196,10 @@ export function blocked(broken = 2, result = {}) {
       verdict: "block",
       exit_code: 1,
       counts: { pass: 1, reject: broken + 1, defer: 0, error: 0 },
+      funnel: [
+        { tier: "L1", entered: broken + 2, pass: 0, reject: broken, defer: 2, error: 0 },
+        { tier: "L2", entered: 2, pass: 1, reject: 1, defer: 0, error: 0 },
+      ],
       grounds: [
         ground("block", "significant_drop", message, "Fix the broken cases, or run `tiergate pin`.", ids),
       ],

@@ -73,7 +73,7 @@ describe("among noise", () => {
 });
 
 describe("a cause", () => {
-  it("has the baseline's count, an example at its step, a command and a diff", async () => {
+  it("has the baseline's count, an example at its step, and a command for the cases that got worse", async () => {
     const before = Array.from({ length: 160 }, (_, at) => {
       const [n, trial] = [at % 40, Math.floor(at / 40)];
       return n < 2 ? alsoCalling(n, "cancel", {}, { trial }) : traceOf(n, { trial });
@@ -94,8 +94,8 @@ describe("a cause", () => {
           step: 2,
           call: 0,
         },
-        command: `tiergate run --stage push --case ${cases.join(" ")}`,
-        diff: ["- passes expected_calls", "+ calls cancel", "+ fails expected_calls"],
+        command: `tiergate run --stage push --case ${cases.slice(0, 6).join(" ")}`,
+        command_cases: 6,
       },
     ]);
   });

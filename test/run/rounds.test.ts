@@ -306,7 +306,7 @@ describe("pin", () => {
       said.push((await cli("pin --json")).json.weaker.join());
     }
     expect(said.slice(0, 3)).toEqual(["", "", ""]);
-    expect(said.at(-1)).toMatch(/since 6 pins before the latest.*from 100% to 93% on 40 cases/);
+    expect(said.at(-1)).toMatch(/a pin that is 6 pins older than the latest.*from 100% to 93% on 40 cases/);
     expect((await cli("run --stage release --json")).json.warnings.join()).toContain(
       "got worse since an earlier pin",
     );

@@ -12,7 +12,7 @@ import { countWhere, isCompared, isError, shareWhere, wasRun } from "../../gate/
 import { snakeCase } from "../../io/table-cells.js";
 import { validate } from "../../io/validate.js";
 import { wordAssessment } from "../../report/wording/assessment.js";
-import { lostScore, scoreNotes, unscoredNote } from "../../report/wording/compare.js";
+import { lostScore, runNotes, scoreNotes, unscoredNote } from "../../report/wording/compare.js";
 import { InputError } from "../../text/errors.js";
 import { nearest, quoted } from "../../text/phrases.js";
 import { changedAssertions, correctedBetween, refuseUnlike } from "./measuring.js";
@@ -83,6 +83,7 @@ export async function compareResults(
   // A stop must not hide a case that has no row.
   const result = wordAssessment(gate(stop && cases.every(wasRun) ? upToStop(input, stop) : input), "tables");
   const notes = [
+    ...runNotes(base.run, candidate.run, result),
     ...correctedBetween(base, candidate, cases),
     ...changed.warnings,
     ...result.notes,

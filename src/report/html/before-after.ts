@@ -7,7 +7,7 @@ import { callsOf, type Step } from "../../domain/trace.js";
 import { cut } from "../../text/safe.js";
 import { alignSteps, firstDifference, type StepPair } from "../alignment.js";
 import { spaced } from "../wording/figures.js";
-import { DECISION_WORDS, rating } from "../wording/findings.js";
+import { DECISION_WORDS, outcomeWords } from "../wording/findings.js";
 import { aside, type Content, gap, html, type Markup, toned } from "./markup.js";
 import {
   callLine,
@@ -69,10 +69,11 @@ export function sideBySide(
     const isWhole = before.twin || (pair === first && differs !== "calls");
     const compared = (step: Step | undefined): Step | undefined =>
       isWhole || !step ? step : isTelling ? { ...step, text: "" } : undefined;
+    // Findings name this run's steps, so only those have numbers.
     const side = (name: string, view: MarkedSteps, at: number, other: Step | undefined): Markup =>
       at < 0
         ? html`<div class="side ${name} none"></div>`
-        : html`<ol class="side ${name}">${view.stepHtml(at, compared(other))}</ol>`;
+        : html`<ol class="side ${name}">${view.stepHtml(at, compared(other), view === now)}</ol>`;
     const sides = [side("before", pinned, left, now.steps[right]), side("after", now, right, steps[left])];
     if (pair !== first) return html`<li class="pair">${sides}</li>`;
     const label = before.twin || differs !== "calls" ? "First difference" : "First difference in the calls";
@@ -111,7 +112,7 @@ function toolNames(own: string[], other: string[]): Content {
 
 function outcome(signal: Signal | undefined): string {
   if (!signal) return "not checked";
-  return signal.judgement ? rating(signal.judgement.rating) : signal.passed ? "passed" : "failed";
+  return outcomeWords(signal);
 }
 
 function outcomeHtml(signal: Signal | undefined): Markup {

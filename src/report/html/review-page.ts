@@ -15,7 +15,7 @@ import { list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import type { Tone } from "../outline.js";
 import { spaced } from "../wording/figures.js";
-import { rating, reasonWords } from "../wording/findings.js";
+import { outcomeWords, rating, reasonWords } from "../wording/findings.js";
 import { callsSideBySide } from "./calls.js";
 import type { Quote } from "./highlights.js";
 import { type Content, html, Markup, toned } from "./markup.js";
@@ -135,7 +135,7 @@ const PICKED: Record<PickReason, string> = {
 function signalItem(signal: Signal, steps: MarkedSteps): Markup {
   const { name, tier, passed, critical, detail, judgement } = signal;
   const tone = passed ? "good" : critical || tier === "L3" ? "bad" : "warn";
-  const facts = judgement ? `${TIER_WORDS[tier]} · ${rating(judgement.rating)}` : TIER_WORDS[tier];
+  const facts = judgement ? `${TIER_WORDS[tier]} · ${outcomeWords(signal)}` : TIER_WORDS[tier];
   return html`<li>${toned(tone, spaced(name))} <span class="aside">${facts}</span>${detail && html`<div class="text">${detail}</div>`}${stepLinks(signal, steps, undefined)}</li>`;
 }
 

@@ -1,4 +1,5 @@
 import { CRITICAL_FAILURE } from "../../cascade/ruling.js";
+import { isWhenTurn, userGoal, userTurns } from "../../domain/case.js";
 import type { DecidedTrace, Decision } from "../../domain/decision.js";
 import type { Transcript } from "../../domain/run.js";
 import type { Signal } from "../../domain/signal.js";
@@ -10,7 +11,7 @@ import { cut } from "../../text/safe.js";
 import type { Tone } from "../outline.js";
 import { faultWords } from "../wording/causes.js";
 import { spaced } from "../wording/figures.js";
-import { DECISION_WORDS, rating, reasonWords } from "../wording/findings.js";
+import { DECISION_WORDS, outcomeWords, reasonWords } from "../wording/findings.js";
 import { baselineSummary, sideBySide, skippedCalls } from "./before-after.js";
 import { callsSideBySide } from "./calls.js";
 import type { Quote } from "./highlights.js";
@@ -29,6 +30,8 @@ import { MarkedSteps, transcriptHtml } from "./transcript.js";
 const LONGEST_DETAIL = 2000;
 const MOST_SIGNALS = 40;
 const MOST_LINKS = 12;
+/** The checks whose failure is read beside what the case expects. */
+const EXPECTATIONS = ["expected_calls", "expected_state", "criteria"];
 const TRANSCRIPT_LIMITS = { steps: 120, characters: 2000 };
 
 const DECISION_TONES: Record<Decision, Tone> = { pass: "good", reject: "bad", defer: "quiet", error: "warn" };
@@ -85,8 +88,8 @@ function signalItem(signal: Signal, isFinding: boolean, links: Content, pinned: 
   const { name, tier, passed, critical, detail, judgement, agent, not_pinned } = signal;
   const facts = [
     TIER_WORDS[tier],
-    judgement ? rating(judgement.rating) : passed ? "passed" : "failed",
-    pinned?.judgement && `baseline: ${rating(pinned.judgement.rating)}`,
+    outcomeWords(signal),
+    pinned?.judgement && `baseline: ${outcomeWords(pinned)}`,
     judgement?.votes && `votes ${judgement.votes.join(", ")}`,
     not_pinned ? "not in the baseline, so not counted" : critical && !passed && "critical",
     agent,
@@ -117,8 +120,14 @@ function fact(name: string, text: string | undefined): Content {
 /** What the case asks and expects, as far as the conversation does not show it. `most` is for each text. */
 export function caseFacts({ input, expect, steps, crash }: Transcript, most: number): Content {
   const isSpoken = steps.some(({ role, text }) => role === "user" && text === input);
+  const [script, goal] = [userTurns({ input }), userGoal({ input })];
+  const turn = (each: unknown): string =>
+    isWhenTurn(each) ? `When the agent says /${each.when}/: ${asText(each.say)}` : asText(each);
   const facts = Object.entries({
-    Input: isSpoken ? undefined : asText(input),
+    Input: isSpoken || script || goal ? undefined : asText(input),
+    "The user's script": script?.map(turn).join("\n"),
+    "The user's goal": asText(goal?.goal),
+    Persona: asText(goal?.persona),
     "Must say": describeFacts(expect.contains),
     "Must not say": describeFacts(expect.forbidden_text),
     Criteria: expect.criteria?.join("\n"),
@@ -137,7 +146,7 @@ function evidenceHtml(trace: DecidedTrace, transcript: Transcript, view: MarkedS
     ? sideBySide(before, new MarkedSteps(before.steps, marks, TRANSCRIPT_LIMITS), view, anchor)
     : [html`<h4>Conversation</h4>`, transcriptHtml(view, true), before && baselineSummary(before, trace)];
   const calls = expect.calls && callsSideBySide(expect.calls, steps, trace.signals);
-  const isWrong = trace.signals.some(({ name, passed }) => name === "expected_calls" && !passed);
+  const isWrong = trace.signals.some(({ name, passed }) => EXPECTATIONS.includes(name) && !passed);
   return [
     conversation,
     html`<details class="more"${isWrong && " open"}><summary>What the case expects <span class="aside">${brief(describePlace(place))}</span></summary>${caseFacts(transcript, LONGEST_DETAIL)}${calls}</details>`,
@@ -177,11 +186,11 @@ export function traceHtml(trace: DecidedTrace, { open, dropped, transcript }: Tr
   const shown = found.slice(0, MOST_SIGNALS);
   // Only findings are marked. Praise often quotes the whole answer, or a harmless lookup.
   const quotes = shown.map(
-    ({ name, judgement, passed, critical }) =>
-      judgement && {
-        text: judgement.quote,
-        label: `${spaced(name)}: ${rating(judgement.rating)}`,
-        isVeto: critical && !passed,
+    (signal) =>
+      signal.judgement && {
+        text: signal.judgement.quote,
+        label: `${spaced(signal.name)}: ${outcomeWords(signal)}`,
+        isVeto: signal.critical && !signal.passed,
       },
   );
   const anchor = trialAnchor(trace);

@@ -172,7 +172,7 @@ export class MarkedSteps {
   }
 
   /** With `other`, the words that it lacks stand out. */
-  stepHtml(at: number, other?: Step): Markup {
+  stepHtml(at: number, other?: Step, isNumbered = true): Markup {
     const { role, text, calls, agent } = this.steps[at] as Step;
     const faults = this.faults.get(at) ?? [];
     const isSpoken = role === "user" || role === "assistant";
@@ -183,7 +183,7 @@ export class MarkedSteps {
     const words = text !== "" && this.textHtml(at, 0, text, !isSpoken, other?.text);
     const who = agent === undefined ? ROLES[role] : cut(agent, LONGEST_NAME);
     const id = this.anchor(at);
-    return html`<li class="step ${role}${this.isFaulty(at) && " faulty"}"${id && html` id="${id}"`}><div class="who"><span>${at + 1}</span> ${who}</div><div class="said">${own.length > 0 && html`<div>${faultLabels(own)}</div>`}${words}${made}${gap(calls.length - made.length, "call")}</div></li>`;
+    return html`<li class="step ${role}${this.isFaulty(at) && " faulty"}"${id && html` id="${id}"`}><div class="who"><span>${isNumbered && at + 1}</span> ${who}</div><div class="said">${own.length > 0 && html`<div>${faultLabels(own)}</div>`}${words}${made}${gap(calls.length - made.length, "call")}</div></li>`;
   }
 
   private callHtml(at: number, index: number, call: Call, other: Step | undefined): Markup {

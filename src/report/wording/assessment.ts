@@ -5,15 +5,20 @@ import { count, named } from "../../text/phrases.js";
 import { type PinCommands, PLAIN_PIN } from "./commands.js";
 import { describeChange, rateName } from "./figures.js";
 import { catchRate, pinAdvice, rejectedClause, SEE_MORE, type Voice, wordReason } from "./reasons.js";
-import { sentence } from "./verdict.js";
+import { outlastsPin, sentence } from "./verdict.js";
 
 /** The gate's answer in words, as `result.json` and `compare` give it. */
-export function wordAssessment(assessment: Assessment, source: Voice["source"], pin = PLAIN_PIN): GateResult {
+export function wordAssessment(
+  assessment: Assessment,
+  source: Voice["source"],
+  pin = PLAIN_PIN,
+  run?: Voice["run"],
+): GateResult {
   const { verdict, reasons, notes, warnings, changes, ...figures } = assessment;
-  const voice = voiceOf(assessment, source, pin);
+  const voice = { ...voiceOf(assessment, source, pin), run };
   const grounds = reasons.map((reason) => wordReason(reason, voice));
   const firstDrop = grounds.find(({ code }) => code === "significant_drop");
-  if (firstDrop && source !== "patrol")
+  if (firstDrop && source !== "patrol" && !grounds.some(outlastsPin))
     firstDrop.next += ` If the change is intended, ${pinAdvice(voice)}${source === "run" && !voice.awaitsApproval ? " and commit the new baseline" : ""}.`;
   return {
     verdict,

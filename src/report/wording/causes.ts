@@ -66,6 +66,7 @@ const BY_CHECK: Record<string, Predicate> = {
   token_budget: () => "go over the budget of tokens",
   cost_budget: () => "go over the budget of cost",
   time_budget: () => "go over the budget of time",
+  max_turns: () => "reach `user.max_turns` before the conversation ends",
   outcome: () => "end with a failed outcome",
   verifier: () => "fail the verifier",
   label: () => "match a conversation that was labelled bad",
@@ -133,8 +134,10 @@ const LONGEST_FINDING = 400;
 const LONGEST_QUOTE = 200;
 
 /** What a check or the judge said of a cause's example. */
-export function exampleFinding({ detail, score, judgement }: Signal): string {
-  const said = cut(detail || `Its score is ${fixed(score, 2)}.`, LONGEST_FINDING);
+export function exampleFinding({ detail, score, judgement }: Signal, step?: number): string {
+  // The example names its step already.
+  const own = step === undefined ? detail : detail.replace(new RegExp(`^At step ${step + 1}, `), "");
+  const said = cut(own || `Its score is ${fixed(score, 2)}.`, LONGEST_FINDING);
   if (!judgement?.quote_found || judgement.quote === "") return said;
   return `${said} The judge quotes: "${cut(oneLine(judgement.quote), LONGEST_QUOTE)}"`;
 }
@@ -166,7 +169,7 @@ export function faultWords(check: string, { kind, path }: Fault): string {
 export function causeDiff(transcript: Transcript, signal: Signal, fault: Fault | undefined): string[] {
   const { before, steps } = transcript;
   if (!before) return [];
-  if (!before.steps) return summaryDiff(transcript, signal, fault);
+  if (!before.steps) return scoreDiff(before.signals, signal);
   const pinned = before.steps;
   const pairs = alignSteps(pinned, steps);
   const isFaulty = ({ before: left = -1, after, differs }: StepPair): boolean =>
@@ -187,22 +190,13 @@ export function causeDiff(transcript: Transcript, signal: Signal, fault: Fault |
   });
 }
 
-/** Without recordings, the baseline has only the names of the tools that were called, and its findings. */
-function summaryDiff({ before, steps }: Transcript, signal: Signal, fault: Fault | undefined): string[] {
-  // Other tools differ between any two runs, and would read as the cause.
-  const tool = fault?.tool ?? "";
-  const wasCalled = before?.tools.includes(tool) === true;
-  const isCalled = steps.some(({ calls }) => calls.some(({ name }) => name === tool));
-  const side = (mark: string, callsIt: boolean, own: Signal | undefined): string[] => [
-    ...(callsIt ? [`${mark} calls ${cut(oneLine(tool), LONGEST_NAME)}`] : []),
-    ...(own ? [`${mark} ${resultWords(own)}`] : []),
-  ];
-  const pinned = before?.signals.find(({ name, tier }) => name === signal.name && tier === signal.tier);
-  const differs = pinned !== undefined && resultWords(pinned) !== resultWords(signal);
-  return [
-    ...side("-", wasCalled && !isCalled, differs ? pinned : undefined),
-    ...side("+", isCalled && !wasCalled, differs ? signal : undefined),
-  ];
+/** Without recordings, only a score says more than the cause's own sentence. */
+function scoreDiff(before: Signal[], signal: Signal): string[] {
+  const pinned = before.find(({ name, tier }) => name === signal.name && tier === signal.tier);
+  const isScored = (each: Signal): boolean =>
+    dimensionRating(each) !== undefined || (each.passed && each.score < 1);
+  if (!pinned || ![pinned, signal].some(isScored) || resultWords(pinned) === resultWords(signal)) return [];
+  return [`- ${resultWords(pinned)}`, `+ ${resultWords(signal)}`];
 }
 
 function resultWords(signal: Signal): string {

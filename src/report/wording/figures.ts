@@ -8,12 +8,13 @@ import { type Block, paragraph } from "../outline.js";
 function digitsOf({ unit, candidate, comparison }: Metric): number {
   const size = Math.max(Math.abs(candidate), Math.abs(comparison?.baseline ?? 0));
   if (size >= 100) return 0;
-  if (size > 0 && size < 0.1) return 4;
+  if (size > 0 && size < 0.1) return Math.min(12, Math.max(4, 1 - Math.floor(Math.log10(size))));
   return unit === "score" || size < 1 ? 2 : 1;
 }
 
 export function level(metric: Metric, value: number): string {
-  return metric.unit === "share" ? percent(value) : fixed(value, digitsOf(metric));
+  if (metric.unit === "share") return percent(value);
+  return (metric.kind === "measure" && metric.name === "cost" ? "$" : "") + fixed(value, digitsOf(metric));
 }
 
 /** "−12 points" for a share, "−0.70" for the rest. */
@@ -29,7 +30,7 @@ export function change(metric: Metric, { delta, interval }: Comparison): string 
     step(metric, isWide ? Math.round(value * 1000) / 1000 : value).replace(/ points?$/, "");
   const [low, high] = interval ? [end(interval.low), end(interval.high)] : [];
   if (low !== high) return `${step(metric, delta)} (${low} to ${high})`;
-  return Math.abs(delta) < TINY ? "none" : step(metric, delta);
+  return Math.abs(delta) < TINY || !/[1-9]/.test(step(metric, delta)) ? "none" : step(metric, delta);
 }
 
 /** "information_faithfulness" as words. */

@@ -1,6 +1,7 @@
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { GateResult } from "../../domain/result.js";
 import type { Signal } from "../../domain/signal.js";
+import { dimensionRating } from "../../gate/findings.js";
 import { fixed } from "../../text/numbers.js";
 import { type Line, verbatim } from "../outline.js";
 import { spaced } from "./figures.js";
@@ -34,6 +35,14 @@ export function reasonWords(reason: string): string {
 
 export function rating(value: number): string {
   return `${fixed(value, Number.isInteger(value) ? 0 : 1)} of 5`;
+}
+
+/** A rating, or else whether it passed. Criteria are met or missed, so their rating says nothing. */
+export function outcomeWords(signal: Signal): string {
+  const rated = dimensionRating(signal);
+  if (rated !== undefined) return rating(rated);
+  if (signal.judgement) return signal.passed ? "met" : "missed";
+  return signal.passed ? "passed" : "failed";
 }
 
 /** A rule's detail has a line for each difference that it found. One is enough to say why. */

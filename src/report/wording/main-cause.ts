@@ -4,11 +4,11 @@ import type { Cause } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
-import { type Block, bullets, joined, paragraph, type Section, verbatim } from "../outline.js";
+import { type Block, bullets, paragraph, type Section, verbatim } from "../outline.js";
 import { leftOut } from "./figures.js";
 import { sentence } from "./verdict.js";
 
-/** How many causes after the main one are named without a click. */
+/** How many causes after the main one a terminal names. */
 const NEXT_CAUSES = 2;
 
 /**
@@ -58,21 +58,20 @@ function otherTitle(others: Cause[], hasMain: boolean): string {
   return `${count(others.length, "kind")} of failure seen more often than in the baseline`;
 }
 
-/** The main cause in the open, with the sentences of the next ones. Their examples are in a fold. */
+/** The main cause in the open, and the others in a fold. */
 export function causeSections(result: RunResult, most: number): Section[] {
   const main = mainCause(result);
   const others = (result.causes ?? []).filter((cause) => cause !== main);
   const shown = others.slice(0, Math.ceil(most / 2));
   const next = shown.slice(0, NEXT_CAUSES).map(({ summary }) => [sentence(summary)]);
-  const also = next.length > 0 ? [paragraph("Also: ", ...joined(next, " "))] : [];
   const blocks = shown.flatMap((cause) => [...causeBlocks(cause, result), ...runAgain(cause)]);
   return [
-    { title: "Main cause", blocks: main ? [...causeBlocks(main, result), ...also] : [] },
+    { title: "Main cause", blocks: main ? causeBlocks(main, result) : [] },
     {
       title: otherTitle(others, main !== undefined),
       folded: true,
       blocks: [...blocks, ...leftOut(others.length, shown.length, "cause")],
-      brief: main ? undefined : bullets(next),
+      brief: bullets(next),
     },
   ];
 }

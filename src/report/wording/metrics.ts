@@ -13,7 +13,7 @@ import {
   table,
   verbatim,
 } from "../outline.js";
-import { change, leftOut, level, spaced, step } from "./figures.js";
+import { change, leftOut, level, spaced } from "./figures.js";
 
 export const READING_TONES: Record<Reading, Tone> = {
   worse: "bad",
@@ -179,7 +179,7 @@ export function worseScenarios({ metrics }: GateResult): Block[] {
 export function deltaLine({ metrics }: MetricGroup): Block[] {
   const deltas = metrics.flatMap((metric) =>
     metric.kind === "dimension" && metric.comparison
-      ? `${spaced(metric.name)} ${step(metric, metric.comparison.delta)}`
+      ? `${spaced(metric.name)} ${level(metric, metric.comparison.baseline)} → ${level(metric, metric.candidate)}`
       : [],
   );
   return deltas.length > 0 ? [paragraph(`No dimension got worse beyond noise: ${deltas.join(", ")}.`)] : [];

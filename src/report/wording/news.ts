@@ -8,6 +8,7 @@ import { amount, percent, signed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
 import { joined, type Line, verbatim } from "../outline.js";
 import { describeChange, level, rateName, spaced } from "./figures.js";
+import { isRescoredNote } from "./replay.js";
 
 /** Each end of a 95% interval. */
 const TAIL = 0.025;
@@ -73,5 +74,11 @@ function changedMeasures({ metrics }: GateResult): Line[] {
 }
 
 export function news(result: RunResult): Line[] {
-  return [...improvements(result), ...changedModel(result.provenance), ...changedMeasures(result)];
+  const rescored = result.notes.filter(isRescoredNote).map((note) => [note]);
+  return [
+    ...rescored,
+    ...improvements(result),
+    ...changedModel(result.provenance),
+    ...changedMeasures(result),
+  ];
 }

@@ -95,7 +95,12 @@ export function summaryOutline(result: RunResult, most: number, parts: SummaryPa
       changedSettings(result.bar, most * SETTINGS_FOR_A_CASE),
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
       ...figures,
-      { blocks: [...news(result), [riskLine(result)]].map((line) => paragraph(...line)) },
+      // An error lets nothing through.
+      {
+        blocks: [...news(result), ...(result.verdict === "error" ? [] : [[riskLine(result)]])].map((line) =>
+          paragraph(...line),
+        ),
+      },
       whatToDo(result, most, causes.length > 0 ? runAgain(mainCause(result), "the main cause's") : []),
       whatWasRun(result),
     ]),
@@ -135,10 +140,11 @@ export function runOutline({ result, decisions }: RunRecord, most: number, repor
 /** What is said of two tables, which have no tiers and no traces. */
 export function gateOutline(result: CompareResult, most: number): Outline {
   const { overall, parts } = tables(result, most, false);
+  const missed = result.verdict === "error" ? "" : ` ${missedDropSentence(result)}`;
   return {
     tone: verdictTone(result),
     headline: headline(result),
-    lead: [...checkOutcome(result), [`${casesRun(result)}. ${missedDropSentence(result)}`]],
+    lead: [...checkOutcome(result), [`${casesRun(result)}.${missed}`]],
     sections: openFirst([
       ...otherReasons(result, most),
       ...sideBySide(result),

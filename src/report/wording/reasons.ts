@@ -21,6 +21,14 @@ export interface Voice {
   /** What the primary metric is called. */
   rate: string;
   pin: PinCommands;
+  /** What only a run knows. */
+  run?: {
+    /** The user's own checks. */
+    scores: string[];
+    hasJudge: boolean;
+    /** The command for the same run with more trials. */
+    withTrials: (trials: number) => string;
+  };
 }
 
 /** `message` is lower case with no full stop, and `next` is a sentence. */
@@ -91,7 +99,7 @@ function dropAdvice(
   { kind, name }: Metric,
   better: MetricSpec["better"],
   worse: number,
-  { source }: Voice,
+  { source, run }: Voice,
 ): string {
   if (source === "patrol") {
     const failed = `${kind === "passed" ? "not passed" : "rejected"}${kind === "scenario" ? " in that scenario" : ""}`;
@@ -103,16 +111,20 @@ function dropAdvice(
   if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;
   if (kind === "check") return `Read what the check ${quoted(name)} found in ${cases}.`;
   if (kind !== "dimension") return `Read what failed in ${cases}.`;
+  if (run?.scores.includes(name)) return `Find why the check ${quoted(name)} gives lower scores in ${cases}.`;
   if (source === "run") return `Read the judge's quotes on ${quoted(name)} in ${cases}.`;
   return `Look at ${quoted(name)} in ${cases}${better === "lower" ? "" : ", or name it in --lower-is-better"}.`;
 }
 
-function settleAdvice(sizes: Sizes | undefined, { source, pin }: Voice): string {
+function settleAdvice(sizes: Sizes | undefined, { source, pin, run }: Voice): string {
   if (!sizes) return "Watch the next run. If this is frequent, raise patrol.sample or widen gate.margin.";
   const ways = describeSizes(sizes, source === "run" ? pin : undefined);
   const widen = `widen ${source === "tables" ? "--margin" : "gate.margin"}`;
+  const trials = sizes.more?.trials;
+  const how =
+    run && trials && !pin.fromFiles ? ` To run that many trials: \`${run.withTrials(trials)}\`.` : "";
   return ways
-    ? `To settle it, use ${ways}; or ${widen}.`
+    ? `To settle it, use ${ways}; or ${widen}.${how}`
     : `No practical number of trials settles it: ${widen}.`;
 }
 
@@ -127,7 +139,7 @@ const floorValue = ({ of, least }: Floor): string => (of === "dimension" ? Strin
 const WORDING: Wording = {
   never: ({ check, cases }) => [
     `the check ${quoted(check)}, which must never fail, failed in ${count(cases.length, "case")} (${named(cases)})`,
-    `Read what that check found, and fix the agent. If one failure should not block, take it out of gate.never.`,
+    `Read what the check ${quoted(check)} found, and fix the agent. If one failure should not block, take it out of gate.never.`,
   ],
   unsettled: ({ metric, cases }, { rate }) => [
     metric
@@ -180,12 +192,12 @@ const WORDING: Wording = {
         : "Record a conversation for every case, with the case's id as its case_id, or take the case out of the set.",
     ];
   },
-  errors: ({ errors, traces, unproven, example, causes }) => {
+  errors: ({ errors, traces, unproven, example, causes }, { run }) => {
     const cause = example.error ?? (example.doubt ? MISQUOTED : "No cause was recorded.");
     const others = causes > 1 ? ` (and ${count(causes - 1, "other cause")})` : "";
     const which = unproven.length > 0 ? `, among them must_pass ${named(unproven)}` : "";
     return [
-      `${traces - errors} of ${traces} judged, and ${count(errors, "conversation")} could not be${which}: ${cut(cause, LONGEST_CAUSE).replace(/\.$/, "")}${others}`,
+      `${traces - errors} of ${traces} ${run?.hasJudge === false ? "evaluated" : "judged"}, and ${count(errors, "conversation")} could not be${which}: ${cut(cause, LONGEST_CAUSE).replace(/\.$/, "")}${others}`,
       "Fix that and run again. An error says nothing about the agent.",
     ];
   },

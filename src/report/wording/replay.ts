@@ -3,8 +3,8 @@ import { dollars, fixed } from "../../text/numbers.js";
 import { count, list, named, quoted } from "../../text/phrases.js";
 import { bullets, type Line, paragraph, type Section, verbatim } from "../outline.js";
 
-/** A date, a time of day, a UUID, or a long run of digits or hexadecimal letters. */
-const STAMP = /\d{4}-\d\d-\d\d|\d\d:\d\d|[0-9a-f]{8}-[0-9a-f]{4}-|\d{9}|[0-9a-f]{16}/i;
+/** A date, a time of day, a UUID, a long run of digits or hexadecimal letters, or letters mixed with digits. */
+const STAMP = /\d{4}-\d\d-\d\d|\d\d:\d\d|[0-9a-f]{8}-[0-9a-f]{4}-|\d{9}|[0-9a-f]{16}|\d[a-z]+\d+[a-z]/i;
 
 /** "Replayed: 113 of 136 trials were identical to the baseline's, and 23 went live part of the way." */
 export function replayLines({ replay }: { replay?: ReplaySummary }): Line[] {
@@ -21,10 +21,22 @@ export function replayLines({ replay }: { replay?: ReplaySummary }): Line[] {
       ? ` (${count(saved.tokens, "token")})`
       : "";
   const saving = replayed_calls > 0 ? `, and replay saved ${fixed(replayed_calls)}${worth}` : "";
-  return [[`Replay: ${list(trials)}. ${count(live_calls, "model call")} went live${saving}.`]];
+  const paired =
+    identical + diverged > 0
+      ? " For a replayed case, the baseline's figures are of the replayed trials alone."
+      : "";
+  return [[`Replay: ${list(trials)}. ${count(live_calls, "model call")} went live${saving}.${paired}`]];
 }
 
-/** It is in view where no trial matched at all, which costs every call and may be only a time stamp. */
+/** Whether the words that differ look like a time or a random id on both sides. A model's name can hold a date too. */
+function isStamp({ at, pinned, now }: NonNullable<ReplaySummary["difference"]>): boolean {
+  const words = (text: string): string[] => text.split(/[\s"',;]+/);
+  const hasOwnStamp = (text: string, other: string): boolean =>
+    words(text).some((word) => STAMP.test(word) && !words(other).includes(word));
+  return at !== "model" && hasOwnStamp(pinned, now) && hasOwnStamp(now, pinned);
+}
+
+/** It is in view where a time stamp may be all that keeps every trial from matching, which costs every call. */
 export function firstDifference({ replay }: { replay?: ReplaySummary }): Section[] {
   if (!replay?.difference) return [];
   const { case_id, request, at, pinned, now } = replay.difference;
@@ -32,16 +44,15 @@ export function firstDifference({ replay }: { replay?: ReplaySummary }): Section
   const side = (name: string, text: string): Line => [`${name}: `, text === "" ? "nothing" : verbatim(text)];
   const hint =
     "If that is only a time stamp or a random id, give a pattern for it under `agent.record.ignore`, and those calls are replayed again.";
-  const looksLikeStamp = STAMP.test(pinned) && STAMP.test(now);
-  const isEverywhere = replay.identical === 0;
+  const looksLikeStamp = isStamp(replay.difference);
   return [
     {
       title: matchedNone ? "No request was the same as in the baseline" : "Where a request first differed",
-      folded: !isEverywhere,
+      folded: !looksLikeStamp || replay.identical > 0,
       blocks: [
         paragraph(`Request ${request} of `, verbatim(case_id), " differs in ", verbatim(at), "."),
         ...bullets([side("baseline", pinned), side("now", now)]),
-        ...(isEverywhere || looksLikeStamp ? [paragraph(hint)] : []),
+        ...(looksLikeStamp ? [paragraph(hint)] : []),
       ],
     },
   ];
@@ -98,9 +109,16 @@ export function maskedKeptFindings(traces: number): string[] {
   ];
 }
 
+const RESCORED = "The rules have changed since the pin";
+
+/** That note changes what the baseline's figures mean, so it stands beside them. */
+export function isRescoredNote(note: string): boolean {
+  return note.startsWith(RESCORED);
+}
+
 export function rescoredBothSides(masked: number, pin: string): string[] {
   return [
-    `The rules have changed since the pin, so today's were applied to the pinned conversations too. \`${pin}\` writes that into the baseline.`,
+    `${RESCORED}, so today's were applied to the pinned conversations too. \`${pin}\` writes that into the baseline.`,
     ...maskedKeptFindings(masked),
   ];
 }

@@ -1,6 +1,7 @@
 import type { GateResult, Reason, Verdict } from "../../domain/result.js";
 import type { BarChange, RunResult } from "../../domain/run.js";
 import type { Tier } from "../../domain/signal.js";
+import { sum } from "../../stats/paired.js";
 import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import {
@@ -15,6 +16,7 @@ import {
   verbatim,
 } from "../outline.js";
 import { leftOut } from "./figures.js";
+import { isRescoredNote } from "./replay.js";
 
 type Patrol = NonNullable<GateResult["patrol"]>;
 
@@ -95,10 +97,17 @@ function history({ runs }: Patrol): string {
   return runs === 0 ? "no history to compare" : `against ${count(runs, "earlier run")}`;
 }
 
+/** The rules see every trace, and the counts leave out the confirming ones. */
+export function confirmingTrials({ funnel, counts }: RunResult): number {
+  return Math.max(0, (funnel[0]?.entered ?? 0) - sum(Object.values(counts)));
+}
+
 /** What was run, and against what. */
 export function comparisonLine(result: RunResult): Line {
   const { patrol, shard, stage, tiers, trials } = result;
-  const size = patrol ? sampled(result, patrol) : `${casesRun(result)} × ${count(trials, "trial")}`;
+  const confirming = confirmingTrials(result);
+  const extra = confirming > 0 ? `, and ${count(confirming, "confirming trial")}` : "";
+  const size = patrol ? sampled(result, patrol) : `${casesRun(result)} × ${count(trials, "trial")}${extra}`;
   const part = shard ? [[`shard ${shard.index} of ${shard.count}`]] : [];
   const against = patrol ? [history(patrol)] : sides(result);
   return joined([[size], [`${tierWords(tiers)} at `, verbatim(stage)], against, ...part], " · ");
@@ -118,8 +127,14 @@ function reasonList(reasons: Reason[], most: number): Block[] {
 function advice(reasons: Reason[], most: number): Block[] {
   const firstDrop = reasons.find(isDrop);
   const distinct = reasons.filter((each) => each.verdict !== "pass" && (!isDrop(each) || each === firstDrop));
+  distinct.sort((a, b) => Number(outlastsPin(b)) - Number(outlastsPin(a)));
   const steps = [...new Set(distinct.map(({ next }) => next))].filter(Boolean).slice(0, Math.max(1, most));
   return steps.length === 1 ? [paragraph(...steps)] : bullets(steps.map((step) => [step]));
+}
+
+/** These block whatever the baseline is, so their advice comes first, and to pin is none. */
+export function outlastsPin({ code }: Reason): boolean {
+  return code === "never" || code === "must_pass" || code === "floor";
 }
 
 export function isDrop({ code }: Reason): boolean {
@@ -166,7 +181,8 @@ export function changedSettings(bar: BarChange | undefined, most: number): Secti
   };
 }
 
-export function notes({ notes: sentences }: GateResult, most: number): Section {
+export function notes({ notes: all }: GateResult, most: number): Section {
+  const sentences = all.filter((note) => !isRescoredNote(note));
   const lines = sentences.slice(0, most).map((text) => [text]);
   const blocks = [...bullets(lines), ...leftOut(sentences.length, most, "note")];
   return { title: count(sentences.length, "note"), folded: true, blocks };

@@ -72,6 +72,16 @@ export function emptyAudit(decisions: DecidedTrace[], stage: Stage): string[] {
   ];
 }
 
+/** `keys` are the config's limits on time, and `live` is the command that checks them. */
+export function timeUnchecked(keys: string[], replayed: number, all: number, live: string): string[] {
+  if (replayed === 0) return [];
+  const where = replayed < all ? ` in ${fixed(replayed)} of ${count(all, "conversation")}` : "";
+  const [was, it] = keys.length === 1 ? ["was", "it"] : ["were", "them"];
+  return [
+    `${list(keys.map((key) => `\`${key}\``))} ${was} not checked${where}, since a replayed conversation has no time. To check ${it}, run \`${live}\`.`,
+  ];
+}
+
 export function reusedTraces(traces: number): string[] {
   if (traces === 0) return [];
   return [
@@ -144,9 +154,12 @@ function fall({ before, now, cases }: Fall): string {
 
 export function decayed(decay: Decay | undefined): string[] {
   if (!decay) return [];
-  const when = decay.pinsAgo === 1 ? "the pin before the latest" : `${decay.pinsAgo} pins before the latest`;
+  const when =
+    decay.pinsAgo === 1
+      ? "the pin before the latest"
+      : `a pin that is ${decay.pinsAgo} pins older than the latest`;
   return [
-    `The agent has got worse since an earlier pin: since ${when}, the share of trials that pass fell ${fall(decay)}. That is more than noise, allowing for the number of pins. Small drops add up when each one is pinned.`,
+    `The agent has got worse since an earlier pin: against ${when}, the share of trials that pass fell ${fall(decay)}. That is more than noise, allowing for the number of pins. Small drops add up when each one is pinned.`,
   ];
 }
 

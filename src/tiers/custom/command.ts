@@ -2,6 +2,7 @@ import { type CommandResult, runCommand } from "../../io/command.js";
 import type { Host } from "../../io/host.js";
 import type { Mask } from "../../text/mask.js";
 import { cut, tail } from "../../text/safe.js";
+import { exceptionIn } from "../../text/stack.js";
 import { type CheckReply, readResult } from "./protocol.js";
 
 /** How programs tell that they broke. Most exit with 1 then, which is also how a check says "failed". */
@@ -88,6 +89,6 @@ function readPrinted(text: string): CheckReply | undefined {
 
 /** The line of a stack trace that names the error, or else the end of the text. */
 function lastWords(text: string): string {
-  const named = text.split("\n").findLast((line) => /^[\w.]{0,80}(Error|Exception)\b/.test(line));
+  const named = exceptionIn(text);
   return named === undefined ? tail(text.trim(), QUOTED) : cut(named, QUOTED);
 }

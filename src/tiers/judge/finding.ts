@@ -104,7 +104,7 @@ function criteriaSignal(tallies: (Tallied & { dimension: Criterion })[], context
   const missed = ranked.filter(({ passed }) => !passed);
   const told = (missed.length > 0 ? missed : ranked).map(
     ({ dimension, passed, reason }) =>
-      `${passed ? "Met" : "Missed"} "${cut(context.mask(dimension.text), LONGEST_CRITERION)}": ${reason}`,
+      `${passed ? "Met" : "Missed"} "${cut(context.mask(dimension.text).replace(/\.$/, ""), LONGEST_CRITERION)}": ${reason}`,
   );
   const whole = {
     ...worst,

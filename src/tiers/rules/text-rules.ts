@@ -9,6 +9,7 @@ import { unpacked } from "../../text/json.js";
 import { LIMITS, nestsTooDeep } from "../../text/limits.js";
 import { compilePattern } from "../../text/pattern.js";
 import { count, describeFact } from "../../text/phrases.js";
+import { exceptionFirst } from "../../text/stack.js";
 import type { Show } from "../evaluator.js";
 import { finderFor, possiblySaid, shownAnswer, surelySaid } from "./facts.js";
 import type { Path } from "./path.js";
@@ -64,7 +65,7 @@ function finalAnswerRule(problemIn: AnswerTest): Rule {
 
 function hasOutput({ trace, calls }: Path): RuleResult {
   if (trace.crash !== undefined)
-    return { detail: `The run did not finish. ${trace.crash}`, faults: [{ kind: "crash" }] };
+    return { detail: `The run did not finish. ${exceptionFirst(trace.crash)}`, faults: [{ kind: "crash" }] };
   if (calls.length > 0 || trace.steps.some(isSpeech)) return "passed";
   return { detail: "The agent said and did nothing.", faults: [{ kind: "silence" }] };
 }

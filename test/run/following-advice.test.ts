@@ -1,0 +1,161 @@
+// What a report advises must lead a user to the fault, and what it could not check must be said.
+import { expect, it } from "vitest";
+import { run } from "../../src/index.js";
+import { writeReports } from "../../src/run/publish.js";
+import { readRunFolder } from "../../src/store/run-folder.js";
+import { shop } from "../replay/setup.js";
+import { jsonl } from "../support/workspace.js";
+import { casesOf, liveTeam, team, traceOf, tracesOf } from "./team.js";
+
+const RUN = ".tiergate/run";
+const flat = (text) => text.replace(/\s+/g, " ");
+
+async function broken(config = {}) {
+  const made = team({ count: 20, config });
+  await made.cli("pin");
+  made.write({ "traces.jsonl": tracesOf(20, (n) => ({ good: n >= 8 })) });
+  return { ...made, blocked: (await made.cli("run --json")).json };
+}
+
+it("a replayed run says that it did not check a limit on time, and how to", async () => {
+  const { cli } = await shop({ config: { gate: { limits: { seconds: { max_p95: 60 } } } } });
+  await cli("pin");
+  expect((await cli("run --stage push")).warnings).toEqual([
+    "`gate.limits.seconds` was not checked, since a replayed conversation has no time. To check it, run `tiergate run --stage push --no-replay`.",
+  ]);
+  expect((await cli("run --stage push --no-replay")).warnings).toEqual([]);
+});
+
+it("--failed runs the cases behind a block on a score, and shows it beside the baseline's", async () => {
+  const { cli, write } = team({
+    count: 12,
+    config: { checks: { custom: [{ module: "own.mjs" }] }, gate: { scores: ["precision"] } },
+    files: {
+      "own.mjs": `export default { name: "precision", run: (given) => ({ pass: true, score: JSON.stringify(given).includes("Bye") ? 0.5 : 0.9 }) };`,
+    },
+  });
+  await cli("pin");
+  write({ "traces.jsonl": tracesOf(12, (n) => ({ closing: n < 10 ? " Bye." : "" })) });
+  const { json } = await cli("run --json");
+  expect(json.grounds[0].next).toContain('Find why the check "precision" gives lower scores');
+  const { stdout } = await cli("run --failed");
+  expect(stdout).toContain("! case-00 scored lower than in the baseline");
+  expect(stdout).toContain("! precision: 0.5 (baseline: 0.9)");
+  expect(stdout).toContain("No case failed, and 10 cases scored lower than in the baseline.");
+});
+
+it("a wrong selection leaves the blocked run's folder alone", async () => {
+  const { cli, read, dir } = await broken();
+  const files = () => ["result.json", "report.html", "decisions.jsonl"].map((name) => read(`${RUN}/${name}`));
+  const before = files();
+  for (const flags of ["--case case-0", "--scenario none", "--failed --case case-19", "--case"])
+    expect((await cli(`run ${flags}`)).code).toBe(2);
+  await expect(run({ cwd: dir, cases: "case-0" })).rejects.toThrow("There is no case");
+  expect(files()).toEqual(before);
+});
+
+it("a part's trials are not in the command for a verdict", async () => {
+  const { cli } = await liveTeam({ count: 4 });
+  expect((await cli("run --trials 2 --case case-00")).stdout).toContain("Run `tiergate run --stage pr` for");
+});
+
+it.each([
+  ["tool_errors", (trace) => Object.assign(trace.messages[2], { content: "Error: refused" })],
+  ["max_turns", (trace) => Object.assign(trace, { tiergate_turn_limit: 3 })],
+])("%s is the main cause of a wrong state in the same cases, and only there", async (check, spoil) => {
+  const traces = (isSpoiled, isWrong, trials) =>
+    Array.from({ length: 20 * trials }, (_, at) => {
+      const n = at % 20;
+      const trace = traceOf(n, { trial: Math.floor(at / 20), state: { paid: !isWrong(n) } });
+      if (isSpoiled(n)) spoil(trace);
+      return trace;
+    });
+  const never = () => false;
+  const { cli, write } = team({
+    files: {
+      "cases.jsonl": jsonl(
+        casesOf(20, () => ({
+          input: { turns: ["Hi", { when: "order", say: "7" }] },
+          expect: { state: { paid: true } },
+        })),
+      ),
+      "traces.jsonl": jsonl(traces(never, never, 4)),
+    },
+  });
+  await cli("pin");
+  const checks = async (isSpoiled) => {
+    write({ "traces.jsonl": jsonl(traces(isSpoiled, (n) => n < 8, 1)) });
+    return (await cli("run --json")).json.causes.map((cause) => cause.check);
+  };
+  expect(await checks((n) => n < 8)).toEqual([check, "expected_state"]);
+  expect((await checks((n) => n > 14))[0]).toBe("expected_state");
+});
+
+it("a block that no pin lifts is advised first, by its check's name, and with no pin", async () => {
+  const { read } = await broken({ gate: { never: ["expected_calls"] } });
+  const advice = /What to do\n\n(.*?)\n\n/s.exec(read(`${RUN}/comment.md`))[1];
+  expect(advice).toMatch(/^- Read what the check `expected_calls` found/);
+  expect(advice).not.toContain("tiergate pin");
+});
+
+it("an inconclusive run gives the command for more trials", async () => {
+  const { cli } = await liveTeam({ count: 12, isGood: (n, trial) => n > 1 || trial % 2 === 0 });
+  const { json } = await cli("run --stage push --json");
+  const [, trials] = /use (\d+) trials of each/.exec(json.grounds[0].next);
+  expect(json.grounds[0].next).toContain(`\`tiergate run --stage push --trials ${trials}\``);
+});
+
+it("only a difference like a time or an id is called one, in the open", async () => {
+  const { cli, version, read } = await shop();
+  version.system = () => "It is 12:01. You help.";
+  await cli("pin");
+  const hints = async (system) => {
+    version.system = () => system;
+    await cli("run --stage push");
+    return [/#### No request was the same/, /only a time stamp/].map((words) =>
+      words.test(read(`${RUN}/comment.md`)),
+    );
+  };
+  expect(await hints("It is 12:01. You help. Be nice.")).toEqual([false, false]);
+  expect(await hints("It is 12:02. You help.")).toEqual([true, true]);
+});
+
+it("the page shows a script as lines, and opens the expected state where that failed", async () => {
+  const input = { turns: ["Hi", { when: "order", say: "7" }] };
+  const { cli, read } = team({
+    files: {
+      "cases.jsonl": jsonl(casesOf(1, () => ({ input, expect: { state: { paid: true } } }))),
+      "traces.jsonl": tracesOf(1, () => ({ state: { paid: false } })),
+    },
+    config: { gate: { floors: { pass_rate: 1 } } },
+  });
+  await cli("run");
+  expect(read(`${RUN}/report.html`)).toMatch(
+    /open><summary>What the case expects.*Hi\nWhen the agent says \/order\/: 7.*Expected state/s,
+  );
+});
+
+it("compare says why it is less sure than the run that blocked", async () => {
+  const { cli, agent } = await liveTeam({ count: 20 });
+  await cli("run --out base");
+  agent.isGood = (n) => n >= 2;
+  const own = await cli("run --out candidate");
+  expect([own.code, flat(own.stdout)]).toEqual([1, expect.stringMatching(/, and \d+ confirming trials ·/)]);
+  const { code, stdout } = await cli("compare base candidate");
+  expect(code).toBe(0);
+  expect(flat(stdout)).toContain("The candidate's own run blocked");
+  expect(flat(stdout)).toMatch(/\d+ confirming trials stayed out/);
+});
+
+it("the folder's reports can say that the check only reports", async () => {
+  const { dir, read } = await broken();
+  await writeReports(`${dir}/${RUN}`, await readRunFolder(`${dir}/${RUN}`), true);
+  for (const name of ["comment.md", "report.html"])
+    expect(read(`${RUN}/${name}`)).toContain("set to report only");
+});
+
+it("an error has no false-pass risk beside it", async () => {
+  const { code, stdout } = await team({ count: 4 }).cli("run");
+  expect([code, stdout.includes("There is no baseline")]).toEqual([2, true]);
+  expect(stdout).not.toContain("False-pass risk");
+});
