@@ -4,6 +4,7 @@ import {
   diffLines,
   type Line,
   type Phrase,
+  phraseText,
   type Section,
   spansOf,
   type TableBlock,
@@ -108,15 +109,41 @@ function unbroken(figures: string): string {
   return figures.replace(/(?<=\d) (?=points?\b|to\b)|(?<=\d to) (?=[+−\d])/g, "\u00A0");
 }
 
-/** A phone shows only the first columns, so the mark of a reading in the last one goes before the row's name. */
-function tableRow(row: Phrase[], align: string): string[] {
-  const last = row.at(-1);
-  const isMarked = row.length > 1 && typeof last === "object" && "tone" in last;
-  const cells = (isMarked ? [...row.slice(0, -1), last.text] : row).map(cell);
-  return cells.map((text, at) => {
-    if (at === 0 && isMarked) return MARKS[last.tone] + text;
+/** The mark of a row's reading goes before its name, where the eye starts. */
+function tableRow(row: Phrase[], align: string, reading: number): string[] {
+  const read = row[reading];
+  const mark = reading > 0 && typeof read === "object" && "tone" in read ? MARKS[read.tone] : "";
+  return row.map((span, at) => {
+    const text = cell(mark && at === reading ? phraseText(span) : span);
+    if (at === 0) return mark + text;
     return align[at] === "r" ? unbroken(text) : text;
   });
+}
+
+/** A phone has room for three columns, so a table of changes starts with the name, both figures and the reading. */
+function forPhone(content: TableBlock): TableBlock {
+  const { head, rows } = content;
+  const now = head.indexOf("now");
+  if (head.at(-1) !== "reading" || now < 2) return content;
+  const order = <T extends Phrase>(row: T[], figures: T): T[] => [
+    ...row.slice(0, 1),
+    figures,
+    ...row.slice(-1),
+    ...row.slice(now + 1, -1),
+    ...row.slice(1, now - 1),
+  ];
+  const both = (row: Phrase[]): string =>
+    row
+      .slice(now - 1, now + 1)
+      .map(phraseText)
+      .join(" → ");
+  const narrow = order(head, both(head));
+  return {
+    ...content,
+    head: narrow,
+    align: "lrl".padEnd(narrow.length, "r"),
+    rows: rows.map((row) => order(row, both(row))),
+  };
 }
 
 function table({ head, align, rows }: TableBlock): string {
@@ -124,7 +151,8 @@ function table({ head, align, rows }: TableBlock): string {
   const rule = [...align].map((side, at) =>
     side === "r" && !head[at]?.includes("interval") ? "--:" : "---",
   );
-  return [head, rule, ...rows.map((row) => tableRow(row, align))]
+  const reading = head.includes("reading") ? head.indexOf("reading") : head.length - 1;
+  return [head, rule, ...rows.map((row) => tableRow(row, align, reading))]
     .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");
 }
@@ -132,7 +160,7 @@ function table({ head, align, rows }: TableBlock): string {
 function block(content: Block): string {
   switch (content.kind) {
     case "table":
-      return table(content);
+      return table(forPhone(content));
     case "paragraph":
       return inertLine(content.line);
     case "warning":

@@ -28,7 +28,7 @@ describe("the line on what was run", () => {
     );
     expect(line(patrol(0), /^120 of/)).toContain("no history to compare");
     expect(unfolded(renderComment(patrol(14)))).toMatch(
-      /\| earlier runs \|.*1 rejected conversation\n\n- `t-1`: rejected$/s,
+      /\| earlier runs → now \|.*1 rejected conversation\n\n- `t-1`: rejected$/s,
     );
   });
 
@@ -82,19 +82,19 @@ describe("the body", () => {
   it("says 'not rejected' at a stage that cannot pass a trace", () => {
     const comment = renderComment(record({ rate_of: "not rejected", pass_k: [0.9, 0.8] }));
     expect(comment).toContain(
-      "| not rejected | 91% | 92% | +1\u00A0point (−5\u00A0to\u00A0+7) | within noise |",
+      "| not rejected | 91% → 92% | within noise | +1\u00A0point (−5\u00A0to\u00A0+7) |",
     );
     expect(comment).toContain("not rejected in all of k trials: pass^1 90% · pass^2 80%");
   });
 
   it("names the primary metric as the gate does, and does without one", () => {
-    expect(renderComment(record({ rate_of: "passed" }))).toContain("| not rejected | 91% |");
+    expect(renderComment(record({ rate_of: "passed" }))).toContain("| not rejected | 91% → 92% |");
     expect(renderComment(record({ metrics: [] }))).not.toMatch(/\| metric|undefined/);
   });
 
   it("never rounds some to none, or most to all", () => {
     const comment = renderComment(record({ metrics: [metric("primary", "x", 0.9999, 0.0001)] }));
-    expect(comment).toContain("| 99.99% | 0.01% |");
+    expect(comment).toContain("| 99.99% → 0.01% |");
   });
 
   it("says what to do next about a block, and lists the worst scenario first", () => {

@@ -54,7 +54,7 @@ describe("the main cause", () => {
       "2 cases now call `refund` with the wrong `amount` (baseline: 0).",
       "For example, `refund-1`, step 2: `refund: amount is 125, expected 1250`",
       '- calls refund: {"amount":1250}\n+ calls refund: {"amount":125}\n',
-      "| 🔻 information faithfulness | 4.60 | 3.90 |",
+      "| 🔻 information faithfulness | 4.60 → 3.90 | worse |",
       "Worse in scenario `refunds` (90% → 60%).",
       "False-pass risk:",
       "#### What to do",
@@ -145,7 +145,7 @@ describe("the figures", () => {
   it("call a rise in hand-overs higher", () => {
     const metrics = [metric("handover", "handed over", 0.1, 0.2, "lower, not significant")];
     expect(open(record({ metrics }))).toContain(
-      "| 🔸 handed over | 10% | 20% | +10\u00A0points (+4\u00A0to\u00A0+16) | higher, not significant |",
+      "| 🔸 handed over | 10% → 20% | higher, not significant | +10\u00A0points (+4\u00A0to\u00A0+16) |",
     );
   });
 
@@ -155,7 +155,7 @@ describe("the figures", () => {
     flat.comparison.interval = { low: 0, high: 0 };
     const comment = renderComment(blocked(1, { metrics: [crash, flat] }));
     expect(comment).toContain("| −100\u00A0points (−100\u00A0to\u00A0−90) |");
-    expect(comment).toContain("| turns | 200 | 200 | none |");
+    expect(comment).toContain("| turns | 200 → 200 | within noise | none |");
   });
 });
 

@@ -4,6 +4,7 @@ import { run } from "../../src/index.js";
 import { writeReports } from "../../src/run/publish.js";
 import { readRunFolder } from "../../src/store/run-folder.js";
 import { shop } from "../replay/setup.js";
+import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
 import { casesOf, liveTeam, team, traceOf, tracesOf } from "./team.js";
 
@@ -42,6 +43,21 @@ it("--failed runs the cases behind a block on a score, and shows it beside the b
   expect(stdout).toContain("! case-00 scored lower than in the baseline");
   expect(stdout).toContain("! precision: 0.5 (baseline: 0.9)");
   expect(stdout).toContain("No case failed, and 10 cases scored lower than in the baseline.");
+});
+
+it("a part shows a lower rating with the judge's reason", async () => {
+  let scores = 5;
+  const judge = await mockJudge(() => ({ scores }));
+  const { cli, write } = team({
+    count: 2,
+    config: { judge: { model: "judge-1", base_url: judge.url, api_key_env: false } },
+  });
+  await cli("pin");
+  scores = 4;
+  write({ "traces.jsonl": tracesOf(2, () => ({ closing: " Bye." })) });
+  expect((await cli("run --case case-00")).stdout).toMatch(
+    /! need satisfaction: 4 of 5 \(baseline: 5 of 5\)\. \w/,
+  );
 });
 
 it("a wrong selection leaves the blocked run's folder alone", async () => {

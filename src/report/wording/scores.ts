@@ -9,7 +9,7 @@ import { dimensionRating } from "../../gate/findings.js";
 import { amount } from "../../text/numbers.js";
 import { exampleFinding } from "./causes.js";
 import { spaced } from "./figures.js";
-import { rating } from "./findings.js";
+import { outcomeWords } from "./findings.js";
 
 export interface ScoreLine {
   text: string;
@@ -17,8 +17,7 @@ export interface ScoreLine {
 }
 
 function figure(signal: Signal): string {
-  const rated = dimensionRating(signal);
-  return rated === undefined ? amount(signal.score) : rating(rated);
+  return signal.judgement ? outcomeWords(signal) : amount(signal.score);
 }
 
 /** One line for each of the run's dimensions. A lower one has its reason, unless it is a failure, which is told anyway. */
