@@ -11,6 +11,7 @@ import { createHost } from "../src/io/host.js";
 import { draw } from "../src/text/fingerprint.js";
 import { startJudge } from "../test/support/judge.js";
 import { dataFolder, scratchFolder } from "./data.js";
+import { tracesIn, writeCopies } from "./speed/workload.js";
 import { holds, median } from "./targets.js";
 
 const CONCURRENCY = 16;
@@ -103,7 +104,13 @@ async function faults(clean: RunRecord, retries: number): Promise<void> {
 }
 
 mock.script = scored;
-await executePin(project(false), {}, host);
+// A trace that is identical to a pinned one is not judged again, so the pinned ones end differently.
+const pinned = join(dir, "pinned.jsonl");
+const goodbye = { role: "user", content: "Goodbye." };
+writeCopies(pinned, 1, () =>
+  tracesIn(data).map((trace) => ({ ...trace, messages: [...(trace.messages as object[]), goodbye] })),
+);
+await executePin(project(false), { traces: [pinned] }, host);
 const clean = await spend();
 await wallTime();
 await faults(clean, 5);

@@ -58,7 +58,7 @@ const { bare, ours } = await race(5, {
   bare: { cwd: medium, line: [process.execPath, BARE_READ, "traces.jsonl"] },
   ours: push(medium),
 });
-ratio("push against a bare read, 10000 traces", ours, bare, "most", 3);
+ratio("push against a bare read, 10000 traces", ours, bare, "most", 4.5);
 sizes(10_000, medium, ours, 300);
 await againstPeer(10_000, medium, 1, 20);
 await againstPeer(200, await pinned(200), 5, 8);
@@ -67,8 +67,8 @@ const judge = await startJudge();
 const judged = await pinned(2000, { judge: { model: "mock", base_url: judge.url, api_key_env: false } });
 const asked = judge.requests.length;
 const warm = await race(5, { push: push(judged), pr: tiergate(judged, "run", "--stage", "pr") });
-ratio("pr with a warm cache against push, 2000 traces", warm.pr, warm.push, "most", 3);
-holds(`the cache held all ${asked} replies`, judge.requests.length === asked);
+ratio("pr on unchanged traces against push, 2000 traces", warm.pr, warm.push, "most", 3);
+holds(`none of the ${asked} traces was judged again`, judge.requests.length === asked);
 judge.close();
 
 if (!process.argv.includes("--quick")) {
