@@ -16,7 +16,7 @@ inputs:
     description: Reads the base commit and the labels, and writes the comment or the patrol issue.
     default: ${{ github.token }}
   api-key:
-    description: The judge's key, in place of the environment variable that the config names.
+    description: The judge's key, in place of the environment variable that the config names. A simulated user at the same endpoint gets it too.
   traces:
     description: Recorded traces in place of the config's agent, as paths or globs, one a line.
   shard:
