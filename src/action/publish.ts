@@ -48,6 +48,11 @@ export async function publishOutcome(job: Job, reporting: Reporting, outcome: Ou
   const pull = job.event.payload.pull_request?.number;
 
   writeOutputs(outcome, reporting.stage);
+  if (reportOnly && outcome.kind === "evaluated") {
+    // The run wrote its reports without knowing that the check would pass.
+    const { writeReports } = await import("../run/publish.js");
+    await attempt(job, "run's folder", () => writeReports(outcome.folder, outcome.record, true));
+  }
   writeLog(job, outcome, code, reportOnly);
   if (posts || outcome.kind === "failed") {
     await attempt(job, "summary", () => summary.addRaw(markdown(SUMMARY_BYTES)).write());

@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { readEvent, stageFor } from "../../src/action/event.js";
 import { riskOutput } from "../../src/action/publish.js";
@@ -150,6 +151,8 @@ test("report_only tells of a block and fails nothing", async () => {
   const pull = open({ "traces.jsonl": traces(20) });
   const { code, outputs, commands } = await pull.check();
   expect([code, outputs.verdict]).toEqual([0, "block"]);
+  for (const name of ["report.html", "comment.md"])
+    expect(readFileSync(join(dirname(outputs["report-path"]), name), "utf8")).toContain("set to report only");
   expect(commands.filter((line) => line.startsWith("::error"))).toEqual([]);
   expect(pull.comments()).toEqual([expect.stringContaining("set to report only: this check still passes")]);
 });

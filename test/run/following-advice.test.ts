@@ -1,8 +1,6 @@
 // What a report advises must lead a user to the fault, and what it could not check must be said.
 import { expect, it } from "vitest";
 import { run } from "../../src/index.js";
-import { writeReports } from "../../src/run/publish.js";
-import { readRunFolder } from "../../src/store/run-folder.js";
 import { shop } from "../replay/setup.js";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
@@ -161,13 +159,6 @@ it("compare says why it is less sure than the run that blocked", async () => {
   expect(code).toBe(0);
   expect(flat(stdout)).toContain("The candidate's own run blocked");
   expect(flat(stdout)).toMatch(/\d+ confirming trials stayed out/);
-});
-
-it("the folder's reports can say that the check only reports", async () => {
-  const { dir, read } = await broken();
-  await writeReports(`${dir}/${RUN}`, await readRunFolder(`${dir}/${RUN}`), true);
-  for (const name of ["comment.md", "report.html"])
-    expect(read(`${RUN}/${name}`)).toContain("set to report only");
 });
 
 it("an error has no false-pass risk beside it", async () => {
