@@ -9,8 +9,8 @@ import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
-import { ProjectFiles } from "../shared/project-files.js";
-import { byKind, commonJudge, readSources, type Source } from "../shared/sources.js";
+import { ProjectFiles } from "../ratings/project-files.js";
+import { byKind, commonJudge, readSources, type Source } from "../ratings/sources.js";
 import { compareRaters } from "./compare.js";
 import { type Rater, readRater } from "./raters.js";
 

@@ -12,7 +12,7 @@ import { mean } from "../../stats/paired.js";
 import { InputError } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
 import { list } from "../../text/phrases.js";
-import { dimensionNames, type Rated } from "../shared/ratings.js";
+import { dimensionNames, type Rated } from "../ratings/ratings.js";
 import { pairItems, type Rater } from "./raters.js";
 
 const WORST_SHOWN = 10;

@@ -7,8 +7,8 @@ import type { Label } from "../../store/labels.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
 import { isCriteria } from "../../tiers/judge/criteria.js";
-import { type Rated, ratedLabel, ratedRows, ratedTrace } from "../shared/ratings.js";
-import { byKind, commonJudge, type RunSource, type Source } from "../shared/sources.js";
+import { type Rated, ratedLabel, ratedRows, ratedTrace } from "../ratings/ratings.js";
+import { byKind, commonJudge, type RunSource, type Source } from "../ratings/sources.js";
 
 /** One side of the comparison. */
 export interface Rater {

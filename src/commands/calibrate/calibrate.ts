@@ -11,7 +11,7 @@ import {
   writeCalibration,
 } from "../../store/calibration.js";
 import { InputError } from "../../text/errors.js";
-import { ProjectFiles } from "../shared/project-files.js";
+import { ProjectFiles } from "../ratings/project-files.js";
 import type { Targets } from "./fit.js";
 import { type LabelWindow, readCalibrationInputs } from "./inputs.js";
 import { type FitSummary, type OldThresholds, summarize } from "./summary.js";

@@ -4,7 +4,7 @@ import type { Doubt } from "../../domain/signal.js";
 import { CALIBRATE_WARNINGS, UNUSABLE_RUN } from "../../report/wording/calibration.js";
 import { sum } from "../../stats/paired.js";
 import { groupBy } from "../../text/keys.js";
-import type { KnownTruth } from "../shared/ratings.js";
+import type { KnownTruth } from "../ratings/ratings.js";
 import type { CalibrationSample, VerifiedTrace } from "./fit.js";
 
 const DOUBTS: readonly string[] = ["judges_disagree", "quote_not_found", "judge_unsure"] satisfies Doubt[];

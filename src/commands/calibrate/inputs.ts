@@ -7,9 +7,9 @@ import { originOf } from "../../run/pinned.js";
 import type { Label } from "../../store/labels.js";
 import { KEPT_FOLDER } from "../../store/reviewed.js";
 import { InputError } from "../../text/errors.js";
-import type { ProjectFiles } from "../shared/project-files.js";
-import { type KnownTruth, knownTruth, mapRows, readTraceTable, requireCaseId } from "../shared/ratings.js";
-import { byKind, commonJudge, type RunSource, type TableSource } from "../shared/sources.js";
+import type { ProjectFiles } from "../ratings/project-files.js";
+import { type KnownTruth, knownTruth, mapRows, readTraceTable, requireCaseId } from "../ratings/ratings.js";
+import { byKind, commonJudge, type RunSource, type TableSource } from "../ratings/sources.js";
 import type { CalibrationSample } from "./fit.js";
 import { sampleFromRun } from "./from-run.js";
 

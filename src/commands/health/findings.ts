@@ -9,7 +9,7 @@ import {
 import { rankCorrelation } from "../../stats/association.js";
 import { mean } from "../../stats/paired.js";
 import { groupBy } from "../../text/keys.js";
-import { dimensionNames, type Rated } from "../shared/ratings.js";
+import { dimensionNames, type Rated } from "../ratings/ratings.js";
 
 const FEWEST_RATED = 20;
 const BUNCHED_FROM = 0.8;

@@ -8,9 +8,9 @@ import { snakeCase } from "../../io/table-cells.js";
 import { type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { InputError } from "../../text/errors.js";
 import { isCriteria } from "../../tiers/judge/criteria.js";
-import { ProjectFiles } from "../shared/project-files.js";
-import { dimensionNames, knownTruth, type Rated, ratedRows, ratedTrace } from "../shared/ratings.js";
-import { byKind, commonJudge } from "../shared/sources.js";
+import { ProjectFiles } from "../ratings/project-files.js";
+import { dimensionNames, knownTruth, type Rated, ratedRows, ratedTrace } from "../ratings/ratings.js";
+import { byKind, commonJudge } from "../ratings/sources.js";
 import { examine, type JudgedTrace, ratingSpreads } from "./findings.js";
 import { weightsFromChoices, weightsFromLabels } from "./weights.js";
 

@@ -6,7 +6,7 @@ import { areaUnderCurve, dot, type Example, logisticRegression } from "../../sta
 import { mean, sum } from "../../stats/paired.js";
 import { InputError } from "../../text/errors.js";
 import { list, nearest } from "../../text/phrases.js";
-import { dimensionNames, mapRows } from "../shared/ratings.js";
+import { dimensionNames, mapRows } from "../ratings/ratings.js";
 import type { JudgedTrace } from "./findings.js";
 
 /** A fit to labels needs this many good traces, and as many bad ones, for each dimension. */

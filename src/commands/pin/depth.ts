@@ -10,7 +10,7 @@ import { cannotSee, sightOf } from "../../gate/sight.js";
 import { isPassed } from "../../gate/trials.js";
 import { addTrialsCommand } from "../../report/wording/commands.js";
 import { wordPower } from "../../report/wording/power.js";
-import { blindStage } from "../../report/wording/reasons.js";
+import { blindStage } from "../../report/wording/risk.js";
 import { learns, withLearning } from "../../run/learn.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";

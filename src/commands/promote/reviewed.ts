@@ -5,7 +5,7 @@ import { labelFiles, type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { readLabels } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";
 import { readQueues } from "../../store/reviewed.js";
-import { knownTruth } from "../shared/ratings.js";
+import { knownTruth } from "../ratings/ratings.js";
 import { type Redact, redactorFor } from "./redact.js";
 
 /** A queued trace that people or L3 found to be good or bad. */

@@ -22,7 +22,7 @@ import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
 import { oneLine } from "../../text/safe.js";
-import { mapRows } from "../shared/ratings.js";
+import { mapRows } from "../ratings/ratings.js";
 import { answerToLabel, LabelBook, labelKey, reviewerFile, reviewerName, saysTheSame } from "./labels.js";
 import type { ReviewRequest } from "./review.js";
 import { dimensionsToRate, loadQueue } from "./session.js";

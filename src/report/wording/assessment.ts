@@ -4,7 +4,8 @@ import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
 import { type PinCommands, PLAIN_PIN } from "./commands.js";
 import { describeChange, rateName } from "./figures.js";
-import { catchRate, pinAdvice, rejectedClause, SEE_MORE, type Voice, wordReason } from "./reasons.js";
+import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
+import { catchRate, SEE_MORE } from "./risk.js";
 import { outlastsPin, sentence } from "./verdict.js";
 
 /** The gate's answer in words, as `result.json` and `compare` give it. */

@@ -2,7 +2,7 @@
 
 import type { Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
-import type { GateResult, Reason, Sight } from "../../domain/result.js";
+import type { GateResult, Reason } from "../../domain/result.js";
 import type { HardError } from "../../domain/signal.js";
 import { amount, apart, percent, points } from "../../text/numbers.js";
 import { count, list, named, nearest, quoted } from "../../text/phrases.js";
@@ -10,6 +10,7 @@ import { cut } from "../../text/safe.js";
 import type { PinCommands } from "./commands.js";
 import { bothLevels, describeChange, subject } from "./figures.js";
 import { describeSizes } from "./power.js";
+import { catchRate, SEE_MORE } from "./risk.js";
 
 /** Advice must fit what was compared. A table has no config and no `pin`, and production has no cases. */
 export interface Voice {
@@ -60,13 +61,6 @@ export function pinAdvice({ source, awaitsApproval, pin }: Voice, flag?: string)
 
 function firstPin({ pin }: Voice): string {
   return `Run \`${pin.thisVersion}\` on a version that you trust, and commit the baseline.`;
-}
-
-export const SEE_MORE =
-  "Give the cases `expect.calls` or `expect.contains`, set `checks.learn`, add a judge, or let this stage use verification.";
-
-export function catchRate({ share, bad_cases }: Sight): string {
-  return `caught ${percent(share)} of the bad conversations that verification found in ${count(bad_cases, "case")} of the baseline`;
 }
 
 /** The average may have held while a few cases broke, so then the cases are the news. */
@@ -300,9 +294,4 @@ export function wordReason(found: GateReason, voice: Voice): Reason {
     next,
     cases: found.cases,
   };
-}
-
-/** What `pin` says of a stage that cannot see. */
-export function blindStage(stage: string, sight: Sight | undefined): string[] {
-  return sight ? [`\`${stage}\` will always be inconclusive, since it ${catchRate(sight)}. ${SEE_MORE}`] : [];
 }

@@ -1,4 +1,4 @@
-import type { FalsePass, GateResult, MeasuredRisk, Rate } from "../../domain/result.js";
+import type { FalsePass, GateResult, MeasuredRisk, Rate, Sight } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { sum } from "../../stats/paired.js";
 import { fixed, percent, points } from "../../text/numbers.js";
@@ -128,4 +128,16 @@ function riskBlocks(result: RunResult): Block[] {
 export function riskDetail(result: RunResult): Section {
   const blocks = [...riskBlocks(result), paragraph(missedDropSentence(result))];
   return { title: "Behind the false-pass risk", folded: true, blocks };
+}
+
+export const SEE_MORE =
+  "Give the cases `expect.calls` or `expect.contains`, set `checks.learn`, add a judge, or let this stage use verification.";
+
+export function catchRate({ share, bad_cases }: Sight): string {
+  return `caught ${percent(share)} of the bad conversations that verification found in ${count(bad_cases, "case")} of the baseline`;
+}
+
+/** What `pin` says of a stage that cannot see. */
+export function blindStage(stage: string, sight: Sight | undefined): string[] {
+  return sight ? [`\`${stage}\` will always be inconclusive, since it ${catchRate(sight)}. ${SEE_MORE}`] : [];
 }
