@@ -36,9 +36,17 @@ declare const METRICS: {
 		readonly better: "higher";
 		readonly tested: true;
 	};
+	readonly score: {
+		readonly label: "the score of a user's own check";
+		readonly scale: 1;
+		readonly kind: "dimension";
+		readonly unit: "score";
+		readonly better: "higher";
+		readonly tested: true;
+	};
 	readonly column: {
 		readonly label: "a table's numeric column";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly kind: "dimension";
 		readonly unit: "score";
 		readonly better: "higher";
@@ -47,6 +55,15 @@ declare const METRICS: {
 	readonly scenario: {
 		readonly kind: "scenario";
 		readonly inHistory: true;
+		readonly label: "failures";
+		readonly countsFailures: true;
+		readonly unit: "share";
+		readonly better: "higher";
+		readonly scale: 1;
+		readonly tested: true;
+	};
+	readonly check: {
+		readonly kind: "check";
 		readonly label: "failures";
 		readonly countsFailures: true;
 		readonly unit: "share";
@@ -68,7 +85,7 @@ declare const METRICS: {
 		readonly kind: "measure";
 		readonly unit: "amount";
 		readonly better: "lower";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly tested: false;
 	};
 	readonly tool_calls: {
@@ -76,7 +93,7 @@ declare const METRICS: {
 		readonly kind: "measure";
 		readonly unit: "amount";
 		readonly better: "lower";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly tested: false;
 	};
 	readonly repeated_calls: {
@@ -84,7 +101,7 @@ declare const METRICS: {
 		readonly kind: "measure";
 		readonly unit: "amount";
 		readonly better: "lower";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly tested: false;
 	};
 	readonly tool_errors: {
@@ -92,7 +109,7 @@ declare const METRICS: {
 		readonly kind: "measure";
 		readonly unit: "amount";
 		readonly better: "lower";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly tested: false;
 	};
 	readonly tokens: {
@@ -100,7 +117,7 @@ declare const METRICS: {
 		readonly kind: "measure";
 		readonly unit: "amount";
 		readonly better: "lower";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly tested: false;
 	};
 	readonly cost: {
@@ -108,7 +125,7 @@ declare const METRICS: {
 		readonly kind: "measure";
 		readonly unit: "amount";
 		readonly better: "lower";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly tested: false;
 	};
 	readonly seconds: {
@@ -116,7 +133,7 @@ declare const METRICS: {
 		readonly kind: "measure";
 		readonly unit: "amount";
 		readonly better: "lower";
-		readonly scale: "seen";
+		readonly scale: "baseline";
 		readonly tested: false;
 	};
 };
@@ -155,7 +172,7 @@ export interface Comparison {
 }
 export interface Metric {
 	/** `primary` is the share not rejected. `passed` is left out where it is the same. */
-	kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure";
+	kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure" | "check";
 	name: string;
 	/** A share runs from 0 to 1. */
 	unit: "share" | "score" | "amount";
@@ -163,6 +180,36 @@ export interface Metric {
 	cases: number;
 	candidate: number;
 	comparison: Comparison | null;
+}
+/** Where a request first differs from the most similar one that was recorded. The texts are masked and short. */
+export interface RequestDifference {
+	/** Which of the trial's requests it is, from 1. */
+	request: number;
+	/** Such as `messages[0].content`. */
+	at: string;
+	pinned: string;
+	now: string;
+}
+/** How much of a run was replayed. The first three figures add up to its trials. */
+export interface ReplaySummary {
+	identical: number;
+	/** Trials that took some recorded replies, and did not end as the pinned ones did. */
+	diverged: number;
+	/** Trials that took no recorded reply. */
+	live: number;
+	/** Those of `live` that had a recording, and whose first request was not in it. */
+	unmatched: number;
+	replayed_calls: number;
+	live_calls: number;
+	saved: {
+		tokens: number;
+		usd: number | null;
+	};
+	/** Of the first trial that did not match at all or, without one, of the first that differs later. */
+	difference?: RequestDifference & {
+		case_id: string;
+		trial: number;
+	};
 }
 declare const TIERS: readonly [
 	"L1",
@@ -182,6 +229,18 @@ export interface Judgement {
 	rubric_hash: string;
 	model: string;
 }
+/** One thing that a check found wrong, as data. Causes are groups of these, and reports mark their steps. */
+export interface Fault {
+	/** For a check that finds several kinds, such as `unexpected_call`, `missing_call` or `wrong_argument`. */
+	kind?: string;
+	tool?: string;
+	/** What is wrong or missing: the path of an argument or of the state, such as `flights[0].date`, or a quoted text. */
+	path?: string;
+	/** The index of the faulty step in the trace's steps. Absent where the fault is that something never happened. */
+	step?: number;
+	/** The index of the faulty call among that step's calls. Absent where the step's text is at fault. */
+	call?: number;
+}
 /** One check's finding. */
 export interface Signal {
 	name: string;
@@ -193,11 +252,15 @@ export interface Signal {
 	detail: string;
 	/** Its share of the tier's confidence. Without one, it gets an equal share. */
 	weight?: number;
-	/** A veto that a pass at L3 overrules, because L3 knows better whether the need was met. */
+	/** A failure that is no proof of a bad trace, because L3 knows better: a judge's veto, or a learned expectation's. */
 	yields_to_l3?: boolean;
 	/** The agent at fault, in a trace of several. */
 	agent?: string;
+	/** For a failure: what `detail` says, as data and in the same order. A baseline keeps no steps. */
+	faults?: Fault[];
 	judgement?: Judgement;
+	/** A failure of a check that the baseline lacks. It is shown, and has no part in the decision. */
+	not_pinned?: true;
 }
 /** Why a judge's scores cannot settle a trace. */
 export type Doubt = "judges_disagree" | "quote_not_found" | "judge_unsure";
@@ -224,7 +287,7 @@ declare const HARD_ERRORS: readonly [
 ];
 export type HardError = (typeof HARD_ERRORS)[number];
 export type Decision = "pass" | "reject" | "defer" | "error";
-/** Which batch of trials a trace belongs to. Deltas and intervals leave out the confirming ones. */
+/** Which batch of trials a trace belongs to. Every round after the first is `further`. Deltas and intervals leave out the confirming ones. */
 export type Round = "first" | "confirming" | "further";
 export interface Truth {
 	good: boolean;
@@ -236,7 +299,7 @@ export interface Observation extends Partial<PathFacts> {
 	trial: number;
 	round: Round;
 	decision: Decision;
-	/** For an `error`: what went wrong, and the mend. */
+	/** For an `error`: what went wrong, and the fix. */
 	error?: string;
 	/** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
 	dimensions: Record<string, number>;
@@ -245,6 +308,10 @@ export interface Observation extends Partial<PathFacts> {
 	/** Why a judge could not settle a trace that stayed deferred, or was rejected for want of a further tier. */
 	doubt?: Doubt;
 	hard_errors: HardError[];
+	/** Absent for a table's row. */
+	signals?: Signal[];
+	/** The pinned trial that this one was replayed from, if it took at least one of its replies. */
+	paired_with?: number;
 	/** What the tiers before L3 made of the trace, and the deepest of them that ran. */
 	early?: {
 		decision: Decision;
@@ -296,6 +363,33 @@ export interface Reason {
 	/** The cases that caused it. */
 	cases: string[];
 }
+/** One trace that shows a cause. */
+export interface CauseExample {
+	case_id: string;
+	trial: number;
+	/** What the check or the judge said of it. */
+	finding: string;
+	/** The index of the faulty step, and of the call in it. Absent where no one step is at fault. */
+	step?: number;
+	call?: number;
+}
+/** A finding that this run has more often than the baseline. */
+export interface Cause {
+	/** One sentence with no full stop. Users' names in it stand in backticks. */
+	summary: string;
+	/** The cases that have the finding, those that got worse first. */
+	cases: string[];
+	/** How many cases have it in the baseline, given as many trials. Null where there is none to compare with. */
+	baseline: number | null;
+	/** The name of the check or the dimension. */
+	check: string;
+	example: CauseExample;
+	/** Runs `cases` again or, of very many, the first `command_cases`. Absent at `patrol`. */
+	command?: string;
+	command_cases?: number;
+	/** How the example first differs from a pinned trial. Lines start with "- " (pinned), "+ " (now) or two spaces. */
+	diff?: string[];
+}
 export interface Tally {
 	/** Trials not rejected. */
 	kept: number;
@@ -315,13 +409,22 @@ export interface CaseChange {
 	id: string;
 	scenario?: string;
 	/**
-	 * `broken` passed every baseline trial and now fails one; `flaky` fails now and both passed and failed then;
-	 * `failing` fails on both sides; `fixed` failed every baseline trial and now passes.
+	 * `broken` never failed in the baseline and now fails most of its trials, or passed there and blocks by
+	 * a rule of its own; `flaky` fails now, and both passes and fails on one side; `failing` fails on both sides;
+	 * `fixed` failed every baseline trial and now passes.
 	 */
 	kind: (typeof CHANGE_KINDS)[number];
 	baseline: Tally;
 	candidate: Tally;
+	/** The case's confirming trials, which `candidate` leaves out. */
+	confirming?: Tally;
 	note?: string;
+}
+/** The share of traces that call a tool. Where there is a baseline, it is of the cases that both sides have. */
+export interface ToolUse {
+	name: string;
+	baseline: number | null;
+	candidate: number;
 }
 export interface Rate {
 	estimate: number;
@@ -337,6 +440,8 @@ export interface GroupRisk {
 	/** Each is null where the evidence has no trace to reckon it from. */
 	bad_among_let_through: Rate | null;
 	let_through_among_bad: Rate | null;
+	/** A 95% prediction bound on how many of `let_through` are bad, if this agent is like the one that was measured. */
+	bad_at_most?: number;
 }
 export interface MeasuredRisk {
 	/** Only `audit` was measured on this agent. */
@@ -345,9 +450,16 @@ export interface MeasuredRisk {
 	passed: GroupRisk;
 	deferred: GroupRisk;
 }
+export interface Sight {
+	share: number;
+	/** The pinned cases that have a bad trace. */
+	bad_cases: number;
+}
 export type FalsePass = {
 	/** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
 	missed_drop: number | null;
+	/** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
+	catches?: Sight;
 } & ({
 	state: "verified";
 } | {
@@ -375,7 +487,17 @@ export interface GateResult {
 	/** Null with no traces. */
 	pass_rate: number | null;
 	pass_k: number[];
+	/** Where L3 audited this run: the share of its traces that are truly good, with a 95% interval. */
+	corrected_pass_rate?: Interval & {
+		estimate: number;
+	};
+	/** Only for a run in rounds: how many it took, of the most that it could. */
+	rounds?: {
+		run: number;
+		most: number;
+	};
 	metrics: Metric[];
+	tool_use?: ToolUse[];
 	false_pass: FalsePass;
 	/** Every case but those that pass on both sides. */
 	changes: CaseChange[];
@@ -393,6 +515,24 @@ export interface GateResult {
 		population: number;
 		/** The earlier runs that stand as the baseline. */
 		runs: number;
+	};
+}
+/** What one side of `compare` tested, and what a trace of it used on the cases that both sides have. */
+export interface ComparedSide {
+	/** Of its file or folder. */
+	name: string;
+	models: string[];
+	version: string | null;
+	/** Each is a mean, or null where the results do not record it. */
+	cost: number | null;
+	tokens: number | null;
+	seconds: number | null;
+}
+export interface CompareResult extends GateResult {
+	/** Absent for two plain tables, which do not say what they tested. */
+	sides?: {
+		base: ComparedSide;
+		candidate: ComparedSide;
 	};
 }
 /** The first four are the config's `gate` keys, with the same defaults. */
@@ -415,10 +555,75 @@ export interface CompareOptions {
 	/** Numeric columns that are not dimensions. */
 	ignore?: string[];
 }
+/** How the calls that an agent made must relate to the expected ones. */
+export type MatchMode = "default" | "exact" | "in_order" | "superset";
+/** How one argument is compared, in place of equality. */
+export type ArgumentRule = "ignore" | "any_order" | {
+	pattern: string;
+} | {
+	tolerance: number;
+};
+export interface ExpectedCall {
+	name: string;
+	args?: Record<string, unknown>;
+	/** Rules by the path of an argument, such as `passengers` or `payment.*.amount`. */
+	rules?: Record<string, ArgumentRule>;
+}
+/** Text that may stand inside a longer word, a whole word or phrase, or a pattern. A `final` one is for the final answer. */
+export type SingleFact = string | {
+	word: string;
+} | {
+	pattern: string;
+	final?: boolean;
+};
+/** An item of `contains` or `forbidden_text`. */
+export type Fact = SingleFact | {
+	any: SingleFact[];
+};
+export interface Expectation {
+	/** `[]` means that nothing may change. Without it, calls are not compared. */
+	calls?: ExpectedCall[];
+	match?: MatchMode;
+	contains?: Fact[];
+	/** A reference answer, for L3. */
+	answer?: string;
+	forbidden_tools?: string[];
+	forbidden_text?: Fact[];
+	/** A subset of the trace's `state`. */
+	state?: Record<string, unknown>;
+	/** Rules by a path in the state, as for the arguments of a call. */
+	state_rules?: Record<string, ArgumentRule>;
+	/** What the judge must find true of the conversation, in the team's own words. */
+	criteria?: string[];
+}
 /** Where in a user's files something stands. */
 export interface Place {
 	file: string;
 	line?: number;
+}
+export interface CallResult {
+	text: string;
+	/** Whether the trace itself flags the result as an error. */
+	is_error: boolean;
+}
+export interface Call {
+	name: string;
+	/** The parsed arguments or, with `args_error`, the text that could not be parsed. */
+	args: unknown;
+	args_error?: string;
+	/** Absent when the trace ends before the tool answered. */
+	result?: CallResult;
+}
+/** One turn. The calls of one step were made in parallel, so they have no order among themselves. */
+export interface Step {
+	/** `tool` is a result that answers no call in the trace. Every other result is on its call. */
+	role: "system" | "user" | "assistant" | "tool";
+	text: string;
+	calls: Call[];
+	/** Which agent took the step, where a trace has more than one. */
+	agent?: string;
+	/** Set on a model's text that is not in the answer which the run gave, such as a draft. It earns no credit. */
+	unsent?: true;
 }
 declare const RECORD_VERSION = 1;
 declare const STAGES: readonly [
@@ -451,6 +656,8 @@ export interface Provenance {
 	judge_model: string | null;
 	judge_fingerprint: string | null;
 	checks_fingerprint: string;
+	/** The version of the built-in rules. A run that does not say had version 1. */
+	rules_version?: number;
 	thresholds: Thresholds;
 	seed: number;
 	time: string;
@@ -460,7 +667,10 @@ export interface Provenance {
 	baseline: {
 		agent_version: string | null;
 		trials: number;
+		agent_models?: string[];
 	} | null;
+	/** The command that makes what this run evaluated the baseline. */
+	pin_command?: string;
 	/** The command that reproduces the run. */
 	command: string;
 }
@@ -484,12 +694,16 @@ export interface BarChange {
 export interface RunResult extends GateResult {
 	version: typeof RECORD_VERSION;
 	stage: Stage;
+	/** What got worse, the most important first. Absent only in the folder of an earlier release. */
+	causes?: Cause[];
 	/** The tiers that the stage could use. */
 	tiers: Tier[];
-	/** The most first-round trials that a case has. */
+	/** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
 	trials: number;
 	funnel: FunnelRow[];
 	cost: Cost;
+	/** Only where trials had recordings to be replayed from. */
+	replay?: ReplaySummary;
 	/** Null where the stage uses no judge. */
 	judge_standing: JudgeStanding | null;
 	/** Sentences that a reader must not miss, such as that nothing was judged. */
@@ -500,8 +714,40 @@ export interface RunResult extends GateResult {
 		index: number;
 		count: number;
 	};
+	/** Set where only some of the cases were chosen. Such a run never passes. */
+	part?: {
+		cases: number;
+		of: number;
+	};
 	/** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
 	decisions_sha256?: string;
+}
+/** The pinned trial that one of this run's is read against. */
+export interface PinnedTrial {
+	trial: number;
+	/** Whether this run's trial was replayed from it. */
+	twin: boolean;
+	decision: Decision;
+	/** The case's rejected pinned trials, and all of them. */
+	rejected: number;
+	trials: number;
+	tools: string[];
+	signals: Signal[];
+	/** Only with recordings. */
+	steps?: Step[];
+}
+/** A line of `transcripts.jsonl`, with secrets masked. */
+export interface Transcript {
+	case_id: string;
+	trial: number;
+	input: unknown;
+	expect: Expectation;
+	/** Where the case is defined, from the working directory. */
+	place: Place;
+	steps: Step[];
+	crash?: string;
+	/** The pinned trial that it was replayed from, or else a good one. */
+	before?: PinnedTrial;
 }
 /** What one judge used. */
 export interface Spend {
@@ -520,6 +766,10 @@ export interface Spend {
 export interface Cost {
 	/** Runs of the agent that this run made. 0 for recorded traces. */
 	agent_runs: number;
+	/** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
+	agent?: Spend;
+	/** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
+	user?: Spend;
 	L2?: Spend;
 	L3?: Spend;
 	usd: number | null;
@@ -548,8 +798,24 @@ export interface Progress {
 	/** Unknown while recorded traces are streamed. */
 	total?: number;
 }
+/** How far learning got, among the pinned cases that have no `expect.calls`. */
+export interface LearningCounts {
+	cases: number;
+	learned: number;
+	/** The ids of those whose first good trial came too late to leave trials to compare with. */
+	tooLate: string[];
+	/** Of those, how many have only one pinned trial. */
+	single: number;
+	neverGood: number;
+}
 export interface StageOutlook extends Outlook {
 	stage: Stage;
+	/** What one more step of depth would give: the pinned trials of each case, and the runs of the agent that it takes. */
+	deeper?: Pick<Outlook, "detectable_drop" | "inconclusive_rate"> & {
+		pinned: number;
+		agent_runs: number;
+		command: string;
+	};
 }
 export interface FailingCase {
 	id: string;
@@ -563,6 +829,9 @@ export interface FailingCase {
 export interface PinResult {
 	/** The file's path. */
 	baseline: string;
+	/** The recordings' folder, where there is one. */
+	recordings?: string;
+	replay?: ReplaySummary;
 	agent_version: string | null;
 	judge_model: string | null;
 	tiers: Tier[];
@@ -578,6 +847,10 @@ export interface PinResult {
 	failing: FailingCase[];
 	/** For `pr` and `release`: how small a drop the set can detect, and how often a run is inconclusive. */
 	outlook: StageOutlook[];
+	/** What `checks.learn` makes of this baseline. */
+	learning?: LearningCounts;
+	/** How this baseline is weaker than those it replaces. `warnings` begins with these. */
+	weaker: string[];
 	warnings: string[];
 	cost: Cost;
 }
@@ -594,7 +867,7 @@ export interface Outlook {
 	notes: string[];
 	warnings: string[];
 }
-/** A mistake that the user can mend. Shells print its message and exit 2; any other error is a bug. */
+/** A mistake that the user can fix. Shells print its message and exit 2; any other error is a bug. */
 export declare class InputError extends Error {
 	readonly problem: string;
 	readonly mend: string;
@@ -604,8 +877,11 @@ export declare class InputError extends Error {
 	/** The message, with a file that is inside `folder` named from there. */
 	describeFrom(folder: string): string;
 }
-/** What a check gets. A command gets the same, as JSON on standard input. */
-export interface CheckInput {
+/**
+ * What a check gets. A command gets the same, as JSON on standard input. `Item` is the type of the case's facts:
+ * give `Fact` where cases use `word`, `any` or `pattern`.
+ */
+export interface CheckInput<Item extends Fact = string> {
 	/** The case as it is written, with its `expect` and any fields of your own. */
 	case: {
 		id: string;
@@ -617,8 +893,10 @@ export interface CheckInput {
 				name: string;
 				args?: Record<string, unknown>;
 			}[];
-			contains?: string[];
+			contains?: Item[];
 			answer?: string;
+			state?: Record<string, unknown>;
+			criteria?: string[];
 		};
 		[field: string]: unknown;
 	};
@@ -630,7 +908,7 @@ export interface CheckInput {
 		outcome?: boolean;
 		[field: string]: unknown;
 	};
-	/** The last thing that the agent said, or "". */
+	/** The last thing that the agent said, or "". Reasoning is left out, unless the check's own file names its tag. */
 	answer: string;
 	/** Every tool call, in order, with its arguments parsed. */
 	calls: {
@@ -640,6 +918,8 @@ export interface CheckInput {
 		failed: boolean;
 		agent?: string;
 	}[];
+	/** The trace's `state`, if it has one. */
+	state?: Record<string, unknown>;
 }
 export interface CheckFinding {
 	pass: boolean;
@@ -653,7 +933,7 @@ export interface CheckFinding {
 /** `null` means that the check does not apply to this trace, and gives no signal. */
 export type CheckResult = boolean | CheckFinding | null;
 /** A check of your own. What `tiergate.yml` says of its name, tier and criticality comes first. */
-export interface Check {
+export interface Check<Item extends Fact = string> {
 	/** The name of its signal. */
 	name: string;
 	/** L1 unless given. */
@@ -661,10 +941,10 @@ export interface Check {
 	/** Whether a failure rejects the trace. True unless given. */
 	critical?: boolean;
 	/** If it throws, the trace could not be evaluated: that is an error, and neither a pass nor a rejection. */
-	run: (input: CheckInput) => CheckResult | Promise<CheckResult>;
+	run: (input: CheckInput<Item>) => CheckResult | Promise<CheckResult>;
 }
 /** Gives a check its types. Export the result as a module's default, and name the module in `checks.custom`. */
-export declare function defineCheck(check: Check): Check;
+export declare function defineCheck<Item extends Fact = string>(check: Check<Item>): Check<Item>;
 export interface ProjectOptions {
 	/** The config file. The default is `tiergate.yml`. */
 	config?: string;
@@ -674,6 +954,10 @@ export interface ProjectOptions {
 	traces?: string | string[];
 	/** In place of the config's baseline. */
 	baseline?: string;
+	/** In place of the config's folder of recordings. */
+	recordings?: string;
+	/** For `run`, false makes every model call live. For `pin`, true reuses the recorded replies. */
+	replay?: boolean;
 	/** Runs of the agent on each case. */
 	trials?: number;
 	/** Reuse the traces that an interrupted call saved. */
@@ -692,20 +976,30 @@ export interface RunOptions extends ProjectOptions {
 	/** The run's folder. The default is `.tiergate/run`. */
 	out?: string;
 	seed?: number;
+	/** Run only these cases, and those of `scenarios`. Such a part never passes. */
+	cases?: string | string[];
+	scenarios?: string | string[];
+	/** Run only the cases that failed in the folder's last whole run. */
+	failed?: boolean;
 }
 export interface PinOptions extends ProjectOptions {
 	/** `trials` pools these trials with the pinned ones; `cases` pins only the cases that are new. */
 	add?: "trials" | "cases";
+	/** Evaluate the kept traces again, without running the agent. */
+	rescore?: boolean;
 }
 /** The content of `result.json`, and the lines of `decisions.jsonl`. */
 export interface Run extends RunResult {
+	causes: Cause[];
 	decisions: DecidedTrace[];
+	/** Only for a part: its conversations. */
+	transcripts?: Transcript[];
 }
 /** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
 export declare function run(options?: RunOptions): Promise<Run>;
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
 export declare function pin(options?: PinOptions): Promise<PinResult>;
-/** Gates two tables of results from any harness, given as paths of CSV, JSON or JSONL files. */
-export declare function compare(base: string, candidate: string, options?: CompareOptions): Promise<GateResult>;
+/** Gates two run folders, two results of promptfoo or Inspect, or two tables in CSV, JSON or JSONL, given as paths. */
+export declare function compare(base: string, candidate: string, options?: CompareOptions): Promise<CompareResult>;
 
 export {};

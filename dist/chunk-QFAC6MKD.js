@@ -1,0 +1,1 @@
+import{createRequire as bundleRequire}from"node:module";const require=bundleRequire(import.meta.url);
