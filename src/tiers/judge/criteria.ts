@@ -57,7 +57,9 @@ export function unjudgedCriteria(
     ? "If the rules passed them alone, raise `thresholds.coverage`. If verification passed what the judge left unsettled, use a stronger judge."
     : "Add a `judge`: verification asks its own only where no other source has a finding.";
   return {
-    warnings: [`${count(passed.length, "conversation")} passed, though no judge found the criteria met. ${fix}`],
+    warnings: [
+      `${count(passed.length, "conversation")} passed, though no judge found the criteria met. ${fix}`,
+    ],
     notes: [],
   };
 }

@@ -53,7 +53,10 @@ export function judgeSettings({ judge, verify }: Config, tiers: Tier[] = ["L2", 
 function asCaller(section: string, use: string): Pick<CallerSettings, "name" | "section" | "wording"> {
   const wording: FaultWording = {
     judge_trace_too_long: ["cannot read a conversation this long", `${use} a model with a longer context.`],
-    judge_refused: ["declined to judge the conversation", "Use another model, or relax the provider's filter."],
+    judge_refused: [
+      "declined to judge the conversation",
+      "Use another model, or relax the provider's filter.",
+    ],
   };
   return { name: "The judge", section, wording };
 }
