@@ -135,7 +135,7 @@ async function decide(pass) {
 function rate(value) {
   current().rate(value);
   changed();
-  saver.saveAll();
+  void saver.saveAll();
 }
 
 async function end() {
@@ -230,7 +230,7 @@ addEventListener("input", ({ target }) => target.form && changed());
 addEventListener("change", ({ target }) => {
   const chosen = list.selectedIndex;
   if (target === list) inTurn(() => show(chosen));
-  else saver.saveAll();
+  else void saver.saveAll();
 });
 // A note is saved when the reviewer leaves it, whether for another field, another window or for good.
 for (const leaving of ["blur", "pagehide"]) addEventListener(leaving, () => saver.saveAll());
