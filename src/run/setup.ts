@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { setMaxListeners } from "node:events";
+import { realpath } from "node:fs/promises";
 import { relative, resolve } from "node:path";
 import { promisify } from "node:util";
 import { agentSecrets } from "../agent/agent.js";
@@ -7,7 +8,7 @@ import { readTools } from "../cases/tools.js";
 import { CONFIG_FILE, type Project } from "../config/load.js";
 import type { Instruments } from "../domain/baseline.js";
 import { TIERS } from "../domain/signal.js";
-import { type Host, withSecrets } from "../io/host.js";
+import { type Host, repositoryRoot, withSecrets } from "../io/host.js";
 import { type PinCommands, shellWord, withConfig } from "../report/wording/commands.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -89,6 +90,7 @@ export async function agentVersion(
   const named = project.config.agent.version ?? given;
   if (named !== undefined) return named;
   try {
+    if (!host.env.GIT_DIR && !repositoryRoot(await realpath(project.dir))) return null;
     const options = { cwd: project.dir, env: host.env };
     return (await promisify(execFile)("git", ["describe", "--tags", "--always"], options)).stdout.trim();
   } catch {

@@ -6,7 +6,7 @@ import { CONFIG_FILE, loadProject } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
 import type { InitResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
-import { type Host, packagePath, withSecrets } from "../../io/host.js";
+import { type Host, packagePath, repositoryRoot, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
 import { stepsAfterInit } from "../../report/onboarding.js";
@@ -17,7 +17,7 @@ import { maskResult } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { type Imported, importCases } from "./import/import.js";
 import { guessAgent, readSamples, runSamples } from "./samples.js";
-import { configText, repositoryRoot, WORKFLOW_FILE, workflowText } from "./templates.js";
+import { configText, WORKFLOW_FILE, workflowText } from "./templates.js";
 
 export interface InitRequest {
   config?: string;
@@ -46,7 +46,7 @@ const STARTER_CASES: DraftCase[] = [
 /** Writes a config, cases and a workflow. A file that exists is never touched. */
 export async function init(request: InitRequest, outer: Host): Promise<InitResult> {
   const file = resolve(outer.cwd, request.config ?? CONFIG_FILE);
-  const [dir, root] = [dirname(file), repositoryRoot(dirname(file))];
+  const [dir, root = dir] = [dirname(file), repositoryRoot(dirname(file))];
   const found = agentFromFlags(request, dir, outer.cwd) ?? (await guessAgent(dir));
   const reading = howToRead(request);
   const agent = recordedIfRun({ ...(found ?? { command: "python3 agent.py" }), ...reading });

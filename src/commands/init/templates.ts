@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { isMap, isScalar, parseDocument, stringify, visit } from "yaml";
 import { CONFIG_FILE } from "../../config/load.js";
 import { ACTION, RECORDINGS_FOLDER } from "../../domain/setup.js";
@@ -89,12 +87,6 @@ ${section(plan.outcome, ["verify:", "  outcome: true"])}
 }
 
 export const WORKFLOW_FILE = ".github/workflows/tiergate.yml";
-
-/** GitHub reads workflows only at the top of a repository. Outside a repository, this gives `folder`. */
-export function repositoryRoot(folder: string): string {
-  for (let at = folder; at !== dirname(at); at = dirname(at)) if (existsSync(join(at, ".git"))) return at;
-  return folder;
-}
 
 /** The example workflow, pointed at `config`, which is a path from the top of the repository. */
 export async function workflowText(config: string): Promise<string> {
