@@ -46,7 +46,7 @@ export function wordPower(
   const fix = "Fix the agent or the case, or quarantine it.";
   const warnings = [
     needs &&
-      `${size} will ${rate > 0.95 ? "not" : "often not"} rule out a drop of ${points(margin)}, so a stage that fails on inconclusive, as release does, would fail an unchanged agent. ${ways ? `Use ${ways}; or widen` : "Widen"} gate.margin.`,
+      `Runs of up to ${size} will ${rate > 0.95 ? "not" : "often not"} rule out a drop of ${points(margin)}, so a stage that fails on inconclusive, as release does, would fail an unchanged agent. ${ways ? `Use ${ways}; or widen` : "Widen"} gate.margin.`,
     must_pass.flaky.length > 0 &&
       `Flaky must_pass cases will block an unchanged agent at times: ${named(must_pass.flaky)}. ${fix}`,
     must_pass.failing.length > 0 &&
