@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -8,8 +7,7 @@ export default defineConfig({
     // Many tests start real processes and servers. The limit only catches a hang: no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Tests often wait for a process or a retry, so one worker a core would leave time unused.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: "100%",
     // Starting a process costs time in proportion to the worker's memory.
     execArgv: ["--heap-growing-percent=40"],
     // A worker loads the source once for all its files. So a test must undo what it does to the process.
