@@ -4,7 +4,7 @@ import type { CaseResults, Observation } from "../domain/decision.js";
 import type { Fault, Signal } from "../domain/signal.js";
 import { sum } from "../stats/paired.js";
 import { memoize } from "../text/keys.js";
-import { isError, isReplayed } from "./trials.js";
+import { checkSignal, isError, isReplayed } from "./trials.js";
 
 /** What some failures have in common. The more fields it has, the narrower it is. */
 export interface Likeness extends Pick<Fault, "kind" | "tool" | "path"> {
@@ -114,9 +114,7 @@ export function groupFindings(cases: Sides[], readOld: OldFaultReader): FindingG
 /** A score can fall while its check still passes. Its groups are the traces up to each tenth of this run's scores. */
 export function groupScores(cases: Sides[], check: string): FindingGroup[] {
   const scoresIn = (traces: Observation[]): number[] =>
-    traces.flatMap(
-      ({ signals = [] }) => signals.find(({ name, judgement }) => name === check && !judgement)?.score ?? [],
-    );
+    traces.flatMap((trace) => checkSignal(trace, check)?.score ?? []);
   const sides = cases
     .map(({ id, trials, baseline }) => ({ id, now: scoresIn(trials), before: scoresIn(baseline) }))
     .filter(({ now, before }) => now.length > 0 && before.length > 0);

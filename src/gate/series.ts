@@ -3,7 +3,16 @@ import { MEASURES, METRICS, type MetricSpec } from "../domain/metric.js";
 import type { Paired } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
 import type { GateInput } from "./input.js";
-import { failedChecks, failsCheck, isError, isPassed, isRejected, isReplayed, type Test } from "./trials.js";
+import {
+  checkSignal,
+  failedChecks,
+  failsCheck,
+  isError,
+  isPassed,
+  isRejected,
+  isReplayed,
+  type Test,
+} from "./trials.js";
 
 /** One case's values of a metric, a value a trial. */
 export interface Sample extends Paired {
@@ -85,8 +94,7 @@ function dimensions(cases: CaseResults[], { columns, advisoryJudge }: GateInput)
 /** A score that only repeats pass or fail is left to the check's own metric, unless the gate is told to hold it. */
 function scores(cases: CaseResults[], { scores = [], policy }: GateInput): Series[] {
   return scores.flatMap((name) => {
-    const score: Value = ({ signals }) =>
-      signals?.find((each) => each.name === name && !each.judgement)?.score;
+    const score: Value = (trace) => checkSignal(trace, name)?.score;
     const isOwn: Test = ({ signals }) =>
       signals?.some((each) => each.name === name && each.score !== +each.passed) ?? false;
     const tested = policy.scores?.includes(name) ?? false;
@@ -103,8 +111,8 @@ function checks(cases: CaseResults[]): Series[] {
   const names = new Set<string>();
   for (const { baseline, trials } of cases) failedChecks(trials, failedChecks(baseline, names));
   return [...names].sort().map((name) => {
-    const passes: Value = ({ signals }) => {
-      const signal = signals?.find((each) => each.name === name && !each.judgement);
+    const passes: Value = (trace) => {
+      const signal = checkSignal(trace, name);
       return signal && !signal.not_pinned ? +signal.passed : undefined;
     };
     // A check may not apply to a trace, as when no refund was made. In a case where it ever applies, that is no failure.

@@ -3,6 +3,7 @@
 import type { CaseResults, Decision, Looks, Observation } from "../domain/decision.js";
 import type { ChangedCase, GateReason } from "../domain/gate.js";
 import { CHANGE_KINDS, type GateResult, type Tally } from "../domain/result.js";
+import type { Signal } from "../domain/signal.js";
 import { LONGEST_STREAK } from "../stats/repeat-test.js";
 import type { GateInput } from "./input.js";
 
@@ -53,6 +54,11 @@ export function isMixed({ baseline, trials }: CaseResults, fails: Test): boolean
 /** Whether a case earns confirming trials in a run without rounds. It must not depend on which side did worse. */
 export function disagrees(each: CaseResults): boolean {
   return isMixed(each, isRejected) && !isReplayed(each);
+}
+
+/** A check's signal in a trace. A rubric's dimension of the same name is not it. */
+export function checkSignal({ signals }: Observation, name: string): Signal | undefined {
+  return signals?.find((signal) => signal.name === name && !signal.judgement);
 }
 
 export function failsCheck(name: string): Test {

@@ -7,6 +7,7 @@ import type { Gathered, Transcript } from "../domain/run.js";
 import type { Signal } from "../domain/signal.js";
 import { type FoundCause, findCauses } from "../gate/causes.js";
 import { fitsFault, signalIn } from "../gate/findings.js";
+import { isRejected, shareWhere } from "../gate/trials.js";
 import { causeDiff, causeSummary, exampleFinding } from "../report/wording/causes.js";
 import { faultsInDetail } from "../store/old-details.js";
 import { groupBy } from "../text/keys.js";
@@ -72,8 +73,7 @@ function chooseExample(
         if (!signal) return [];
         const transcript = transcripts.get(id)?.find(({ trial }) => trial === trace.trial);
         const others = signal.faults?.filter((fault) => !fitsFault(likeness, fault)).length ?? 0;
-        const wasBad =
-          baseline.filter(({ decision }) => decision === "reject").length / (baseline.length || 1);
+        const wasBad = baseline.length > 0 ? shareWhere(baseline, isRejected) : 0;
         return [
           { trace, signal, transcript, flaws: (transcript ? 0 : 4) + 2 * wasBad + Math.min(1, others) },
         ];

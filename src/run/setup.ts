@@ -138,8 +138,5 @@ export function pinCommands(setup: Setup, files: RunFiles): PinCommands {
  * base's, so only a `--baseline` or `--recordings` that was typed is repeated.
  */
 export function pinCommand(setup: Pick<Setup, "project" | "host">, { traces, flags = [] }: RunFiles): string {
-  const typed = ["--baseline", "--recordings"].flatMap((flag) =>
-    flags.includes(flag) ? flags.slice(flags.indexOf(flag), flags.indexOf(flag) + 2) : [],
-  );
-  return commandLine("pin", setup, [...typed, ...(traces ? ["--traces", ...traces] : [])]);
+  return commandLine("pin", setup, [...flags, ...(traces ? ["--traces", ...traces] : [])]);
 }

@@ -51,10 +51,6 @@ export function apart(value: number, bound: number, isShare: boolean): string {
   return show(value) === show(bound) ? `${Number((value * scale).toPrecision(6))}${sign}` : show(value);
 }
 
-export function describeP(p: number): string {
-  return p < 0.0001 ? "p < 0.0001" : `p = ${amount(p)}`;
-}
-
 /** A share that is quoted as it was set, such as a target of 2.5%, to at most `figures` significant figures. */
 export function percentTo(share: number, figures: number): string {
   return `${Number((share * 100).toPrecision(figures))}%`;

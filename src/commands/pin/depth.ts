@@ -12,6 +12,7 @@ import { addTrialsCommand } from "../../report/wording/commands.js";
 import { wordPower } from "../../report/wording/power.js";
 import { blindStage } from "../../report/wording/risk.js";
 import { learns, withLearning } from "../../run/learn.js";
+import { fileFlags } from "../../run/part.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";
 import { pinCommands, type Setup } from "../../run/setup.js";
@@ -54,10 +55,7 @@ export function stageOutlooks(
   baseline: Baseline,
   typed: { traces?: string[]; baseline?: string; recordings?: string } = {},
 ): Promise<StageOutlook[]> {
-  const flags = (["baseline", "recordings"] as const).flatMap((name) =>
-    typed[name] ? [`--${name}`, typed[name]] : [],
-  );
-  const pin = pinCommands(setup, { traces: typed.traces, flags });
+  const pin = pinCommands(setup, { traces: typed.traces, flags: fileFlags(typed) });
   const { gate, stages } = setup.project.config;
   const outlook = async (stage: "pr" | "release"): Promise<StageOutlook> => {
     const powerAt = await stagePower(setup, cases, baseline, stage);
