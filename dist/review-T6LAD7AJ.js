@@ -1,2 +1,0 @@
-import{createRequire as bundleRequire}from"node:module";const require=bundleRequire(import.meta.url);
-import{RUBRIC_CHANGED,describeExport,describeImport,describeOpening,describeReview,describeSeenTraces,renderSheet}from"./chunk-W2X3KIFT.js";import"./chunk-U6S6BZVG.js";import"./chunk-MOF7UOL3.js";import"./chunk-NI7P6KPH.js";import"./chunk-J7H7J4B3.js";export{RUBRIC_CHANGED,describeExport,describeImport,describeOpening,describeReview,describeSeenTraces,renderSheet};
