@@ -1,4 +1,4 @@
-// Records test/fixtures/traces/ from the real packages. docs/cases-and-traces.md has the commands.
+// Records test/fixtures/traces/ from the real packages. docs/traces.md has the commands.
 import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -114,7 +114,7 @@ function pathOfRecords(value: unknown, depth = 2): string | undefined {
 
 function notATrace(value: unknown, place: Place, path: string | undefined): InputError {
   const found = pathOfRecords(value);
-  const usual = 'Give each trace "messages" or "output". docs/cases-and-traces.md lists the other formats.';
+  const usual = 'Give each trace "messages" or "output". docs/traces.md lists the other formats.';
   const unset = path === undefined ? usual : `It has no ${quoted(path)}, which agent.records names. ${usual}`;
   const fix =
     found === undefined ? unset : `If its records are under ${quoted(found)}, set agent.records to that.`;

@@ -9,7 +9,7 @@ const SHOW = "`tiergate doctor --show CASE` shows a trace as it was read.";
 const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
   calls: [
     "what looks like tool calls that were not read",
-    'No check sees those calls. Record them in "tool_calls", or in another format that docs/cases-and-traces.md lists.',
+    'No check sees those calls. Record them in "tool_calls", or in another format that docs/traces.md lists.',
   ],
   text_calls: [
     "what looks like a tool call written in the agent's text",

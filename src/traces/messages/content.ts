@@ -161,5 +161,5 @@ function otherTypedPart(part: Fields, type: string): Part[] {
 function notUnderstood(value: unknown, type?: string): InputError {
   const kind = type === undefined ? "" : ` of type ${JSON.stringify(type)}`;
   const problem = `A part${kind} is not understood: found ${describeShape(value)}.`;
-  return new InputError(problem, "Record it in one of the formats that docs/cases-and-traces.md lists.");
+  return new InputError(problem, "Record it in one of the formats that docs/traces.md lists.");
 }
