@@ -1,18 +1,11 @@
-import { dirname, resolve } from "node:path";
+import { dirname, posix, resolve } from "node:path";
+import { agentEntries, namedBy, settingsPatterns, takenInBy } from "../config/files.js";
 import type { Config } from "../config/schema.js";
-import { pathMatcher } from "../text/glob.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
 import { fromRoot } from "./repository/checkout.js";
 import { describeCommit, openCommit, openHead } from "./repository/commits.js";
-import {
-  besideConfig,
-  type Commit,
-  changedPaths,
-  globBesideConfig,
-  type TreeEntry,
-} from "./repository/tree.js";
-import { pathsInCommand, settingsPatterns } from "./settings/read.js";
+import { besideConfig, type Commit, changedPaths, type TreeEntry } from "./repository/tree.js";
 
 interface PathsCheck {
   /** True only if the change is known to touch neither the files that `paths` names nor Tiergate's own. */
@@ -36,7 +29,7 @@ export async function checkPaths(
     if (!before || warnings.length > 0) return { untouched: false, warnings };
     const folder = resolve(job.checkout.root, dirname(job.checkout.config));
     const given = traces.map((pattern) => fromRoot(folder, resolve(job.host.cwd, pattern)));
-    const watched = watcher(job.checkout.config, config, config.paths, given);
+    const watched = watcher(job.checkout.config, config, given);
     // A submodule's files are not listed, so any of them may be the agent's.
     return { untouched: !changed.some((path) => watched(path) || entries.get(path)?.submodule), warnings };
   } catch (error) {
@@ -50,10 +43,11 @@ export async function checkPaths(
 /** A pattern that matches nothing is probably a mistake, which leaves the files that it meant unwatched. */
 function unmatchedPatterns(file: string, paths: string[], entries: Map<string, TreeEntry>): string[] {
   const files = [...entries.keys()];
+  const named = files.map((path) => fromConfig(file, path));
   const submodules = files.filter((path) => entries.get(path)?.submodule);
   const folder = file.includes("/") ? `\`${dirname(file)}\`` : "the repository's root";
   return paths
-    .filter((pattern) => !pattern.startsWith("!") && !files.some(matcher(file, [pattern])))
+    .filter((pattern) => !pattern.startsWith("!") && !named.some(namedBy([pattern])))
     .filter((pattern) => !submodules.some((path) => besideConfig(file, pattern).startsWith(`${path}/`)))
     .map(
       (pattern) =>
@@ -77,28 +71,15 @@ async function beforePush(job: Job): Promise<Commit | undefined> {
   return sha && /^(?!0+$)[0-9a-f]+$/.test(sha) ? openCommit(job, sha) : undefined;
 }
 
-/** A pattern is a path, a glob or a folder, from the folder of the config `file`. */
-function matcher(file: string, patterns: string[]): (path: string) => boolean {
-  const globs = patterns.map((pattern) => globBesideConfig(file, pattern).replace(/\/$/, ""));
-  const matches = pathMatcher(globs.flatMap((glob) => [glob, glob === "." ? "**" : `${glob}/**`]));
-  const literals = patterns.map((pattern) => besideConfig(file, pattern));
-  return (path) => literals.includes(path) || matches(path);
+/** A path of the repository, as the config `file` would name it. */
+function fromConfig(file: string, path: string): string {
+  return posix.relative(posix.join("/", posix.dirname(file)), posix.join("/", path));
 }
 
 /** The config, the files of the gate's settings and the agent's own inputs are watched whatever `paths` says. */
-function watcher(file: string, config: Config, paths: string[], traces: string[]): (path: string) => boolean {
-  const wanted = paths.filter((pattern) => !pattern.startsWith("!"));
-  const included = wanted.length > 0 ? matcher(file, wanted) : (): boolean => true;
-  const unwanted = paths.filter((pattern) => pattern.startsWith("!")).map((not) => not.slice(1));
-  const excluded = matcher(file, unwanted);
-  const { agent } = config;
-  const inputs = [
-    agent.module ?? [],
-    pathsInCommand(agent.command),
-    agent.traces ?? [],
-    traces,
-    config.recordings ?? [],
-  ];
-  const own = matcher(file, [...Object.values(settingsPatterns(config)), ...inputs].flat());
-  return (path) => path === file || own(path) || (included(path) && !excluded(path));
+function watcher(file: string, config: Config, traces: string[]): (path: string) => boolean {
+  const inputs = [agentEntries(config), config.agent.traces ?? [], traces, config.recordings ?? []];
+  const isOwn = namedBy([...Object.values(settingsPatterns(config)), ...inputs].flat());
+  const isTakenIn = takenInBy(config.paths);
+  return (path) => path === file || [isOwn, isTakenIn].some((is) => is(fromConfig(file, path)));
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { settingsPatterns } from "../../config/files.js";
 import type { GithubConfig } from "../../config/github.js";
 import type { Project } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
@@ -18,7 +19,6 @@ import {
   readSettings,
   type SettingsChange,
   type SettingsFile,
-  settingsPatterns,
 } from "../settings/read.js";
 import { type Base, readingBase } from "./base.js";
 import { type CheckedLabel, checkLabel, type LabelClaim, readPull } from "./labels.js";

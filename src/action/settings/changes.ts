@@ -1,4 +1,5 @@
 import { decide } from "../../cascade/cascade.js";
+import type { FileRole } from "../../config/files.js";
 import type { Config } from "../../config/schema.js";
 import type { Baseline } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
@@ -11,7 +12,7 @@ import { fingerprint } from "../../text/fingerprint.js";
 import { isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { needsNoApproval } from "./directions.js";
-import type { FileRole, GateSettings, SettingsChange, SettingsFile } from "./read.js";
+import type { GateSettings, SettingsChange, SettingsFile } from "./read.js";
 
 /** These keys of `agent` cannot replace the pinned agent with another one. */
 const HARMLESS_AGENT_KEYS = ["version", "concurrency", "timeout", "retries"];

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { parseCases } from "../../cases/read.js";
 import { parseTools } from "../../cases/tools.js";
+import { type FileRole, settingsPatterns } from "../../config/files.js";
 import { parseConfig } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
 import type { Baseline } from "../../domain/baseline.js";
@@ -12,19 +13,6 @@ import { parseBaseline } from "../../store/baseline.js";
 import { InputError } from "../../text/errors.js";
 import { globInside, isGlob } from "../../text/glob.js";
 import { besideConfig, globBesideConfig, type Tree } from "../repository/tree.js";
-
-/** What the gate uses a file for. The comment shows this word. */
-export type FileRole =
-  | "cases"
-  | "tools"
-  | "baseline"
-  | "rubric"
-  | "calibration"
-  | "agreement"
-  | "labels"
-  | "check"
-  | "verifier"
-  | "protected";
 
 export interface SettingsFile {
   role: FileRole;
@@ -55,37 +43,6 @@ export interface SettingsChange {
 
 /** For the roles that can be given a folder, the files in it that count. */
 const IN_FOLDER: Partial<Record<FileRole, string>> = { labels: "*.jsonl", protected: "**" };
-
-/** The paths and globs, from the config's folder, of every file that belongs to the gate's settings. */
-export function settingsPatterns(config: Config): Record<FileRole, string[]> {
-  const { checks, verify } = config;
-  const format = checks.output_format;
-  const schema = typeof format === "object" && "schema" in format ? [format.schema] : [];
-  return {
-    cases: config.cases,
-    tools: config.tools === undefined ? [] : [config.tools],
-    baseline: [config.baseline],
-    rubric: [config.rubric],
-    calibration: [config.calibration],
-    agreement: [config.agreement],
-    labels: verify?.labels ?? [],
-    check: [
-      ...checks.custom.flatMap(({ module, command }) => module ?? pathsInCommand(command)),
-      ...schema.filter((path) => typeof path === "string"),
-    ],
-    verifier: pathsInCommand(verify?.command),
-    protected: config.github.protected_paths,
-  };
-}
-
-/** The words of a command that may name a file. */
-export function pathsInCommand(command: string | string[] = []): string[] {
-  const words =
-    typeof command === "string" ? (command.match(/"[^"]*"|'[^']*'|[^\s;|&<>=]+/g) ?? []) : command;
-  return words
-    .map((word) => word.replace(/^["']|["']$/g, ""))
-    .filter((word) => /^[\p{L}\p{N}_.][\p{L}\p{N}_./ @+-]*$/u.test(word));
-}
 
 export async function readConfigAt(tree: Tree, path: string): Promise<Config | "unreadable" | "missing"> {
   const content = await tree.read(path);
