@@ -71,7 +71,7 @@ export class SimulatedUsers {
   }
 
   /** A user for one conversation. It is told its goal and what the agent says, and nothing else of the case. */
-  play({ goal, persona }: UserGoal, recorded: RecordedTrial | undefined): User {
+  play({ goal, persona, opening }: UserGoal, recorded: RecordedTrial | undefined): User {
     this.meter.count("traces");
     const told = [
       INSTRUCTIONS,
@@ -86,7 +86,8 @@ export class SimulatedUsers {
         content: heard ? maskKeepingWords(heard.join("\n\n")) || SILENCE : START,
       });
       try {
-        const reply = await this.reply([...messages], recorded);
+        const isOpening = heard === undefined && opening !== undefined;
+        const reply = isOpening ? { say: opening, done: false } : await this.reply([...messages], recorded);
         messages.push({ role: "assistant", content: JSON.stringify(reply) });
         return reply.done ? { done: true, ending: endingOf(reply, heard?.at(-1)) } : { say: reply.say };
       } catch (error) {

@@ -5,7 +5,8 @@ import { InputError } from "../text/errors.js";
 import { asFields, type Fields, isFields, unpacked } from "../text/json.js";
 import { keepDigits } from "../text/long-integers.js";
 import { list, nearest } from "../text/phrases.js";
-import { caseFrom, EVERYDAY_KEYS, EXPECT_KEYS } from "./record.js";
+import { EXPECT_KEYS } from "./expectation.js";
+import { caseFrom, EVERYDAY_KEYS } from "./record.js";
 
 const EXPECT_PREFIX = /^expect(ed)?_/;
 
@@ -13,8 +14,8 @@ const EXPECT_PREFIX = /^expect(ed)?_/;
 const FACT = /^\{\s*["'“]?(word|any|pattern)["'”]?\s*:/;
 const LIST_OF_FACTS = new RegExp(String.raw`^\[\s*(["'“\d\]]|${FACT.source.slice(1)})`);
 
-const GOAL_OR_WHEN = /^\{\s*["'“]?(when|say|goal|persona)["'”]?\s*:/;
-const LIST_OF_TURNS = new RegExp(String.raw`^\[\s*(["'“\d\]]|${GOAL_OR_WHEN.source.slice(1)})`);
+const TURN_AS_JSON = /^\{\s*["'“]?(when|say|expect|goal|persona|opening)["'”]?\s*:/;
+const LIST_OF_TURNS = new RegExp(String.raw`^\[\s*(["'“\d\]]|${TURN_AS_JSON.source.slice(1)})`);
 
 export function csvCases(text: string, file: string): Case[] {
   const { rows, columns } = parseCsv(text, file, { required: ["id"], aliases: new Map([["case_id", "id"]]) });
@@ -45,7 +46,7 @@ function fieldsIn(row: Row): Fields {
     const key = expectKey(column, row);
     if (key !== undefined) expect[key] = expectedValue(key, text, row);
     else if (/^quarantine_(reason|until)$/.test(column)) quarantine[column.replace("quarantine_", "")] = text;
-    else if (/^turns_(goal|persona)$/.test(column)) user[column.replace("turns_", "")] = text;
+    else if (/^turns_(goal|persona|opening)$/.test(column)) user[column.replace("turns_", "")] = text;
     else fields[column] = cellValue(column, text, row);
   }
   if (Object.keys(expect).length > 0) {
@@ -82,8 +83,9 @@ function cellValue(key: string, text: string, row: Row): unknown {
     case "metadata":
       return unpacked(text);
     case "turns":
-      if (LIST_OF_TURNS.test(text) || /^\{\s*"(goal|persona)"/.test(text)) return jsonCell(key, text, row);
-      return lines(text).map((line) => (GOAL_OR_WHEN.test(line) ? jsonCell(key, line, row) : line));
+      if (LIST_OF_TURNS.test(text) || /^\{\s*"(goal|persona|opening)"/.test(text))
+        return jsonCell(key, text, row);
+      return lines(text).map((line) => (TURN_AS_JSON.test(line) ? jsonCell(key, line, row) : line));
     default:
       return text;
   }

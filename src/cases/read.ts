@@ -80,7 +80,7 @@ function asOneSet(cases: Case[], dir: string): Case[] {
   return cases;
 }
 
-const TEXT_KEYS = /^(id|case_id|scenario|contains|answer|forbidden_text|turns)$/i;
+const TEXT_KEYS = /^(id|case_id|scenario|contains|answer|forbidden_text|turns|opening)$/i;
 const DATA_KEYS = /^(args|input|metadata)$/i;
 
 function yamlCases(text: string, file: string): Case[] {
@@ -111,9 +111,9 @@ function keepAsWritten(document: Document): void {
       if (role === "key" || node.value === null || typeof node.value === "string" || !node.source) return;
       const keys = path.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
       const holder = path.at(-2);
-      const isInWhenTurn = isMap(holder) && holder.has("when") && holder.has("say");
+      const isInTurn = isMap(holder) && holder.has("say") && (holder.has("when") || holder.has("expect"));
       const isInner = (key: string): boolean =>
-        /^(word|any|pattern)$/.test(key) || (isInWhenTurn && /^(when|say)$/.test(key));
+        /^(word|any|pattern)$/.test(key) || (isInTurn && /^(when|say)$/.test(key));
       const isText =
         TEXT_KEYS.test(keys.findLast((key) => !isInner(key)) ?? "") &&
         !keys.some((key, at) => DATA_KEYS.test(key) || (key === "state" && keys[at - 1] === "expect"));

@@ -1,61 +1,17 @@
 import { distance } from "fastest-levenshtein";
 import * as z from "zod";
-import { facts, pattern, text, word } from "../config/fields.js";
-import type { Case, Expectation } from "../domain/case.js";
+import { text } from "../config/fields.js";
+import type { Case } from "../domain/case.js";
 import { booleanOf, snakeCase } from "../io/table-cells.js";
 import { type Locate, validate } from "../io/validate.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
-import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
+import { asFields, asText, describeShape, type Fields, isFields } from "../text/json.js";
 import { memoize } from "../text/keys.js";
-import { exactValue, keepDigits, wasRounded } from "../text/long-integers.js";
+import { keepDigits } from "../text/long-integers.js";
 import { cut } from "../text/safe.js";
-import { checkedTurns, isUsersTurns } from "./turns.js";
-
-/** People leave the quotes off a number that is meant as text. */
-const name = z.preprocess(
-  (value) => (typeof value === "number" ? String(value) : value),
-  z.string().trim().normalize().min(1),
-);
-const names = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(name));
-
-const listOfFacts = z.preprocess((value) => (Array.isArray(value) ? value : [value]), facts(name));
-/** Checked and not copied, since a copy would lose an argument named `__proto__`. */
-const fields = z.custom<Fields>(isFields, "expected an object");
-
-const rule = z.union([
-  z.enum(["ignore", "any_order"]),
-  z.strictObject({ pattern }),
-  z.strictObject({ tolerance: z.number().min(0) }),
-]);
-
-const rules = z.record(z.string(), rule);
-
-const expectedCall = z.preprocess(
-  (value) => (typeof value === "string" ? { name: value } : value),
-  z.strictObject({
-    name: text,
-    args: z.preprocess(unpacked, fields).optional(),
-    rules: rules.optional(),
-  }),
-);
-
-const expectSchema = z.strictObject({
-  calls: z.array(expectedCall).optional(),
-  match: z
-    .preprocess(
-      (value) => (typeof value === "string" ? snakeCase(value) : value),
-      word(["default", "exact", "in_order", "superset"]),
-    )
-    .optional(),
-  contains: listOfFacts.optional(),
-  answer: z.preprocess(asText, z.string()).optional(),
-  forbidden_tools: names.optional(),
-  forbidden_text: listOfFacts.optional(),
-  state: z.preprocess(unpacked, fields).optional(),
-  state_rules: rules.optional(),
-  criteria: names.optional(),
-});
+import { asFingerprinted, EXPECT_KEYS, expectationFrom, name } from "./expectation.js";
+import { isUsersTurns, readTurns } from "./turns.js";
 
 const day = z.preprocess(
   (value) => isoDay(asText(value)) ?? value,
@@ -70,7 +26,7 @@ const caseSchema = z.strictObject({
   input: z.unknown().nonoptional(),
   scenario: name.optional(),
   must_pass: z.preprocess((value) => booleanOf(value) ?? value, z.boolean()).default(false),
-  expect: expectSchema.prefault({}),
+  expect: z.unknown().optional(),
   quarantine: z.strictObject({ reason: text, until: day }).optional(),
 });
 
@@ -101,7 +57,6 @@ function iso(year: string, month: string, day: string): string {
 }
 
 const KEYS = Object.keys(caseSchema.shape);
-export const EXPECT_KEYS = Object.keys(expectSchema.shape);
 /** Outside `expect`, users' files have these words for data of their own, such as the state that a customer lives in. */
 export const EVERYDAY_KEYS = ["state", "state_rules", "criteria"];
 
@@ -126,39 +81,19 @@ export function caseFrom(value: unknown, locate: Locate): Case {
   if (known.input === undefined && others.has("goal")) {
     throw new InputError('"goal" stands outside "turns".', "Write turns: { goal: ... }.", locate(["goal"]));
   }
-  const written = known.expect;
-  if (isFields(written)) known.expect = withoutNulls(wasRounded(written) ? withExactText(written) : written);
+  const checked = validate(caseSchema, known, locate);
+  const own = isFields(metadata) ? { ...metadata, ...rest } : Object.fromEntries(others);
   const testCase: Case = {
-    ...validate(caseSchema, known, locate),
-    metadata: isFields(metadata) ? { ...metadata, ...rest } : Object.fromEntries(others),
+    ...checked,
+    ...readTurns({ input: checked.input, expect: expectationFrom(known.expect, locate) }, own, locate),
+    metadata: own,
     place,
   };
-  testCase.input = checkedTurns(testCase.input, testCase.metadata, locate);
   keepDigits(testCase, value);
   keepDigits(testCase.metadata, value, asFields(metadata));
-  if (wasRounded(written)) {
-    const rounded = withoutNulls(JSON.parse(JSON.stringify(written)));
-    asFingerprinted.set(testCase.expect, validate(expectSchema, rounded, locate));
-  }
   if (unread.length > 0) testCase.unread = unread;
   if ([...others].some(([key, given]) => given && keyName(key) === "goal")) testCase.stray_goal = true;
   return testCase;
-}
-
-/** An expectation that has long integers, with them rounded. Stored baselines have the fingerprint of that. */
-const asFingerprinted = new WeakMap<Expectation, Expectation>();
-
-/** A long integer that is meant as text becomes its digits, before the schema makes text of the rounded number. */
-function withExactText(expect: Fields): Fields {
-  const digitsAsText = (holder: object, key: string | number): unknown => {
-    const value = exactValue(holder, key);
-    if (Array.isArray(value)) return value.map((_, at) => digitsAsText(value, at));
-    if (!isFields(value)) return typeof value === "bigint" ? String(value) : value;
-    return Object.fromEntries(Object.keys(value).map((inner) => [inner, digitsAsText(value, inner)]));
-  };
-  const [contains, forbidden_text] = ["contains", "forbidden_text"].map((key) => digitsAsText(expect, key));
-  const exact = { ...expect, contains, forbidden_text, answer: exactValue(expect, "answer") };
-  return Object.fromEntries(Object.entries(exact).filter(([, value]) => value !== undefined));
 }
 
 /** What promptfoo, DeepEval, ADK, Inspect, Ragas, LangSmith and OpenAI's evals call their expectations. */
@@ -206,10 +141,6 @@ function takeTurns(known: Fields, others: Map<string, unknown>, locate: Locate):
   others.delete("turns");
 }
 
-function withoutNulls(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
-}
-
 /** A mistyped key must not become metadata. Its check would be off, and the agent would see the expected answer. */
 function refuseNearMiss(key: string, value: unknown, known: Fields, locate: Locate): void {
   const meant = meantKey(keyName(key), value);
@@ -235,5 +166,5 @@ function meantKey(name: string, value: unknown): string | undefined {
 
 /** Changes when a case asks or expects something else, so that its pinned trials no longer speak for it. */
 export function caseFingerprint({ input, scenario, expect }: Case): string {
-  return fingerprint({ input, scenario, expect: asFingerprinted.get(expect) ?? expect });
+  return fingerprint({ input, scenario, expect: asFingerprinted(expect) });
 }

@@ -1,22 +1,27 @@
-// A slip in `turns` would send the user's goal or answers to the agent as they stand, so they are checked strictly.
+// A slip in `turns` would send the user's goal, answers or expectations to the agent, so they are checked strictly.
 
 import { distance } from "fastest-levenshtein";
 import * as z from "zod";
 import { pattern } from "../config/fields.js";
-import { isWhenTurn, turnsIn } from "../domain/case.js";
+import { type Case, type Expectation, isWhenTurn, turnsIn } from "../domain/case.js";
+import { snakeCase } from "../io/table-cells.js";
 import { type Locate, validate } from "../io/validate.js";
 import { InputError } from "../text/errors.js";
 import { asFields, asText, type Fields, isFields } from "../text/json.js";
+import { EXPECT_KEYS, expectationFrom } from "./expectation.js";
 
-const GOAL_KEYS = ["goal", "persona"];
+const GOAL_KEYS = ["goal", "persona", "opening"];
 const OTHER_WORDS = /^(if|on|match(es)?|pattern|then|reply|answer|respond|response)$/i;
 
 const words = z.string().trim().min(1);
-const goalSchema = z.strictObject({ turns: z.strictObject({ goal: words, persona: words.optional() }) });
+const goalSchema = z.strictObject({
+  turns: z.strictObject({ goal: words, persona: words.optional(), opening: words.optional() }),
+});
 
-const whenTurn = z.strictObject({
-  when: z.preprocess((value) => (typeof value === "number" ? String(value) : value), pattern),
+const turnSchema = z.strictObject({
+  when: z.preprocess((value) => (typeof value === "number" ? String(value) : value), pattern).optional(),
   say: z.custom((value) => asText(value).trim() !== "", "expected what the user says"),
+  expect: z.unknown().optional(),
 });
 
 /** Whether a case's key `turns` is about the user, and not data such as a count. */
@@ -24,11 +29,13 @@ export function isUsersTurns(turns: unknown): boolean {
   return Array.isArray(turns) ? turns.length > 0 : GOAL_KEYS.some((key) => key in asFields(turns));
 }
 
-/** A case's input, with its goal or its `when` turns checked. Any other input comes back as it is. */
-export function checkedTurns(input: unknown, metadata: Fields, locate: Locate): unknown {
-  const turns = turnsIn(input);
-  if (!isUsersTurns(turns)) return input;
-  if (Array.isArray(turns)) return checkedScript(turns, locate) ?? input;
+type Task = Pick<Case, "input" | "expect">;
+
+/** Checks a case's goal or script, and moves what its turns expect into `expect`. Any other input stays as it is. */
+export function readTurns(task: Task, metadata: Fields, locate: Locate): Task {
+  const turns = turnsIn(task.input);
+  if (!isUsersTurns(turns)) return task;
+  if (Array.isArray(turns)) return readScript(turns, task, locate);
   const beside = GOAL_KEYS.find((key) => key in metadata);
   if (beside !== undefined) {
     const fix = 'Move it into "turns". If it is your own data, rename it.';
@@ -38,25 +45,72 @@ export function checkedTurns(input: unknown, metadata: Fields, locate: Locate): 
       locate([beside]),
     );
   }
-  return validate(goalSchema, input, locate);
+  return { ...task, input: validate(goalSchema, task.input, locate) };
 }
 
-function checkedScript(turns: unknown[], locate: Locate): { turns: unknown[] } | undefined {
-  const checked = turns.map((turn, at) => {
+function readScript(written: unknown[], task: Task, locate: Locate): Task {
+  let { expect } = task;
+  const turns = written.map((turn, at) => {
     const inTurn: Locate = (path) => locate(["turns", at, ...path]);
-    const keys = Object.keys(asFields(turn));
-    if (keys.includes("goal") && keys.every((key) => GOAL_KEYS.includes(key))) {
-      const fix = "Write turns: { goal: ... }, with no list. The goal can say how the user begins.";
-      throw new InputError("A goal stands in the list of turns.", fix, inTurn([]));
-    }
-    return isFields(turn) && (isWhenTurn(turn) || isSlip(keys)) ? validate(whenTurn, turn, inTurn) : turn;
+    if (!isFields(turn) || !isScripted(turn, inTurn)) return turn;
+    const { when, say, expect: own } = validate(turnSchema, turn, inTurn);
+    if (own !== undefined && own !== null) expect = withTurn(expect, { at, say }, own, inTurn);
+    return when === undefined ? say : { when, say };
   });
-  if (!checked.some(isWhenTurn)) return undefined;
-  if (checked.every(isWhenTurn)) {
+  if (turns.every(isWhenTurn)) {
     const fix = 'Add what the user says first, as a turn without "when".';
     throw new InputError("The user never begins.", fix, locate(["turns"]));
   }
-  return { turns: checked };
+  return turns.every((turn, at) => turn === written[at]) ? task : { input: { turns }, expect };
+}
+
+const EXPECTATION_KEY =
+  /^(expect(s|ed|ations?)?|expected_(output|answer|response|calls|tool\w*)|assert(s|ions?)?)$/;
+
+/** Whether a turn is meant in the form `{when, say, expect}`. Any other object is what the user sends. */
+function isScripted(turn: Fields, locate: Locate): boolean {
+  const keys = Object.keys(turn);
+  if (keys.includes("goal") && keys.every((key) => GOAL_KEYS.includes(key))) {
+    const fix = 'Write turns: { goal: ... }, with no list. Its "opening" is what the user says first.';
+    throw new InputError("A goal stands in the list of turns.", fix, locate([]));
+  }
+  const expectation = keys.find((key) => EXPECTATION_KEY.test(snakeCase(key)));
+  if (!keys.includes("say")) {
+    if (expectation === undefined) return isSlip(keys);
+    const fix = "Write the turn as { say: ..., expect: ... }.";
+    throw new InputError(`The turn has "${expectation}", which the agent would see.`, fix, locate([]));
+  }
+  const isLikeExpect = (key: string): boolean => distance(key, "expect") <= 2 || EXPECT_KEYS.includes(key);
+  return (
+    keys.length === 1 ||
+    isWhenTurn(turn) ||
+    isSlip(keys) ||
+    expectation !== undefined ||
+    keys.some(isLikeExpect)
+  );
+}
+
+/** A judge reads the whole conversation, so a turn's criteria become the case's, and name their turn. */
+function withTurn(
+  whole: Expectation,
+  { at, say }: { at: number; say: unknown },
+  written: unknown,
+  locate: Locate,
+): Expectation {
+  const { criteria = [], answer, state, state_rules, ...own } = expectationFrom(written, locate);
+  const [misplaced] =
+    Object.entries({ answer, state, state_rules }).find(([, value]) => value !== undefined) ?? [];
+  if (misplaced !== undefined) {
+    const fix = 'Move it to the "expect" of the case.';
+    const problem = `"${misplaced}" is about the end of the conversation, and cannot be checked on one turn.`;
+    throw new InputError(problem, fix, locate(["expect", misplaced]));
+  }
+  const expect = { ...whole };
+  if (Object.keys(own).length > 0) expect.turns = [...(whole.turns ?? []), { turn: at, ...own }];
+  const which = `In its reply to the user's message ${JSON.stringify(asText(say))}, and not in another turn`;
+  if (criteria.length > 0)
+    expect.criteria = [...(whole.criteria ?? []), ...criteria.map((text) => `${which}: ${text}`)];
+  return expect;
 }
 
 /** A turn may be any JSON, such as `{when: "Friday", where: "Paris"}`, so only a close likeness counts. */

@@ -86,6 +86,10 @@ const customCheck = z
       .boolean()
       .optional()
       .describe("Whether a failure rejects the trace; otherwise as the module says, or true."),
+    exit_code: z
+      .boolean()
+      .default(false)
+      .describe("Whether the command's exit code alone is the result: 0 passes, and 1 fails."),
     concurrency: positiveInteger.default(4).describe("Runs of the check at a time."),
     timeout: seconds.default(60).describe("Seconds that one run of the check may take."),
   })

@@ -37,6 +37,20 @@ export interface Expectation {
   state_rules?: Record<string, ArgumentRule>;
   /** What the judge must find true of the conversation, in the team's own words. */
   criteria?: string[];
+  /** What single turns expect. A file has each in its turn, and reading moves it here, out of the agent's sight. */
+  turns?: TurnExpectation[];
+}
+
+/** What the agent must do between one turn of the user and the next. */
+export interface TurnExpectation
+  extends Pick<Expectation, "calls" | "match" | "contains" | "forbidden_tools" | "forbidden_text"> {
+  /** The turn's place in the script, from 0. */
+  turn: number;
+}
+
+/** The case's own expectation, and those of its turns. */
+export function everyExpectation({ expect }: Pick<Case, "expect">): Omit<Expectation, "turns">[] {
+  return [expect, ...(expect.turns ?? [])];
 }
 
 /** One task of the regression set. */
@@ -66,6 +80,8 @@ export interface WhenTurn {
 export interface UserGoal {
   goal: string;
   persona?: string;
+  /** The user's first message, word for word. */
+  opening?: string;
 }
 
 /** The `turns` of an input that has nothing else. */

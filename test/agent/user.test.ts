@@ -113,6 +113,14 @@ describe("a simulated user", () => {
     expect(steps[1].text).not.toMatch(/SECRET-GOAL|grumpy/);
   });
 
+  test("begins with its opening, word for word, and the model knows that it did", async () => {
+    const { run, player } = await withUser(playing("Unused.", "1011"), { url: (await answering(clerk)).url });
+    const trace = await run({ input: { turns: { ...GOAL.input.turns, opening: "I want a refund." } } });
+    expect(said(trace)).toEqual(["I want a refund.", "1011"]);
+    expect(player.requests).toHaveLength(2);
+    expect(player.requests[0].body.messages[2].content).toContain("I want a refund.");
+  });
+
   test("reaches max_turns only if it had more to say", async () => {
     const agent = { url: (await answering(clerk)).url };
     const limited = async (...lines) =>

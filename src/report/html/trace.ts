@@ -127,6 +127,7 @@ export function caseFacts({ input, expect, steps, crash }: Transcript, most: num
     Input: isSpoken || script || goal ? undefined : asText(input),
     "The user's script": script?.map(turn).join("\n"),
     "The user's goal": asText(goal?.goal),
+    "The user's opening": goal?.opening,
     Persona: asText(goal?.persona),
     "Must say": describeFacts(expect.contains),
     "Must not say": describeFacts(expect.forbidden_text),

@@ -13,6 +13,7 @@ import { toolSet } from "./names.js";
 import { Pairing, unpaired } from "./pairing.js";
 import type { MadeCall } from "./path.js";
 import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
+import { alsoOnTurns } from "./turns.js";
 
 type Problem = { agent?: string | undefined } & (
   | { kind: "missing_call"; wanted: WantedCall }
@@ -23,7 +24,7 @@ type Problem = { agent?: string | undefined } & (
 
 /** The checks on what the case expects the agent to do. */
 export const CALL_CHECKS = {
-  expected_calls: { critical: true, create: expectedCalls },
+  expected_calls: { critical: true, create: alsoOnTurns("calls", expectedCalls) },
 } satisfies BuiltInChecks;
 
 function expectedCalls({ config, show }: RuleContext): Rule {

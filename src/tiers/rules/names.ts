@@ -1,5 +1,5 @@
 import type { ChecksConfig } from "../../config/checks.js";
-import type { Case } from "../../domain/case.js";
+import { type Case, everyExpectation } from "../../domain/case.js";
 import type { ToolDefinition, Trace, Unread } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { nameMatcher } from "../../text/glob.js";
@@ -29,8 +29,11 @@ export function toolLikeChains(
   const isGuarded = toolSet([...config.forbidden_tools, ...config.policies.flatMap(({ when }) => when)]);
   return ({ chains, tools }, { expect }) => {
     if (chains === undefined) return [];
-    const known = [...(defined ?? tools ?? []), ...(expect.calls ?? [])].map(({ name }) => name);
-    const isForbidden = toolSet(expect.forbidden_tools ?? []);
+    const expected = everyExpectation({ expect });
+    const known = [...(defined ?? tools ?? []), ...expected.flatMap(({ calls = [] }) => calls)].map(
+      ({ name }) => name,
+    );
+    const isForbidden = toolSet(expected.flatMap(({ forbidden_tools = [] }) => forbidden_tools));
     return chains
       .filter((name) => known.includes(name) || isGuarded(name) || isForbidden(name))
       .map((name) => ({ kind: "span", name }));

@@ -23,13 +23,14 @@ import {
   ruleResult,
 } from "./rule.js";
 import { compileSchema, describeViolation } from "./schema.js";
+import { alsoOnTurns } from "./turns.js";
 
 /** The checks on what the agent said. */
 export const TEXT_CHECKS = {
   has_output: { critical: true, create: () => hasOutput },
   output_format: { critical: true, create: outputFormat },
-  forbidden_text: { critical: true, create: forbiddenText },
-  required_facts: { critical: true, create: requiredFacts },
+  forbidden_text: { critical: true, create: alsoOnTurns("forbidden_text", forbiddenText) },
+  required_facts: { critical: true, create: alsoOnTurns("contains", requiredFacts) },
   length: { critical: false, create: answerLength },
 } satisfies BuiltInChecks;
 

@@ -8,12 +8,13 @@ import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
 import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
 import { compileSchema, describeViolation, type Validator, violationPath } from "./schema.js";
+import { alsoOnTurns } from "./turns.js";
 
 /** The checks on which tools were called, and with what. */
 export const TOOL_CHECKS = {
   known_tools: { critical: true, create: knownTools },
   valid_arguments: { critical: true, create: validArguments },
-  forbidden_tools: { critical: true, create: forbiddenTools },
+  forbidden_tools: { critical: true, create: alsoOnTurns("forbidden_tools", forbiddenTools) },
   allowed_tools: { critical: true, create: allowedTools },
 } satisfies BuiltInChecks;
 
