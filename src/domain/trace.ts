@@ -6,6 +6,8 @@ export interface ToolDefinition {
   description?: string;
   /** The JSON Schema of the arguments. */
   parameters?: Record<string, unknown>;
+  /** MCP's `readOnlyHint`, where the definition has it. */
+  read_only?: boolean;
 }
 
 export interface CallResult {
@@ -110,6 +112,17 @@ export interface Trace {
 
 export function callsOf(trace: Pick<Trace, "steps">): Call[] {
   return trace.steps.flatMap((step) => step.calls);
+}
+
+/** The tools through which Pydantic AI, smolagents, any-agent, ADK, Claude's agents and LiteLLM take an answer. */
+const ANSWER_TOOL =
+  /^(final_(result(_[A-Z]\w*|_\d+)?|answer|output)|set_model_response|StructuredOutput|json_tool_call)$/;
+/** What Pydantic AI and LangChain reply to such a call, whatever the tool is named. */
+const ANSWER_TAKEN = /^(Final result processed\.$|Returning structured response: )/;
+
+/** Whether a call is a framework's way to give the answer. It changes nothing, and is in no file of tools. */
+export function givesAnswer({ name, result }: Call): boolean {
+  return ANSWER_TOOL.test(name) || (result !== undefined && ANSWER_TAKEN.test(result.text));
 }
 
 /** The last thing that the agent said, or "" if it said nothing. */

@@ -75,6 +75,9 @@ export function toolDefinition(entry: unknown): ToolDefinition | undefined {
   const schema = schemaIn(tool);
   if (typeof tool.description === "string") definition.description = tool.description;
   if (isFields(schema)) definition.parameters = schema;
+  const { readOnlyHint, read_only_hint } = asFields(tool.annotations ?? asFields(entry).annotations);
+  const hint = readOnlyHint ?? read_only_hint;
+  if (typeof hint === "boolean") definition.read_only = hint;
   return definition;
 }
 

@@ -55,7 +55,12 @@ function chatResult({ result }: Call, id: string): Fields[] {
  * first, so that a new key does not change the hash.
  */
 export function traceHash(trace: Pick<Trace, "case_id" | "steps">, mask: Mask): string {
-  // Not every format shows which text was sent.
-  const steps = trace.steps.map(({ unsent, ...step }) => step);
+  // Stored labels are tied to these fields, so a new one must not enter the hash.
+  const steps = trace.steps.map(({ role, text, calls, agent }) => ({
+    role,
+    text,
+    calls: calls.map(({ name, args, args_error, result }) => ({ name, args, args_error, result })),
+    agent,
+  }));
   return fingerprint([trace.case_id, maskDeep(steps, mask)]);
 }
