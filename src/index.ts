@@ -73,6 +73,8 @@ export interface PinOptions extends ProjectOptions {
   add?: "trials" | "cases";
   /** Evaluate the kept traces again, without running the agent. */
   rescore?: boolean;
+  /** Replace the baseline even if the new one is significantly worse. */
+  acceptDrop?: boolean;
 }
 
 /** The content of `result.json`, and the lines of `decisions.jsonl`. */
@@ -115,13 +117,18 @@ export async function run(options: RunOptions = {}): Promise<Run> {
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
 export async function pin(options: PinOptions = {}): Promise<PinResult> {
   // A test file may share one object of options between `pin` and `run`.
-  refuseUnknown(options, [...PROJECT_OPTIONS, "add", "rescore", "stage", "out", "seed"]);
+  refuseUnknown(options, [...PROJECT_OPTIONS, "add", "rescore", "acceptDrop", "stage", "out", "seed"]);
   const [{ loadProject }, { executePin }] = await Promise.all([
     import("./config/load.js"),
     import("./commands/pin/pin.js"),
   ]);
   const host = createHost(options);
-  const request = { ...requestOf(options), add: options.add, rescore: options.rescore };
+  const request = {
+    ...requestOf(options),
+    add: options.add,
+    rescore: options.rescore,
+    acceptDrop: options.acceptDrop,
+  };
   return executePin(await loadProject(options.config, host.cwd), request, host);
 }
 

@@ -59,7 +59,14 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
     return { kind: "not_evaluated", why: "None of the files that `paths` names has changed." };
   }
   const { policy } = reporting;
-  const request = { ...inputs, ...guard?.request, stage, apiKey: access.apiKey, out: access.out };
+  const request = {
+    ...inputs,
+    ...guard?.request,
+    stage,
+    apiKey: access.apiKey,
+    out: access.out,
+    baseCommit: base?.sha,
+  };
   const unjudged = merge ? {} : checkJudgeKey(job, project, request, policy);
   const warnings = [
     unjudged.warnings,

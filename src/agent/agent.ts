@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import type { LimitFunction } from "p-limit";
 import pLimit from "p-limit";
 import { caseFingerprint } from "../cases/record.js";
@@ -15,7 +17,13 @@ import { endpointSecrets } from "../llm/endpoint.js";
 import { exchangeLines, exchangesIn } from "../store/exchanges.js";
 import { findGaps, unmasked } from "../store/masked-trace.js";
 import type { Recordings } from "../store/recordings.js";
-import { type SavedLine, SavedTraces } from "../store/saved-traces.js";
+import {
+  isUnchanged,
+  readSavedAgent,
+  type SavedAgent,
+  type SavedLine,
+  SavedTraces,
+} from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { maskTrace } from "../text/mask.js";
@@ -25,6 +33,7 @@ import { toChatRecord } from "../traces/write.js";
 import { runTrial } from "./ask.js";
 import { commandRunner } from "./command.js";
 import { converse } from "./conversation.js";
+import { agentFiles, fingerprintOf } from "./files.js";
 import { httpRunner } from "./http.js";
 import { type Seat, Seats } from "./keep-alive.js";
 import { recordingOf } from "./kept.js";
@@ -53,6 +62,10 @@ export interface AgentOptions {
   saveTo?: string;
   /** The cases whose traces are taken from that file, as far as it has them. */
   resume?: readonly Case[];
+  /** The shell knows that those traces are of this very agent. Otherwise its files must be as they were. */
+  isSameAgent?: boolean;
+  /** Files and folders that the command was given, which are not the agent's. */
+  givenFiles?: string[];
   /** With `agent.record`: where recorded replies come from. */
   replay?: ReplaySource;
   /** With `agent.record`: whether each trace comes with its `recording`, for `pin`. */
@@ -86,6 +99,8 @@ export class Agent {
   recorder: Recorder | undefined;
   /** Only with `user.model`. */
   users: SimulatedUsers | undefined;
+  /** Why the saved traces were not taken up, though they were asked for. */
+  notResumed: "changed" | "unknown" | undefined;
 
   private readonly config: AgentConfig;
   private readonly host: Host;
@@ -113,10 +128,9 @@ export class Agent {
   }
 
   async start(): Promise<void> {
-    const { cases = [], apiKey, resume, replay } = this.options;
+    const { cases = [], apiKey, replay } = this.options;
     refuseUnplayedGoals(this.project.config, cases);
-    const stamps = new Map(resume?.map((each) => [each.id, stampFor(each, this.project.config)]));
-    if (resume) await this.saved?.resume((line) => this.stillHolds(line, stamps.get(line.case_id)));
+    if (this.saved) await this.openSaved(this.saved);
     const { user } = this.project.config;
     const endpoint = userEndpoint(user);
     if (endpoint) {
@@ -128,6 +142,26 @@ export class Agent {
     const { Recorder } = await import("./record/recorder.js");
     this.recorder = await Recorder.open(this.project, this.config.record, this.host, replay?.keys);
     this.recorder.userSpend = () => this.spend().user;
+  }
+
+  private async openSaved(saved: SavedTraces): Promise<void> {
+    const { resume, isSameAgent } = this.options;
+    saved.agent = await this.filesNow(saved);
+    if (!resume || !existsSync(saved.file)) return;
+    const then = isSameAgent ? saved.agent : await readSavedAgent(saved.file);
+    if (!then) this.notResumed = "unknown";
+    else if (!isUnchanged(then, saved.agent)) this.notResumed = "changed";
+    if (this.notResumed) return;
+    const stamps = new Map(resume.map((each) => [each.id, stampFor(each, this.project.config)]));
+    await saved.resume((line) => this.stillHolds(line, stamps.get(line.case_id)));
+  }
+
+  /** The agent may read its tools' definitions, so here they count as its own. */
+  private async filesNow({ file }: SavedTraces): Promise<SavedAgent> {
+    const project = { ...this.project, config: { ...this.project.config, tools: undefined } };
+    const others = [dirname(file), ...(this.options.givenFiles ?? [])];
+    const { source, text } = await agentFiles(project, this.host.env, others);
+    return { source: fingerprintOf(source), text: Object.fromEntries(text) };
   }
 
   /** The model calls so far: the agent's, where they are recorded, and the simulated user's, where one has played. */
@@ -156,6 +190,7 @@ export class Agent {
     this.users?.close();
     await Promise.all(this.running);
     await this.seats?.close();
+    if (this.saved) await this.saved.close(await this.filesNow(this.saved));
   }
 
   /**

@@ -42,6 +42,7 @@ function addPin(cli: Cli): void {
     .option("--resume", "reuse the traces that an interrupted pin saved")
     .option(...RECORDINGS_FLAG)
     .option("--replay", "reuse the recorded replies, so that only the trials that changed are pinned anew")
+    .option("--accept-drop", "replace the baseline even if the new one is significantly worse")
     .option("--rescore", "evaluate the kept traces again, without running the agent")
     .action(async ({ config, addTrials, newCases, ...flags }: PinFlags) => {
       const { executePin } = await import("../commands/pin/pin.js");

@@ -25,6 +25,19 @@ export const CORRECTED_IN: Record<string, number> = {
   tool_errors: 2,
 };
 
+/** The checks that may give another result today than under this version of the rules. */
+export function correctedSince(rules: number): string[] {
+  return Object.keys(CORRECTED_IN).filter((name) => (CORRECTED_IN[name] as number) > rules);
+}
+
+/** Fingerprints of files at the time of a pin. */
+export interface PinnedFiles {
+  /** Of the agent's files: without the text that git did not track and, where there was any, with it. */
+  agent: string[];
+  /** Of the files of traces, where those were in a repository. */
+  traces?: string;
+}
+
 /** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
 export interface Instruments {
   tiers: Tier[];
@@ -42,6 +55,8 @@ export interface BaselineHeader extends Instruments {
   rules?: number;
   agent_version: string | null;
   agent_models: string[];
+  /** Set where it was pinned from recorded traces. */
+  files?: PinnedFiles;
   /** The model that played the user, if one did, and the fingerprint of its settings. */
   user?: { model: string; settings: string };
   /** Set where it was pinned with recordings. */

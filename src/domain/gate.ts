@@ -63,6 +63,7 @@ type ReasonData =
   | { code: "cannot_see"; sight: Sight }
   | { code: "too_few_compared"; lost: number; pinned: number; margin: number }
   | { code: "hard_error"; check: HardError; everyCaseCrashed: boolean }
+  | { code: "corrected_checks"; checks: string[] }
   | { code: "no_cases"; quarantined: boolean }
   | { code: "missing_trace"; total: number; place?: string }
   /** `unproven` are must_pass cases. `example` has the commonest of the `causes`. */

@@ -7,6 +7,9 @@ import { shareDropP } from "../stats/share-test.js";
 /** How many earlier pins a baseline remembers. */
 const PINS_KEPT = 30;
 
+/** A slow fall fails a release, beside the tests that spend `alpha` there, so it has only this share of it. */
+const SHARE_OF_ALPHA = 0.1;
+
 /** By case, a 1 for each trial that was not rejected, and a 0 for each that was. */
 export type KeptTrials = ReadonlyMap<string, (0 | 1)[]>;
 
@@ -63,7 +66,7 @@ export function slowDecay(
       ]),
     );
   const falls = Array.from({ length: pins }, (_, at) => at).flatMap((at) => {
-    const fall = significantFall(asOf(last - at), now, alpha / pins);
+    const fall = significantFall(asOf(last - at), now, (SHARE_OF_ALPHA * alpha) / pins);
     return fall ? [{ ...fall, pinsAgo: at + 1 }] : [];
   });
   return falls.sort((a, b) => a.p - b.p || b.before - a.before)[0];

@@ -4,6 +4,7 @@ import { type FalsePass, type GateResult, VERDICTS, type Verdict } from "../doma
 import type { Shard } from "../domain/run.js";
 import { type CaseRule, caseRules, checkCases, everyCaseCrashed, isSuspect } from "./case-rules.js";
 import { addReadings, againstBaseline, type ComparedMetric, type Look, shownMetrics } from "./comparison.js";
+import { withCorrections } from "./corrected.js";
 import { missedDrop, noDrop, openDrops, significantDrops, unsettled } from "./drops.js";
 import { type EarlyStop, earlyStop } from "./early-stop.js";
 import { missingBaseline, missingTraces, withMisquotesAsErrors } from "./evidence.js";
@@ -77,7 +78,9 @@ function assess(input: GateInput): Assessment {
     ...openDrops(metrics, input, look),
     ...unsettled(metrics, run, input),
   ];
-  const ruling = input.shard ? shardRuling([...given, ...gaps], input.shard) : gravest(reasons, input);
+  const ruling = input.shard
+    ? shardRuling([...given, ...gaps], input.shard)
+    : gravest(withCorrections(reasons, run, input.corrected), input);
   return {
     ...ruling,
     counts: countDecisions(cases),

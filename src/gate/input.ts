@@ -46,6 +46,8 @@ export interface GateInput {
   riskEvidence: RiskEvidence[];
   /** Where the baseline has L3: each case's bad pinned trials, as this stage decides them. */
   badPinned?: Observation[][];
+  /** The checks that were corrected after the baseline had its findings. */
+  corrected?: readonly string[];
   /** The names of users' own checks, whose scores are metrics. */
   scores?: string[];
   /** A push claims only that the rules passed, so it may pass however few bad traces they catch. */

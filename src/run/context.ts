@@ -38,7 +38,7 @@ export interface RunRequest {
   trials?: number;
   /** Reuse the traces that an interrupted run saved in `out`. */
   resume?: boolean;
-  /** The shell has made sure that those traces are of this very agent, so reusing them needs no warning. */
+  /** The shell has made sure that those traces are of this very agent, its variables included. */
   sameAgent?: boolean;
   /** Gate on the rules alone, whatever the stage allows. */
   rulesOnly?: boolean;
@@ -48,6 +48,8 @@ export interface RunRequest {
   cache?: "use" | "write";
   /** The version of the agent, where the config names none. The default is the checked-out commit. */
   agentVersion?: string;
+  /** The commit that the change is compared with, where the shell knows one. */
+  baseCommit?: string;
   bar?: BarChange;
   /** The label that lets a block through. */
   override?: string;
@@ -80,6 +82,8 @@ export interface RunContext extends Omit<StagePolicy, "policy"> {
   results: RunResults;
   agentVersion: string | null;
   out: string;
+  /** Reasons that were found while the run went on. */
+  reasons: Reason[];
 }
 
 /** `given` stands in for the regression set, for traces that have none. */
@@ -104,6 +108,7 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
     results: new RunResults(own, pinned.state === "compared" ? pinned.baseline : undefined, policy, host),
     agentVersion: await version,
     out,
+    reasons: [],
   };
 }
 
@@ -127,9 +132,15 @@ export function gateInput(context: RunContext, looks: Looks): GateInput {
     looks,
     seed: results.policy.seed,
     riskEvidence: [],
+    corrected: pinned.corrected,
     badPinned: results.badPinned(),
     claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
-    reasons: [...(request.reasons ?? []), ...pinned.reasons, ...unapprovedSettings(request.bar)],
+    reasons: [
+      ...(request.reasons ?? []),
+      ...pinned.reasons,
+      ...context.reasons,
+      ...unapprovedSettings(request.bar),
+    ],
     override: request.override,
   };
 }

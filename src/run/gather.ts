@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import pMap from "p-map";
 import { type Agent, openAgent } from "../agent/agent.js";
+import { changedSinceRecording, tracesAndAgent } from "../agent/old-traces.js";
 import { userWarnings } from "../agent/user-settings.js";
 import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
@@ -12,13 +13,14 @@ import { type Batch, nextBatch } from "../gate/schedule.js";
 import { wasRun } from "../gate/trials.js";
 import { learningNotes } from "../report/wording/learning.js";
 import { NOTHING_TO_REPLAY, tokensEstimated, wentOnWithout } from "../report/wording/replay.js";
-import { STOPPED_BY_CAP, TRIALS_REUSED } from "../report/wording/warnings.js";
+import { notResumed, oldTraces, STOPPED_BY_CAP, TRIALS_REUSED } from "../report/wording/warnings.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { groupBy } from "../text/keys.js";
 import { affordableRuns } from "./caps.js";
 import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import { gateInput, type RunContext } from "./context.js";
 import { learningProblems } from "./learn.js";
+import { givenFiles } from "./pinned.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
 import { replaySource, replays } from "./replay.js";
 import { ReviewQueue } from "./review-queue.js";
@@ -88,6 +90,7 @@ class Gathering {
 
   async fromFiles(files: string[]): Promise<Gathered> {
     const { stage, request, results } = this.context;
+    await this.checkAge(files);
     const traces = this.collector.recorded(files);
     if (!stage.early_stop || request.shard) return this.fromTraces(traces);
     // Stopping early takes cases in its own order, so the traces have to be held.
@@ -104,6 +107,16 @@ class Gathering {
     );
   }
 
+  private async checkAge(files: string[]): Promise<void> {
+    const { setup, request, pinned, out, reasons } = this.context;
+    const found = await tracesAndAgent(setup.project, setup.host.env, files, [
+      out,
+      ...givenFiles(setup, request),
+    ]);
+    const changed = await changedSinceRecording(found, pinned.baseline?.header.files, request.baseCommit);
+    if (changed) reasons.push(oldTraces(changed));
+  }
+
   async fromAgent(): Promise<Gathered> {
     const { setup, request, stage, results, out, pinned } = this.context;
     const isReplayed = replays(setup, request) && pinned.state === "compared";
@@ -117,9 +130,12 @@ class Gathering {
       apiKey: request.apiKey,
       saveTo: join(out, RUN_FILES.traces),
       resume: request.resume ? this.context.cases : undefined,
+      isSameAgent: request.sameAgent,
+      givenFiles: givenFiles(setup, request),
       replay,
     });
     this.agent = agent;
+    this.notes.push(...notResumed(agent.notResumed));
     const run = (batch: Batch): Promise<void> =>
       this.collector.runBatch(
         agent,

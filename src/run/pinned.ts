@@ -6,6 +6,7 @@ import { usedTiers } from "../cascade/policy.js";
 import {
   type Baseline,
   type BaselineHeader,
+  correctedSince,
   type Instruments,
   type LearningCounts,
   type Origin,
@@ -34,6 +35,8 @@ export interface Pinned {
   recordings?: Recordings;
   /** The rules have changed since the pin, and the recordings let today's be applied to both sides. */
   isRescored?: boolean;
+  /** The checks that were corrected after some pinned trials had their findings. */
+  corrected?: string[];
   /** Set where the run learns expectations. `baseline` then has only the trials that are left to compare with. */
   learning?: LearningCounts;
 }
@@ -50,6 +53,14 @@ export function recordingsFolder(
   if (flag !== undefined) return flag === null ? undefined : resolve(host.cwd, flag);
   const { recordings } = project.config;
   return recordings === undefined ? undefined : resolve(project.dir, recordings);
+}
+
+/** The baseline and the recordings that a request names in place of the config's. They are not the agent's files. */
+export function givenFiles(
+  { host }: Setup,
+  request: { baseline?: string | null; recordings?: string | null },
+): string[] {
+  return [request.baseline, request.recordings].flatMap((path) => (path ? [resolve(host.cwd, path)] : []));
 }
 
 async function openRecordings(
@@ -93,7 +104,8 @@ export async function loadPinned(
   const { header } = baseline;
   const { checks } = setup.instruments;
   const recordings = await openRecordings(setup, folder, baseline);
-  const hasOtherRules = header.checks !== checks || (header.rules ?? 1) < RULES_VERSION;
+  const { rules = 1 } = header;
+  const hasOtherRules = header.checks !== checks || rules < RULES_VERSION;
   const isRescored = hasOtherRules && recordings && (await hasEveryRecording(recordings, baseline, cases));
   const found = differences(
     isRescored ? { ...header, checks } : header,
@@ -102,7 +114,14 @@ export async function loadPinned(
   );
   if (found.length === 0)
     return forLearning(
-      { baseline, state: "compared", reasons: [], recordings, isRescored },
+      {
+        baseline,
+        state: "compared",
+        reasons: [],
+        recordings,
+        isRescored,
+        corrected: correctedSince(rules),
+      },
       cases,
       setup,
       policy,

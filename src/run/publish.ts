@@ -105,6 +105,7 @@ export function historyLine({ result, decisions }: RunRecord): HistoryLine {
     judge_fingerprint: provenance.judge_fingerprint,
     judge_advisory: standing?.state === "unusable",
     checks_fingerprint: provenance.checks_fingerprint,
+    rules: provenance.rules_version ?? 1,
     thresholds: { accept: provenance.thresholds.accept, reject: provenance.thresholds.reject },
     traces: counted.length,
     pass_rate: result.pass_rate,

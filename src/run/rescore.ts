@@ -117,6 +117,7 @@ export async function rescorePinned({ setup, results, pinned }: RunContext, tier
   };
   await pMap(results.cases, rescoreCase, { concurrency: tracesInHand(setup) });
   results.decideAgain(policy);
+  if (masked === 0) pinned.corrected = [];
   return rescoredBothSides(masked, commandLine("pin", setup, ["--rescore"]));
 }
 

@@ -1,15 +1,15 @@
 import { usedTiers } from "../cascade/policy.js";
-import { CORRECTED_IN, RULES_VERSION } from "../domain/baseline.js";
 import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
+import type { Reason } from "../domain/result.js";
 import type { Gathered, RunRecord } from "../domain/run.js";
-import { earlierPins, slowDecay } from "../gate/decay.js";
+import { earlierPins, significantFall, slowDecay } from "../gate/decay.js";
 import { gate } from "../gate/gate.js";
 import type { PatrolInput } from "../gate/input.js";
-import { failedChecks, failsCheck, isCompared, isRejected, shareWhere } from "../gate/trials.js";
+import { isCompared, isRejected } from "../gate/trials.js";
 import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
 import { NO_LONGER_RECORDED, rescoreEdited } from "../report/wording/replay.js";
-import { checksCorrected, decayed, timeUnchecked } from "../report/wording/warnings.js";
+import { fellSlowly, timeUnchecked } from "../report/wording/warnings.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { runCauses } from "./causes.js";
 import { gateInput, prepareRun, type RunContext, type RunRequest, riskEvidence } from "./context.js";
@@ -30,8 +30,10 @@ export async function runPipeline(setup: Setup, request: RunRequest): Promise<Ru
 
 /** Puts the results to the gate. One run, merged shards and patrol all end here. */
 export function conclude(context: RunContext, gathered: Gathered, patrol?: PatrolInput): RunRecord {
+  const input = gateInput(context, gathered.looks);
   const found = gate({
-    ...gateInput(context, gathered.looks),
+    ...input,
+    reasons: [...input.reasons, ...slowFall(context)],
     riskEvidence: riskEvidence(context, gathered.agent_models),
     shard: context.request.shard,
     patrol,
@@ -46,9 +48,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   });
   const warnings = [
     ...wordWarnings(assessment, pin),
-    ...correctedChecks(context, assessment),
     ...aboutRecordings(context, gathered, assessment),
-    ...decayAtRelease(context),
     ...replayedTime(context, decisions),
   ];
   const result = runResult(
@@ -84,22 +84,6 @@ function replayedTime(context: RunContext, decisions: DecidedTrace[]): string[] 
   return timeUnchecked(keys, replayed.length, decisions.length, wholeRun(context, { replay: false }));
 }
 
-/** Where a block lies in checks that were corrected after the pin, the baseline may be what is out of date. */
-function correctedChecks({ pinned, results, setup, request }: RunContext, { reasons }: Assessment): string[] {
-  const rules = pinned.baseline?.header.rules ?? 1;
-  if (pinned.state !== "compared" || pinned.isRescored || rules >= RULES_VERSION) return [];
-  const blamed = new Set(reasons.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : [])));
-  const worse = results.cases
-    .filter(({ id, baseline }) => blamed.has(id) && baseline.length > 0)
-    .flatMap(({ baseline, trials }) =>
-      [...failedChecks(trials)].filter(
-        (name) => shareWhere(trials, failsCheck(name)) > shareWhere(baseline, failsCheck(name)),
-      ),
-    );
-  const corrected = [...new Set(worse)].filter((name) => (CORRECTED_IN[name] ?? 0) > rules);
-  return checksCorrected(corrected, pinCommand(setup, request));
-}
-
 /** What the recordings can spare after cases were edited, and what is lost where the agent is no longer recorded. */
 function aboutRecordings(
   { pinned, results, setup }: RunContext,
@@ -113,20 +97,14 @@ function aboutRecordings(
 }
 
 /** A release is compared with the earlier pins too. Its own trials count only where they were decided as a pin's are. */
-function decayAtRelease({
+function slowFall({
   request,
   pinned: { state, baseline, isRescored, learning },
   results,
   setup,
-}: RunContext): string[] {
-  if (
-    request.stage !== "release" ||
-    request.shard ||
-    state !== "compared" ||
-    !baseline ||
-    earlierPins(baseline) === 0
-  )
-    return [];
+}: RunContext): Reason[] {
+  if (request.stage !== "release" || request.shard || state !== "compared" || !baseline) return [];
+  if (earlierPins(baseline) === 0) return [];
   const pinned = keptTrials(baseline);
   const kept = ({ id, trials }: CaseResults): [string, (0 | 1)[]] => [
     id,
@@ -136,7 +114,11 @@ function decayAtRelease({
     !isRescored &&
     !learning &&
     fingerprint({ ...results.policy, seed: 0, audit: 0 }) === fingerprint(pinPolicy(baseline.header));
-  const sides = isAlike ? [new Map(results.cases.filter(isCompared).map(kept)), pinned] : [pinned];
-  const level = setup.project.config.gate.alpha / sides.length;
-  return decayed(sides.map((now) => slowDecay(baseline, pinned, now, level)).find(Boolean));
+  // A release that has won the loss back is judged by its own trials.
+  const now = isAlike ? new Map(results.cases.filter(isCompared).map(kept)) : undefined;
+  const { alpha } = setup.project.config.gate;
+  const pinnedFall = slowDecay(baseline, pinned, pinned, alpha);
+  const isWonBack = now !== undefined && significantFall(now, pinned, alpha) !== undefined;
+  const found = (isWonBack ? undefined : pinnedFall) ?? (now && slowDecay(baseline, pinned, now, alpha));
+  return found ? [fellSlowly(found, pinCommand(setup, request))] : [];
 }

@@ -26,6 +26,7 @@ const headerSchema = z.object({
   judge: judgeIdentity.nullable(),
   verify: z.object({ fingerprint: z.string(), judge: judgeIdentity.nullable() }).nullable(),
   recorded: z.object({ keys: z.array(z.string()).optional(), tools: z.string().optional() }).optional(),
+  files: z.object({ agent: z.array(z.string()), traces: z.string().optional() }).optional(),
   user: z.object({ model: z.string(), settings: z.string() }).optional(),
   policy: z.string(),
   thresholds,

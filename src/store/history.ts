@@ -6,10 +6,11 @@ import { TIERS } from "../domain/signal.js";
 import { readJsonLines, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { writeWhole } from "../io/write.js";
+import { asFields } from "../text/json.js";
 import { checkVersion } from "./stored-file.js";
 import { whole } from "./trace-schemas.js";
 
-export const HISTORY_VERSION = 1;
+export const HISTORY_VERSION = 2;
 
 const figure = z.number().nullable();
 
@@ -31,6 +32,8 @@ const lineSchema = z.object({
   judge_fingerprint: z.string().nullable(),
   judge_advisory: z.boolean(),
   checks_fingerprint: z.string(),
+  /** The version of the built-in rules. Null where it is not known. */
+  rules: z.int().min(1).nullable(),
   thresholds: z.object({ accept: figure, reject: figure }),
   traces: z.int(),
   pass_rate: figure,
@@ -50,13 +53,17 @@ const lineSchema = z.object({
 
 export type HistoryLine = z.output<typeof lineSchema>;
 
+function migrated(line: unknown): unknown {
+  return asFields(line).version === 1 ? { ...asFields(line), version: 2, rules: null } : line;
+}
+
 /** Oldest first. A history that does not exist yet is empty. */
 export async function readHistory(file: string): Promise<HistoryLine[]> {
   const lines: HistoryLine[] = [];
   if (!existsSync(file)) return lines;
   for await (const { value, place } of readJsonLines(file)) {
     checkVersion(value, HISTORY_VERSION, "history", place);
-    lines.push(validate(lineSchema, value, place));
+    lines.push(validate(lineSchema, migrated(value), place));
   }
   return lines;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, truncate } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Round } from "../domain/decision.js";
@@ -10,6 +11,7 @@ import { asFields, type Fields, parseExact } from "../text/json.js";
 import { exactJson } from "../text/long-integers.js";
 import { exchangeLine } from "./exchanges.js";
 import { gapsSchema } from "./masked-trace.js";
+import { type Format, readStored } from "./stored-file.js";
 import { trialReplaySchema } from "./trace-schemas.js";
 
 const VERSION = 1;
@@ -35,6 +37,36 @@ const lineSchema = z.looseObject({
 
 export type SavedLine = z.output<typeof lineSchema>;
 
+/** The agent's files when the traces were saved. It stands in a file beside them. */
+const agentSchema = z.object({
+  /** The fingerprint of its code, and of all that git tracks. */
+  source: z.string(),
+  /** The ids of the text files that git does not track, but for those that changed while the agent ran. */
+  text: z.record(z.string(), z.string()),
+});
+
+export type SavedAgent = z.output<typeof agentSchema>;
+
+const AGENT_FORMAT: Format = {
+  name: "note of the agent's files",
+  version: 1,
+  fix: "Run again without resuming.",
+};
+
+function agentFile(traces: string): string {
+  return join(dirname(traces), "agent.json");
+}
+
+export async function readSavedAgent(traces: string): Promise<SavedAgent | undefined> {
+  const file = agentFile(traces);
+  return existsSync(file) ? readStored(file, agentSchema, AGENT_FORMAT) : undefined;
+}
+
+/** A new text file is no change: the code that reads it would be one. */
+export function isUnchanged(then: SavedAgent, now: SavedAgent): boolean {
+  return then.source === now.source && Object.entries(then.text).every(([path, id]) => now.text[path] === id);
+}
+
 /** Whether a recorded trace is a saved one, from trials that its run added after the first round. */
 export function isFromLaterRound(field: (path: string) => unknown): boolean {
   return asFields(field("tiergate")).round !== undefined;
@@ -46,6 +78,9 @@ export class SavedTraces {
   private readonly earlier = new Map<string, string>();
   private readonly inTurn = pLimit(1);
   private isStarted = false;
+
+  /** The files of the agent whose traces are saved, at the start of the run. */
+  agent: SavedAgent = { source: "", text: {} };
 
   constructor(readonly file: string) {}
 
@@ -84,10 +119,26 @@ export class SavedTraces {
   ): Promise<void> {
     const tiergate = { version: VERSION, of: stamp, round: round === "first" ? undefined : round, ...more };
     return this.change(async () => {
-      if (!this.isStarted) await writeWhole(this.file, "");
+      if (!this.isStarted) {
+        await writeWhole(this.file, "");
+        await this.writeAgent(this.agent);
+      }
       this.isStarted = true;
       await appendFile(this.file, `${exactJson({ ...record, tiergate })}\n`);
     });
+  }
+
+  /** Text that changed while the agent ran, such as a log, is what it writes and not what it is made of. */
+  async close(now: SavedAgent): Promise<void> {
+    const text = Object.entries(this.agent.text).filter(([path, id]) => now.text[path] === id);
+    if (this.isStarted) await this.writeAgent({ ...this.agent, text: Object.fromEntries(text) });
+  }
+
+  private writeAgent(agent: SavedAgent): Promise<void> {
+    return writeWhole(
+      agentFile(this.file),
+      `${JSON.stringify({ version: AGENT_FORMAT.version, ...agent })}\n`,
+    );
   }
 
   private change(write: () => Promise<void>): Promise<void> {

@@ -76,6 +76,7 @@ export async function compareResults(
     looks: ONE_LOOK,
     seed: options.seed ?? 1,
     riskEvidence: [],
+    corrected: correctedBetween(base, candidate),
     reasons: [...changed.reasons, ...gaps.filter(({ isMost }) => isMost).map((gap) => lostScore(gap, added))],
     columns: areRuns && lowerIsBetter.length === 0 ? undefined : { lowerIsBetter },
   };
@@ -84,7 +85,6 @@ export async function compareResults(
   const result = wordAssessment(gate(stop && cases.every(wasRun) ? upToStop(input, stop) : input), "tables");
   const notes = [
     ...runNotes(base.run, candidate.run, result),
-    ...correctedBetween(base, candidate, cases),
     ...changed.warnings,
     ...result.notes,
     ...scoreNotes(uncompared(scores, result), gaps),

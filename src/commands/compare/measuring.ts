@@ -1,10 +1,8 @@
 // A difference between two sides speaks of their agents only if both were measured in one way.
 
-import { CORRECTED_IN } from "../../domain/baseline.js";
-import type { CaseResults } from "../../domain/decision.js";
+import { correctedSince } from "../../domain/baseline.js";
 import type { Reason } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
-import { failsCheck } from "../../gate/trials.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Fields } from "../../text/json.js";
@@ -28,24 +26,11 @@ export function refuseUnlike(base: RunResult, candidate: RunResult): void {
   throw new InputError(`The two runs cannot be compared: they differ in their ${list(unlike)}.`, fix);
 }
 
-/** Warns of the checks that fail on either side, and were corrected between the releases that made the two runs. */
-export function correctedBetween(
-  { run: base }: Side,
-  { run: candidate }: Side,
-  cases: CaseResults[],
-): string[] {
+/** The checks that a release corrected between two runs. */
+export function correctedBetween({ run: base }: Side, { run: candidate }: Side): string[] {
   if (!base || !candidate) return [];
   const [before, now] = [base.provenance.rules_version ?? 1, candidate.provenance.rules_version ?? 1];
-  if (before === now) return [];
-  const trials = cases.flatMap(({ baseline, trials }) => [...baseline, ...trials]);
-  const names = Object.entries(CORRECTED_IN)
-    .filter(([name, version]) => version > Math.min(before, now) && trials.some(failsCheck(name)))
-    .map(([name]) => `\`${name}\``);
-  if (names.length === 0) return [];
-  const older = before < now ? "base" : "candidate";
-  return [
-    `Tiergate has corrected ${list(names)} since the ${older} was run, so a difference there may not be the agent's. Run the ${older} again with this release.`,
-  ];
+  return before === now ? [] : correctedSince(Math.min(before, now));
 }
 
 /** A test that lost an assertion may pass for that alone, which is an error. One that only gained some gets a warning. */

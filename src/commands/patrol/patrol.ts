@@ -74,6 +74,7 @@ const YARDSTICKS: Record<string, (line: HistoryLine) => unknown> = {
   "the judge or its rubric": ({ judge_fingerprint }) => judge_fingerprint,
   "whether the judge is advisory": ({ judge_advisory }) => judge_advisory,
   "the checks": ({ checks_fingerprint }) => checks_fingerprint,
+  "the built-in rules": ({ rules }) => rules,
   "the thresholds": ({ thresholds }) => thresholds,
 };
 

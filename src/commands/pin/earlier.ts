@@ -1,55 +1,100 @@
-// What a new baseline keeps of the one that it replaces, and how it compares with the earlier ones.
+// How a new baseline compares with the one that it replaces, and what it remembers of the earlier ones.
 
 import { isDeepStrictEqual } from "node:util";
-import { type Baseline, pinnedTrials } from "../../domain/baseline.js";
+import {
+  type Baseline,
+  correctedSince,
+  type EarlierResult,
+  type Fall,
+  type PinnedCase,
+} from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
-import { earlierPins, significantFall, slowDecay, withEarlierResult } from "../../gate/decay.js";
-import { ids } from "../../gate/trials.js";
-import { decayed, replacedByShallower, replacedByWorse } from "../../report/wording/warnings.js";
-import { keptTrials } from "../../run/pinned.js";
+import type { Evidence } from "../../domain/decision.js";
+import { TIERS, type Tier } from "../../domain/signal.js";
+import { earlierPins, type KeptTrials, significantFall, withEarlierResult } from "../../gate/decay.js";
+import { differences, keptTrials } from "../../run/pinned.js";
 import { wasEdited } from "../../run/results.js";
-import { fingerprint } from "../../text/fingerprint.js";
-import type { KeepingRequest } from "./keeper.js";
 
-/** Stricter checks or another judge would look like a worse agent, so the pins before such a change are forgotten. */
-function isMeasuredAlike(old: Baseline, baseline: Baseline): boolean {
-  const yardstick = ({ header: { tiers, checks, judge, verify, thresholds } }: Baseline): string =>
-    fingerprint([tiers, checks, judge, verify, thresholds]);
-  return yardstick(old) === yardstick(baseline);
+/** Two baselines' results, by what both of them measured in the same way. */
+export interface CommonGround {
+  before: KeptTrials;
+  now: KeptTrials;
 }
 
-/** Notes on each of the new baseline's trials what it was in the old one. Adding to it, or new checks that change no result, make no new pin. */
+/** One more check or another judge would look like a worse agent, so their findings are left out on both sides. */
+export function commonGround(old: Baseline, baseline: Baseline, cases: Case[]): CommonGround {
+  const isAlike = (tier: Tier): boolean =>
+    differences({ ...old.header, checks: baseline.header.checks }, baseline.header, [tier]).length === 0;
+  const tiers = baseline.header.tiers.filter(isAlike);
+  const [oldChecks, newChecks] = [checksIn(old), checksIn(baseline)];
+  const corrected = correctedSince(old.header.rules ?? 1);
+  const hasSameChecks = old.header.checks === baseline.header.checks;
+  const isCommon = (name: string): boolean =>
+    !corrected.includes(name) && (hasSameChecks || (oldChecks.has(name) && newChecks.has(name)));
+  const common = (trial: Evidence): Evidence => {
+    const findings = tiers.flatMap((tier) => {
+      const found = trial.findings[tier];
+      const signals = found?.signals?.filter(({ name, judgement }) => judgement || isCommon(name));
+      return found ? [[tier, { ...found, signals }]] : [];
+    });
+    return { ...trial, findings: Object.fromEntries(findings) };
+  };
+  const edited = new Set(cases.filter((each) => wasEdited(each, old)).map(({ id }) => id));
+  const resultsOf = (side: Baseline): KeptTrials => {
+    const compared = [...side.cases]
+      .filter(([id]) => !edited.has(id))
+      .map(([id, pinned]): [string, PinnedCase] => [id, { ...pinned, trials: pinned.trials.map(common) }]);
+    return keptTrials({ header: { ...baseline.header, tiers }, cases: new Map(compared) });
+  };
+  return { before: resultsOf(old), now: resultsOf(baseline) };
+}
+
+function checksIn({ cases }: Baseline): Set<string> {
+  const names = new Set<string>();
+  for (const { findings } of [...cases.values()].flatMap(({ trials }) => trials))
+    for (const tier of TIERS) for (const { name } of findings[tier]?.signals ?? []) names.add(name);
+  return names;
+}
+
+/** The drop in the cases that were pinned anew, if it is more than noise. */
+export function dropIn(ids: string[], { before, now }: CommonGround, alpha: number): Fall | undefined {
+  return significantFall(new Map(ids.map((id) => [id, before.get(id) ?? []])), now, alpha);
+}
+
+/**
+ * Notes on each trial what it was in the old baseline. A case forgets only where it was edited, or where a change of
+ * the checks changed one of its results. `isNewPin` is false where the old trials are still there.
+ */
 export function rememberEarlier(
   old: Baseline,
   baseline: Baseline,
-  cases: Case[],
-  { add, rescore }: KeepingRequest,
+  common: CommonGround,
+  isNewPin: boolean,
 ): void {
   const [before, now] = [keptTrials(old), keptTrials(baseline)];
-  const isAdded = add !== undefined || (rescore === true && isDeepStrictEqual(before, now));
-  const pin = earlierPins(old) + Number(!isAdded);
-  if (pin === 0 || !(isAdded || isMeasuredAlike(old, baseline))) return;
-  const edited = new Set(isAdded ? [] : ids(cases.filter((each) => wasEdited(each, old))));
+  const pin = earlierPins(old) + Number(isNewPin);
+  const remembers = (id: string): boolean =>
+    isDeepStrictEqual(common.before.get(id), before.get(id)) &&
+    isDeepStrictEqual(common.now.get(id), now.get(id)) &&
+    (isNewPin || (before.get(id) ?? []).every((result, at) => result === now.get(id)?.[at]));
   for (const [id, pinned] of baseline.cases) {
-    const was = edited.has(id) ? undefined : old.cases.get(id);
+    const was = remembers(id) ? old.cases.get(id) : undefined;
     const earlier = pinned.trials.flatMap(({ trial }, at) => {
-      const kept = was && before.get(id)?.[was.trials.findIndex((each) => each.trial === trial)];
-      const results = withEarlierResult(was?.earlier?.[trial], pin, kept ?? null, now.get(id)?.[at] as 0 | 1);
-      return results.length > 0 ? [[trial, results] as const] : [];
+      const then = was && before.get(id)?.[was.trials.findIndex((each) => each.trial === trial)];
+      const results = withEarlierResult(was?.earlier?.[trial], pin, then ?? null, now.get(id)?.[at] as 0 | 1);
+      return pin > 0 && results.length > 0 ? [[trial, results] as const] : [];
     });
-    pinned.earlier = Object.fromEntries(earlier);
+    baseline.cases.set(id, { ...pinned, earlier: Object.fromEntries(earlier) });
   }
 }
 
-/** The ways in which a baseline is weaker than those before it. */
-export function weakerThan(old: Baseline, baseline: Baseline, cases: Case[], alpha: number): string[] {
-  const [before, now] = [keptTrials(old), keptTrials(baseline)];
-  for (const each of cases) if (wasEdited(each, old)) before.delete(each.id);
-  const drop = significantFall(before, now, alpha);
-  const decay = slowDecay(baseline, now, now, alpha);
-  return [
-    ...replacedByWorse(drop),
-    ...replacedByShallower(pinnedTrials(old), pinnedTrials(baseline)),
-    ...decayed(drop && decay?.pinsAgo === 1 ? undefined : decay),
-  ];
+/** A drop that was accepted is the new level, so these cases are not held to their earlier pins any more. */
+export function forgetEarlier(old: Baseline, baseline: Baseline, ids: string[]): void {
+  const pin = earlierPins(old) + 1;
+  for (const id of ids) {
+    const pinned = baseline.cases.get(id);
+    const unknown: EarlierResult[] = [[pin, null]];
+    const earlier = Object.fromEntries(pinned?.trials.map(({ trial }) => [trial, unknown]) ?? []);
+    if (pinned) baseline.cases.set(id, { ...pinned, earlier });
+  }
 }

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { type Agent, openAgent } from "../../agent/agent.js";
+import { changedSinceRecording, pinnedFiles, tracesAndAgent } from "../../agent/old-traces.js";
 import { userIdentity, userWarnings } from "../../agent/user-settings.js";
 import { readCases } from "../../cases/read.js";
 import type { Project } from "../../config/load.js";
@@ -8,35 +9,44 @@ import {
   type Baseline,
   type BaselineHeader,
   type FailingCase,
+  type PinnedFiles,
   type PinResult,
   pinnedTrials,
   RULES_VERSION,
 } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { Cost } from "../../domain/run.js";
+import { slowDecay } from "../../gate/decay.js";
 import { ids, isRejected, tally } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
 import { withFolderLock } from "../../io/lock.js";
 import { cappedPin, deepening } from "../../report/pin.js";
-import { causeOf, unreadExpectations } from "../../report/wording/warnings.js";
+import {
+  causeOf,
+  decayed,
+  notResumed,
+  replacedByShallower,
+  unreadExpectations,
+  worseBaseline,
+} from "../../report/wording/warnings.js";
 import { affordableRuns } from "../../run/caps.js";
 import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
 import { learningCounts, learningProblems, withLearning } from "../../run/learn.js";
-import { baselineFile, baselineTraces, pinPolicy } from "../../run/pinned.js";
+import { baselineFile, baselineTraces, givenFiles, keptTrials, pinPolicy } from "../../run/pinned.js";
 import { addSpend, costOf, uncheckedCases } from "../../run/record.js";
 import { replaySummary } from "../../run/replay.js";
 import { nextTrial, pinOf, RunResults } from "../../run/results.js";
 import { agentVersion, type Setup, withSetup } from "../../run/setup.js";
 import { openTiers, type Tiers } from "../../run/tiers.js";
 import { writeBaseline } from "../../store/baseline-write.js";
-import { placeFrom } from "../../text/errors.js";
+import { InputError, placeFrom } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { groupBy } from "../../text/keys.js";
 import { maskResult } from "../../text/mask.js";
 import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
 import { DEPTH_STEP, isDeepEnough, stageOutlooks } from "./depth.js";
-import { rememberEarlier, weakerThan } from "./earlier.js";
+import { commonGround, dropIn, forgetEarlier, rememberEarlier } from "./earlier.js";
 import { Keeper, type KeepingRequest } from "./keeper.js";
 import {
   baselineToAddTo,
@@ -50,6 +60,8 @@ const PIN_TRACES = ".tiergate/pin/traces.jsonl";
 
 export interface PinRequest extends KeepingRequest, Pick<RunRequest, "apiKey" | "agentVersion"> {
   baseline?: string;
+  /** Lets a significantly worse baseline replace the old one. */
+  acceptDrop?: boolean;
 }
 
 /** A pin under way. */
@@ -69,6 +81,7 @@ interface Pinning {
   cappedAt?: number;
   /** Once it is opened. Recorded traces need none. */
   agent?: Agent;
+  files?: PinnedFiles;
 }
 
 /** Runs every configured tier and writes the baseline. Whatever goes wrong, the old baseline stays as it was. */
@@ -106,8 +119,7 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     if (kept && request.add === "trials") refuseOtherAgent(results, kept);
 
     const baseline = await baselineSoFar(pinning);
-    if (old) rememberEarlier(old, baseline, cases, request);
-    const weaker = old && !request.rescore ? weakerThan(old, baseline, cases, config.gate.alpha) : [];
+    const weaker = old ? replace(old, baseline, pinning) : [];
     setup.host.signal.throwIfAborted();
     await keeper.write(baseline, () => writeBaseline(file, baseline, config.gate.limits?.seconds));
     return maskResult(
@@ -117,12 +129,46 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
   });
 }
 
+/** Refuses a worse baseline, and has a fit one remember the old. It gives the ways in which the new one is weaker. */
+function replace(
+  old: Baseline,
+  baseline: Baseline,
+  { setup, request, cases, results, agent }: Pinning,
+): string[] {
+  const { alpha } = setup.project.config.gate;
+  const common = commonGround(old, baseline, cases);
+  const isNewPin = !request.add && !request.rescore;
+  const drop = isNewPin ? dropIn(ids(results.cases), common, alpha) : undefined;
+  if (drop && !request.acceptDrop) {
+    const flags = agent ? "--accept-drop --resume, which runs no trial again" : "--accept-drop";
+    throw new InputError(
+      `${worseBaseline(drop)} The baseline was not written.`,
+      `Fix the agent. If the drop is intended, or comes from stricter checks, run the same command with ${flags}.`,
+    );
+  }
+  rememberEarlier(old, baseline, common, isNewPin);
+  if (request.acceptDrop) forgetEarlier(old, baseline, ids(results.cases));
+  const now = keptTrials(baseline);
+  return [
+    ...(drop ? [worseBaseline(drop)] : []),
+    ...(request.rescore ? [] : replacedByShallower(pinnedTrials(old), pinnedTrials(baseline))),
+    ...decayed(slowDecay(baseline, now, now, alpha)),
+  ];
+}
+
 async function collect(pinning: Pinning): Promise<void> {
   const { setup, request, results, collector, keeper, tiers } = pinning;
   if (request.rescore) return keeper.rescore(results, tiers);
   const { project, host } = setup;
   const files = await traceFiles(setup, request.traces);
-  if (files) return collector.examineAll(collector.recorded(files));
+  if (files) {
+    const found = await tracesAndAgent(project, host.env, files, givenFiles(setup, request));
+    const before = pinning.old?.header.files;
+    // A pin of traces that are older than the agent cannot vouch for the agent as it is now.
+    const isOld = before !== undefined && (await changedSinceRecording(found, before)) !== undefined;
+    pinning.files = isOld ? before : await pinnedFiles(found);
+    return collector.examineAll(collector.recorded(files));
+  }
 
   const saveTo = resolve(host.cwd, PIN_TRACES);
   const cases = results.cases.map(({ testCase }) => testCase);
@@ -132,6 +178,7 @@ async function collect(pinning: Pinning): Promise<void> {
       apiKey: request.apiKey,
       saveTo,
       resume: request.resume ? cases : undefined,
+      givenFiles: givenFiles(setup, request),
       replay: request.replay ? keeper.replaySource(results) : undefined,
       keepsRecordings: keeper.folder !== undefined,
     });
@@ -181,6 +228,7 @@ async function baselineSoFar({
   keeper,
   agent,
   cases: all,
+  files,
 }: Pinning): Promise<Baseline> {
   const cases = new Map(kept?.cases);
   for (const { id, testCase, evidence } of results.cases) {
@@ -197,6 +245,7 @@ async function baselineSoFar({
     agent_version: await agentVersion(setup, request.agentVersion),
     agent_models: [...collector.models].sort(),
     ...setup.instruments,
+    files,
     policy: fingerprint([thresholds, gate, stages]),
     thresholds,
   };
@@ -204,7 +253,7 @@ async function baselineSoFar({
   const pinned = request.rescore && old ? old.header : header;
   const { agent_version, agent_models, user = agent && userIdentity(setup.project.config, all) } = pinned;
   const recorded = await keeper.recorded();
-  return { header: { ...header, agent_version, agent_models, recorded, user }, cases };
+  return { header: { ...header, agent_version, agent_models, recorded, user, files: pinned.files }, cases };
 }
 
 async function pinResult(
@@ -250,6 +299,7 @@ async function pinResult(
       ...keeper.warnings(),
       ...collector.warnings(cases),
       ...(addsRecordings ? repeatedRecordings(results, kept) : []),
+      ...notResumed(pinning.agent?.notResumed),
       ...tiers.notes(),
       ...(pinning.agent?.users?.notes() ?? []),
       ...(pinning.agent ? userWarnings(setup.project.config, cases, kept?.header) : []),

@@ -172,6 +172,12 @@ const WORDING: Wording = {
       ? NOT_SET_UP
       : `Read what the check ${quoted(check)} found, and fix the agent. If this is intended, ${pinAdvice(voice)}.`,
   ],
+  corrected_checks: ({ checks }, { source, pin }) => [
+    `${list(checks.map(quoted))} ${checks.length === 1 ? "fails" : "fail"} more often, but Tiergate has corrected ${checks.length === 1 ? "that check" : "those checks"} since the ${source === "tables" ? "base was run" : "baseline was pinned"}, so this may not be the agent's doing`,
+    source === "tables"
+      ? "Run both sides with this release."
+      : `Pin again: run \`${pin.thisVersion}\` on a version that you trust, and commit the baseline.`,
+  ],
   no_cases: ({ quarantined }) =>
     quarantined
       ? ["every case is quarantined", "Lift a quarantine, or add cases."]

@@ -85,8 +85,17 @@ export function timeUnchecked(keys: string[], replayed: number, all: number, liv
 export function reusedTraces(traces: number): string[] {
   if (traces === 0) return [];
   return [
-    `${count(traces, "conversation")} came from an earlier run, and cannot show a change to the agent since then. To run it afresh, leave out --resume.`,
+    `${count(traces, "conversation")} came from an earlier run on the same files. If the agent changed in another way, such as in its variables or on a server, run it afresh.`,
   ];
+}
+
+export function notResumed(reason: "changed" | "unknown" | undefined): string[] {
+  if (reason === undefined) return [];
+  const why =
+    reason === "changed"
+      ? "The agent's files have changed since"
+      : "Nothing says which files the agent had when";
+  return [`${why} the earlier trials were saved, so they were run again.`];
 }
 
 /** It has no count, so that the notes of all shards merge into one. */
@@ -140,37 +149,50 @@ export function keptRatings(traces: number): string[] {
   ];
 }
 
-export function checksCorrected(checks: string[], pin: string): string[] {
-  if (checks.length === 0) return [];
-  const names = list(checks.map((name) => `\`${name}\``));
-  return [
-    `Tiergate has corrected ${names} since this baseline was pinned, so the baseline may have passed what now fails. If the agent did not change, pin again with \`${pin}\`.`,
-  ];
-}
-
 function fall({ before, now, cases }: Fall): string {
   return `from ${percent(before)} to ${percent(now)} on ${count(cases, "case")}`;
 }
 
-export function decayed(decay: Decay | undefined): string[] {
-  if (!decay) return [];
+function sinceEarlierPin(decay: Decay): string {
   const when =
     decay.pinsAgo === 1
       ? "the pin before the latest"
       : `a pin that is ${decay.pinsAgo} pins older than the latest`;
+  return `against ${when}, the share of trials that pass fell ${fall(decay)}`;
+}
+
+export function decayed(decay: Decay | undefined): string[] {
+  if (!decay) return [];
   return [
-    `The agent has got worse since an earlier pin: against ${when}, the share of trials that pass fell ${fall(decay)}. That is more than noise, allowing for the number of pins. Small drops add up when each one is pinned.`,
+    `The agent has got worse since an earlier pin: ${sinceEarlierPin(decay)}. Small drops add up when each one is pinned. A release fails until the agent is fixed, or is pinned with --accept-drop.`,
   ];
+}
+
+export function fellSlowly(decay: Decay, pin: string): Reason {
+  return {
+    verdict: "block",
+    code: "slow_fall",
+    message: `the agent has got worse since an earlier pin, and nobody accepted that: ${sinceEarlierPin(decay)}`,
+    next: `Small drops add up when each one is pinned. Fix the agent or, to accept the fall, run \`${pin} --accept-drop\`.`,
+    cases: [],
+  };
 }
 
 const RESTORE = "If that is not intended, restore the baseline from git.";
 
-export function replacedByWorse(drop: Fall | undefined): string[] {
-  return drop
-    ? [
-        `This baseline is worse than the one it replaces: the share of trials that pass fell ${fall(drop)}. ${RESTORE}`,
-      ]
-    : [];
+export function worseBaseline(drop: Fall): string {
+  return `This baseline is worse than the one it replaces: the share of trials that pass fell ${fall(drop)}.`;
+}
+
+/** `files` is empty where they cannot be named. */
+export function oldTraces(files: string[]): Reason {
+  return {
+    verdict: "error",
+    code: "old_traces",
+    message: `the agent's files changed after the traces were recorded${files.length > 0 ? ` (${list(files)})` : ""}, so the traces say nothing about this version`,
+    next: "Record them again. In a workflow, add a step before Tiergate's that runs the agent on the cases and writes those files, or set agent.command. If these files are not the agent's, name those that are in `paths`.",
+    cases: [],
+  };
 }
 
 export function replacedByShallower(before: number, now: number): string[] {
