@@ -51,15 +51,17 @@ export async function agentFiles(project: Project, env: Environment, others: str
   const listed = (found && (await listedByGit(found, dir))) ?? (await listedOnDisk(dir));
   const { repository } = listed;
   const isFilled = namedBy(FILLED_BY_TOOLS);
-  const untracked = listed.untracked.filter((path) => has(path) && !isFilled(path));
+  const untracked = [
+    ...listed.untracked.filter((path) => has(path) && !isFilled(path)),
+    ...entries.filter((path) => !listed.ids.has(path)),
+  ];
+  // A word of the command may as well be a log that the agent writes.
+  const isText = (path: string): boolean => TEXT.test(path) || (entries.includes(path) && !CODE.test(path));
   const read = (paths: string[]): Promise<FileIds> => contentIds(paths, dir, repository);
   const [edited, code, text] = await Promise.all([
     read(listed.edited.filter(has)),
-    read([
-      ...untracked.filter((path) => CODE.test(path)),
-      ...entries.filter((path) => !listed.ids.has(path)),
-    ]),
-    read(untracked.filter((path) => TEXT.test(path))),
+    read(untracked.filter((path) => CODE.test(path))),
+    read(untracked.filter(isText)),
   ]);
   const unedited = [...listed.ids].filter(([path]) => has(path) && !listed.edited.includes(path));
   const tracked = new Map([...unedited, ...edited]);

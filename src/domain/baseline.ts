@@ -7,22 +7,22 @@ import type { Tier } from "./signal.js";
 export const BASELINE_VERSION = 2;
 
 /** Raise it when a built-in check, or the reading of traces, gives another result than before, and name the checks below. */
-export const RULES_VERSION = 2;
+export const RULES_VERSION = 3;
 
-/** The version of the rules that last corrected each check. The checks on calls see calls that version 1 did not read. */
+/** The version of the rules that last corrected each check. A correction to a reader is one to every check that sees more by it. */
 export const CORRECTED_IN: Record<string, number> = {
-  has_output: 2,
-  output_format: 2,
-  known_tools: 2,
-  valid_arguments: 2,
-  forbidden_tools: 2,
-  forbidden_text: 2,
-  allowed_tools: 2,
-  expected_calls: 2,
-  required_facts: 2,
-  length: 2,
-  repeated_calls: 2,
-  tool_errors: 2,
+  has_output: 3,
+  output_format: 3,
+  known_tools: 3,
+  valid_arguments: 3,
+  forbidden_tools: 3,
+  forbidden_text: 3,
+  allowed_tools: 3,
+  expected_calls: 3,
+  required_facts: 3,
+  length: 3,
+  repeated_calls: 3,
+  tool_errors: 3,
 };
 
 /** The checks that may give another result today than under this version of the rules. */

@@ -44,7 +44,7 @@ test("a trace is saved as it finishes, in the format of the sample", async () =>
 test("the sample of version 1 opens whole, as recorded traces and to resume", async () => {
   expect(await tracesIn(SAMPLE)).toEqual([{ ...TRACE, place: { file: SAMPLE, line: 1 } }]);
   const { start, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
-  expect([await (await start({ resume: [testCase()] })).run(), runs()]).toEqual([
+  expect([await (await start({ resume: [testCase()], isSameAgent: true })).run(), runs()]).toEqual([
     { ...TRACE, reused: true },
     0,
   ]);
@@ -52,7 +52,9 @@ test("the sample of version 1 opens whole, as recorded traces and to resume", as
 
 test("resuming runs only what is missing, even after a line was torn", async () => {
   const { start, saveTo, runs } = folder();
-  await (await start()).run();
+  const first = await start();
+  await first.run();
+  await first.close();
   appendFileSync(saveTo, '{"case_id": "case-1", "trial": 1, "mess');
   const { run } = await start({ resume: [testCase()] });
   await Promise.all([run({}, 0), run({}, 1)]);
@@ -65,20 +67,20 @@ test.each([
   ["resuming was not asked for", {}, {}, {}],
 ])("a saved trace is replaced where %s", async (_, options, config, change) => {
   const { start, saveTo, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
-  await (await start(options, config)).run(change);
+  await (await start({ ...options, isSameAgent: true }, config)).run(change);
   expect([runs(), (await tracesIn(saveTo)).length]).toEqual([1, 1]);
 });
 
 test.each([{ messages: "torn" }, { trial: "first" }])("a saved line with %j is run again", async (damage) => {
   const line = { ...JSON.parse(readFileSync(SAMPLE, "utf8")), ...damage };
   const { start, saveTo, runs } = folder({ "saved.jsonl": jsonl([line]) });
-  await (await start({ resume: [testCase()] })).run();
+  await (await start({ resume: [testCase()], isSameAgent: true })).run();
   expect([runs(), (await tracesIn(saveTo)).length]).toEqual([1, 1]);
 });
 
 test("traces that a newer version saved are not resumed", async () => {
   const { start } = folder({ "saved.jsonl": jsonl([{ tiergate: { version: 2 } }]) });
-  await expect(start({ resume: [testCase()] })).rejects.toThrow("A newer version");
+  await expect(start({ resume: [testCase()], isSameAgent: true })).rejects.toThrow("A newer version");
 });
 
 test("no secret is saved", async () => {
@@ -106,7 +108,10 @@ test("stale traces are all removed before any case is run, and those of other ca
   const sample = JSON.parse(readFileSync(SAMPLE, "utf8"));
   const lines = ["a", "b", "other"].map((case_id) => ({ ...sample, case_id }));
   const { start, saveTo } = folder({ "saved.jsonl": jsonl(lines) });
-  await start({ resume: [testCase({ id: "a" }), testCase({ id: "b" })] }, { version: "2" });
+  await start(
+    { resume: [testCase({ id: "a" }), testCase({ id: "b" })], isSameAgent: true },
+    { version: "2" },
+  );
   expect((await tracesIn(saveTo)).map(({ case_id }) => case_id)).toEqual(["other"]);
 });
 
@@ -116,6 +121,12 @@ test("a trial that an earlier release saved as a crash is run again if it was an
     (said, trial) => ({ ...sample, trial, crash: `The agent exited with code 1: ${said}` }),
   );
   const { start } = folder({ "saved.jsonl": jsonl(lines) });
-  const { run } = await start({ resume: [testCase()] });
+  const { run } = await start({ resume: [testCase()], isSameAgent: true });
   expect([(await run({}, 0)).crash, (await run({}, 1)).crash]).toEqual([undefined, lines[1].crash]);
+});
+
+test("traces that were saved with no note of the agent's files are run again", async () => {
+  const { start, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
+  await (await start({ resume: [testCase()] })).run();
+  expect(runs()).toBe(1);
 });

@@ -57,5 +57,7 @@ test("a check that was corrected between two runs is named", async () => {
   expect(await compared()).not.toContain("has corrected");
   const file = join(cwd, "old/result.json");
   writeFileSync(file, readFileSync(file, "utf8").replace(/"rules_version": ?\d+,/, ""));
-  expect(await compared()).toMatch(/has corrected `?required_facts`? since the base was run/);
+  expect(await compared()).toMatch(
+    /Error: "required_facts" fails more often.*has corrected that check since the base was run/,
+  );
 });

@@ -93,7 +93,7 @@ test("traces that share an id each count, in their own scenario", async () => {
 
 test.each([
   ["is cut short", '{"version":1,"ti', /history\.jsonl:2/],
-  ["is from a later version", '{"version":2}', /history\.jsonl:2.*version/s],
+  ["is from a later version", '{"version":3}', /history\.jsonl:2.*version/s],
 ])("a history with a line that %s is refused, and left as it is", async (_, line, message) => {
   const { cwd, night, again, read } = team();
   await night(2);
@@ -118,13 +118,16 @@ test("the sample follows traffic, gives a rare scenario a place, and never excee
 
 test("version 1 of the history opens whole", async () => {
   const written = readFileSync(FIXTURE, "utf8").trim().split("\n");
-  expect(await readHistory(FIXTURE)).toEqual(written.map((line) => JSON.parse(line)));
+  expect(await readHistory(FIXTURE)).toEqual(
+    written.map((line) => ({ ...JSON.parse(line), version: 2, rules: null })),
+  );
 });
 
 test.each([
   { config: "other/tiergate.yml" },
   { judge_fingerprint: "other" },
   { judge_advisory: true },
+  { rules: 3 },
   { checks_fingerprint: "other" },
   { thresholds: { accept: 0.9, reject: 0.4 } },
   { tiers: ["L1", "L2", "L3"] },
