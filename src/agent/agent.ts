@@ -15,7 +15,7 @@ import type { Trace } from "../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../io/host.js";
 import { endpointSecrets } from "../llm/endpoint.js";
 import { exchangeLines, exchangesIn } from "../store/exchanges.js";
-import { findGaps, unmasked } from "../store/masked-trace.js";
+import { findGaps, SecretSources, unmasked } from "../store/masked-trace.js";
 import type { Recordings } from "../store/recordings.js";
 import {
   isUnchanged,
@@ -26,7 +26,7 @@ import {
 } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
-import { maskTrace } from "../text/mask.js";
+import { maskTrace, secretsOf } from "../text/mask.js";
 import type { TraceBody } from "../traces/format.js";
 import { readOneRun } from "../traces/read.js";
 import { toChatRecord } from "../traces/write.js";
@@ -152,8 +152,8 @@ export class Agent {
     if (!then) this.notResumed = "unknown";
     else if (!isUnchanged(then, saved.agent)) this.notResumed = "changed";
     if (this.notResumed) return;
-    const stamps = new Map(resume.map((each) => [each.id, stampFor(each, this.project.config)]));
-    await saved.resume((line) => this.stillHolds(line, stamps.get(line.case_id)));
+    const byId = new Map(resume.map((each) => [each.id, each]));
+    await saved.resume((line) => this.stillHolds(line, byId.get(line.case_id)));
   }
 
   /** The agent may read its tools' definitions, so here they count as its own. */
@@ -197,19 +197,21 @@ export class Agent {
    * Whether a saved trace can stand for its trial. One that ended in an outage never can, nor one that stays masked,
    * nor one that was replayed from a recording which this run would not replay.
    */
-  private stillHolds(line: SavedLine, stamp = line.tiergate.of): boolean {
+  private stillHolds(line: SavedLine, testCase: Case | undefined): boolean {
     const { case_id, trial, crash, tiergate } = line;
+    const stamp = testCase ? stampFor(testCase, this.project.config) : tiergate.of;
     if (tiergate.of !== stamp || (typeof crash === "string" && outageIn(crash))) return false;
     if (this.config.record && this.options.keepsRecordings && !tiergate.exchanges) return false;
     const [pinned, from] = [this.options.replay?.pinned(case_id, trial), tiergate.replay];
     if (from && (from.recording !== pinned?.recording || from.trial !== pinned.trial)) return false;
-    return unmasked(line, this.host.env) !== undefined;
+    return unmasked(line, new SecretSources(this.host.known, testCase)) !== undefined;
   }
 
   private reuse(testCase: Case, trial: number): Trace | undefined {
     const line = this.saved?.find(testCase.id, trial);
     if (!this.saved || !line) return undefined;
-    const [body] = readOneRun([unmasked(line, this.host.env)], { file: this.saved.file });
+    const sources = new SecretSources(this.host.known, testCase);
+    const [body] = readOneRun([unmasked(line, sources)], { file: this.saved.file });
     if (!body) return undefined;
     const { replay, exchanges } = line.tiergate;
     const trace: Trace = { case_id: testCase.id, trial, ...body, replay };
@@ -235,7 +237,7 @@ export class Agent {
 
   private async play(testCase: Case, trial: number, pinned?: ReplayedTrial, seat?: Seat): Promise<Played> {
     if (seat) seat.line ??= this.recorder?.proxy.openLine();
-    const recorded = this.recorder?.start(pinned, seat?.line);
+    const recorded = this.recorder?.start(testCase, pinned, seat?.line);
     const printed = await runTrial((ask) => converse(testCase, trial, ask, this.userOf(testCase, recorded)), {
       run: this.runner,
       retries: this.config.retries,
@@ -243,6 +245,7 @@ export class Agent {
       recorded,
       seat,
     }).finally(() => recorded?.close());
+    if (recorded?.strayedAfterStandIn()) return this.play(testCase, trial, undefined, seat);
     return { printed, recorded };
   }
 
@@ -266,7 +269,12 @@ export class Agent {
     const exchanges = this.options.keepsRecordings ? recorded?.exchanges() : undefined;
     const masked = toChatRecord(maskTrace(trace, host));
     await this.saved?.save(masked, stampFor(testCase, this.project.config), round, {
-      masked: findGaps(toChatRecord(trace), masked, host.env),
+      masked: findGaps(
+        toChatRecord(trace),
+        masked,
+        () => secretsOf(trace, host),
+        new SecretSources(host.known, testCase),
+      ),
       replay: trace.replay,
       exchanges: exchanges && exchangeLines(exchanges),
     });

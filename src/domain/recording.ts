@@ -19,8 +19,16 @@ export interface Exchange {
   request: unknown;
   /** Where masking changed the request: what it is matched by, taken before masking. */
   hash?: string;
-  /** Left out where masking would have changed it. The model is then asked again. */
+  /** Left out where its secrets could not be taken out. The model is then asked again. */
   reply?: ModelReply;
+  gaps?: Gap[];
+}
+
+/** What stands in a kept reply in place of a secret. */
+export interface Gap {
+  mark: string;
+  /** Where the secret can be found again. Without it the model made the value up, and the mark is replayed. */
+  from?: string;
 }
 
 /** What `pin` keeps of one trial. */

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Progress } from "../domain/run.js";
-import { alsoHiding, createMasks, type Masks } from "../text/mask.js";
+import { alsoHiding, createMasks, type Masks, withSecretsHidden } from "../text/mask.js";
+import { secretsIn } from "../text/secrets.js";
+import { readEnvFiles } from "./env-files.js";
 import { realSleep, type Sleep } from "./retry.js";
 
 export type Environment = Record<string, string | undefined>;
@@ -25,14 +27,29 @@ export interface HostOptions extends Partial<Omit<Host, keyof Masks>> {
 
 export function createHost(options: HostOptions = {}): Host {
   const env = options.env ?? process.env;
-  return {
-    cwd: options.cwd ?? process.cwd(),
+  const cwd = options.cwd ?? process.cwd();
+  const host: Host = {
+    cwd,
     env,
     ...createMasks(env, options.secrets),
     now: options.now ?? (() => new Date()),
     sleep: options.sleep ?? realSleep,
     signal: options.signal ?? new AbortController().signal,
     onProgress: options.onProgress ?? (() => {}),
+  };
+  return withEnvFiles(host, cwd);
+}
+
+/** The same host, also hiding the secrets in the `.env` files that an agent in `folder` may load. */
+export function withEnvFiles(host: Host, folder: string): Host {
+  const known = new Set(host.known.map(({ text }) => text));
+  const secrets = readEnvFiles(resolve(folder)).flatMap((variables) => secretsIn(variables, true));
+  return {
+    ...host,
+    ...withSecretsHidden(
+      host,
+      secrets.filter(({ text }) => !known.has(text)),
+    ),
   };
 }
 

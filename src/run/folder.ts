@@ -6,6 +6,8 @@ import type { Reason } from "../domain/result.js";
 import { RECORD_VERSION, type StoppedRun } from "../domain/run.js";
 import type { Host } from "../io/host.js";
 import { withFolderLock } from "../io/lock.js";
+import { ignoreFiles } from "../store/git-ignore.js";
+import { QUEUE_FILE } from "../store/review-queue.js";
 import { DEFAULT_OUT, RUN_FILES, writeStoppedRun } from "../store/run-folder.js";
 import { describeError } from "../text/errors.js";
 
@@ -31,8 +33,18 @@ export function inRunFolder<T>(host: Host, request: RunInFolder, work: () => Pro
       if (!host.signal.aborted && !request.isPart)
         await replaceReports(dir, stoppedBy(error, host), request).catch(() => {});
       throw error;
+    } finally {
+      await ignoreRun(dir);
     }
   });
+}
+
+/** A `traces.jsonl` may be the user's own input, so only the code that saves one has it ignored. */
+async function ignoreRun(dir: string): Promise<void> {
+  const { traces, ...files } = RUN_FILES;
+  const written = [...Object.values(files), QUEUE_FILE].filter((name) => existsSync(join(dir, name)));
+  const isRun = [RUN_FILES.decisions, RUN_FILES.shard].some((name) => written.includes(name));
+  if (isRun) await ignoreFiles(dir, written);
 }
 
 /** For an error that came before the run could begin. A folder that another run holds is left alone. */

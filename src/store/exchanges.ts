@@ -34,6 +34,7 @@ const replyLine = z.object({
     z.strictObject({ text: z.string(), type: z.string() }),
     z.strictObject({ json: z.unknown() }),
   ]),
+  gaps: z.array(z.object({ mark: z.string(), from: z.string().optional() })).optional(),
 });
 
 export const exchangeLine = z.union([replyLine, requestLine]);
@@ -42,7 +43,7 @@ type RequestLine = z.output<typeof requestLine>;
 type Delta = Pick<RequestLine, "request" | "after" | "same" | "continues">;
 
 export function exchangeLines(exchanges: Exchange[]): ExchangeLine[] {
-  return exchanges.flatMap(({ via, path, request, hash, reply }, at) => {
+  return exchanges.flatMap(({ via, path, request, hash, reply, gaps }, at) => {
     const ways = exchanges
       .slice(Math.max(0, at - LOOK_BACK), at)
       .reverse()
@@ -50,7 +51,7 @@ export function exchangeLines(exchanges: Exchange[]): ExchangeLine[] {
     const shortest = [...ways, { request }]
       .map((way) => ({ way, length: JSON.stringify(way).length }))
       .reduce((best, each) => (each.length < best.length ? each : best)).way;
-    return [{ ...shortest, path, via, hash }, ...(reply ? [{ reply }] : [])];
+    return [{ ...shortest, path, via, hash }, ...(reply ? [{ reply, gaps }] : [])];
   });
 }
 
@@ -87,7 +88,7 @@ function withRanges(list: unknown, earlier: unknown): unknown[] | undefined {
 export function exchangesIn(lines: ExchangeLine[]): Exchange[] {
   const exchanges: Exchange[] = [];
   for (const line of lines) {
-    if ("reply" in line) Object.assign(exchanges.at(-1) ?? {}, { reply: line.reply });
+    if ("reply" in line) Object.assign(exchanges.at(-1) ?? {}, line);
     else
       exchanges.push({
         via: line.via,

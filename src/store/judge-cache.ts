@@ -5,6 +5,7 @@ import pMap from "p-map";
 import * as z from "zod";
 import { writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
+import { ignoreFolder } from "./git-ignore.js";
 
 const VERSION = 1;
 
@@ -65,6 +66,7 @@ export class ReplyCache {
   /** A cache that cannot be written costs money but changes no verdict, so that is a note and no error. */
   async write(key: string, reply: JudgeReply): Promise<void> {
     try {
+      if (this.written.size === 0) await ignoreFolder(this.folder);
       await writeWhole(this.entryFile(key), JSON.stringify({ version: VERSION, reply }));
       this.written.add(key);
     } catch (error) {

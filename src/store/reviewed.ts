@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { listFiles } from "../io/globs.js";
-import { writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
+import { ignoreFolder } from "./git-ignore.js";
 import { QUEUE_FILE, type Queue, queueFile, readQueue, writeQueueFile } from "./review-queue.js";
 import { DEFAULT_OUT, RUN_FILES, readRunFolder, readStoppedRun, writeRunFolder } from "./run-folder.js";
 
@@ -21,7 +21,7 @@ export function queueId({ run, items }: Queue): string {
 export async function keepQueue(queue: Queue, dir: string, from: string): Promise<void> {
   const folder = resolve(dir, KEPT_FOLDER, queueId(queue));
   if (!existsSync(join(folder, QUEUE_FILE))) {
-    await writeWhole(resolve(dir, KEPT_FOLDER, ".gitignore"), "*\n");
+    await ignoreFolder(resolve(dir, KEPT_FOLDER));
     await writeQueueFile(join(folder, QUEUE_FILE), queue);
   }
   const run = dirname(queueFile(from));

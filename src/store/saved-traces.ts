@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, truncate } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Round } from "../domain/decision.js";
@@ -10,6 +10,7 @@ import { InputError } from "../text/errors.js";
 import { asFields, type Fields, parseExact } from "../text/json.js";
 import { exactJson } from "../text/long-integers.js";
 import { exchangeLine } from "./exchanges.js";
+import { ignoreFiles } from "./git-ignore.js";
 import { gapsSchema } from "./masked-trace.js";
 import { type Format, readStored } from "./stored-file.js";
 import { trialReplaySchema } from "./trace-schemas.js";
@@ -120,6 +121,7 @@ export class SavedTraces {
     const tiergate = { version: VERSION, of: stamp, round: round === "first" ? undefined : round, ...more };
     return this.change(async () => {
       if (!this.isStarted) {
+        await ignoreFiles(dirname(this.file), [basename(this.file), basename(agentFile(this.file))]);
         await writeWhole(this.file, "");
         await this.writeAgent(this.agent);
       }

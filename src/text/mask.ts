@@ -1,6 +1,8 @@
 import { isFields } from "./json.js";
-import { keepDigits } from "./long-integers.js";
-import { encodings, isLongEnough, isWord, type Secret, secretsIn, URL_PASSWORD } from "./secrets.js";
+import { exactValue, keepDigits } from "./long-integers.js";
+import { isSecretField, secretsByField, withoutScheme } from "./secret-fields.js";
+import { cardsIn, type Span, secretsByShape } from "./secret-shapes.js";
+import { encodings, isLongEnough, isWord, type Secret, secretsIn } from "./secrets.js";
 
 /** Hides every secret that it knows in a text. */
 export type Mask = (text: string) => string;
@@ -18,32 +20,126 @@ export interface Masks {
   maskKeepingWords: Mask;
   /** For a trace's hash alone. Labels and baselines store such hashes, so this mask must never change. */
   maskForHash: Mask;
+  /** The secrets that are known by their value, and not by a shape or a field's name. */
+  known: Secret[];
 }
 
 const NAMES_IN_HASHES = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$/i;
 
-/** Hides the secrets of an environment, the password of any URL, and the texts in `given`. */
+/** Hides the secrets of an environment, those that a shape or a field's name gives away, and the texts in `given`. */
 export function createMasks(env: Record<string, string | undefined>, given: string[] = []): Masks {
-  const [hideAll, hideOthers] = hidingSecrets([...secretsIn(env), ...asSecrets(given)]);
   const named = Object.entries(env).flatMap(([name, value]) =>
     value && NAMES_IN_HASHES.test(name) ? [value] : [],
   );
-  return {
-    mask: (text) => withoutUrlPasswords(hideAll(text), () => false),
-    maskKeepingWords: (text) => withoutUrlPasswords(hideOthers(text), isWord),
+  const byPattern: Masks = {
+    mask: (text) => withoutSpans(text, secretsInText(text)),
+    maskKeepingWords: (text) =>
+      withoutSpans(text, [
+        ...secretsByShape(text).filter(({ value }) => !isWord(value)),
+        ...secretsByField(text),
+      ]),
     maskForHash: hidingForHash([...named, ...given]),
+    known: [],
   };
+  return withSecretsHidden(byPattern, [...secretsIn(env), ...asSecrets(given)]);
 }
 
 /** The same masks, also hiding the texts in `given`. */
-export function alsoHiding({ mask, maskKeepingWords, maskForHash }: Masks, given: string[]): Masks {
-  const [hideAll, hideOthers] = hidingSecrets(asSecrets(given));
+export function alsoHiding(masks: Masks, given: string[]): Masks {
   const hideForHash = hidingForHash(given);
+  return { ...hidingTexts(masks, given), maskForHash: (text) => masks.maskForHash(hideForHash(text)) };
+}
+
+/** Like `alsoHiding`, but no trace's hash changes. */
+export function hidingTexts(masks: Masks, texts: string[]): Masks {
+  return withSecretsHidden(masks, asSecrets(texts));
+}
+
+/** The same masks, also hiding `secrets`. No trace's hash changes. */
+export function withSecretsHidden(masks: Masks, secrets: Secret[]): Masks {
+  const { mask, maskKeepingWords, maskForHash, known } = masks;
+  if (secrets.length === 0) return { mask, maskKeepingWords, maskForHash, known };
+  const [hideAll, hideOthers] = hidingSecrets(secrets);
   return {
     mask: (text) => mask(hideAll(text)),
     maskKeepingWords: (text) => maskKeepingWords(hideOthers(text)),
-    maskForHash: (text) => maskForHash(hideForHash(text)),
+    maskForHash,
+    known: [...known, ...secrets],
   };
+}
+
+/**
+ * The masks for one trace. A password that a field gives away in one place is hidden all through it, as when the
+ * agent repeats it in a sentence, even one that was cut short.
+ */
+export function masksFor(trace: unknown, masks: Masks): Masks {
+  const values = fieldSecretsIn(trace);
+  if (values.length === 0) return masks;
+  const cutShort = values
+    .filter((value) => !isWord(value))
+    .flatMap((value) =>
+      [...value.slice(0, LONGEST_QUOTE)].map((_, at) => `${value.slice(0, at + 1)}…`).slice(3),
+    );
+  const hideCut = hiding(cutShort);
+  const whole = hidingTexts(masks, values);
+  return { ...whole, mask: (text) => hideCut(whole.mask(text)) };
+}
+
+const LONGEST_QUOTE = 80;
+
+/** Calls `visit` with each text and number in JSON data, and the key that it stands under. */
+function eachValue(data: unknown, visit: (text: string, key: string) => void, key = ""): void {
+  if (typeof data === "string" || typeof data === "number") visit(String(data), key);
+  else if (Array.isArray(data)) for (const item of data) eachValue(item, visit, key);
+  else if (isFields(data)) for (const name in data) eachValue(data[name], visit, name);
+}
+
+export function textsIn(data: unknown): string[] {
+  const texts: string[] = [];
+  eachValue(data, (text) => texts.push(text));
+  return texts;
+}
+
+/** The values of the fields in `data` that are named like secrets, at any depth and inside its texts. */
+export function fieldSecretsIn(data: unknown): string[] {
+  return foundIn(data, secretsByField);
+}
+
+/** All that masking may take out of `data`. */
+export function secretsOf(data: unknown, { known }: Masks): Secret[] {
+  const found = foundIn(data, (text, key) => secretsInText(isLongNumber(text) ? `${key}: ${text}` : text));
+  return [...known, ...found.map((text) => ({ name: "", text, isWord: false }))];
+}
+
+function foundIn(data: unknown, find: (text: string, key: string) => Span[]): string[] {
+  const found = new Set<string>();
+  eachValue(data, (text, key) => {
+    if (isSecretField(key, text)) found.add(text);
+    else for (const { value } of find(text, key)) found.add(value);
+  });
+  return [...found].map(withoutScheme);
+}
+
+const isLongNumber = (text: string): boolean => /^\d{13,19}$/.test(text);
+
+/** Hides the secrets that were named or given, and looks for no others. A secret that is a word stays. */
+export function hidingKnown({ known }: Masks): Mask {
+  return hidingSecrets(known)[1];
+}
+
+export function secretsInText(text: string): Span[] {
+  return [...secretsByShape(text), ...secretsByField(text)];
+}
+
+/** Spans that overlap are hidden as one. */
+export function withoutSpans(text: string, spans: Span[], hidden: string = HIDDEN): string {
+  if (spans.length === 0) return text;
+  let [masked, copied] = ["", 0];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start >= copied) masked += text.slice(copied, start) + hidden;
+    copied = Math.max(copied, end);
+  }
+  return masked + text.slice(copied);
 }
 
 function asSecrets(given: string[]): Secret[] {
@@ -71,14 +167,6 @@ function hiding(forms: string[]): Mask {
     starts.test(text) ? longestFirst.reduce((masked, form) => masked.replaceAll(form, HIDDEN), text) : text;
 }
 
-/** An agent may have read a URL from a file, so its password is hidden though no variable holds it. */
-function withoutUrlPasswords(text: string, stays: (password: string) => boolean): string {
-  if (!text.includes("://")) return text;
-  return text.replace(URL_PASSWORD, (all, start: string, password: string) =>
-    stays(password) ? all : start + HIDDEN,
-  );
-}
-
 /** A copy of a user's JSON data with every text and every key in it masked. */
 export function maskDeep<T>(value: T, mask: Mask, maskKey: Mask = mask): T {
   if (typeof value === "string") return mask(value) as T;
@@ -91,12 +179,39 @@ export function maskDeep<T>(value: T, mask: Mask, maskKey: Mask = mask): T {
   return keepDigits(copy, value) as T;
 }
 
+/** Like `maskDeep`, and it reads each value's key: a `password` is hidden whole, and an `order_id` is no card. */
+export function maskData<T>(value: T, mask: Mask, maskKey: Mask = mask, key = ""): T {
+  if (typeof value === "string" || typeof value === "number") {
+    const text = String(value);
+    if (isSecretField(key, text)) return HIDDEN as T;
+    if (isLongNumber(text))
+      return cardsIn(`${key}: ${text}`).length > 0 ? (HIDDEN as T) : maskId(value, mask);
+    return typeof value === "string" ? (mask(text) as T) : value;
+  }
+  if (typeof value !== "object" || value === null) return value;
+  const maskAt = (at: string | number, name: string): unknown => {
+    // Parsing may have rounded a card's number, so its digits are looked at as they were written.
+    const exact = exactValue(value, at);
+    const masked = maskData(typeof exact === "bigint" ? String(exact) : exact, mask, maskKey, name);
+    return typeof exact === "bigint" && masked !== HIDDEN ? Number(exact) : masked;
+  };
+  const copy = Array.isArray(value)
+    ? value.map((_, at) => maskAt(at, key))
+    : Object.fromEntries(Object.keys(value).map((name) => [maskKey(name), maskAt(name, name)]));
+  return keepDigits(copy, value) as T;
+}
+
+/** With its name before it, an id is hidden only if a variable holds it. */
+function maskId<T>(id: T, mask: Mask): T {
+  return mask(`id: ${id}`).includes(HIDDEN) ? (HIDDEN as T) : id;
+}
+
 const fields = (names: string): Set<string> => new Set(names.split(" "));
 
 /** The fields of a trace, and of a result, that hold an identifier or one of a few fixed values. */
 const FIXED_IN_TRACE = fields("case_id role");
 const FIXED_IN_RESULT = fields(
-  "id case_id cases scenario role kind code verdict stage state source unit reading rate_of decision level check tier tiers label overridden_by rubric config time",
+  "id case_id cases scenario role kind code verdict stage state source unit reading rate_of decision level check tier tiers label overridden_by rubric config time fingerprint trace_hash",
 );
 
 /** The fields that name a tool, an agent, a model or a metric. */
@@ -119,14 +234,15 @@ function maskFields<T>(value: T, masks: FieldMasks): T {
   if (!isFields(value)) return value;
   const masked = Object.entries(value).map(([key, item]) => {
     if (masks.fixed.has(key) && [item].flat().every((each) => typeof each === "string")) return [key, item];
-    if (DATA.has(key)) return [key, maskDeep(item, masks.text, masks.key)];
+    if (DATA.has(key)) return [key, maskData(item, masks.text, masks.key)];
     return [key, NAMES.has(key) && typeof item === "string" ? masks.name(item) : maskFields(item, masks)];
   });
   return keepDigits(Object.fromEntries(masked), value) as T;
 }
 
 /** A copy of a trace, or of parts of one, with what was said in it masked and its shape left whole. */
-export function maskTrace<T>(trace: T, { mask, maskKeepingWords }: Masks): T {
+export function maskTrace<T>(trace: T, masks: Masks): T {
+  const { mask, maskKeepingWords } = masksFor(trace, masks);
   return maskFields(trace, {
     fixed: FIXED_IN_TRACE,
     text: mask,

@@ -1,5 +1,8 @@
 // Which values of the environment are secrets, and the forms in which a program may print one.
 
+import { looksRandom } from "./secret-fields.js";
+import { URL_PASSWORD } from "./secret-shapes.js";
+
 export interface Secret {
   /** The variable that holds it, and which of that variable's texts it is. It says nothing of the value. */
   name: string;
@@ -22,9 +25,6 @@ const LOOKUP_KEY = /(^|_)(PARTITION|SORT|RANGE|ROW|CACHE|ROUTING|FOREIGN|GROUP|I
 
 const WORD = /^(\p{L}\p{Ll}{0,11}|\p{Lu}{1,12}|[\d.]{1,12})$/u;
 const IDENTIFIER = /^[a-z]+([_ ][a-z]+){1,2}$/;
-
-/** The password in a URL, after the part that leads up to it. */
-export const URL_PASSWORD = /(:\/\/[^\s:/?#"\\]{0,200}:)([^\s/?#"\\]{1,500})(?=@)/g;
 
 /** A token that stands in a URL in place of the user's name. */
 const URL_TOKEN = /:\/\/([\w-]{20,})[:@]/g;
@@ -49,27 +49,33 @@ export function isLongEnough(text: string): boolean {
   return text.length >= 8 || (text.length >= 6 && /\d/.test(text) && /[a-z]/i.test(text));
 }
 
-export function secretsIn(env: Variables): Secret[] {
+/** A `.env` file is where secrets are kept, so there a random value is one under any name but an id's. */
+function isRandomSetting(variable: string, value: string): boolean {
+  const isPlain = ABOUT_A_SECRET.test(variable) || /(SHA|COMMIT|VERSION|PROJECT|BUCKET)$/.test(variable);
+  return !isPlain && /^[\w+/=.-]+$/.test(value) && (value.match(/[A-Za-z\d]{16,}/g) ?? []).some(looksRandom);
+}
+
+export function secretsIn(env: Variables, isFile = false): Secret[] {
   return Object.entries(env).flatMap(([variable, value = ""]) => {
     const isOrdinary = (text: string): boolean =>
       isWord(text) ||
       LOOKUP_KEY.test(variable) ||
       (/_KEY$/.test(variable) && !/API|SECRET/.test(variable) && IDENTIFIER.test(text));
-    return secretTexts(variable, value.trim())
+    const isSecret = isSecretName(variable) || (isFile && isRandomSetting(variable, value));
+    return secretTexts(value.trim(), isSecret)
       .filter(isLongEnough)
       .map((text, at) => ({ name: `${variable} ${at}`, text, isWord: isOrdinary(text) }));
   });
 }
 
 /** A program may print a value whole, or only the part of it that it used. */
-function secretTexts(variable: string, value: string): string[] {
+function secretTexts(value: string, isSecret: boolean): string[] {
   const found = (pattern: RegExp): string[][] => [...value.matchAll(pattern)];
   const inUrls = [
-    ...found(URL_PASSWORD).map(([, , password = ""]) => password),
+    ...found(URL_PASSWORD).map(([, password = ""]) => password),
     ...found(URL_TOKEN).map(([, token = ""]) => token),
   ];
   const settings = found(SETTING).flatMap(([, name = "", text = ""]) => (isSecretName(name) ? [text] : []));
-  const isSecret = isSecretName(variable);
   const whole = isSecret || inUrls.length > 0 ? [value] : [];
   // These are the keys of a list, and the lines of a private key.
   const pieces = (isSecret && !value.startsWith("{") ? [value] : settings)
@@ -83,7 +89,7 @@ function secretTexts(variable: string, value: string): string[] {
   ];
 }
 
-function decodePercent(text: string): string {
+export function decodePercent(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
@@ -91,9 +97,10 @@ function decodePercent(text: string): string {
   }
 }
 
+export const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
 /** A secret as it stands in JSON, in JSON inside JSON, in a URL, in HTML, in hex and in base64. */
 export function encodings(secret: string): string[] {
-  const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
   const json = inJson(secret);
   const ascii = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const url = encodeURIComponent(Buffer.from(secret).toString());

@@ -8,7 +8,8 @@ import { ANSWER, inTurn, open, refund, refunds, setup } from "./setup.js";
 
 function entries(dir) {
   const folder = join(dir, ".tiergate/cache/L2");
-  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name !== ".gitignore").map((name) => join(folder, name));
 }
 
 describe("the cache", () => {

@@ -102,10 +102,10 @@ describe("the recordings' folder", () => {
     version.act = (name, order) => `${name}-code${order === 0 ? ` ${env.SHOP_TOKEN}` : ""}`;
     await cli("pin");
     expect(Object.values(stored()).join()).not.toContain("0123456789");
-    // The last reply of the first case repeats the secret, so it alone is asked for again.
+    // The last reply of the first case repeats the secret, and is filled in from its request.
     configure({ checks: { forbidden_text: ["***"] } });
     const { calls, replay, counts, notes, metrics } = await cli("run --trials 2");
-    expect([calls, replay.live, counts.reject, metrics[0].comparison.delta]).toEqual([2, 0, 0, 0]);
+    expect([calls, replay.live, counts.reject, metrics[0].comparison.delta]).toEqual([0, 0, 0, 0]);
     expect(notes).toContainEqual(expect.stringContaining("Masking changed 2 pinned conversations"));
   });
 

@@ -62,7 +62,8 @@ export class RequestMatcher {
     return closest && described(closest);
   }
 
-  private compared({ request }: Request): unknown {
+  /** The part of a request that two matching ones have alike. */
+  compared({ request }: Request): unknown {
     const kept = this.fields.reduce(withoutField, request);
     return this.withoutIgnored ? maskDeep(kept, this.withoutIgnored, String) : kept;
   }

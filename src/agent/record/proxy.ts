@@ -105,7 +105,7 @@ export class RecordingProxy {
     };
     const call = sent && tape.add(sent, body.length);
     if (!call) return refuse(response, 413, "The request is too large, or the trial has made too many.");
-    if (call.recorded?.reply) return this.replay(call, call.recorded.reply, response);
+    if (call.recordedReply) return this.replay(call, call.recordedReply, response);
 
     const reason = whyNoProvider(upstream, credentials) ?? this.capReached();
     if (reason !== undefined) {

@@ -1,11 +1,13 @@
 import type { AgentConfig, RecordConfig } from "../../config/agent.js";
 import type { Project } from "../../config/load.js";
+import type { Case } from "../../domain/case.js";
 import type { Exchange, Recording } from "../../domain/recording.js";
 import type { Spend } from "../../domain/run.js";
-import { callsOf, type Usage } from "../../domain/trace.js";
+import { callsOf, type Step, type Usage } from "../../domain/trace.js";
 import { type Environment, type Host, withSecrets } from "../../io/host.js";
 import { costInDollars } from "../../llm/meter.js";
 import { sum } from "../../stats/paired.js";
+import { SecretSources } from "../../store/masked-trace.js";
 import { InputError } from "../../text/errors.js";
 import { asFields } from "../../text/json.js";
 import { maskTrace } from "../../text/mask.js";
@@ -80,11 +82,12 @@ export class Recorder {
   }
 
   /** `line` is that of a process which stays up. Without it, the trial gets one of its own. */
-  start(pinned: ReplayedTrial | undefined, line?: ProxyLine): RecordedTrial {
+  start(testCase: Case, pinned: ReplayedTrial | undefined, line?: ProxyLine): RecordedTrial {
     this.meter.spend.traces++;
     const tape = new Tape(
       new RequestMatcher(this.patterns, this.options.ignore_fields),
       pinned?.recording.exchanges ?? [],
+      () => new SecretSources(this.host.known, testCase),
     );
     return new RecordedTrial(this, tape, pinned, line);
   }
@@ -122,9 +125,9 @@ export class RecordedTrial {
     this.wiring = { urls: this.line.urls, env: { ...recorder.env, ...this.line.urls } };
   }
 
-  /** The run's host, also hiding the keys that the agent has sent. */
+  /** The run's host, also hiding the keys that the agent has sent, and what stood in for a secret. */
   get host(): Host {
-    return this.recorder.hiding([...this.tape.credentials]);
+    return this.recorder.hiding([...this.tape.credentials, ...this.tape.standIns()]);
   }
 
   begin(): void {
@@ -145,7 +148,7 @@ export class RecordedTrial {
     const answer = (json: unknown): void => {
       if (call) Object.assign(call, { reply: { json }, isLive: !wasReplayed(call) });
     };
-    return { recorded: asFields(call?.recorded?.reply).json, answer };
+    return { recorded: asFields(call?.recordedReply).json, answer };
   }
 
   capReached(): string | undefined {
@@ -168,8 +171,13 @@ export class RecordedTrial {
     else this.line.close();
   }
 
+  /** Whether the agent was replayed a stand-in, and then asked something new. The stand-in may be why. */
+  strayedAfterStandIn(): boolean {
+    return this.tape.standIns().length > 0 && !this.tape.calls.every(wasReplayed);
+  }
+
   exchanges(): Exchange[] {
-    return this.tape.exchanges(this.host.mask);
+    return this.tape.exchanges(this.host);
   }
 
   /** The trace that the agent printed, completed with what its model calls show. */
@@ -185,18 +193,17 @@ export class RecordedTrial {
     const replayed = this.tape.isPaired() ? calls.filter(wasReplayed) : [];
     const { trial, hash, recording } = this.pinned;
     const before = keptTrace(recording, id, trial);
+    // An earlier release masked less, so the pinned side is masked again.
+    const masked = (steps: Step[]): Step[] => (recording.masked ? maskTrace(steps, this.host) : steps);
     const identical =
       replayed.length > 0 &&
       (body.crash === undefined) === (before.crash === undefined) &&
-      this.tape.matcher.isSame(
-        recording.masked ? maskTrace(body.steps, this.host) : body.steps,
-        before.steps,
-      );
+      this.tape.matcher.isSame(masked(body.steps), masked(before.steps));
     // What is ignored then leaves no mark, so the trace keeps its pinned ratings and labels, and its lines in git.
     if (identical && !recording.masked) body.steps = before.steps;
     if (replayed.some(isAgents)) delete body.usage.seconds;
     const { tokens = 0, cost = null } = this.usage(replayed);
-    const difference = this.tape.difference(this.host.mask);
+    const difference = this.tape.difference(this.host);
     const replay = {
       trial,
       recording: hash,

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Exchange, ModelReply, RequestDifference } from "../../domain/recording.js";
-import { groupBy } from "../../text/keys.js";
+import type { SecretSources } from "../../store/masked-trace.js";
+import { groupBy, memoize } from "../../text/keys.js";
 import { LIMITS } from "../../text/limits.js";
-import { type Mask, maskDeep } from "../../text/mask.js";
+import { type Masks, maskData, masksFor, secretsOf } from "../../text/mask.js";
 import type { Outage } from "../outage.js";
 import type { ModelAnswer } from "./apis.js";
 import type { RequestMatcher } from "./matching.js";
+import { filledReply, ReplyMasker, swapped } from "./secret-replies.js";
 
 /** A trial past one of these is in an endless loop. */
 const MOST = { calls: 2000, bytes: LIMITS.fileBytes };
@@ -15,8 +17,10 @@ export const SHORTEST_TIMEOUT_MS = 200;
 /** One call of a model in a trial. */
 export interface ModelCall extends Pick<Exchange, "via" | "path" | "request"> {
   hash: string;
-  /** The recorded exchange that it matched. It was replayed if that has a reply. */
+  /** The recorded exchange that it matched. */
   recorded?: Exchange;
+  /** That exchange's reply, with its secrets filled in. The call is replayed if it has one. */
+  recordedReply?: ModelReply;
   /** The model has begun to answer it, in this run. */
   isLive?: boolean;
   /** Set once a reply is whole and good. */
@@ -32,7 +36,7 @@ export const USER = "user";
 
 export const isAgents = ({ via }: Pick<Exchange, "via">): boolean => via !== USER;
 
-export const wasReplayed = ({ recorded }: ModelCall): boolean => recorded?.reply !== undefined;
+export const wasReplayed = ({ recordedReply }: ModelCall): boolean => recordedReply !== undefined;
 
 /** The model calls of one trial, and the recorded replies that are left for it. It knows nothing of HTTP. */
 export class Tape {
@@ -40,12 +44,15 @@ export class Tape {
   /** The keys that the agent sent. It may have read them from a file, so no variable need hold them. */
   readonly credentials = new Set<string>();
   private readonly byHash: Map<string, Exchange[]>;
+  private readonly sources: SecretSources;
   private bytes = 0;
 
   constructor(
     readonly matcher: RequestMatcher,
     readonly recorded: Exchange[],
+    private readonly newSources: () => SecretSources,
   ) {
+    this.sources = newSources();
     this.byHash = groupBy(recorded, (each) => each.hash ?? matcher.hash(each));
   }
 
@@ -58,7 +65,9 @@ export class Tape {
     // the trials that happen to match would then favour some results, so such a trial stays live.
     const mayReplay = this.isPaired() || !this.calls.some(({ isLive }) => isLive);
     const earlier = this.calls.filter((each) => each.hash === hash && each.recorded).length;
-    const call = { ...sent, hash, recorded: mayReplay ? this.byHash.get(hash)?.[earlier] : undefined };
+    const recorded = mayReplay ? this.byHash.get(hash)?.[earlier] : undefined;
+    this.sources.add(hash, () => this.matcher.compared(sent));
+    const call = { ...sent, hash, recorded, recordedReply: recorded && filledReply(recorded, this.sources) };
     this.calls.push(call);
     return call;
   }
@@ -102,30 +111,59 @@ export class Tape {
   }
 
   /** The first request that was not recorded, against those recorded ones that were still to come. */
-  difference(mask: Mask): RequestDifference | undefined {
+  difference(masks: Masks): RequestDifference | undefined {
     const at = this.calls.findIndex(({ recorded, reply, outage }) => !recorded && (reply || outage));
     const missed = this.calls[at];
     if (!missed) return undefined;
     const taken = new Set(this.calls.map(({ recorded }) => recorded));
     const left = this.recorded.filter((each) => !taken.has(each) && isAgents(each) === isAgents(missed));
-    const found = this.matcher.difference(masked(missed, mask), left);
+    // An earlier release masked less, so the recorded side is masked too.
+    const masked = requestMasker([missed, ...left], masks);
+    const found = this.matcher.difference(masked(missed), left.map(masked));
     return found && { request: at + 1, ...found };
   }
 
+  /** The stand-ins that replayed replies had in place of values that the model made up. */
+  standIns(): string[] {
+    const gaps = this.calls.filter(wasReplayed).flatMap(({ recorded }) => recorded?.gaps ?? []);
+    return gaps.filter(({ from }) => from === undefined).map(({ mark }) => mark);
+  }
+
   /** The calls as they are kept. A replayed one stays as it was recorded, so that its lines do not change. */
-  exchanges(mask: Mask): Exchange[] {
-    return this.answered().map((call) => {
-      if (call.recorded?.reply) return call.recorded;
-      const { via, hash, reply, answer } = call;
-      const { path, request } = masked(call, mask);
-      const isSame = path === call.path && isDeepStrictEqual(request, call.request);
-      // A stream may cut a secret in two, which only the whole answer shows.
-      const isClean = isDeepStrictEqual(maskDeep([reply, answer], mask), [reply, answer]);
-      return { via, path, request, hash: isSame ? undefined : hash, reply: isClean ? reply : undefined };
+  exchanges(masks: Masks): Exchange[] {
+    const calls = this.answered();
+    const masked = requestMasker(calls, masks);
+    const sources = this.newSources();
+    const said = calls.map(({ request, answer, reply }) => [request, answer ?? reply]);
+    const replies = new ReplyMasker(secretsOf(said, masks), sources);
+    return calls.map((call) => {
+      const { via, path, recorded } = call;
+      const sent = {
+        path,
+        request: replies.madeUp.size > 0 ? swapped(call.request, [...replies.madeUp]) : call.request,
+      };
+      const hash = sent.request === call.request ? call.hash : this.matcher.hash(sent);
+      sources.add(hash, () => this.matcher.compared(sent));
+      const kept = replies.keep(path, call.reply as ModelReply);
+      if (recorded && wasReplayed(call)) {
+        const isClean = recorded.gaps !== undefined || kept.reply === call.reply;
+        if (isClean && isDeepStrictEqual(masked(recorded).request, recorded.request)) return recorded;
+      }
+      const safe = masked(call);
+      return { via, ...safe, hash: isDeepStrictEqual(safe, sent) ? undefined : hash, ...kept };
     });
   }
 }
 
-function masked({ path, request }: ModelCall, mask: Mask): Pick<Exchange, "path" | "request"> {
-  return { path: mask(path), request: maskDeep(request, mask) };
+type Sent = Pick<Exchange, "path" | "request">;
+
+/** Each request repeats the conversation so far, so each text is masked only once. */
+function requestMasker(calls: (Sent & Pick<ModelCall, "answer">)[], masks: Masks): (sent: Sent) => Sent {
+  const mask = memoize(
+    masksFor(
+      calls.map(({ request, answer }) => [request, answer]),
+      masks,
+    ).mask,
+  );
+  return ({ path, request }) => ({ path: mask(path), request: maskData(request, mask) });
 }

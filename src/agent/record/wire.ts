@@ -110,6 +110,20 @@ function joinRuns(events: StreamEvent[]): StreamEvent[] {
   return runs;
 }
 
+/** Changes the text that a stream adds up to, wherever its events cut it. `change` must keep the text's length. */
+export function withStreamedText(events: StreamEvent[], change: (text: string) => string): StreamEvent[] {
+  const copy = structuredClone(events);
+  const pieces = copy.flatMap(({ data }) => pieceIn(data) ?? []);
+  const whole = change(pieces.map(({ holder, key }) => holder[key]).join(""));
+  let start = 0;
+  for (const { holder, key } of pieces) {
+    const end = start + (holder[key] as string).length;
+    holder[key] = whole.slice(start, end);
+    start = end;
+  }
+  return copy;
+}
+
 function splitRun({ data, pieces }: StreamEvent): string[] {
   const copy = pieces && (structuredClone(data) as Fields);
   const piece = pieceIn(copy);

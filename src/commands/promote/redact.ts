@@ -3,6 +3,18 @@ import { type PromoteConfig, REDACTION_KINDS, type RedactionKind } from "../../c
 import { snakeCase } from "../../io/table-cells.js";
 import { isFields, unpacked } from "../../text/json.js";
 import { keepDigits } from "../../text/long-integers.js";
+import { fieldSecretsIn, HIDDEN, secretsInText, withoutSpans } from "../../text/mask.js";
+import { isSecretField } from "../../text/secret-fields.js";
+import {
+  CARD_FORMS,
+  cardsIn,
+  digitsIn,
+  luhn,
+  madeUpCard,
+  standingAlone,
+  withDigits,
+} from "../../text/secret-shapes.js";
+import { isLongEnough, isWord } from "../../text/secrets.js";
 
 const REDACTED = "[redacted]";
 
@@ -22,13 +34,25 @@ export function redactorFor(config: PromoteConfig["redact"]): (data: unknown) =>
   const own = config.patterns.map(({ pattern, with: text }) => replacer(pattern, text));
   const kinds = REDACTION_KINDS.filter((kind) => config.kinds.includes(kind));
   return (data) => {
-    const steps = [...own, ...repeatedValues(namedValues(data, isNamed, false)), ...kinds.map(standingIn)];
+    const secrets = fieldSecretsIn(data).filter((value) => isLongEnough(value) && !isWord(value));
+    const repeated = repeatedValues([...namedValues(data, isNamed, false), ...secrets]);
+    const steps = [...own, ...repeated, withoutSecrets, ...kinds.map(standingIn)];
     const inText = (text: string): string => steps.reduce((sofar, step) => step(sofar), text);
     return <T>(value: T): T => redacted(value, inText, isNamed) as T;
   };
 }
 
 type Rewrite = (text: string) => string;
+
+/** A value that was masked counts as redacted, so that no case comes to expect it. Cards get a stand-in instead. */
+function withoutSecrets(text: string): string {
+  if (text === HIDDEN) return REDACTED;
+  return withoutSpans(
+    text,
+    secretsInText(text).filter(({ value }) => cardsIn(value).length === 0),
+    REDACTED,
+  );
+}
 
 function replacer(source: string, replacement: string): Rewrite {
   const pattern = RE2JS.compile(RE2JS.translateRegExp(source));
@@ -71,7 +95,7 @@ function redacted(value: unknown, inText: Rewrite, isNamed: (key: string) => boo
   if (isFields(value)) {
     const entries = Object.entries(value).map(([key, inner]) => [
       inText(key),
-      isNamed(key) ? REDACTED : again(inner),
+      isNamed(key) || (typeof inner === "string" && isSecretField(key, inner)) ? REDACTED : again(inner),
     ]);
     return keepDigits(Object.fromEntries(entries), value);
   }
@@ -93,22 +117,6 @@ interface Kind {
   standIn: (found: string, n: number) => string;
 }
 
-function digitsIn(text: string): string {
-  return text.replace(/\D/g, "");
-}
-
-function withDigits(shape: string, digits: string): string {
-  let at = 0;
-  return shape.replace(/\d/g, () => digits[at++] ?? "0");
-}
-
-function luhn(digits: string): number {
-  const values = [...digits].reverse().map((digit, at) => Number(digit) * (1 + (at % 2)));
-  return values.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10;
-}
-
-const CARDS = [/\d{4}(?:[ -]\d{4}){3}/, /\d{4}[ -]\d{6}[ -]\d{4,5}/, /\d{13,19}/];
-
 const PHONES = [
   /\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){6,12}/,
   /(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}/,
@@ -117,14 +125,6 @@ const PHONES = [
   /(?<!\d{4} )0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}/,
 ];
 
-/** A figure that is part of a longer one, or of an id, is left alone. */
-function standingAlone(forms: RegExp[]): RegExp {
-  return new RegExp(
-    String.raw`(?<!\w|\d[.-])(?:${forms.map(({ source }) => source).join("|")})(?!\w|[.:-]\d)`,
-    "g",
-  );
-}
-
 const KINDS: Record<RedactionKind, Kind> = {
   email: {
     pattern: /[\p{sc=Latin}\d][\p{sc=Latin}\d._%+'-]{0,63}@(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[a-z]{2,24}/giu,
@@ -132,13 +132,10 @@ const KINDS: Record<RedactionKind, Kind> = {
     standIn: (_, n) => `person${n}@example.com`,
   },
   card: {
-    pattern: standingAlone(CARDS),
+    pattern: standingAlone(CARD_FORMS),
     // A time in milliseconds starts with 1, and no card does.
     identity: (found) => (/^[2-6]/.test(found) && luhn(digitsIn(found)) === 0 ? digitsIn(found) : undefined),
-    standIn: (found, n) => {
-      const body = `4${String(n).padStart(digitsIn(found).length - 2, "0")}`;
-      return withDigits(found, body + ((10 - luhn(`${body}0`)) % 10));
-    },
+    standIn: madeUpCard,
   },
   phone: {
     pattern: standingAlone(PHONES),

@@ -13,6 +13,7 @@ import { expectedTokens } from "../../llm/request.js";
 import { ReplyCache } from "../../store/judge-cache.js";
 import { InputError } from "../../text/errors.js";
 import { memoize } from "../../text/keys.js";
+import { masksFor } from "../../text/mask.js";
 import type { Evaluator } from "../evaluator.js";
 import { type Answer, Asker, type Ballot, createBallots, type Question } from "./ask.js";
 import { Caveats } from "./caveats.js";
@@ -185,13 +186,10 @@ export class Judge implements Evaluator {
 
   private prepare(trace: Trace, { input, expect }: Case): Subject {
     const { settings, host } = this.parts;
-    const reference = this.tier === "L3" && expect.answer ? host.maskKeepingWords(expect.answer) : undefined;
-    const view = buildView(
-      toPassages(trace, input, host.maskKeepingWords),
-      settings.max_trace_chars,
-      reference,
-    );
-    return { view, quotes: new Quotes(view, this.rubricWords, host.mask) };
+    const { mask, maskKeepingWords } = masksFor([trace.steps, trace.crash, input], host);
+    const reference = this.tier === "L3" && expect.answer ? maskKeepingWords(expect.answer) : undefined;
+    const view = buildView(toPassages(trace, input, maskKeepingWords), settings.max_trace_chars, reference);
+    return { view, quotes: new Quotes(view, this.rubricWords, mask) };
   }
 
   private pollFor({ expect }: Case): Poll {
