@@ -4,11 +4,11 @@ import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { asFields, asList, asText, type Fields, unpacked } from "../text/json.js";
 import { LIMITS } from "../text/limits.js";
+import { accountFor } from "../traces/account.js";
 import type { TraceBody } from "../traces/format.js";
 import { isMessage } from "../traces/messages/read.js";
 import { readOneRun } from "../traces/read.js";
 import { isTraceLike } from "../traces/records.js";
-import { noteUnread, unreadCalls, unreadTextCalls } from "../traces/unread.js";
 import type { Seat } from "./keep-alive.js";
 
 /** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
@@ -66,8 +66,7 @@ export function readReply(reply: AgentReply, id: string): TraceBody {
     );
   }
   const steps: Step[] = text === "" ? [] : [{ role: "assistant", text, calls: [] }];
-  const unread = [...unreadCalls(text, "output", steps), ...unreadTextCalls(steps)];
-  return noteUnread<TraceBody>({ steps, usage: {}, metadata: {} }, unread);
+  return accountFor({ steps, usage: {}, metadata: {} }, { output: text });
 }
 
 /**

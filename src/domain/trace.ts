@@ -46,14 +46,16 @@ export interface Usage {
 export const UNREAD_KINDS = [
   "calls",
   "text_calls",
+  "call_part",
   "arguments",
+  "positions",
   "result",
   "answer",
   "content",
+  "mention",
   "span",
   "children",
   "cut",
-  "records",
 ] as const;
 
 /** Something in a record that is not in its steps, and so is seen by no check. */
@@ -92,7 +94,8 @@ export interface Trace {
   metadata: Record<string, unknown>;
   /** Absent where all of the record was read. */
   unread?: Unread[];
-  /** The names of its spans that are marked as chains. Only the config can tell whether one is a tool's. */
+  /** Names in what was not read as a call, such as a chain's. Only the config can tell whether one is a tool's. */
+  mentions?: string[];
   chains?: string[];
   /** Set on a saved trace of trials that a run added because of how its first ones went. */
   later?: true;

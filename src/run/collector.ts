@@ -10,7 +10,6 @@ import { findFiles } from "../io/globs.js";
 import { copiedFiles, UnreadCounts } from "../report/wording/unread.js";
 import { maskedTraces, reusedTraces, unusedTraces } from "../report/wording/warnings.js";
 import { unusedAgents } from "../tiers/rules/names.js";
-import { noteUnread } from "../traces/unread.js";
 import { nextTrial, type RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import type { Tiers } from "./tiers.js";
@@ -100,8 +99,6 @@ export class Collector {
     if (trace.model) this.models.add(trace.model);
     if (trace.masked) this.masked++;
     if (this.agents) for (const { agent } of trace.steps) if (agent !== undefined) this.agents.add(agent);
-    if (trace.chains)
-      noteUnread(trace, this.setup.rules.unreadTools(trace, results.get(trace.case_id).testCase));
     this.unread.add(trace);
     this.onDecided(results.add(evidence), trace, evidence);
     this.setup.host.onProgress({ phase: this.phase ?? PHASES[round], done: ++this.done[round], total });

@@ -1,7 +1,7 @@
 import { ENDING_KINDS, type Ending, type Trace } from "../domain/trace.js";
 import { booleanOf } from "../io/table-cells.js";
 import { InputError } from "../text/errors.js";
-import { asFields, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
+import { asFields, asList, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
 import { isMessageList } from "./messages/exchange.js";
 import type { Span } from "./spans/span.js";
 import { toolListIn, toolsIn } from "./tools.js";
@@ -13,8 +13,11 @@ export type FieldLookup = (path: string) => unknown;
 
 /** Takes what a format finds in a record. A format may call it any number of times for one record. */
 export interface TraceSink {
-  /** A whole trace. `field` is where its case id and its trial are looked up. */
-  trace(body: TraceBody, field: FieldLookup): void;
+  /**
+   * A whole trace. `field` is where its case id and its trial are looked up. `record` is what it was read from,
+   * less what the format knows not to matter. What the trace lacks of that is reported.
+   */
+  trace(body: TraceBody, field: FieldLookup, record: Fields): void;
   /** All the spans of one trace, and the fields that its record states beside them. */
   wholeSpans(spans: Span[], stated: Fields): void;
   /** Spans of any traces, whose other spans may be in other records. They are joined by their trace ids. */
@@ -38,7 +41,7 @@ export interface TraceFormat {
 export type TraceBody = Omit<Trace, "case_id" | "trial" | "place">;
 
 const NOT_METADATA = new Set(
-  `case_id trial outcome crash error usage model tools tiergate tiergate_unread tiergate_turn_limit tiergate_ending
+  `case_id trial outcome crash error usage model tools tiergate tiergate_unread tiergate_mentions tiergate_turn_limit tiergate_ending
   messages input inputs output outputs request response choices candidates generations contents spans resourceSpans system instructions`.split(
     /\s+/,
   ),
@@ -62,6 +65,7 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   if (typeof record.tiergate_turn_limit === "number") body.turn_limit = record.tiergate_turn_limit;
   if (record.tiergate_ending !== undefined) body.ending = savedEnding(asFields(record.tiergate_ending));
   if (record.tiergate_unread !== undefined) noteUnread(body, savedUnread(record.tiergate_unread));
+  if (record.tiergate_mentions !== undefined) body.mentions = asList(record.tiergate_mentions).map(asText);
   return body;
 }
 
@@ -71,7 +75,12 @@ function savedEnding(saved: Fields): Ending | undefined {
 }
 
 export function crashIn(record: Fields): string | undefined {
-  const error = record.crash || record.error || asFields(record.response).error;
+  const error =
+    record.crash || record.error || asFields(record.response).error || asFields(record.info).error;
+  return errorText(error);
+}
+
+export function errorText(error: unknown): string | undefined {
   if (error === true) return "The trace records an error.";
   if (typeof error !== "string" && !isFields(error)) return undefined;
   return asText(asFields(error).message ?? error).replace(/^\{\}$/, "") || undefined;

@@ -2,11 +2,12 @@ import type { Place } from "../domain/case.js";
 import type { JsonRecord } from "../io/read.js";
 import { InputError } from "../text/errors.js";
 import { type Fields, valueAt } from "../text/json.js";
+import { accountFor } from "./account.js";
 import { addStatedFields, type FieldLookup, type TraceBody, type TraceSink } from "./format.js";
-import { eachRecord, listsLeftOut } from "./records.js";
+import { eachRecord } from "./records.js";
 import { isAgentWork, noConversation, spanField, spansBody } from "./spans/body.js";
 import { buildTree, type Span } from "./spans/span.js";
-import { noteUnread, unreadIn } from "./unread.js";
+import { surveySpans } from "./spans/unread.js";
 
 /** Where a trace was read. `text` is its JSON, or "" where that is not known. */
 export type TraceSource = Omit<JsonRecord, "value">;
@@ -49,7 +50,8 @@ export class TraceReader<T> {
     const found: T[] = [];
     eachRecord(record, this.options.records, (format, item, outer) => {
       const sink: TraceSink = {
-        trace: (body, field) => found.push(this.finishIn(outer, body, field, item)),
+        trace: (body, field, read) =>
+          found.push(this.finish(accountFor(body, read), orIn(outer, field), item)),
         wholeSpans: (spans, stated) => {
           const joined = this.join({ spans, stated, place: item.place, outer }, item.text);
           if (joined.length === 0 && stated.case_id !== undefined) throw noConversation(spans);
@@ -78,12 +80,6 @@ export class TraceReader<T> {
     return found;
   }
 
-  private finishIn(outer: Fields[], body: TraceBody, field: FieldLookup, source: TraceSource): T {
-    const leftOut = this.options.records === undefined ? outer.flatMap(listsLeftOut) : [];
-    for (const name of leftOut) noteUnread(body, [{ kind: "records", name }]);
-    return this.finish(body, orIn(outer, field), source);
-  }
-
   private hold({ spans, stated, ...source }: SpanGroup): void {
     for (const span of spans) {
       const key = this.options.isOneRun ? "" : span.traceId;
@@ -105,9 +101,9 @@ export class TraceReader<T> {
     }
     this.hasTraces = true;
     const { spans: _, resourceSpans, ...beside } = stated;
-    noteUnread(body, unreadIn(beside, undefined, body.steps));
+    accountFor(addStatedFields(body, stated), beside, surveySpans(nodes));
     const field: FieldLookup = (path) => valueAt(stated, path) ?? spanField(nodes, path);
-    return [this.finishIn(outer, addStatedFields(body, stated), field, { text, place })];
+    return [this.finish(body, orIn(outer, field), { text, place })];
   }
 }
 

@@ -6,7 +6,7 @@ import { asFields, asList, describeShape, type Fields, isFields } from "../text/
 import { quoted } from "../text/phrases.js";
 import type { TraceFormat } from "./format.js";
 import { adkSession } from "./formats/adk.js";
-import { conversation } from "./formats/conversation.js";
+import { conversation, emptyRun } from "./formats/conversation.js";
 import { inspectLog } from "./formats/inspect.js";
 import { jaeger } from "./formats/jaeger.js";
 import { langfuse } from "./formats/langfuse.js";
@@ -34,7 +34,7 @@ const EXPORTS: TraceFormat[] = [
 const FORMATS: TraceFormat[] = [...EXPORTS, adkSession, openTelemetry, conversation];
 
 /** The keys under which a file may hold its list of records. */
-const WRAPPERS = ["traces", "runs", "results", "data"];
+const WRAPPERS = ["traces", "runs", "results", "data", "items"];
 
 /** Visits a record, or each one that it lists. `outer` holds the objects around a listed one, the nearest first. */
 export function eachRecord(
@@ -50,16 +50,25 @@ export function eachRecord(
     visit(format, record, outer);
     return;
   }
-  if (!under && listIn(value, WRAPPERS) === undefined) throw notATrace(value, place, path);
+  if (!under && listIn(value, WRAPPERS) === undefined) {
+    if (!emptyRun.recognises(value) || pathOfRecords(value) !== undefined)
+      throw notATrace(value, place, path);
+    visit(emptyRun, record, outer);
+    return;
+  }
+  if (!under && isFields(value)) refuseSecondList(value, place);
   const around = isFields(value) ? [value, ...outer] : outer;
   for (const item of under ?? listItems(record, WRAPPERS))
     eachRecord(item, under ? undefined : path, visit, around);
 }
 
-/** The keys of the lists of records that stand beside the one which is read without a setting. */
-export function listsLeftOut(value: Fields): string[] {
+/** A second list may hold the runs that failed, or those of another agent. Only the user can tell. */
+function refuseSecondList(value: Fields, place: Place): void {
   const read = listIn(value, WRAPPERS);
-  return Object.keys(value).filter((key) => value[key] !== read && startsWithRecord(value[key]));
+  const other = Object.keys(value).find((key) => value[key] !== read && startsWithRecord(value[key]));
+  if (other === undefined) return;
+  const fix = "Put all records in one list, or name the one to read in agent.records.";
+  throw new InputError(`There is a second list of records, under ${quoted(other)}.`, fix, place);
 }
 
 function startsWithRecord(list: unknown): boolean {

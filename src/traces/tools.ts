@@ -1,4 +1,4 @@
-import type { ToolDefinition } from "../domain/trace.js";
+import { callsOf, type ToolDefinition, type Trace } from "../domain/trace.js";
 import { asFields, asList, asName, type Fields, isFields, unpacked } from "../text/json.js";
 
 const SCHEMA_KEYS = [
@@ -86,6 +86,32 @@ export function toolsIn(lists: unknown[]): ToolDefinition[] | undefined {
   const entries = lists.flatMap((list) => (list ? (toolEntries(unpacked(list)) ?? []) : []));
   const tools = entries.filter(isFields).flatMap((entry) => toolDefinition(entry) ?? geminiCodeTool(entry));
   return tools.length === 0 ? undefined : [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+}
+
+/** Gives arguments that a function got by position the names of its tool's parameters, in their order. */
+export function nameArguments(trace: Trace, defined: ToolDefinition[] | undefined): void {
+  if (!trace.unread?.some(({ kind }) => kind === "positions")) return;
+  const isNamed = (name: string | undefined): boolean => {
+    const tool = (defined ?? trace.tools)?.find((each) => each.name === name);
+    const names = Object.keys(asFields(tool?.parameters?.properties));
+    const calls = callsOf(trace).filter((call) => call.name === name);
+    const named = calls.map(({ args }) => withNames(asFields(args), names));
+    if (named.includes(undefined)) return false;
+    for (const [at, call] of calls.entries()) call.args = named[at];
+    return true;
+  };
+  const left = trace.unread.filter(({ kind, name }) => kind !== "positions" || !isNamed(name));
+  trace.unread = left.length > 0 ? left : undefined;
+}
+
+/** Such arguments are read as the list `args`, or as `input` if there is only one text. */
+function withNames(given: Fields, names: string[]): Fields | undefined {
+  const isText = Object.keys(given).join() === "input";
+  const { args, ...keywords } = isText ? { args: [given.input] } : given;
+  if (!Array.isArray(args)) return given;
+  const free = names.filter((name) => !(name in keywords));
+  if (args.length > free.length) return undefined;
+  return { ...Object.fromEntries(args.map((value, at) => [free[at], value])), ...keywords };
 }
 
 /** Gemini's tool for running code has no name, and its calls are read as those of `code_execution`. */

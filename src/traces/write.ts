@@ -20,6 +20,7 @@ export function toChatRecord(trace: Trace): Record<string, unknown> {
     tools: tools?.map((tool) => ({ type: "function", function: tool })),
     metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
     tiergate_unread: unread,
+    tiergate_mentions: trace.mentions,
     tiergate_turn_limit: trace.turn_limit,
     tiergate_ending: trace.ending,
   };
@@ -59,7 +60,12 @@ export function traceHash(trace: Pick<Trace, "case_id" | "steps">, mask: Mask): 
   const steps = trace.steps.map(({ role, text, calls, agent }) => ({
     role,
     text,
-    calls: calls.map(({ name, args, args_error, result }) => ({ name, args, args_error, result })),
+    calls: calls.map(({ name, args, args_error, result }) => ({
+      name,
+      args: args ?? {},
+      args_error,
+      result,
+    })),
     agent,
   }));
   return fingerprint([trace.case_id, maskDeep(steps, mask)]);

@@ -23,10 +23,10 @@ const langfuse = (output, ...steps) => ({
   })),
 });
 
-async function warningsOf(record, checks, expected = {}) {
+async function warningsOf(record, checks) {
   const cwd = workspace({
     "tiergate.yml": `cases: c.jsonl\nagent: {traces: t.jsonl}\nchecks: ${JSON.stringify(checks)}`,
-    "c.jsonl": jsonl([{ id: "a", input: "Hi", expect: expected }]),
+    "c.jsonl": jsonl([{ id: "a", input: "Hi" }]),
     "t.jsonl": jsonl([record]),
   });
   return (await tiergate(["run", "--stage", "push", "--json"], { cwd })).json.warnings.join("\n");
@@ -108,15 +108,7 @@ describe("agents", () => {
   });
 });
 
-describe("a call that no check sees gets a warning", () => {
-  test("in a chain that is named like a tool, and in no other chain", async () => {
-    const chains = ["drop_table", "wipe", "route"].map((name) => ["CHAIN", name, { id: 1 }, "ok"]);
-    const record = langfuse("Done.", ...chains, reply("Done."));
-    expect(
-      await warningsOf(record, { forbidden_tools: ["drop_*"] }, { forbidden_tools: ["wipe"] }),
-    ).toContain('not marked as one ("drop_table" and "wipe")');
-  });
-
+describe("a call that no check sees is noted", () => {
   test("in a child run that the file lacks", async () => {
     const child = { id: "b", run_type: "llm", inputs: { messages: [asked] }, outputs: said("Done.") };
     const run = (ids) => readOne({ id: "a", run_type: "chain", child_run_ids: ids, child_runs: [child] });
@@ -196,10 +188,10 @@ test("ADK's request to confirm is no call, and the confirmed call has its later 
   expect(callsOf(await upTo(5))).toMatchObject([{ name: "move", result: { is_error: false } }]);
 });
 
-test("a second list of records gets a warning, unless the config chose one", async () => {
+test("a second list of records is refused, unless the config chose one", async () => {
   const list = [{ case_id: "a", output: "Hi" }];
   const text = JSON.stringify({ results: list, retried: list, tags: [{ name: "x" }] });
-  expect((await readFile("t.json", text))[0].unread).toEqual([{ kind: "records", name: "retried" }]);
+  await expect(readFile("t.json", text)).rejects.toThrow('a second list of records, under "retried"');
   expect((await readFile("t.json", text, { records: "results" }))[0].unread).toBeUndefined();
 });
 

@@ -1,4 +1,4 @@
-// The results of promptfoo and of Inspect, as trials.
+// The grades that promptfoo and Inspect gave, as trials. Their files are read in traces/formats/.
 
 import type { ComparedSide } from "../../domain/result.js";
 import type { Usage } from "../../domain/trace.js";
@@ -7,9 +7,10 @@ import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { asFields, asList, asName, asText, type Fields, isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
-import { exactValue } from "../../text/long-integers.js";
 import { quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
+import { inspectSamples, inspectUsage, sampleId } from "../../traces/formats/inspect.js";
+import { promptfooRows, promptfooUsage, providerFailed } from "../../traces/formats/promptfoo.js";
 
 export interface ScoredTrial {
   id: string;
@@ -33,19 +34,11 @@ function numbersIn(values: Fields): Record<string, number> {
   );
 }
 
-const PROVIDER_ERROR = 2;
-
 /** What `promptfoo eval -o` writes as JSON or JSONL. Undefined for any other records. */
 export function promptfooResults(records: JsonRecord[], file: string): Scored | undefined {
-  const listed = asFields(asFields(records[0]?.value).results).results;
-  const first = asFields(Array.isArray(listed) ? listed[0] : records[0]?.value);
-  if (
-    !Array.isArray(listed) &&
-    !("success" in first && "provider" in first && "vars" in first && "prompt" in first)
-  )
-    return undefined;
-  const rows = (Array.isArray(listed) ? listed : records.map(({ value }) => value))
-    .map(asFields)
+  if (promptfooRows(records[0]?.value).length === 0) return undefined;
+  const rows = records
+    .flatMap(({ value }) => (isFields(asFields(value).results) ? promptfooRows(value) : [asFields(value)]))
     // JSONL has the rows in the order in which they finished.
     .sort((a, b) => Number(a.promptIdx) - Number(b.promptIdx) || Number(a.testIdx) - Number(b.testIdx));
   refuseRepeats(
@@ -55,20 +48,16 @@ export function promptfooResults(records: JsonRecord[], file: string): Scored | 
   );
   const [testName, columnName] = [testNames(rows), columnLabels(rows)];
   const trials = rows.map((row): ScoredTrial => {
-    const { success, failureReason, error, gradingResult, latencyMs, cost, tokenUsage } = row;
-    const [response, metadata] = [asFields(row.response), asFields(asFields(row.testCase).metadata)];
+    const metadata = asFields(asFields(row.testCase).metadata);
     const column = columnName(row);
-    const isError =
-      failureReason === PROVIDER_ERROR || (Boolean(error) && !gradingResult) || typeof success !== "boolean";
+    const isError = providerFailed(row) || typeof row.success !== "boolean";
     const { assert, threshold } = asFields(row.testCase);
-    const tokens = asFields(response.tokenUsage ?? tokenUsage).total;
     return {
       id: column ? `${testName(row)} [${column}]` : testName(row),
       scenario: column || asName(metadata.scenario ?? metadata.category),
       ...(isError ? { pass: undefined, scores: {} } : gradeOf(row)),
       assertions: isFields(row.testCase) ? assertionsIn(assert, threshold) : undefined,
-      // A reply from promptfoo's cache took no time and cost nothing, which says nothing of the model.
-      usage: response.cached || isError ? {} : numbersIn({ tokens, cost, seconds: Number(latencyMs) / 1000 }),
+      usage: promptfooUsage(row),
     };
   });
   return { trials, agent: { models: [...new Set(rows.map(providerOf))], version: null } };
@@ -176,7 +165,7 @@ export function inspectResults(log: Fields, file: string): Scored | undefined {
       { file },
     );
   }
-  const samples = asList(log.samples).map(asFields);
+  const samples = inspectSamples(log, { file });
   if (!samples.some((sample) => scoresOf(sample).length > 0)) {
     throw new InputError(
       "The log has no scored samples.",
@@ -196,23 +185,16 @@ export function inspectResults(log: Fields, file: string): Scored | undefined {
   const trials = samples.map((sample): ScoredTrial => {
     const scores = sample.error ? [] : scoresOf(sample);
     const marks = scores.filter(({ name }) => deciding.includes(name));
-    const used = Object.values(asFields(sample.model_usage)).map(asFields);
-    const total = (key: string): number =>
-      used.reduce((sum, each) => sum + Number(each[key] ?? Number.NaN), used.length > 0 ? 0 : Number.NaN);
     const { scenario, category } = asFields(sample.metadata);
     return {
-      id: asText(exactValue(sample, "id")),
+      id: sampleId(sample),
       scenario: asName(scenario ?? category),
       pass: marks.length < deciding.length ? undefined : marks.every(({ value }) => value >= 1),
       // One grade is the pass itself, and testing it twice would waste alpha.
       scores: Object.fromEntries(
         scores.filter(({ isGrade }) => grades.length > 1 || !isGrade).map(({ name, value }) => [name, value]),
       ),
-      usage: numbersIn({
-        tokens: total("total_tokens"),
-        cost: total("total_cost"),
-        seconds: sample.total_time,
-      }),
+      usage: inspectUsage(sample),
     };
   });
   const { model, revision } = log.eval;

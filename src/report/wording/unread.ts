@@ -1,7 +1,7 @@
 import { type Trace, UNREAD_KINDS, type Unread } from "../../domain/trace.js";
 import { describePlace, placeFrom } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
-import { count, named, quoted } from "../../text/phrases.js";
+import { count, list, named, quoted } from "../../text/phrases.js";
 
 const SHOW = "`tiergate doctor --show CASE` shows a trace as it was read.";
 
@@ -14,6 +14,14 @@ const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
   text_calls: [
     "what looks like a tool call written in the agent's text",
     'No check sees it as a call. Record the calls that ran in "tool_calls".',
+  ],
+  call_part: [
+    "a key of a call or of its result that was not read",
+    'No check sees what it holds. Record a call\'s arguments in "arguments", and its result in "result".',
+  ],
+  positions: [
+    "arguments that a function got by position, with no names",
+    "Pass them by keyword, or define the tool in the `tools` file, whose order of parameters names them.",
   ],
   arguments: [
     "a tool's span with no arguments that could be read",
@@ -28,6 +36,10 @@ const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
     'Record the answer in "output", or as the last message of the assistant.',
   ],
   content: ["content of an unknown kind", "The checks and the judge see a placeholder in its place."],
+  mention: [
+    "a tool's name in a span, a log or a text that was not read as a call",
+    'If the tool ran there, record the call in "tool_calls", or give its span the kind of a tool. If not, rename that step.',
+  ],
   span: [
     "a span that may be a tool's, and is not marked as one",
     "No check sees it as a call. Give the span its kind: that of a tool if it is one, or else another.",
@@ -40,11 +52,17 @@ const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
     "an input or an output that was cut off when it was recorded",
     "No check sees the calls or the text that were lost. Raise your tracing tool's limit on size.",
   ],
-  records: [
-    "a second list of records in the same file, which was not read",
-    "Put all records in one list, or name the one to read in agent.records.",
-  ],
 };
+
+/** Why a trace is an error: these checks need what was not read. */
+export function notRead(unread: Unread[], checks: string[]): string {
+  const sentences = [...groupBy(unread, ({ kind }) => kind)].map(([kind, found]) => {
+    const [has, fix] = WORDS[kind];
+    const names = found.flatMap(({ name }) => name ?? []);
+    return `It has ${has}${names.length > 0 ? ` (${named(names)})` : ""}. ${fix}`;
+  });
+  return `The trace was not read whole, so ${list(checks)} could not be checked. ${sentences.join(" ")}`;
+}
 
 /** Counts what traces held that was not read, so that each kind is one warning. */
 export class UnreadCounts {

@@ -17,14 +17,15 @@ export const adkSession: TraceFormat = {
     );
     const body = conversationBody({
       ...statedOn(session, session.state),
-      messages: events.flatMap(asMessage),
+      messages: withOutputs(events).flatMap(asMessage),
     });
+    const record = { ...session, events: events.map(({ output, ...others }) => others) };
     const [first, last] = [asFields(events[0]), asFields(events.at(-1))];
     const seconds = Math.round(readTime(last.timestamp) - readTime(first.timestamp)) / 1000;
     if (seconds > 0) body.usage.seconds = seconds;
     const error = last.error_message ?? last.errorMessage ?? last.error_code ?? last.errorCode;
     if (error && asMessage(last).length === 0) body.crash ??= asText(error);
-    sink.trace(body, (path) => valueAt(session, path) ?? valueAt(session.state, path));
+    sink.trace(body, (path) => valueAt(session, path) ?? valueAt(session.state, path), record);
   },
 };
 
@@ -48,7 +49,6 @@ function responseIn(part: unknown): Fields {
  * time being, and gets a second result once the user has answered.
  */
 function withoutOwnRequests(events: Fields[]): Fields[] {
-  const partsIn = ({ content }: Fields): Fields[] => asList(asFields(content).parts).map(asFields);
   const responses = events.flatMap(partsIn).map(responseIn);
   const latest = new Map(responses.map((response) => [response.id, response]));
   const isKept = (part: Fields): boolean => {
@@ -63,13 +63,46 @@ function withoutOwnRequests(events: Fields[]): Fields[] {
   }));
 }
 
+/**
+ * A workflow's nodes pass on an `output`. If the last word before the user's next turn is one, that is the answer.
+ * Any earlier one went to another node, and so did a model's text that the answer replaced.
+ */
+function withOutputs(events: Fields[]): Fields[] {
+  const turns: Fields[][] = [];
+  for (const event of events) {
+    if (event.author === "user" || turns.length === 0) turns.push([]);
+    turns.at(-1)?.push(event);
+  }
+  return turns.flatMap((turn) => {
+    const last = turn.findLast((event) => asText(event.output) !== "" || textIn(event) !== "");
+    const answer = asText(last?.output);
+    const { message_as_output, messageAsOutput } = asFields(last?.node_info ?? last?.nodeInfo);
+    const said = turn.map(textIn).findLast(Boolean);
+    if (answer === "" || answer === said || (message_as_output ?? messageAsOutput)) return turn;
+    const isDraft = (event: Fields): boolean => event !== last && !answer.includes(textIn(event));
+    return [
+      ...turn.map((event) => ({ ...event, isDraft: isDraft(event) })),
+      { author: last?.author, content: { parts: [{ text: answer }] } },
+    ];
+  });
+}
+
+function textIn(event: Fields): string {
+  return partsIn(event)
+    .map(({ text, thought }) => (thought ? "" : asText(text)))
+    .join("");
+}
+
+function partsIn({ content }: Fields): Fields[] {
+  return asList(asFields(content).parts).map(asFields);
+}
+
 /** An event that only changes the session's state is no message. */
 function asMessage(event: Fields): Fields[] {
   const { role, parts } = asFields(event.content);
   if (asList(parts).length === 0) return [];
   if (event.author === "user" || role === "user") return [{ role: "user", parts }];
   const usage = event.usage_metadata ?? event.usageMetadata;
-  return [
-    { role: "model", parts, agent: event.author, usage, model: event.model_version ?? event.modelVersion },
-  ];
+  const model = event.model_version ?? event.modelVersion;
+  return [{ role: "model", parts, agent: event.author, usage, model, tiergate_unsent: event.isDraft }];
 }

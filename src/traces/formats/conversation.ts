@@ -3,6 +3,7 @@ import { InputError } from "../../text/errors.js";
 import {
   asFields,
   asList,
+  asText,
   describeShape,
   type Fields,
   isFields,
@@ -10,7 +11,7 @@ import {
   valueAt,
 } from "../../text/json.js";
 import { exactValue } from "../../text/long-integers.js";
-import { addStatedFields, crashIn, type TraceBody, type TraceFormat } from "../format.js";
+import { addStatedFields, crashIn, errorText, type TraceBody, type TraceFormat } from "../format.js";
 import {
   asMessages,
   innerReply,
@@ -25,8 +26,8 @@ import {
 import { listedCall } from "../messages/openai.js";
 import { answeredCall, callPart, type Message, type Part, textPart } from "../messages/parts.js";
 import { readMessages } from "../messages/read.js";
-import { toSteps } from "../messages/steps.js";
-import { noteUnread, unreadIn } from "../unread.js";
+import { toSteps, withCalledAnswers } from "../messages/steps.js";
+import { noteUnread } from "../unread.js";
 
 /** One record for one trace: messages of any provider, a request with its response, or an input with its output. */
 export const conversation: TraceFormat = {
@@ -39,15 +40,47 @@ export const conversation: TraceFormat = {
 
   read(value, sink) {
     const record = isFields(value) ? value : { messages: value };
-    sink.trace(conversationBody(record), (path) => valueAt(record, path));
+    sink.trace(conversationBody(record), (path) => valueAt(record, path), record);
   },
 };
 
+/**
+ * What a harness writes for a run that broke before anything was said: an empty list of messages, or an error under
+ * a key of its own. A file's wrapper may look like that too, so this is tried only where nothing else fits.
+ */
+export const emptyRun: TraceFormat = {
+  recognises(value) {
+    const record = asFields(value);
+    const isEmpty = (key: string): boolean => record[key] === null || asText(record[key]) === "[]";
+    return ["messages", ...MESSAGE_LISTS].some(isEmpty) || failureIn(record) !== undefined;
+  },
+  read(value, sink) {
+    const record = asFields(value);
+    const body = addStatedFields(
+      { steps: [], usage: {}, metadata: {} },
+      { ...record, crash: failureIn(record) },
+    );
+    sink.trace(body, (path) => valueAt(record, path), record);
+  },
+};
+
+const FAILURE_KEY = /^(error|exception|traceback|stack_?trace)(_?(message|msg|info))?$/i;
+const STATUS_KEY = /(status|termination_?reason)$/i;
+
+function failureIn(record: Fields): string | undefined {
+  const entries = [record, ...Object.values(record).filter(isFields)].flatMap((each) => Object.entries(each));
+  const stated = entries.filter(([key]) => FAILURE_KEY.test(key));
+  const statuses = entries.filter(
+    ([key, value]) => STATUS_KEY.test(key) && /error|fail|crash|time_?out/i.test(asText(value)),
+  );
+  return [...stated, ...statuses].map(([, value]) => errorText(value)).find(Boolean);
+}
+
 export function conversationBody(record: Fields): TraceBody {
   const unread: Unread[] = [];
-  const steps = toSteps(readConversation(record), unread);
+  const steps = withCalledAnswers(toSteps(readConversation(record), unread));
   const body = noteUnread<TraceBody>({ steps, usage: {}, metadata: {} }, unread);
-  return addStatedFields(noteUnread(body, unreadIn(record, listedMessages(record), steps)), record);
+  return addStatedFields(body, record);
 }
 
 /** A list of records, each of which is one message with a case id, is not one conversation. */

@@ -1,11 +1,13 @@
+import type { Place } from "../../domain/case.js";
+import type { Usage } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
-import { asFields, asList, asName, asText, type Fields, isFields, valueAt } from "../../text/json.js";
-import { keepDigits } from "../../text/long-integers.js";
+import { asFields, asList, asText, type Fields, isFields, valueAt } from "../../text/json.js";
+import { exactValue, keepDigits } from "../../text/long-integers.js";
 import { type FieldLookup, OWN_TRIAL, type TraceFormat } from "../format.js";
 import { messageText } from "../messages/exchange.js";
 import { readMessages } from "../messages/read.js";
 import { statedOn } from "../spans/exported.js";
-import { asAmount, total } from "../usage.js";
+import { asAmount, total, usageFrom } from "../usage.js";
 import { conversationBody } from "./conversation.js";
 
 /** A JSON log of Inspect, or one of its samples. A sample is a case, and its epochs are the trials. */
@@ -16,22 +18,32 @@ export const inspectLog: TraceFormat = {
   },
   read(value, sink) {
     const log = asFields(value);
-    const samples = isSample(log) ? [log] : asList(log.samples).map(asFields);
-    if (samples.length === 0) {
-      throw new InputError(
-        "This Inspect log has no samples.",
-        "Run the task again without --no-log-samples.",
-      );
-    }
-    for (const sample of samples) {
-      const own = { case_id: asName(sample.id), [OWN_TRIAL]: Number(sample.epoch) - 1 };
+    for (const sample of inspectSamples(log)) {
+      const own = { case_id: sampleId(sample), [OWN_TRIAL]: Number(sample.epoch) - 1 };
       const holders = [sample, sample.metadata, log, own];
       const field: FieldLookup = (path) =>
         holders.map((each) => valueAt(each, path)).find((found) => found !== undefined);
-      sink.trace(conversationBody(asRecord(sample, log)), field);
+      const record = asRecord(sample, log);
+      // The events repeat the messages, but for the calls that `asRecord` adds. The metadata is the task's.
+      const { events, transcript, attachments, output, metadata, store, ...others } = sample;
+      sink.trace(conversationBody(record), field, { ...others, messages: record.messages });
     }
   },
 };
+
+export function inspectSamples(log: Fields, place?: Place): Fields[] {
+  const samples = isSample(log) ? [log] : asList(log.samples).map(asFields);
+  if (samples.length > 0) return samples;
+  throw new InputError(
+    "This Inspect log has no samples.",
+    "Run the task again without --no-log-samples.",
+    place,
+  );
+}
+
+export function sampleId(sample: Fields): string {
+  return asText(exactValue(sample, "id"));
+}
 
 function isSample({ epoch, id, messages, target }: Fields): boolean {
   return typeof epoch === "number" && id !== undefined && target !== undefined && Array.isArray(messages);
@@ -43,8 +55,7 @@ function asRecord(sample: Fields, log: Fields): Fields {
   const messages = asList(resolved(sample.messages, texts)).map(asFields).map(withErrorText);
   const events = ownEvents(asList(sample.events ?? transcript.events));
   const ran = events.filter(({ event }) => event === "tool").map((event) => asFields(resolved(event, texts)));
-  const usage = Object.values(asFields(sample.model_usage)).map(asFields);
-  const { model, choices, completion, usage: last } = asFields(sample.output);
+  const { model, choices, completion } = asFields(sample.output);
   const answer = resolved(completion || asFields(asFields(asList(choices)[0]).message).content, texts);
   const isSaid = messages.some(
     ({ role, content }) => role === "assistant" && asText(content).includes(asText(answer)),
@@ -57,12 +68,19 @@ function asRecord(sample: Fields, log: Fields): Fields {
     error: sample.error,
     model: model || asFields(log.eval).model,
     tools: events.flatMap(({ event, tools }) => (event === "model" ? asList(resolved(tools, texts)) : [])),
-    usage: {
-      tokens: total(usage.map((each) => asAmount(each.total_tokens))) ?? asFields(last).total_tokens,
-      cost: total(usage.map((each) => asAmount(each.total_cost))),
-      seconds: sample.total_time,
-    },
+    usage: inspectUsage(sample),
   };
+}
+
+/** What all of a sample's models used. A cost that leaves out one of them is unknown. */
+export function inspectUsage({ model_usage, output, total_time }: Fields): Usage {
+  const models = Object.values(asFields(model_usage)).map(asFields);
+  const sum = (key: string): number | undefined => {
+    const amounts = models.map((each) => asAmount(each[key]));
+    return amounts.includes(undefined) ? undefined : total(amounts);
+  };
+  const tokens = sum("total_tokens") ?? asAmount(valueAt(output, "usage.total_tokens"));
+  return usageFrom(tokens, sum("total_cost"), asAmount(total_time));
 }
 
 /** Whether the answer is the text of the last reply's parts. */

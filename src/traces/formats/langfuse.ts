@@ -44,6 +44,7 @@ export const langfuse: TraceFormat = {
       return sink.trace(
         body,
         (path) => valueAt(stated, path) ?? valueAt(trace, path) ?? valueAt(record, path),
+        { ...record, trace: undefined, ...trace },
       );
     }
     if (trace.id === undefined && new Set(observations.map(({ traceId }) => traceId)).size > 1)

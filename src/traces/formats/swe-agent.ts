@@ -16,7 +16,9 @@ export const sweAgent: TraceFormat = {
     const told = asList(history).filter((message) => !asFields(message).is_demo);
     const start = told.findIndex((message) => asFields(message).role === "assistant");
     const messages = [...(start === -1 ? told : told.slice(0, start)), ...asList(trajectory).map(asTurn)];
-    sink.trace(conversationBody({ ...others, messages }), (path) => valueAt(value, path));
+    // The rest of the history repeats the trajectory.
+    const record = { ...others, messages };
+    sink.trace(conversationBody(record), (path) => valueAt(value, path), record);
   },
 };
 

@@ -1,7 +1,7 @@
 import { InputError } from "../../text/errors.js";
 import { asFields, asList, asText, describeShape, type Fields, isFields } from "../../text/json.js";
 import { exactJson } from "../../text/long-integers.js";
-import { callsWithin } from "../unread.js";
+import { survey } from "../survey.js";
 import { attachedText, isMediaType, placeholder } from "./attachments.js";
 import {
   chatParts,
@@ -137,7 +137,7 @@ function readPart(value: unknown): Part[] {
   if (typeof type === "string") return READERS.get(type)?.(part) ?? otherTypedPart(part, type);
   const parts = untypedPart(part);
   if (parts) return parts;
-  if (!isFields(value) || callsWithin(part).length > 0) throw notUnderstood(value);
+  if (!isFields(value) || survey(part).calls.length > 0) throw notUnderstood(value);
   const key = Object.keys(part).find((each) => part[each] !== null && !ABOUT_A_PART.test(each));
   return key === undefined ? [] : [unknownPart(key)];
 }
@@ -150,7 +150,7 @@ function otherTypedPart(part: Fields, type: string): Part[] {
   const isCall = /^function$|(tool|function)[_-]?(use|call)(_chunk)?$/i.test(type);
   if (isCall && typeof (part.name ?? asFields(part.function).name) === "string") return [listedCall(part)];
   // A placeholder in place of a call would hide that call from every check.
-  if (isCall || callsWithin(part).length > 0) throw notUnderstood(part, type);
+  if (isCall || survey(part).calls.length > 0) throw notUnderstood(part, type);
   if (/reasoning|thinking/i.test(type)) return [];
   const isDocument = isMediaType(type) || type === "search_result" || type === "text-plain";
   const text = isDocument ? attachedText(part) : undefined;

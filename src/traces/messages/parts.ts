@@ -61,7 +61,7 @@ function parseCall(name: string, args: unknown): Call {
   if (args.trim() === "") return { name, args: {} };
   try {
     const parsed = parseExact(args);
-    return parsed === undefined ? { name, args, args_error: TOO_DEEP } : { name, args: parsed ?? {} };
+    return parsed === undefined ? { name, args, args_error: TOO_DEEP } : { name, args: parsed };
   } catch (error) {
     // V8's wording differs between versions and quotes the text, so only the position is kept.
     const position = /at position \d+/.exec(messageOf(error));

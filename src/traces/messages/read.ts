@@ -1,7 +1,7 @@
 import { InputError } from "../../text/errors.js";
 import { asFields, asList, asName, asText, describeShape, type Fields, isFields } from "../../text/json.js";
 import { cut } from "../../text/safe.js";
-import { callsWithin } from "../unread.js";
+import { survey } from "../survey.js";
 import { contentParts } from "./content.js";
 import { fromLangChain, isPydanticMessage, pydanticMessages } from "./frameworks.js";
 import { isFlagged, isResponsesItem, listedCalls, responsesItem } from "./openai.js";
@@ -108,7 +108,7 @@ function otherItem(item: Fields, value: unknown): Message {
   if (role !== undefined || typeof type !== "string" || (id ?? call_id) === undefined)
     throw unknownRole(role, value);
   if (/_call(_output)?$/.test(type)) return responsesItem(item);
-  if (BODY_KEYS.some((key) => key in item) || callsWithin(item).length > 0) throw unknownRole(role, value);
+  if (BODY_KEYS.some((key) => key in item) || survey(item).calls.length > 0) throw unknownRole(role, value);
   // As the assistant's text, the placeholder could be taken for the answer.
   return { role: "system", parts: [unknownPart(type)] };
 }

@@ -1,5 +1,6 @@
-import type { Call, Step, Unread } from "../../domain/trace.js";
+import { type Call, givesAnswer, type Step, type Unread } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
+import { asFields, asText } from "../../text/json.js";
 import type { CallPart, Message, ResultPart } from "./parts.js";
 
 /** Turns messages into steps, and puts each result on the call that it answers. What is amiss goes to `unread`. */
@@ -84,4 +85,24 @@ class StepList {
       (name === undefined || name === part.call.name);
     return this.latest.parts.find(fits)?.call;
   }
+}
+
+/** Where a turn ends on a call that gives the answer, adds that answer as what the agent said. */
+export function withCalledAnswers(steps: Step[]): Step[] {
+  let answered = steps;
+  for (let at = steps.length - 1; at >= 0; at--) {
+    const { calls, agent } = steps[at] as Step;
+    if (calls.length === 0 || (steps[at + 1]?.role ?? "user") !== "user") continue;
+    const call = calls.find((each) => givesAnswer(each) && !each.result?.is_error && !each.args_error);
+    if (call === undefined) continue;
+    const step: Step = { role: "assistant", text: answerIn(call), calls: [], ...(agent && { agent }) };
+    answered = answered.toSpliced(at + 1, 0, step);
+  }
+  return answered;
+}
+
+/** Frameworks wrap an answer that is no object in one key. */
+function answerIn({ args }: Call): string {
+  const [only = "", ...others] = Object.keys(asFields(args));
+  return asText(others.length === 0 && /^(answer|response)$/.test(only) ? asFields(args)[only] : args);
 }

@@ -5,14 +5,14 @@ import { asFields, asList, asName, asText, unpacked, valueAt } from "../../text/
 import { count, list } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { parseOutcome, type TraceBody } from "../format.js";
-import { toSteps } from "../messages/steps.js";
+import { toSteps, withCalledAnswers } from "../messages/steps.js";
 import { toolsIn } from "../tools.js";
 import { noteUnread } from "../unread.js";
 import { asAmount, total, usageFrom } from "../usage.js";
 import { rebuildConversation } from "./conversation.js";
 import { ownWork } from "./own-work.js";
 import { attribute, innermost, type Span, type SpanNode, unflattened } from "./span.js";
-import { chainsIn, unreadInSpans } from "./unread.js";
+import { unreadInSpans } from "./unread.js";
 
 /** Where libraries put the attributes that a user sets. */
 const USER_PREFIXES = [
@@ -41,7 +41,7 @@ export function spanField(nodes: SpanNode[], path: string): unknown {
 export function spansBody(all: SpanNode[]): TraceBody | undefined {
   const nodes = ownWork(all);
   const unread: Unread[] = [];
-  const steps = toSteps(rebuildConversation(nodes, unread), unread);
+  const steps = withCalledAnswers(toSteps(rebuildConversation(nodes, unread), unread));
   const crash = nodes.findLast(({ ancestors, kind }) => ancestors.length === 0 && kind !== "tool")?.error;
   if (!steps.some(hasContent) && (crash === undefined || !nodes.some(isAgentWork))) return undefined;
   const end = nodes.reduce((latest, node) => Math.max(latest, node.end), 0);
@@ -61,8 +61,6 @@ export function spansBody(all: SpanNode[]): TraceBody | undefined {
   if (scenario !== undefined) body.metadata.scenario = scenario;
   const state = spanField(all, "tiergate.state");
   if (state !== undefined) body.metadata.state = state;
-  const chains = chainsIn(nodes, steps);
-  if (chains.length > 0) body.chains = chains;
   return noteUnread(body, [...unread, ...unreadInSpans(nodes, steps)]);
 }
 

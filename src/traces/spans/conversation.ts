@@ -4,6 +4,7 @@ import { groupBy } from "../../text/keys.js";
 import { messageText } from "../messages/exchange.js";
 import { type CallPart, callParts, type Message, signature } from "../messages/parts.js";
 import { withAnswer, withUnsent } from "./answer.js";
+import { BY_POSITION } from "./exported.js";
 import { History } from "./history.js";
 import type { Said } from "./said.js";
 import { nearestAgent, type SpanNode } from "./span.js";
@@ -27,6 +28,7 @@ export function rebuildConversation(nodes: SpanNode[], unread: Unread[]): Messag
   const { ranIn, unasked } = matchCalls(turns, tools, nodes);
   for (const { span } of unasked) {
     if (argumentsIn(span) === undefined) unread.push({ kind: "arguments", name: toolName(span) });
+    if (span.attributes[BY_POSITION]) unread.push({ kind: "positions", name: toolName(span) });
   }
   timeWholeRuns(turns, ranIn);
   timeOpening(turns, nodes[0]?.start ?? 0);

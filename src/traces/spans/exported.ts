@@ -32,13 +32,19 @@ export const WHOLE_RUN = "tiergate.whole_run";
 /** The ids of the spans inside a span, which the export may have left out. */
 export const CHILD_IDS = "tiergate.child_ids";
 
+/** Marks a span that is no model's and has tokens, so that a model's span must be inside it. */
+export const ASKED_A_MODEL = "tiergate.asked_a_model";
+
+/** Marks a tool's span whose function got arguments by position. The record does not have their names. */
+export const BY_POSITION = "tiergate.by_position";
+
 /** What Langfuse keeps in place of an input or an output that is too large. */
 export const TRUNCATED = "<truncated due to size exceeding limit>";
 
 /** The piece as a span with OpenInference's attributes. */
 export function exportedSpan(piece: Exported): Span {
   const { kind, tools, metadata } = piece;
-  const input = withoutKeywords(piece.input, kind === "TOOL");
+  const { input, isByPosition } = withoutKeywords(piece.input, kind === "TOOL");
   const added = {
     "openinference.span.kind": kind,
     "input.value": kind === "TOOL" || kind === "LLM" ? input : plainValue(input, QUESTION_KEYS),
@@ -48,6 +54,7 @@ export function exportedSpan(piece: Exported): Span {
     "gen_ai.usage.cost": piece.cost,
     "gen_ai.tool.definitions": kind === "LLM" ? (tools ?? asFields(unpacked(input)).tools) : undefined,
     [WHOLE_RUN]: asName(piece.parentId) === undefined || undefined,
+    [BY_POSITION]: isByPosition,
     metadata,
   };
   const given = Object.entries(added).filter(([, value]) => value !== undefined && value !== null);
@@ -81,13 +88,15 @@ export function withRun(spans: Span[], run: Partial<Exported>): Span[] {
 }
 
 /** Decorators record a function's arguments as `{args, kwargs}`. A tool may have an `args` of its own. */
-function withoutKeywords(input: unknown, isTool: boolean): unknown {
+function withoutKeywords(input: unknown, isTool: boolean): { input: unknown; isByPosition?: true } {
   const { args, kwargs = isTool ? undefined : {}, ...others } = asFields(unpacked(input));
-  if (!Array.isArray(args) || !isFields(kwargs) || Object.keys(others).length > 0) return input;
-  if (args.length === 0) return kwargs;
-  if (args.length === 1 && Object.keys(kwargs).length === 0) return args[0];
-  // The record does not have the names of those that were given by position.
-  return isTool ? { args, ...kwargs } : input;
+  if (!Array.isArray(args) || !isFields(kwargs) || Object.keys(others).length > 0) return { input };
+  if (args.length === 0) return { input: kwargs };
+  const isAlone = args.length === 1 && Object.keys(kwargs).length === 0;
+  if (!isTool) return { input: isAlone ? args[0] : input };
+  if (isAlone && isFields(unpacked(args[0]))) return { input: args[0] };
+  const isText = isAlone && typeof args[0] === "string";
+  return { input: isText ? { input: args[0] } : { args, ...kwargs }, isByPosition: true };
 }
 
 const QUESTION_KEYS =

@@ -6,9 +6,13 @@ import { isCall } from "./tool.js";
 
 /** The spans of the agent's own work. A request that two layers recorded becomes one span inside the other. */
 export function ownWork(nodes: SpanNode[]): SpanNode[] {
-  const own = without(without(nodes, "evaluator", hasWork), "guardrail", ({ kind }) => kind === "model");
+  const own = withoutCheckers(nodes);
   nestTwins(own.filter(({ kind }) => kind === "model"));
   return own;
+}
+
+export function withoutCheckers(nodes: SpanNode[]): SpanNode[] {
+  return without(without(nodes, "evaluator", hasWork), "guardrail", ({ kind }) => kind === "model");
 }
 
 function hasWork(node: SpanNode): boolean {

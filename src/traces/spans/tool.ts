@@ -1,4 +1,4 @@
-import { asName, asText, unpacked } from "../../text/json.js";
+import { asName, asText, isFields, unpacked } from "../../text/json.js";
 import { fromPython, unquoted } from "../messages/encoded.js";
 import { isFlagged } from "../messages/openai.js";
 import { answeredCall, type CallPart, callPart, type ResultPart } from "../messages/parts.js";
@@ -48,16 +48,23 @@ export function argumentsIn(span: Span): unknown {
   return attribute(span, ...ARGUMENTS) ?? eventValue(span, "gen_ai.tool.message", "content");
 }
 
-export function callIn(span: SpanNode): CallPart {
-  const args = fromPython(argumentsIn(span));
-  // A framework records a tool's one text argument bare. The tool ran, so that is no fault of the agent's.
-  const isBare = typeof args === "string" && /^\s*[^\s[{]/.test(args);
-  const part = callPart(attribute(span, ...ID), toolName(span), isBare ? { input: args } : args);
+export function resultIn(span: Span): unknown {
   // The AI SDK writes a result as JSON even if it is text.
-  const result =
+  return (
     attribute(span, ...RESULT) ??
     unquoted(attribute(span, "ai.toolCall.result", "ai.toolCall.output")) ??
-    eventValue(span, "gen_ai.choice", "message");
+    eventValue(span, "gen_ai.choice", "message")
+  );
+}
+
+export function callIn(span: SpanNode): CallPart {
+  const args = fromPython(argumentsIn(span));
+  // A framework records a tool's one argument bare. The tool ran, so that is no fault of the agent's.
+  const value = unpacked(args);
+  const isBare =
+    typeof value === "string" ? /^\s*[^\s[{]/.test(value) : value !== undefined && !isFields(value);
+  const part = callPart(attribute(span, ...ID), toolName(span), isBare ? { input: value } : args);
+  const result = resultIn(span);
   // JavaScript's `recordException` leaves the span's status as it was.
   const error =
     span.error ??

@@ -1,11 +1,14 @@
 import { callsOf, type Step, type Unread } from "../../domain/trace.js";
 import { asFields, asList, asName, unpacked } from "../../text/json.js";
+import { endsInAnswer } from "../account.js";
 import { isMessageList } from "../messages/exchange.js";
-import { endsInAnswer, unreadCalls, unreadTextCalls } from "../unread.js";
-import { CHILD_IDS, TRUNCATED } from "./exported.js";
+import { emptySurvey, type Survey, survey } from "../survey.js";
+import { ASKED_A_MODEL, CHILD_IDS, TRUNCATED } from "./exported.js";
+import { withoutCheckers } from "./own-work.js";
 import { saidIn } from "./said.js";
 import { attribute, type SpanNode, statedKind } from "./span.js";
 import { isInTool } from "./speakers.js";
+import { resultIn } from "./tool.js";
 
 /** Whether a span of no stated kind recorded what a function gave, as a tool's span would. */
 export function isPlainFunction(node: SpanNode): boolean {
@@ -13,29 +16,38 @@ export function isPlainFunction(node: SpanNode): boolean {
   return node.kind === "other" && statedKind(node) === "" && hasEnded;
 }
 
-const OUTPUT_ATTRIBUTE = /output|response|completion|tool_?calls/i;
+/** Such as MCP's "tools/call refund". */
+const BEFORE_NAME = /^.*(tool|function|call|action)s?[ .:/]+/i;
+
+/** The calls and names in every attribute and event of the agent's spans. What happens inside a tool is its own work. */
+export function surveySpans(nodes: SpanNode[]): Survey {
+  const found = emptySurvey();
+  for (const node of withoutCheckers(nodes)) {
+    if (node.kind === "tool" || isInTool(node)) continue;
+    for (const { attributes } of [node, ...node.events]) {
+      for (const key in attributes) survey(attributes[key], key, found);
+    }
+    // Tracing tools give the kind of a chain, or none, to any function.
+    if (node.kind === "other" && node.ancestors.length > 0)
+      found.names.push(node.name.replace(BEFORE_NAME, ""));
+  }
+  // Which of the models' texts the user got is for answer.ts to say.
+  return { ...found, texts: [], results: [] };
+}
 
 /** What a trace's spans hold that its steps do not. */
 export function unreadInSpans(nodes: SpanNode[], steps: Step[]): Unread[] {
   const parents = new Set(nodes.map(({ ancestors }) => ancestors[0]));
   const leaves = nodes.filter((node) => !parents.has(node));
-  const outputs = nodes
-    .filter(
-      (node) =>
-        (node.kind === "model" || node.ancestors.length === 0) && node.kind !== "tool" && !isInTool(node),
-    )
-    .flatMap(({ attributes }) => Object.entries(attributes).filter(([key]) => OUTPUT_ATTRIBUTE.test(key)));
   const called = new Set(callsOf({ steps }).map(({ name }) => name));
   const ids = new Set(nodes.map(({ id }) => id));
   const lacksChildren = ({ attributes }: SpanNode): boolean =>
-    asList(attributes[CHILD_IDS]).some((id) => !ids.has(asName(id)));
+    asList(attributes[CHILD_IDS]).some((id) => !ids.has(asName(id))) ||
+    (attributes[ASKED_A_MODEL] === true && nodes.length === 1 && called.size === 0);
   const last = nodes.findLast(({ kind }) => kind === "model");
   const isReplyUnread = last && !last.error && !endsInAnswer(steps) && saidIn(last).reply.length === 0;
   return [
-    ...unreadTextCalls(steps),
-    ...outputs.flatMap(([key, value]) =>
-      unreadCalls(unpacked(value), key.slice(key.lastIndexOf(".") + 1), steps),
-    ),
+    ...nodes.filter(({ kind }) => kind === "tool").flatMap(unreadResult),
     ...nodes.filter(lacksChildren).map((): Unread => ({ kind: "children" })),
     ...nodes.filter(isCutOff).map(({ name }): Unread => ({ kind: "cut", name })),
     ...leaves
@@ -59,13 +71,13 @@ function isCutOff(node: SpanNode): boolean {
   return typeof output === "string" && REPLY_IN_JSON.test(output) && unpacked(output) === output;
 }
 
-/** The names of the chains that no call accounts for. Tracing tools give that kind to any function. */
-export function chainsIn(nodes: SpanNode[], steps: Step[]): string[] {
-  const called = new Set(callsOf({ steps }).map(({ name }) => name));
-  const chains = nodes.filter(
-    (node) => node.ancestors.length > 0 && node.kind === "other" && /^(chain|task|)$/.test(statedKind(node)),
-  );
-  return [...new Set(chains.map(({ name }) => name))].filter((name) => !called.has(name));
+/** A call that is read without its result would count as a success, whatever the tool said. */
+function unreadResult(tool: SpanNode): Unread[] {
+  if ((resultIn(tool) ?? tool.error) !== undefined) return [];
+  return Object.keys(tool.attributes)
+    .filter((key) => /(result|output|response|return)s?(.?(value|content|text|json))?$/i.test(key))
+    .filter((key) => tool.attributes[key])
+    .map((name) => ({ kind: "call_part", name }));
 }
 
 /** A framework's own steps are named like classes, or take the conversation as their input. */
