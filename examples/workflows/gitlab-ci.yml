@@ -2,7 +2,7 @@
 .tiergate:
   image: node:24
   before_script:
-    - npm install --prefix /tmp/tiergate "github:OWNER/tiergate#v1"
+    - npm install --allow-git=all --prefix /tmp/tiergate "github:OWNER/tiergate#v1"
     - export PATH="/tmp/tiergate/node_modules/.bin:$PATH"
   cache:
     key: tiergate

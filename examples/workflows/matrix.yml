@@ -35,6 +35,10 @@ jobs:
           shard: ${{ matrix.shard }}/4
           out: tiergate-shard
           api-key: ${{ secrets.OPENAI_API_KEY }}
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
       # Also after an error, whose cause the merge then reports.
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}

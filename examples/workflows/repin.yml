@@ -13,9 +13,11 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - run: npx --yes "github:OWNER/tiergate#v1" pin
+      - run: npx --yes --allow-git=all "github:OWNER/tiergate#v1" pin
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
       - uses: actions/upload-artifact@v7
         with:
           name: baseline

@@ -1,6 +1,6 @@
 # Runs the pull request's stage on the default branch. Only that branch's cache is open to every pull request.
 # Each change was gated on its way in, so a new block here points to the model behind the agent.
-# A scheduled run never replays recordings, so give the agent its keys. A run that is started by hand does replay.
+# A scheduled run never replays recordings. A run that is started by hand does replay.
 name: Tiergate on the default branch
 
 on:
@@ -22,3 +22,7 @@ jobs:
         with:
           stage: pr
           api-key: ${{ secrets.OPENAI_API_KEY }}
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
