@@ -4,8 +4,9 @@ import { expect, it } from "vitest";
 import { stringify } from "yaml";
 import { BUNDLED_RUBRICS } from "../../src/config/rubric.js";
 import { casesOf, team, tracesOf } from "../run/team.js";
+import { tiergate } from "../support/cli.js";
 import { mockJudge } from "../support/judge.js";
-import { jsonl } from "../support/workspace.js";
+import { jsonl, workspace, writeFiles } from "../support/workspace.js";
 
 const judgeAt = (url = "http://127.0.0.1:9/v1") => ({ model: "judge", base_url: url, api_key_env: false });
 const TOOLS = JSON.stringify([{ name: "refund", input_schema: { type: "object" } }]);
@@ -149,4 +150,21 @@ it("asks the agent and the judge once each, reports both, and writes nothing", a
   made.configure({ agent: { command: "echo The refund is on its way." } });
   expect((await made.cli("doctor")).code).toBe(0);
   expect(existsSync(join(made.dir, ".tiergate"))).toBe(false);
+});
+
+it("a case's trace does not show the tools of the agents that other cases reach", async () => {
+  const agent = `export default ({ input }) => {
+    const name = input.startsWith("Refund") ? "refund" : "book_seat";
+    const tools = [name, "get_" + name].map((name) => ({ name, input_schema: { type: "object" } }));
+    return { output: "Done.", tools, tool_calls: [{ name, args: {}, result: "ok" }] };
+  };`;
+  const cwd = workspace({ "agent.mjs": agent });
+  await tiergate(["init", "--input", "Refund 7", "Book a seat"], { cwd });
+  const aboutTools = async () =>
+    (await tiergate(["doctor", "--json"], { cwd })).json.findings.filter(({ check }) => check === "tools");
+  expect(await aboutTools()).toMatchObject([{ level: "skipped" }]);
+
+  const turns = [{ say: "Refund 7", expect: { calls: ["refnud"] } }];
+  writeFiles(cwd, { "tiergate.cases.jsonl": jsonl([{ id: "typo", turns }]) });
+  expect(await aboutTools()).toMatchObject([{ level: "warning", mend: 'Did you mean "refund"?' }]);
 });

@@ -1,10 +1,8 @@
-import { resolve } from "node:path";
 import { openAgent } from "../../agent/agent.js";
 import { SIMULATED_USER } from "../../agent/outage.js";
 import { recordedTraces } from "../../agent/recorded.js";
 import { SimulatedUsers } from "../../agent/simulated-user.js";
 import { refuseUnplayedGoals, userWarnings } from "../../agent/user-settings.js";
-import { readTools } from "../../cases/tools.js";
 import { userEndpoint } from "../../config/user.js";
 import { type Case, userGoal } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
@@ -12,11 +10,8 @@ import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { UnreadCounts } from "../../report/wording/unread.js";
 import { LeftOut, traceFiles, tracesOfCases } from "../../run/collector.js";
 import { quarantineOf } from "../../run/results.js";
-import { describePlace, placeFrom } from "../../text/errors.js";
-import { count, list, named, nearest, quoted } from "../../text/phrases.js";
-import { toolSet } from "../../tiers/rules/names.js";
-import { compileTool } from "../../tiers/rules/tool-rules.js";
-import { type DoctorContext, error, notChecked, ok, orOk, sharedWarnings, warning } from "./context.js";
+import { count, list, named, quoted } from "../../text/phrases.js";
+import { type DoctorContext, error, notChecked, ok, sharedWarnings } from "./context.js";
 import { checkRecorder } from "./recordings.js";
 
 export async function checkAgent(context: DoctorContext): Promise<Diagnosis[]> {
@@ -47,7 +42,8 @@ export async function findShown(context: DoctorContext): Promise<Diagnosis[]> {
 
 /** Keeps what the later checks need from a trace. */
 function remember(context: DoctorContext, trace: Trace, testCase: Case): void {
-  for (const { name } of trace.tools ?? []) context.defined.add(name);
+  for (const { name } of [...(trace.tools ?? []), ...callsOf(trace)]) context.tools.add(name);
+  context.traced.add(testCase.id);
   if (trace.crash === undefined) context.sample ??= { trace, testCase };
 }
 
@@ -118,18 +114,16 @@ async function checkRecorded(
   files: string[],
   unread: UnreadCounts,
 ): Promise<Diagnosis[]> {
-  const { setup, cases } = context;
+  const { setup, cases, traced } = context;
   const byId = new Map(cases.map((each) => [each.id, each]));
-  const [seen, leftOut] = [new Set<string>(), new LeftOut()];
+  const leftOut = new LeftOut();
   let traces = 0;
   for await (const trace of tracesOfCases(setup, files, byId, leftOut)) {
     traces++;
     unread.add(trace);
-    seen.add(trace.case_id);
     remember(context, trace, byId.get(trace.case_id) as Case);
-    for (const { name } of callsOf(trace)) context.called.add(name);
   }
-  const missing = cases.filter((each) => !seen.has(each.id) && !quarantineOf(each, setup.host.now()));
+  const missing = cases.filter((each) => !traced.has(each.id) && !quarantineOf(each, setup.host.now()));
   const warnings = sharedWarnings("agent", leftOut.warnings(cases, setup.host.cwd));
   if (missing.length === 0) {
     const message = `Every case has a trace: ${count(traces, "trace")} in ${count(files.length - leftOut.copies.length, "file")}.`;
@@ -138,47 +132,4 @@ async function checkRecorded(
   const message = `${count(missing.length, "case has", "cases have")} no trace: ${list(missing.map(({ id }) => id))}.`;
   const fix = "Record a trace whose case_id is that id, or remove the case.";
   return [error("agent", message, fix), ...warnings];
-}
-
-/** Whether the tools that cases and checks name are ones that the agent has. */
-export async function checkTools(context: DoctorContext): Promise<Diagnosis[]> {
-  const defined = (await toolsInFile(context)) ?? [...context.defined];
-  const known = defined.length > 0 ? defined : [...context.called];
-  const expected = context.cases.flatMap(({ expect, place }) =>
-    (expect.calls ?? []).map(({ name }) => ({ name, place })),
-  );
-  if (known.length === 0) {
-    const message =
-      "Expected calls were not checked against the tools: give their definitions under `tools`.";
-    return expected.length > 0 ? [notChecked("tools", message)] : [];
-  }
-  const fixFor = (name: string): string => {
-    const guess = nearest(name, known);
-    return guess ? `Did you mean "${guess}"?` : "Fix the name, or define the tool under `tools`.";
-  };
-  // A tool that is missing from the definitions is an error. One that no trace happened to call may still exist.
-  const [report, lacks] = defined.length > 0 ? [error, "is not defined"] : [warning, "no trace calls"];
-  // A map keeps a key's last value, so it is filled backwards to get the first place that expects each tool.
-  const unknown = expected.filter(({ name }) => !known.includes(name)).reverse();
-  const firstPlaces = new Map(unknown.map(({ name, place }) => [name, place]));
-  const findings = [...firstPlaces].reverse().map(([name, place]) => {
-    const where = describePlace(placeFrom(context.setup.host.cwd, place));
-    return report("tools", `${where} expects a call to "${name}", which ${lacks}.`, fixFor(name));
-  });
-  const { checks } = context.setup.project.config;
-  for (const key of defined.length > 0 ? (["read_only_tools", "handover_tools"] as const) : []) {
-    for (const glob of checks[key].filter((each) => !known.some(toolSet([each])))) {
-      findings.push(warning("tools", `"${glob}" in checks.${key} names no tool.`, fixFor(glob)));
-    }
-  }
-  return orOk(findings, "tools", `Every expected call names one of ${count(known.length, "known tool")}.`);
-}
-
-/** Compiles every tool's schema. A run compiles one only when the tool is called, so it can miss a broken one. */
-async function toolsInFile({ setup: { project } }: DoctorContext): Promise<string[] | undefined> {
-  if (project.config.tools === undefined) return undefined;
-  const file = resolve(project.dir, project.config.tools);
-  const tools = await readTools(file);
-  for (const tool of tools) compileTool(tool, { file });
-  return tools.map(({ name }) => name);
 }

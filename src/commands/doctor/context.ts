@@ -15,10 +15,10 @@ export interface DoctorContext {
   idle: { trace: Trace; testCase: Case };
   /** A trace that did not crash, to try the judge and the verifier on. */
   sample?: { trace: Trace; testCase: Case };
-  /** The names of the tools that the traces define. */
-  defined: Set<string>;
-  /** The names of the tools that recorded traces call. */
-  called: Set<string>;
+  /** The ids of the cases that have a trace. */
+  traced: Set<string>;
+  /** The names of the tools that those traces define or call. */
+  tools: Set<string>;
 }
 
 /** The trace of an agent that does nothing but apologise. */

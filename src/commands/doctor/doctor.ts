@@ -17,11 +17,12 @@ import { maskResult, maskTrace } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
 import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
 import { stageOutlooks } from "../pin/depth.js";
-import { checkAgent, checkTools, checkUser, findShown } from "./agent.js";
+import { checkAgent, checkUser, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
 import { checkRecordings } from "./recordings.js";
 import { checkCoverage, checkCritical, checkIdleAgent } from "./rules.js";
+import { checkTools } from "./tools.js";
 
 export interface DoctorRequest {
   config?: string;
@@ -71,7 +72,7 @@ async function examine(
 ): Promise<Pick<DoctorResult, "findings" | "trace">> {
   const testCase = cases[0] as Case;
   const idle = { trace: idleTrace(testCase), testCase };
-  const context: DoctorContext = { setup, cases, offline, show, idle, defined: new Set(), called: new Set() };
+  const context: DoctorContext = { setup, cases, offline, show, idle, traced: new Set(), tools: new Set() };
   const tiers = setup.instruments.tiers.join(" + ");
   const findings = [
     ok("files", `The config and its files are sound: ${count(cases.length, "case")}, ${tiers}.`),
