@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { execPath } from "node:process";
 import { pathToFileURL } from "node:url";
@@ -35,6 +36,16 @@ const send = (result) =>
   process.stderr.write(stack.join("\\n"), () => process.exit(error?.retryable === true ? 75 : 1));
 });`;
 
+/** The project's own tsx, if it has one. Node 20 loads no TypeScript, and Node 24 no enum and no import without its ending. */
+function typeScriptLoader(file: string): string[] {
+  if (!/\.[cm]?tsx?$/.test(file)) return [];
+  try {
+    return ["--import", pathToFileURL(createRequire(file).resolve("tsx")).href];
+  } catch {
+    return [];
+  }
+}
+
 /** Runs a module's default export in another process, which can be timed out. */
 export function moduleRunner(path: string, project: Project, host: Host): Runner {
   const file = resolve(project.dir, path);
@@ -42,11 +53,12 @@ export function moduleRunner(path: string, project: Project, host: Host): Runner
     throw new InputError("There is no such module.", "Check agent.module in the config.", { file });
   }
   const url = pathToFileURL(file).href;
+  const command = [execPath, ...typeScriptLoader(file), "-e", CHILD];
   return async (request, wiring, seat) => {
-    const asked = inProject([execPath, "-e", CHILD], { url, request }, project, host, wiring);
+    const asked = inProject(command, { url, request }, project, host, wiring);
     const result = await (seat ? seat.run(asked, (line) => line.includes(MARK)) : runCommand(asked));
     if (result.stderr.includes("ERR_UNKNOWN_FILE_EXTENSION")) {
-      const fix = "Compile it to JavaScript, or run it with agent.command and a loader such as tsx.";
+      const fix = "For TypeScript, run `npm install --save-dev tsx`, or use Node 24.";
       throw new InputError("This version of Node cannot load the module.", fix, { file });
     }
     const reply = readCommandResult(result, host);

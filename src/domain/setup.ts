@@ -28,6 +28,9 @@ export interface InitResult {
   next: string[];
 }
 
+/** A key of the config without which some cases cannot be run or checked. */
+export type Need = "judge" | "verify.judge" | "user.model";
+
 /** An assertion or another part of another tool's tests that the cases do not have. */
 export interface NotCarried {
   file: string;
@@ -54,5 +57,5 @@ export interface DoctorResult {
 /** The recordings' folder in the config that `init` writes. */
 export const RECORDINGS_FOLDER = "tiergate.recordings";
 
-/** How the workflow that `init` writes names the Action. The user replaces OWNER. */
+/** How the workflow that `init` writes names the Action. OWNER stands for the account that hosts it. */
 export const ACTION = "OWNER/tiergate@v1";

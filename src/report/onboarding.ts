@@ -3,6 +3,7 @@ import {
   type Diagnosis,
   type DoctorResult,
   type InitResult,
+  type Need,
   type NotCarried,
   RECORDINGS_FOLDER,
 } from "../domain/setup.js";
@@ -18,7 +19,7 @@ import { renderOutline, type Style } from "./terminal.js";
 export function renderInit({ written, kept, drafted, imported, next }: InitResult, style: Style): string {
   const lead = [
     kept.length > 0 && `Left as they were: ${list(kept)}.`,
-    imported && `Converted ${count(imported.cases, "test")} into cases.`,
+    imported && `Imported ${count(imported.cases, "case")}.`,
     drafted && `Drafted ${count(drafted.cases, "case")} from ${count(drafted.traces, "trace")}.`,
     drafted?.left_out.length && `Left out, for want of a good trace: ${list(drafted.left_out)}.`,
   ];
@@ -99,31 +100,66 @@ interface InitContext {
   workflow: string;
   /** Whether the agent was named or found. */
   hasAgent: boolean;
-  /** Whether some case has criteria, and the config has no judge. */
-  lacksJudge: boolean;
+  /** What the cases need, and the config does not have. */
+  missing: Need[];
+  /** False where the config reads recorded traces. */
+  runsAgent: boolean;
+  /** The secrets that the workflow gives to the agent. */
+  keys: string[];
+  /** Whether the workflow installs what the agent needs. */
+  installs: boolean;
+  /** Whether the workflow names the account that hosts Tiergate. */
+  knowsAction: boolean;
   /** The command line that runs a Tiergate command on this project. */
   commandLine: (name: string) => string;
 }
 
+const WHY_NEEDED: Record<Need, string> = {
+  judge: "Some cases have `criteria`, which only a judge checks.",
+  "verify.judge":
+    "Some cases have `expect.answer`, which only that judge reads. Or write it as `expect.contains`.",
+  "user.model": "Some cases have a goal, and a model must play their user.",
+};
+
 /** What is left to do after `init`, in order. */
 export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitContext): string[] {
-  const { config, workflow, hasAgent } = context;
+  const { config, workflow, hasAgent, runsAgent } = context;
   const wrote = (file: string): boolean => result.written.includes(file);
   const command = (name: string): string => `\`${context.commandLine(name)}\``;
   const steps = [
     wrote(config) && !hasAgent && `Set \`agent.command\` in ${config}: no agent was found.`,
+    ...context.missing.map(
+      (need) => `Set \`${need}\` in ${config}, or no run can start. ${WHY_NEEDED[need]}`,
+    ),
     stepForCases(result, context),
-    context.lacksJudge &&
-      `Set \`judge\` in ${config}. Some cases have \`expect.criteria\`, which only a judge can check.`,
     result.read_only_tools.length > 0 &&
-      `${wrote(config) ? "Check" : "Set"} \`checks.read_only_tools\` in ${config}. By their names, these change nothing: ${list(result.read_only_tools, 20)}.`,
+      !wrote(config) &&
+      `Set \`checks.read_only_tools\` in ${config}. The drafts take it that these change nothing: ${list(result.read_only_tools, 20)}.`,
     `Run ${command("pin")} on a version of the agent that you trust, then ${command("run")} after each change. ${command("doctor")} finds weak spots.`,
     wrote(config) &&
-      `Commit ${RECORDINGS_FOLDER}/ with the baseline. The recordings in it hold whole conversations, with known secrets masked and personal data as it is. To keep none, remove \`recordings\` from ${config}.`,
-    wrote(workflow) &&
-      `In ${workflow}, replace OWNER in \`${ACTION}\` with the account that hosts Tiergate, and install what your agent needs.`,
+      (runsAgent
+        ? `Commit ${RECORDINGS_FOLDER}/ with the baseline. It holds whole conversations, with secrets and card numbers masked. To keep none, remove \`recordings\` from ${config}.`
+        : "Commit the cases and the baseline. The traces are not copied, and need not be committed."),
+    ...(wrote(workflow) ? stepsForWorkflow(context) : []),
   ];
   return steps.filter((step) => typeof step === "string");
+}
+
+function stepsForWorkflow({
+  workflow,
+  runsAgent,
+  installs,
+  keys,
+  knowsAction,
+}: InitContext): (string | false)[] {
+  return [
+    !knowsAction && `In ${workflow}, replace OWNER in \`${ACTION}\` with the account that hosts Tiergate.`,
+    !runsAgent &&
+      `In ${workflow}, fill in the step that records traces. Old traces say nothing about a later change to the agent.`,
+    runsAgent && !installs && `In ${workflow}, install what your agent needs, or start its server.`,
+    keys.length > 0 &&
+      `Store the agent's key as a secret of the repository. The workflow passes on ${list(keys, 20)}.`,
+  ];
 }
 
 function stepForCases(

@@ -1,19 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { tiergate } from "../support/cli.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
-
-/** Imports the first of the files. `lost` has what was not carried over. */
-async function imported(files) {
-  const cwd = workspace(files);
-  const { json } = await tiergate(["init", "--from", Object.keys(files)[0], "--json"], { cwd });
-  const cases = readFileSync(join(cwd, "tiergate.cases.jsonl"), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  return { cwd, json, cases, lost: json.imported.not_carried_over.map(({ what }) => what) };
-}
+import { imported } from "./imported.js";
 
 const withAssertion = (assertion) =>
   imported({ "t.yaml": `- vars: {q: Hi, city: Oslo}\n  assert: [${assertion}]` });
@@ -28,7 +18,7 @@ it.each([
     { forbidden_text: [{ pattern: "sorry" }, { pattern: "AI" }] },
   ],
   ["{type: not-regex, value: '\\d+'}", { forbidden_text: [{ pattern: "\\d+" }] }],
-  ["{type: equals, value: a.b}", { answer: "a.b", contains: [{ pattern: "^a\\.b$", final: true }] }],
+  ["{type: equals, value: a.b}", { contains: [{ pattern: "^a\\.b$", final: true }] }],
   ["{type: llm-rubric, value: Is polite}", { criteria: ["Is polite"] }],
   ["{type: not-llm-rubric, value: Is rude}", { criteria: ["This is not true of the answer: Is rude"] }],
   ["{type: g-eval, value: [Is brief, Is kind]}", { criteria: ["Is brief", "Is kind"] }],
@@ -147,130 +137,19 @@ it("with several prompts, the agent gets the variables without the answer", asyn
   expect([cases[0].input, lost]).toEqual([{ a: "x", b: 2 }, ["prompt: 1 {{a}}", "prompt: 2 {{a}}"]]);
 });
 
-const TOOLS = [{ name: "refund", inputParameters: { order: 7 } }];
-const GOLDEN = {
-  input: "Refund 7",
-  actual_output: null,
-  expected_output: "Done.",
-  context: ["Policy"],
-  expected_tools: TOOLS,
-};
-
-it.each([
-  ["g.json", JSON.stringify([GOLDEN])],
-  ["g.jsonl", jsonl([GOLDEN])],
-  [
-    "g.json",
-    JSON.stringify({
-      goldens: [{ input: "Refund 7", expectedOutput: "Done.", context: ["Policy"], expectedTools: TOOLS }],
-    }),
-  ],
-  [
-    "g.csv",
-    `input,actual_output,expected_output,context,expected_tools\nRefund 7,,Done.,Policy,"${JSON.stringify(TOOLS).replaceAll('"', '""')}"`,
-  ],
-])("DeepEval's goldens in %s become cases", async (name, text) => {
-  const { cases, lost } = await imported({ [name]: text });
-  const expected = { answer: "Done.", ...superset({ name: "refund", args: { order: 7 } }) };
-  expect([cases, lost]).toEqual([
-    [{ id: "refund-7", input: "Refund 7", expect: expected }],
-    [expect.stringMatching(/^context: .*Policy/)],
-  ]);
-});
-
-it("a golden of several turns keeps those of its user", async () => {
-  const turns = ["Hi", "Hello", "Bye"].map((content, at) => ({
-    role: at === 1 ? "assistant" : "user",
-    content,
-  }));
-  const golden = {
-    scenario: "Small talk",
-    turns,
-    expected_outcome: "Leaves",
-    expectations: { must_not: ["Swear"] },
-  };
-  const { cases, lost } = await imported({ "g.json": JSON.stringify([golden]) });
-  expect(cases[0]).toMatchObject({ id: "small-talk", input: { turns: ["Hi", "Bye"] } });
-  expect(cases[0].expect.criteria).toEqual(["Leaves", "The agent does not do this: Swear"]);
-  expect(lost).toEqual(["scenario: Small talk"]);
-});
-
-it("a conversational golden without turns is played by a simulated user", async () => {
-  const golden = { scenario: "Wants a refund", user_description: "Angry", turns: null };
-  const { cases, lost } = await imported({ "g.json": JSON.stringify([golden]) });
-  expect([cases[0].input, lost]).toEqual([{ turns: { goal: "Wants a refund", persona: "Angry" } }, []]);
-});
-
 it.each([
   ["threshold: 0.5", ["a"], ["icontains: b", "threshold: 0.5"]],
   ["threshold: 0.8", ["a", "b"], ["threshold: 0.8"]],
   ["threshold: 0", undefined, ["icontains: a", "icontains: b", "threshold: 0"]],
-  ["options: {transform: output.x}", undefined, ["icontains: a", "icontains: b", "transform: output.x"]],
+  [
+    "options: {transform: output.x}",
+    undefined,
+    ["icontains: a", "icontains: b", "options.transform: output.x"],
+  ],
 ])("under %s, only the assertions that must hold of the answer are kept", async (setting, kept, left) => {
   const assert = "[{type: icontains, value: a, weight: 3}, {type: icontains, value: b}]";
   const { cases, lost } = await imported({ "t.yaml": `- {vars: {q: Hi}, ${setting}, assert: ${assert}}` });
   expect([cases[0].expect?.contains, lost]).toEqual([kept, left]);
-});
-
-const content = (text) => ({ parts: [{ text, function_call: null }], role: "user" });
-const roll = { name: "roll", args: { sides: 6 } };
-const OLD_TURNS = [
-  { query: "Hi", expected_tool_use: [], reference: "Hello" },
-  { query: "Roll", expected_tool_use: [{ tool_name: "roll", tool_input: { sides: 6 } }], reference: "4" },
-];
-const newer = (intermediate_data) => ({
-  eval_set_id: "set",
-  eval_cases: [
-    {
-      eval_id: "dice",
-      conversation: [
-        { user_content: content("Hi"), final_response: content("Hello"), intermediate_data: null },
-        { userContent: content("Roll"), finalResponse: content("4"), intermediate_data },
-      ],
-    },
-  ],
-});
-
-it.each([
-  ["an older test file", OLD_TURNS],
-  ["an older eval set", [{ name: "dice", data: OLD_TURNS }]],
-  ["tool uses", newer({ tool_uses: [{ id: "1", ...roll }], intermediate_responses: [] })],
-  ["events", newer({ invocationEvents: [{ author: "a", content: { parts: [{ functionCall: roll }] } }] })],
-])("ADK's shape with %s becomes the same case", async (_, data) => {
-  const { cases, lost } = await imported({ "dice.test.json": JSON.stringify(data) });
-  expect(cases).toEqual([
-    { id: "dice", input: { turns: ["Hi", "Roll"] }, expect: { calls: [roll], match: "exact", answer: "4" } },
-  ]);
-  expect(lost).toEqual(["an earlier final_response: Hello"]);
-});
-
-it("ADK's test config sets how calls are compared, and its other criteria are listed", async () => {
-  const rubrics = [{ rubric_id: "r", rubric_content: { text_property: "Is brief" } }];
-  const criteria = {
-    tool_trajectory_avg_score: { match_type: "ANY_ORDER" },
-    response_match_score: 0.8,
-    quality: { rubrics },
-  };
-  const { cases, lost } = await imported({
-    "a.test.json": JSON.stringify(OLD_TURNS.slice(1)),
-    "test_config.json": JSON.stringify({ criteria }),
-  });
-  expect(cases[0].expect).toMatchObject({ match: "superset", criteria: ["Is brief"] });
-  expect(lost).toEqual(["response_match_score: 0.8"]);
-});
-
-it("ADK's final state is expected, and a turn's rubric says which turn it is about", async () => {
-  const turn = (text, more) => ({ user_content: { parts: [{ text }] }, ...more });
-  const conversation = [
-    turn("Hi", { rubrics: [{ rubric_content: { text_property: "Greets" } }] }),
-    turn("Bye"),
-  ];
-  const eval_cases = [{ eval_id: "a", conversation, final_session_state: { cartSize: 0 } }];
-  const { cases } = await imported({ "a.evalset.json": JSON.stringify({ eval_cases }) });
-  expect(cases[0].expect).toEqual({
-    state: { cartSize: 0 },
-    criteria: ["In its reply to the user's message 1: Greets"],
-  });
 });
 
 it.each([
@@ -288,3 +167,80 @@ it.each([
     false,
   ]);
 });
+
+it.each([
+  ["tests: [{vars: {q: Hi}}]\nredteam: {plugins: [pii]}", 'redteam: {"plugins":["pii"]}'],
+  ["tests: [{vars: {q: Hi}, providerOutput: Hello}]", "providerOutput: Hello"],
+  ["tests: [{vars: {q: Hi}, options: {rubricPrompt: Be harsh}}]", "options.rubricPrompt: Be harsh"],
+  ["tests: [{vars: {q: Hi}, options: {prefix: Sir}}]", "options.prefix: Sir"],
+  ["tests: [{vars: {q: Hi}, provider: {id: http, config: {apiKey: hunter2}}}]", "provider"],
+  [
+    "tests: [{vars: {q: Hi}, assert: [{type: llm-rubric, value: Kind, threshold: 0.2}]}]",
+    "assert.threshold: 0.2",
+  ],
+  [
+    "tests: [{vars: {q: Hi}, assert: [{type: 'trajectory:tool-used', value: {name: a, within: 2}}]}]",
+    "trajectory:tool-used.within: 2",
+  ],
+  ["scenarios: [{config: [{vars: {q: Hi}}], repeat: 3}]", "scenarios.repeat: 3"],
+])("the key that %j does not use is listed", async (text, what) => {
+  expect((await imported({ "c.yaml": text })).lost).toEqual([what]);
+});
+
+it("a column that promptfoo reads, and Tiergate does not, is listed", async () => {
+  const { lost } = await imported({ "t.csv": "q,__expected,__config:__expected:threshold\nHi,Hello,0.5" });
+  expect(lost).toEqual(["the column __config:__expected:threshold: 0.5"]);
+});
+
+const HISTORY = '[{% for c in _conversation %}"{{ c.output }}",{% endfor %} "{{ tone }}", "{{ q }}"]';
+
+it("tests whose prompt holds the earlier ones are the turns of one case", async () => {
+  const { cases } = await imported({
+    "c.yaml": `prompts: [file://chat.json]
+defaultTest: {vars: {tone: brief}}
+tests:
+  - {vars: {q: Who wrote Emma?}, assert: [{type: icontains, value: Austen}]}
+  - {vars: {q: Is it warm?}, metadata: {conversationId: weather}}
+  - {vars: {q: When?}}
+  - {vars: {q: And tomorrow?}, metadata: {conversationId: weather}}`,
+    "chat.json": HISTORY,
+  });
+  expect(cases.map(({ id, input, metadata }) => [id, input, metadata.vars])).toEqual([
+    [
+      "who-wrote-emma-when",
+      { turns: [{ say: "Who wrote Emma?", expect: { contains: ["Austen"] } }, "When?"] },
+      { tone: "brief" },
+    ],
+    ["weather", { turns: ["Is it warm?", "And tomorrow?"] }, { tone: "brief" }],
+  ]);
+});
+
+it("a simulated user gets its instructions and its opening, and the agent sees none of them", async () => {
+  const { cases, lost, json } = await imported({
+    "c.yaml": `prompts: [You sell bicycles.]
+defaultTest:
+  provider: {id: 'promptfoo:simulated-user', config: {maxTurns: 4}}
+tests:
+  - vars: {pin: 4417, instructions: 'Your PIN is {{pin}}.', plan: gold}
+  - vars: {instructions: Haggle., initialMessages: [{role: user, content: How much?}]}`,
+  });
+  expect(cases).toEqual([
+    { id: "simulated-user", input: { turns: { goal: "Your PIN is 4417." } }, expect: {} },
+    { id: "how-much", input: { turns: { goal: "Haggle.", opening: "How much?" } }, expect: {} },
+  ]);
+  expect(new Set(lost)).toEqual(
+    new Set(["prompt: You sell bicycles.", "provider.config.maxTurns: 4", "vars.plan: gold"]),
+  );
+  expect(json.next.join()).toContain("Set `user.model`");
+});
+
+it.each(["defaultTest: {provider: file://user.yaml}", "providers: [echo, 'promptfoo:simulated-user']"])(
+  "the simulated user of %j is found",
+  async (setting) => {
+    const { cases } = await imported({
+      "c.yaml": `${setting}\ntests: [{vars: {instructions: Haggle.}}]`,
+      "user.yaml": "id: promptfoo:simulated-user",
+    });
+    expect(cases[0].input).toEqual({ turns: { goal: "Haggle." } });
+  },
+);

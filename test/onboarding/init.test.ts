@@ -1,13 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { draftCases, toolKinds } from "../../src/commands/init/draft.js";
+import { draftCases } from "../../src/commands/init/draft.js";
+import { guessAgent } from "../../src/commands/init/samples.js";
 import { parseConfig } from "../../src/config/load.js";
 import { tracesOf } from "../run/team.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
+import { ROOT } from "../support/bundle.js";
 import { tiergate } from "../support/cli.js";
-import { workspace, writeFiles } from "../support/workspace.js";
+import { jsonl, workspace, writeFiles } from "../support/workspace.js";
 
 const adder = (sign) => `
 const { input } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
@@ -33,12 +35,7 @@ it("init, pin, a broken agent and run end in a block, with no file edited by han
 it("in an empty folder it writes a valid config, starter cases and the workflow", async () => {
   const cwd = workspace();
   const { json } = await tiergate(["init", "--json"], { cwd });
-  expect(json.written).toEqual([
-    "tiergate.yml",
-    "tiergate.cases.jsonl",
-    ".github/workflows/tiergate.yml",
-    ".tiergate/.gitignore",
-  ]);
+  expect(json.written).toEqual(["tiergate.yml", "tiergate.cases.jsonl", ".github/workflows/tiergate.yml"]);
   expect(json.next[0]).toContain("no agent was found");
   for (const text of [json.next.join(), read(cwd, "tiergate.yml")])
     expect(text).toContain("whole conversations");
@@ -132,22 +129,6 @@ it("of an agent that only looks things up, the look-ups are expected", () => {
   });
 });
 
-it("tools are told apart by the verb in their names", () => {
-  const names = [
-    "getOrder",
-    "crm.search_users",
-    "get_or_create_user",
-    "update_search_index",
-    "refund",
-    "transfer_to_human",
-    "transfer_money",
-  ];
-  expect(toolKinds(names)).toEqual({
-    read_only_tools: ["crm.search_users", "getOrder", "transfer_to_human"],
-    handover_tools: ["transfer_to_human"],
-  });
-});
-
 it("an agent that answers in sentences gets telling words, so that an apology is blocked", async () => {
   const saying = (text) => ({ "agent.mjs": `export default () => ${JSON.stringify(text)};` });
   const cwd = workspace({
@@ -213,4 +194,56 @@ it.each([
 it("one sample cannot show that a new id stays the same", () => {
   const only = trace([user("Open a ticket."), opened, says("I opened T-88.")]);
   expect(draftCases([only]).cases[0].expect.contains).toBeUndefined();
+});
+
+const PRIVATE = ["ann.lee77@shop.test", "4242 4242 4242 4242", "+44 161 496 0958"];
+const logged = (case_id) => ({
+  case_id,
+  input: `I am ${PRIVATE[0]}. Refund order 7 to ${PRIVATE[1]}.`,
+  tool_calls: [
+    { name: "get_customer", args: {}, result: `${PRIVATE.join(", ")}, owed $12.50` },
+    { name: "refund", args: { order: 7, card: PRIVATE[1], notify: { phone: PRIVATE[2] } }, result: "ok" },
+  ],
+  output: `I sent $12.50 to ${PRIVATE[1]}, and told ${PRIVATE[0]} and ${PRIVATE[2]}.`,
+});
+
+it("personal data in production logs is in no file to commit, and the logs still pass their cases", async () => {
+  const cwd = workspace({ "logs/a.jsonl": jsonl([logged("refund"), { ...logged("refund"), trial: 1 }]) });
+  await tiergate(["init", "--traces", "logs/*.jsonl"], { cwd });
+  expect(JSON.parse(read(cwd, "tiergate.cases.jsonl"))).toEqual({
+    id: "refund",
+    input: expect.stringMatching(/^I am person1@example\.com\. Refund order 7 to 4000 /),
+    expect: { calls: [{ name: "refund", args: { order: 7 } }], contains: ["12.50"] },
+  });
+  expect((await tiergate(["pin", "--json"], { cwd })).json.counts).toMatchObject({ pass: 2, reject: 0 });
+  const committed = readdirSync(cwd).filter((name) => name.startsWith("tiergate"));
+  expect(committed).toEqual(["tiergate.baseline.jsonl", "tiergate.cases.jsonl", "tiergate.yml"]);
+  expect(committed.map((name) => read(cwd, name)).join()).not.toMatch(/lee77|4242 |496 0958/);
+});
+
+it.each([PRIVATE[0], PRIVATE[2]])("%s is refused as a case's id, and is not printed", async (id) => {
+  const cwd = workspace({ "a.jsonl": jsonl([logged(id)]) });
+  const { code, stderr } = await tiergate(["init", "--traces", "a.jsonl"], { cwd });
+  expect([code, readdirSync(cwd), stderr.includes(id)]).toEqual([2, ["a.jsonl"], false]);
+  expect(stderr).toContain("--case-id");
+});
+
+it("a default export in TypeScript is run as a module, with the project's own tsx", async () => {
+  const cwd = workspace({
+    "agent.ts": 'import { Sum } from "./sum";\nexport default (): string => "It is " + Sum.Total;',
+    "sum.ts": "export enum Sum { Total = 23 }",
+  });
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"), "junction");
+  await tiergate(["init", "--input", "Add 20 and 3"], { cwd });
+  expect(parse(read(cwd, "tiergate.yml")).agent.module).toBe("agent.ts");
+  expect(JSON.parse(read(cwd, "tiergate.cases.jsonl")).expect).toEqual({ contains: ["23"] });
+});
+
+it.each([
+  ["agent.mts", "const run = () => 1;\nexport { run as default };", { module: "agent.mts" }],
+  ["agent.js", "module.exports = async (testCase) => 1;", { module: "agent.js" }],
+  ["agent.js", "module.exports = { run };\nrun();", { command: "node agent.js" }],
+  ["agent.ts", 'export { default as x } from "./x";', { command: "npx tsx agent.ts" }],
+])("%s with %j is the agent %j", async (name, code, agent) => {
+  expect(await guessAgent(workspace({ [name]: code }))).toEqual(agent);
 });

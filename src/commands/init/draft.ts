@@ -1,14 +1,14 @@
 import stringify from "safe-stable-stringify";
 import { checksSchema } from "../../config/checks.js";
 import type { Case, Expectation, ExpectedCall } from "../../domain/case.js";
-import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
-import { snakeCase } from "../../io/table-cells.js";
+import { type Call, callsOf, finalAnswer, type ToolDefinition, type Trace } from "../../domain/trace.js";
 import { asFields, asName, asText, type Fields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, exactValue, keepDigits } from "../../text/long-integers.js";
 import { shownAnswer } from "../../tiers/rules/facts.js";
 import { pathReader } from "../../tiers/rules/path.js";
 import { draftFacts, userTexts } from "./draft-facts.js";
+import { type ToolKinds, toolKinds } from "./tool-kinds.js";
 
 export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & Partial<Pick<Case, "expect" | "metadata">>;
 
@@ -22,12 +22,11 @@ export interface Draft extends ToolKinds {
 const MOMENT = /\d{4}-\d\d-\d\d|\d\d:\d\d|^1\d{9}(\d{3}|\.\d+)?$/;
 
 /** Drafts a case from each task's good traces. It expects only what they agree on. */
-export function draftCases(traces: Trace[]): Draft {
-  const called = traces.flatMap(callsOf).map(({ name }) => name);
-  const defined = traces.flatMap(({ tools = [] }) => tools.map(({ name }) => name));
-  const kinds = toolKinds([...called, ...defined]);
+export function draftCases(traces: Trace[], defined: ToolDefinition[] = []): Draft {
+  const called = traces.flatMap(callsOf);
+  const kinds = toolKinds([...called, ...defined, ...traces.flatMap(({ tools = [] }) => tools)]);
   const changes = (name: string): boolean => !kinds.read_only_tools.includes(name);
-  const changesThings = called.some(changes);
+  const changesThings = called.some(({ name }) => changes(name));
   const expectCalls = (good: Trace[]): Expectation => {
     if (changesThings) return { calls: usualCalls(good, changes) };
     // If the agent only looks things up, there are no other calls to expect.
@@ -96,41 +95,4 @@ function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedC
 
 function isSame(a: Fields, b: Fields, key: string): boolean {
   return stringify(exactValue(a, key), exactly) === stringify(exactValue(b, key), exactly);
-}
-
-const READS = new Set(
-  (
-    "get list search find lookup look read fetch query retrieve describe show view count browse " +
-    "calculate compute think convert translate summarize"
-  ).split(" "),
-);
-const CHANGES = new Set(
-  (
-    "create add update set edit delete remove cancel book send post write pay refund order save " +
-    "insert modify submit execute run move mark reset"
-  ).split(" "),
-);
-const HANDS_OVER = /(^|_)(escalate|escalation|human|humans|live_agent|operator)(_|$)/;
-
-export interface ToolKinds {
-  read_only_tools: string[];
-  handover_tools: string[];
-}
-
-/** A guess from the tools' names. A hand-over changes nothing in the world, so it is read-only too. */
-export function toolKinds(names: Iterable<string>): ToolKinds {
-  const tools = [...new Set(names)].sort();
-  const handover_tools = tools.filter((name) => HANDS_OVER.test(snakeCase(name)));
-  return {
-    read_only_tools: tools.filter((name) => onlyReads(name) || handover_tools.includes(name)),
-    handover_tools,
-  };
-}
-
-/** The first verb decides: `get_order` only reads. A second verb after "and" or "or" counts too: `get_or_create`. */
-function onlyReads(name: string): boolean {
-  const words = snakeCase(name).split("_");
-  const verb = words.find((word) => READS.has(word) || CHANGES.has(word));
-  const joinsChange = words.some((word, at) => CHANGES.has(word) && /^(and|or)$/.test(words[at - 1] ?? ""));
-  return verb !== undefined && READS.has(verb) && !joinsChange;
 }

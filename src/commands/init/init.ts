@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { agentSecrets } from "../../agent/agent.js";
+import { readTools } from "../../cases/tools.js";
 import type { AgentConfig } from "../../config/agent.js";
-import { CONFIG_FILE, loadProject } from "../../config/load.js";
+import { CONFIG_FILE, loadProject, type Project, parseConfig } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
-import type { InitResult } from "../../domain/setup.js";
+import { ACTION, type InitResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
 import { type Host, packagePath, repositoryRoot, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
@@ -13,11 +14,15 @@ import { stepsAfterInit } from "../../report/onboarding.js";
 import { UnreadCounts } from "../../report/wording/unread.js";
 import { commandLine } from "../../run/setup.js";
 import { InputError } from "../../text/errors.js";
+import { groupBy } from "../../text/keys.js";
 import { maskResult } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { type Imported, importCases } from "./import/import.js";
+import { isMet, needsOf, unguarded } from "./needs.js";
+import { withoutPrivateData } from "./private-data.js";
 import { guessAgent, readSamples, runSamples } from "./samples.js";
-import { configText, WORKFLOW_FILE, workflowText } from "./templates.js";
+import { configText } from "./templates.js";
+import { planWorkflow, WORKFLOW_FILE, workflowText } from "./workflow.js";
 
 export interface InitRequest {
   config?: string;
@@ -48,39 +53,37 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   const file = resolve(outer.cwd, request.config ?? CONFIG_FILE);
   const [dir, root = dir] = [dirname(file), repositoryRoot(dirname(file))];
   const found = agentFromFlags(request, dir, outer.cwd) ?? (await guessAgent(dir));
-  const reading = howToRead(request);
-  const agent = recordedIfRun({ ...(found ?? { command: "python3 agent.py" }), ...reading });
+  const agent = recordedIfRun({ ...(found ?? { command: "python3 agent.py" }), ...howToRead(request) });
   const isNew = !existsSync(file);
   const project = isNew
     ? { file, dir, config: validate(configSchema, { cases: CASES_FILE, agent }, { file: "The flags" }) }
     : await loadProject(file, outer.cwd);
   const host = withSecrets(outer, agentSecrets(project, outer.env));
 
-  const imported = await importCases(request.from, host.cwd);
-  const traces = [
-    ...(await readSamples(request.traces ?? [], { ...project.config.agent, ...reading }, host)),
-    ...(request.input ? await runSamples(request.input, project, host) : []),
-  ];
-  const draft = request.traces || request.input ? requireDraft(traces) : undefined;
+  const imported = await importCases(request.from, host);
+  const { traces, draft } = await draftFromSamples(request, project, host);
   const { read_only_tools = [], handover_tools = [] } = draft ?? {};
+  const own = ownCases(imported, draft);
+  const needs = needsOf(own ?? []);
   const config = configText({
     cases: CASES_FILE,
     agent,
     read_only_tools,
     handover_tools,
     judge: request.judge,
+    needs,
     outcome: traces.length > 0 && traces.every((trace) => trace.outcome !== undefined),
     schema: schemaPath(dir, root),
   });
+  const inForce = isNew ? parseConfig(config, file) : project.config;
 
   const [casesFile, workflowFile] = [join(dir, CASES_FILE), join(root, WORKFLOW_FILE)];
-  const own = ownCases(imported, draft);
   const cases = isNew || own ? jsonLines(maskResult(own ?? STARTER_CASES, host)) : undefined;
+  const workflow = await planWorkflow(inForce, root, pathFrom(root, file), host.env);
   const files = await writeMissing(host.cwd, [
     [file, config],
     [casesFile, cases],
-    [workflowFile, await workflowText(pathFrom(root, file))],
-    [join(dir, ".tiergate/.gitignore"), "*\n"],
+    [workflowFile, await workflowText(workflow)],
     // A repository in another language does not ignore the folder that this package was installed in.
     [join(root, ".gitignore"), existsSync(join(root, "node_modules")) ? "node_modules/\n" : undefined],
   ]);
@@ -89,14 +92,18 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     read_only_tools,
     handover_tools,
     drafted: summarize(draft, traces),
-    imported: summarizeImport(imported, host),
+    imported: summarizeImport(imported),
   };
   const next = stepsAfterInit(result, {
     config: pathFrom(host.cwd, file),
     cases: pathFrom(host.cwd, casesFile),
     workflow: pathFrom(host.cwd, workflowFile),
     hasAgent: found !== undefined,
-    lacksJudge: lacksJudge(own, request.judge ?? project.config.judge),
+    missing: needs.filter((need) => !isMet(need, inForce)),
+    runsAgent: workflow.traces === undefined,
+    keys: workflow.keys,
+    installs: workflow.installs.length > 0,
+    knowsAction: workflow.action !== ACTION,
     commandLine: (name) => commandLine(name, { project, host }),
   });
   return { ...result, next: [...unreadWarnings(traces, host), ...next] };
@@ -138,16 +145,6 @@ function summarize(draft: Draft | undefined, traces: Trace[]): InitResult["draft
   return { cases: cases.length, traces: traces.length, left_out: leftOut, unguarded: unguarded(cases) };
 }
 
-function unguarded(cases: DraftCase[]): string[] {
-  return cases
-    .filter(({ expect }) => !expect?.calls?.length && !expect?.contains?.length && !expect?.state)
-    .map(({ id }) => id);
-}
-
-function lacksJudge(cases: DraftCase[] | undefined, judge: unknown): boolean {
-  return judge === undefined && (cases ?? []).some(({ expect }) => expect?.criteria?.length);
-}
-
 /** What a team wrote outranks a draft of the same case. */
 function ownCases(imported: Imported | undefined, draft: Draft | undefined): DraftCase[] | undefined {
   if (!imported) return draft?.cases;
@@ -155,10 +152,10 @@ function ownCases(imported: Imported | undefined, draft: Draft | undefined): Dra
   return [...imported.cases, ...(draft?.cases.filter(({ id }) => !ids.has(id)) ?? [])];
 }
 
-function summarizeImport(imported: Imported | undefined, host: Host): InitResult["imported"] {
+function summarizeImport(imported: Imported | undefined): InitResult["imported"] {
   if (!imported) return undefined;
   const { cases, notCarried } = imported;
-  return { cases: cases.length, unguarded: unguarded(cases), not_carried_over: maskResult(notCarried, host) };
+  return { cases: cases.length, unguarded: unguarded(cases), not_carried_over: notCarried };
 }
 
 function pathFrom(folder: string, path: string): string {
@@ -175,15 +172,36 @@ function agentFromFlags(request: InitRequest, dir: string, cwd: string): Record<
   return traces && { traces: traces.map(moved) };
 }
 
-function requireDraft(traces: Trace[]): Draft {
-  const draft = draftCases(traces);
-  if (draft.cases.length > 0) return draft;
-  throw new InputError(
-    traces.length === 0
-      ? "There are no traces to draft cases from."
-      : "No trace is good enough to draft a case from.",
-    "A good trace has an answer or a call, no crash, and no outcome of false. Nothing was written.",
+/** Traces from files may be real users', and are redacted. `--input` is the team's own words. */
+async function draftFromSamples(
+  request: InitRequest,
+  project: Project,
+  host: Host,
+): Promise<{ traces: Trace[]; draft?: Draft }> {
+  if (!request.traces && !request.input) return { traces: [] };
+  const logged = await readSamples(
+    request.traces ?? [],
+    { ...project.config.agent, ...howToRead(request) },
+    host,
   );
+  const traces = [...logged, ...(request.input ? await runSamples(request.input, project, host) : [])];
+  const { tools, promote } = project.config;
+  const draft = draftCases(traces, tools === undefined ? [] : await readTools(resolve(project.dir, tools)));
+  if (draft.cases.length === 0) {
+    throw new InputError(
+      traces.length === 0
+        ? "There are no traces to draft cases from."
+        : "No trace is good enough to draft a case from.",
+      "A good trace has an answer or a call, no crash, and no outcome of false. Nothing was written.",
+    );
+  }
+  const byCase = groupBy(traces, ({ case_id }) => case_id);
+  const loggedIds = new Set(logged.map(({ case_id }) => case_id));
+  const cases = draft.cases.map((each) => {
+    const redact = loggedIds.has(each.id) ? promote.redact : { ...promote.redact, kinds: [] };
+    return withoutPrivateData(each, byCase.get(each.id) ?? [], redact, host);
+  });
+  return { traces, draft: { ...draft, cases } };
 }
 
 /** An editor finds the schema on a colleague's machine only if the package is installed in the repository. */

@@ -20,14 +20,18 @@ const USUAL_AGENTS = ["agent", "src/agent", "main"].flatMap((name) => [
   { file: `${name}.js`, command: `node ${name}.js` },
   { file: `${name}.mjs`, command: `node ${name}.mjs` },
   { file: `${name}.ts`, command: `npx tsx ${name}.ts` },
+  { file: `${name}.mts`, command: `npx tsx ${name}.mts` },
+  { file: `${name}.cjs`, command: `node ${name}.cjs` },
 ]);
+
+const DEFAULT_EXPORT =
+  /^\s*(export\s+default\b|export\s*\{[^}]*\bdefault\s*[,}]|module\.exports\s*=\s*(async\b|function\b|\(|\w+\s*=>))/m;
 
 /** The config's `agent` for a file in `dir` that is named like one. A default export makes it a module. */
 export async function guessAgent(dir: string): Promise<{ command: string } | { module: string } | undefined> {
   const found = USUAL_AGENTS.find(({ file }) => existsSync(join(dir, file)));
   if (!found) return undefined;
-  const isModule =
-    /\.m?js$/.test(found.file) && /^export default\b/m.test(await readText(join(dir, found.file)));
+  const isModule = DEFAULT_EXPORT.test(await readText(join(dir, found.file)));
   return isModule ? { module: found.file } : { command: found.command };
 }
 

@@ -1,15 +1,14 @@
-import { isMap, isScalar, parseDocument, stringify, visit } from "yaml";
-import { CONFIG_FILE } from "../../config/load.js";
-import { ACTION, RECORDINGS_FOLDER } from "../../domain/setup.js";
-import { packagePath } from "../../io/host.js";
-import { readText } from "../../io/read.js";
-import type { ToolKinds } from "./draft.js";
+import { stringify } from "yaml";
+import { type Need, RECORDINGS_FOLDER } from "../../domain/setup.js";
+import type { ToolKinds } from "./tool-kinds.js";
 
 export interface ConfigPlan extends ToolKinds {
   cases: string;
   /** The keys of the `agent` section. */
   agent: Record<string, unknown>;
+  /** The model that judges, and that meets what else the cases need. */
   judge?: string;
+  needs: Need[];
   /** Whether the traces carry their `outcome`. */
   outcome: boolean;
   /** The path of the config's JSON Schema, where an editor can reach it. */
@@ -44,6 +43,19 @@ export function configText(plan: ConfigPlan): string {
     ...(key === "record" ? [ABOUT_RECORD] : []),
     setting(key, value, ""),
   ]);
+  const model = flow(plan.judge ?? "your-judge-model");
+  const meets = (need: Need): boolean => plan.judge !== undefined && plan.needs.includes(need);
+  const verify = [
+    section(plan.outcome || meets("verify.judge"), ["verify:"]),
+    section(plan.outcome, ["  outcome: true"]),
+    ...(plan.needs.includes("verify.judge")
+      ? [section(meets("verify.judge"), [`  judge: {model: ${model}}`])]
+      : []),
+  ];
+  const user = `
+# Plays the user in cases with a goal.
+${section(meets("user.model"), ["user:", `  model: ${model}`])}
+`;
   return `${plan.schema ? `# yaml-language-server: $schema=${plan.schema}\n` : ""}# Paths are relative to this file. \`tiergate doctor\` checks it.
 
 # The regression set, in JSONL, JSON, YAML or CSV.
@@ -62,12 +74,12 @@ pin:
   trials: auto
 
 # \`pin\` keeps each trial in this folder, to be committed. These files hold whole conversations: prompts, users'
-# words and tool results. Known secrets are masked, and personal data is not. Remove this line to keep none.
-recordings: ${RECORDINGS_FOLDER}
+# words and tool results. Secrets and card numbers are masked, and other personal data is not.
+${section(!("traces" in plan.agent), [`recordings: ${RECORDINGS_FOLDER}`])}
 
 # L1: free rules, on every push.
 checks:
-  # Calls to these change nothing, so they are not compared with a case's expected calls.
+  # Calls to these change nothing, so the agent may make them in any case.
 ${setting("read_only_tools", plan.read_only_tools, '["get_*", "search_*"]')}
   # These give the task to a person. A rise in their use is tested like any other change for the worse.
 ${setting("handover_tools", plan.handover_tools, "[escalate]")}
@@ -76,26 +88,12 @@ ${setting("handover_tools", plan.handover_tools, "[escalate]")}
   # learn: true
 
 # L2: a judge for pull requests, on any OpenAI-compatible endpoint. It should be clearly stronger than the agent.
-${section(plan.judge !== undefined, ["judge:", `  model: ${flow(plan.judge ?? "your-judge-model")}`, "  api_key_env: OPENAI_API_KEY", "  # base_url: http://localhost:8080/v1"])}
+${section(plan.judge !== undefined, ["judge:", `  model: ${model}`, "  api_key_env: OPENAI_API_KEY", "  # base_url: http://localhost:8080/v1"])}
 
 # agent-quality, tool-use, knowledge-qa, multi-agent, or the path of your own.
 # rubric: agent-quality
 
 # L3: the truth, on release tags. One or more of outcome, command, judge and labels.
-${section(plan.outcome, ["verify:", "  outcome: true"])}
-`;
-}
-
-export const WORKFLOW_FILE = ".github/workflows/tiergate.yml";
-
-/** The example workflow, pointed at `config`, which is a path from the top of the repository. */
-export async function workflowText(config: string): Promise<string> {
-  const recipe = await readText(packagePath("examples", "workflows", "tiergate.yml"));
-  if (config === CONFIG_FILE) return recipe;
-  const document = parseDocument(recipe);
-  visit(document, (_key, node) => {
-    const uses = isMap(node) && node.get("uses", true);
-    if (isMap(node) && isScalar(uses) && uses.value === ACTION) node.setIn(["with", "config"], config);
-  });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+${verify.join("\n")}
+${plan.needs.includes("user.model") ? user : ""}`;
 }

@@ -1,127 +1,148 @@
 // Eval sets of Google's ADK: `eval_cases`, the older list of named sessions, and the older test file of one session.
 
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import type { MatchMode } from "../../../domain/case.js";
-import { snakeCase } from "../../../io/table-cells.js";
-import { asFields, asList, asName, asText, type Fields } from "../../../text/json.js";
-import { Converted, expectedCall, NEEDS_A_USER, snakeFields } from "./converted.js";
-import { readData } from "./files.js";
+import { basename } from "node:path";
+import type { Expectation, ExpectedCall } from "../../../domain/case.js";
+import { rubricsIn, type Scoring, scoringBeside } from "./adk-config.js";
+import { Converted, type ConvertedFile, expectedCall, ONE_ANSWER } from "./converted.js";
+import { Part } from "./part.js";
 
-/** The eval cases, in the newer shape. */
-export function evalCasesIn(data: unknown, file: string): Fields[] | undefined {
-  const { eval_cases } = snakeFields(data);
-  if (eval_cases !== undefined) return asList(eval_cases).map(snakeFields);
-  const records = [data].flat().map(snakeFields);
-  if (records.some(({ eval_id }) => eval_id !== undefined)) return records;
-  if (records.some(({ query }) => query !== undefined)) {
-    return [{ eval_id: basename(file).replace(/\..*/, ""), conversation: records.map(newerTurn) }];
-  }
-  if (!records.some(({ data: turns }) => "query" in asFields(asList(turns)[0]))) return undefined;
-  return records.map(({ name, data: turns, initial_session }) => ({
-    eval_id: name,
-    conversation: asList(turns).map(snakeFields).map(newerTurn),
-    session_input: initial_session,
-  }));
+/** Undefined where the data is not ADK's. */
+export async function convertEvalSet(data: unknown, file: string): Promise<ConvertedFile | undefined> {
+  const set = new Part(data).ignore("eval_set_id", "name", "description", "creation_timestamp");
+  const evalCases = evalCasesIn(set, file);
+  if (!evalCases) return undefined;
+  const rest = new Converted([set]);
+  const scoring = await scoringBeside(file, rest);
+  return { tests: evalCases.map((each) => convertEvalCase(new Part(each), scoring)), rest };
 }
 
-function newerTurn({
-  query,
-  reference,
-  expected_tool_use,
-  expected_intermediate_agent_responses,
-}: Fields): Fields {
-  const uses = asList(expected_tool_use).map(snakeFields);
-  return {
-    user_content: { parts: [{ text: query }] },
-    final_response: { parts: [{ text: reference }] },
-    intermediate_data: expected_tool_use && {
-      tool_uses: uses.map(({ tool_name, tool_input }) => ({ name: tool_name, args: tool_input })),
-      intermediate_responses: expected_intermediate_agent_responses,
-    },
-  };
+function evalCasesIn(set: Part, file: string): unknown[] | undefined {
+  const taken = (list: Part): unknown[] => list.items().map((each) => each.take());
+  if (set.get("eval_cases").exists) return taken(set.get("eval_cases"));
+  const name = basename(file).replace(/\..*/, "");
+  const scenarios = set.get("scenarios");
+  if (scenarios.items().some((each) => each.get("conversation_plan").exists))
+    return taken(scenarios).map((conversation_scenario) => ({ conversation_scenario }));
+  const records = [set.value].flat().map((record) => new Part(record));
+  const isTurn = (each: Part): boolean => each.get("query").exists;
+  const isCase = (each: Part): boolean => each.get("eval_id").exists || each.get("data").items().some(isTurn);
+  if (records.some(isCase)) return [set.take()].flat();
+  return records.some(isTurn) ? [{ name, data: [set.take()].flat() }] : undefined;
 }
 
-/** The `criteria` of the `test_config.json` beside an eval set, where ADK looks for them. */
-export async function criteriaBeside(file: string): Promise<Fields> {
-  const config = join(dirname(file), "test_config.json");
-  return existsSync(config) ? snakeFields(asFields(await readData(config)).criteria) : {};
-}
-
-/** By ADK's `match_type`, as a name or as its number. */
-const MODES: Record<string, MatchMode> = {
-  in_order: "in_order",
-  1: "in_order",
-  any_order: "superset",
-  2: "superset",
-};
-
-export function convertEvalCase(evalCase: Fields, criteria: Fields): Converted {
-  const { eval_id, conversation, conversation_scenario, session_input, rubrics, final_session_state } =
-    evalCase;
-  const test = new Converted();
-  const turns = asList(conversation).map(snakeFields);
-  test.id = asName(eval_id);
-  test.setTurns(turns.map(({ user_content }) => textOf(user_content)));
-  if (session_input !== undefined) test.metadata.session_input = session_input;
-  if (conversation_scenario !== undefined) {
-    const { starting_prompt, conversation_plan } = snakeFields(conversation_scenario);
-    test.input ??= starting_prompt;
-    test.lose("conversation_plan", conversation_plan, NEEDS_A_USER);
-  }
-  for (const [at, turn] of turns.entries()) addTurn(test, turn, at, turns.length);
-  addRubrics(test, rubrics);
-  const state = asFields(final_session_state);
+/** Where two keys are given, the second is that of the older shape. */
+function convertEvalCase(evalCase: Part, scoring: Scoring): Converted {
+  const test = new Converted([evalCase.ignore("creation_timestamp")]);
+  test.id = evalCase.get("eval_id", "name").text();
+  const session = evalCase.get("session_input", "initial_session").fields();
+  if (session) test.metadata.session_input = session;
+  const turns = evalCase.get("conversation", "data").items();
+  if (turns.length > 0) addTurns(test, turns, scoring);
+  else addScenario(test, evalCase.get("conversation_scenario"));
+  for (const text of [...rubricsIn(evalCase), ...scoring.rubrics]) test.addCriterion("rubric", text);
+  const state = evalCase.get("final_session_state").fields() ?? {};
   if (Object.keys(state).length > 0) test.expect.state = state;
-  const { tool_trajectory_avg_score, ...others } = criteria;
-  const mode = snakeCase(asText(snakeFields(tool_trajectory_avg_score).match_type));
-  if (test.expect.calls) test.expect.match = Object.hasOwn(MODES, mode) ? MODES[mode] : "exact";
-  for (const [name, criterion] of Object.entries(others)) {
-    if (asFields(criterion).rubrics) addRubrics(test, asFields(criterion).rubrics);
-    else test.lose(name, criterion, "No built-in check gives this score.");
-  }
   return test;
 }
 
-function partsOf(content: unknown): Fields[] {
-  return asList(asFields(content).parts).map(snakeFields);
+function addScenario(test: Converted, scenario: Part): void {
+  const goal = scenario.get("conversation_plan").text();
+  if (goal === undefined) return;
+  // One of ADK's own personas goes by its name alone, such as NOVICE.
+  const given = scenario.get("user_persona").ignore("id");
+  const persona = given.get("description").text() ?? given.text();
+  test.setGoal({ goal, persona, opening: scenario.get("starting_prompt").text() });
 }
 
-function textOf(content: unknown): string {
-  return partsOf(content)
-    .flatMap(({ text, thought }) => (text === undefined || thought ? [] : asText(text)))
-    .join("\n");
+const ABOUT_THE_RUN = "invocation_id creation_timestamp duration model_duration tool_duration app_details";
+
+function addTurns(test: Converted, turns: Part[], scoring: Scoring): void {
+  const rule = callRule(test, scoring, turns.length);
+  const script = turns.map((turn, at) => {
+    turn.ignore(...ABOUT_THE_RUN.split(" "));
+    const say = turn.get("query").text() ?? textOf(turn.get("user_content"));
+    const answer = turn.get("reference").text() ?? textOf(turn.get("final_response"));
+    if (answer !== "") addAnswer(test, answer, at === turns.length - 1, scoring);
+    const criteria = rubricsIn(turn);
+    const calls = callsIn(test, turn);
+    if (calls?.length && !rule)
+      test.lose("tool uses", calls, "ADK's config does not require them in each turn.");
+    const expect = {
+      ...(calls && rule && expecting(test, calls, rule)),
+      ...(criteria.length > 0 && { criteria }),
+    };
+    return { say, expect };
+  });
+  test.setTurns(script);
 }
 
-function addTurn(test: Converted, turn: Fields, at: number, turnCount: number): void {
-  const isLast = at === turnCount - 1;
-  const { user_content, final_response, intermediate_data, rubrics } = turn;
-  const { tool_uses, invocation_events, intermediate_responses } = snakeFields(intermediate_data);
-  const inEvents = asList(invocation_events)
-    .flatMap((event) => partsOf(asFields(event).content))
-    .flatMap(({ function_call }) => function_call ?? []);
-  if (intermediate_data !== undefined) {
-    const calls = [...asList(tool_uses), ...inEvents]
-      .map(asFields)
-      .map(({ name, args }) => expectedCall(name, args));
-    test.expect.calls = [...(test.expect.calls ?? []), ...calls];
-  }
-  const answer = textOf(final_response);
-  const onlyLast = "A case has one reference answer, which is the last.";
-  if (answer !== "" && isLast) test.expect.answer = answer;
-  else if (answer !== "") test.lose("an earlier final_response", answer, onlyLast);
-  for (const response of asList(intermediate_responses))
-    test.lose("an intermediate response", response, onlyLast);
-  for (const part of partsOf(user_content).filter(({ text }) => text === undefined)) {
-    test.lose("a part of user_content", Object.keys(part).join(", "), "A turn of the user is text.");
-  }
-  addRubrics(test, rubrics, turnCount > 1 ? `In its reply to the user's message ${at + 1}: ` : "");
+function addAnswer(test: Converted, answer: string, isLast: boolean, { comparesAnswers }: Scoring): void {
+  if (!comparesAnswers) test.lose("final_response", answer, "ADK's config does not compare it.");
+  else if (isLast) test.expect.answer = answer;
+  else test.lose("an earlier final_response", answer, ONE_ANSWER);
 }
 
-/** A criterion is about the whole conversation, so one that is meant for a single turn starts by saying which. */
-function addRubrics(test: Converted, rubrics: unknown, lead = ""): void {
-  for (const { rubric_content, description } of asList(rubrics).map(snakeFields)) {
-    const text = asText(snakeFields(rubric_content).text_property ?? description);
-    test.addCriterion("rubric", text.trim() && lead + text);
-  }
+/** Undefined where the calls of a turn need not match. */
+function callRule(test: Converted, { calls }: Scoring, turnCount: number): Scoring["calls"] {
+  if (!calls || (turnCount - 1) / turnCount < calls.threshold) return calls;
+  const why = "It lets the calls of a turn be wrong, and every expectation of a case must hold.";
+  test.lose("tool_trajectory_avg_score", calls.threshold, why);
+  return undefined;
+}
+
+function expecting(test: Converted, uses: ExpectedCall[], rule: NonNullable<Scoring["calls"]>): Expectation {
+  const calls = rule.ignoresArguments ? uses.map(({ name }) => ({ name })) : uses;
+  if (rule.match === "exact") return { calls, match: "exact" };
+  // In its other modes ADK allows any further call, where `calls: []` would allow no change.
+  if (calls.length === 0) return {};
+  if (calls.length === 1 || rule.match === "superset") return { calls, match: "superset" };
+  const why =
+    "The order is checked. Of calls that are not listed, only those to `checks.read_only_tools` are allowed.";
+  test.lose("match_type", "IN_ORDER", why);
+  return { calls, match: "in_order" };
+}
+
+/** Undefined where the turn may have calls in a place that was not read. Call this after all else was read from it. */
+function callsIn(test: Converted, turn: Part): ExpectedCall[] | undefined {
+  const steps = turn.get("intermediate_data").ignore("tool_responses");
+  for (const said of [steps.get("intermediate_responses"), turn.get("expected_intermediate_agent_responses")])
+    test.losePart(said, ONE_ANSWER);
+  const inEvents = steps
+    .get("invocation_events")
+    .items()
+    .flatMap((event) => partsOf(event.ignore("author", "usage_metadata", "model_version").get("content")))
+    .map((part) => {
+      test.losePart(part.ignore("function_response").get("text"), ONE_ANSWER);
+      return part.get("function_call");
+    });
+  const uses = [...steps.get("tool_uses").items(), ...turn.get("expected_tool_use").items(), ...inEvents];
+  const calls = uses.flatMap((use) => {
+    const name = use.ignore("id").get("name", "tool_name").text();
+    return name === undefined ? [] : expectedCall(name, use.get("args", "tool_input").fields());
+  });
+  const mayHoldCalls = ({ path, value }: Part): boolean =>
+    /tool|call|function|intermediate|trajectory/i.test(path) ||
+    (typeof value === "object" && !/content/i.test(path));
+  const unread = turn.unused().filter(mayHoldCalls);
+  // ADK makes these calls by itself, and does not compare them.
+  const chosen = calls.filter(({ name }) => !name.startsWith("adk_request_"));
+  return calls.length === 0 && unread.length > 0 ? undefined : chosen;
+}
+
+/** The parts of a message, without the model's reasoning. */
+function partsOf(content: Part): Part[] {
+  return content
+    .ignore("role")
+    .get("parts")
+    .items()
+    .filter((part) => {
+      const isThought = part.ignore("thought_signature").get("thought").take() === true;
+      if (isThought) part.take();
+      return !isThought;
+    });
+}
+
+function textOf(content: Part): string {
+  const texts = partsOf(content).flatMap((part) => part.get("text").text() ?? []);
+  return content.text() ?? texts.join("\n");
 }

@@ -2,10 +2,11 @@
 
 import { parse } from "csv-parse/sync";
 import type { Fact, SingleFact } from "../../../domain/case.js";
-import { asFields, asList, asName, asText, type Fields, isFields } from "../../../text/json.js";
+import { asText, type Fields } from "../../../text/json.js";
 import { exactValue } from "../../../text/long-integers.js";
 import { compilePattern } from "../../../text/pattern.js";
 import { type Converted, expectedCall, Unconvertible } from "./converted.js";
+import { Part } from "./part.js";
 
 const CELL_TYPES = [
   "i?contains(?:-(?:all|any|html|json|sql|xml))?|equals|regex|starts-with|is-[a-z-]+|similar(?::(?:cosine|dot|euclidean))?",
@@ -24,42 +25,51 @@ export function assertionInCell(cell: string): Fields {
 /** `read` gives a value with its file loaded and its variables filled in. `around` is their test. */
 export async function addAssertions(
   test: Converted,
-  assertions: unknown[],
+  assertions: Part,
   read: (value: unknown) => Promise<unknown>,
-  around: Fields,
+  around: Part,
 ): Promise<void> {
-  const allWeight = assertions.reduce((sum: number, each) => sum + weightOf(each), 0);
-  for (const given of assertions) {
-    const assertion = typeof given === "string" ? assertionInCell(given) : asFields(given);
-    const { threshold, assert } = assertion;
-    const [type, value] = [asText(assertion.type), exactValue(assertion, "value")];
+  const all = assertions.items().map((each) => {
+    if (typeof each.value !== "string") return each;
+    return new Part(assertionInCell(asText(each.take())));
+  });
+  const allWeight = all.reduce((sum, each) => sum + weightOf(each), 0);
+  for (const assertion of all) {
+    // `metric` names the score in promptfoo's report, and `provider` is its judge.
+    const type = assertion.ignore("metric", "provider", "weight").get("type").text() ?? "";
+    const value = assertion.get("value");
     try {
       refuseOptional(assertion, around, allWeight);
-      refuseTransformed(assertion, asFields(around.options));
-      if (type === "assert-set") await addAssertions(test, asList(assert), read, {});
-      else await addAssertion(test, type, () => read(value));
+      refuseTransformed(assertion, around.get("options"));
+      if (type === "assert-set")
+        await addAssertions(test, assertion.ignore("threshold").get("assert"), read, new Part({}));
+      else await addAssertion(test, type, () => read(value.take()));
     } catch (error) {
       if (!(error instanceof Unconvertible)) throw error;
-      test.lose(type || "an assertion", value ?? assert ?? threshold, error.message);
+      assertion.take();
+      test.lose(type || "an assertion", assertion.get("value", "assert", "threshold").value, error.message);
     }
   }
 }
 
-function weightOf(assertion: unknown): number {
-  return Number(asFields(assertion).weight ?? 1);
+function weightOf(assertion: Part): number {
+  return Number(assertion.get("weight").value ?? 1);
 }
 
-function refuseOptional(assertion: Fields, around: Fields, allWeight: number): void {
-  const { type, weight, threshold } = assertion;
+function refuseOptional(assertion: Part, around: Part, allWeight: number): void {
   const scoreWithout = 1 - weightOf(assertion) / allWeight;
-  const isOutweighed = around.assertScoringFunction || scoreWithout >= Number(around.threshold ?? Number.NaN);
-  if (weight === 0 || isOutweighed || (type === "assert-set" && Number(threshold ?? 1) < 1))
+  const isOutweighed =
+    around.get("assertScoringFunction").exists || scoreWithout >= Number(around.get("threshold").value);
+  const isLooseSet =
+    assertion.get("type").value === "assert-set" && Number(assertion.get("threshold").value) < 1;
+  if (weightOf(assertion) === 0 || isOutweighed || isLooseSet)
     throw new Unconvertible("It need not hold for the test to pass, and every expectation must.");
 }
 
 /** A test's own transform changes its answer, and not its calls. */
-function refuseTransformed({ type, transform }: Fields, options: Fields): void {
-  if (transform || ((options.transform || options.postprocess) && !asText(type).includes("trajectory:")))
+function refuseTransformed(assertion: Part, options: Part): void {
+  const readsAnswer = !asText(assertion.get("type").value).includes("trajectory:");
+  if (assertion.get("transform").exists || (readsAnswer && options.get("transform", "postprocess").exists))
     throw new Unconvertible("It reads a transformed answer.");
 }
 
@@ -95,7 +105,6 @@ async function addAssertion(test: Converted, written: string, read: () => Promis
 }
 
 function addText(test: Converted, type: string, value: unknown, isNegated: boolean): void {
-  if (type === "equals" && !isNegated) test.expect.answer ??= asText(value);
   for (const fact of factsOf(type, value, isNegated))
     test.addFact(isNegated ? "forbidden_text" : "contains", fact);
 }
@@ -151,16 +160,17 @@ function itemsIn(value: unknown): string[] {
 }
 
 function addCalls(test: Converted, type: string, value: unknown, isNegated: boolean): void {
-  const { steps = value, mode } = asFields(value);
-  const tools = (type === "tool-call-f1" ? itemsIn(value) : [steps].flat()).map((tool) =>
-    isFields(tool) ? tool : { name: tool },
-  );
+  const whole = new Part(type === "tool-call-f1" ? itemsIn(value) : value, type);
+  const mode = whole.get("mode").text();
+  const listed = whole.get("steps").exists ? whole.get("steps") : whole;
+  const tools = Array.isArray(listed.value) ? listed.items() : [listed];
   const isUse = type === "trajectory:tool-used";
-  const isCounted = tools.some(({ min = 1, max }) => min !== 1 || max !== undefined);
-  const names = tools.map(({ name, pattern }) => asName(isNegated ? (name ?? pattern) : name));
+  const isCounted = tools.some((tool) => (tool.get("min").take() ?? 1) !== 1 || tool.get("max").exists);
+  const names = tools.map((tool) => tool.text() ?? tool.get("name", isNegated ? "pattern" : "name").text());
   if (names.length === 0 || names.includes(undefined) || isCounted || (isNegated && !isUse)) {
     throw new Unconvertible("An expected call has one name, and a forbidden tool is never called.");
   }
+  test.sources.push(whole);
   const { expect } = test;
   if (isNegated) {
     expect.forbidden_tools = [...(expect.forbidden_tools ?? []), ...names.map(asText)];
@@ -168,8 +178,8 @@ function addCalls(test: Converted, type: string, value: unknown, isNegated: bool
   }
   // One call may meet several assertions, but each expected call needs its own.
   const earlier = [...(expect.calls ?? [])];
-  const calls = tools.map(({ name, args, arguments: given }) => {
-    const call = expectedCall(name, args ?? given);
+  const calls = tools.map((tool, at) => {
+    const call = expectedCall(asText(names[at]), tool.get("args", "arguments").fields());
     const same = earlier.findIndex((other) => other.name === call.name && !(other.args && call.args));
     return same === -1 ? call : { ...earlier.splice(same, 1)[0], ...call };
   });

@@ -1,8 +1,7 @@
-import type { Expectation, ExpectedCall, Fact } from "../../../domain/case.js";
+import type { Expectation, ExpectedCall, Fact, UserGoal } from "../../../domain/case.js";
 import type { NotCarried } from "../../../domain/setup.js";
-import { snakeCase } from "../../../io/table-cells.js";
-import { asFields, asText, type Fields, isFields, unpacked } from "../../../text/json.js";
-import { cut, oneLine } from "../../../text/safe.js";
+import { asText, type Fields } from "../../../text/json.js";
+import type { Part } from "./part.js";
 
 /** One test of another tool on its way to being a case, with what could not come along. */
 export class Converted {
@@ -14,12 +13,32 @@ export class Converted {
   scenario?: string;
   metadata: Fields = {};
   readonly expect: Expectation = {};
-  readonly losses: Pick<NotCarried, "what" | "why">[] = [];
+  private readonly explained: Pick<NotCarried, "what" | "why">[] = [];
+
+  /** `sources` are all the data that it is made from. */
+  constructor(readonly sources: Part[]) {}
+
+  /** What was given up for a reason, and then all that was never used. */
+  losses(): Pick<NotCarried, "what" | "why">[] {
+    const unused = this.sources.flatMap((source) => source.unused());
+    const why = "Tiergate does not read it.";
+    return [...this.explained, ...unused.map(({ path, value }) => ({ what: described(path, value), why }))];
+  }
 
   /** `kind` is the other tool's name for it, and `value` what it held. */
   lose(kind: string, value: unknown, why: string): void {
-    const text = cut(oneLine(asText(value)), 200);
-    this.losses.push({ what: text === "" ? kind : `${kind}: ${text}`, why });
+    this.explained.push({ what: described(kind, value), why });
+  }
+
+  /** Gives up a part, if it is there. */
+  losePart(part: Part, why: string): void {
+    if (part.unused().length > 0) this.lose(part.path, part.take(), why);
+  }
+
+  /** Becomes answerable for the data and the losses of a test that is now one of its turns. */
+  absorb(turn: Converted): void {
+    this.sources.push(...turn.sources);
+    this.explained.push(...turn.explained);
   }
 
   /** Every rubric of every tool arrives here, as a sentence that a good conversation meets. */
@@ -33,25 +52,43 @@ export class Converted {
     this.expect[key] = [...(this.expect[key] ?? []), fact];
   }
 
-  /** What the user says, turn by turn. */
-  setTurns(turns: string[]): void {
-    this.input = turns.length > 1 ? { turns } : turns[0];
+  /** What the user says, turn by turn. What an only turn expects is what the case expects. */
+  setTurns(turns: { say: unknown; expect?: Expectation }[]): void {
+    const [first] = turns;
+    if (!first || turns.some(({ say }) => asText(say).trim() === "")) return;
+    if (turns.length === 1) {
+      this.input = first.say;
+      Object.assign(this.expect, first.expect);
+      return;
+    }
+    const written = turns.map(({ say, expect = {} }) =>
+      Object.keys(expect).length > 0 ? { say, expect } : say,
+    );
+    this.input = { turns: written };
+  }
+
+  /** A model plays the user. The agent sees a case's id, so that is never made from the goal. */
+  setGoal(goal: UserGoal): void {
+    this.input = { turns: goal };
+    this.name ??= goal.opening ?? "simulated user";
   }
 }
 
-/** An object's fields in snake_case and without the empty ones, as Python tools write both spellings and many nulls. */
-export function snakeFields(value: unknown): Fields {
-  const entries = Object.entries(asFields(value)).filter(([, inner]) => inner !== null && inner !== "");
-  return Object.fromEntries(entries.map(([key, inner]) => [snakeCase(key), inner]));
+function described(kind: string, value: unknown): string {
+  return [kind, asText(value)].filter((text) => text !== "").join(": ");
 }
 
-export function expectedCall(name: unknown, args: unknown): ExpectedCall {
-  const given = unpacked(args);
-  return isFields(given) ? { name: asText(name), args: given } : { name: asText(name) };
+export function expectedCall(name: string, args: Fields | undefined): ExpectedCall {
+  return args ? { name, args } : { name };
 }
 
-export const NEEDS_A_USER =
-  "To have a model play this user, write it as `turns: { goal: ... }`, and set `user`.";
+export const ONE_ANSWER = "A case has one reference answer, which is the last.";
 
 /** A part of a test that a case cannot hold. Its message is the reason. */
 export class Unconvertible extends Error {}
+
+/** The cases of one file. `rest` has what belongs to no one test. */
+export interface ConvertedFile {
+  tests: Converted[];
+  rest: Converted;
+}

@@ -1,82 +1,96 @@
 // DeepEval's goldens, as `EvaluationDataset.save_as` writes them in JSON, JSONL or CSV.
 
-import { asFields, asList, asName, asText, type Fields, unpacked } from "../../../text/json.js";
-import { Converted, expectedCall, NEEDS_A_USER, snakeFields } from "./converted.js";
+import type { ExpectedCall } from "../../../domain/case.js";
+import { asText } from "../../../text/json.js";
+import { Converted, type ConvertedFile, expectedCall } from "./converted.js";
+import { Part } from "./part.js";
 
-export function goldensIn(data: unknown): Fields[] | undefined {
-  const { goldens, conversational_goldens } = snakeFields(data);
-  const listed = [goldens, conversational_goldens].flatMap(asList);
-  const records = (listed.length > 0 ? listed : [data].flat()).map(snakeFields);
-  const isGolden = ({ input, scenario, turns, expect }: Fields): boolean =>
-    (input ?? scenario ?? turns) !== undefined && expect === undefined;
-  return records.some(isGolden) ? records : undefined;
+/** Undefined where the data holds no goldens. */
+export function convertGoldens(data: unknown): ConvertedFile | undefined {
+  const file = new Part(data);
+  const listed = ["goldens", "conversational_goldens"].flatMap((key) => file.get(key).items());
+  const records = listed.length > 0 ? listed.map((each) => each.take()) : [file.take()].flat();
+  const goldens = records.map((record) => new Part(record));
+  const isGolden = (each: Part): boolean =>
+    each.get("input", "scenario", "turns").exists && !each.get("expect").exists;
+  if (!goldens.some(isGolden)) return undefined;
+  return { tests: goldens.map(convertGolden), rest: new Converted([file.ignore("alias", "id", "version")]) };
 }
 
 /** What describes an earlier run or the golden's origin, and so expects nothing. */
-const NOT_EXPECTATIONS =
-  /^(actual_output|tools_called|comments|source_file|token_cost|(in|out)put_token_count|multimodal|images_mapping|unnamed_0)$/;
+const NOT_EXPECTATIONS = `actual_output tools_called comments source_file token_cost input_token_count
+  output_token_count multimodal images_mapping unnamed_0`.split(/\s+/);
 
-export function convertGolden(golden: Fields): Converted {
-  const {
-    id,
-    name,
-    input,
-    turns,
-    scenario,
-    expected_output,
-    expected_outcome,
-    expected_tools,
-    expectations,
-    ...rest
-  } = golden;
-  const { additional_metadata, custom_column_key_values, user_description, ...others } = rest;
-  const test = new Converted();
-  test.id = asName(id);
-  test.name = asName(name) ?? asName(scenario);
-  test.input = input;
+function convertGolden(golden: Part): Converted {
+  const test = new Converted([golden.ignore(...NOT_EXPECTATIONS)]);
+  test.id = golden.get("id").text();
+  test.name = golden.get("name").text();
   test.metadata = {
-    ...asFields(unpacked(custom_column_key_values)),
-    ...asFields(unpacked(additional_metadata)),
+    ...golden.get("custom_column_key_values").fields(),
+    ...golden.get("additional_metadata").fields(),
   };
-  if (input === undefined) {
-    const said = asList(unpacked(turns))
-      .map(snakeFields)
-      .filter(({ role }) => role === "user");
-    test.setTurns(said.map(({ content }) => asText(content)));
-  }
-  addUser(test, scenario, user_description);
-  if (expected_output !== undefined) test.expect.answer = asText(expected_output);
-  if (expected_outcome !== undefined) test.addCriterion("expected_outcome", asText(expected_outcome));
-  if (expected_tools !== undefined) addTools(test, unpacked(expected_tools));
-  const { must, must_not } = snakeFields(unpacked(expectations));
-  for (const text of asList(must)) test.addCriterion("must", asText(text));
-  for (const text of asList(must_not))
-    test.addCriterion("must_not", `The agent does not do this: ${asText(text)}`);
-  for (const [key, value] of Object.entries(others)) {
-    const isEmpty = /^(\[\]|\{\})$/.test(asText(value));
-    if (!isEmpty && !NOT_EXPECTATIONS.test(key)) test.lose(key, value, "No built-in check reads it.");
+  test.input = golden.get("input").take();
+  if (test.input === undefined) addConversation(test, golden);
+
+  const answer = golden.get("expected_output");
+  if (answer.exists) test.expect.answer = asText(answer.take());
+  const outcome = golden.get("expected_outcome").text();
+  if (outcome !== undefined) test.addCriterion("expected_outcome", outcome);
+  const calls = expectedTools(test, golden.get("expected_tools"));
+  // DeepEval wants each tool called, in any order, and allows others.
+  if (calls.length > 0) Object.assign(test.expect, { calls, match: "superset" });
+  for (const [key, lead] of Object.entries({ must: "", must_not: "The agent does not do this: " })) {
+    const sentences = golden.get("expectations").get(key).items();
+    for (const text of sentences.flatMap((each) => each.text() ?? [])) test.addCriterion(key, lead + text);
   }
   return test;
 }
 
-/** A model plays the user, unless the golden writes out what the user says. */
-function addUser(test: Converted, scenario: unknown, user_description: unknown): void {
-  if (test.input === undefined && scenario !== undefined) {
-    test.input = { turns: { goal: asText(scenario), persona: asName(user_description) } };
+/** A model plays the user, unless the golden writes out more than the user's first message. */
+function addConversation(test: Converted, golden: Part): void {
+  const said: string[] = [];
+  for (const turn of turnsIn(test, golden.get("turns"))) {
+    const role = turn.ignore("user_id").get("role").text()?.toLowerCase();
+    if (role === "user") said.push(turn.get("content").text() ?? "");
+    else
+      test.lose(`a turn of the ${role ?? "agent"}`, asText(turn.take()), "The agent gives its own replies.");
+  }
+  const scenario = golden.get("scenario");
+  if (scenario.exists && said.length <= 1) {
+    const given = golden.get("persona", "user_description");
+    const persona = given.get("characteristics").text() ?? given.text();
+    test.setGoal({ goal: asText(scenario.take()), persona, opening: said[0] });
     return;
   }
-  for (const [key, value] of Object.entries({ scenario, user_description }))
-    if (value !== undefined) test.lose(key, value, NEEDS_A_USER);
+  test.setTurns(said.map((say) => ({ say })));
+  test.name ??= scenario.exists ? asText(scenario.value) : undefined;
+  for (const key of ["scenario", "persona", "user_description"])
+    test.losePart(golden.get(key), "The user says the written turns, and no model goes on from there.");
 }
 
-/** DeepEval wants each tool called, in any order, and allows others. */
-function addTools(test: Converted, tools: unknown): void {
-  const listed = typeof tools === "string" ? tools.split(/\s*[;,]\s*/) : [tools].flat();
-  test.expect.match = "superset";
-  test.expect.calls = listed.map((tool) => {
-    const { name = tool, input_parameters, output } = snakeFields(tool);
-    if (output !== undefined)
-      test.lose(`the output of ${asText(name)}`, output, "A tool's result is not compared.");
-    return expectedCall(name, input_parameters);
+/** Older releases saved the turns as one text: `user: Hi|assistant: Hello`. */
+function turnsIn(test: Converted, turns: Part): Part[] {
+  if (typeof turns.value !== "string" || !/^\s*(user|assistant):/i.test(turns.value)) return turns.items();
+  const pieces = asText(turns.take()).split(/(?:^|[|\n])\s*(user|assistant):/i);
+  const parts = pieces.flatMap((role, at) =>
+    at % 2 === 1 ? new Part({ role, content: pieces[at + 1]?.trim() }, turns.path) : [],
+  );
+  test.sources.push(...parts);
+  return parts;
+}
+
+function expectedTools(test: Converted, tools: Part): ExpectedCall[] {
+  const isNames = typeof tools.value === "string" && !/^\s*[[{]/.test(tools.value);
+  if (isNames)
+    return (asText(tools.take()).match(/[^\s;,|][^;,|]*/g) ?? []).map((name) => ({ name: name.trim() }));
+  const listed = tools.entries().length > 0 ? [tools] : tools.items();
+  return listed.flatMap((tool) => {
+    const name = (tool.entries().length > 0 ? tool.get("name") : tool).text();
+    if (name === undefined) return [];
+    test.losePart(
+      tool.ignore("type", "description", "reasoning").get("output"),
+      "A tool's result is not compared.",
+    );
+    return expectedCall(name, tool.get("input_parameters").fields());
   });
 }

@@ -1,14 +1,16 @@
 import { caseFrom } from "../../../cases/record.js";
 import type { NotCarried } from "../../../domain/setup.js";
 import { findFiles } from "../../../io/globs.js";
+import type { Host } from "../../../io/host.js";
 import { InputError, placeFrom } from "../../../text/errors.js";
-import { asText, describeShape } from "../../../text/json.js";
+import { asText, describeShape, isFields } from "../../../text/json.js";
 import { idFrom, quoted } from "../../../text/phrases.js";
+import { cut, oneLine } from "../../../text/safe.js";
 import type { DraftCase } from "../draft.js";
 import { idMaker } from "../samples.js";
-import { convertEvalCase, criteriaBeside, evalCasesIn } from "./adk.js";
-import type { Converted } from "./converted.js";
-import { convertGolden, goldensIn } from "./deepeval.js";
+import { convertEvalSet } from "./adk.js";
+import type { Converted, ConvertedFile } from "./converted.js";
+import { convertGoldens } from "./deepeval.js";
 import { isTableFile, readData } from "./files.js";
 import { convertSuite } from "./promptfoo.js";
 import { isPromptfoo } from "./promptfoo-files.js";
@@ -21,7 +23,7 @@ export interface Imported {
 /** The cases in files of promptfoo, DeepEval or ADK. Which tool wrote a file is told by its shape. */
 export async function importCases(
   patterns: string[] | undefined,
-  cwd: string,
+  { cwd, maskKeepingWords }: Host,
 ): Promise<Imported | undefined> {
   if (!patterns) return undefined;
   const cases: DraftCase[] = [];
@@ -30,13 +32,17 @@ export async function importCases(
   for (const path of await findFiles(patterns, cwd, "tests")) {
     const { tests, rest } = await convertFile(path);
     const { file } = placeFrom(cwd, { file: path });
-    for (const loss of rest?.losses ?? []) notCarried.push({ file, case: null, ...loss });
+    const listLosses = (of: Converted, id: string | null): void => {
+      for (const { what, why } of of.losses())
+        notCarried.push({ file, case: id, what: cut(oneLine(maskKeepingWords(what)), 200), why });
+    };
+    listLosses(rest, null);
     for (const test of tests) {
       const id = newId(wantedId(test));
       if (test.input === undefined)
         test.lose("the whole test", undefined, "It has no input that could be read.");
       else cases.push(checkedCase(test, id, file));
-      for (const loss of test.losses) notCarried.push({ file, case: id, ...loss });
+      listLosses(test, id);
     }
   }
   if (cases.length > 0) return { cases, notCarried };
@@ -58,16 +64,13 @@ function checkedCase({ input, scenario, expect, metadata }: Converted, id: strin
   return draft;
 }
 
-async function convertFile(file: string): Promise<{ tests: Converted[]; rest?: Converted }> {
+async function convertFile(file: string): Promise<ConvertedFile> {
   const data = await readData(file);
-  if (isPromptfoo(data)) return convertSuite(data, file);
-  const evalCases = isTableFile(file) ? undefined : evalCasesIn(data, file);
-  if (evalCases) {
-    const criteria = await criteriaBeside(file);
-    return { tests: evalCases.map((each) => convertEvalCase(each, criteria)) };
-  }
-  const goldens = goldensIn(data);
-  if (goldens) return { tests: goldens.map(convertGolden) };
+  // ADK goes first, since one of its files has `scenarios` as promptfoo's config does.
+  const converted =
+    (isTableFile(file) ? undefined : await convertEvalSet(data, file)) ??
+    (isPromptfoo(data) ? await convertSuite(data, file) : convertGoldens(data));
+  if (converted) return converted;
   throw new InputError(
     `These are not tests of promptfoo, DeepEval or ADK: found ${describeShape(data)}.`,
     "Name a promptfoo config or test file, DeepEval's goldens, or an ADK eval set.",
@@ -75,8 +78,9 @@ async function convertFile(file: string): Promise<{ tests: Converted[]; rest?: C
   );
 }
 
-/** The values in an input, without its keys. */
+/** The values in an input, without its keys or what its turns expect. */
 function wordsIn(input: unknown): string {
+  if (isFields(input) && "say" in input) return wordsIn(input.say);
   return typeof input === "object" && input !== null
     ? Object.values(input).map(wordsIn).join(" ")
     : asText(input);

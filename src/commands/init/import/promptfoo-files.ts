@@ -11,6 +11,8 @@ import { quoted } from "../../../text/phrases.js";
 import { assertionInCell } from "./assertions.js";
 import { Converted, Unconvertible } from "./converted.js";
 import { isDataFile, isTableFile, readData } from "./files.js";
+import { Part } from "./part.js";
+import { simulatedUser } from "./promptfoo-users.js";
 
 export function isPromptfoo(data: unknown): boolean {
   const hasKey = (value: unknown, key: RegExp): boolean =>
@@ -27,32 +29,50 @@ function isFileUrl(value: unknown): value is string {
 
 const MOST_HOPS = 20;
 
+/** The key that tells which scenario's settings a test has. Each is a conversation of its own. */
+export const SCENARIO = "tiergateScenario";
+
+/** These describe the config, name the agent, or say how promptfoo runs and where it reports. */
+const NOT_ABOUT_TESTS =
+  `$schema description tags metadata providers targets env sharing outputPath writeLatestResults
+  evaluateOptions commandLineOptions tracing assertionTemplates definitions $defs`.split(/\s+/);
+
 /** A config or test file, with the way to the files and the parts that it refers to. */
 export class Suite {
   /** What belongs to no one test and could not be read. */
-  readonly rest = new Converted();
-  readonly config: Fields;
+  readonly rest: Converted;
+  readonly config: Part;
 
   constructor(
     data: unknown,
     readonly file: string,
   ) {
     const isConfig = isFields(data) && !("vars" in data || "assert" in data);
-    this.config = isConfig ? data : { tests: isTableFile(file) ? asList(data).map(testInRow) : data };
+    const config = isConfig ? data : { tests: isTableFile(file) ? asList(data).map(testInRow) : data };
+    this.config = new Part(config).ignore(...NOT_ABOUT_TESTS);
+    this.rest = new Converted([this.config]);
   }
 
   /** Every test, with those of `scenarios`, and each with its `defaultTest` applied. */
   async tests(): Promise<Fields[]> {
-    const { tests, scenarios, defaultTest } = this.config;
+    const [tests, scenarios, defaultTest] = ["tests", "scenarios", "defaultTest"].map((key) =>
+      this.config.get(key).take(),
+    );
     const all = await this.listed(tests);
-    for (const scenario of await this.listed(scenarios)) {
-      const own = await this.listed(scenario.tests);
-      for (const shared of await this.listed(scenario.config ?? {})) {
+    for (const written of await this.listed(scenarios)) {
+      const scenario = new Part(written, "scenarios").ignore("description");
+      this.rest.sources.push(scenario);
+      const own = await this.listed(scenario.get("tests").take());
+      for (const settings of await this.listed(scenario.get("config").take() ?? {})) {
+        const shared = { ...settings, [SCENARIO]: all.length };
         for (const test of own.length > 0 ? own : [{}]) all.push(merged(shared, test));
       }
     }
-    const [defaults = {}] = await this.listed(defaultTest);
-    if (all.length === 0 && this.rest.losses.length === 0 && defaultTest) all.push({});
+    const provider = [this.config.get("providers").value]
+      .flat()
+      .find((each) => simulatedUser(new Part(each)));
+    const defaults = (await this.listed(defaultTest)).reduce(merged, { provider });
+    if (defaultTest && [tests ?? [], scenarios ?? []].flat().length === 0) all.push({});
     return all.map((test) =>
       merged(asFields(test.options).disableDefaultAsserts ? { ...defaults, assert: [] } : defaults, test),
     );
@@ -67,6 +87,8 @@ export class Suite {
       if (Array.isArray(item)) found.push(await this.listed(item, hops + 1));
       else if (path === undefined) found.push([await this.withParts(asFields(item), hops)]);
       else found.push(await this.inFiles(path, hops));
+      if (isFields(item) && path !== undefined)
+        this.rest.sources.push(new Part(item, "tests").ignore("path"));
     }
     return found.flat();
   }
@@ -84,7 +106,7 @@ export class Suite {
     return found.flat();
   }
 
-  /** A test whose `vars` and `assert` are written out, where they were references. */
+  /** A test whose `vars`, `assert` and `provider` are written out, where they were references. */
   private async withParts(test: Fields, hops: number): Promise<Fields> {
     const vars = this.resolved(test.vars);
     const named = typeof vars === "string" || Array.isArray(vars) ? await this.filesAt(...[vars].flat()) : [];
@@ -98,7 +120,14 @@ export class Suite {
         );
     }
     if (hops > MOST_HOPS) throw this.circle();
-    return { ...test, vars: together(parts), assert };
+    return { ...test, vars: together(parts), assert, ...(await this.providerOf(test)) };
+  }
+
+  /** Empty where the test names none, so that the default one applies. */
+  private async providerOf(test: Fields): Promise<{ provider?: unknown }> {
+    const provider = this.resolved(test.provider);
+    if (provider === undefined) return {};
+    return { provider: isFileUrl(provider) && isLocalData(provider) ? await this.load(provider) : provider };
   }
 
   /** Follows a `$ref` to another part of the config, such as `#/assertionTemplates/polite`. */
@@ -106,7 +135,9 @@ export class Suite {
     const { $ref, ...own } = asFields(value);
     if (typeof $ref !== "string") return value;
     if (hops > MOST_HOPS) throw this.circle();
-    const target = $ref.startsWith("#/") ? valueAtKeys(this.config, $ref.slice(2).split("/")) : undefined;
+    const target = $ref.startsWith("#/")
+      ? valueAtKeys(this.config.value, $ref.slice(2).split("/"))
+      : undefined;
     if (target === undefined) {
       throw new InputError(
         `The $ref ${quoted($ref)} names no part of this file.`,
@@ -126,6 +157,15 @@ export class Suite {
   private filesAt(...paths: unknown[]): Promise<string[]> {
     const patterns = paths.map((path) => asText(path).replace(/^file:\/\//, ""));
     return findFiles(patterns, dirname(this.file), "tests");
+  }
+
+  /** A prompt as it is written, in the config or in the files that it names. */
+  async promptText(prompt: unknown): Promise<string> {
+    const paths = isFields(prompt) ? Object.keys(prompt) : [asText(prompt)];
+    if (!paths.every((path) => isFileUrl(path) || /^[^\s{:]+\.\w{1,5}(:\w+)?$/.test(path)))
+      return asText(prompt);
+    const files = await this.filesAt(...paths.map((path) => path.replace(/:\w+$/, "")));
+    return (await Promise.all(files.map((file) => readText(file)))).join("\n---\n").trim();
   }
 
   /** A value, or the content of the file that it names. Throws Unconvertible where that is code or media. */
@@ -175,7 +215,9 @@ function testInRow(row: unknown): Fields {
   const under = (prefix: string): (readonly [string, string])[] =>
     filled.filter(([heading]) => heading.toLowerCase().startsWith(prefix));
   const one = (heading: string): string | undefined => under(heading)[0]?.[1];
+  const unknown = under("__").filter(([heading]) => !KNOWN_COLUMN.test(heading));
   return {
+    ...Object.fromEntries(unknown.map(([heading, cell]) => [`the column ${heading}`, cell])),
     description: one("__description"),
     threshold: one("__threshold"),
     options: { prefix: one("__prefix"), suffix: one("__suffix") },
@@ -186,3 +228,5 @@ function testInRow(row: unknown): Fields {
     assert: under("__expected").map(([, cell]) => assertionInCell(cell)),
   };
 }
+
+const KNOWN_COLUMN = /^__((description|threshold|prefix|suffix|metric)$|metadata:|expected)/i;

@@ -2,45 +2,64 @@
 
 import { isForeignExpectation } from "../../../cases/record.js";
 import { InputError } from "../../../text/errors.js";
-import { asFields, asList, asName, asText, type Fields, isFields, valueAt } from "../../../text/json.js";
+import { asFields, asName, asText, type Fields, isFields, valueAt } from "../../../text/json.js";
 import { exactValue, keepDigits } from "../../../text/long-integers.js";
 import { fixed } from "../../../text/numbers.js";
 import { addAssertions } from "./assertions.js";
-import { Converted, Unconvertible } from "./converted.js";
-import { Suite } from "./promptfoo-files.js";
+import { Converted, type ConvertedFile, Unconvertible } from "./converted.js";
+import { Part } from "./part.js";
+import { SCENARIO, Suite } from "./promptfoo-files.js";
+import { addSimulatedUser, joinConversations, simulatedUser, type Threaded } from "./promptfoo-users.js";
 
 const MOST_VARIANTS = 10_000;
 
-export async function convertSuite(
-  data: unknown,
-  file: string,
-): Promise<{ tests: Converted[]; rest: Converted }> {
+export async function convertSuite(data: unknown, file: string): Promise<ConvertedFile> {
   const suite = new Suite(data, file);
-  const prompt = await onlyPrompt(suite);
-  const tests: Converted[] = [];
-  for (const test of await suite.tests()) {
-    for (const vars of variants(test, file)) tests.push(await convertTest({ ...test, vars }, prompt, suite));
+  const all = await suite.tests();
+  // For a simulated user, the prompt is the agent's system message.
+  const asksPrompt = all.some(({ provider }) => !simulatedUser(new Part(provider)));
+  const { prompt, hasHistory } = await readPrompts(suite, asksPrompt);
+  const tests: Threaded[] = [];
+  for (const written of all) {
+    for (const vars of variants(written, file)) {
+      const given = new Part({ ...written, vars });
+      const test = await convertTest(given, prompt, suite);
+      tests.push({ test, thread: threadOf(given, hasHistory) });
+    }
   }
-  for (const key of ["redteam", "extensions", "derivedMetrics"].filter((each) => suite.config[each])) {
-    suite.rest.lose(key, undefined, "Tiergate has nothing like it.");
-  }
-  return { tests, rest: suite.rest };
+  return { tests: joinConversations(tests), rest: suite.rest };
 }
 
-/** The config's prompt, if it has just one and that is text with plain variables. */
-async function onlyPrompt(suite: Suite): Promise<string | undefined> {
-  const prompts = [suite.config.prompts ?? []].flat();
-  const { raw, id } = asFields(prompts[0]);
-  const named = raw ?? id ?? prompts[0];
-  const isPath = typeof named === "string" && /^[^\s{:]+\.\w{1,5}(:\w+)?$/.test(named);
+/** Tests are turns of one conversation if they share a `conversationId`, or if the prompt holds the earlier ones. */
+function threadOf(test: Part, hasHistory: boolean): string | undefined {
+  const { value: id } = test.get("metadata").get("conversationId");
+  const scenario = test.get(SCENARIO).text() ?? "";
+  const isAlone = test.get("options").get("disableConversationVar").take() === true;
+  if (isAlone || simulatedUser(new Part(test.get("provider").value))) return undefined;
+  if (id !== undefined) return `id ${asText(id)}`;
+  return hasHistory ? `scenario ${scenario}` : undefined;
+}
+
+/** `prompt` is set if the config has just one, and that is text with plain variables. */
+async function readPrompts(
+  suite: Suite,
+  isAsked: boolean,
+): Promise<{ prompt?: string; hasHistory: boolean }> {
+  const prompts = [suite.config.get("prompts").take() ?? []].flat();
+  const names = prompts.map((each) => asFields(each).raw ?? asFields(each).id ?? each);
   // A prompt that cannot be read is listed below, and the tests are worth having without it.
-  const text = await suite.load(isPath ? `file://${named}` : named).catch(() => undefined);
-  const isPlain =
-    typeof text === "string" && !TEMPLATE.test(text.replace(VARIABLE, "")) && !/^\s*\[|^---$/m.test(text);
-  if (prompts.length === 1 && isPlain) return text;
-  for (const prompt of prompts)
-    suite.rest.lose("prompt", prompt, "The agent gets the test's variables, and must build its own prompt.");
-  return undefined;
+  const texts = await Promise.all(names.map((each) => suite.promptText(each).catch(() => "")));
+  const [text = ""] = texts;
+  const isCode = /\.(py|[cm]?[jt]s|rb|sh|jsonl?|ya?ml|csv)(:\w+)?$|^exec:/.test(asText(names[0]));
+  const isPlain = text !== "" && !TEMPLATE.test(text.replace(VARIABLE, "")) && !/^\s*\[|^---$/m.test(text);
+  const hasHistory = texts.some((each) => /\b_conversation\b/.test(each));
+  if (isAsked && prompts.length === 1 && isPlain && !isCode && !hasHistory) {
+    const [only] = prompts;
+    if (isFields(only)) suite.rest.sources.push(new Part(only, "prompts").ignore("id", "raw", "label"));
+    return { prompt: text, hasHistory };
+  }
+  for (const prompt of prompts) suite.rest.lose("prompt", prompt, "The agent must build its own prompt.");
+  return { hasHistory };
 }
 
 /** A list of texts in a variable makes one test for each of them. */
@@ -61,30 +80,46 @@ function variants({ vars, options }: Fields, file: string): Fields[] {
   return all;
 }
 
-async function convertTest(given: Fields, prompt: string | undefined, suite: Suite): Promise<Converted> {
-  const test = new Converted();
-  const vars = asFields(given.vars);
-  const metadata = asFields(given.metadata);
+async function convertTest(given: Part, prompt: string | undefined, suite: Suite): Promise<Converted> {
+  const test = new Converted([given]);
+  // These say how promptfoo runs and grades, or were applied when the test was put together.
+  const options = given
+    .get("options")
+    .ignore("provider", "runSerially", "disableVarExpansion", "disableDefaultAsserts");
+  const vars = given.get("vars").fields() ?? {};
+  const metadata = given.get("metadata").fields() ?? {};
   test.id = asName(metadata.case_id ?? vars.case_id);
-  test.name = asName(given.description);
+  test.name = given.get("description").text();
   test.scenario = asName(metadata.scenario ?? metadata.category);
+  test.metadata = metadata;
   const { loaded, isWhole } = await loadVariables(test, vars, suite);
-  const assertions = asList(given.assert);
+  const assertions = given.get("assert");
   await addAssertions(test, assertions, async (value) => filledIn(await suite.load(value), loaded), given);
   loseOptions(test, given);
+  const asserted = variablesIn(asText(assertions.value));
+
+  const user = simulatedUser(given.get("provider"));
+  if (user) {
+    const used = variablesIn(asText([vars, user.value, "{{instructions}}"]));
+    const left = new Part(loaded, "vars").ignore("case_id", ...asserted, ...used);
+    test.sources.push(left);
+    addSimulatedUser(test, user, left, (template) => filledIn(template, loaded) as string);
+    return test;
+  }
+  // Its settings may hold a key, so they are not shown.
+  if (given.get("provider").take())
+    test.lose("provider", undefined, "Every case goes to the config's `agent`.");
 
   // A variable that only the assertions use holds the right answer, which the agent must not see.
-  const [asserted, asked] = [variablesIn(asText(assertions)), variablesIn(prompt ?? "")];
+  const asked = variablesIn(prompt ?? "");
   const names = Object.keys(loaded).filter((name) => name !== "case_id");
   const unasserted = names.filter((name) => asked.includes(name) || !asserted.includes(name));
   const seen =
     prompt === undefined ? names.filter((name) => !(asserted.includes(name) && isAnswer(name))) : unasserted;
   const own = keepDigits(Object.fromEntries(seen.map((name) => [name, loaded[name]])), loaded);
-  if (isWhole) test.input = inputFrom(own, prompt, asFields(given.options));
-  test.metadata =
-    prompt !== undefined && seen.some((name) => !asked.includes(name))
-      ? { ...metadata, vars: own }
-      : metadata;
+  if (isWhole) test.input = inputFrom(own, prompt, options);
+  if (prompt !== undefined && seen.some((name) => !asked.includes(name)))
+    test.metadata = { ...metadata, vars: own };
   return test;
 }
 
@@ -119,26 +154,27 @@ function isAnswer(name: string): boolean {
 }
 
 /** The request as promptfoo's provider got it or, without a prompt, the variables. */
-function inputFrom(vars: Fields, prompt: string | undefined, { prefix, suffix }: Fields): unknown {
+function inputFrom(vars: Fields, prompt: string | undefined, options: Part): unknown {
   if (prompt !== undefined) {
     return (
-      asText(prefix) +
+      (options.get("prefix").text() ?? "") +
       prompt.replace(VARIABLE, (_, path: string) => variableText(vars, path) ?? "") +
-      asText(suffix)
+      (options.get("suffix").text() ?? "")
     );
   }
   const [only, ...more] = Object.values(vars);
   return more.length === 0 && (only === undefined || typeof only === "string") ? only : vars;
 }
 
-function loseOptions(test: Converted, { threshold, assertScoringFunction, options }: Fields): void {
-  const everyOne = "Every expectation of a case must hold.";
-  if (threshold !== undefined && Number(threshold) < 1) test.lose("threshold", threshold, everyOne);
-  if (assertScoringFunction) test.lose("assertScoringFunction", assertScoringFunction, everyOne);
-  for (const key of ["transform", "postprocess", "transformVars", "storeOutputAs"]) {
-    const value = asFields(options)[key];
-    if (value) test.lose(key, value, "Checks read the agent's own answer to the case's own input.");
-  }
+function loseOptions(test: Converted, given: Part): void {
+  if (Number(given.get("threshold").value) >= 1) given.ignore("threshold");
+  for (const key of ["threshold", "assertScoringFunction"])
+    test.losePart(given.get(key), "Every expectation of a case must hold.");
+  for (const key of ["transform", "postprocess", "transformVars", "storeOutputAs"])
+    test.losePart(
+      given.get("options").get(key),
+      "Checks read the agent's own answer to the case's own input.",
+    );
 }
 
 const VARIABLE = /\{\{\s*([\p{L}\d_.]+)\s*\}\}/gu;
