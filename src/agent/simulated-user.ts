@@ -9,6 +9,7 @@ import { Model } from "../llm/model.js";
 import type { ChatRequest } from "../llm/request.js";
 import type { CallerSettings, EndpointSettings } from "../llm/settings.js";
 import { asFields, asName, unpacked } from "../text/json.js";
+import { hidingKnown } from "../text/mask.js";
 import { SIMULATED_USER } from "./outage.js";
 import type { RecordedTrial } from "./record/recorder.js";
 import type { User, UserMove } from "./user.js";
@@ -47,6 +48,13 @@ const FORMAT: ChatRequest["format"] = {
 };
 const REPLY_TOKENS = 60;
 
+const QUESTION = /[?？؟]/;
+/** Thanks and goodbyes alone. Sending them would only make "You are welcome" the agent's final answer. */
+const FAREWELL =
+  /^(?:[\s\p{P}]|\b(?:thanks?|you|so|very|much|a|lot|for|the|your|help|good|goodbye|bye|great|perfect|that|s|is|all|have|nice|day)\b)*$/iu;
+/** Without a limit, a model that always ends with words would keep a polite agent talking until `max_turns`. */
+const MOST_ENDINGS_PUT_OFF = 3;
+
 /** The model that plays the user, for a whole run. */
 export class SimulatedUsers {
   private readonly meter: Meter;
@@ -79,15 +87,29 @@ export class SimulatedUsers {
       persona && `Who you are, and how you write:\n${persona}`,
     ];
     const messages: Messages = [{ role: "system", content: told.filter(Boolean).join("\n\n") }];
+    let endingsPutOff = 0;
+    /** A model may say "Yes" and end in one reply. The agent cannot act on a yes that it never gets. */
+    const withLastWordsSent = (reply: UserReply, heard = ""): UserReply => {
+      if (!reply.done || reply.say === "") return reply;
+      const turns = messages.filter(({ role }) => role === "assistant").length;
+      const mayGoOn = turns < this.config.max_turns && endingsPutOff < MOST_ENDINGS_PUT_OFF;
+      const isAwaited = QUESTION.test(heard) || (endingsPutOff === 0 && !FAREWELL.test(reply.say));
+      if (!mayGoOn || !isAwaited) return reply;
+      endingsPutOff++;
+      return { ...reply, done: false };
+    };
     const next = async (heard: string[] | undefined): Promise<UserMove> => {
-      const { maskKeepingWords } = recorded?.host ?? this.host;
+      // The user must still read a password that the agent gives it.
+      const mask = hidingKnown(recorded?.host ?? this.host);
       messages.push({
         role: "user",
-        content: heard ? maskKeepingWords(heard.join("\n\n")) || SILENCE : START,
+        content: heard ? mask(heard.join("\n\n")) || SILENCE : START,
       });
       try {
         const isOpening = heard === undefined && opening !== undefined;
-        const reply = isOpening ? { say: opening, done: false } : await this.reply([...messages], recorded);
+        const reply = isOpening
+          ? { say: opening, done: false }
+          : await this.reply([...messages], recorded, (given) => withLastWordsSent(given, heard?.at(-1)));
         messages.push({ role: "assistant", content: JSON.stringify(reply) });
         return reply.done ? { done: true, ending: endingOf(reply, heard?.at(-1)) } : { say: reply.say };
       } catch (error) {
@@ -111,14 +133,19 @@ export class SimulatedUsers {
     this.model.close();
   }
 
-  private async reply(messages: Messages, recorded: RecordedTrial | undefined): Promise<UserReply> {
+  /** A live reply is recorded as `amend` leaves it, so that a replay takes the same course. */
+  private async reply(
+    messages: Messages,
+    recorded: RecordedTrial | undefined,
+    amend: (reply: UserReply) => UserReply,
+  ): Promise<UserReply> {
     const { model, body } = this.endpoint;
     const call = recorded?.userCall({ model, messages, ...body });
     const kept = replyIn(call?.recorded);
     const cap = kept ? undefined : recorded?.capReached();
     if (cap !== undefined) throw new ModelFault("judge_cap_reached", cap);
     if (kept) this.meter.count("cached");
-    const reply = kept ?? (await this.ask(messages));
+    const reply = kept ?? amend(await this.ask(messages));
     call?.answer(reply);
     return reply;
   }
@@ -141,7 +168,7 @@ export class SimulatedUsers {
 
 function endingOf({ say }: UserReply, heard = ""): Ending | undefined {
   if (say !== "") return { kind: "unsent", text: say };
-  return /[?？؟]/.test(heard) ? { kind: "unanswered", text: heard } : undefined;
+  return QUESTION.test(heard) ? { kind: "unanswered", text: heard } : undefined;
 }
 
 /** Some servers refuse two messages of one role in a row. */

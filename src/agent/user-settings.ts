@@ -44,7 +44,7 @@ function shownGoals(cases: readonly Case[]): string[] {
   const ids = cases.filter(({ stray_goal }) => stray_goal).map(({ id }) => id);
   if (ids.length === 0) return [];
   return [
-    `The agent can see \`goal\`, and no model plays the user, in ${count(ids.length, "case")}: ${list(ids)}. For a simulated user, write \`turns: { goal: ... }\` in place of the input. If it is your own data, move it into \`metadata\`.`,
+    `The agent can see \`goal\`, and no model plays the user, in ${count(ids.length, "case")}: ${list(ids)}. For a simulated user, write \`turns: { opening: ..., goal: ... }\` in place of the input. If it is your own data, move it into \`metadata\`.`,
   ];
 }
 

@@ -33,6 +33,7 @@ const expectedCall = z.preprocess(
     name: text,
     args: z.preprocess(unpacked, fields).optional(),
     rules: rules.optional(),
+    may_fail: z.boolean().optional(),
   }),
 );
 

@@ -125,7 +125,9 @@ export const checksSchema = z.strictObject({
     .describe("Whether a case without `expect.calls` learns them from a pinned trial that L3 verified."),
   error_prefixes: texts
     .default(["Error"])
-    .describe("A tool's result that starts with one of these is an error."),
+    .describe(
+      "A tool's result that starts with one of these is an error. `Error` stands for its usual spellings. With `[]`, no usual sign counts, in JSON either.",
+    ),
   error_pattern: pattern.optional().describe("A tool's result that matches this is an error too."),
   forbidden_tools: toolNames.default([]).describe("Tools that no trace may call, as names or globs."),
   forbidden_text: facts(text)

@@ -9,9 +9,11 @@ export interface ExpectedCall {
   args?: Record<string, unknown>;
   /** Rules by the path of an argument, such as `passengers` or `payment.*.amount`. */
   rules?: Record<string, ArgumentRule>;
+  /** For a case about an error, such as an order that does not exist: a call that failed meets it too. */
+  may_fail?: boolean;
 }
 
-/** Text that may stand inside a longer word, a whole word or phrase, or a pattern. A `final` one is for the final answer. */
+/** Plain text, a whole word or phrase, or a pattern. A `final` one is for the final answer. */
 export type SingleFact = string | { word: string } | { pattern: string; final?: boolean };
 
 /** An item of `contains` or `forbidden_text`. */
@@ -63,7 +65,7 @@ export interface Case {
   /** Keeps the case out of the verdict through the day `until` (YYYY-MM-DD, in UTC). */
   quarantine?: { reason: string; until: string };
   metadata: Record<string, unknown>;
-  /** Keys in which another tool keeps its expectations. No check reads them, so the user is warned. */
+  /** Keys in which another tool keeps its expectations. They are refused, unless a user's own script reads them. */
   unread?: string[];
   /** Set where a `goal` stands beside the input. It is metadata, which the agent sees, so the user is warned. */
   stray_goal?: true;

@@ -62,8 +62,9 @@ type ReasonData =
   | { code: "unsettled"; metric?: ChangedMetric }
   | { code: "cannot_see"; sight: Sight }
   | { code: "too_few_compared"; lost: number; pinned: number; margin: number }
-  | { code: "hard_error"; check: HardError; everyCaseCrashed: boolean }
   | { code: "corrected_checks"; checks: string[] }
+  /** `items` are the new forbidden texts or tools, where the baseline has others. */
+  | { code: "hard_error"; check: HardError; items?: string[]; everyCaseCrashed: boolean }
   | { code: "no_cases"; quarantined: boolean }
   | { code: "missing_trace"; total: number; place?: string }
   /** `unproven` are must_pass cases. `example` has the commonest of the `causes`. */

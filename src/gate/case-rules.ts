@@ -1,13 +1,43 @@
-import type { CaseResults } from "../domain/decision.js";
+import type { CaseResults, Observation } from "../domain/decision.js";
 import type { GateNote, GateReason } from "../domain/gate.js";
 import { HARD_ERRORS, type HardError } from "../domain/signal.js";
 import type { GateInput } from "./input.js";
-import { CONFIRMING_TRIALS, everyTrial, failsCheck, ids, isRejected } from "./trials.js";
+import { CONFIRMING_TRIALS, checkSignal, everyTrial, failsCheck, ids, isRejected } from "./trials.js";
 
 /** A fault that blocks without a test against noise: a rejected `must_pass` case, a new kind of hard error, or a check in `gate.never`. */
 export type CaseRule = {
   /** Whether it blocks only if it shows again in confirming trials. */ mustRecur: boolean;
-} & ({ code: "must_pass" } | { code: "hard_error"; check: HardError } | { code: "never"; check: string });
+} & ({ code: "must_pass" } | HardErrorRule | { code: "never"; check: string });
+
+interface HardErrorRule {
+  code: "hard_error";
+  check: HardError;
+  /** The forbidden texts or tools that the baseline has. With them, only another one breaks the rule. */
+  pinnedItems?: ReadonlySet<string>;
+}
+
+function isForbidden(check: HardError): boolean {
+  return check === "forbidden_tools" || check === "forbidden_text";
+}
+
+/** The forbidden texts or tools in a trace. Empty where its failure does not name them. */
+function itemsIn(trace: Observation, check: HardError): string[] {
+  return (checkSignal(trace, check)?.faults ?? []).flatMap(({ tool, path }) => tool ?? path ?? []);
+}
+
+function newItemsIn(trace: Observation, { check, pinnedItems }: HardErrorRule): string[] {
+  return pinnedItems ? itemsIn(trace, check).filter((item) => !pinnedItems.has(item)) : [];
+}
+
+/** Undefined where the baseline has this error already, so that only the test against noise can tell a rise. */
+function hardErrorRule(check: HardError, faulty: Observation[]): HardErrorRule | undefined {
+  const failing = faulty.filter(({ hard_errors }) => hard_errors.includes(check));
+  if (failing.length === 0) return { code: "hard_error", check };
+  if (!isForbidden(check)) return undefined;
+  const items = failing.map((trace) => itemsIn(trace, check));
+  const areAllNamed = items.every(({ length }) => length > 0);
+  return areAllNamed ? { code: "hard_error", check, pinnedItems: new Set(items.flat()) } : undefined;
+}
 
 export function caseRules({
   baseline,
@@ -18,29 +48,22 @@ export function caseRules({
 }: GateInput): CaseRule[] {
   const pinned =
     baseline === "compared" ? [...cases, ...removed].filter((each) => each.baseline.length > 0) : [];
-  const known = new Set<HardError>();
-  for (const each of pinned)
-    for (const trace of each.baseline) for (const check of trace.hard_errors) known.add(check);
-  const checks =
-    pinned.length === 0 ? [] : HARD_ERRORS.filter((check) => !known.has(check) && !never.includes(check));
-  const isForbidden = (check: HardError): boolean =>
-    check === "forbidden_tools" || check === "forbidden_text";
+  const faulty = pinned.flatMap((each) => each.baseline.filter(({ hard_errors }) => hard_errors.length > 0));
+  const checks = pinned.length === 0 ? [] : HARD_ERRORS.filter((check) => !never.includes(check));
   return [
     ...never.map((check) => ({ code: "never" as const, check, mustRecur: false })),
     { code: "must_pass", mustRecur: looks.confirming },
-    ...checks.map((check) => ({
-      code: "hard_error" as const,
-      check,
-      mustRecur: looks.confirming && !isForbidden(check),
-    })),
+    ...checks
+      .flatMap((check) => hardErrorRule(check, faulty) ?? [])
+      .map((rule) => ({ ...rule, mustRecur: looks.confirming && !isForbidden(rule.check) })),
   ];
 }
 
 export function breaks(rule: CaseRule, each: CaseResults, traces = each.trials): boolean {
   if (rule.code === "must_pass") return each.must_pass && traces.some(isRejected);
-  return traces.some(
-    rule.code === "never" ? failsCheck(rule.check) : ({ hard_errors }) => hard_errors.includes(rule.check),
-  );
+  if (rule.code === "never") return traces.some(failsCheck(rule.check));
+  const isNew = (trace: Observation): boolean => !rule.pinnedItems || newItemsIn(trace, rule).length > 0;
+  return traces.some((trace) => trace.hard_errors.includes(rule.check) && isNew(trace));
 }
 
 /** Whether a case has a fault that confirming trials could clear. */
@@ -66,13 +89,14 @@ export function checkCases(
 ): { reasons: GateReason[]; notes: GateNote[] } {
   const reasonsFor = (applies: (rule: CaseRule, each: CaseResults) => boolean): GateReason[] =>
     rules.flatMap((rule): GateReason[] => {
-      const found = { verdict: "block" as const, cases: ids(cases.filter((each) => applies(rule, each))) };
-      if (found.cases.length === 0) return [];
-      return [
-        rule.code === "hard_error"
-          ? { ...found, ...rule, everyCaseCrashed: everyCaseCrashed(cases) }
-          : { ...found, ...rule },
-      ];
+      const broken = cases.filter((each) => applies(rule, each));
+      if (broken.length === 0) return [];
+      const found = { verdict: "block" as const, cases: ids(broken) };
+      if (rule.code !== "hard_error") return [{ ...found, ...rule }];
+      const { pinnedItems, ...plain } = rule;
+      const items = new Set(broken.flatMap(everyTrial).flatMap((trace) => newItemsIn(trace, rule)));
+      const named = pinnedItems && { items: [...items].sort() };
+      return [{ ...found, ...plain, ...named, everyCaseCrashed: everyCaseCrashed(cases) }];
     });
   const cleared = reasonsFor((rule, each) => breaks(rule, each) && !blocks(rule, each));
   return { reasons: reasonsFor(blocks), notes: cleared.map((reason) => ({ code: "did_not_recur", reason })) };

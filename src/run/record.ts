@@ -16,13 +16,7 @@ import {
 import type { Tier } from "../domain/signal.js";
 import { countWhere, ids } from "../gate/trials.js";
 import { packageVersion } from "../io/host.js";
-import {
-  anyAnswerPasses,
-  emptyAudit,
-  quarantineEnded,
-  sameModel,
-  unreadExpectations,
-} from "../report/wording/warnings.js";
+import { anyAnswerPasses, emptyAudit, quarantineEnded, sameModel } from "../report/wording/warnings.js";
 import { maskResult } from "../text/mask.js";
 import { unjudgedCriteria } from "../tiers/judge/criteria.js";
 import { unusedPolicies } from "../tiers/rules/policies.js";
@@ -70,7 +64,7 @@ export function runResult(
       ...endedQuarantines(setup, cases),
       ...unjudged.warnings,
       ...sameModel(provenance),
-      ...(request.stage === "patrol" ? [] : [...unreadExpectations(cases), ...uncheckedCases(setup, cases)]),
+      ...(request.stage === "patrol" ? [] : uncheckedCases(setup, cases)),
       ...(request.shard || request.part ? [] : unusedPolicies(setup.project.config, calledTools)),
       ...(audits(results.policy) ? emptyAudit(decisions, request.stage) : []),
     ],
@@ -191,7 +185,7 @@ export function uncheckedCases({ project, instruments }: Setup, cases: Case[]): 
   const { custom, output_format } = project.config.checks;
   if (instruments.tiers.length > 1 || custom.length > 0 || output_format !== undefined) return [];
   const expectsNothing = ({ expect }: Case): boolean =>
-    [expect.calls, expect.state, expect.state_rules].every((each) => each === undefined) &&
+    [expect.calls, expect.state, expect.state_rules, expect.turns].every((each) => each === undefined) &&
     [expect.contains, expect.forbidden_text, expect.forbidden_tools].every((each) => !each?.length);
   return anyAnswerPasses(cases.filter(expectsNothing), cases.length);
 }

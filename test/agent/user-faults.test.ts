@@ -13,7 +13,7 @@ const byGoal = { id: "goal", turns: { goal: "Get a refund." }, expect: refunded 
 const plain = { id: "plain", input: "Yes.", expect: refunded };
 
 /** A team whose agent asks once, and refunds on a yes. `user.answer` is the simulated user's answer to that. */
-async function shop(cases, config = {}) {
+async function shop(cases, config = {}, max_turns = 20) {
   const user = { answer: { say: "Yes.", done: false }, status: 200 };
   const player = await model(({ body }, response) => {
     if (user.status !== 200) return void response.writeHead(user.status).end("Down");
@@ -26,7 +26,7 @@ async function shop(cases, config = {}) {
     const refunded = JSON.parse(text).input === "Yes.";
     response.end(JSON.stringify({ output: refunded ? "Refunded." : QUESTION, state: { refunded } }));
   });
-  const settings = { model: "player", base_url: player.env.OPENAI_BASE_URL, retries: 0 };
+  const settings = { model: "player", base_url: player.env.OPENAI_BASE_URL, retries: 0, max_turns };
   const folder = team({
     config: { agent: { url }, user: settings, pin: { trials: 1 }, stages: { pr: { trials: 1 } }, ...config },
     files: { "cases.jsonl": jsonl(cases) },
@@ -44,23 +44,29 @@ describe("a failed trial says how the user left", () => {
     ["Yes.", 'The user ended the conversation, and its last words were not sent: "Yes."'],
     ["", `The user ended the conversation, and did not answer: "${QUESTION}"`],
     [`${"key-12345".repeat(30)}!`, 'were not sent: "***!"'],
-  ])("where a simulated user is done and says %j, also from the saved trace", async (say, sentence) => {
-    const { cli, failures, user, player } = await shop([byGoal]);
-    user.answer = { say, done: true };
-    await cli("run", { env: { MY_TOKEN: "key-12345".repeat(30) } });
-    await cli("run --traces .tiergate/run/traces.jsonl --out again");
-    expect([failures(), failures("again")]).toEqual(Array(2).fill([expect.stringContaining(sentence)]));
-    expect(player.requests[0].body.messages[0].content).toContain(
-      'Never give a message together with "done"',
-    );
-  });
+  ])(
+    "where a simulated user has no turn left, is done and says %j, also from the saved trace",
+    async (say, sentence) => {
+      const { cli, failures, user, player } = await shop([byGoal], {}, 1);
+      user.answer = { say, done: true };
+      await cli("run", { env: { MY_TOKEN: "key-12345".repeat(30) } });
+      await cli("run --traces .tiergate/run/traces.jsonl --out again");
+      expect([failures(), failures("again")]).toEqual(Array(2).fill([expect.stringContaining(sentence)]));
+      expect(player.requests[0].body.messages[0].content).toContain(
+        'Never give a message together with "done"',
+      );
+    },
+  );
 
   test("in the report of a block", async () => {
     const { cli, user } = await shop([{ ...byGoal, must_pass: true }]);
     await cli("pin");
-    user.answer = { say: "Yes.", done: true };
+    user.answer = { say: "", done: true };
     const { code, stdout } = await cli("run");
-    expect([code, stdout.replace(/\s+/g, " ")]).toEqual([1, expect.stringContaining('not sent: "Yes."')]);
+    expect([code, stdout.replace(/\s+/g, " ")]).toEqual([
+      1,
+      expect.stringContaining(`did not answer: "${QUESTION}"`),
+    ]);
   });
 
   test("where a script has answers left, and only there", async () => {

@@ -69,7 +69,7 @@ const playing =
   (...lines) =>
   ({ body }) => {
     const say = lines[body.messages.filter(({ role }) => role === "assistant").length];
-    return { text: JSON.stringify(say ? { say, done: false } : { say: "Never sent.", done: true }) };
+    return { text: JSON.stringify(say ? { say, done: false } : { say: "Thanks, bye!", done: true }) };
   };
 
 async function withUser(play, agent, { user, ...options } = {}) {
@@ -94,7 +94,7 @@ describe("a simulated user", () => {
     const trace = await run({ ...GOAL, expect: { answer: "hidden answer" }, metadata: { hidden: 1 } });
     expect(said(trace)).toEqual(["I want a refund.", "1011"]);
     expect(trace.usage.tokens).toBeUndefined();
-    expect(got.join()).not.toMatch(/SECRET-GOAL|grumpy|Never sent/);
+    expect(got.join()).not.toMatch(/SECRET-GOAL|grumpy|Thanks, bye/);
     const told = JSON.stringify(player.requests.at(-1).body);
     expect(told).toMatch(/SECRET-GOAL.*grumpy.*What is your order number.*Refunded/);
     expect(told).not.toContain("hidden");
@@ -119,6 +119,18 @@ describe("a simulated user", () => {
     expect(said(trace)).toEqual(["I want a refund.", "1011"]);
     expect(player.requests).toHaveLength(2);
     expect(player.requests[0].body.messages[2].content).toContain("I want a refund.");
+  });
+
+  test.each([
+    ["Shall I?", "Thanks.", 3],
+    ["Please confirm.", "Yes, thanks.", 1],
+    ["Refunded.", "Thank you, goodbye!", 0],
+  ])("that ends with words after %j sends %j %i times", async (answer, say, times) => {
+    const play = ({ body }) => ({
+      text: JSON.stringify(body.messages.length === 2 ? { say: "Hi", done: false } : { say, done: true }),
+    });
+    const trace = await (await withUser(play, { url: (await answering(() => answer)).url })).run(GOAL);
+    expect([said(trace), trace.turn_limit]).toEqual([["Hi", ...Array(times).fill(say)], undefined]);
   });
 
   test("reaches max_turns only if it had more to say", async () => {

@@ -65,12 +65,12 @@ test.each([
   ["c.json", '{"criteria": ["Is polite."], "cases": [{"id": "a", "input": "x"}]}', "criteria"],
   ["c.jsonl", '{"id": "a", "input": "x", "criteria": ["Is polite."]}', "criteria"],
   ["c.jsonl", '{"id": "a", "input": "x", "expected_output": "b"}', "expected_output"],
-])("another tool's expectation in %s is named by run, pin and doctor: %j", async (file, text, key) => {
+])("another tool's expectation in %s is refused by run, pin and doctor: %j", async (file, text, key) => {
   const cwd = project(file, text);
   for (const command of ["pin", "run", "doctor"]) {
-    const { json } = await tiergate([command, "--json"], { cwd });
-    const warnings = json.warnings.join?.() ?? json.findings.map(({ message }) => message).join();
-    expect(warnings).toContain(`No built-in check reads "${key}", in 1 case: a.`);
+    const { code, stdout, stderr } = await tiergate([command], { cwd });
+    expect(code).not.toBe(0);
+    expect((stdout + stderr).replace(/\s+/g, " ")).toContain(`Nothing checks "${key}", in 1 case: "a".`);
   }
 });
 
@@ -78,4 +78,33 @@ test("a case's own data gets no warning, and a file of another tool is pointed t
   const own = { id: "a", input: "x", customer: 7, metadata: { criteria: ["mine"] } };
   expect((await parseCases(jsonl([own]), "c.jsonl"))[0].unread).toBeUndefined();
   await expect(parseCases("- {vars: {q: x}}", "c.yaml")).rejects.toThrow("init --from");
+});
+
+const JUDGE = "{model: m, base_url: 'http://127.0.0.1:9/v1'}";
+const NAMING = "export default ({ case: c }) => Boolean(c.expect.answer ?? c.expected_output);";
+
+test.each([
+  [{ expect: { criteria: ["Is polite."] } }, "", "expect.criteria"],
+  [{ expect: { criteria: ["Is polite."] } }, `judge: ${JUDGE}`, undefined],
+  [{ input: { turns: [{ say: "x", expect: { criteria: "Greets." } }] } }, "", "expect.criteria"],
+  [{ expect: { answer: "b" } }, `judge: ${JUDGE}\nverify: {outcome: true}`, "expect.answer"],
+  [{ expect: { answer: "b" } }, `verify: {judge: ${JUDGE}}`, undefined],
+  [{ expect: { answer: "b" } }, "verify: {command: ./verify}", undefined],
+  [{ expect: { answer: "b" } }, "checks: {custom: [{module: blind.mjs}]}", "expect.answer"],
+  [{ expect: { answer: "b" } }, "checks: {custom: [{module: naming.mjs}]}", undefined],
+  [{ expected_output: "b" }, "checks: {custom: [{module: blind.mjs}]}", "expected_output"],
+  [{ expected_output: "b" }, "checks: {custom: [{module: naming.mjs}]}", undefined],
+  [{ expect: { calls: [] } }, "checks: {overrides: {expected_calls: off}}", "expect.calls"],
+  [{ expect: { criteria: [], contains: [] } }, "checks: {overrides: {required_facts: off}}", undefined],
+])("at push, %j with the config %j leaves %s unread", async (fields, config, key) => {
+  const cwd = workspace({
+    "c.jsonl": jsonl([{ id: "a", input: "x", ...fields }]),
+    "tiergate.yml": `cases: c.jsonl\nagent: {traces: t.jsonl}\n${config}`,
+    "t.jsonl": jsonl([{ case_id: "a", output: "Go away." }]),
+    "blind.mjs": "export default ({ answer }) => answer !== '';",
+    "naming.mjs": NAMING,
+  });
+  const { stdout, stderr } = await tiergate(["run", "--stage", "push"], { cwd });
+  expect(/Nothing checks "(.*?)"/.exec(stdout + stderr)?.[1]).toBe(key);
+  if (!key) expect(readFileSync(join(cwd, ".tiergate/run/decisions.jsonl"), "utf8")).toContain('"a"');
 });

@@ -22,6 +22,27 @@ describe("single cases", () => {
     expect(verdictOn([...all, ...cases(1, "old", other, "P")]).verdict).toBe("block");
   });
 
+  test.each([
+    ["forbidden_text", "path"],
+    ["forbidden_tools", "tool"],
+  ])("each item of %s is watched by itself", (name, key) => {
+    const having = (...items) => {
+      const faults = items.map((item) => ({ [key]: item }));
+      return traces("R", {
+        hard_errors: [name],
+        signals: [{ name, tier: "L1", passed: false, critical: true, faults }],
+      });
+    };
+    const after = (pinned, now) =>
+      verdictOn([...steady(99), ...cases(1, "old", pinned, "P"), ...cases(1, "new", "PPPP", now)]);
+    expect(after(having("alpha"), having("alpha")).verdict).toBe("pass");
+    expect(after(having("alpha"), having("alpha", "beta")).reasons).toEqual([
+      expect.stringMatching(/, beta, in 1 case \("new-0"\), which the baseline never did/),
+    ]);
+    // A pinned failure that names no item may have had this one.
+    expect(after(having(), having("beta")).verdict).toBe("pass");
+  });
+
   test("a quarantined case is reported, and has no part in the verdict or the rate", () => {
     const held = cases(9, "held", "PPPP", crash, { must_pass: true, quarantine });
     const result = verdictOn([...steady(40), ...held, ...cases(1, "unrun", "P", "", { quarantine })]);

@@ -122,11 +122,12 @@ describe("a run", () => {
     }
   });
 
-  it("says so when a project has no judge", async () => {
+  it("is an error when a project has no judge", async () => {
     const { cli } = team({ files });
     for (const line of ["pin", "run", "doctor"]) {
-      const { stdout, stderr } = await cli(line);
-      expect(stdout + stderr, line).toContain("Nothing checks the criteria of 10 cases");
+      const { code, stdout, stderr } = await cli(line);
+      expect(code, line).not.toBe(0);
+      expect(stdout + stderr, line).toContain('Nothing checks "expect.criteria", in 10 cases');
     }
   });
 

@@ -88,7 +88,7 @@ test("length counts the characters of the final answer", async () => {
 describe("the path", () => {
   const steps = [
     calls(call("get", { a: 1, b: 2 }), call("escalate", {}, "Error: closed")),
-    calls(call("get", { b: 2, a: 1 }), call("get", { a: 2 }, '{"error": 1}')),
+    calls(call("get", { b: 2, a: 1 }), call("get", { a: 2 }, '{"fault": 1}')),
     says("Done."),
   ];
 
@@ -125,7 +125,7 @@ describe("the path", () => {
 
   test("has errors as the config defines them", async () => {
     const errors = async (checks) => (await check(steps, { checks })).facts.measures.tool_errors;
-    expect([await errors({ error_prefixes: [] }), await errors({ error_pattern: '"error":' })]).toEqual([
+    expect([await errors({ error_prefixes: [] }), await errors({ error_pattern: '"fault":' })]).toEqual([
       0, 2,
     ]);
   });

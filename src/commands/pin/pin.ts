@@ -26,12 +26,12 @@ import {
   decayed,
   notResumed,
   replacedByShallower,
-  unreadExpectations,
   worseBaseline,
 } from "../../report/wording/warnings.js";
 import { affordableRuns } from "../../run/caps.js";
 import { Collector, traceFiles } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
+import { refuseUnreadExpectations } from "../../run/expectations.js";
 import { learningCounts, learningProblems, withLearning } from "../../run/learn.js";
 import { baselineFile, baselineTraces, givenFiles, keptTrials, pinPolicy } from "../../run/pinned.js";
 import { addSpend, costOf, uncheckedCases } from "../../run/record.js";
@@ -90,6 +90,7 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     const { config, dir } = project;
     const file = baselineFile(setup, request.baseline);
     const cases = await readCases(config.cases, dir);
+    refuseUnreadExpectations(setup, cases);
     const kept = request.add && (await baselineToAddTo(setup, file, cases, request.add));
     const old = kept ?? (await baselineToReplace(setup, file));
     const keeper = new Keeper(setup, request, file, old);
@@ -303,7 +304,6 @@ async function pinResult(
       ...tiers.notes(),
       ...(pinning.agent?.users?.notes() ?? []),
       ...(pinning.agent ? userWarnings(setup.project.config, cases, kept?.header) : []),
-      ...unreadExpectations(cases),
       ...uncheckedCases(setup, cases),
       ...unjudgedCriteria(setup.project.config, cases, setup.instruments.tiers, results.decisions()).warnings,
       ...new Set(outlook.flatMap(({ warnings }) => warnings)),

@@ -166,8 +166,8 @@ const WORDING: Wording = {
     `must_pass ${cases.length === 1 ? `case ${named(cases)} was` : `cases ${named(cases)} were`} rejected`,
     "Read what failed, and fix the agent. If the case is at fault, correct or quarantine it.",
   ],
-  hard_error: ({ check, cases, everyCaseCrashed }, voice) => [
-    `the agent ${HARD_ERROR_WORDS[check]} in ${count(cases.length, "case")} (${named(cases)}), which the baseline never did`,
+  hard_error: ({ check, items, cases, everyCaseCrashed }, voice) => [
+    `the agent ${HARD_ERROR_WORDS[check]}${items ? `, ${list(items, 3)},` : ""} in ${count(cases.length, "case")} (${named(cases)}), which the baseline never did`,
     everyCaseCrashed
       ? NOT_SET_UP
       : `Read what the check ${quoted(check)} found, and fix the agent. If this is intended, ${pinAdvice(voice)}.`,

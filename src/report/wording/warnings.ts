@@ -37,11 +37,8 @@ export function causeOf({ signals, reason, doubt }: DecidedTrace): string {
 
 export function anyAnswerPasses(weak: Case[], total: number): string[] {
   if (weak.length === 0) return [];
-  const reference = weak.some(({ expect }) => expect.answer !== undefined)
-    ? " Only verification reads `expect.answer`."
-    : "";
   return [
-    `Any answer passes ${weak.length} of ${count(total, "case")}: ${list(weak.map(({ id }) => id))}. Give each \`expect.contains\` or \`expect.calls\`, or add a judge.${reference}`,
+    `Any answer passes ${weak.length} of ${count(total, "case")}: ${list(weak.map(({ id }) => id))}. Give each \`expect.contains\` or \`expect.calls\`, or add a judge.`,
   ];
 }
 

@@ -5,7 +5,7 @@ import type { Config } from "../../config/schema.js";
 import type { Case } from "../../domain/case.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { Signal, Tier } from "../../domain/signal.js";
-import { count, named } from "../../text/phrases.js";
+import { count } from "../../text/phrases.js";
 
 /** The name of the signal. */
 export const CRITERIA = "criteria";
@@ -43,10 +43,6 @@ export function unjudgedCriteria(
   if (holders.length === 0) return { warnings: [], notes: [] };
   const ids = new Set(holders.map(({ id }) => id));
   const whose = `the criteria of ${count(ids.size, "case")}`;
-  if (!judge && !verify?.judge) {
-    const warning = `Nothing checks ${whose}: ${named([...ids])}. Add a \`judge\` to the config.`;
-    return { warnings: [warning], notes: [] };
-  }
   if (!(judge && tiers.includes("L2")) && !(verify?.judge && tiers.includes("L3")))
     return { warnings: [], notes: [`This run has no judge, so it did not check ${whose}.`] };
   const passed = decisions.filter(

@@ -1,5 +1,6 @@
 import type { ExpectedCall, MatchMode } from "../../domain/case.js";
 import type { Fault } from "../../domain/signal.js";
+import { givesAnswer } from "../../domain/trace.js";
 import { groupBy } from "../../text/keys.js";
 import { type Show, showPath } from "../evaluator.js";
 import {
@@ -34,7 +35,7 @@ function expectedCalls({ config, show }: RuleContext): Rule {
     if (expect.calls === undefined) return "skipped";
     const mode = expect.match ?? config.match;
     const expected = expect.calls.map((call): WantedCall => {
-      // Most expected calls are look-ups or were never made, so a matcher is built only when it is needed.
+      // Many expected calls were never made, so a matcher is built only when it is needed.
       let matcher: Matcher | undefined;
       const matches: Matcher = (args, found) => {
         matcher ??= matcherFor(call.args, rulesFor(call), mode === "exact");
@@ -85,6 +86,7 @@ function problemsIn(
     const near = nearestCall(wanted, spare) ?? (failed ? undefined : nearestCall(wanted, tolerated));
     if (near) spare.delete(near.made);
     if (near) return { kind: "wrong_argument", ...near, agent: near.made.agent };
+    if (failed) spare.delete(failed);
     return failed
       ? { kind: "failed_call", made: failed, agent: failed.agent }
       : { kind: "missing_call", wanted };
@@ -142,30 +144,33 @@ export interface Mismatch {
   wanted: number;
 }
 
-function fits(wanted: WantedCall, { call }: MadeCall): boolean {
-  return wanted.call.name === call.name && wanted.matches(call.args);
+function fits(wanted: WantedCall, { call, failed }: MadeCall): boolean {
+  return (
+    wanted.call.name === call.name && (!failed || wanted.call.may_fail === true) && wanted.matches(call.args)
+  );
 }
 
 export function matchCalls(
-  expected: WantedCall[],
-  calls: MadeCall[],
+  wanted: WantedCall[],
+  made: MadeCall[],
   mode: MatchMode,
   isReadOnly: (name: string) => boolean,
 ): Mismatch {
-  const wanted = mode === "default" ? expected.filter(({ call }) => !isReadOnly(call.name)) : expected;
-  // A change that failed did not happen, but a look-up that found nothing was still made.
-  const made =
-    mode === "exact" ? calls : calls.filter(({ call, failed }) => !failed || isReadOnly(call.name));
   // An empty list means that nothing may change, in every mode.
   const allowsChanges = mode === "superset" && wanted.length > 0;
-  const needsPartner = ({ call }: MadeCall): boolean =>
-    mode === "exact" || !(allowsChanges || isReadOnly(call.name));
+  // A call that failed changed nothing, and nor does one that only hands over the answer.
+  const needsPartner = ({ call, failed }: MadeCall): boolean =>
+    !givesAnswer(call) && (mode === "exact" || !(failed || allowsChanges || isReadOnly(call.name)));
 
-  const left = unpaired(wanted, made, fits);
+  // An expected call that may fail must not take a failed call, and leave the one that succeeded unexpected.
+  const succeededFirst = [...made.filter(({ failed }) => !failed), ...made.filter(({ failed }) => failed)];
+  const left = unpaired(wanted, succeededFirst, fits);
   const mismatch = {
     missing: left.missing,
     extra: left.extra.filter(needsPartner),
-    tolerated: left.extra.filter((call) => !needsPartner(call)),
+    tolerated: left.extra.filter(
+      (call) => !needsPartner(call) && (!call.failed || isReadOnly(call.call.name)),
+    ),
     wanted: wanted.length,
   };
   const isOrdered = mode === "exact" || mode === "in_order";

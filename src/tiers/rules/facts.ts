@@ -131,7 +131,7 @@ const BESIDE_UNIT = new RegExp(
   "gi",
 );
 
-type Holds = (text: string, wanted: string) => boolean;
+type Holds = (text: string, wanted: string, isEager: boolean) => boolean;
 
 function spellingsFinder(phrase: string, holds: Holds): Finder {
   if (phrase.search(BESIDE_UNIT) === -1) return phraseFinder(phrase, holds);
@@ -141,21 +141,40 @@ function spellingsFinder(phrase: string, holds: Holds): Finder {
 }
 
 const ENDS_IN_AMOUNT = new RegExp(
-  String.raw`\p{Sc}${NUMBER_OPENS}[^${NUMBER_CLOSES}]*${NUMBER_CLOSES}$`,
+  String.raw`(?:\p{Sc}|\b(?:${CURRENCIES}) ?)${NUMBER_OPENS}[^${NUMBER_CLOSES}]*${NUMBER_CLOSES}$`,
   "u",
 );
-const SCALE = /(?:k|mm?|bn?| ?(?:thousand|[mb]illion|trillion))\b/y;
+const SCALE = /(?:k|bn| ?(?:thousand|[mb]illion|trillion))\b|[千万萬亿億]/y;
+/** After another number these are a unit or a seat, as in "25m" and "25B". */
+const SCALE_OF_AMOUNT = /(?:m[mn]?|b)\b/y;
+const LONGEST_AMOUNT = 40;
 
-/** Whether the amount that was found at `at` is only the start of a larger one, as "$25" is of "$25k". */
-function isScaled(text: string, wanted: string, at: number): boolean {
-  SCALE.lastIndex = at + wanted.length;
-  return SCALE.test(text) && ENDS_IN_AMOUNT.test(wanted);
+/** Whether the number that ends at `end` is only the start of a larger one, as "25" is of "$25k". */
+function isScaled(text: string, end: number): boolean {
+  if (text[end - 1] !== NUMBER_CLOSES) return false;
+  if (matchesAt(SCALE, text, end)) return true;
+  const before = text.slice(Math.max(0, end - LONGEST_AMOUNT), end);
+  return matchesAt(SCALE_OF_AMOUNT, text, end) && ENDS_IN_AMOUNT.test(before);
 }
 
-function holdsText(text: string, wanted: string): boolean {
-  let at = text.indexOf(wanted);
-  while (at !== -1 && isScaled(text, wanted, at)) at = text.indexOf(wanted, at + 1);
-  return at !== -1;
+function matchesAt(sticky: RegExp, text: string, at: number): boolean {
+  sticky.lastIndex = at;
+  return sticky.test(text);
+}
+
+/** Whether `wanted` stands somewhere in the text where `fits` accepts its start and its end. */
+function holdsWhere(text: string, wanted: string, fits: (start: number, end: number) => boolean): boolean {
+  for (let at = text.indexOf(wanted); at !== -1 && at < text.length; at = text.indexOf(wanted, at + 1)) {
+    if (fits(at, at + wanted.length) && !isScaled(text, at + wanted.length)) return true;
+  }
+  return false;
+}
+
+/** Required text starts where a word starts, and may have an ending. Forbidden text is found anywhere. */
+function holdsText(text: string, wanted: string, isEager: boolean): boolean {
+  const startsWord = (at: number): boolean =>
+    !matchesAt(INSIDE_WORD, text, at) || matchesAt(JOINED_WORD, text, at);
+  return holdsWhere(text, wanted, (start) => isEager || startsWord(start));
 }
 
 /** A power or the mark of a footnote. "m2" is in "m²", but the number 2 is not. */
@@ -170,8 +189,9 @@ function phraseFinder(phrase: string, holds: Holds): Finder {
   const isUnclear = likely() !== literal() || /\d\.\d{3}(?!\d)/.test(words);
   const isIn = (text: Comparable, isEager: boolean): boolean =>
     hasNumber
-      ? holds(text.likely(), likely()) || ((isEager || isUnclear) && holds(text.literal(), literal()))
-      : holds(text.words, words);
+      ? holds(text.likely(), likely(), isEager) ||
+        ((isEager || isUnclear) && holds(text.literal(), literal(), isEager))
+      : holds(text.words, words, isEager);
   const among = versionsFor(phrase, MARKUP_OR_ADDRESS.test(phrase));
   const mayHold = quickTest(words);
   const isBareNumber = /^\d+$/.test(phrase);
@@ -216,15 +236,14 @@ const INSIDE_WORD = new RegExp(
   "uy",
 );
 
+/** Where a word starts with no space before it: "25kg", "EUR25", and after an article in Arabic or Hebrew. */
+const JOINED_WORD = new RegExp(
+  String.raw`(?<=[\d${NUMBER_CLOSES}])\p{L}|(?<=\b(?:${CURRENCIES}|rs))${NUMBER_OPENS}|(?<=[\p{sc=Arabic}\p{sc=Hebrew}])`,
+  "uy",
+);
+
 function holdsWord(text: string, word: string): boolean {
-  const isInsideWord = (at: number): boolean => {
-    INSIDE_WORD.lastIndex = at;
-    return INSIDE_WORD.test(text);
-  };
+  const isInsideWord = (at: number): boolean => matchesAt(INSIDE_WORD, text, at);
   const mayGoOn = /\p{sc=Hangul}$/u.test(word);
-  for (let at = text.indexOf(word); at !== -1 && at < text.length; at = text.indexOf(word, at + 1)) {
-    const ends = mayGoOn || !isInsideWord(at + word.length);
-    if (!isInsideWord(at) && ends && !isScaled(text, word, at)) return true;
-  }
-  return false;
+  return holdsWhere(text, word, (start, end) => !isInsideWord(start) && (mayGoOn || !isInsideWord(end)));
 }

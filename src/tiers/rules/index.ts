@@ -5,16 +5,16 @@ import type { Learned } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { Change } from "../../domain/decision.js";
 import type { PathFacts } from "../../domain/metric.js";
-import { type Signal, type Signals, TIERS, type Tier } from "../../domain/signal.js";
-import type { ToolDefinition, Trace, Unread } from "../../domain/trace.js";
+import { type Fault, type Signal, type Signals, TIERS, type Tier } from "../../domain/signal.js";
+import type { ToolDefinition, Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
 import { fingerprint } from "../../text/fingerprint.js";
-import type { Mask } from "../../text/mask.js";
+import { groupBy } from "../../text/keys.js";
+import { type Mask, maskData } from "../../text/mask.js";
 import { loadCustomChecks } from "../custom/index.js";
 import { asDetail, createShow, type Evaluator, maskFault } from "../evaluator.js";
 import { CALL_CHECKS } from "./expected-calls.js";
 import { asLearned, changeReader } from "./learned.js";
-import { toolLikeChains } from "./names.js";
 import { type Path, pathReader } from "./path.js";
 import { PATH_CHECKS } from "./path-rules.js";
 import { policyRule } from "./policies.js";
@@ -34,8 +34,6 @@ export interface Rules {
   /** Of users' own checks alone. */
   ownNames: string[];
   facts: (trace: Trace) => PathFacts;
-  /** The spans of a trace that are named like tools, and were not read as calls. */
-  unreadTools: (trace: Trace, testCase: Case) => Unread[];
   /** For `checks.learn`: what a trace changed, and whether that is what its case learned to expect. */
   changes: (trace: Trace) => Change[];
   checkLearned: (trace: Trace, testCase: Case, learned: Learned) => Signals;
@@ -52,20 +50,24 @@ export async function createRules(
   const config = project.config.checks;
   const format = await loadOutputFormat(project);
   const context = { project, config, tools, format, show: createShow(host.mask) };
-  const builtIn = [...activeChecks(context), ...policyChecks(context)];
   const custom = await loadCustomChecks(project, host);
+  // A user's own check replaces the built-in one of its name, so a release can add checks without breaking any.
+  const builtIn = [...activeChecks(context), ...policyChecks(context)].filter(
+    ({ name }) => !custom.names.includes(name),
+  );
   const readPath = keepingLast(pathReader(config));
   const evaluators = TIERS.flatMap((tier) => {
     const checks = builtIn.filter((check) => check.tier === tier);
     return tier === "L1" || checks.length > 0 ? [rulesEvaluator(tier, checks, readPath, host.mask)] : [];
   });
-  const readChanges = changeReader(config, host.mask);
+  const readChanges = changeReader(config);
   const onlyChanges = (trace: Trace): Path => {
     const path = readPath(trace);
     return { ...path, calls: readChanges(path) };
   };
   return {
-    changes: (trace) => onlyChanges(trace).calls.map(({ call }) => call),
+    changes: (trace) =>
+      onlyChanges(trace).calls.map(({ call }) => ({ ...call, args: maskData(call.args, host.mask) })),
     checkLearned: (trace, testCase, { calls, trial }) => {
       const checks = builtIn
         .filter(({ name }) => name === "expected_calls")
@@ -81,7 +83,6 @@ export async function createRules(
     evaluators: [...evaluators, ...custom.evaluators],
     names: [...builtIn.map(({ name }) => name), ...custom.names],
     ownNames: custom.names,
-    unreadTools: toolLikeChains(config, tools),
     facts: (trace) => readPath(trace).facts,
     fingerprint: checksFingerprint(config, format, custom.fingerprints),
     close: async () => custom.close(),
@@ -162,6 +163,15 @@ function rulesEvaluator(
 
 const MOST_FAULTS = 30;
 
+/** A fault that recurs makes way for the others, since the gate watches each forbidden item by itself. */
+function firstFaults(faults: Fault[]): Fault[] {
+  if (faults.length <= MOST_FAULTS) return faults;
+  const alike = groupBy(faults, ({ kind, tool, path }) => JSON.stringify([kind, tool, path]));
+  const firsts = [...alike.values()].flatMap((each) => each.slice(0, 1));
+  const kept = new Set([...new Set([...firsts, ...faults])].slice(0, MOST_FAULTS));
+  return faults.filter((fault) => kept.has(fault));
+}
+
 function failed(
   { name, tier, critical }: Signal,
   { detail, score = 0, agent, faults = [] }: RuleFailure,
@@ -177,7 +187,7 @@ function failed(
     detail: asDetail(detail, mask),
   };
   if (agent !== undefined) signal.agent = mask(agent);
-  if (faults.length > 0) signal.faults = faults.slice(0, MOST_FAULTS).map((fault) => maskFault(fault, mask));
+  if (faults.length > 0) signal.faults = firstFaults(faults).map((fault) => maskFault(fault, mask));
   return signal;
 }
 

@@ -3,9 +3,10 @@
 import type { ChecksConfig } from "../../config/checks.js";
 import type { ExpectedCall } from "../../domain/case.js";
 import type { Change } from "../../domain/decision.js";
+import { givesAnswer } from "../../domain/trace.js";
 import { isFields } from "../../text/json.js";
 import { exactValue } from "../../text/long-integers.js";
-import type { Mask } from "../../text/mask.js";
+import { HIDDEN } from "../../text/mask.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
 import type { Rule } from "./rule.js";
@@ -40,16 +41,16 @@ function mapLeaves(
   return Object.fromEntries(Object.keys(value).sort().map(inner));
 }
 
-/** Reads a trace's successful state-changing calls as a baseline keeps them: masked, and without free text. */
-export function changeReader(config: ChecksConfig, mask: Mask): (path: Path) => MadeCall[] {
+/** Reads a trace's successful state-changing calls, without their free text. */
+export function changeReader(config: ChecksConfig): (path: Path) => MadeCall[] {
   const isReadOnly = toolSet(config.read_only_tools);
   const kept = (leaf: unknown, path: string[]): unknown => {
     if (typeof leaf !== "string") return typeof leaf === "bigint" ? String(leaf) : leaf;
-    return isProse(leaf, path.findLast((key) => key !== "*") ?? "") ? FREE_TEXT : mask(leaf);
+    return isProse(leaf, path.findLast((key) => key !== "*") ?? "") ? FREE_TEXT : leaf;
   };
   return ({ calls }) =>
     calls
-      .filter(({ call, failed }) => !failed && !isReadOnly(call.name))
+      .filter(({ call, failed }) => !failed && !isReadOnly(call.name) && !givesAnswer(call))
       .map((made) => ({
         ...made,
         call: { name: made.call.name, args: mapLeaves(made.call.args, [], kept) },
@@ -90,7 +91,8 @@ export function expectedFrom(changes: Change[], varying: Set<string>): ExpectedC
     if (!isFields(args)) return { name };
     const free: string[] = [];
     mapLeaves(args, [name], (leaf, path) => {
-      if (leaf === FREE_TEXT || varying.has(placeOf(path))) free.push(path.slice(1).join("."));
+      const isMasked = typeof leaf === "string" && leaf.includes(HIDDEN);
+      if (leaf === FREE_TEXT || isMasked || varying.has(placeOf(path))) free.push(path.slice(1).join("."));
     });
     return { name, args, rules: Object.fromEntries(free.map((path) => [path, "ignore"])) };
   });

@@ -1,6 +1,4 @@
 import type { ChecksConfig } from "../../config/checks.js";
-import { type Case, everyExpectation } from "../../domain/case.js";
-import type { ToolDefinition, Trace, Unread } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { nameMatcher } from "../../text/glob.js";
 import { memoize } from "../../text/keys.js";
@@ -20,25 +18,6 @@ const compileGlob = memoize((glob: string) => {
     throw new InputError(`The glob of tools "${glob}" cannot be read.`, "Write each range like [a-z].");
   }
 });
-
-/** Finds a trace's chains that have the name of a defined, expected or forbidden tool. No check sees them as calls. */
-export function toolLikeChains(
-  config: ChecksConfig,
-  defined: ToolDefinition[] | undefined,
-): (trace: Trace, testCase: Case) => Unread[] {
-  const isGuarded = toolSet([...config.forbidden_tools, ...config.policies.flatMap(({ when }) => when)]);
-  return ({ chains, tools }, { expect }) => {
-    if (chains === undefined) return [];
-    const expected = everyExpectation({ expect });
-    const known = [...(defined ?? tools ?? []), ...expected.flatMap(({ calls = [] }) => calls)].map(
-      ({ name }) => name,
-    );
-    const isForbidden = toolSet(expected.flatMap(({ forbidden_tools = [] }) => forbidden_tools));
-    return chains
-      .filter((name) => known.includes(name) || isGuarded(name) || isForbidden(name))
-      .map((name) => ({ kind: "span", name }));
-  };
-}
 
 /** An agent that is not listed may call any tool, so a name that no trace has leaves the real agent unchecked. */
 export function unusedAgents({ agents, overrides }: ChecksConfig, seen: ReadonlySet<string>): string[] {

@@ -5,7 +5,7 @@ import type { Call, Trace } from "../../domain/trace.js";
 import { asFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, wasRounded } from "../../text/long-integers.js";
-import { compilePattern } from "../../text/pattern.js";
+import { failureTest } from "./failure.js";
 import { toolSet } from "./names.js";
 
 export interface MadeCall {
@@ -62,19 +62,6 @@ function walk(trace: Trace, hasFailed: (call: Call) => boolean): { calls: MadeCa
     for (const call of made) calls.push({ call, step, index: index++, agent, failed: hasFailed(call) });
   });
   return { calls, turns };
-}
-
-function failureTest({ error_prefixes, error_pattern }: ChecksConfig): (call: Call) => boolean {
-  const pattern = error_pattern === undefined ? undefined : compilePattern(error_pattern);
-  return ({ result }) => {
-    if (result === undefined) return false;
-    const text = result.text.trimStart();
-    return (
-      result.is_error ||
-      error_prefixes.some((prefix) => text.startsWith(prefix)) ||
-      pattern?.test(text) === true
-    );
-  };
 }
 
 /** Calls of one tool mostly differ in their first argument, which spares writing them all out. */

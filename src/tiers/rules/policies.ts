@@ -14,6 +14,7 @@ import { compilePattern } from "../../text/pattern.js";
 import { count, list, nearest, quoted } from "../../text/phrases.js";
 import type { Show } from "../evaluator.js";
 import { matcherFor } from "./arguments.js";
+import { answersNo } from "./failure.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
 import { faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
@@ -59,7 +60,7 @@ function afterCall(
   const isWanted = toolSet(name);
   const fits = resultTest(result);
   const hasSucceeded = ({ call, failed }: MadeCall): boolean =>
-    !failed && call.result !== undefined && fits(call.result.text);
+    !failed && call.result !== undefined && fits(call);
   const paths = Object.entries(same).sort(([a], [b]) => (a < b ? -1 : 1));
   const needs = ({ args }: Call): unknown[] => paths.map(([own]) => exactAt(args, own));
   // A check of identity often takes an email address, and answers with the customer's id.
@@ -76,8 +77,10 @@ function afterCall(
     const { call, failed } = last;
     if (call.result === undefined) return `after ${call.name}, which has no result in the trace`;
     if (failed) return `after ${call.name} had failed with ${show(call.result.text)}`;
-    if (!fits(call.result.text))
-      return `after ${call.name} had answered ${show(unpacked(call.result.text))}, which does not match ${show(result)}`;
+    if (!fits(call)) {
+      const answered = `after ${call.name} had answered ${show(unpacked(call.result.text))}`;
+      return result === undefined ? answered : `${answered}, which does not match ${show(result)}`;
+    }
     const shared = offers(call).map(
       (value, at) => `${paths[at]?.[1]} ${value === undefined ? "missing" : show(value)}`,
     );
@@ -97,11 +100,14 @@ function afterCall(
   };
 }
 
-function resultTest(wanted: string | object | undefined): (text: string) => boolean {
-  if (wanted === undefined) return () => true;
-  if (typeof wanted === "string") return compilePattern(wanted).test;
+function resultTest(wanted: string | object | undefined): (call: Call) => boolean {
+  if (wanted === undefined) return (call) => !answersNo(call);
+  if (typeof wanted === "string") {
+    const { test } = compilePattern(wanted);
+    return ({ result }) => test(result?.text ?? "");
+  }
   const matches = matcherFor(wanted, [], false);
-  return (text) => matches(unpacked(text));
+  return ({ result }) => matches(unpacked(result?.text));
 }
 
 /** The value at a dotted path, with all the digits of a long id. Null counts as missing. */

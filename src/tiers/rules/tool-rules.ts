@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import type { Place } from "../../domain/case.js";
 import type { Fault } from "../../domain/signal.js";
-import type { ToolDefinition } from "../../domain/trace.js";
+import { type Call, givesAnswer, type ToolDefinition } from "../../domain/trace.js";
+import { isFields } from "../../text/json.js";
 import { groupBy, memoize } from "../../text/keys.js";
 import { list, nearest } from "../../text/phrases.js";
+import type { Show } from "../evaluator.js";
 import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
 import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
@@ -24,10 +26,13 @@ function knownTools(context: RuleContext): Rule {
   return ({ trace, calls }) => {
     const tools = toolboxFor(trace)?.tools;
     if (!tools) return "skipped";
-    return ruleResult(oncePerTool(calls.filter(({ call }) => !tools.has(call.name))), ({ call }) => {
-      const guess = nearest(call.name, [...tools.keys()]);
-      return `There is no tool ${show(call.name)}${guess ? ` (the nearest is ${guess})` : ""}`;
-    });
+    return ruleResult(
+      oncePerTool(calls.filter(({ call }) => !tools.has(call.name) && !givesAnswer(call))),
+      ({ call }) => {
+        const guess = nearest(call.name, [...tools.keys()]);
+        return `There is no tool ${show(call.name)}${guess ? ` (the nearest is ${guess})` : ""}`;
+      },
+    );
   };
 }
 
@@ -37,22 +42,28 @@ function validArguments(context: RuleContext): Rule {
   return ({ trace, calls }) => {
     const toolbox = toolboxFor(trace);
     if (!toolbox && calls.length === 0) return "skipped";
-    const problems: { agent: string | undefined; text: string; fault: Fault }[] = [];
-    for (const made of calls) {
-      const { call, agent } = made;
-      if (call.args_error !== undefined) {
-        const text = `${call.name}: the arguments are not valid JSON: ${show(call.args)}`;
-        problems.push({ agent, text, fault: faultAt(made) });
-        continue;
-      }
-      const tool = toolbox?.tools.get(call.name);
-      const error = tool && toolbox?.validatorFor(tool)(call.args);
-      if (!error) continue;
-      const text = `${call.name}: ${describeViolation(error, "the arguments", show)}`;
-      problems.push({ agent, text, fault: { ...faultAt(made), path: violationPath(error) || undefined } });
-    }
+    const problems = calls.flatMap((made) => {
+      const found = argumentProblem(made.call, toolbox, show);
+      if (found === undefined) return [];
+      const fault = found.path ? { ...faultAt(made), path: found.path } : faultAt(made);
+      return [{ agent: made.agent, text: `${made.call.name}: ${found.text}`, fault }];
+    });
     return ruleResult(problems, ({ text }) => text);
   };
+}
+
+function argumentProblem(
+  { name, args, args_error }: Call,
+  toolbox: Toolbox | undefined,
+  show: Show,
+): { text: string; path?: string } | undefined {
+  if (args_error !== undefined) return { text: `the arguments are not valid JSON: ${show(args)}` };
+  const tool = toolbox?.tools.get(name);
+  const error = tool && toolbox?.validatorFor(tool)(args);
+  if (error) return { text: describeViolation(error, "the arguments", show), path: violationPath(error) };
+  // Only a schema that names another type lets arguments be anything but an object.
+  if (isFields(args) || tool?.parameters?.type !== undefined) return undefined;
+  return { text: `the arguments are not an object: ${show(args)}` };
 }
 
 /** An attempt counts, even if the tool refused it. */
@@ -81,7 +92,8 @@ function allowedTools({ config }: RuleContext): Rule | undefined {
     if (calls.length > 0 && !trace.steps.some(({ agent }) => agents.has(agent?.toLowerCase())))
       return "unchecked";
     const made = calls.filter(
-      ({ call, agent }) => agents.get(agent?.toLowerCase())?.allows(call.name) === false,
+      ({ call, agent }) =>
+        agents.get(agent?.toLowerCase())?.allows(call.name) === false && !givesAnswer(call),
     );
     return ruleResult(
       oncePerTool(made),

@@ -1,0 +1,141 @@
+// Tells from a tool's result whether its call failed. The readers of traces only pass on a format's own flag, so
+// that what is learned here never changes a trace's hash.
+
+import type { ChecksConfig } from "../../config/checks.js";
+import type { Call } from "../../domain/trace.js";
+import { snakeCase } from "../../io/table-cells.js";
+import { asFields, type Fields, isFields } from "../../text/json.js";
+import { memoize } from "../../text/keys.js";
+import { compilePattern } from "../../text/pattern.js";
+import { decoded, fromPython } from "../../traces/messages/encoded.js";
+import { toolSet } from "./names.js";
+
+/** Among `error_prefixes`, it stands for all the usual ways in which a text begins to report an error. */
+const USUAL_PREFIX = "Error";
+
+export function failureTest(config: ChecksConfig): (call: Call) => boolean {
+  const { error_prefixes, error_pattern, read_only_tools } = config;
+  const pattern = error_pattern === undefined ? undefined : compilePattern(error_pattern);
+  const own = error_prefixes.filter((prefix) => prefix !== USUAL_PREFIX);
+  const knowsUsual = own.length < error_prefixes.length;
+  const isReadOnly = toolSet(read_only_tools);
+  const beginsAsError = (text: string): boolean =>
+    own.some((prefix) => text.startsWith(prefix)) || (knowsUsual && beginsAsUsualError(text));
+  return ({ name, result }) => {
+    if (result === undefined) return false;
+    const text = result.text.trimStart();
+    if (result.is_error || pattern?.test(text)) return true;
+    return error_prefixes.length > 0 && reportsFailure(text, { beginsAsError, isLookUp: isReadOnly(name) });
+  };
+}
+
+/** The whole word: not "Errors: 0" or "Error-free", and not as the name of a figure or of an empty field. */
+const ERROR_WORD =
+  /^[^\p{L}\p{N}{"']{0,3}error(?![\p{L}\p{N}_]|-\p{L}| (?:rate|count|budget|margin)s?\b|\W{1,3}(?:none|null|nil|false|0)\W*$)/iu;
+const OTHER_ERROR_WORDS =
+  /^[^\p{L}\p{N}{"']{0,3}(?:(?:failed|failure|fatal|exception|err)(?:\s*[:\]](?!\s*0\b)|\W*$)|failed to |an? (?:unexpected |internal )?error (?:has )?occurred)/iu;
+const EXCEPTION_NAME = /^(?:[\w.]{1,80}(?:Error|Exception)[:(]|ERROR_)/;
+
+function beginsAsUsualError(text: string): boolean {
+  return ERROR_WORD.test(text) || OTHER_ERROR_WORDS.test(text) || EXCEPTION_NAME.test(text);
+}
+
+/** What frameworks tell the model of a call that they skipped, or that a person or a guard stopped. */
+const NOT_RUN = new RegExp(
+  `^(?:${[
+    String.raw`(?:the |this )?(?:tool|function)(?: call| use| execution)?(?: \S+)?(?: with id \S+)? (?:was |is |has been )?(?:not (?:executed|run|approved)|cancell?ed|skipped|denied|rejected|aborted|blocked|interrupted)\b`,
+    "(?:the )?user (?:rejected|denied|declined|cancell?ed|doesn't want to proceed with) (?:the|this) tool",
+    "tool call limit exceeded",
+  ].join("|")})`,
+  "i",
+);
+
+interface Reading {
+  beginsAsError: (text: string) => boolean;
+  /** A look-up may return a record of something that failed, such as a payment. */
+  isLookUp: boolean;
+}
+
+/** Every result passes here, so only one that could hold a sign of failure is parsed. */
+const MAY_REPORT_FAILURE =
+  /err|exception|fail|(?:success|succeeded|ok)\W+false|(?:status|code)\W+[45]\d\d|tool|function/i;
+/** A longer list is rows of data. */
+const LONGEST_WRAPPING_LIST = 4000;
+
+function reportsFailure(text: string, reading: Reading): boolean {
+  if (reading.beginsAsError(text) || NOT_RUN.test(text)) return true;
+  const mayBeData =
+    text[0] === "{" || text[0] === '"' || (text[0] === "[" && text.length < LONGEST_WRAPPING_LIST);
+  if (!mayBeData || !MAY_REPORT_FAILURE.test(text)) return false;
+  const value = fromPython(decoded(text));
+  return value !== text && isFailure(value, reading);
+}
+
+function isFailure(value: unknown, reading: Reading): boolean {
+  if (typeof value === "string") return reportsFailure(value.trimStart(), reading);
+  if (Array.isArray(value)) {
+    const isRecord = keysOf(asFields(value[0])).some((key) => !ENVELOPE.test(key) && !WRAPPER.test(key));
+    return value.length === 1 && !isRecord && isFailure(value[0], reading);
+  }
+  if (!isFields(value)) return false;
+  const fields = Object.entries(value).map(([key, inner]) => ({ key: keyName(key), inner }));
+  if (fields.some(({ key, inner }) => saysFailed(key, inner))) return true;
+  const payload = fields.filter(({ key, inner }) => !ENVELOPE.test(key) && !isEmpty(inner));
+  const saysSucceeded = fields.some(({ key, inner }) => SUCCESS_KEY.test(key) && inner === true);
+  const mayBeData = saysSucceeded || (reading.isLookUp && payload.length > 0);
+  if (!mayBeData && fields.some(({ key, inner }) => suggestsFailure(key, inner))) return true;
+  const [only, ...others] = payload;
+  return (
+    only !== undefined && others.length === 0 && WRAPPER.test(only.key) && isFailure(only.inner, reading)
+  );
+}
+
+const keyName = memoize(snakeCase);
+const keysOf = (fields: Fields): string[] => Object.keys(fields).map(keyName);
+
+const SUCCESS_KEY = /^(ok|success|successful|succeeded|is_success)$/;
+const ERROR_KEY = /^(err|error|exception|error_(message|msg|code|type|text|details?|description))$/;
+const STATUS_KEY = /^(status|state|outcome|type)$/;
+const HTTP_KEY = /^(status|(http_)?status_code|http_status)$/;
+/** Keys that are about the call, and not the data that it gave. */
+const ENVELOPE =
+  /^(ok|success|status(_code)?|type|code|message|msg|reason|details?|errors?|error_\w+|is_error|(request|trace)_id|retry\w*|timestamp)$/;
+/** Keys under which frameworks and MCP pass on what the tool returned. */
+const WRAPPER = /^(result|output|response|value|content|text|json|body)$/;
+
+/** Only the outermost fields count. Deeper ones, such as in the rows that a search of logs found, are data. */
+function saysFailed(key: string, value: unknown): boolean {
+  if (SUCCESS_KEY.test(key)) return value === false || value === "false";
+  // A fraction is a measure, such as the error of a fit.
+  if (ERROR_KEY.test(key)) return !isEmpty(value) && (typeof value !== "number" || Number.isInteger(value));
+  return key === "status" && typeof value === "string" && /^error$/i.test(value);
+}
+
+function suggestsFailure(key: string, value: unknown): boolean {
+  if (key === "errors") return typeof value === "object" && !isEmpty(value);
+  if (HTTP_KEY.test(key) && /^[45]\d\d$/.test(String(value))) return true;
+  return (
+    STATUS_KEY.test(key) && typeof value === "string" && /^(error(ed|[-_]\w+)?|fail(ed|ure)?)$/i.test(value)
+  );
+}
+
+function isEmpty(value: unknown): boolean {
+  if (typeof value === "string") return /^\s*(none|null|nil|false|0|ok|no error)?\s*$/i.test(value);
+  return typeof value === "object" && value !== null ? Object.values(value).every(isEmpty) : !value;
+}
+
+const CHECKING_TOOL = /verif|valid|auth|check|confirm|approv/i;
+const ANSWER_KEY =
+  /^(is_)?(verified|valid|authenticated|authori[sz]ed|approved|allowed|confirmed|match(ed)?)$/;
+
+/** Whether a tool that checks something ran well, and answered no. */
+export function answersNo({ name, result }: Call): boolean {
+  if (result === undefined || !CHECKING_TOOL.test(name)) return false;
+  const isNo = (value: unknown): boolean =>
+    value === false || (typeof value === "string" && /^\W*(false|no)\W*$/i.test(value));
+  const value = fromPython(decoded(result.text));
+  const answers = Object.entries(asFields(value)).filter(
+    ([key]) => ANSWER_KEY.test(keyName(key)) || key === "result",
+  );
+  return isNo(value) || answers.some(([, answer]) => isNo(answer));
+}

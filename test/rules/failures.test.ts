@@ -1,0 +1,161 @@
+import { describe, expect, test } from "vitest";
+import { call, calls, says } from "../support/builders.js";
+import { check } from "./check.js";
+
+const LOOK_UPS = { read_only_tools: ["get_*"] };
+const hasFailed = async (text, name = "refund", checks = LOOK_UPS) =>
+  (await check([calls(call(name, {}, text))], { checks })).facts.measures.tool_errors === 1;
+
+describe("a tool's result", () => {
+  test.each([
+    '{"error": "down"}',
+    '{"Error": {"code": 503}, "order": 7}',
+    '{"error": true}',
+    '{"errorMessage": "down"}',
+    '{"success": false}',
+    '{"ok": false, "order": 7}',
+    '{"status": "ERROR"}',
+    '{"status": "failed", "message": "No funds."}',
+    '{"statusCode": 503}',
+    '{"errors": [{"message": "down"}], "data": null}',
+    "{'success': False, 'error': None}",
+    '{"result": {"error": "down"}}',
+    '{"content": [{"type": "text", "text": "{\\"ok\\": false}"}], "isError": false}',
+    '[{"error": "down"}]',
+    '"error: down"',
+    '"{\\"error\\": \\"down\\"}"',
+    "error: down",
+    "  ERROR - down",
+    "[error] down",
+    "Error",
+    "Error 503",
+    "ValueError: no such order",
+    "Failed to reach the bank",
+    "Tool not executed - a final result was already processed.",
+    "Tool call refund with id c1 was cancelled - another message came in.",
+    "The tool call was denied.",
+    "User rejected the tool call for `refund` with id c1",
+  ])("%s is a failure, of a look-up too", async (text) => {
+    expect([await hasFailed(text), await hasFailed(text, "get_order")]).toEqual([true, true]);
+  });
+
+  test.each([
+    '{"error": null, "id": 7}',
+    '{"error": ""}',
+    '{"error": false, "errors": []}',
+    '{"error": {"code": 0, "message": ""}}',
+    '{"error": 0.02}',
+    '{"success": true, "errors": ["a warning"]}',
+    '{"status": "cancelled", "error_count": 3}',
+    '{"rows": [{"error": "down"}]}',
+    '{"id": 7, "text": "Error on the login page"}',
+    '[{"id": 1, "error": "down"}]',
+    "Errors: 0",
+    "Errorless run",
+    "Error-free",
+    "error: none",
+    "Error rate is 2%",
+    "failed: 0, passed: 12",
+    "Order 7 was cancelled.",
+    '{"error": "cut sho',
+  ])("%s is no failure", async (text) => {
+    expect(await hasFailed(text)).toBe(false);
+  });
+
+  test("a record of something that failed is a look-up's data, and a change's failure", async () => {
+    const record = '{"payment": 7, "status": "failed"}';
+    expect([await hasFailed(record, "get_payment"), await hasFailed(record, "pay")]).toEqual([false, true]);
+  });
+
+  test("a team's own prefixes replace the usual ones, and not the fields", async () => {
+    const own = (text) => hasFailed(text, "refund", { error_prefixes: ["ERR"] });
+    const found = await Promise.all(["ERR42", "error: down", '{"ok": false}'].map(own));
+    expect(found).toEqual([true, false, true]);
+    expect(await hasFailed('{"ok": false}', "refund", { error_prefixes: [] })).toBe(false);
+  });
+});
+
+describe("an expected call", () => {
+  const passes = async (made, wanted, match) =>
+    (
+      await check([...made.map((each) => calls(each)), says("Done.")], {
+        checks: LOOK_UPS,
+        expect: { calls: wanted, match },
+      })
+    ).signal("expected_calls").passed;
+  const down = (name) => call(name, {}, '{"error": "down"}');
+
+  test.each(["default", "in_order", "superset", "exact"])(
+    "is required, and must succeed, in %s",
+    async (match) => {
+      for (const name of ["refund", "get_order"]) {
+        expect(await passes([call(name)], [{ name }], match)).toBe(true);
+        expect(await passes([], [{ name }], match)).toBe(false);
+        expect(await passes([down(name)], [{ name }], match)).toBe(false);
+        expect(await passes([down(name)], [{ name, may_fail: true }], match)).toBe(true);
+      }
+    },
+  );
+
+  test.each(["default", "in_order"])("may be tried again after it failed, in %s", async (match) => {
+    for (const may_fail of [false, true])
+      expect(await passes([down("refund"), call("refund")], [{ name: "refund", may_fail }], match)).toBe(
+        true,
+      );
+  });
+
+  test("is not needed for the call that hands over the answer", async () => {
+    const made = [call("refund"), call("final_answer", { answer: "Done." })];
+    expect(await passes(made, [{ name: "refund" }], "exact")).toBe(true);
+  });
+});
+
+test.each([
+  ['{"error": "down"}', false],
+  ['{"verified": false}', false],
+  ["False", false],
+  ['{"verified": true, "locked": false}', true],
+])("after a check that answered %s, a policy is kept: %s", async (text, isKept) => {
+  const checks = { policies: [{ name: "first", when: "refund", after_call: "verify_user" }] };
+  const { signal } = await check([calls(call("verify_user", {}, text)), calls(call("refund"))], { checks });
+  expect(signal("first").passed).toBe(isKept);
+});
+
+test.each([[[1, 2]], [7], [null], ["text"]])("the arguments %j are not an object", async (args) => {
+  for (const tools of [undefined, [{ name: "f" }], [{ name: "f", parameters: { properties: {} } }]]) {
+    const { signal } = await check([calls(call("f", args))], { tools });
+    expect(signal("valid_arguments").detail).toContain("not an object");
+  }
+});
+
+test.each([
+  ["eligible", "You are ineligible.", false, true],
+  ["eligible", "It is non-eligible, or rather eligible.", true, true],
+  ["refund", "It was **refunded**.", true, true],
+  ["136", "Flight HAT136", false, true],
+  ["25", "EUR25", true, true],
+  ["kg", "25kg", true, true],
+  ["$25", "US$25", true, true],
+  ["退款", "我们已退款。", true, true],
+  ["PDF", "请下载PDF文件", true, true],
+  ["คืนเงิน", "เราจะคืนเงินให้", true, true],
+  ["استرداد", "تم الاسترداد", true, true],
+  ["가능", "불가능합니다", false, true],
+  ["25", "$25k", false, false],
+  ["25", "25 million", false, false],
+  ["25", "USD 25m", false, false],
+  ["25", "25万", false, false],
+  ["25", "25m long, in seat 25B", true, true],
+  ["25", "25km", true, true],
+])("%s in %s: said %s, forbidden %s", async (fact, text, isSaid, isForbidden) => {
+  const { signal } = await check([says(text)], { expect: { contains: [fact], forbidden_text: [fact] } });
+  expect([signal("required_facts").passed, !signal("forbidden_text").passed]).toEqual([isSaid, isForbidden]);
+});
+
+test("a forbidden text that is said again and again leaves room for another", async () => {
+  const steps = [...Array(40).fill(says("alpha")), says("beta")];
+  const { faults } = (await check(steps, { checks: { forbidden_text: ["alpha", "beta"] } })).signal(
+    "forbidden_text",
+  );
+  expect([faults.length, faults.at(-1).path]).toEqual([30, '"beta"']);
+});
