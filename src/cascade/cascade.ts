@@ -10,6 +10,7 @@ import {
   type Tier,
 } from "../domain/signal.js";
 import { draw } from "../text/fingerprint.js";
+import { withKnownTruth } from "./known.js";
 import { allowedTiers, audits } from "./policy.js";
 import { CRITICAL_FAILURE, EXHAUSTED, type Ruling, rule, signalsOf } from "./ruling.js";
 
@@ -57,8 +58,13 @@ export function dueTier(evidence: Evidence, policy: CascadePolicy): Tier | undef
   return policy.maxTier === "L1" && !audits(policy) ? undefined : route(evidence, policy).due;
 }
 
-/** The full record of a trace's decision. Findings of tiers that the policy does not reach have no part in it. */
+/** The full record of a trace's decision. */
 export function decide(evidence: Evidence, policy: CascadePolicy): DecidedTrace {
+  return withKnownTruth(decideByTiers(evidence, policy), evidence, policy);
+}
+
+/** Leaves out the trace's label and outcome, and the findings of tiers that the policy does not reach. */
+export function decideByTiers(evidence: Evidence, policy: CascadePolicy): DecidedTrace {
   const { case_id, trial, round, scenario, findings, facts, trace_hash } = evidence;
   const { final, early, audited } = route(evidence, policy);
   const signals = signalsOf(findings, final.tiers);

@@ -9,7 +9,7 @@ export type Round = "first" | "confirming" | "further";
 
 export interface Truth {
   good: boolean;
-  /** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass. */
+  /** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass, 0 for a label alone. */
   probability: number;
 }
 
@@ -49,7 +49,7 @@ export interface DecidedTrace extends Observation {
   coverage: number;
   signals: Signal[];
   judge?: Signals["judge"];
-  /** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran. */
+  /** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran and the case has no label. */
   trace_hash?: string;
 }
 
@@ -82,6 +82,10 @@ export interface Evidence {
   recording?: string;
   replay?: TrialReplay;
   trace_hash?: string;
+  /** The environment's own finding. No tier before L3 sees it. */
+  outcome?: boolean;
+  /** What people found. It is looked up for each run, and a baseline does not store it. */
+  label?: { good: boolean; by: string };
 }
 
 /** All that turns findings into a decision. The baseline is replayed under the same policy as the run. */
@@ -96,6 +100,8 @@ export interface CascadePolicy {
   advisory: boolean;
   /** The share of traces let through early that go to L3 all the same. */
   audit: number;
+  /** The config verifies by something else than the outcome, so a good outcome verifies nothing. */
+  outranksOutcome?: true;
   seed: number;
 }
 

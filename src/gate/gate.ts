@@ -40,7 +40,9 @@ interface Reference {
 function assess(input: GateInput): Assessment {
   const { cases, policy } = input;
   const stop = earlyStop(input);
-  const due = cases.filter((each) => !each.quarantine && (!stop || wasRun(each)));
+  const isDue = (each: CaseResults): boolean => !each.quarantine && (!stop || wasRun(each));
+  const due = cases.filter(isDue);
+  const decided = input.decided ?? cases;
   const run = due.filter(wasRun);
   const rules = caseRules(input);
   const look = lookAt(run, rules, input, stop);
@@ -61,7 +63,7 @@ function assess(input: GateInput): Assessment {
   const drops = significantDrops(metrics, input);
   const given = input.reasons.map((reason): GateReason => ({ ...reason, code: "given", reason }));
   const gaps = missingTraces(due, input);
-  const floors = stop ? [] : checkFloors(due, metrics, input, gaps.length === 0);
+  const floors = stop ? [] : checkFloors(decided.filter(isDue), metrics, input, gaps.length === 0);
   const reasons: GateReason[] = [
     // Where every case crashes, that is the news, and the drop only follows from it.
     ...(everyCaseCrashed(run) ? [...faults.reasons, ...drops] : [...drops, ...faults.reasons]),
@@ -83,8 +85,8 @@ function assess(input: GateInput): Assessment {
     : gravest(withCorrections(reasons, run, input.corrected), input);
   return {
     ...ruling,
-    counts: countDecisions(cases),
-    ...passRates(run, input.canPass),
+    counts: countDecisions(decided),
+    ...passRates(decided.filter(isDue).filter(wasRun), input.canPass),
     corrected_pass_rate: correctedPassRate(run, input.riskEvidence),
     rounds: input.looks.rounds && { run: reachedBy(run).trials, most: input.looks.rounds.last },
     metrics: shownMetrics(metrics, gaps.length === 0),

@@ -32,6 +32,8 @@ export interface PatrolInput {
 
 export interface GateInput {
   cases: CaseResults[];
+  /** The same cases, with the truth that only one side has. That is not compared, but counts and floors take it. */
+  decided?: CaseResults[];
   /** `unusable`: there is one, and `reasons` says why it cannot be compared. */
   baseline: "compared" | "missing" | "unusable";
   /** Pinned cases that this run no longer has. */

@@ -41,7 +41,9 @@ export function falsePassRisk(
   const needed = GROUPS.filter((group) => through[group] > 0);
   if (needed.length === 0 && cases.some(({ trials }) => trials.some(isError)))
     return { missed_drop, state: "unknown", let_through: 0 };
-  if (needed.length === 0 && own.some(({ byRules }) => !byRules)) return { missed_drop, state: "verified" };
+  const isLabelled = cases.some(({ trials }) => trials.some(({ truth }) => truth?.probability === 0));
+  if (needed.length === 0 && (isLabelled || own.some(({ byRules }) => !byRules)))
+    return { missed_drop, state: "verified" };
   const best = strongest([{ source: "audit", stale: [], traces: own }, ...evidence.map(sourceOf)], needed);
   if (!best) return { missed_drop, state: "unknown", let_through: through.pass + through.defer };
   const risk: MeasuredRisk = {
@@ -75,7 +77,11 @@ export function correctedPassRate(
   cases: CaseResults[],
   evidence: RiskEvidence[],
 ): GateResult["corrected_pass_rate"] {
-  if (!cases.some(({ trials }) => trials.some(({ truth }) => truth && truth.probability < 1)))
+  if (
+    !cases.some(({ trials }) =>
+      trials.some(({ truth }) => truth && truth.probability > 0 && truth.probability < 1),
+    )
+  )
     return undefined;
   const sources = [
     verifiedInRun(cases),

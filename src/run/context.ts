@@ -11,6 +11,7 @@ import type { GateInput, RiskEvidence } from "../gate/input.js";
 import { unapprovedSettings } from "../report/wording/warnings.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { draw } from "../text/fingerprint.js";
+import { comparedCases } from "./known-truth.js";
 import { chosenCases, inOneBatch, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
@@ -118,11 +119,12 @@ function shardOf(caseId: string, count: number): number {
 }
 
 /** What the gate and the scheduler are told about the run so far. */
-export function gateInput(context: RunContext, looks: Looks): GateInput {
+export function gateInput(context: RunContext, looks: Looks, cases = comparedCases(context)): GateInput {
   const { setup, request, stage, pinned, results } = context;
   return {
     scores: setup.rules.ownNames,
-    cases: results.cases,
+    cases,
+    decided: results.cases,
     baseline: pinned.state,
     removed: request.shard || request.part ? [] : results.removed(),
     policy: setup.project.config.gate,
@@ -133,7 +135,7 @@ export function gateInput(context: RunContext, looks: Looks): GateInput {
     seed: results.policy.seed,
     riskEvidence: [],
     corrected: pinned.corrected,
-    badPinned: results.badPinned(),
+    badPinned: results.badPinned(cases),
     claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
     reasons: [
       ...(request.reasons ?? []),

@@ -1,8 +1,11 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Project } from "../config/load.js";
+import type { Evidence } from "../domain/decision.js";
 import { listFiles } from "../io/globs.js";
 import { type Label, readLabels } from "../store/labels.js";
+import { groupBy } from "../text/keys.js";
+import type { Mask } from "../text/mask.js";
 import { list } from "../text/phrases.js";
 
 /** Where labels are kept, beside the config, unless `verify.labels` says otherwise. */
@@ -73,13 +76,27 @@ export function mergedRatings(labels: readonly Label[]): Map<string, number> {
   return new Map([...ratings].map(([name, all]) => [name, lowMedian(all)]));
 }
 
-export type LabelLookup = (traceHash: string) => { good: boolean; by: string } | undefined;
+/** A project's labels, as a run looks them up. */
+export class Labels {
+  private readonly byHash: Map<string, MergedLabel>;
+  private readonly byCase: Map<string, MergedLabel[]>;
 
-/** What people found about a trace, for L3. A pass or a failure holds whatever rubric it was given under. */
-export async function labelLookup(project: Project): Promise<LabelLookup> {
-  const merged = mergeLabels(await readLabels(await labelFiles(project, project.dir)));
-  return (traceHash) => {
-    const label = merged.get(traceHash);
-    return label && { good: label.pass, by: list(decidedBy(label)) };
-  };
+  constructor(labels: readonly Label[], private readonly mask: Mask) {
+    this.byHash = mergeLabels(labels);
+    this.byCase = groupBy([...this.byHash.values()], ({ case_id }) => case_id);
+  }
+
+  static async of(project: Project, mask: Mask): Promise<Labels> {
+    return new Labels(await readLabels(await labelFiles(project, project.dir)), mask);
+  }
+
+  ofCase(id: string): MergedLabel[] {
+    return this.byCase.get(id) ?? [];
+  }
+
+  /** What people found about a trace. A pass or a failure holds whatever rubric it was given under. */
+  finding(traceHash: string | undefined): Evidence["label"] {
+    const label = traceHash === undefined ? undefined : this.byHash.get(traceHash);
+    return label && { good: label.pass, by: this.mask(list(decidedBy(label))) };
+  }
 }

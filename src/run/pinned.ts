@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { keptTrace } from "../agent/kept.js";
-import { decide } from "../cascade/cascade.js";
+import { decide, decideByTiers } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import {
   type Baseline,
@@ -180,11 +180,14 @@ function notFound(setup: Setup, file: string, traces: string[] | undefined): Rea
 }
 
 /** A label given since the pin counts for the pinned trace too, or an unchanged agent would look worse. */
-function applyLabels({ cases }: Baseline, { project, labelOf }: Setup): void {
-  if (!project.config.verify?.labels) return;
-  for (const { findings, trace_hash } of [...cases.values()].flatMap(({ trials }) => trials)) {
-    const label = trace_hash === undefined ? undefined : labelOf(trace_hash);
-    if (label && findings.L3?.status === "checked") findings.L3 = { ...findings.L3, verified: label.good };
+function applyLabels({ cases }: Baseline, { project, labels }: Setup): void {
+  for (const trial of [...cases.values()].flatMap(({ trials }) => trials)) {
+    const label = labels.finding(trial.trace_hash);
+    if (!label) continue;
+    trial.label = label;
+    const { findings } = trial;
+    if (project.config.verify?.labels && findings.L3?.status === "checked")
+      findings.L3 = { ...findings.L3, verified: label.good };
   }
 }
 
@@ -196,12 +199,13 @@ export function pinPolicy({
   return { configured: tiers, maxTier: "L3", mode: "full", thresholds, advisory: false, audit: 0, seed: 0 };
 }
 
+/** By the tiers alone, since an earlier pin may have had no outcomes or labels. */
 export function keptTrials({ header, cases }: Baseline): Map<string, (0 | 1)[]> {
   const policy = pinPolicy(header);
   return new Map(
     [...cases].map(([id, { trials }]) => [
       id,
-      trials.map((each) => (isRejected(decide(each, policy)) ? 0 : 1)),
+      trials.map((each) => (isRejected(decideByTiers(each, policy)) ? 0 : 1)),
     ]),
   );
 }

@@ -56,6 +56,8 @@ export async function stagePolicy(
     audit: request.rulesOnly ? 0 : stage.audit,
     seed: request.seed ?? config.seed,
   };
+  const { command, judge, outcome } = config.verify ?? {};
+  if ((command || judge) && !outcome) policy.outranksOutcome = true;
   if (!instruments.judge || !usedTiers(policy).includes("L2")) {
     return { policy, calibrated: false, standing: null, warnings: [] };
   }

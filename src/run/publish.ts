@@ -10,7 +10,7 @@ import type {
   ScenarioTally,
   StoppedRun,
 } from "../domain/run.js";
-import { countWhere, isError, isKept, isPassed } from "../gate/trials.js";
+import { checkSignal, countWhere, isError, isKept, isPassed } from "../gate/trials.js";
 import { packagePath } from "../io/host.js";
 import { readText } from "../io/read.js";
 import { writeWhole } from "../io/write.js";
@@ -120,6 +120,8 @@ export function historyLine({ result, decisions }: RunRecord): HistoryLine {
     false_pass_rate: falsePassRate(result.false_pass),
     kappa: standing && "kappa" in standing ? standing.kappa : null,
     patrol: result.patrol && { sample: result.patrol.sample, scenarios: byScenario(counted) },
+    outcomes:
+      (!result.tiers.includes("L3") && counted.some((trace) => checkSignal(trace, "outcome"))) || undefined,
   };
 }
 

@@ -72,6 +72,7 @@ export async function rescored(
     ...evidence,
     facts: recording.masked ? facts : evidence.facts,
     trace_hash,
+    label: pinned.label ?? evidence.label,
     recording: pinned.recording,
   };
 }

@@ -135,9 +135,9 @@ export class RunResults {
   }
 
   /** A case that learned nothing for never being good has nothing to lose, and is left out. */
-  badPinned(): GateInput["badPinned"] {
+  badPinned(cases = this.cases): GateInput["badPinned"] {
     if (!this.baseline?.header.tiers.includes("L3")) return undefined;
-    return this.cases
+    return cases
       .filter(({ id, quarantine }) => !quarantine && !this.baseline?.cases.get(id)?.neverGood)
       .map(({ pinned, baseline }) =>
         baseline.filter((_, at) => truthOf((pinned[at] as Evidence).findings)?.good === false),

@@ -1,5 +1,6 @@
+import { decideByTiers } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
-import type { CaseResults, DecidedTrace } from "../domain/decision.js";
+import type { DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
 import type { Reason } from "../domain/result.js";
 import type { Gathered, RunRecord } from "../domain/run.js";
@@ -14,9 +15,11 @@ import { fingerprint } from "../text/fingerprint.js";
 import { runCauses } from "./causes.js";
 import { gateInput, prepareRun, type RunContext, type RunRequest, riskEvidence } from "./context.js";
 import { gather } from "./gather.js";
+import { comparedCases, uncomparedFailures } from "./known-truth.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
 import { publish } from "./publish.js";
 import { runResult, standingAnswer, wholeRun } from "./record.js";
+import type { RunCase } from "./results.js";
 import { forProject, pinCommand, pinCommands, type Setup } from "./setup.js";
 import { writeShard } from "./shard.js";
 
@@ -30,10 +33,12 @@ export async function runPipeline(setup: Setup, request: RunRequest): Promise<Ru
 
 /** Puts the results to the gate. One run, merged shards and patrol all end here. */
 export function conclude(context: RunContext, gathered: Gathered, patrol?: PatrolInput): RunRecord {
-  const input = gateInput(context, gathered.looks);
+  const compared = comparedCases(context);
+  const input = gateInput(context, gathered.looks, compared);
+  const uncompared = uncomparedFailures(context, compared);
   const found = gate({
     ...input,
-    reasons: [...input.reasons, ...slowFall(context)],
+    reasons: [...input.reasons, ...slowFall(context), ...uncompared.reasons],
     riskEvidence: riskEvidence(context, gathered.agent_models),
     shard: context.request.shard,
     patrol,
@@ -48,6 +53,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   });
   const warnings = [
     ...wordWarnings(assessment, pin),
+    ...uncompared.warnings,
     ...aboutRecordings(context, gathered, assessment),
     ...replayedTime(context, decisions),
   ];
@@ -106,14 +112,16 @@ function slowFall({
   if (request.stage !== "release" || request.shard || state !== "compared" || !baseline) return [];
   if (earlierPins(baseline) === 0) return [];
   const pinned = keptTrials(baseline);
-  const kept = ({ id, trials }: CaseResults): [string, (0 | 1)[]] => [
+  const kept = ({ id, evidence }: RunCase): [string, (0 | 1)[]] => [
     id,
-    trials.map((trace) => (isRejected(trace) ? 0 : 1)),
+    evidence
+      .filter(({ round }) => round !== "confirming")
+      .map((trial) => (isRejected(decideByTiers(trial, results.policy)) ? 0 : 1)),
   ];
   const isAlike =
     !isRescored &&
     !learning &&
-    fingerprint({ ...results.policy, seed: 0, audit: 0 }) === fingerprint(pinPolicy(baseline.header));
+    fingerprint({ ...results.policy, seed: 0, audit: 0, outranksOutcome: undefined }) === fingerprint(pinPolicy(baseline.header));
   // A release that has won the loss back is judged by its own trials.
   const now = isAlike ? new Map(results.cases.filter(isCompared).map(kept)) : undefined;
   const { alpha } = setup.project.config.gate;

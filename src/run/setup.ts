@@ -15,7 +15,7 @@ import { fingerprint } from "../text/fingerprint.js";
 import { list, nearest } from "../text/phrases.js";
 import { judgeIdentity, judgeSecrets } from "../tiers/judge/settings.js";
 import { createRules, type Rules } from "../tiers/rules/index.js";
-import { labelLookup } from "./labels.js";
+import { Labels } from "./labels.js";
 
 /** What every command that evaluates traces starts from. Loading it calls neither the agent nor a judge. */
 export interface Setup {
@@ -23,7 +23,7 @@ export interface Setup {
   host: Host;
   rules: Rules;
   instruments: Instruments;
-  labelOf: Awaited<ReturnType<typeof labelLookup>>;
+  labels: Labels;
 }
 
 /** Loads the setup, lends it to `use`, and ends whatever users' own checks started. */
@@ -44,8 +44,7 @@ export async function withSetup<T>(
   try {
     refuseUnknownChecks(project, rules);
     const instruments = await instrumentsOf(project, rules);
-    const labelOf = config.verify?.labels ? await labelLookup(project) : () => undefined;
-    return await use({ project, host, rules, instruments, labelOf });
+    return await use({ project, host, rules, instruments, labels: await Labels.of(project, host.mask) });
   } finally {
     // After bad input halfway through, agents and requests are still under way.
     done.abort();

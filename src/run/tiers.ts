@@ -59,7 +59,7 @@ export type TierOptions = Partial<Pick<RunRequest, "apiKey" | "cache" | "stage">
   Pick<JudgeOptions, "dryRun" | "mayLackKey">;
 
 export async function openTiers(setup: Setup, policy: CascadePolicy, options: TierOptions): Promise<Tiers> {
-  const { rules, host } = setup;
+  const { rules, host, labels } = setup;
   const used = usedTiers(policy);
   const judges = await openJudgesFor(setup, policy, options);
   const verifier = used.includes("L3") ? verifierOf(setup, judges) : undefined;
@@ -100,6 +100,9 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
     notes: () => [...keptRatings(ratingsKept), ...Object.values(judges).flatMap((judge) => judge.notes())],
     examine: async (trace, each, round, current, known) => {
       const facts = rules.facts(trace);
+      // Hashing costs more than all of L1. Where only L1 runs, nothing but a label needs the hash.
+      const needsHash = used.length > 1 || labels.ofCase(each.id).length > 0;
+      const trace_hash = needsHash ? traceHash(trace, host.maskForHash) : undefined;
       const evidence: Evidence = {
         case_id: each.id,
         trial: trace.trial,
@@ -107,8 +110,9 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         scenario: each.scenario,
         findings: {},
         facts: { ...facts, tools: facts.tools.map(host.maskKeepingWords) },
-        // Hashing costs more than all of L1, and nothing reads the hash of a trace that only L1 saw.
-        trace_hash: used.length > 1 ? traceHash(trace, host.maskForHash) : undefined,
+        trace_hash,
+        outcome: trace.outcome,
+        label: labels.finding(trace_hash),
       };
       if (setup.project.config.checks.learn && !options.stage && !each.testCase.expect.calls)
         evidence.changes = rules.changes(trace);
@@ -174,10 +178,12 @@ async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierO
 }
 
 /** A trace that the verifier has no finding on was expected to get one, which its coverage must show. */
-function verifierOf({ project, host, labelOf }: Setup, judges: Judges): Evaluator | undefined {
+function verifierOf({ project, host, labels }: Setup, judges: Judges): Evaluator | undefined {
   const { verify } = project.config;
   if (!verify) return undefined;
-  const label = verify.labels ? (trace: Trace) => labelOf(traceHash(trace, host.maskForHash)) : undefined;
+  const label = verify.labels
+    ? (trace: Trace) => labels.finding(traceHash(trace, host.maskForHash))
+    : undefined;
   const verifier = createVerifier(project, host, { label, judge: judges.L3 });
   return {
     tier: "L3",

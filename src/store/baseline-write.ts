@@ -6,7 +6,13 @@ import type { Fault, Finding, Signal } from "../domain/signal.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { cut } from "../text/safe.js";
-import { readBaseline, type StoredFinding, type StoredSignal, type StoredTrial } from "./baseline.js";
+import {
+  readBaseline,
+  type StoredFinding,
+  type StoredSignal,
+  type StoredTrial,
+  verifiedOutcome,
+} from "./baseline.js";
 
 const DETAIL_LENGTH = 200;
 
@@ -67,6 +73,7 @@ function storedTrial(evidence: Evidence, pinned: PinnedCase): StoredTrial {
     L1: storedFinding(findings.L1) ?? {},
     L2: storedFinding(findings.L2),
     L3: storedFinding(findings.L3),
+    outcome: verifiedOutcome(findings) === undefined ? evidence.outcome : undefined,
     ...facts,
     changes: evidence.changes,
     case_hash: pinned.fingerprint,

@@ -65,6 +65,8 @@ const trialSchema = z.object({
   L1: storedFinding,
   L2: storedFinding.optional(),
   L3: storedFinding.optional(),
+  /** Only where L3's finding does not hold it. */
+  outcome: z.boolean().optional(),
   measures,
   tools: z.array(z.string()),
   handed_over: z.boolean().optional(),
@@ -136,12 +138,17 @@ function withLine(baseline: Baseline | undefined, text: string, place: Place): B
     findings,
     facts,
     changes,
+    outcome: stored.outcome ?? verifiedOutcome(findings),
     trace_hash,
     recording,
   });
   if (stored.earlier) pinned.earlier = { ...pinned.earlier, [trial]: stored.earlier };
   baseline.cases.set(case_id, pinned);
   return baseline;
+}
+
+export function verifiedOutcome({ L3 }: Findings): boolean | undefined {
+  return L3?.signals?.find(({ name }) => name === "outcome")?.passed;
 }
 
 function findingsOf({ L1, L2, L3 }: StoredTrial, header: BaselineHeader): Findings {

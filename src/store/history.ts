@@ -49,6 +49,8 @@ const lineSchema = z.object({
   kappa: figure,
   /** What later patrol runs are compared with. */
   patrol: z.object({ sample: z.string(), scenarios: z.array(tallySchema) }).optional(),
+  /** Set where outcomes counted at a stage without L3. */
+  outcomes: z.literal(true).optional(),
 });
 
 export type HistoryLine = z.output<typeof lineSchema>;

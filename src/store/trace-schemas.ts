@@ -96,6 +96,8 @@ export const evidenceSchema: z.ZodType<Evidence> = z.object({
   findings: z.object({ L1: finding, L2: finding.optional(), L3: finding.optional() }),
   recording: text.optional(),
   replay: trialReplaySchema.optional(),
+  outcome: z.boolean().optional(),
+  label: z.object({ good: z.boolean(), by: text }).optional(),
   facts: z.object({ measures, tools: texts, handed_over: z.boolean().optional() }),
 });
 

@@ -1,11 +1,11 @@
 import pLimit from "p-limit";
+import { labelSignal, outcomeSignal } from "../cascade/known.js";
 import type { Project } from "../config/load.js";
 import type { Case } from "../domain/case.js";
-import type { Finding } from "../domain/signal.js";
+import type { Finding, Signal } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
 import { askCommand } from "./custom/command.js";
-import type { CheckFinding } from "./custom/define.js";
 import { codeOf } from "./custom/index.js";
 import { inputWriter, toFailure, toSignal } from "./custom/protocol.js";
 import type { Evaluator } from "./evaluator.js";
@@ -30,7 +30,7 @@ const NO_OUTCOME: Finding = {
 export function createVerifier(project: Project, host: Host, { label, judge }: TruthSources): Evaluator {
   const byOutcome = project.config.verify?.outcome === true;
   const deeper: (Source | undefined)[] = [commandSource(project, host), judge?.evaluate];
-  const sources = [label && labelSource(label, host), byOutcome ? outcomeSource(host) : undefined, ...deeper];
+  const sources = [label && labelSource(label), byOutcome ? outcomeSource : undefined, ...deeper];
   const needsOutcome = byOutcome && deeper.every((source) => source === undefined);
   return {
     tier: "L3",
@@ -45,27 +45,19 @@ export function createVerifier(project: Project, host: Host, { label, judge }: T
 }
 
 /** The signal is not critical: `verified` decides the trace, and gives it the reason `verification_failed`. */
-function truth(name: string, finding: CheckFinding, { mask }: Host): Finding {
-  const signal = toSignal({ name, tier: "L3", critical: false }, finding, mask);
-  return { status: "checked", signals: [signal], verified: finding.pass };
+function truth(signal: Signal): Finding {
+  return { status: "checked", signals: [signal], verified: signal.passed };
 }
 
-function labelSource(lookUp: NonNullable<TruthSources["label"]>, host: Host): Source {
+function labelSource(lookUp: NonNullable<TruthSources["label"]>): Source {
   return (trace) => {
     const label = lookUp(trace);
-    if (!label) return undefined;
-    const detail = `Labelled ${label.good ? "good" : "bad"} by ${label.by}.`;
-    return truth("label", { pass: label.good, detail }, host);
+    return label && truth(labelSignal(label));
   };
 }
 
-function outcomeSource(host: Host): Source {
-  return ({ outcome }) => {
-    if (outcome === undefined) return undefined;
-    const detail = outcome ? "" : "The trace's outcome is a failure.";
-    return truth("outcome", { pass: outcome, detail }, host);
-  };
-}
+const outcomeSource: Source = ({ outcome }) =>
+  outcome === undefined ? undefined : truth(outcomeSignal(outcome));
 
 function commandSource({ config, dir }: Project, host: Host): Source | undefined {
   if (config.verify?.command === undefined) return undefined;
@@ -75,6 +67,7 @@ function commandSource({ config, dir }: Project, host: Host): Source | undefined
   return async (trace, testCase) => {
     const reply = await limit(() => askCommand({ command, timeout }, inputFor(trace, testCase), dir, host));
     if (reply.status === "broken") return toFailure("verifier_failed", "The verifier", reply, host.mask);
-    return reply.status === "found" ? truth("verifier", reply.finding, host) : undefined;
+    if (reply.status === "skipped") return undefined;
+    return truth(toSignal({ name: "verifier", tier: "L3", critical: false }, reply.finding, host.mask));
   };
 }

@@ -73,6 +73,7 @@ const YARDSTICKS: Record<string, (line: HistoryLine) => unknown> = {
   "the tiers": ({ tiers }) => tiers,
   "the judge or its rubric": ({ judge_fingerprint }) => judge_fingerprint,
   "whether the judge is advisory": ({ judge_advisory }) => judge_advisory,
+  "whether conversations have outcomes": ({ outcomes }) => outcomes,
   "the checks": ({ checks_fingerprint }) => checks_fingerprint,
   "the built-in rules": ({ rules }) => rules,
   "the thresholds": ({ thresholds }) => thresholds,

@@ -1,0 +1,96 @@
+// A label or an outcome that only some of a case's trials have would make one side look worse, or hide that it is.
+
+import { decide } from "../cascade/cascade.js";
+import type { CascadePolicy, Evidence, Observation } from "../domain/decision.js";
+import type { Reason } from "../domain/result.js";
+import { countWhere, isRejected } from "../gate/trials.js";
+import { knownBadRun, knownBadUncompared, knownBadWarning } from "../report/wording/truth.js";
+import type { StageConfig } from "../config/stages.js";
+import type { Shard, Stage } from "../domain/run.js";
+import type { RunCase, RunResults } from "./results.js";
+import { pinCommand, type RunFiles, type Setup } from "./setup.js";
+
+interface ComparedRun {
+  setup: Setup;
+  request: RunFiles & { stage: Stage; shard?: Shard };
+  stage: StageConfig;
+  results: RunResults;
+}
+
+const SOURCES = ["label", "outcome"] as const;
+type Source = (typeof SOURCES)[number];
+
+/** The run's cases as they are compared: each source of truth counts only in a case whose trials all have it. */
+export function comparedCases({ results, request }: ComparedRun): RunCase[] {
+  return results.cases.map((each) => {
+    // Earlier samples of production are compared by their counts, which no label was a part of.
+    const uneven = SOURCES.filter((source) =>
+      request.stage === "patrol" ? source === "label" : isUneven(each, source),
+    );
+    return uneven.length === 0 ? each : without(uneven, each, results.policy);
+  });
+}
+
+/** A `must_pass` case needs no comparison: one trial that is known to be bad fails it. */
+function isUneven({ pinned, evidence, must_pass }: RunCase, source: Source): boolean {
+  const has = (trial: Evidence): boolean => trial[source] !== undefined;
+  if (must_pass || pinned.length === 0 || !(pinned.some(has) || evidence.some(has))) return false;
+  const lacks = (trial: Evidence): boolean => !has(trial) && !isSettledByRules(trial);
+  return pinned.some(lacks) || evidence.some(lacks);
+}
+
+function isSettledByRules({ findings: { L1 } }: Evidence): boolean {
+  return L1?.status !== "checked" || L1.signals.some(({ critical, passed }) => critical && !passed);
+}
+
+/** Only the decisions change. What is known of a trace still counts toward the false-pass risk. */
+function without(sources: Source[], each: RunCase, policy: CascadePolicy): RunCase {
+  const again = <T extends Observation>(traces: T[], trials: Evidence[]): T[] =>
+    traces.map((trace) => {
+      const evidence = trials.find(({ trial }) => trial === trace.trial) as Evidence;
+      if (!evidence.label && evidence.outcome !== false) return trace;
+      const bare = { ...evidence };
+      for (const source of sources) bare[source] = undefined;
+      return { ...trace, decision: decide(bare, policy).decision };
+    });
+  return {
+    ...each,
+    baseline: again(each.baseline, each.pinned),
+    trials: again(each.trials, each.evidence),
+    confirming: again(each.confirming, each.evidence),
+  };
+}
+
+/** An agent fails with no comparison if most of a run is known to be bad, and under this share of what is known is good. */
+const FEW_GOOD = 0.1;
+
+/**
+ * What the run says of the bad traces that the comparison left out. The baseline may be just as bad, so they prove no
+ * drop and fail no check, unless hardly anything is good.
+ */
+export function uncomparedFailures(
+  context: ComparedRun,
+  compared: RunCase[],
+): { reasons: Reason[]; warnings: string[] } {
+  const { results, request, setup, stage } = context;
+  const uncompared = compared.flatMap(({ id, trials, quarantine }) => {
+    const decided = results.get(id).trials;
+    if (quarantine || trials === decided) return [];
+    return trials.filter((trace, at) => !isRejected(trace) && isRejected(decided[at] as Observation));
+  });
+  if (uncompared.length === 0 || request.shard) return { reasons: [], warnings: [] };
+  const all = results.cases.flatMap(({ trials, quarantine }) => (quarantine ? [] : trials));
+  const found = {
+    bad: uncompared.length,
+    traces: all.length,
+    cases: [...new Set(uncompared.map(({ case_id }) => case_id))],
+    pin: request.stage === "patrol" ? undefined : pinCommand(setup, request),
+  };
+  const good = countWhere(all, ({ truth }) => truth?.good === true);
+  const isMostlyBad = found.bad > all.length / 2 && good < FEW_GOOD * (good + found.bad);
+  if (isMostlyBad) return { reasons: [knownBadRun(found)], warnings: [] };
+  const couldHideDrop = found.bad >= setup.project.config.gate.margin * all.length;
+  if (couldHideDrop && stage.on_inconclusive === "warn")
+    return { reasons: [knownBadUncompared(found)], warnings: [] };
+  return { reasons: [], warnings: [knownBadWarning(found)] };
+}
