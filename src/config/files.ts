@@ -4,6 +4,9 @@ import { posix } from "node:path";
 import { pathMatcher } from "../text/glob.js";
 import type { Config } from "./schema.js";
 
+/** Where labels are kept, unless `verify.labels` says otherwise. */
+export const LABELS_FOLDER = "tiergate.labels";
+
 /** What the gate uses a file for. The comment shows this word. */
 export type FileRole =
   | "cases"
@@ -29,7 +32,7 @@ export function settingsPatterns(config: Config): Record<FileRole, string[]> {
     rubric: [config.rubric],
     calibration: [config.calibration],
     agreement: [config.agreement],
-    labels: verify?.labels ?? [],
+    labels: verify?.labels ?? [LABELS_FOLDER],
     check: [
       ...checks.custom.flatMap(({ module, command }) => module ?? pathsInCommand(command)),
       ...schema.filter((path) => typeof path === "string"),

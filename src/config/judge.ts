@@ -101,9 +101,13 @@ export type JudgeConfig = z.output<typeof judgeSchema>;
 
 export const verifySchema = z
   .strictObject({
-    labels: paths.optional().describe("Files of people's labels, which outrank every other source."),
-    outcome: z.boolean().default(false).describe("Take the trace's `outcome` as the truth."),
+    labels: paths.optional().describe("Files of people's labels, in place of `tiergate.labels`. L3 then asks them first."),
+    outcome: z.boolean().default(false).describe("L3 takes the trace's `outcome` as the truth, and requires it."),
     command: command.optional().describe("A verifier that gets the case and the trace on standard input."),
+    exit_code: z
+      .boolean()
+      .default(false)
+      .describe("The command's exit code alone is the result: 0 passes, 1 fails. Otherwise it must print one."),
     judge: verifyJudgeSchema.optional().describe("A stronger judge, which sees the reference answer."),
     concurrency: positiveInteger.default(4).describe("Runs of the verifier at a time."),
     timeout: seconds.default(120).describe("Seconds that one run of the verifier may take."),

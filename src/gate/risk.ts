@@ -1,3 +1,4 @@
+import { isDoubted } from "../cascade/known.js";
 import type { CaseResults, Decision, Observation } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
 import type { FalsePass, GateResult, GroupRisk, MeasuredRisk, Rate } from "../domain/result.js";
@@ -8,7 +9,10 @@ import { TAIL } from "./comparison.js";
 import { ERROR } from "./evidence.js";
 import { SLACK } from "./floors.js";
 import type { RiskEvidence } from "./input.js";
-import { countWhere, isError } from "./trials.js";
+import { countWhere, isError, isKept } from "./trials.js";
+
+/** What has changed, where the judge has been found unusable. */
+export const JUDGE_STANDING = "the judge's standing";
 
 const GROUPS = ["pass", "defer"] as const;
 type Group = (typeof GROUPS)[number];
@@ -52,7 +56,10 @@ export function falsePassRisk(
     passed: groupRisk(best.traces, "pass", unverified("pass")),
     deferred: groupRisk(best.traces, "defer", unverified("defer")),
   };
-  if (best.stale.length > 0) return { missed_drop, state: "stale", changed: best.stale, ...risk };
+  // Whatever was measured, it was not of traces that the judge failed and could not veto.
+  const hasDoubted = cases.some(({ trials }) => trials.some((trace) => isKept(trace) && !trace.truth && isDoubted(trace)));
+  const changed = [...new Set([...best.stale, ...(hasDoubted ? [JUDGE_STANDING] : [])])];
+  if (changed.length > 0) return { missed_drop, state: "stale", changed, ...risk };
   return { missed_drop, state: "measured", ...risk };
 }
 

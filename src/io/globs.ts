@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { InputError } from "../text/errors.js";
-import { isGlob } from "../text/glob.js";
+import { isGlob, withAnyCaseEnding } from "../text/glob.js";
 
 /** The files that paths or globs name, each once, in a fixed order. One that names no file is an error. */
 export async function findFiles(patterns: readonly string[], from: string, what: string): Promise<string[]> {
@@ -26,5 +26,5 @@ async function filesAt(pattern: string, from: string): Promise<string[]> {
 
 /** The files that match a glob, hidden ones too, as absolute paths in a fixed order. There may be none. */
 export async function listFiles(pattern: string, from: string): Promise<string[]> {
-  return (await glob(pattern, { cwd: from, absolute: true, dot: true, expandDirectories: false })).sort();
+  return (await glob(withAnyCaseEnding(pattern), { cwd: from, absolute: true, dot: true, expandDirectories: false })).sort();
 }

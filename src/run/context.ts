@@ -152,7 +152,7 @@ export function riskEvidence(context: RunContext, agentModels: string[]): RiskEv
   const { setup, calibration, results } = context;
   const now = originOf(setup.instruments, agentModels);
   const found = [
-    calibration && calibrationEvidence(calibration, results.policy.thresholds, now),
+    calibration && calibrationEvidence(calibration, results.policy, now),
     baselineEvidence(context, agentModels),
   ].filter((evidence) => evidence !== undefined);
   return found.sort((a, b) => Number(a.stale.length > 0) - Number(b.stale.length > 0));

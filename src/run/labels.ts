@@ -1,15 +1,14 @@
 import { stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
+import { LABELS_FOLDER } from "../config/files.js";
 import type { Project } from "../config/load.js";
 import type { Evidence } from "../domain/decision.js";
 import { listFiles } from "../io/globs.js";
 import { type Label, readLabels } from "../store/labels.js";
+import { pathMatcher } from "../text/glob.js";
 import { groupBy } from "../text/keys.js";
 import type { Mask } from "../text/mask.js";
 import { list } from "../text/phrases.js";
-
-/** Where labels are kept, beside the config, unless `verify.labels` says otherwise. */
-export const LABELS_FOLDER = "tiergate.labels";
 
 /** The project's label files or, with no project, those in the usual folder of `cwd`. There may be none yet. */
 export function labelFiles(project: Project | undefined, cwd: string): Promise<string[]> {
@@ -21,12 +20,17 @@ export async function findLabelFiles(patterns: readonly string[], from: string):
   return [...new Set(found.flat())];
 }
 
-/** A folder stands for the JSONL files in it. */
+/** Hidden files and notes, which a folder of labels may hold beside them. */
+const NOT_LABELS = ["**/.*", "**/.*/**", "**/*~", "**/*.{md,orig,bak}", "**/{readme,license}{,.txt}", "**/{thumbs.db,desktop.ini}"];
+
+/** A folder stands for every file under it, whatever its ending. One that holds no labels is an error when it is read. */
 async function filesOf(pattern: string, from: string): Promise<string[]> {
   const path = resolve(from, pattern);
   const literal = await stat(path).catch(() => undefined);
   if (literal?.isFile()) return [path];
-  return literal ? listFiles("*.jsonl", path) : listFiles(pattern, from);
+  if (!literal) return listFiles(pattern, from);
+  const isOther = pathMatcher(NOT_LABELS);
+  return (await listFiles("**", path)).filter((file) => !isOther(relative(path, file).replaceAll(sep, "/").toLowerCase()));
 }
 
 /** What the reviewers of one trace found, taken together. */

@@ -9,6 +9,7 @@ import type { CascadePolicy, CaseConfidence, Decision, Thresholds } from "../dom
 import type { JudgeStanding, Shard, Stage } from "../domain/run.js";
 import type { RiskEvidence } from "../gate/input.js";
 import { ONE_LOOK } from "../gate/looks.js";
+import { JUDGE_STANDING } from "../gate/risk.js";
 import type { RunShape } from "../gate/power.js";
 import { advisoryJudge, drifted, NO_SAFE_THRESHOLD, staleCalibration } from "../report/wording/warnings.js";
 import { type Distribution, distance, distributionMean } from "../stats/distance.js";
@@ -104,12 +105,13 @@ function applyCalibration(
 /** The calibration's verified traces, decided again under the thresholds in force. */
 export function calibrationEvidence(
   calibration: Calibration,
-  thresholds: Thresholds,
+  { thresholds, advisory }: CascadePolicy,
   now: Origin,
 ): RiskEvidence {
   return {
     source: "calibration",
-    stale: staleSince(calibration.origin, now),
+    // Its points hold vetoes and passes that an advisory judge no longer gives.
+    stale: [...staleSince(calibration.origin, now), ...(advisory ? [JUDGE_STANDING] : [])],
     traces: calibration.points.map((point) => ({
       case_id: point.case_id,
       early: { decision: decisionOf(point, thresholds), confidence: point.confidence, tier: "L2" },

@@ -1,10 +1,11 @@
 import { type FileHandle, mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import * as z from "zod";
+import type { Place } from "../domain/case.js";
 import { parseJson, readLines } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { unwritable } from "../io/write.js";
-import { messageOf } from "../text/errors.js";
+import { InputError, messageOf } from "../text/errors.js";
 import { checkVersion } from "./stored-file.js";
 
 export const LABEL_VERSION = 1;
@@ -56,12 +57,19 @@ export async function readLabels(files: readonly string[]): Promise<Label[]> {
   for (const file of files) {
     for await (const { text, place } of readLines(file)) {
       if (isTorn(text.trim())) continue;
+      if (!text.trimStart().startsWith("{")) throw notLabels(place);
       const value = parseJson(text, place);
       checkVersion(value, LABEL_VERSION, "label", place);
       labels.push(validate(labelSchema, value, place));
     }
   }
   return labels;
+}
+
+function notLabels(place: Place): InputError {
+  const fix =
+    "A file of labels has one JSON object a line. Bring a sheet in with `tiergate review --import`, resolve a merge's conflict by keeping both sides, or move the file elsewhere.";
+  return new InputError("This line is not a label.", fix, place);
 }
 
 /** Whether a line is sound JSON as far as it goes, and then stops. A slip within a line is an error instead. */

@@ -46,7 +46,7 @@ export function writeQueueFile(file: string, { run, items }: Queue): Promise<voi
 
 /** `path` is a run's folder, or a queue's file. */
 export function queueFile(path: string): string {
-  return path.toLowerCase().endsWith(".jsonl") ? path : join(path, QUEUE_FILE);
+  return /\.jsonl(\.gz)?$/i.test(path) ? path : join(path, QUEUE_FILE);
 }
 
 export async function readQueue(path: string): Promise<Queue> {

@@ -7,8 +7,14 @@ const SYNTAX = { dot: true, posix: true };
 
 /** Whether a path, with forward slashes, matches any of the globs. */
 export function pathMatcher(globs: string | string[]): (path: string) => boolean {
-  const matches = picomatch(globs, SYNTAX);
+  const matches = picomatch([globs].flat().map(withAnyCaseEnding), SYNTAX);
   return (path) => matches(path);
+}
+
+/** A glob's ending, as in `*.jsonl` or `*.{yml,yaml}`, matches in either letter case, since systems save files both ways. */
+export function withAnyCaseEnding(glob: string): string {
+  const anyCase = (letter: string): string => `[${letter.toLowerCase()}${letter.toUpperCase()}]`;
+  return glob.replace(/(?<=\*[^/.]*)(\.(\w+|\{[\w,.]+\}))+$/, (ending) => ending.replace(/[a-z]/gi, anyCase));
 }
 
 export function isGlob(pattern: string): boolean {

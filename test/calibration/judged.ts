@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { VERIFIER } from "../run/team.js";
 import { tiergate } from "../support/cli.js";
 import { mockJudge } from "../support/judge.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
@@ -21,7 +22,7 @@ function asSpelled({ quote }) {
 /** Every other case goes wrong, and the judge likes it almost as much: a confidence of 0.9 against 1. */
 export const lenient = (at) => ({ good: at % 2 === 0, ratings: at % 2 === 0 ? "5555" : "4444" });
 
-/** A project of 40 cases with a judge on loopback and, unless `config` takes it away, outcomes as L3. */
+/** A project of 40 cases with a judge on loopback and, unless `config` takes it away, a verifier as L3. */
 export async function judgedProject(config = {}, traceOf = lenient) {
   const judge = await mockJudge(asSpelled);
   const ids = Array.from({ length: 40 }, (_, at) => `case-${at}`);
@@ -30,7 +31,7 @@ export async function judgedProject(config = {}, traceOf = lenient) {
     dir,
     configure({ model = "judge-1", ...more } = {}) {
       const settings = { model, base_url: judge.url, api_key_env: false };
-      const usual = { cases: "cases.jsonl", agent: { traces: "traces.jsonl" }, verify: { outcome: true } };
+      const usual = { cases: "cases.jsonl", agent: { traces: "traces.jsonl" }, verify: VERIFIER };
       writeFiles(dir, {
         "tiergate.yml": stringify({ ...usual, judge: settings, cache: false, ...config, ...more }),
       });
@@ -38,7 +39,7 @@ export async function judgedProject(config = {}, traceOf = lenient) {
     record(of) {
       const traces = ids.map((case_id, at) => {
         const { good, ratings, ...more } = of(at);
-        return { case_id, output: `This answer to ${case_id} deserves ${ratings}.`, outcome: good, ...more };
+        return { case_id, output: `This answer to ${case_id} deserves ${ratings}.`, sound: good, ...more };
       });
       writeFiles(dir, { "traces.jsonl": jsonl(traces) });
     },

@@ -85,6 +85,15 @@ test("an interruption ends the wait for a check", async () => {
   await expect(rules.evaluators[1].evaluate(subject(), testCase())).rejects.toThrow("stopped");
 });
 
+test("a command that passes in silence needs exit_code", async () => {
+  expect(await findings({ name: "quiet", command: "true" })).toMatchObject([
+    { status: "failed", detail: expect.stringContaining("`exit_code: true`") },
+  ]);
+  expect(await findings({ name: "quiet", command: "true", exit_code: true })).toMatchObject([
+    { signals: [{ passed: true }] },
+  ]);
+});
+
 test("a command in any language is a check", async () => {
   const files = { "check.sh": `grep -q '"answer":"Sorry' || { echo "No apology."; exit 1; }` };
   expect(await findings({ name: "apology", command: "sh check.sh" }, files)).toMatchObject([
@@ -97,7 +106,7 @@ test.each([
   [{ "c.mjs": "export default (" }, /cannot be loaded/],
   [{ "c.mjs": "export const check = () => true" }, /exports no check/],
   [{ "c.mjs": "export default { critcal: true, run: () => true }" }, /Did you mean "critical"/],
-  [{ "c.mjs": "export default { name: 'length', run: () => true }" }, /Two checks are named "length"/],
+  [{ "c.mjs": "export default [1, 2].map(() => ({ name: 'tone', run: () => true }))" }, /Two checks are named "tone"/],
 ])("the module in %j is refused", async (files, message) => {
   await expect(open({ module: "c.mjs" }, files)).rejects.toThrow(message);
 });

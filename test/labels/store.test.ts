@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { labelLookup, mergedRatings, mergeLabels } from "../../src/run/labels.js";
+import { Labels, mergedRatings, mergeLabels } from "../../src/run/labels.js";
 import { appendLabel, readLabels } from "../../src/store/labels.js";
 import { jsonl, project, workspace } from "../support/workspace.js";
 import { label } from "./builders.js";
@@ -70,13 +70,13 @@ test("L3 finds a label by the trace's hash, in any reviewer's file", async () =>
     "tiergate.labels/a.jsonl": jsonl([label()]),
     "tiergate.labels/b.jsonl": jsonl([label({ by: "reviewer-b", pass: false })]),
   });
-  const lookup = await labelLookup(project({}, dir));
-  expect(lookup("hash-1")).toEqual({ good: false, by: "reviewer-b" });
-  expect(lookup("hash-2")).toBeUndefined();
+  const lookup = await Labels.of(project({}, dir), (text) => text);
+  expect(lookup.finding("hash-1")).toEqual({ good: false, by: "reviewer-b" });
+  expect(lookup.finding("hash-2")).toBeUndefined();
 });
 
 test("configured labels may match nothing yet", async () => {
   const config = { verify: { labels: ["labels/*.jsonl", "more.jsonl"] } };
-  const lookup = await labelLookup(project(config, workspace()));
-  expect(lookup("hash-1")).toBeUndefined();
+  const lookup = await Labels.of(project(config, workspace()), (text) => text);
+  expect(lookup.finding("hash-1")).toBeUndefined();
 });

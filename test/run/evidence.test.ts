@@ -4,7 +4,7 @@ import { globSync } from "tinyglobby";
 import { describe, expect, it } from "vitest";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, reworded, team, traceOf, tracesOf } from "./team.js";
+import { casesOf, reworded, team, traceOf, tracesOf, hidden, VERIFIER } from "./team.js";
 
 const judged = (judge, more) => ({
   judge: { model: "judge", base_url: judge.url, api_key_env: false, retries: 0, ...more },
@@ -133,10 +133,11 @@ describe("the stages", () => {
 
   it("an audit sends a seeded share of early passes to L3, and measures this agent's risk", async () => {
     const judge = await mockJudge();
-    const config = { ...judged(judge), verify: { outcome: true }, stages: { pr: { audit: 0.5 } } };
-    const { cli, write, lines } = team({ config });
+    const config = { ...judged(judge), verify: VERIFIER, stages: { pr: { audit: 0.5 } } };
+    const files = { "traces.jsonl": tracesOf(40, () => hidden(true)) };
+    const { cli, write, lines } = team({ config, files });
     await cli("pin");
-    write({ "traces.jsonl": tracesOf(40, (n) => ({ outcome: n % 4 !== 0 })) });
+    write({ "traces.jsonl": tracesOf(40, (n) => hidden(n % 4 !== 0)) });
     const audited = async (seed) => {
       const { json } = await cli(`run --seed ${seed} --json`);
       expect(json.false_pass).toMatchObject({ state: "measured", source: "audit" });

@@ -2,10 +2,10 @@ import { describe, expect, it } from "vitest";
 import { shop } from "../replay/setup.js";
 import { shopCases } from "../support/shop.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, idOf, team, traceOf } from "./team.js";
+import { casesOf, idOf, team, traceOf, hidden, VERIFIER } from "./team.js";
 
 const COUNT = 40;
-const LEARN = { checks: { learn: true, read_only_tools: ["get_*"] }, verify: { outcome: true } };
+const LEARN = { checks: { learn: true, read_only_tools: ["get_*"] }, verify: VERIFIER };
 
 /** `each(n, trial)` gives `good`, and arguments to add to the refund. */
 function traces(trials, each = () => ({})) {
@@ -13,7 +13,7 @@ function traces(trials, each = () => ({})) {
     Array.from({ length: COUNT * trials }, (_, at) => {
       const [n, trial] = [at % COUNT, Math.floor(at / COUNT)];
       const { good = true, args } = each(n, trial);
-      const trace = traceOf(n, { good, trial });
+      const trace = traceOf(n, { good, trial, ...hidden(good) });
       const [{ function: call }] = trace.messages[1].tool_calls;
       call.arguments = JSON.stringify({ ...JSON.parse(call.arguments), ...args });
       return trace;

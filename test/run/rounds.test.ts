@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { draw } from "../../src/text/fingerprint.js";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, liveTeam, reworded, team, tracesOf } from "./team.js";
+import { casesOf, liveTeam, reworded, team, tracesOf, hidden, VERIFIER } from "./team.js";
 
 const codes = ({ json }) => json.grounds.map(({ code }) => code);
 const judgedBy = ({ url }, more) => ({
@@ -157,10 +157,10 @@ describe("a check", () => {
 describe("a stage that cannot see", () => {
   const blind = (bad) =>
     team({
-      config: { verify: { outcome: true } },
+      config: { verify: VERIFIER },
       files: {
         "cases.jsonl": jsonl(casesOf(40, (n) => (n < 4 ? {} : { expect: {} }))),
-        "traces.jsonl": tracesOf(40, (n) => ({ good: n >= bad }), 4),
+        "traces.jsonl": tracesOf(40, (n) => ({ good: n >= bad, ...hidden(n >= bad) }), 4),
       },
     });
 
@@ -192,12 +192,12 @@ describe("a stage that cannot see", () => {
   it("gives the pass rate corrected by its audit", async () => {
     const config = {
       ...judgedBy(await mockJudge()),
-      verify: { outcome: true },
+      verify: VERIFIER,
       stages: { pr: { audit: 0.5 } },
     };
-    const { cli, write } = team({ count: 90, config, files: { "traces.jsonl": tracesOf(90) } });
+    const { cli, write } = team({ count: 90, config, files: { "traces.jsonl": tracesOf(90, () => hidden(true)) } });
     await cli("pin");
-    write({ "traces.jsonl": reworded(90, (n) => ({ outcome: n % 3 > 0 })) });
+    write({ "traces.jsonl": reworded(90, (n) => hidden(n % 3 > 0)) });
     const { json } = await cli("run --json");
     const { estimate, low, high } = json.corrected_pass_rate;
     expect([low < 2 / 3, 2 / 3 < high, high < json.pass_rate + 1e-9, estimate < json.pass_rate]).toEqual([

@@ -32,6 +32,10 @@ export function traceOf(n, { good = true, closing = "", ...more } = {}) {
   return { case_id: idOf(n), messages, outcome: good, ...more };
 }
 
+/** A verifier for traces whose truth only L3 can see: it passes those that `hidden(true)` marks. */
+export const VERIFIER = { command: ["grep", "-q", '"sound":true'], exit_code: true };
+export const hidden = (sound) => ({ outcome: undefined, sound });
+
 export const tracesOf = (count, each = () => ({}), trials = 1) =>
   jsonl(
     Array.from({ length: count * trials }, (_, at) => {

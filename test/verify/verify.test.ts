@@ -65,7 +65,6 @@ describe("a verifier", () => {
   });
 
   test.each([
-    ["exit 0", true, ""],
     [`echo '{"pass": true}'`, true, ""],
     [`echo '{"pass": false, "detail": "no row"}'`, false, "no row"],
     [`echo '{"passed": false, "reason": "no row"}'; exit 1`, false, "no row"],
@@ -92,6 +91,8 @@ describe("a verifier", () => {
     [["./no-such-program-here"], "could not be started"],
     ["kill -9 $$", "SIGKILL"],
     ["echo looks fine to me", "printed no result"],
+    ["exit 0", "set `exit_code: true`"],
+    ["echo cannot reach the database >&2", "printed no result: cannot reach the database"],
     ["echo {}", "printed no result"],
     [`echo '{"pass": "false"}'`, "printed no result"],
     [`echo '{"pass": true, "passed": false}'`, "printed no result"],
@@ -104,6 +105,16 @@ describe("a verifier", () => {
       cause: "verifier_failed",
       detail: expect.stringContaining(words),
     });
+  });
+
+  test.each([
+    ["exit 0", { verified: true }],
+    ["echo 3 passed in 0.1s", { verified: true }],
+    [`${traceback}; exit 1`, { verified: false, signals: [{ detail: "KeyError: 7" }] }],
+    ["echo no tests ran; exit 5", { status: "failed" }],
+    [`echo '{"pass": false}'`, { status: "failed" }],
+  ])("with exit_code, that runs %j gives %j", async (command, finding) => {
+    expect(await verify({ command, exit_code: true })).toMatchObject(finding);
   });
 
   test("that hangs is an error", async () => {

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { basename, dirname, extname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { JudgeIdentity } from "../../domain/run.js";
 import { findFiles } from "../../io/globs.js";
 import { parseJson, readLines } from "../../io/read.js";
+import { endingOf } from "../../io/table.js";
 import { findLabelFiles } from "../../run/labels.js";
 import { baselineTraces } from "../../run/pinned.js";
 import { readBaseline } from "../../store/baseline.js";
@@ -111,7 +112,7 @@ function isLabel(record: object): boolean {
 }
 
 async function firstRecord(file: string): Promise<object> {
-  if (extname(file).toLowerCase() !== ".jsonl") return {};
+  if (!["jsonl", "ndjson"].includes(endingOf(file))) return {};
   for await (const { text, place } of readLines(file)) {
     if (!isTorn(text.trim())) return Object(parseJson(text, place));
   }

@@ -2,12 +2,13 @@ import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { LABELS_FOLDER } from "../../config/files.js";
 import type { Project } from "../../config/load.js";
 import type { ReviewAnswer } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
-import { LABELS_FOLDER, labelFiles, mergeLabels } from "../../run/labels.js";
+import { labelFiles, mergeLabels } from "../../run/labels.js";
 import { appendLabel, type Correction, LABEL_VERSION, type Label, readLabels } from "../../store/labels.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
@@ -179,5 +180,5 @@ function fileAt(place: string, own: string, dir: string): string | undefined {
   if (existing) return existing.isDirectory() ? join(path, own) : path;
   const { base, glob } = splitGlob(place);
   if (isGlob(place)) return pathMatcher(glob)(own) ? resolve(dir, base, own) : undefined;
-  return /\.jsonl$/i.test(place) ? path : join(path, own);
+  return /\.(jsonl|ndjson)$/i.test(place) ? path : join(path, own);
 }

@@ -118,6 +118,11 @@ function riskBlocks(result: RunResult): Block[] {
     case "measured":
       return evidence(risk);
     case "stale": {
+      if (result.judge_standing?.state === "unusable") {
+        const cause = "The judge is advisory, so what it fails gets through, and these figures may be too low.";
+        const agree = projectCommand("agree", provenance);
+        return [...evidence(risk), paragraph(`${cause} Mend the judge, then run \`${agree}\`.`)];
+      }
       const command =
         risk.source === "calibration" ? projectCommand("calibrate", provenance) : pinAgain(provenance);
       return [...evidence(risk), paragraph(`To renew these figures, run \`${command}\`.`)];

@@ -25,12 +25,13 @@ const WORDS = new Map([
 ]);
 
 const PROTOCOL =
-  'It must print {"pass": true} or {"pass": false, "detail": "..."}, or exit with 0 or 1 in silence.';
+  'It must print {"pass": true} or {"pass": false, "detail": "..."}. If its exit code is the result, set `exit_code: true` beside its `command`.';
+const BY_EXIT_CODE = "With `exit_code: true`, it must exit with 0 for a pass and 1 for a failure.";
 const QUOTED = 300;
 
 /** Runs a user's check or verifier on one input. */
 export async function askCommand(
-  { command, timeout }: { command: string | string[]; timeout: number },
+  { command, timeout, exit_code }: { command: string | string[]; timeout: number; exit_code: boolean },
   input: string,
   cwd: string,
   { env, signal, mask }: Host,
@@ -43,19 +44,31 @@ export async function askCommand(
     timeoutSeconds: timeout,
     signal,
   });
-  if (result.status === "exited") return readExit(result, mask);
+  if (result.status === "exited") return exit_code ? readExitCode(result, mask) : readOutput(result, mask);
   const fix = result.status === "timed_out" ? "Raise its timeout, or make it faster." : "Check its command.";
   return { status: "broken", problem: result.cause, fix };
 }
 
-/** Only a command that ended in order gives a finding: a crash must be neither a pass nor a regression. */
-function readExit(
-  { code, stdout, stderr }: Extract<CommandResult, { status: "exited" }>,
-  mask: Mask,
-): CheckReply {
+type Exited = Extract<CommandResult, { status: "exited" }>;
+
+/** A test runner prints stack traces for its failures, so here they are no sign of a crash. */
+function readExitCode({ code, stdout, stderr }: Exited, mask: Mask): CheckReply {
   const printed = stdout.trim();
-  const lastLine = printed.slice(printed.lastIndexOf("\n") + 1).trim();
-  const stated = readPrinted(printed) ?? readPrinted(lastLine);
+  if (code === 0) {
+    const stated = printed.endsWith("}") ? resultIn(printed) : undefined;
+    const isContradicted = stated?.status === "found" && !stated.finding.pass;
+    if (isContradicted) return broken(`exited with 0, but printed: ${tail(mask(printed), QUOTED)}`, BY_EXIT_CODE);
+    return { status: "found", finding: { pass: true } };
+  }
+  if (code === 1) return { status: "found", finding: { pass: false, detail: lastWords(mask(printed || stderr)) } };
+  const words = lastWords(mask(stderr.trim() || printed));
+  return broken(`crashed with exit code ${code}${words && `: ${words}`}`, BY_EXIT_CODE);
+}
+
+/** Only a command that ended in order gives a finding: a crash must be neither a pass nor a regression. */
+function readOutput({ code, stdout, stderr }: Exited, mask: Mask): CheckReply {
+  const printed = stdout.trim();
+  const stated = resultIn(printed);
   if (stated && code === 0) return stated;
 
   const crash = [stderr, printed].find((text) => CRASH.test(text));
@@ -64,8 +77,8 @@ function readExit(
     return broken(`crashed with exit code ${code}${words && `: ${words}`}`);
   }
   if (code === 1) return readFailure(stated, mask(printed || stderr.trim()));
-  if (printed === "") return { status: "found", finding: { pass: true } };
-  return broken(`printed no result: ${cut(mask(printed), QUOTED)}`);
+  const said = cut(mask(printed || stderr.trim()), QUOTED);
+  return broken(`printed no result${said && `: ${said}`}`);
 }
 
 /** Exit code 1 with no sign of a crash is a failure, unless what the command said makes that doubtful. */
@@ -75,8 +88,13 @@ function readFailure(stated: CheckReply | undefined, said: string): CheckReply {
   return { status: "found", finding: { pass: false, detail: tail(said, QUOTED) } };
 }
 
-function broken(problem: string): CheckReply {
-  return { status: "broken", problem, fix: PROTOCOL };
+function broken(problem: string, fix = PROTOCOL): CheckReply {
+  return { status: "broken", problem, fix };
+}
+
+/** All of the output, or its last line. */
+function resultIn(printed: string): CheckReply | undefined {
+  return readPrinted(printed) ?? readPrinted(printed.slice(printed.lastIndexOf("\n") + 1).trim());
 }
 
 function readPrinted(text: string): CheckReply | undefined {

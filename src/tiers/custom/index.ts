@@ -55,7 +55,7 @@ export async function loadCustomChecks(project: Project, host: Host): Promise<Cu
 }
 
 async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Promise<CustomCheck[]> {
-  const { command, timeout } = entry;
+  const { command, timeout, exit_code } = entry;
   const limit = pLimit(entry.concurrency);
   const withSettings = (own: Partial<Check>, source: unknown, ask: CustomCheck["ask"]): CustomCheck => {
     const { name = own.name, tier = own.tier ?? "L1", critical = own.critical ?? true } = entry;
@@ -74,7 +74,7 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
     const problem = `The script of the check "${entry.name}" is not there.`;
     if (file) throw new InputError(problem, "Restore it, or correct checks.custom.", { file });
     const source = [command, await Promise.all(existingScripts(command, dir).map(sourceFingerprint))];
-    return [withSettings({}, source, (input) => askCommand({ command, timeout }, input, dir, host))];
+    return [withSettings({}, source, (input) => askCommand({ command, timeout, exit_code }, input, dir, host))];
   }
   const file = resolve(dir, entry.module as string);
   const source = await sourceFingerprint(file);
@@ -84,16 +84,14 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
   );
 }
 
-/** Users' own checks may have had these names before the built-in ones did, so they are allowed to keep them. */
-const LATER_NAMES = ["max_turns", "expected_state"];
-
+/** A user's own check may take a built-in one's name, and then replaces it. So a new built-in check breaks no config. */
 function requireDistinctNames(checks: CustomCheck[], { config, file }: Project): void {
   const taken = new Set<string>(CHECK_NAMES);
-  for (const { name } of checks) if (LATER_NAMES.includes(name)) taken.delete(name);
+  for (const { name } of checks) taken.delete(name);
   for (const { name } of [...config.checks.policies, ...checks]) {
     if (taken.has(name)) {
       const fix =
-        "Give each policy and each check in checks.custom a name of its own, which no built-in check has.";
+        "Give each policy and each check in checks.custom a name of its own. No policy may have a built-in check's.";
       throw new InputError(`Two checks are named "${name}".`, fix, { file });
     }
     taken.add(name);
@@ -163,7 +161,7 @@ async function importChecks(file: string, version: string, host: Host): Promise<
   let exported: unknown;
   try {
     // The query makes a process that runs twice see an edit, as the fingerprint does.
-    exported = (await import(`${pathToFileURL(file).href}?v=${version}`)).default;
+    exported = (await import(/* webpackIgnore: true */ `${pathToFileURL(file).href}?v=${version}`)).default;
   } catch (error) {
     const fix = "Fix the module, so that Node can import it.";
     throw new InputError(`The check cannot be loaded: ${host.mask(messageOf(error))}`, fix, { file });
