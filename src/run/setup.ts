@@ -8,7 +8,8 @@ import { readTools } from "../cases/tools.js";
 import { CONFIG_FILE, type Project } from "../config/load.js";
 import type { Instruments } from "../domain/baseline.js";
 import { TIERS } from "../domain/signal.js";
-import { type Host, repositoryRoot, withSecrets } from "../io/host.js";
+import type { ToolDefinition } from "../domain/trace.js";
+import { type Host, repositoryRoot, withEnvFiles, withSecrets } from "../io/host.js";
 import { type PinCommands, shellWord, withConfig } from "../report/wording/commands.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -21,6 +22,7 @@ import { Labels } from "./labels.js";
 export interface Setup {
   project: Project;
   host: Host;
+  tools: ToolDefinition[] | undefined;
   rules: Rules;
   instruments: Instruments;
   labels: Labels;
@@ -38,13 +40,13 @@ export async function withSetup<T>(
   const signal = AbortSignal.any([outer.signal, done.signal]);
   setMaxListeners(0, signal);
   const secrets = [apiKey, ...judgeSecrets(project, outer.env), ...agentSecrets(project, outer.env)];
-  const host = withSecrets({ ...outer, signal }, secrets);
+  const host = withEnvFiles(withSecrets({ ...outer, signal }, secrets), dir);
   const tools = config.tools === undefined ? undefined : await readTools(resolve(dir, config.tools));
   const rules = await createRules(project, tools, host);
   try {
     refuseUnknownChecks(project, rules);
     const instruments = await instrumentsOf(project, rules);
-    return await use({ project, host, rules, instruments, labels: await Labels.of(project, host.mask) });
+    return await use({ project, host, tools, rules, instruments, labels: await Labels.of(project, host.mask) });
   } finally {
     // After bad input halfway through, agents and requests are still under way.
     done.abort();

@@ -7,7 +7,9 @@ import type { CascadePolicy, Evidence, Round } from "../domain/decision.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
 import { keptRatings } from "../report/wording/warnings.js";
-import type { Mask } from "../text/mask.js";
+import { nameArguments } from "../traces/tools.js";
+import { withUnread } from "./unread.js";
+import { type Mask, masksFor } from "../text/mask.js";
 import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
 import type { JudgeOptions, Judges } from "../tiers/judge/judge.js";
@@ -67,12 +69,19 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
   const at = (tier: Tier): Evaluator[] => all.filter((each): each is Evaluator => each?.tier === tier);
   const evaluators = { L1: at("L1"), L2: at("L2"), L3: at("L3") };
 
+  const checked = { checks: setup.project.config.checks, tools: setup.tools };
   const isAfresh = cacheMode(options) === "write";
   const pinnedRatings: Tiers["pinnedRatings"] = (evidence, { pinned }) =>
     isAfresh ? undefined : ratingsOfTwin(evidence, pinned);
   let ratingsKept = 0;
 
   const deepen: Tiers["deepen"] = async (evidence, trace, each, current, known) => {
+    // A finding may quote the value of a field such as `password` without its name.
+    let own: Mask | undefined;
+    const mask: Mask = (text) => {
+      own ??= masksFor([trace.steps, each.testCase.input, each.testCase.expect], host).mask;
+      return own(text);
+    };
     const ask = (evaluator: Evaluator): Finding | Promise<Finding> => {
       if (known?.ratings && evaluator === judges.L2) return known.ratings;
       if (known?.truth && evaluator === verifier) return known.truth;
@@ -87,8 +96,8 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         : (asked as Finding[]);
       host.signal.throwIfAborted();
       if (tier === "L1" && each.learned) parts.push(rules.checkLearned(trace, each.testCase, each.learned));
-      const whole = withEnding(combine(parts), trace.ending, host.mask);
-      const found = withoutUnpinned(masked(whole, host.mask), each.unpinnedChecks);
+      const whole = withEnding(withUnread(combine(parts), trace, each.testCase, checked), trace.ending, host.mask);
+      const found = withoutUnpinned(masked(whole, mask), each.unpinnedChecks);
       evidence.findings[tier] = known ? known.amend(tier, found) : found;
     }
   };
@@ -99,10 +108,11 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
     pinnedRatings,
     notes: () => [...keptRatings(ratingsKept), ...Object.values(judges).flatMap((judge) => judge.notes())],
     examine: async (trace, each, round, current, known) => {
-      const facts = rules.facts(trace);
       // Hashing costs more than all of L1. Where only L1 runs, nothing but a label needs the hash.
       const needsHash = used.length > 1 || labels.ofCase(each.id).length > 0;
       const trace_hash = needsHash ? traceHash(trace, host.maskForHash) : undefined;
+      nameArguments(trace, setup.tools);
+      const facts = rules.facts(trace);
       const evidence: Evidence = {
         case_id: each.id,
         trial: trace.trial,
