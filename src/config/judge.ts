@@ -101,13 +101,20 @@ export type JudgeConfig = z.output<typeof judgeSchema>;
 
 export const verifySchema = z
   .strictObject({
-    labels: paths.optional().describe("Files of people's labels, in place of `tiergate.labels`. L3 then asks them first."),
-    outcome: z.boolean().default(false).describe("L3 takes the trace's `outcome` as the truth, and requires it."),
+    labels: paths
+      .optional()
+      .describe("Files of people's labels, in place of `tiergate.labels`. L3 then asks them first."),
+    outcome: z
+      .boolean()
+      .default(false)
+      .describe("L3 takes the trace's `outcome` as the truth, and requires it."),
     command: command.optional().describe("A verifier that gets the case and the trace on standard input."),
     exit_code: z
       .boolean()
       .default(false)
-      .describe("The command's exit code alone is the result: 0 passes, 1 fails. Otherwise it must print one."),
+      .describe(
+        "The command's exit code alone is the result: 0 passes, 1 fails. Otherwise it must print one.",
+      ),
     judge: verifyJudgeSchema.optional().describe("A stronger judge, which sees the reference answer."),
     concurrency: positiveInteger.default(4).describe("Runs of the verifier at a time."),
     timeout: seconds.default(120).describe("Seconds that one run of the verifier may take."),

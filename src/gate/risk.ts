@@ -57,7 +57,9 @@ export function falsePassRisk(
     deferred: groupRisk(best.traces, "defer", unverified("defer")),
   };
   // Whatever was measured, it was not of traces that the judge failed and could not veto.
-  const hasDoubted = cases.some(({ trials }) => trials.some((trace) => isKept(trace) && !trace.truth && isDoubted(trace)));
+  const hasDoubted = cases.some(({ trials }) =>
+    trials.some((trace) => isKept(trace) && !trace.truth && isDoubted(trace)),
+  );
   const changed = [...new Set([...best.stale, ...(hasDoubted ? [JUDGE_STANDING] : [])])];
   if (changed.length > 0) return { missed_drop, state: "stale", changed, ...risk };
   return { missed_drop, state: "measured", ...risk };

@@ -26,5 +26,7 @@ async function filesAt(pattern: string, from: string): Promise<string[]> {
 
 /** The files that match a glob, hidden ones too, as absolute paths in a fixed order. There may be none. */
 export async function listFiles(pattern: string, from: string): Promise<string[]> {
-  return (await glob(withAnyCaseEnding(pattern), { cwd: from, absolute: true, dot: true, expandDirectories: false })).sort();
+  return (
+    await glob(withAnyCaseEnding(pattern), { cwd: from, absolute: true, dot: true, expandDirectories: false })
+  ).sort();
 }

@@ -1,12 +1,12 @@
 // A label or an outcome that only some of a case's trials have would make one side look worse, or hide that it is.
 
 import { decide } from "../cascade/cascade.js";
+import type { StageConfig } from "../config/stages.js";
 import type { CascadePolicy, Evidence, Observation } from "../domain/decision.js";
 import type { Reason } from "../domain/result.js";
+import type { Shard, Stage } from "../domain/run.js";
 import { countWhere, isRejected } from "../gate/trials.js";
 import { knownBadRun, knownBadUncompared, knownBadWarning } from "../report/wording/truth.js";
-import type { StageConfig } from "../config/stages.js";
-import type { Shard, Stage } from "../domain/run.js";
 import type { RunCase, RunResults } from "./results.js";
 import { pinCommand, type RunFiles, type Setup } from "./setup.js";
 

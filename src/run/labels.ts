@@ -21,7 +21,14 @@ export async function findLabelFiles(patterns: readonly string[], from: string):
 }
 
 /** Hidden files and notes, which a folder of labels may hold beside them. */
-const NOT_LABELS = ["**/.*", "**/.*/**", "**/*~", "**/*.{md,orig,bak}", "**/{readme,license}{,.txt}", "**/{thumbs.db,desktop.ini}"];
+const NOT_LABELS = [
+  "**/.*",
+  "**/.*/**",
+  "**/*~",
+  "**/*.{md,orig,bak}",
+  "**/{readme,license}{,.txt}",
+  "**/{thumbs.db,desktop.ini}",
+];
 
 /** A folder stands for every file under it, whatever its ending. One that holds no labels is an error when it is read. */
 async function filesOf(pattern: string, from: string): Promise<string[]> {
@@ -30,7 +37,9 @@ async function filesOf(pattern: string, from: string): Promise<string[]> {
   if (literal?.isFile()) return [path];
   if (!literal) return listFiles(pattern, from);
   const isOther = pathMatcher(NOT_LABELS);
-  return (await listFiles("**", path)).filter((file) => !isOther(relative(path, file).replaceAll(sep, "/").toLowerCase()));
+  return (await listFiles("**", path)).filter(
+    (file) => !isOther(relative(path, file).replaceAll(sep, "/").toLowerCase()),
+  );
 }
 
 /** What the reviewers of one trace found, taken together. */
@@ -85,7 +94,10 @@ export class Labels {
   private readonly byHash: Map<string, MergedLabel>;
   private readonly byCase: Map<string, MergedLabel[]>;
 
-  constructor(labels: readonly Label[], private readonly mask: Mask) {
+  constructor(
+    labels: readonly Label[],
+    private readonly mask: Mask,
+  ) {
     this.byHash = mergeLabels(labels);
     this.byCase = groupBy([...this.byHash.values()], ({ case_id }) => case_id);
   }

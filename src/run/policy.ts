@@ -9,8 +9,8 @@ import type { CascadePolicy, CaseConfidence, Decision, Thresholds } from "../dom
 import type { JudgeStanding, Shard, Stage } from "../domain/run.js";
 import type { RiskEvidence } from "../gate/input.js";
 import { ONE_LOOK } from "../gate/looks.js";
-import { JUDGE_STANDING } from "../gate/risk.js";
 import type { RunShape } from "../gate/power.js";
+import { JUDGE_STANDING } from "../gate/risk.js";
 import { advisoryJudge, drifted, NO_SAFE_THRESHOLD, staleCalibration } from "../report/wording/warnings.js";
 import { type Distribution, distance, distributionMean } from "../stats/distance.js";
 import { readStanding } from "../store/agreement.js";

@@ -121,7 +121,8 @@ function slowFall({
   const isAlike =
     !isRescored &&
     !learning &&
-    fingerprint({ ...results.policy, seed: 0, audit: 0, outranksOutcome: undefined }) === fingerprint(pinPolicy(baseline.header));
+    fingerprint({ ...results.policy, seed: 0, audit: 0, outranksOutcome: undefined }) ===
+      fingerprint(pinPolicy(baseline.header));
   // A release that has won the loss back is judged by its own trials.
   const now = isAlike ? new Map(results.cases.filter(isCompared).map(kept)) : undefined;
   const { alpha } = setup.project.config.gate;

@@ -46,7 +46,14 @@ export async function withSetup<T>(
   try {
     refuseUnknownChecks(project, rules);
     const instruments = await instrumentsOf(project, rules);
-    return await use({ project, host, tools, rules, instruments, labels: await Labels.of(project, host.mask) });
+    return await use({
+      project,
+      host,
+      tools,
+      rules,
+      instruments,
+      labels: await Labels.of(project, host.mask),
+    });
   } finally {
     // After bad input halfway through, agents and requests are still under way.
     done.abort();

@@ -7,17 +7,17 @@ import type { CascadePolicy, Evidence, Round } from "../domain/decision.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
 import { keptRatings } from "../report/wording/warnings.js";
-import { nameArguments } from "../traces/tools.js";
-import { withUnread } from "./unread.js";
 import { type Mask, masksFor } from "../text/mask.js";
 import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
 import type { JudgeOptions, Judges } from "../tiers/judge/judge.js";
 import { createVerifier } from "../tiers/verify.js";
+import { nameArguments } from "../traces/tools.js";
 import { traceHash } from "../traces/write.js";
 import type { RunRequest } from "./context.js";
 import type { RunCase } from "./results.js";
 import type { Setup } from "./setup.js";
+import { withUnread } from "./unread.js";
 
 const DETAIL_LENGTH = 2000;
 
@@ -96,7 +96,11 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         : (asked as Finding[]);
       host.signal.throwIfAborted();
       if (tier === "L1" && each.learned) parts.push(rules.checkLearned(trace, each.testCase, each.learned));
-      const whole = withEnding(withUnread(combine(parts), trace, each.testCase, checked), trace.ending, host.mask);
+      const whole = withEnding(
+        withUnread(combine(parts), trace, each.testCase, checked),
+        trace.ending,
+        host.mask,
+      );
       const found = withoutUnpinned(masked(whole, mask), each.unpinnedChecks);
       evidence.findings[tier] = known ? known.amend(tier, found) : found;
     }

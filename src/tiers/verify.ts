@@ -65,7 +65,9 @@ function commandSource({ config, dir }: Project, host: Host): Source | undefined
   const limit = pLimit(concurrency);
   const inputFor = inputWriter(config.checks, "L3", codeOf(command, dir));
   return async (trace, testCase) => {
-    const reply = await limit(() => askCommand({ command, timeout, exit_code }, inputFor(trace, testCase), dir, host));
+    const reply = await limit(() =>
+      askCommand({ command, timeout, exit_code }, inputFor(trace, testCase), dir, host),
+    );
     if (reply.status === "broken") return toFailure("verifier_failed", "The verifier", reply, host.mask);
     if (reply.status === "skipped") return undefined;
     return truth(toSignal({ name: "verifier", tier: "L3", critical: false }, reply.finding, host.mask));

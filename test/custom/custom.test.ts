@@ -106,7 +106,10 @@ test.each([
   [{ "c.mjs": "export default (" }, /cannot be loaded/],
   [{ "c.mjs": "export const check = () => true" }, /exports no check/],
   [{ "c.mjs": "export default { critcal: true, run: () => true }" }, /Did you mean "critical"/],
-  [{ "c.mjs": "export default [1, 2].map(() => ({ name: 'tone', run: () => true }))" }, /Two checks are named "tone"/],
+  [
+    { "c.mjs": "export default [1, 2].map(() => ({ name: 'tone', run: () => true }))" },
+    /Two checks are named "tone"/,
+  ],
 ])("the module in %j is refused", async (files, message) => {
   await expect(open({ module: "c.mjs" }, files)).rejects.toThrow(message);
 });

@@ -33,8 +33,13 @@ test.each([
 
 test("every file in the folder is read, whatever its ending, but for notes and hidden files", async () => {
   const names = ["a.ndjson", "ann.JSONL", "b.jsonl.txt", "team/c.jsonl"];
-  const files = Object.fromEntries(names.map((by) => [`tiergate.labels/${by}`, JSON.stringify(label({ by }))]));
-  const own = project({}, workspace({ ...files, "tiergate.labels/README.md": "Ours.", "tiergate.labels/.DS_Store": "x" }));
+  const files = Object.fromEntries(
+    names.map((by) => [`tiergate.labels/${by}`, JSON.stringify(label({ by }))]),
+  );
+  const own = project(
+    {},
+    workspace({ ...files, "tiergate.labels/README.md": "Ours.", "tiergate.labels/.DS_Store": "x" }),
+  );
   expect((await readLabels(await labelFiles(own, own.dir))).map(({ by }) => by)).toEqual(names);
 });
 
@@ -43,10 +48,13 @@ test("a file in the folder that holds no labels is an error", async () => {
   await expect(readLabels(await labelFiles(own, own.dir))).rejects.toThrow(/ann\.csv:1: .*not a label/);
 });
 
-test.each(["l/*.jsonl", "l/**/*.{jsonl,csv}", "l/a*.Jsonl"])("the glob %s takes an ending in any case", async (labels) => {
-  const own = project({ verify: { labels } }, workspace({ "l/ann.JSONL": "", "l/ann.md": "" }));
-  expect(await labelFiles(own, own.dir)).toEqual([join(own.dir, "l/ann.JSONL")]);
-});
+test.each(["l/*.jsonl", "l/**/*.{jsonl,csv}", "l/a*.Jsonl"])(
+  "the glob %s takes an ending in any case",
+  async (labels) => {
+    const own = project({ verify: { labels } }, workspace({ "l/ann.JSONL": "", "l/ann.md": "" }));
+    expect(await labelFiles(own, own.dir)).toEqual([join(own.dir, "l/ann.JSONL")]);
+  },
+);
 
 test("labels are never written where the project would not read them", () => {
   const own = project({ verify: { labels: "labels/team-*.jsonl" } }, workspace());

@@ -21,7 +21,10 @@ async function pinnedTeam(pinned, files) {
 describe("an outcome", () => {
   it.each(["push", "pr", "release"])("that turns false blocks at %s, with no `verify`", async (stage) => {
     const { run } = await pinnedTeam();
-    expect(await run(tracesOf(40, failing(20)), stage)).toMatchObject({ verdict: "block", counts: { reject: 20 } });
+    expect(await run(tracesOf(40, failing(20)), stage)).toMatchObject({
+      verdict: "block",
+      counts: { reject: 20 },
+    });
   });
 
   it("that was false in the baseline too is no drop, and leaves no risk", async () => {
@@ -39,7 +42,10 @@ describe("an outcome", () => {
     expect(pr).toMatchObject({ verdict: "inconclusive", exit_code: 0, counts: { reject: 24 } });
     const release = await run(tracesOf(40, failing(24)), "release");
     expect([release.exit_code, release.warnings.join()]).toEqual([0, expect.stringContaining("24 of 40")]);
-    expect((await run(tracesOf(40, failing(40)))).grounds[0]).toMatchObject({ verdict: "block", code: "known_bad" });
+    expect((await run(tracesOf(40, failing(40)))).grounds[0]).toMatchObject({
+      verdict: "block",
+      code: "known_bad",
+    });
   });
 
   it("that only the baseline has hides no drop", async () => {
@@ -48,7 +54,9 @@ describe("an outcome", () => {
   });
 
   it("fails a must_pass case, whatever the baseline knows", async () => {
-    const { run } = await pinnedTeam(unknown, { "cases.jsonl": jsonl(casesOf(40, (n) => ({ must_pass: n === 0 }))) });
+    const { run } = await pinnedTeam(unknown, {
+      "cases.jsonl": jsonl(casesOf(40, (n) => ({ must_pass: n === 0 }))),
+    });
     expect((await run(tracesOf(40, failing(1)))).grounds[0].code).toBe("must_pass");
   });
 });
@@ -60,7 +68,9 @@ describe("labels in the usual folder", () => {
     write({ [file]: jsonl(casesOf(40).map(({ id }) => label({ case_id: id, trace_hash: id }))) });
     await run(traces);
     const decisions = lines(".tiergate/run/decisions.jsonl").slice(0, count);
-    write({ [file]: jsonl(decisions.map(({ case_id, trace_hash }) => label({ case_id, trace_hash, pass: false }))) });
+    write({
+      [file]: jsonl(decisions.map(({ case_id, trace_hash }) => label({ case_id, trace_hash, pass: false }))),
+    });
   }
 
   it.each([
@@ -70,7 +80,11 @@ describe("labels in the usual folder", () => {
   ])("that fail %i of 40 new traces give %s", async (count, verdict, exit_code) => {
     const made = await pinnedTeam(unknown);
     await fail(made, reworded(40, unknown), count);
-    expect(await made.run(reworded(40, unknown), "push")).toMatchObject({ verdict, exit_code, counts: { reject: count } });
+    expect(await made.run(reworded(40, unknown), "push")).toMatchObject({
+      verdict,
+      exit_code,
+      counts: { reject: count },
+    });
   });
 
   it("count on both sides, and only their cases are hashed", async () => {
@@ -79,7 +93,9 @@ describe("labels in the usual folder", () => {
     await made.cli("pin");
     const { verdict, metrics } = await made.run(tracesOf(40, unknown), "push");
     expect([verdict, metrics[0].comparison.baseline]).toEqual(["pass", 25 / 40]);
-    expect(made.lines(".tiergate/run/decisions.jsonl").filter(({ trace_hash }) => trace_hash)).toHaveLength(15);
+    expect(made.lines(".tiergate/run/decisions.jsonl").filter(({ trace_hash }) => trace_hash)).toHaveLength(
+      15,
+    );
   });
 });
 
@@ -93,8 +109,19 @@ describe("a judge's veto", () => {
     const { verdict, provenance } = await project.json("run");
     expect(verdict).toBe("block");
     const { judge_model, judge_fingerprint, time } = provenance;
-    const standing = { version: 1, state: "unusable", kappa: 0.1, judge_model, judge_fingerprint, time, dimensions: [] };
+    const standing = {
+      version: 1,
+      state: "unusable",
+      kappa: 0.1,
+      judge_model,
+      judge_fingerprint,
+      time,
+      dimensions: [],
+    };
     writeFiles(project.dir, { "tiergate.agreement.json": JSON.stringify(standing) });
-    expect((await project.json("run")).false_pass).toMatchObject({ state: "stale", changed: ["the judge's standing"] });
+    expect((await project.json("run")).false_pass).toMatchObject({
+      state: "stale",
+      changed: ["the judge's standing"],
+    });
   });
 });

@@ -4,7 +4,7 @@ import { globSync } from "tinyglobby";
 import { describe, expect, it } from "vitest";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, reworded, team, traceOf, tracesOf, hidden, VERIFIER } from "./team.js";
+import { casesOf, hidden, reworded, team, traceOf, tracesOf, VERIFIER } from "./team.js";
 
 const judged = (judge, more) => ({
   judge: { model: "judge", base_url: judge.url, api_key_env: false, retries: 0, ...more },

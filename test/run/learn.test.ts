@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { shop } from "../replay/setup.js";
 import { shopCases } from "../support/shop.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, idOf, team, traceOf, hidden, VERIFIER } from "./team.js";
+import { casesOf, hidden, idOf, team, traceOf, VERIFIER } from "./team.js";
 
 const COUNT = 40;
 const LEARN = { checks: { learn: true, read_only_tools: ["get_*"] }, verify: VERIFIER };

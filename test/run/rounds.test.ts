@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { draw } from "../../src/text/fingerprint.js";
 import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
-import { casesOf, liveTeam, reworded, team, tracesOf, hidden, VERIFIER } from "./team.js";
+import { casesOf, hidden, liveTeam, reworded, team, tracesOf, VERIFIER } from "./team.js";
 
 const codes = ({ json }) => json.grounds.map(({ code }) => code);
 const judgedBy = ({ url }, more) => ({
@@ -195,7 +195,11 @@ describe("a stage that cannot see", () => {
       verify: VERIFIER,
       stages: { pr: { audit: 0.5 } },
     };
-    const { cli, write } = team({ count: 90, config, files: { "traces.jsonl": tracesOf(90, () => hidden(true)) } });
+    const { cli, write } = team({
+      count: 90,
+      config,
+      files: { "traces.jsonl": tracesOf(90, () => hidden(true)) },
+    });
     await cli("pin");
     write({ "traces.jsonl": reworded(90, (n) => hidden(n % 3 > 0)) });
     const { json } = await cli("run --json");

@@ -119,7 +119,8 @@ function riskBlocks(result: RunResult): Block[] {
       return evidence(risk);
     case "stale": {
       if (result.judge_standing?.state === "unusable") {
-        const cause = "The judge is advisory, so what it fails gets through, and these figures may be too low.";
+        const cause =
+          "The judge is advisory, so what it fails gets through, and these figures may be too low.";
         const agree = projectCommand("agree", provenance);
         return [...evidence(risk), paragraph(`${cause} Mend the judge, then run \`${agree}\`.`)];
       }

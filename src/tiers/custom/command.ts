@@ -57,10 +57,12 @@ function readExitCode({ code, stdout, stderr }: Exited, mask: Mask): CheckReply 
   if (code === 0) {
     const stated = printed.endsWith("}") ? resultIn(printed) : undefined;
     const isContradicted = stated?.status === "found" && !stated.finding.pass;
-    if (isContradicted) return broken(`exited with 0, but printed: ${tail(mask(printed), QUOTED)}`, BY_EXIT_CODE);
+    if (isContradicted)
+      return broken(`exited with 0, but printed: ${tail(mask(printed), QUOTED)}`, BY_EXIT_CODE);
     return { status: "found", finding: { pass: true } };
   }
-  if (code === 1) return { status: "found", finding: { pass: false, detail: lastWords(mask(printed || stderr)) } };
+  if (code === 1)
+    return { status: "found", finding: { pass: false, detail: lastWords(mask(printed || stderr)) } };
   const words = lastWords(mask(stderr.trim() || printed));
   return broken(`crashed with exit code ${code}${words && `: ${words}`}`, BY_EXIT_CODE);
 }

@@ -74,7 +74,9 @@ async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Pro
     const problem = `The script of the check "${entry.name}" is not there.`;
     if (file) throw new InputError(problem, "Restore it, or correct checks.custom.", { file });
     const source = [command, await Promise.all(existingScripts(command, dir).map(sourceFingerprint))];
-    return [withSettings({}, source, (input) => askCommand({ command, timeout, exit_code }, input, dir, host))];
+    return [
+      withSettings({}, source, (input) => askCommand({ command, timeout, exit_code }, input, dir, host)),
+    ];
   }
   const file = resolve(dir, entry.module as string);
   const source = await sourceFingerprint(file);
