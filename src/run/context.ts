@@ -11,6 +11,7 @@ import type { GateInput, RiskEvidence } from "../gate/input.js";
 import { unapprovedSettings } from "../report/wording/warnings.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { draw } from "../text/fingerprint.js";
+import { refuseUnreadExpectations } from "./expectations.js";
 import { comparedCases } from "./known-truth.js";
 import { chosenCases, inOneBatch, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
@@ -95,6 +96,7 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
   const out = resolve(host.cwd, request.out ?? DEFAULT_OUT);
   const version = agentVersion(setup, request.agentVersion);
   const cases = given ?? (await readCases(project.config.cases, project.dir));
+  if (!given) refuseUnreadExpectations(setup, cases);
   const chosen = part ? await chosenCases(cases, part, { ...request, out }) : cases;
   const { policy, ...measured } = await stagePolicy(setup, request);
   const pinned = await loadPinned(setup, request, policy, cases);

@@ -6,6 +6,7 @@ import { type Findings, type Signal, type Signals, TIERS, type Tier } from "../d
 import { readLines } from "../io/read.js";
 import { InputError } from "../text/errors.js";
 import { memoize } from "../text/keys.js";
+import { faultsInDetail } from "./old-details.js";
 import { type Format, parseStored } from "./stored-file.js";
 import { doubt, measures, rubric, share, thresholds } from "./trace-schemas.js";
 
@@ -192,6 +193,11 @@ function signalOf(stored: StoredSignal, tier: Tier, judge: JudgeIdentity | null)
   if (yields_to_l3 !== undefined) signal.yields_to_l3 = yields_to_l3;
   if (agent !== undefined) signal.agent = agent;
   if (faults !== undefined) signal.faults = faults;
+  // Format version 1 has no faults, and the gate watches each forbidden item by itself.
+  if (!passed && !faults && name.startsWith("forbidden_")) {
+    const old = faultsInDetail(signal);
+    if (old.isWhole) signal.faults = old.faults;
+  }
   if (rating === undefined || !judge) return signal;
   const source = { rubric_version: judge.rubric.version, rubric_hash: judge.rubric.hash, model: judge.model };
   return { ...signal, judgement: { rating, quote: "", quote_found, votes, ...source } };

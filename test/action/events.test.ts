@@ -30,7 +30,7 @@ test("the risk output is the higher bound, and unknown where a group has no evid
   const measured = (passed, deferred) => riskOutput({ state: "measured", passed, deferred });
   expect(measured(group(9, 0.1), group(2, 0.6))).toBe("0.6");
   expect(measured(group(9, 0.1), group(0, null))).toBe("0.1");
-  expect(measured(group(9, 0.1), group(2, null))).toBe("0");
+  expect(measured(group(9, 0.1), group(2, null))).toBe("unknown");
   expect(riskOutput({ state: "stale" })).toBe("stale");
 });
 
