@@ -3,8 +3,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../domain/case.js";
 import type { Exchange, Recording } from "../domain/recording.js";
-import type { Trace } from "../domain/trace.js";
+import type { Call, Trace } from "../domain/trace.js";
 import { fingerprint } from "../text/fingerprint.js";
+import { unpacked } from "../text/json.js";
 import { type Masks, maskTrace } from "../text/mask.js";
 import type { TraceBody } from "../traces/format.js";
 import { readOneRun } from "../traces/read.js";
@@ -27,8 +28,19 @@ export function recordingOf(
   const own = { ...whole, usage: usageFrom(trace.usage.tokens, trace.usage.cost) };
   const safe = maskTrace(own, masks);
   const { case_id, trial, ...record } = toChatRecord(safe);
-  const isMasked = trace.masked || !isDeepStrictEqual(safe, own);
-  return { trace: record, asked: askedHash(testCase), masked: isMasked || undefined, exchanges };
+  const masked = trace.masked || whatIsMasked(own, safe);
+  return { trace: record, asked: askedHash(testCase), masked, exchanges };
+}
+
+function whatIsMasked(trace: Trace, safe: Trace): Recording["masked"] {
+  if (isDeepStrictEqual(safe, trace)) return undefined;
+  return isDeepStrictEqual(withoutResults(safe), withoutResults(trace)) ? "results" : true;
+}
+
+/** A masked number leaves a result no longer JSON, which the rules would read differently. So that much stays. */
+function withoutResults(trace: Trace): unknown {
+  const bare = ({ result, ...call }: Call): unknown => [call, result && typeof unpacked(result.text)];
+  return { ...trace, steps: trace.steps.map((step) => ({ ...step, calls: step.calls.map(bare) })) };
 }
 
 export function keptTrace({ trace }: Recording, case_id: string, trial: number): Trace {

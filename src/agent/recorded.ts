@@ -2,14 +2,14 @@ import { basename } from "node:path";
 import type { AgentConfig } from "../config/agent.js";
 import type { Place } from "../domain/case.js";
 import type { Trace } from "../domain/trace.js";
-import type { Environment } from "../io/host.js";
 import { readJsonLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
-import { filledIn, isMasked } from "../store/masked-trace.js";
+import { filledIn, isMasked, SecretSources } from "../store/masked-trace.js";
 import { isFromLaterRound } from "../store/saved-traces.js";
 import { InputError } from "../text/errors.js";
 import { asName, describeShape, valueAt } from "../text/json.js";
+import type { Secret } from "../text/secrets.js";
 import { type FieldLookup, OWN_TRIAL, type TraceBody } from "../traces/format.js";
 import { TraceReader, type TraceSource } from "../traces/read.js";
 import { asAmount } from "../traces/usage.js";
@@ -22,8 +22,8 @@ export interface RecordedOptions {
   keep?: string;
   /** Gets the files that were left out as copies of others. */
   copies?: Copy[];
-  /** Holds the secrets that were masked in a saved trace. */
-  env?: Environment;
+  /** Those that may have been masked in a saved trace. */
+  secrets?: Secret[];
 }
 
 /** Streams the traces of files in any format. */
@@ -32,7 +32,8 @@ export async function* recordedTraces(
   agent: Pick<AgentConfig, "case_id" | "model" | "records">,
   options: RecordedOptions = {},
 ): AsyncGenerator<Trace> {
-  const { env = {} } = options;
+  const { secrets = [] } = options;
+  const sources = new SecretSources(secrets);
   const identify = identifier(agent, options);
   for (const file of await withoutCopies(files, agent.case_id, options.copies)) {
     const reader = new TraceReader(identify, { records: agent.records });
@@ -40,7 +41,7 @@ export async function* recordedTraces(
     const isWhole = ["json", "traj"].includes(endingOf(file));
     const lastLines = isWhole ? undefined : new LastLines(file, agent.records);
     for await (const record of isWhole ? parseJsonValues(await readText(file), file) : readJsonLines(file)) {
-      for (const trace of reader.read(filledIn(record, env))) yield trace;
+      for (const trace of reader.read(filledIn(record, sources))) yield trace;
       if (lastLines && reader.isHolding) yield* reader.release(await lastLines.wholeWith(record));
     }
     yield* reader.end();

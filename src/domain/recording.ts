@@ -37,8 +37,8 @@ export interface Recording {
   trace: Record<string, unknown>;
   /** The fingerprint of what the agent was asked. */
   asked: string;
-  /** Masking changed the trace, so no rule can be applied to it again. */
-  masked?: true;
+  /** Masking changed the trace: only its tools' results, or more. */
+  masked?: "results" | true;
   exchanges: Exchange[];
 }
 

@@ -145,7 +145,7 @@ export async function* tracesOfCases(
   leftOut = new LeftOut(),
 ): AsyncGenerator<Trace> {
   for await (const trace of recordedTraces(files, project.config.agent, {
-    env: host.env,
+    secrets: host.known,
     copies: leftOut.copies,
   })) {
     host.signal.throwIfAborted();

@@ -19,7 +19,7 @@ import { tracesInHand } from "./collector.js";
 import { prepareRun, type RunContext } from "./context.js";
 import { baselineTraces } from "./pinned.js";
 import type { RunCase } from "./results.js";
-import { commandLine, withSetup } from "./setup.js";
+import { commandLine, type Setup, withSetup } from "./setup.js";
 import { openTiers, type Tiers } from "./tiers.js";
 
 /** These hold a trace to the agent's own tools, so a pinned trace is not held to a later agent's. */
@@ -43,11 +43,19 @@ function only(finding: Finding | undefined, isWanted: (signal: Signal) => boolea
     : undefined;
 }
 
-/** A pinned trial's evidence under today's rules. Where masking changed its trace, the rules' findings stay too. */
+/**
+ * Whether masking took out what a check may read, so that the trial keeps its pinned findings. No built-in rule
+ * depends on a secret that only a tool gave, but a user's own check may.
+ */
+export function keepsFindings(recording: Recording | undefined, { rules }: Setup): boolean {
+  return recording?.masked === true || (recording?.masked === "results" && rules.ownNames.length > 0);
+}
+
+/** A pinned trial's evidence under today's rules. */
 export async function rescored(
   pinned: Evidence,
   recording: Recording,
-  { tiers, each, policy }: { tiers: Tiers; each: RunCase; policy: CascadePolicy },
+  { setup, tiers, each, policy }: { setup: Setup; tiers: Tiers; each: RunCase; policy: CascadePolicy },
   holds: StillHolding,
 ): Promise<Evidence> {
   const { case_id, trial, findings, facts } = pinned;
@@ -55,7 +63,7 @@ export async function rescored(
   if (facts.measures.seconds !== undefined) trace.usage.seconds = facts.measures.seconds;
   const amend = (tier: Tier, found: Finding): Finding => {
     const before = findings[tier];
-    if (recording.masked && before && (tier !== "L2" || holds.judge)) return before;
+    if (keepsFindings(recording, setup) && before && (tier !== "L2" || holds.judge)) return before;
     const kept = (before?.signals ?? []).filter(({ name }) => holds.tools && CHECKS_ON_TOOLS.includes(name));
     const signals = (found.signals ?? []).map((now) => kept.find(({ name }) => name === now.name) ?? now);
     return { ...found, signals };
@@ -70,7 +78,7 @@ export async function rescored(
   const trace_hash = pinned.trace_hash ?? evidence.trace_hash;
   return {
     ...evidence,
-    facts: recording.masked ? facts : evidence.facts,
+    facts: keepsFindings(recording, setup) ? facts : evidence.facts,
     trace_hash,
     label: pinned.label ?? evidence.label,
     recording: pinned.recording,
@@ -93,7 +101,7 @@ export async function rescorePinned({ setup, results, pinned }: RunContext, tier
 
   const rescoreCase = async (each: RunCase): Promise<void> => {
     const kept = await Promise.all(each.pinned.map((trial) => recordings.read(trial)));
-    const own = kept.filter((recording) => recording?.masked).length;
+    const own = kept.filter((recording) => keepsFindings(recording, setup)).length;
     masked += own;
     // A new check cannot be put to a masked trace, so it must not count against this case's new traces either.
     each.unpinnedChecks = own > 0 ? setup.rules.names.filter((name) => !seen.has(name)) : [];
@@ -104,7 +112,7 @@ export async function rescorePinned({ setup, results, pinned }: RunContext, tier
           `The recording of case ${quoted(each.id)} changed during the run.`,
           "Run it again.",
         );
-      const evidence = await rescored(trial, recording, { tiers, each, policy }, holds);
+      const evidence = await rescored(trial, recording, { setup, tiers, each, policy }, holds);
       const { error } = decide(evidence, policy);
       if (error !== undefined)
         throw new InputError(

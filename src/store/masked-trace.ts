@@ -3,11 +3,10 @@
 import stringify from "safe-stable-stringify";
 import * as z from "zod";
 import type { Case } from "../domain/case.js";
-import type { Environment } from "../io/host.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { asFields, type Fields, unpacked } from "../text/json.js";
 import { HIDDEN, textsIn } from "../text/mask.js";
-import { inJson, type Secret, secretsIn } from "../text/secrets.js";
+import { inJson, type Secret } from "../text/secrets.js";
 
 /** The places in which a secret can be found again: a variable, the case, or a request that the agent makes. */
 export class SecretSources {
@@ -124,10 +123,10 @@ export function isMasked(field: (path: string) => unknown): boolean {
 }
 
 /** A record of a traces file, filled in if it is a masked trace and this environment has its secrets. */
-export function filledIn<T extends { value: unknown }>(record: T, env: Environment): T {
+export function filledIn<T extends { value: unknown }>(record: T, sources: SecretSources): T {
   if (asFields(record.value).tiergate === undefined) return record;
   return {
     ...record,
-    value: unmasked(asFields(record.value), new SecretSources(secretsIn(env))) ?? record.value,
+    value: unmasked(asFields(record.value), sources) ?? record.value,
   };
 }

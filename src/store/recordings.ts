@@ -27,7 +27,7 @@ const FILES_HELD = 16;
 const headerLine = z.object({ version: z.literal(VERSION), case_id: z.string() });
 const trialLine = z.object({
   asked: z.string(),
-  masked: z.literal(true).optional(),
+  masked: z.literal([true, "results"]).optional(),
   trace: z.looseObject({}),
 });
 const trialLines = z.tuple([trialLine], z.union([z.object({ message: z.looseObject({}) }), exchangeLine]));

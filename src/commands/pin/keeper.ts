@@ -20,7 +20,7 @@ import { tracesInHand } from "../../run/collector.js";
 import type { RunRequest } from "../../run/context.js";
 import { baselineFile, recordingsFolder } from "../../run/pinned.js";
 import { replaySource } from "../../run/replay.js";
-import { rescored, toolsHash } from "../../run/rescore.js";
+import { keepsFindings, rescored, toolsHash } from "../../run/rescore.js";
 import { type RunCase, type RunResults, wasEdited } from "../../run/results.js";
 import { commandLine, type Setup } from "../../run/setup.js";
 import type { Tiers } from "../../run/tiers.js";
@@ -119,7 +119,7 @@ export class Keeper {
     for (const each of cases) {
       const kept = await Promise.all(this.oldTrials(each).map((trial) => this.earlier?.read(trial)));
       const fits = (recording?: Recording): boolean =>
-        recording?.asked === askedHash(each) && !recording.masked;
+        recording?.asked === askedHash(each) && !this.needsOriginal(recording);
       (kept.length > 0 && (!this.wasEdited(each) || kept.every(fits)) ? fitting : others).push(each);
     }
     this.refuseLost();
@@ -144,9 +144,16 @@ export class Keeper {
       };
       for (const trial of this.oldTrials(each)) {
         const recording = await this.earlier?.read(trial);
-        if (recording?.masked) masked++;
+        if (keepsFindings(recording, this.setup)) masked++;
         if (recording)
-          results.add(await rescored(trial, recording, { tiers, each, policy: results.policy }, holds));
+          results.add(
+            await rescored(
+              trial,
+              recording,
+              { setup: this.setup, tiers, each, policy: results.policy },
+              holds,
+            ),
+          );
       }
       this.setup.host.onProgress({ phase: "Evaluating", done: ++done, total: results.cases.length });
     };
@@ -163,6 +170,12 @@ export class Keeper {
       `${problem} The baseline was not written.`,
       "Restore them from git, or run `tiergate pin`.",
     );
+  }
+
+  /** Whether a check or the verifier would have to read what masking took out of the trace. */
+  private needsOriginal(recording: Recording): boolean {
+    if (keepsFindings(recording, this.setup)) return true;
+    return recording.masked !== undefined && this.setup.project.config.verify !== undefined;
   }
 
   private oldTrials({ id }: { id: string }): Evidence[] {
