@@ -47,7 +47,7 @@ it("a golden of several turns keeps those of its user", async () => {
   const { cases, lost } = await imported({ "g.json": JSON.stringify([golden]) });
   expect(cases[0]).toMatchObject({ id: "small-talk", input: { turns: ["Hi", "Bye"] } });
   expect(cases[0].expect.criteria).toEqual(["Leaves", "The agent does not do this: Swear"]);
-  expect(lost).toEqual([expect.stringMatching(/^a turn of the assistant.*Hello/), "scenario: Small talk"]);
+  expect(lost).toEqual(["a turn of the assistant: Hello", "scenario: Small talk"]);
 });
 
 it("a conversational golden without turns is played by a simulated user", async () => {

@@ -234,6 +234,19 @@ tests:
   expect(json.next.join()).toContain("Set `user.model`");
 });
 
+it.each([
+  ["judge", { input: "Hi", expected_outcome: "Greets" }],
+  ["verify.judge", { input: "Hi", expected_output: "Hello" }],
+  ["user.model", { scenario: "Wants a refund" }],
+])("cases that need `%s` get it from --judge, and otherwise init and doctor say so", async (key, golden) => {
+  const files = { "g.json": JSON.stringify([golden]) };
+  const errors = async ({ cwd }) => (await tiergate(["doctor", "--offline", "--json"], { cwd })).json.errors;
+  const bare = await imported(files, "--command", "true");
+  expect([bare.json.next[0], await errors(bare)]).toEqual([expect.stringContaining(`Set \`${key}\``), 1]);
+  const judged = await imported(files, "--command", "true", "--judge", "big");
+  expect([judged.json.next.join().includes("no run can start"), await errors(judged)]).toEqual([false, 0]);
+});
+
 it.each(["defaultTest: {provider: file://user.yaml}", "providers: [echo, 'promptfoo:simulated-user']"])(
   "the simulated user of %j is found",
   async (setting) => {

@@ -1,7 +1,9 @@
 // Picks the facts that a right answer must hold. A bad fact rejects good answers, so in doubt there is none.
 
 import type { Fact } from "../../domain/case.js";
-import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
+import { checksSchema } from "../../config/checks.js";
+import { pathReader } from "../../tiers/rules/path.js";
+import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { comparable } from "../../text/comparable.js";
 import { fold } from "../../text/fold.js";
@@ -12,6 +14,13 @@ const MOST_FACTS = 3;
 
 export function userTexts({ steps }: Trace): string[] {
   return steps.filter(({ role }) => role === "user").map(({ text }) => text);
+}
+
+const readPath = pathReader(checksSchema.parse({}));
+
+/** The calls that the rules do not count as failed. */
+export function successfulCalls(trace: Trace): Call[] {
+  return readPath(trace).calls.flatMap(({ call, failed }) => (failed ? [] : call));
 }
 
 /** Something in an answer that could be a fact. */
@@ -110,8 +119,8 @@ function wasReturned(
   // One digit is found in almost any result by chance.
   if (kind === "number" && text.length === 1 && !isRepeated) return false;
   const wanted = comparable(text).likely();
-  return callsOf(trace).some(({ name, result }) => {
-    if (!result || result.is_error || CLOCK.test(snakeCase(name))) return false;
+  return successfulCalls(trace).some(({ name, result }) => {
+    if (!result || CLOCK.test(snakeCase(name))) return false;
     if (changes(name) && kind !== "amount" && (kind === "date" || !isRepeated)) return false;
     const given = unescapeJson(spaceJsonLists(result.text));
     return kind === "name"

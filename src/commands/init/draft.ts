@@ -1,13 +1,11 @@
 import stringify from "safe-stable-stringify";
-import { checksSchema } from "../../config/checks.js";
 import type { Case, Expectation, ExpectedCall } from "../../domain/case.js";
 import { type Call, callsOf, finalAnswer, type ToolDefinition, type Trace } from "../../domain/trace.js";
 import { asFields, asName, asText, type Fields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, exactValue, keepDigits } from "../../text/long-integers.js";
 import { shownAnswer } from "../../tiers/rules/facts.js";
-import { pathReader } from "../../tiers/rules/path.js";
-import { draftFacts, userTexts } from "./draft-facts.js";
+import { draftFacts, successfulCalls, userTexts } from "./draft-facts.js";
 import { type ToolKinds, toolKinds } from "./tool-kinds.js";
 
 export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & Partial<Pick<Case, "expect" | "metadata">>;
@@ -60,13 +58,12 @@ export function isGood(trace: Trace): boolean {
 
 /** The commonest set of successful calls, with the arguments that are the same each time. */
 function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedCall[] {
-  const readPath = pathReader(checksSchema.parse({}));
   const order = ({ name, args }: Call): string => stringify([name, args]) ?? "";
-  const successfulCalls = (trace: Trace): Call[] =>
-    readPath(trace)
-      .calls.flatMap(({ call, failed }) => (!failed && counts(call.name) ? [call] : []))
+  const sortedCalls = (trace: Trace): Call[] =>
+    successfulCalls(trace)
+      .filter(({ name }) => counts(name))
       .sort((a, b) => (order(a) < order(b) ? -1 : 1));
-  const byTools = groupBy(good.map(successfulCalls), (calls) =>
+  const byTools = groupBy(good.map(sortedCalls), (calls) =>
     JSON.stringify(calls.map(({ name }) => name)),
   );
   const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));

@@ -7,7 +7,7 @@ import { CONFIG_FILE, loadProject, type Project, parseConfig } from "../../confi
 import { configSchema } from "../../config/schema.js";
 import { ACTION, type InitResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
-import { type Host, packagePath, repositoryRoot, withSecrets } from "../../io/host.js";
+import { type Host, packagePath, repositoryRoot, withEnvFiles, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
 import { stepsAfterInit } from "../../report/onboarding.js";
@@ -58,7 +58,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   const project = isNew
     ? { file, dir, config: validate(configSchema, { cases: CASES_FILE, agent }, { file: "The flags" }) }
     : await loadProject(file, outer.cwd);
-  const host = withSecrets(outer, agentSecrets(project, outer.env));
+  const host = withSecrets(withEnvFiles(outer, dir), agentSecrets(project, outer.env));
 
   const imported = await importCases(request.from, host);
   const { traces, draft } = await draftFromSamples(request, project, host);

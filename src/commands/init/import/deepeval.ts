@@ -53,12 +53,13 @@ function addConversation(test: Converted, golden: Part): void {
     const role = turn.ignore("user_id").get("role").text()?.toLowerCase();
     if (role === "user") said.push(turn.get("content").text() ?? "");
     else
-      test.lose(`a turn of the ${role ?? "agent"}`, asText(turn.take()), "The agent gives its own replies.");
+      test.lose(`a turn of the ${role ?? "agent"}`, turn.get("content").take(), "The agent gives its own replies.");
   }
   const scenario = golden.get("scenario");
   if (scenario.exists && said.length <= 1) {
     const given = golden.get("persona", "user_description");
     const persona = given.get("characteristics").text() ?? given.text();
+    if (golden.get("user_description").value === persona) golden.ignore("user_description");
     test.setGoal({ goal: asText(scenario.take()), persona, opening: said[0] });
     return;
   }
