@@ -178,6 +178,8 @@ function stepForCases(
       ? ` An idle agent would pass ${list(made.unguarded)}: add \`expect.contains\` or \`expect.calls\` there, or a judge.`
       : "";
   const use = written.includes(config) ? "" : ` Name that file under \`cases\` in ${config}.`;
-  const caveat = drafted ? " Drafts expect what the agent did, right or wrong." : "";
+  const caveat = imported
+    ? " An expected call must succeed, unless you give it `may_fail: true`."
+    : " Drafts expect what the agent did, right or wrong.";
   return `Read the ${noun} in ${cases}.${caveat}${weak}${use}`;
 }

@@ -257,3 +257,11 @@ it.each(["defaultTest: {provider: file://user.yaml}", "providers: [echo, 'prompt
     expect(cases[0].input).toEqual({ turns: { goal: "Haggle." } });
   },
 );
+
+it("a test that masking changes is listed", async () => {
+  const { cases, lost } = await imported({ "t.yaml": "- vars: {q: 4242 4242 4242 4242 is my card}" });
+  expect([cases, lost]).toEqual([
+    [{ id: "is-my-card", input: "*** is my card", expect: {} }],
+    ["a secret or a card number"],
+  ]);
+});

@@ -181,7 +181,12 @@ it.each([
     ["84.50", "2026-03-04", "Nordpost"],
   ],
   ["a date that the tool wrote otherwise", [lookUp], ["It comes on March 04, 2026."], undefined],
-  ["a number from a failed call", [calls(call("get_order", {}, "Error: code 503"))], ["Sorry, 503."], undefined],
+  [
+    "a number from a failed call",
+    [calls(call("get_order", {}, "Error: code 503"))],
+    ["Sorry, 503."],
+    undefined,
+  ],
   ["a fact in its reasoning", [lookUp], ["<think>It cost $84.50.</think>It is on its way."], undefined],
   ["a steady id and today's date", [opened], ["I opened T-88 on 2026-01-15."], ["T-88"]],
 ])(

@@ -6,7 +6,7 @@ import type { Case } from "../../domain/case.js";
 import type { Diagnosis, DoctorResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
-import { unreadExpectations } from "../../report/wording/warnings.js";
+import { refuseUnreadExpectations } from "../../run/expectations.js";
 import { baselineFile, differences } from "../../run/pinned.js";
 import { endedQuarantines } from "../../run/record.js";
 import { wasEdited } from "../../run/results.js";
@@ -15,7 +15,6 @@ import { readBaseline } from "../../store/baseline.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { maskResult, maskTrace } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
-import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
 import { stageOutlooks } from "../pin/depth.js";
 import { checkAgent, checkUser, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
@@ -90,9 +89,9 @@ async function examine(
 }
 
 /** What cases expect, and nothing checks. */
-function checkExpectations({ setup: { project, instruments }, cases }: DoctorContext): Diagnosis[] {
-  const { warnings } = unjudgedCriteria(project.config, cases, instruments.tiers, []);
-  return sharedWarnings("cases", [...unreadExpectations(cases), ...warnings]);
+function checkExpectations({ setup, cases }: DoctorContext): Diagnosis[] {
+  refuseUnreadExpectations(setup, cases);
+  return [];
 }
 
 /** Whether the baseline still fits the config and the cases, and has enough trials. */

@@ -1,14 +1,14 @@
 // Picks the facts that a right answer must hold. A bad fact rejects good answers, so in doubt there is none.
 
-import type { Fact } from "../../domain/case.js";
 import { checksSchema } from "../../config/checks.js";
-import { pathReader } from "../../tiers/rules/path.js";
+import type { Fact } from "../../domain/case.js";
 import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { comparable } from "../../text/comparable.js";
 import { fold } from "../../text/fold.js";
 import { finderFor, shownAnswer, surelySaid } from "../../tiers/rules/facts.js";
 import { spaceJsonLists, unescapeJson } from "../../tiers/rules/markup.js";
+import { pathReader } from "../../tiers/rules/path.js";
 
 const MOST_FACTS = 3;
 

@@ -63,9 +63,7 @@ function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedC
     successfulCalls(trace)
       .filter(({ name }) => counts(name))
       .sort((a, b) => (order(a) < order(b) ? -1 : 1));
-  const byTools = groupBy(good.map(sortedCalls), (calls) =>
-    JSON.stringify(calls.map(({ name }) => name)),
-  );
+  const byTools = groupBy(good.map(sortedCalls), (calls) => JSON.stringify(calls.map(({ name }) => name)));
   const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));
   const given = good
     .flatMap((trace) => [

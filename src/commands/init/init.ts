@@ -15,7 +15,6 @@ import { UnreadCounts } from "../../report/wording/unread.js";
 import { commandLine } from "../../run/setup.js";
 import { InputError } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
-import { maskResult } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { type Imported, importCases } from "./import/import.js";
 import { isMet, needsOf, unguarded } from "./needs.js";
@@ -78,7 +77,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   const inForce = isNew ? parseConfig(config, file) : project.config;
 
   const [casesFile, workflowFile] = [join(dir, CASES_FILE), join(root, WORKFLOW_FILE)];
-  const cases = isNew || own ? jsonLines(maskResult(own ?? STARTER_CASES, host)) : undefined;
+  const cases = isNew || own ? jsonLines(own ?? STARTER_CASES) : undefined;
   const workflow = await planWorkflow(inForce, root, pathFrom(root, file), host.env);
   const files = await writeMissing(host.cwd, [
     [file, config],
@@ -198,7 +197,7 @@ async function draftFromSamples(
   const byCase = groupBy(traces, ({ case_id }) => case_id);
   const loggedIds = new Set(logged.map(({ case_id }) => case_id));
   const cases = draft.cases.map((each) => {
-    const redact = loggedIds.has(each.id) ? promote.redact : { ...promote.redact, kinds: [] };
+    const redact = loggedIds.has(each.id) ? promote.redact : { ...promote.redact, kinds: ["card" as const] };
     return withoutPrivateData(each, byCase.get(each.id) ?? [], redact, host);
   });
   return { traces, draft: { ...draft, cases } };

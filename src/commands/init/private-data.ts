@@ -6,10 +6,13 @@ import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { asText } from "../../text/json.js";
 import { keepDigits } from "../../text/long-integers.js";
-import { type Masks, maskResult } from "../../text/mask.js";
+import { type Masks, maskDeep } from "../../text/mask.js";
 import { finderFor, surelySaid } from "../../tiers/rules/facts.js";
 import { type Redact, redactorFor } from "../promote/redact.js";
 import { type DraftCase, isGood } from "./draft.js";
+
+/** The stand-in for a card's number. Masking would take it for a real one, and leave the agent none to work with. */
+const MADE_UP_CARD = /\b(4(?:[ -]?0){9,}(?:[ -]?\d){3})\b/;
 
 /**
  * A draft whose input has `promote`'s stand-ins. What it expected of hidden data is left out: the traces still hold
@@ -23,7 +26,12 @@ export function withoutPrivateData(
 ): DraftCase {
   const data = traces.flatMap(callsOf).map(({ args, result }) => [args, result?.text]);
   const redact = redactorFor(config)([draft.input, data]);
-  const hide: Redact = (input) => maskResult({ input: redact(input) }, masks).input;
+  const maskButStandIns = (text: string): string =>
+    text
+      .split(MADE_UP_CARD)
+      .map((piece, at) => (at % 2 === 1 ? piece : masks.maskKeepingWords(piece)))
+      .join("");
+  const hide: Redact = (input) => maskDeep(redact(input), maskButStandIns);
   // A long number can look like a card's by chance.
   if (hide(draft.id) !== draft.id && !/^\d+$/.test(draft.id)) {
     throw new InputError(

@@ -47,7 +47,7 @@ export async function runSamples(inputs: string[], project: Project, host: Host)
   const agent = await openAgent(project, host);
   const place = { file: project.file };
   const newId = idMaker();
-  const ids = inputs.map((input) => newId(idFrom(input, 5)));
+  const ids = inputs.map((input) => newId(idFrom(host.maskKeepingWords(input), 5)));
   const runs = inputs.flatMap((input, at) => {
     const testCase = { id: ids[at] as string, input, must_pass: false, expect: {}, metadata: {}, place };
     return Array.from({ length: TRIALS }, (_, trial) => agent.run(testCase, trial));

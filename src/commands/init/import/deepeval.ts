@@ -53,7 +53,11 @@ function addConversation(test: Converted, golden: Part): void {
     const role = turn.ignore("user_id").get("role").text()?.toLowerCase();
     if (role === "user") said.push(turn.get("content").text() ?? "");
     else
-      test.lose(`a turn of the ${role ?? "agent"}`, turn.get("content").take(), "The agent gives its own replies.");
+      test.lose(
+        `a turn of the ${role ?? "agent"}`,
+        turn.get("content").take(),
+        "The agent gives its own replies.",
+      );
   }
   const scenario = golden.get("scenario");
   if (scenario.exists && said.length <= 1) {

@@ -4,6 +4,7 @@ import { findFiles } from "../../../io/globs.js";
 import type { Host } from "../../../io/host.js";
 import { InputError, placeFrom } from "../../../text/errors.js";
 import { asText, describeShape, isFields } from "../../../text/json.js";
+import { maskResult } from "../../../text/mask.js";
 import { idFrom, quoted } from "../../../text/phrases.js";
 import { cut, oneLine } from "../../../text/safe.js";
 import type { DraftCase } from "../draft.js";
@@ -21,11 +22,9 @@ export interface Imported {
 }
 
 /** The cases in files of promptfoo, DeepEval or ADK. Which tool wrote a file is told by its shape. */
-export async function importCases(
-  patterns: string[] | undefined,
-  { cwd, maskKeepingWords }: Host,
-): Promise<Imported | undefined> {
+export async function importCases(patterns: string[] | undefined, host: Host): Promise<Imported | undefined> {
   if (!patterns) return undefined;
+  const { cwd, maskKeepingWords } = host;
   const cases: DraftCase[] = [];
   const notCarried: NotCarried[] = [];
   const newId = idMaker();
@@ -38,10 +37,10 @@ export async function importCases(
     };
     listLosses(rest, null);
     for (const test of tests) {
-      const id = newId(wantedId(test));
+      const id = newId(wantedId(test, host));
       if (test.input === undefined)
         test.lose("the whole test", undefined, "It has no input that could be read.");
-      else cases.push(checkedCase(test, id, file));
+      else cases.push(checkedCase(test, id, file, host));
       listLosses(test, id);
     }
   }
@@ -53,15 +52,25 @@ export async function importCases(
   );
 }
 
-function wantedId({ id, name, input }: Converted): string {
-  return id?.trim().normalize() || (name === undefined ? idFrom(wordsIn(input), 5) : idFrom(name, 10));
+function wantedId({ id, name, input }: Converted, { maskKeepingWords: mask }: Host): string {
+  return (
+    id?.trim().normalize() || (name === undefined ? idFrom(mask(wordsIn(input)), 5) : idFrom(mask(name), 10))
+  );
 }
 
-/** What `init` writes must be a file that `run` reads. */
-function checkedCase({ input, scenario, expect, metadata }: Converted, id: string, file: string): DraftCase {
+/** What `init` writes must be a file that `run` reads, with no secret in it. */
+function checkedCase(test: Converted, id: string, file: string, host: Host): DraftCase {
+  const { input, scenario, expect, metadata } = test;
   const draft = { id, input, scenario, expect, ...(Object.keys(metadata).length > 0 && { metadata }) };
   caseFrom(draft, () => ({ file: `${file}, test ${quoted(id)}` }));
-  return draft;
+  const masked = maskResult(draft, host);
+  if (asText(masked) !== asText(draft))
+    test.lose(
+      "a secret or a card number",
+      undefined,
+      "It is *** in the case. If it is made up, write it back.",
+    );
+  return masked;
 }
 
 async function convertFile(file: string): Promise<ConvertedFile> {
