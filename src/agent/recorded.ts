@@ -22,6 +22,8 @@ export interface RecordedOptions {
   keep?: string;
   /** Gets the files that were left out as copies of others. */
   copies?: Copy[];
+  /** Gives each trace its `source`, for a run that may look up labels or queue traces for them. */
+  withSources?: boolean;
   /** Those that may have been masked in a saved trace. */
   secrets?: Secret[];
 }
