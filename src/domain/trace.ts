@@ -114,7 +114,10 @@ export interface Trace {
 }
 
 export function callsOf(trace: Pick<Trace, "steps">): Call[] {
-  return trace.steps.flatMap((step) => step.calls);
+  // Every trace passes here, and `flatMap` is several times slower than a loop.
+  const calls: Call[] = [];
+  for (const step of trace.steps) for (const call of step.calls) calls.push(call);
+  return calls;
 }
 
 /** The tools through which Pydantic AI, smolagents, any-agent, ADK, Claude's agents and LiteLLM take an answer. */

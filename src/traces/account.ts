@@ -14,10 +14,10 @@ export function accountFor(body: TraceBody, record: Fields, found = emptySurvey(
   const { steps } = body;
   for (const key in record) {
     const value = record[key];
-    if (key === "case_id" || (key === "tools" && !listsCalls(value))) continue;
+    if (!value || value === true || key === "case_id" || key === "trial" || (key === "tools" && !listsCalls(value))) continue;
     if (key === "messages" && asList(value).every(isPlainChat) && Array.isArray(value)) continue;
     survey(value, key, found);
-    if (value && value !== true) found.texts.push(...answersIn(value, key, steps));
+    found.texts.push(...answersIn(value, key, steps));
   }
   noteUnread(body, unreadTextCalls(steps));
   if (found.calls.length + found.results.length > 0) noteUnread(body, missingCalls(found, callsOf(body)));

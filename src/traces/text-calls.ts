@@ -21,7 +21,7 @@ const MESSAGE_IS_CALL = anyOf(
   [
     /^\s*(?:```\w*\s*)?(?:\[\s*)?\{\s*(?:"type":\s*"function",\s*)?"(?:name|tool|tool_name|action)":\s*"[\w.-]+",\s*"(?:parameters|arguments|args|(?:action|tool)_input)":/,
     // A step of smolagents' CodeAgent.
-    /^\s*Thoughts?:[\s\S]*?(?:<code>|```py)/,
+    /^\s*Thoughts?:[\s\S]*?(?:<code>|```py)|^\s*\{\s*"thought":[\s\S]*?"code":/,
   ],
   "",
 );
@@ -51,7 +51,9 @@ const MARKED =
   /(?:<|"(?:name|action|command|function|tool\w{0,5})": ?"|\b(?:action|call|tool): ?)([a-z][\w-]{0,63})/gi;
 
 export function namesCalledIn(code: string): string[] {
-  return code.includes("(") ? Array.from(code.matchAll(CALLED), ([, name]) => name as string) : [];
+  if (!code.includes("(")) return [];
+  // Code inside JSON has its line breaks escaped.
+  return Array.from(code.replaceAll("\\n", "\n").matchAll(CALLED), ([, name]) => name as string);
 }
 
 /** The names that an agent writes as if it called them: in code that a tool ran, or in its text if it has no calls. */

@@ -52,6 +52,7 @@ describe("a call that was not read", () => {
     "a tag": inText("<wipe_all><id>7</id></wipe_all>"),
     "code in the text": inText("```js\nawait tools.wipe_all(7)\n```"),
     "a CodeAgent's text": inText("Thought: easy.\n<code>\nwipe_all(id=7)\n</code>"),
+    "code in JSON": inText(JSON.stringify({ run: "id = 7\nwipe_all(id)" })),
     "a CodeAgent's step": chat(
       said("", { tool_calls: [{ function: { name: "python_interpreter", arguments: "wipe_all(7)" } }] }),
       done,
