@@ -96,7 +96,6 @@ export interface Trace {
   unread?: Unread[];
   /** Names in what was not read as a call, such as a chain's. Only the config can tell whether one is a tool's. */
   mentions?: string[];
-  chains?: string[];
   /** Set on a saved trace of trials that a run added because of how its first ones went. */
   later?: true;
   /** Set where a resumed run took the trace from its saved ones, and did not run the agent. */

@@ -14,8 +14,7 @@ export function accountFor(body: TraceBody, record: Fields, found = emptySurvey(
   const { steps } = body;
   for (const key in record) {
     const value = record[key];
-    if (!value || value === true || key === "case_id" || key === "trial" || (key === "tools" && !listsCalls(value))) continue;
-    if (key === "messages" && asList(value).every(isPlainChat) && Array.isArray(value)) continue;
+    if (isAccountedFor(value, key)) continue;
     survey(value, key, found);
     found.texts.push(...answersIn(value, key, steps));
   }
@@ -24,6 +23,14 @@ export function accountFor(body: TraceBody, record: Fields, found = emptySurvey(
   if (found.texts.length > 0) noteUnread(body, missingTexts(found, steps));
   if (found.names.length > 0) noteMentions(body, found.names);
   return body;
+}
+
+/** The usual keys, which need no survey. */
+function isAccountedFor(value: unknown, key: string): boolean {
+  if (key === "messages") return Array.isArray(value) && value.every(isPlainChat);
+  // Definitions are long, and only a logger that lists what ran puts arguments in `tools`.
+  if (key === "tools") return survey(asList(value)[0]).calls.length === 0;
+  return !value || value === true || key === "case_id" || key === "trial";
 }
 
 function noteMentions(body: TraceBody, names: string[]): void {
@@ -43,11 +50,6 @@ function answersIn(value: unknown, key: string, steps: Step[]): Survey["texts"] 
 }
 
 const ANY_ANSWER = /^(answer|completion|reply|result|submission)$/i;
-
-/** Definitions are long, and only a logger that lists what ran puts arguments in `tools`. */
-function listsCalls(tools: unknown): boolean {
-  return survey(asList(tools)[0]).calls.length > 0;
-}
 
 export function endsInAnswer(steps: Step[]): boolean {
   const last = steps.findLast(({ role }) => role === "assistant");

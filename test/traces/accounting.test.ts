@@ -5,7 +5,8 @@ import { createRules } from "../../src/tiers/rules/index.js";
 import { nameArguments } from "../../src/traces/tools.js";
 import { toChatRecord } from "../../src/traces/write.js";
 import { testCase } from "../support/builders.js";
-import { host, project } from "../support/workspace.js";
+import { tiergate } from "../support/cli.js";
+import { host, jsonl, project, workspace } from "../support/workspace.js";
 import { chatCall, readFile, readOne, readRecords, span } from "./read.js";
 
 const asked = { role: "user", content: "Tidy up" };
@@ -110,6 +111,17 @@ describe("a call that was not read", () => {
       }).status;
     expect(statusOf({ name: "helpful", tier: "L2", judgement: { rating: 5 } })).toBe("failed");
     expect(statusOf({ name: "outcome", tier: "L3" })).toBe("checked");
+  });
+
+  test("makes a run an error that gives the cause and the fix", async () => {
+    const cwd = workspace({
+      "tiergate.yml": "cases: c.jsonl\nagent: {traces: t.jsonl}\nchecks: {forbidden_tools: [wipe_all]}",
+      "c.jsonl": jsonl([{ id: "a", input: "Hi" }]),
+      "t.jsonl": jsonl([{ case_id: "a", ...beside }]),
+    });
+    const { json } = await tiergate(["run", "--stage", "push", "--json"], { cwd });
+    expect(json.verdict).toBe("error");
+    expect(JSON.stringify(json)).toMatch(/forbidden_tools could not be checked.*Record them in/);
   });
 });
 
