@@ -110,6 +110,8 @@ export interface Trace {
   recording?: Recording;
   /** Where a recorded trace was read from. */
   place?: Place;
+  /** Identifies the text that it was read from, which no change to a reader can alter. Labels are tied to it. */
+  source?: () => string;
 }
 
 export function callsOf(trace: Pick<Trace, "steps">): Call[] {

@@ -147,6 +147,7 @@ export async function* tracesOfCases(
   for await (const trace of recordedTraces(files, project.config.agent, {
     secrets: host.known,
     copies: leftOut.copies,
+    withSources: true,
   })) {
     host.signal.throwIfAborted();
     if (!known.has(trace.case_id)) leftOut.strays.add(trace.case_id);

@@ -10,13 +10,13 @@ import { toolSet } from "../tiers/rules/names.js";
 import { namesWritten } from "../traces/text-calls.js";
 
 /** `names` is which tools were called, and `details` the calls' arguments and results. */
-type Part = "names" | "details" | "answer";
+type TracePart = "names" | "details" | "answer";
 
-const CALLS: Part[] = ["names", "details"];
-const ALL: Part[] = [...CALLS, "answer"];
+const CALLS: TracePart[] = ["names", "details"];
+const ALL: TracePart[] = [...CALLS, "answer"];
 
 /** What each kind of unread thing could hold. */
-const HOLDS: Record<Unread["kind"], Part[]> = {
+const HOLDS: Record<Unread["kind"], TracePart[]> = {
   calls: CALLS,
   text_calls: CALLS,
   result: CALLS,
@@ -32,7 +32,7 @@ const HOLDS: Record<Unread["kind"], Part[]> = {
   content: [],
 };
 
-const NEEDS: Record<CheckName, Part[]> = {
+const NEEDS: Record<CheckName, TracePart[]> = {
   has_output: [],
   max_turns: [],
   output_format: ["answer"],
@@ -85,7 +85,7 @@ export function withUnread(finding: Finding, trace: Trace, testCase: Case, check
 }
 
 /** The judge and users' own checks may look at anything. A verifier looks at the world, or is a person. */
-function needsOf({ name, passed, tier, judgement }: Signal, trace: Trace, { checks }: Checked): Part[] {
+function needsOf({ name, passed, tier, judgement }: Signal, trace: Trace, { checks }: Checked): TracePart[] {
   if (judgement) return ALL;
   if (!passed && FAILURE_STANDS.has(name)) return [];
   if (name === "has_output" && !passed && trace.crash === undefined) return ALL;
