@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -7,6 +6,7 @@ import { executeRun } from "../commands/run.js";
 import { githubSchema } from "../config/github.js";
 import type { RunRecord, Stage } from "../domain/run.js";
 import { createHost, type Host } from "../io/host.js";
+import { interruption } from "../io/interruption.js";
 import { parseJson, readText } from "../io/read.js";
 import { progressLines } from "../report/progress.js";
 import type { RunRequest } from "../run/context.js";
@@ -28,10 +28,7 @@ const INTERRUPTED = 130;
 
 /** Runs the Action as this process. */
 export async function runAction(): Promise<void> {
-  const interruption = new AbortController();
-  setMaxListeners(0, interruption.signal);
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interruption.abort());
-  const code = await runStep(interruption.signal);
+  const code = await runStep(interruption());
   // The cache's client leaves sockets open, which would keep the step waiting.
   process.stdout.write("", () => process.exit(code));
 }

@@ -32,7 +32,7 @@ export class Seat {
     const isFirstTurn = !this.isInConversation;
     if (!this.process || (this.process.ended && isFirstTurn)) {
       // Python holds back what it prints to a pipe.
-      this.process = new KeptCommand({ ...request, env: { PYTHONUNBUFFERED: "1", ...request.env } });
+      this.process = await KeptCommand.start({ ...request, env: { PYTHONUNBUFFERED: "1", ...request.env } });
     }
     const { process } = this;
     const result = await process.ask(request, isAnswer);

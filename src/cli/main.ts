@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { CONFIG_FILE } from "../config/load.js";
 import type { Progress } from "../domain/run.js";
 import { createHost, type Environment, packageVersion } from "../io/host.js";
+import { interruption } from "../io/interruption.js";
 import { progressLines } from "../report/progress.js";
 import type { Style } from "../report/terminal.js";
 import { withConfig } from "../report/wording/commands.js";
@@ -111,12 +112,10 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
 
 /** Runs the CLI as this process. A signal ends the agents and requests first, and then the process. */
 export async function runProcess(): Promise<void> {
-  const interruption = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => interruption.abort());
   // A reader that has gone, as in `tiergate run | head`, must not change the exit code.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const { env, stdout, stderr } = process;
-  const terminal = { cwd: process.cwd(), env, stdout, stderr, signal: interruption.signal };
+  const terminal = { cwd: process.cwd(), env, stdout, stderr, signal: interruption() };
   process.exitCode = await main(process.argv.slice(2), terminal);
 }
 

@@ -1,10 +1,9 @@
 // Every request to an agent or a model leaves through `send`.
-import { once } from "node:events";
-import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { codeOf, messageOf } from "../text/errors.js";
+import type { Connection } from "./connection.js";
 import type { Environment } from "./host.js";
-import { proxyAgent, proxyFor } from "./proxy.js";
+import { proxyFor } from "./proxy.js";
 
 export interface HttpRequest {
   url: URL;
@@ -29,35 +28,74 @@ export interface HttpReply {
 export type HttpFailure =
   { failure: "timed_out" | "no_connection" | "too_large" } | { failure: "broken"; cause: string };
 
+/** A reply that has begun. Its body must be read to the end, or the request aborted. */
+export interface HttpStream {
+  status: number;
+  headers: Record<string, string>;
+  body: Readable;
+}
+
+/** The connections that no request is using, by server and proxy. */
+const idle = new Map<string, Connection[]>();
+
 /**
- * Sends a request, and gives the response as soon as it begins, with its body as a stream. It follows no redirect,
- * so a key goes only where it was meant to. It does not use `fetch`, which gives up on a silent server at 300 s.
+ * Sends a request, and gives the reply as soon as it begins. It follows no redirect, so a key goes only where it
+ * was meant to. Only `signal` limits its time.
  */
-export async function send(request: HttpRequest, onConnect = (): void => {}): Promise<IncomingMessage> {
-  const { url, method = "POST", headers, body, signal, env, newConnection } = request;
-  const transport = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+export async function send(request: HttpRequest, onConnect = (): void => {}): Promise<HttpStream> {
+  const { url, method = "POST", body, signal, env, newConnection } = request;
+  const { basicAuthorization, openConnection } = await import("./connection.js");
+  signal.throwIfAborted();
   const proxy = proxyFor(url, env);
-  const direct = newConnection ? false : undefined;
-  const agent = proxy ? await proxyAgent(proxy, url, signal) : direct;
-  const sent = transport.request(url, { method, headers, signal, agent });
-  sent.on("socket", (socket) => (socket.connecting ? socket.once("connect", onConnect) : onConnect()));
-  // Otherwise the proxy's refusal to open a tunnel would pass for the server's own answer.
-  let refusal: Error | undefined;
-  sent.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
-    if (statusCode !== 200) refusal = new Error(`HTTP ${statusCode}`);
-  });
-  // After the response has begun, reading its body raises the same error.
-  sent.on("error", () => {}).end(body);
+  const route = `${url.origin} ${proxy ?? ""}`;
+  const connection = (newConnection ? undefined : idle.get(route)?.pop()) ?? openConnection(url, proxy);
+  signal.addEventListener("abort", connection.close);
+  const release = (isReusable: boolean): void => {
+    signal.removeEventListener("abort", connection.close);
+    if (isReusable) idle.set(route, [...(idle.get(route) ?? []), connection]);
+    else connection.close();
+  };
   try {
-    const [response] = (await once(sent, "response")) as [IncomingMessage];
-    if (proxy && response.statusCode === 407) refusal ??= new Error("HTTP 407");
-    if (!refusal) return response;
-    sent.destroy();
-    throw refusal;
+    const dispatcher = connection.dispatcher.compose((dispatch) => (options, handler) => {
+      const start = handler.onConnect?.bind(handler);
+      handler.onConnect = (abort) => {
+        onConnect();
+        start?.(abort);
+      };
+      return dispatch(options, handler);
+    });
+    const reply = await dispatcher.request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: method as "POST",
+      headers: { authorization: basicAuthorization(url), ...inLowerCase(request.headers) },
+      body,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    reply.body.on("error", () => {}).on("close", () => release(reply.body.readableEnded && !newConnection));
+    return { status: reply.statusCode, headers: asBytes(reply.headers), body: reply.body };
   } catch (error) {
-    if (!proxy || signal.aborted) throw error;
-    throw new Error(`${codeOf(error) ?? messageOf(error)}, through the proxy ${proxy.host}`);
+    release(false);
+    throw new Error(proxy ? `${causeOf(error)}, through the proxy ${proxy.host}` : causeOf(error));
   }
+}
+
+/** Of two names that differ only in case, the later one counts. */
+function inLowerCase(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+/** undici reads a header as UTF-8. `Headers` and Node's server take only its bytes. */
+function asBytes(headers: Record<string, unknown>): Record<string, string> {
+  const bytes = (value: unknown): string => Buffer.from(String(value)).toString("latin1");
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, bytes(value)]));
+}
+
+/** The system's codes, such as ECONNREFUSED, are well known. undici's own say less than its messages. */
+export function causeOf(error: unknown): string {
+  const code = codeOf(error);
+  return code === undefined || code.startsWith("UND_") ? messageOf(error) : code;
 }
 
 /** Posts JSON and reads the whole reply, within a time and a size. It throws only when `signal` is aborted. */
@@ -80,14 +118,14 @@ export async function postJson(
   } catch (error) {
     request.signal.throwIfAborted();
     if (stop.signal.aborted) return { failure: isConnected ? "timed_out" : "no_connection" };
-    return { failure: "broken", cause: codeOf(error) ?? messageOf(error) };
+    return { failure: "broken", cause: causeOf(error) };
   } finally {
     clearTimeout(deadline);
     request.signal.removeEventListener("abort", abort);
   }
 }
 
-async function readWhole(response: IncomingMessage, maxBytes: number): Promise<HttpReply | HttpFailure> {
+async function readWhole(response: HttpStream, maxBytes: number): Promise<HttpReply | HttpFailure> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of (await uncompressed(response)) as AsyncIterable<Buffer>) {
@@ -95,15 +133,15 @@ async function readWhole(response: IncomingMessage, maxBytes: number): Promise<H
     if (bytes > maxBytes) return { failure: "too_large" };
     chunks.push(chunk);
   }
-  const headers = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
-  return { status: response.statusCode ?? 0, headers, body: new TextDecoder().decode(Buffer.concat(chunks)) };
+  const body = new TextDecoder().decode(Buffer.concat(chunks));
+  return { status: response.status, headers: new Headers(response.headers), body };
 }
 
 /** Some gateways compress a reply without being asked to. */
-async function uncompressed(response: IncomingMessage): Promise<Readable> {
-  if (!/^(gzip|deflate)$/i.test(response.headers["content-encoding"] ?? "")) return response;
+async function uncompressed({ headers, body }: HttpStream): Promise<Readable> {
+  if (!/^(gzip|deflate)$/i.test(headers["content-encoding"] ?? "")) return body;
   const { createUnzip } = await import("node:zlib");
-  return pipeline(response, createUnzip(), () => {});
+  return pipeline(body, createUnzip(), () => {});
 }
 
 /** The wait that a reply asks for. `Retry-After` holds seconds, or a date by the server's own clock. */

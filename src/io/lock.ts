@@ -1,56 +1,62 @@
-// A folder is held by listening on a socket that is named after it. The system closes the socket when its process
-// ends, however it ends, so no lock outlives its run and none is left in the folder.
-import { once } from "node:events";
-import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
-import { connect, createServer, type Server } from "node:net";
-import { basename, dirname, join } from "node:path";
+// A run holds a folder by creating a file in it. A run that is killed leaves that file, so the file names its process,
+// and is touched while the run lasts. That also frees a lock from another machine, or one whose process id was reused.
+import { mkdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { utimes } from "node:fs/promises";
+import { hostname } from "node:os";
+import { dirname, join } from "node:path";
 import { codeOf, InputError } from "../text/errors.js";
-import { fingerprint } from "../text/fingerprint.js";
+import { unwritable } from "./write.js";
+
+const LOCK_FILE = ".tiergate.lock";
+const TOUCH_MS = 5000;
+const ABANDONED_MS = 60_000;
 
 /** Calls `use`, unless another run, in this process or any other, is using the folder. It need not exist yet. */
 export async function withFolderLock<T>(folder: string, use: () => Promise<T>): Promise<T> {
-  const held = await hold(socketName(folder));
-  if (held === "taken") {
-    const fix = "Wait for it to end. Two runs at once each need their own folder: see --out.";
-    throw new InputError("Another run of Tiergate is using this folder.", fix, { file: folder });
-  }
+  const file = join(folder, LOCK_FILE);
+  const firstMade = take(file);
+  const touching = setInterval(() => utimes(file, new Date(), new Date()).catch(() => {}), TOUCH_MS).unref();
   try {
     return await use();
   } finally {
-    held?.close();
+    clearInterval(touching);
+    rmSync(file, { force: true });
+    if (firstMade) removeEmpty(folder, firstMade);
   }
 }
 
-function socketName(folder: string): string {
-  const name = `tiergate-${fingerprint(identity(folder))}`;
-  if (process.platform === "linux") return `\0${name}`;
-  return process.platform === "win32" ? `\\\\.\\pipe\\${name}` : `/tmp/${name}.sock`;
+/** Creates the lock, and gives the outermost folder that it had to make. */
+function take(file: string): string | undefined {
+  try {
+    const firstMade = mkdirSync(dirname(file), { recursive: true });
+    if (isAbandoned(file)) rmSync(file, { force: true });
+    writeFileSync(file, `${process.pid} ${hostname()}`, { flag: "wx" });
+    return firstMade;
+  } catch (error) {
+    const isTaken = codeOf(error) === "EEXIST" && (error as NodeJS.ErrnoException).syscall === "open";
+    if (!isTaken) throw unwritable(dirname(file), error);
+    const fix = "Wait for it to end. Two runs at once each need their own folder: see --out.";
+    throw new InputError("Another run of Tiergate is using this folder.", fix, { file: dirname(file) });
+  }
 }
 
-/** The same through any link. The device tells apart containers that have one path and share a network. */
-function identity(path: string): [device: number, path: string] {
-  if (existsSync(path)) return [statSync(path).dev, realpathSync.native(path)];
-  const [device, parent] = dirname(path) === path ? [0, ""] : identity(dirname(path));
-  return [device, join(parent, basename(path))];
+function isAbandoned(file: string): boolean {
+  try {
+    if (Date.now() - statSync(file).mtimeMs > ABANDONED_MS) return true;
+    const [pid, machine] = readFileSync(file, "utf8").split(" ");
+    // The signal 0 only asks whether the process is there.
+    if (machine === hostname()) process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return codeOf(error) === "ESRCH";
+  }
 }
 
-/** Undefined where the system allows no such socket. The run then goes on without a lock. */
-async function hold(name: string): Promise<Server | "taken" | undefined> {
-  // Only where a socket is a file does a killed run leave one behind.
-  if (name.startsWith("/") && existsSync(name) && (await isAbandoned(name))) rmSync(name, { force: true });
-  const server = createServer((socket) => socket.destroy()).unref();
-  return once(server.listen({ path: name, exclusive: true }), "listening").then(
-    () => server,
-    (error) => (codeOf(error) === "EADDRINUSE" ? "taken" : undefined),
-  );
-}
-
-function isAbandoned(file: string): Promise<boolean> {
-  const socket = connect(file);
-  return once(socket, "connect")
-    .then(
-      () => false,
-      (error) => codeOf(error) === "ECONNREFUSED",
-    )
-    .finally(() => socket.destroy());
+/** A run that wrote nothing leaves no folder behind. */
+function removeEmpty(folder: string, outermost: string): void {
+  try {
+    for (let at = folder; at.startsWith(outermost); at = dirname(at)) rmdirSync(at);
+  } catch {
+    // It has files in it.
+  }
 }

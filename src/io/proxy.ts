@@ -1,5 +1,5 @@
 // The usual proxy variables. They are read from the host's environment, which need not be the process's.
-import type { Agent } from "node:http";
+// undici's own reader would send loopback to the proxy, and knows no ranges of addresses in NO_PROXY.
 import { BlockList, isIP } from "node:net";
 import type { Environment } from "./host.js";
 
@@ -42,11 +42,4 @@ function isInRange(host: string, network: string, bits: number): boolean {
   const range = new BlockList();
   range.addSubnet(network, Math.min(bits, most), family);
   return range.check(host, family);
-}
-
-/** Carries one request through a proxy. `signal` also ends a connection that the proxy leaves waiting. */
-export async function proxyAgent(proxy: URL, url: URL, signal: AbortSignal): Promise<Agent> {
-  if (url.protocol !== "https:")
-    return new (await import("http-proxy-agent")).HttpProxyAgent(proxy, { signal });
-  return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, { signal });
 }

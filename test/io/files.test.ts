@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { findFiles } from "../../src/io/globs.js";
+import { withFolderLock } from "../../src/io/lock.js";
 import { readJsonLines, readText } from "../../src/io/read.js";
 import { writeWhole } from "../../src/io/write.js";
 import { parseYaml } from "../../src/io/yaml.js";
@@ -78,5 +80,32 @@ describe("other files", () => {
     await expect(writeWhole(join(dir, "kept.txt"), failing())).rejects.toThrow(/Free some disk space/);
     expect(readdirSync(dir)).toEqual(["kept.txt"]);
     expect(readFileSync(join(dir, "kept.txt"), "utf8")).toBe("old");
+  });
+});
+
+describe("a folder's lock", () => {
+  const lockedBy = (holder, minutesAgo) => {
+    const dir = workspace({ ".tiergate.lock": holder });
+    const touched = new Date(Date.now() - minutesAgo * 60_000);
+    utimesSync(join(dir, ".tiergate.lock"), touched, touched);
+    return dir;
+  };
+  const enter = (dir) => withFolderLock(dir, async () => "entered");
+
+  test.each([
+    ["on another machine", "1 elsewhere"],
+    ["whose process id is in use", `${process.pid} ${hostname()}`],
+    ["that has not named itself", ""],
+  ])("of a run %s holds only while it is touched", async (_, holder) => {
+    await expect(enter(lockedBy(holder, 0))).rejects.toThrow("is using this folder");
+    const dir = lockedBy(holder, 2);
+    expect([await enter(dir), readdirSync(dir)]).toEqual(["entered", []]);
+  });
+
+  test("that cannot be made is an error, and one that can leaves no folder behind", async () => {
+    const dir = workspace({ file: "" });
+    await expect(enter(join(dir, "file"))).rejects.toThrow("cannot be written");
+    await enter(join(dir, "new/run"));
+    expect(readdirSync(dir)).toEqual(["file"]);
   });
 });

@@ -59,7 +59,7 @@ it("an https judge is reached through a tunnel, and the proxy does not see its k
 
 it.each([
   ["https", 403, "HTTP 403, through the proxy 127.0.0.1"],
-  ["http", 407, "HTTP 407, through the proxy 127.0.0.1"],
+  ["http", 407, "(407), through the proxy 127.0.0.1"],
   ["https", 0, "no reply within judge.timeout"],
 ])("a proxy that gives %s the answer %i is not taken for the judge", async (scheme, refuses, words) => {
   const [proxy, server] = [await proxyServer({ refuses }), await mockJudge()];

@@ -2,8 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:
 import { brotliDecompressSync, unzipSync } from "node:zlib";
 import type { ModelReply } from "../../domain/recording.js";
 import type { Host } from "../../io/host.js";
-import { send } from "../../io/http.js";
-import { codeOf, messageOf } from "../../text/errors.js";
+import { causeOf, type HttpStream, send } from "../../io/http.js";
 import { LIMITS } from "../../text/limits.js";
 import { type Outage, outageInReply } from "../outage.js";
 import { readAnswer } from "./apis.js";
@@ -61,7 +60,7 @@ export class Relay {
     this.ended = send({ url, method: request.method, headers, body, signal, env: this.host.env })
       .then((reply) => this.passOn(reply, response, body.length))
       .catch((error: unknown) => {
-        const said = `The connection to ${url.host} failed (${codeOf(error) ?? messageOf(error)}).`;
+        const said = `The connection to ${url.host} failed (${causeOf(error)}).`;
         if (!signal.aborted) this.fail({ mayPass: true, said });
         if (response.headersSent) response.destroy();
         else refuse(response, 502, said);
@@ -92,13 +91,13 @@ export class Relay {
     if (this.call.gaveUpAfterMs >= SHORTEST_TIMEOUT_MS) this.stop();
   }
 
-  private async passOn(reply: IncomingMessage, response: ServerResponse, sentBytes: number): Promise<void> {
-    const { statusCode: status = 502, headers } = reply;
+  private async passOn(reply: HttpStream, response: ServerResponse, sentBytes: number): Promise<void> {
+    const { status, headers } = reply;
     this.call.isLive = status < 300;
     response.writeHead(status, passedOn(headers));
     const chunks: Buffer[] = [];
     let bytes = 0;
-    for await (const chunk of reply as AsyncIterable<Buffer>) {
+    for await (const chunk of reply.body as AsyncIterable<Buffer>) {
       this.heardAt = performance.now();
       response.write(chunk);
       bytes += chunk.length;

@@ -1,0 +1,47 @@
+// This is the only file that imports undici, and it is loaded with the first request.
+import { Client, type Dispatcher, Pool, ProxyAgent } from "undici";
+import { messageOf } from "../text/errors.js";
+
+/** Carries one request at a time to one server, and connects again if the server has hung up. */
+export interface Connection {
+  dispatcher: Dispatcher;
+  /** Also ends a socket that is still connecting, which undici would leave to keep the process alive. */
+  close: () => void;
+}
+
+export function openConnection(url: URL, proxy: URL | undefined): Connection {
+  const closed = new AbortController();
+  const socket = { signal: closed.signal, timeout: 0 };
+  const dispatcher = proxy
+    ? new ProxyAgent({
+        uri: proxy.origin,
+        token: basicAuthorization(proxy),
+        proxyTls: socket,
+        requestTls: socket,
+        // Many proxies open tunnels to port 443 only, so plain HTTP is forwarded.
+        proxyTunnel: false,
+        clientFactory: (origin, options) => new Tunnels(origin, options),
+      })
+    : new Client(url.origin, { connect: socket });
+  const close = (): void => {
+    dispatcher.destroy().catch(() => {});
+    closed.abort();
+  };
+  return { dispatcher, close };
+}
+
+/** Left alone, undici 6 connects again without end to a proxy that hangs up on a tunnel. A plain error stops it. */
+class Tunnels extends Pool {
+  override async connect(options: Dispatcher.ConnectOptions): Promise<Dispatcher.ConnectData> {
+    const tunnel = await super.connect(options).catch((error) => Promise.reject(new Error(messageOf(error))));
+    if (tunnel.statusCode === 200) return tunnel;
+    tunnel.socket.on("error", () => {}).destroy();
+    throw new Error(`HTTP ${tunnel.statusCode}`);
+  }
+}
+
+/** The header for a URL's user and password, which undici does not send by itself. */
+export function basicAuthorization({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64")}`;
+}
