@@ -22,6 +22,8 @@ export const pullSchema = z.object({
   user: z.object({ login: z.string().optional() }).nullish(),
   head: side.prefault({}),
   base: side.prefault({}),
+  /** Only in a stack of pull requests. Its base is the branch that they all land on. */
+  stack: z.object({ base: z.object({ ref: z.string() }) }).nullish(),
 });
 export type Pull = z.output<typeof pullSchema>;
 

@@ -21,7 +21,9 @@ import { judgedTiers, unjudgedWarning } from "./judge-key.js";
 import { type ActionPlan, plan } from "./plan.js";
 import { publishOutcome, type Reporting } from "./publish.js";
 import { copyBaseRecordings } from "./pull/recordings.js";
-import { headCommit, openCheckout, tryGit } from "./repository/checkout.js";
+import { openCheckout } from "./repository/checkout.js";
+import { readHeader } from "./repository/commits.js";
+import { tryGit } from "./repository/git.js";
 import { trialsKey } from "./trials-key.js";
 
 const INTERRUPTED = 130;
@@ -54,7 +56,7 @@ async function gate(access: Access, host: Host, log: Log): Promise<number> {
   const file = host.env.GITHUB_EVENT_PATH;
   const event = readEvent(host.env, file ? parseJson(await readText(file), { file }) : {});
   const api = openApi(host.env.GITHUB_API_URL, access.token, event.repository);
-  const job: Job = { event, api, host, log, checkout: await openCheckout(access.config, host) };
+  const job: Job = { event, api, host, log, checkout: await openCheckout(access.config, host, access.token) };
   const reporting: Reporting = { policy: githubSchema.parse({}), posts: false };
   const outcome = await inRunFolder(host, access, async () => {
     const next = await plan(job, access, reporting);
@@ -127,7 +129,7 @@ async function merge(
  * `git describe`, which names the same commit differently in a shallow clone and a full one.
  */
 async function checkCommit({ checkout: { git }, event }: Job, version: string | null): Promise<string[]> {
-  const gated = (await headCommit(git))?.sha ?? event.sha;
+  const gated = (await readHeader(git, "HEAD"))?.sha ?? event.sha;
   const resolved =
     version && (await tryGit(git, "rev-parse", "--verify", "--end-of-options", `${version}^{commit}`));
   const commit = resolved?.trim() || /(?:^|-g)([0-9a-f]{7,64})$/.exec(version ?? "")?.[1];

@@ -4,7 +4,8 @@ import type { Config } from "../config/schema.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
 import { fromRoot } from "./repository/checkout.js";
-import { describeCommit, openCommit, openHead } from "./repository/commits.js";
+import { openCommit, openHead } from "./repository/commits.js";
+import { branchTip } from "./repository/history.js";
 import { besideConfig, type Commit, changedPaths, type TreeEntry } from "./repository/tree.js";
 
 interface PathsCheck {
@@ -60,8 +61,11 @@ function unmatchedPatterns(file: string, paths: string[], entries: Map<string, T
  * to merge all its entries when the last one passes.
  */
 async function queueTarget(job: Job): Promise<Commit | undefined> {
-  const ref = job.event.payload.merge_group?.base_ref?.replace(/^refs\//, "");
-  return ref === undefined ? undefined : openCommit(job, (await describeCommit(job.api, ref)).sha);
+  const branch = job.event.payload.merge_group?.base_ref?.replace(/^refs\/heads\//, "");
+  if (branch === undefined) return undefined;
+  const tip = await branchTip(job.checkout, branch);
+  if (!tip) throw new Error(`the branch ${branch} was not found`);
+  return openCommit(job, tip);
 }
 
 /** The commit that a branch was at before a push. For a new branch, GitHub gives a hash of zeros. */

@@ -6,8 +6,8 @@ import { fingerprint } from "../text/fingerprint.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
 import type { ActionPlan } from "./plan.js";
-import { tryGit } from "./repository/checkout.js";
 import { openHead } from "./repository/commits.js";
+import { tryGit } from "./repository/git.js";
 
 /** What a runner sets anew for each job, or from its own machine. */
 const OF_THE_RUNNER =

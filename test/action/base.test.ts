@@ -1,71 +1,128 @@
-import { symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
-import { writeFiles } from "../support/workspace.js";
-import { BASELINE, cases, config, pinned, pinnedProject, project, team, traces } from "./team.js";
+import { serve } from "../support/server.js";
+import { workspace, writeFiles } from "../support/workspace.js";
+import { TOKEN } from "./runner.js";
+import {
+  BASELINE,
+  cases,
+  config,
+  gitIn,
+  losing,
+  pinned,
+  pinnedProject,
+  project,
+  team,
+  traces,
+} from "./team.js";
 
 const WORSE = { "traces.jsonl": traces(20) };
 const repinned = async (files) => ({ ...files, [BASELINE]: await pinned({ ...project(), ...files }) });
 const changesOf = async (pull, options) => (await pull.check(options)).result().bar?.changes ?? [];
 
-describe.each([
-  ["git", {}, false],
-  ["the API, without credentials", { credentials: false }, true],
-  ["the API, without git", { git: false }, true],
-])("read by %s", (_, checkout, usesApi) => {
-  test("the baseline is that of the merge's first parent, not of the payload's base", async () => {
-    const { open, commit, github } = await team(await repinned({ ...project(), ...WORSE }));
+const UNREADABLE = { code: 2, summary: expect.stringContaining("base commit could not be read") };
+const ENCODED_TOKEN = btoa(`x-access-token:${TOKEN}`);
+const withOrigin = (url) => (cwd) => gitIn(cwd)("remote", "set-url", "origin", url);
+
+test.each([
+  ["stored credentials", {}],
+  ["the token alone", { credentials: false }],
+  ["an origin that cannot be reached", { credentials: false, prepare: withOrigin("/nowhere") }],
+])(
+  "with %s, the baseline is that of the merge's first parent, not of the payload's base",
+  async (_, checkout) => {
+    const { open, commit } = await team(await repinned({ ...project(), ...WORSE }));
     const pull = open({ "tiergate.yml": config({ baseline: "other.jsonl" }) });
     commit("main", { [BASELINE]: await pinned(project()) });
     const { result } = await pull.check(checkout);
     expect(result().metrics[0]).toMatchObject({ candidate: 0.5, comparison: { baseline: 1 } });
-    expect(github.requests.some((line) => line.includes("/git/trees/"))).toBe(usesApi);
-  });
-});
+  },
+);
 
 test.each([
-  ["depth 1", {}, 4],
-  ["depth 2", { depth: 2 }, 3],
-  ["no git", { git: false }, 12],
-])("with %s and no credentials, 300 case files cost a few requests", async (_, checkout, most) => {
+  [1, 3],
+  [2, 0],
+])("at depth %i, 300 case files cost %i requests to the git server", async (depth, requests) => {
   const lines = cases(300).trim().split("\n");
   const files = Object.fromEntries(lines.map((line, n) => [`cases/${n}.jsonl`, line]));
   const { open, github } = await team({ ...project({ cases: "cases/*.jsonl" }), ...files });
-  const { result } = await open({ "README.md": "a" }).check({ ...checkout, credentials: false });
+  const { result } = await open({ "README.md": "a" }).check({ depth, credentials: false });
   expect([result().cases_total, result().bar]).toEqual([300, undefined]);
-  expect(github.requests.length).toBeLessThanOrEqual(most);
+  expect(github.fetches.length).toBeLessThanOrEqual(requests);
+  expect(github.requests.length).toBeLessThanOrEqual(3);
 });
 
-test("a baseline of over 1 MB that the checkout lacks comes whole through the API", async () => {
-  const files = await pinnedProject();
-  const { open } = await team({
-    ...files,
-    [BASELINE]: files[BASELINE] + `${" ".repeat(999)}\n`.repeat(1100),
+test("the token reaches no file, command line, hook or log, and no other server", async () => {
+  const { open, commit, github } = await team(await pinnedProject());
+  const pull = open({ "README.md": "a" });
+  commit("main", { "a.md": "a" });
+  const revision = pull.merged();
+  commit("main", { "b.md": "b" });
+  const elsewhere = [];
+  const other = await serve(({ headers }, _, response) => {
+    elsewhere.push(headers.authorization);
+    response.writeHead(404).end();
   });
-  const { result } = await open(await repinned(WORSE)).check({ credentials: false });
+  const prepare = (cwd) => {
+    withOrigin(other)(cwd);
+    mkdirSync(join(cwd, ".git/hooks"));
+    writeFileSync(join(cwd, ".git/hooks/reference-transaction"), "#!/bin/sh\nenv >> .git/seen", {
+      mode: 0o755,
+    });
+  };
+  const trace = join(workspace(), "commands");
+  const { code, log, cwd } = await pull.check({
+    revision,
+    credentials: false,
+    prepare,
+    env: { GIT_TRACE: trace },
+  });
+  const files = [trace, ...globSync("**", { cwd, dot: true, absolute: true })];
+  const written = [log, ...files.map((file) => readFileSync(file, "latin1"))].join();
+  expect([
+    code,
+    written.includes("git fetch"),
+    written.includes(TOKEN),
+    written.includes(ENCODED_TOKEN),
+  ]).toEqual([0, true, false, false]);
+  expect(new Set(elsewhere)).toEqual(new Set([undefined]));
+  expect(github.fetches[0].authorization).toEqual([`Basic ${ENCODED_TOKEN}`]);
+  expect(gitIn(cwd)("rev-list", "--count", "HEAD")).toBe("1");
+});
+
+test("a partial clone gets the base's files with the token", async () => {
+  const { open, git } = await team(await pinnedProject());
+  const prepare = (cwd) => {
+    losing(git("rev-parse", `main:${BASELINE}`))(cwd);
+    gitIn(cwd)("config", "remote.origin.promisor", "true");
+  };
+  const { result } = await open(await repinned(WORSE)).check({ credentials: false, depth: 2, prepare });
   expect(result().metrics[0]).toMatchObject({ candidate: 0.5, comparison: { baseline: 1 } });
 });
 
 test.each([403, 404])("a base that answers %i is an error, not a first baseline", async (status) => {
   const { open, github } = await team(await pinnedProject());
-  github.faults.push({ match: /\/(contents|commits|git)\//, status });
+  github.faults.push({ match: /^GIT/, status });
   const pull = open(await repinned(WORSE));
   const { code, outputs } = await pull.check({ credentials: false });
   expect([code, outputs.verdict]).toEqual([2, "error"]);
   expect(pull.comments()).toEqual([expect.stringContaining("base commit could not be read")]);
 });
 
-test.each([
-  [200, "raw bytes"],
-  [200, "{}"],
-  [200, "[]"],
-  [404, "{}"],
-])("a listed baseline that answers %i with %s is an error", async (status, raw) => {
-  const { open, github } = await team(await pinnedProject());
-  const headers = { "content-type": raw === "raw bytes" ? "text/plain" : "application/json" };
-  github.faults.push({ match: /contents.*baseline/, status, raw, headers });
-  const { code, summary } = await open(await repinned(WORSE)).check({ credentials: false });
-  expect([code, summary]).toEqual([2, expect.stringContaining("base commit could not be read")]);
+test("so is a token that is refused, a workspace without git, and a listed baseline that git lacks", async () => {
+  const { open, git } = await team(await pinnedProject());
+  const pull = open(await repinned(WORSE));
+  const prepare = losing(git("rev-parse", `main:${BASELINE}`));
+  expect(
+    await pull.check({ credentials: false, inputs: { "github-token": "ghs_expired0123" } }),
+  ).toMatchObject(UNREADABLE);
+  expect(await pull.check({ git: false })).toMatchObject({
+    code: 2,
+    summary: expect.stringContaining("have git 2.31"),
+  });
+  expect(await pull.check({ depth: 2, prepare })).toMatchObject(UNREADABLE);
 });
 
 test("no baseline on either side is an error that says so", async () => {

@@ -9,7 +9,7 @@ async function worse() {
   const at = (ref) => ({
     prepare: (cwd) => {
       const git = (...args) => execFileSync("git", args, { cwd, stdio: "pipe" });
-      git("fetch", "--depth=1", "origin", ref);
+      git("fetch", "--depth=1", `file://${repository.origin}`, ref);
       git("checkout", "FETCH_HEAD");
     },
   });
@@ -17,12 +17,12 @@ async function worse() {
 }
 
 const REFUSED = { code: 2, summary: expect.stringContaining("does not contain") };
-const NO_COMPARISON = { match: /compare/, status: 404 };
+const SERVER_DOWN = { match: /^GIT/, status: 503 };
 
-test("a workspace at the base is an error, in the queue too, with or without the API", async () => {
+test("a workspace at the base is an error, in the queue too, with or without the server", async () => {
   const { pull, at, github } = await worse();
   expect(await pull.check(at("main"))).toMatchObject(REFUSED);
-  github.faults.push(NO_COMPARISON);
+  github.faults.push(SERVER_DOWN);
   expect(await pull.check(at("main"))).toMatchObject(REFUSED);
   expect(await pull.queue(at("main"))).toMatchObject(REFUSED);
 });
@@ -31,8 +31,8 @@ test("a base that has moved on is an error too, or a warning where nothing can t
   const { pull, at, commit, github } = await worse();
   commit("main", { "README.md": "a" });
   expect(await pull.check(at("main"))).toMatchObject(REFUSED);
-  github.faults.push(NO_COMPARISON);
-  expect(await pull.check(at("main"))).toMatchObject({
+  github.faults.push(SERVER_DOWN);
+  expect(await pull.check({ ...at("main"), depth: 3 })).toMatchObject({
     code: 0,
     summary: expect.stringContaining("may not contain"),
   });

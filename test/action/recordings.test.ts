@@ -4,7 +4,7 @@ import { shop } from "../replay/setup.js";
 import { mockJudge } from "../support/judge.js";
 import { shopCases } from "../support/shop.js";
 import { jsonl, project } from "../support/workspace.js";
-import { APPROVE, team } from "./team.js";
+import { APPROVE, losing, team } from "./team.js";
 
 /** A repository whose agent is pinned with recordings. `files` are the local copy's, after any further command. */
 async function recorded({ count = 5, config = {}, pinEnv } = {}) {
@@ -28,32 +28,31 @@ test("an unchanged pull request is replayed, and a scheduled run never is", asyn
   expect([scheduled.result().replay, scheduled.result().cost.agent.requests]).toEqual([undefined, 15]);
 });
 
-test("new recordings need approval, and until then the base's are replayed, read in few requests", async () => {
-  const { local, files, open, github, env } = await recorded({ count: 12 });
+test("new recordings need approval, and until then the base's are replayed", async () => {
+  const { local, files, open, env } = await recorded({ count: 12 });
   await local.cli("pin");
   const pull = open(files());
-  const fileReads = () => github.requests.splice(0).filter((line) => /graphql|contents\/kept/.test(line));
   const replayedWith = async (options) => {
     const { code, result } = await pull.check({ env, ...options });
     expect(result().replay).toMatchObject({ identical: 12, live_calls: 0 });
-    return [code, fileReads().length];
+    return code;
   };
-  expect(await replayedWith({ depth: 2 })).toEqual([1, 0]);
+  expect(await replayedWith({ depth: 2 })).toBe(1);
   expect(pull.comments()[0]).toContain("recordings of 12 pinned cases are edited or removed");
-  // The look-up of who wrote the comment is a GraphQL request too.
-  const [, usual] = await replayedWith({ depth: 2 });
-  expect(await replayedWith({ credentials: false })).toEqual([1, usual + 1]);
-  github.longestBlobText = 100;
-  expect(await replayedWith({ credentials: false })).toEqual([1, usual + 1 + 12]);
+  expect(await replayedWith({ credentials: false })).toBe(1);
   pull.label(APPROVE);
-  expect((await replayedWith({ depth: 2 }))[0]).toBe(0);
+  expect(await replayedWith({ depth: 2 })).toBe(0);
 });
 
 test("removing a recording needs approval, and one that cannot be read costs only its own case", async () => {
-  const { local, open, github, env } = await recorded();
-  const pull = open({ [`kept/${local.files()[1]}`]: null });
-  github.faults.push({ match: /graphql|contents\/kept/, status: 403 });
-  const { code, result } = await pull.check({ env, credentials: false });
+  const { local, open, git, env } = await recorded();
+  const file = `kept/${local.files()[1]}`;
+  const pull = open({ [file]: null });
+  const { code, result } = await pull.check({
+    env,
+    depth: 2,
+    prepare: losing(git("rev-parse", `main:${file}`)),
+  });
   expect([code, result()]).toMatchObject([
     1,
     {

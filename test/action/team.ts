@@ -7,7 +7,7 @@ import { tiergate } from "../support/cli.js";
 import { createGitHub, REPOSITORY } from "../support/github.js";
 import { serve } from "../support/server.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
-import { GIT_SETTINGS, runSource } from "./runner.js";
+import { GIT_SETTINGS, runSource, TOKEN } from "./runner.js";
 
 export const APPROVE = "tiergate:approve";
 export const OVERRIDE = "tiergate:override";
@@ -60,7 +60,10 @@ export async function pinnedProject(more, files = {}, env = {}) {
   return { ...all, [BASELINE]: await pinned(all, env) };
 }
 
-function gitIn(cwd) {
+/** Prepares a checkout that lacks the content of one file, as a partial clone does when it cannot fetch. */
+export const losing = (id) => (cwd) => rmSync(join(cwd, ".git/objects", id.slice(0, 2), id.slice(2)));
+
+export function gitIn(cwd) {
   const who = { NAME: "Test", EMAIL: "test@example.com", DATE: "2020-01-01T00:00:00Z" };
   const names = ["AUTHOR", "COMMITTER"].flatMap((role) =>
     Object.entries(who).map(([key, value]) => [`GIT_${role}_${key}`, value]),
@@ -94,14 +97,16 @@ export async function team(files, runner = runSource) {
     return after;
   };
 
-  /** Without `credentials`, git cannot fetch more. Without `git`, there are only the files. */
+  /** `credentials` is actions/checkout's `persist-credentials`. Without `git`, there are only the files. */
   const run = (name, ref, payload, options = {}) => {
     const { credentials = true, depth = 1, git: keepGit = true, prepare, revision = ref, ...rest } = options;
     const cwd = workspace();
     const local = gitIn(cwd);
     const sha = /^[0-9a-f]{40}$/.test(revision) ? revision : git("rev-parse", revision);
     local("init", "--quiet", "--template=");
-    if (credentials) local("remote", "add", "origin", `file://${origin}`);
+    local("remote", "add", "origin", `${api}/${REPOSITORY}`);
+    const header = `AUTHORIZATION: basic ${btoa(`x-access-token:${TOKEN}`)}`;
+    if (credentials) local("config", `http.${api}/.extraheader`, header);
     local("fetch", "--quiet", "--no-auto-gc", `--depth=${depth}`, `file://${origin}`, sha);
     local("checkout", "--quiet", sha);
     if (!keepGit) rmSync(join(cwd, ".git"), { recursive: true });
@@ -114,12 +119,21 @@ export async function team(files, runner = runSource) {
   return { ...self, open: (changed, options) => openPull(self, changed, options) };
 }
 
-function openPull({ git, github, commit, run }, changed, { branch = "change", fork = false } = {}) {
+/** `above` stacks it on another pull request. */
+function openPull({ git, github, commit, run }, changed, { branch = "change", fork = false, above } = {}) {
   const number = github.pulls.size + 1;
-  const base = { ref: "main", sha: git("rev-parse", "main") };
+  const from = above?.branch ?? "main";
+  const base = { ref: from, sha: git("rev-parse", from) };
   const repo = { full_name: fork ? "someone/demo" : REPOSITORY };
-  const head = { ref: branch, sha: commit(branch, changed, "main"), repo };
-  const pull = { number, base, head, labels: [], events: [] };
+  const head = { ref: branch, sha: commit(branch, changed, from), repo };
+  const pull = {
+    number,
+    base,
+    head,
+    labels: [],
+    events: [],
+    stack: above ? { base: { ref: "main" } } : null,
+  };
   github.pulls.set(number, pull);
   let event = { action: "opened", pull_request: structuredClone(pull) };
   const happened = (action, more) => {
@@ -128,9 +142,10 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
   /** GitHub's test merge, which changes only when one of its two sides does. */
   const merges = new Map();
   const merged = () => {
-    const sides = git("rev-parse", base.ref, branch);
+    const into = above?.merged() ?? base.ref;
+    const sides = git("rev-parse", into, branch);
     if (!merges.has(sides)) {
-      git("checkout", "--quiet", "--detach", base.ref);
+      git("checkout", "--quiet", "--detach", into);
       git("merge", "--quiet", "--no-ff", "--no-edit", branch);
       merges.set(sides, git("rev-parse", "HEAD"));
     }
@@ -160,6 +175,7 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
       happened("edited", { changes });
     },
     close: (fields) => Object.assign(pull, { state: "closed", ...fields }),
+    branch,
     merged,
     event: () => event,
     /** The workflow's run for the last thing that happened. */

@@ -3,12 +3,11 @@ import { config, pinnedProject, team, traces } from "./team.js";
 
 const WORSE = { "traces.jsonl": traces(20) };
 const refused = (words) => ({ code: 2, summary: expect.stringContaining(words) });
-const API_DOWN = { match: /compare|commits/, status: 403 };
+const SERVER_DOWN = { match: /^GIT/, status: 503 };
 
 describe.each([
-  ["git", {}],
-  ["the API", { credentials: false, depth: 2 }],
-  ["no git at all", { git: false }],
+  ["stored credentials", {}],
+  ["the token alone", { credentials: false, depth: 2 }],
 ])("with %s", (_, checkout) => {
   test("a test merge of the previous head is an error", async () => {
     const pull = (await team(await pinnedProject())).open({ "README.md": "a" });
@@ -35,11 +34,11 @@ describe.each([
   });
 });
 
-test("a stale merge does not pass because the API is down", async () => {
+test("a stale merge does not pass because the server is down", async () => {
   const { open, github, commit } = await team(await pinnedProject());
   const pull = open({ "README.md": "a" });
   const options = { revision: pull.merged(), credentials: false, depth: 2 };
-  github.faults.push(API_DOWN);
+  github.faults.push(SERVER_DOWN);
   commit("stable", WORSE, "main");
   pull.retarget("stable");
   expect(await pull.check(options)).toMatchObject(refused("aimed at the branch stable"));
@@ -98,4 +97,39 @@ test.each([true, false])("a label on a closed pull request (merged: %s) changes 
   const { code, outputs, commands } = await run("pull_request", "refs/heads/main", pull.event());
   expect([code, outputs.verdict, commands, github.requests]).toEqual([0, "not_evaluated", [], []]);
   expect(pull.comments()).toEqual(comments);
+});
+
+describe("a stack of pull requests, once main has moved", () => {
+  async function stack() {
+    const repository = await team(await pinnedProject());
+    const bottom = repository.open({ "a.md": "a" }, { branch: "bottom" });
+    const middle = repository.open({ "b.md": "b" }, { branch: "middle", above: bottom });
+    const top = repository.open(WORSE, { branch: "top", above: middle });
+    repository.commit("main", { "c.md": "c" });
+    return { ...repository, bottom, middle, top };
+  }
+
+  test("is evaluated at each layer, without a word", async () => {
+    const { middle, top } = await stack();
+    const results = [(await middle.check()).result(), (await top.check({ credentials: false })).result()];
+    expect(results).toMatchObject([
+      { verdict: "pass", warnings: [] },
+      { verdict: "block", warnings: [] },
+    ]);
+  });
+
+  test("is an error if its merge lacks a push to the layer below", async () => {
+    const { bottom, middle, git } = await stack();
+    const revision = middle.merged();
+    bottom.push(WORSE);
+    middle.event().pull_request.base.sha = git("rev-parse", "bottom");
+    expect(await middle.check({ revision })).toMatchObject(refused("aimed at the branch bottom"));
+  });
+
+  test("is an error if its merge is from before the stack was aimed at another branch", async () => {
+    const { middle, commit } = await stack();
+    commit("stable", { "d.md": "d" }, "main~");
+    middle.event().pull_request.stack.base.ref = "stable";
+    expect(await middle.check()).toMatchObject(refused("aimed at the branch bottom"));
+  });
 });

@@ -1,15 +1,15 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 
 export const REPOSITORY = "acme/demo";
 export const BOT = { login: "github-actions[bot]", type: "Bot" };
 
 const LONGEST_BODY = 65_536;
-const LARGEST_INLINE_FILE = 1024 * 1024;
 const NOT_FOUND = { status: 404, json: { message: "Not Found" } };
 const FORBIDDEN = { status: 403, json: { message: "Resource not accessible by integration" } };
 
 /**
- * GitHub's REST API for one repository, whose git data is in `origin`. It pages and limits as GitHub does.
+ * GitHub's REST API and git server for one private repository, whose git data is in `origin`.
+ * It pages and limits as GitHub does.
  * Give `handle` to an HTTP server on loopback. Tests set and read the other fields.
  */
 export function createGitHub(origin) {
@@ -27,8 +27,8 @@ export function createGitHub(origin) {
     /** Whom the token acts as. */
     user: BOT,
     readOnly: false,
-    /** GraphQL cuts a file's text short after this many bytes. */
-    longestBlobText: 512_000,
+    /** Each request that git made, as `{ line, authorization }`. */
+    fetches: [],
     /** `{ match, status, headers, message, raw, times }`: how to answer requests that match, and how often. */
     faults: [],
     id: () => ++lastId,
@@ -37,9 +37,11 @@ export function createGitHub(origin) {
       clock += 60_000;
       return new Date(clock).toISOString().replace(".000", "");
     },
-    handle: (request, body, response) => {
+    handle: (request, body, response, bytes) => {
       const url = new URL(request.url, `http://${request.headers.host}`);
       const line = `${request.method} ${decodeURIComponent(url.pathname)}`;
+      if (url.pathname.startsWith(`/${REPOSITORY}`))
+        return serveGit(github, origin, { url, request, body: bytes, response });
       github.requests.push(line);
       const reply = refusal(github, line) ?? route(line, { url, request, body: body && JSON.parse(body) });
       const type = reply.raw ? "application/vnd.github.raw+json" : "application/json; charset=utf-8";
@@ -47,7 +49,7 @@ export function createGitHub(origin) {
       response.end(reply.raw ?? JSON.stringify(reply.json));
     },
   };
-  const routes = Object.entries({ ...conversationRoutes(github), ...gitRoutes(github, origin) });
+  const routes = Object.entries(conversationRoutes(github));
   const route = (line, call) => {
     for (const [pattern, answer] of routes) {
       const found = new RegExp(`^${pattern.replace("~", `/repos/${REPOSITORY}`)}$`).exec(line);
@@ -91,6 +93,7 @@ function conversationRoutes(github) {
   const issue = (number) => issues.find((each) => each.number === Number(number));
   return {
     "GET /user": () => (github.user.type === "User" ? { json: github.user } : FORBIDDEN),
+    "POST /graphql": () => ({ json: { data: { viewer: { login: github.user.login } } } }),
     "GET ~/pulls/(\\d+)": (_, number) => (pulls.has(+number) ? { json: pulls.get(+number) } : NOT_FOUND),
     "GET ~/issues/(\\d+)/events": ({ url }, number) => paged(url, pulls.get(+number)?.events ?? []),
     "GET ~/issues/(\\d+)/comments": ({ url }, number) =>
@@ -117,46 +120,31 @@ function conversationRoutes(github) {
   };
 }
 
-function gitRoutes(github, origin) {
-  const git = (...args) => execFileSync("git", args, { cwd: origin, stdio: "pipe", maxBuffer: 1 << 28 });
-  const text = (...args) => String(git(...args)).trim();
-  const routes = {
-    "POST /graphql": ({ body: { query } }) => {
-      if (query.includes("viewer")) return { json: { data: { viewer: { login: github.user.login } } } };
-      const blobs = [...query.matchAll(/(\w+): object\(oid: "(\w+)"\)/g)].map(([, alias, id]) => [
-        alias,
-        { text: String(git("cat-file", "blob", id).subarray(0, github.longestBlobText)) },
-      ]);
-      return { json: { data: { repository: Object.fromEntries(blobs) } } };
-    },
-    "GET ~/commits/(.+)": (_, ref) => {
-      const [sha, ...parents] = text("log", "-1", "--format=%H %P", ref, "--").split(" ");
-      return { json: { sha, parents: parents.map((each) => ({ sha: each })) } };
-    },
-    "GET ~/compare/(\\w+)\\.\\.\\.(\\w+)": (_, base, head) => ({
-      json: { merge_base_commit: { sha: text("merge-base", base, head) } },
-    }),
-    "GET ~/git/trees/(\\w+)": (_, sha) => {
-      const rows = [...text("ls-tree", "-r", "-t", "-z", sha).matchAll(/(\d+) (\w+) (\w+)\t([^\0]+)/g)];
-      const tree = rows.map(([, mode, type, id, path]) => ({ mode, type, sha: id, path }));
-      return { json: { truncated: false, tree } };
-    },
-    "GET ~/contents/(.+)": ({ url, request }, path) => {
-      const content = git("cat-file", "blob", `${url.searchParams.get("ref")}:${path}`);
-      if (request.headers.accept.includes("raw")) return { raw: content };
-      const inline = content.length <= LARGEST_INLINE_FILE;
-      const [encoding, encoded] = inline ? ["base64", content.toString("base64")] : ["none", ""];
-      return { json: { type: "file", path, encoding, content: encoded.replace(/.{60}/g, "$&\n") } };
-    },
+/** git's own server, behind GitHub's check of the token. A fault matches its requests as `GIT /path`. */
+function serveGit(github, origin, { url, request, body, response }) {
+  const path = url.pathname.slice(`/${REPOSITORY}`.length);
+  const authorization = request.headersDistinct.authorization ?? [];
+  github.fetches.push({ line: `GIT ${path}`, authorization });
+  const fault = github.faults.find(({ match }) => match.test(`GIT ${path}`));
+  if (fault) return response.writeHead(fault.status).end();
+  if (authorization.length > 1) return response.writeHead(400).end("Duplicate header");
+  if (!atob(authorization[0]?.split(" ")[1] ?? "").startsWith("x-access-token:ghs_loopback"))
+    return response.writeHead(401, { "www-authenticate": 'Basic realm="GitHub"' }).end();
+  const env = {
+    PATH: process.env.PATH,
+    GIT_CONFIG_PARAMETERS: "'uploadpack.allowFilter=true' 'uploadpack.allowAnySHA1InWant=true'",
+    GIT_PROJECT_ROOT: origin,
+    GIT_HTTP_EXPORT_ALL: "1",
+    GIT_PROTOCOL: request.headers["git-protocol"],
+    PATH_INFO: path,
+    QUERY_STRING: url.search.slice(1),
+    REQUEST_METHOD: request.method,
+    CONTENT_TYPE: request.headers["content-type"],
+    HTTP_CONTENT_ENCODING: request.headers["content-encoding"],
   };
-  const orNotFound =
-    (answer) =>
-    (...args) => {
-      try {
-        return answer(...args);
-      } catch {
-        return NOT_FOUND;
-      }
-    };
-  return Object.fromEntries(Object.entries(routes).map(([pattern, answer]) => [pattern, orNotFound(answer)]));
+  const { stdout } = spawnSync("git", ["http-backend"], { env, input: body, maxBuffer: 1 << 28 });
+  const end = stdout.indexOf("\r\n\r\n");
+  const lines = String(stdout.subarray(0, end)).split("\r\n");
+  const { Status = "200", ...headers } = Object.fromEntries(lines.map((line) => line.split(": ")));
+  response.writeHead(Number.parseInt(Status, 10), headers).end(stdout.subarray(end + 4));
 }

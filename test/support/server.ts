@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
-/** An HTTP server on loopback for one test. `handle` gets the request, its body as text, and the response. */
+/** An HTTP server on loopback for one test. `handle` gets the request, its body as text, the response and the bytes. */
 export async function serve(handle) {
   const server = createServer((request, response) => {
-    text(request).then(
-      (body) => handle(request, body, response),
+    buffer(request).then(
+      (bytes) => handle(request, new TextDecoder().decode(bytes), response, bytes),
       () => response.destroy(),
     );
   });

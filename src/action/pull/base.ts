@@ -24,8 +24,8 @@ export async function readingBase<T>(read: () => Promise<T>): Promise<T> {
     return await read();
   } catch (error) {
     throw new InputError(
-      `The base commit could not be read, by git or through the API (${describeFailure(error)}).`,
-      "Give the job the permission `contents: read`, or check out with `fetch-depth: 2`, and run it again.",
+      `The base commit could not be read (${describeFailure(error)}).`,
+      "Give the job the permission `contents: read`, have git 2.31 or later installed before actions/checkout, and run it again.",
     );
   }
 }

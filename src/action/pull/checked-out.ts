@@ -1,8 +1,10 @@
 import { InputError } from "../../text/errors.js";
 import type { Event } from "../event.js";
 import type { Job } from "../job.js";
-import { headCommit, succeeds } from "../repository/checkout.js";
-import { hasInHistory } from "../repository/commits.js";
+import { checkedOut } from "../repository/commits.js";
+import { succeeds } from "../repository/git.js";
+import { hasInHistory } from "../repository/history.js";
+import { readingBase } from "./base.js";
 
 const FIX = "Take `ref` off actions/checkout, so that it checks out the commit of the event.";
 
@@ -11,13 +13,13 @@ export async function checkCheckout(job: Job): Promise<string[]> {
   const { event } = job;
   const { git } = job.checkout;
   const { base, head, kind } = gatedChange(event);
-  const at = await headCommit(git);
-  if (!at || !head || [at.sha, ...at.parents].some((sha) => sha.startsWith(head))) return [];
+  const at = await readingBase(() => checkedOut(job));
+  if (!head || [at.sha, ...at.parents].some((sha) => sha.startsWith(head))) return [];
   // `checkTestMerge` looks at the event's own merge, and a squashed merge never contains the head.
   if (at.sha === event.sha && (at.parents.length === 2 || event.payload.action === "closed")) return [];
   // A merge that is not committed yet counts too.
   if (await succeeds(git, "merge-base", "--is-ancestor", head, "MERGE_HEAD")) return [];
-  const contains = await hasInHistory(job, at.sha, head);
+  const contains = await hasInHistory(job.checkout, at.sha, head);
   if (contains) return [];
   const isBase = base !== undefined && at.sha.startsWith(base);
   const here = at.sha.slice(0, 7);

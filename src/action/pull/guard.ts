@@ -10,7 +10,8 @@ import { newlyRejected } from "../../run/rescore.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Job } from "../job.js";
 import type { Grants } from "../posts.js";
-import { mergeBase, openCommit, openHead } from "../repository/commits.js";
+import { openCommit, openHead } from "../repository/commits.js";
+import { mergeBase } from "../repository/history.js";
 import { besideConfig, type Commit } from "../repository/tree.js";
 import { approvalSubject, settingsChanges, settingsNotices } from "../settings/changes.js";
 import {
@@ -123,7 +124,9 @@ async function compareWithBase(job: Job, base: Base, config: Config): Promise<Se
 
 /** What an approval would have been for at an earlier head, compared with the commit that it branched from. */
 async function approvalSubjectAt(job: Job, base: Base, sha: string): Promise<string> {
-  const commit = await openCommit(job, await mergeBase(job.api, base.sha, sha));
+  const branchedAt = await mergeBase(job.checkout, base.sha, sha);
+  if (!branchedAt) throw new Error("the commit that was labelled cannot be fetched");
+  const commit = await openCommit(job, branchedAt);
   const head = await openCommit(job, sha);
   const path = job.checkout.config;
   const config = await readConfigAt(head, path);

@@ -3,21 +3,19 @@
 
 import { mkdir, writeFile } from "node:fs/promises";
 import { join, posix } from "node:path";
+import pMap from "p-map";
 import { recordingsChanged } from "../../report/wording/replay.js";
 import { recordingFile } from "../../store/recordings.js";
 import type { Job } from "../job.js";
-import { blobId, readBlobs } from "../repository/blobs.js";
-import { besideConfig, type Commit, type TreeEntry } from "../repository/tree.js";
+import { besideConfig, type Commit } from "../repository/tree.js";
 import type { GateSettings, SettingsChange } from "../settings/read.js";
 
-/** The most files that are asked for one by one, where they could not be had together. */
-const SINGLE_READS = 20;
+const READS_AT_ONCE = 4;
 
 /** The recordings of the base's pinned cases. */
 export interface BaseRecordings {
   commit: Commit;
-  /** `id` is git's hash of the file, where the base has it. */
-  files: { caseId: string; path: string; id: string | undefined }[];
+  paths: string[];
   /** What the pull request does to them. Recordings of new cases need no approval. */
   changes: SettingsChange[];
 }
@@ -31,10 +29,7 @@ export async function findBaseRecordings(
   if (config.recordings === undefined || typeof baseline === "string" || !baseline.header.recorded)
     return undefined;
   const folder = besideConfig(configPath, config.recordings);
-  const [before, now] = [
-    await commit.entries().catch(() => new Map<string, TreeEntry>()),
-    await head.entries(),
-  ];
+  const [before, now] = [await commit.entries(), await head.entries()];
   const files = [...baseline.cases.keys()].sort().map((caseId) => {
     const path = posix.join(folder, recordingFile(caseId));
     return { caseId, path, id: before.get(path)?.id };
@@ -44,31 +39,21 @@ export async function findBaseRecordings(
     sentence: recordingsChanged(changed.map(({ caseId }) => caseId)),
     now: changed.map(({ path }) => [path, now.get(path)?.id ?? null]),
   };
-  return { commit, files, changes: changed.length > 0 ? [change] : [] };
+  return { commit, paths: files.map(({ path }) => path), changes: changed.length > 0 ? [change] : [] };
 }
 
-/** Writes them to `folder`. Only the files that differ from the checkout's are fetched. */
 export async function copyBaseRecordings(
   job: Job,
-  { commit, files }: BaseRecordings,
+  { commit, paths }: BaseRecordings,
   folder: string,
 ): Promise<void> {
   await mkdir(folder);
-  const write = async (path: string, content: Buffer | undefined): Promise<void> => {
+  const copy = async (path: string): Promise<void> => {
+    const committed = await commit.read(path).catch(() => undefined);
+    const content = committed && !isLfsPointer(committed) ? committed : await job.checkout.read(path);
     if (content && !isLfsPointer(content)) await writeFile(join(folder, posix.basename(path)), content);
   };
-  const wanted = new Map<string, string>();
-  for (const { path, id } of files) {
-    const own = await job.checkout.read(path);
-    await write(path, own);
-    if (id !== undefined && !(own && blobId(own) === id)) wanted.set(id, path);
-  }
-  for await (const [id, content] of readBlobs(job, [...wanted.keys()])) {
-    await write(wanted.get(id) as string, content);
-    wanted.delete(id);
-  }
-  for (const path of [...wanted.values()].slice(0, SINGLE_READS))
-    await write(path, await commit.read(path).catch(() => undefined));
+  await pMap(paths, copy, { concurrency: READS_AT_ONCE });
 }
 
 function isLfsPointer(content: Buffer): boolean {

@@ -27,7 +27,15 @@ export function createCommit(read: Tree["read"], list: Commit["entries"]): Commi
   };
   return {
     entries,
-    read: async (path) => (isInside(path) ? read(path) : undefined),
+    read: async (path) => {
+      if (!isInside(path)) return undefined;
+      const content = await read(path);
+      // A partial clone fetches each file when it is read, and git calls it missing if that fails.
+      const entry = content ? undefined : (await entries()).get(path);
+      if (entry && !entry.link && !entry.submodule)
+        throw new Error(`git lists ${path}, and does not give it`);
+      return content;
+    },
     glob: async (pattern) => [...(await entries()).keys()].filter(pathMatcher(pattern)),
   };
 }

@@ -1,5 +1,5 @@
 name: Stand-in for actions/checkout
-description: Copies a shallow clone, which without credentials can fetch no more. The one in act leaves .git out.
+description: Copies a shallow clone, and drops its credentials if asked to. The one in act leaves .git out.
 inputs: { persist-credentials: { default: "true" }, fetch-depth: { default: "1" } }
 runs:
   using: composite
@@ -9,4 +9,4 @@ runs:
       run: |
         cp -a "$RUNNER_CLONE/." .
         git fetch --quiet --depth="$DEPTH" origin "$(git rev-parse HEAD)"
-        [ "$PERSIST" = true ] || git remote remove origin
+        [ "$PERSIST" = true ] || git config --unset-all "http.$GITHUB_SERVER_URL/.extraheader"
