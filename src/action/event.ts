@@ -90,6 +90,11 @@ export function isAfterClosing({ payload: { action, pull_request: pull } }: Even
   return action !== "closed" && (pull?.state === "closed" || pull?.merged === true);
 }
 
+/** The commit that a branch was at before a push. For a new branch, GitHub gives a hash of zeros. */
+export function commitBeforePush({ name, payload: { before = "" } }: Event): string | undefined {
+  return name === "push" && /^(?!0+$)[0-9a-f]+$/.test(before) ? before : undefined;
+}
+
 export function tagName(event: Event): string | undefined {
   return /^refs\/tags\/(.+)$/.exec(event.ref)?.[1];
 }

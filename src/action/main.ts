@@ -5,6 +5,7 @@ import { mergeShards } from "../commands/merge.js";
 import { executeRun } from "../commands/run.js";
 import { githubSchema } from "../config/github.js";
 import type { RunRecord, Stage } from "../domain/run.js";
+import { tryGit } from "../io/git.js";
 import { createHost, type Host } from "../io/host.js";
 import { interruption } from "../io/interruption.js";
 import { parseJson, readText } from "../io/read.js";
@@ -23,7 +24,6 @@ import { publishOutcome, type Reporting } from "./publish.js";
 import { copyBaseRecordings } from "./pull/recordings.js";
 import { openCheckout } from "./repository/checkout.js";
 import { readHeader } from "./repository/commits.js";
-import { tryGit } from "./repository/git.js";
 import { trialsKey } from "./trials-key.js";
 
 const INTERRUPTED = 130;

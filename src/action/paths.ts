@@ -1,6 +1,7 @@
 import { dirname, posix, resolve } from "node:path";
 import { agentEntries, namedBy, settingsPatterns, takenInBy } from "../config/files.js";
 import type { Config } from "../config/schema.js";
+import { commitBeforePush } from "./event.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
 import { fromRoot } from "./repository/checkout.js";
@@ -68,11 +69,9 @@ async function queueTarget(job: Job): Promise<Commit | undefined> {
   return openCommit(job, tip);
 }
 
-/** The commit that a branch was at before a push. For a new branch, GitHub gives a hash of zeros. */
 async function beforePush(job: Job): Promise<Commit | undefined> {
-  const { name, payload } = job.event;
-  const sha = name === "push" ? payload.before : undefined;
-  return sha && /^(?!0+$)[0-9a-f]+$/.test(sha) ? openCommit(job, sha) : undefined;
+  const sha = commitBeforePush(job.event);
+  return sha === undefined ? undefined : openCommit(job, sha);
 }
 
 /** A path of the repository, as the config `file` would name it. */

@@ -5,7 +5,7 @@ import { loadProject, type Project } from "../config/load.js";
 import type { Stage } from "../domain/run.js";
 import type { RunRequest } from "../run/context.js";
 import { InputError } from "../text/errors.js";
-import { type Event, isAfterClosing, refuseUnsafe, stageFor, tagName } from "./event.js";
+import { commitBeforePush, type Event, isAfterClosing, refuseUnsafe, stageFor, tagName } from "./event.js";
 import { type Access, readInputs } from "./inputs.js";
 import type { Job, Outcome } from "./job.js";
 import { checkJudgeKey } from "./judge-key.js";
@@ -16,6 +16,7 @@ import { checkCheckout } from "./pull/checked-out.js";
 import { guardPull } from "./pull/guard.js";
 import type { BaseRecordings } from "./pull/recordings.js";
 import { checkTestMerge } from "./pull/test-merge.js";
+import { fetchCommit } from "./repository/commits.js";
 
 export interface ActionPlan {
   kind: "planned";
@@ -65,7 +66,7 @@ export async function plan(job: Job, access: Access, reporting: Reporting): Prom
     stage,
     apiKey: access.apiKey,
     out: access.out,
-    baseCommit: base?.sha,
+    baseCommit: base?.sha ?? (inputs.traces || config.agent.traces ? await fetchBeforePush(job) : undefined),
   };
   const unjudged = merge ? {} : checkJudgeKey(job, project, request, policy);
   const warnings = [
@@ -106,6 +107,18 @@ async function readConfigs(
   const project = await loadProject(file, job.host.cwd);
   if (!base || base.config === "missing") reporting.policy = project.config.github;
   return { project, base, checkoutWarnings };
+}
+
+/** It shows whether committed traces are older than a pushed change. After a force push it may be gone. */
+async function fetchBeforePush({ event, checkout }: Job): Promise<string | undefined> {
+  const sha = commitBeforePush(event);
+  return (
+    sha &&
+    fetchCommit(checkout, sha).then(
+      () => sha,
+      () => undefined,
+    )
+  );
 }
 
 function tagWarning(event: Event, stage: Stage): string | undefined {

@@ -1,13 +1,13 @@
 // Trials are reused only while all that could change the agent's behaviour stays the same. Something that is taken
 // into the key needlessly only costs a run of the agent, so variables are in it unless they are known not to matter.
 
+import { tryGit } from "../io/git.js";
 import { type Environment, type Host, packageVersion } from "../io/host.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
 import type { ActionPlan } from "./plan.js";
 import { openHead } from "./repository/commits.js";
-import { tryGit } from "./repository/git.js";
 
 /** What a runner sets anew for each job, or from its own machine. */
 const OF_THE_RUNNER =

@@ -5,7 +5,7 @@ import { levelOf } from "../stats/interval.js";
 import { shareDropP } from "../stats/share-test.js";
 
 /** How many earlier pins a baseline remembers. */
-const PINS_KEPT = 30;
+export const PINS_KEPT = 30;
 
 /** A slow fall fails a release, beside the tests that spend `alpha` there, so it has only this share of it. */
 const SHARE_OF_ALPHA = 0.1;
@@ -46,15 +46,9 @@ export function significantFall(
     : { p, cases: pairs.length, before: levelOf(pairs, "baseline"), now: levelOf(pairs, "candidate") };
 }
 
-/** The surest fall from an earlier pin to `now`, each pin having its share of `alpha`. `pinned` is the baseline's own trials. */
-export function slowDecay(
-  baseline: Baseline,
-  pinned: KeptTrials,
-  now: KeptTrials,
-  alpha: number,
-): Decay | undefined {
+/** The results of each earlier pin, by its number, newest first. `pinned` is the baseline's own trials. */
+export function rememberedPins(baseline: Baseline, pinned: KeptTrials): Map<number, KeptTrials> {
   const last = earlierPins(baseline);
-  const pins = Math.min(last, PINS_KEPT);
   const asOf = (pin: number): KeptTrials =>
     new Map(
       [...baseline.cases].map(([id, { trials, earlier }]) => [
@@ -65,8 +59,19 @@ export function slowDecay(
         ),
       ]),
     );
-  const falls = Array.from({ length: pins }, (_, at) => at).flatMap((at) => {
-    const fall = significantFall(asOf(last - at), now, (SHARE_OF_ALPHA * alpha) / pins);
+  return new Map(Array.from({ length: Math.min(last, PINS_KEPT) }, (_, at) => [last - at, asOf(last - at)]));
+}
+
+/** The surest fall from an earlier pin to `now`, each pin having its share of `alpha`. */
+export function slowDecay(
+  baseline: Baseline,
+  pinned: KeptTrials,
+  now: KeptTrials,
+  alpha: number,
+): Decay | undefined {
+  const pins = [...rememberedPins(baseline, pinned).values()];
+  const falls = pins.flatMap((then, at) => {
+    const fall = significantFall(then, now, (SHARE_OF_ALPHA * alpha) / pins.length);
     return fall ? [{ ...fall, pinsAgo: at + 1 }] : [];
   });
   return falls.sort((a, b) => a.p - b.p || b.before - a.before)[0];

@@ -211,6 +211,7 @@ test.each([{}, { credentials: false }])("a folder stands for the files in it (%j
   });
   expect(await changesOf(pull, checkout)).toEqual([
     "The protected file `lib/deep/b.sh` is removed, or no longer used.",
+    "The labels file `labels (new)/README.md` is added.",
     "The labels file `labels (new)/b.jsonl` is added.",
   ]);
 });

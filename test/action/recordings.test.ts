@@ -28,10 +28,11 @@ test("an unchanged pull request is replayed, and a scheduled run never is", asyn
   expect([scheduled.result().replay, scheduled.result().cost.agent.requests]).toEqual([undefined, 15]);
 });
 
-test("new recordings need approval, and until then the base's are replayed", async () => {
-  const { local, files, open, env } = await recorded({ count: 12 });
-  await local.cli("pin");
-  const pull = open(files());
+test("edited recordings need approval, and until then the base's are replayed", async () => {
+  const { local, open, env } = await recorded({ count: 12 });
+  const pull = open(
+    Object.fromEntries(local.files().map((name) => [`kept/${name}`, `${local.read(`kept/${name}`)}\n`])),
+  );
   const replayedWith = async (options) => {
     const { code, result } = await pull.check({ env, ...options });
     expect(result().replay).toMatchObject({ identical: 12, live_calls: 0 });
@@ -42,6 +43,15 @@ test("new recordings need approval, and until then the base's are replayed", asy
   expect(await replayedWith({ credentials: false })).toBe(1);
   pull.label(APPROVE);
   expect(await replayedWith({ depth: 2 })).toBe(0);
+});
+
+test("those of a pin that is no worse need none", async () => {
+  const { local, files, open, env } = await recorded();
+  const before = files();
+  await local.cli("pin");
+  expect(files()).not.toEqual(before);
+  const { code, result } = await open(files()).check({ env });
+  expect([code, result().bar, result().replay.identical]).toEqual([0, undefined, 5]);
 });
 
 test("removing a recording needs approval, and one that cannot be read costs only its own case", async () => {

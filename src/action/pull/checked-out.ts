@@ -1,3 +1,4 @@
+import { tryGit } from "../../io/git.js";
 import { InputError } from "../../text/errors.js";
 import type { Event } from "../event.js";
 import type { Job } from "../job.js";
@@ -24,7 +25,7 @@ export async function checkCheckout(job: Job): Promise<string[]> {
   const isBase = base !== undefined && at.sha.startsWith(base);
   const here = at.sha.slice(0, 7);
   const wanted = `${head.slice(0, 7)}, the head of the ${kind}`;
-  if (contains === false || (isBase && (await succeeds(git, "diff", "--quiet", "HEAD")))) {
+  if (contains === false || (isBase && (await tryGit(git, "diff", "--no-ext-diff", "HEAD")) === "")) {
     const where = isBase ? `the base, ${here}` : here;
     throw new InputError(
       `The workspace is checked out at ${where}, which does not contain ${wanted}. So the change would not be evaluated.`,

@@ -13,7 +13,7 @@ import type { Grants } from "../posts.js";
 import { openCommit, openHead } from "../repository/commits.js";
 import { mergeBase } from "../repository/history.js";
 import { besideConfig, type Commit } from "../repository/tree.js";
-import { approvalSubject, settingsChanges, settingsNotices } from "../settings/changes.js";
+import { approvalSubject, freelyPinnedCases, settingsChanges, settingsNotices } from "../settings/changes.js";
 import {
   type GateSettings,
   readConfigAt,
@@ -27,7 +27,7 @@ import { type BaseRecordings, findBaseRecordings } from "./recordings.js";
 
 interface Guard {
   request: Pick<RunRequest, "bar" | "override" | "warnings">;
-  /** Whether the pull request's own baseline and config apply: it changes no settings, or the change is approved. */
+  /** Whether the pull request's own config applies: it changes no settings, or the change is approved. */
   trusted: boolean;
   /** The baseline to use in place of the checkout's. */
   baseline: Buffer | undefined;
@@ -85,7 +85,8 @@ export async function guardPull(
     ],
   };
   const grants = { approval: approval.grant, override: override.grant };
-  return { request, trusted, baseline: trusted ? undefined : baseline, recordings, grants };
+  const usesOwnBaseline = approved || (trusted && !compared.isPinnedFreely);
+  return { request, trusted, baseline: usesOwnBaseline ? undefined : baseline, recordings, grants };
 }
 
 /**
@@ -112,6 +113,8 @@ interface SettingsComparison {
   /** The base's baseline, if it has one that can be read. */
   baseline?: Buffer;
   recordings?: BaseRecordings;
+  /** It pins again with results that are no worse. That needs no approval, but it must pass against the base's pin. */
+  isPinnedFreely?: boolean;
   /** The pull request's checks, where they differ from those of a base with recordings. */
   newChecks?: unknown;
 }
@@ -140,10 +143,15 @@ async function compare(base: Base, after: GateSettings, head: Commit): Promise<S
   const before = await readSettings(base.commit, base.path, config);
   const notices = settingsNotices(before, after);
   if (base.config === "missing" && before.baseline === "missing") return { changes: [], notices };
-  const recordings = await findBaseRecordings(before, base.commit, head);
+  const freelyPinned = freelyPinnedCases(before, after);
+  const recordings = await findBaseRecordings(before, base.commit, head, freelyPinned);
   const changes = [
     ...(base.config === "unreadable" ? [{ sentence: CHANGED.unreadableConfig, now: after.config }] : []),
-    ...settingsChanges(before, { ...after, files: await committedFiles(after.files, before, head) }),
+    ...settingsChanges(
+      before,
+      { ...after, files: await committedFiles(after.files, before, head) },
+      freelyPinned,
+    ),
     ...(recordings?.changes ?? []),
     ...(await hiddenChanges(base.commit, head, after)),
   ];
@@ -151,7 +159,14 @@ async function compare(base: Base, after: GateSettings, head: Commit): Promise<S
   const baseline = await base.commit.read(besideConfig(base.path, config.baseline));
   const [old, now] = [config, after.config].map(({ checks, tools }) => ({ checks, tools }));
   const isRescored = before.baseline.header.recorded && fingerprint(old) !== fingerprint(now);
-  return { changes, notices, baseline, recordings, newChecks: isRescored ? now : undefined };
+  return {
+    changes,
+    notices,
+    baseline,
+    recordings,
+    isPinnedFreely: freelyPinned.length > 0,
+    newChecks: isRescored ? now : undefined,
+  };
 }
 
 /** Leaves out files that are in neither commit, such as a build's output. They would look new in every run. */

@@ -16,7 +16,7 @@ const READS_AT_ONCE = 4;
 export interface BaseRecordings {
   commit: Commit;
   paths: string[];
-  /** What the pull request does to them. Recordings of new cases need no approval. */
+  /** What the pull request does to them. Those of new cases, or of a pin that is no worse, need no approval. */
   changes: SettingsChange[];
 }
 
@@ -25,6 +25,7 @@ export async function findBaseRecordings(
   { path: configPath, config, baseline }: GateSettings,
   commit: Commit,
   head: Commit,
+  freelyPinned: string[],
 ): Promise<BaseRecordings | undefined> {
   if (config.recordings === undefined || typeof baseline === "string" || !baseline.header.recorded)
     return undefined;
@@ -34,7 +35,9 @@ export async function findBaseRecordings(
     const path = posix.join(folder, recordingFile(caseId));
     return { caseId, path, id: before.get(path)?.id };
   });
-  const changed = files.filter(({ path, id }) => id !== undefined && id !== now.get(path)?.id);
+  const changed = files
+    .filter(({ path, id }) => id !== undefined && id !== now.get(path)?.id)
+    .filter(({ caseId, path }) => !(freelyPinned.includes(caseId) && now.has(path)));
   const change = {
     sentence: recordingsChanged(changed.map(({ caseId }) => caseId)),
     now: changed.map(({ path }) => [path, now.get(path)?.id ?? null]),

@@ -1,5 +1,6 @@
 // GitHub does not always make its test merge again after a push, or after a pull request is aimed at another branch.
 
+import { tryGit } from "../../io/git.js";
 import { InputError } from "../../text/errors.js";
 import type { Pull } from "../event.js";
 import type { Job } from "../job.js";
@@ -11,7 +12,7 @@ import {
   openCommit,
   readHeader,
 } from "../repository/commits.js";
-import { succeeds, tryGit } from "../repository/git.js";
+import { succeeds } from "../repository/git.js";
 import { branchTip, hasInHistory, mergeBase } from "../repository/history.js";
 import { changedPaths } from "../repository/tree.js";
 import { readingBase } from "./base.js";

@@ -1,8 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { type Git, gitIn, tryGit } from "../../io/git.js";
 import { listFiles } from "../../io/globs.js";
 import type { Environment, Host } from "../../io/host.js";
-import { type Git, gitEnvironment, gitIn, tryGit } from "./git.js";
+import { gitEnvironment } from "./git.js";
 import { isInside, type Tree } from "./tree.js";
 
 /** The files on the runner, which are what a run uses. */

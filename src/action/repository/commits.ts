@@ -1,6 +1,7 @@
+import type { Git } from "../../io/git.js";
 import type { Job } from "../job.js";
 import type { Checkout } from "./checkout.js";
-import { type Git, isShallow, succeeds } from "./git.js";
+import { isShallow, succeeds } from "./git.js";
 import { type Commit, createCommit, type TreeEntry } from "./tree.js";
 
 export interface CommitHeader {

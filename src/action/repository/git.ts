@@ -1,34 +1,15 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import { type Git, tryGit } from "../../io/git.js";
 import type { Environment } from "../../io/host.js";
-import { messageOf } from "../../text/errors.js";
-import { LIMITS } from "../../text/limits.js";
-
-/** Gives what a git command prints. If it fails, the error has git's own words. */
-export type Git = (args: string[], input?: string) => Promise<Buffer>;
 
 type Setting = [key: string, value: string];
-
-const TIMEOUT_MS = 120_000;
-
-export function gitIn(cwd: string, env: Environment): Git {
-  const options = { cwd, env, timeout: TIMEOUT_MS, maxBuffer: LIMITS.fileBytes, encoding: "buffer" } as const;
-  return async (args, input = "") => {
-    const running = promisify(execFile)("git", args, options);
-    running.child.stdin?.on("error", () => {}).end(input);
-    try {
-      return (await running).stdout;
-    } catch (error) {
-      throw new Error(String((error as { stderr?: Buffer }).stderr ?? "").trim() || messageOf(error));
-    }
-  };
-}
 
 /** The environment in which git sends the token to the workflow's own server, and to no other. */
 export function gitEnvironment(env: Environment, token: string | undefined): Environment {
   const settings: Setting[] = [
     // In a container, the workspace belongs to another user.
     ["safe.directory", "*"],
+    // The index's time tells whether traces were recorded after the checkout, so `git diff` must leave it.
+    ["diff.autoRefreshIndex", "false"],
     // A hook would inherit the token.
     ["core.hooksPath", "/dev/null"],
   ];
@@ -48,11 +29,6 @@ export function withSettings(env: Environment, settings: Setting[]): Environment
     [`GIT_CONFIG_VALUE_${first + at}`, value],
   ]);
   return { ...env, ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
-}
-
-/** What a git command prints, or undefined if it fails. */
-export function tryGit(git: Git, ...args: string[]): Promise<string | undefined> {
-  return git(args).then(String, () => undefined);
 }
 
 export async function succeeds(git: Git, ...args: string[]): Promise<boolean> {

@@ -3,8 +3,9 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gitIn, tryGit } from "../../io/git.js";
 import type { Checkout } from "./checkout.js";
-import { gitIn, isShallow, succeeds, tryGit, withSettings } from "./git.js";
+import { isShallow, succeeds, withSettings } from "./git.js";
 
 /** Most questions are about recent commits, so the whole history is fetched only if these give no answer. */
 const DEPTHS = ["--depth=100", "--depth=2147483647"];

@@ -13,23 +13,23 @@ import { isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { needsNoApproval } from "./directions.js";
 import type { GateSettings, SettingsChange, SettingsFile } from "./read.js";
+import { evaluators, isNoWorse, repinnedCases } from "./repin.js";
 
 /** These keys of `agent` cannot replace the pinned agent with another one. */
 const HARMLESS_AGENT_KEYS = ["version", "concurrency", "timeout", "retries"];
 
 /** Every change to the gate's settings that needs approval. One that can only make the gate stricter needs none. */
-export function settingsChanges(before: GateSettings, after: GateSettings): SettingsChange[] {
-  const { verify, checks } = after.config;
-  // A verifier or a user's check is given the whole case, and may take the right answer from its metadata.
-  // And where the baseline knows a case's metadata, an edit to it takes the case out of the comparison.
-  const isPinned = typeof before.baseline !== "string" && before.baseline.header.version > 1;
-  const metadataCounts = verify?.command !== undefined || checks.custom.length > 0 || isPinned;
+export function settingsChanges(
+  before: GateSettings,
+  after: GateSettings,
+  freelyPinned: string[] = [],
+): SettingsChange[] {
   const byDigest = (wanted: FileRole): SettingsChange[] =>
     fileChanges(before, after, (role) => role === wanted);
   const baseline = (): SettingsChange[] =>
     typeof before.baseline === "string" || typeof after.baseline === "string"
       ? byDigest("baseline")
-      : baselineChanges(before.baseline, after.baseline);
+      : baselineChanges(before.baseline, after.baseline, freelyPinned);
   const moved = { sentence: CHANGED.configPath(before.path, after.path), now: after.path };
   return [
     ...(before.path === after.path ? [] : [moved]),
@@ -42,8 +42,18 @@ export function settingsChanges(before: GateSettings, after: GateSettings): Sett
     ...(before.baseline === "missing" ? [] : baseline()),
     ...(before.cases === "unreadable" || after.cases === "unreadable"
       ? byDigest("cases")
-      : caseChanges(before.cases, after.cases, metadataCounts)),
+      : caseChanges(before.cases, after.cases)),
   ];
+}
+
+/** The cases that a pull request pins again, if that needs no approval. Otherwise none. */
+export function freelyPinnedCases(
+  { baseline: before, config }: GateSettings,
+  { baseline: after }: GateSettings,
+): string[] {
+  if (typeof before === "string" || typeof after === "string") return [];
+  const repinned = repinnedCases(before, after);
+  return repinned.length > 0 && isNoWorse(before, after, config.gate) ? repinned : [];
 }
 
 /** What an approval is given for. New commits on either branch keep it, as long as these changes stay the same. */
@@ -110,13 +120,14 @@ function fileChanges(
     }));
 }
 
-function caseChanges(before: Case[], after: Case[], metadataCounts: boolean): SettingsChange[] {
+function caseChanges(before: Case[], after: Case[]): SettingsChange[] {
   const byId = new Map(after.map((each) => [each.id, each]));
   const compared = ({ input, scenario, expect, metadata }: Case): object => ({
     input,
     scenario,
     ...Object.fromEntries(Object.entries(expect).map(([key, value]) => [`expect.${key}`, value])),
-    metadata: metadataCounts ? metadata : undefined,
+    // The agent and the checks are given it, and an edit takes the case out of the comparison.
+    metadata,
   });
   return before.flatMap((old): SettingsChange[] => {
     const now = byId.get(old.id);
@@ -126,9 +137,9 @@ function caseChanges(before: Case[], after: Case[], metadataCounts: boolean): Se
     const quarantinedUntil = until && until > (old.quarantine?.until ?? "") ? until : undefined;
     const edits = editsBetween(compared(old), compared(now));
     if (!lostMustPass && !quarantinedUntil && edits.length === 0) return [];
-    const { place: _, metadata, ...content } = now;
+    const { place: _, ...content } = now;
     const sentence = CHANGED.case(old.id, { lostMustPass, quarantinedUntil, edits });
-    return [{ sentence, now: [content, metadataCounts && metadata] }];
+    return [{ sentence, now: content }];
   });
 }
 
@@ -148,12 +159,10 @@ function schemaFingerprint({ parameters = {} }: ToolDefinition): string {
 }
 
 /** What a pull request did to the cases that were already pinned. Pinning new cases needs no approval. */
-function baselineChanges(before: Baseline, after: Baseline): SettingsChange[] {
+function baselineChanges(before: Baseline, after: Baseline, freelyPinned: string[]): SettingsChange[] {
   const ids = [...before.cases.keys()].sort();
   const dropped = ids.filter((id) => !after.cases.has(id));
-  const repinned = ids.filter(
-    (id) => after.cases.has(id) && fingerprint(before.cases.get(id)) !== fingerprint(after.cases.get(id)),
-  );
+  const repinned = repinnedCases(before, after).filter((id) => !freelyPinned.includes(id));
   const changes: SettingsChange[] = [];
   if (fingerprint(evaluators(before)) !== fingerprint(evaluators(after))) {
     changes.push({ sentence: CHANGED.evaluators, now: evaluators(after) });
@@ -164,10 +173,6 @@ function baselineChanges(before: Baseline, after: Baseline): SettingsChange[] {
   }
   if (dropped.length > 0) changes.push({ sentence: CHANGED.unpinned(dropped), now: dropped });
   return changes;
-}
-
-function evaluators({ header: { tiers, checks, judge, verify } }: Baseline): unknown {
-  return { tiers, checks, judge, verify };
 }
 
 function describeRepin(ids: string[], before: Baseline, after: Baseline): string {

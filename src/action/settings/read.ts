@@ -42,7 +42,7 @@ export interface SettingsChange {
 }
 
 /** For the roles that can be given a folder, the files in it that count. */
-const IN_FOLDER: Partial<Record<FileRole, string>> = { labels: "*.jsonl", protected: "**" };
+const IN_FOLDER: Partial<Record<FileRole, string>> = { labels: "**", protected: "**" };
 
 export async function readConfigAt(tree: Tree, path: string): Promise<Config | "unreadable" | "missing"> {
   const content = await tree.read(path);
