@@ -3,6 +3,7 @@
 
 import { tryGit } from "../io/git.js";
 import { type Environment, type Host, packageVersion } from "../io/host.js";
+import { isLoopback } from "../io/proxy.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
@@ -29,6 +30,7 @@ export async function trialsKey(
   const { stage, shard, traces } = request;
   const runsAgent = !traces && !config.agent.traces && stage !== "patrol";
   if (event.name !== "pull_request" || config.cache === false || !runsAgent) return undefined;
+  if (mayChangeUnseen(config.agent.url, cacheKey)) return undefined;
   try {
     // GitHub can merge the same two commits again under a new hash, so the files count and the commit does not.
     const files = [...(await (await openHead(job)).entries())].map(([path, { id }]) => [path, id]);
@@ -41,6 +43,13 @@ export async function trialsKey(
     job.log.warning(`The files could not be listed (${describeFailure(error)}), so no trials are kept.`);
     return undefined;
   }
+}
+
+/** An agent on another machine can be deployed anew with no change here. Only a `cache-key` can name its version. */
+export function mayChangeUnseen(agentUrl: string | undefined, cacheKey: string): boolean {
+  // The input's default is the job's matrix as JSON, which is null without one.
+  const isDefault = /^(null|\{.*\})?$/s.test(cacheKey);
+  return agentUrl !== undefined && !isLoopback(new URL(agentUrl)) && isDefault;
 }
 
 /** A lasting secret counts too, so that a run after a wrong key was replaced does not reuse the failures. */

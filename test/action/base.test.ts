@@ -98,7 +98,12 @@ test("a partial clone gets the base's files with the token", async () => {
     losing(git("rev-parse", `main:${BASELINE}`))(cwd);
     gitIn(cwd)("config", "remote.origin.promisor", "true");
   };
-  const { result } = await open(await repinned(WORSE)).check({ credentials: false, depth: 2, prepare });
+  const { result, summary } = await open(await repinned(WORSE)).check({
+    credentials: false,
+    depth: 2,
+    prepare,
+  });
+  expect(summary).not.toContain("could not be read");
   expect(result().metrics[0]).toMatchObject({ candidate: 0.5, comparison: { baseline: 1 } });
 });
 

@@ -39,7 +39,7 @@ test("a push is gated, sets every output and asks nothing of the API", async () 
   const { code, outputs, summary } = await run("push", "refs/heads/main", {});
   expect(code).toBe(0);
   expect(outputs).toMatchObject({ verdict: "pass", stage: "push", "pass-rate": "1" });
-  expect(outputs["false-pass-risk"]).toBe("unknown");
+  expect(outputs["false-pass-risk"]).toBe("0");
   expect(existsSync(outputs["report-path"])).toBe(true);
   expect(summary).toContain("✅");
   expect(github.requests).toEqual([]);
@@ -155,4 +155,12 @@ test("report_only tells of a block and fails nothing", async () => {
     expect(readFileSync(join(dirname(outputs["report-path"]), name), "utf8")).toContain("set to report only");
   expect(commands.filter((line) => line.startsWith("::error"))).toEqual([]);
   expect(pull.comments()).toEqual([expect.stringContaining("set to report only: this check still passes")]);
+});
+
+test("a push that changes the agent and not its committed traces is an error, in a clone of depth 1", async () => {
+  const { commit, run, git } = await team(await pinnedProject({}, { "agent.py": "a" }));
+  const before = git("rev-parse", "main");
+  commit("main", { "agent.py": "b" });
+  const { code, summary } = await run("push", "refs/heads/main", { before }, { records: false });
+  expect([code, summary]).toEqual([2, expect.stringContaining("`agent.py`")]);
 });

@@ -1,6 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { mayChangeUnseen } from "../../src/action/trials-key.js";
 import { proxyServer } from "../support/proxy.js";
 import { serve } from "../support/server.js";
 import { writeFiles } from "../support/workspace.js";
@@ -137,4 +138,13 @@ test("GitHub's API is reached through the proxy", async () => {
     1,
     `CONNECT ${new URL(GITHUB_API_URL).host}`,
   ]);
+});
+
+test.each([
+  ["https://agent.example", "null", true],
+  ["https://agent.example", '{\n  "shard": 1\n}', true],
+  ["https://agent.example", "v12 null", false],
+  ["http://localhost:8080", "null", false],
+])("an agent at %s with the cache-key %j may change unseen: %s", (url, cacheKey, expected) => {
+  expect(mayChangeUnseen(url, cacheKey)).toBe(expected);
 });

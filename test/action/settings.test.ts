@@ -154,9 +154,9 @@ describe("the cases", () => {
     expect(sentences(b, a)).toEqual(["Case `__proto__` is removed."]);
   });
 
-  test("metadata counts only where a verifier can read it", () => {
+  test("metadata counts, since the agent and the checks can read it", () => {
     const [before, after] = [{ metadata: { total: 1 } }, { metadata: { total: 2 } }];
-    expect(ofCase(before, after)).toEqual([]);
+    expect(ofCase(before, after)).toHaveLength(1);
     expect(ofCase(before, after, { verify: { command: "verify" } })).toHaveLength(1);
   });
 

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { expect } from "vitest";
 import { stringify } from "yaml";
 import { tiergate } from "../support/cli.js";
@@ -63,6 +64,12 @@ export async function pinnedProject(more, files = {}, env = {}) {
 /** Prepares a checkout that lacks the content of one file, as a partial clone does when it cannot fetch. */
 export const losing = (id) => (cwd) => rmSync(join(cwd, ".git/objects", id.slice(0, 2), id.slice(2)));
 
+/** As a job that records its traces does. Otherwise they would be older than any change to the agent. */
+function recordAgain(cwd) {
+  const later = new Date(Date.now() + 1000);
+  for (const file of globSync("**/*traces*.jsonl", { cwd, absolute: true })) utimesSync(file, later, later);
+}
+
 export function gitIn(cwd) {
   const who = { NAME: "Test", EMAIL: "test@example.com", DATE: "2020-01-01T00:00:00Z" };
   const names = ["AUTHOR", "COMMITTER"].flatMap((role) =>
@@ -111,6 +118,7 @@ export async function team(files, runner = runSource) {
     local("checkout", "--quiet", sha);
     if (!keepGit) rmSync(join(cwd, ".git"), { recursive: true });
     prepare?.(cwd);
+    if (options.records !== false) recordAgain(cwd);
     return runner({ cwd, api, name, ref, sha, payload, run: github.id(), ...rest });
   };
 

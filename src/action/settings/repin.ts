@@ -4,7 +4,7 @@ import type { Baseline, PinnedCase } from "../../domain/baseline.js";
 import type { Observation } from "../../domain/decision.js";
 import type { GatePolicy } from "../../domain/gate.js";
 import { type Metric, TINY } from "../../domain/metric.js";
-import { HARD_ERRORS } from "../../domain/signal.js";
+import { HARD_ERRORS, TIERS } from "../../domain/signal.js";
 import {
   earlierPins,
   type KeptTrials,
@@ -63,7 +63,7 @@ function measuredIn({ cases }: Baseline): Set<string> {
   const trials = [...cases.values()].flatMap((pinned) => pinned.trials);
   return new Set(
     trials.flatMap(({ findings, facts }) => [
-      ...Object.values(findings).flatMap(({ signals = [] }) => signals.map(({ name }) => name)),
+      ...TIERS.flatMap((tier) => findings[tier]?.signals ?? []).map(({ name }) => name),
       ...Object.keys(facts.measures),
     ]),
   );
