@@ -147,7 +147,9 @@ test("repin.yml: a new baseline and its recordings are pushed to a branch and pr
     ...WORSE,
     "tiergate.yml": `${git("show", "main:tiergate.yml")}\nrecordings: tiergate.recordings\n`,
   });
-  const { gh } = await expectJobs(run("workflow_dispatch", MAIN, {}), { pin: "success", propose: "success" });
+  await expectJobs(run("workflow_dispatch", MAIN, {}), { pin: "failure" });
+  const accepting = run("workflow_dispatch", MAIN, { inputs: { "accept-drop": "true" } });
+  const { gh } = await expectJobs(accepting, { pin: "success", propose: "success" });
   expect(gh).toContain("pr create --fill --base main");
   const branch = git("branch", "--list", "--format=%(refname)", "tiergate/pin-*");
   expect(git("diff", "--name-only", "main", branch).split("\n")).toEqual([

@@ -1,7 +1,12 @@
 # Pins the baseline again, and proposes it in a pull request that needs the approval label.
 name: Pin the baseline again
 
-on: workflow_dispatch
+on:
+  workflow_dispatch:
+    inputs:
+      accept-drop:
+        description: Pin the agent even if it does worse than the baseline
+        type: boolean
 
 permissions:
   contents: read
@@ -13,7 +18,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - run: npx --yes --allow-git=all "github:OWNER/tiergate#v1" pin
+      - run: npx --yes --allow-git=all "github:OWNER/tiergate#v1" pin ${{ inputs.accept-drop && '--accept-drop' || '' }}
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
