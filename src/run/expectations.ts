@@ -56,9 +56,12 @@ export function refuseUnreadExpectations(setup: Setup, cases: readonly Case[]): 
   };
 
   for (const key of new Set(cases.flatMap(({ unread = [] }) => unread))) {
-    // A column such as `__expected1` reaches a script without its underscores.
-    if (!isInOwnScript(key.replace(/^_+/, "")))
-      refuse(key, ({ unread }) => unread?.includes(key), OTHER_TOOLS_FIX);
+    // A column such as `__expected1` is metadata without its underscores. A key beside the cases reaches no script.
+    const field = key.replace(/^_+/, "");
+    const isNamed = isInOwnScript(field);
+    const isUnread = ({ unread, metadata }: Case): boolean | undefined =>
+      unread?.includes(key) && !(isNamed && (key in metadata || field in metadata));
+    refuse(key, isUnread, OTHER_TOOLS_FIX);
   }
   for (const [key, { isConfigured, fix }] of Object.entries(READERS)) {
     if (isConfigured(setup) || isInOwnScript("expect", key)) continue;

@@ -74,6 +74,16 @@ test.each([
   }
 });
 
+test("a script cannot read a key that stands beside the cases", async () => {
+  const cwd = workspace({
+    "c.json": '{"expect": {"contains": ["b"]}, "cases": [{"id": "a", "input": "x"}]}',
+    "tiergate.yml": "cases: c.json\nagent: {traces: t.jsonl}\nchecks: {custom: [{module: own.mjs}]}",
+    "own.mjs": "export default (run) => Boolean(run.case.expect);",
+  });
+  const { stdout, stderr } = await tiergate(["run"], { cwd });
+  expect(stdout + stderr).toContain('Nothing checks "expect"');
+});
+
 test("a case's own data gets no warning, and a file of another tool is pointed to init", async () => {
   const own = { id: "a", input: "x", customer: 7, metadata: { criteria: ["mine"] } };
   expect((await parseCases(jsonl([own]), "c.jsonl"))[0].unread).toBeUndefined();

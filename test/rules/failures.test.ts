@@ -20,6 +20,8 @@ describe("a tool's result", () => {
     '{"errors": [{"message": "down"}], "data": null}',
     "{'success': False, 'error': None}",
     '{"result": {"error": "down"}}',
+    '{"result": "Tool execution denied."}',
+    '{"isSuccess": "false"}',
     '{"content": [{"type": "text", "text": "{\\"ok\\": false}"}], "isError": false}',
     '[{"error": "down"}]',
     '"error: down"',

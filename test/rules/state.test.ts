@@ -58,9 +58,11 @@ test("a conversation that was cut off fails max_turns, which a case with a fixed
   });
 });
 
-test.each(["max_turns", "expected_state"])("a team's own check may keep the name %s", async (name) => {
-  const { rules } = await check([], { checks: { custom: [{ name, command: "true" }] } });
+test.each(["has_output", "expected_state"])("a team's own check replaces the built-in %s", async (name) => {
+  const checks = { custom: [{ name, command: "true" }] };
+  const { rules, signal } = await check([], { checks, expect: { state: { a: 1 } } });
   expect(rules.evaluators).toHaveLength(2);
+  expect([signal(name), rules.names.filter((each) => each === name)]).toEqual([undefined, [name]]);
 });
 
 test("an agent that stops changing the state is blocked", async () => {

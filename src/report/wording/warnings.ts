@@ -4,7 +4,7 @@ import type { CascadePolicy, DecidedTrace } from "../../domain/decision.js";
 import type { Reason } from "../../domain/result.js";
 import type { BarChange, Provenance, Stage } from "../../domain/run.js";
 import { fixed, percent, points } from "../../text/numbers.js";
-import { count, list, quoted } from "../../text/phrases.js";
+import { count, list } from "../../text/phrases.js";
 
 /** Gateways put the provider before a model's name, and providers put a date after it. */
 function bareModel(name: string): string {
@@ -39,18 +39,6 @@ export function anyAnswerPasses(weak: Case[], total: number): string[] {
   if (weak.length === 0) return [];
   return [
     `Any answer passes ${weak.length} of ${count(total, "case")}: ${list(weak.map(({ id }) => id))}. Give each \`expect.contains\` or \`expect.calls\`, or add a judge.`,
-  ];
-}
-
-export function unreadExpectations(cases: Case[]): string[] {
-  const holders = cases.filter(({ unread }) => unread);
-  if (holders.length === 0) return [];
-  const keys = [...new Set(holders.flatMap(({ unread = [] }) => unread))].map(quoted);
-  const criteria = keys.some((key) => /criteri|rubric/i.test(key))
-    ? "Write sentences for the judge under `expect.criteria`. "
-    : "";
-  return [
-    `No built-in check reads ${list(keys, 20)}, in ${count(holders.length, "case")}: ${list(holders.map(({ id }) => id))}. ${criteria}Move what is expected into \`expect\`, or convert a file of promptfoo, DeepEval or ADK with \`tiergate init --from FILE\`. Move your own data into \`metadata\`.`,
   ];
 }
 

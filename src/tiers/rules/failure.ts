@@ -37,6 +37,7 @@ const OTHER_ERROR_WORDS =
 const EXCEPTION_NAME = /^(?:[\w.]{1,80}(?:Error|Exception)[:(]|ERROR_)/;
 
 function beginsAsUsualError(text: string): boolean {
+  if (text[0] === "{") return false;
   return ERROR_WORD.test(text) || OTHER_ERROR_WORDS.test(text) || EXCEPTION_NAME.test(text);
 }
 
@@ -56,17 +57,22 @@ interface Reading {
   isLookUp: boolean;
 }
 
-/** Every result passes here, so only one that could hold a sign of failure is parsed. */
-const MAY_REPORT_FAILURE =
-  /err|exception|fail|(?:success|succeeded|ok)\W+false|(?:status|code)\W+[45]\d\d|tool|function/i;
+/** Keys under which frameworks and MCP pass on what the tool returned. */
+const WRAPPERS = "result|output|response|value|content|text|json|body";
+
+/** Every result passes here, so only data with a key or a value that could tell of a failure is parsed. */
+const MAY_REPORT_FAILURE = new RegExp(
+  String.raw`["'](?:err|fail|exception|(?:ok|(?:is_?)?succe\w{2,5})\W{1,9}false|(?:http|status)\w{0,12}\W{1,9}[45]\d\d|(?:${WRAPPERS})["'])`,
+  "i",
+);
 /** A longer list is rows of data. */
 const LONGEST_WRAPPING_LIST = 4000;
 
 function reportsFailure(text: string, reading: Reading): boolean {
   if (reading.beginsAsError(text) || NOT_RUN.test(text)) return true;
-  const mayBeData =
-    text[0] === "{" || text[0] === '"' || (text[0] === "[" && text.length < LONGEST_WRAPPING_LIST);
-  if (!mayBeData || !MAY_REPORT_FAILURE.test(text)) return false;
+  const mayBeData = text[0] === "{" || (text[0] === "[" && text.length < LONGEST_WRAPPING_LIST);
+  const isWorthParsing = text[0] === '"' || (mayBeData && MAY_REPORT_FAILURE.test(text));
+  if (!isWorthParsing) return false;
   const value = fromPython(decoded(text));
   return value !== text && isFailure(value, reading);
 }
@@ -100,8 +106,7 @@ const HTTP_KEY = /^(status|(http_)?status_code|http_status)$/;
 /** Keys that are about the call, and not the data that it gave. */
 const ENVELOPE =
   /^(ok|success|status(_code)?|type|code|message|msg|reason|details?|errors?|error_\w+|is_error|(request|trace)_id|retry\w*|timestamp)$/;
-/** Keys under which frameworks and MCP pass on what the tool returned. */
-const WRAPPER = /^(result|output|response|value|content|text|json|body)$/;
+const WRAPPER = new RegExp(`^(${WRAPPERS})$`);
 
 /** Only the outermost fields count. Deeper ones, such as in the rows that a search of logs found, are data. */
 function saysFailed(key: string, value: unknown): boolean {
@@ -120,7 +125,7 @@ function suggestsFailure(key: string, value: unknown): boolean {
 }
 
 function isEmpty(value: unknown): boolean {
-  if (typeof value === "string") return /^\s*(none|null|nil|false|0|ok|no error)?\s*$/i.test(value);
+  if (typeof value === "string") return /^(none|null|nil|false|0|ok|no error)?$/i.test(value.trim());
   return typeof value === "object" && value !== null ? Object.values(value).every(isEmpty) : !value;
 }
 
