@@ -1,5 +1,6 @@
 import type { Host } from "../io/host.js";
 import { LONGEST_BACKOFF_MS, type RetryWait, withRetries } from "../io/retry.js";
+import { fingerprint } from "../text/fingerprint.js";
 import type { TraceBody } from "../traces/format.js";
 import type { Ask } from "./conversation.js";
 import type { Seat } from "./keep-alive.js";
@@ -30,14 +31,29 @@ type Conversation = (ask: Ask) => Promise<TraceBody>;
  * Holds a conversation, and tries again after a fault that may pass. That repeats the turn, or the whole conversation
  * where a process had it in memory. Only the try that counts is timed.
  */
-export function runTrial(conversation: Conversation, route: TrialRoute): Promise<TraceBody> {
+export function runTrial(bare: Conversation, route: TrialRoute): Promise<TraceBody> {
   const { seat, recorded } = route;
+  const conversation = withSource(bare, recorded === undefined);
   if (seat) return retried(() => attemptWhole(conversation, route, seat), route);
   return conversation(async (request) => {
     const result = await retried(() => attempt(request, route), route);
     recorded?.keep(request.input, result);
     return result;
   });
+}
+
+/** A trace's source is each request and its reply, unless its steps may come from recorded model calls too. */
+function withSource(conversation: Conversation, isFromReplies: boolean): Conversation {
+  return async (ask) => {
+    const turns: [unknown, TraceBody["source"]][] = [];
+    const { source, ...trace } = await conversation(async (request) => {
+      const reply = await ask(request);
+      turns.push([request.input, reply.source]);
+      return reply;
+    });
+    if (!isFromReplies) return trace;
+    return { ...trace, source: () => fingerprint(turns.map(([input, reply]) => [input, reply?.()])) };
+  };
 }
 
 async function retried(once: () => Promise<Attempt>, { retries, host }: TrialRoute): Promise<TraceBody> {
@@ -69,7 +85,10 @@ async function attempt(request: AgentRequest, { run, host, recorded, seat }: Tri
   const wait = { askedMs: asked && Math.min(asked, LONGEST_BACKOFF_MS), firstMs: FIRST_WAIT_MS };
   if (reply instanceof Error) return { result: reply, wait };
 
+  // Hashed first, since reading may change a module's value.
+  const digest = fingerprint(reply);
   const result = readReply(reply, request.id);
+  result.source = () => digest;
   result.usage.seconds ??= (host.now().getTime() - started) / 1000;
   const said = ("said" in reply && reply.said) || (result.crash ?? "");
   const outage = (await recorded?.settle(result.crash)) ?? outageIn(said);

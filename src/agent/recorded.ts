@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { AgentConfig } from "../config/agent.js";
 import type { Place } from "../domain/case.js";
 import type { Trace } from "../domain/trace.js";
-import { readJsonLines, readText } from "../io/read.js";
+import { type JsonRecord, readJsonLines, readText } from "../io/read.js";
 import { endingOf } from "../io/table.js";
 import { numberAsWritten, parseJsonValues } from "../io/table-json.js";
 import { filledIn, isMasked, SecretSources } from "../store/masked-trace.js";
@@ -14,6 +14,7 @@ import { type FieldLookup, OWN_TRIAL, type TraceBody } from "../traces/format.js
 import { TraceReader, type TraceSource } from "../traces/read.js";
 import { asAmount } from "../traces/usage.js";
 import { type Copy, caseInName, FILE_NAME, LastLines, withoutCopies } from "./recorded-files.js";
+import { FileSources } from "./source.js";
 
 export interface RecordedOptions {
   /** Production's traces need no case id, and may repeat one. */
@@ -39,15 +40,25 @@ export async function* recordedTraces(
   const identify = identifier(agent, options);
   for (const file of await withoutCopies(files, agent.case_id, options.copies)) {
     const reader = new TraceReader(identify, { records: agent.records });
-    // SWE-agent's trajectories are JSON under an ending of their own.
-    const isWhole = ["json", "traj"].includes(endingOf(file));
-    const lastLines = isWhole ? undefined : new LastLines(file, agent.records);
-    for await (const record of isWhole ? parseJsonValues(await readText(file), file) : readJsonLines(file)) {
-      for (const trace of reader.read(filledIn(record, sources))) yield trace;
-      if (lastLines && reader.isHolding) yield* reader.release(await lastLines.wholeWith(record));
+    const lastLines = isOneValue(file) ? undefined : new LastLines(file, agent.records);
+    const texts = new FileSources(options.withSources);
+    for await (const record of await recordsOf(file)) {
+      for (const trace of texts.ofRecord(reader.read(filledIn(record, sources)), record.text)) yield trace;
+      if (!reader.isHolding) continue;
+      texts.hold(record.text);
+      if (lastLines) yield* texts.ofHeld(reader.release(await lastLines.wholeWith(record)));
     }
-    yield* reader.end();
+    yield* texts.ofHeld(reader.end());
   }
+}
+
+/** SWE-agent's trajectories are JSON under an ending of their own. */
+function isOneValue(file: string): boolean {
+  return ["json", "traj"].includes(endingOf(file));
+}
+
+async function recordsOf(file: string): Promise<AsyncIterable<JsonRecord> | JsonRecord[]> {
+  return isOneValue(file) ? parseJsonValues(await readText(file), file) : readJsonLines(file);
 }
 
 /** Gives each trace its case and its trial. */

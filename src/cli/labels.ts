@@ -9,6 +9,7 @@ type ReviewFlags = Omit<ReviewRequest, "run"> & {
   open: boolean;
   export?: string;
   import?: string;
+  reattach?: true | string[];
 };
 type PromoteFlags = Omit<PromoteRequest, "runs"> & { config?: string; fineTune?: string };
 
@@ -24,6 +25,12 @@ export function addLabelCommands(cli: Cli): void {
     .addOption(new Option("--export <file>", "write the queue to a CSV file instead").conflicts("port"))
     .addOption(
       new Option("--import <file>", "save the labels in such a file").conflicts(["export", "blind", "port"]),
+    )
+    .addOption(
+      new Option(
+        "--reattach [traces...]",
+        "tie an earlier release's labels to the recorded traces that they were given on (default: agent.traces)",
+      ).conflicts(["export", "import", "blind", "port", "by"]),
     )
     .action((run: string | undefined, flags: ReviewFlags) => runReview(cli, { ...flags, run }));
   const fineTune = new Option("--fine-tune <file>", "write the good traces as chat JSONL instead");
@@ -42,6 +49,11 @@ async function runReview(cli: Cli, request: ReviewFlags & ReviewRequest): Promis
   const { host } = cli;
   const project = await loadProject(request.config, host.cwd);
   const summary = await import("../report/review.js");
+  if (request.reattach) {
+    const { reattach } = await import("../commands/review/reattach.js");
+    const traces = request.reattach === true ? undefined : request.reattach;
+    return cli.finish(await reattach(project, traces, host), summary.describeReattached);
+  }
   const file = request.export ?? request.import;
   if (file !== undefined) {
     const { exportSheet, importSheet } = await import("../commands/review/sheet.js");

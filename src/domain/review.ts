@@ -75,6 +75,16 @@ export interface ImportResult {
   files: string[];
 }
 
+/** Each list holds the ids of the labels' cases. */
+export interface ReattachResult {
+  /** Labels that matched no trace, and were given to the trace of their case and trial. */
+  attached: string[];
+  /** How many still matched their trace, and are now tied to its source too. */
+  kept: number;
+  unmatched: string[];
+  files: string[];
+}
+
 /** A trace in the page's list. `pass` is the reviewer's own label, if they have given one. */
 export interface TraceProgress {
   case_id: string;

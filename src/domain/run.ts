@@ -138,6 +138,8 @@ export interface Transcript {
   crash?: string;
   /** The pinned trial that it was replayed from, or else a good one. */
   before?: PinnedTrial;
+  /** In a review queue: the hash of the text that it was read from, for its label. */
+  source_hash?: string;
 }
 
 /** A run's folder. Every report is rendered from this alone. */

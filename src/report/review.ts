@@ -4,6 +4,7 @@ import {
   type ExportResult,
   type ImportResult,
   RATING_PREFIX,
+  type ReattachResult,
   type ReviewResult,
   TEXT_FIELDS,
   type TraceView,
@@ -60,6 +61,16 @@ export function describeImport({ saved, unchanged, empty, files }: ImportResult)
     unchanged > 0 && `Saved before: ${count(unchanged, "row")}.`,
     empty > 0 && `With nothing under "pass": ${count(empty, "row")}.`,
     saved > 0 && NEXT,
+  );
+}
+
+export function describeReattached({ attached, kept, unmatched, files }: ReattachResult): string {
+  return lines(
+    attached.length > 0 && `Attached ${count(attached.length, "label")} again: ${list(attached)}.`,
+    kept > 0 && `Tied ${count(kept, "label")} that still matched to the same records.`,
+    unmatched.length > 0 &&
+      `No trace is clearly that of ${count(unmatched.length, "label")}: ${list(unmatched)}.`,
+    files.length > 0 ? `Commit ${list(files)}.` : "No label was changed.",
   );
 }
 

@@ -19,6 +19,7 @@ import { groupBy } from "../text/keys.js";
 import { affordableRuns } from "./caps.js";
 import { Collector, traceFiles, tracesInHand } from "./collector.js";
 import { gateInput, type RunContext } from "./context.js";
+import { sourceHash } from "./labels.js";
 import { learningProblems } from "./learn.js";
 import { givenFiles } from "./pinned.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
@@ -71,7 +72,7 @@ class Gathering {
       const each = results.get(decided.case_id);
       const transcript = (): Transcript => transcriptOf(trace, each.testCase, setup.host);
       this.keeper.offer(each, decided, transcript);
-      this.queue?.offer(decided, transcript);
+      this.queue?.offer(decided, () => ({ ...transcript(), source_hash: sourceHash(trace) }));
       if (calibrated && dueTier(evidence, this.widest)) this.nearThreshold.push([evidence, trace]);
     });
   }

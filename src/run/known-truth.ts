@@ -6,9 +6,16 @@ import type { CascadePolicy, Evidence, Observation } from "../domain/decision.js
 import type { Reason } from "../domain/result.js";
 import type { Shard, Stage } from "../domain/run.js";
 import { countWhere, isRejected } from "../gate/trials.js";
-import { knownBadRun, knownBadUncompared, knownBadWarning } from "../report/wording/truth.js";
+import {
+  knownBadRun,
+  knownBadUncompared,
+  knownBadWarning,
+  lostLabels,
+  unmatchedLabels,
+} from "../report/wording/truth.js";
+import { isTiedToSource, type MergedLabel } from "./labels.js";
 import type { RunCase, RunResults } from "./results.js";
-import { pinCommand, type RunFiles, type Setup } from "./setup.js";
+import { commandLine, pinCommand, type RunFiles, type Setup } from "./setup.js";
 
 interface ComparedRun {
   setup: Setup;
@@ -93,4 +100,29 @@ export function uncomparedFailures(
   if (couldHideDrop && stage.on_inconclusive === "warn")
     return { reasons: [knownBadUncompared(found)], warnings: [] };
   return { reasons: [], warnings: [knownBadWarning(found)] };
+}
+
+/**
+ * Names the labels that match none of their case's trials. Most are of conversations that did not recur,
+ * which is only a note. A label with no source, beside recorded traces, may be of one that is now read differently.
+ */
+export function unusedLabels({ results, request, setup }: ComparedRun): {
+  warnings: string[];
+  notes: string[];
+} {
+  const unused = results.cases.flatMap(({ id, evidence }) => {
+    // Once every trial has a label, an older one that matches none has been replaced.
+    if (evidence.every(({ label }) => label)) return [];
+    return setup.labels
+      .ofCase(id)
+      .filter((label) => !evidence.some(({ trace_hash }) => trace_hash === label.trace_hash));
+  });
+  const isRecorded = request.stage !== "patrol" && (request.traces ?? setup.project.config.agent.traces);
+  const mayBeLost = (label: MergedLabel): boolean => Boolean(isRecorded) && !isTiedToSource(label);
+  const casesOf = (labels: MergedLabel[]): string[] => labels.map(({ case_id }) => case_id);
+  const reattach = commandLine("review", setup, ["--reattach", ...(request.traces ?? [])]);
+  return {
+    warnings: lostLabels(casesOf(unused.filter(mayBeLost)), reattach),
+    notes: unmatchedLabels(casesOf(unused.filter((label) => !mayBeLost(label)))),
+  };
 }

@@ -3,12 +3,15 @@ import { relative, resolve, sep } from "node:path";
 import { LABELS_FOLDER } from "../config/files.js";
 import type { Project } from "../config/load.js";
 import type { Evidence } from "../domain/decision.js";
+import type { Trace } from "../domain/trace.js";
 import { listFiles } from "../io/globs.js";
 import { type Label, readLabels } from "../store/labels.js";
+import { fingerprint } from "../text/fingerprint.js";
 import { pathMatcher } from "../text/glob.js";
 import { groupBy } from "../text/keys.js";
-import type { Mask } from "../text/mask.js";
+import type { Masks } from "../text/mask.js";
 import { list } from "../text/phrases.js";
+import { traceHash } from "../traces/write.js";
 
 /** The project's label files or, with no project, those in the usual folder of `cwd`. There may be none yet. */
 export function labelFiles(project: Project | undefined, cwd: string): Promise<string[]> {
@@ -89,21 +92,43 @@ export function mergedRatings(labels: readonly Label[]): Map<string, number> {
   return new Map([...ratings].map(([name, all]) => [name, lowMedian(all)]));
 }
 
+export function sourceHash({ case_id, source }: Trace): string | undefined {
+  return source && fingerprint([case_id, source()]);
+}
+
+export function isTiedToSource({ labels }: MergedLabel): boolean {
+  return labels.some(({ source_hash }) => source_hash !== undefined);
+}
+
 /** A project's labels, as a run looks them up. */
 export class Labels {
   private readonly byHash: Map<string, MergedLabel>;
   private readonly byCase: Map<string, MergedLabel[]>;
+  /** The trace hash that each source was labelled under. */
+  private readonly bySource = new Map<string, string>();
 
   constructor(
     labels: readonly Label[],
-    private readonly mask: Mask,
+    private readonly masks: Masks,
   ) {
     this.byHash = mergeLabels(labels);
     this.byCase = groupBy([...this.byHash.values()], ({ case_id }) => case_id);
+    for (const { source_hash, trace_hash } of labels.toSorted(byTime))
+      if (source_hash !== undefined) this.bySource.set(source_hash, trace_hash);
   }
 
-  static async of(project: Project, mask: Mask): Promise<Labels> {
-    return new Labels(await readLabels(await labelFiles(project, project.dir)), mask);
+  static async of(project: Project, masks: Masks): Promise<Labels> {
+    return new Labels(await readLabels(await labelFiles(project, project.dir)), masks);
+  }
+
+  all(): MergedLabel[] {
+    return [...this.byHash.values()];
+  }
+
+  /** A trace keeps the hash that it was labelled under, even where its source is now read differently. */
+  hashOf(trace: Trace): string {
+    const source = this.byCase.has(trace.case_id) ? sourceHash(trace) : undefined;
+    return (source && this.bySource.get(source)) ?? traceHash(trace, this.masks.maskForHash);
   }
 
   ofCase(id: string): MergedLabel[] {
@@ -111,8 +136,8 @@ export class Labels {
   }
 
   /** What people found about a trace. A pass or a failure holds whatever rubric it was given under. */
-  finding(traceHash: string | undefined): Evidence["label"] {
-    const label = traceHash === undefined ? undefined : this.byHash.get(traceHash);
-    return label && { good: label.pass, by: this.mask(list(decidedBy(label))) };
+  finding(hash: string | undefined): Evidence["label"] {
+    const label = hash === undefined ? undefined : this.byHash.get(hash);
+    return label && { good: label.pass, by: this.masks.mask(list(decidedBy(label))) };
   }
 }

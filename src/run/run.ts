@@ -15,7 +15,7 @@ import { fingerprint } from "../text/fingerprint.js";
 import { runCauses } from "./causes.js";
 import { gateInput, prepareRun, type RunContext, type RunRequest, riskEvidence } from "./context.js";
 import { gather } from "./gather.js";
-import { comparedCases, uncomparedFailures } from "./known-truth.js";
+import { comparedCases, uncomparedFailures, unusedLabels } from "./known-truth.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
 import { publish } from "./publish.js";
 import { runResult, standingAnswer, wholeRun } from "./record.js";
@@ -51,15 +51,21 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
     hasJudge: usedTiers(context.results.policy).length > 1,
     withTrials: (trials) => wholeRun(context, { trials }),
   });
+  const unused = unusedLabels(context);
   const warnings = [
     ...wordWarnings(assessment, pin),
     ...uncompared.warnings,
+    ...unused.warnings,
     ...aboutRecordings(context, gathered, assessment),
     ...replayedTime(context, decisions),
   ];
   const result = runResult(
     context,
-    { ...gathered, warnings: [...warnings, ...gathered.warnings] },
+    {
+      ...gathered,
+      warnings: [...warnings, ...gathered.warnings],
+      notes: [...gathered.notes, ...unused.notes],
+    },
     { ...verdict, causes: runCauses(context, gathered, assessment) },
     decisions,
   );

@@ -52,7 +52,7 @@ export async function withSetup<T>(
       tools,
       rules,
       instruments,
-      labels: await Labels.of(project, host.mask),
+      labels: await Labels.of(project, host),
     });
   } finally {
     // After bad input halfway through, agents and requests are still under way.

@@ -1,6 +1,7 @@
 import { outageFinding } from "../agent/outage.js";
 import { withEnding } from "../agent/user.js";
 import { combine, dueTier } from "../cascade/cascade.js";
+import { labelSignal } from "../cascade/known.js";
 import { usedTiers } from "../cascade/policy.js";
 import { isClose } from "../cascade/ruling.js";
 import type { CascadePolicy, Evidence, Round } from "../domain/decision.js";
@@ -11,9 +12,8 @@ import { type Mask, masksFor } from "../text/mask.js";
 import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
 import type { JudgeOptions, Judges } from "../tiers/judge/judge.js";
-import { createVerifier } from "../tiers/verify.js";
+import { createVerifier, truth } from "../tiers/verify.js";
 import { nameArguments } from "../traces/tools.js";
-import { traceHash } from "../traces/write.js";
 import type { RunRequest } from "./context.js";
 import type { RunCase } from "./results.js";
 import type { Setup } from "./setup.js";
@@ -74,6 +74,8 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
   const pinnedRatings: Tiers["pinnedRatings"] = (evidence, { pinned }) =>
     isAfresh ? undefined : ratingsOfTwin(evidence, pinned);
   let ratingsKept = 0;
+  const labelled = ({ label }: Evidence): Finding | undefined =>
+    label && setup.project.config.verify?.labels ? truth(labelSignal(label)) : undefined;
 
   const deepen: Tiers["deepen"] = async (evidence, trace, each, current, known) => {
     // A finding may quote the value of a field such as `password` without its name.
@@ -83,9 +85,11 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
       return own(text);
     };
     const ask = (evaluator: Evaluator): Finding | Promise<Finding> => {
-      if (known?.ratings && evaluator === judges.L2) return known.ratings;
-      if (known?.truth && evaluator === verifier) return known.truth;
-      const kept = evaluator === judges.L2 ? pinnedRatings(evidence, each) : undefined;
+      if (evaluator === verifier)
+        return known?.truth ?? labelled(evidence) ?? evaluator.evaluate(trace, each.testCase);
+      if (evaluator !== judges.L2) return evaluator.evaluate(trace, each.testCase);
+      if (known?.ratings) return known.ratings;
+      const kept = pinnedRatings(evidence, each);
       if (kept) ratingsKept++;
       return kept ?? evaluator.evaluate(trace, each.testCase);
     };
@@ -114,7 +118,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
     examine: async (trace, each, round, current, known) => {
       // Hashing costs more than all of L1. Where only L1 runs, nothing but a label needs the hash.
       const needsHash = used.length > 1 || labels.ofCase(each.id).length > 0;
-      const trace_hash = needsHash ? traceHash(trace, host.maskForHash) : undefined;
+      const trace_hash = needsHash ? labels.hashOf(trace) : undefined;
       nameArguments(trace, setup.tools);
       const facts = rules.facts(trace);
       const evidence: Evidence = {
@@ -192,13 +196,9 @@ async function openJudgesFor(setup: Setup, policy: CascadePolicy, options: TierO
 }
 
 /** A trace that the verifier has no finding on was expected to get one, which its coverage must show. */
-function verifierOf({ project, host, labels }: Setup, judges: Judges): Evaluator | undefined {
-  const { verify } = project.config;
-  if (!verify) return undefined;
-  const label = verify.labels
-    ? (trace: Trace) => labels.finding(traceHash(trace, host.maskForHash))
-    : undefined;
-  const verifier = createVerifier(project, host, { label, judge: judges.L3 });
+function verifierOf({ project, host }: Setup, judges: Judges): Evaluator | undefined {
+  if (!project.config.verify) return undefined;
+  const verifier = createVerifier(project, host, { judge: judges.L3 });
   return {
     tier: "L3",
     evaluate: async (trace, testCase) => {

@@ -24,9 +24,11 @@ export type Correction = z.output<typeof correctionSchema>;
 const labelSchema = z.object({
   version: z.literal(LABEL_VERSION),
   case_id: z.string().min(1),
-  /** For people who read the file. A label is tied to its trace by the hash alone. */
+  /** For people who read the file. A label is tied to its trace by the hashes alone. */
   trial: z.int().min(0).optional(),
   trace_hash: z.string().min(1),
+  /** Of the text that the trace was read from. It still matches once a later release reads that text differently. */
+  source_hash: z.string().min(1).optional(),
   pass: z.boolean(),
   /** Ratings from 1 to 5, on the dimensions of `rubric`. */
   dimensions: z.record(z.string(), z.number().min(1).max(5)).optional(),

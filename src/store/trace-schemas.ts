@@ -156,6 +156,7 @@ export const transcriptSchema: z.ZodType<Transcript> = z.object({
   place: z.object({ file: text, line: whole.optional() }),
   steps,
   crash: text.optional(),
+  source_hash: text.optional(),
   before: z
     .object({
       trial: whole,

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { labelSignal, outcomeSignal } from "../cascade/known.js";
+import { outcomeSignal } from "../cascade/known.js";
 import type { Project } from "../config/load.js";
 import type { Case } from "../domain/case.js";
 import type { Finding, Signal } from "../domain/signal.js";
@@ -9,12 +9,6 @@ import { askCommand } from "./custom/command.js";
 import { codeOf } from "./custom/index.js";
 import { inputWriter, toFailure, toSignal } from "./custom/protocol.js";
 import type { Evaluator } from "./evaluator.js";
-
-export interface TruthSources {
-  label?: (trace: Trace) => { good: boolean; by: string } | undefined;
-  /** Its finding, with `verified`, is L3's as it stands. */
-  judge?: Evaluator;
-}
 
 /** Gives nothing where it knows nothing of the trace, which leaves it to the next source. */
 type Source = (trace: Trace, testCase: Case) => Finding | undefined | Promise<Finding | undefined>;
@@ -26,11 +20,11 @@ const NO_OUTCOME: Finding = {
     'The trace has no outcome, which verify.outcome needs. Record "outcome": true or false with it, or give verify a command or a judge.',
 };
 
-/** L3: asks each source of truth, strongest first, until one has a finding. A source that fails ends the search. */
-export function createVerifier(project: Project, host: Host, { label, judge }: TruthSources): Evaluator {
+/** L3, for a trace with no label: asks each source of truth, strongest first, until one has a finding. A source that fails ends the search. */
+export function createVerifier(project: Project, host: Host, { judge }: { judge?: Evaluator }): Evaluator {
   const byOutcome = project.config.verify?.outcome === true;
   const deeper: (Source | undefined)[] = [commandSource(project, host), judge?.evaluate];
-  const sources = [label && labelSource(label), byOutcome ? outcomeSource : undefined, ...deeper];
+  const sources = [byOutcome ? outcomeSource : undefined, ...deeper];
   const needsOutcome = byOutcome && deeper.every((source) => source === undefined);
   return {
     tier: "L3",
@@ -45,15 +39,8 @@ export function createVerifier(project: Project, host: Host, { label, judge }: T
 }
 
 /** The signal is not critical: `verified` decides the trace, and gives it the reason `verification_failed`. */
-function truth(signal: Signal): Finding {
+export function truth(signal: Signal): Finding {
   return { status: "checked", signals: [signal], verified: signal.passed };
-}
-
-function labelSource(lookUp: NonNullable<TruthSources["label"]>): Source {
-  return (trace) => {
-    const label = lookUp(trace);
-    return label && truth(labelSignal(label));
-  };
 }
 
 const outcomeSource: Source = ({ outcome }) =>

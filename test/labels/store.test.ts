@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Labels, mergedRatings, mergeLabels } from "../../src/run/labels.js";
 import { appendLabel, readLabels } from "../../src/store/labels.js";
-import { jsonl, project, workspace } from "../support/workspace.js";
+import { host, jsonl, project, workspace } from "../support/workspace.js";
 import { label } from "./builders.js";
 
 test("an appended label reads back the same, from a folder that was not there", async () => {
@@ -40,7 +40,7 @@ test.each([
   [
     "a slip within a line",
     jsonl([label()]).replace('"pass":true', '"pass":no'),
-    /a.jsonl:1: .*not valid JSON/,
+    /a.jsonl:1: .*not a label.*\n.*conflict/,
   ],
   ["a merge conflict", `<<<<<<< HEAD\n${jsonl([label()])}`, /a.jsonl:1: .*not valid JSON/],
   ["a label with no reviewer", jsonl([label(), label({ by: undefined })]), /a.jsonl:2: "by" is missing/],
@@ -70,13 +70,13 @@ test("L3 finds a label by the trace's hash, in any reviewer's file", async () =>
     "tiergate.labels/a.jsonl": jsonl([label()]),
     "tiergate.labels/b.jsonl": jsonl([label({ by: "reviewer-b", pass: false })]),
   });
-  const lookup = await Labels.of(project({}, dir), (text) => text);
+  const lookup = await Labels.of(project({}, dir), host());
   expect(lookup.finding("hash-1")).toEqual({ good: false, by: "reviewer-b" });
   expect(lookup.finding("hash-2")).toBeUndefined();
 });
 
 test("configured labels may match nothing yet", async () => {
   const config = { verify: { labels: ["labels/*.jsonl", "more.jsonl"] } };
-  const lookup = await Labels.of(project(config, workspace()), (text) => text);
+  const lookup = await Labels.of(project(config, workspace()), host());
   expect(lookup.finding("hash-1")).toBeUndefined();
 });

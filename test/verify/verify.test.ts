@@ -11,7 +11,6 @@ function verify(config, { sources = {}, more, env, subject = testCase() } = {}) 
 const node = (code) => [process.execPath, "-e", code];
 
 describe("sources", () => {
-  const label = () => ({ good: false, by: "ada" });
   const judge = {
     tier: "L3",
     evaluate: () => ({ status: "checked", signals: [{ name: "judge" }], verified: true }),
@@ -24,11 +23,7 @@ describe("sources", () => {
 
   test("are asked in order of strength", async () => {
     const more = { outcome: true };
-    expect(await answered(all, { sources: { label, judge }, more })).toEqual(["label", false]);
-    expect(await answered(all, { sources: { label: () => undefined, judge }, more })).toEqual([
-      "outcome",
-      true,
-    ]);
+    expect(await answered(all, { sources: { judge }, more })).toEqual(["outcome", true]);
     expect(await answered(all, { sources: { judge } })).toEqual(["verifier", false]);
     expect(await answered({ command: "echo null" }, { sources: { judge }, more })).toEqual(["judge", true]);
   });
@@ -44,7 +39,7 @@ describe("sources", () => {
   });
 
   test("labels alone have no finding on a trace that nobody labelled", async () => {
-    const finding = await verify({ labels: "labels.jsonl" }, { sources: { label: () => undefined } });
+    const finding = await verify({ labels: "labels.jsonl" });
     expect(finding).toEqual({ status: "checked", signals: [] });
   });
 

@@ -148,6 +148,7 @@ async function* loggedTraces(
   let traces = 0;
   try {
     for await (const trace of recordedTraces([file], agent, {
+      withSources: true,
       production: true,
       keep: patrol.scenario_field,
     })) {

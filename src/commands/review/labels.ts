@@ -34,6 +34,7 @@ export function answerToLabel(
     case_id: item.decided.case_id,
     trial: item.decided.trial,
     trace_hash: item.trace_hash,
+    source_hash: item.transcript.source_hash,
     pass: answer.pass,
     dimensions: Object.keys(answer.dimensions).length > 0 ? answer.dimensions : undefined,
     ...given,

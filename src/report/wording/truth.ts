@@ -39,3 +39,22 @@ export function knownBadUncompared(found: KnownBad): Reason {
 export function knownBadWarning(found: KnownBad): string {
   return `In ${named(found.cases)}, ${failed(found)}, ${UNCOMPARED}.${toCompare(found)}`;
 }
+
+/** `cases` has the case of each label. */
+function matchNothing(cases: string[]): string {
+  const labels = count(cases.length, "label matches", "labels match");
+  return `${labels} no conversation of this run, in ${named([...new Set(cases)])}`;
+}
+
+export function lostLabels(cases: string[], reattach: string): string[] {
+  if (cases.length === 0) return [];
+  return [
+    `${matchNothing(cases)}. If those traces were not recorded again, Tiergate now reads them differently: attach the labels again with \`${reattach}\`. Otherwise label the new ones, or delete the old lines.`,
+  ];
+}
+
+export function unmatchedLabels(cases: string[]): string[] {
+  return cases.length === 0
+    ? []
+    : [`${matchNothing(cases)}. A label counts only for the very same conversation.`];
+}
