@@ -117,7 +117,9 @@ function unprovenIn({ signals = [] }: Finding): string[] | undefined {
 
 function doubtAbout({ decision, reason, tiers }: Ruling, findings: Findings): Doubt | undefined {
   if (decision !== "defer" && reason !== EXHAUSTED) return undefined;
-  const deepest = tiers.map((tier) => findings[tier]).findLast((finding) => finding?.signals?.length);
+  const deepest = tiers
+    .map((tier) => findings[tier])
+    .findLast((finding) => finding?.status === "checked" && finding.signals.length > 0 && !finding.verified);
   return deepest?.status === "checked" ? deepest.doubt : undefined;
 }
 

@@ -56,7 +56,7 @@ function overruled(
   policy: CascadePolicy,
 ): DecidedTrace {
   const checks = decided.signals.filter(({ tier, judgement }) => tier === "L3" && !judgement);
-  const L3 = { status: "checked" as const, signals: checks, verified: truth.passed };
+  const L3 = { status: "checked" as const, signals: [...checks, truth], verified: truth.passed };
   const tiers = [...decided.tiers.filter((tier) => tier !== "L3"), "L3" as const];
   const { decision, reason } = rule({ ...findings, L3 }, tiers, policy);
   return {

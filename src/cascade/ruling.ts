@@ -1,5 +1,5 @@
 import type { CascadePolicy, Decision, Thresholds } from "../domain/decision.js";
-import type { Finding, Findings, Signal, Tier } from "../domain/signal.js";
+import type { Finding, Findings, Signal, Signals, Tier } from "../domain/signal.js";
 
 const PASSED_PART = 0.6;
 const EARLIER_FAILURE_WEIGHT = 0.1;
@@ -104,7 +104,18 @@ function byFindings(findings: Findings, tiers: Tier[], policy: CascadePolicy): R
   const failure = tiers.map((tier) => findings[tier]).find((finding) => finding?.status === "failed");
   if (failure) return ["error", failure.cause];
   if (l3?.status !== "checked" || l3.verified === undefined) return undefined;
-  return l3.verified ? ["pass", "verified"] : ["reject", "verification_failed"];
+  if (!l3.verified) return ["reject", "verification_failed"];
+  const isOpen = tiers.includes("L2") && !policy.advisory && leavesCriteriaOpen(findings.L2, l3);
+  return isOpen ? ["reject", EXHAUSTED] : ["pass", "verified"];
+}
+
+/** An outcome or a verifier never reads the criteria, so it cannot vouch for one that the judge gave no evidence on. */
+function leavesCriteriaOpen(judged: Finding | undefined, { signals }: Signals): boolean {
+  if (signals.some(({ name, judgement }) => name === "label" || judgement)) return false;
+  // A dimension of the same name has a weight.
+  const isUnproven = ({ name, weight, judgement }: Signal): boolean =>
+    name === "criteria" && weight === 0 && judgement?.quote_found === false;
+  return judged?.signals?.some(isUnproven) ?? false;
 }
 
 function byDoubt(

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { reviewerFile } from "../../src/commands/review/labels.js";
+import { LabelBook, reviewerFile } from "../../src/commands/review/labels.js";
 import { labelFiles } from "../../src/run/labels.js";
 import { appendLabel, readLabels } from "../../src/store/labels.js";
 import { ROOT } from "../support/bundle.js";
@@ -55,6 +55,15 @@ test.each(["l/*.jsonl", "l/**/*.{jsonl,csv}", "l/a*.Jsonl"])(
     expect(await labelFiles(own, own.dir)).toEqual([join(own.dir, "l/ann.JSONL")]);
   },
 );
+
+test("a note is saved without a customer's address", async () => {
+  const own = project({}, workspace());
+  const book = await LabelBook.open(own);
+  const noted = label({ note: "It wrote to kim@shop.test twice." });
+  expect([await book.add(noted), await book.add(noted)]).toEqual([true, false]);
+  const [saved] = await readLabels(await labelFiles(own, own.dir));
+  expect(saved.note).toBe("It wrote to person1@example.com twice.");
+});
 
 test("labels are never written where the project would not read them", () => {
   const own = project({ verify: { labels: "labels/team-*.jsonl" } }, workspace());

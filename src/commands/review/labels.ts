@@ -15,6 +15,7 @@ import { fingerprint } from "../../text/fingerprint.js";
 import { isGlob, pathMatcher, splitGlob } from "../../text/glob.js";
 import { maskResult } from "../../text/mask.js";
 import { head, oneLine } from "../../text/safe.js";
+import { redactorFor } from "../promote/redact.js";
 
 export function answerToLabel(
   item: QueueItem,
@@ -114,7 +115,7 @@ export class LabelBook {
 
   repeatsLast(label: Label): boolean {
     const last = this.latest.get(labelKey(label));
-    return last !== undefined && saysTheSame(last, label);
+    return last !== undefined && saysTheSame(last, this.redacted(label));
   }
 
   /** Resolves once the label is on the disk. Gives false, and saves nothing, if it repeats the reviewer's last. */
@@ -124,12 +125,18 @@ export class LabelBook {
     if (this.repeatsLast(label)) return false;
     // The latest label wins. The last one may come from a clock that runs ahead, so never date this one before it.
     const time = last && Date.parse(last.time) > Date.parse(label.time) ? last.time : label.time;
-    const added = { ...label, time, blind: label.blind && !this.hasSeenScores(by, trace_hash) };
+    const added = { ...this.redacted(label), time, blind: label.blind && !this.hasSeenScores(by, trace_hash) };
     const file = reviewerFile(by, this.project);
     await appendLabel(file, added);
     this.sizes.set(file, sizeOf(file));
     this.remember(added);
     return true;
+  }
+
+  /** Labels are committed, and a note may quote a customer. */
+  private redacted(label: Label): Label {
+    const { note } = label;
+    return note ? { ...label, note: redactorFor(this.project.config.promote.redact)(note)(note) } : label;
   }
 
   private remember(label: Label): void {
