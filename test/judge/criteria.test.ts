@@ -145,7 +145,10 @@ describe("a run", () => {
   it("is not passed by L3 where the judge could not prove them", async () => {
     const { cli, server } = await judged({ verify: { outcome: true } });
     server.script = () => ({ evidence: { Criterion_1: "Nothing of the kind was said." } });
-    expect((await cli("run --stage release --json")).json).toMatchObject({ verdict: "error", counts: { pass: 0 } });
+    expect((await cli("run --stage release --json")).json).toMatchObject({
+      verdict: "error",
+      counts: { pass: 0 },
+    });
   });
 
   it("is not compared with a baseline that was judged without the project's criteria", async () => {

@@ -125,7 +125,11 @@ export class LabelBook {
     if (this.repeatsLast(label)) return false;
     // The latest label wins. The last one may come from a clock that runs ahead, so never date this one before it.
     const time = last && Date.parse(last.time) > Date.parse(label.time) ? last.time : label.time;
-    const added = { ...this.redacted(label), time, blind: label.blind && !this.hasSeenScores(by, trace_hash) };
+    const added = {
+      ...this.redacted(label),
+      time,
+      blind: label.blind && !this.hasSeenScores(by, trace_hash),
+    };
     const file = reviewerFile(by, this.project);
     await appendLabel(file, added);
     this.sizes.set(file, sizeOf(file));

@@ -58,7 +58,8 @@ async function labelledCasesTraces(setup: Setup, named: string[] | undefined): P
 
 /** Repeats each reviewer's label with the trace's source, and gives the files that were written. */
 async function tie({ labels }: MergedLabel, { source }: Found, { project, host }: Setup): Promise<string[]> {
-  for (const label of labels) await appendLabel(reviewerFile(label.by, project), { ...label, source_hash: source });
+  for (const label of labels)
+    await appendLabel(reviewerFile(label.by, project), { ...label, source_hash: source });
   return labels.map(({ by }) => placeFrom(host.cwd, { file: reviewerFile(by, project) }).file);
 }
 
