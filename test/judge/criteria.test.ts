@@ -147,7 +147,7 @@ describe("a run", () => {
     server.script = () => ({ evidence: { Criterion_1: "Nothing of the kind was said." } });
     expect((await cli("run --stage release --json")).json).toMatchObject({
       verdict: "error",
-      counts: { pass: 0 },
+      counts: { pass: 40, reject: 40 },
     });
   });
 
