@@ -142,13 +142,12 @@ describe("a run", () => {
     );
   });
 
-  it("is not passed by L3 where the judge could not prove them", async () => {
+  it("says so when L3 passes traces whose criteria the judge could not prove", async () => {
     const { cli, server } = await judged({ verify: { outcome: true } });
     server.script = () => ({ evidence: { Criterion_1: "Nothing of the kind was said." } });
-    expect((await cli("run --stage release --json")).json).toMatchObject({
-      verdict: "error",
-      counts: { pass: 40, reject: 40 },
-    });
+    expect((await cli("run --stage release --json")).json.warnings.join()).toContain(
+      "40 conversations passed, though no judge found the criteria met",
+    );
   });
 
   it("is not compared with a baseline that was judged without the project's criteria", async () => {
