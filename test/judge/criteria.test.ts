@@ -142,12 +142,13 @@ describe("a run", () => {
     );
   });
 
-  it("says so when L3 passes traces whose criteria the judge could not prove", async () => {
+  it("is not passed by L3 where the judge could not prove them", async () => {
     const { cli, server } = await judged({ verify: { outcome: true } });
     server.script = () => ({ evidence: { Criterion_1: "Nothing of the kind was said." } });
-    expect((await cli("run --stage release --json")).json.warnings.join()).toContain(
-      "40 conversations passed, though no judge found the criteria met",
-    );
+    expect((await cli("run --stage release --json")).json).toMatchObject({
+      verdict: "error",
+      counts: { pass: 40, reject: 40 },
+    });
   });
 
   it("is not compared with a baseline that was judged without the project's criteria", async () => {
