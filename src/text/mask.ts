@@ -1,4 +1,5 @@
 import { isFields } from "./json.js";
+import { memoize } from "./keys.js";
 import { exactValue, keepDigits } from "./long-integers.js";
 import { isSecretField, secretsByField, withoutScheme } from "./secret-fields.js";
 import { cardsIn, type Span, secretsByShape } from "./secret-shapes.js";
@@ -32,16 +33,23 @@ export function createMasks(env: Record<string, string | undefined>, given: stri
     value && NAMES_IN_HASHES.test(name) ? [value] : [],
   );
   const byPattern: Masks = {
-    mask: (text) => withoutSpans(text, secretsInText(text)),
-    maskKeepingWords: (text) =>
-      withoutSpans(text, [
-        ...secretsByShape(text).filter(({ value }) => !isWord(value)),
-        ...secretsByField(text),
-      ]),
+    mask: rememberingNames((text) => withoutSpans(text, secretsInText(text))),
+    maskKeepingWords: rememberingNames((text) => {
+      const byShape = secretsByShape(text).filter(({ value }) => !isWord(value));
+      return withoutSpans(text, [...byShape, ...secretsByField(text)]);
+    }),
     maskForHash: hidingForHash([...named, ...given]),
     known: [],
   };
   return withSecretsHidden(byPattern, [...secretsIn(env), ...asSecrets(given)]);
+}
+
+const LONGEST_NAME = 64;
+
+/** Most texts that a run masks are the same few names of tools and arguments. */
+function rememberingNames(mask: Mask): Mask {
+  const remembered = memoize(mask);
+  return (text) => (text.length <= LONGEST_NAME ? remembered(text) : mask(text));
 }
 
 /** The same masks, also hiding the texts in `given`. */
@@ -102,7 +110,16 @@ export function textsIn(data: unknown): string[] {
 
 /** The values of the fields in `data` that are named like secrets, at any depth and inside its texts. */
 export function fieldSecretsIn(data: unknown): string[] {
-  return foundIn(data, secretsByField);
+  return foundIn(data, (text) => (text.length < LONG_TEXT ? secretsByField(text) : inLongText(text)));
+}
+
+const LONG_TEXT = 4000;
+let lastLongText: { text: string; spans: Span[] } | undefined;
+
+/** A run's traces mostly share one long system prompt, which is then searched only once. */
+function inLongText(text: string): Span[] {
+  if (lastLongText?.text !== text) lastLongText = { text, spans: secretsByField(text) };
+  return lastLongText.spans;
 }
 
 /** All that masking may take out of `data`. */

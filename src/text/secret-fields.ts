@@ -48,40 +48,49 @@ export function isSecretField(name: string, value: string, isInQuery = false): b
   return looksRandom(value.replace(SCHEME, "").replaceAll("; ", ";"));
 }
 
-/** The end of a name that may be a secret's, up to where its value starts. JSON inside JSON escapes its quotes. */
-const NAME_END =
-  /((?:pass(?:word|wd|phrase)?|pwd|secret|token|key|sig|signature|auth|authorization|cookie|credentials?|cv[vc])(?:_?(?:hash|confirmation|\d))?)(\\{0,7}["']|\*\*)?[ \t]{0,3}(=>|[:=])(?:\*\*)?[ \t]{0,8}(?:(\\{0,7})(["'`]))?/gi;
-const NAME_START = /(?:\\[nrt]|\\u0026|&amp;)?([\w.-]*)$/;
-const BARE_VALUE = /(?:(?:Bearer|Basic|Token) )?[^\s"'`\\&;,<>]{1,4000}/y;
-const LONGEST = { name: 40, value: 8000 };
+/**
+ * The sign after a name that may be a secret's, up to where the value starts. JSON inside JSON escapes its quotes.
+ * Signs are rarer than the names' first letters, so the search starts from them.
+ */
+const SIGN =
+  /([:=])(?<=((?:pass(?:word|wd|phrase)?|pwd|secret|token|key|sig|signature|auth|authorization|cookie|credentials?|cv[vc])(?:_?(?:hash|confirmation|\d))?)((?:\\{0,7}["']|\*\*)?[ \t]{0,3}).)(?:>|\*\*)?[ \t]{0,8}(?:(\\{0,7})(["'`]))?/gi;
+const NAME_START = /(?:\\[nrt]|(\\u0026|&amp;|[?&]))?([\w.-]*)$/;
+/** A password may hold a separator, so one ends the value only before a space or the next name. */
+const BARE_VALUE =
+  /(?:(?:Bearer|Basic|Token) )?(?:[^\s"'`\\&;,<>]|[&;,](?=\w)(?![\w.-]{1,60}[=:]|amp;|quot;)){1,4000}/y;
+/** "Reset your password: click here" is a sentence. */
+const PROSE = /^[\p{L}[{(][\p{Ll}'’-]*[.!?:]?$|^https?:/u;
+const LONGEST = { name: 40, value: 8000, searchedAgain: 200 };
 
 export function secretsByField(text: string): Span[] {
   const spans: Span[] = [];
-  for (let found = NAME_END.exec(text); found; found = NAME_END.exec(text)) {
-    const [, ending = "", , sign, escapes = "", quote] = found;
-    const before = text.slice(Math.max(0, found.index - LONGEST.name), found.index);
-    const [lead = "", first = ""] = NAME_START.exec(before) ?? [];
-    const name = first + ending;
+  for (let found = SIGN.exec(text); found; found = SIGN.exec(text)) {
+    const [, sign, ending = "", between = "", escapes = "", quote] = found;
+    const { name, followsQueryMark } = nameBefore(text, found.index - between.length - ending.length, ending);
     if (needOf(name) === "no secret") continue;
-    const start = NAME_END.lastIndex;
-    const span = quote ? quotedValue(text, start, escapes.length, quote) : bareValue(text, start);
-    const isInQuery =
-      sign === "=" &&
-      /[?&]$|^(\\u0026|&amp;)/.test(lead === first ? before.slice(0, before.length - first.length) : lead);
-    // "Reset your password: click here" is a sentence.
-    const isProse =
-      sign === ":" && !quote && /^[\p{L}[{(][\p{Ll}'’-]*[.!?:]?$|^https?:/u.test(span?.value ?? "");
-    if (!span || isProse || !isSecretField(name, span.value, isInQuery)) continue;
-    spans.push(span);
-    NAME_END.lastIndex = span.end;
+    const start = SIGN.lastIndex;
+    const span = quote ? quotedValue(text, start, escapes.length, quote) : bareValue(text, start, sign);
+    if (!span) continue;
+    const isSecret = isSecretField(name, span.value, sign === "=" && followsQueryMark);
+    if (isSecret) spans.push(span);
+    // Searching inside each long run of signs would read it once for each sign.
+    const isLongRun = !quote && span.value.length > LONGEST.searchedAgain;
+    if (isSecret || isLongRun) SIGN.lastIndex = span.end;
   }
   return spans;
 }
 
-function bareValue(text: string, start: number): Span | undefined {
+/** The whole name whose `ending` stands at `at`. */
+function nameBefore(text: string, at: number, ending: string): { name: string; followsQueryMark: boolean } {
+  const [, mark, first = ""] = NAME_START.exec(text.slice(Math.max(0, at - LONGEST.name), at)) ?? [];
+  return { name: first + ending, followsQueryMark: mark !== undefined };
+}
+
+function bareValue(text: string, start: number, sign?: string): Span | undefined {
   BARE_VALUE.lastIndex = start;
   const value = BARE_VALUE.exec(text)?.[0].replace(/[.:)\]}]{1,8}$/, "");
-  return value ? { start, end: start + value.length, value } : undefined;
+  if (!value || (sign === ":" && PROSE.test(value))) return undefined;
+  return { start, end: start + value.length, value };
 }
 
 /** A quote that opens after `escapes` backslashes closes after as many, not counting the value's own. */

@@ -71,7 +71,11 @@ function secretlint(): (token: string) => Span[] {
 
 let knownTokens: ReturnType<typeof secretlint> | undefined;
 
+/** A token has a random part, which `get_reservation_details` and a date lack. */
+const RANDOM_PART = /[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Za-z\d]{16}/;
+
 const secretsInWord = memoize((word): Span[] => {
+  if (!RANDOM_PART.test(word)) return [];
   knownTokens ??= secretlint();
   return [...knownTokens(word), ...matchesIn(word, OTHER_TOKENS)];
 });
@@ -80,24 +84,34 @@ const secretsInWord = memoize((word): Span[] => {
 const LONGEST_WORD = 8000;
 /** In the middle of a longer word, such as a model's encrypted reasoning, a token's first letters occur by chance. */
 const LONGEST_LINK = 300;
-const LONG_WORD = /[\w.+/=:-]{16}[\w.+/=:-]*/g;
-/** A token has a random part, which `get_reservation_details` and a date lack. */
-const RANDOM_PART = /[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Za-z\d]{16}/;
+const SHORTEST_TOKEN = 16;
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w.+/=:-]/.test(String.fromCharCode(code))),
+);
 
-/** Few words are long enough to hold a token, and only those are put to the many patterns. */
+/** Few words are long enough to hold a token. Looking at every 16th character finds them all, and quickly. */
 function tokensIn(text: string): Span[] {
+  const isInWord = (at: number): boolean => IN_WORD[text.charCodeAt(at)] === 1;
   const spans: Span[] = [];
-  for (let found = LONG_WORD.exec(text); found; found = LONG_WORD.exec(text)) {
-    // The letter of an escape such as \n is no part of the word after it.
-    const from = found.index + (text[found.index - 1] === "\\" ? 1 : 0);
-    const word = text.slice(from, LONG_WORD.lastIndex);
-    if (word.length > LONGEST_WORD || !RANDOM_PART.test(word)) continue;
-    for (const { start, value } of secretsInWord(word)) {
-      const isByChance = word.length > LONGEST_LINK && /[\w+-]/.test(word[start - 1] ?? "");
-      if (!isByChance) spans.push(spanAt(from + start, value));
-    }
+  for (let at = SHORTEST_TOKEN - 1; at < text.length; at += SHORTEST_TOKEN) {
+    let start = at + 1;
+    while (start > 0 && isInWord(start - 1)) start--;
+    while (at < text.length && isInWord(at)) at++;
+    if (at - start >= SHORTEST_TOKEN) spans.push(...tokensInWord(text, start, at));
   }
   return spans;
+}
+
+function tokensInWord(text: string, start: number, end: number): Span[] {
+  // The letter of an escape such as \n is no part of the word after it.
+  const from = text[start - 1] === "\\" ? start + 1 : start;
+  const word = text.slice(from, end);
+  if (word.length > LONGEST_WORD) return [];
+  const isByChance = (span: Span): boolean =>
+    word.length > LONGEST_LINK && /[\w+-]/.test(word[span.start - 1] ?? "");
+  return secretsInWord(word)
+    .filter((span) => !isByChance(span))
+    .map((span) => spanAt(from + span.start, span.value));
 }
 
 export function digitsIn(text: string): string {

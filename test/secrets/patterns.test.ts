@@ -51,6 +51,12 @@ test.each([
   expect(maskKeepingWords(around.replace("@", "9f8e7d6c5b4a3921"))).toBe(around.replace("@", "***"));
 });
 
+test("a password that is not quoted is hidden whole, though it holds a separator", () => {
+  expect(mask(`password=${PASSWORD}&user=ann, password: ${PASSWORD}, then`)).toBe(
+    "password=***&user=ann, password: ***, then",
+  );
+});
+
 test("any password is hidden in JSON at any depth, which stays JSON", () => {
   const check = (middle, depth) => {
     const record = (password) => inJson({ password, user: "ann" }, depth);

@@ -227,7 +227,10 @@ export class RecordedTrial {
       const found = conversationIn(this.turns);
       const isOwnTrace = this.turns.some((turn) => turn.printed.steps.some(({ role }) => role === "user"));
       if (isOwnTrace && callsOf(found).length === 0) return { model };
-      const { unread } = noteUnread({ unread: printed.unread }, unreadTextCalls(found.steps));
+      // A call that the agent only named is no longer unread once its model calls show it.
+      const seen = new Set<unknown>(callsOf(found).map(({ name }) => name));
+      const left = printed.unread?.filter(({ kind, name }) => kind !== "calls" || !seen.has(name));
+      const { unread } = noteUnread({ unread: left }, unreadTextCalls(found.steps));
       return {
         steps: found.steps,
         tools: printed.tools ?? found.tools,
