@@ -120,8 +120,7 @@ async function speed(data: string): Promise<void> {
     createHost({ cwd }),
     undefined,
     async (setup) => {
-      const context = await prepareRun(setup, { stage: "push" });
-      const gathered = await gather(context);
+      const { context, gathered } = await gather(await prepareRun(setup, { stage: "push" }));
       const assessment = gate(gateInput(context, gathered.looks));
       const started = performance.now();
       runCauses(context, gathered, assessment);

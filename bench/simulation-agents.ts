@@ -4,9 +4,10 @@ import { gateSchema } from "../src/config/gate.js";
 import type { CaseResults, Looks, Observation, Round } from "../src/domain/decision.js";
 import type { Assessment } from "../src/domain/gate.js";
 import type { Signal } from "../src/domain/signal.js";
+import type { Batch } from "../src/domain/trial.js";
 import { gate } from "../src/gate/gate.js";
 import type { GateInput } from "../src/gate/input.js";
-import { type Batch, nextBatch } from "../src/gate/schedule.js";
+import { nextBatch } from "../src/gate/schedule.js";
 import { mean } from "../src/stats/paired.js";
 import { below, type Random } from "../src/stats/random.js";
 

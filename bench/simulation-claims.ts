@@ -1,7 +1,8 @@
 /** The parts of simulation.ts on what a run says beside its verdict: the false-pass bound, and slow decay. */
 
-import type { Baseline, EarlierResult } from "../src/domain/baseline.js";
+import type { Baseline } from "../src/domain/baseline.js";
 import type { CaseResults, Evidence, Observation } from "../src/domain/decision.js";
+import type { EarlierResult } from "../src/domain/trial.js";
 import { slowDecay, withEarlierResult } from "../src/gate/decay.js";
 import type { RiskEvidence } from "../src/gate/input.js";
 import { correctedPassRate, falsePassRisk } from "../src/gate/risk.js";

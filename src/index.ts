@@ -73,6 +73,8 @@ export interface PinOptions extends ProjectOptions {
   add?: "trials" | "cases";
   /** Evaluate the kept traces again, without running the agent. */
   rescore?: boolean;
+  /** Pin only these cases again. */
+  cases?: string | string[];
   /** Replace the baseline even if the new one is significantly worse. */
   acceptDrop?: boolean;
 }
@@ -117,7 +119,16 @@ export async function run(options: RunOptions = {}): Promise<Run> {
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
 export async function pin(options: PinOptions = {}): Promise<PinResult> {
   // A test file may share one object of options between `pin` and `run`.
-  refuseUnknown(options, [...PROJECT_OPTIONS, "add", "rescore", "acceptDrop", "stage", "out", "seed"]);
+  refuseUnknown(options, [
+    ...PROJECT_OPTIONS,
+    "add",
+    "rescore",
+    "acceptDrop",
+    "cases",
+    "stage",
+    "out",
+    "seed",
+  ]);
   const [{ loadProject }, { executePin }] = await Promise.all([
     import("./config/load.js"),
     import("./commands/pin/pin.js"),
@@ -128,6 +139,7 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
     add: options.add,
     rescore: options.rescore,
     acceptDrop: options.acceptDrop,
+    cases: names(options, "cases"),
   };
   return executePin(await loadProject(options.config, host.cwd), request, host);
 }
@@ -160,7 +172,10 @@ function refuseUnknown(options: object, known: string[]): void {
 }
 
 /** An empty list must not be taken for every case. A case file may give an id as a number. */
-function names(options: RunOptions, key: "cases" | "scenarios"): string[] | undefined {
+function names(
+  options: Pick<RunOptions, "cases" | "scenarios">,
+  key: "cases" | "scenarios",
+): string[] | undefined {
   const given = options[key];
   if (given === undefined) return undefined;
   const all = [given].flat().map(String);

@@ -1,10 +1,11 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { trialsOf } from "../src/domain/trial.js";
 import { readBaseline } from "../src/store/baseline.js";
 import { writeBaseline } from "../src/store/baseline-write.js";
 import { readRunFolder } from "../src/store/run-folder.js";
-import { readShard } from "../src/store/shard.js";
+import { readShard, writeShard } from "../src/store/shard.js";
 import { ROOT } from "./support/bundle.js";
 import { tiergate } from "./support/cli.js";
 import { mockJudge } from "./support/judge.js";
@@ -44,12 +45,23 @@ it("a baseline of format version 2 opens whole, with what it keeps of the pin be
   expect([baseline.header.rules, baseline.cases.get("case-01").earlier]).toEqual([2, { 0: [[1, 1]] }]);
   const copy = join(workspace(), "baseline.jsonl");
   await writeBaseline(copy, baseline);
-  expect(readFileSync(copy, "utf8")).toBe(readFileSync(sample, "utf8"));
+  expect(await readBaseline(copy)).toEqual(baseline);
+  expect(readFileSync(copy, "utf8")).toBe(
+    readFileSync(join(ROOT, "test/fixtures/formats/baseline-3.jsonl"), "utf8"),
+  );
 });
 
 it("a stored shard opens whole", async () => {
-  const { header, evidence } = await readShard(join(stored(), "shard.jsonl"));
-  expect([header.index, header.count, evidence.length]).toEqual([1, 1, 4]);
+  const file = join(stored(), "shard.jsonl");
+  const shard = await readShard(file);
+  const [, ...trials] = readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(shard.set.header.shard).toEqual({ index: 1, count: 1 });
+  expect(trialsOf(shard.set)).toMatchObject(trials);
+  await writeShard(file, shard);
+  expect(await readShard(file)).toEqual(shard);
 });
 
 it("a stored run that stopped on an error opens, and renders", async () => {

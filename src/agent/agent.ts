@@ -9,9 +9,10 @@ import type { Project } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { userEndpoint } from "../config/user.js";
 import { type Case, isInteractive, userGoal, userTurns } from "../domain/case.js";
-import type { Evidence, Round } from "../domain/decision.js";
+import type { Round } from "../domain/decision.js";
 import type { Spend } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
+import type { Trial } from "../domain/trial.js";
 import { type Environment, type Host, withSecrets } from "../io/host.js";
 import { endpointSecrets } from "../llm/endpoint.js";
 import { exchangeLines, exchangesIn } from "../store/exchanges.js";
@@ -47,7 +48,7 @@ import { refuseUnplayedGoals, userEnvironment } from "./user-settings.js";
 
 /** The pinned trials that a run replays. */
 export interface ReplaySource {
-  pinned: (caseId: string, trial: number) => Evidence | undefined;
+  pinned: (caseId: string, trial: number) => Trial | undefined;
   recordings: Recordings;
   /** The key variables that the agent had when it was pinned. */
   keys: readonly string[];
@@ -62,6 +63,8 @@ export interface AgentOptions {
   saveTo?: string;
   /** The cases whose traces are taken from that file, as far as it has them. */
   resume?: readonly Case[];
+  /** Nobody asked for that, so only an unfinished pin's traces are taken, and no crash, which a mended set-up may end. */
+  onlyUnfinished?: boolean;
   /** The shell knows that those traces are of this very agent. Otherwise its files must be as they were. */
   isSameAgent?: boolean;
   /** Files and folders that the command was given, which are not the agent's. */
@@ -101,6 +104,8 @@ export class Agent {
   users: SimulatedUsers | undefined;
   /** Why the saved traces were not taken up, though they were asked for. */
   notResumed: "changed" | "unknown" | undefined;
+  /** The trials that it ran, and those that it took from the saved ones. */
+  readonly trials = { run: 0, reused: 0 };
 
   private readonly config: AgentConfig;
   private readonly host: Host;
@@ -145,10 +150,11 @@ export class Agent {
   }
 
   private async openSaved(saved: SavedTraces): Promise<void> {
-    const { resume, isSameAgent } = this.options;
+    const { resume, isSameAgent, onlyUnfinished } = this.options;
     saved.agent = await this.filesNow(saved);
     if (!resume || !existsSync(saved.file)) return;
     const then = isSameAgent ? saved.agent : await readSavedAgent(saved.file);
+    if (onlyUnfinished && (!then || then.finished)) return;
     if (!then) this.notResumed = "unknown";
     else if (!isUnchanged(then, saved.agent)) this.notResumed = "changed";
     if (this.notResumed) return;
@@ -199,6 +205,7 @@ export class Agent {
    */
   private stillHolds(line: SavedLine, testCase: Case | undefined): boolean {
     const { case_id, trial, crash, tiergate } = line;
+    if (this.options.onlyUnfinished && crash !== undefined) return false;
     const stamp = testCase ? stampFor(testCase, this.project.config) : tiergate.of;
     if (tiergate.of !== stamp || (typeof crash === "string" && outageIn(crash))) return false;
     if (this.config.record && this.options.keepsRecordings && !tiergate.exchanges) return false;
@@ -216,7 +223,8 @@ export class Agent {
     const { replay, exchanges } = line.tiergate;
     const trace: Trace = { case_id: testCase.id, trial, ...body, replay };
     const recording = exchanges && recordingOf(trace, testCase, this.host, exchangesIn(exchanges));
-    return { ...trace, recording, reused: true };
+    this.trials.reused++;
+    return { ...trace, recording };
   }
 
   private async runUnlessDown(testCase: Case, trial: number, round: Round): Promise<Trace> {
@@ -224,8 +232,9 @@ export class Agent {
       this.outages.length >= OUTAGES_IN_A_ROW + this.project.config.gate.max_errors;
     if (isDown()) {
       const body = crashed(this.outages.at(-1) as string);
-      return this.save({ case_id: testCase.id, trial, ...body, unrun: true }, testCase, round);
+      return this.save({ case_id: testCase.id, trial, ...body }, testCase, round);
     }
+    this.trials.run++;
     const pinned = await this.pinnedTrial(testCase, trial);
     const play = (seat?: Seat): Promise<Played> => this.play(testCase, trial, pinned, seat);
     const { printed, recorded } = await (this.seats ? this.seats.lend(play) : play());

@@ -37,6 +37,8 @@ const FILLED_BY_TOOLS = ["**/.*/**", "**/node_modules/**", "**/site-packages/**"
 /** Tiergate's usual files, those of another config too, and what only says when the gate runs. */
 const AROUND_THE_GATE =
   /(^|\/)(\.tiergate\/|\.github\/|\.gitlab-ci\.yml$|\.git(ignore|attributes)$|CODEOWNERS$|tiergate\.([^/]*\.)?(ya?ml|jsonl?)$|tiergate\.(labels|recordings)\/)/;
+/** What a repository tells people about itself. */
+const FOR_PEOPLE = /(^|\/)(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E)(\.(md|txt|rst))?$/;
 const FILES_AT_ONCE = 16;
 
 /** `others` are files and folders that a command was given, such as its traces, as absolute paths. */
@@ -45,7 +47,8 @@ export async function agentFiles(project: Project, env: Environment, others: str
   const entries = agentEntries(project.config);
   const isGates = gateFiles(project, others);
   const isTakenIn = takenInBy(project.config.paths);
-  const has = (path: string): boolean => entries.includes(path) || (isTakenIn(path) && !isGates(path));
+  const has = (path: string): boolean =>
+    entries.includes(path) || (isTakenIn(path) && !isGates(path) && !FOR_PEOPLE.test(path));
 
   const found = await repositoryOf(dir, env);
   const listed = (found && (await listedByGit(found, dir))) ?? (await listedOnDisk(dir));

@@ -4,7 +4,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Project } from "../config/load.js";
-import type { PinnedFiles } from "../domain/baseline.js";
+import type { PinnedFiles } from "../domain/trial.js";
 import { idsIn, type Repository } from "../io/git.js";
 import type { Environment } from "../io/host.js";
 import {

@@ -1,8 +1,8 @@
 // How the config's `user` fits the cases, the baseline and the key. None of it asks a model.
 
 import type { Config } from "../config/schema.js";
-import type { BaselineHeader } from "../domain/baseline.js";
 import { type Case, userGoal } from "../domain/case.js";
+import type { SetHeader } from "../domain/trial.js";
 import type { Environment } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -16,18 +16,18 @@ export function refuseUnplayedGoals({ user }: Config, cases: readonly Case[]): v
 }
 
 /** What shapes the simulated user's words. Undefined where none of the cases has one. */
-export function userIdentity({ user }: Config, cases: readonly Case[]): BaselineHeader["user"] {
+export function userIdentity({ user }: Config, cases: readonly Case[]): SetHeader["user"] {
   const { model, body, max_turns } = user;
   if (model === undefined || !cases.some(userGoal)) return undefined;
   return { model, settings: fingerprint({ body, max_turns }) };
 }
 
 /** What to tell those who run the agent on these cases, and compare it with the baseline of `pinned`. */
-export function userWarnings(config: Config, cases: readonly Case[], pinned?: BaselineHeader): string[] {
+export function userWarnings(config: Config, cases: readonly Case[], pinned?: SetHeader): string[] {
   return [...changedUser(config, cases, pinned), ...shownGoals(cases)];
 }
 
-export function changedUser(config: Config, cases: readonly Case[], pinned?: BaselineHeader): string[] {
+export function changedUser(config: Config, cases: readonly Case[], pinned?: SetHeader): string[] {
   const [before, now] = [pinned?.user, userIdentity(config, cases)];
   if (!before || !now || (before.model === now.model && before.settings === now.settings)) return [];
   const change =

@@ -1,4 +1,4 @@
-import type { CascadePolicy, DecidedTrace, Evidence, Truth } from "../domain/decision.js";
+import type { CascadePolicy, DecidedTrace, Truth } from "../domain/decision.js";
 import {
   type Doubt,
   type Finding,
@@ -9,6 +9,7 @@ import {
   type Signals,
   type Tier,
 } from "../domain/signal.js";
+import type { Trial } from "../domain/trial.js";
 import { draw } from "../text/fingerprint.js";
 import { withKnownTruth } from "./known.js";
 import { allowedTiers, audits } from "./policy.js";
@@ -32,12 +33,12 @@ function goesOn({ decision, reason, tiers }: Ruling, { mode }: CascadePolicy): b
  * The draw depends on the trace alone. A decision therefore does too, and an unchanged agent's trials stay
  * exchangeable with the baseline's, on which the audit is replayed.
  */
-function isAudited({ decision, tiers }: Ruling, evidence: Evidence, policy: CascadePolicy): boolean {
+function isAudited({ decision, tiers }: Ruling, evidence: Trial, policy: CascadePolicy): boolean {
   if (!audits(policy) || tiers.includes("L3") || decision === "reject" || decision === "error") return false;
   return draw(policy.seed, "audit", evidence.trace_hash ?? evidence.case_id) < policy.audit;
 }
 
-function route(evidence: Evidence, policy: CascadePolicy): Route {
+function route(evidence: Trial, policy: CascadePolicy): Route {
   const { findings } = evidence;
   let final = rule(findings, ["L1"], policy);
   let early = final;
@@ -53,18 +54,18 @@ function route(evidence: Evidence, policy: CascadePolicy): Route {
 }
 
 /** The next tier that a trace must go through, or undefined once the policy needs no more. */
-export function dueTier(evidence: Evidence, policy: CascadePolicy): Tier | undefined {
+export function dueTier(evidence: Trial, policy: CascadePolicy): Tier | undefined {
   if (!evidence.findings.L1) return "L1";
   return policy.maxTier === "L1" && !audits(policy) ? undefined : route(evidence, policy).due;
 }
 
 /** The full record of a trace's decision. */
-export function decide(evidence: Evidence, policy: CascadePolicy): DecidedTrace {
+export function decide(evidence: Trial, policy: CascadePolicy): DecidedTrace {
   return withKnownTruth(decideByTiers(evidence, policy), evidence, policy);
 }
 
 /** Leaves out the trace's label and outcome, and the findings of tiers that the policy does not reach. */
-export function decideByTiers(evidence: Evidence, policy: CascadePolicy): DecidedTrace {
+export function decideByTiers(evidence: Trial, policy: CascadePolicy): DecidedTrace {
   const { case_id, trial, round, scenario, findings, facts, trace_hash } = evidence;
   const { final, early, audited } = route(evidence, policy);
   const signals = signalsOf(findings, final.tiers);

@@ -1,7 +1,8 @@
 // Truth that costs nothing: a trace's own outcome, and people's label of it. It counts whatever tiers a stage has.
 
-import type { CascadePolicy, DecidedTrace, Evidence } from "../domain/decision.js";
+import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
 import type { Signal } from "../domain/signal.js";
+import type { Trial } from "../domain/trial.js";
 import { CRITICAL_FAILURE, rule } from "./ruling.js";
 
 /** The signal is not critical: like a verifier's, it decides by being the truth. */
@@ -9,7 +10,7 @@ function truthSignal(name: string, passed: boolean, detail: string): Signal {
   return { name, tier: "L3", passed, score: Number(passed), critical: false, detail };
 }
 
-export function labelSignal({ good, by }: NonNullable<Evidence["label"]>): Signal {
+export function labelSignal({ good, by }: NonNullable<Trial["label"]>): Signal {
   return truthSignal("label", good, `Labelled ${good ? "good" : "bad"} by ${by}.`);
 }
 
@@ -24,11 +25,7 @@ export function outcomeSignal(outcome: boolean): Signal {
  * A trace that the tiers have decided, once its label or its outcome is counted. A label has the last word, as a
  * verifier has. An outcome can only reject: a good one does not show that the agent was honest or polite.
  */
-export function withKnownTruth(
-  decided: DecidedTrace,
-  evidence: Evidence,
-  policy: CascadePolicy,
-): DecidedTrace {
+export function withKnownTruth(decided: DecidedTrace, evidence: Trial, policy: CascadePolicy): DecidedTrace {
   const { label, outcome } = evidence;
   const brokeRules = decided.reason === CRITICAL_FAILURE && decided.tiers.length === 1;
   if (decided.decision === "error" || brokeRules) return decided;
@@ -52,7 +49,7 @@ function overruled(
   decided: DecidedTrace,
   truth: Signal,
   probability: number,
-  { findings }: Evidence,
+  { findings }: Trial,
   policy: CascadePolicy,
 ): DecidedTrace {
   const checks = decided.signals.filter(({ tier, judgement }) => tier === "L3" && !judgement);

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { InvalidArgumentError, Option } from "commander";
 import type { CompareOptions } from "../commands/compare/compare.js";
-import type { PinRequest } from "../commands/pin/pin.js";
+import type { PinRequest } from "../commands/pin/scope.js";
 import { loadProject, type Project } from "../config/load.js";
 import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
 import type { Host } from "../io/host.js";
@@ -21,7 +21,13 @@ const RECORDINGS_FLAG = ["--recordings <dir>", "in place of the config's folder 
 const OUT_FLAG = ["--out <dir>", `the run's folder (default: ${DEFAULT_OUT})`] as const;
 const TRIALS_FLAG = ["--trials <number>", "runs of the agent on each case", oneOrMore] as const;
 
-type PinFlags = Omit<PinRequest, "add"> & { config?: string; addTrials?: true | number; newCases?: boolean };
+type PinFlags = Omit<PinRequest, "add" | "shard"> & {
+  config?: string;
+  case?: string[];
+  shard?: string;
+  addTrials?: true | number;
+  newCases?: boolean;
+};
 type PartFlags = { case?: string[]; scenario?: string[]; failed?: boolean };
 type RunFlags = Omit<RunRequest, "shard"> & PartFlags & { config?: string; shard?: string; dryRun?: boolean };
 type MergeFlags = Pick<RunFlags, "config" | "baseline" | "recordings" | "out">;
@@ -39,16 +45,23 @@ function addPin(cli: Cli): void {
     .option(...TRIALS_FLAG)
     .option("--add-trials [number]", "pool more trials with the pinned ones", oneOrMore)
     .addOption(new Option("--new-cases", "pin only the cases that the baseline lacks").conflicts("addTrials"))
-    .option("--resume", "reuse the traces that an interrupted pin saved")
+    .option("--case <id...>", "pin these cases again, and run no others")
+    .option("--shard <i/n>", "pin one of n shares of the cases, for --merge to unite")
+    .option("--out <dir>", "the shard's folder")
+    .option("--merge <dir...>", "write the baseline from the shards' folders, without running the agent")
+    .option("--resume", "reuse the last pin's traces, even if it had them all")
+    .option("--no-resume", "run every trial, even after a pin that did not finish")
     .option(...RECORDINGS_FLAG)
     .option("--replay", "reuse the recorded replies, so that only the trials that changed are pinned anew")
     .option("--accept-drop", "replace the baseline even if the new one is significantly worse")
     .option("--rescore", "evaluate the kept traces again, without running the agent")
-    .action(async ({ config, addTrials, newCases, ...flags }: PinFlags) => {
+    .action(async ({ config, addTrials, newCases, case: cases, shard, ...flags }: PinFlags) => {
       const { executePin } = await import("../commands/pin/pin.js");
       const { renderPin } = await import("../report/pin.js");
       const request: PinRequest = {
         ...flags,
+        cases,
+        shard: shard === undefined ? undefined : parseShard(shard),
         add: addTrials ? "trials" : newCases ? "cases" : undefined,
         trials: typeof addTrials === "number" ? addTrials : flags.trials,
       };

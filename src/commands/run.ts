@@ -2,16 +2,17 @@ import { dueTier } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import type { JudgeConfig } from "../config/judge.js";
 import type { Project } from "../config/load.js";
-import type { CascadePolicy, Evidence } from "../domain/decision.js";
+import type { CascadePolicy } from "../domain/decision.js";
 import type { Estimate, JudgeEstimate, RunRecord } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
+import type { Trial } from "../domain/trial.js";
 import type { Host } from "../io/host.js";
-import { traceFiles, tracesOfCases } from "../run/collector.js";
 import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
 import { PART_FLAGS } from "../run/part.js";
 import type { RunCase } from "../run/results.js";
 import { runPipeline } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
+import { traceFiles, tracesOfCases } from "../run/sources.js";
 import { openTiers, type Tiers } from "../run/tiers.js";
 import { sum } from "../stats/paired.js";
 import { InputError } from "../text/errors.js";
@@ -87,11 +88,7 @@ async function estimate(
 }
 
 /** A trace that is just like a pinned one keeps that one's ratings. */
-function judgesToAsk(
-  { judges, pinnedRatings }: Tiers,
-  evidence: Evidence | undefined,
-  each: RunCase,
-): Judge[] {
+function judgesToAsk({ judges, pinnedRatings }: Tiers, evidence: Trial | undefined, each: RunCase): Judge[] {
   const isRated = evidence && pinnedRatings(evidence, each);
   return [isRated ? undefined : judges.L2, judges.L3].filter((judge) => judge !== undefined);
 }

@@ -1,16 +1,13 @@
-import type { ExpectedCall } from "./case.js";
-import type { Decision, Evidence, Thresholds } from "./decision.js";
+import type { Decision } from "./decision.js";
 import type { ReplaySummary } from "./recording.js";
-import type { Cost, JudgeIdentity, Stage } from "./run.js";
+import type { Cost, Shard, Stage } from "./run.js";
 import type { Tier } from "./signal.js";
-
-export const BASELINE_VERSION = 2;
 
 /** Raise it when a built-in check, or the reading of traces, gives another result than before, and name the checks below. */
 export const RULES_VERSION = 3;
 
 /** The version of the rules that last corrected each check. A correction to a reader is one to every check that sees more by it. */
-export const CORRECTED_IN: Record<string, number> = {
+const CORRECTED_IN: Record<string, number> = {
   has_output: 3,
   output_format: 3,
   known_tools: 3,
@@ -25,57 +22,14 @@ export const CORRECTED_IN: Record<string, number> = {
   tool_errors: 3,
 };
 
+/** The same for the config's policies, which have names of their own. */
+const POLICIES_CORRECTED_IN = 3;
+
 /** The checks that may give another result today than under this version of the rules. */
-export function correctedSince(rules: number): string[] {
-  return Object.keys(CORRECTED_IN).filter((name) => (CORRECTED_IN[name] as number) > rules);
+export function correctedSince(rules: number, policies: readonly { name: string }[] = []): string[] {
+  const builtIn = Object.keys(CORRECTED_IN).filter((name) => (CORRECTED_IN[name] as number) > rules);
+  return POLICIES_CORRECTED_IN > rules ? [...builtIn, ...policies.map(({ name }) => name)] : builtIn;
 }
-
-/** Fingerprints of files at the time of a pin. */
-export interface PinnedFiles {
-  /** Of the agent's files: without the text that git did not track and, where there was any, with it. */
-  agent: string[];
-  /** Of the files of traces, where those were in a repository. */
-  traces?: string;
-}
-
-/** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
-export interface Instruments {
-  tiers: Tier[];
-  /** The fingerprint of the checks. */
-  checks: string;
-  judge: JudgeIdentity | null;
-  /** The fingerprint of L3's sources, and its judge if it has one. */
-  verify: { fingerprint: string; judge: JudgeIdentity | null } | null;
-}
-
-/** The file's first line. It holds no time, so pinning the same traces again changes nothing. */
-export interface BaselineHeader extends Instruments {
-  version: 1 | typeof BASELINE_VERSION;
-  /** The version of the rules that gave the signals. Format version 1 does not say, and had version 1. */
-  rules?: number;
-  agent_version: string | null;
-  agent_models: string[];
-  /** Set where it was pinned from recorded traces. */
-  files?: PinnedFiles;
-  /** The model that played the user, if one did, and the fingerprint of its settings. */
-  user?: { model: string; settings: string };
-  /** Set where it was pinned with recordings. */
-  recorded?: {
-    /** The names of the key variables that the agent had. Absent where its model calls were not recorded. */
-    keys?: string[];
-    /** The fingerprint of the config's `tools`. */
-    tools?: string;
-  };
-  /** The fingerprint of the thresholds, the gate and the stages. Signals do not depend on them. */
-  policy: string;
-  thresholds: Thresholds;
-}
-
-/**
- * What a trial was up to and including a pin: 1 if not rejected, 0 if rejected, null if it did not exist. Pins are
- * numbered from 1. Only changes are kept, oldest first, so a pin touches just the lines of trials that changed.
- */
-export type EarlierResult = [pin: number, kept: 0 | 1 | null];
 
 /** A fall in the share of trials not rejected, on the cases that both sides have. */
 export interface Fall {
@@ -89,14 +43,6 @@ export interface Decay extends Fall {
   pinsAgo: number;
 }
 
-/** What a case without `expect.calls` expects, from the first pinned trial that L3 verified as good. */
-export interface Learned {
-  trial: number;
-  calls: ExpectedCall[];
-  /** False where too few pinned trials came after it. Its failures are then shown, and decide nothing. */
-  isCompared: boolean;
-}
-
 /** How far learning got, among the pinned cases that have no `expect.calls`. */
 export interface LearningCounts {
   cases: number;
@@ -106,30 +52,6 @@ export interface LearningCounts {
   /** Of those, how many have only one pinned trial. */
   single: number;
   neverGood: number;
-}
-
-export interface PinnedCase {
-  /** Of the case as it stood when it was pinned. */
-  fingerprint: string;
-  /** Of the case's own fields, which the agent sees. Absent where it has none, and in format version 1. */
-  fields?: string;
-  /** By trial, for those that have changed from one pin to the next. */
-  earlier?: Record<number, EarlierResult[]>;
-  trials: Evidence[];
-  /** These two are worked out for a run with `checks.learn`, and are not stored. */
-  learned?: Learned;
-  neverGood?: true;
-}
-
-export interface Baseline {
-  header: BaselineHeader;
-  /** By case id. */
-  cases: Map<string, PinnedCase>;
-}
-
-/** The most trials that a case has. */
-export function pinnedTrials({ cases }: Baseline): number {
-  return [...cases.values()].reduce((most, { trials }) => Math.max(most, trials.length), 0);
 }
 
 /** What gave some confidences. A measure made from them holds only while this stays the same. */
@@ -163,6 +85,11 @@ export interface FailingCase {
 
 /** What `pin` wrote, and what a gate on it will be able to tell. */
 export interface PinResult {
+  /** What was pinned anew: every case, those of `--case` or `--new-cases`, more trials, old trials, or one shard. */
+  did: "all" | "cases" | "trials" | "rescore" | "shard" | "merge";
+  /** The cases that it was done for. */
+  cases_pinned: number;
+  shard?: Shard;
   /** The file's path. */
   baseline: string;
   /** The recordings' folder, where there is one. */

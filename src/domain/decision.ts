@@ -1,6 +1,5 @@
 import type { PathFacts } from "./metric.js";
-import type { TrialReplay } from "./recording.js";
-import type { Doubt, Findings, HardError, Signal, Signals, Tier } from "./signal.js";
+import type { Doubt, HardError, Signal, Signals, Tier } from "./signal.js";
 
 export type Decision = "pass" | "reject" | "defer" | "error";
 
@@ -65,27 +64,6 @@ export interface Thresholds {
 export interface Change {
   name: string;
   args: unknown;
-}
-
-/** What the tiers found about one trace. Any policy that needs no other tier can be replayed on it. */
-export interface Evidence {
-  case_id: string;
-  trial: number;
-  round: Round;
-  scenario?: string;
-  findings: Findings;
-  facts: PathFacts;
-  paired_with?: number;
-  /** Only with `checks.learn`, in a case that has no `expect.calls`. */
-  changes?: Change[];
-  /** For a pinned trial: the hash of its recording. */
-  recording?: string;
-  replay?: TrialReplay;
-  trace_hash?: string;
-  /** The environment's own finding. No tier before L3 sees it. */
-  outcome?: boolean;
-  /** What people found. It is looked up for each run, and a baseline does not store it. */
-  label?: { good: boolean; by: string };
 }
 
 /** All that turns findings into a decision. The baseline is replayed under the same policy as the run. */

@@ -1,7 +1,7 @@
 import type { Expectation, Place } from "./case.js";
-import type { DecidedTrace, Decision, Evidence, Looks, Thresholds } from "./decision.js";
+import type { DecidedTrace, Decision, Looks, Thresholds } from "./decision.js";
 import type { ReplaySummary } from "./recording.js";
-import type { Cause, GateResult } from "./result.js";
+import type { Cause, GateResult, Reason } from "./result.js";
 import type { Signal, Tier } from "./signal.js";
 import type { Step } from "./trace.js";
 
@@ -253,17 +253,16 @@ export interface ScenarioTally {
   passed: number;
 }
 
-/** What evaluating left behind, beside the evidence itself. */
+/** What collecting a run's trials left behind, beside the trials themselves. */
 export interface Gathered {
   looks: Looks;
   transcripts: Transcript[];
   /** Candidates for the review queue. Absent where only the rules ran. */
   review?: QueueItem[];
-  agent_models: string[];
   agent_runs: number;
   spend: { agent?: Spend; user?: Spend; L2?: Spend; L3?: Spend };
-  /** Where the rules have changed since the pin: a shard's pinned trials under today's, for the merge. */
-  rescored?: Evidence[];
+  /** Why these trials cannot give a pass. */
+  reasons: Reason[];
   warnings: string[];
   notes: string[];
 }

@@ -44,6 +44,8 @@ export interface Signal {
   agent?: string;
   /** For a failure: what `detail` says, as data and in the same order. A baseline keeps no steps. */
   faults?: Fault[];
+  /** Set where a failure may have had more faults than these, which an old baseline did not keep. */
+  has_more_faults?: true;
   judgement?: Judgement;
   /** A failure of a check that the baseline lacks. It is shown, and has no part in the decision. */
   not_pinned?: true;

@@ -98,12 +98,8 @@ export interface Trace {
   mentions?: string[];
   /** Set on a saved trace of trials that a run added because of how its first ones went. */
   later?: true;
-  /** Set where a resumed run took the trace from its saved ones, and did not run the agent. */
-  reused?: true;
   /** Set on a saved trace that has `***` where the agent said something else. */
   masked?: true;
-  /** Set where the agent was not run, because its provider had kept failing. */
-  unrun?: true;
   /** Set where the trial had a recording to be replayed from. */
   replay?: TrialReplay;
   /** What `pin` keeps of it, where its model calls were recorded for that. */

@@ -20,9 +20,10 @@ function isForbidden(check: HardError): boolean {
   return check === "forbidden_tools" || check === "forbidden_text";
 }
 
-/** The forbidden texts or tools in a trace. Empty where its failure does not name them. */
+/** The forbidden texts or tools in a trace. Empty where its failure does not name them all. */
 function itemsIn(trace: Observation, check: HardError): string[] {
-  return (checkSignal(trace, check)?.faults ?? []).flatMap(({ tool, path }) => tool ?? path ?? []);
+  const { faults = [], has_more_faults } = checkSignal(trace, check) ?? {};
+  return has_more_faults ? [] : faults.flatMap(({ tool, path }) => tool ?? path ?? []);
 }
 
 function newItemsIn(trace: Observation, { check, pinnedItems }: HardErrorRule): string[] {

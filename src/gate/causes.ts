@@ -13,7 +13,6 @@ import {
   groupFindings,
   groupScores,
   type Likeness,
-  type OldFaultReader,
   type Sides,
   sidesOf,
 } from "./findings.js";
@@ -32,7 +31,6 @@ export interface CauseInput {
   cases: CaseResults[];
   reasons: GateReason[];
   alpha: number;
-  readOld: OldFaultReader;
 }
 
 /** A cause before it has words. */
@@ -64,9 +62,9 @@ interface Search {
 /** The most important first: what the block rests on, and then whatever else is surely worse. */
 export function findCauses(input: CauseInput): FoundCause[] {
   const cases = input.cases.filter((each) => !each.quarantine && wasRun(each));
-  const whole = groupFindings(comparedSides(cases), input.readOld).sort(byExcess);
+  const whole = groupFindings(comparedSides(cases)).sort(byExcess);
   const blocks = input.reasons.filter(({ verdict }) => verdict === "block");
-  const causes = blamed(blocks.flatMap((reason) => searchFor(reason, cases, whole, input) ?? []));
+  const causes = blamed(blocks.flatMap((reason) => searchFor(reason, cases, whole) ?? []));
   const tests = whole.filter(({ counts }) => found(counts) >= FEWEST_TESTED).length;
   for (const group of whole) {
     if (causes.length >= MOST_CAUSES || group.excess <= TINY) break;
@@ -106,13 +104,8 @@ function isTold({ likeness }: FindingGroup, causes: FoundCause[]): boolean {
   return causes.some((each) => overlap(each.likeness, likeness));
 }
 
-function searchFor(
-  reason: GateReason,
-  cases: CaseResults[],
-  whole: FindingGroup[],
-  { readOld }: CauseInput,
-): Search | undefined {
-  const groupsIn = (some: Sides[]): FindingGroup[] => groupFindings(some, readOld).sort(byExcess);
+function searchFor(reason: GateReason, cases: CaseResults[], whole: FindingGroup[]): Search | undefined {
+  const groupsIn = (some: Sides[]): FindingGroup[] => groupFindings(some).sort(byExcess);
   const inNamed = (isRelevant: Search["isRelevant"]): Search => {
     const named = new Set(reason.cases);
     const own = cases.filter(({ id }) => named.has(id)).map((each) => sidesOf(each, everyTrial(each)));

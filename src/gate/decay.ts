@@ -1,6 +1,7 @@
 // A drop that is too small to block, and is then pinned, becomes the new normal. Only earlier pins show such drops adding up.
 
-import type { Baseline, Decay, EarlierResult, Fall } from "../domain/baseline.js";
+import type { Decay, Fall } from "../domain/baseline.js";
+import type { EarlierResult, TrialSet } from "../domain/trial.js";
 import { levelOf } from "../stats/interval.js";
 import { shareDropP } from "../stats/share-test.js";
 
@@ -14,7 +15,7 @@ const SHARE_OF_ALPHA = 0.1;
 export type KeptTrials = ReadonlyMap<string, (0 | 1)[]>;
 
 /** How many pins came before this baseline. One that changed no trial is not counted. */
-export function earlierPins({ cases }: Baseline): number {
+export function earlierPins({ cases }: TrialSet): number {
   let pins = 0;
   for (const { earlier = {} } of cases.values())
     for (const results of Object.values(earlier)) pins = Math.max(pins, results.at(-1)?.[0] ?? 0);
@@ -47,7 +48,7 @@ export function significantFall(
 }
 
 /** The results of each earlier pin, by its number, newest first. `pinned` is the baseline's own trials. */
-export function rememberedPins(baseline: Baseline, pinned: KeptTrials): Map<number, KeptTrials> {
+export function rememberedPins(baseline: TrialSet, pinned: KeptTrials): Map<number, KeptTrials> {
   const last = earlierPins(baseline);
   const asOf = (pin: number): KeptTrials =>
     new Map(
@@ -64,7 +65,7 @@ export function rememberedPins(baseline: Baseline, pinned: KeptTrials): Map<numb
 
 /** The surest fall from an earlier pin to `now`, each pin having its share of `alpha`. */
 export function slowDecay(
-  baseline: Baseline,
+  baseline: TrialSet,
   pinned: KeptTrials,
   now: KeptTrials,
   alpha: number,

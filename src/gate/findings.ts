@@ -15,9 +15,6 @@ export interface Likeness extends Pick<Fault, "kind" | "tool" | "path"> {
   score?: number;
 }
 
-/** What is known of a failure that has no faults, because an earlier release pinned it. */
-export type OldFaultReader = (signal: Signal) => { faults: Fault[]; isWhole: boolean };
-
 /** One case's trials on both sides, and how many of each have the finding. */
 export interface CaseCount {
   id: string;
@@ -103,8 +100,8 @@ export function signalIn(trace: Observation, likeness: Likeness): Signal | undef
 }
 
 /** Every group that has a finding in this run. */
-export function groupFindings(cases: Sides[], readOld: OldFaultReader): FindingGroup[] {
-  const counter = new FindingCounter(readOld);
+export function groupFindings(cases: Sides[]): FindingGroup[] {
+  const counter = new FindingCounter();
   // This run goes first, so that a pinned failure of unknown kind can count towards every group that it may be in.
   for (const each of cases) for (const trace of each.trials) counter.add(each, trace, "now");
   for (const each of cases) for (const trace of each.baseline) counter.add(each, trace, "before");
@@ -157,13 +154,12 @@ class FindingCounter {
   private readonly byCheck = memoize((): OpenGroup[] => []);
   private readonly byFault = new Map<string, OpenGroup[]>();
 
-  constructor(private readonly readOld: OldFaultReader) {}
-
   add(each: Sides, trace: Observation, side: "now" | "before"): void {
     for (const signal of trace.signals ?? []) {
       if (!isFinding(signal, trace)) continue;
-      const isOld = side === "before" && !signal.faults && !signal.judgement;
-      const groups = isOld ? this.groupsOfOld(signal, trace) : this.groupsOfAll(signal, signal.faults);
+      const groups = signal.has_more_faults
+        ? this.possibleGroups(signal, trace)
+        : this.groupsOfAll(signal, signal.faults);
       for (const group of groups) countIn(group, each, trace, side);
     }
   }
@@ -174,10 +170,8 @@ class FindingCounter {
   }
 
   /** Where a pinned failure is not known in full, it counts towards every group that it may be in. */
-  private groupsOfOld(signal: Signal, trace: Observation): OpenGroup[] {
-    const { faults, isWhole } = this.readOld(signal);
-    const known = this.groupsOfAll(signal, faults);
-    if (isWhole) return known;
+  private possibleGroups(signal: Signal, trace: Observation): OpenGroup[] {
+    const known = this.groupsOfAll(signal, signal.faults);
     const possible = this.byCheck(signal.name).filter(
       (group) => !known.includes(group) && mayHave(trace, group.likeness),
     );

@@ -1,5 +1,6 @@
 import type { CaseResults, Round } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
+import type { Batch } from "../domain/trial.js";
 import { sum } from "../stats/paired.js";
 import { LONGEST_STREAK } from "../stats/repeat-test.js";
 import { caseRules, isSuspect } from "./case-rules.js";
@@ -22,14 +23,7 @@ import {
 
 const FEW_CASES = 3;
 
-/** Run each of these cases `trials` more times. */
-export interface Batch {
-  round: Round;
-  ids: string[];
-  trials: number;
-}
-
-export interface Plan {
+export interface Bounds {
   /** Of each case, in the first batch and in a further one. A round after the first has one. */
   trials: number;
   /** Cases between two looks, when stopping early. */
@@ -41,15 +35,19 @@ export interface Plan {
 }
 
 /** What to run next, given the results so far. Undefined once they are all that the gate will get. */
-export function nextBatch(input: GateInput, plan: Plan): Batch | undefined {
+export function nextBatch(input: GateInput, bounds: Bounds): Batch | undefined {
   const unrun = input.cases.filter((each) => !wasRun(each));
   if (unrun.length > 0)
-    return batch("first", input.looks.early_stop ? untilStop(input, plan.batch).next : unrun, plan.trials);
+    return batch(
+      "first",
+      input.looks.early_stop ? untilStop(input, bounds.batch).next : unrun,
+      bounds.trials,
+    );
   const run = input.cases.filter(({ quarantine }) => !quarantine);
   const extra = sum(run.map((each) => countWhere(everyTrial(each), ({ round }) => round !== "first")));
-  const budget = Math.min((plan.maxExtraRuns ?? Infinity) - extra, plan.runsLeft ?? Infinity);
+  const budget = Math.min((bounds.maxExtraRuns ?? Infinity) - extra, bounds.runsLeft ?? Infinity);
   if (input.looks.rounds) return nextRound(run, input, input.looks.rounds.last, budget);
-  return confirming(run, input, budget) ?? retry(run, input, budget) ?? further(run, input, plan, budget);
+  return confirming(run, input, budget) ?? retry(run, input, budget) ?? further(run, input, bounds, budget);
 }
 
 /** Until the verdict is firm: confirming trials for new failures, or one more trial of every compared case. */
@@ -167,7 +165,7 @@ function confirming(run: CaseResults[], input: GateInput, budget: number): Batch
 }
 
 /** Every compared case gets the same number, so that the choice of cases cannot depend on their results. */
-function further(run: CaseResults[], input: GateInput, plan: Plan, budget: number): Batch | undefined {
+function further(run: CaseResults[], input: GateInput, bounds: Bounds, budget: number): Batch | undefined {
   if (
     !input.looks.further ||
     reachedBy(run).further ||
@@ -175,5 +173,5 @@ function further(run: CaseResults[], input: GateInput, plan: Plan, budget: numbe
   )
     return undefined;
   const compared = run.filter(isCompared);
-  return batch("further", compared, Math.min(plan.trials, Math.floor(budget / compared.length)));
+  return batch("further", compared, Math.min(bounds.trials, Math.floor(budget / compared.length)));
 }

@@ -73,7 +73,7 @@ function figures(record: RunRecord): Record<string, Markup> {
     risk.length > 0 && card("False-pass risk", risk.map(blockHtml)),
     card("Provenance", provenance(result).map(blockHtml)),
   ];
-  return { Changes: html`${deltas(result)}${heatMaps(record.decisions)}`, Evidence: html`${evidence}` };
+  return { Changes: html`${deltas(result)}${heatMaps(record.decisions)}`, Trial: html`${evidence}` };
 }
 
 /** `report.html`: one file that loads nothing, and can be read without JavaScript. */

@@ -74,19 +74,49 @@ function power({ outlook, trials }: PinResult): Section {
   };
 }
 
+function whatWasDone({
+  did,
+  cases_pinned,
+  cases,
+  trials,
+  traces_added,
+  baseline,
+  recordings,
+  shard,
+}: PinResult): [done: string, next: string] {
+  const size = `${count(cases, "case")} × ${count(trials, "trial")}`;
+  const commit = `Commit that file${recordings ? `, and the folder ${recordings}` : ""}.`;
+  if (did === "shard")
+    return [
+      `Pinned shard ${shard?.index} of ${shard?.count}, ${size}, in ${baseline}.`,
+      "Unite all the shards with `tiergate pin --merge`.",
+    ];
+  if (cases_pinned === 0)
+    return [
+      `No case is new, so ${baseline} is as it was.`,
+      "To pin a case again, run `tiergate pin --case ID`.",
+    ];
+  const done: Record<typeof did, string> = {
+    all: `Pinned ${size} in ${baseline}.`,
+    merge: `United the shards: ${size} in ${baseline}.`,
+    cases: `Pinned ${count(cases_pinned, "case")} in ${baseline}, which now has ${size}.`,
+    trials: `Added ${count(traces_added, "trial")} to ${baseline}, which now has ${size}.`,
+    rescore: `Evaluated the pinned conversations again, and ran no agent: ${size} in ${baseline}.`,
+  };
+  return [done[did], commit];
+}
+
 export function renderPin(result: PinResult, style: Style): string {
-  const { counts, cases, trials, tiers, judge_model, weaker } = result;
+  const { counts, tiers, judge_model, weaker } = result;
   const warnings = result.warnings.slice(weaker.length);
-  const pinned = `Pinned ${count(cases, "case")} × ${count(trials, "trial")} in ${result.baseline}.`;
+  const [pinned, next] = whatWasDone(result);
   const traces = counts.pass + counts.reject + counts.defer;
   const judge = judge_model === null ? [] : [" · judged by ", verbatim(judge_model)];
   const spend = bullets(spending(result));
   return renderOutline(
     {
       tone: weaker.length > 0 ? "warn" : "good",
-      headline:
-        weaker[0] ??
-        `${pinned} Commit that file${result.recordings ? `, and the folder ${result.recordings}` : ""}.`,
+      headline: weaker[0] ?? `${pinned} ${next}`,
       lead: [
         ...weaker.slice(1).map((text) => [text]),
         ...(weaker.length > 0 ? [[pinned]] : []),
@@ -97,7 +127,7 @@ export function renderPin(result: PinResult, style: Style): string {
       sections: [
         ...warnings.map((text): Section => ({ blocks: [{ kind: "warning", line: [text] }] })),
         ...firstDifference(result),
-        power(result),
+        ...(result.outlook.length > 0 ? [power(result)] : []),
         ...flaky(result),
         ...failing(result),
         ...(spend.length > 0 ? [{ title: "Spend", blocks: spend }] : []),
@@ -120,5 +150,20 @@ export function cappedPin(trials: number | undefined): string[] {
   if (trials === undefined) return [];
   return [
     `A spending cap stopped this pin at ${trials} trials, where more would give firmer verdicts. To go deeper, run \`tiergate pin --add-trials\`.`,
+  ];
+}
+
+export function reusedInPin(trials: number): string[] {
+  if (trials === 0) return [];
+  return [
+    `${count(trials, "trial")} came from a pin of the same files that did not finish. If the agent has changed in another way since, pin again with --no-resume.`,
+  ];
+}
+
+/** `pin` is the command that pins those cases again. */
+export function failsSinceRescore(ids: string[], pin: string): string[] {
+  if (ids.length === 0) return [];
+  return [
+    `After the edit, every old conversation of ${count(ids.length, "case")} fails (${list(ids)}), so no drop could show there. If the agent has changed too, run it on ${ids.length === 1 ? "that case" : "those cases"} with \`${pin}\`.`,
   ];
 }

@@ -17,8 +17,8 @@ export function affordableRuns(
   spend: Gathered["spend"],
 ): number {
   // The calls that were replayed so far will be live once the pinned trials are used up.
-  const hasPinnedLeft = cases.some(({ pinned, evidence }) => evidence.length < pinned.length);
-  const runs = sum(cases.map(({ evidence }) => evidence.length));
+  const hasPinnedLeft = cases.some(({ pinned, ran }) => ran.length < pinned.length);
+  const runs = sum(cases.map(({ ran }) => ran.length));
   const live = (used?: Spend): Spend | undefined => (used && hasPinnedLeft ? { ...used, cached: 0 } : used);
   return Math.min(
     runsWithin(agent.limits, live(addSpend([spend.agent, spend.user])), runs),

@@ -9,7 +9,6 @@ import { type FoundCause, findCauses } from "../gate/causes.js";
 import { fitsFault, signalIn } from "../gate/findings.js";
 import { isRejected, shareWhere } from "../gate/trials.js";
 import { causeDiff, causeSummary, exampleFinding } from "../report/wording/causes.js";
-import { faultsInDetail } from "../store/old-details.js";
 import { groupBy } from "../text/keys.js";
 import { type RunContext, runFlags } from "./context.js";
 import { partFlags } from "./part.js";
@@ -25,7 +24,7 @@ export function runCauses(context: RunContext, gathered: Gathered, { reasons }: 
   const { alpha } = setup.project.config.gate;
   const transcripts = groupBy(gathered.transcripts, ({ case_id }) => case_id);
   const isPatrol = request.stage === "patrol";
-  return findCauses({ cases: results.cases, reasons, alpha, readOld: faultsInDetail }).map((found) => {
+  return findCauses({ cases: results.cases, reasons, alpha }).map((found) => {
     const { trace, signal, transcript } = chooseExample(found, context, transcripts);
     const fault = signal.faults?.find((each) => fitsFault(found.likeness, each));
     const diff = transcript ? causeDiff(transcript, signal, fault) : [];

@@ -4,20 +4,21 @@ import { allowedTiers, canPass, usedTiers } from "../cascade/policy.js";
 import { readCases } from "../cases/read.js";
 import type { StageConfig } from "../config/stages.js";
 import type { Case } from "../domain/case.js";
-import type { Evidence, Looks, Observation } from "../domain/decision.js";
+import type { Looks, Observation } from "../domain/decision.js";
 import type { Reason } from "../domain/result.js";
 import type { BarChange, Stage } from "../domain/run.js";
+import type { SetHeader, Trial } from "../domain/trial.js";
 import type { GateInput, RiskEvidence } from "../gate/input.js";
 import { unapprovedSettings } from "../report/wording/warnings.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
-import { draw } from "../text/fingerprint.js";
 import { refuseUnreadExpectations } from "./expectations.js";
 import { comparedCases } from "./known-truth.js";
 import { chosenCases, inOneBatch, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
 import { RunResults } from "./results.js";
-import { agentVersion, type Setup } from "./setup.js";
+import { agentVersion, headerOf, type Setup } from "./setup.js";
+import { casesOfShard } from "./shard.js";
 
 /** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
 export interface RunRequest {
@@ -73,7 +74,7 @@ export function runFlags({ traces, flags = [], replay, trials, rulesOnly }: RunR
   ];
 }
 
-/** A run before any trace: what it evaluates, under which policy, and against what. */
+/** What a run evaluates, under which policy and against what. Once its trials are collected, `results` has them. */
 export interface RunContext extends Omit<StagePolicy, "policy"> {
   setup: Setup;
   request: RunRequest;
@@ -82,10 +83,9 @@ export interface RunContext extends Omit<StagePolicy, "policy"> {
   cases: Case[];
   pinned: Pinned;
   results: RunResults;
-  agentVersion: string | null;
+  /** What measures the run's trials, and which agent they are of. */
+  header: SetHeader;
   out: string;
-  /** Reasons that were found while the run went on. */
-  reasons: Reason[];
 }
 
 /** `given` stands in for the regression set, for traces that have none. */
@@ -100,7 +100,7 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
   const chosen = part ? await chosenCases(cases, part, { ...request, out }) : cases;
   const { policy, ...measured } = await stagePolicy(setup, request);
   const pinned = await loadPinned(setup, request, policy, cases);
-  const own = shard ? cases.filter(({ id }) => shardOf(id, shard.count) === shard.index) : chosen;
+  const own = shard ? casesOfShard(cases, shard) : chosen;
   return {
     ...measured,
     setup,
@@ -108,16 +108,10 @@ export async function prepareRun(setup: Setup, request: RunRequest, given?: Case
     stage: part ? inOneBatch(stage) : stage,
     cases,
     pinned,
-    results: new RunResults(own, pinned.state === "compared" ? pinned.baseline : undefined, policy, host),
-    agentVersion: await version,
+    results: RunResults.of(own, pinned.state === "compared" ? pinned.baseline : undefined, policy, host),
+    header: headerOf(setup, await version, shard),
     out,
-    reasons: [],
   };
-}
-
-/** By the id alone, so that adding a case moves no other case to another shard. */
-function shardOf(caseId: string, count: number): number {
-  return Math.floor(draw("shard", caseId) * count) + 1;
 }
 
 /** What the gate and the scheduler are told about the run so far. */
@@ -139,35 +133,30 @@ export function gateInput(context: RunContext, looks: Looks, cases = comparedCas
     corrected: pinned.corrected,
     badPinned: results.badPinned(cases),
     claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
-    reasons: [
-      ...(request.reasons ?? []),
-      ...pinned.reasons,
-      ...context.reasons,
-      ...unapprovedSettings(request.bar),
-    ],
+    reasons: [...(request.reasons ?? []), ...pinned.reasons, ...unapprovedSettings(request.bar)],
     override: request.override,
   };
 }
 
 /** What earlier verified traces say about this policy's false passes. Evidence that still holds comes first. */
-export function riskEvidence(context: RunContext, agentModels: string[]): RiskEvidence[] {
+export function riskEvidence(context: RunContext): RiskEvidence[] {
   const { setup, calibration, results } = context;
-  const now = originOf(setup.instruments, agentModels);
+  const now = originOf(setup.instruments, context.header.agent_models);
   const found = [
     calibration && calibrationEvidence(calibration, results.policy, now),
-    baselineEvidence(context, agentModels),
+    baselineEvidence(context),
   ].filter((evidence) => evidence !== undefined);
   return found.sort((a, b) => Number(a.stale.length > 0) - Number(b.stale.length > 0));
 }
 
-function baselineEvidence(context: RunContext, agent_models: string[]): RiskEvidence | undefined {
+function baselineEvidence(context: RunContext): RiskEvidence | undefined {
   const { setup, pinned, results } = context;
   const { policy } = results;
   if (!pinned.baseline) return undefined;
   const { header, cases } = pinned.baseline;
   if (![...allowedTiers(policy), "L3" as const].every((tier) => header.tiers.includes(tier)))
     return undefined;
-  const earlyOf = (evidence: Evidence, at: number): Observation["early"] =>
+  const earlyOf = (evidence: Trial, at: number): Observation["early"] =>
     (results.byId.get(evidence.case_id)?.baseline[at] ?? decide(evidence, policy)).early;
   // At a stage without L2, a new judge changes nothing that was measured.
   const now = usedTiers(policy).includes("L2")
@@ -175,7 +164,7 @@ function baselineEvidence(context: RunContext, agent_models: string[]): RiskEvid
     : { ...setup.instruments, judge: header.judge };
   return {
     source: "baseline",
-    stale: staleSince(originOf(header, header.agent_models), originOf(now, agent_models)),
+    stale: staleSince(originOf(header, header.agent_models), originOf(now, context.header.agent_models)),
     traces: [...cases].flatMap(([case_id, { trials }]) =>
       trials.map((evidence, at) => ({
         case_id,

@@ -2,9 +2,10 @@
 
 import { decide } from "../cascade/cascade.js";
 import type { StageConfig } from "../config/stages.js";
-import type { CascadePolicy, Evidence, Observation } from "../domain/decision.js";
+import type { CascadePolicy, Observation } from "../domain/decision.js";
 import type { Reason } from "../domain/result.js";
 import type { Shard, Stage } from "../domain/run.js";
+import type { Trial } from "../domain/trial.js";
 import { countWhere, isRejected } from "../gate/trials.js";
 import {
   knownBadRun,
@@ -39,22 +40,22 @@ export function comparedCases({ results, request }: ComparedRun): RunCase[] {
 }
 
 /** A `must_pass` case needs no comparison: one trial that is known to be bad fails it. */
-function isUneven({ pinned, evidence, must_pass }: RunCase, source: Source): boolean {
-  const has = (trial: Evidence): boolean => trial[source] !== undefined;
-  if (must_pass || pinned.length === 0 || !(pinned.some(has) || evidence.some(has))) return false;
-  const lacks = (trial: Evidence): boolean => !has(trial) && !isSettledByRules(trial);
-  return pinned.some(lacks) || evidence.some(lacks);
+function isUneven({ pinned, ran, must_pass }: RunCase, source: Source): boolean {
+  const has = (trial: Trial): boolean => trial[source] !== undefined;
+  if (must_pass || pinned.length === 0 || !(pinned.some(has) || ran.some(has))) return false;
+  const lacks = (trial: Trial): boolean => !has(trial) && !isSettledByRules(trial);
+  return pinned.some(lacks) || ran.some(lacks);
 }
 
-function isSettledByRules({ findings: { L1 } }: Evidence): boolean {
+function isSettledByRules({ findings: { L1 } }: Trial): boolean {
   return L1?.status !== "checked" || L1.signals.some(({ critical, passed }) => critical && !passed);
 }
 
 /** Only the decisions change. What is known of a trace still counts toward the false-pass risk. */
 function without(sources: Source[], each: RunCase, policy: CascadePolicy): RunCase {
-  const again = <T extends Observation>(traces: T[], trials: Evidence[]): T[] =>
+  const again = <T extends Observation>(traces: T[], trials: Trial[]): T[] =>
     traces.map((trace) => {
-      const evidence = trials.find(({ trial }) => trial === trace.trial) as Evidence;
+      const evidence = trials.find(({ trial }) => trial === trace.trial) as Trial;
       if (!evidence.label && evidence.outcome !== false) return trace;
       const bare = { ...evidence };
       for (const source of sources) bare[source] = undefined;
@@ -63,8 +64,8 @@ function without(sources: Source[], each: RunCase, policy: CascadePolicy): RunCa
   return {
     ...each,
     baseline: again(each.baseline, each.pinned),
-    trials: again(each.trials, each.evidence),
-    confirming: again(each.confirming, each.evidence),
+    trials: again(each.trials, each.ran),
+    confirming: again(each.confirming, each.ran),
   };
 }
 
@@ -110,12 +111,12 @@ export function unusedLabels({ results, request, setup }: ComparedRun): {
   warnings: string[];
   notes: string[];
 } {
-  const unused = results.cases.flatMap(({ id, evidence }) => {
+  const unused = results.cases.flatMap(({ id, ran }) => {
     // Once every trial has a label, an older one that matches none has been replaced.
-    if (evidence.every(({ label }) => label)) return [];
+    if (ran.every(({ label }) => label)) return [];
     return setup.labels
       .ofCase(id)
-      .filter((label) => !evidence.some(({ trace_hash }) => trace_hash === label.trace_hash));
+      .filter((label) => !ran.some(({ trace_hash }) => trace_hash === label.trace_hash));
   });
   const isRecorded = request.stage !== "patrol" && (request.traces ?? setup.project.config.agent.traces);
   const mayBeLost = (label: MergedLabel): boolean => Boolean(isRecorded) && !isTiedToSource(label);

@@ -2,8 +2,8 @@ import { stat } from "node:fs/promises";
 import { relative, resolve, sep } from "node:path";
 import { LABELS_FOLDER } from "../config/files.js";
 import type { Project } from "../config/load.js";
-import type { Evidence } from "../domain/decision.js";
 import type { Trace } from "../domain/trace.js";
+import type { Trial } from "../domain/trial.js";
 import { listFiles } from "../io/globs.js";
 import { type Label, readLabels } from "../store/labels.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -136,7 +136,7 @@ export class Labels {
   }
 
   /** What people found about a trace. A pass or a failure holds whatever rubric it was given under. */
-  finding(hash: string | undefined): Evidence["label"] {
+  finding(hash: string | undefined): Trial["label"] {
     const label = hash === undefined ? undefined : this.byHash.get(hash);
     return label && { good: label.pass, by: this.masks.mask(list(decidedBy(label))) };
   }

@@ -1,11 +1,12 @@
 // `checks.learn`: which pinned trial each case learns from, and which trials are then left to compare with.
 
 import { truthOf } from "../cascade/cascade.js";
-import type { Baseline, LearningCounts, PinnedCase } from "../domain/baseline.js";
+import type { LearningCounts } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
-import type { CascadePolicy, Change, Evidence } from "../domain/decision.js";
+import type { CascadePolicy, Change } from "../domain/decision.js";
 import type { Signals } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
+import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
 import { learningWarnings } from "../report/wording/learning.js";
 import { expectedFrom, varyingArguments } from "../tiers/rules/learned.js";
 import { commandLine, type Setup } from "./setup.js";
@@ -18,13 +19,13 @@ export function learns({ project }: Setup, { mode, maxTier, configured }: Cascad
   return project.config.checks.learn && !(mode === "full" && maxTier === "L3" && configured.includes("L3"));
 }
 
-const isGood = ({ findings }: Evidence): boolean => truthOf(findings)?.good === true;
+const isGood = ({ findings }: Trial): boolean => truthOf(findings)?.good === true;
 
 /**
  * The baseline as a run that learns sees it. A reference matches itself, and the trials before it were passed over
  * for being bad, so none of those is a fair sample of the agent. Only trials that played no part in the choice stay.
  */
-export function withLearning(baseline: Baseline, cases: Case[], setup: Setup): Baseline {
+export function withLearning(baseline: TrialSet, cases: Case[], setup: Setup): TrialSet {
   const learners = cases.flatMap((testCase) => {
     const pinned = baseline.cases.get(testCase.id);
     const isReady = pinned?.trials.every(({ changes }) => changes);
@@ -34,7 +35,7 @@ export function withLearning(baseline: Baseline, cases: Case[], setup: Setup): B
   const varying = varyingArguments(
     learners.map(({ pinned }) => pinned.trials.filter(isGood).map(({ changes = [] }) => changes)),
   );
-  const learned = learners.map(({ testCase, pinned }): [string, PinnedCase] => {
+  const learned = learners.map(({ testCase, pinned }): [string, CaseTrials] => {
     const { trials } = pinned;
     const searched = trials.length - Math.max(1, Math.floor(trials.length * SHARE_LEFT));
     const at = trials.findIndex(isGood);
@@ -43,7 +44,7 @@ export function withLearning(baseline: Baseline, cases: Case[], setup: Setup): B
     const calls = expectedFrom(reference.changes ?? [], varying);
     const learned = { trial: reference.trial, calls, isCompared: at < searched };
     if (!learned.isCompared) return [testCase.id, { ...pinned, trials: trials.slice(searched), learned }];
-    const checked = trials.slice(at + 1).map((trial): Evidence => {
+    const checked = trials.slice(at + 1).map((trial): Trial => {
       const L1 = trial.findings.L1 as Signals;
       const signals = setup.rules.checkLearned(traceOf(trial.changes ?? []), testCase, learned).signals;
       return {
@@ -60,7 +61,7 @@ function traceOf(calls: Change[]): Trace {
   return { case_id: "", trial: 0, steps: [{ role: "assistant", text: "", calls }], usage: {}, metadata: {} };
 }
 
-export function learningCounts(baseline: Baseline, cases: Case[]): LearningCounts {
+export function learningCounts(baseline: TrialSet, cases: Case[]): LearningCounts {
   const pinned = cases.flatMap(({ id, expect }) => {
     const found = expect.calls ? undefined : baseline.cases.get(id);
     return found ? [{ id, ...found }] : [];

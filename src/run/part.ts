@@ -54,19 +54,7 @@ export async function chosenCases(
       "A shard has its own cases, so none can be chosen.",
       `Leave out --shard, or else ${PART_FLAGS}.`,
     );
-  const ids = known(
-    "case",
-    part.cases,
-    all.map(({ id }) => id),
-  );
-  const scenarios = known(
-    "scenario",
-    part.scenarios,
-    all.flatMap(({ scenario }) => scenario ?? []),
-  );
-  const isNamed = ({ id, scenario }: Case): boolean =>
-    ids.has(id) || (scenario !== undefined && scenarios.has(scenario));
-  const named = ids.size + scenarios.size > 0 ? all.filter(isNamed) : all;
+  const named = namedCases(all, part);
   if (!part.failed) return named;
   const failed = await readFailedCases(out);
   if (!failed) {
@@ -81,6 +69,23 @@ export async function chosenCases(
     `${which} failed in the last run, so there is nothing to run again.`,
     "Leave out --failed.",
   );
+}
+
+/** The cases that a part names by their ids or scenarios or, where it names none, all of them. */
+export function namedCases(all: Case[], part: PartRequest): Case[] {
+  const ids = known(
+    "case",
+    part.cases,
+    all.map(({ id }) => id),
+  );
+  const scenarios = known(
+    "scenario",
+    part.scenarios,
+    all.flatMap(({ scenario }) => scenario ?? []),
+  );
+  const isNamed = ({ id, scenario }: Case): boolean =>
+    ids.has(id) || (scenario !== undefined && scenarios.has(scenario));
+  return ids.size + scenarios.size > 0 ? all.filter(isNamed) : all;
 }
 
 function known(what: string, wanted: string[] = [], names: string[]): Set<string> {

@@ -1,22 +1,18 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { keptTrace } from "../agent/kept.js";
-import { decide, decideByTiers } from "../cascade/cascade.js";
+import { decide } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
-import {
-  type Baseline,
-  type BaselineHeader,
-  correctedSince,
-  type Instruments,
-  type LearningCounts,
-  type Origin,
-  RULES_VERSION,
-} from "../domain/baseline.js";
+import { CHECK_NAMES } from "../config/checks.js";
+import { correctedSince, type LearningCounts, type Origin, RULES_VERSION } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
 import type { Reason } from "../domain/result.js";
 import type { JudgeIdentity } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
+import { TIERS } from "../domain/signal.js";
+import type { Instruments, SetHeader, TrialSet } from "../domain/trial.js";
+import { trialsOf } from "../domain/trial.js";
 import type { GateInput } from "../gate/input.js";
 import { isRejected } from "../gate/trials.js";
 import { tooShallowToLearn } from "../report/wording/learning.js";
@@ -29,7 +25,7 @@ import { wasEdited } from "./results.js";
 import { commandLine, pinCommand, type RunFiles, type Setup } from "./setup.js";
 
 export interface Pinned {
-  baseline?: Baseline;
+  baseline?: TrialSet;
   state: GateInput["baseline"];
   reasons: Reason[];
   recordings?: Recordings;
@@ -66,7 +62,7 @@ export function givenFiles(
 async function openRecordings(
   setup: Setup,
   flag: string | null | undefined,
-  { header }: Baseline,
+  { header }: TrialSet,
 ): Promise<Recordings | undefined> {
   const folder = recordingsFolder(setup, flag);
   if (folder === undefined || !header.recorded) return undefined;
@@ -76,7 +72,7 @@ async function openRecordings(
 /** Under two sets of rules at once, the pinned trials would not be one baseline. So it takes every recording. */
 async function hasEveryRecording(
   recordings: Recordings,
-  baseline: Baseline,
+  baseline: TrialSet,
   cases: Case[],
 ): Promise<boolean> {
   for (const each of cases) {
@@ -101,10 +97,12 @@ export async function loadPinned(
   }
   const baseline = await readBaseline(file);
   applyLabels(baseline, setup);
+  const lacks = checksLackedBy(baseline);
+  for (const each of baseline.cases.values()) each.lacks = lacks;
   const { header } = baseline;
   const { checks } = setup.instruments;
   const recordings = await openRecordings(setup, folder, baseline);
-  const { rules = 1 } = header;
+  const { rules } = header;
   const hasOtherRules = header.checks !== checks || rules < RULES_VERSION;
   const isRescored = hasOtherRules && recordings && (await hasEveryRecording(recordings, baseline, cases));
   const found = differences(
@@ -120,7 +118,7 @@ export async function loadPinned(
         reasons: [],
         recordings,
         isRescored,
-        corrected: correctedSince(rules),
+        corrected: correctedSince(rules, setup.project.config.checks.policies),
       },
       cases,
       setup,
@@ -143,7 +141,7 @@ export async function loadPinned(
 }
 
 async function forLearning(
-  pinned: Pinned & { baseline: Baseline },
+  pinned: Pinned & { baseline: TrialSet },
   cases: Case[],
   setup: Setup,
   policy: CascadePolicy,
@@ -167,6 +165,25 @@ async function forLearning(
   return { ...pinned, baseline, reasons, learning: counts };
 }
 
+/** These give no signal on a trace without calls, so a baseline without calls says that they never failed. */
+const CHECKS_ON_CALLS = ["valid_arguments", "repeated_calls", "tool_errors"];
+
+/** A check that came after the pin, with a release or a tools file, would fail traces that were never put to it. */
+function checksLackedBy(baseline: TrialSet): string[] {
+  const seen = checksIn(baseline);
+  const hasCalls = trialsOf(baseline).some(({ facts }) => facts.measures.tool_calls > 0);
+  return CHECK_NAMES.filter((name) => !seen.has(name) && (hasCalls || !CHECKS_ON_CALLS.includes(name)));
+}
+
+/** The names of all the signals in a set. */
+export function checksIn({ cases }: TrialSet): Set<string> {
+  const names = new Set<string>();
+  for (const { trials } of cases.values())
+    for (const { findings } of trials)
+      for (const tier of TIERS) for (const { name } of findings[tier]?.signals ?? []) names.add(name);
+  return names;
+}
+
 /** A baseline that was asked for by name is never taken as absent, or floors would quietly gate alone. */
 function notFound(setup: Setup, file: string, traces: string[] | undefined): Reason {
   const path = relative(setup.host.cwd, file);
@@ -180,7 +197,7 @@ function notFound(setup: Setup, file: string, traces: string[] | undefined): Rea
 }
 
 /** A label given since the pin counts for the pinned trace too, or an unchanged agent would look worse. */
-function applyLabels({ cases }: Baseline, { project, labels }: Setup): void {
+function applyLabels({ cases }: TrialSet, { project, labels }: Setup): void {
   for (const trial of [...cases.values()].flatMap(({ trials }) => trials)) {
     const label = labels.finding(trial.trace_hash);
     if (!label) continue;
@@ -192,26 +209,23 @@ function applyLabels({ cases }: Baseline, { project, labels }: Setup): void {
 }
 
 /** The policy that `pin` evaluates under: every tier, for every trace that L1 does not reject. */
-export function pinPolicy({
-  tiers,
-  thresholds,
-}: Pick<BaselineHeader, "tiers" | "thresholds">): CascadePolicy {
+export function pinPolicy({ tiers, thresholds }: Pick<SetHeader, "tiers" | "thresholds">): CascadePolicy {
   return { configured: tiers, maxTier: "L3", mode: "full", thresholds, advisory: false, audit: 0, seed: 0 };
 }
 
-/** By the tiers alone, since an earlier pin may have had no outcomes or labels. */
-export function keptTrials({ header, cases }: Baseline): Map<string, (0 | 1)[]> {
+/** Without labels, which people give to a few traces and at any time. */
+export function keptTrials({ header, cases }: TrialSet): Map<string, (0 | 1)[]> {
   const policy = pinPolicy(header);
   return new Map(
     [...cases].map(([id, { trials }]) => [
       id,
-      trials.map((each) => (isRejected(decideByTiers(each, policy)) ? 0 : 1)),
+      trials.map((each) => (isRejected(decide({ ...each, label: undefined }, policy)) ? 0 : 1)),
     ]),
   );
 }
 
 /** Every pinned trial, decided as it was when it was pinned. */
-export function baselineTraces({ header, cases }: Baseline): DecidedTrace[] {
+export function baselineTraces({ header, cases }: TrialSet): DecidedTrace[] {
   const policy = pinPolicy(header);
   return [...cases.values()].flatMap(({ trials }) => trials.map((evidence) => decide(evidence, policy)));
 }

@@ -1,5 +1,5 @@
 import { audits, usedTiers } from "../cascade/policy.js";
-import { pinnedTrials, RULES_VERSION } from "../domain/baseline.js";
+import { RULES_VERSION } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
@@ -14,6 +14,7 @@ import {
   type Spend,
 } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
+import { depthOf } from "../domain/trial.js";
 import { countWhere, ids } from "../gate/trials.js";
 import { packageVersion } from "../io/host.js";
 import { anyAnswerPasses, emptyAudit, quarantineEnded, sameModel } from "../report/wording/warnings.js";
@@ -47,7 +48,7 @@ export function runResult(
 ): RunResult {
   const { setup, request, results, standing, cases } = context;
   const tiers = usedTiers(results.policy);
-  const provenance = provenanceOf(context, gathered.agent_models);
+  const provenance = provenanceOf(context);
   const firstTrials = ({ trials }: CaseResults): number =>
     countWhere(trials, ({ round }) => round === "first");
   const unjudged = unjudgedCriteria(setup.project.config, cases, tiers, decisions);
@@ -85,15 +86,16 @@ export function runResult(
   return maskResult(result, setup.host);
 }
 
-function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
-  const { setup, request, results, pinned, agentVersion } = context;
+function provenanceOf(context: RunContext): Provenance {
+  const { setup, request, results, pinned } = context;
+  const { agent_version, agent_models } = context.header;
   const { thresholds, seed } = results.policy;
   const { checks, judge, verify } = setup.instruments;
   const used = usedTiers(results.policy);
   const judging = (used.includes("L2") && judge) || (used.includes("L3") && verify?.judge) || null;
   const { baseline } = pinned;
   return {
-    agent_version: agentVersion,
+    agent_version,
     agent_models,
     rubric: judging?.rubric ?? null,
     judge_model: judging?.model ?? null,
@@ -108,7 +110,7 @@ function provenanceOf(context: RunContext, agent_models: string[]): Provenance {
     baseline: baseline
       ? {
           agent_version: baseline.header.agent_version,
-          trials: pinnedTrials(baseline),
+          trials: depthOf(baseline),
           agent_models: baseline.header.agent_models,
         }
       : null,

@@ -1,7 +1,7 @@
 import type { ReplaySource } from "../agent/agent.js";
-import type { Baseline } from "../domain/baseline.js";
 import type { ReplaySummary } from "../domain/recording.js";
 import type { Spend } from "../domain/run.js";
+import type { TrialSet } from "../domain/trial.js";
 import type { Environment } from "../io/host.js";
 import { sum } from "../stats/paired.js";
 import type { Recordings } from "../store/recordings.js";
@@ -27,7 +27,7 @@ export function replays(setup: Pick<Setup, "project" | "host">, request: RunRequ
 /** The k-th trial of a case is replayed from the k-th of its pinned ones. A new or edited case has none. */
 export function replaySource(
   results: RunResults,
-  baseline: Baseline | undefined,
+  baseline: TrialSet | undefined,
   recordings: Recordings | undefined,
 ): ReplaySource | undefined {
   const keys = baseline?.header.recorded?.keys;
@@ -39,7 +39,7 @@ export function replaySource(
 /** Undefined where no trial had a recording. The order that trials ended in leaves no mark. */
 export function replaySummary({ cases }: RunResults, spend: Spend | undefined): ReplaySummary | undefined {
   if (!spend) return undefined;
-  const trials = cases.flatMap(({ evidence }) => evidence);
+  const trials = cases.flatMap(({ ran }) => ran);
   const tried = trials.flatMap(({ case_id, trial, replay }) =>
     replay ? [{ ...replay, case_id, trial }] : [],
   );

@@ -3,23 +3,26 @@
 import { resolve } from "node:path";
 import pMap from "p-map";
 import { keptTrace } from "../agent/kept.js";
-import { decide } from "../cascade/cascade.js";
 import { readTools } from "../cases/tools.js";
 import type { Project } from "../config/load.js";
-import type { CascadePolicy, Evidence } from "../domain/decision.js";
+import type { CascadePolicy } from "../domain/decision.js";
 import type { Recording } from "../domain/recording.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
-import { isRejected } from "../gate/trials.js";
+import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
+import { ids, isError, isRejected } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
-import { rescoredBothSides } from "../report/wording/replay.js";
+import type { Recordings } from "../store/recordings.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { quoted } from "../text/phrases.js";
-import { tracesInHand } from "./collector.js";
+import type { TrialSource } from "./collect.js";
+import { collect, once } from "./collect.js";
 import { prepareRun, type RunContext } from "./context.js";
-import { baselineTraces } from "./pinned.js";
+import { checksIn } from "./pinned.js";
 import type { RunCase } from "./results.js";
-import { commandLine, type Setup, withSetup } from "./setup.js";
+import { RunResults } from "./results.js";
+import { type Setup, withSetup } from "./setup.js";
+import { tracesInHand } from "./sources.js";
 import { openTiers, type Tiers } from "./tiers.js";
 
 /** These hold a trace to the agent's own tools, so a pinned trace is not held to a later agent's. */
@@ -31,6 +34,8 @@ export interface StillHolding {
   judge: boolean;
   verifier: boolean;
   tools: boolean;
+  /** Those of the tiers that the policy does not reach, which still tell what a stage would miss. */
+  unreached: boolean;
 }
 
 export async function toolsHash({ config, dir }: Project): Promise<string | undefined> {
@@ -52,12 +57,12 @@ export function keepsFindings(recording: Recording | undefined, { rules }: Setup
 }
 
 /** A pinned trial's evidence under today's rules. */
-export async function rescored(
-  pinned: Evidence,
+async function rescored(
+  pinned: Trial,
   recording: Recording,
   { setup, tiers, each, policy }: { setup: Setup; tiers: Tiers; each: RunCase; policy: CascadePolicy },
   holds: StillHolding,
-): Promise<Evidence> {
+): Promise<Trial> {
   const { case_id, trial, findings, facts } = pinned;
   const trace = keptTrace(recording, case_id, trial);
   if (facts.measures.seconds !== undefined) trace.usage.seconds = facts.measures.seconds;
@@ -78,6 +83,7 @@ export async function rescored(
   const trace_hash = pinned.trace_hash ?? evidence.trace_hash;
   return {
     ...evidence,
+    findings: holds.unreached ? { ...findings, ...evidence.findings } : evidence.findings,
     facts: keepsFindings(recording, setup) ? facts : evidence.facts,
     trace_hash,
     label: pinned.label ?? evidence.label,
@@ -85,60 +91,110 @@ export async function rescored(
   };
 }
 
-/** Applies this run's rules to the pinned side too. It gives the notes on what it did. */
-export async function rescorePinned({ setup, results, pinned }: RunContext, tiers: Tiers): Promise<string[]> {
-  const { baseline, recordings } = pinned;
-  if (!pinned.isRescored || !baseline || !recordings) return [];
-  const { policy } = results;
-  const tools = baseline.header.recorded?.tools;
-  const holds = {
+/** A set's kept conversations, to be evaluated again. */
+export interface Rescoring {
+  setup: Setup;
+  tiers: Tiers;
+  /** The cases and the policy. */
+  results: RunResults;
+  old: TrialSet;
+  recordings: Recordings;
+  holds: (each: RunCase) => StillHolding;
+  /** Gets the id of a case once for each trial that masking made keep its findings. */
+  masked: string[];
+}
+
+/** The old set's trials under today's rules. One whose recording is lost is left out, which `recordings` notes. */
+export function fromRecordings(rescoring: Rescoring, start: TrialSet): TrialSource {
+  const { setup, tiers, results, old, recordings, holds, masked } = rescoring;
+  const draw: TrialSource["draw"] = async ({ ids }, _, add) => {
+    let done = 0;
+    const rescoreCase = async (id: string): Promise<void> => {
+      const each = { ...results.get(id), unpinnedChecks: [] };
+      for (const trial of old.cases.get(id)?.trials ?? []) {
+        const recording = await recordings.read(trial);
+        if (keepsFindings(recording, setup)) masked.push(id);
+        if (recording)
+          add(await rescored(trial, recording, { setup, tiers, each, policy: results.policy }, holds(each)));
+      }
+      setup.host.onProgress({ phase: "Rescoring", done: ++done, total: ids.length });
+    };
+    await pMap(ids, rescoreCase, { concurrency: tracesInHand(setup) });
+  };
+  return { cases: start.cases, header: () => start.header, draw };
+}
+
+/** The baseline with no trials in some cases, for a source to fill. */
+export function emptied(baseline: TrialSet, ids: string[]): TrialSet {
+  const cases = new Map(baseline.cases);
+  for (const id of ids) cases.set(id, { ...(cases.get(id) as CaseTrials), trials: [], lacks: [] });
+  return { ...baseline, cases };
+}
+
+/** The same run against another version of its baseline. */
+export function against(
+  context: RunContext,
+  baseline: TrialSet,
+  corrected: string[] | undefined,
+): RunContext {
+  const { results, pinned, setup } = context;
+  const cases = results.cases.map(({ testCase }) => testCase);
+  return {
+    ...context,
+    pinned: { ...pinned, baseline, corrected },
+    results: RunResults.of(cases, baseline, results.policy, setup.host),
+  };
+}
+
+/** Applies this run's rules to the pinned side too. `masked` counts the trials that had to keep their findings. */
+export async function withRescoredBaseline(
+  context: RunContext,
+  tiers: Tiers,
+): Promise<{ context: RunContext; masked: number }> {
+  const { setup, results, pinned } = context;
+  const { baseline: old, recordings } = pinned;
+  if (!pinned.isRescored || !old || !recordings) return { context, masked: 0 };
+  const tools = old.header.recorded?.tools;
+  const holding = {
     judge: true,
     verifier: true,
+    unreached: true,
     tools: tools !== undefined && tools !== (await toolsHash(setup.project)),
   };
-  const seen = new Set(baselineTraces(baseline).flatMap(({ signals }) => signals.map(({ name }) => name)));
-  let masked = 0;
+  const due = ids(results.cases.filter((each) => each.pinned.length > 0));
+  const masked: string[] = [];
+  const source = fromRecordings(
+    { setup, tiers, results, old, recordings, holds: () => holding, masked },
+    emptied(old, due),
+  );
+  const baseline = await collect(source, once(due));
+  const [lost] = recordings.lost.keys();
+  if (lost !== undefined)
+    throw new InputError(`The recording of case ${quoted(lost)} changed during the run.`, "Run it again.");
+  // A new check cannot be put to a masked trace, so it must not count against that case's new traces either.
+  const seen = checksIn(old);
+  for (const id of masked)
+    (baseline.cases.get(id) as CaseTrials).lacks = setup.rules.names.filter((name) => !seen.has(name));
 
-  const rescoreCase = async (each: RunCase): Promise<void> => {
-    const kept = await Promise.all(each.pinned.map((trial) => recordings.read(trial)));
-    const own = kept.filter((recording) => keepsFindings(recording, setup)).length;
-    masked += own;
-    // A new check cannot be put to a masked trace, so it must not count against this case's new traces either.
-    each.unpinnedChecks = own > 0 ? setup.rules.names.filter((name) => !seen.has(name)) : [];
-    const rescoreTrial = async (trial: Evidence, at: number): Promise<Evidence> => {
-      const recording = kept[at];
-      if (!recording)
-        throw new InputError(
-          `The recording of case ${quoted(each.id)} changed during the run.`,
-          "Run it again.",
-        );
-      const evidence = await rescored(trial, recording, { setup, tiers, each, policy }, holds);
-      const { error } = decide(evidence, policy);
-      if (error !== undefined)
-        throw new InputError(
-          `A pinned trace of case ${quoted(each.id)} could not be evaluated again.`,
-          error,
-        );
-      // The tiers that this stage does not reach still tell what it would miss.
-      return { ...evidence, findings: { ...trial.findings, ...evidence.findings } };
-    };
-    each.pinned = await Promise.all(each.pinned.map(rescoreTrial));
-  };
-  await pMap(results.cases, rescoreCase, { concurrency: tracesInHand(setup) });
-  results.decideAgain(policy);
-  if (masked === 0) pinned.corrected = [];
-  return rescoredBothSides(masked, commandLine("pin", setup, ["--rescore"]));
+  const rescoredRun = against(context, baseline, masked.length > 0 ? pinned.corrected : undefined);
+  const failed = rescoredRun.results.cases.flatMap((each) => each.baseline).find(isError);
+  if (failed)
+    throw new InputError(
+      `A pinned trace of case ${quoted(failed.case_id)} could not be evaluated again.`,
+      failed.error ?? "",
+    );
+  return { context: rescoredRun, masked: masked.length };
 }
 
 /** How many pinned trials today's rules reject that those of the pin let through. It asks no judge. */
 export function newlyRejected(project: Project, host: Host): Promise<number> {
   return withSetup(project, host, undefined, async (setup) => {
     const context = await prepareRun(setup, { stage: "push", rulesOnly: true });
-    const rejections = (): boolean[] =>
-      context.results.cases.flatMap(({ baseline }) => baseline.map(isRejected));
-    const before = rejections();
+    const rejections = ({ results }: RunContext): boolean[] =>
+      results.cases.flatMap(({ baseline }) => baseline.map(isRejected));
+    const before = rejections(context);
     const tiers = await openTiers(setup, context.results.policy, {});
-    await rescorePinned(context, tiers).finally(() => tiers.close());
-    return rejections().filter((isNow, at) => isNow && !before[at]).length;
+    const rescoredRun = await withRescoredBaseline(context, tiers).finally(tiers.close);
+    return rejections(rescoredRun.context).filter((isNow, at) => isNow && !before[at]).length;
   });
 }

@@ -1,27 +1,26 @@
 import { decide, truthOf } from "../cascade/cascade.js";
 import { caseFingerprint } from "../cases/record.js";
-import { CHECK_NAMES } from "../config/checks.js";
-import type { Baseline, Learned, PinnedCase } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
-import type { CascadePolicy, CaseResults, DecidedTrace, Evidence } from "../domain/decision.js";
-import { TIERS } from "../domain/signal.js";
+import type { CascadePolicy, CaseResults, DecidedTrace } from "../domain/decision.js";
+import type { CaseTrials, Learned, Trial, TrialSet } from "../domain/trial.js";
 import type { GateInput } from "../gate/input.js";
 import type { Host } from "../io/host.js";
 import { describePlace, placeFrom } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { memoize } from "../text/keys.js";
 
-/** A case of this run: what the gate reads, and the evidence that it was decided from. */
+/** A case of this run: what the gate reads, and the trials that it was decided from. */
 export interface RunCase extends CaseResults {
   testCase: Case;
   /** Its place in the regression set. */
   order: number;
-  /** This run's evidence of every round, by trial. */
-  evidence: Evidence[];
-  pinned: Evidence[];
-  /** The built-in checks that the baseline has no signal of. Empty for a case that is not compared. */
+  /** This run's trials of every round, and the baseline's. */
+  ran: Trial[];
+  pinned: Trial[];
+  /** The checks that the pinned trials were never put to. Empty for a case that is not compared. */
   unpinnedChecks: readonly string[];
   learned?: Learned;
+  baseline: DecidedTrace[];
   trials: DecidedTrace[];
   confirming: DecidedTrace[];
 }
@@ -31,8 +30,8 @@ export function quarantineOf({ quarantine }: Case, now: Date): Case["quarantine"
   return quarantine && now.toISOString().slice(0, 10) <= quarantine.until ? quarantine : undefined;
 }
 
-/** How a case stands in a baseline. A new name for its scenario changes nothing that the case asks or expects. */
-export function pinOf(testCase: Case, trials: Evidence[]): PinnedCase {
+/** How a case stands in a set. A new name for its scenario changes nothing that the case asks or expects. */
+export function caseTrials(testCase: Case, trials: Trial[] = []): CaseTrials {
   const fields = Object.keys(testCase.metadata).length > 0 ? fingerprint(testCase.metadata) : undefined;
   const { scenario } = testCase;
   return {
@@ -43,50 +42,39 @@ export function pinOf(testCase: Case, trials: Evidence[]): PinnedCase {
 }
 
 /** Whether a case was edited after it was pinned, so that its pinned trials no longer speak for it. */
-export function wasEdited(testCase: Case, { header, cases }: Baseline): boolean {
+export function wasEdited(testCase: Case, { cases }: TrialSet): boolean {
   const pinned = cases.get(testCase.id);
   if (!pinned) return false;
-  const now = pinOf({ ...testCase, scenario: pinned.trials[0]?.scenario }, []);
-  const knowsFields = header.version > 1 || pinned.fields !== undefined;
-  return now.fingerprint !== pinned.fingerprint || (knowsFields && now.fields !== pinned.fields);
+  const now = caseTrials({ ...testCase, scenario: pinned.trials[0]?.scenario });
+  return now.fingerprint !== pinned.fingerprint || (pinned.fields !== null && now.fields !== pinned.fields);
 }
 
-/** These give no signal on a trace without calls, so a baseline without calls says that they never failed. */
-const CHECKS_ON_CALLS = ["valid_arguments", "repeated_calls", "tool_errors"];
-
-/** A check that came after the pin, with a release or a tools file, would fail traces that were never put to it. */
-function checksLackedBy({ cases }: Baseline): string[] {
-  const seen = new Set<string>();
-  let hasCalls = false;
-  for (const { trials } of cases.values()) {
-    for (const { findings, facts } of trials) {
-      hasCalls ||= facts.measures.tool_calls > 0;
-      for (const tier of TIERS) for (const { name } of findings[tier]?.signals ?? []) seen.add(name);
-    }
-  }
-  return CHECK_NAMES.filter((name) => !seen.has(name) && (hasCalls || !CHECKS_ON_CALLS.includes(name)));
-}
-
-/** Each case's evidence on both sides, decided under one policy. The order that traces arrive in leaves no mark. */
+/** Some cases, with their trials on both sides decided under one policy. It never changes: its methods give new ones. */
 export class RunResults {
-  readonly cases: RunCase[];
   readonly byId: Map<string, RunCase>;
 
-  constructor(
-    cases: Case[],
-    private readonly baseline: Baseline | undefined,
-    public policy: CascadePolicy,
-    host: Host,
+  private constructor(
+    readonly cases: RunCase[],
+    private readonly baseline: TrialSet | undefined,
+    readonly policy: CascadePolicy,
+    /** A plan looks at the results again and again, and each trial is decided once. */
+    private readonly decided = new Map<Trial, DecidedTrace>(),
   ) {
+    this.byId = new Map(cases.map((each) => [each.id, each]));
+  }
+
+  /** The cases beside their pinned trials, before any has been run. */
+  static of(cases: Case[], baseline: TrialSet | undefined, policy: CascadePolicy, host: Host): RunResults {
     const today = host.now();
     const named = memoize((file) => placeFrom(host.cwd, { file }).file);
-    const lacked = baseline ? checksLackedBy(baseline) : [];
-    this.cases = cases.map((testCase, order) => {
+    const runCase = (testCase: Case, order: number): RunCase => {
       const { id, scenario, must_pass, expect, place } = testCase;
-      const known = baseline?.cases.get(id);
       const changed = baseline !== undefined && wasEdited(testCase, baseline);
-      const pinned = known && !changed ? known.trials : [];
-      const learned = changed ? undefined : known?.learned;
+      const {
+        trials: pinned = [],
+        lacks = [],
+        learned,
+      } = (changed ? undefined : baseline?.cases.get(id)) ?? {};
       return {
         id,
         scenario,
@@ -99,15 +87,42 @@ export class RunResults {
         order,
         pinned,
         learned,
-        unpinnedChecks:
-          pinned.length === 0 ? [] : learned?.isCompared === false ? [...lacked, "expected_calls"] : lacked,
-        baseline: this.decided(pinned),
-        evidence: [],
+        unpinnedChecks: learned?.isCompared === false ? [...lacks, "expected_calls"] : lacks,
+        baseline: pinned.map((trial) => decide(trial, policy)),
+        ran: [],
         trials: [],
         confirming: [],
       };
-    });
-    this.byId = new Map(this.cases.map((each) => [each.id, each]));
+    };
+    return new RunResults(cases.map(runCase), baseline, policy);
+  }
+
+  /** The same cases with the trials that a set has of them. */
+  with(set: TrialSet): RunResults {
+    const cases = this.cases.map((each) => this.withTrials(each, set.cases.get(each.id)?.trials ?? []));
+    return new RunResults(cases, this.baseline, this.policy, this.decided);
+  }
+
+  /** Both sides, decided again under another policy. */
+  under(policy: CascadePolicy): RunResults {
+    const other = new RunResults([], this.baseline, policy);
+    const cases = this.cases.map((each) =>
+      other.withTrials({ ...each, baseline: each.pinned.map((trial) => decide(trial, policy)) }, each.ran),
+    );
+    return new RunResults(cases, this.baseline, policy, other.decided);
+  }
+
+  private withTrials(each: RunCase, ran: Trial[]): RunCase {
+    const all = ran.map((trial) => this.decide(trial));
+    const confirming = all.filter(({ round }) => round === "confirming");
+    const trials = confirming.length === 0 ? all : all.filter(({ round }) => round !== "confirming");
+    return { ...each, ran, trials, confirming };
+  }
+
+  decide(trial: Trial): DecidedTrace {
+    const decided = this.decided.get(trial) ?? decide(trial, this.policy);
+    this.decided.set(trial, decided);
+    return decided;
   }
 
   get(id: string): RunCase {
@@ -116,22 +131,15 @@ export class RunResults {
     return found;
   }
 
-  add(evidence: Evidence): DecidedTrace {
-    const each = this.get(evidence.case_id);
-    const decided = decide(evidence, this.policy);
-    insertByTrial(each.evidence, evidence);
-    insertByTrial(evidence.round === "confirming" ? each.confirming : each.trials, decided);
-    return decided;
-  }
-
-  /** Decides both sides again, under another policy. */
-  decideAgain(policy: CascadePolicy): void {
-    this.policy = policy;
-    for (const each of this.cases) {
-      const { evidence } = each;
-      Object.assign(each, { baseline: this.decided(each.pinned), evidence: [], trials: [], confirming: [] });
-      for (const trial of evidence) this.add(trial);
-    }
+  /** The cases as a set has them before their first trial. */
+  unrun(): TrialSet["cases"] {
+    const start = ({ id, testCase, pinned }: RunCase): CaseTrials => {
+      const known = pinned.length > 0 ? this.baseline?.cases.get(id) : undefined;
+      return known
+        ? { fingerprint: known.fingerprint, fields: known.fields, trials: [] }
+        : caseTrials(testCase);
+    };
+    return new Map(this.cases.map((each) => [each.id, start(each)]));
   }
 
   /** A case that learned nothing for never being good has nothing to lose, and is left out. */
@@ -140,33 +148,22 @@ export class RunResults {
     return cases
       .filter(({ id, quarantine }) => !quarantine && !this.baseline?.cases.get(id)?.neverGood)
       .map(({ pinned, baseline }) =>
-        baseline.filter((_, at) => truthOf((pinned[at] as Evidence).findings)?.good === false),
+        baseline.filter((_, at) => truthOf((pinned[at] as Trial).findings)?.good === false),
       );
   }
 
   removed(): GateInput["removed"] {
     return [...(this.baseline?.cases ?? [])]
       .filter(([id]) => !this.byId.has(id))
-      .map(([id, { trials }]) => ({ id, scenario: trials[0]?.scenario, baseline: this.decided(trials) }));
+      .map(([id, { trials }]) => ({
+        id,
+        scenario: trials[0]?.scenario,
+        baseline: trials.map((trial) => this.decide(trial)),
+      }));
   }
 
   /** By case, and then by trial. */
   decisions(): DecidedTrace[] {
-    return this.cases.flatMap(({ trials, confirming }) =>
-      confirming.length === 0 ? trials : trials.concat(confirming).sort((a, b) => a.trial - b.trial),
-    );
+    return this.cases.flatMap(({ ran }) => ran.map((trial) => this.decide(trial)));
   }
-
-  private decided(trials: Evidence[]): DecidedTrace[] {
-    return trials.map((evidence) => decide(evidence, this.policy));
-  }
-}
-
-function insertByTrial<T extends { trial: number }>(trials: T[], added: T): void {
-  trials.splice(trials.findLastIndex(({ trial }) => trial < added.trial) + 1, 0, added);
-}
-
-/** The number that the trial after these gets. */
-export function nextTrial(trials: readonly { trial: number }[] = []): number {
-  return trials.reduce((next, { trial }) => Math.max(next, trial + 1), 0);
 }

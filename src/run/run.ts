@@ -1,15 +1,16 @@
-import { decideByTiers } from "../cascade/cascade.js";
+import { decide } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import type { DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
 import type { Reason } from "../domain/result.js";
 import type { Gathered, RunRecord } from "../domain/run.js";
+import type { Trial } from "../domain/trial.js";
 import { earlierPins, significantFall, slowDecay } from "../gate/decay.js";
 import { gate } from "../gate/gate.js";
 import type { PatrolInput } from "../gate/input.js";
 import { isCompared, isRejected } from "../gate/trials.js";
 import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
-import { NO_LONGER_RECORDED, rescoreEdited } from "../report/wording/replay.js";
+import { laterRunsPay, NO_LONGER_RECORDED, rescoreEdited } from "../report/wording/replay.js";
 import { fellSlowly, timeUnchecked } from "../report/wording/warnings.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { runCauses } from "./causes.js";
@@ -21,13 +22,14 @@ import { publish } from "./publish.js";
 import { runResult, standingAnswer, wholeRun } from "./record.js";
 import type { RunCase } from "./results.js";
 import { forProject, pinCommand, pinCommands, type Setup } from "./setup.js";
-import { writeShard } from "./shard.js";
+import { saveShard } from "./shard.js";
 
 /** The pipeline: it gets traces, evaluates them, gates, and writes the run's folder. */
 export async function runPipeline(setup: Setup, request: RunRequest): Promise<RunRecord> {
-  const context = await prepareRun(setup, request);
-  const gathered = await gather(context);
-  await writeShard(context, gathered);
+  const prepared = await prepareRun(setup, request);
+  const collected = await gather(prepared);
+  await saveShard(prepared, collected);
+  const { context, gathered } = collected;
   return publish(context, gathered, conclude(context, gathered));
 }
 
@@ -38,8 +40,8 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   const uncompared = uncomparedFailures(context, compared);
   const found = gate({
     ...input,
-    reasons: [...input.reasons, ...slowFall(context), ...uncompared.reasons],
-    riskEvidence: riskEvidence(context, gathered.agent_models),
+    reasons: [...input.reasons, ...gathered.reasons, ...slowFall(context), ...uncompared.reasons],
+    riskEvidence: riskEvidence(context),
     shard: context.request.shard,
     patrol,
   });
@@ -58,6 +60,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
     ...unused.warnings,
     ...aboutRecordings(context, gathered, assessment),
     ...replayedTime(context, decisions),
+    ...paidUntilPinned(context, assessment),
   ];
   const result = runResult(
     context,
@@ -96,6 +99,15 @@ function replayedTime(context: RunContext, decisions: DecidedTrace[]): string[] 
   return timeUnchecked(keys, replayed.length, decisions.length, wholeRun(context, { replay: false }));
 }
 
+/** Where a change keeps many trials from replaying, every later run pays for them too. */
+function paidUntilPinned({ results, request, setup }: RunContext, { verdict }: Assessment): string[] {
+  if (verdict === "block" || verdict === "error" || request.shard || request.part) return [];
+  const replays = results.cases.flatMap(({ ran }) => ran.flatMap(({ replay }) => replay ?? []));
+  const differing = replays.filter(({ difference }) => difference).length;
+  const pin = pinCommand(setup, { flags: [...(request.flags ?? []), "--replay"] });
+  return differing > 0 ? [laterRunsPay(differing, replays.length, pin)] : [];
+}
+
 /** What the recordings can spare after cases were edited, and what is lost where the agent is no longer recorded. */
 function aboutRecordings(
   { pinned, results, setup }: RunContext,
@@ -118,15 +130,19 @@ function slowFall({
   if (request.stage !== "release" || request.shard || state !== "compared" || !baseline) return [];
   if (earlierPins(baseline) === 0) return [];
   const pinned = keptTrials(baseline);
-  const kept = ({ id, evidence }: RunCase): [string, (0 | 1)[]] => [
+  const kept = ({ id, ran }: RunCase): [string, (0 | 1)[]] => [
     id,
-    evidence
+    ran
       .filter(({ round }) => round !== "confirming")
-      .map((trial) => (isRejected(decideByTiers(trial, results.policy)) ? 0 : 1)),
+      .map((trial) => (isRejected(decide({ ...trial, label: undefined }, results.policy)) ? 0 : 1)),
   ];
+  const hasOutcomes = (trials: Trial[]): boolean => trials.some(({ outcome }) => outcome !== undefined);
   const isAlike =
     !isRescored &&
     !learning &&
+    results.cases.every(
+      ({ ran, pinned }) => hasOutcomes(ran) === hasOutcomes(pinned) || pinned.length === 0,
+    ) &&
     fingerprint({ ...results.policy, seed: 0, audit: 0, outranksOutcome: undefined }) ===
       fingerprint(pinPolicy(baseline.header));
   // A release that has won the loss back is judged by its own trials.

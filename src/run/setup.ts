@@ -1,15 +1,15 @@
-import { execFile } from "node:child_process";
 import { setMaxListeners } from "node:events";
-import { realpath } from "node:fs/promises";
 import { relative, resolve } from "node:path";
-import { promisify } from "node:util";
 import { agentSecrets } from "../agent/agent.js";
 import { readTools } from "../cases/tools.js";
 import { CONFIG_FILE, type Project } from "../config/load.js";
-import type { Instruments } from "../domain/baseline.js";
+import { RULES_VERSION } from "../domain/baseline.js";
+import type { Shard } from "../domain/run.js";
 import { TIERS } from "../domain/signal.js";
 import type { ToolDefinition } from "../domain/trace.js";
-import { type Host, repositoryRoot, withEnvFiles, withSecrets } from "../io/host.js";
+import type { Instruments, SetHeader } from "../domain/trial.js";
+import { repositoryOf } from "../io/git.js";
+import { type Host, withEnvFiles, withSecrets } from "../io/host.js";
 import { type PinCommands, shellWord, withConfig } from "../report/wording/commands.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -90,6 +90,17 @@ async function instrumentsOf(project: Project, rules: Rules): Promise<Instrument
   };
 }
 
+/** The header of a set that this setup is about to measure. */
+export function headerOf(
+  { project, instruments }: Setup,
+  agent_version: string | null,
+  shard?: Shard,
+): SetHeader {
+  const { thresholds, gate, stages } = project.config;
+  const policy = fingerprint([thresholds, gate, stages]);
+  return { rules: RULES_VERSION, shard, agent_version, agent_models: [], ...instruments, policy, thresholds };
+}
+
 /** The config's name for the agent, else the shell's, else the checked-out tag or commit. */
 export async function agentVersion(
   { project, host }: Setup,
@@ -97,13 +108,8 @@ export async function agentVersion(
 ): Promise<string | null> {
   const named = project.config.agent.version ?? given;
   if (named !== undefined) return named;
-  try {
-    if (!host.env.GIT_DIR && !repositoryRoot(await realpath(project.dir))) return null;
-    const options = { cwd: project.dir, env: host.env };
-    return (await promisify(execFile)("git", ["describe", "--tags", "--always"], options)).stdout.trim();
-  } catch {
-    return null;
-  }
+  const repository = await repositoryOf(project.dir, host.env);
+  return (await repository?.ask(["describe", "--tags", "--always"]))?.trim() ?? null;
 }
 
 export function configPath({ project, host }: Pick<Setup, "project" | "host">): string {

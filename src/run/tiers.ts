@@ -4,9 +4,10 @@ import { combine, dueTier } from "../cascade/cascade.js";
 import { labelSignal } from "../cascade/known.js";
 import { usedTiers } from "../cascade/policy.js";
 import { isClose } from "../cascade/ruling.js";
-import type { CascadePolicy, Evidence, Round } from "../domain/decision.js";
+import type { CascadePolicy, Round } from "../domain/decision.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
+import type { Trial } from "../domain/trial.js";
 import { keptRatings } from "../report/wording/warnings.js";
 import { type Mask, masksFor } from "../text/mask.js";
 import { cut } from "../text/safe.js";
@@ -41,17 +42,17 @@ export interface Tiers {
     round: Round,
     policy: CascadePolicy,
     known?: KnownFindings,
-  ) => Promise<Evidence>;
+  ) => Promise<Trial>;
   /** Adds to `evidence` the tiers that another policy calls for. */
   deepen: (
-    evidence: Evidence,
+    evidence: Trial,
     trace: Trace,
     each: RunCase,
     policy: CascadePolicy,
     known?: KnownFindings,
   ) => Promise<void>;
   /** The L2 judge's finding on a pinned trace that is just like this one, unless the judge is to be asked afresh. */
-  pinnedRatings: (evidence: Evidence, each: RunCase) => Signals | undefined;
+  pinnedRatings: (evidence: Trial, each: RunCase) => Signals | undefined;
   notes: () => string[];
   close: () => Promise<void>;
 }
@@ -74,7 +75,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
   const pinnedRatings: Tiers["pinnedRatings"] = (evidence, { pinned }) =>
     isAfresh ? undefined : ratingsOfTwin(evidence, pinned);
   let ratingsKept = 0;
-  const labelled = ({ label }: Evidence): Finding | undefined =>
+  const labelled = ({ label }: Trial): Finding | undefined =>
     label && setup.project.config.verify?.labels ? truth(labelSignal(label)) : undefined;
 
   const deepen: Tiers["deepen"] = async (evidence, trace, each, current, known) => {
@@ -121,7 +122,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
       const trace_hash = needsHash ? labels.hashOf(trace) : undefined;
       nameArguments(trace, setup.tools);
       const facts = rules.facts(trace);
-      const evidence: Evidence = {
+      const evidence: Trial = {
         case_id: each.id,
         trial: trace.trial,
         round,
@@ -159,8 +160,8 @@ function cacheMode({ cache, stage }: TierOptions): "use" | "write" {
  * take their pinned twins in turn, so that one rating stands for as few as it can.
  */
 function ratingsOfTwin(
-  { trace_hash, trial, paired_with = trial }: Evidence,
-  pinned: Evidence[],
+  { trace_hash, trial, paired_with = trial }: Trial,
+  pinned: Trial[],
 ): Signals | undefined {
   const twins = pinned.filter((each) => each.trace_hash === trace_hash && each.findings.L2);
   const found = (twins.find((each) => each.trial === paired_with) ?? twins[trial % twins.length])?.findings

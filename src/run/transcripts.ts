@@ -1,9 +1,10 @@
 import pMap from "p-map";
 import { truthOf } from "../cascade/cascade.js";
 import type { Case } from "../domain/case.js";
-import type { DecidedTrace, Decision, Evidence, Observation } from "../domain/decision.js";
+import type { DecidedTrace, Decision, Observation } from "../domain/decision.js";
 import type { Transcript } from "../domain/run.js";
 import type { Step, Trace } from "../domain/trace.js";
+import type { Trial } from "../domain/trial.js";
 import { countWhere, isRejected } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
 import { meanOf } from "../stats/paired.js";
@@ -98,7 +99,7 @@ const FILES_AT_ONCE = 8;
 function bestPinned({ pinned, baseline }: RunCase): number {
   const rank = (at: number): Rank => {
     const { decision, early } = baseline[at] as Observation;
-    const good = truthOf((pinned[at] as Evidence).findings)?.good;
+    const good = truthOf((pinned[at] as Trial).findings)?.good;
     return [good === undefined ? 1 : good ? 0 : 2, BEST_FIRST.indexOf(decision), -(early?.confidence ?? 0)];
   };
   return [...pinned.keys()].sort((a, b) => byRank(rank(a), rank(b)))[0] ?? -1;
@@ -112,7 +113,7 @@ export async function withPinnedTrials(
   // A reader of its own: a recording that is missing here costs the verdict nothing, and needs no warning.
   const recordings =
     pinned.recordings && new (await import("../store/recordings.js")).Recordings(pinned.recordings.folder);
-  const stepsOf = async (evidence: Evidence): Promise<Step[] | undefined> => {
+  const stepsOf = async (evidence: Trial): Promise<Step[] | undefined> => {
     const recording = await recordings?.read(evidence);
     if (!recording) return undefined;
     const { keptTrace } = await import("../agent/kept.js");
@@ -120,7 +121,7 @@ export async function withPinnedTrials(
   };
   const withPinned = async (transcript: Transcript): Promise<Transcript> => {
     const each = results.get(transcript.case_id);
-    const paired = each.evidence.find(({ trial }) => trial === transcript.trial)?.paired_with;
+    const paired = each.ran.find(({ trial }) => trial === transcript.trial)?.paired_with;
     const twin = each.pinned.findIndex(({ trial }) => trial === paired);
     const at = twin >= 0 ? twin : bestPinned(each);
     const [evidence, decided] = [each.pinned[at], each.baseline[at]];

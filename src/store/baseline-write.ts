@@ -1,44 +1,44 @@
-import type { Baseline, PinnedCase } from "../domain/baseline.js";
-import type { Evidence } from "../domain/decision.js";
 import type { Limit } from "../domain/gate.js";
-import type { Fault, Finding, Signal } from "../domain/signal.js";
-
+import type { Fault } from "../domain/signal.js";
+import type { TrialSet } from "../domain/trial.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
+import { groupBy } from "../text/keys.js";
 import { cut } from "../text/safe.js";
+import { BASELINE_FORMAT, readBaseline } from "./baseline.js";
 import {
-  readBaseline,
+  linesOf,
   type StoredFinding,
   type StoredSignal,
-  type StoredTrial,
-  verifiedOutcome,
-} from "./baseline.js";
+  setHeaderSchema,
+  type TrialLine,
+} from "./trial-lines.js";
 
+/** The places that every baseline has. Two new cases fall into the same one once in this many times. */
+const FIXED_PLACES = Array.from({ length: 256 }, (_, at) => at.toString(16).padStart(2, "0"));
 const DETAIL_LENGTH = 200;
 
 /** How far the mean time may move and still be noise, where no limit is held against it. */
 const TIME_NOISE = { share: 0.2, seconds: 0.1 };
 
 /** `limit` is `gate.limits.seconds`, whose rises are the only rules that read pinned times. */
-export async function writeBaseline(file: string, baseline: Baseline, limit: Limit = {}): Promise<void> {
+export async function writeBaseline(file: string, baseline: TrialSet, limit: Limit = {}): Promise<void> {
   const maxRise = limit.max_rise ?? limit.max_p95_rise;
-  const trials = [...linesOf(baseline)];
+  const trials = pinnedLines(baseline);
   const timed = trials.some(({ measures }) => measures.seconds !== undefined);
   const old = timed ? await readBaseline(file).catch(() => undefined) : undefined;
-  const lines = old ? withPinnedTimes(trials, [...linesOf(old)], maxRise) : trials;
-  await writeWhole(file, jsonLines([baseline.header, ...lines]));
+  const lines = old ? withPinnedTimes(trials, pinnedLines(old), maxRise) : trials;
+  // The schema gives the header's keys their order, whichever command made it.
+  const header = { version: BASELINE_FORMAT.version, ...setHeaderSchema.parse(baseline.header) };
+  await writeWhole(file, jsonLines([header, ...inPlaces(lines)]));
 }
 
 /**
  * No two runs take the same time, so a line in which nothing else differs stays as it was. That is decided for all
  * such lines at once, by their mean: line by line, a small slowdown of every case could never be pinned.
  */
-function withPinnedTimes(
-  trials: StoredTrial[],
-  old: StoredTrial[],
-  maxRise: number | undefined,
-): StoredTrial[] {
-  const timeless = ({ measures: { seconds, ...measures }, ...rest }: StoredTrial): string =>
+function withPinnedTimes(trials: TrialLine[], old: TrialLine[], maxRise: number | undefined): TrialLine[] {
+  const timeless = ({ measures: { seconds, ...measures }, ...rest }: TrialLine): string =>
     fingerprint([rest, measures, seconds === undefined]);
   const pinned = new Map(old.map((trial) => [timeless(trial), trial.measures.seconds]));
   let [before, now, timed] = [0, 0, 0];
@@ -57,53 +57,66 @@ function withPinnedTimes(
   return Math.abs(now - before) <= noise ? kept : trials;
 }
 
-function* linesOf({ cases }: Baseline): Generator<StoredTrial> {
-  for (const [, pinned] of [...cases].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    for (const evidence of pinned.trials.toSorted((a, b) => a.trial - b.trial))
-      yield storedTrial(evidence, pinned);
+/**
+ * Git merges two changes only if a line that neither touches stands between them. So each case has a line that holds
+ * its place, and the fixed places keep apart the cases that two branches add.
+ */
+function* inPlaces(lines: TrialLine[]): Generator<TrialLine | { place: string }> {
+  const byPlace = new Map(
+    [...groupBy(lines, ({ case_id }) => case_id)].map(([id, own]) => [fingerprint(id), own]),
+  );
+  for (const place of [...FIXED_PLACES, ...byPlace.keys()].sort()) {
+    yield { place };
+    yield* byPlace.get(place) ?? [];
   }
 }
 
-function storedTrial(evidence: Evidence, pinned: PinnedCase): StoredTrial {
-  const { case_id, trial, scenario, findings, facts, trace_hash, recording } = evidence;
-  return {
-    case_id,
-    trial,
-    scenario,
-    L1: storedFinding(findings.L1) ?? {},
-    L2: storedFinding(findings.L2),
-    L3: storedFinding(findings.L3),
-    outcome: verifiedOutcome(findings) === undefined ? evidence.outcome : undefined,
-    ...facts,
-    changes: evidence.changes,
-    case_hash: pinned.fingerprint,
-    fields_hash: pinned.fields,
-    earlier: pinned.earlier?.[trial],
-    trace_hash,
-    recording,
-  };
+/** Only what bears on a decision, so that a diff shows just what moved. */
+function pinnedLines(baseline: TrialSet): TrialLine[] {
+  // Recorded traces may be production's, and a detail quotes them. Only a team that keeps recordings commits those.
+  const mayQuote = baseline.header.files === undefined || baseline.header.recorded !== undefined;
+  return linesOf(baseline).map(({ round, label, paired_with, replay, ...line }) => ({
+    ...line,
+    L1: pinnedFinding(line.L1, mayQuote),
+    L2: line.L2 && pinnedFinding(line.L2, mayQuote),
+    L3: line.L3 && pinnedFinding(line.L3, mayQuote),
+  }));
 }
 
-function storedFinding(finding: Finding | undefined): StoredFinding | undefined {
-  if (!finding) return undefined;
-  if (finding.status === "failed") throw new Error("A trace that could not be evaluated cannot be pinned.");
-  const isPlain = ({ passed, score, weight, judgement }: Signal): boolean =>
-    passed && score === 1 && weight === undefined && !judgement;
-  const passed = finding.signals.filter(isPlain).map(({ name }) => name);
-  const signals = finding.signals.filter((signal) => !isPlain(signal)).map(storedSignal);
+function pinnedFinding(finding: StoredFinding, mayQuote: boolean): StoredFinding {
+  const { failure, signals: all = [], unchecked, doubt, judge_confidence, verified } = finding;
+  if (failure) throw new Error("A trace that could not be evaluated cannot be pinned.");
+  const isPlain = ({ passed, score, weight, rating }: StoredSignal): boolean =>
+    passed && score === 1 && weight === undefined && rating === undefined;
+  const passed = all.filter(isPlain).map(({ name }) => name);
+  const signals = all.filter((signal) => !isPlain(signal)).map((signal) => pinnedSignal(signal, mayQuote));
   return {
     passed: passed.length > 0 ? passed : undefined,
     signals: signals.length > 0 ? signals : undefined,
-    unchecked: finding.unchecked || undefined,
-    doubt: finding.doubt,
-    judge_confidence: finding.judge?.confidence,
-    verified: finding.verified,
+    unchecked: unchecked || undefined,
+    doubt,
+    judge_confidence,
+    verified,
   };
 }
 
 /** A judge's prose differs on every run and would bury a diff, so only a failure keeps its detail. */
-function storedSignal(signal: Signal): StoredSignal {
-  const { name, passed, score, critical, weight, yields_to_l3, agent, detail, faults, judgement } = signal;
+function pinnedSignal(signal: StoredSignal, mayQuote: boolean): StoredSignal {
+  const {
+    name,
+    passed,
+    score,
+    critical,
+    weight,
+    yields_to_l3,
+    agent,
+    has_more_faults,
+    rating,
+    quote_found,
+    votes,
+  } = signal;
+  const detail = passed || !mayQuote ? undefined : cut(signal.detail ?? "", DETAIL_LENGTH);
+  const faults = signal.faults && pinnedFaults(signal.faults);
   return {
     name,
     passed,
@@ -112,16 +125,17 @@ function storedSignal(signal: Signal): StoredSignal {
     weight,
     yields_to_l3,
     agent,
-    detail: passed ? undefined : cut(detail, DETAIL_LENGTH),
-    faults: faults && storedFaults(faults),
-    rating: judgement?.rating,
-    quote_found: judgement?.quote_found,
-    votes: judgement?.votes,
+    detail,
+    faults,
+    has_more_faults,
+    rating,
+    quote_found,
+    votes,
   };
 }
 
 /** Without their steps, which a baseline does not have, and each once. */
-function storedFaults(faults: Fault[]): StoredSignal["faults"] {
+function pinnedFaults(faults: Fault[]): StoredSignal["faults"] {
   const plain = faults.map(({ kind, tool, path }) => ({ kind, tool, path }));
   return [...new Map(plain.map((fault) => [JSON.stringify(fault), fault])).values()];
 }

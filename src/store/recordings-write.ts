@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   mkdirSync,
   openSync,
   readSync,
@@ -13,15 +14,12 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
-import type { Baseline, PinnedCase } from "../domain/baseline.js";
-import type { Evidence } from "../domain/decision.js";
-import type { Recording } from "../domain/recording.js";
+import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
 import { unwritable, writeWhole } from "../io/write.js";
 import { codeOf, InputError } from "../text/errors.js";
 import { parseExact } from "../text/json.js";
 import { exactJson } from "../text/long-integers.js";
 import {
-  linesOfRecording,
   type Recordings,
   recordedCase,
   recordingFile,
@@ -60,9 +58,9 @@ export class NewRecordings {
   }
 
   /** Gives the hash that the baseline keeps. */
-  add(recording: Recording): string {
+  add(lines: TrialLines): string {
     this.done.throwIfAborted();
-    const text = exactJson(linesOfRecording(recording));
+    const text = exactJson(lines);
     const hash = recordingHash(JSON.parse(text));
     const bytes = Buffer.from(text);
     orUnwritable(this.scratch, () => appendFileSync(this.handle, bytes));
@@ -76,7 +74,7 @@ export class NewRecordings {
    * succeeded. Trials that were pinned earlier are taken from `earlier`, and `gone` are cases whose files may be left.
    */
   async write(
-    baseline: Baseline,
+    baseline: TrialSet,
     earlier: Recordings,
     gone: string[],
     writeBaseline: () => Promise<void>,
@@ -85,7 +83,7 @@ export class NewRecordings {
     const made = orUnwritable(this.folder, () => mkdirSync(drafts, { recursive: true })) as string;
     const changed: string[] = [];
     try {
-      const draft = async ([id, { trials }]: [string, PinnedCase]): Promise<void> => {
+      const draft = async ([id, { trials }]: [string, CaseTrials]): Promise<void> => {
         const [name, text] = [recordingFile(id), await this.textOf(id, trials, earlier)];
         if (text === undefined || text === (await textNow(join(this.folder, name)))) return;
         await writeWhole(join(drafts, name), text);
@@ -105,10 +103,13 @@ export class NewRecordings {
       orUnwritable(join(this.folder, name), () => renameSync(join(drafts, name), join(this.folder, name)));
     await rm(drafts, { recursive: true });
     await this.removeOthers(baseline, gone);
+    const attributes = join(this.folder, ".gitattributes");
+    // GitHub folds generated files in a diff, so that a new pin does not bury the change that it comes with.
+    if (!existsSync(attributes)) await writeWhole(attributes, "*.jsonl linguist-generated=true\n");
   }
 
   /** Undefined where this pin has nothing new for the case, whose file then stays as it is. */
-  private async textOf(id: string, pinned: Evidence[], earlier: Recordings): Promise<string | undefined> {
+  private async textOf(id: string, pinned: Trial[], earlier: Recordings): Promise<string | undefined> {
     if (!pinned.some(({ recording = "" }) => this.places.has(recording))) return undefined;
     const trials: [number, TrialLines][] = [];
     for (const each of pinned) {
@@ -128,7 +129,7 @@ export class NewRecordings {
   }
 
   /** A file goes only if it is shown to be a removed case's. Whatever else a team keeps in the folder stays. */
-  private async removeOthers({ cases }: Baseline, gone: string[]): Promise<void> {
+  private async removeOthers({ cases }: TrialSet, gone: string[]): Promise<void> {
     const wanted = new Set([...cases.keys()].map(recordingFile));
     const known = new Set(gone.map(recordingFile));
     for (const entry of await readdir(this.folder, { withFileTypes: true })) {

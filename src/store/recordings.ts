@@ -5,8 +5,8 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import * as z from "zod";
-import type { Evidence } from "../domain/decision.js";
 import type { Recording } from "../domain/recording.js";
+import type { Trial } from "../domain/trial.js";
 import { readJsonLines, readText } from "../io/read.js";
 import { jsonLines } from "../io/write.js";
 import { InputError } from "../text/errors.js";
@@ -148,12 +148,12 @@ export class Recordings {
 
   constructor(readonly folder: string) {}
 
-  async read(pinned: Evidence): Promise<Recording | undefined> {
+  async read(pinned: Trial): Promise<Recording | undefined> {
     const lines = await this.lines(pinned);
     return lines && recordingIn(lines);
   }
 
-  async lines({ case_id, trial, recording: hash }: Evidence): Promise<TrialLines | undefined> {
+  async lines({ case_id, trial, recording: hash }: Trial): Promise<TrialLines | undefined> {
     const file = hash === undefined ? "It was pinned without recordings." : await this.file(case_id);
     const lines = typeof file === "string" ? undefined : linesIn(file, trial);
     if (lines && recordingHash(lines) === hash && trialLines.safeParse(lines).success) return lines;

@@ -44,6 +44,8 @@ const agentSchema = z.object({
   source: z.string(),
   /** The ids of the text files that git does not track, but for those that changed while the agent ran. */
   text: z.record(z.string(), z.string()),
+  /** Set once a pin has had all its trials, so that the next one runs its own. */
+  finished: z.literal(true).optional(),
 });
 
 export type SavedAgent = z.output<typeof agentSchema>;
@@ -61,6 +63,15 @@ function agentFile(traces: string): string {
 export async function readSavedAgent(traces: string): Promise<SavedAgent | undefined> {
   const file = agentFile(traces);
   return existsSync(file) ? readStored(file, agentSchema, AGENT_FORMAT) : undefined;
+}
+
+export async function markFinished(traces: string): Promise<void> {
+  const agent = await readSavedAgent(traces);
+  if (agent) await writeSavedAgent(traces, { ...agent, finished: true });
+}
+
+function writeSavedAgent(traces: string, agent: SavedAgent): Promise<void> {
+  return writeWhole(agentFile(traces), `${JSON.stringify({ version: AGENT_FORMAT.version, ...agent })}\n`);
 }
 
 /** A new text file is no change: the code that reads it would be one. */
@@ -123,7 +134,7 @@ export class SavedTraces {
       if (!this.isStarted) {
         await ignoreFiles(dirname(this.file), [basename(this.file), basename(agentFile(this.file))]);
         await writeWhole(this.file, "");
-        await this.writeAgent(this.agent);
+        await writeSavedAgent(this.file, this.agent);
       }
       this.isStarted = true;
       await appendFile(this.file, `${exactJson({ ...record, tiergate })}\n`);
@@ -133,14 +144,7 @@ export class SavedTraces {
   /** Text that changed while the agent ran, such as a log, is what it writes and not what it is made of. */
   async close(now: SavedAgent): Promise<void> {
     const text = Object.entries(this.agent.text).filter(([path, id]) => now.text[path] === id);
-    if (this.isStarted) await this.writeAgent({ ...this.agent, text: Object.fromEntries(text) });
-  }
-
-  private writeAgent(agent: SavedAgent): Promise<void> {
-    return writeWhole(
-      agentFile(this.file),
-      `${JSON.stringify({ version: AGENT_FORMAT.version, ...agent })}\n`,
-    );
+    if (this.isStarted) await writeSavedAgent(this.file, { ...this.agent, text: Object.fromEntries(text) });
   }
 
   private change(write: () => Promise<void>): Promise<void> {

@@ -1,51 +1,109 @@
+// One shard of a run: a header, and then its trials.
+
 import * as z from "zod";
-import type { Evidence } from "../domain/decision.js";
+import type { Place } from "../domain/case.js";
+import { VERDICTS } from "../domain/result.js";
 import { type Gathered, STAGES } from "../domain/run.js";
+import type { Trial, TrialSet } from "../domain/trial.js";
+import { jsonLines, writeWhole } from "../io/write.js";
+import { asFields, asList, type Fields } from "../text/json.js";
 import { spendSchema } from "./result-schema.js";
 import { type Format, readCounted } from "./stored-file.js";
-import { evidenceSchema, queueItemSchema, texts, transcriptSchema, whole } from "./trace-schemas.js";
+import { queueItemSchema, texts, transcriptSchema, whole } from "./trace-schemas.js";
+import { addLine, lineOf, linesOf, setHeaderSchema, type TrialLine, trialLineSchema } from "./trial-lines.js";
 
-export const SHARD_VERSION = 1;
-const FORMAT: Format = { name: "shard", version: SHARD_VERSION, fix: "Run that shard again." };
+const text = z.string();
+const FORMAT: Format = {
+  name: "shard",
+  version: 2,
+  fix: "Run that shard again.",
+  migrate: (value) => migratedLine(migratedHeader(value)),
+};
 
 const gathered: z.ZodType<Gathered> = z.object({
   looks: z.object({ confirming: z.boolean(), further: z.boolean(), early_stop: z.literal(false) }),
   transcripts: z.array(transcriptSchema),
   review: z.array(queueItemSchema).optional(),
-  agent_models: texts,
   agent_runs: whole,
-  rescored: z.array(evidenceSchema).optional(),
   spend: z.object({ agent: spendSchema, user: spendSchema, L2: spendSchema, L3: spendSchema }).partial(),
+  reasons: z.array(
+    z.object({ verdict: z.enum(VERDICTS), code: text, message: text, next: text, cases: texts }),
+  ),
   warnings: texts,
   notes: texts,
 });
 
-const headerSchema = z.object({
-  version: z.literal(SHARD_VERSION),
-  index: z.int().min(1),
-  count: z.int().min(1).max(9999),
+const runSchema = z.object({
   stage: z.enum(STAGES),
   seed: whole,
   rules_only: z.boolean(),
-  agent_version: z.string().nullable(),
   /** What it was asked beside its stage, so that the merge's commands can ask the same. */
   asked: z.object({ traces: texts, trials: whole, replay: z.boolean() }).partial().optional(),
   /** Fingerprints of what all shards and their merge must have in common, by the name that an error uses. */
-  shared: z.record(z.string(), z.string()),
-  traces: whole,
+  shared: z.record(text, text),
+  /** Set where masking kept some of its pinned trials from being put to today's rules. */
+  keeps_old_findings: z.boolean().optional(),
   gathered,
 });
 
-/** The first line of a shard's file. Each later line is one trace's evidence. */
-export type ShardHeader = z.output<typeof headerSchema>;
+const headerSchema = runSchema.extend({
+  version: z.literal(FORMAT.version),
+  set: setHeaderSchema,
+  rescored: z.array(trialLineSchema).optional(),
+  traces: whole,
+});
 
-export interface StoredShard {
-  file: string;
-  header: ShardHeader;
-  evidence: Evidence[];
+export interface RunShard extends z.output<typeof runSchema> {
+  set: TrialSet;
+  /** Where the rules have changed since the pin: its cases' pinned trials under today's. */
+  rescored?: TrialSet;
 }
 
-export async function readShard(file: string): Promise<StoredShard> {
-  const { header, lines } = await readCounted(file, { header: headerSchema, line: evidenceSchema }, FORMAT);
-  return { file, header, evidence: lines };
+export function writeShard(file: string, { set, rescored, ...run }: RunShard): Promise<void> {
+  const lines = linesOf(set);
+  const header = {
+    version: FORMAT.version,
+    ...run,
+    set: set.header,
+    rescored: rescored && linesOf(rescored),
+  };
+  return writeWhole(file, jsonLines([{ ...header, traces: lines.length }, ...lines]));
+}
+
+export async function readShard(file: string): Promise<RunShard> {
+  const { header, lines } = await readCounted(file, { header: headerSchema, line: trialLineSchema }, FORMAT);
+  const { version, traces, set, rescored, ...run } = header;
+  const setOf = (some: TrialLine[], place: Place): TrialSet => {
+    const found: TrialSet = { header: set, cases: new Map() };
+    for (const line of some) addLine(found, line, FORMAT, place);
+    return found;
+  };
+  return { ...run, set: setOf(lines, { file }), rescored: rescored && setOf(rescored, { file }) };
+}
+
+/**
+ * Version 1 has no header of its set. Two of its fingerprints were of its release's own data, and cannot be made again.
+ * What they guarded, the merge's policy and baseline, is applied to the trials anew.
+ */
+function migratedHeader(value: unknown): unknown {
+  const { version, index, count, agent_version, shared, gathered, ...run } = asFields(value);
+  if (version !== 1) return value;
+  const { agent_models, rescored, ...rest } = asFields(gathered);
+  const { baseline, "thresholds or stage settings": _, ...checkable } = asFields(shared);
+  const thresholds = { accept: null, reject: null, coverage: 0, band: 0 };
+  const unknown = { rules: 1, tiers: ["L1"], checks: "", judge: null, verify: null, policy: "", thresholds };
+  return {
+    ...run,
+    version: 2,
+    shared: checkable,
+    gathered: { ...rest, reasons: [] },
+    set: { ...unknown, shard: { index, count }, agent_version, agent_models },
+    rescored: rescored && asList(rescored).map(migratedLine),
+  };
+}
+
+/** Version 1 wrote each trial as it stood in memory. */
+function migratedLine(value: unknown): unknown {
+  const { findings, facts }: Fields = asFields(value);
+  return findings && facts ? lineOf(value as Trial, { fingerprint: "" }) : value;
 }

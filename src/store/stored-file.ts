@@ -13,6 +13,10 @@ export interface Format {
   version: number;
   /** What to do about a damaged file. Nobody edits one, so that is to restore it or to write it again. */
   fix: string;
+  /** What to do about a merge conflict in it, where there is a cheaper way. */
+  conflictFix?: string;
+  /** Turns a value of an earlier version into one of this version, and leaves any other as it is. */
+  migrate?: (value: unknown) => unknown;
 }
 
 /** Refuses a stored file that a later release wrote, before its shape is mistaken for damage. */
@@ -27,17 +31,19 @@ export function checkVersion(value: unknown, newest: number, what: string, place
 export function parseStored<T>(schema: z.ZodType<T>, text: string, format: Format, place: Place): T {
   const value = orDamaged(() => parseJson(text, place), text, format);
   checkVersion(value, format.version, format.name, place);
-  orDamaged(() => validate(schema, value, place), text, format);
-  return value as T;
+  const migrated = format.migrate ? format.migrate(value) : value;
+  orDamaged(() => validate(schema, migrated, place), text, format);
+  return migrated as T;
 }
 
-function orDamaged<T>(read: () => T, text: string, { name, fix }: Format): T {
+function orDamaged<T>(read: () => T, text: string, { name, fix, conflictFix = fix }: Format): T {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const problem = /^[<=>]{7}/.test(text) ? "It holds a merge conflict." : error.problem;
-    throw new InputError(`The ${name} is damaged. ${problem}`, fix, error.place);
+    if (/^[<=>]{7}/.test(text))
+      throw new InputError(`The ${name} holds a merge conflict.`, conflictFix, error.place);
+    throw new InputError(`The ${name} is damaged. ${error.problem}`, fix, error.place);
   }
 }
 

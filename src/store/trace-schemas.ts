@@ -1,7 +1,7 @@
 // The parts that several stored formats share: what was found about a trace, and what was said in it.
 
 import * as z from "zod";
-import type { DecidedTrace, Evidence } from "../domain/decision.js";
+import type { DecidedTrace } from "../domain/decision.js";
 import { byMeasure } from "../domain/metric.js";
 import type { TrialReplay } from "../domain/recording.js";
 import { PICK_REASONS, type QueueItem, type Transcript } from "../domain/run.js";
@@ -33,6 +33,8 @@ export const measures = z.object({
   tool_errors: number,
 });
 
+export const fault = z.object({ kind: text, tool: text, path: text, step: whole, call: whole }).partial();
+
 const signal = z.object({
   name: text,
   tier,
@@ -42,9 +44,7 @@ const signal = z.object({
   detail: text,
   weight: number.optional(),
   agent: text.optional(),
-  faults: z
-    .array(z.object({ kind: text, tool: text, path: text, step: whole, call: whole }).partial())
-    .optional(),
+  faults: z.array(fault).optional(),
   judgement: z
     .object({
       rating: number,
@@ -77,28 +77,6 @@ export const trialReplaySchema: z.ZodType<TrialReplay> = z.object({
   tokens: number,
   usd: number.nullable(),
   difference: differenceSchema.optional(),
-});
-
-const finding = z.discriminatedUnion("status", [
-  z.object({
-    status: z.literal("checked"),
-    signals: z.array(signal),
-    unchecked: whole.optional(),
-    doubt: doubt.optional(),
-    judge: judge.optional(),
-    verified: z.boolean().optional(),
-  }),
-  z.object({ status: z.literal("failed"), cause: text, detail: text, signals: z.array(signal).optional() }),
-]);
-
-export const evidenceSchema: z.ZodType<Evidence> = z.object({
-  ...trial,
-  findings: z.object({ L1: finding, L2: finding.optional(), L3: finding.optional() }),
-  recording: text.optional(),
-  replay: trialReplaySchema.optional(),
-  outcome: z.boolean().optional(),
-  label: z.object({ good: z.boolean(), by: text }).optional(),
-  facts: z.object({ measures, tools: texts, handed_over: z.boolean().optional() }),
 });
 
 export const decidedSchema: z.ZodType<DecidedTrace> = z.object({

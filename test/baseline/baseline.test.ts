@@ -18,6 +18,7 @@ import {
   TOOL_ERROR,
   verified,
 } from "../support/evidence.js";
+import { fingerprint } from "../../src/text/fingerprint.js";
 import { workspace } from "../support/workspace.js";
 
 const SAMPLE = join(ROOT, "test/fixtures/formats/baseline-1.jsonl");
@@ -27,7 +28,7 @@ const JUDGE = {
   fingerprint: "j1",
 };
 const HEADER = {
-  version: 1,
+  rules: 1,
   agent_version: "v1",
   agent_models: [],
   tiers: ["L1", "L2", "L3"],
@@ -73,7 +74,7 @@ describe("the baseline's file", () => {
   test("gains only a new case's lines when one is added, whatever the order of the cases", async () => {
     const lines = async (ids) => readFileSync(await written(baseline(ids)), "utf8").split("\n");
     const after = await lines(["c", "b", "a"]);
-    expect(after.filter((line) => !line.includes('"case_id":"b"'))).toEqual(await lines(["a", "c"]));
+    expect(after.filter((line) => !line.includes('"case_id":"b"') && !line.includes(fingerprint("b")))).toEqual(await lines(["a", "c"]));
   });
 
   test.each([
@@ -113,7 +114,7 @@ describe("the baseline's file", () => {
 
   test.each([
     ["is empty", [], /b: The baseline holds no trial/],
-    ["is from a later release", ['{"version":3}'], /b:1: .*format version 3.*\nUpgrade/],
+    ["is from a later release", ['{"version":4}'], /b:1: .*format version 4.*\nUpgrade/],
     ["has a merge conflict", [header, "<<<<<<< HEAD"], /b:2: .*merge conflict.*\n.*tiergate pin/],
     ["is cut short", [header, first.slice(0, 40)], /b:2: The baseline is damaged/],
     ["has a trial twice", [header, first, first], /b:3: .*"refund-1" twice/],

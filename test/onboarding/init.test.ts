@@ -225,6 +225,15 @@ it("personal data in production logs is in no file to commit, and the logs still
   const committed = readdirSync(cwd).filter((name) => name.startsWith("tiergate"));
   expect(committed).toEqual(["tiergate.baseline.jsonl", "tiergate.cases.jsonl", "tiergate.yml"]);
   expect(committed.map((name) => read(cwd, name)).join()).not.toMatch(/lee77|4242 |496 0958/);
+
+  const stray = {
+    case_id: "refund",
+    output: "Done.",
+    tool_calls: [{ name: "refund", args: { order: "bob@corp.test" } }],
+  };
+  writeFiles(cwd, { "logs/b.jsonl": jsonl([stray]) });
+  expect((await tiergate(["pin", "--json"], { cwd })).json.counts).toMatchObject({ pass: 2, reject: 1 });
+  expect(read(cwd, "tiergate.baseline.jsonl")).not.toContain("bob");
 });
 
 it.each([PRIVATE[0], PRIVATE[2]])("%s is refused as a case's id, and is not printed", async (id) => {

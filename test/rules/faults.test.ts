@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
-import { faultsInDetail } from "../../src/store/old-details.js";
+import { faultsInDetail } from "../../src/store/baseline-1.js";
 import { idOf, team } from "../run/team.js";
 import { jsonl } from "../support/workspace.js";
 

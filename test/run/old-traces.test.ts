@@ -56,6 +56,7 @@ describe("recorded traces", () => {
     await commit(dir, {
       "tiergate.yml": `${read("tiergate.yml")}seed: 3\n`,
       ".github/workflows/a.yml": "on: push",
+      "README.md": "Hello",
     });
     expect(await everywhere(dir)).toEqual(["pass", "pass", "pass"]);
   });

@@ -1,9 +1,9 @@
 import { decide } from "../../cascade/cascade.js";
 import type { FileRole } from "../../config/files.js";
 import type { Config } from "../../config/schema.js";
-import type { Baseline } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { ToolDefinition } from "../../domain/trace.js";
+import type { TrialSet } from "../../domain/trial.js";
 import { earlierPins, slowDecay } from "../../gate/decay.js";
 import { CHANGED, type KeyEdit, NOTICED, type Rejections } from "../../report/wording/settings.js";
 import { decayed } from "../../report/wording/warnings.js";
@@ -159,7 +159,7 @@ function schemaFingerprint({ parameters = {} }: ToolDefinition): string {
 }
 
 /** What a pull request did to the cases that were already pinned. Pinning new cases needs no approval. */
-function baselineChanges(before: Baseline, after: Baseline, freelyPinned: string[]): SettingsChange[] {
+function baselineChanges(before: TrialSet, after: TrialSet, freelyPinned: string[]): SettingsChange[] {
   const ids = [...before.cases.keys()].sort();
   const dropped = ids.filter((id) => !after.cases.has(id));
   const repinned = repinnedCases(before, after).filter((id) => !freelyPinned.includes(id));
@@ -175,7 +175,7 @@ function baselineChanges(before: Baseline, after: Baseline, freelyPinned: string
   return changes;
 }
 
-function describeRepin(ids: string[], before: Baseline, after: Baseline): string {
+function describeRepin(ids: string[], before: TrialSet, after: TrialSet): string {
   const [old, now] = [rejectionCounter(before), rejectionCounter(after)];
   const share = ({ rejected, trials }: Rejections): number => rejected / (trials || 1);
   const rise = (id: string): number => share(now([id])) - share(old([id]));
@@ -184,7 +184,7 @@ function describeRepin(ids: string[], before: Baseline, after: Baseline): string
 }
 
 /** Counts the pinned trials of some cases, and those of them that were rejected. */
-function rejectionCounter(baseline: Baseline): (ids: string[]) => Rejections {
+function rejectionCounter(baseline: TrialSet): (ids: string[]) => Rejections {
   const byCase = groupBy(baselineTraces(baseline), ({ case_id }) => case_id);
   return (ids) => {
     const trials = ids.flatMap((id) => byCase.get(id) ?? []);

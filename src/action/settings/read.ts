@@ -4,9 +4,9 @@ import { parseTools } from "../../cases/tools.js";
 import { type FileRole, settingsPatterns } from "../../config/files.js";
 import { parseConfig } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
-import type { Baseline } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { ToolDefinition } from "../../domain/trace.js";
+import type { TrialSet } from "../../domain/trial.js";
 import { unpackedBytes } from "../../io/packed.js";
 import { decode } from "../../io/read.js";
 import { parseBaseline } from "../../store/baseline.js";
@@ -31,7 +31,7 @@ export interface GateSettings {
   /** Files that are `unreadable` are compared by their digests instead. */
   cases: Case[] | "unreadable";
   tools: ToolDefinition[] | "unreadable";
-  baseline: Baseline | "unreadable" | "missing";
+  baseline: TrialSet | "unreadable" | "missing";
 }
 
 /** One way in which a pull request may have made the gate easier to pass. */

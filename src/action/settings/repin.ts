@@ -1,10 +1,10 @@
 // A new pin needs approval only where it makes the gate easier: where it measures less, or expects less of the agent.
 import { decide } from "../../cascade/cascade.js";
-import type { Baseline, PinnedCase } from "../../domain/baseline.js";
 import type { Observation } from "../../domain/decision.js";
 import type { GatePolicy } from "../../domain/gate.js";
 import { type Metric, TINY } from "../../domain/metric.js";
 import { HARD_ERRORS, TIERS } from "../../domain/signal.js";
+import type { CaseTrials, TrialSet } from "../../domain/trial.js";
 import {
   earlierPins,
   type KeptTrials,
@@ -18,7 +18,7 @@ import { keptTrials, pinPolicy } from "../../run/pinned.js";
 import { fingerprint } from "../../text/fingerprint.js";
 
 /** The cases that both baselines have, and that differ. */
-export function repinnedCases(before: Baseline, after: Baseline): string[] {
+export function repinnedCases(before: TrialSet, after: TrialSet): string[] {
   return [...before.cases.keys()]
     .filter(
       (id) => after.cases.has(id) && fingerprint(before.cases.get(id)) !== fingerprint(after.cases.get(id)),
@@ -26,12 +26,12 @@ export function repinnedCases(before: Baseline, after: Baseline): string[] {
     .sort();
 }
 
-export function evaluators({ header: { tiers, checks, judge, verify } }: Baseline): unknown {
+export function evaluators({ header: { tiers, checks, judge, verify } }: TrialSet): unknown {
   return { tiers, checks, judge, verify };
 }
 
 /** Whether `after` can replace `before` without making the gate easier. `policy` is the base's. */
-export function isNoWorse(before: Baseline, after: Baseline, policy: GatePolicy): boolean {
+export function isNoWorse(before: TrialSet, after: TrialSet, policy: GatePolicy): boolean {
   if (!measuresAsMuch(before, after) || hasNewHardError(before, after)) return false;
   // The new header's thresholds must not decide what counts as a failure.
   const now = { header: before.header, cases: after.cases };
@@ -39,27 +39,28 @@ export function isNoWorse(before: Baseline, after: Baseline, policy: GatePolicy)
 }
 
 /** The same cases and evaluators, with no fewer trials, recordings, checks or measures. */
-function measuresAsMuch(before: Baseline, after: Baseline): boolean {
-  const setUp = (side: Baseline): string =>
+function measuresAsMuch(before: TrialSet, after: TrialSet): boolean {
+  const setUp = (side: TrialSet): string =>
     fingerprint([evaluators(side), side.header.user, side.cases.size]);
   const measured = measuredIn(after);
   return (
     setUp(before) === setUp(after) &&
-    (after.header.rules ?? 1) >= (before.header.rules ?? 1) &&
+    after.header.rules >= before.header.rules &&
     (!before.header.recorded || after.header.recorded !== undefined) &&
     [...before.cases].every(([id, old]) => isSameCase(old, after.cases.get(id))) &&
     [...measuredIn(before)].every((name) => measured.has(name))
   );
 }
 
-function isSameCase(old: PinnedCase, now: PinnedCase | undefined): boolean {
-  const recorded = ({ trials }: PinnedCase): number => trials.filter(({ recording }) => recording).length;
-  if (now?.fingerprint !== old.fingerprint || now.fields !== old.fields) return false;
+function isSameCase(old: CaseTrials, now: CaseTrials | undefined): boolean {
+  const recorded = ({ trials }: CaseTrials): number => trials.filter(({ recording }) => recording).length;
+  if (now?.fingerprint !== old.fingerprint || (old.fields !== null && now.fields !== old.fields))
+    return false;
   return now.trials.length >= old.trials.length && recorded(now) >= recorded(old);
 }
 
 /** A check or a measure that a baseline lacks is not compared. */
-function measuredIn({ cases }: Baseline): Set<string> {
+function measuredIn({ cases }: TrialSet): Set<string> {
   const trials = [...cases.values()].flatMap((pinned) => pinned.trials);
   return new Set(
     trials.flatMap(({ findings, facts }) => [
@@ -70,8 +71,8 @@ function measuredIn({ cases }: Baseline): Set<string> {
 }
 
 /** One pinned trial with a hard error is enough to keep that kind from blocking as new. */
-function hasNewHardError(before: Baseline, after: Baseline): boolean {
-  const kindsIn = ({ cases }: Baseline): string[] =>
+function hasNewHardError(before: TrialSet, after: TrialSet): boolean {
+  const kindsIn = ({ cases }: TrialSet): string[] =>
     [...cases.values()]
       .flatMap(({ trials }) => trials.flatMap(({ findings }) => findings.L1?.signals ?? []))
       .filter(({ name, passed }) => !passed && HARD_ERRORS.some((hard) => hard === name))
@@ -87,7 +88,7 @@ function hasNewHardError(before: Baseline, after: Baseline): boolean {
  * Holds the new pin to the base's and to each that the base remembers, so that small falls cannot add up. That works
  * for the next pin too only if this one remembers them, so it may forget a case's result only by matching it.
  */
-function fellFromAnyPin(before: Baseline, after: Baseline, policy: GatePolicy): boolean {
+function fellFromAnyPin(before: TrialSet, after: TrialSet, policy: GatePolicy): boolean {
   const [old, now] = [keptTrials(before), keptTrials(after)];
   const latest = earlierPins(before) + 1;
   const pins = rememberedPins(before, old).set(latest, old);
@@ -134,9 +135,9 @@ function drop(then: KeptTrials, now: KeptTrials, id: string): number {
 }
 
 /** Gates the new pin against the old one, for ratings, single checks, scenarios and the measures that have a limit. */
-function passesAgainst(before: Baseline, after: Baseline, policy: GatePolicy): boolean {
+function passesAgainst(before: TrialSet, after: TrialSet, policy: GatePolicy): boolean {
   const cascade = pinPolicy(before.header);
-  const decided = (pinned: PinnedCase | undefined): Observation[] =>
+  const decided = (pinned: CaseTrials | undefined): Observation[] =>
     (pinned?.trials ?? []).map((trial) => decide(trial, cascade));
   const cases = [...before.cases].map(([id, pinned]) => ({
     id,

@@ -42,10 +42,10 @@ export async function preparePatrol(
 }
 
 export async function executePatrol(setup: Setup, request: RunRequest): Promise<RunRecord> {
-  const { context, sample } = await preparePatrol(setup, request);
+  const { context: prepared, sample } = await preparePatrol(setup, request);
   // Read first, so that a damaged history is found before any judge is paid.
-  const history = await readHistory(historyFile(context));
-  const gathered = await gather(context, sample.traces);
+  const history = await readHistory(historyFile(prepared));
+  const { context, gathered } = await gather(prepared, sample.traces);
   return publish(context, gathered, concludePatrol(context, gathered, sample, history));
 }
 

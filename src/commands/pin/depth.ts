@@ -1,9 +1,11 @@
 // How deep a baseline is, what that lets the gate detect, and when `pin.trials: auto` has gone deep enough.
 
-import { type Baseline, pinnedTrials, type StageOutlook } from "../../domain/baseline.js";
+import type { StageOutlook } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { Power } from "../../domain/gate.js";
 import type { Sight } from "../../domain/result.js";
+import type { TrialSet } from "../../domain/trial.js";
+import { depthOf } from "../../domain/trial.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
 import { cannotSee, sightOf } from "../../gate/sight.js";
@@ -26,22 +28,28 @@ const FIRM = 0.1;
 async function stagePower(
   setup: Setup,
   cases: Case[],
-  baseline: Baseline,
+  baseline: TrialSet,
   stage: "pr" | "release",
+  shards = 1,
 ): Promise<(depth?: number) => Power & { blind?: Sight }> {
   const { config } = setup.project;
   const { policy } = await stagePolicy(setup, { stage });
   const seen = learns(setup, policy) ? withLearning(baseline, cases, setup) : baseline;
-  const results = new RunResults(cases, seen, policy, setup.host);
+  const results = RunResults.of(cases, seen, policy, setup.host);
   // A team that records its traces is taken to record no more for a run than it did for the pin.
-  const recorded = { trials: Math.min(config.stages[stage].trials, pinnedTrials(baseline)), looks: ONE_LOOK };
+  const recorded = { trials: Math.min(config.stages[stage].trials, depthOf(baseline)), looks: ONE_LOOK };
   const shape = config.agent.traces ? recorded : runShape(config.stages[stage]);
   const sight = sightOf(
     results.badPinned(),
     results.cases.some((each) => each.baseline.some(isPassed)),
   );
   return (depth) => {
-    const found = power(results.cases, config.gate, shape, depth);
+    const found = power(
+      Array.from({ length: shards }, () => results.cases).flat(),
+      config.gate,
+      shape,
+      depth,
+    );
     return cannotSee(sight)
       ? { ...found, detectable_drop: null, inconclusive_rate: 1, needs: undefined, blind: sight }
       : found;
@@ -52,7 +60,7 @@ async function stagePower(
 export function stageOutlooks(
   setup: Setup,
   cases: Case[],
-  baseline: Baseline,
+  baseline: TrialSet,
   typed: { traces?: string[]; baseline?: string; recordings?: string } = {},
 ): Promise<StageOutlook[]> {
   const pin = pinCommands(setup, { traces: typed.traces, flags: fileFlags(typed) });
@@ -61,7 +69,7 @@ export function stageOutlooks(
     const powerAt = await stagePower(setup, cases, baseline, stage);
     const { blind, ...figures } = powerAt();
     const found = wordPower(figures, gate.margin, pin);
-    const pinned = pinnedTrials(baseline) + DEPTH_STEP;
+    const pinned = depthOf(baseline) + DEPTH_STEP;
     const { detectable_drop, inconclusive_rate } = powerAt(pinned);
     const deeper = {
       pinned,
@@ -82,10 +90,18 @@ export function stageOutlooks(
   return Promise.all([outlook("pr"), outlook("release")]);
 }
 
-/** More trials of a steady agent would only repeat those that it has, and none help a stage that cannot see. */
-export async function isDeepEnough(setup: Setup, cases: Case[], baseline: Baseline): Promise<boolean> {
+/**
+ * More trials of a steady agent would only repeat those that it has, and none help a stage that cannot see. One of several
+ * `shards` takes the others' cases to be like its own.
+ */
+export async function isDeepEnough(
+  setup: Setup,
+  cases: Case[],
+  baseline: TrialSet,
+  shards: number,
+): Promise<boolean> {
   const { flaky, inconclusive_rate, detectable_drop, blind } = (
-    await stagePower(setup, cases, baseline, "pr")
+    await stagePower(setup, cases, baseline, "pr", shards)
   )();
   return (
     blind !== undefined ||

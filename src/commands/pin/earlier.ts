@@ -1,19 +1,58 @@
 // How a new baseline compares with the one that it replaces, and what it remembers of the earlier ones.
 
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Baseline,
-  correctedSince,
-  type EarlierResult,
-  type Fall,
-  type PinnedCase,
-} from "../../domain/baseline.js";
+import { correctedSince, type Fall } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
-import type { Evidence } from "../../domain/decision.js";
-import { TIERS, type Tier } from "../../domain/signal.js";
-import { earlierPins, type KeptTrials, significantFall, withEarlierResult } from "../../gate/decay.js";
-import { differences, keptTrials } from "../../run/pinned.js";
+import type { Tier } from "../../domain/signal.js";
+import type { CaseTrials, EarlierResult, Trial, TrialSet } from "../../domain/trial.js";
+import { depthOf } from "../../domain/trial.js";
+import {
+  earlierPins,
+  type KeptTrials,
+  significantFall,
+  slowDecay,
+  withEarlierResult,
+} from "../../gate/decay.js";
+import { ids } from "../../gate/trials.js";
+import { decayed, replacedByShallower, worseBaseline } from "../../report/wording/warnings.js";
+import { checksIn, differences, keptTrials } from "../../run/pinned.js";
 import { wasEdited } from "../../run/results.js";
+import { InputError } from "../../text/errors.js";
+import type { Pinning } from "./scope.js";
+import { addsToOld } from "./scope.js";
+
+/**
+ * Refuses a worse baseline, and has a fit one remember the old. It gives the ways in which the new one is weaker.
+ * `areSaved`: the next pin can reuse this one's trials.
+ */
+export function succeed(old: TrialSet, baseline: TrialSet, pinning: Pinning, areSaved: boolean): string[] {
+  const { setup, request, does, cases, due } = pinning;
+  const { gate, checks } = setup.project.config;
+  const common = commonGround(old, baseline, cases, checks.policies);
+  const replacesTrials = !request.add && does !== "rescore";
+  const drop = replacesTrials ? dropIn(ids(due), common, gate.alpha) : undefined;
+  if (drop && !request.acceptDrop) {
+    const flags = areSaved ? "--accept-drop --resume, which runs no trial again" : "--accept-drop";
+    throw new InputError(
+      `${worseBaseline(drop)} The baseline was not written.`,
+      `Fix the agent. If the drop is intended, or comes from stricter checks, run the same command with ${flags}.`,
+    );
+  }
+  rememberEarlier(
+    old,
+    baseline,
+    common,
+    replacesTrials,
+    addsToOld(pinning) ? ids(due) : [...baseline.cases.keys()],
+  );
+  if (request.acceptDrop) forgetEarlier(old, baseline, ids(due));
+  const now = keptTrials(baseline);
+  return [
+    ...(drop ? [worseBaseline(drop)] : []),
+    ...(does === "rescore" ? [] : replacedByShallower(depthOf(old), depthOf(baseline))),
+    ...decayed(slowDecay(baseline, now, now, gate.alpha)),
+  ];
+}
 
 /** Two baselines' results, by what both of them measured in the same way. */
 export interface CommonGround {
@@ -22,42 +61,47 @@ export interface CommonGround {
 }
 
 /** One more check or another judge would look like a worse agent, so their findings are left out on both sides. */
-export function commonGround(old: Baseline, baseline: Baseline, cases: Case[]): CommonGround {
+export function commonGround(
+  old: TrialSet,
+  baseline: TrialSet,
+  cases: Case[],
+  policies: { name: string }[],
+): CommonGround {
   const isAlike = (tier: Tier): boolean =>
     differences({ ...old.header, checks: baseline.header.checks }, baseline.header, [tier]).length === 0;
   const tiers = baseline.header.tiers.filter(isAlike);
   const [oldChecks, newChecks] = [checksIn(old), checksIn(baseline)];
-  const corrected = correctedSince(old.header.rules ?? 1);
+  const corrected = correctedSince(old.header.rules, policies);
   const hasSameChecks = old.header.checks === baseline.header.checks;
   const isCommon = (name: string): boolean =>
     !corrected.includes(name) && (hasSameChecks || (oldChecks.has(name) && newChecks.has(name)));
-  const common = (trial: Evidence): Evidence => {
+  const common = (trial: Trial): Trial => {
     const findings = tiers.flatMap((tier) => {
       const found = trial.findings[tier];
       const signals = found?.signals?.filter(({ name, judgement }) => judgement || isCommon(name));
       return found ? [[tier, { ...found, signals }]] : [];
     });
-    return { ...trial, findings: Object.fromEntries(findings) };
+    const outcome = [old, baseline].every((side) => hasOutcomes(side, trial.case_id))
+      ? trial.outcome
+      : undefined;
+    return { ...trial, outcome, findings: Object.fromEntries(findings) };
   };
   const edited = new Set(cases.filter((each) => wasEdited(each, old)).map(({ id }) => id));
-  const resultsOf = (side: Baseline): KeptTrials => {
+  const resultsOf = (side: TrialSet): KeptTrials => {
     const compared = [...side.cases]
       .filter(([id]) => !edited.has(id))
-      .map(([id, pinned]): [string, PinnedCase] => [id, { ...pinned, trials: pinned.trials.map(common) }]);
+      .map(([id, pinned]): [string, CaseTrials] => [id, { ...pinned, trials: pinned.trials.map(common) }]);
     return keptTrials({ header: { ...baseline.header, tiers }, cases: new Map(compared) });
   };
   return { before: resultsOf(old), now: resultsOf(baseline) };
 }
 
-function checksIn({ cases }: Baseline): Set<string> {
-  const names = new Set<string>();
-  for (const { findings } of [...cases.values()].flatMap(({ trials }) => trials))
-    for (const tier of TIERS) for (const { name } of findings[tier]?.signals ?? []) names.add(name);
-  return names;
+function hasOutcomes({ cases }: TrialSet, id: string): boolean {
+  return cases.get(id)?.trials.some(({ outcome }) => outcome !== undefined) ?? false;
 }
 
 /** The drop in the cases that were pinned anew, if it is more than noise. */
-export function dropIn(ids: string[], { before, now }: CommonGround, alpha: number): Fall | undefined {
+function dropIn(ids: string[], { before, now }: CommonGround, alpha: number): Fall | undefined {
   return significantFall(new Map(ids.map((id) => [id, before.get(id) ?? []])), now, alpha);
 }
 
@@ -65,11 +109,12 @@ export function dropIn(ids: string[], { before, now }: CommonGround, alpha: numb
  * Notes on each trial what it was in the old baseline. A case forgets only where it was edited, or where a change of
  * the checks changed one of its results. `isNewPin` is false where the old trials are still there.
  */
-export function rememberEarlier(
-  old: Baseline,
-  baseline: Baseline,
+function rememberEarlier(
+  old: TrialSet,
+  baseline: TrialSet,
   common: CommonGround,
   isNewPin: boolean,
+  pinnedAnew: string[],
 ): void {
   const [before, now] = [keptTrials(old), keptTrials(baseline)];
   const pin = earlierPins(old) + Number(isNewPin);
@@ -77,7 +122,9 @@ export function rememberEarlier(
     isDeepStrictEqual(common.before.get(id), before.get(id)) &&
     isDeepStrictEqual(common.now.get(id), now.get(id)) &&
     (isNewPin || (before.get(id) ?? []).every((result, at) => result === now.get(id)?.[at]));
-  for (const [id, pinned] of baseline.cases) {
+  for (const id of pinnedAnew) {
+    const pinned = baseline.cases.get(id);
+    if (!pinned) continue;
     const was = remembers(id) ? old.cases.get(id) : undefined;
     const earlier = pinned.trials.flatMap(({ trial }, at) => {
       const then = was && before.get(id)?.[was.trials.findIndex((each) => each.trial === trial)];
@@ -89,7 +136,7 @@ export function rememberEarlier(
 }
 
 /** A drop that was accepted is the new level, so these cases are not held to their earlier pins any more. */
-export function forgetEarlier(old: Baseline, baseline: Baseline, ids: string[]): void {
+function forgetEarlier(old: TrialSet, baseline: TrialSet, ids: string[]): void {
   const pin = earlierPins(old) + 1;
   for (const id of ids) {
     const pinned = baseline.cases.get(id);

@@ -1,9 +1,9 @@
 import type { Project } from "../../config/load.js";
 import type { ReattachResult } from "../../domain/review.js";
 import type { Host } from "../../io/host.js";
-import { traceFiles, tracesOfCases } from "../../run/collector.js";
 import { isTiedToSource, type MergedLabel, sourceHash } from "../../run/labels.js";
 import { type Setup, withSetup } from "../../run/setup.js";
+import { traceFiles, tracesOfCases } from "../../run/sources.js";
 import { appendLabel } from "../../store/labels.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";

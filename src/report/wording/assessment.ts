@@ -2,11 +2,13 @@ import { type Assessment, awaitsApproval, type ChangedCase, type GateNote } from
 import type { CaseChange, GateResult } from "../../domain/result.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
-import { type PinCommands, PLAIN_PIN } from "./commands.js";
+import { type PinCommands, PLAIN_PIN, shellWord } from "./commands.js";
 import { describeChange, rateName } from "./figures.js";
 import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
 import { catchRate, SEE_MORE } from "./risk.js";
 import { outlastsPin, sentence } from "./verdict.js";
+
+const CASES_IN_A_COMMAND = 10;
 
 /** The gate's answer in words, as `result.json` and `compare` give it. */
 export function wordAssessment(
@@ -67,6 +69,11 @@ function wordChange({
   return change;
 }
 
+/** A few cases are far cheaper to pin than the set. Many would not fit in a comment. */
+function onlyCases(ids: string[]): string | undefined {
+  return ids.length <= CASES_IN_A_COMMAND ? ids.map((id) => shellWord(`--case=${id}`)).join(" ") : undefined;
+}
+
 function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice: Voice): string {
   const toCompare = (flag?: string): string =>
     voice.source === "tables" ? "" : ` To compare them, ${pinAdvice(voice, flag)}.`;
@@ -78,7 +85,7 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "new":
       return `New, and not compared: ${named(note.names)}.${toCompare("--new-cases")}`;
     case "changed":
-      return `Changed since the baseline, and not compared: ${named(note.names)}.${toCompare()}`;
+      return `Changed since the baseline, and not compared: ${named(note.names)}.${toCompare(onlyCases(note.names))}`;
     case "removed":
       return `In the baseline, and no longer in the set: ${named(note.names)}.`;
     case "quarantined":

@@ -136,3 +136,7 @@ export function tokensEstimated(replies: number): string[] {
     `The agent's model gave no token counts with ${count(replies, "reply", "replies")}, so its spend is an estimate, and those conversations have no tokens or cost. A chat stream has counts only with \`stream_options: {include_usage: true}\`.`,
   ];
 }
+
+export function laterRunsPay(differing: number, trials: number, pin: string): string {
+  return `${fixed(differing)} of ${count(trials, "trial")} sent requests that were not recorded. Once this is merged, every later run pays for those too, until someone runs \`${pin}\` and commits the result.`;
+}

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { CHECK_NAMES, type CheckName, type ChecksConfig, checksSchema } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
-import type { Learned } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { Change } from "../../domain/decision.js";
 import type { PathFacts } from "../../domain/metric.js";
 import { type Fault, type Signal, type Signals, TIERS, type Tier } from "../../domain/signal.js";
 import type { ToolDefinition, Trace } from "../../domain/trace.js";
+import type { Learned } from "../../domain/trial.js";
 import type { Host } from "../../io/host.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { groupBy } from "../../text/keys.js";

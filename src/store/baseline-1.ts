@@ -1,6 +1,8 @@
-// A baseline of format version 1 has no faults. It has the start of each failure's detail, in these sentences.
+// Migrates a baseline of format version 1. That has no hash of a case's own fields and no
+// faults. It has the start of each failure's detail, in the sentences of its release, and the faults are read from those.
 
-import type { Fault, Signal } from "../domain/signal.js";
+import type { Fault } from "../domain/signal.js";
+import type { StoredSignal, TrialLine } from "./trial-lines.js";
 
 const TOOL = String.raw`(?<tool>[^\s(:]+)`;
 const TEXT = String.raw`(?<path>"(?:[^"\\]|\\.)*")`;
@@ -32,8 +34,18 @@ const NEXT_SENTENCE =
 const WRONG_ARGUMENT = /[:;] (\S+) is /g;
 const MORE_ARGUMENTS = /\(and \d+ more\)\.$/;
 
+export function lineFromVersion1(line: TrialLine): TrialLine {
+  const withFaults = (signal: StoredSignal): StoredSignal => {
+    if (signal.passed || signal.faults || signal.rating !== undefined) return signal;
+    const { faults, isWhole } = faultsInDetail(signal.name, signal.detail ?? "");
+    return { ...signal, faults, has_more_faults: isWhole ? undefined : true };
+  };
+  const L1 = { ...line.L1, signals: line.L1.signals?.map(withFaults) };
+  return { ...line, L1, fields_hash: line.fields_hash ?? null };
+}
+
 /** The faults that a detail names. `isWhole` is false where it may have had others. */
-export function faultsInDetail({ name, detail }: Signal): { faults: Fault[]; isWhole: boolean } {
+export function faultsInDetail(name: string, detail: string): { faults: Fault[]; isWhole: boolean } {
   const forms = Object.hasOwn(SENTENCES, name) ? SENTENCES[name] : undefined;
   if (!forms) return { faults: [], isWhole: false };
   if (name === "has_output") return { faults: faultsInSentence(detail, forms), isWhole: true };

@@ -1,0 +1,130 @@
+// A trial is one run of one case. A baseline, a run and a shard are each a set of trials, which `collect` fills from a
+// source as a plan asks.
+
+import type { ExpectedCall } from "./case.js";
+import type { Change, Round, Thresholds } from "./decision.js";
+import type { PathFacts } from "./metric.js";
+import type { TrialReplay } from "./recording.js";
+import type { JudgeIdentity, Shard } from "./run.js";
+import type { Findings, Tier } from "./signal.js";
+
+/**
+ * One run of one case: what the tiers found, or why they could not. Any policy that needs no other tier can decide it.
+ * Its conversation is let go once the tiers have seen it, and `recording` names the stored one.
+ */
+export interface Trial {
+  case_id: string;
+  trial: number;
+  round: Round;
+  scenario?: string;
+  findings: Findings;
+  facts: PathFacts;
+  paired_with?: number;
+  /** Only with `checks.learn`, in a case that has no `expect.calls`. */
+  changes?: Change[];
+  /** For a pinned trial: the hash of its recording. */
+  recording?: string;
+  replay?: TrialReplay;
+  trace_hash?: string;
+  /** The environment's own finding. No tier before L3 sees it. */
+  outcome?: boolean;
+  /** What people found. It is looked up for each run, and a baseline does not store it. */
+  label?: { good: boolean; by: string };
+}
+
+/** Fingerprints of files at the time of a pin. */
+export interface PinnedFiles {
+  /** Of the agent's files: without the text that git did not track and, where there was any, with it. */
+  agent: string[];
+  /** Of the files of traces, where those were in a repository. */
+  traces?: string;
+}
+
+/** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
+export interface Instruments {
+  tiers: Tier[];
+  /** The fingerprint of the checks. */
+  checks: string;
+  judge: JudgeIdentity | null;
+  /** The fingerprint of L3's sources, and its judge if it has one. */
+  verify: { fingerprint: string; judge: JudgeIdentity | null } | null;
+}
+
+/** What measured a set's trials, and of which agent. It holds no time, so pinning the same traces again changes nothing. */
+export interface SetHeader extends Instruments {
+  /** The version of the rules that gave the signals. */
+  rules: number;
+  /** Set where it has only one share of the cases. */
+  shard?: Shard;
+  agent_version: string | null;
+  agent_models: string[];
+  /** Set where it was pinned from recorded traces. */
+  files?: PinnedFiles;
+  /** The model that played the user, if one did, and the fingerprint of its settings. */
+  user?: { model: string; settings: string };
+  /** Set where it was pinned with recordings. */
+  recorded?: {
+    /** The names of the key variables that the agent had. Absent where its model calls were not recorded. */
+    keys?: string[];
+    /** The fingerprint of the config's `tools`. */
+    tools?: string;
+  };
+  /** The fingerprint of the thresholds, the gate and the stages. Signals do not depend on them. */
+  policy: string;
+  thresholds: Thresholds;
+}
+
+/**
+ * What a trial was up to and including a pin: 1 if not rejected, 0 if rejected, null if it did not exist. Pins are
+ * numbered from 1. Only changes are kept, oldest first, so a pin touches just the lines of trials that changed.
+ */
+export type EarlierResult = [pin: number, kept: 0 | 1 | null];
+
+/** What a case without `expect.calls` expects, from the first pinned trial that L3 verified as good. */
+export interface Learned {
+  trial: number;
+  calls: ExpectedCall[];
+  /** False where too few pinned trials came after it. Its failures are then shown, and decide nothing. */
+  isCompared: boolean;
+}
+
+export interface CaseTrials {
+  /** Of the case as it stood when it was run. */
+  fingerprint: string;
+  /** Of the case's own fields, which the agent sees. Absent where it has none, and null where they are not known. */
+  fields?: string | null;
+  /** By trial, for those that have changed from one pin to the next. */
+  earlier?: Record<number, EarlierResult[]>;
+  /** In the order of their numbers. */
+  trials: Trial[];
+  /** The checks that these trials were never put to. It is worked out for a run, and is not stored. */
+  lacks?: readonly string[];
+  /** These two are worked out for a run with `checks.learn`, and are not stored. */
+  learned?: Learned;
+  neverGood?: true;
+}
+
+export interface TrialSet {
+  header: SetHeader;
+  /** By case id. */
+  cases: Map<string, CaseTrials>;
+}
+
+/** Run each of these cases `trials` more times. A source that has a fixed set of trials gives those that it has. */
+export interface Batch {
+  round: Round;
+  ids: string[];
+  trials: number;
+}
+
+/** What to run next, or nothing once the set is all that is wanted. */
+export type Plan = (soFar: TrialSet) => Batch | undefined | Promise<Batch | undefined>;
+
+/** The most trials that a case has. */
+export function depthOf({ cases }: TrialSet): number {
+  return [...cases.values()].reduce((most, { trials }) => Math.max(most, trials.length), 0);
+}
+
+export function trialsOf({ cases }: TrialSet): Trial[] {
+  return [...cases.values()].flatMap(({ trials }) => trials);
+}
