@@ -7,6 +7,7 @@ import { baselineTraces, differences } from "../../src/run/pinned.js";
 import { parseBaseline, readBaseline } from "../../src/store/baseline.js";
 import { writeBaseline } from "../../src/store/baseline-write.js";
 import { InputError } from "../../src/text/errors.js";
+import { fingerprint } from "../../src/text/fingerprint.js";
 import { ROOT } from "../support/bundle.js";
 import {
   CLEAN,
@@ -18,7 +19,6 @@ import {
   TOOL_ERROR,
   verified,
 } from "../support/evidence.js";
-import { fingerprint } from "../../src/text/fingerprint.js";
 import { workspace } from "../support/workspace.js";
 
 const SAMPLE = join(ROOT, "test/fixtures/formats/baseline-1.jsonl");
@@ -74,7 +74,9 @@ describe("the baseline's file", () => {
   test("gains only a new case's lines when one is added, whatever the order of the cases", async () => {
     const lines = async (ids) => readFileSync(await written(baseline(ids)), "utf8").split("\n");
     const after = await lines(["c", "b", "a"]);
-    expect(after.filter((line) => !line.includes('"case_id":"b"') && !line.includes(fingerprint("b")))).toEqual(await lines(["a", "c"]));
+    expect(
+      after.filter((line) => !line.includes('"case_id":"b"') && !line.includes(fingerprint("b"))),
+    ).toEqual(await lines(["a", "c"]));
   });
 
   test.each([
