@@ -47,6 +47,8 @@ it("makes an unusable judge advisory: it passes nothing and vetoes nothing", asy
   const { project, first, agree } = await reviewed((at) => labelOf(opposite(at)));
   expect(first.counts).toMatchObject({ pass: 24, reject: 16 });
   expect((await agree()).standing).toMatchObject({ state: "unusable", kappa: -1 });
+  // The labels would decide these very traces.
+  project.label(() => false);
   expect((await project.json("run")).counts).toEqual({ pass: 0, reject: 0, defer: 40, error: 0 });
   const comment = project.read(".tiergate/run/comment.md");
   expect(comment.match(/\[!WARNING]\n.*/g)).toEqual([expect.stringMatching(/advisory.*rests on the rules/)]);

@@ -82,7 +82,7 @@ describe("checks.learn", () => {
   });
 
   it("leaves a written expectation alone, and leaves release to L3", async () => {
-    const written = team({ config: LEARN });
+    const written = team({ config: { ...LEARN, verify: { outcome: true } } });
     expect((await written.cli("pin --json")).json.learning.cases).toBe(0);
     const { run } = await learner(4);
     const { decisions } = await run(() => ({}), "release");

@@ -92,7 +92,8 @@ function commonOrigin(runs: readonly RunSource[]): Origin | null {
 
 function labelWarnings(labels: ReadonlyMap<string, MergedLabel>, runs: readonly RunSource[]): string[] {
   if (runs.length === 0) return [];
-  const hashes = new Set(runs.flatMap(({ traces }) => traces.map(({ trace_hash }) => trace_hash)));
+  const judged = runs.filter(({ judge }) => judge);
+  const hashes = new Set(judged.flatMap(({ traces }) => traces.map(({ trace_hash }) => trace_hash)));
   const joined = [...labels.values()].filter(({ trace_hash }) => hashes.has(trace_hash));
   const [missing, disputed] = [labels.size - joined.length, joined.filter((label) => label.disputed).length];
   const folderToName = runs.some(({ kept }) => kept) ? undefined : KEPT_FOLDER;
