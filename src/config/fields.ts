@@ -63,6 +63,15 @@ export const prices = z.strictObject({
   output: dollars.describe("US dollars for a million output tokens."),
 });
 
+export const agentPrices = prices.extend({
+  cache_write: dollars
+    .optional()
+    .describe(
+      "The same for tokens written to that cache. By default 1.25 times `input`, or twice for an hour.",
+    ),
+  embedding: dollars.optional().describe("The same for tokens that are embedded. By default `input`."),
+});
+
 export const spendLimits = z.strictObject({
   requests: z.int().min(0).optional().describe("The most requests in a run, retries included."),
   tokens: z.int().min(0).optional().describe("The most input and output tokens in a run."),

@@ -53,6 +53,7 @@ export function keptReply(body: Buffer, type: string): ModelReply | undefined {
 export function replyOnWire(reply: ModelReply): { type: string; body: string } {
   if ("text" in reply) return { type: reply.type, body: reply.text };
   if ("json" in reply) return { type: "application/json", body: written(reply.json) };
+  if (!("events" in reply)) throw new Error("A binary reply cannot be replayed.");
   const events = reply.events.flatMap(({ event, ...run }) =>
     splitRun(run).map((data) => `${event ? `event: ${event}\n` : ""}${data.replace(/^/gm, "data: ")}\n\n`),
   );
