@@ -1,6 +1,7 @@
-import { type Hash, randomUUID } from "node:crypto";
-import { mkdir, open, rename, rm, stat } from "node:fs/promises";
+import type { Hash } from "node:crypto";
+import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { codeOf, InputError } from "../text/errors.js";
 import { exactJson } from "../text/long-integers.js";
 
@@ -17,22 +18,13 @@ export async function writeWhole(
   content: string | Iterable<string>,
   hash?: Hash,
 ): Promise<void> {
-  const draft = `${file}.${randomUUID()}.tmp`;
+  // The library takes only a whole text, and would not notice that a full disk cut it short. So we fill its draft.
+  const fill = (draft: string): Promise<void> =>
+    writeFile(draft, hashed(batched(typeof content === "string" ? [content] : content), hash));
   try {
     await mkdir(dirname(file), { recursive: true });
-    const handle = await open(draft, "wx", (await stat(file).catch(() => undefined))?.mode);
-    try {
-      for (const batch of batched(typeof content === "string" ? [content] : content)) {
-        hash?.update(batch);
-        await handle.writeFile(batch);
-      }
-      await handle.sync();
-    } finally {
-      await handle.close();
-    }
-    await rename(draft, file);
+    await writeFileAtomic(file, "", { tmpfileCreated: fill });
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => {});
     throw unwritable(file, error);
   }
 }
@@ -58,6 +50,13 @@ function* batched(parts: Iterable<string>): Generator<Buffer> {
     else used += batch.write(part, used);
   }
   yield batch.subarray(0, used);
+}
+
+function* hashed(batches: Iterable<Buffer>, hash: Hash | undefined): Generator<Buffer> {
+  for (const batch of batches) {
+    hash?.update(batch);
+    yield batch;
+  }
 }
 
 export function* jsonLines(values: Iterable<unknown>): Generator<string> {
