@@ -7,7 +7,7 @@ import { snakeCase } from "../../../io/table-cells.js";
 import { asText } from "../../../text/json.js";
 import type { Converted } from "./converted.js";
 import { readData } from "./files.js";
-import { Part } from "./part.js";
+import { SourcePart } from "./source-part.js";
 
 export interface Scoring {
   /** Undefined where calls are not compared. `threshold` is the share of turns whose calls must match. */
@@ -40,7 +40,7 @@ const CONFIG_NAMES = ["test_config.json", "eval_config.json"];
 export async function scoringBeside(file: string, rest: Converted): Promise<Scoring> {
   const found = CONFIG_NAMES.map((name) => join(dirname(file), name)).find((path) => existsSync(path));
   if (found === undefined) return USUAL;
-  const config = new Part(await readData(found));
+  const config = new SourcePart(await readData(found));
   rest.sources.push(config);
   const criteria = config.get("criteria").entries();
   if (criteria.length === 0) return USUAL;
@@ -60,7 +60,7 @@ export async function scoringBeside(file: string, rest: Converted): Promise<Scor
   return scoring;
 }
 
-function howCallsMatch(criterion: Part): Scoring["calls"] {
+function howCallsMatch(criterion: SourcePart): Scoring["calls"] {
   const match = MODES.get(snakeCase(asText(criterion.get("match_type").value)));
   if (match) criterion.ignore("match_type");
   return {
@@ -71,7 +71,7 @@ function howCallsMatch(criterion: Part): Scoring["calls"] {
 }
 
 /** The sentences under the key `rubrics`. */
-export function rubricsIn(holder: Part): string[] {
+export function rubricsIn(holder: SourcePart): string[] {
   return holder
     .get("rubrics")
     .items()

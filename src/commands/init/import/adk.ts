@@ -4,34 +4,35 @@ import { basename } from "node:path";
 import type { Expectation, ExpectedCall } from "../../../domain/case.js";
 import { rubricsIn, type Scoring, scoringBeside } from "./adk-config.js";
 import { Converted, type ConvertedFile, expectedCall, ONE_ANSWER } from "./converted.js";
-import { Part } from "./part.js";
+import { SourcePart } from "./source-part.js";
 
 /** Undefined where the data is not ADK's. */
 export async function convertEvalSet(data: unknown, file: string): Promise<ConvertedFile | undefined> {
-  const set = new Part(data).ignore("eval_set_id", "name", "description", "creation_timestamp");
+  const set = new SourcePart(data).ignore("eval_set_id", "name", "description", "creation_timestamp");
   const evalCases = evalCasesIn(set, file);
   if (!evalCases) return undefined;
   const rest = new Converted([set]);
   const scoring = await scoringBeside(file, rest);
-  return { tests: evalCases.map((each) => convertEvalCase(new Part(each), scoring)), rest };
+  return { tests: evalCases.map((each) => convertEvalCase(new SourcePart(each), scoring)), rest };
 }
 
-function evalCasesIn(set: Part, file: string): unknown[] | undefined {
-  const taken = (list: Part): unknown[] => list.items().map((each) => each.take());
+function evalCasesIn(set: SourcePart, file: string): unknown[] | undefined {
+  const taken = (list: SourcePart): unknown[] => list.items().map((each) => each.take());
   if (set.get("eval_cases").exists) return taken(set.get("eval_cases"));
   const name = basename(file).replace(/\..*/, "");
   const scenarios = set.get("scenarios");
   if (scenarios.items().some((each) => each.get("conversation_plan").exists))
     return taken(scenarios).map((conversation_scenario) => ({ conversation_scenario }));
-  const records = [set.value].flat().map((record) => new Part(record));
-  const isTurn = (each: Part): boolean => each.get("query").exists;
-  const isCase = (each: Part): boolean => each.get("eval_id").exists || each.get("data").items().some(isTurn);
+  const records = [set.value].flat().map((record) => new SourcePart(record));
+  const isTurn = (each: SourcePart): boolean => each.get("query").exists;
+  const isCase = (each: SourcePart): boolean =>
+    each.get("eval_id").exists || each.get("data").items().some(isTurn);
   if (records.some(isCase)) return [set.take()].flat();
   return records.some(isTurn) ? [{ name, data: [set.take()].flat() }] : undefined;
 }
 
 /** Where two keys are given, the second is that of the older shape. */
-function convertEvalCase(evalCase: Part, scoring: Scoring): Converted {
+function convertEvalCase(evalCase: SourcePart, scoring: Scoring): Converted {
   const test = new Converted([evalCase.ignore("creation_timestamp")]);
   test.id = evalCase.get("eval_id", "name").text();
   const session = evalCase.get("session_input", "initial_session").fields();
@@ -45,7 +46,7 @@ function convertEvalCase(evalCase: Part, scoring: Scoring): Converted {
   return test;
 }
 
-function addScenario(test: Converted, scenario: Part): void {
+function addScenario(test: Converted, scenario: SourcePart): void {
   const goal = scenario.get("conversation_plan").text();
   if (goal === undefined) return;
   // One of ADK's own personas goes by its name alone, such as NOVICE.
@@ -56,7 +57,7 @@ function addScenario(test: Converted, scenario: Part): void {
 
 const ABOUT_THE_RUN = "invocation_id creation_timestamp duration model_duration tool_duration app_details";
 
-function addTurns(test: Converted, turns: Part[], scoring: Scoring): void {
+function addTurns(test: Converted, turns: SourcePart[], scoring: Scoring): void {
   const rule = callRule(test, scoring, turns.length);
   const script = turns.map((turn, at) => {
     turn.ignore(...ABOUT_THE_RUN.split(" "));
@@ -103,7 +104,7 @@ function expecting(test: Converted, uses: ExpectedCall[], rule: NonNullable<Scor
 }
 
 /** Undefined where the turn may have calls in a place that was not read. Call this after all else was read from it. */
-function callsIn(test: Converted, turn: Part): ExpectedCall[] | undefined {
+function callsIn(test: Converted, turn: SourcePart): ExpectedCall[] | undefined {
   const steps = turn.get("intermediate_data").ignore("tool_responses");
   for (const said of [steps.get("intermediate_responses"), turn.get("expected_intermediate_agent_responses")])
     test.losePart(said, ONE_ANSWER);
@@ -120,7 +121,7 @@ function callsIn(test: Converted, turn: Part): ExpectedCall[] | undefined {
     const name = use.ignore("id").get("name", "tool_name").text();
     return name === undefined ? [] : expectedCall(name, use.get("args", "tool_input").fields());
   });
-  const mayHoldCalls = ({ path, value }: Part): boolean =>
+  const mayHoldCalls = ({ path, value }: SourcePart): boolean =>
     /tool|call|function|intermediate|trajectory/i.test(path) ||
     (typeof value === "object" && !/content/i.test(path));
   const unread = turn.unused().filter(mayHoldCalls);
@@ -130,7 +131,7 @@ function callsIn(test: Converted, turn: Part): ExpectedCall[] | undefined {
 }
 
 /** The parts of a message, without the model's reasoning. */
-function partsOf(content: Part): Part[] {
+function partsOf(content: SourcePart): SourcePart[] {
   return content
     .ignore("role")
     .get("parts")
@@ -142,7 +143,7 @@ function partsOf(content: Part): Part[] {
     });
 }
 
-function textOf(content: Part): string {
+function textOf(content: SourcePart): string {
   const texts = partsOf(content).flatMap((part) => part.get("text").text() ?? []);
   return content.text() ?? texts.join("\n");
 }

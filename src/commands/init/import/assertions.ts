@@ -6,7 +6,7 @@ import { asText, type Fields } from "../../../text/json.js";
 import { exactValue } from "../../../text/long-integers.js";
 import { compilePattern } from "../../../text/pattern.js";
 import { type Converted, expectedCall, Unconvertible } from "./converted.js";
-import { Part } from "./part.js";
+import { SourcePart } from "./source-part.js";
 
 const CELL_TYPES = [
   "i?contains(?:-(?:all|any|html|json|sql|xml))?|equals|regex|starts-with|is-[a-z-]+|similar(?::(?:cosine|dot|euclidean))?",
@@ -25,13 +25,13 @@ export function assertionInCell(cell: string): Fields {
 /** `read` gives a value with its file loaded and its variables filled in. `around` is their test. */
 export async function addAssertions(
   test: Converted,
-  assertions: Part,
+  assertions: SourcePart,
   read: (value: unknown) => Promise<unknown>,
-  around: Part,
+  around: SourcePart,
 ): Promise<void> {
   const all = assertions.items().map((each) => {
     if (typeof each.value !== "string") return each;
-    return new Part(assertionInCell(asText(each.take())));
+    return new SourcePart(assertionInCell(asText(each.take())));
   });
   const allWeight = all.reduce((sum, each) => sum + weightOf(each), 0);
   for (const assertion of all) {
@@ -42,7 +42,7 @@ export async function addAssertions(
       refuseOptional(assertion, around, allWeight);
       refuseTransformed(assertion, around.get("options"));
       if (type === "assert-set")
-        await addAssertions(test, assertion.ignore("threshold").get("assert"), read, new Part({}));
+        await addAssertions(test, assertion.ignore("threshold").get("assert"), read, new SourcePart({}));
       else await addAssertion(test, type, () => read(value.take()));
     } catch (error) {
       if (!(error instanceof Unconvertible)) throw error;
@@ -52,11 +52,11 @@ export async function addAssertions(
   }
 }
 
-function weightOf(assertion: Part): number {
+function weightOf(assertion: SourcePart): number {
   return Number(assertion.get("weight").value ?? 1);
 }
 
-function refuseOptional(assertion: Part, around: Part, allWeight: number): void {
+function refuseOptional(assertion: SourcePart, around: SourcePart, allWeight: number): void {
   const scoreWithout = 1 - weightOf(assertion) / allWeight;
   const isOutweighed =
     around.get("assertScoringFunction").exists || scoreWithout >= Number(around.get("threshold").value);
@@ -67,7 +67,7 @@ function refuseOptional(assertion: Part, around: Part, allWeight: number): void 
 }
 
 /** A test's own transform changes its answer, and not its calls. */
-function refuseTransformed(assertion: Part, options: Part): void {
+function refuseTransformed(assertion: SourcePart, options: SourcePart): void {
   const readsAnswer = !asText(assertion.get("type").value).includes("trajectory:");
   if (assertion.get("transform").exists || (readsAnswer && options.get("transform", "postprocess").exists))
     throw new Unconvertible("It reads a transformed answer.");
@@ -160,7 +160,7 @@ function itemsIn(value: unknown): string[] {
 }
 
 function addCalls(test: Converted, type: string, value: unknown, isNegated: boolean): void {
-  const whole = new Part(type === "tool-call-f1" ? itemsIn(value) : value, type);
+  const whole = new SourcePart(type === "tool-call-f1" ? itemsIn(value) : value, type);
   const mode = whole.get("mode").text();
   const listed = whole.get("steps").exists ? whole.get("steps") : whole;
   const tools = Array.isArray(listed.value) ? listed.items() : [listed];

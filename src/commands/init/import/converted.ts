@@ -1,7 +1,7 @@
 import type { Expectation, ExpectedCall, Fact, UserGoal } from "../../../domain/case.js";
 import type { NotCarried } from "../../../domain/setup.js";
 import { asText, type Fields } from "../../../text/json.js";
-import type { Part } from "./part.js";
+import type { SourcePart } from "./source-part.js";
 
 /** One test of another tool on its way to being a case, with what could not come along. */
 export class Converted {
@@ -16,7 +16,7 @@ export class Converted {
   private readonly explained: Pick<NotCarried, "what" | "why">[] = [];
 
   /** `sources` are all the data that it is made from. */
-  constructor(readonly sources: Part[]) {}
+  constructor(readonly sources: SourcePart[]) {}
 
   /** What was given up for a reason, and then all that was never used. */
   losses(): Pick<NotCarried, "what" | "why">[] {
@@ -31,7 +31,7 @@ export class Converted {
   }
 
   /** Gives up a part, if it is there. */
-  losePart(part: Part, why: string): void {
+  losePart(part: SourcePart, why: string): void {
     if (part.unused().length > 0) this.lose(part.path, part.take(), why);
   }
 

@@ -3,15 +3,15 @@
 import type { ExpectedCall } from "../../../domain/case.js";
 import { asText } from "../../../text/json.js";
 import { Converted, type ConvertedFile, expectedCall } from "./converted.js";
-import { Part } from "./part.js";
+import { SourcePart } from "./source-part.js";
 
 /** Undefined where the data holds no goldens. */
 export function convertGoldens(data: unknown): ConvertedFile | undefined {
-  const file = new Part(data);
+  const file = new SourcePart(data);
   const listed = ["goldens", "conversational_goldens"].flatMap((key) => file.get(key).items());
   const records = listed.length > 0 ? listed.map((each) => each.take()) : [file.take()].flat();
-  const goldens = records.map((record) => new Part(record));
-  const isGolden = (each: Part): boolean =>
+  const goldens = records.map((record) => new SourcePart(record));
+  const isGolden = (each: SourcePart): boolean =>
     each.get("input", "scenario", "turns").exists && !each.get("expect").exists;
   if (!goldens.some(isGolden)) return undefined;
   return { tests: goldens.map(convertGolden), rest: new Converted([file.ignore("alias", "id", "version")]) };
@@ -21,7 +21,7 @@ export function convertGoldens(data: unknown): ConvertedFile | undefined {
 const NOT_EXPECTATIONS = `actual_output tools_called comments source_file token_cost input_token_count
   output_token_count multimodal images_mapping unnamed_0`.split(/\s+/);
 
-function convertGolden(golden: Part): Converted {
+function convertGolden(golden: SourcePart): Converted {
   const test = new Converted([golden.ignore(...NOT_EXPECTATIONS)]);
   test.id = golden.get("id").text();
   test.name = golden.get("name").text();
@@ -47,7 +47,7 @@ function convertGolden(golden: Part): Converted {
 }
 
 /** A model plays the user, unless the golden writes out more than the user's first message. */
-function addConversation(test: Converted, golden: Part): void {
+function addConversation(test: Converted, golden: SourcePart): void {
   const said: string[] = [];
   for (const turn of turnsIn(test, golden.get("turns"))) {
     const role = turn.ignore("user_id").get("role").text()?.toLowerCase();
@@ -74,17 +74,17 @@ function addConversation(test: Converted, golden: Part): void {
 }
 
 /** Older releases saved the turns as one text: `user: Hi|assistant: Hello`. */
-function turnsIn(test: Converted, turns: Part): Part[] {
+function turnsIn(test: Converted, turns: SourcePart): SourcePart[] {
   if (typeof turns.value !== "string" || !/^\s*(user|assistant):/i.test(turns.value)) return turns.items();
   const pieces = asText(turns.take()).split(/(?:^|[|\n])\s*(user|assistant):/i);
   const parts = pieces.flatMap((role, at) =>
-    at % 2 === 1 ? new Part({ role, content: pieces[at + 1]?.trim() }, turns.path) : [],
+    at % 2 === 1 ? new SourcePart({ role, content: pieces[at + 1]?.trim() }, turns.path) : [],
   );
   test.sources.push(...parts);
   return parts;
 }
 
-function expectedTools(test: Converted, tools: Part): ExpectedCall[] {
+function expectedTools(test: Converted, tools: SourcePart): ExpectedCall[] {
   const isNames = typeof tools.value === "string" && !/^\s*[[{]/.test(tools.value);
   if (isNames)
     return (asText(tools.take()).match(/[^\s;,|][^;,|]*/g) ?? []).map((name) => ({ name: name.trim() }));

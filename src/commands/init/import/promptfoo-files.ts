@@ -11,8 +11,8 @@ import { quoted } from "../../../text/phrases.js";
 import { assertionInCell } from "./assertions.js";
 import { Converted, Unconvertible } from "./converted.js";
 import { isDataFile, isTableFile, readData } from "./files.js";
-import { Part } from "./part.js";
 import { simulatedUser } from "./promptfoo-users.js";
+import { SourcePart } from "./source-part.js";
 
 export function isPromptfoo(data: unknown): boolean {
   const hasKey = (value: unknown, key: RegExp): boolean =>
@@ -41,7 +41,7 @@ const NOT_ABOUT_TESTS =
 export class Suite {
   /** What belongs to no one test and could not be read. */
   readonly rest: Converted;
-  readonly config: Part;
+  readonly config: SourcePart;
 
   constructor(
     data: unknown,
@@ -49,7 +49,7 @@ export class Suite {
   ) {
     const isConfig = isFields(data) && !("vars" in data || "assert" in data);
     const config = isConfig ? data : { tests: isTableFile(file) ? asList(data).map(testInRow) : data };
-    this.config = new Part(config).ignore(...NOT_ABOUT_TESTS);
+    this.config = new SourcePart(config).ignore(...NOT_ABOUT_TESTS);
     this.rest = new Converted([this.config]);
   }
 
@@ -60,7 +60,7 @@ export class Suite {
     );
     const all = await this.listed(tests);
     for (const written of await this.listed(scenarios)) {
-      const scenario = new Part(written, "scenarios").ignore("description");
+      const scenario = new SourcePart(written, "scenarios").ignore("description");
       this.rest.sources.push(scenario);
       const own = await this.listed(scenario.get("tests").take());
       for (const settings of await this.listed(scenario.get("config").take() ?? {})) {
@@ -70,7 +70,7 @@ export class Suite {
     }
     const provider = [this.config.get("providers").value]
       .flat()
-      .find((each) => simulatedUser(new Part(each)));
+      .find((each) => simulatedUser(new SourcePart(each)));
     const defaults = (await this.listed(defaultTest)).reduce(merged, { provider });
     if (defaultTest && [tests ?? [], scenarios ?? []].flat().length === 0) all.push({});
     return all.map((test) =>
@@ -88,7 +88,7 @@ export class Suite {
       else if (path === undefined) found.push([await this.withParts(asFields(item), hops)]);
       else found.push(await this.inFiles(path, hops));
       if (isFields(item) && path !== undefined)
-        this.rest.sources.push(new Part(item, "tests").ignore("path"));
+        this.rest.sources.push(new SourcePart(item, "tests").ignore("path"));
     }
     return found.flat();
   }

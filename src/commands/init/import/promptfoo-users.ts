@@ -3,10 +3,10 @@
 import type { Expectation } from "../../../domain/case.js";
 import { asText, type Fields, isFields } from "../../../text/json.js";
 import { Converted, ONE_ANSWER, Unconvertible } from "./converted.js";
-import type { Part } from "./part.js";
+import type { SourcePart } from "./source-part.js";
 
 /** The settings of a test's provider, if that plays a user. */
-export function simulatedUser(provider: Part): Part | undefined {
+export function simulatedUser(provider: SourcePart): SourcePart | undefined {
   const id = provider.get("id").exists ? provider.get("id") : provider;
   if (!/^promptfoo:.*(simulated|mischievous)-user$/.test(asText(id.value))) return undefined;
   id.take();
@@ -16,8 +16,8 @@ export function simulatedUser(provider: Part): Part | undefined {
 /** The variables hold what only the user knows, so none of them goes to the agent. `fill` puts them into a text. */
 export function addSimulatedUser(
   test: Converted,
-  settings: Part,
-  vars: Part,
+  settings: SourcePart,
+  vars: SourcePart,
   fill: (template: string) => string,
 ): void {
   test.losePart(settings.get("maxTurns"), "Set `user.max_turns`, which holds for every case.");

@@ -7,9 +7,9 @@ import { exactValue, keepDigits } from "../../../text/long-integers.js";
 import { fixed } from "../../../text/numbers.js";
 import { addAssertions } from "./assertions.js";
 import { Converted, type ConvertedFile, Unconvertible } from "./converted.js";
-import { Part } from "./part.js";
 import { SCENARIO, Suite } from "./promptfoo-files.js";
 import { addSimulatedUser, joinConversations, simulatedUser, type Threaded } from "./promptfoo-users.js";
+import { SourcePart } from "./source-part.js";
 
 const MOST_VARIANTS = 10_000;
 
@@ -17,12 +17,12 @@ export async function convertSuite(data: unknown, file: string): Promise<Convert
   const suite = new Suite(data, file);
   const all = await suite.tests();
   // For a simulated user, the prompt is the agent's system message.
-  const asksPrompt = all.some(({ provider }) => !simulatedUser(new Part(provider)));
+  const asksPrompt = all.some(({ provider }) => !simulatedUser(new SourcePart(provider)));
   const { prompt, hasHistory } = await readPrompts(suite, asksPrompt);
   const tests: Threaded[] = [];
   for (const written of all) {
     for (const vars of variants(written, file)) {
-      const given = new Part({ ...written, vars });
+      const given = new SourcePart({ ...written, vars });
       const test = await convertTest(given, prompt, suite);
       tests.push({ test, thread: threadOf(given, hasHistory) });
     }
@@ -31,11 +31,11 @@ export async function convertSuite(data: unknown, file: string): Promise<Convert
 }
 
 /** Tests are turns of one conversation if they share a `conversationId`, or if the prompt holds the earlier ones. */
-function threadOf(test: Part, hasHistory: boolean): string | undefined {
+function threadOf(test: SourcePart, hasHistory: boolean): string | undefined {
   const { value: id } = test.get("metadata").get("conversationId");
   const scenario = test.get(SCENARIO).text() ?? "";
   const isAlone = test.get("options").get("disableConversationVar").take() === true;
-  if (isAlone || simulatedUser(new Part(test.get("provider").value))) return undefined;
+  if (isAlone || simulatedUser(new SourcePart(test.get("provider").value))) return undefined;
   if (id !== undefined) return `id ${asText(id)}`;
   return hasHistory ? `scenario ${scenario}` : undefined;
 }
@@ -55,7 +55,7 @@ async function readPrompts(
   const hasHistory = texts.some((each) => /\b_conversation\b/.test(each));
   if (isAsked && prompts.length === 1 && isPlain && !isCode && !hasHistory) {
     const [only] = prompts;
-    if (isFields(only)) suite.rest.sources.push(new Part(only, "prompts").ignore("id", "raw", "label"));
+    if (isFields(only)) suite.rest.sources.push(new SourcePart(only, "prompts").ignore("id", "raw", "label"));
     return { prompt: text, hasHistory };
   }
   for (const prompt of prompts) suite.rest.lose("prompt", prompt, "The agent must build its own prompt.");
@@ -80,7 +80,7 @@ function variants({ vars, options }: Fields, file: string): Fields[] {
   return all;
 }
 
-async function convertTest(given: Part, prompt: string | undefined, suite: Suite): Promise<Converted> {
+async function convertTest(given: SourcePart, prompt: string | undefined, suite: Suite): Promise<Converted> {
   const test = new Converted([given]);
   // These say how promptfoo runs and grades, or were applied when the test was put together.
   const options = given
@@ -101,7 +101,7 @@ async function convertTest(given: Part, prompt: string | undefined, suite: Suite
   const user = simulatedUser(given.get("provider"));
   if (user) {
     const used = variablesIn(asText([vars, user.value, "{{instructions}}"]));
-    const left = new Part(loaded, "vars").ignore("case_id", ...asserted, ...used);
+    const left = new SourcePart(loaded, "vars").ignore("case_id", ...asserted, ...used);
     test.sources.push(left);
     addSimulatedUser(test, user, left, (template) => filledIn(template, loaded) as string);
     return test;
@@ -154,7 +154,7 @@ function isAnswer(name: string): boolean {
 }
 
 /** The request as promptfoo's provider got it or, without a prompt, the variables. */
-function inputFrom(vars: Fields, prompt: string | undefined, options: Part): unknown {
+function inputFrom(vars: Fields, prompt: string | undefined, options: SourcePart): unknown {
   if (prompt !== undefined) {
     return (
       (options.get("prefix").text() ?? "") +
@@ -166,7 +166,7 @@ function inputFrom(vars: Fields, prompt: string | undefined, options: Part): unk
   return more.length === 0 && (only === undefined || typeof only === "string") ? only : vars;
 }
 
-function loseOptions(test: Converted, given: Part): void {
+function loseOptions(test: Converted, given: SourcePart): void {
   if (Number(given.get("threshold").value) >= 1) given.ignore("threshold");
   for (const key of ["threshold", "assertScoringFunction"])
     test.losePart(given.get(key), "Every expectation of a case must hold.");

@@ -1,4 +1,4 @@
-// Importers read other tools' data only through `Part`. Whatever they do not take from it is listed as not carried
+// Importers read other tools' data only through `SourcePart`. Whatever they do not take from it is listed as not carried
 // over, so a key that they have never heard of, or a value of an unexpected shape, cannot be lost in silence.
 
 import { snakeCase } from "../../../io/table-cells.js";
@@ -6,9 +6,9 @@ import { asText, isFields, unpacked } from "../../../text/json.js";
 import { exactValue } from "../../../text/long-integers.js";
 
 /** A value in another tool's file, which knows how much of it was used. */
-export class Part {
+export class SourcePart {
   private isTaken = false;
-  private opened?: { keys: Map<string, Part>; items: Part[] };
+  private opened?: { keys: Map<string, SourcePart>; items: SourcePart[] };
 
   /** Looking at `value` does not use it. `path` has the keys that lead here, without places in lists. */
   constructor(
@@ -22,19 +22,19 @@ export class Part {
   }
 
   /** The part under a key, in any spelling such as `evalId`. Given several keys, it is the first that exists. */
-  get(...names: string[]): Part {
+  get(...names: string[]): SourcePart {
     const keys = [...this.open().keys];
     const found = names.flatMap((name) => keys.filter(([key]) => snakeCase(key) === snakeCase(name)));
-    return found.find(([, part]) => part.exists)?.[1] ?? new Part(undefined);
+    return found.find(([, part]) => part.exists)?.[1] ?? new SourcePart(undefined);
   }
 
   /** An object's keys with their parts. Anything else has none. */
-  entries(): [key: string, part: Part][] {
+  entries(): [key: string, part: SourcePart][] {
     return [...this.open().keys];
   }
 
   /** A list's items. Anything else has none. */
-  items(): Part[] {
+  items(): SourcePart[] {
     return this.open().items;
   }
 
@@ -65,22 +65,22 @@ export class Part {
   }
 
   /** The largest parts that hold something and were not used. */
-  unused(): Part[] {
+  unused(): SourcePart[] {
     if (this.isTaken || /^(|\[\]|\{\})$/.test(asText(this.value))) return [];
     const inner = [...(this.opened?.keys.values() ?? []), ...(this.opened?.items ?? [])];
     return inner.length > 0 ? inner.flatMap((part) => part.unused()) : [this];
   }
 
   /** A cell of a table holds a list or an object as JSON. */
-  private open(): NonNullable<Part["opened"]> {
+  private open(): NonNullable<SourcePart["opened"]> {
     if (this.opened) return this.opened;
     const value = unpacked(this.value);
     const under = (key: string): string => (this.path === "" ? key : `${this.path}.${key}`);
     const keys = isFields(value)
-      ? Object.keys(value).map((key) => [key, new Part(exactValue(value, key), under(key))] as const)
+      ? Object.keys(value).map((key) => [key, new SourcePart(exactValue(value, key), under(key))] as const)
       : [];
     const items = Array.isArray(value)
-      ? value.map((_, at) => new Part(exactValue(value, at), this.path))
+      ? value.map((_, at) => new SourcePart(exactValue(value, at), this.path))
       : [];
     this.opened = { keys: new Map(keys), items };
     return this.opened;
