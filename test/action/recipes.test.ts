@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { DIST, ROOT } from "../support/bundle.js";
@@ -46,7 +46,7 @@ test("the docs list the inputs and outputs of action.yml", () => {
 });
 
 /** A runner for `team` that runs the script of GitLab's merge request job in a shell. */
-function gitlab({ cwd, payload: { pull_request: pull } }) {
+async function gitlab({ cwd, payload: { pull_request: pull } }) {
   const { script } = parse(read("examples/workflows/gitlab-ci.yml"))["tiergate-pr"];
   const env = {
     PATH: process.env.PATH,
@@ -55,16 +55,17 @@ function gitlab({ cwd, payload: { pull_request: pull } }) {
     CI_MERGE_REQUEST_LABELS: pull.labels.map(({ name }) => name).join(","),
   };
   const lines = ['tiergate() { node "$CLI" "$@"; }', ...script];
-  return spawnSync("sh", ["-ec", lines.join("\n")], { cwd, env }).status;
+  const options = { cwd, env, extendEnv: false, reject: false, input: "" };
+  return (await execa("sh", ["-ec", lines.join("\n")], options)).exitCode;
 }
 
 test("on GitLab, the first baseline counts at once, and a later one only with the label", async () => {
-  expect((await team(project(), gitlab)).open(await pinnedProject()).check()).toBe(0);
+  expect(await (await team(project(), gitlab)).open(await pinnedProject()).check()).toBe(0);
   const worse = { "traces.jsonl": traces(20) };
   const { open } = await team(await pinnedProject(), gitlab);
   const request = open({ ...worse, [BASELINE]: await pinned({ ...project(), ...worse }) });
   request.label("bug");
-  expect(request.check()).toBe(1);
+  expect(await request.check()).toBe(1);
   request.label(APPROVE);
-  expect(request.check()).toBe(0);
+  expect(await request.check()).toBe(0);
 });
