@@ -24,7 +24,8 @@ export async function ignoreFiles(folder: string, names: string[]): Promise<void
     return appendFile(file, added).catch((error) => Promise.reject(unwritable(file, error)));
   }
   // Beside a user's files, the list may become theirs too, so there it does not hide itself.
-  const isOwn = (await readdir(folder).catch(() => [])).every((name) => names.includes(name));
+  const present = await readdir(folder).catch(() => []);
+  const isOwn = present.every((name) => name.startsWith(".tiergate") || names.includes(name));
   await writeWhole(file, `${[...(isOwn ? [`/${FILE}`] : []), ...missing].join("\n")}\n`);
 }
 
