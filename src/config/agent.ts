@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { isFields } from "../text/json.js";
 import {
+  agentPrices,
   command,
   parseSwitch,
   paths,
   pattern,
   positiveInteger,
-  prices,
   seconds,
   spendLimits,
   text,
@@ -89,7 +89,7 @@ export const agentSchema = z
       .transform((given) => (given === true ? recordSchema.parse({}) : given || undefined))
       .optional()
       .describe("`true` sends the agent's model calls through Tiergate, which records and replays them."),
-    prices: prices
+    prices: agentPrices
       .optional()
       .describe("What the agent's model costs, which makes cost a measure. It needs `record`."),
     limits: spendLimits

@@ -8,7 +8,11 @@ export interface StreamEvent {
 }
 
 /** The body of a model's reply. */
-export type ModelReply = { json: unknown } | { events: StreamEvent[] } | { text: string; type: string };
+export type ModelReply =
+  | { json: unknown }
+  | { events: StreamEvent[]; type?: string }
+  | { text: string; type: string }
+  | { base64: string; type: string };
 
 /** A request to a model and its reply, with secrets masked. It has no header, and so no key. */
 export interface Exchange {

@@ -30,7 +30,8 @@ const event = z.object({
 
 const replyLine = z.object({
   reply: z.union([
-    z.strictObject({ events: z.array(event) }),
+    z.strictObject({ events: z.array(event), type: z.string().optional() }),
+    z.strictObject({ base64: z.string(), type: z.string() }),
     z.strictObject({ text: z.string(), type: z.string() }),
     z.strictObject({ json: z.unknown() }),
   ]),

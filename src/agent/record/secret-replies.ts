@@ -115,10 +115,11 @@ function swappedText(text: string, swaps: Swap[]): string {
 }
 
 function swappedReply(reply: ModelReply, swaps: Swap[]): ModelReply {
+  if ("base64" in reply) return reply;
   if ("text" in reply) return { ...reply, text: swappedText(reply.text, swaps) };
   if ("json" in reply) return { json: swapped(reply.json, swaps) };
   const events = reply.events.map((each) => ({ ...each, data: swapped(each.data, swaps) }));
-  return { events: withStreamedText(events, (text) => swappedText(text, swaps)) };
+  return { ...reply, events: withStreamedText(events, (text) => swappedText(text, swaps)) };
 }
 
 /** A copy of a request or a reply's JSON. A number that is taken out stands as `{"$number": mark}` meanwhile. */
