@@ -23,5 +23,6 @@ test("the comment that asks for approval tells of a fall that only an earlier pi
     return pull.comments()[0];
   };
   expect(await propose(4)).not.toContain("since an earlier pin");
-  expect(await propose(8)).toMatch(/worse since an earlier pin.*100% to 80%/);
+  await propose(8);
+  expect(await propose(12)).toMatch(/worse since an earlier pin.*100% to 70%/);
 });
