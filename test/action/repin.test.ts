@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { isNoWorse } from "../../src/action/settings/repin.js";
-import { rememberEarlier } from "../../src/commands/pin/earlier.js";
 import { gateSchema } from "../../src/config/gate.js";
 import { RULES_VERSION } from "../../src/domain/baseline.js";
+import { earlierPins, withEarlierResult } from "../../src/gate/decay.js";
 import { keptTrials } from "../../src/run/pinned.js";
 import { APPROVE, BASELINE, pinned, project, team, traces } from "./team.js";
 
@@ -49,8 +49,20 @@ function pin(passes, { old, depth = 20, tokens = 100 } = {}) {
     thresholds,
   };
   const baseline = { header, cases: new Map(cases) };
-  if (old) rememberEarlier(old, baseline, { before: keptTrials(old), now: keptTrials(baseline) }, true);
+  if (old) remember(old, baseline);
   return baseline;
+}
+
+function remember(old, baseline) {
+  const [before, now, pin] = [keptTrials(old), keptTrials(baseline), earlierPins(old) + 1];
+  for (const [id, pinned] of baseline.cases) {
+    const earlier = now
+      .get(id)
+      .map((result, at) =>
+        withEarlierResult(old.cases.get(id).earlier?.[at], pin, before.get(id)[at] ?? null, result),
+      );
+    pinned.earlier = { ...earlier };
+  }
 }
 
 /** Every case fails four trials, and the first `more` cases one further trial. */
