@@ -61,7 +61,7 @@ export interface RunOptions extends ProjectOptions {
   /** The run's folder. The default is `.tiergate/run`. */
   out?: string;
   seed?: number;
-  /** Run only these cases, and those of `scenarios`. Such a part never passes. */
+  /** Run only these cases, and those of `scenarios`. A run of only some cases never counts as a pass. */
   cases?: string | string[];
   scenarios?: string | string[];
   /** Run only the cases that failed in the folder's last whole run. */
@@ -81,7 +81,6 @@ export interface PinOptions extends ProjectOptions {
 
 /** The content of `result.json`, and the lines of `decisions.jsonl`. */
 export interface Run extends RunResult {
-  causes: Cause[];
   decisions: DecidedTrace[];
   /** Only for a part: its conversations. */
   transcripts?: Transcript[];
@@ -91,8 +90,8 @@ export interface Run extends RunResult {
 export async function run(options: RunOptions = {}): Promise<Run> {
   const [{ loadProject }, { executeRun }, { inRunFolder }, { fileFlags, partRequest }] = await Promise.all([
     import("./config/load.js"),
-    import("./commands/run.js"),
-    import("./run/folder.js"),
+    import("./shell/run.js"),
+    import("./shell/folder.js"),
     import("./run/part.js"),
   ]);
   const host = createHost(options);
@@ -113,7 +112,7 @@ export async function run(options: RunOptions = {}): Promise<Run> {
       return executeRun(await loadProject(options.config, host.cwd), request, host);
     },
   );
-  return { ...result, causes: result.causes ?? [], decisions, ...(result.part && { transcripts }) };
+  return { ...result, decisions, ...(result.part && { transcripts }) };
 }
 
 /** Runs every configured tier and writes the baseline. If it rejects, the old baseline is as it was. */
@@ -131,7 +130,7 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
   ]);
   const [{ loadProject }, { executePin }] = await Promise.all([
     import("./config/load.js"),
-    import("./commands/pin/pin.js"),
+    import("./shell/pin.js"),
   ]);
   const host = createHost(options);
   const request = {

@@ -33,7 +33,7 @@ it("a stored baseline and label still match the cases, the checks, the rubric an
 it("a stored run opens whole, and renders", async () => {
   const cwd = stored();
   const { result, decisions, transcripts, trend } = await readRunFolder(join(cwd, "run"));
-  expect(result).toEqual(JSON.parse(readFileSync(join(cwd, "run/result.json"), "utf8")));
+  expect(result).toMatchObject(JSON.parse(readFileSync(join(cwd, "run/result.json"), "utf8")));
   expect([decisions.length, transcripts.length, trend.length]).toEqual([4, 1, 1]);
   expect((await tiergate(["report", "run"], { cwd })).code).toBe(0);
   expect(readFileSync(join(cwd, "run/report.html"), "utf8")).toContain("Order 0 has been refunded in full.");

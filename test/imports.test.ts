@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { ROOT } from "./support/bundle.js";
 
 /** From the entry points inward. A folder may import only from those after it, types too. */
-const ORDER = `bundle action cli index commands run report agent tiers cases traces config store llm
+const ORDER = `bundle action cli index shell commands run report agent tiers cases traces config store llm
   gate cascade stats io text domain`.split(/\s+/);
 const PURE = ["report", "gate", "cascade", "stats", "text", "domain"];
 

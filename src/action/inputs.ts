@@ -1,10 +1,10 @@
 import { getInput, getMultilineInput } from "@actions/core";
-import { CONFIG_FILE } from "../config/load.js";
 import { STAGES, type Stage } from "../domain/run.js";
 import type { RunRequest } from "../run/context.js";
-import type { FolderRequest } from "../run/folder.js";
 import { parseShard } from "../run/shard.js";
+import type { FolderRequest } from "../shell/folder.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
+import { CONFIG_FILE } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
 
 /** The inputs that need no checking. They are read first, so that a mistake in another can go into the comment. */

@@ -1,8 +1,6 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { mergeShards } from "../commands/merge.js";
-import { executeRun } from "../commands/run.js";
 import { githubSchema } from "../config/github.js";
 import type { RunRecord, Stage } from "../domain/run.js";
 import { tryGit } from "../io/git.js";
@@ -11,7 +9,8 @@ import { interruption } from "../io/interruption.js";
 import { parseJson, readText } from "../io/read.js";
 import { progressLines } from "../report/progress.js";
 import type { RunRequest } from "../run/context.js";
-import { inRunFolder, showError } from "../run/folder.js";
+import { inRunFolder, showError } from "../shell/folder.js";
+import { executeMerge, executeRun } from "../shell/run.js";
 import { describeError, InputError } from "../text/errors.js";
 import { withKeptReplies, withKeptTrials } from "./cache.js";
 import { readEvent } from "./event.js";
@@ -106,7 +105,7 @@ async function merge(
   folders: string[],
   request: RunRequest,
 ): Promise<RunRecord> {
-  const record = await mergeShards(project, folders, request, job.host);
+  const record = await executeMerge(project, folders, request, job.host);
   const { stage, tiers, warnings, provenance } = record.result;
   if (STAGES_BY_DEPTH.indexOf(stage) < STAGES_BY_DEPTH.indexOf(request.stage)) {
     throw new InputError(

@@ -50,7 +50,7 @@ export async function publishOutcome(job: Job, reporting: Reporting, outcome: Ou
   writeOutputs(outcome, reporting.stage);
   if (reportOnly && outcome.kind === "evaluated") {
     // The run wrote its reports without knowing that the check would pass.
-    const { writeReports } = await import("../run/publish.js");
+    const { writeReports } = await import("../shell/publish.js");
     await attempt(job, "run's folder", () => writeReports(outcome.folder, outcome.record, true));
   }
   writeLog(job, outcome, code, reportOnly);

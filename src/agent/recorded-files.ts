@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
+import type { Notice } from "../domain/notice.js";
+import { applying, warning } from "../domain/notice.js";
 import { withoutGz } from "../io/packed.js";
 import { chunksOf, type JsonRecord, readJsonLines } from "../io/read.js";
-import { InputError } from "../text/errors.js";
+import { InputError, placeFrom } from "../text/errors.js";
 import { groupBy } from "../text/keys.js";
 import { partialTraceIds } from "../traces/read.js";
 
@@ -95,4 +97,13 @@ export class LastLines {
     }
     return last;
   }
+}
+
+/** Files are named from `folder`. */
+export function copiedFiles(copies: Copy[], folder: string): Notice[] {
+  const [first] = copies;
+  const name = (file: string): string => placeFrom(folder, { file }).file;
+  return applying(
+    first && warning("copied_files", { copies: copies.length, file: name(first.file), of: name(first.of) }),
+  );
 }

@@ -1,5 +1,6 @@
 import type { UserConfig } from "../config/user.js";
 import type { UserGoal } from "../domain/case.js";
+import type { Notice } from "../domain/notice.js";
 import type { Spend } from "../domain/run.js";
 import type { Ending } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
@@ -125,8 +126,8 @@ export class SimulatedUsers {
     return this.meter.spend();
   }
 
-  notes(): string[] {
-    return [...this.model.notes(), ...this.meter.notes()];
+  notices(): Notice[] {
+    return [...this.model.notices(), ...this.meter.notices()];
   }
 
   close(): void {

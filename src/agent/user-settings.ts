@@ -2,11 +2,12 @@
 
 import type { Config } from "../config/schema.js";
 import { type Case, userGoal } from "../domain/case.js";
+import type { Notice } from "../domain/notice.js";
+import { applying, warning } from "../domain/notice.js";
 import type { SetHeader } from "../domain/trial.js";
 import type { Environment } from "../io/host.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
-import { count, list } from "../text/phrases.js";
 
 export function refuseUnplayedGoals({ user }: Config, cases: readonly Case[]): void {
   const unplayed = user.model === undefined && cases.find(userGoal);
@@ -23,29 +24,20 @@ export function userIdentity({ user }: Config, cases: readonly Case[]): SetHeade
 }
 
 /** What to tell those who run the agent on these cases, and compare it with the baseline of `pinned`. */
-export function userWarnings(config: Config, cases: readonly Case[], pinned?: SetHeader): string[] {
+export function userNotices(config: Config, cases: readonly Case[], pinned?: SetHeader): Notice[] {
   return [...changedUser(config, cases, pinned), ...shownGoals(cases)];
 }
 
-export function changedUser(config: Config, cases: readonly Case[], pinned?: SetHeader): string[] {
+export function changedUser(config: Config, cases: readonly Case[], pinned?: SetHeader): Notice[] {
   const [before, now] = [pinned?.user, userIdentity(config, cases)];
   if (!before || !now || (before.model === now.model && before.settings === now.settings)) return [];
-  const change =
-    before.model === now.model
-      ? "`user.body` or `user.max_turns` has changed since the pin"
-      : `The user was played by ${before.model} at the pin, and is now played by ${now.model}`;
-  return [
-    `${change}, so cases with a goal may do better or worse with the same agent. Pin again on a version of the agent that you trust, or undo the change.`,
-  ];
+  return [warning("user_changed", { before: before.model, now: now.model })];
 }
 
 /** This cannot be an error, since a `goal` beside an input may be the team's own data. */
-function shownGoals(cases: readonly Case[]): string[] {
+function shownGoals(cases: readonly Case[]): Notice[] {
   const ids = cases.filter(({ stray_goal }) => stray_goal).map(({ id }) => id);
-  if (ids.length === 0) return [];
-  return [
-    `The agent can see \`goal\`, and no model plays the user, in ${count(ids.length, "case")}: ${list(ids)}. For a simulated user, write \`turns: { opening: ..., goal: ... }\` in place of the input. If it is your own data, move it into \`metadata\`.`,
-  ];
+  return applying(ids.length > 0 && warning("goal_shown", { ids }));
 }
 
 /**

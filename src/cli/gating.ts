@@ -7,9 +7,9 @@ import { loadProject, type Project } from "../config/load.js";
 import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
 import type { Host } from "../io/host.js";
 import type { RunRequest } from "../run/context.js";
-import { inRunFolder, showError } from "../run/folder.js";
 import { fileFlags, partRequest } from "../run/part.js";
 import { parseShard } from "../run/shard.js";
+import { inRunFolder, showError } from "../shell/folder.js";
 import { DEFAULT_OUT, RUN_FILES, readRunFolder, readStoppedRun } from "../store/run-folder.js";
 import { InputError } from "../text/errors.js";
 import { printable } from "../text/safe.js";
@@ -56,7 +56,7 @@ function addPin(cli: Cli): void {
     .option("--accept-drop", "replace the baseline even if the new one is significantly worse")
     .option("--rescore", "evaluate the kept traces again, without running the agent")
     .action(async ({ config, addTrials, newCases, case: cases, shard, ...flags }: PinFlags) => {
-      const { executePin } = await import("../commands/pin/pin.js");
+      const { executePin } = await import("../shell/pin.js");
       const { renderPin } = await import("../report/pin.js");
       const request: PinRequest = {
         ...flags,
@@ -88,7 +88,7 @@ function addRun(cli: Cli): void {
     .option("--rules-only", "gate on L1 alone, whatever the stage allows")
     .option("--dry-run", "count the judge's calls and estimate their cost, without making them")
     .action(async ({ config, dryRun, ...flags }: RunFlags) => {
-      const { estimateRun, executeRun } = await import("../commands/run.js");
+      const { executeEstimate, executeRun } = await import("../shell/run.js");
       const start = async <T>(
         command: (project: Project, request: RunRequest, host: Host) => Promise<T>,
       ): Promise<T> => {
@@ -99,7 +99,7 @@ function addRun(cli: Cli): void {
       if (!dryRun)
         return finishRun(cli, await inRunFolder(cli.host, folder, () => start(executeRun)), flags.out);
       const { renderEstimate } = await import("../report/estimate.js");
-      cli.finish(await start(estimateRun), renderEstimate);
+      cli.finish(await start(executeEstimate), renderEstimate);
     });
 }
 
@@ -120,9 +120,9 @@ function addMerge(cli: Cli): void {
     .option(...OUT_FLAG)
     .option(...RECORDINGS_FLAG)
     .action(async (folders: string[], { config, baseline, recordings, out }: MergeFlags) => {
-      const { mergeShards } = await import("../commands/merge.js");
+      const { executeMerge } = await import("../shell/run.js");
       const record = await inRunFolder(cli.host, { out, merges: true }, async () =>
-        mergeShards(
+        executeMerge(
           await loadProject(config, cli.host.cwd),
           folders,
           { baseline, recordings, out, flags: fileFlags({ baseline, recordings }) },
@@ -139,7 +139,7 @@ function addReport(cli: Cli): void {
     .argument("[dir]", `the run's folder (default: that of --out, or ${DEFAULT_OUT})`)
     .option("--out <dir>", "where to write them (default: the run's folder)")
     .action(async (given: string | undefined, flags: { out?: string }) => {
-      const { writeErrorReports, writeReports } = await import("../run/publish.js");
+      const { writeErrorReports, writeReports } = await import("../shell/publish.js");
       const dir = given ?? flags.out ?? DEFAULT_OUT;
       const out = flags.out ?? dir;
       const stopped = await readStoppedRun(resolve(cli.host.cwd, dir));

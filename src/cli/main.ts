@@ -1,12 +1,12 @@
 import { SingleBar } from "cli-progress";
 import { Command, CommanderError } from "commander";
-import { CONFIG_FILE } from "../config/load.js";
 import type { Progress } from "../domain/run.js";
 import { createHost, type Environment, packageVersion } from "../io/host.js";
 import { interruption } from "../io/interruption.js";
 import { progressLines } from "../report/progress.js";
 import type { Style } from "../report/terminal.js";
 import { withConfig } from "../report/wording/commands.js";
+import { CONFIG_FILE } from "../text/commands.js";
 import { describeError, InputError, messageOf } from "../text/errors.js";
 import { maskResult } from "../text/mask.js";
 import { printable, withoutCommands } from "../text/safe.js";

@@ -1,14 +1,14 @@
 import { withBand } from "../cascade/policy.js";
 import type { Project } from "../config/load.js";
-import type { Gathered, RunRecord } from "../domain/run.js";
+import type { Gathered } from "../domain/run.js";
 import { ids } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
 import { collect, fromSets, once } from "../run/collect.js";
 import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
 import { driftOf } from "../run/policy.js";
-import { publish } from "../run/publish.js";
 import { addSpend } from "../run/record.js";
 import { against, emptied } from "../run/rescore.js";
+import type { Conclusion } from "../run/run.js";
 import { conclude } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { everyShard, RUN_ALIKE, shardFiles, sharedBy } from "../run/shard.js";
@@ -26,7 +26,7 @@ export async function mergeShards(
   folders: string[],
   request: Omit<RunRequest, "stage" | "shard">,
   host: Host,
-): Promise<RunRecord> {
+): Promise<Conclusion> {
   const files = await shardFiles(folders, RUN_FILES.shard, "run", host.cwd);
   const read = await Promise.all(files.map(async (file) => ({ ...(await readShard(file)), file })));
   const shards = everyShard(read, ({ stage, seed, gathered }) => ({
@@ -60,8 +60,8 @@ export async function mergeShards(
       context,
       shards.map((each) => each.gathered),
     );
-    if (drift) gathered.warnings.push(drift.warning);
-    return publish(context, gathered, conclude(context, gathered));
+    if (drift) gathered.notices.push(drift.notice);
+    return conclude(context, gathered);
   });
 }
 
@@ -105,7 +105,6 @@ async function unite(context: RunContext, shards: ReadShard[]): Promise<RunConte
 }
 
 function together({ results }: RunContext, parts: Gathered[]): Gathered {
-  const union = (pick: (part: Gathered) => string[]): string[] => [...new Set(parts.flatMap(pick))];
   const keeper = new TranscriptKeeper();
   for (const transcript of parts.flatMap(({ transcripts }) => transcripts)) {
     const each = results.byId.get(transcript.case_id);
@@ -124,7 +123,6 @@ function together({ results }: RunContext, parts: Gathered[]): Gathered {
       L3: addSpend(parts.map(({ spend }) => spend.L3)),
     },
     reasons: [...new Map(parts.flatMap(({ reasons }) => reasons).map((each) => [each.code, each])).values()],
-    warnings: union((part) => part.warnings),
-    notes: union((part) => part.notes),
+    notices: parts.flatMap(({ notices }) => notices),
   };
 }

@@ -3,13 +3,16 @@ import { usedTiers } from "../cascade/policy.js";
 import type { JudgeConfig } from "../config/judge.js";
 import type { Project } from "../config/load.js";
 import type { CascadePolicy } from "../domain/decision.js";
-import type { Estimate, JudgeEstimate, RunRecord } from "../domain/run.js";
+import type { Notice } from "../domain/notice.js";
+import { warning } from "../domain/notice.js";
+import type { Estimate, JudgeEstimate } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
 import type { Trial } from "../domain/trial.js";
 import type { Host } from "../io/host.js";
 import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
 import { PART_FLAGS } from "../run/part.js";
 import type { RunCase } from "../run/results.js";
+import type { Conclusion } from "../run/run.js";
 import { runPipeline } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { traceFiles, tracesOfCases } from "../run/sources.js";
@@ -18,15 +21,17 @@ import { sum } from "../stats/paired.js";
 import { InputError } from "../text/errors.js";
 import type { Judge } from "../tiers/judge/judge.js";
 
-/** Evaluates, gates and writes the run's folder. The Action, the CLI and the library all come through here. */
-export async function executeRun(project: Project, request: RunRequest, host: Host): Promise<RunRecord> {
+/** Evaluates and gates. The Action, the CLI and the library all come through here. */
+export async function evaluate(project: Project, request: RunRequest, host: Host): Promise<Conclusion> {
   refusePartOfPatrol(request);
   return withSetup(project, host, request.apiKey, async (setup) =>
     request.stage === "patrol"
-      ? (await import("./patrol/patrol.js")).executePatrol(setup, request)
+      ? (await import("./patrol/patrol.js")).runPatrol(setup, request)
       : runPipeline(setup, request),
   );
 }
+
+type Estimated = Omit<Estimate, "warnings"> & { notices: Notice[] };
 
 function refusePartOfPatrol({ stage, part }: RunRequest): void {
   if (stage === "patrol" && part)
@@ -37,7 +42,7 @@ function refusePartOfPatrol({ stage, part }: RunRequest): void {
 }
 
 /** What a run would ask of the judges. It runs the rules, and neither the agent nor a judge. */
-export async function estimateRun(project: Project, request: RunRequest, host: Host): Promise<Estimate> {
+export async function estimateRun(project: Project, request: RunRequest, host: Host): Promise<Estimated> {
   refusePartOfPatrol(request);
   return withSetup(project, host, request.apiKey, async (setup) => {
     const patrol =
@@ -49,24 +54,24 @@ export async function estimateRun(project: Project, request: RunRequest, host: H
     const files = patrol ? undefined : await traceFiles(setup, request.traces);
     const recorded = patrol?.sample.traces ?? (files && tracesOfCases(setup, files, results.byId));
     const tiers = await openTiers(setup, results.policy, { ...request, dryRun: true });
-    return estimate(context, tiers, recorded).finally(tiers.close);
+    return estimate(context, tiers, recorded, patrol?.sample.notices ?? []).finally(tiers.close);
   });
 }
 
 async function estimate(
   context: RunContext,
   tiers: Tiers,
-  recorded?: AsyncIterable<Trace> | Trace[],
-): Promise<Estimate> {
+  recorded: AsyncIterable<Trace> | Trace[] | undefined,
+  sampleNotices: Notice[],
+): Promise<Estimated> {
   const { results, request } = context;
   const rulesAlone: CascadePolicy = { ...results.policy, maxTier: "L1", audit: 0 };
-  const result: Estimate = {
+  const result: Omit<Estimate, "warnings"> = {
     stage: request.stage,
     tiers: usedTiers(results.policy),
     traces: 0,
     agent_runs: 0,
     requests: 0,
-    warnings: [],
   };
   for await (const trace of recorded ?? unansweredTraces(context)) {
     const each = results.get(trace.case_id);
@@ -78,13 +83,13 @@ async function estimate(
     }
   }
   const { judge, verify } = context.setup.project.config;
-  const warnings = [
-    ...(request.warnings ?? []),
+  const notices = [
+    ...sampleNotices,
     ...overCaps("judge", result.L2, judge?.limits),
     ...overCaps("verify.judge", result.L3, verify?.judge?.limits),
   ];
   const requests = sum([result.L2, result.L3].map((each) => each?.requests ?? 0));
-  return { ...result, agent_runs: recorded ? 0 : result.traces, requests, warnings };
+  return { ...result, agent_runs: recorded ? 0 : result.traces, requests, notices };
 }
 
 /** A trace that is just like a pinned one keeps that one's ratings. */
@@ -97,7 +102,7 @@ function overCaps(
   key: string,
   planned: JudgeEstimate | undefined,
   limits: JudgeConfig["limits"] = {},
-): string[] {
+): Notice[] {
   if (!planned) return [];
   const amounts = {
     requests: planned.requests,
@@ -106,7 +111,7 @@ function overCaps(
   };
   return (["requests", "tokens", "usd"] as const)
     .filter((cap) => amounts[cap] > (limits[cap] ?? Number.POSITIVE_INFINITY))
-    .map((cap) => `This is over ${key}.limits.${cap}, so the run would end in an error.`);
+    .map((cap) => warning("over_cap", { key: `${key}.limits.${cap}` }));
 }
 
 /** For an agent that has not run, only the case's side of each trace is known. */

@@ -4,11 +4,10 @@ import type * as z from "zod";
 import { readText } from "../io/read.js";
 import { validate, valueAtKeys } from "../io/validate.js";
 import { parseYaml } from "../io/yaml.js";
+import { CONFIG_FILE } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
 import { parseSwitch } from "./fields.js";
 import { type Config, configSchema } from "./schema.js";
-
-export const CONFIG_FILE = "tiergate.yml";
 
 export interface Project {
   /** The config file's absolute path. */

@@ -114,6 +114,7 @@ export interface PinResult {
   learning?: LearningCounts;
   /** How this baseline is weaker than those it replaces. `warnings` begins with these. */
   weaker: string[];
+  notes: string[];
   warnings: string[];
   cost: Cost;
 }

@@ -1,9 +1,10 @@
 // What the gate is told, and what it answers. It answers in data, which report/wording/ puts into words.
 
-import type { Outlook } from "./baseline.js";
-import type { CaseResults, Observation } from "./decision.js";
+import type { Decay, Outlook } from "./baseline.js";
+import type { Observation } from "./decision.js";
 import type { ChangedMetric, MeasureName, Metric, MetricSpec } from "./metric.js";
-import type { CaseChange, GateResult, Rate, Reason, Sight, Tally, Verdict } from "./result.js";
+import type { KnownBad } from "./notice.js";
+import type { CaseChange, GateResult, Rate, ScoreGap, Sight, Tally, Verdict } from "./result.js";
 import type { Shard } from "./run.js";
 import type { HardError } from "./signal.js";
 
@@ -76,7 +77,11 @@ type ReasonData =
       example: Observation;
       causes: number;
     }
-  | { code: "no_baseline" | "incomparable_baseline" | "baseline_all_rejected" }
+  /** `path` is set where a baseline was asked for by name. */
+  | { code: "no_baseline"; path?: string }
+  /** `canRescore`: its recordings are whole. `needsVersion`: its rubric was edited under the same version. */
+  | { code: "incomparable_baseline"; differences?: string[]; canRescore?: boolean; needsVersion?: boolean }
+  | { code: "baseline_all_rejected" }
   | { code: "nothing_compared"; compared: number; total: number }
   | { code: "short_history"; found: number; needed: number; restart?: Restart }
   /** The level lies from `low` to `high`, which differ where traces are missing or are errors. */
@@ -89,8 +94,20 @@ type ReasonData =
   | { code: "false_pass_unknown"; stale: string[] }
   | { code: "false_pass_limit"; rate: Rate; most: number }
   | { code: "shard"; shard: Shard }
-  /** Found outside the gate, and worded already. */
-  | { code: "given"; reason: Reason };
+  | OutsideReason;
+
+/** Found outside the gate, which weighs them with its own. */
+export type OutsideReason =
+  | { code: "bar_moved"; changes: number; label: string }
+  /** `files` is empty where they cannot be named. */
+  | { code: "old_traces"; files: string[] }
+  | { code: "slow_fall"; decay: Decay }
+  | { code: "too_shallow_to_learn"; single: number }
+  | ({ code: "known_bad" } & KnownBad)
+  | ({ code: "known_bad_uncompared"; canPin: boolean } & KnownBad)
+  | { code: "part"; run: number; total: number; wholeRun: string }
+  | { code: "missing_score"; gap: ScoreGap; guess?: string }
+  | { code: "missing_assertion" };
 
 /** One reason for a verdict, and the cases that caused it. */
 export type GateReason = { verdict: Verdict; cases: string[] } & ReasonData;
@@ -115,7 +132,6 @@ export type GateNote =
 
 /** A case that did not simply pass on both sides, with what its note is made from. */
 export interface ChangedCase extends Omit<CaseChange, "note"> {
-  quarantine?: CaseResults["quarantine"];
   confirming: Tally;
 }
 
@@ -141,5 +157,5 @@ export interface Power extends Omit<Outlook, "notes" | "warnings"> {
 
 /** Whether this is a pull request that changed the gate's settings, and has no approval yet. */
 export function awaitsApproval(found: GateReason): boolean {
-  return found.code === "given" && found.reason.code === "bar_moved";
+  return found.code === "bar_moved";
 }

@@ -86,3 +86,19 @@ export interface ReplaySummary {
   /** Of the first trial that did not match at all or, without one, of the first that differs later. */
   difference?: RequestDifference & { case_id: string; trial: number };
 }
+
+/** The notices about recording and replay, by their codes. */
+export interface ReplayNotices {
+  /** `cause` is that of the first. */
+  lost_recordings: { ids: string[]; cause: string; wentOn: boolean };
+  nothing_to_replay: Record<never, never>;
+  no_longer_recorded: Record<never, never>;
+  no_calls_seen: Record<never, never>;
+  recordings_left: Record<never, never>;
+  later_runs_pay: { differing: number; trials: number };
+  tokens_estimated: { replies: number };
+  rescored: Record<never, never>;
+  rescore_edited: { cases: number };
+  not_rescored: { ids: string[] };
+  masked_kept_findings: { traces: number };
+}

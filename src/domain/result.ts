@@ -77,6 +77,7 @@ export interface CaseChange {
   candidate: Tally;
   /** The case's confirming trials, which `candidate` leaves out. */
   confirming?: Tally;
+  quarantine?: { reason: string; until: string };
   note?: string;
 }
 

@@ -1,7 +1,9 @@
 import type { Expectation, Place } from "./case.js";
 import type { DecidedTrace, Decision, Looks, Thresholds } from "./decision.js";
+import type { GateReason } from "./gate.js";
+import type { Notice } from "./notice.js";
 import type { ReplaySummary } from "./recording.js";
-import type { Cause, GateResult, Reason } from "./result.js";
+import type { Cause, GateResult } from "./result.js";
 import type { Signal, Tier } from "./signal.js";
 import type { Step } from "./trace.js";
 
@@ -31,8 +33,8 @@ export interface Provenance {
   judge_model: string | null;
   judge_fingerprint: string | null;
   checks_fingerprint: string;
-  /** The version of the built-in rules. A run that does not say had version 1. */
-  rules_version?: number;
+  /** The version of the built-in rules. */
+  rules_version: number;
   thresholds: Thresholds;
   seed: number;
   time: string;
@@ -41,7 +43,7 @@ export interface Provenance {
   config: string;
   baseline: { agent_version: string | null; trials: number; agent_models?: string[] } | null;
   /** The command that makes what this run evaluated the baseline. */
-  pin_command?: string;
+  pin_command: string;
   /** The command that reproduces the run. */
   command: string;
 }
@@ -79,8 +81,8 @@ export interface HistoryPoint {
 export interface RunResult extends GateResult {
   version: typeof RECORD_VERSION;
   stage: Stage;
-  /** What got worse, the most important first. Absent only in the folder of an earlier release. */
-  causes?: Cause[];
+  /** What got worse, the most important first. */
+  causes: Cause[];
   /** The tiers that the stage could use. */
   tiers: Tier[];
   /** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
@@ -89,6 +91,8 @@ export interface RunResult extends GateResult {
   cost: Cost;
   /** Only where trials had recordings to be replayed from. */
   replay?: ReplaySummary;
+  /** Set where the rules have changed since the pin, and today's were put to both sides. */
+  rescored?: true;
   /** Null where the stage uses no judge. */
   judge_standing: JudgeStanding | null;
   /** Sentences that a reader must not miss, such as that nothing was judged. */
@@ -262,7 +266,6 @@ export interface Gathered {
   agent_runs: number;
   spend: { agent?: Spend; user?: Spend; L2?: Spend; L3?: Spend };
   /** Why these trials cannot give a pass. */
-  reasons: Reason[];
-  warnings: string[];
-  notes: string[];
+  reasons: GateReason[];
+  notices: Notice[];
 }

@@ -1,8 +1,11 @@
 // Which groups of findings are causes: those that explain a block, and those that are too large to be noise.
 
-import type { CaseResults } from "../domain/decision.js";
+import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
 import { type Metric, TINY } from "../domain/metric.js";
+import type { Cause } from "../domain/result.js";
+import type { Transcript } from "../domain/run.js";
+import type { Signal } from "../domain/signal.js";
 import { sum } from "../stats/paired.js";
 import { scoreDropP } from "../stats/score-test.js";
 import {
@@ -262,4 +265,13 @@ function chanceBefore({ trials, before, pinned }: CaseCount): number {
   for (let drawn = 0; drawn < Math.min(trials, pinned); drawn++)
     none *= Math.max(0, pinned - before - drawn) / (pinned - drawn);
   return 1 - none;
+}
+
+/** A cause, with the trace that shows it best and the command that runs its cases again. */
+export interface CauseWithExample {
+  found: FoundCause;
+  trace: DecidedTrace;
+  signal: Signal;
+  transcript?: Transcript;
+  rerun?: Pick<Cause, "command" | "command_cases">;
 }

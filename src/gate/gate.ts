@@ -61,7 +61,7 @@ function assess(input: GateInput): Assessment {
 
   const faults = checkCases(rules, run);
   const drops = significantDrops(metrics, input);
-  const given = input.reasons.map((reason): GateReason => ({ ...reason, code: "given", reason }));
+  const given = input.reasons;
   const gaps = missingTraces(due, input);
   const floors = stop ? [] : checkFloors(decided.filter(isDue), metrics, input, gaps.length === 0);
   const reasons: GateReason[] = [

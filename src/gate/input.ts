@@ -1,6 +1,6 @@
 import type { CaseResults, Looks, Observation } from "../domain/decision.js";
-import type { GatePolicy, Restart } from "../domain/gate.js";
-import type { Reason, Verdict } from "../domain/result.js";
+import type { GatePolicy, GateReason, Restart } from "../domain/gate.js";
+import type { Verdict } from "../domain/result.js";
 import type { ScenarioTally, Shard } from "../domain/run.js";
 
 /** Verified traces from an earlier agent, with the `early` decision that this run's policy gives them. */
@@ -55,7 +55,7 @@ export interface GateInput {
   /** A push claims only that the rules passed, so it may pass however few bad traces they catch. */
   claimsRulesOnly?: boolean;
   /** Found outside the gate, such as a baseline that cannot be compared, or settings changed without approval. */
-  reasons: Reason[];
+  reasons: GateReason[];
   /** A label that lets a blocked or inconclusive run through. It never covers an error or changed settings. */
   override?: string;
   /** The judge was found unusable: its dimensions are shown, and never block. */

@@ -1,5 +1,6 @@
+import type { Notice } from "../domain/notice.js";
+import { applying, note } from "../domain/notice.js";
 import type { Spend } from "../domain/run.js";
-import { count } from "../text/phrases.js";
 import { ModelFault } from "./fault.js";
 import type { ChatOutcome, Tokens } from "./outcome.js";
 import type { CallerSettings, EndpointSettings, Prices } from "./settings.js";
@@ -82,11 +83,9 @@ export class Meter {
     return { ...this.used, usd: this.priced ? this.usd : null };
   }
 
-  /** `who` starts each sentence. */
-  notes(who: string = this.caller.name): string[] {
-    if (this.unreported === 0) return [];
-    const replies = count(this.unreported, "reply", "replies");
-    return [`${who} gave no token counts with ${replies}, so those are estimates.`];
+  /** `who` is the caller's name in the notice. */
+  notices(who: string = this.caller.name): Notice[] {
+    return applying(this.unreported > 0 && note("no_token_counts", { who, replies: this.unreported }));
   }
 
   /** What requests in flight cost is not known yet, so near a cap, and before the first bill, the next one waits. */

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { LimitFunction } from "p-limit";
 import pLimit from "p-limit";
+import type { Notice } from "../domain/notice.js";
 import type { Host } from "../io/host.js";
 import type { HttpFailure, HttpReply } from "../io/http.js";
 import { type RetryWait, withRetries } from "../io/retry.js";
@@ -23,7 +24,7 @@ import { OutageWatch, Throttle } from "./pacing.js";
 import {
   type ChatRequest,
   type Dialect,
-  describeDialect,
+  dialectNotices,
   expectedTokens,
   plainerDialect,
   requestBody,
@@ -95,8 +96,8 @@ export class Model {
     return new ModelFault(cause, `${who} ${problem}: ${words}. ${fix}`);
   }
 
-  notes(): string[] {
-    return describeDialect(`${this.caller.name} ${this.settings.model}`, this.dialect);
+  notices(): Notice[] {
+    return dialectNotices(`${this.caller.name} ${this.settings.model}`, this.dialect);
   }
 
   close(): void {

@@ -1,3 +1,5 @@
+import type { Notice } from "../domain/notice.js";
+import { note } from "../domain/notice.js";
 import type { Tokens } from "./outcome.js";
 import type { EndpointSettings } from "./settings.js";
 
@@ -89,10 +91,14 @@ export function plainerDialect(current: Dialect, sent: Dialect, refusal: string)
   return feature && { ...current, [feature]: Math.max(current[feature], sent[feature] + 1) };
 }
 
-/** `who` starts each sentence. */
-export function describeDialect(who: string, dialect: Dialect): string[] {
+/** What the server refused, and what the run went on with. */
+export function dialectNotices(who: string, dialect: Dialect): Notice[] {
   return FEATURE_NAMES.filter((feature) => dialect[feature] > 0).map((feature) => {
     const { forms } = FEATURES[feature];
-    return `${who} refused ${forms[0]}, so the run went on with ${forms[dialect[feature]]}.`;
+    return note("parameter_refused", {
+      who,
+      parameter: String(forms[0]),
+      instead: String(forms[dialect[feature]]),
+    });
   });
 }

@@ -1,10 +1,9 @@
 import type { Estimate } from "../domain/run.js";
 import { dollars, fixed } from "../text/numbers.js";
-import { count } from "../text/phrases.js";
+import { count, tierWords } from "../text/phrases.js";
 import { type Block, bullets, type Line } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 import { TIER_NAMES } from "./wording/run.js";
-import { tierWords } from "./wording/verdict.js";
 
 export function renderEstimate(estimate: Estimate, style: Style): string {
   const judges = (["L2", "L3"] as const).flatMap((tier) =>

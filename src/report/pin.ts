@@ -1,18 +1,12 @@
 import type { FailingCase, Outlook, PinResult, StageOutlook } from "../domain/baseline.js";
-import type { DecidedTrace } from "../domain/decision.js";
-import type { MeasureName } from "../domain/metric.js";
-import type { Cost } from "../domain/run.js";
-import { sum } from "../stats/paired.js";
-import { dollars, percent, points } from "../text/numbers.js";
-import { count, list } from "../text/phrases.js";
+import { percent, points } from "../text/numbers.js";
+import { count, list, tierWords } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
-import { learningNotes } from "./wording/learning.js";
 import { ONE_TRIAL } from "./wording/power.js";
 import { firstDifference, replayLines } from "./wording/replay.js";
 import { spending } from "./wording/run.js";
-import { tierWords } from "./wording/verdict.js";
 
 const NAMES_SHOWN = 40;
 const LONGEST_DETAIL = 180;
@@ -122,7 +116,7 @@ export function renderPin(result: PinResult, style: Style): string {
         ...(weaker.length > 0 ? [[pinned]] : []),
         [`${counts.pass} of ${count(traces, "conversation")} passed · ${tierWords(tiers)}`, ...judge],
         ...replayLines(result),
-        ...(result.learning ? learningNotes(result.learning) : []).map((text) => [text]),
+        ...result.notes.map((text) => [text]),
       ],
       sections: [
         ...warnings.map((text): Section => ({ blocks: [{ kind: "warning", line: [text] }] })),
@@ -135,35 +129,4 @@ export function renderPin(result: PinResult, style: Style): string {
     },
     style,
   );
-}
-
-/** The name of a step of `pin.trials: auto` in the progress, with what the pin has taken so far. */
-export function deepening(trials: number, traces: DecidedTrace[], { agent_runs, usd, agent }: Cost): string {
-  const total = (name: MeasureName): number => sum(traces.map(({ measures }) => measures?.[name] ?? 0));
-  // A recorded agent's cost is in the spend already.
-  const spent = (agent?.usd == null ? total("cost") : 0) + (usd ?? 0);
-  const cost = spent > 0 ? [dollars(spent)] : total("tokens") > 0 ? [count(total("tokens"), "token")] : [];
-  return `Deepening to ${trials} trials (${list([count(agent_runs, "run"), ...cost])} so far)`;
-}
-
-export function cappedPin(trials: number | undefined): string[] {
-  if (trials === undefined) return [];
-  return [
-    `A spending cap stopped this pin at ${trials} trials, where more would give firmer verdicts. To go deeper, run \`tiergate pin --add-trials\`.`,
-  ];
-}
-
-export function reusedInPin(trials: number): string[] {
-  if (trials === 0) return [];
-  return [
-    `${count(trials, "trial")} came from a pin of the same files that did not finish. If the agent has changed in another way since, pin again with --no-resume.`,
-  ];
-}
-
-/** `pin` is the command that pins those cases again. */
-export function failsSinceRescore(ids: string[], pin: string): string[] {
-  if (ids.length === 0) return [];
-  return [
-    `After the edit, every old conversation of ${count(ids.length, "case")} fails (${list(ids)}), so no drop could show there. If the agent has changed too, run it on ${ids.length === 1 ? "that case" : "those cases"} with \`${pin}\`.`,
-  ];
 }

@@ -1,55 +1,36 @@
-// Gives each cause that the gate's grouping finds its words, its example and its command.
+// Gives each cause that the gate's grouping finds its example and its command.
 
-import type { DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
 import type { Cause } from "../domain/result.js";
 import type { Gathered, Transcript } from "../domain/run.js";
-import type { Signal } from "../domain/signal.js";
+import type { CauseWithExample } from "../gate/causes.js";
 import { type FoundCause, findCauses } from "../gate/causes.js";
 import { fitsFault, signalIn } from "../gate/findings.js";
 import { isRejected, shareWhere } from "../gate/trials.js";
-import { causeDiff, causeSummary, exampleFinding } from "../report/wording/causes.js";
 import { groupBy } from "../text/keys.js";
 import { type RunContext, runFlags } from "./context.js";
 import { partFlags } from "./part.js";
-import { commandLine } from "./setup.js";
+import { commandsOf } from "./setup.js";
 
 /** The characters that the ids in a command may take. It has to fit in a comment, beside those of other causes. */
 const ROOM_FOR_IDS = 800;
 
 /** A shard sees too few of the cases to tell, and a part's cases were picked for how they did. */
-export function runCauses(context: RunContext, gathered: Gathered, { reasons }: Assessment): Cause[] {
+export function runCauses(
+  context: RunContext,
+  gathered: Gathered,
+  { reasons }: Assessment,
+): CauseWithExample[] {
   const { setup, request, results } = context;
   if (request.shard || request.part) return [];
   const { alpha } = setup.project.config.gate;
   const transcripts = groupBy(gathered.transcripts, ({ case_id }) => case_id);
   const isPatrol = request.stage === "patrol";
-  return findCauses({ cases: results.cases, reasons, alpha }).map((found) => {
-    const { trace, signal, transcript } = chooseExample(found, context, transcripts);
-    const fault = signal.faults?.find((each) => fitsFault(found.likeness, each));
-    const diff = transcript ? causeDiff(transcript, signal, fault) : [];
-    return {
-      summary: causeSummary(found, isPatrol ? "conversation" : "case"),
-      cases: found.cases,
-      baseline: found.baseline?.cases ?? null,
-      check: found.likeness.check,
-      example: {
-        case_id: trace.case_id,
-        trial: trace.trial,
-        finding: exampleFinding(signal, fault?.step),
-        step: fault?.step,
-        call: fault?.call,
-      },
-      ...(!isPatrol && rerun(context, gathered, found)),
-      ...(diff.length > 0 && { diff }),
-    };
-  });
-}
-
-interface ExampleTrace {
-  trace: DecidedTrace;
-  signal: Signal;
-  transcript?: Transcript;
+  return findCauses({ cases: results.cases, reasons, alpha }).map((found) => ({
+    found,
+    ...chooseExample(found, context, transcripts),
+    rerun: isPatrol ? undefined : rerun(context, gathered, found),
+  }));
 }
 
 /** How many of the cases that got worse the most are looked through for a clear example. */
@@ -60,7 +41,7 @@ function chooseExample(
   { cases, likeness }: FoundCause,
   { results }: RunContext,
   transcripts: Map<string, Transcript[]>,
-): ExampleTrace {
+): Pick<CauseWithExample, "trace" | "signal" | "transcript"> {
   const kept = cases.filter((id) => transcripts.has(id));
   const examples = (
     kept.length > 0 ? [...kept.slice(0, EXAMPLES_TRIED), ...cases.slice(0, 1)] : cases.slice(0, 1)
@@ -96,11 +77,14 @@ function rerun(
   const trials = Math.max(...ids.map((id) => results.get(id).trials.length));
   const hadMore = (looks.rounds || looks.further) && trials > (request.trials ?? stage.trials);
   const { seed } = results.policy;
-  const command = commandLine("run", setup, [
-    ...["--stage", request.stage],
-    ...(seed === setup.project.config.seed ? [] : ["--seed", String(seed)]),
-    ...runFlags(hadMore ? { ...request, trials } : request),
-    ...partFlags({ cases: ids }),
-  ]);
+  const command = commandsOf(setup).of(
+    "run",
+    ...[
+      ...["--stage", request.stage],
+      ...(seed === setup.project.config.seed ? [] : ["--seed", String(seed)]),
+      ...runFlags(hadMore ? { ...request, trials } : request),
+      ...partFlags({ cases: ids }),
+    ],
+  );
   return ids.length < cases.length ? { command, command_cases: ids.length } : { command };
 }

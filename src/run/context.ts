@@ -5,11 +5,10 @@ import { readCases } from "../cases/read.js";
 import type { StageConfig } from "../config/stages.js";
 import type { Case } from "../domain/case.js";
 import type { Looks, Observation } from "../domain/decision.js";
-import type { Reason } from "../domain/result.js";
+import type { GateReason } from "../domain/gate.js";
 import type { BarChange, Stage } from "../domain/run.js";
 import type { SetHeader, Trial } from "../domain/trial.js";
 import type { GateInput, RiskEvidence } from "../gate/input.js";
-import { unapprovedSettings } from "../report/wording/warnings.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { refuseUnreadExpectations } from "./expectations.js";
 import { comparedCases } from "./known-truth.js";
@@ -56,8 +55,7 @@ export interface RunRequest {
   bar?: BarChange;
   /** The label that lets a block through. */
   override?: string;
-  /** Reasons that the shell found itself, such as a base commit that could not be read. */
-  reasons?: Reason[];
+  /** What the shell has to say itself, in its own words. */
   warnings?: string[];
   /** `--baseline` and `--recordings`, where a user gave them. The Action's own copies mean nothing on another machine. */
   flags?: string[];
@@ -133,9 +131,14 @@ export function gateInput(context: RunContext, looks: Looks, cases = comparedCas
     corrected: pinned.corrected,
     badPinned: results.badPinned(cases),
     claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
-    reasons: [...(request.reasons ?? []), ...pinned.reasons, ...unapprovedSettings(request.bar)],
+    reasons: [...pinned.reasons, ...unapproved(request.bar)],
     override: request.override,
   };
+}
+
+function unapproved(bar: BarChange | undefined): GateReason[] {
+  if (!bar || bar.approved || bar.changes.length === 0) return [];
+  return [{ verdict: "block", code: "bar_moved", changes: bar.changes.length, label: bar.label, cases: [] }];
 }
 
 /** What earlier verified traces say about this policy's false passes. Evidence that still holds comes first. */

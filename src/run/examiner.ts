@@ -1,12 +1,13 @@
 import type { Round } from "../domain/decision.js";
+import type { Notice } from "../domain/notice.js";
+import { applying, warning } from "../domain/notice.js";
 import type { Trace } from "../domain/trace.js";
 import type { SetHeader, Trial, TrialSet } from "../domain/trial.js";
-import { UnreadCounts } from "../report/wording/unread.js";
-import { maskedTraces } from "../report/wording/warnings.js";
 import { unusedAgents } from "../tiers/rules/names.js";
 import type { RunCase, RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import type { Tiers } from "./tiers.js";
+import { UnreadCounts } from "./unread-counts.js";
 
 const PHASES: Record<Round, string> = {
   first: "Evaluating",
@@ -58,13 +59,13 @@ export class Examiner {
   }
 
   /** `cases` is the whole regression set. */
-  warnings(cases: { id: string }[]): string[] {
+  notices(cases: { id: string }[]): Notice[] {
     // A shard or a part of the cases need not meet every agent.
     const isWhole = this.done.first > 0 && this.results.cases.length >= cases.length;
     return [
       ...(this.agents && isWhole ? unusedAgents(this.setup.project.config.checks, this.agents) : []),
-      ...this.unread.warnings(this.setup.host.cwd),
-      ...maskedTraces(this.masked),
+      ...this.unread.notices(this.setup.host.cwd),
+      ...applying(this.masked > 0 && warning("masked_traces", { traces: this.masked })),
     ];
   }
 }

@@ -2,31 +2,19 @@ import { join } from "node:path";
 import pMap from "p-map";
 import { type Agent, openAgent } from "../agent/agent.js";
 import { changedSinceRecording, tracesAndAgent } from "../agent/old-traces.js";
-import { userWarnings } from "../agent/user-settings.js";
+import { userNotices } from "../agent/user-settings.js";
 import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
 import type { CascadePolicy, Looks } from "../domain/decision.js";
-import type { Reason } from "../domain/result.js";
+import type { GateReason } from "../domain/gate.js";
+import type { Notice } from "../domain/notice.js";
+import { applying, note, warning } from "../domain/notice.js";
 import type { Gathered, Transcript } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
 import type { Batch, Plan, Trial, TrialSet } from "../domain/trial.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { nextBatch } from "../gate/schedule.js";
 import { ids, wasRun } from "../gate/trials.js";
-import { learningNotes } from "../report/wording/learning.js";
-import {
-  NOTHING_TO_REPLAY,
-  rescoredBothSides,
-  tokensEstimated,
-  wentOnWithout,
-} from "../report/wording/replay.js";
-import {
-  notResumed,
-  oldTraces,
-  reusedTraces,
-  STOPPED_BY_CAP,
-  TRIALS_REUSED,
-} from "../report/wording/warnings.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import { affordableRuns } from "./caps.js";
 import type { TrialSource } from "./collect.js";
@@ -34,12 +22,11 @@ import { collect, once } from "./collect.js";
 import { gateInput, type RunContext } from "./context.js";
 import { Examiner } from "./examiner.js";
 import { sourceHash } from "./labels.js";
-import { learningProblems } from "./learn.js";
+import { learningNotices } from "./learn.js";
 import { givenFiles } from "./pinned.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
 import { replaySource, replays } from "./replay.js";
 import { ReviewQueue } from "./review-queue.js";
-import { commandLine } from "./setup.js";
 import {
   fromAgent,
   fromStream,
@@ -73,7 +60,10 @@ export async function gather(prepared: RunContext, sample?: Trace[]): Promise<Co
       pinned.isRescored && (await (await import("./rescore.js")).withRescoredBaseline(prepared, tiers));
     const gathering = new Gathering(rescoring ? rescoring.context : prepared, tiers);
     if (rescoring)
-      gathering.notes.push(...rescoredBothSides(rescoring.masked, commandLine("pin", setup, ["--rescore"])));
+      gathering.notices.push(
+        note("rescored", {}),
+        ...applying(rescoring.masked > 0 && note("masked_kept_findings", { traces: rescoring.masked })),
+      );
     if (sample) return await gathering.all(sample);
     return await (files ? gathering.files(files) : gathering.liveAgent());
   } finally {
@@ -82,9 +72,8 @@ export async function gather(prepared: RunContext, sample?: Trace[]): Promise<Co
 }
 
 class Gathering {
-  readonly notes: string[] = [];
-  private readonly warnings: string[] = [];
-  private readonly reasons: Reason[] = [];
+  readonly notices: Notice[] = [];
+  private readonly reasons: GateReason[] = [];
   private readonly examiner: Examiner;
   private readonly keeper: TranscriptKeeper;
   private readonly queue: ReviewQueue | undefined;
@@ -132,7 +121,7 @@ class Gathering {
       ...givenFiles(setup, request),
     ]);
     const changed = await changedSinceRecording(found, pinned.baseline?.header.files, request.baseCommit);
-    if (changed) this.reasons.push(oldTraces(changed));
+    if (changed) this.reasons.push({ verdict: "error", code: "old_traces", files: changed, cases: [] });
     const traces = tracesOfCases(setup, files, results.byId, this.leftOut);
     if (!stage.early_stop || request.shard) return this.all(traces);
     // Stopping early takes cases in its own order, so the traces have to be held.
@@ -148,10 +137,10 @@ class Gathering {
     const { setup, request, stage, results, out, pinned } = this.context;
     const isReplayed = replays(setup, request) && pinned.state === "compared";
     const replay = isReplayed ? replaySource(results, pinned.baseline, pinned.recordings) : undefined;
-    if (isReplayed && !replay) this.warnings.push(NOTHING_TO_REPLAY);
+    if (isReplayed && !replay) this.notices.push(warning("nothing_to_replay", {}));
     const { looks, trials } = runShape(stage, request);
     const cases = results.cases.map(({ testCase }) => testCase);
-    this.warnings.push(...userWarnings(setup.project.config, cases, pinned.baseline?.header));
+    this.notices.push(...userNotices(setup.project.config, cases, pinned.baseline?.header));
     const agent = await openAgent(setup.project, setup.host, {
       cases,
       apiKey: request.apiKey,
@@ -162,7 +151,7 @@ class Gathering {
       replay,
     });
     this.agent = agent;
-    this.notes.push(...notResumed(agent.notResumed));
+    if (agent.notResumed) this.notices.push(note("not_resumed", { why: agent.notResumed }));
     const source = fromAgent(this.examiner, agent, trials * cases.length);
     return this.run(source, this.gatePlan(looks, trials), looks).finally(() => agent.close());
   }
@@ -180,7 +169,7 @@ class Gathering {
         ? affordableRuns(setup.project.config, context.results, this.spend())
         : Infinity;
       const planned = next(runsLeft);
-      if (!planned && runsLeft < Infinity && next(Infinity)) this.warnings.push(STOPPED_BY_CAP);
+      if (!planned && runsLeft < Infinity && next(Infinity)) this.notices.push(warning("stopped_by_cap", {}));
       return planned;
     };
   }
@@ -213,7 +202,7 @@ class Gathering {
     await pMap(this.nearThreshold, deepen, { concurrency: tracesInHand(setup) });
     if (!drift) return;
     this.examiner.results = results.under(policy);
-    this.warnings.push(drift.warning);
+    this.notices.push(drift.notice);
   }
 
   private spend(): Gathered["spend"] {
@@ -224,6 +213,10 @@ class Gathering {
   private async gathered(context: RunContext, looks: Looks): Promise<Gathered> {
     const { pinned, request, setup, cases } = context;
     const { run = 0, reused = 0 } = this.agent?.trials ?? {};
+    const reuse = request.sameAgent
+      ? note("reused_trials", { trials: reused, by: "shell" })
+      : warning("reused_trials", { trials: reused, by: "files" });
+    const replies = this.agent?.recorder?.meter.unreported ?? 0;
     return {
       looks,
       transcripts: await withPinnedTrials(this.keeper.transcripts(), context),
@@ -231,21 +224,15 @@ class Gathering {
       agent_runs: run,
       spend: this.spend(),
       reasons: this.reasons,
-      warnings: [
-        ...this.warnings,
-        ...wentOnWithout(pinned.recordings?.lost ?? new Map()),
-        ...(pinned.learning ? learningProblems(pinned.learning, setup) : []),
-        ...this.examiner.warnings(cases),
-        ...this.leftOut.warnings(cases, setup.host.cwd),
-        ...reusedTraces(request.sameAgent ? 0 : reused),
-      ],
-      notes: [
-        ...(request.sameAgent && reused > 0 ? [TRIALS_REUSED] : []),
-        ...this.notes,
-        ...(pinned.learning ? learningNotes(pinned.learning) : []),
-        ...tokensEstimated(this.agent?.recorder?.meter.unreported ?? 0),
-        ...(this.agent?.users?.notes() ?? []),
-        ...this.tiers.notes(),
+      notices: [
+        ...this.notices,
+        ...(pinned.recordings?.notices(true) ?? []),
+        ...(pinned.learning ? learningNotices(pinned.learning, setup) : []),
+        ...this.examiner.notices(cases),
+        ...this.leftOut.notices(cases, setup.host.cwd),
+        ...applying(reused > 0 && reuse, replies > 0 && note("tokens_estimated", { replies })),
+        ...(this.agent?.users?.notices() ?? []),
+        ...this.tiers.notices(),
       ],
     };
   }

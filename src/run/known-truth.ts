@@ -3,20 +3,15 @@
 import { decide } from "../cascade/cascade.js";
 import type { StageConfig } from "../config/stages.js";
 import type { CascadePolicy, Observation } from "../domain/decision.js";
-import type { Reason } from "../domain/result.js";
+import type { GateReason } from "../domain/gate.js";
+import type { Notice } from "../domain/notice.js";
+import { applying, note, warning } from "../domain/notice.js";
 import type { Shard, Stage } from "../domain/run.js";
 import type { Trial } from "../domain/trial.js";
 import { countWhere, isRejected } from "../gate/trials.js";
-import {
-  knownBadRun,
-  knownBadUncompared,
-  knownBadWarning,
-  lostLabels,
-  unmatchedLabels,
-} from "../report/wording/truth.js";
 import { isTiedToSource, type MergedLabel } from "./labels.js";
 import type { RunCase, RunResults } from "./results.js";
-import { commandLine, pinCommand, type RunFiles, type Setup } from "./setup.js";
+import type { RunFiles, Setup } from "./setup.js";
 
 interface ComparedRun {
   setup: Setup;
@@ -79,38 +74,35 @@ const FEW_GOOD = 0.1;
 export function uncomparedFailures(
   context: ComparedRun,
   compared: RunCase[],
-): { reasons: Reason[]; warnings: string[] } {
+): { reasons: GateReason[]; notices: Notice[] } {
   const { results, request, setup, stage } = context;
   const uncompared = compared.flatMap(({ id, trials, quarantine }) => {
     const decided = results.get(id).trials;
     if (quarantine || trials === decided) return [];
     return trials.filter((trace, at) => !isRejected(trace) && isRejected(decided[at] as Observation));
   });
-  if (uncompared.length === 0 || request.shard) return { reasons: [], warnings: [] };
+  if (uncompared.length === 0 || request.shard) return { reasons: [], notices: [] };
   const all = results.cases.flatMap(({ trials, quarantine }) => (quarantine ? [] : trials));
   const found = {
     bad: uncompared.length,
     traces: all.length,
     cases: [...new Set(uncompared.map(({ case_id }) => case_id))],
-    pin: request.stage === "patrol" ? undefined : pinCommand(setup, request),
+    canPin: request.stage !== "patrol",
   };
   const good = countWhere(all, ({ truth }) => truth?.good === true);
   const isMostlyBad = found.bad > all.length / 2 && good < FEW_GOOD * (good + found.bad);
-  if (isMostlyBad) return { reasons: [knownBadRun(found)], warnings: [] };
+  if (isMostlyBad) return { reasons: [{ verdict: "block", code: "known_bad", ...found }], notices: [] };
   const couldHideDrop = found.bad >= setup.project.config.gate.margin * all.length;
   if (couldHideDrop && stage.on_inconclusive === "warn")
-    return { reasons: [knownBadUncompared(found)], warnings: [] };
-  return { reasons: [], warnings: [knownBadWarning(found)] };
+    return { reasons: [{ verdict: "inconclusive", code: "known_bad_uncompared", ...found }], notices: [] };
+  return { reasons: [], notices: [warning("known_bad", found)] };
 }
 
 /**
  * Names the labels that match none of their case's trials. Most are of conversations that did not recur,
  * which is only a note. A label with no source, beside recorded traces, may be of one that is now read differently.
  */
-export function unusedLabels({ results, request, setup }: ComparedRun): {
-  warnings: string[];
-  notes: string[];
-} {
+export function unusedLabels({ results, request, setup }: ComparedRun): Notice[] {
   const unused = results.cases.flatMap(({ id, ran }) => {
     // Once every trial has a label, an older one that matches none has been replaced.
     if (ran.every(({ label }) => label)) return [];
@@ -121,9 +113,12 @@ export function unusedLabels({ results, request, setup }: ComparedRun): {
   const isRecorded = request.stage !== "patrol" && (request.traces ?? setup.project.config.agent.traces);
   const mayBeLost = (label: MergedLabel): boolean => Boolean(isRecorded) && !isTiedToSource(label);
   const casesOf = (labels: MergedLabel[]): string[] => labels.map(({ case_id }) => case_id);
-  const reattach = commandLine("review", setup, ["--reattach", ...(request.traces ?? [])]);
-  return {
-    warnings: lostLabels(casesOf(unused.filter(mayBeLost)), reattach),
-    notes: unmatchedLabels(casesOf(unused.filter((label) => !mayBeLost(label)))),
-  };
+  const [lost, others] = [
+    casesOf(unused.filter(mayBeLost)),
+    casesOf(unused.filter((label) => !mayBeLost(label))),
+  ];
+  return applying(
+    lost.length > 0 && warning("lost_labels", { cases: lost, traces: request.traces ?? [] }),
+    others.length > 0 && note("unmatched_labels", { cases: others }),
+  );
 }

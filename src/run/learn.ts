@@ -4,12 +4,13 @@ import { truthOf } from "../cascade/cascade.js";
 import type { LearningCounts } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, Change } from "../domain/decision.js";
+import type { Notice } from "../domain/notice.js";
+import { applying, note, warning } from "../domain/notice.js";
 import type { Signals } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
 import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
-import { learningWarnings } from "../report/wording/learning.js";
 import { expectedFrom, varyingArguments } from "../tiers/rules/learned.js";
-import { commandLine, type Setup } from "./setup.js";
+import type { Setup } from "./setup.js";
 
 /** At least this share of a case's pinned trials, the last ones, is always left to compare with. */
 const SHARE_LEFT = 1 / 3;
@@ -76,7 +77,11 @@ export function learningCounts(baseline: TrialSet, cases: Case[]): LearningCount
   };
 }
 
-export function learningProblems(counts: LearningCounts, setup: Setup): string[] {
-  const hasLookUps = setup.project.config.checks.read_only_tools.length > 0;
-  return learningWarnings(counts, hasLookUps, commandLine("pin", setup));
+export function learningNotices(counts: LearningCounts, { project }: Setup): Notice[] {
+  const { cases, learned, tooLate, neverGood } = counts;
+  return applying(
+    cases > 0 && learned + tooLate.length + neverGood === 0 && warning("nothing_learned", {}),
+    learned > 0 && project.config.checks.read_only_tools.length === 0 && warning("learns_look_ups", {}),
+    learned + tooLate.length > 0 && note("learned", counts),
+  );
 }

@@ -3,11 +3,11 @@
 import type { StageConfig } from "../config/stages.js";
 import type { Case } from "../domain/case.js";
 import type { Assessment, GateReason } from "../domain/gate.js";
-import type { Reason } from "../domain/result.js";
 import type { Shard } from "../domain/run.js";
 import { readFailedCases } from "../store/failed-cases.js";
+import { listFlag } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
-import { count, list, nearest, quoted } from "../text/phrases.js";
+import { list, nearest, quoted } from "../text/phrases.js";
 
 export const PART_FLAGS = "--case, --scenario and --failed";
 
@@ -35,12 +35,11 @@ export function fileFlags({
 }
 
 export function partFlags({ cases = [], scenarios = [], failed }: PartRequest): string[] {
-  // Only `--flag=name` keeps a name that starts with a dash from being read as a flag.
-  const flag = (name: string, values: string[]): string[] =>
-    values.length === 0 || values.some((value) => value.startsWith("-"))
-      ? values.map((value) => `${name}=${value}`)
-      : [name, ...values];
-  return [...flag("--case", cases), ...flag("--scenario", scenarios), ...(failed ? ["--failed"] : [])];
+  return [
+    ...listFlag("--case", cases),
+    ...listFlag("--scenario", scenarios),
+    ...(failed ? ["--failed"] : []),
+  ];
 }
 
 /** The cases of a part, in the order of the set. `out` is the run's folder. */
@@ -110,19 +109,19 @@ export function inOneBatch(stage: StageConfig): StageConfig {
 
 /** Keeps the figures, and takes away all that was concluded from them. The exit code is never 0. */
 export function asPart(assessment: Assessment, total: number, wholeRun: string): Assessment {
-  const reason: Reason = {
+  const errors = assessment.reasons.filter(({ code }) => code === "missing_trace" || code === "errors");
+  const part: GateReason = {
     verdict: "inconclusive",
     code: "part",
-    message: `only a part was run, ${assessment.cases_total} of ${count(total, "case")}, and a part never passes the gate`,
-    next: `Run \`${wholeRun}\` for a verdict.`,
+    run: assessment.cases_total,
+    total,
+    wholeRun,
     cases: [],
   };
-  const errors = assessment.reasons.filter(({ code }) => code === "missing_trace" || code === "errors");
-  const given: GateReason = { verdict: "inconclusive", code: "given", reason, cases: [] };
   return {
     ...assessment,
     ...(errors.length > 0 ? { verdict: "error", exit_code: 2 } : { verdict: "inconclusive", exit_code: 1 }),
-    reasons: [...errors, given],
+    reasons: [...errors, part],
     overridden_by: undefined,
     metrics: assessment.metrics.map(({ comparison, ...metric }) => ({
       ...metric,

@@ -7,7 +7,7 @@ import { CHECK_NAMES } from "../config/checks.js";
 import { correctedSince, type LearningCounts, type Origin, RULES_VERSION } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
-import type { Reason } from "../domain/result.js";
+import type { GateReason } from "../domain/gate.js";
 import type { JudgeIdentity } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
 import { TIERS } from "../domain/signal.js";
@@ -15,19 +15,17 @@ import type { Instruments, SetHeader, TrialSet } from "../domain/trial.js";
 import { trialsOf } from "../domain/trial.js";
 import type { GateInput } from "../gate/input.js";
 import { isRejected } from "../gate/trials.js";
-import { tooShallowToLearn } from "../report/wording/learning.js";
-import { tierWords } from "../report/wording/verdict.js";
 import { readBaseline } from "../store/baseline.js";
 import type { Recordings } from "../store/recordings.js";
-import { list } from "../text/phrases.js";
+import { tierWords } from "../text/phrases.js";
 import { learningCounts, learns, withLearning } from "./learn.js";
 import { wasEdited } from "./results.js";
-import { commandLine, pinCommand, type RunFiles, type Setup } from "./setup.js";
+import type { Setup } from "./setup.js";
 
 export interface Pinned {
   baseline?: TrialSet;
   state: GateInput["baseline"];
-  reasons: Reason[];
+  reasons: GateReason[];
   recordings?: Recordings;
   /** The rules have changed since the pin, and the recordings let today's be applied to both sides. */
   isRescored?: boolean;
@@ -85,14 +83,14 @@ async function hasEveryRecording(
 /** Reads the baseline, and says whether this run can be compared with it. */
 export async function loadPinned(
   setup: Setup,
-  request: RunFiles & { baseline?: string | null; recordings?: string | null },
+  request: { baseline?: string | null; recordings?: string | null },
   policy: CascadePolicy,
   cases: Case[],
 ): Promise<Pinned> {
   const { baseline: flag, recordings: folder } = request;
   const file = flag === null ? undefined : baselineFile(setup, flag);
   if (file === undefined || !existsSync(file)) {
-    const reasons = file !== undefined && flag !== undefined ? [notFound(setup, file, request.traces)] : [];
+    const reasons = file !== undefined && flag !== undefined ? [notFound(setup, file)] : [];
     return { state: reasons.length > 0 ? "unusable" : "missing", reasons };
   }
   const baseline = await readBaseline(file);
@@ -124,17 +122,12 @@ export async function loadPinned(
       setup,
       policy,
     );
-  const pin =
-    recordings?.lost.size === 0
-      ? `\`${pinCommand(setup, { flags: request.flags })} --rescore\`, which evaluates the pinned conversations again`
-      : `\`${pinCommand(setup, request)}\` on a version of the agent that you trust`;
-  const reason: Reason = {
+  const reason: GateReason = {
     verdict: "error",
     code: "incomparable_baseline",
-    message: `the baseline cannot be compared with this run: ${list(found)}`,
-    next: editedInPlace(baseline.header.judge, setup.instruments.judge)
-      ? `Give the rubric a new version, then run ${pin}.`
-      : `Run ${pin}, or undo the change.`,
+    differences: found,
+    canRescore: recordings?.lost.size === 0,
+    needsVersion: editedInPlace(header.judge, setup.instruments.judge),
     cases: [],
   };
   return { baseline, state: "unusable", reasons: [reason], recordings };
@@ -159,8 +152,15 @@ async function forLearning(
   const baseline = withLearning(pinned.baseline, cases, setup);
   const counts = learningCounts(baseline, cases);
   const isTooShallow = counts.single > setup.project.config.gate.margin * baseline.cases.size;
-  const reasons = isTooShallow
-    ? [tooShallowToLearn(counts, commandLine("pin", setup, ["--add-trials"]))]
+  const reasons: GateReason[] = isTooShallow
+    ? [
+        {
+          verdict: "inconclusive",
+          code: "too_shallow_to_learn",
+          single: counts.single,
+          cases: counts.tooLate,
+        },
+      ]
     : [];
   return { ...pinned, baseline, reasons, learning: counts };
 }
@@ -185,15 +185,8 @@ export function checksIn({ cases }: TrialSet): Set<string> {
 }
 
 /** A baseline that was asked for by name is never taken as absent, or floors would quietly gate alone. */
-function notFound(setup: Setup, file: string, traces: string[] | undefined): Reason {
-  const path = relative(setup.host.cwd, file);
-  return {
-    verdict: "error",
-    code: "no_baseline",
-    message: `there is no baseline at ${path}`,
-    next: `Check the path, or write it with \`${pinCommand(setup, { traces, flags: ["--baseline", path] })}\`.`,
-    cases: [],
-  };
+function notFound({ host }: Setup, file: string): GateReason {
+  return { verdict: "error", code: "no_baseline", path: relative(host.cwd, file), cases: [] };
 }
 
 /** A label given since the pin counts for the pinned trace too, or an unchanged agent would look worse. */

@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { usedTiers } from "../cascade/policy.js";
+import { allowedTiers, usedTiers } from "../cascade/policy.js";
 import { byConfidence, CRITICAL_FAILURE } from "../cascade/ruling.js";
 import type { Project } from "../config/load.js";
 import type { StageConfig } from "../config/stages.js";
 import type { Origin } from "../domain/baseline.js";
 import type { CascadePolicy, CaseConfidence, Decision, Thresholds } from "../domain/decision.js";
-import type { JudgeStanding, Shard, Stage } from "../domain/run.js";
+import type { Notice } from "../domain/notice.js";
+import { warning } from "../domain/notice.js";
+import type { JudgeStanding, Provenance, Shard, Stage } from "../domain/run.js";
 import type { RiskEvidence } from "../gate/input.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import type { RunShape } from "../gate/power.js";
 import { JUDGE_STANDING } from "../gate/risk.js";
-import { advisoryJudge, drifted, NO_SAFE_THRESHOLD, staleCalibration } from "../report/wording/warnings.js";
 import { type Distribution, distance, distributionMean } from "../stats/distance.js";
 import { readStanding } from "../store/agreement.js";
 import { type Calibration, type Point, readCalibration } from "../store/calibration.js";
@@ -27,7 +28,7 @@ export interface StagePolicy {
   /** Whether the calibration's thresholds are in force, which they are not once it is stale. */
   calibrated: boolean;
   standing: JudgeStanding | null;
-  warnings: string[];
+  notices: Notice[];
 }
 
 /** How a stage runs the agent. A shard sees only its own cases, so it can neither stop early nor tell when a verdict is firm. */
@@ -60,20 +61,22 @@ export async function stagePolicy(
   const { command, judge, outcome } = config.verify ?? {};
   if ((command || judge) && !outcome) policy.outranksOutcome = true;
   if (!instruments.judge || !usedTiers(policy).includes("L2")) {
-    return { policy, calibrated: false, standing: null, warnings: [] };
+    return { policy, calibrated: false, standing: null, notices: [] };
   }
   const standing = await judgeStanding(project, instruments.judge.fingerprint);
   const advisory = standing.state === "unusable";
   const calibration = await loadCalibration(project);
-  const { thresholds, warnings } = calibration
+  const { thresholds, notices } = calibration
     ? applyCalibration(calibration, policy.thresholds, originOf(instruments))
-    : { thresholds: policy.thresholds, warnings: [] };
+    : { thresholds: policy.thresholds, notices: [] };
   return {
     policy: { ...policy, thresholds, advisory },
     calibration,
     calibrated: thresholds !== policy.thresholds,
     standing,
-    warnings: advisory ? [...warnings, advisoryJudge(policy)] : warnings,
+    notices: advisory
+      ? [...notices, warning("advisory_judge", { isVerified: allowedTiers(policy).includes("L3") })]
+      : notices,
   };
 }
 
@@ -94,12 +97,13 @@ function applyCalibration(
   calibration: Calibration,
   configured: Thresholds,
   now: Origin,
-): { thresholds: Thresholds; warnings: string[] } {
+): { thresholds: Thresholds; notices: Notice[] } {
   const changes = rescoredSince(calibration.origin, now);
-  if (changes.length > 0) return { thresholds: configured, warnings: [staleCalibration(changes)] };
+  if (changes.length > 0)
+    return { thresholds: configured, notices: [warning("stale_calibration", { changes })] };
   const { accept, reject } = calibration;
-  const warnings = accept === null ? [NO_SAFE_THRESHOLD] : [];
-  return { thresholds: { ...configured, accept, reject }, warnings };
+  const notices = accept === null ? [warning("no_safe_threshold", {})] : [];
+  return { thresholds: { ...configured, accept, reject }, notices };
 }
 
 /** The calibration's verified traces, decided again under the thresholds in force. */
@@ -154,7 +158,7 @@ export function drift(
   calibration: Calibration,
   confidences: readonly CaseConfidence[],
   band: number,
-): { band: number; warning: string } | undefined {
+): { band: number; notice: Notice } | undefined {
   if (confidences.length === 0) return undefined;
   const [then, now] = [calibration.distribution, distributionOf(confidences)];
   const { gap, shift, p } = distance(then, now);
@@ -162,7 +166,11 @@ export function drift(
   const wider = widened(band, Math.min(WIDENING.most, Math.max(WIDENING.least, shift)));
   return {
     band: wider,
-    warning: drifted([distributionMean(then), distributionMean(now)], gap, [band, wider]),
+    notice: warning("drift", {
+      means: [distributionMean(then), distributionMean(now)],
+      gap,
+      bands: [band, wider],
+    }),
   };
 }
 
@@ -191,4 +199,23 @@ export function driftOf({
       early?.confidence == null ? [] : [{ case_id, confidence: early.confidence }],
     );
   return drift(calibration, confidences, results.policy.thresholds.band);
+}
+
+/** Gateways put the provider before a model's name, and providers put a date after it. */
+function bareModel(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/^.*\//, "")
+    .replace(/-(\d{4}-\d{2}-\d{2}|\d{8}|latest)$/, "");
+}
+
+/** A panel's `judge_model` joins its members with " + ". */
+export function sameModel({
+  judge_model,
+  agent_models,
+}: Pick<Provenance, "judge_model" | "agent_models">): Notice[] {
+  const shared = judge_model
+    ?.split(" + ")
+    .find((judge) => agent_models.some((model) => bareModel(model) === bareModel(judge)));
+  return shared === undefined ? [] : [warning("same_model", { model: shared })];
 }

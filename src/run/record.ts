@@ -1,6 +1,5 @@
-import { audits, usedTiers } from "../cascade/policy.js";
+import { usedTiers } from "../cascade/policy.js";
 import { RULES_VERSION } from "../domain/baseline.js";
-import type { Case } from "../domain/case.js";
 import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
 import type { GateResult } from "../domain/result.js";
@@ -15,17 +14,12 @@ import {
 } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
 import { depthOf } from "../domain/trial.js";
-import { countWhere, ids } from "../gate/trials.js";
+import { countWhere } from "../gate/trials.js";
 import { packageVersion } from "../io/host.js";
-import { anyAnswerPasses, emptyAudit, quarantineEnded, sameModel } from "../report/wording/warnings.js";
-import { maskResult } from "../text/mask.js";
-import { unjudgedCriteria } from "../tiers/judge/criteria.js";
-import { unusedPolicies } from "../tiers/rules/policies.js";
 import { type RunContext, type RunRequest, runFlags } from "./context.js";
 import { asPart, partFlags } from "./part.js";
 import { replaySummary } from "./replay.js";
-import { quarantineOf } from "./results.js";
-import { commandLine, configPath, pinCommand, type Setup } from "./setup.js";
+import { commandsOf, configPath } from "./setup.js";
 
 /** The gate's answer as it stands or, for a part, without its verdict. */
 export function standingAnswer(context: RunContext, found: Assessment): Assessment {
@@ -36,54 +30,40 @@ export function standingAnswer(context: RunContext, found: Assessment): Assessme
 
 /** The command that runs every case as this run did, but for `changes`. */
 export function wholeRun({ setup, request }: RunContext, changes: Partial<RunRequest>): string {
-  return commandLine("run", setup, ["--stage", request.stage, ...runFlags({ ...request, ...changes })]);
+  return commandsOf(setup).of("run", ...["--stage", request.stage, ...runFlags({ ...request, ...changes })]);
 }
 
-/** The gate's verdict, with all that says where it came from. */
-export function runResult(
+/** What a run's result has beside the gate's answer: its figures, and where they came from. */
+export type RunFigures = Omit<RunResult, keyof GateResult | "causes" | "warnings">;
+
+export function runFigures(
   context: RunContext,
   gathered: Gathered,
-  verdict: GateResult & Pick<RunResult, "causes">,
+  { rounds }: Assessment,
   decisions: DecidedTrace[],
-): RunResult {
-  const { setup, request, results, standing, cases } = context;
+): RunFigures {
+  const { request, results, standing, cases, pinned } = context;
   const tiers = usedTiers(results.policy);
-  const provenance = provenanceOf(context);
   const firstTrials = ({ trials }: CaseResults): number =>
     countWhere(trials, ({ round }) => round === "first");
-  const unjudged = unjudgedCriteria(setup.project.config, cases, tiers, decisions);
-  const calledTools = (): string[] => decisions.flatMap(({ tools = [] }) => tools);
-  const result: RunResult = {
+  return {
     version: RECORD_VERSION,
     stage: request.stage,
-    ...verdict,
-    notes: [...verdict.notes, ...gathered.notes, ...unjudged.notes],
-    warnings: [
-      ...(request.warnings ?? []),
-      ...context.warnings,
-      ...gathered.warnings,
-      ...endedQuarantines(setup, cases),
-      ...unjudged.warnings,
-      ...sameModel(provenance),
-      ...(request.stage === "patrol" ? [] : uncheckedCases(setup, cases)),
-      ...(request.shard || request.part ? [] : unusedPolicies(setup.project.config, calledTools)),
-      ...(audits(results.policy) ? emptyAudit(decisions, request.stage) : []),
-    ],
     tiers,
-    trials: verdict.rounds?.run ?? results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
+    trials: rounds?.run ?? results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
     funnel: funnelOf(decisions, tiers),
     cost: costOf(gathered, decisions, results.policy.configured),
     replay: replaySummary(
       results,
       gathered.spend.agent && addSpend([gathered.spend.agent, gathered.spend.user]),
     ),
+    rescored: pinned.isRescored || undefined,
     judge_standing: standing,
-    provenance,
+    provenance: provenanceOf(context),
     bar: request.bar,
     shard: request.shard,
     part: request.part && { cases: results.cases.length, of: cases.length },
   };
-  return maskResult(result, setup.host);
 }
 
 function provenanceOf(context: RunContext): Provenance {
@@ -114,16 +94,19 @@ function provenanceOf(context: RunContext): Provenance {
           agent_models: baseline.header.agent_models,
         }
       : null,
-    pin_command: pinCommand(setup, request),
-    command: commandLine("run", setup, [
-      "--stage",
-      request.stage,
-      "--seed",
-      String(seed),
-      ...runFlags(request),
-      ...(request.shard ? ["--shard", `${request.shard.index}/${request.shard.count}`] : []),
-      ...partFlags(request.part ?? {}),
-    ]),
+    pin_command: commandsOf(setup, request).pinThisVersion,
+    command: commandsOf(setup).of(
+      "run",
+      ...[
+        "--stage",
+        request.stage,
+        "--seed",
+        String(seed),
+        ...runFlags(request),
+        ...(request.shard ? ["--shard", `${request.shard.index}/${request.shard.count}`] : []),
+        ...partFlags(request.part ?? {}),
+      ],
+    ),
   };
 }
 
@@ -180,18 +163,4 @@ export function addSpend(spends: (Spend | undefined)[]): Spend | undefined {
     output_tokens: sum("output_tokens"),
     usd: total(all.map(({ usd }) => usd)),
   };
-}
-
-/** With only the built-in rules, any answer at all passes a case that expects nothing. A green check must say so. */
-export function uncheckedCases({ project, instruments }: Setup, cases: Case[]): string[] {
-  const { custom, output_format } = project.config.checks;
-  if (instruments.tiers.length > 1 || custom.length > 0 || output_format !== undefined) return [];
-  const expectsNothing = ({ expect }: Case): boolean =>
-    [expect.calls, expect.state, expect.state_rules, expect.turns].every((each) => each === undefined) &&
-    [expect.contains, expect.forbidden_text, expect.forbidden_tools].every((each) => !each?.length);
-  return anyAnswerPasses(cases.filter(expectsNothing), cases.length);
-}
-
-export function endedQuarantines({ host }: Setup, cases: Case[]): string[] {
-  return quarantineEnded(ids(cases.filter((each) => each.quarantine && !quarantineOf(each, host.now()))));
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { relative, resolve } from "node:path";
 import { agentSecrets } from "../agent/agent.js";
 import { readTools } from "../cases/tools.js";
-import { CONFIG_FILE, type Project } from "../config/load.js";
+import type { Project } from "../config/load.js";
 import { RULES_VERSION } from "../domain/baseline.js";
 import type { Shard } from "../domain/run.js";
 import { TIERS } from "../domain/signal.js";
@@ -10,7 +10,8 @@ import type { ToolDefinition } from "../domain/trace.js";
 import type { Instruments, SetHeader } from "../domain/trial.js";
 import { repositoryOf } from "../io/git.js";
 import { type Host, withEnvFiles, withSecrets } from "../io/host.js";
-import { type PinCommands, shellWord, withConfig } from "../report/wording/commands.js";
+import type { Commands } from "../text/commands.js";
+import { commandsFor } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { list, nearest } from "../text/phrases.js";
@@ -116,41 +117,13 @@ export function configPath({ project, host }: Pick<Setup, "project" | "host">): 
   return relative(host.cwd, project.file).replaceAll("\\", "/");
 }
 
-/** A command for this project that a user can paste into a shell. */
-export function commandLine(
-  name: string,
-  setup: Pick<Setup, "project" | "host">,
-  flags: string[] = [],
-): string {
-  const config = configPath(setup);
-  const words = ["tiergate", name, ...(config === CONFIG_FILE ? [] : ["--config", config]), ...flags];
-  return words.map(shellWord).join(" ");
-}
-
-/** Advice whose commands name this project's config. */
-export function forProject(setup: Setup, advice: string): string {
-  const config = configPath(setup);
-  return withConfig(advice, config === CONFIG_FILE ? undefined : config);
-}
-
-/** What a run was told to read in place of the config's files. `flags` are those that a user typed. */
+/** What a run or a pin was told to read in place of the config's files. `flags` are those that a user typed. */
 export interface RunFiles {
   traces?: string[];
   flags?: string[];
 }
 
-export function pinCommands(setup: Setup, files: RunFiles): PinCommands {
-  return {
-    thisVersion: pinCommand(setup, files),
-    bare: pinCommand(setup, { flags: files.flags }),
-    fromFiles: (files.traces ?? setup.project.config.agent.traces) !== undefined,
-  };
-}
-
-/**
- * The command that makes what a run evaluated its baseline. A pull request's baseline is a temporary copy of the
- * base's, so only a `--baseline` or `--recordings` that was typed is repeated.
- */
-export function pinCommand(setup: Pick<Setup, "project" | "host">, { traces, flags = [] }: RunFiles): string {
-  return commandLine("pin", setup, [...flags, ...(traces ? ["--traces", ...traces] : [])]);
+/** The commands that a user can paste into a shell for this project. */
+export function commandsOf(setup: Pick<Setup, "project" | "host">, files: RunFiles = {}): Commands {
+  return commandsFor(configPath(setup), files, setup.project.config.agent.traces !== undefined);
 }

@@ -4,10 +4,11 @@ import pMap from "p-map";
 import type { Agent } from "../agent/agent.js";
 import { recordedTraces } from "../agent/recorded.js";
 import type { Copy } from "../agent/recorded-files.js";
+import { copiedFiles } from "../agent/recorded-files.js";
+import type { Notice } from "../domain/notice.js";
+import { applying, warning } from "../domain/notice.js";
 import type { Trace } from "../domain/trace.js";
 import { findFiles } from "../io/globs.js";
-import { copiedFiles } from "../report/wording/unread.js";
-import { unusedTraces } from "../report/wording/warnings.js";
 import { groupBy } from "../text/keys.js";
 import { nextTrial, type TrialSource } from "./collect.js";
 import type { Examiner } from "./examiner.js";
@@ -87,10 +88,16 @@ export class LeftOut {
   readonly copies: Copy[] = [];
 
   /** `cases` is the whole regression set, so that a shard does not take another's cases for strays. */
-  warnings(cases: { id: string }[], cwd: string): string[] {
+  notices(cases: { id: string }[], cwd: string): Notice[] {
     const known = new Set(this.strays.size > 0 ? cases.map(({ id }) => id) : []);
     const ids = [...this.strays].filter((id) => !known.has(id)).sort();
-    return [...unusedTraces(ids, this.laterTrials), ...copiedFiles(this.copies, cwd)];
+    return [
+      ...applying(
+        ids.length > 0 && warning("stray_traces", { ids }),
+        this.laterTrials > 0 && warning("later_trials", { trials: this.laterTrials }),
+      ),
+      ...copiedFiles(this.copies, cwd),
+    ];
   }
 }
 

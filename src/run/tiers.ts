@@ -5,10 +5,11 @@ import { labelSignal } from "../cascade/known.js";
 import { usedTiers } from "../cascade/policy.js";
 import { isClose } from "../cascade/ruling.js";
 import type { CascadePolicy, Round } from "../domain/decision.js";
+import type { Notice } from "../domain/notice.js";
+import { applying, note } from "../domain/notice.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
 import type { Trace } from "../domain/trace.js";
 import type { Trial } from "../domain/trial.js";
-import { keptRatings } from "../report/wording/warnings.js";
 import { type Mask, masksFor } from "../text/mask.js";
 import { cut } from "../text/safe.js";
 import type { Evaluator } from "../tiers/evaluator.js";
@@ -53,7 +54,7 @@ export interface Tiers {
   ) => Promise<void>;
   /** The L2 judge's finding on a pinned trace that is just like this one, unless the judge is to be asked afresh. */
   pinnedRatings: (evidence: Trial, each: RunCase) => Signals | undefined;
-  notes: () => string[];
+  notices: () => Notice[];
   close: () => Promise<void>;
 }
 
@@ -115,7 +116,10 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
     waits: used.length > 1 || evaluators.L1.length > 1,
     deepen,
     pinnedRatings,
-    notes: () => [...keptRatings(ratingsKept), ...Object.values(judges).flatMap((judge) => judge.notes())],
+    notices: () => [
+      ...applying(ratingsKept > 0 && note("kept_ratings", { traces: ratingsKept })),
+      ...Object.values(judges).flatMap((judge) => judge.notices()),
+    ],
     examine: async (trace, each, round, current, known) => {
       // Hashing costs more than all of L1. Where only L1 runs, nothing but a label needs the hash.
       const needsHash = used.length > 1 || labels.ofCase(each.id).length > 0;

@@ -4,8 +4,8 @@ import type { CheckName, ChecksConfig } from "../config/checks.js";
 import { type Case, everyExpectation } from "../domain/case.js";
 import type { Finding, Signal } from "../domain/signal.js";
 import { callsOf, type ToolDefinition, type Trace, type Unread } from "../domain/trace.js";
-import { notRead } from "../report/wording/unread.js";
 import { asFields } from "../text/json.js";
+import { notRead } from "../text/unread.js";
 import { toolSet } from "../tiers/rules/names.js";
 import { namesWritten } from "../traces/text-calls.js";
 

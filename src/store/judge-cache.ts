@@ -3,6 +3,8 @@ import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import pMap from "p-map";
 import * as z from "zod";
+import type { Notice } from "../domain/notice.js";
+import { note } from "../domain/notice.js";
 import { writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
 import { ignoreFolder } from "./git-ignore.js";
@@ -71,12 +73,12 @@ export class ReplyCache {
       this.written.add(key);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.trouble = `The judge's replies were not cached. ${error.problem} ${error.mend}`;
+      this.trouble = `${error.problem} ${error.mend}`;
     }
   }
 
-  notes(): string[] {
-    return this.trouble ? [this.trouble] : [];
+  notices(): Notice[] {
+    return this.trouble ? [note("not_cached", { problem: this.trouble })] : [];
   }
 
   /** Drops the entries that were used longest ago, until the rest fit. */

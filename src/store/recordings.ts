@@ -5,6 +5,8 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import * as z from "zod";
+import type { Notice } from "../domain/notice.js";
+import { warning } from "../domain/notice.js";
 import type { Recording } from "../domain/recording.js";
 import type { Trial } from "../domain/trial.js";
 import { readJsonLines, readText } from "../io/read.js";
@@ -147,6 +149,13 @@ export class Recordings {
   private readonly held = new Map<string, Promise<CaseFile | string>>();
 
   constructor(readonly folder: string) {}
+
+  /** What could not be read so far. `wentOn`: the command did without it. */
+  notices(wentOn: boolean): Notice[] {
+    const ids = [...this.lost.keys()].sort();
+    const cause = this.lost.get(ids[0] ?? "");
+    return cause === undefined ? [] : [warning("lost_recordings", { ids, cause, wentOn })];
+  }
 
   async read(pinned: Trial): Promise<Recording | undefined> {
     const lines = await this.lines(pinned);

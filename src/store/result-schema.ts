@@ -81,7 +81,7 @@ const provenance = z.object({
   judge_model: text.nullable(),
   judge_fingerprint: text.nullable(),
   checks_fingerprint: text,
-  rules_version: whole.optional(),
+  rules_version: whole,
   thresholds,
   seed: number,
   time: text,
@@ -90,7 +90,7 @@ const provenance = z.object({
   baseline: z
     .object({ agent_version: text.nullable(), trials: whole, agent_models: texts.optional() })
     .nullable(),
-  pin_command: text.optional(),
+  pin_command: text,
   command: text,
 });
 
@@ -129,7 +129,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
   exit_code: z.literal([0, 1, 2]),
   reasons: texts,
   grounds,
-  causes: z.array(cause).optional(),
+  causes: z.array(cause),
   overridden_by: text.optional(),
   counts: z.object(counts),
   rate_of: z.enum(["passed", "not rejected"]),
@@ -148,6 +148,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
       baseline: tally,
       candidate: tally,
       confirming: tally.optional(),
+      quarantine: z.object({ reason: text, until: text }).optional(),
       note: text.optional(),
     }),
   ),
@@ -181,6 +182,7 @@ export const resultSchema: z.ZodType<RunResult> = z.object({
     usd: number.nullable(),
     saving: z.object({ judgements: whole, verifications: whole, usd: number.nullable() }),
   }),
+  rescored: z.literal(true).optional(),
   judge_standing: standing.nullable(),
   provenance,
   bar: z.object({ changes: texts, approved: z.boolean(), label: text }).optional(),

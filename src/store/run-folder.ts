@@ -6,6 +6,7 @@ import type * as z from "zod";
 import { RECORD_VERSION, type RunRecord, type StoppedRun } from "../domain/run.js";
 import { readLines, readText } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";
+import { command } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
 import { asFields, unpacked } from "../text/json.js";
 import { resultSchema, stoppedSchema, trendSchema } from "./result-schema.js";
@@ -47,6 +48,24 @@ const FORMAT: Format = {
   fix: "Run it again, or name the folder that `tiergate run` wrote.",
 };
 
+/** Results of earlier releases lack some fields, and have a case's quarantine only in its note. */
+function withLaterFields(value: unknown): unknown {
+  const { causes = [], provenance, changes, ...result } = asFields(value);
+  const { rules_version = 1, config, pin_command = command(String(config), "pin") } = asFields(provenance);
+  const withQuarantine = (change: unknown): unknown => {
+    const { kind, note, quarantine } = asFields(change);
+    const [, until, reason] =
+      (kind === "quarantined" && !quarantine && /^until (\S+): (.*)/s.exec(String(note))) || [];
+    return until === undefined ? change : { ...asFields(change), quarantine: { until, reason } };
+  };
+  return {
+    ...result,
+    causes,
+    provenance: { ...asFields(provenance), rules_version, pin_command },
+    changes: Array.isArray(changes) ? changes.map(withQuarantine) : changes,
+  };
+}
+
 /** Replaces the folder's result. The earlier run's decisions go too, or they would pass for this one's. */
 export async function writeStoppedRun(dir: string, stopped: StoppedRun): Promise<void> {
   await writeWhole(join(dir, RUN_FILES.result), `${JSON.stringify(stopped, null, 2)}\n`);
@@ -73,7 +92,7 @@ export async function readRunFolder(dir: string): Promise<RunRecord> {
     const problem = `The last run in this folder stopped on an error: ${stopped.reasons.join(" ")}`;
     throw new InputError(problem, "Fix that, and run it again.", { file: resultFile });
   }
-  const result = await readStored(resultFile, resultSchema, FORMAT);
+  const result = await readStored(resultFile, resultSchema, { ...FORMAT, migrate: withLaterFields });
   const hash = createHash("sha256");
   const decisions = await readAll(file, decidedSchema, hash);
   if (result.decisions_sha256 !== undefined && result.decisions_sha256 !== hash.digest("hex")) {

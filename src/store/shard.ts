@@ -2,7 +2,8 @@
 
 import * as z from "zod";
 import type { Place } from "../domain/case.js";
-import { VERDICTS } from "../domain/result.js";
+import type { Notice } from "../domain/notice.js";
+import { NOTICE_LEVELS, note, warning } from "../domain/notice.js";
 import { type Gathered, STAGES } from "../domain/run.js";
 import type { Trial, TrialSet } from "../domain/trial.js";
 import { jsonLines, writeWhole } from "../io/write.js";
@@ -20,6 +21,8 @@ const FORMAT: Format = {
   migrate: (value) => migratedLine(migratedHeader(value)),
 };
 
+const noticeShape = z.object({ code: text, level: z.enum(NOTICE_LEVELS), data: z.looseObject({}) });
+
 const gathered: z.ZodType<Gathered> = z.object({
   looks: z.object({ confirming: z.boolean(), further: z.boolean(), early_stop: z.literal(false) }),
   transcripts: z.array(transcriptSchema),
@@ -27,10 +30,10 @@ const gathered: z.ZodType<Gathered> = z.object({
   agent_runs: whole,
   spend: z.object({ agent: spendSchema, user: spendSchema, L2: spendSchema, L3: spendSchema }).partial(),
   reasons: z.array(
-    z.object({ verdict: z.enum(VERDICTS), code: text, message: text, next: text, cases: texts }),
+    z.object({ verdict: z.literal("error"), code: z.literal("old_traces"), files: texts, cases: texts }),
   ),
-  warnings: texts,
-  notes: texts,
+  // Only the release that wrote a notice knows its data, and only that release merges it.
+  notices: z.array(z.custom<Notice>((notice) => noticeShape.safeParse(notice).success)),
 });
 
 const runSchema = z.object({
@@ -88,15 +91,17 @@ export async function readShard(file: string): Promise<RunShard> {
 function migratedHeader(value: unknown): unknown {
   const { version, index, count, agent_version, shared, gathered, ...run } = asFields(value);
   if (version !== 1) return value;
-  const { agent_models, rescored, ...rest } = asFields(gathered);
+  const { agent_models, rescored, warnings, notes, ...rest } = asFields(gathered);
   const { baseline, "thresholds or stage settings": _, ...checkable } = asFields(shared);
+  const said = (sentences: unknown, level: typeof note): Notice[] =>
+    asList(sentences).map((sentence) => level("said", { sentence: String(sentence) }));
   const thresholds = { accept: null, reject: null, coverage: 0, band: 0 };
   const unknown = { rules: 1, tiers: ["L1"], checks: "", judge: null, verify: null, policy: "", thresholds };
   return {
     ...run,
     version: 2,
     shared: checkable,
-    gathered: { ...rest, reasons: [] },
+    gathered: { ...rest, reasons: [], notices: [...said(warnings, warning), ...said(notes, note)] },
     set: { ...unknown, shard: { index, count }, agent_version, agent_models },
     rescored: rescored && asList(rescored).map(migratedLine),
   };

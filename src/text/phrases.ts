@@ -1,5 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import type { Fact } from "../domain/case.js";
+import type { Tier } from "../domain/signal.js";
 import { fixed } from "./numbers.js";
 import { cut } from "./safe.js";
 
@@ -60,4 +61,11 @@ export function idFrom(text: string, words: number): string {
   )
     .slice(0, words)
     .join("-");
+}
+
+const TIER_WORDS: Record<Tier, string> = { L1: "rules", L2: "judge", L3: "verification" };
+
+/** "rules + judge". */
+export function tierWords(tiers: Tier[]): string {
+  return tiers.map((tier) => TIER_WORDS[tier]).join(" + ");
 }

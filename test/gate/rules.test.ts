@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { powerNotices } from "../../src/commands/pin/depth.js";
 import { gateSchema } from "../../src/config/gate.js";
 import { ONE_LOOK } from "../../src/gate/looks.js";
 import { power } from "../../src/gate/power.js";
-import { wordPower } from "../../src/report/wording/power.js";
+import { powerNotes } from "../../src/report/wording/power.js";
+import { inWords } from "../support/notices.js";
 import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
 
 const quarantine = { reason: "the sandbox is down", until: "2030-01-01" };
@@ -176,7 +178,10 @@ describe("replayed trials", () => {
 });
 
 describe("what a pinned set can detect", () => {
-  const of = (all, trials) => wordPower(power(all, gateSchema.parse({}), { trials, looks: ONE_LOOK }), 0.1);
+  const of = (all, trials) => {
+    const found = power(all, gateSchema.parse({}), { trials, looks: ONE_LOOK });
+    return { ...found, notes: powerNotes(found), warnings: inWords(powerNotices(found, 0.1)) };
+  };
 
   test("a steady set detects a few lost trials, and is never inconclusive", () => {
     expect(of(steady(50), 4)).toMatchObject({

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { call, calls, says, trace, user } from "../support/builders.js";
 import { mockJudge, reply } from "../support/judge.js";
+import { said } from "../support/notices.js";
 import { workspace, writeFiles } from "../support/workspace.js";
 import { ANSWER, inTurn, open, refund, refunds, setup } from "./setup.js";
 
@@ -75,7 +76,7 @@ describe("the cache", () => {
     const [server, dir] = [await mockJudge(() => ({ delay: 20 })), workspace()];
     const runs = [await open(server, { dir }), await open(server, { dir })];
     await Promise.all(runs.map((run) => run.evaluateAll(refunds(8)).then(() => run.judge.close())));
-    expect(runs.flatMap(({ judge }) => judge.notes())).toEqual([]);
+    expect(runs.flatMap(({ judge }) => said(judge))).toEqual([]);
     expect(entries(dir).map((file) => JSON.parse(readFileSync(file, "utf8")).version)).toEqual(
       Array(8).fill(1),
     );
@@ -144,6 +145,6 @@ describe("the cache", () => {
   it("that cannot be written is a note, not an error", async () => {
     const { evaluate, judge } = await setup(undefined, { dir: workspace({ ".tiergate": "a file" }) });
     expect((await evaluate()).status).toBe("checked");
-    expect(judge.notes()).toEqual([expect.stringContaining("were not cached")]);
+    expect(said(judge)).toEqual([expect.stringContaining("were not cached")]);
   });
 });

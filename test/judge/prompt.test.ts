@@ -5,6 +5,7 @@ import { PROMPT_VERSION } from "../../src/tiers/judge/instructions.js";
 import { toPassages } from "../../src/tiers/judge/passages.js";
 import { buildView } from "../../src/tiers/judge/view.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
+import { said } from "../support/notices.js";
 import { ANSWER, refund, refunds, setup, signal } from "./setup.js";
 
 async function sent(one, more, options) {
@@ -88,7 +89,7 @@ describe("a long trace", () => {
     const finding = await opened.evaluate(long);
     expect(signal(finding, "information_faithfulness")).toBeUndefined();
     expect(finding).toMatchObject({ unchecked: 1, doubt: "judge_unsure" });
-    expect(opened.judge.notes()).toEqual([expect.stringMatching(/1 conversation cut.*1 failing score/)]);
+    expect(said(opened.judge)).toEqual([expect.stringMatching(/1 conversation cut.*1 failing score/)]);
   });
 
   it("fails when the server silently read only a part of it", async () => {

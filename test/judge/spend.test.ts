@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { testCase } from "../support/builders.js";
+import { said } from "../support/notices.js";
 import { inTurn, open, refund, refunds, setup } from "./setup.js";
 
 const prices = { input: 2, cached_input: 1, output: 10 };
@@ -30,7 +31,7 @@ describe("spend", () => {
     await evaluate();
     expect(judge.spend().usd).toBeNull();
     expect(judge.spend().input_tokens).toBeGreaterThan(500);
-    expect(judge.notes()).toEqual([expect.stringContaining("estimates")]);
+    expect(said(judge)).toEqual([expect.stringContaining("estimates")]);
   });
 
   it.each([{ requests: 3 }, { tokens: 4000 }, { usd: 0.012 }])(

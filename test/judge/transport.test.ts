@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { OutageWatch } from "../../src/llm/pacing.js";
 import { draw } from "../../src/text/fingerprint.js";
 import { mockJudge } from "../support/judge.js";
+import { said } from "../support/notices.js";
 import { inTurn, open, refunds, setup } from "./setup.js";
 
 const refusal = (status, message, more = {}) => ({ status, body: { error: { message, ...more } } });
@@ -14,7 +15,7 @@ describe("a server that refuses a parameter", () => {
     const format = { type: "json_schema", json_schema: { strict: true } };
     expect(requests[0].body).toMatchObject({ model: "judge-1", temperature: 0, response_format: format });
     expect(JSON.stringify(requests[0].body.response_format)).not.toMatch(/minimum|maximum/);
-    expect(judge.notes()).toEqual([]);
+    expect(said(judge)).toEqual([]);
   });
 
   it.each([
@@ -28,7 +29,7 @@ describe("a server that refuses a parameter", () => {
     });
     expect(causes(await evaluateAll(refunds(3)))).toEqual([undefined]);
     expect(requests).toHaveLength(3 + refusals);
-    expect(judge.notes()).toEqual([expect.stringMatching(`refused ${name}.*${instead}`)]);
+    expect(said(judge)).toEqual([expect.stringMatching(`refused ${name}.*${instead}`)]);
   });
 
   it("gets json_object next, however many requests it refused at once, and in whatever envelope", async () => {
@@ -163,7 +164,7 @@ describe("a fault that lasts", () => {
   ])("of one request fails that trace alone: %s", async (_name, action, cause) => {
     const { evaluateAll, judge } = await setup(inTurn(action), { judge: { concurrency: 1 } });
     expect((await evaluateAll(refunds(2))).map((finding) => finding.cause)).toEqual([cause, undefined]);
-    expect(judge.notes()).toEqual([]);
+    expect(said(judge)).toEqual([]);
   });
 
   it("is told from stalls that pile up while the server answers others", () => {

@@ -3,6 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { Meter } from "../../src/llm/meter.js";
 import { Model } from "../../src/llm/model.js";
 import { LIMITS } from "../../src/text/limits.js";
+import { said } from "../support/notices.js";
 import { serve } from "../support/server.js";
 import { host } from "../support/workspace.js";
 
@@ -30,7 +31,7 @@ it("sends any messages, with no format unless one is asked for, and meters them"
   expect((await ask()).text).toBe("Order 7.");
   expect(bodies).toEqual([{ model: "m", messages, temperature: 0 }]);
   expect(meter.spend()).toMatchObject({ requests: 1, input_tokens: 11, output_tokens: 30 });
-  expect(meter.notes()).toEqual([expect.stringMatching(/^The user gave no token counts/)]);
+  expect(said(meter)).toEqual([expect.stringMatching(/^The user gave no token counts/)]);
 });
 
 it("names the caller and its section in a fault and at a cap", async () => {

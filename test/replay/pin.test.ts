@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { deepening } from "../../src/report/pin.js";
+import { deepening } from "../../src/commands/pin/depth.js";
 import { readBaseline } from "../../src/store/baseline.js";
 import { Recordings, recordingFile, recordingText } from "../../src/store/recordings.js";
 import { casesOf, team, tracesOf } from "../run/team.js";

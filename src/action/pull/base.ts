@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
-import { CONFIG_FILE } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
+import { CONFIG_FILE } from "../../text/commands.js";
 import { InputError } from "../../text/errors.js";
 import { describeFailure } from "../github.js";
 import type { Job } from "../job.js";

@@ -2,12 +2,14 @@ import { decide } from "../../cascade/cascade.js";
 import type { FileRole } from "../../config/files.js";
 import type { Config } from "../../config/schema.js";
 import type { Case } from "../../domain/case.js";
+import { warning } from "../../domain/notice.js";
 import type { ToolDefinition } from "../../domain/trace.js";
 import type { TrialSet } from "../../domain/trial.js";
 import { earlierPins, slowDecay } from "../../gate/decay.js";
+import { wordNotice } from "../../report/wording/notices.js";
 import { CHANGED, type KeyEdit, NOTICED, type Rejections } from "../../report/wording/settings.js";
-import { decayed } from "../../report/wording/warnings.js";
 import { baselineTraces, keptTrials, pinPolicy } from "../../run/pinned.js";
+import { commandsFor } from "../../text/commands.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
@@ -206,7 +208,10 @@ function baselineNotices(
     const { rejected, trials } = count([id]);
     return trials > 0 && rejected === trials;
   });
-  return [...decayed(decay), ...(failing.length > 0 ? [NOTICED.failingPins(failing)] : [])];
+  return [
+    ...(decay ? [wordNotice(warning("slow_fall", decay), commandsFor())] : []),
+    ...(failing.length > 0 ? [NOTICED.failingPins(failing)] : []),
+  ];
 }
 
 /**

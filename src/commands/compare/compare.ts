@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { gateSchema } from "../../config/gate.js";
 import type { CaseResults, Looks, Observation } from "../../domain/decision.js";
+import type { GateReason } from "../../domain/gate.js";
 import type { MeasureName } from "../../domain/metric.js";
 import type { ComparedSide, CompareResult, GateResult, ScoreGap } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
@@ -12,7 +13,7 @@ import { countWhere, isCompared, isError, shareWhere, wasRun } from "../../gate/
 import { snakeCase } from "../../io/table-cells.js";
 import { validate } from "../../io/validate.js";
 import { wordAssessment } from "../../report/wording/assessment.js";
-import { lostScore, runNotes, scoreNotes, unscoredNote } from "../../report/wording/compare.js";
+import { runNotes, scoreNotes, unscoredNote } from "../../report/wording/compare.js";
 import { InputError } from "../../text/errors.js";
 import { nearest, quoted } from "../../text/phrases.js";
 import { changedAssertions, correctedBetween, refuseUnlike } from "./measuring.js";
@@ -77,7 +78,10 @@ export async function compareResults(
     seed: options.seed ?? 1,
     riskEvidence: [],
     corrected: correctedBetween(base, candidate),
-    reasons: [...changed.reasons, ...gaps.filter(({ isMost }) => isMost).map((gap) => lostScore(gap, added))],
+    reasons: [
+      ...changed.reasons,
+      ...gaps.filter(({ isMost }) => isMost).map((gap) => missingScore(gap, added)),
+    ],
     columns: areRuns && lowerIsBetter.length === 0 ? undefined : { lowerIsBetter },
   };
   const stop = options.earlyPass ? "block_and_pass" : options.earlyStop && "block";
@@ -121,14 +125,17 @@ function known(typed: string[] | undefined, columns: string[]): string[] {
 /** A run's folder does not hold its cases. Its result names those in quarantine, and the must_pass ones that failed. */
 function applyMarks(cases: CaseResults[], { changes, grounds }: RunResult): void {
   const mustPass = new Set(grounds.flatMap((reason) => (reason.code === "must_pass" ? reason.cases : [])));
-  const notes = new Map(
-    changes.filter(({ kind }) => kind === "quarantined").map(({ id, note }) => [id, note]),
-  );
+  const quarantines = new Map(changes.map(({ id, quarantine }) => [id, quarantine]));
   for (const each of cases) {
-    const [, until, reason = ""] = /^until (\S+): (.*)/s.exec(notes.get(each.id) ?? "") ?? [];
-    if (until !== undefined) each.quarantine = { until, reason };
+    each.quarantine = quarantines.get(each.id);
     each.must_pass ||= mustPass.has(each.id);
   }
+}
+
+/** `added` are the candidate's new scores, one of which may be the same under another name. */
+function missingScore(gap: ScoreGap, added: string[]): GateReason {
+  const guess = nearest(gap.name, added) ?? (added.length === 1 ? added[0] : undefined);
+  return { verdict: "error", code: "missing_score", gap, guess, cases: [] };
 }
 
 /** How much of a score of the base the candidate lacks, if any. Rows that could not be evaluated count as errors already. */

@@ -1,7 +1,7 @@
 // A difference between two sides speaks of their agents only if both were measured in one way.
 
 import { correctedSince } from "../../domain/baseline.js";
-import type { Reason } from "../../domain/result.js";
+import type { GateReason } from "../../domain/gate.js";
 import type { RunResult } from "../../domain/run.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
@@ -29,7 +29,7 @@ export function refuseUnlike(base: RunResult, candidate: RunResult): void {
 /** The checks that a release corrected between two runs. */
 export function correctedBetween({ run: base }: Side, { run: candidate }: Side): string[] {
   if (!base || !candidate) return [];
-  const [before, now] = [base.provenance.rules_version ?? 1, candidate.provenance.rules_version ?? 1];
+  const [before, now] = [base.provenance.rules_version, candidate.provenance.rules_version];
   return before === now ? [] : correctedSince(Math.min(before, now));
 }
 
@@ -38,7 +38,7 @@ export function changedAssertions(
   base: Side,
   candidate: Side,
   allowMissing: boolean | undefined,
-): { reasons: Reason[]; warnings: string[] } {
+): { reasons: GateReason[]; warnings: string[] } {
   const lost: string[] = [];
   const changed: string[] = [];
   for (const [id, before] of base.assertions ?? []) {
@@ -47,13 +47,7 @@ export function changedAssertions(
     if (before.some((each) => !now.includes(each))) (allowMissing ? changed : lost).push(id);
     else if (now.some((each) => !before.includes(each))) changed.push(id);
   }
-  const reason: Reason = {
-    verdict: "error",
-    code: "missing_assertion",
-    message: `the candidate lacks or has changed an assertion of the base in ${count(lost.length, "test")}`,
-    next: "Run both with the same tests, or compare them as they are with --allow-missing.",
-    cases: lost,
-  };
+  const reason: GateReason = { verdict: "error", code: "missing_assertion", cases: lost };
   const warning = `The two sides have different assertions in ${count(changed.length, "test")} (${named(changed)}), so a difference there may not be the agent's.`;
   return { reasons: lost.length > 0 ? [reason] : [], warnings: changed.length > 0 ? [warning] : [] };
 }

@@ -2,14 +2,14 @@ import { openAgent } from "../../agent/agent.js";
 import { SIMULATED_USER } from "../../agent/outage.js";
 import { recordedTraces } from "../../agent/recorded.js";
 import { SimulatedUsers } from "../../agent/simulated-user.js";
-import { refuseUnplayedGoals, userWarnings } from "../../agent/user-settings.js";
+import { refuseUnplayedGoals, userNotices } from "../../agent/user-settings.js";
 import { userEndpoint } from "../../config/user.js";
 import { type Case, userGoal } from "../../domain/case.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import { callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
-import { UnreadCounts } from "../../report/wording/unread.js";
 import { quarantineOf } from "../../run/results.js";
 import { LeftOut, traceFiles, tracesOfCases } from "../../run/sources.js";
+import { UnreadCounts } from "../../run/unread-counts.js";
 import { count, list, named, quoted } from "../../text/phrases.js";
 import { type DoctorContext, error, notChecked, ok, sharedWarnings } from "./context.js";
 import { checkRecorder } from "./recordings.js";
@@ -19,7 +19,7 @@ export async function checkAgent(context: DoctorContext): Promise<Diagnosis[]> {
   if (!files && context.offline) return [notChecked("agent", "The agent was not run.")];
   const unread = new UnreadCounts();
   const findings = await (files ? checkRecorded(context, files, unread) : checkLive(context, unread));
-  return [...findings, ...sharedWarnings("agent", unread.warnings(context.setup.host.cwd))];
+  return [...findings, ...sharedWarnings("agent", unread.notices(context.setup.host.cwd))];
 }
 
 /** Finds the recorded trace that `--show` asks for. Its case need not be in the regression set. */
@@ -86,7 +86,7 @@ export async function checkUser({
   const { config } = project;
   if (config.agent.traces) return [];
   refuseUnplayedGoals(config, cases);
-  const advice = sharedWarnings("user", userWarnings(config, cases));
+  const advice = sharedWarnings("user", userNotices(config, cases));
   const [endpoint, goal] = [userEndpoint(config.user), cases.map(userGoal).find(Boolean)];
   if (!endpoint || !goal) return advice;
   const name = `${SIMULATED_USER}, ${endpoint.model},`;
@@ -124,7 +124,7 @@ async function checkRecorded(
     remember(context, trace, byId.get(trace.case_id) as Case);
   }
   const missing = cases.filter((each) => !traced.has(each.id) && !quarantineOf(each, setup.host.now()));
-  const warnings = sharedWarnings("agent", leftOut.warnings(cases, setup.host.cwd));
+  const warnings = sharedWarnings("agent", leftOut.notices(cases, setup.host.cwd));
   if (missing.length === 0) {
     const message = `Every case has a trace: ${count(traces, "trace")} in ${count(files.length - leftOut.copies.length, "file")}.`;
     return [ok("agent", message), ...warnings];

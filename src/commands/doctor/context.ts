@@ -1,7 +1,10 @@
 import type { Case } from "../../domain/case.js";
+import type { Notice } from "../../domain/notice.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
+import { wordNotices } from "../../report/wording/notices.js";
 import type { Setup } from "../../run/setup.js";
+import { commandsFor } from "../../text/commands.js";
 
 /** What the checks of `doctor` look at. The agent's check runs first, because it fills in the last three fields. */
 export interface DoctorContext {
@@ -58,8 +61,8 @@ export function orOk(findings: Diagnosis[], check: string, message: string): Dia
 }
 
 /** Turns another command's warnings into findings. The first sentence is the problem, and the rest is the fix. */
-export function sharedWarnings(check: string, texts: string[]): Diagnosis[] {
-  return texts.map((text) => {
+export function sharedWarnings(check: string, notices: Notice[]): Diagnosis[] {
+  return wordNotices(notices, commandsFor()).map((text) => {
     const end = text.indexOf(". ") + 1 || text.length;
     return warning(check, text.slice(0, end), text.slice(end + 1));
   });

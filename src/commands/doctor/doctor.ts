@@ -6,16 +6,17 @@ import type { Case } from "../../domain/case.js";
 import type { Diagnosis, DoctorResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
+import { powerNotes } from "../../report/wording/power.js";
 import { refuseUnreadExpectations } from "../../run/expectations.js";
+import { endedQuarantines } from "../../run/notices.js";
 import { baselineFile, differences } from "../../run/pinned.js";
-import { endedQuarantines } from "../../run/record.js";
 import { wasEdited } from "../../run/results.js";
-import { commandLine, type Setup, withSetup } from "../../run/setup.js";
+import { commandsOf, type Setup, withSetup } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { maskResult, maskTrace } from "../../text/mask.js";
 import { count, list } from "../../text/phrases.js";
-import { stageOutlooks } from "../pin/depth.js";
+import { stageForecasts } from "../pin/depth.js";
 import { checkAgent, checkUser, findShown } from "./agent.js";
 import { type DoctorContext, error, idleTrace, ok, orOk, sharedWarnings, warning } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
@@ -97,7 +98,7 @@ function checkExpectations({ setup, cases }: DoctorContext): Diagnosis[] {
 /** Whether the baseline still fits the config and the cases, and has enough trials. */
 async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<Diagnosis[]> {
   const pin = (...flags: string[]): string =>
-    `Run \`${commandLine("pin", setup, flags)}\` on a version of the agent that you trust.`;
+    `Run \`${commandsOf(setup).of("pin", ...flags)}\` on a version of the agent that you trust.`;
   const file = baselineFile(setup, undefined);
   if (!existsSync(file))
     return [warning("baseline", "There is no baseline yet, so a run has nothing to compare with.", pin())];
@@ -121,11 +122,14 @@ async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<D
     const message = `The baseline is of ${list(pinned)} and the agent uses ${model}, so its false-pass risk is stale.`;
     findings.push(warning("baseline", message, "Once the new model has passed the gate, pin again."));
   }
-  const outlooks = await stageOutlooks(setup, cases, baseline);
-  const weak = sharedWarnings("trials", [...new Set(outlooks.flatMap(({ warnings }) => warnings))]);
+  const forecasts = await stageForecasts(setup, cases, baseline);
+  const weak = sharedWarnings(
+    "trials",
+    forecasts.flatMap(({ notices }) => notices),
+  );
   return [
     ...orOk(findings, "baseline", "The baseline fits the config and the cases."),
-    ...orOk(weak, "trials", `At release: ${outlooks.at(-1)?.notes[0]}`),
+    ...orOk(weak, "trials", `At release: ${forecasts.map(({ power }) => powerNotes(power)[0]).at(-1)}`),
   ];
 }
 

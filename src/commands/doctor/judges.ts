@@ -3,9 +3,8 @@ import { loadRubric } from "../../config/rubric.js";
 import { FEWEST_FOR_STANDING } from "../../domain/agree.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Finding } from "../../domain/signal.js";
-import { sameModel } from "../../report/wording/warnings.js";
 import { labelFiles } from "../../run/labels.js";
-import { judgeStanding, stagePolicy } from "../../run/policy.js";
+import { judgeStanding, sameModel, stagePolicy } from "../../run/policy.js";
 import { readLabels } from "../../store/labels.js";
 import { fixed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
@@ -88,9 +87,9 @@ export async function checkAnchors({ setup: { project, instruments } }: DoctorCo
 export async function checkLabels({ setup }: DoctorContext): Promise<Diagnosis[]> {
   const { project, instruments } = setup;
   if (!instruments.judge) return [];
-  const { warnings, calibrated } = await stagePolicy(setup, { stage: "pr" });
-  const findings = sharedWarnings("calibration", warnings);
-  if (calibrated && warnings.length === 0) findings.push(ok("calibration", "The calibration is current."));
+  const { notices, calibrated } = await stagePolicy(setup, { stage: "pr" });
+  const findings = sharedWarnings("calibration", notices);
+  if (calibrated && notices.length === 0) findings.push(ok("calibration", "The calibration is current."));
   const standing = await judgeStanding(project, instruments.judge.fingerprint);
   if ("kappa" in standing) {
     const measured = `The judge's agreement with people is ${fixed(standing.kappa, 2)} (weighted kappa).`;

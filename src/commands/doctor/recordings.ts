@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Agent } from "../../agent/agent.js";
+import { applying, note } from "../../domain/notice.js";
 import type { Diagnosis } from "../../domain/setup.js";
-import { lostRecordings, NO_CALLS_SEEN, tokensEstimated } from "../../report/wording/replay.js";
+import { wordNotices } from "../../report/wording/notices.js";
 import { baselineFile, recordingsFolder } from "../../run/pinned.js";
-import { commandLine } from "../../run/setup.js";
+import { commandsOf } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
 import { Recordings } from "../../store/recordings.js";
+import { commandsFor } from "../../text/commands.js";
 import { count } from "../../text/phrases.js";
 import { type DoctorContext, ok, orOk, sharedWarnings, warning } from "./context.js";
 
@@ -13,9 +15,16 @@ import { type DoctorContext, ok, orOk, sharedWarnings, warning } from "./context
 export function checkRecorder({ recorder }: Agent): Diagnosis[] {
   if (!recorder) return [];
   const { spend, unreported } = recorder.meter;
-  if (spend.requests === 0) return sharedWarnings("record", [NO_CALLS_SEEN]);
+  if (spend.requests === 0)
+    return sharedWarnings("record", [{ code: "no_calls_seen", level: "warning", data: {} }]);
   const seen = ok("record", `${count(spend.requests, "model call")} of the agent came through Tiergate.`);
-  return [seen, ...sharedWarnings("record", tokensEstimated(unreported))];
+  return [
+    seen,
+    ...sharedWarnings(
+      "record",
+      applying(unreported > 0 && note("tokens_estimated", { replies: unreported })),
+    ),
+  ];
 }
 
 /** Whether every pinned trial has its recording. */
@@ -23,7 +32,7 @@ export async function checkRecordings({ setup, cases }: DoctorContext): Promise<
   const [folder, file] = [recordingsFolder(setup, undefined), baselineFile(setup, undefined)];
   if (folder === undefined || !existsSync(file)) return [];
   const { header, cases: pinned } = await readBaseline(file);
-  const pin = `Run \`${commandLine("pin", setup)}\` on a version of the agent that you trust.`;
+  const pin = `Run \`${commandsOf(setup).of("pin")}\` on a version of the agent that you trust.`;
   if (!header.recorded) return [warning("recordings", "The baseline was pinned without recordings.", pin)];
 
   const recordings = new Recordings(folder);
@@ -32,7 +41,7 @@ export async function checkRecordings({ setup, cases }: DoctorContext): Promise<
   for (const trial of trials) {
     if ((await recordings.read(trial))?.exchanges.some(({ reply }) => !reply)) unkept++;
   }
-  const findings = lostRecordings(recordings.lost).map((text) =>
+  const findings = wordNotices(recordings.notices(false), commandsFor()).map((text) =>
     warning("recordings", text, `Restore them from git. Or: ${pin}`),
   );
   if (setup.project.config.agent.record && !header.recorded.keys) {

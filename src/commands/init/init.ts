@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { agentSecrets } from "../../agent/agent.js";
 import { readTools } from "../../cases/tools.js";
 import type { AgentConfig } from "../../config/agent.js";
-import { CONFIG_FILE, loadProject, type Project, parseConfig } from "../../config/load.js";
+import { loadProject, type Project, parseConfig } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
 import { ACTION, type InitResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
@@ -11,8 +11,10 @@ import { type Host, packagePath, repositoryRoot, withEnvFiles, withSecrets } fro
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
 import { stepsAfterInit } from "../../report/onboarding.js";
-import { UnreadCounts } from "../../report/wording/unread.js";
-import { commandLine } from "../../run/setup.js";
+import { wordNotices } from "../../report/wording/notices.js";
+import { commandsOf } from "../../run/setup.js";
+import { UnreadCounts } from "../../run/unread-counts.js";
+import { CONFIG_FILE, commandsFor } from "../../text/commands.js";
 import { InputError } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
@@ -103,7 +105,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     keys: workflow.keys,
     installs: workflow.installs.length > 0,
     knowsAction: workflow.action !== ACTION,
-    commandLine: (name) => commandLine(name, { project, host }),
+    commandLine: (name) => commandsOf({ project, host }).of(name),
   });
   return { ...result, next: [...unreadWarnings(traces, host), ...next] };
 }
@@ -121,7 +123,7 @@ function howToRead({ caseId, records }: InitRequest): Partial<AgentConfig> {
 function unreadWarnings(traces: Trace[], { cwd, mask }: Host): string[] {
   const unread = new UnreadCounts();
   for (const trace of traces) unread.add(trace);
-  return unread.warnings(cwd).map((text) => mask(text));
+  return wordNotices(unread.notices(cwd), commandsFor()).map((text) => mask(text));
 }
 
 async function writeMissing(

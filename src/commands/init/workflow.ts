@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import type { AgentConfig } from "../../config/agent.js";
-import { CONFIG_FILE } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
 import { ACTION } from "../../domain/setup.js";
 import { type Environment, packagePath } from "../../io/host.js";
 import { readText } from "../../io/read.js";
+import { CONFIG_FILE } from "../../text/commands.js";
 
 export const WORKFLOW_FILE = ".github/workflows/tiergate.yml";
 

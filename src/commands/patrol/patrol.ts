@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../domain/case.js";
 import type { Restart } from "../../domain/gate.js";
-import type { Gathered, RunRecord } from "../../domain/run.js";
+import type { Gathered } from "../../domain/run.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Day } from "../../gate/input.js";
 import { prepareRun, type RunContext, type RunRequest } from "../../run/context.js";
 import { gather } from "../../run/gather.js";
-import { historyFile, historyLine, publish } from "../../run/publish.js";
+import { historyFile, historyLine } from "../../run/history.js";
+import type { Conclusion } from "../../run/run.js";
 import { conclude } from "../../run/run.js";
 import type { Setup } from "../../run/setup.js";
 import { sum } from "../../stats/paired.js";
@@ -37,16 +38,20 @@ export async function preparePatrol(
   const sample = await sampleProduction(setup, request.traces, request.seed ?? setup.project.config.seed);
   const cases = sample.traces.map((trace) => caseOf(trace, setup));
   // The regression set's baseline is of other tasks, so it is neither compared nor evidence of risk.
-  const warnings = [...(request.warnings ?? []), ...sample.warnings];
-  return { context: await prepareRun(setup, { ...request, baseline: null, warnings }, cases), sample };
+  return { context: await prepareRun(setup, { ...request, baseline: null }, cases), sample };
 }
 
-export async function executePatrol(setup: Setup, request: RunRequest): Promise<RunRecord> {
+export async function runPatrol(setup: Setup, request: RunRequest): Promise<Conclusion> {
   const { context: prepared, sample } = await preparePatrol(setup, request);
   // Read first, so that a damaged history is found before any judge is paid.
   const history = await readHistory(historyFile(prepared));
   const { context, gathered } = await gather(prepared, sample.traces);
-  return publish(context, gathered, concludePatrol(context, gathered, sample, history));
+  return concludePatrol(
+    context,
+    { ...gathered, notices: [...sample.notices, ...gathered.notices] },
+    sample,
+    history,
+  );
 }
 
 function concludePatrol(
@@ -54,13 +59,13 @@ function concludePatrol(
   gathered: Gathered,
   sample: ProductionSample,
   lines: HistoryLine[],
-): RunRecord {
+): Conclusion {
   const patrol = {
     sample: fingerprint(sample.traces.map(({ steps }) => fingerprint(steps)).sort()),
     population: sum([...sample.population.values()]),
     window: context.setup.project.config.patrol.window,
   };
-  const against = (history: Day[], restart?: Restart): RunRecord =>
+  const against = (history: Day[], restart?: Restart): Conclusion =>
     conclude(context, gathered, { ...patrol, history, restart });
   // This run's own line says how it was measured, and so which earlier lines are like it.
   const today = historyLine(against([]));

@@ -1,26 +1,26 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { recordedTraces } from "../../agent/recorded.js";
-import { type Copy, withoutCopies } from "../../agent/recorded-files.js";
+import { type Copy, copiedFiles, withoutCopies } from "../../agent/recorded-files.js";
 import type { Config } from "../../config/schema.js";
 import type { Place } from "../../domain/case.js";
+import type { Notice } from "../../domain/notice.js";
+import { warning } from "../../domain/notice.js";
 import type { Trace } from "../../domain/trace.js";
 import { findFiles } from "../../io/globs.js";
 import { withoutGz } from "../../io/packed.js";
-import { copiedFiles } from "../../report/wording/unread.js";
 import type { Setup } from "../../run/setup.js";
 import { traceFiles } from "../../run/sources.js";
 import { isTorn } from "../../store/labels.js";
 import { describePlace, InputError, placeFrom } from "../../text/errors.js";
 import { draw } from "../../text/fingerprint.js";
 import { valueAt } from "../../text/json.js";
-import { list } from "../../text/phrases.js";
 
 export interface ProductionSample {
   traces: Trace[];
   /** All of production's traces, by scenario. */
   population: Map<string, number>;
-  warnings: string[];
+  notices: Notice[];
 }
 
 export function productionScenario({ metadata }: Trace, { project }: Setup): string {
@@ -45,12 +45,10 @@ export async function sampleProduction(
 
   const copies: Copy[] = [];
   const files = await withoutCopies(given, config.agent.case_id, copies);
-  const warnings = copiedFiles(copies, setup.host.cwd);
+  const notices = copiedFiles(copies, setup.host.cwd);
   const onCut = (place: Place): void => {
     const where = describePlace(placeFrom(setup.host.cwd, place));
-    warnings.push(
-      `${where} is left out: the file ends in the middle of that line, as a log being written may.`,
-    );
+    notices.push(warning("cut_line", { place: where }));
   };
   const positions = new Map<string, number[]>();
   const ends = new Map<string, number>();
@@ -75,8 +73,8 @@ export async function sampleProduction(
   );
 
   const traces = await tracesAt(picked, ends, setup);
-  warnings.push(...missingField(config.patrol.scenario_field, population, traces));
-  return { traces: withOwnIds(traces), population, warnings };
+  notices.push(...missingField(config.patrol.scenario_field, population, traces));
+  return { traces: withOwnIds(traces), population, notices };
 }
 
 /** `ends` is the position after each file's last counted trace, since a log may have grown since. */
@@ -97,13 +95,10 @@ async function tracesAt(
 }
 
 /** Production need not have scenarios, so the default field is not missed. */
-function missingField(field: string, population: Map<string, number>, traces: Trace[]): string[] {
+function missingField(field: string, population: Map<string, number>, traces: Trace[]): Notice[] {
   if (field === "scenario" || population.size > 1 || !population.has("")) return [];
   const fields = [...new Set(traces.flatMap(({ metadata }) => Object.keys(metadata ?? {})))];
-  const others = fields.length > 0 ? ` Their fields are ${list(fields, 10)}.` : "";
-  return [
-    `No production trace has a name in "${field}", which is patrol.scenario_field, so all count as one scenario.${others}`,
-  ];
+  return [warning("no_scenario_field", { field, fields })];
 }
 
 /** Production may repeat an id, such as a conversation's, and those traces are not trials of one case. */

@@ -2,22 +2,26 @@
 
 import type { StageOutlook } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
+import type { DecidedTrace } from "../../domain/decision.js";
 import type { Power } from "../../domain/gate.js";
+import type { MeasureName } from "../../domain/metric.js";
+import type { Notice } from "../../domain/notice.js";
+import { applying, warning } from "../../domain/notice.js";
 import type { Sight } from "../../domain/result.js";
+import type { Cost, Stage } from "../../domain/run.js";
 import type { TrialSet } from "../../domain/trial.js";
 import { depthOf } from "../../domain/trial.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
 import { cannotSee, sightOf } from "../../gate/sight.js";
 import { isPassed } from "../../gate/trials.js";
-import { addTrialsCommand } from "../../report/wording/commands.js";
-import { wordPower } from "../../report/wording/power.js";
-import { blindStage } from "../../report/wording/risk.js";
 import { learns, withLearning } from "../../run/learn.js";
-import { fileFlags } from "../../run/part.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";
-import { pinCommands, type Setup } from "../../run/setup.js";
+import type { Setup } from "../../run/setup.js";
+import { sum } from "../../stats/paired.js";
+import { dollars } from "../../text/numbers.js";
+import { count, list } from "../../text/phrases.js";
 
 /** The trials of each case that `auto` starts with, and adds at a time. */
 export const DEPTH_STEP = 4;
@@ -56,38 +60,49 @@ async function stagePower(
   };
 }
 
-/** What `pr` and `release` will be able to tell against a baseline, each under its own policy. */
-export function stageOutlooks(
-  setup: Setup,
-  cases: Case[],
-  baseline: TrialSet,
-  typed: { traces?: string[]; baseline?: string; recordings?: string } = {},
-): Promise<StageOutlook[]> {
-  const pin = pinCommands(setup, { traces: typed.traces, flags: fileFlags(typed) });
+/** What a stage will be able to tell against a baseline, and what one more step of depth would give. */
+export interface StageForecast {
+  stage: Stage;
+  power: Power;
+  deeper: Omit<NonNullable<StageOutlook["deeper"]>, "command">;
+  notices: Notice[];
+}
+
+/** For `pr` and `release`, each under its own policy. */
+export function stageForecasts(setup: Setup, cases: Case[], baseline: TrialSet): Promise<StageForecast[]> {
   const { gate, stages } = setup.project.config;
-  const outlook = async (stage: "pr" | "release"): Promise<StageOutlook> => {
+  const forecast = async (stage: "pr" | "release"): Promise<StageForecast> => {
     const powerAt = await stagePower(setup, cases, baseline, stage);
-    const { blind, ...figures } = powerAt();
-    const found = wordPower(figures, gate.margin, pin);
+    const { blind, ...found } = powerAt();
     const pinned = depthOf(baseline) + DEPTH_STEP;
     const { detectable_drop, inconclusive_rate } = powerAt(pinned);
     const deeper = {
       pinned,
       agent_runs: DEPTH_STEP * baseline.cases.size,
-      command: addTrialsCommand(DEPTH_STEP, pin),
       detectable_drop,
       inconclusive_rate,
     };
     // The warnings are about red checks from noise, which the stricter stage meets first.
     const warns = stages[stage].on_inconclusive === "fail" || stage === "release";
-    return {
-      stage,
-      ...found,
-      warnings: [...blindStage(stage, blind), ...(warns ? found.warnings : [])],
-      deeper,
-    };
+    const notices = [
+      ...applying(blind && warning("blind_stage", { stage, sight: blind })),
+      ...(warns ? powerNotices(found, gate.margin) : []),
+    ];
+    return { stage, power: found, deeper, notices };
   };
-  return Promise.all([outlook("pr"), outlook("release")]);
+  return Promise.all([forecast("pr"), forecast("release")]);
+}
+
+export function powerNotices(
+  { pinned, cases, trials, inconclusive_rate, needs, must_pass }: Power,
+  margin: number,
+): Notice[] {
+  if (pinned === 0) return [warning("nothing_passes", {})];
+  return applying(
+    needs && warning("often_inconclusive", { cases, trials, inconclusive_rate, needs, margin }),
+    must_pass.flaky.length > 0 && warning("flaky_must_pass", { ids: must_pass.flaky }),
+    must_pass.failing.length > 0 && warning("failing_must_pass", { ids: must_pass.failing }),
+  );
 }
 
 /**
@@ -108,4 +123,13 @@ export async function isDeepEnough(
     flaky.length === 0 ||
     (inconclusive_rate <= FIRM && (detectable_drop ?? 1) <= setup.project.config.gate.margin)
   );
+}
+
+/** The name of a step of `pin.trials: auto` in the progress, with what the pin has taken so far. */
+export function deepening(trials: number, traces: DecidedTrace[], { agent_runs, usd, agent }: Cost): string {
+  const total = (name: MeasureName): number => sum(traces.map(({ measures }) => measures?.[name] ?? 0));
+  // A recorded agent's cost is in the spend already.
+  const spent = (agent?.usd == null ? total("cost") : 0) + (usd ?? 0);
+  const cost = spent > 0 ? [dollars(spent)] : total("tokens") > 0 ? [count(total("tokens"), "token")] : [];
+  return `Deepening to ${trials} trials (${list([count(agent_runs, "run"), ...cost])} so far)`;
 }

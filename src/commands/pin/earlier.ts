@@ -3,6 +3,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { correctedSince, type Fall } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
+import type { Notice } from "../../domain/notice.js";
+import { applying, warning } from "../../domain/notice.js";
 import type { Tier } from "../../domain/signal.js";
 import type { CaseTrials, EarlierResult, Trial, TrialSet } from "../../domain/trial.js";
 import { depthOf } from "../../domain/trial.js";
@@ -14,10 +16,11 @@ import {
   withEarlierResult,
 } from "../../gate/decay.js";
 import { ids } from "../../gate/trials.js";
-import { decayed, replacedByShallower, worseBaseline } from "../../report/wording/warnings.js";
 import { checksIn, differences, keptTrials } from "../../run/pinned.js";
 import { wasEdited } from "../../run/results.js";
 import { InputError } from "../../text/errors.js";
+import { percent } from "../../text/numbers.js";
+import { count } from "../../text/phrases.js";
 import type { Pinning } from "./scope.js";
 import { addsToOld } from "./scope.js";
 
@@ -25,7 +28,7 @@ import { addsToOld } from "./scope.js";
  * Refuses a worse baseline, and has a fit one remember the old. It gives the ways in which the new one is weaker.
  * `areSaved`: the next pin can reuse this one's trials.
  */
-export function succeed(old: TrialSet, baseline: TrialSet, pinning: Pinning, areSaved: boolean): string[] {
+export function succeed(old: TrialSet, baseline: TrialSet, pinning: Pinning, areSaved: boolean): Notice[] {
   const { setup, request, does, cases, due } = pinning;
   const { gate, checks } = setup.project.config;
   const common = commonGround(old, baseline, cases, checks.policies);
@@ -34,7 +37,7 @@ export function succeed(old: TrialSet, baseline: TrialSet, pinning: Pinning, are
   if (drop && !request.acceptDrop) {
     const flags = areSaved ? "--accept-drop --resume, which runs no trial again" : "--accept-drop";
     throw new InputError(
-      `${worseBaseline(drop)} The baseline was not written.`,
+      `This baseline would be worse than the one it replaces: the share of trials that pass fell from ${percent(drop.before)} to ${percent(drop.now)} on ${count(drop.cases, "case")}. It was not written.`,
       `Fix the agent. If the drop is intended, or comes from stricter checks, run the same command with ${flags}.`,
     );
   }
@@ -47,11 +50,13 @@ export function succeed(old: TrialSet, baseline: TrialSet, pinning: Pinning, are
   );
   if (request.acceptDrop) forgetEarlier(old, baseline, ids(due));
   const now = keptTrials(baseline);
-  return [
-    ...(drop ? [worseBaseline(drop)] : []),
-    ...(does === "rescore" ? [] : replacedByShallower(depthOf(old), depthOf(baseline))),
-    ...decayed(slowDecay(baseline, now, now, gate.alpha)),
-  ];
+  const decay = slowDecay(baseline, now, now, gate.alpha);
+  const depths = { before: depthOf(old), now: depthOf(baseline) };
+  return applying(
+    drop && warning("worse_baseline", drop),
+    does !== "rescore" && depths.now < depths.before && warning("shallower_baseline", depths),
+    decay && warning("slow_fall", decay),
+  );
 }
 
 /** Two baselines' results, by what both of them measured in the same way. */

@@ -1,19 +1,16 @@
 import { recordingOf } from "../../agent/kept.js";
 import type { Recorder } from "../../agent/record/recorder.js";
+import type { Notice } from "../../domain/notice.js";
+import { applying, warning } from "../../domain/notice.js";
 import type { Trace } from "../../domain/trace.js";
 import type { SetHeader, Trial, TrialSet } from "../../domain/trial.js";
-import {
-  lostRecordings,
-  NO_CALLS_SEEN,
-  RECORDINGS_LEFT,
-  tokensEstimated,
-} from "../../report/wording/replay.js";
 import { baselineFile, recordingsFolder } from "../../run/pinned.js";
 import { toolsHash } from "../../run/rescore.js";
 import type { RunCase } from "../../run/results.js";
 import { linesOfRecording, Recordings } from "../../store/recordings.js";
 import { NewRecordings } from "../../store/recordings-write.js";
 import { InputError } from "../../text/errors.js";
+import { count, named } from "../../text/phrases.js";
 import { addsToOld, type Pinning } from "./scope.js";
 
 /** A pin's dealings with the recordings: keeping new ones, and lending the old ones to `--replay` and `--rescore`. */
@@ -28,7 +25,7 @@ export class Keeper {
   private readonly used = new Set<string>();
   /** The key variables that each shard's agent had. */
   private readonly keysOfShards: (string[] | undefined)[] = [];
-  private readonly said: string[] = [];
+  private readonly said: Notice[] = [];
 
   /** `elsewhere` takes the new recordings in place of the project's folder. */
   constructor(
@@ -38,7 +35,7 @@ export class Keeper {
     const { setup, request, file } = pinning;
     const folder = recordingsFolder(setup, request.recordings);
     const isAnothers = request.recordings === undefined && file !== baselineFile(setup, undefined);
-    if (folder !== undefined && isAnothers) this.said.push(RECORDINGS_LEFT);
+    if (folder !== undefined && isAnothers) this.said.push(warning("recordings_left", {}));
     if (folder !== undefined && !isAnothers) {
       this.folder = elsewhere ?? folder;
       this.earlier = new Recordings(folder);
@@ -95,8 +92,11 @@ export class Keeper {
 
   /** Going on would drop pinned trials that nothing but new runs of the agent could bring back. */
   refuseLost(recordings = this.earlier, fix = "Restore them from git, or run `tiergate pin`."): void {
-    const [problem] = lostRecordings(recordings?.lost ?? new Map());
-    if (problem !== undefined) throw new InputError(`${problem} The baseline was not written.`, fix);
+    const lost = [...(recordings?.lost ?? [])].sort();
+    const [[, cause] = []] = lost;
+    if (cause === undefined) return;
+    const which = `${count(lost.length, "case")} cannot be used: ${named(lost.map(([id]) => id))}`;
+    throw new InputError(`The recordings of ${which}. ${cause} The baseline was not written.`, fix);
   }
 
   /** What the baseline's first line says of the recordings. */
@@ -122,14 +122,16 @@ export class Keeper {
     );
   }
 
-  warnings(): string[] {
+  notices(): Notice[] {
     const { spend, unreported = 0 } = this.recorder?.meter ?? {};
     const sawNone = spend && spend.traces > 0 && spend.requests + spend.cached === 0;
     return [
       ...this.said,
-      ...(sawNone ? [NO_CALLS_SEEN] : []),
-      ...lostRecordings(this.earlier?.lost ?? new Map()),
-      ...tokensEstimated(unreported),
+      ...(this.earlier?.notices(false) ?? []),
+      ...applying(
+        sawNone && warning("no_calls_seen", {}),
+        unreported > 0 && warning("tokens_estimated", { replies: unreported }),
+      ),
     ];
   }
 }

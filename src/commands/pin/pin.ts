@@ -1,35 +1,52 @@
 import { dirname } from "node:path";
 import type { Project } from "../../config/load.js";
 import type { FailingCase, PinResult } from "../../domain/baseline.js";
+import type { Notice } from "../../domain/notice.js";
+import { applying, warning } from "../../domain/notice.js";
 import { depthOf } from "../../domain/trial.js";
 import { isKept, isRejected, tally } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
-import { failsSinceRescore } from "../../report/pin.js";
-import { causeOf } from "../../report/wording/warnings.js";
-import { learningCounts, learningProblems, withLearning } from "../../run/learn.js";
-import { fileFlags, partFlags } from "../../run/part.js";
+import { learningCounts, learningNotices, withLearning } from "../../run/learn.js";
+import { uncheckedCases } from "../../run/notices.js";
 import { baselineTraces, keptTrials } from "../../run/pinned.js";
-import { addSpend, costOf, uncheckedCases } from "../../run/record.js";
+import { addSpend, costOf } from "../../run/record.js";
 import { replaySummary } from "../../run/replay.js";
 import { wasEdited } from "../../run/results.js";
-import { commandLine, withSetup } from "../../run/setup.js";
+import type { Setup } from "../../run/setup.js";
+import { withSetup } from "../../run/setup.js";
 import { writeBaseline } from "../../store/baseline-write.js";
 import { ignoreFiles } from "../../store/git-ignore.js";
 import { markFinished } from "../../store/saved-traces.js";
 import { placeFrom } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
-import { maskResult } from "../../text/mask.js";
 import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
-import { stageOutlooks } from "./depth.js";
+import type { StageForecast } from "./depth.js";
+import { stageForecasts } from "./depth.js";
 import { succeed } from "./earlier.js";
 import { Keeper } from "./keeper.js";
-import { refuseAllRejected, refuseOtherAgent, refuseUnevaluated, repeatedRecordings } from "./refusals.js";
+import {
+  causeOf,
+  refuseAllRejected,
+  refuseOtherAgent,
+  refuseUnevaluated,
+  repeatedRecordings,
+} from "./refusals.js";
 import { addsToOld, type Pinning, type PinRequest, preparePin } from "./scope.js";
 import { SHARD_FILES, shardPath, uniteShards } from "./shards.js";
 import { collectPin, type PinnedSet } from "./sources.js";
 
+/** What a pin wrote and found, as data. */
+export interface PinOutcome {
+  setup: Setup;
+  figures: Omit<PinResult, "outlook" | "weaker" | "warnings" | "notes">;
+  forecasts: StageForecast[];
+  /** The ways in which this baseline is weaker than those it replaces. */
+  weaker: Notice[];
+  notices: Notice[];
+}
+
 /** Collects a set with every configured tier, and saves it. Whatever goes wrong, the old baseline stays as it was. */
-export function executePin(project: Project, request: PinRequest, host: Host): Promise<PinResult> {
+export function pinBaseline(project: Project, request: PinRequest, host: Host): Promise<PinOutcome> {
   return withSetup(project, host, request.apiKey, async (setup) => {
     const pinning = await preparePin(setup, request);
     const keeper = new Keeper(pinning, shardPath(pinning, "recordings"));
@@ -47,10 +64,7 @@ export function executePin(project: Project, request: PinRequest, host: Host): P
     if (due.length > 0 || request.shard)
       await keeper.write(baseline, () => writeBaseline(file, baseline, project.config.gate.limits?.seconds));
     if (request.shard) await ignoreFiles(dirname(file), Object.values(SHARD_FILES));
-    return maskResult(
-      await pinResult({ ...pinning, file }, { ...found, set: baseline }, keeper, weaker),
-      setup.host,
-    );
+    return pinResult({ ...pinning, file }, { ...found, set: baseline }, keeper, weaker);
   });
 }
 
@@ -67,8 +81,8 @@ async function pinResult(
   pinning: Pinning,
   found: PinnedSet,
   keeper: Keeper,
-  weaker: string[],
-): Promise<PinResult> {
+  weaker: Notice[],
+): Promise<PinOutcome> {
   const { setup, request, does, cases, old } = pinning;
   const { set: baseline, added } = found;
   const { config } = setup.project;
@@ -80,15 +94,14 @@ async function pinResult(
     return rejected ? [{ id, ...tally(trials), detail: causeOf(rejected) }] : [];
   });
   // A shard has too few of the cases to tell what the set can do.
-  const outlook = request.shard ? [] : await stageOutlooks(setup, cases, baseline, request);
+  const forecasts = request.shard ? [] : await stageForecasts(setup, cases, baseline);
   const learning =
     config.checks.learn && !request.shard
       ? learningCounts(withLearning(baseline, cases, setup), cases)
       : undefined;
   const cost = costOf(found, added.decisions(), added.policy.configured);
   const addsRecordings = old && does === "trials" && found.savedTo === undefined;
-  const allWeaker = [...weaker, ...lostByRescoring(pinning, found)];
-  return {
+  const figures = {
     did: does,
     cases_pinned: added.cases.filter(({ ran }) => ran.length > 0).length,
     shard: request.shard,
@@ -104,25 +117,23 @@ async function pinResult(
     counts,
     flaky: imperfect.filter((each) => each.kept > 0),
     failing: imperfect.filter((each) => each.kept === 0),
-    outlook,
     learning,
-    weaker: allWeaker,
-    warnings: [
-      ...allWeaker,
-      ...(learning ? learningProblems(learning, setup) : []),
-      ...keeper.warnings(),
-      ...found.warnings,
-      ...(addsRecordings ? repeatedRecordings(added, old) : []),
-      ...uncheckedCases(setup, cases),
-      ...unjudgedCriteria(config, cases, setup.instruments.tiers, added.decisions()).warnings,
-      ...new Set(outlook.flatMap(({ warnings }) => warnings)),
-    ],
     cost,
   };
+  const notices = [
+    ...(learning ? learningNotices(learning, setup) : []),
+    ...keeper.notices(),
+    ...found.notices,
+    ...(addsRecordings ? repeatedRecordings(added, old) : []),
+    ...uncheckedCases(setup, cases),
+    ...unjudgedCriteria(config, cases, setup.instruments.tiers, added.decisions()),
+    ...forecasts.flatMap((each) => each.notices),
+  ];
+  return { setup, figures, forecasts, weaker: [...weaker, ...lostByRescoring(pinning, found)], notices };
 }
 
 /** An edit that fails all of a case's old conversations, such as a tool's new name, is about another agent than theirs. */
-function lostByRescoring({ setup, request, old }: Pinning, { added }: PinnedSet): string[] {
+function lostByRescoring({ request, old }: Pinning, { added }: PinnedSet): Notice[] {
   if (!request.rescore || !old) return [];
   const before = keptTrials(old);
   const lost = added.cases
@@ -131,8 +142,5 @@ function lostByRescoring({ setup, request, old }: Pinning, { added }: PinnedSet)
         wasEdited(testCase, old) && before.get(id)?.includes(1) && !trials.some(isKept),
     )
     .map(({ id }) => id);
-  return failsSinceRescore(
-    lost,
-    commandLine("pin", setup, [...fileFlags(request), ...partFlags({ cases: lost })]),
-  );
+  return applying(lost.length > 0 && warning("lost_by_rescoring", { ids: lost }));
 }

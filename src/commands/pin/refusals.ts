@@ -1,7 +1,9 @@
 import { decide } from "../../cascade/cascade.js";
+import type { DecidedTrace } from "../../domain/decision.js";
+import type { Notice } from "../../domain/notice.js";
+import { warning } from "../../domain/notice.js";
 import type { Trial, TrialSet } from "../../domain/trial.js";
 import { wasRun } from "../../gate/trials.js";
-import { causeOf } from "../../report/wording/warnings.js";
 import type { RunResults } from "../../run/results.js";
 import { levelOf } from "../../stats/interval.js";
 import { shareDropP } from "../../stats/share-test.js";
@@ -72,14 +74,20 @@ export function refuseOtherAgent({ cases, policy }: RunResults, kept: TrialSet):
 }
 
 /** A steady agent's new recordings look just like its old ones, so this can only warn. */
-export function repeatedRecordings({ cases }: RunResults, kept: TrialSet): string[] {
+export function repeatedRecordings({ cases }: RunResults, kept: TrialSet): Notice[] {
   const keyOf = ({ trace_hash, facts: { measures, tools } }: Trial): string =>
     trace_hash ??
     JSON.stringify([measures.turns, measures.tool_calls, measures.tool_errors, measures.tokens, tools]);
   const isRepeat = (added: Trial): boolean =>
     kept.cases.get(added.case_id)?.trials.some((pinned) => keyOf(pinned) === keyOf(added)) ?? false;
   if (!cases.every(({ ran }) => ran.every(isRepeat))) return [];
-  return [
-    "Every added trace looks like one that was pinned already. If these are the same recordings, the agent now seems steadier than it is, and noise will block it. Restore the baseline from git, and add new recordings with --traces.",
-  ];
+  return [warning("repeated_traces", {})];
+}
+
+/** What a trial failed on, by the name and the detail of its check. */
+export function causeOf({ signals, reason, doubt }: DecidedTrace): string {
+  if (doubt) return `${reason}: ${doubt}`;
+  const failed = signals.filter(({ passed }) => !passed);
+  const signal = failed.find(({ critical }) => critical) ?? failed.at(-1);
+  return signal ? `${signal.name}: ${signal.detail}` : reason;
 }

@@ -54,7 +54,7 @@ export async function uniteShards(pinning: Pinning, folders: string[], keeper: K
     once(ids(cases)),
   );
   const added = RunResults.of(cases, undefined, pinPolicy(header), setup.host).with(set);
-  return { set, added, agent_runs: 0, spend: {}, warnings: [] };
+  return { set, added, agent_runs: 0, spend: {}, notices: [] };
 }
 
 function differencesFrom(shard: TrialSet, { setup, cases }: Pinning, keeper: Keeper): string[] {

@@ -4,16 +4,15 @@ import { dirname, resolve } from "node:path";
 import { type Agent, openAgent } from "../../agent/agent.js";
 import { askedHash } from "../../agent/kept.js";
 import { changedSinceRecording, pinnedFiles, tracesAndAgent } from "../../agent/old-traces.js";
-import { userIdentity, userWarnings } from "../../agent/user-settings.js";
+import { userIdentity, userNotices } from "../../agent/user-settings.js";
 import type { Case } from "../../domain/case.js";
+import type { Notice } from "../../domain/notice.js";
+import { applying, warning } from "../../domain/notice.js";
 import type { Recording } from "../../domain/recording.js";
 import type { Gathered } from "../../domain/run.js";
 import { type CaseTrials, depthOf, type Plan, type Trial, type TrialSet } from "../../domain/trial.js";
 import { ids, isError, isKept } from "../../gate/trials.js";
 import { withFolderLock } from "../../io/lock.js";
-import { cappedPin, deepening, reusedInPin } from "../../report/pin.js";
-import { maskedKeptFindings, notRescored } from "../../report/wording/replay.js";
-import { notResumed } from "../../report/wording/warnings.js";
 import { affordableRuns } from "../../run/caps.js";
 import { collect, once } from "../../run/collect.js";
 import { Examiner } from "../../run/examiner.js";
@@ -22,16 +21,15 @@ import { costOf } from "../../run/record.js";
 import { replaySource } from "../../run/replay.js";
 import { fromRecordings, keepsFindings, type StillHolding } from "../../run/rescore.js";
 import { type RunCase, RunResults, wasEdited } from "../../run/results.js";
-import { commandLine } from "../../run/setup.js";
 import { fromAgent, fromStream, LeftOut, traceFiles, tracesOfCases } from "../../run/sources.js";
 import { openTiers, type Tiers } from "../../run/tiers.js";
 import { InputError } from "../../text/errors.js";
-import { DEPTH_STEP, isDeepEnough } from "./depth.js";
+import { DEPTH_STEP, deepening, isDeepEnough } from "./depth.js";
 import type { Keeper } from "./keeper.js";
 import { addsToOld, type Pinning, startOf } from "./scope.js";
 
 /** A pin with its trials. */
-export interface PinnedSet extends Pick<Gathered, "agent_runs" | "spend" | "warnings"> {
+export interface PinnedSet extends Pick<Gathered, "agent_runs" | "spend" | "notices"> {
   set: TrialSet;
   /** The trials that this pin made. */
   added: RunResults;
@@ -62,7 +60,7 @@ export async function collectPin(pinning: Pinning, keeper: Keeper): Promise<Pinn
     const found = request.rescore
       ? await rescore(pinning, examiner, keeper)
       : await (files ? readFiles(pinning, examiner, files) : runAgent(pinning, examiner, keeper));
-    return { ...found, warnings: [...found.warnings, ...examiner.warnings(pinning.cases), ...tiers.notes()] };
+    return { ...found, notices: [...found.notices, ...examiner.notices(pinning.cases), ...tiers.notices()] };
   } finally {
     await tiers.close();
   }
@@ -114,7 +112,7 @@ async function readFiles(pinning: Pinning, examiner: Examiner, files: string[]):
     set,
     added: addedIn(set, examiner),
     ...spendOf(examiner.tiers),
-    warnings: leftOut.warnings(cases, setup.host.cwd),
+    notices: leftOut.notices(cases, setup.host.cwd),
   };
 }
 
@@ -138,17 +136,21 @@ async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): P
       keepsRecordings: keeper.folder !== undefined,
     });
     keeper.recorder = agent.recorder;
-    const warnings = notResumed(agent.notResumed);
+    const notices = applying(agent.notResumed && warning("not_resumed", { why: agent.notResumed }));
     const fixed = fixedTrials(pinning);
-    const plan = fixed === undefined ? untilFirm(pinning, examiner, agent, warnings) : once(ids(due), fixed);
+    const plan = fixed === undefined ? untilFirm(pinning, examiner, agent, notices) : once(ids(due), fixed);
     const set = await collect(fromAgent(examiner, agent), plan).finally(() => agent.close());
     set.header.user ??= userIdentity(project.config, cases);
-    warnings.push(
-      ...reusedInPin(request.resume ? 0 : agent.trials.reused),
-      ...(agent.users?.notes() ?? []),
-      ...userWarnings(project.config, cases, addsToOld(pinning) ? old?.header : undefined),
+    notices.push(
+      ...applying(
+        !request.resume &&
+          agent.trials.reused > 0 &&
+          warning("reused_trials", { trials: agent.trials.reused, by: "unfinished_pin" }),
+      ),
+      ...(agent.users?.notices() ?? []),
+      ...userNotices(project.config, cases, addsToOld(pinning) ? old?.header : undefined),
     );
-    return { set, added: addedIn(set, examiner), ...spendOf(examiner.tiers, agent), warnings, savedTo };
+    return { set, added: addedIn(set, examiner), ...spendOf(examiner.tiers, agent), notices, savedTo };
   });
 }
 
@@ -167,7 +169,7 @@ function untilFirm(
   { setup, request, due }: Pinning,
   examiner: Examiner,
   agent: Agent,
-  warnings: string[],
+  notices: Notice[],
 ): Plan {
   const { config } = setup.project;
   return async (soFar) => {
@@ -182,7 +184,7 @@ function untilFirm(
     if (await isDeepEnough(setup, due, soFar, request.shard?.count ?? 1)) return undefined;
     const cost = costOf(spendOf(examiner.tiers, agent), results.decisions(), results.policy.configured);
     if (affordableRuns(config, results, cost) < trials * due.length) {
-      warnings.push(...cappedPin(depth));
+      notices.push(warning("capped_pin", { trials: depth }));
       return undefined;
     }
     examiner.phase = deepening(depth + trials, results.decisions(), cost);
@@ -221,11 +223,11 @@ async function rescore(
   );
   keeper.refuseLost();
   const others = cases.filter(({ id }) => !results.byId.has(id));
-  const warnings = [
-    ...notRescored(ids(others), commandLine("pin", setup, ["--new-cases"])),
-    ...maskedKeptFindings(masked.length),
-  ];
-  return { set, added: results.with(set), ...spendOf(tiers), warnings };
+  const notices = applying(
+    others.length > 0 && warning("not_rescored", { ids: ids(others) }),
+    masked.length > 0 && warning("masked_kept_findings", { traces: masked.length }),
+  );
+  return { set, added: results.with(set), ...spendOf(tiers), notices };
 }
 
 /** Whether a case's pinned traces still answer it: only what it expects may have changed since. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { CONFIG_FILE, loadProject, type Project } from "../../config/load.js";
+import { loadProject, type Project } from "../../config/load.js";
 import { type Dimension, loadRubric } from "../../config/rubric.js";
 import { configSchema } from "../../config/schema.js";
 import type { SavedFile } from "../../domain/agree.js";
@@ -8,6 +8,7 @@ import type { JudgeIdentity } from "../../domain/run.js";
 import { labelFiles } from "../../run/labels.js";
 import { type Label, readLabels } from "../../store/labels.js";
 import { KEPT_FOLDER } from "../../store/reviewed.js";
+import { CONFIG_FILE } from "../../text/commands.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { judgeIdentity } from "../../tiers/judge/settings.js";
 import { byKind, readSources, type Source } from "./sources.js";

@@ -74,7 +74,7 @@ function caseStatus(label: CaseLabel | undefined, traces: DecidedTrace[], compar
 function caseRows({ result, decisions }: RunRecord, dropped: string[]): { rows: CaseRow[]; total: number } {
   const labelled = new Map(labelledCases(result).map((each) => [each.id, each]));
   const byCase = groupBy(decisions, ({ case_id }) => case_id);
-  const causes = (result.causes ?? []).slice(0, MOST_CAUSES);
+  const causes = result.causes.slice(0, MOST_CAUSES);
   const [blamed, compared, order] = [blamedCases(result), comparesCases(result), Object.keys(STATUS_TONES)];
   const all = [...labelled.keys(), ...[...byCase.keys()].filter((id) => !labelled.has(id))].map((id) => {
     const status = caseStatus(labelled.get(id)?.label, byCase.get(id) ?? [], compared);
@@ -104,7 +104,7 @@ function caseRows({ result, decisions }: RunRecord, dropped: string[]): { rows: 
 /** The trials that get their conversation: the causes' examples, then the first of every case, then the rest. */
 function withTranscripts(record: RunRecord, rows: CaseRow[], dropped: string[]): Map<DecidedTrace, Markup> {
   const transcripts = new Map(record.transcripts.map((one) => [`${one.trial} ${one.case_id}`, one]));
-  const examples = new Set(record.result.causes?.map(({ example }) => `${example.trial} ${example.case_id}`));
+  const examples = new Set(record.result.causes.map(({ example }) => `${example.trial} ${example.case_id}`));
   const wanted = rows.flatMap(({ traces }) =>
     traces.slice(0, PAGE_CAPS.trials).flatMap((trace, at) => {
       const key = `${trace.trial} ${trace.case_id}`;
@@ -167,7 +167,7 @@ function filters(rows: CaseRow[], { result }: RunRecord): Markup {
   const scenarios = counted(
     rows.flatMap(({ scenario }) => (scenario ? [cut(scenario, LONGEST_NAME)] : [])).sort(),
   );
-  const causes = (result.causes ?? [])
+  const causes = result.causes
     .slice(0, MOST_CAUSES)
     .map(({ summary }, at): [string, string] => [
       `${at + 1}`,
@@ -216,10 +216,7 @@ interface CaseList {
 
 /** The cases themselves take at most `bytes`. */
 export function caseList(record: RunRecord, bytes: number): CaseList {
-  const dropped = [
-    ...droppedDimensions(record.result),
-    ...(record.result.causes ?? []).map(({ check }) => check),
-  ];
+  const dropped = [...droppedDimensions(record.result), ...record.result.causes.map(({ check }) => check)];
   const { rows, total } = caseRows(record, dropped);
   if (total === 0) return { list: aside("This run has no cases."), shortcuts: null, has: () => false };
   const whole = withTranscripts(record, rows, dropped);

@@ -66,7 +66,7 @@ function exampleHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
 }
 
 function causeHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
-  const at = record.result.causes?.indexOf(cause) ?? 0;
+  const at = record.result.causes.indexOf(cause);
   const { summary, cases, diff = [], command, command_cases: named = cases.length } = cause;
   const which = named < cases.length ? `the first ${fixed(named)}` : cases.length === 1 ? "it" : "them";
   return html`<div class="cause"><h3>${lineHtml([sentence(summary)])}</h3>${exampleHtml(cause, record, has)}

@@ -1,8 +1,9 @@
 import { type Assessment, awaitsApproval, type ChangedCase, type GateNote } from "../../domain/gate.js";
 import type { CaseChange, GateResult } from "../../domain/result.js";
+import type { Commands } from "../../text/commands.js";
+import { commandsFor, shellWord } from "../../text/commands.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
-import { type PinCommands, PLAIN_PIN, shellWord } from "./commands.js";
 import { describeChange, rateName } from "./figures.js";
 import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
 import { catchRate, SEE_MORE } from "./risk.js";
@@ -14,11 +15,11 @@ const CASES_IN_A_COMMAND = 10;
 export function wordAssessment(
   assessment: Assessment,
   source: Voice["source"],
-  pin = PLAIN_PIN,
+  commands = commandsFor(),
   run?: Voice["run"],
 ): GateResult {
   const { verdict, reasons, notes, warnings, changes, ...figures } = assessment;
-  const voice = { ...voiceOf(assessment, source, pin), run };
+  const voice = { ...voiceOf(assessment, source, commands), run };
   const grounds = reasons.map((reason) => wordReason(reason, voice));
   const firstDrop = grounds.find(({ code }) => code === "significant_drop");
   if (firstDrop && source !== "patrol" && !grounds.some(outlastsPin))
@@ -34,21 +35,21 @@ export function wordAssessment(
 }
 
 /** The notes that a run's reader must not miss. */
-export function wordWarnings(assessment: Assessment, pin: PinCommands): string[] {
-  return assessment.warnings.map((note) => wordNote(note, assessment, voiceOf(assessment, "run", pin)));
+export function wordWarnings(assessment: Assessment, commands: Commands): string[] {
+  return assessment.warnings.map((note) => wordNote(note, assessment, voiceOf(assessment, "run", commands)));
 }
 
 function voiceOf(
   { reasons, rate_of, metrics }: Assessment,
   source: Voice["source"],
-  pin: PinCommands,
+  commands: Commands,
 ): Voice {
   return {
     source,
     awaitsApproval: reasons.some(awaitsApproval),
     rateOf: rate_of,
     rate: rateName(metrics),
-    pin,
+    commands,
   };
 }
 
@@ -64,6 +65,7 @@ function wordChange({
   const change: CaseChange = { id, scenario, kind, baseline, candidate };
   const { kept, trials } = confirming;
   if (trials > 0) change.confirming = confirming;
+  if (quarantine) change.quarantine = quarantine;
   if (quarantine) change.note = `until ${quarantine.until}: ${quarantine.reason}`;
   else if (trials > 0) change.note = `failed ${trials - kept} of ${count(trials, "confirming trial")}`;
   return change;
@@ -107,7 +109,7 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "within_min_drop":
       return `Significant, and within min_drop: ${describeChange(note.metric, voice.rate)}.`;
     case "better":
-      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.pin.thisVersion}\` once it is merged`}, or a later change could give the gain back unseen.`;
+      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.commands.pinThisVersion}\` once it is merged`}, or a later change could give the gain back unseen.`;
     case "new_check_failure":
       return `The check \`${note.check}\` never fails in the baseline, and failed in ${count(note.names.length, "case")}: ${named(note.names)}. To block on one such failure, name it in gate.never.`;
     case "check_not_pinned":

@@ -1,8 +1,9 @@
 import { TINY } from "../../domain/metric.js";
+import type { Cause } from "../../domain/result.js";
 import type { Transcript } from "../../domain/run.js";
 import type { Fault, Signal } from "../../domain/signal.js";
-import type { FoundCause } from "../../gate/causes.js";
-import { dimensionRating, type Likeness } from "../../gate/findings.js";
+import type { CauseWithExample, FoundCause } from "../../gate/causes.js";
+import { dimensionRating, fitsFault, type Likeness } from "../../gate/findings.js";
 import { fixed } from "../../text/numbers.js";
 import { count, LONGEST_NAME } from "../../text/phrases.js";
 import { cut, oneLine } from "../../text/safe.js";
@@ -101,6 +102,25 @@ function forOneCase(words: string): string {
     /^(\w+)( or fail)?/,
     (_, verb: string, more = "") => singular(verb) + (more && `${more}s`),
   );
+}
+
+/** `unit` is what its cases are called. */
+export function wordCause(
+  { found, trace, signal, transcript, rerun }: CauseWithExample,
+  unit: string,
+): Cause {
+  const fault = signal.faults?.find((each) => fitsFault(found.likeness, each));
+  const diff = transcript ? causeDiff(transcript, signal, fault) : [];
+  const finding = exampleFinding(signal, fault?.step);
+  return {
+    summary: causeSummary(found, unit),
+    cases: found.cases,
+    baseline: found.baseline?.cases ?? null,
+    check: found.likeness.check,
+    example: { case_id: trace.case_id, trial: trace.trial, finding, step: fault?.step, call: fault?.call },
+    ...rerun,
+    ...(diff.length > 0 && { diff }),
+  };
 }
 
 /** Such as "8 cases now call `refund` when they should not (baseline: 2)". `unit` is what a case is at this stage. */

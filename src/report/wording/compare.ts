@@ -1,27 +1,15 @@
 // What only `compare` says: of scores that one side lacks, and of two agents side by side.
 
-import type { ComparedSide, CompareResult, GateResult, Reason, ScoreGap } from "../../domain/result.js";
+import type { ComparedSide, CompareResult, GateResult, ScoreGap } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { sum } from "../../stats/paired.js";
 import { amount, fixed, percent, signed } from "../../text/numbers.js";
-import { count, named, nearest, quoted } from "../../text/phrases.js";
+import { count, named, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { type Phrase, type Section, table, verbatim } from "../outline.js";
 import { level, spaced } from "./figures.js";
 import { READING_TONES, readingWords } from "./metrics.js";
 import { confirmingTrials } from "./verdict.js";
-
-export function lostScore({ name, rows, empty }: ScoreGap, added: string[]): Reason {
-  const guess = nearest(name, added) ?? (added.length === 1 ? added[0] : undefined);
-  const where = empty === rows ? "every row" : `${fixed(empty)} of ${count(rows, "row")}`;
-  return {
-    verdict: "error",
-    code: "missing_score",
-    message: `the base has the score ${quoted(name)}, and the candidate lacks it in ${where}`,
-    next: `${guess ? `If it is now ${quoted(guess)}, give it one name in both. Otherwise fill` : "Fill"} it in, or name it in --ignore.`,
-    cases: [],
-  };
-}
 
 export function scoreNotes(uncompared: string[], gaps: ScoreGap[]): string[] {
   const added = uncompared.filter((score) => !gaps.some(({ name }) => name === score));

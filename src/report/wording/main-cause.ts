@@ -61,7 +61,7 @@ function otherTitle(others: Cause[], hasMain: boolean): string {
 /** The main cause in the open, and the others in a fold. */
 export function causeSections(result: RunResult, most: number): Section[] {
   const main = mainCause(result);
-  const others = (result.causes ?? []).filter((cause) => cause !== main);
+  const others = result.causes.filter((cause) => cause !== main);
   const shown = others.slice(0, Math.ceil(most / 2));
   const next = shown.slice(0, NEXT_CAUSES).map(({ summary }) => [sentence(summary)]);
   const blocks = shown.flatMap((cause) => [...causeBlocks(cause, result), ...runAgain(cause)]);

@@ -8,7 +8,7 @@ import { amount, percent, signed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
 import { joined, type Line, verbatim } from "../outline.js";
 import { describeChange, level, rateName, spaced } from "./figures.js";
-import { isRescoredNote } from "./replay.js";
+import { RESCORED } from "./replay.js";
 
 /** Each end of a 95% interval. */
 const TAIL = 0.025;
@@ -74,7 +74,8 @@ function changedMeasures({ metrics }: GateResult): Line[] {
 }
 
 export function news(result: RunResult): Line[] {
-  const rescored = result.notes.filter(isRescoredNote).map((note) => [note]);
+  // It changes what the baseline's figures mean, so it stands beside them.
+  const rescored = result.rescored ? [[RESCORED]] : [];
   return [
     ...rescored,
     ...improvements(result),

@@ -4,11 +4,12 @@ import type { Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
 import type { GateResult, Reason } from "../../domain/result.js";
 import type { HardError } from "../../domain/signal.js";
+import type { Commands } from "../../text/commands.js";
 import { amount, apart, percent, points } from "../../text/numbers.js";
 import { count, list, named, nearest, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
-import type { PinCommands } from "./commands.js";
 import { bothLevels, describeChange, subject } from "./figures.js";
+import { OUTSIDE_WORDING } from "./outside-reasons.js";
 import { describeSizes } from "./power.js";
 import { catchRate, SEE_MORE } from "./risk.js";
 
@@ -21,7 +22,7 @@ export interface Voice {
   rateOf: GateResult["rate_of"];
   /** What the primary metric is called. */
   rate: string;
-  pin: PinCommands;
+  commands: Commands;
   /** What only a run knows. */
   run?: {
     /** The user's own checks. */
@@ -51,16 +52,16 @@ const HARD_ERROR_WORDS: Record<HardError, string> = {
 };
 
 /** How to make this version the baseline. */
-export function pinAdvice({ source, awaitsApproval, pin }: Voice, flag?: string): string {
+export function pinAdvice({ source, awaitsApproval, commands }: Voice, flag?: string): string {
   if (source === "tables") return "make the candidate the base";
-  const command = flag ? `${pin.thisVersion} ${flag}` : pin.thisVersion;
+  const command = flag ? `${commands.pinThisVersion} ${flag}` : commands.pinThisVersion;
   return awaitsApproval
     ? "have this pull request approved, so that its own baseline counts"
     : `run \`${command}\``;
 }
 
-function firstPin({ pin }: Voice): string {
-  return `Run \`${pin.thisVersion}\` on a version that you trust, and commit the baseline.`;
+function firstPin({ commands }: Voice): string {
+  return `Run \`${commands.pinThisVersion}\` on a version that you trust, and commit the baseline.`;
 }
 
 /** The average may have held while a few cases broke, so then the cases are the news. */
@@ -110,13 +111,13 @@ function dropAdvice(
   return `Look at ${quoted(name)} in ${cases}${better === "lower" ? "" : ", or name it in --lower-is-better"}.`;
 }
 
-function settleAdvice(sizes: Sizes | undefined, { source, pin, run }: Voice): string {
+function settleAdvice(sizes: Sizes | undefined, { source, commands, run }: Voice): string {
   if (!sizes) return "Watch the next run. If this is frequent, raise patrol.sample or widen gate.margin.";
-  const ways = describeSizes(sizes, source === "run" ? pin : undefined);
+  const ways = describeSizes(sizes, source === "run" ? commands : undefined);
   const widen = `widen ${source === "tables" ? "--margin" : "gate.margin"}`;
   const trials = sizes.more?.trials;
   const how =
-    run && trials && !pin.fromFiles ? ` To run that many trials: \`${run.withTrials(trials)}\`.` : "";
+    run && trials && !commands.fromFiles ? ` To run that many trials: \`${run.withTrials(trials)}\`.` : "";
   return ways
     ? `To settle it, use ${ways}; or ${widen}.${how}`
     : `No practical number of trials settles it: ${widen}.`;
@@ -131,6 +132,7 @@ function floorSubject({ of, name }: Floor, { rateOf }: Voice): string {
 const floorValue = ({ of, least }: Floor): string => (of === "dimension" ? String(least) : percent(least));
 
 const WORDING: Wording = {
+  ...OUTSIDE_WORDING,
   never: ({ check, cases }) => [
     `the check ${quoted(check)}, which must never fail, failed in ${count(cases.length, "case")} (${named(cases)})`,
     `Read what the check ${quoted(check)} found, and fix the agent. If one failure should not block, take it out of gate.never.`,
@@ -172,11 +174,11 @@ const WORDING: Wording = {
       ? NOT_SET_UP
       : `Read what the check ${quoted(check)} found, and fix the agent. If this is intended, ${pinAdvice(voice)}.`,
   ],
-  corrected_checks: ({ checks }, { source, pin }) => [
+  corrected_checks: ({ checks }, { source, commands }) => [
     `${list(checks.map(quoted))} ${checks.length === 1 ? "fails" : "fail"} more often, but Tiergate has corrected ${checks.length === 1 ? "that check" : "those checks"} since the ${source === "tables" ? "base was run" : "baseline was pinned"}, so this may not be the agent's doing`,
     source === "tables"
       ? "Run both sides with this release."
-      : `Pin again: run \`${pin.thisVersion}\` on a version that you trust, and commit the baseline.`,
+      : `Pin again: run \`${commands.pinThisVersion}\` on a version that you trust, and commit the baseline.`,
   ],
   no_cases: ({ quarantined }) =>
     quarantined
@@ -201,8 +203,23 @@ const WORDING: Wording = {
       "Fix that and run again. An error says nothing about the agent.",
     ];
   },
-  no_baseline: (_, voice) => ["there is no baseline", `${firstPin(voice)} Or set gate.floors.`],
-  incomparable_baseline: (_, voice) => ["the baseline cannot be compared", firstPin(voice)],
+  no_baseline: ({ path }, voice) =>
+    path === undefined
+      ? ["there is no baseline", `${firstPin(voice)} Or set gate.floors.`]
+      : [
+          `there is no baseline at ${path}`,
+          `Check the path, or write it with \`${voice.commands.pinThisVersion}\`.`,
+        ],
+  incomparable_baseline: ({ differences, canRescore, needsVersion }, voice) => {
+    if (!differences) return ["the baseline cannot be compared", firstPin(voice)];
+    const pin = canRescore
+      ? `\`${voice.commands.pin("--rescore")}\`, which evaluates the pinned conversations again`
+      : `\`${voice.commands.pinThisVersion}\` on a version of the agent that you trust`;
+    return [
+      `the baseline cannot be compared with this run: ${list(differences)}`,
+      needsVersion ? `Give the rubric a new version, then run ${pin}.` : `Run ${pin}, or undo the change.`,
+    ];
+  },
   nothing_compared: ({ compared, total }, voice) =>
     voice.source === "patrol"
       ? [
@@ -278,24 +295,23 @@ const WORDING: Wording = {
     `the false-pass risk has a limit, and is ${stale.length > 0 ? `out of date, since ${list(stale)} changed` : "unknown"}`,
     `Configure \`verify\`, then set the stage's \`audit\`${voice.source === "run" ? ` or ${pinAdvice(voice)}` : ""}.`,
   ],
-  false_pass_limit: ({ rate: { upper, estimate }, most }) => [
+  false_pass_limit: ({ rate: { upper, estimate }, most }, { commands }) => [
     `up to ${apart(upper, most, true)} of the conversations that passed unverified may be bad (about ${percent(estimate)}), over the limit of ${percent(most)}`,
     estimate > most
-      ? "Run `tiergate calibrate` for a stricter threshold, or add a check for the failures that get through."
+      ? `Run \`${commands.of("calibrate")}\` for a stricter threshold, or add a check for the failures that get through.`
       : "Verify more cases to narrow the bound: raise the stage's `audit`, or add cases and pin again.",
   ],
-  shard: ({ shard }) => [
+  shard: ({ shard }, { commands }) => [
     `shard ${shard.index} of ${shard.count} was evaluated, and has no verdict of its own`,
-    "Run `tiergate merge` on the folders of all the shards.",
+    `Run \`${commands.of("merge")}\` on the folders of all the shards.`,
   ],
-  given: ({ reason }) => [reason.message, reason.next],
 };
 
 export function wordReason(found: GateReason, voice: Voice): Reason {
   const [message, next] = (WORDING[found.code] as (found: GateReason, voice: Voice) => Words)(found, voice);
   return {
     verdict: found.verdict,
-    code: found.code === "given" ? found.reason.code : found.code,
+    code: found.code,
     message,
     next,
     cases: found.cases,

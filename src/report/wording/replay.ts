@@ -1,7 +1,8 @@
-import type { ReplaySummary } from "../../domain/recording.js";
+import type { ReplayNotices, ReplaySummary } from "../../domain/recording.js";
 import { dollars, fixed } from "../../text/numbers.js";
 import { count, list, named, quoted } from "../../text/phrases.js";
 import { bullets, type Line, paragraph, type Section, verbatim } from "../outline.js";
+import type { NoticeWords } from "./commands.js";
 
 /** A date, a time of day, a UUID, a long run of digits or hexadecimal letters, or letters mixed with digits. */
 const STAMP = /\d{4}-\d\d-\d\d|\d\d:\d\d|[0-9a-f]{8}-[0-9a-f]{4}-|\d{9}|[0-9a-f]{16}|\d[a-z]+\d+[a-z]/i;
@@ -58,22 +59,6 @@ export function firstDifference({ replay }: { replay?: ReplaySummary }): Section
   ];
 }
 
-/** `lost` has the cause for each case, by its id. */
-export function lostRecordings(lost: ReadonlyMap<string, string>): string[] {
-  const ids = [...lost.keys()].sort();
-  if (ids[0] === undefined) return [];
-  const cause = ids.length === 1 ? "" : `Of ${quoted(ids[0])}: `;
-  return [
-    `The recordings of ${count(ids.length, "case")} cannot be used: ${named(ids)}. ${cause}${lost.get(ids[0])}`,
-  ];
-}
-
-export function wentOnWithout(lost: ReadonlyMap<string, string>): string[] {
-  return lostRecordings(lost).map(
-    (problem) => `${problem} This run went on without them. Restore them from git, or pin again.`,
-  );
-}
-
 export function recordingsChanged(ids: string[]): string {
   const names = ids.map((id) => `\`${id}\``);
   return `The recordings of ${count(ids.length, "pinned case")} are edited or removed: ${list(names)}.`;
@@ -83,60 +68,32 @@ export function stricterChecks(trials: number): string {
   return `The stricter checks reject ${count(trials, "more pinned trial")}. A trial that fails in the baseline cannot show a drop.`;
 }
 
-export const NOTHING_TO_REPLAY =
-  "The baseline was pinned without the agent's model calls, so nothing was replayed. Pin again to record them.";
+export const RESCORED =
+  "The rules have changed since the pin, so today's were applied to the pinned conversations too.";
 
-export const NO_LONGER_RECORDED =
-  "The baseline was pinned with agent.record, and this run has it off. If the agent prints only its answer, its tool calls are now unseen: turn it on again before you pin.";
-
-export function rescoreEdited(cases: number): string[] {
-  if (cases === 0) return [];
-  return [
-    `${count(cases, "case was", "cases were")} edited since the pin. Where only \`expect\` changed, \`tiergate pin --rescore\` takes that in without running the agent.`,
-  ];
-}
-
-export const NO_CALLS_SEEN =
-  "No model call of the agent came through Tiergate, so none can be replayed. Let its client take its address from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, or name its variable in agent.record.variables.";
-
-export const RECORDINGS_LEFT =
-  "The recordings belong to the config's baseline, so this pin kept none. To keep them, name another folder with --recordings.";
-
-export function maskedKeptFindings(traces: number): string[] {
-  if (traces === 0) return [];
-  return [
-    `Masking changed ${count(traces, "pinned conversation")}, which therefore kept the findings of the earlier rules.`,
-  ];
-}
-
-const RESCORED = "The rules have changed since the pin";
-
-/** That note changes what the baseline's figures mean, so it stands beside them. */
-export function isRescoredNote(note: string): boolean {
-  return note.startsWith(RESCORED);
-}
-
-export function rescoredBothSides(masked: number, pin: string): string[] {
-  return [
-    `${RESCORED}, so today's were applied to the pinned conversations too. \`${pin}\` writes that into the baseline.`,
-    ...maskedKeptFindings(masked),
-  ];
-}
-
-export function notRescored(ids: string[], pin: string): string[] {
-  if (ids.length === 0) return [];
-  return [
-    `The baseline leaves out ${count(ids.length, "case")} that no kept conversation answers: ${named(ids)}. Add ${ids.length === 1 ? "it" : "them"} with \`${pin}\`.`,
-  ];
-}
-
-export function tokensEstimated(replies: number): string[] {
-  if (replies === 0) return [];
-  return [
+export const REPLAY_WORDS: NoticeWords<ReplayNotices> = {
+  lost_recordings: ({ ids, cause, wentOn }) => {
+    const whose = ids.length === 1 ? "" : `Of ${quoted(ids[0] as string)}: `;
+    const next = wentOn ? " This run went on without them. Restore them from git, or pin again." : "";
+    return `The recordings of ${count(ids.length, "case")} cannot be used: ${named(ids)}. ${whose}${cause}${next}`;
+  },
+  nothing_to_replay: () =>
+    "The baseline was pinned without the agent's model calls, so nothing was replayed. Pin again to record them.",
+  no_longer_recorded: () =>
+    "The baseline was pinned with agent.record, and this run has it off. If the agent prints only its answer, its tool calls are now unseen: turn it on again before you pin.",
+  no_calls_seen: () =>
+    "No model call of the agent came through Tiergate, so none can be replayed. Let its client take its address from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, or name its variable in agent.record.variables.",
+  recordings_left: () =>
+    "The recordings belong to the config's baseline, so this pin kept none. To keep them, name another folder with --recordings.",
+  later_runs_pay: ({ differing, trials }, { pin }) =>
+    `${fixed(differing)} of ${count(trials, "trial")} sent requests that were not recorded. Once this is merged, every later run pays for those too, until someone runs \`${pin("--replay")}\` and commits the result.`,
+  tokens_estimated: ({ replies }) =>
     `The agent's model gave no token counts with ${count(replies, "reply", "replies")}, so its spend is an estimate, and those conversations have no tokens or cost. A chat stream has counts only with \`stream_options: {include_usage: true}\`.`,
-  ];
-}
-
-export function laterRunsPay(differing: number, trials: number, pin: string): string {
-  return `${fixed(differing)} of ${count(trials, "trial")} sent requests that were not recorded. Once this is merged, every later run pays for those too, until someone runs \`${pin}\` and commits the result.`;
-}
+  rescored: (_, { pin }) => `${RESCORED} \`${pin("--rescore")}\` writes that into the baseline.`,
+  rescore_edited: ({ cases }, { pin }) =>
+    `${count(cases, "case was", "cases were")} edited since the pin. Where only \`expect\` changed, \`${pin("--rescore")}\` takes that in without running the agent.`,
+  not_rescored: ({ ids }, { pin }) =>
+    `The baseline leaves out ${count(ids.length, "case")} that no kept conversation answers: ${named(ids)}. Add ${ids.length === 1 ? "it" : "them"} with \`${pin("--new-cases")}\`.`,
+  masked_kept_findings: ({ traces }) =>
+    `Masking changed ${count(traces, "pinned conversation")}, which therefore kept the findings of the earlier rules.`,
+};

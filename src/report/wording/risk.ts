@@ -1,10 +1,10 @@
 import type { FalsePass, GateResult, MeasuredRisk, Rate, Sight } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { sum } from "../../stats/paired.js";
+import { command } from "../../text/commands.js";
 import { fixed, percent, points } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, paragraph, type Section } from "../outline.js";
-import { pinAgain, projectCommand } from "./commands.js";
 
 const SOURCES: Record<MeasuredRisk["source"], string> = {
   audit: "this run's audit",
@@ -111,7 +111,7 @@ function riskBlocks(result: RunResult): Block[] {
     case "verified":
       return [];
     case "unknown": {
-      const how = patrol ? "stages.patrol.audit" : pinAgain(provenance);
+      const how = patrol ? "stages.patrol.audit" : provenance.pin_command;
       const gap = "No verified conversation shows how often a bad one gets through.";
       return [paragraph(`${gap} \`${how}\` measures it, once the config has \`verify\`.`)];
     }
@@ -121,12 +121,12 @@ function riskBlocks(result: RunResult): Block[] {
       if (result.judge_standing?.state === "unusable") {
         const cause =
           "The judge is advisory, so what it fails gets through, and these figures may be too low.";
-        const agree = projectCommand("agree", provenance);
+        const agree = command(provenance.config, "agree");
         return [...evidence(risk), paragraph(`${cause} Mend the judge, then run \`${agree}\`.`)];
       }
-      const command =
-        risk.source === "calibration" ? projectCommand("calibrate", provenance) : pinAgain(provenance);
-      return [...evidence(risk), paragraph(`To renew these figures, run \`${command}\`.`)];
+      const renew =
+        risk.source === "calibration" ? command(provenance.config, "calibrate") : provenance.pin_command;
+      return [...evidence(risk), paragraph(`To renew these figures, run \`${renew}\`.`)];
     }
   }
 }
@@ -141,9 +141,4 @@ export const SEE_MORE =
 
 export function catchRate({ share, bad_cases }: Sight): string {
   return `caught ${percent(share)} of the bad conversations that verification found in ${count(bad_cases, "case")} of the baseline`;
-}
-
-/** What `pin` says of a stage that cannot see. */
-export function blindStage(stage: string, sight: Sight | undefined): string[] {
-  return sight ? [`\`${stage}\` will always be inconclusive, since it ${catchRate(sight)}. ${SEE_MORE}`] : [];
 }

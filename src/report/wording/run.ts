@@ -1,15 +1,15 @@
 import type { Cost, JudgeStanding, Provenance, RunResult, Spend } from "../../domain/run.js";
 import type { Tier } from "../../domain/signal.js";
 import { sum } from "../../stats/paired.js";
+import { command } from "../../text/commands.js";
 import { dollars, fixed } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, bullets, joined, type Line, paragraph, type TableBlock, verbatim } from "../outline.js";
-import { projectCommand } from "./commands.js";
 
 export const TIER_NAMES: Record<Tier, string> = { L1: "L1 rules", L2: "L2 judge", L3: "L3 verification" };
 
 function standingWords(standing: JudgeStanding, source: Provenance): string {
-  const [agree, review] = ["agree", "review"].map((name) => `\`${projectCommand(name, source)}\``);
+  const [agree, review] = ["agree", "review"].map((name) => `\`${command(source.config, name)}\``);
   const kappa = "kappa" in standing ? `kappa ${fixed(standing.kappa, 2)}` : "";
   switch (standing.state) {
     case "trusted":

@@ -1,9 +1,8 @@
 import type { GateResult, Reason, Verdict } from "../../domain/result.js";
 import type { BarChange, RunResult } from "../../domain/run.js";
-import type { Tier } from "../../domain/signal.js";
 import { sum } from "../../stats/paired.js";
 import { fixed } from "../../text/numbers.js";
-import { count } from "../../text/phrases.js";
+import { count, tierWords } from "../../text/phrases.js";
 import {
   type Block,
   bullets,
@@ -16,7 +15,6 @@ import {
   verbatim,
 } from "../outline.js";
 import { leftOut } from "./figures.js";
-import { isRescoredNote } from "./replay.js";
 
 type Patrol = NonNullable<GateResult["patrol"]>;
 
@@ -26,13 +24,6 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
   inconclusive: "Inconclusive",
   error: "Error",
 };
-
-const TIER_WORDS: Record<Tier, string> = { L1: "rules", L2: "judge", L3: "verification" };
-
-/** "rules + judge". */
-export function tierWords(tiers: Tier[]): string {
-  return tiers.map((tier) => TIER_WORDS[tier]).join(" + ");
-}
 
 export function verdictTone({ verdict, exit_code }: GateResult, reportOnly = false): Tone {
   if (exit_code !== 0 && !reportOnly) return "bad";
@@ -182,7 +173,7 @@ export function changedSettings(bar: BarChange | undefined, most: number): Secti
 }
 
 export function notes({ notes: all }: GateResult, most: number): Section {
-  const sentences = all.filter((note) => !isRescoredNote(note));
+  const sentences = all;
   const lines = sentences.slice(0, most).map((text) => [text]);
   const blocks = [...bullets(lines), ...leftOut(sentences.length, most, "note")];
   return { title: count(sentences.length, "note"), folded: true, blocks };

@@ -1,5 +1,6 @@
+import type { Notice } from "../../domain/notice.js";
+import { applying, note } from "../../domain/notice.js";
 import type { Signals } from "../../domain/signal.js";
-import { count } from "../../text/phrases.js";
 import { type Criterion, isCriteria } from "./criteria.js";
 import type { View } from "./view.js";
 
@@ -23,25 +24,14 @@ export class Caveats {
     this.setAside += unchecked - lacksCriteria;
   }
 
-  notes(model: string): string[] {
-    return [this.onQuotes(model), this.onCuts(), this.onCriteria()].filter((note) => note !== undefined);
-  }
-
-  private onQuotes(model: string): string | undefined {
-    if (this.misquoted === 0 || this.misquoted < TOO_MANY_MISQUOTED * this.judged) return undefined;
-    return `The judge ${model} gave evidence that is not in the conversation for ${this.misquoted} of \
-${count(this.judged, "conversation")}. Such a score passes and vetoes nothing: use a stronger model.`;
-  }
-
-  private onCriteria(): string | undefined {
-    if (this.withoutCriteria === 0) return undefined;
-    return `The criteria of ${count(this.withoutCriteria, "conversation")} were left unsettled, since the agent's own \
-words were cut. Raise judge.max_trace_chars.`;
-  }
-
-  private onCuts(): string | undefined {
-    if (this.cut === 0) return undefined;
-    const aside = `, and ${count(this.setAside, "failing score")} that may rest on a cut source did not count`;
-    return `The judge saw ${count(this.cut, "conversation")} cut to judge.max_trace_chars${this.setAside ? aside : ""}.`;
+  notices(model: string): Notice[] {
+    const { misquoted, judged, cut, setAside, withoutCriteria } = this;
+    return applying(
+      misquoted > 0 &&
+        misquoted >= TOO_MANY_MISQUOTED * judged &&
+        note("misquoted", { model, traces: misquoted, judged }),
+      cut > 0 && note("traces_cut", { traces: cut, setAside }),
+      withoutCriteria > 0 && note("criteria_unsettled", { traces: withoutCriteria }),
+    );
   }
 }

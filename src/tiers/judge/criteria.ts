@@ -4,8 +4,9 @@
 import type { Config } from "../../config/schema.js";
 import type { Case } from "../../domain/case.js";
 import type { DecidedTrace } from "../../domain/decision.js";
+import type { Notice } from "../../domain/notice.js";
+import { applying, note, warning } from "../../domain/notice.js";
 import type { Signal, Tier } from "../../domain/signal.js";
-import { count } from "../../text/phrases.js";
 
 /** The name of the signal. */
 export const CRITERIA = "criteria";
@@ -38,24 +39,17 @@ export function unjudgedCriteria(
   cases: Case[],
   tiers: readonly Tier[],
   decisions: readonly DecidedTrace[],
-): { warnings: string[]; notes: string[] } {
+): Notice[] {
   const holders = cases.filter(({ expect }) => judge?.criteria.length || expect.criteria?.length);
-  if (holders.length === 0) return { warnings: [], notes: [] };
+  if (holders.length === 0) return [];
   const ids = new Set(holders.map(({ id }) => id));
-  const whose = `the criteria of ${count(ids.size, "case")}`;
   if (!(judge && tiers.includes("L2")) && !(verify?.judge && tiers.includes("L3")))
-    return { warnings: [], notes: [`This run has no judge, so it did not check ${whose}.`] };
+    return [note("criteria_not_judged", { cases: ids.size })];
   const passed = decisions.filter(
     ({ case_id, decision, signals }) => decision === "pass" && ids.has(case_id) && !signals.some(isMet),
   );
-  if (passed.length === 0) return { warnings: [], notes: [] };
-  const fix = judge
-    ? "If the rules passed them alone, raise `thresholds.coverage`. If verification passed what the judge left unsettled, use a stronger judge."
-    : "Add a `judge`: verification asks its own only where no other source has a finding.";
-  return {
-    warnings: [
-      `${count(passed.length, "conversation")} passed, though no judge found the criteria met. ${fix}`,
-    ],
-    notes: [],
-  };
+  return applying(
+    passed.length > 0 &&
+      warning("criteria_passed_over", { traces: passed.length, hasJudge: judge !== undefined }),
+  );
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
 import { loadRubric, type Rubric } from "../../config/rubric.js";
 import type { Case } from "../../domain/case.js";
+import type { Notice } from "../../domain/notice.js";
 import type { JudgeIdentity, Spend } from "../../domain/run.js";
 import type { Finding, Signal, Signals, Tier } from "../../domain/signal.js";
 import type { Trace } from "../../domain/trace.js";
@@ -169,13 +170,13 @@ export class Judge implements Evaluator {
     return this.meter.spend();
   }
 
-  /** Sentences for the run's record, such as that the server refused `temperature`. */
-  notes(): string[] {
+  /** For the run's record, such as that the server refused `temperature`. */
+  notices(): Notice[] {
     return [
-      ...this.models.flatMap((model) => model.notes()),
-      ...this.caveats.notes(this.identity.model),
-      ...this.meter.notes(`The ${this.tier} judge`),
-      ...(this.parts.cache?.notes() ?? []),
+      ...this.models.flatMap((model) => model.notices()),
+      ...this.caveats.notices(this.identity.model),
+      ...this.meter.notices(`The ${this.tier} judge`),
+      ...(this.parts.cache?.notices() ?? []),
     ];
   }
 

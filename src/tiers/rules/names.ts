@@ -1,8 +1,9 @@
 import type { ChecksConfig } from "../../config/checks.js";
+import type { Notice } from "../../domain/notice.js";
+import { warning } from "../../domain/notice.js";
 import { InputError } from "../../text/errors.js";
 import { nameMatcher } from "../../text/glob.js";
 import { memoize } from "../../text/keys.js";
-import { named, quoted } from "../../text/phrases.js";
 
 /** Whether a tool is among names or globs. The same few tools come up in every trace, so answers are kept. */
 export function toolSet(globs: readonly string[]): (name: string) => boolean {
@@ -20,15 +21,11 @@ const compileGlob = memoize((glob: string) => {
 });
 
 /** An agent that is not listed may call any tool, so a name that no trace has leaves the real agent unchecked. */
-export function unusedAgents({ agents, overrides }: ChecksConfig, seen: ReadonlySet<string>): string[] {
+export function unusedAgents({ agents, overrides }: ChecksConfig, seen: ReadonlySet<string>): Notice[] {
   if (overrides.allowed_tools === "off") return [];
   const names = [...seen].sort();
   const known = new Set(names.map((name) => name.toLowerCase()));
-  const found = names.length > 0 ? `The traces name ${named(names)}.` : "The traces name no agent.";
   return Object.keys(agents)
     .filter((name) => !known.has(name.toLowerCase()))
-    .map(
-      (name) =>
-        `The agent ${quoted(name)} of \`checks.agents\` had nothing to check: it is in no trace. ${found}`,
-    );
+    .map((name) => warning("unused_agent", { name, seen: names }));
 }

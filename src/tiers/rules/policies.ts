@@ -5,6 +5,8 @@ import stringify from "safe-stable-stringify";
 import type { PolicyConfig } from "../../config/policies.js";
 import type { Config } from "../../config/schema.js";
 import type { Case } from "../../domain/case.js";
+import type { Notice } from "../../domain/notice.js";
+import { warning } from "../../domain/notice.js";
 import type { Call } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { unpacked } from "../../text/json.js";
@@ -173,15 +175,12 @@ function refuseUnknownTools({ name, when, after_call }: PolicyConfig, { tools, p
 }
 
 /** Without a tools file, only the tools that a run's traces called can show that a `when` is mistyped. */
-export function unusedPolicies({ checks, tools }: Config, calledTools: () => string[]): string[] {
+export function unusedPolicies({ checks, tools }: Config, calledTools: () => string[]): Notice[] {
   if (tools !== undefined || checks.policies.length === 0) return [];
   const called = [...new Set(calledTools())].sort();
   return checks.policies.flatMap(({ name, when }) => {
     if (called.some(toolSet(when))) return [];
     const guess = when.map((glob) => nearest(glob, called)).find((tool) => tool !== undefined);
-    const fix = guess
-      ? `Did you mean ${quoted(guess)}?`
-      : "Check the name, or list the tools in a `tools` file.";
-    return `The policy ${quoted(name)} had nothing to check: no trace called ${when.join(" or ")}. ${fix}`;
+    return warning("unused_policy", { name, when, guess });
   });
 }

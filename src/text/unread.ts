@@ -1,12 +1,11 @@
-import { type Trace, UNREAD_KINDS, type Unread } from "../../domain/trace.js";
-import { describePlace, placeFrom } from "../../text/errors.js";
-import { groupBy } from "../../text/keys.js";
-import { count, list, named, quoted } from "../../text/phrases.js";
+// What to say of the parts of a record that were not read.
 
-const SHOW = "`tiergate doctor --show CASE` shows a trace as it was read.";
+import type { Unread } from "../domain/trace.js";
+import { groupBy } from "./keys.js";
+import { list, named } from "./phrases.js";
 
 /** For each kind: what such traces have, and what to do. */
-const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
+export const UNREAD_WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
   calls: [
     "what looks like tool calls that were not read",
     'No check sees those calls. Record them in "tool_calls", or in another format that docs/traces.md lists.',
@@ -57,53 +56,9 @@ const WORDS: Record<Unread["kind"], [has: string, fix: string]> = {
 /** Why a trace is an error: these checks need what was not read. */
 export function notRead(unread: Unread[], checks: string[]): string {
   const sentences = [...groupBy(unread, ({ kind }) => kind)].map(([kind, found]) => {
-    const [has, fix] = WORDS[kind];
+    const [has, fix] = UNREAD_WORDS[kind];
     const names = found.flatMap(({ name }) => name ?? []);
     return `It has ${has}${names.length > 0 ? ` (${named(names)})` : ""}. ${fix}`;
   });
   return `The trace was not read whole, so ${list(checks)} could not be checked. ${sentences.join(" ")}`;
-}
-
-/** Counts what traces held that was not read, so that each kind is one warning. */
-export class UnreadCounts {
-  private readonly kinds = new Map<
-    Unread["kind"],
-    { traces: number; names: Set<string>; first: Pick<Trace, "case_id" | "place"> }
-  >();
-
-  add({ unread, case_id, place }: Trace): void {
-    if (unread === undefined) return;
-    for (const [kind, found] of groupBy(unread, (each) => each.kind)) {
-      const seen = this.kinds.get(kind) ?? { traces: 0, names: new Set(), first: { case_id, place } };
-      seen.traces++;
-      for (const { name } of found) if (name !== undefined) seen.names.add(name);
-      // Traces finish in any order, and the same run must give the same words.
-      if (case_id < seen.first.case_id) seen.first = { case_id, place };
-      this.kinds.set(kind, seen);
-    }
-  }
-
-  /** Files are named from `folder`. */
-  warnings(folder: string): string[] {
-    return UNREAD_KINDS.flatMap((kind) => {
-      const seen = this.kinds.get(kind);
-      if (seen === undefined) return [];
-      const { case_id, place } = seen.first;
-      const [has, fix] = WORDS[kind];
-      const names = seen.names.size > 0 ? ` (${named([...seen.names].sort())})` : "";
-      const where = `case ${quoted(case_id)}${place ? ` at ${describePlace(placeFrom(folder, place))}` : ""}`;
-      return [
-        `${count(seen.traces, "trace has", "traces have")} ${has}${names}, such as ${where}. ${fix} ${SHOW}`,
-      ];
-    });
-  }
-}
-
-export function copiedFiles(copies: { file: string; of: string }[], folder: string): string[] {
-  const [first] = copies;
-  if (first === undefined) return [];
-  const name = (file: string): string => placeFrom(folder, { file }).file;
-  return [
-    `${count(copies.length, "file of traces is a copy", "files of traces are copies")} of another, and did not count again: ${name(first.file)} holds the same as ${name(first.of)}. If they are separate runs of the agent, give each run's traces their own "trial".`,
-  ];
 }

@@ -1,0 +1,64 @@
+// The reasons that were found outside the gate, in words: what happened, and what to do about it.
+
+import type { OutsideReason } from "../../domain/gate.js";
+import type { KnownBad } from "../../domain/notice.js";
+import type { Commands } from "../../text/commands.js";
+import { fixed } from "../../text/numbers.js";
+import { count, list, quoted } from "../../text/phrases.js";
+import { sinceEarlierPin } from "./pin.js";
+
+type Wording = {
+  [Code in OutsideReason["code"]]: (
+    found: OutsideReason & { code: Code; cases: string[] },
+    voice: { commands: Commands },
+  ) => [message: string, next: string];
+};
+
+export const UNCOMPARED = "which could not be compared, since the baseline lacks that truth";
+
+export function knownBadClause({ bad, traces }: KnownBad): string {
+  return `a label or an outcome fails ${bad} of ${count(traces, "conversation")}`;
+}
+
+export function knownBadAdvice({ pinThisVersion }: Commands): string {
+  return ` To compare them, run \`${pinThisVersion}\` on a version that you trust.`;
+}
+
+export const OUTSIDE_WORDING: Wording = {
+  bar_moved: ({ changes, label }) => [
+    `this pull request changes the gate's settings (${count(changes, "change")})`,
+    `Review what changed, then add the label ${label} to approve it.`,
+  ],
+  old_traces: ({ files }) => [
+    `the agent's files changed after the traces were recorded${files.length > 0 ? ` (${list(files)})` : ""}, so the traces say nothing about this version`,
+    "Record them again. In a workflow, add a step before Tiergate's that runs the agent on the cases and writes those files, or set agent.command. If these files are not the agent's, name those that are in `paths`.",
+  ],
+  slow_fall: ({ decay }, { commands }) => [
+    `the agent has got worse since an earlier pin, and nobody accepted that: ${sinceEarlierPin(decay)}`,
+    `Small drops add up when each one is pinned. Fix the agent or, to accept the fall, run \`${commands.pinThisVersion} --accept-drop\`.`,
+  ],
+  too_shallow_to_learn: ({ single }, { commands }) => [
+    `${count(single, "case")} learned from the only pinned trial, which leaves none to compare the learned check with`,
+    `Pin at least two trials of each case, and better four: \`${commands.pin("--add-trials")}\`.`,
+  ],
+  known_bad: (found) => [
+    knownBadClause(found),
+    "Read why they failed. An agent that is known to fail this often passes against no baseline.",
+  ],
+  known_bad_uncompared: (found, { commands }) => [
+    `${knownBadClause(found)}, ${UNCOMPARED}`,
+    `Read why they failed.${found.canPin ? knownBadAdvice(commands) : ""}`,
+  ],
+  part: ({ run, total, wholeRun }) => [
+    `only a part was run, ${run} of ${count(total, "case")}, and a run of only some cases never counts as a pass`,
+    `Run \`${wholeRun}\` for a verdict.`,
+  ],
+  missing_score: ({ gap: { name, rows, empty }, guess }) => [
+    `the base has the score ${quoted(name)}, and the candidate lacks it in ${empty === rows ? "every row" : `${fixed(empty)} of ${count(rows, "row")}`}`,
+    `${guess ? `If it is now ${quoted(guess)}, give it one name in both. Otherwise fill` : "Fill"} it in, or name it in --ignore.`,
+  ],
+  missing_assertion: ({ cases }) => [
+    `the candidate lacks or has changed an assertion of the base in ${count(cases.length, "test")}`,
+    "Run both with the same tests, or compare them as they are with --allow-missing.",
+  ],
+};

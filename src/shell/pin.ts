@@ -1,0 +1,43 @@
+import type { StageForecast } from "../commands/pin/depth.js";
+import { DEPTH_STEP } from "../commands/pin/depth.js";
+import { pinBaseline } from "../commands/pin/pin.js";
+import type { PinRequest } from "../commands/pin/scope.js";
+import type { Project } from "../config/load.js";
+import type { PinResult, StageOutlook } from "../domain/baseline.js";
+import type { Notice } from "../domain/notice.js";
+import type { Host } from "../io/host.js";
+import { addTrialsCommand } from "../report/wording/commands.js";
+import { wordNotices } from "../report/wording/notices.js";
+import { powerNotes } from "../report/wording/power.js";
+import { fileFlags } from "../run/part.js";
+import { commandsOf } from "../run/setup.js";
+import type { Commands } from "../text/commands.js";
+import { maskResult } from "../text/mask.js";
+/** Pins, and puts what that found into words. */
+export async function executePin(project: Project, request: PinRequest, host: Host): Promise<PinResult> {
+  const { setup, figures, forecasts, weaker, notices } = await pinBaseline(project, request, host);
+  const commands = commandsOf(setup, { traces: request.traces, flags: fileFlags(request) });
+  const isShownInLead = ({ code }: Notice): boolean => code === "learned";
+  const result = {
+    ...figures,
+    outlook: forecasts.map((forecast) => wordForecast(forecast, commands)),
+    weaker: wordNotices(weaker, commands),
+    notes: wordNotices(notices.filter(isShownInLead), commands),
+    warnings: wordNotices([...weaker, ...notices.filter((notice) => !isShownInLead(notice))], commands),
+  };
+  return maskResult(result, setup.host);
+}
+
+export function wordForecast(
+  { stage, power, deeper, notices }: StageForecast,
+  commands: Commands,
+): StageOutlook {
+  const { pinned, needs, must_pass, ...figures } = power;
+  return {
+    stage,
+    ...figures,
+    notes: powerNotes(power),
+    warnings: wordNotices(notices, commands),
+    deeper: { ...deeper, command: addTrialsCommand(DEPTH_STEP, commands) },
+  };
+}
