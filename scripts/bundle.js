@@ -3,8 +3,8 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import ncc from "@vercel/ncc";
-import { generateDtsBundle } from "dts-bundle-generator";
 import { minify } from "terser";
+import { declarations } from "./declarations.js";
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const out = resolve(root, process.argv[2] ?? "dist");
@@ -39,9 +39,6 @@ for (const [name, { source }] of Object.entries({ ...assets, "engine.js": { sour
 const exported = Object.keys(await import(pathToFileURL(join(out, "engine.js"))));
 const library = exported.filter((name) => !["startAction", "startCli"].includes(name));
 write("index.js", `export { ${library.join(", ")} } from "./engine.js";\n`);
-const [types] = generateDtsBundle([{ filePath: join(root, "src/index.ts"), output: { noBanner: true } }], {
-  preferredConfigPath: join(root, "tsconfig.json"),
-});
-write("index.d.ts", types);
+write("index.d.ts", declarations(root));
 write("action.js", 'import { startAction } from "./engine.js";\nawait startAction();\n');
 write("cli.js", '#!/usr/bin/env node\nimport { startCli } from "./engine.js";\nawait startCli();\n', 0o755);

@@ -49,9 +49,11 @@ it("no files import each other in a circle", () => {
   expect(names(left)).toEqual([]);
 });
 
-it("the domain imports nothing from outside itself", () => {
+it("the domain imports nothing but zod from outside itself", () => {
   const domain = sources.filter(({ folder }) => folder === "domain");
-  expect(names(domain.filter(({ imports }) => imports.some((path) => !path.startsWith("./"))))).toEqual([]);
+  expect(
+    names(domain.filter(({ imports }) => imports.some((path) => !path.startsWith("./") && path !== "zod"))),
+  ).toEqual([]);
 });
 
 it("no type's name is exported twice", () => {

@@ -1,6 +1,5 @@
 import { withBand } from "../cascade/policy.js";
 import type { Project } from "../config/load.js";
-import type { Gathered } from "../domain/run.js";
 import { ids } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
 import { collect, fromSets, once } from "../run/collect.js";
@@ -14,7 +13,7 @@ import { withSetup } from "../run/setup.js";
 import { everyShard, RUN_ALIKE, shardFiles, sharedBy } from "../run/shard.js";
 import { TranscriptKeeper } from "../run/transcripts.js";
 import { RUN_FILES } from "../store/run-folder.js";
-import type { RunShard } from "../store/shard.js";
+import type { Gathered, RunShard } from "../store/shard.js";
 import { readShard } from "../store/shard.js";
 import { InputError } from "../text/errors.js";
 

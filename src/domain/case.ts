@@ -1,3 +1,6 @@
+import * as z from "zod";
+import { text, whole } from "./fields.js";
+
 /** How the calls that an agent made must relate to the expected ones. */
 export type MatchMode = "default" | "exact" | "in_order" | "superset";
 
@@ -114,7 +117,8 @@ export function isInteractive(testCase: Pick<Case, "input">): boolean {
 }
 
 /** Where in a user's files something stands. */
-export interface Place {
-  file: string;
-  line?: number;
-}
+export const placeSchema = z.object({
+  file: text,
+  line: whole.optional(),
+});
+export type Place = z.output<typeof placeSchema>;

@@ -1,64 +1,80 @@
-import type { PathFacts } from "./metric.js";
-import type { Doubt, HardError, Signal, Signals, Tier } from "./signal.js";
+import * as z from "zod";
+import { share, text, texts, whole } from "./fields.js";
+import { pathFactsSchema } from "./metric.js";
+import type { Tier } from "./signal.js";
+import { doubtSchema, hardErrorSchema, signalSchema, tierSchema } from "./signal.js";
 
-export type Decision = "pass" | "reject" | "defer" | "error";
+export const decisionSchema = z.enum(["pass", "reject", "defer", "error"]);
+export type Decision = z.output<typeof decisionSchema>;
 
 /** Which batch of trials a trace belongs to. Every round after the first is `further`. Deltas and intervals leave out the confirming ones. */
-export type Round = "first" | "confirming" | "further";
+export const roundSchema = z.enum(["first", "confirming", "further"]);
+export type Round = z.output<typeof roundSchema>;
 
-export interface Truth {
-  good: boolean;
+export const truthSchema = z.object({
+  good: z.boolean(),
   /** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass, 0 for a label alone. */
-  probability: number;
-}
+  probability: share,
+});
+export type Truth = z.output<typeof truthSchema>;
 
 /** A decided trace, as much of it as the gate needs. */
-export interface Observation extends Partial<PathFacts> {
-  trial: number;
-  round: Round;
-  decision: Decision;
+export const observationSchema = pathFactsSchema.partial().extend({
+  trial: whole,
+  round: roundSchema,
+  decision: decisionSchema,
   /** For an `error`: what went wrong, and the fix. */
-  error?: string;
+  error: text.optional(),
   /** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
-  dimensions: Record<string, number>;
+  dimensions: z.record(text, z.number()),
   /** The dimensions whose quote is not in the trace. Their ratings are shown, and the gate leaves them out. */
-  unproven?: string[];
+  unproven: texts.optional(),
   /** Why a judge could not settle a trace that stayed deferred, or was rejected for want of a further tier. */
-  doubt?: Doubt;
-  hard_errors: HardError[];
+  doubt: doubtSchema.optional(),
+  hard_errors: z.array(hardErrorSchema),
   /** Absent for a table's row. */
-  signals?: Signal[];
+  signals: z.array(signalSchema).optional(),
   /** The pinned trial that this one was replayed from, if it took at least one of its replies. */
-  paired_with?: number;
+  paired_with: whole.optional(),
   /** What the tiers before L3 made of the trace, and the deepest of them that ran. */
-  early?: { decision: Decision; reason?: string; confidence: number | null; tier: Tier };
+  early: z
+    .object({
+      decision: decisionSchema,
+      reason: text.optional(),
+      confidence: share.nullable(),
+      tier: tierSchema,
+    })
+    .optional(),
   /** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
-  truth?: Truth;
-}
+  truth: truthSchema.optional(),
+});
+export type Observation = z.output<typeof observationSchema>;
 
 /** A line of `decisions.jsonl`. */
-export interface DecidedTrace extends Observation {
-  case_id: string;
-  scenario?: string;
-  reason: string;
+export const decidedTraceSchema = observationSchema.extend({
+  case_id: text,
+  scenario: text.optional(),
+  reason: text,
   /** The tiers that ran. */
-  tiers: Tier[];
+  tiers: z.array(tierSchema),
   /** Null where the deepest tier gave no signals. */
-  confidence: number | null;
-  coverage: number;
-  signals: Signal[];
-  judge?: Signals["judge"];
+  confidence: share.nullable(),
+  coverage: share,
+  signals: z.array(signalSchema),
+  judge: z.object({ request: text, confidence: share }).optional(),
   /** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran and the case has no label. */
-  trace_hash?: string;
-}
+  trace_hash: text.optional(),
+});
+export type DecidedTrace = z.output<typeof decidedTraceSchema>;
 
 /** `accept` and `reject` are null where a calibration found that no threshold is safe. */
-export interface Thresholds {
-  accept: number | null;
-  reject: number | null;
-  coverage: number;
-  band: number;
-}
+export const thresholdsSchema = z.object({
+  accept: share.nullable(),
+  reject: share.nullable(),
+  coverage: share,
+  band: share,
+});
+export type Thresholds = z.output<typeof thresholdsSchema>;
 
 /** A successful call that changed something, as `checks.learn` keeps it. */
 export interface Change {

@@ -3,7 +3,6 @@
 import type { Decay, Outlook } from "./baseline.js";
 import type { Observation } from "./decision.js";
 import type { ChangedMetric, MeasureName, Metric, MetricSpec } from "./metric.js";
-import type { KnownBad } from "./notice.js";
 import type { CaseChange, GateResult, Rate, ScoreGap, Sight, Tally, Verdict } from "./result.js";
 import type { Shard } from "./run.js";
 import type { HardError } from "./signal.js";
@@ -158,4 +157,10 @@ export interface Power extends Omit<Outlook, "notes" | "warnings"> {
 /** Whether this is a pull request that changed the gate's settings, and has no approval yet. */
 export function awaitsApproval(found: GateReason): boolean {
   return found.code === "bar_moved";
+}
+
+/** Traces that their label or outcome fails, in cases whose other trials have none. */
+export interface KnownBad {
+  bad: number;
+  traces: number;
 }

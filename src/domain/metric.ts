@@ -1,3 +1,6 @@
+import * as z from "zod";
+import { text, texts, whole } from "./fields.js";
+
 /** What the gate, its limits, `compare`, patrol and the reports know about a metric. */
 export interface MetricSpec {
   kind: Metric["kind"];
@@ -68,50 +71,62 @@ export function byMeasure<T>(value: (name: MeasureName) => T): Record<MeasureNam
 }
 
 /** The length and cost of the agent's path. Every trace has these four, and the others only where it gives them. */
-export interface Measures extends Partial<Record<MeasureName, number>> {
-  turns: number;
-  tool_calls: number;
-  repeated_calls: number;
-  tool_errors: number;
-}
+export const measuresSchema = z.object(byMeasure(() => z.number().optional())).extend({
+  turns: z.number(),
+  tool_calls: z.number(),
+  repeated_calls: z.number(),
+  tool_errors: z.number(),
+});
+export type Measures = z.output<typeof measuresSchema>;
 
 /** What L1 records about a trace beside its signals. */
-export interface PathFacts {
-  measures: Measures;
+export const pathFactsSchema = z.object({
+  measures: measuresSchema,
   /** The names of the tools that were called, each once, sorted. */
-  tools: string[];
+  tools: texts,
   /** Absent unless `handover_tools` is set. */
-  handed_over?: boolean;
-}
+  handed_over: z.boolean().optional(),
+});
+export type PathFacts = z.output<typeof pathFactsSchema>;
 
-export interface Interval {
-  low: number;
-  high: number;
-}
+export const intervalSchema = z.object({
+  low: z.number(),
+  high: z.number(),
+});
+export type Interval = z.output<typeof intervalSchema>;
 
-export type Reading = "worse" | "lower, not significant" | "within noise" | "better" | "not tested";
+export const readingSchema = z.enum([
+  "worse",
+  "lower, not significant",
+  "within noise",
+  "better",
+  "not tested",
+]);
+export type Reading = z.output<typeof readingSchema>;
 
-export interface Comparison {
-  baseline: number;
-  delta: number;
+export const comparisonSchema = z.object({
+  baseline: z.number(),
+  delta: z.number(),
   /** 95%, about these pinned cases. Null where the data cannot give one. */
-  interval: Interval | null;
+  interval: intervalSchema.nullable(),
   /** One-sided, for a change for the worse. Null for a metric that is shown and not tested. */
-  p: number | null;
-  reading: Reading;
-}
+  p: z.number().nullable(),
+  reading: readingSchema,
+});
+export type Comparison = z.output<typeof comparisonSchema>;
 
-export interface Metric {
+export const metricSchema = z.object({
   /** `primary` is the share not rejected. `passed` is left out where it is the same. */
-  kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure" | "check";
-  name: string;
+  kind: z.enum(["primary", "passed", "handover", "dimension", "scenario", "tool", "measure", "check"]),
+  name: text,
   /** A share runs from 0 to 1. */
-  unit: "share" | "score" | "amount";
+  unit: z.enum(["share", "score", "amount"]),
   /** Cases that have it on both sides or, with no comparison, in this run. */
-  cases: number;
-  candidate: number;
-  comparison: Comparison | null;
-}
+  cases: whole,
+  candidate: z.number(),
+  comparison: comparisonSchema.nullable(),
+});
+export type Metric = z.output<typeof metricSchema>;
 
 /** A metric that both sides have. */
 export type ChangedMetric = Metric & { comparison: Comparison };

@@ -2,7 +2,7 @@
 // report/wording/notices.ts has the words, and does not compile without those of a new code.
 
 import type { Decay, Fall, LearningCounts } from "./baseline.js";
-import type { Power } from "./gate.js";
+import type { KnownBad, Power } from "./gate.js";
 import type { ReplayNotices } from "./recording.js";
 import type { Sight } from "./result.js";
 import type { Stage } from "./run.js";
@@ -10,12 +10,6 @@ import type { Unread } from "./trace.js";
 
 /** The data of a notice that has none. */
 export type Nothing = Record<never, never>;
-
-/** Traces that their label or outcome fails, in cases whose other trials have none. */
-export interface KnownBad {
-  bad: number;
-  traces: number;
-}
 
 export interface TraceNotices {
   unread: { kind: Unread["kind"]; traces: number; names: string[]; case_id: string; place?: string };

@@ -1,3 +1,6 @@
+import * as z from "zod";
+import { text, whole } from "./fields.js";
+
 /** One event of a stream, or a run of events that differ only in the piece of text that each carries. */
 export interface StreamEvent {
   event?: string;
@@ -47,45 +50,48 @@ export interface Recording {
 }
 
 /** Where a request first differs from the most similar one that was recorded. The texts are masked and short. */
-export interface RequestDifference {
+export const requestDifferenceSchema = z.object({
   /** Which of the trial's requests it is, from 1. */
-  request: number;
+  request: whole,
   /** Such as `messages[0].content`. */
-  at: string;
-  pinned: string;
-  now: string;
-}
+  at: text,
+  pinned: text,
+  now: text,
+});
+export type RequestDifference = z.output<typeof requestDifferenceSchema>;
 
 /** How a trial that had a recording went. */
-export interface TrialReplay {
+export const trialReplaySchema = z.object({
   /** The number of the pinned trial, and the hash of its recording. */
-  trial: number;
-  recording: string;
+  trial: whole,
+  recording: text,
   /** Its model calls that were answered from the recording. With none, it is not paired. */
-  replayed: number;
+  replayed: whole,
   /** Whether it was paired, and its conversation is the pinned one. */
-  identical: boolean;
+  identical: z.boolean(),
   /** What the replayed calls had cost. */
-  tokens: number;
-  usd: number | null;
-  difference?: RequestDifference;
-}
+  tokens: z.number(),
+  usd: z.number().nullable(),
+  difference: requestDifferenceSchema.optional(),
+});
+export type TrialReplay = z.output<typeof trialReplaySchema>;
 
 /** How much of a run was replayed. The first three figures add up to its trials. */
-export interface ReplaySummary {
-  identical: number;
+export const replaySummarySchema = z.object({
+  identical: whole,
   /** Trials that took some recorded replies, and did not end as the pinned ones did. */
-  diverged: number;
+  diverged: whole,
   /** Trials that took no recorded reply. */
-  live: number;
+  live: whole,
   /** Those of `live` that had a recording, and whose first request was not in it. */
-  unmatched: number;
-  replayed_calls: number;
-  live_calls: number;
-  saved: { tokens: number; usd: number | null };
+  unmatched: whole,
+  replayed_calls: whole,
+  live_calls: whole,
+  saved: z.object({ tokens: z.number(), usd: z.number().nullable() }),
   /** Of the first trial that did not match at all or, without one, of the first that differs later. */
-  difference?: RequestDifference & { case_id: string; trial: number };
-}
+  difference: requestDifferenceSchema.extend({ case_id: text, trial: whole }).optional(),
+});
+export type ReplaySummary = z.output<typeof replaySummarySchema>;
 
 /** The notices about recording and replay, by their codes. */
 export interface ReplayNotices {

@@ -1,57 +1,64 @@
-import type { Decision } from "./decision.js";
-import type { Interval, Metric } from "./metric.js";
+import * as z from "zod";
+import { decisionSchema } from "./decision.js";
+import { text, texts, whole } from "./fields.js";
+import { intervalSchema, metricSchema } from "./metric.js";
 
 /** The gravest first. */
 export const VERDICTS = ["block", "error", "inconclusive", "pass"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export const verdictSchema = z.enum(VERDICTS);
+export type Verdict = z.output<typeof verdictSchema>;
 
 /** One reason for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
-export interface Reason {
-  verdict: Verdict;
+export const reasonSchema = z.object({
+  verdict: verdictSchema,
   /** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
-  code: string;
+  code: text,
   /** Lower case, with no full stop: it follows "Blocked: " in a headline. */
-  message: string;
+  message: text,
   /** What to do about it, as a sentence. */
-  next: string;
+  next: text,
   /** The cases that caused it. */
-  cases: string[];
-}
+  cases: texts,
+});
+export type Reason = z.output<typeof reasonSchema>;
 
 /** One trace that shows a cause. */
-export interface CauseExample {
-  case_id: string;
-  trial: number;
+export const causeExampleSchema = z.object({
+  case_id: text,
+  trial: whole,
   /** What the check or the judge said of it. */
-  finding: string;
+  finding: text,
   /** The index of the faulty step, and of the call in it. Absent where no one step is at fault. */
-  step?: number;
-  call?: number;
-}
+  step: whole.optional(),
+  call: whole.optional(),
+});
+export type CauseExample = z.output<typeof causeExampleSchema>;
 
 /** A finding that this run has more often than the baseline. */
-export interface Cause {
+export const causeSchema = z.object({
   /** One sentence with no full stop. Users' names in it stand in backticks. */
-  summary: string;
+  summary: text,
   /** The cases that have the finding, those that got worse first. */
-  cases: string[];
+  cases: texts,
   /** How many cases have it in the baseline, given as many trials. Null where there is none to compare with. */
-  baseline: number | null;
+  baseline: whole.nullable(),
   /** The name of the check or the dimension. */
-  check: string;
-  example: CauseExample;
+  check: text,
+  example: causeExampleSchema,
   /** Runs `cases` again or, of very many, the first `command_cases`. Absent at `patrol`. */
-  command?: string;
-  command_cases?: number;
+  command: text.optional(),
+  command_cases: whole.optional(),
   /** How the example first differs from a pinned trial. Lines start with "- " (pinned), "+ " (now) or two spaces. */
-  diff?: string[];
-}
+  diff: texts.optional(),
+});
+export type Cause = z.output<typeof causeSchema>;
 
-export interface Tally {
+export const tallySchema = z.object({
   /** Trials not rejected. */
-  kept: number;
-  trials: number;
-}
+  kept: whole,
+  trials: whole,
+});
+export type Tally = z.output<typeof tallySchema>;
 
 export const CHANGE_KINDS = [
   "broken",
@@ -64,116 +71,129 @@ export const CHANGE_KINDS = [
   "quarantined",
 ] as const;
 
-export interface CaseChange {
-  id: string;
-  scenario?: string;
+export const caseChangeSchema = z.object({
+  id: text,
+  scenario: text.optional(),
   /**
    * `broken` never failed in the baseline and now fails most of its trials, or passed there and blocks by
    * a rule of its own; `flaky` fails now, and both passes and fails on one side; `failing` fails on both sides;
    * `fixed` failed every baseline trial and now passes.
    */
-  kind: (typeof CHANGE_KINDS)[number];
-  baseline: Tally;
-  candidate: Tally;
+  kind: z.enum(CHANGE_KINDS),
+  baseline: tallySchema,
+  candidate: tallySchema,
   /** The case's confirming trials, which `candidate` leaves out. */
-  confirming?: Tally;
-  quarantine?: { reason: string; until: string };
-  note?: string;
-}
+  confirming: tallySchema.optional(),
+  quarantine: z.object({ reason: text, until: text }).optional(),
+  note: text.optional(),
+});
+export type CaseChange = z.output<typeof caseChangeSchema>;
 
 /** The share of traces that call a tool. Where there is a baseline, it is of the cases that both sides have. */
-export interface ToolUse {
-  name: string;
-  baseline: number | null;
-  candidate: number;
-}
+export const toolUseSchema = z.object({
+  name: text,
+  baseline: z.number().nullable(),
+  candidate: z.number(),
+});
+export type ToolUse = z.output<typeof toolUseSchema>;
 
-export interface Rate {
-  estimate: number;
+export const rateSchema = z.object({
+  estimate: z.number(),
   /** An exact 95% upper bound, over cases. */
-  upper: number;
+  upper: z.number(),
   /** The traces and cases behind it. */
-  traces: number;
-  cases: number;
-}
+  traces: whole,
+  cases: whole,
+});
+export type Rate = z.output<typeof rateSchema>;
 
-export interface GroupRisk {
+export const groupRiskSchema = z.object({
   /** This run's traces that were let through in this way without L3. */
-  let_through: number;
+  let_through: whole,
   /** Each is null where the evidence has no trace to reckon it from. */
-  bad_among_let_through: Rate | null;
-  let_through_among_bad: Rate | null;
+  bad_among_let_through: rateSchema.nullable(),
+  let_through_among_bad: rateSchema.nullable(),
   /** A 95% prediction bound on how many of `let_through` are bad, if this agent is like the one that was measured. */
-  bad_at_most?: number;
-}
+  bad_at_most: whole.optional(),
+});
+export type GroupRisk = z.output<typeof groupRiskSchema>;
 
-export interface MeasuredRisk {
+export const measuredRiskSchema = z.object({
   /** Only `audit` was measured on this agent. */
-  source: "audit" | "calibration" | "baseline";
-  verified_traces: number;
-  passed: GroupRisk;
-  deferred: GroupRisk;
-}
+  source: z.enum(["audit", "calibration", "baseline"]),
+  verified_traces: whole,
+  passed: groupRiskSchema,
+  deferred: groupRiskSchema,
+});
+export type MeasuredRisk = z.output<typeof measuredRiskSchema>;
 
-export interface Sight {
-  share: number;
+export const sightSchema = z.object({
+  share: z.number(),
   /** The pinned cases that have a bad trace. */
-  bad_cases: number;
-}
+  bad_cases: whole,
+});
+export type Sight = z.output<typeof sightSchema>;
 
-export type FalsePass = {
-  /** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
-  missed_drop: number | null;
-  /** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
-  catches?: Sight;
-} & (
-  | { state: "verified" }
-  | { state: "unknown"; let_through: number }
-  | ({ state: "measured" } & MeasuredRisk)
-  | ({ state: "stale"; changed: string[] } & MeasuredRisk)
+export const falsePassSchema = z.intersection(
+  z.object({
+    /** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+    missed_drop: z.number().nullable(),
+    /** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
+    catches: sightSchema.optional(),
+  }),
+  z.discriminatedUnion("state", [
+    z.object({ state: z.literal("verified") }),
+    z.object({ state: z.literal("unknown"), let_through: whole }),
+    measuredRiskSchema.extend({ state: z.literal("measured") }),
+    measuredRiskSchema.extend({ state: z.literal("stale"), changed: texts }),
+  ]),
 );
+export type FalsePass = z.output<typeof falsePassSchema>;
 
-export interface GateResult {
-  verdict: Verdict;
-  exit_code: 0 | 1 | 2;
+export const gateResultSchema = z.object({
+  verdict: verdictSchema,
+  exit_code: z.literal([0, 1, 2]),
   /** The messages of `grounds`. */
-  reasons: string[];
+  reasons: texts,
   /** Never empty. Those for the verdict come first. */
-  grounds: Reason[];
+  grounds: z.array(reasonSchema),
   /** The label that let this run through, if one did. */
-  overridden_by?: string;
+  overridden_by: text.optional(),
   /** Of traces, without the confirming ones. */
-  counts: Record<Decision, number>;
+  counts: z.record(decisionSchema, whole),
   /** What `pass_rate` and `pass_k` count. */
-  rate_of: "passed" | "not rejected";
+  rate_of: z.enum(["passed", "not rejected"]),
   /** Null with no traces. */
-  pass_rate: number | null;
-  pass_k: number[];
+  pass_rate: z.number().nullable(),
+  pass_k: z.array(z.number()),
   /** Where L3 audited this run: the share of its traces that are truly good, with a 95% interval. */
-  corrected_pass_rate?: Interval & { estimate: number };
+  corrected_pass_rate: intervalSchema.extend({ estimate: z.number() }).optional(),
   /** Only for a run in rounds: how many it took, of the most that it could. */
-  rounds?: { run: number; most: number };
-  metrics: Metric[];
-  tool_use?: ToolUse[];
-  false_pass: FalsePass;
+  rounds: z.object({ run: whole, most: whole }).optional(),
+  metrics: z.array(metricSchema),
+  tool_use: z.array(toolUseSchema).optional(),
+  false_pass: falsePassSchema,
   /** Every case but those that pass on both sides. */
-  changes: CaseChange[];
+  changes: z.array(caseChangeSchema),
   /** Cases that the verdict rests on. Fewer than `cases_total` after an early stop. */
-  cases_used: number;
-  cases_total: number;
-  stopped_early: boolean;
+  cases_used: whole,
+  cases_total: whole,
+  stopped_early: z.boolean(),
   /** Sentences of advice and context, such as to pin again after a gain. */
-  notes: string[];
+  notes: texts,
   /** Only at `patrol`, where each case is one production trace and `changes` are the rejected ones. */
-  patrol?: {
-    /** The fingerprint of the sampled traces. */
-    sample: string;
-    /** How many traces they were drawn from. */
-    population: number;
-    /** The earlier runs that stand as the baseline. */
-    runs: number;
-  };
-}
+  patrol: z
+    .object({
+      /** The fingerprint of the sampled traces. */
+      sample: text,
+      /** How many traces they were drawn from. */
+      population: whole,
+      /** The earlier runs that stand as the baseline. */
+      runs: whole,
+    })
+    .optional(),
+});
+export type GateResult = z.output<typeof gateResultSchema>;
 
 /** What one side of `compare` tested, and what a trace of it used on the cases that both sides have. */
 export interface ComparedSide {

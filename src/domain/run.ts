@@ -1,150 +1,223 @@
-import type { Expectation, Place } from "./case.js";
-import type { DecidedTrace, Decision, Looks, Thresholds } from "./decision.js";
-import type { GateReason } from "./gate.js";
-import type { Notice } from "./notice.js";
-import type { ReplaySummary } from "./recording.js";
-import type { Cause, GateResult } from "./result.js";
-import type { Signal, Tier } from "./signal.js";
-import type { Step } from "./trace.js";
+import * as z from "zod";
+import type { Expectation } from "./case.js";
+import { placeSchema } from "./case.js";
+import type { DecidedTrace } from "./decision.js";
+import { decidedTraceSchema, decisionSchema, thresholdsSchema } from "./decision.js";
+import { share, text, texts, whole } from "./fields.js";
+import { replaySummarySchema } from "./recording.js";
+import { causeSchema, gateResultSchema, verdictSchema } from "./result.js";
+import type { Tier } from "./signal.js";
+import { signalSchema, tierSchema } from "./signal.js";
+import { stepSchema } from "./trace.js";
 
 export const RECORD_VERSION = 1;
 
-export const STAGES = ["push", "pr", "release", "patrol"] as const;
-export type Stage = (typeof STAGES)[number];
+export const rubricSchema = z.object({ name: text, version: text, hash: text });
 
-export type Standing = "trusted" | "needs_work" | "unusable";
+/** The parts of a case's `expect` that reports read. The cases' own reader has checked it in full. */
+const singleFact = z.union([text, z.object({ word: text }), z.object({ pattern: text })]);
+const fact = z.union([singleFact, z.object({ any: z.array(singleFact) })]);
+const expectationShape = z
+  .object({
+    calls: z.array(z.object({ name: text })),
+    contains: z.array(fact),
+    forbidden_text: z.array(fact),
+    answer: text,
+  })
+  .partial();
+
+export const shardSchema = z.object({
+  /** From 1. */
+  index: z.int().min(1),
+  count: z.int().min(1).max(9999),
+});
+export type Shard = z.output<typeof shardSchema>;
+
+export const STAGES = ["push", "pr", "release", "patrol"] as const;
+export const stageSchema = z.enum(STAGES);
+export type Stage = z.output<typeof stageSchema>;
+
+export const standingSchema = z.enum(["trusted", "needs_work", "unusable"]);
+export type Standing = z.output<typeof standingSchema>;
 
 /** The kappas at which the standing changes. */
 export const TRUSTED_OVER = 0.75;
 export const USABLE_FROM = 0.6;
 
 /** How well the judge agrees with people, by its weakest critical dimension. */
-export type JudgeStanding =
-  | { state: "never_checked" | "stale" }
-  | { state: Standing; kappa: number; dimensions: { name: string; kappa: number | null; items: number }[] };
+export const judgeStandingSchema = z.discriminatedUnion("state", [
+  z.object({ state: z.enum(["never_checked", "stale"]) }),
+  z.object({
+    state: standingSchema,
+    kappa: z.number(),
+    dimensions: z.array(z.object({ name: text, kappa: z.number().nullable(), items: whole })),
+  }),
+]);
+export type JudgeStanding = z.output<typeof judgeStandingSchema>;
 
-export interface Provenance {
+export const provenanceSchema = z.object({
   /** The commit, or the config's `agent.version`. Null where there is neither. */
-  agent_version: string | null;
+  agent_version: text.nullable(),
   /** The models that the traces name. */
-  agent_models: string[];
+  agent_models: texts,
   /** The next three are null where the stage uses no judge. */
-  rubric: JudgeIdentity["rubric"] | null;
-  judge_model: string | null;
-  judge_fingerprint: string | null;
-  checks_fingerprint: string;
+  rubric: rubricSchema.nullable(),
+  judge_model: text.nullable(),
+  judge_fingerprint: text.nullable(),
+  checks_fingerprint: text,
   /** The version of the built-in rules. */
-  rules_version: number;
-  thresholds: Thresholds;
-  seed: number;
-  time: string;
-  tiergate_version: string;
+  rules_version: whole,
+  thresholds: thresholdsSchema,
+  seed: z.number(),
+  time: text,
+  tiergate_version: text,
   /** The config file, from the working directory. */
-  config: string;
-  baseline: { agent_version: string | null; trials: number; agent_models?: string[] } | null;
+  config: text,
+  baseline: z
+    .object({ agent_version: text.nullable(), trials: whole, agent_models: texts.optional() })
+    .nullable(),
   /** The command that makes what this run evaluated the baseline. */
-  pin_command: string;
+  pin_command: text,
   /** The command that reproduces the run. */
-  command: string;
-}
+  command: text,
+});
+export type Provenance = z.output<typeof provenanceSchema>;
 
 /** How many traces reached a tier, and how many it settled in each way. */
-export interface FunnelRow {
-  tier: Tier;
-  entered: number;
-  pass: number;
-  reject: number;
-  defer: number;
-  error: number;
-}
+export const funnelRowSchema = z.object({
+  tier: tierSchema,
+  entered: whole,
+  pass: whole,
+  reject: whole,
+  defer: whole,
+  error: whole,
+});
+export type FunnelRow = z.output<typeof funnelRowSchema>;
 
 /** How a pull request changes what it is measured against. */
-export interface BarChange {
+export const barChangeSchema = z.object({
   /** One sentence for each change. */
-  changes: string[];
-  approved: boolean;
-  label: string;
-}
+  changes: texts,
+  approved: z.boolean(),
+  label: text,
+});
+export type BarChange = z.output<typeof barChangeSchema>;
 
 /** A line of the history: one run, in brief. */
-export interface HistoryPoint {
-  time: string;
-  stage: Stage;
-  agent_version: string | null;
-  verdict: GateResult["verdict"];
+export const historyPointSchema = z.object({
+  time: text,
+  stage: stageSchema,
+  agent_version: text.nullable(),
+  verdict: verdictSchema,
   /** Rates on either side of a change in this are not comparable. */
-  judge_fingerprint: string | null;
-  pass_rate: number | null;
-}
+  judge_fingerprint: text.nullable(),
+  pass_rate: z.number().nullable(),
+});
+export type HistoryPoint = z.output<typeof historyPointSchema>;
+
+/** What one judge used. */
+export const spendSchema = z.object({
+  /** Traces put to the judge. */
+  traces: whole,
+  /** HTTP requests, retries included. */
+  requests: whole,
+  retries: whole,
+  /** Replies taken from the cache. */
+  cached: whole,
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  /** Null unless prices are configured. */
+  usd: z.number().nullable(),
+});
+export type Spend = z.output<typeof spendSchema>;
+
+export const costSchema = z.object({
+  /** Runs of the agent that this run made. 0 for recorded traces. */
+  agent_runs: whole,
+  /** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
+  agent: spendSchema.optional(),
+  /** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
+  user: spendSchema.optional(),
+  L2: spendSchema.optional(),
+  L3: spendSchema.optional(),
+  usd: z.number().nullable(),
+  /** What the cascade spared, against judging and verifying every trace. */
+  saving: z.object({ judgements: whole, verifications: whole, usd: z.number().nullable() }),
+});
+export type Cost = z.output<typeof costSchema>;
 
 /** `result.json`. */
-export interface RunResult extends GateResult {
-  version: typeof RECORD_VERSION;
-  stage: Stage;
+export const runResultSchema = gateResultSchema.extend({
+  version: z.literal(RECORD_VERSION),
+  stage: stageSchema,
   /** What got worse, the most important first. */
-  causes: Cause[];
+  causes: z.array(causeSchema),
   /** The tiers that the stage could use. */
-  tiers: Tier[];
+  tiers: z.array(tierSchema),
   /** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
-  trials: number;
-  funnel: FunnelRow[];
-  cost: Cost;
+  trials: whole,
+  funnel: z.array(funnelRowSchema),
+  cost: costSchema,
   /** Only where trials had recordings to be replayed from. */
-  replay?: ReplaySummary;
+  replay: replaySummarySchema.optional(),
   /** Set where the rules have changed since the pin, and today's were put to both sides. */
-  rescored?: true;
+  rescored: z.literal(true).optional(),
   /** Null where the stage uses no judge. */
-  judge_standing: JudgeStanding | null;
+  judge_standing: judgeStandingSchema.nullable(),
   /** Sentences that a reader must not miss, such as that nothing was judged. */
-  warnings: string[];
-  provenance: Provenance;
-  bar?: BarChange;
-  shard?: { index: number; count: number };
+  warnings: texts,
+  provenance: provenanceSchema,
+  bar: barChangeSchema.optional(),
+  shard: shardSchema.optional(),
   /** Set where only some of the cases were chosen. Such a run never passes. */
-  part?: { cases: number; of: number };
+  part: z.object({ cases: whole, of: whole }).optional(),
   /** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
-  decisions_sha256?: string;
-}
+  decisions_sha256: text.optional(),
+});
+export type RunResult = z.output<typeof runResultSchema>;
 
 /** `result.json` of a run that an error stopped before it had any figures. */
-export interface StoppedRun extends Pick<GateResult, "reasons" | "grounds"> {
-  version: typeof RECORD_VERSION;
-  verdict: "error";
-  exit_code: 2;
+export const stoppedRunSchema = gateResultSchema.pick({ reasons: true, grounds: true }).extend({
+  version: z.literal(RECORD_VERSION),
+  verdict: z.literal("error"),
+  exit_code: z.literal(2),
   /** The whole message: what is wrong, where, and the fix. */
-  error: string;
-}
+  error: text,
+});
+export type StoppedRun = z.output<typeof stoppedRunSchema>;
 
 /** The pinned trial that one of this run's is read against. */
-export interface PinnedTrial {
-  trial: number;
+export const pinnedTrialSchema = z.object({
+  trial: whole,
   /** Whether this run's trial was replayed from it. */
-  twin: boolean;
-  decision: Decision;
+  twin: z.boolean(),
+  decision: decisionSchema,
   /** The case's rejected pinned trials, and all of them. */
-  rejected: number;
-  trials: number;
-  tools: string[];
-  signals: Signal[];
+  rejected: whole,
+  trials: whole,
+  tools: texts,
+  signals: z.array(signalSchema),
   /** Only with recordings. */
-  steps?: Step[];
-}
+  steps: z.array(stepSchema).optional(),
+});
+export type PinnedTrial = z.output<typeof pinnedTrialSchema>;
 
 /** A line of `transcripts.jsonl`, with secrets masked. */
-export interface Transcript {
-  case_id: string;
-  trial: number;
-  input: unknown;
-  expect: Expectation;
+export const transcriptSchema = z.object({
+  case_id: text,
+  trial: whole,
+  input: z.unknown(),
+  expect: z.custom<Expectation>((value) => expectationShape.safeParse(value).success),
   /** Where the case is defined, from the working directory. */
-  place: Place;
-  steps: Step[];
-  crash?: string;
+  place: placeSchema,
+  steps: z.array(stepSchema),
+  crash: text.optional(),
   /** The pinned trial that it was replayed from, or else a good one. */
-  before?: PinnedTrial;
+  before: pinnedTrialSchema.optional(),
   /** In a review queue: the hash of the text that it was read from, for its label. */
-  source_hash?: string;
-}
+  source_hash: text.optional(),
+});
+export type Transcript = z.output<typeof transcriptSchema>;
 
 /** A run's folder. Every report is rendered from this alone. */
 export interface RunRecord {
@@ -157,42 +230,14 @@ export interface RunRecord {
   trend?: HistoryPoint[];
 }
 
-/** What one judge used. */
-export interface Spend {
-  /** Traces put to the judge. */
-  traces: number;
-  /** HTTP requests, retries included. */
-  requests: number;
-  retries: number;
-  /** Replies taken from the cache. */
-  cached: number;
-  input_tokens: number;
-  output_tokens: number;
-  /** Null unless prices are configured. */
-  usd: number | null;
-}
-
-export interface Cost {
-  /** Runs of the agent that this run made. 0 for recorded traces. */
-  agent_runs: number;
-  /** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
-  agent?: Spend;
-  /** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
-  user?: Spend;
-  L2?: Spend;
-  L3?: Spend;
-  usd: number | null;
-  /** What the cascade spared, against judging and verifying every trace. */
-  saving: { judgements: number; verifications: number; usd: number | null };
-}
-
 /** Scores are compared only between judges of one `fingerprint`. */
-export interface JudgeIdentity {
-  model: string;
-  rubric: { name: string; version: string; hash: string };
+export const judgeIdentitySchema = z.object({
+  model: text,
+  rubric: rubricSchema,
   /** Of all that shapes a score: the rubric, the models, the prompt and its settings. Not of the endpoint. */
-  fingerprint: string;
-}
+  fingerprint: text,
+});
+export type JudgeIdentity = z.output<typeof judgeIdentitySchema>;
 
 export type JudgeEstimate = Omit<Spend, "retries">;
 
@@ -219,12 +264,6 @@ export interface Progress {
   total?: number;
 }
 
-export interface Shard {
-  /** From 1. */
-  index: number;
-  count: number;
-}
-
 export const PICK_REASONS = [
   "undecided",
   "low_score",
@@ -233,20 +272,23 @@ export const PICK_REASONS = [
   "extreme_score",
   "random",
 ] as const;
-export type PickReason = (typeof PICK_REASONS)[number];
+export const pickReasonSchema = z.enum(PICK_REASONS);
+export type PickReason = z.output<typeof pickReasonSchema>;
 
-export interface Picked {
-  reason: PickReason;
+export const pickedSchema = z.object({
+  reason: pickReasonSchema,
   /** The chance of being picked by any rule, not only by the one named. */
-  probability: number;
-}
+  probability: share.gt(0),
+});
+export type Picked = z.output<typeof pickedSchema>;
 
-export interface QueueItem {
-  trace_hash: string;
-  picked: Picked;
-  decided: DecidedTrace;
-  transcript: Transcript;
-}
+export const queueItemSchema = z.object({
+  trace_hash: text.regex(/^\w+$/),
+  picked: pickedSchema,
+  decided: decidedTraceSchema,
+  transcript: transcriptSchema,
+});
+export type QueueItem = z.output<typeof queueItemSchema>;
 
 /** One scenario's evaluated traces in one run. The scenario is "" for traces that have none. */
 export interface ScenarioTally {
@@ -255,17 +297,4 @@ export interface ScenarioTally {
   /** Not rejected. */
   kept: number;
   passed: number;
-}
-
-/** What collecting a run's trials left behind, beside the trials themselves. */
-export interface Gathered {
-  looks: Looks;
-  transcripts: Transcript[];
-  /** Candidates for the review queue. Absent where only the rules ran. */
-  review?: QueueItem[];
-  agent_runs: number;
-  spend: { agent?: Spend; user?: Spend; L2?: Spend; L3?: Spend };
-  /** Why these trials cannot give a pass. */
-  reasons: GateReason[];
-  notices: Notice[];
 }

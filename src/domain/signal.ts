@@ -1,58 +1,66 @@
+import * as z from "zod";
+import { share, text, whole } from "./fields.js";
+
 export const TIERS = ["L1", "L2", "L3"] as const;
-export type Tier = (typeof TIERS)[number];
+export const tierSchema = z.enum(TIERS);
+export type Tier = z.output<typeof tierSchema>;
 
 /** What a judge found on one dimension of a rubric. */
-export interface Judgement {
+export const judgementSchema = z.object({
   /** From 1 to 5. */
-  rating: number;
-  quote: string;
-  quote_found: boolean;
+  rating: z.number(),
+  quote: text,
+  quote_found: z.boolean(),
   /** Each vote's or panel member's rating, where there was more than one. */
-  votes?: number[];
-  rubric_version: string;
-  rubric_hash: string;
-  model: string;
-}
+  votes: z.array(z.number()).optional(),
+  rubric_version: text,
+  rubric_hash: text,
+  model: text,
+});
+export type Judgement = z.output<typeof judgementSchema>;
 
 /** One thing that a check found wrong, as data. Causes are groups of these, and reports mark their steps. */
-export interface Fault {
+export const faultSchema = z.object({
   /** For a check that finds several kinds, such as `unexpected_call`, `missing_call` or `wrong_argument`. */
-  kind?: string;
-  tool?: string;
+  kind: text.optional(),
+  tool: text.optional(),
   /** What is wrong or missing: the path of an argument or of the state, such as `flights[0].date`, or a quoted text. */
-  path?: string;
+  path: text.optional(),
   /** The index of the faulty step in the trace's steps. Absent where the fault is that something never happened. */
-  step?: number;
+  step: whole.optional(),
   /** The index of the faulty call among that step's calls. Absent where the step's text is at fault. */
-  call?: number;
-}
+  call: whole.optional(),
+});
+export type Fault = z.output<typeof faultSchema>;
 
 /** One check's finding. */
-export interface Signal {
-  name: string;
-  tier: Tier;
-  passed: boolean;
+export const signalSchema = z.object({
+  name: text,
+  tier: tierSchema,
+  passed: z.boolean(),
   /** From 0 to 1. */
-  score: number;
-  critical: boolean;
-  detail: string;
+  score: share,
+  critical: z.boolean(),
+  detail: text,
   /** Its share of the tier's confidence. Without one, it gets an equal share. */
-  weight?: number;
+  weight: z.number().optional(),
   /** A failure that is no proof of a bad trace, because L3 knows better: a judge's veto, or a learned expectation's. */
-  yields_to_l3?: boolean;
+  yields_to_l3: z.boolean().optional(),
   /** The agent at fault, in a trace of several. */
-  agent?: string;
+  agent: text.optional(),
   /** For a failure: what `detail` says, as data and in the same order. A baseline keeps no steps. */
-  faults?: Fault[];
+  faults: z.array(faultSchema).optional(),
   /** Set where a failure may have had more faults than these, which an old baseline did not keep. */
-  has_more_faults?: true;
-  judgement?: Judgement;
+  has_more_faults: z.literal(true).optional(),
+  judgement: judgementSchema.optional(),
   /** A failure of a check that the baseline lacks. It is shown, and has no part in the decision. */
-  not_pinned?: true;
-}
+  not_pinned: z.literal(true).optional(),
+});
+export type Signal = z.output<typeof signalSchema>;
 
 /** Why a judge's scores cannot settle a trace. */
-export type Doubt = "judges_disagree" | "quote_not_found" | "judge_unsure";
+export const doubtSchema = z.enum(["judges_disagree", "quote_not_found", "judge_unsure"]);
+export type Doubt = z.output<typeof doubtSchema>;
 
 export interface Signals {
   status: "checked";
@@ -89,4 +97,5 @@ export const HARD_ERRORS = [
   "forbidden_tools",
   "forbidden_text",
 ] as const;
-export type HardError = (typeof HARD_ERRORS)[number];
+export const hardErrorSchema = z.enum(HARD_ERRORS);
+export type HardError = z.output<typeof hardErrorSchema>;

@@ -1,4 +1,6 @@
+import * as z from "zod";
 import type { Place } from "./case.js";
+import { text } from "./fields.js";
 import type { Recording, TrialReplay } from "./recording.js";
 
 export interface ToolDefinition {
@@ -10,32 +12,35 @@ export interface ToolDefinition {
   read_only?: boolean;
 }
 
-export interface CallResult {
-  text: string;
+export const callResultSchema = z.object({
+  text: text,
   /** Whether the trace itself flags the result as an error. */
-  is_error: boolean;
-}
+  is_error: z.boolean(),
+});
+export type CallResult = z.output<typeof callResultSchema>;
 
-export interface Call {
-  name: string;
+export const callSchema = z.object({
+  name: text,
   /** The parsed arguments or, with `args_error`, the text that could not be parsed. */
-  args: unknown;
-  args_error?: string;
+  args: z.unknown(),
+  args_error: text.optional(),
   /** Absent when the trace ends before the tool answered. */
-  result?: CallResult;
-}
+  result: callResultSchema.optional(),
+});
+export type Call = z.output<typeof callSchema>;
 
 /** One turn. The calls of one step were made in parallel, so they have no order among themselves. */
-export interface Step {
+export const stepSchema = z.object({
   /** `tool` is a result that answers no call in the trace. Every other result is on its call. */
-  role: "system" | "user" | "assistant" | "tool";
-  text: string;
-  calls: Call[];
+  role: z.enum(["system", "user", "assistant", "tool"]),
+  text: text,
+  calls: z.array(callSchema),
   /** Which agent took the step, where a trace has more than one. */
-  agent?: string;
+  agent: text.optional(),
   /** Set on a model's text that is not in the answer which the run gave, such as a draft. It earns no credit. */
-  unsent?: true;
-}
+  unsent: z.literal(true).optional(),
+});
+export type Step = z.output<typeof stepSchema>;
 
 export interface Usage {
   tokens?: number;

@@ -1,12 +1,16 @@
 // A trial is one run of one case. A baseline, a run and a shard are each a set of trials, which `collect` fills from a
 // source as a plan asks.
 
+import * as z from "zod";
 import type { ExpectedCall } from "./case.js";
-import type { Change, Round, Thresholds } from "./decision.js";
+import type { Change, Round } from "./decision.js";
+import { thresholdsSchema } from "./decision.js";
+import { text, texts } from "./fields.js";
 import type { PathFacts } from "./metric.js";
 import type { TrialReplay } from "./recording.js";
-import type { JudgeIdentity, Shard } from "./run.js";
-import type { Findings, Tier } from "./signal.js";
+import { judgeIdentitySchema, shardSchema } from "./run.js";
+import type { Findings } from "./signal.js";
+import { tierSchema } from "./signal.js";
 
 /**
  * One run of one case: what the tiers found, or why they could not. Any policy that needs no other tier can decide it.
@@ -33,46 +37,51 @@ export interface Trial {
 }
 
 /** Fingerprints of files at the time of a pin. */
-export interface PinnedFiles {
+export const pinnedFilesSchema = z.object({
   /** Of the agent's files: without the text that git did not track and, where there was any, with it. */
-  agent: string[];
+  agent: texts,
   /** Of the files of traces, where those were in a repository. */
-  traces?: string;
-}
+  traces: text.optional(),
+});
+export type PinnedFiles = z.output<typeof pinnedFilesSchema>;
 
 /** What made the signals. Two sets of signals are compared only where this agrees, for the tiers in use. */
-export interface Instruments {
-  tiers: Tier[];
+export const instrumentsSchema = z.object({
+  tiers: z.array(tierSchema).min(1),
   /** The fingerprint of the checks. */
-  checks: string;
-  judge: JudgeIdentity | null;
+  checks: text,
+  judge: judgeIdentitySchema.nullable(),
   /** The fingerprint of L3's sources, and its judge if it has one. */
-  verify: { fingerprint: string; judge: JudgeIdentity | null } | null;
-}
+  verify: z.object({ fingerprint: text, judge: judgeIdentitySchema.nullable() }).nullable(),
+});
+export type Instruments = z.output<typeof instrumentsSchema>;
 
 /** What measured a set's trials, and of which agent. It holds no time, so pinning the same traces again changes nothing. */
-export interface SetHeader extends Instruments {
+export const setHeaderSchema = instrumentsSchema.extend({
   /** The version of the rules that gave the signals. */
-  rules: number;
+  rules: z.int().min(1),
   /** Set where it has only one share of the cases. */
-  shard?: Shard;
-  agent_version: string | null;
-  agent_models: string[];
+  shard: shardSchema.optional(),
+  agent_version: text.nullable(),
+  agent_models: texts,
   /** Set where it was pinned from recorded traces. */
-  files?: PinnedFiles;
+  files: pinnedFilesSchema.optional(),
   /** The model that played the user, if one did, and the fingerprint of its settings. */
-  user?: { model: string; settings: string };
+  user: z.object({ model: text, settings: text }).optional(),
   /** Set where it was pinned with recordings. */
-  recorded?: {
-    /** The names of the key variables that the agent had. Absent where its model calls were not recorded. */
-    keys?: string[];
-    /** The fingerprint of the config's `tools`. */
-    tools?: string;
-  };
+  recorded: z
+    .object({
+      /** The names of the key variables that the agent had. Absent where its model calls were not recorded. */
+      keys: texts.optional(),
+      /** The fingerprint of the config's `tools`. */
+      tools: text.optional(),
+    })
+    .optional(),
   /** The fingerprint of the thresholds, the gate and the stages. Signals do not depend on them. */
-  policy: string;
-  thresholds: Thresholds;
-}
+  policy: text,
+  thresholds: thresholdsSchema,
+});
+export type SetHeader = z.output<typeof setHeaderSchema>;
 
 /**
  * What a trial was up to and including a pin: 1 if not rejected, 0 if rejected, null if it did not exist. Pins are

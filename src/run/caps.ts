@@ -2,9 +2,10 @@
 
 import type { JudgeConfig } from "../config/judge.js";
 import type { Config } from "../config/schema.js";
-import type { Gathered, Spend } from "../domain/run.js";
+import type { Spend } from "../domain/run.js";
 import { SLACK } from "../gate/floors.js";
 import { sum } from "../stats/paired.js";
+import type { Gathered } from "../store/shard.js";
 import { addSpend } from "./record.js";
 import type { RunResults } from "./results.js";
 

@@ -2,11 +2,12 @@
 
 import type { Assessment } from "../domain/gate.js";
 import type { Cause } from "../domain/result.js";
-import type { Gathered, Transcript } from "../domain/run.js";
+import type { Transcript } from "../domain/run.js";
 import type { CauseWithExample } from "../gate/causes.js";
 import { type FoundCause, findCauses } from "../gate/causes.js";
 import { fitsFault, signalIn } from "../gate/findings.js";
 import { isRejected, shareWhere } from "../gate/trials.js";
+import type { Gathered } from "../store/shard.js";
 import { groupBy } from "../text/keys.js";
 import { type RunContext, runFlags } from "./context.js";
 import { partFlags } from "./part.js";

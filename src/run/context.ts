@@ -12,12 +12,11 @@ import type { GateInput, RiskEvidence } from "../gate/input.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { refuseUnreadExpectations } from "./expectations.js";
 import { comparedCases } from "./known-truth.js";
-import { chosenCases, inOneBatch, type PartRequest } from "./part.js";
+import { casesOfShard, chosenCases, inOneBatch, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
 import { RunResults } from "./results.js";
 import { agentVersion, headerOf, type Setup } from "./setup.js";
-import { casesOfShard } from "./shard.js";
 
 /** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
 export interface RunRequest {

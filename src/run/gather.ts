@@ -6,16 +6,16 @@ import { userNotices } from "../agent/user-settings.js";
 import { dueTier } from "../cascade/cascade.js";
 import { usedTiers, withBand } from "../cascade/policy.js";
 import type { CascadePolicy, Looks } from "../domain/decision.js";
-import type { GateReason } from "../domain/gate.js";
 import type { Notice } from "../domain/notice.js";
 import { applying, note, warning } from "../domain/notice.js";
-import type { Gathered, Transcript } from "../domain/run.js";
+import type { Transcript } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
 import type { Batch, Plan, Trial, TrialSet } from "../domain/trial.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { nextBatch } from "../gate/schedule.js";
 import { ids, wasRun } from "../gate/trials.js";
 import { RUN_FILES } from "../store/run-folder.js";
+import type { Gathered } from "../store/shard.js";
 import { affordableRuns } from "./caps.js";
 import type { TrialSource } from "./collect.js";
 import { collect, once } from "./collect.js";
@@ -73,7 +73,7 @@ export async function gather(prepared: RunContext, sample?: Trace[]): Promise<Co
 
 class Gathering {
   readonly notices: Notice[] = [];
-  private readonly reasons: GateReason[] = [];
+  private readonly reasons: Gathered["reasons"] = [];
   private readonly examiner: Examiner;
   private readonly keeper: TranscriptKeeper;
   private readonly queue: ReviewQueue | undefined;

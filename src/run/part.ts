@@ -7,6 +7,7 @@ import type { Shard } from "../domain/run.js";
 import { readFailedCases } from "../store/failed-cases.js";
 import { listFlag } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
+import { draw } from "../text/fingerprint.js";
 import { list, nearest, quoted } from "../text/phrases.js";
 
 export const PART_FLAGS = "--case, --scenario and --failed";
@@ -131,4 +132,9 @@ export function asPart(assessment: Assessment, total: number, wholeRun: string):
     notes: [],
     warnings: [],
   };
+}
+
+/** By the id alone, so that adding a case moves no other case to another shard. */
+export function casesOfShard(cases: Case[], { index, count }: Shard): Case[] {
+  return cases.filter(({ id }) => Math.floor(draw("shard", id) * count) + 1 === index);
 }

@@ -6,7 +6,6 @@ import type { GateResult } from "../domain/result.js";
 import {
   type Cost,
   type FunnelRow,
-  type Gathered,
   type Provenance,
   RECORD_VERSION,
   type RunResult,
@@ -16,6 +15,7 @@ import type { Tier } from "../domain/signal.js";
 import { depthOf } from "../domain/trial.js";
 import { countWhere } from "../gate/trials.js";
 import { packageVersion } from "../io/host.js";
+import type { Gathered } from "../store/shard.js";
 import { type RunContext, type RunRequest, runFlags } from "./context.js";
 import { asPart, partFlags } from "./part.js";
 import { replaySummary } from "./replay.js";

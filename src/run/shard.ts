@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { caseFingerprint } from "../cases/record.js";
-import type { Case } from "../domain/case.js";
 import type { Shard } from "../domain/run.js";
 import type { TrialSet } from "../domain/trial.js";
 import { listFiles } from "../io/globs.js";
@@ -10,7 +9,7 @@ import { RUN_FILES } from "../store/run-folder.js";
 import { type RunShard, writeShard } from "../store/shard.js";
 import { linesOf } from "../store/trial-lines.js";
 import { InputError } from "../text/errors.js";
-import { draw, fingerprint } from "../text/fingerprint.js";
+import { fingerprint } from "../text/fingerprint.js";
 import { list } from "../text/phrases.js";
 import type { RunContext } from "./context.js";
 import type { Collected } from "./gather.js";
@@ -19,11 +18,6 @@ export function parseShard(text: string): Shard {
   const [, index = 0, count = 0] = /^\s*(\d{1,4})\s*\/\s*(\d{1,4})\s*$/.exec(text)?.map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new InputError(`"${text}" is not a shard.`, "Give i/n, with i from 1 to n, such as 2/4.");
-}
-
-/** By the id alone, so that adding a case moves no other case to another shard. */
-export function casesOfShard(cases: Case[], { index, count }: Shard): Case[] {
-  return cases.filter(({ id }) => Math.floor(draw("shard", id) * count) + 1 === index);
 }
 
 /** Each of `folders` is a shard's folder, a glob for such, or a folder that holds them. */

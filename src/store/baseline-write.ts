@@ -1,18 +1,13 @@
 import type { Limit } from "../domain/gate.js";
 import type { Fault } from "../domain/signal.js";
 import type { TrialSet } from "../domain/trial.js";
+import { setHeaderSchema } from "../domain/trial.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { groupBy } from "../text/keys.js";
 import { cut } from "../text/safe.js";
 import { BASELINE_FORMAT, readBaseline } from "./baseline.js";
-import {
-  linesOf,
-  type StoredFinding,
-  type StoredSignal,
-  setHeaderSchema,
-  type TrialLine,
-} from "./trial-lines.js";
+import { linesOf, type StoredFinding, type StoredSignal, type TrialLine } from "./trial-lines.js";
 
 /** The places that every baseline has. Two new cases fall into the same one once in this many times. */
 const FIXED_PLACES = Array.from({ length: 256 }, (_, at) => at.toString(16).padStart(2, "0"));

@@ -1,11 +1,12 @@
 import * as z from "zod";
 import type { Place } from "../domain/case.js";
 import type { TrialSet } from "../domain/trial.js";
+import { setHeaderSchema } from "../domain/trial.js";
 import { readLines } from "../io/read.js";
 import { InputError } from "../text/errors.js";
 import { lineFromVersion1 } from "./baseline-1.js";
 import { type Format, parseStored } from "./stored-file.js";
-import { addLine, setHeaderSchema, trialLineSchema } from "./trial-lines.js";
+import { addLine, trialLineSchema } from "./trial-lines.js";
 
 export const BASELINE_FORMAT: Format = {
   name: "baseline",

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Origin } from "../domain/baseline.js";
+import { share } from "../domain/fields.js";
 import { writeWhole } from "../io/write.js";
 import { readStored } from "./stored-file.js";
-import { share } from "./trace-schemas.js";
 
 export const CALIBRATION_VERSION = 1;
 

@@ -2,9 +2,9 @@
 
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
+import { texts, whole } from "../domain/fields.js";
 import type { Exchange } from "../domain/recording.js";
 import { asFields, asList, isFields } from "../text/json.js";
-import { texts, whole } from "./trace-schemas.js";
 
 /** A request is written against the most similar of this many before it. */
 const LOOK_BACK = 8;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import { whole } from "../domain/fields.js";
 import { VERDICTS } from "../domain/result.js";
 import { STAGES } from "../domain/run.js";
 import { TIERS } from "../domain/signal.js";
@@ -8,7 +9,6 @@ import { validate } from "../io/validate.js";
 import { writeWhole } from "../io/write.js";
 import { asFields } from "../text/json.js";
 import { checkVersion } from "./stored-file.js";
-import { whole } from "./trace-schemas.js";
 
 export const HISTORY_VERSION = 2;
 

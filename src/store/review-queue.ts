@@ -2,11 +2,10 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { type QueueItem, type RunResult, STAGES } from "../domain/run.js";
+import { type QueueItem, queueItemSchema, type RunResult, rubricSchema, STAGES } from "../domain/run.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
 import { type Format, readCounted } from "./stored-file.js";
-import { queueItemSchema, rubric } from "./trace-schemas.js";
 
 export const QUEUE_FILE = "review.jsonl";
 const QUEUE_VERSION = 1;
@@ -17,7 +16,7 @@ const headerSchema = z.object({
   stage: z.enum(STAGES),
   time: z.string(),
   agent_version: z.string().nullable(),
-  rubric: rubric.nullable(),
+  rubric: rubricSchema.nullable(),
   traces: z.int().min(0),
 });
 

@@ -3,15 +3,22 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type * as z from "zod";
-import { RECORD_VERSION, type RunRecord, type StoppedRun } from "../domain/run.js";
+import { decidedTraceSchema } from "../domain/decision.js";
+import {
+  historyPointSchema,
+  RECORD_VERSION,
+  type RunRecord,
+  runResultSchema,
+  type StoppedRun,
+  stoppedRunSchema,
+  transcriptSchema,
+} from "../domain/run.js";
 import { readLines, readText } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { command } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
 import { asFields, unpacked } from "../text/json.js";
-import { resultSchema, stoppedSchema, trendSchema } from "./result-schema.js";
 import { type Format, parseStored, readStored } from "./stored-file.js";
-import { decidedSchema, transcriptSchema } from "./trace-schemas.js";
 
 export const DEFAULT_OUT = ".tiergate/run";
 
@@ -77,7 +84,9 @@ export async function writeStoppedRun(dir: string, stopped: StoppedRun): Promise
 export async function readStoppedRun(dir: string): Promise<StoppedRun | undefined> {
   const file = join(dir, RUN_FILES.result);
   const text = existsSync(file) ? await readText(file) : "";
-  return "error" in asFields(unpacked(text)) ? parseStored(stoppedSchema, text, FORMAT, { file }) : undefined;
+  return "error" in asFields(unpacked(text))
+    ? parseStored(stoppedRunSchema, text, FORMAT, { file })
+    : undefined;
 }
 
 export async function readRunFolder(dir: string): Promise<RunRecord> {
@@ -92,9 +101,9 @@ export async function readRunFolder(dir: string): Promise<RunRecord> {
     const problem = `The last run in this folder stopped on an error: ${stopped.reasons.join(" ")}`;
     throw new InputError(problem, "Fix that, and run it again.", { file: resultFile });
   }
-  const result = await readStored(resultFile, resultSchema, { ...FORMAT, migrate: withLaterFields });
+  const result = await readStored(resultFile, runResultSchema, { ...FORMAT, migrate: withLaterFields });
   const hash = createHash("sha256");
-  const decisions = await readAll(file, decidedSchema, hash);
+  const decisions = await readAll(file, decidedTraceSchema, hash);
   if (result.decisions_sha256 !== undefined && result.decisions_sha256 !== hash.digest("hex")) {
     const problem = `These are not the decisions of the ${RUN_FILES.result} beside them.`;
     throw new InputError(problem, "The run was interrupted or the file was edited. Run it again.", { file });
@@ -102,7 +111,7 @@ export async function readRunFolder(dir: string): Promise<RunRecord> {
   const optional = async <T>(name: string, schema: z.ZodType<T>): Promise<T[]> =>
     existsSync(join(dir, name)) ? readAll(join(dir, name), schema) : [];
   const transcripts = await optional(RUN_FILES.transcripts, transcriptSchema);
-  return { result, decisions, transcripts, trend: await optional(RUN_FILES.trend, trendSchema) };
+  return { result, decisions, transcripts, trend: await optional(RUN_FILES.trend, historyPointSchema) };
 }
 
 async function readAll<T>(file: string, schema: z.ZodType<T>, hash?: Hash): Promise<T[]> {

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Round } from "../domain/decision.js";
+import { trialReplaySchema } from "../domain/recording.js";
 import { readJsonLines } from "../io/read.js";
 import { unwritable, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
@@ -13,7 +14,6 @@ import { exchangeLine } from "./exchanges.js";
 import { ignoreFiles } from "./git-ignore.js";
 import { gapsSchema } from "./masked-trace.js";
 import { type Format, readStored } from "./stored-file.js";
-import { trialReplaySchema } from "./trace-schemas.js";
 
 const VERSION = 1;
 

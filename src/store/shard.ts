@@ -2,18 +2,18 @@
 
 import * as z from "zod";
 import type { Place } from "../domain/case.js";
+import type { Looks } from "../domain/decision.js";
+import { text, texts, whole } from "../domain/fields.js";
 import type { Notice } from "../domain/notice.js";
 import { NOTICE_LEVELS, note, warning } from "../domain/notice.js";
-import { type Gathered, STAGES } from "../domain/run.js";
+import { queueItemSchema, STAGES, spendSchema, transcriptSchema } from "../domain/run.js";
 import type { Trial, TrialSet } from "../domain/trial.js";
+import { setHeaderSchema } from "../domain/trial.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { asFields, asList, type Fields } from "../text/json.js";
-import { spendSchema } from "./result-schema.js";
 import { type Format, readCounted } from "./stored-file.js";
-import { queueItemSchema, texts, transcriptSchema, whole } from "./trace-schemas.js";
-import { addLine, lineOf, linesOf, setHeaderSchema, type TrialLine, trialLineSchema } from "./trial-lines.js";
+import { addLine, lineOf, linesOf, type TrialLine, trialLineSchema } from "./trial-lines.js";
 
-const text = z.string();
 const FORMAT: Format = {
   name: "shard",
   version: 2,
@@ -23,18 +23,23 @@ const FORMAT: Format = {
 
 const noticeShape = z.object({ code: text, level: z.enum(NOTICE_LEVELS), data: z.looseObject({}) });
 
-const gathered: z.ZodType<Gathered> = z.object({
+/** What collecting a run's trials left behind, beside the trials themselves. */
+const gathered = z.object({
   looks: z.object({ confirming: z.boolean(), further: z.boolean(), early_stop: z.literal(false) }),
   transcripts: z.array(transcriptSchema),
+  /** Candidates for the review queue. Absent where only the rules ran. */
   review: z.array(queueItemSchema).optional(),
   agent_runs: whole,
   spend: z.object({ agent: spendSchema, user: spendSchema, L2: spendSchema, L3: spendSchema }).partial(),
+  /** Why these trials cannot give a pass. */
   reasons: z.array(
     z.object({ verdict: z.literal("error"), code: z.literal("old_traces"), files: texts, cases: texts }),
   ),
   // Only the release that wrote a notice knows its data, and only that release merges it.
   notices: z.array(z.custom<Notice>((notice) => noticeShape.safeParse(notice).success)),
 });
+
+export type Gathered = Omit<z.output<typeof gathered>, "looks"> & { looks: Looks };
 
 const runSchema = z.object({
   stage: z.enum(STAGES),
@@ -56,7 +61,8 @@ const headerSchema = runSchema.extend({
   traces: whole,
 });
 
-export interface RunShard extends z.output<typeof runSchema> {
+export interface RunShard extends Omit<z.output<typeof runSchema>, "gathered"> {
+  gathered: Gathered;
   set: TrialSet;
   /** Where the rules have changed since the pin: its cases' pinned trials under today's. */
   rescored?: TrialSet;

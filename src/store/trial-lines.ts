@@ -2,68 +2,31 @@
 
 import * as z from "zod";
 import type { Place } from "../domain/case.js";
+import { share, text, texts, whole } from "../domain/fields.js";
+import { pathFactsSchema } from "../domain/metric.js";
+import { trialReplaySchema } from "../domain/recording.js";
 import type { JudgeIdentity } from "../domain/run.js";
 import {
+  doubtSchema,
   type Finding,
   type Findings,
   type Judgement,
+  judgementSchema,
   type Signal,
-  TIERS,
+  signalSchema,
   type Tier,
 } from "../domain/signal.js";
 import type { CaseTrials, SetHeader, Trial, TrialSet } from "../domain/trial.js";
 import { InputError } from "../text/errors.js";
 import { memoize } from "../text/keys.js";
 import type { Format } from "./stored-file.js";
-import {
-  doubt,
-  fault,
-  measures,
-  rubric,
-  share,
-  texts,
-  thresholds,
-  trialReplaySchema,
-  whole,
-} from "./trace-schemas.js";
 
-const text = z.string();
-const judgeIdentity = z.object({ model: text, rubric, fingerprint: text });
-
-export const setHeaderSchema = z.object({
-  rules: z.int().min(1),
-  shard: z.object({ index: z.int().min(1), count: z.int().min(1).max(9999) }).optional(),
-  agent_version: text.nullable(),
-  agent_models: texts,
-  tiers: z.array(z.enum(TIERS)).min(1),
-  checks: text,
-  judge: judgeIdentity.nullable(),
-  verify: z.object({ fingerprint: text, judge: judgeIdentity.nullable() }).nullable(),
-  policy: text,
-  thresholds,
-  recorded: z.object({ keys: texts.optional(), tools: text.optional() }).optional(),
-  user: z.object({ model: text, settings: text }).optional(),
-  files: z.object({ agent: texts, traces: text.optional() }).optional(),
-});
-
-const storedSignal = z.object({
-  name: text,
-  passed: z.boolean(),
-  score: share,
-  critical: z.boolean(),
-  weight: z.number().min(0).optional(),
-  yields_to_l3: z.boolean().optional(),
-  agent: text.optional(),
+/** A signal with its judgement laid flat. Its tier is its finding's. */
+const storedSignal = signalSchema.omit({ tier: true, judgement: true }).extend({
   detail: text.optional(),
-  faults: z.array(fault).optional(),
-  has_more_faults: z.literal(true).optional(),
-  not_pinned: z.literal(true).optional(),
-  rating: z.number().optional(),
-  quote: text.optional(),
-  quote_found: z.boolean().optional(),
-  votes: z.array(z.number()).optional(),
+  ...judgementSchema.pick({ rating: true, quote: true, quote_found: true, votes: true }).partial().shape,
   /** Who gave the rating. Without it, that is the header's judge. */
-  by: z.object({ rubric_version: text, rubric_hash: text, model: text }).optional(),
+  by: judgementSchema.pick({ rubric_version: true, rubric_hash: true, model: true }).optional(),
 });
 
 const storedFinding = z.object({
@@ -71,7 +34,7 @@ const storedFinding = z.object({
   passed: texts.optional(),
   signals: z.array(storedSignal).optional(),
   unchecked: whole.optional(),
-  doubt: doubt.optional(),
+  doubt: doubtSchema.optional(),
   judge_request: text.optional(),
   judge_confidence: share.optional(),
   verified: z.boolean().optional(),
@@ -90,9 +53,7 @@ export const trialLineSchema = z.object({
   /** Only where L3's finding does not hold it. */
   outcome: z.boolean().optional(),
   label: z.object({ good: z.boolean(), by: text }).optional(),
-  measures,
-  tools: texts,
-  handed_over: z.boolean().optional(),
+  ...pathFactsSchema.shape,
   changes: z.array(z.object({ name: text, args: z.unknown() })).optional(),
   case_hash: text,
   fields_hash: text.nullable().optional(),

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../domain/case.js";
 import type { Restart } from "../../domain/gate.js";
-import type { Gathered } from "../../domain/run.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Day } from "../../gate/input.js";
 import { prepareRun, type RunContext, type RunRequest } from "../../run/context.js";
@@ -12,6 +11,7 @@ import { conclude } from "../../run/run.js";
 import type { Setup } from "../../run/setup.js";
 import { sum } from "../../stats/paired.js";
 import { type HistoryLine, readHistory } from "../../store/history.js";
+import type { Gathered } from "../../store/shard.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { type ProductionSample, productionScenario, sampleProduction } from "./sample.js";

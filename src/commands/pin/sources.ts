@@ -9,7 +9,6 @@ import type { Case } from "../../domain/case.js";
 import type { Notice } from "../../domain/notice.js";
 import { applying, warning } from "../../domain/notice.js";
 import type { Recording } from "../../domain/recording.js";
-import type { Gathered } from "../../domain/run.js";
 import { type CaseTrials, depthOf, type Plan, type Trial, type TrialSet } from "../../domain/trial.js";
 import { ids, isError, isKept } from "../../gate/trials.js";
 import { withFolderLock } from "../../io/lock.js";
@@ -23,6 +22,7 @@ import { fromRecordings, keepsFindings, type StillHolding } from "../../run/resc
 import { type RunCase, RunResults, wasEdited } from "../../run/results.js";
 import { fromAgent, fromStream, LeftOut, traceFiles, tracesOfCases } from "../../run/sources.js";
 import { openTiers, type Tiers } from "../../run/tiers.js";
+import type { Gathered } from "../../store/shard.js";
 import { InputError } from "../../text/errors.js";
 import { DEPTH_STEP, deepening, isDeepEnough } from "./depth.js";
 import type { Keeper } from "./keeper.js";

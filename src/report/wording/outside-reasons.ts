@@ -1,7 +1,6 @@
 // The reasons that were found outside the gate, in words: what happened, and what to do about it.
 
-import type { OutsideReason } from "../../domain/gate.js";
-import type { KnownBad } from "../../domain/notice.js";
+import type { KnownBad, OutsideReason } from "../../domain/gate.js";
 import type { Commands } from "../../text/commands.js";
 import { fixed } from "../../text/numbers.js";
 import { count, list, quoted } from "../../text/phrases.js";
