@@ -1,7 +1,8 @@
-// A scripted model on loopback that speaks OpenAI's chat and Responses APIs, Anthropic's and Gemini's, streamed or not.
+// A scripted model on loopback that speaks the APIs of OpenAI, Anthropic, Gemini and Bedrock, streamed or not.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { EventStreamCodec } from "@smithy/core/event-streams";
 
 /** Each reply counts as this many tokens. */
 export const TOKENS = { input: 90, output: 10 };
@@ -150,17 +151,98 @@ function gemini({ text, calls }) {
   };
 }
 
-/** A reply, `{text, calls: [{name, args}]}`, as each API gives it whole and as a stream. */
+function interactions({ text, calls }, id) {
+  const steps = [
+    ...(text ? [{ type: "model_output", content: [{ type: "text", text }] }] : []),
+    ...calls.map(({ id, name, args }) => ({ type: "function_call", id, name, arguments: args })),
+  ];
+  const usage = { total_input_tokens: input, total_output_tokens: output, total_tokens: input + output };
+  const status = calls.length > 0 ? "requires_action" : "completed";
+  const head = { id: `v1_${id}`, object: "interaction", model: "scripted-1" };
+  const ofStep = ({ content, ...step }, index) => [
+    { event_type: "step.start", index, step: content ? step : { ...step, arguments: {} } },
+    ...pieces(content ? text : JSON.stringify(step.arguments)).map((piece) => ({
+      event_type: "step.delta",
+      index,
+      delta: content ? { type: "text", text: piece } : { type: "arguments_delta", arguments: piece },
+    })),
+    { event_type: "step.stop", index },
+  ];
+  const events = [
+    { event_type: "interaction.created", interaction: { ...head, status: "in_progress" } },
+    ...steps.flatMap(ofStep),
+    { event_type: "interaction.completed", interaction: { ...head, status, usage } },
+  ];
+  return { whole: { ...head, status, steps, usage }, events: events.map((data) => [data.event_type, data]) };
+}
+
+function converse({ text, calls }) {
+  const content = [
+    ...(text ? [{ text }] : []),
+    ...calls.map(({ id, name, args }) => ({ toolUse: { toolUseId: id, name, input: args } })),
+  ];
+  const stopReason = calls.length > 0 ? "tool_use" : "end_turn";
+  const usage = { inputTokens: input, outputTokens: output, totalTokens: input + output };
+  const metrics = { latencyMs: 1 };
+  const ofBlock = ({ text, toolUse }, contentBlockIndex) => [
+    ...(toolUse
+      ? [["contentBlockStart", { contentBlockIndex, start: { toolUse: { ...toolUse, input: undefined } } }]]
+      : []),
+    ...pieces(text ?? JSON.stringify(toolUse.input)).map((piece) => [
+      "contentBlockDelta",
+      { contentBlockIndex, delta: toolUse ? { toolUse: { input: piece } } : { text: piece } },
+    ]),
+    ["contentBlockStop", { contentBlockIndex }],
+  ];
+  return {
+    whole: { output: { message: { role: "assistant", content } }, stopReason, usage, metrics },
+    events: [
+      ["messageStart", { role: "assistant" }],
+      ...content.flatMap(ofBlock),
+      ["messageStop", { stopReason }],
+      ["metadata", { usage, metrics }],
+    ],
+  };
+}
+
+/** Anthropic's models under Bedrock's InvokeModel. */
+function invoke(reply, id) {
+  const { whole, events } = anthropic(reply, id);
+  const wrapped = ([, data]) => ["chunk", { bytes: Buffer.from(JSON.stringify(data)).toString("base64") }];
+  return { whole, events: events.map(wrapped) };
+}
+
+const codec = new EventStreamCodec(
+  (bytes) => Buffer.from(bytes).toString(),
+  (text) => Buffer.from(text),
+);
+
+/** One event of a stream from Bedrock. */
+export function amazonFrame([event, data], kind = "event") {
+  const fields = { [`:${kind}-type`]: event, ":content-type": "application/json", ":message-type": kind };
+  const headers = Object.entries(fields).map(([name, value]) => [name, { type: "string", value }]);
+  return codec.encode({ headers: Object.fromEntries(headers), body: Buffer.from(JSON.stringify(data)) });
+}
+
+const FORMS = { chat, responses, anthropic, gemini, interactions, converse, invoke };
+
+/** A reply, `{text, calls: [{name, args}]}`, as each API gives it whole and as a stream of that `type`. */
 export function replyAs(api, { text = "", calls = [] }, id = 1) {
   const full = calls.map((call, at) => ({
     ...call,
     id: `call_${id}_${at}`,
     json: JSON.stringify(call.args),
   }));
-  const { whole, events } = { chat, responses, anthropic, gemini }[api]({ text, calls: full }, id);
+  const { whole, events } = FORMS[api]({ text, calls: full }, id);
+  if (api === "converse" || api === "invoke")
+    return {
+      whole,
+      events: events.map((each) => amazonFrame(each)),
+      type: "application/vnd.amazon.eventstream",
+    };
   const written = ([event, data]) =>
     `${event ? `event: ${event}\n` : ""}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`;
-  return { whole, events: events.map(written) };
+  return { whole, events: events.map(written), type: "text/event-stream" };
 }
 
 /** What the user said last, and the texts of the tools' results, in a request of any API. */
@@ -171,6 +253,8 @@ function asked(body) {
   const results = parts.flatMap((part) => {
     if (part.role === "tool" || part.type === "tool_result") return [textIn(part.content)];
     if (part.type === "function_call_output") return [part.output];
+    if (part.type === "function_result") return [textIn(part.result)];
+    if (part.toolResult) return [textIn(part.toolResult.content)];
     return part.functionResponse ? Object.values(part.functionResponse.response) : [];
   });
   const said = items.filter(({ role }) => role === "user").map((item) => textIn(item.parts ?? item.content));
@@ -180,8 +264,25 @@ function asked(body) {
 const API_BY_PATH = {
   chat: /chat\/completions/,
   responses: /responses/,
-  anthropic: /messages/,
+  anthropic: /messages|awPredict/,
   gemini: /enerateContent/,
+  interactions: /interactions/,
+  converse: /converse/,
+  invoke: /invoke/,
+};
+
+/** A server's listener that answers as `script` says, and adds what it was sent to `requests`. */
+export const scriptedModel = (script, requests) => async (request, response) => {
+  const body = JSON.parse(await readText(request));
+  const id = requests.push({ url: request.url, headers: request.headers, body });
+  const reply = await script({ ...asked(body), body }, response);
+  if (!reply) return;
+  const api = Object.keys(API_BY_PATH).find((name) => API_BY_PATH[name].test(request.url));
+  const { whole, events, type } = replyAs(api, reply, id);
+  const isStream = body.stream || request.url.includes("stream");
+  response.writeHead(200, { "content-type": isStream ? type : "application/json" });
+  for (const piece of isStream ? events : [JSON.stringify(whole)]) response.write(piece);
+  response.end();
 };
 
 /**
@@ -190,18 +291,7 @@ const API_BY_PATH = {
  */
 export async function startModel(script) {
   const requests = [];
-  const server = createServer(async (request, response) => {
-    const body = JSON.parse(await readText(request));
-    const id = requests.push({ url: request.url, headers: request.headers, body });
-    const reply = await script({ ...asked(body), body }, response);
-    if (!reply) return;
-    const api = Object.keys(API_BY_PATH).find((name) => API_BY_PATH[name].test(request.url));
-    const { whole, events } = replyAs(api, reply, id);
-    const isStream = body.stream || request.url.includes("stream");
-    response.writeHead(200, { "content-type": isStream ? "text/event-stream" : "application/json" });
-    for (const piece of isStream ? events : [JSON.stringify(whole)]) response.write(piece);
-    response.end();
-  });
+  const server = createServer(scriptedModel(script, requests));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${server.address().port}`;
   const env = { OPENAI_BASE_URL: `${origin}/v1`, ANTHROPIC_BASE_URL: origin, GOOGLE_GEMINI_BASE_URL: origin };

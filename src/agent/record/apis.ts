@@ -1,187 +1,134 @@
-// What differs between the model APIs: how a stream adds up to a response, and where a response has its tokens.
+// Reads a model's reply, in whichever API's form it came: what the model said, and the tokens that it took.
 
 import type { ModelReply } from "../../domain/recording.js";
-import type { Tokens } from "../../llm/outcome.js";
-import { asFields, asList, asName, asText, type Fields, isFields, unpacked } from "../../text/json.js";
-import { groupBy } from "../../text/keys.js";
+import { asFields, asName, asText, describeShape, type Fields, isFields } from "../../text/json.js";
+import { textsIn } from "../../text/mask.js";
 import { asAmount, total } from "../../traces/usage.js";
 import { type Outage, outageInReply } from "../outage.js";
-import { plain } from "./wire.js";
+import { ANTHROPIC } from "./apis/anthropic.js";
+import { type Api, type CallTokens, objects } from "./apis/api.js";
+import { CONVERSE } from "./apis/bedrock.js";
+import { GEMINI } from "./apis/gemini.js";
+import { INTERACTIONS } from "./apis/interactions.js";
+import { CHAT, openAiTokens, RESPONSES } from "./apis/openai.js";
+import { COMPLETION, OLLAMA } from "./apis/others.js";
+import { barePath, kindOf, type Sent } from "./apis/routes.js";
+import { valuesIn } from "./wire.js";
+
+export { isModelCall } from "./apis/routes.js";
 
 /** A model's reply, whether it was streamed or not. */
 export interface ModelAnswer {
-  /** A response for each choice, as its API gives one without streaming. */
+  /** A response for each choice. A call that is no turn of a conversation, such as one for embeddings, has none. */
   choices: Fields[];
   id?: string;
   model?: string;
-  tokens?: Tokens;
+  tokens?: CallTokens;
+  /** The model goes on in the background. */
+  isPending?: boolean;
+  /** It is a later look at the reply with this id. */
+  isFetched?: boolean;
+  /** Why the calls that the model made are not known. */
+  unread?: string;
 }
 
-interface Api {
-  path: RegExp;
-  /** The response that a stream's events add up to. A stream that broke off gives none. */
-  join: (events: Fields[], isDone: boolean) => Fields | undefined;
-  /** The field that lists a response's choices, where it can have several. */
-  choices?: string;
-  tokens: (response: Fields) => Tokens | undefined;
-}
+type Failed = { failed: Outage | undefined };
 
-const objects = (value: unknown): Fields[] => asList(value).filter(isFields);
+const APIS = [CHAT, RESPONSES, INTERACTIONS, ANTHROPIC, GEMINI, CONVERSE, OLLAMA, COMPLETION];
+const BROKE_OFF: Failed = { failed: { mayPass: true, said: "Its reply broke off, or is not a model's." } };
 
-/** Some servers count reasoning only in the total. */
-function tokensFrom(input: unknown, output: unknown, all: unknown, cached: unknown): Tokens | undefined {
-  const [read, wrote, total] = [input, output, all].map(asAmount);
-  if (read === undefined && total === undefined) return undefined;
-  const rest = (total ?? 0) - (read ?? 0);
-  return { input: read ?? 0, output: Math.max(wrote ?? 0, rest), cachedInput: asAmount(cached) };
-}
-
-/** Adds a piece of a chat message to what came before it. Texts are joined, and calls go by their index. */
-function addDelta(sofar: Fields, delta: Fields): Fields {
-  for (const [key, value] of Object.entries(delta)) {
-    if (value === null || key === "__proto__") continue;
-    if (key === "tool_calls") sofar[key] = addCalls(objects(sofar[key]), objects(value));
-    else if (isFields(value)) sofar[key] = addDelta({ ...asFields(sofar[key]) }, value);
-    else if (typeof value !== "string") sofar[key] = value;
-    else if (/^(role|id|type|name)$/.test(key)) sofar[key] ||= value;
-    else sofar[key] = asText(sofar[key]) + value;
-  }
-  return sofar;
-}
-
-/** Some servers give every call the same index, or none, and only its id shows a new one. */
-function addCalls(calls: Fields[], deltas: Fields[]): Fields[] {
-  for (const delta of deltas) {
-    const known = calls.findLast(({ index, id }) => index === delta.index && (!delta.id || delta.id === id));
-    if (known) addDelta(known, delta);
-    else calls.push(addDelta({}, delta));
-  }
-  return calls;
-}
-
-const CHAT: Api = {
-  path: /\/chat\/completions$/,
-  choices: "choices",
-  join(chunks, isDone) {
-    const deltas = chunks.flatMap(({ choices }) => objects(choices));
-    if (!isDone && !deltas.some(({ finish_reason }) => finish_reason)) return undefined;
-    const choices = [...groupBy(deltas, ({ index }) => index ?? 0).values()].map((own) => ({
-      message: own.reduce((sofar, { delta }) => addDelta(sofar, asFields(delta)), { role: "assistant" }),
-    }));
-    const model = chunks.find((chunk) => chunk.model)?.model;
-    return { model, choices, usage: chunks.findLast(({ usage }) => usage)?.usage };
-  },
-  tokens({ usage }) {
-    const { prompt_tokens, completion_tokens, total_tokens, prompt_tokens_details } = asFields(usage);
-    const cached = asFields(prompt_tokens_details).cached_tokens;
-    return tokensFrom(prompt_tokens, completion_tokens, total_tokens, cached);
-  },
-};
-
-const RESPONSES: Api = {
-  path: /\/responses$/,
-  join(events) {
-    const last = events.findLast(
-      ({ type }) => type === "response.completed" || type === "response.incomplete",
-    );
-    if (!last) return undefined;
-    const response = asFields(last.response);
-    const items = events.filter(({ type }) => type === "response.output_item.done").map(({ item }) => item);
-    return asList(response.output).length > 0 ? response : { ...response, output: items };
-  },
-  tokens({ usage }) {
-    const { input_tokens, output_tokens, total_tokens, input_tokens_details } = asFields(usage);
-    return tokensFrom(
-      input_tokens,
-      output_tokens,
-      total_tokens,
-      asFields(input_tokens_details).cached_tokens,
-    );
-  },
-};
-
-const ANTHROPIC: Api = {
-  path: /\/v1\/messages$/,
-  join(events) {
-    const of = (wanted: string): Fields[] => events.filter(({ type }) => type === wanted);
-    if (of("message_stop").length === 0) return undefined;
-    const deltas = groupBy(of("content_block_delta"), ({ index }) => index);
-    const content = of("content_block_start").map(({ index, content_block }) => {
-      const joined = (key: string): string =>
-        (deltas.get(index) ?? []).map(({ delta }) => asText(asFields(delta)[key])).join("");
-      const block = asFields(content_block);
-      if (block.type === "text") return { ...block, text: asText(block.text) + joined("text") };
-      return joined("partial_json") ? { ...block, input: unpacked(joined("partial_json")) } : block;
-    });
-    const message = asFields(of("message_start")[0]?.message);
-    const usage = [message, ...of("message_delta")].reduce(
-      (all, each) => addDelta(all, asFields(each.usage)),
-      {},
-    );
-    return { role: "assistant", ...message, content, usage };
-  },
-  tokens({ usage }) {
-    const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } =
-      asFields(usage);
-    const input = total([input_tokens, cache_read_input_tokens, cache_creation_input_tokens].map(asAmount));
-    return tokensFrom(input, output_tokens, undefined, cache_read_input_tokens);
-  },
-};
-
-const GEMINI: Api = {
-  path: /:(?:streamG|g)enerateContent$/,
-  choices: "candidates",
-  join(chunks) {
-    const pieces = chunks.flatMap(({ candidates }) => objects(candidates));
-    const isBlocked = chunks.some(({ promptFeedback }) => asFields(promptFeedback).blockReason);
-    if (!isBlocked && !pieces.some(({ finishReason }) => finishReason)) return undefined;
-    const candidates = [...groupBy(pieces, ({ index }) => index ?? 0).values()].map((own) => {
-      const parts = own.flatMap(({ content }) => objects(asFields(content).parts));
-      const isSaid = ({ text, thought }: Fields): boolean => typeof text === "string" && !thought;
-      const text = parts.filter(isSaid).reduce((all, part) => all + part.text, "");
-      return { content: { role: "model", parts: [{ text }, ...parts.filter((part) => !isSaid(part))] } };
-    });
-    return { ...Object.assign({}, ...chunks), candidates };
-  },
-  tokens({ usageMetadata }) {
-    const { promptTokenCount, candidatesTokenCount, totalTokenCount, cachedContentTokenCount } =
-      asFields(usageMetadata);
-    return tokensFrom(promptTokenCount, candidatesTokenCount, totalTokenCount, cachedContentTokenCount);
-  },
-};
-
-const APIS = [CHAT, RESPONSES, ANTHROPIC, GEMINI];
+export const estimatedTokens = (characters: number): number => Math.ceil(characters / 4);
 
 /**
  * Reads a reply with status 200. It gives the outage where the reply holds an error or broke off, and nothing for a
- * call that is no conversation, such as one for embeddings.
+ * call that neither says nor costs anything, such as one for a list of models.
  */
 export function readAnswer(
   path: string,
   reply: ModelReply,
-): ModelAnswer | { failed: Outage | undefined } | undefined {
-  const values =
-    "events" in reply ? reply.events.map(({ data }) => data) : "json" in reply ? [reply.json].flat() : [];
-  const parts = objects(plain(values));
-  const failure = parts.find(
-    ({ error, type, response }) => error || type === "error" || asFields(response).error,
-  );
-  if (failure) return { failed: outageIn(failure) };
-  const api = path.startsWith("/") && APIS.find((each) => each.path.test(path.replace(/\/?(\?.*)?$/, "")));
-  if (!api) return undefined;
+  request?: unknown,
+): ModelAnswer | Failed | undefined {
+  const values = valuesIn(reply);
+  const parts = objects(values);
+  const failure = parts.map(failureIn).find(Boolean);
+  if (failure) return failure;
+  const kind = kindOf({ path, request });
+  const [first = {}] = parts;
+  if (kind === "other")
+    return path.startsWith("/") ? countsOnly(openAiTokens(parts.at(-1) ?? {})) : undefined;
+  if (kind === "hosted") return { choices: [], unread: "The provider runs that agent itself." };
+  if (kind === "embedding" || holdsEmbeddings(first)) return countsOnly(embeddingTokens(first, request));
+
+  const api = APIS.find(({ owns }) => parts.some(owns));
   const isWhole = "json" in reply && !Array.isArray(reply.json);
-  const response = isWhole ? parts[0] : api.join(parts, values.includes("[DONE]"));
-  if (!response) return { failed: { mayPass: true, said: "Its reply broke off, or is not a model's." } };
-  const { choices: key } = api;
-  return {
-    choices: key ? asList(response[key]).map((choice) => ({ [key]: [choice] })) : [response],
-    id: asName(response.id),
-    model: asName(response.model ?? response.modelVersion) ?? /\/models\/([^/:]+):/.exec(path)?.[1],
-    tokens: api.tokens(response),
-  };
+  const response = isWhole ? first : api?.join(parts, values.includes("[DONE]"));
+  const answer = response && answerIn(response, api, path);
+  if (answer) return { ...answer, isFetched: kind === "fetch" };
+  return kind === "any" && !api ? unknownForm(request, values[0]) : BROKE_OFF;
 }
 
-function outageIn(failure: Fields): Outage | undefined {
-  const code = Number(asFields(failure.error).code);
-  return outageInReply(code >= 400 && code < 600 ? code : 502, JSON.stringify(failure.response ?? failure));
+function answerIn(response: Fields, api: Api | undefined, path: string): ModelAnswer | undefined {
+  const { status, model, modelVersion } = response;
+  const id = asName(response.id);
+  if (status === "queued" || status === "in_progress") return { choices: [], id, isPending: true };
+  if (!api) return undefined;
+  const name = asName(model ?? modelVersion) ?? modelIn(path);
+  return { choices: api.choices(response), id, model: name, tokens: api.tokens(response) };
+}
+
+/** The name that a request gives its model. The reply may give a fuller one. */
+export function askedModel({ path, request }: Sent): string | undefined {
+  return asName(asFields(request).model) ?? modelIn(path);
+}
+
+/** Bedrock's paths write the colon in a model's name as `%3A`. */
+function modelIn(path: string): string | undefined {
+  const [, name, bedrock] =
+    /\/(?:models|deployments)\/([^/:]+)[:/]|\/model\/(.+)\/[\w-]+$/.exec(barePath(path)) ?? [];
+  return name ?? bedrock?.replace(/%3A/gi, ":").replace(/%2F/gi, "/");
+}
+
+function countsOnly(tokens: CallTokens | undefined): ModelAnswer | undefined {
+  return tokens && { choices: [], tokens };
+}
+
+/** A model that is given no messages and no tools, such as one that draws, makes no calls. */
+function unknownForm(request: unknown, value: unknown): ModelAnswer | undefined {
+  const { messages, message, tools } = asFields(request);
+  if (isFields(request) && !(messages ?? message ?? tools)) return undefined;
+  return { choices: [], unread: `Its reply has a form that is not known: found ${describeShape(value)}.` };
+}
+
+function holdsEmbeddings(response: Fields): boolean {
+  return [response, ...objects(response.predictions)].some((each) => each.embedding ?? each.embeddings);
+}
+
+/** Several providers give no count for embeddings. The estimate is the same for the same request. */
+function embeddingTokens(response: Fields, request: unknown): CallTokens {
+  const { usage, usageMetadata, meta, predictions, inputTextTokenCount, prompt_eval_count } = response;
+  const counts = [
+    asFields(usage).total_tokens ?? asFields(usage).prompt_tokens,
+    asFields(usageMetadata).promptTokenCount,
+    asFields(asFields(meta).billed_units).input_tokens,
+    total(
+      objects(predictions).map((each) =>
+        asAmount(asFields(asFields(each.embeddings).statistics).token_count),
+      ),
+    ),
+    inputTextTokenCount ?? prompt_eval_count,
+  ];
+  const input =
+    counts.map(asAmount).find((count) => count !== undefined) ??
+    estimatedTokens(textsIn(request).join("").length);
+  return { input, output: 0, embedded: input };
+}
+
+/** An error inside a reply. Bedrock streams one as an event that is named for it. */
+function failureIn(part: Fields): Failed | undefined {
+  const inner = asFields(part.response ?? part.interaction ?? part);
+  const exception = Object.keys(part).find((key) => key.endsWith("Exception"));
+  if (!(part.error || part.type === "error" || inner.error || inner.status === "failed" || exception))
+    return undefined;
+  const code = exception === "validationException" ? 400 : Number(asFields(part.error).code);
+  return { failed: outageInReply(code >= 400 && code < 600 ? code : 502, asText(inner)) };
 }

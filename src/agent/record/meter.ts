@@ -1,10 +1,38 @@
+import type { z } from "zod";
 import type { AgentConfig } from "../../config/agent.js";
+import type { agentPrices } from "../../config/fields.js";
 import type { Spend } from "../../domain/run.js";
+import type { Usage } from "../../domain/trace.js";
 import { costInDollars } from "../../llm/meter.js";
-import { CAP_REACHED } from "../outage.js";
-import type { ModelAnswer } from "./apis.js";
+import { sum } from "../../stats/paired.js";
+import { usageFrom } from "../../traces/usage.js";
+import type { CallTokens } from "./apis/api.js";
+import { estimatedTokens, type ModelAnswer } from "./apis.js";
+import { Background } from "./state.js";
 
-const CHARACTERS_A_TOKEN = 4;
+type AgentPrices = z.infer<typeof agentPrices>;
+
+/** What Anthropic charges to write to its prompt cache, against the price of input: for minutes, and for an hour. */
+const CACHE_WRITE = { short: 1.25, long: 2 };
+
+function dollarsFor(tokens: CallTokens, prices: AgentPrices): number {
+  const { cacheWrite = 0, longCacheWrite = 0, embedded = 0 } = tokens;
+  const short = prices.cache_write ?? prices.input * CACHE_WRITE.short;
+  const long = prices.cache_write ?? prices.input * CACHE_WRITE.long;
+  const writing = (cacheWrite - longCacheWrite) * short + longCacheWrite * long;
+  const embedding = embedded * (prices.embedding ?? prices.input);
+  const input = Math.max(0, tokens.input - cacheWrite - embedded);
+  return costInDollars({ ...tokens, input }, prices) + (writing + embedding) / 1e6;
+}
+
+/** What a trial's calls took, those that were thrown away included. One with no counts leaves the sum unknown. */
+export function usageOf(calls: { answer?: ModelAnswer }[], prices: AgentPrices | undefined): Usage {
+  const background = new Background();
+  const counts = calls.flatMap((call) => background.finished(call) ?? []).map(({ answer }) => answer?.tokens);
+  if (counts.length === 0 || !counts.every((each) => each !== undefined)) return {};
+  const cost = prices && Number(sum(counts.map((each) => dollarsFor(each, prices))).toFixed(9));
+  return usageFrom(sum(counts.map(({ input, output }) => input + output)), cost);
+}
 
 /** Counts what the agent's live model calls use, and holds them to `agent.limits`. */
 export class AgentMeter {
@@ -12,6 +40,7 @@ export class AgentMeter {
   readonly spend: Spend;
   /** Replies that gave no token counts. */
   unreported = 0;
+  private readonly background = new Background<{ answer: ModelAnswer; sentBytes: number }>();
 
   constructor(private readonly agent: AgentConfig) {
     const usd = agent.prices ? 0 : null;
@@ -19,16 +48,18 @@ export class AgentMeter {
   }
 
   /** A reply with no counts is charged an estimate, or it would never reach a cap. */
-  bill({ tokens: counted, choices }: ModelAnswer, sentBytes: number): void {
-    const estimate = (length: number): number => Math.ceil(length / CHARACTERS_A_TOKEN);
+  bill(answer: ModelAnswer, sentBytes: number): void {
+    const call = this.background.finished({ answer, sentBytes });
+    if (!call) return;
+    const { tokens: counted, choices } = answer;
     const tokens = counted ?? {
-      input: estimate(sentBytes),
-      output: estimate(JSON.stringify(choices).length),
+      input: estimatedTokens(call.sentBytes),
+      output: estimatedTokens(JSON.stringify(choices).length),
     };
     this.unreported += Number(!counted);
     this.spend.input_tokens += tokens.input;
     this.spend.output_tokens += tokens.output;
-    if (this.spend.usd !== null) this.spend.usd += costInDollars(tokens, this.agent.prices);
+    if (this.agent.prices) this.spend.usd = (this.spend.usd ?? 0) + dollarsFor(tokens, this.agent.prices);
   }
 
   /** Says which cap leaves no room for another call, if one does. */
@@ -43,6 +74,9 @@ export class AgentMeter {
     const cap = (["requests", "tokens", "usd"] as const).find(
       (each) => spent[each] >= (limits[each] ?? Infinity),
     );
-    return cap && `${CAP_REACHED}, agent.limits.${cap}: ${limits[cap]}. Raise it, and go on with --resume.`;
+    return (
+      cap &&
+      `The agent reached its cap, agent.limits.${cap}: ${limits[cap]}. Raise it, and go on with --resume.`
+    );
   }
 }

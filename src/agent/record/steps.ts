@@ -3,14 +3,17 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { type Call, callsOf, finalAnswer, type Step, type ToolDefinition } from "../../domain/trace.js";
-import { asFields, asList, asName, type Fields } from "../../text/json.js";
+import { InputError } from "../../text/errors.js";
+import { asFields, asName, isFields } from "../../text/json.js";
 import type { TraceBody } from "../../traces/format.js";
 import { promptIn, replyIn } from "../../traces/messages/exchange.js";
 import { toSteps } from "../../traces/messages/steps.js";
 import { toolListIn, toolsIn } from "../../traces/tools.js";
 import { userSteps } from "../conversation.js";
+import { barePath } from "./apis/routes.js";
+import { Background, KeptItems } from "./state.js";
 import type { ModelCall } from "./tape.js";
-import { plain } from "./wire.js";
+import { isStillPacked } from "./wire.js";
 
 /** One request of the user, what the agent printed for it, and the model calls that it made meanwhile. */
 export interface Turn {
@@ -38,11 +41,18 @@ const hasCalls = ({ steps }: Pick<Reply, "steps">): boolean => steps.some(({ cal
 
 /** A trial's conversation, and the tools and the model that it had. */
 export function conversationIn(turns: Turn[]): Pick<TraceBody, "steps" | "tools" | "model"> {
-  const earlier = new Map<string, unknown[]>();
+  requireFetched(turns);
+  const [kept, background] = [new KeptItems(), new Background<ModelCall>()];
   const [steps, tools]: [Step[], ToolDefinition[]] = [[], []];
+  // A number stands for each message, or a long conversation would be held once for each of its requests.
+  const numbers = new Map<string, number>();
   let model: string | undefined;
   for (const turn of turns) {
-    const replies = turn.calls.flatMap((call) => repliesTo(call, earlier));
+    const replies = turn.calls.flatMap((call) => {
+      if (!call.answer) kept.add(call, asFields(call.reply).json);
+      const finished = background.finished(call);
+      return finished ? repliesTo(finished, kept, numbers) : [];
+    });
     link(replies);
     const last = answering(replies, textOf(turn.printed.steps));
     const isNew = ({ role, text }: Step): boolean =>
@@ -55,28 +65,39 @@ export function conversationIn(turns: Turn[]): Pick<TraceBody, "steps" | "tools"
   return { steps, tools: byName.size > 0 ? [...byName.values()] : undefined, model };
 }
 
-/** The Responses API lets a request name an earlier reply in place of the items up to it, which `earlier` has. */
-function wholeRequest({ request: sent, answer }: ModelCall, earlier: Map<string, unknown[]>): Fields {
-  const request = asFields(plain(sent));
-  const { input, conversation, previous_response_id } = request;
-  if (input === undefined) return request;
-  const thread = asName(asFields(conversation).id ?? conversation);
-  const before = earlier.get(asName(previous_response_id) ?? thread ?? "") ?? [];
-  const items = [...before, ...(Array.isArray(input) ? input : [{ role: "user", content: input }])];
-  const after = [...items, ...asList(answer?.choices[0]?.output)];
-  for (const id of [answer?.id, thread]) if (id !== undefined) earlier.set(id, after);
-  return { ...request, input: items };
+/** The model may have called a tool in any reply, so a trace without one would prove nothing. */
+function unreadable({ path }: ModelCall, why: string): InputError {
+  return new InputError(
+    `The call to ${barePath(path)} cannot be read. ${why}`,
+    "Have the agent print its own trace.",
+  );
 }
 
-function repliesTo(call: ModelCall, earlier: Map<string, unknown[]>): Reply[] {
-  if (!call.answer) return [];
-  const request = wholeRequest(call, earlier);
+function requireFetched(turns: Turn[]): void {
+  if (turns.some(({ printed }) => printed.crash !== undefined)) return;
+  const calls = turns.flatMap((turn) => turn.calls);
+  const fetched = new Set(calls.flatMap(({ answer }) => (answer?.isFetched ? [answer.id] : [])));
+  const left = calls.find(({ answer }) => answer?.isPending && !fetched.has(answer.id));
+  if (left) throw unreadable(left, "It runs in the background, and its reply was never fetched.");
+}
+
+function repliesTo(call: ModelCall, kept: KeptItems, numbers: Map<string, number>): Reply[] {
+  if (call.answer?.unread) throw unreadable(call, call.answer.unread);
+  if (!call.answer?.choices.length) return [];
+  if (isStillPacked(call.request)) throw unreadable(call, "Its compression is damaged or not known.");
+  if (!isFields(call.request)) throw unreadable(call, "Its body is not JSON.");
+  const request = kept.wholeRequest(call, call.answer);
   const prompt = toSteps(promptIn(request));
   const tools = toolsIn([toolListIn(request)]) ?? [];
   const told = prompt.filter(({ role }) => role !== "system").map((step) => JSON.stringify(step));
-  const question = [tools.map(({ name }) => name).join(), ...told].join("\n");
+  for (const text of told) if (!numbers.has(text)) numbers.set(text, numbers.size);
+  const question = [tools.map(({ name }) => name).join(), ...told.map((text) => numbers.get(text))].join(
+    "\n",
+  );
   return call.answer.choices.map((response) => {
-    const steps = toSteps(replyIn({ response }) ?? []).filter(isAssistant);
+    const messages = replyIn({ response });
+    if (!messages) throw unreadable(call, "Its reply has no message.");
+    const steps = toSteps(messages).filter(isAssistant);
     return { call, prompt, steps, tools, question };
   });
 }

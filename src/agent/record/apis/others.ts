@@ -1,0 +1,45 @@
+// Ollama's own API, and the models on Bedrock that only complete a text.
+
+import { asFields, asText, type Fields, isFields } from "../../../text/json.js";
+import { type Api, objects, tokensFrom } from "./api.js";
+
+export const OLLAMA: Api = {
+  owns: ({ done }) => typeof done === "boolean",
+  join(chunks) {
+    const last = chunks.find(({ done }) => done);
+    const messages = chunks.map(ollamaMessage);
+    const joined = (key: string): string => messages.map((message) => asText(message[key])).join("");
+    // Each call comes whole, with no index to tell it from the next.
+    const tool_calls = messages.flatMap((message) => objects(message.tool_calls));
+    return (
+      last && { ...last, message: { content: joined("content"), thinking: joined("thinking"), tool_calls } }
+    );
+  },
+  choices: (response) => [{ ...ollamaMessage(response), role: "assistant" }],
+  tokens: ({ prompt_eval_count, eval_count }) => tokensFrom({ input: prompt_eval_count, output: eval_count }),
+};
+
+function ollamaMessage({ message, response, thinking }: Fields): Fields {
+  return isFields(message) ? message : { content: asText(response), thinking };
+}
+
+/** As Llama, Titan and Mistral give it. */
+function completion({ generation, outputText, results, outputs }: Fields): unknown {
+  return generation ?? outputText ?? objects(results)[0]?.outputText ?? objects(outputs)[0]?.text;
+}
+
+export const COMPLETION: Api = {
+  owns: (part) => typeof completion(part) === "string",
+  join(chunks) {
+    const counts = chunks.at(-1)?.["amazon-bedrock-invocationMetrics"];
+    return isFields(counts) ? { generation: chunks.map(completion).join(""), counts } : undefined;
+  },
+  choices: (response) => [{ role: "assistant", content: completion(response) }],
+  tokens(response) {
+    const { inputTokenCount, outputTokenCount } = asFields(response.counts);
+    return tokensFrom({
+      input: inputTokenCount ?? response.prompt_token_count ?? response.inputTextTokenCount,
+      output: outputTokenCount ?? response.generation_token_count ?? objects(response.results)[0]?.tokenCount,
+    });
+  },
+};
