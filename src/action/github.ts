@@ -3,7 +3,7 @@ import { GitHub } from "@actions/github/lib/utils";
 import { messageOf } from "../text/errors.js";
 import { cut } from "../text/safe.js";
 
-export interface Api {
+export interface GitHubApi {
   client: InstanceType<typeof GitHub>;
   repo: { owner: string; repo: string };
 }
@@ -13,7 +13,11 @@ const TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 60;
 
 /** Without a token, only a public repository can be read. */
-export function openApi(baseUrl: string | undefined, token: string | undefined, repository: string): Api {
+export function openApi(
+  baseUrl: string | undefined,
+  token: string | undefined,
+  repository: string,
+): GitHubApi {
   // Octokit's own log would print a server's words unfiltered.
   const log = { debug() {}, info() {}, warn() {}, error() {} };
   const client = new GitHub({ baseUrl, auth: token, log });
@@ -32,7 +36,7 @@ export function openApi(baseUrl: string | undefined, token: string | undefined, 
   return { client, repo: splitRepository(repository) };
 }
 
-export function splitRepository(fullName: string): Api["repo"] {
+export function splitRepository(fullName: string): GitHubApi["repo"] {
   const [owner = "", repo = ""] = fullName.split("/");
   return { owner, repo };
 }

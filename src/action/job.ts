@@ -4,14 +4,14 @@ import type { Host } from "../io/host.js";
 import type { Mask } from "../text/mask.js";
 import { cut, printable, withoutCommands } from "../text/safe.js";
 import type { Event } from "./event.js";
-import type { Api } from "./github.js";
+import type { GitHubApi } from "./github.js";
 import type { Checkout } from "./repository/checkout.js";
 
 /** What the parts of the Action share. All of it is known before the config is read. */
 export interface Job {
   event: Event;
   checkout: Checkout;
-  api: Api;
+  api: GitHubApi;
   host: Host;
   log: Log;
 }

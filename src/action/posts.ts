@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { fingerprint } from "../text/fingerprint.js";
 import { cut } from "../text/safe.js";
-import type { Api } from "./github.js";
+import type { GitHubApi } from "./github.js";
 import type { Job } from "./job.js";
 
 /** What a label was given for, and the pull request's head at the time. The comment keeps this for later runs. */
@@ -99,7 +99,7 @@ async function ownPosts<T extends Post>(job: Job, posts: T[]): Promise<T[]> {
 }
 
 /** Whom the token acts as. The REST API tells that only for a personal token, so an app's is asked through GraphQL. */
-async function tokenLogins({ client }: Api): Promise<string[]> {
+async function tokenLogins({ client }: GitHubApi): Promise<string[]> {
   try {
     return [(await client.rest.users.getAuthenticated()).data.login];
   } catch {

@@ -7,7 +7,7 @@ import { basename, join, posix, relative, sep } from "node:path";
 import pMap from "p-map";
 import { glob } from "tinyglobby";
 import { agentEntries, namedBy, settingsPatterns, takenInBy } from "../config/files.js";
-import type { Project } from "../config/load.js";
+import { loadProject, type Project } from "../config/load.js";
 import { idsIn, type Repository, repositoryOf } from "../io/git.js";
 import type { Environment } from "../io/host.js";
 import { RUN_FILES } from "../store/run-folder.js";
@@ -37,6 +37,7 @@ const FILLED_BY_TOOLS = ["**/.*/**", "**/node_modules/**", "**/site-packages/**"
 /** Tiergate's usual files, those of another config too, and what only says when the gate runs. */
 const AROUND_THE_GATE =
   /(^|\/)(\.tiergate\/|\.github\/|\.gitlab-ci\.yml$|\.git(ignore|attributes)$|CODEOWNERS$|tiergate\.([^/]*\.)?(ya?ml|jsonl?)$|tiergate\.(labels|recordings)\/)/;
+const CONFIG = /(^|\/)tiergate\.([^/]*\.)?ya?ml$/;
 /** What a repository tells people about itself. */
 const FOR_PEOPLE = /(^|\/)(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E)(\.(md|txt|rst))?$/;
 const FILES_AT_ONCE = 16;
@@ -45,13 +46,13 @@ const FILES_AT_ONCE = 16;
 export async function agentFiles(project: Project, env: Environment, others: string[]): Promise<AgentFiles> {
   const dir = await realpath(project.dir);
   const entries = agentEntries(project.config);
-  const isGates = gateFiles(project, others);
+  const found = await repositoryOf(dir, env);
+  const listed = (found && (await listedByGit(found, dir))) ?? (await listedOnDisk(dir));
+  const isGates = gateFiles(project, others, await otherProjects(listed, project));
   const isTakenIn = takenInBy(project.config.paths);
   const has = (path: string): boolean =>
     entries.includes(path) || (isTakenIn(path) && !isGates(path) && !FOR_PEOPLE.test(path));
 
-  const found = await repositoryOf(dir, env);
-  const listed = (found && (await listedByGit(found, dir))) ?? (await listedOnDisk(dir));
   const { repository } = listed;
   const isFilled = namedBy(FILLED_BY_TOOLS);
   const untracked = [
@@ -71,18 +72,36 @@ export async function agentFiles(project: Project, env: Environment, others: str
   return { dir, repository, tracked, source: new Map([...tracked, ...code]), text, has };
 }
 
-function gateFiles({ config, dir, file }: Project, others: string[]): (path: string) => boolean {
+/** The repository's other projects. A config that cannot be read names no file. */
+async function otherProjects({ ids, untracked }: Listing, { dir, file }: Project): Promise<Project[]> {
+  const configs = [...ids.keys(), ...untracked].filter(
+    (path) => CONFIG.test(path) && path !== basename(file),
+  );
+  const projects = await Promise.all(configs.map((path) => loadProject(path, dir).catch(() => undefined)));
+  return projects.filter((each) => each !== undefined);
+}
+
+/** Whether an absolute path is of the cases, baseline, traces or other data that a project's config names. */
+function dataOf({ config, dir }: Project): (file: string) => boolean {
   const { check, verifier, protected: _, ...settings } = settingsPatterns(config);
   const written = [config.recordings, config.history, config.cache || undefined];
   const traces = [config.agent.traces, config.patrol.traces];
-  const given = others.map((path) => pathFrom(dir, path));
   const isNamed = namedBy(
     [Object.values(settings), written, traces].flat(2).filter((each) => each !== undefined),
   );
+  return (file) => isNamed(pathFrom(dir, file));
+}
+
+function gateFiles(project: Project, others: string[], neighbours: Project[]): (path: string) => boolean {
+  const { config, dir, file } = project;
+  const { check, verifier } = settingsPatterns(config);
+  const given = others.map((path) => pathFrom(dir, path));
+  const data = [project, ...neighbours].map(dataOf);
+  const isData = (path: string): boolean => data.some((has) => has(join(dir, path)));
   // A word of a command can be a folder that holds the agent too, as in `pytest .`, so only its files count.
   const files = [basename(file), ...check, ...verifier].map((path) => pathFrom(dir, join(dir, path)));
   const isGiven = (path: string): boolean => given.some((each) => `${path}/`.startsWith(`${each}/`));
-  return (path) => AROUND_THE_GATE.test(path) || files.includes(path) || isNamed(path) || isGiven(path);
+  return (path) => AROUND_THE_GATE.test(path) || files.includes(path) || isData(path) || isGiven(path);
 }
 
 export function pathFrom(folder: string, file: string): string {

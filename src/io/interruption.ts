@@ -12,5 +12,7 @@ export function interruption(): AbortSignal {
     };
     process.on(name, interrupt);
   }
+  // Without a listener, write-file-atomic would end the process where a write passes a limit on file size.
+  process.on("SIGXFSZ", () => {});
   return controller.signal;
 }

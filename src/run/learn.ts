@@ -53,7 +53,8 @@ export function withLearning(baseline: TrialSet, cases: Case[], setup: Setup): T
         findings: { ...trial.findings, L1: { ...L1, signals: [...L1.signals, ...signals] } },
       };
     });
-    return [testCase.id, { ...pinned, trials: checked, learned }];
+    const lacks = pinned.lacks?.filter((name) => name !== "expected_calls");
+    return [testCase.id, { ...pinned, trials: checked, learned, lacks }];
   });
   return { ...baseline, cases: new Map([...baseline.cases, ...learned]) };
 }

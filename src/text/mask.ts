@@ -2,7 +2,7 @@ import { isFields } from "./json.js";
 import { memoize } from "./keys.js";
 import { exactValue, keepDigits } from "./long-integers.js";
 import { isSecretField, secretsByField, withoutScheme } from "./secret-fields.js";
-import { cardsIn, type Span, secretsByShape } from "./secret-shapes.js";
+import { cardsIn, type Stretch, secretsByShape } from "./secret-shapes.js";
 import { encodings, isLongEnough, isWord, type Secret, secretsIn } from "./secrets.js";
 
 /** Hides every secret that it knows in a text. */
@@ -114,10 +114,10 @@ export function fieldSecretsIn(data: unknown): string[] {
 }
 
 const LONG_TEXT = 4000;
-let lastLongText: { text: string; spans: Span[] } | undefined;
+let lastLongText: { text: string; spans: Stretch[] } | undefined;
 
 /** A run's traces mostly share one long system prompt, which is then searched only once. */
-function inLongText(text: string): Span[] {
+function inLongText(text: string): Stretch[] {
   if (lastLongText?.text !== text) lastLongText = { text, spans: secretsByField(text) };
   return lastLongText.spans;
 }
@@ -128,7 +128,7 @@ export function secretsOf(data: unknown, { known }: Masks): Secret[] {
   return [...known, ...found.map((text) => ({ name: "", text, isWord: false }))];
 }
 
-function foundIn(data: unknown, find: (text: string, key: string) => Span[]): string[] {
+function foundIn(data: unknown, find: (text: string, key: string) => Stretch[]): string[] {
   const found = new Set<string>();
   eachValue(data, (text, key) => {
     if (isSecretField(key, text)) found.add(text);
@@ -144,12 +144,12 @@ export function hidingKnown({ known }: Masks): Mask {
   return hidingSecrets(known)[1];
 }
 
-export function secretsInText(text: string): Span[] {
+export function secretsInText(text: string): Stretch[] {
   return [...secretsByShape(text), ...secretsByField(text)];
 }
 
 /** Spans that overlap are hidden as one. */
-export function withoutSpans(text: string, spans: Span[], hidden: string = HIDDEN): string {
+export function withoutSpans(text: string, spans: Stretch[], hidden: string = HIDDEN): string {
   if (spans.length === 0) return text;
   let [masked, copied] = ["", 0];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {

@@ -1,7 +1,7 @@
 // Secrets that a field's name gives away: in data, in JSON inside a text, in a URL's query and in `name=value`.
 
 import { memoize } from "./keys.js";
-import type { Span } from "./secret-shapes.js";
+import type { Stretch } from "./secret-shapes.js";
 
 /** Whatever stands under these is a secret. */
 const ALWAYS =
@@ -62,8 +62,8 @@ const BARE_VALUE =
 const PROSE = /^[\p{L}[{(][\p{Ll}'’-]*[.!?:]?$|^https?:/u;
 const LONGEST = { name: 40, value: 8000, searchedAgain: 200 };
 
-export function secretsByField(text: string): Span[] {
-  const spans: Span[] = [];
+export function secretsByField(text: string): Stretch[] {
+  const spans: Stretch[] = [];
   for (let found = SIGN.exec(text); found; found = SIGN.exec(text)) {
     const [, sign, ending = "", between = "", escapes = "", quote] = found;
     const { name, followsQueryMark } = nameBefore(text, found.index - between.length - ending.length, ending);
@@ -86,7 +86,7 @@ function nameBefore(text: string, at: number, ending: string): { name: string; f
   return { name: first + ending, followsQueryMark: mark !== undefined };
 }
 
-function bareValue(text: string, start: number, sign?: string): Span | undefined {
+function bareValue(text: string, start: number, sign?: string): Stretch | undefined {
   BARE_VALUE.lastIndex = start;
   const value = BARE_VALUE.exec(text)?.[0].replace(/[.:)\]}]{1,8}$/, "");
   if (!value || (sign === ":" && PROSE.test(value))) return undefined;
@@ -94,7 +94,7 @@ function bareValue(text: string, start: number, sign?: string): Span | undefined
 }
 
 /** A quote that opens after `escapes` backslashes closes after as many, not counting the value's own. */
-function quotedValue(text: string, start: number, escapes: number, quote: string): Span | undefined {
+function quotedValue(text: string, start: number, escapes: number, quote: string): Stretch | undefined {
   const rest = text.slice(start, start + LONGEST.value);
   for (let at = rest.indexOf(quote); at >= 0; at = rest.indexOf(quote, at + 1)) {
     let backslashes = 0;

@@ -4,20 +4,20 @@ import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { memoize } from "./keys.js";
 
 /** A secret in a text. `value` is what stands from `start` to `end`, without JSON's escapes. */
-export interface Span {
+export interface Stretch {
   start: number;
   end: number;
   value: string;
 }
 
-const spanAt = (start: number, value: string): Span => ({ start, end: start + value.length, value });
+const spanAt = (start: number, value: string): Stretch => ({ start, end: start + value.length, value });
 
-export function secretsByShape(text: string): Span[] {
+export function secretsByShape(text: string): Stretch[] {
   return [...tokensIn(text), ...cardsIn(text), ...matchesIn(text, LED_UP_TO)];
 }
 
-function matchesIn(text: string, patterns: RegExp[]): Span[] {
-  const spans: Span[] = [];
+function matchesIn(text: string, patterns: RegExp[]): Stretch[] {
+  const spans: Stretch[] = [];
   for (const pattern of patterns) {
     for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
       const [all, secret = all] = found;
@@ -53,7 +53,7 @@ interface Scanner {
 }
 
 /** Secretlint's engine is asynchronous and a mask is not, so its rules are called directly. */
-function secretlint(): (token: string) => Span[] {
+function secretlint(): (token: string) => Stretch[] {
   let ranges: [number, number][] = [];
   const context = {
     createTranslator: () => () => "",
@@ -74,7 +74,7 @@ let knownTokens: ReturnType<typeof secretlint> | undefined;
 /** A token has a random part, which `get_reservation_details` and a date lack. */
 const RANDOM_PART = /[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Za-z\d]{16}/;
 
-const secretsInWord = memoize((word): Span[] => {
+const secretsInWord = memoize((word): Stretch[] => {
   if (!RANDOM_PART.test(word)) return [];
   knownTokens ??= secretlint();
   return [...knownTokens(word), ...matchesIn(word, OTHER_TOKENS)];
@@ -90,9 +90,9 @@ const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) =>
 );
 
 /** Few words are long enough to hold a token. Looking at every 16th character finds them all, and quickly. */
-function tokensIn(text: string): Span[] {
+function tokensIn(text: string): Stretch[] {
   const isInWord = (at: number): boolean => IN_WORD[text.charCodeAt(at)] === 1;
-  const spans: Span[] = [];
+  const spans: Stretch[] = [];
   for (let at = SHORTEST_TOKEN - 1; at < text.length; at += SHORTEST_TOKEN) {
     let start = at + 1;
     while (start > 0 && isInWord(start - 1)) start--;
@@ -102,12 +102,12 @@ function tokensIn(text: string): Span[] {
   return spans;
 }
 
-function tokensInWord(text: string, start: number, end: number): Span[] {
+function tokensInWord(text: string, start: number, end: number): Stretch[] {
   // The letter of an escape such as \n is no part of the word after it.
   const from = text[start - 1] === "\\" ? start + 1 : start;
   const word = text.slice(from, end);
   if (word.length > LONGEST_WORD) return [];
-  const isByChance = (span: Span): boolean =>
+  const isByChance = (span: Stretch): boolean =>
     word.length > LONGEST_LINK && /[\w+-]/.test(word[span.start - 1] ?? "");
   return secretsInWord(word)
     .filter((span) => !isByChance(span))
@@ -151,7 +151,7 @@ const ISSUED = /^(?:(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{
 const NAMES_AN_ID =
   /(?:(?:\b|_)(?:ids?|IDs?)|[a-z]I[dD]s?|(?:[Oo]rder|[Ii]nvoice|[Tt]racking|[Tt]icket|[Rr]eference|[Ss]erial)s?(?:[ _]?(?:[Nn]umber|[Nn]o))?)\W{1,8}$/;
 
-export function cardsIn(text: string): Span[] {
+export function cardsIn(text: string): Stretch[] {
   if (!MANY_DIGITS.test(text)) return [];
   return matchesIn(text, [CARD]).filter(({ start, value }) => {
     const digits = digitsIn(value);

@@ -56,7 +56,7 @@ test("those of a pin that is no worse need none", async () => {
 
 test("removing a recording needs approval, and one that cannot be read costs only its own case", async () => {
   const { local, open, git, env } = await recorded();
-  const file = `kept/${local.files()[1]}`;
+  const file = `kept/${local.files().find((name) => name.startsWith("order-1"))}`;
   const pull = open({ [file]: null });
   const { code, result } = await pull.check({
     env,

@@ -87,5 +87,5 @@ it.each([
   ["has_output", "The run did not finish. It exited with 1: pay: no key…", [{ kind: "crash" }], true],
   ["constructor", "It is a check of the user's own.", [], false],
 ])("an old baseline's detail of %s gives its faults: %s", (name, detail, faults, isWhole) => {
-  expect(faultsInDetail({ name, detail })).toEqual({ faults, isWhole });
+  expect(faultsInDetail(name, detail)).toEqual({ faults, isWhole });
 });

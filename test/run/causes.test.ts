@@ -35,7 +35,9 @@ async function pinned(options, env) {
 describe("among noise", () => {
   it("a fault planted in 15 of 50 cases comes first, against today's baseline and the first release's", async () => {
     const shop = noisyShop(50, 1);
-    const { cli, write, read } = await pinned({ files: shop.files });
+    // Only a pin with recordings quotes recorded traces, as every pin of the first release did.
+    const config = `${shop.files["tiergate.yml"]}recordings: kept\n`;
+    const { cli, write, read } = await pinned({ files: { ...shop.files, "tiergate.yml": config } });
     write({ "old.jsonl": withoutFaults(read(BASELINE)) });
     for (const [fault, { words }] of Object.entries(FAULTS)) {
       const { traces, planted } = shop.rerun(fault);

@@ -77,7 +77,7 @@ describe("checks.learn", () => {
   it("gives no pass where the reference was the only trial", async () => {
     const { run } = await learner(1);
     const { verdict, grounds, decisions } = await run(() => ({ good: false }));
-    expect([verdict, grounds[0].code]).toEqual(["inconclusive", "too_few_compared"]);
+    expect([verdict, grounds[0].code]).toEqual(["inconclusive", "too_shallow_to_learn"]);
     expect(decisions[0].signals.at(-1)).toMatchObject({ passed: false, not_pinned: true });
   });
 

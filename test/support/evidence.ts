@@ -43,6 +43,7 @@ export const evidence = (findings, more = {}) => ({
   trial: 0,
   round: "first",
   findings,
+  outcome: findings.L3?.signals?.find(({ name }) => name === "outcome")?.passed,
   facts: { measures: { turns: 1, tool_calls: 0, repeated_calls: 0, tool_errors: 0 }, tools: [] },
   ...more,
 });

@@ -124,11 +124,13 @@ export function noisyShop(size: number, seed: number): NoisyShop {
 
 /** A baseline's text as the first release wrote it: without faults. */
 export function withoutFaults(baseline: string): string {
-  const strip = (key: string, value: unknown): unknown => (key === "faults" ? undefined : value);
+  const strip = (key: string, value: unknown): unknown =>
+    ["faults", "recorded", "recording"].includes(key) ? undefined : key === "version" ? 1 : value;
   return lines(
     baseline
       .trim()
       .split("\n")
-      .map((line) => JSON.parse(line, strip)),
+      .map((line) => JSON.parse(line, strip))
+      .filter((line) => !("place" in line)),
   );
 }

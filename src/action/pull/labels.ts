@@ -1,7 +1,7 @@
 import type { LabelState } from "../../report/wording/settings.js";
 import { InputError } from "../../text/errors.js";
 import { type Pull, pullNumber, pullSchema } from "../event.js";
-import { type Api, describeFailure, httpStatus, splitRepository } from "../github.js";
+import { describeFailure, type GitHubApi, httpStatus, splitRepository } from "../github.js";
 import type { Job } from "../job.js";
 import { type Grant, type Grants, readGrants } from "../posts.js";
 
@@ -81,7 +81,7 @@ async function historyAgrees(job: Job, pull: Pull, claim: LabelClaim): Promise<b
  * The pull request's head when a label was last added, if that is known. GitHub itself records the time of the label
  * and of each push, so a false date on a commit or a force push cannot change the answer.
  */
-async function headWhenLabelled(api: Api, pull: Pull, label: string): Promise<string | undefined> {
+async function headWhenLabelled(api: GitHubApi, pull: Pull, label: string): Promise<string | undefined> {
   const time = await labelTime(api, pull.number, label);
   const fork = pull.head.repo?.full_name;
   if (time === undefined || fork === undefined) return undefined;
@@ -96,7 +96,11 @@ async function headWhenLabelled(api: Api, pull: Pull, label: string): Promise<st
 }
 
 /** When a label was last added. Undefined if the pull request has been pointed at another branch since. */
-async function labelTime({ client, repo }: Api, pull: number, label: string): Promise<number | undefined> {
+async function labelTime(
+  { client, repo }: GitHubApi,
+  pull: number,
+  label: string,
+): Promise<number | undefined> {
   const issue = { ...repo, issue_number: pull, per_page: 100 };
   const last = (await client.paginate(client.rest.issues.listEvents, issue)).findLast(
     (entry) =>

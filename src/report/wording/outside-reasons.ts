@@ -29,7 +29,7 @@ export const OUTSIDE_WORDING: Wording = {
     `Review what changed, then add the label ${label} to approve it.`,
   ],
   old_traces: ({ files }) => [
-    `the agent's files changed after the traces were recorded${files.length > 0 ? ` (${list(files)})` : ""}, so the traces say nothing about this version`,
+    `the agent's files changed after the traces were recorded${files.length > 0 ? ` (${list(files.map((file) => `\`${file}\``))})` : ""}, so the traces say nothing about this version`,
     "Record them again. In a workflow, add a step before Tiergate's that runs the agent on the cases and writes those files, or set agent.command. If these files are not the agent's, name those that are in `paths`.",
   ],
   slow_fall: ({ decay }, { commands }) => [
