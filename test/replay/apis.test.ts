@@ -53,6 +53,14 @@ describe("a model call is known on any host", () => {
     ["/v1/files", { $multipart: { purpose: "user_data" } }],
     ["/v1/conversations", {}],
     ["/our/own/gateway", chat],
+    ["/our/own/gateway", { messages: [USER], tools: [] }],
+    ["/v1/completions", chat],
+    ["/v1/agents/completions", { agent_id: "a", messages: [USER] }],
+    ["/serving-endpoints/e/invocations", { messages: [USER] }],
+    ["/client/v4/accounts/a/ai/run/@cf/meta/llama", { messages: [USER] }],
+    ["/v3/ai/language-model", { prompt: [USER] }],
+    ["/v3/ai/embedding-model", { values: ["Hi"] }],
+    ["/v1beta/cachedContents", { model: "m", contents: [] }],
     ["/v1/responses", parseRequest(Buffer.from("x"), { "content-encoding": "other" })],
   ])("%s", (path, request) => {
     expect(isModelCall({ path, request })).toBe(true);
@@ -67,6 +75,8 @@ describe("a model call is known on any host", () => {
     ["/v1/conversations", { from: "Ann", body: "Hi" }],
     ["/v1/files", { model: "Golf", year: 2020 }],
     ["/v1/images/edits/12/publish", {}],
+    ["/functions/f/invocations", { order: 7 }],
+    ["/v1/memories", { messages: [USER], user_id: "ann" }],
     ["/cars", { model: "Golf" }],
     ["/logs", { ...chat, response: {} }],
     ["/upload/v1beta/files", { file: {} }],
@@ -95,6 +105,12 @@ describe.each([false, true])("the conversation is read, streamed %s", (isStream)
     { role: "assistant", content: [{ toolUse: { toolUseId: "c", name: "refund", input: { order: 7 } } }] },
     { role: "user", content: [{ toolResult: { toolUseId: "c", content: [{ text: "ok" }] } }] },
   ];
+  const ids = { toolCallId: "c", toolName: "refund" };
+  const prompt = [
+    USER,
+    { role: "assistant", content: [{ type: "tool-call", ...ids, input: { order: 7 } }] },
+    { role: "tool", content: [{ type: "tool-result", ...ids, output: { type: "text", value: "ok" } }] },
+  ];
   const both = (messages) => [{ messages: messages.slice(0, 1) }, { messages }];
   const result = { type: "function_result", call_id: "call_1_0", result: [{ type: "text", text: "ok" }] };
   const asked = { type: "user_input", content: [{ type: "text", text: USER.content }] };
@@ -106,6 +122,7 @@ describe.each([false, true])("the conversation is read, streamed %s", (isStream)
     ["/v1/projects/p/locations/l/publishers/anthropic/models/c:rawPredict", "anthropic", both(anthropic)],
     ["/model/m/invoke", "invoke", both(anthropic)],
     ["/model/m/converse", "converse", both(converse)],
+    ["/v3/ai/language-model", "gateway", [{ prompt: [USER] }, { prompt }]],
     [
       "/v1beta/interactions",
       "interactions",
@@ -303,6 +320,14 @@ describe("a call that cannot be read", () => {
     ).toBe(true);
   });
 
+  test.each([{ error: { code: 502 } }, { finish_reason: "error" }])(
+    "is an outage where a choice has %j",
+    (more) => {
+      const json = { choices: [{ message: { role: "assistant", content: "Do" }, ...more }] };
+      expect(readAnswer("/chat/completions", { json }, chat).failed.mayPass).toBe(true);
+    },
+  );
+
   test("is none where the model only draws or counts", () => {
     expect(readAnswer("/model/m/invoke", { json: { images: ["a"] } }, { prompt: "A cat" })).toBeUndefined();
     expect(readAnswer("/v1/messages/count_tokens", { json: { input_tokens: 9 } }, chat)).toBeUndefined();
@@ -410,10 +435,11 @@ describe("state that the provider keeps or signs", () => {
     const sent = [
       responses({ conversation: { id: "conv_1" } }),
       { path: "/v1/conversations/conv_1/items" },
+      responses({ tools: [{ type: "code_interpreter", container: "cntr_1" }] }),
       previous,
       thinking,
     ];
-    expect(sent.map(changesProviderState)).toEqual([true, true, false, false]);
+    expect(sent.map(changesProviderState)).toEqual([true, true, true, false, false]);
   });
 
   test("gives a trace what the agent put in a conversation", () => {
@@ -444,6 +470,12 @@ describe("state that the provider keeps or signs", () => {
       true,
     ],
     [{ path: "GET /v1/responses/resp_1", request: "" }, 404, "Not found", true],
+    [
+      { path: "/m:generateContent", request: { cachedContent: "cachedContents/a" } },
+      403,
+      "CachedContent not found (or permission denied)",
+      true,
+    ],
     [previous, 404, "The model `m` does not exist.", false],
     [previous, 400, "The context is too long.", false],
     [thinking, 403, "The request signature we calculated does not match.", false],

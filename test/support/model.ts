@@ -1,4 +1,4 @@
-// A scripted model on loopback that speaks the APIs of OpenAI, Anthropic, Gemini and Bedrock, streamed or not.
+// A scripted model on loopback that speaks the APIs of OpenAI, Anthropic, Gemini, Bedrock and Vercel, streamed or not.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
@@ -212,6 +212,37 @@ function invoke(reply, id) {
   return { whole, events: events.map(wrapped) };
 }
 
+/** Vercel's gateway. */
+function gateway({ text, calls }) {
+  const called = calls.map(({ id, name, json }) => ({
+    type: "tool-call",
+    toolCallId: id,
+    toolName: name,
+    input: json,
+  }));
+  const end = {
+    finishReason: { unified: calls.length > 0 ? "tool-calls" : "stop" },
+    usage: { inputTokens: { total: input }, outputTokens: { total: output } },
+  };
+  const response = { modelId: "scripted-1" };
+  const said = [
+    { type: "text-start", id: "0" },
+    ...pieces(text).map((delta) => ({ type: "text-delta", id: "0", delta })),
+    { type: "text-end", id: "0" },
+  ];
+  const events = [
+    { type: "stream-start", warnings: [] },
+    { type: "response-metadata", ...response },
+    ...(text ? said : []),
+    ...called,
+    { type: "finish", ...end },
+  ];
+  return {
+    whole: { content: [...(text ? [{ type: "text", text }] : []), ...called], ...end, response },
+    events: events.map((data) => [undefined, data]),
+  };
+}
+
 const codec = new EventStreamCodec(
   (bytes) => Buffer.from(bytes).toString(),
   (text) => Buffer.from(text),
@@ -224,7 +255,7 @@ export function amazonFrame([event, data], kind = "event") {
   return codec.encode({ headers: Object.fromEntries(headers), body: Buffer.from(JSON.stringify(data)) });
 }
 
-const FORMS = { chat, responses, anthropic, gemini, interactions, converse, invoke };
+const FORMS = { chat, responses, anthropic, gemini, interactions, converse, invoke, gateway };
 
 /** A reply, `{text, calls: [{name, args}]}`, as each API gives it whole and as a stream of that `type`. */
 export function replyAs(api, { text = "", calls = [] }, id = 1) {
@@ -247,11 +278,12 @@ export function replyAs(api, { text = "", calls = [] }, id = 1) {
 
 /** What the user said last, and the texts of the tools' results, in a request of any API. */
 function asked(body) {
-  const items = body.messages ?? body.contents ?? body.input;
+  const items = body.messages ?? body.contents ?? body.input ?? body.prompt;
   if (typeof items === "string") return { user: items, results: [] };
   const parts = items.flatMap((item) => [item, ...[item.parts, item.content].filter(Array.isArray).flat()]);
   const results = parts.flatMap((part) => {
-    if (part.role === "tool" || part.type === "tool_result") return [textIn(part.content)];
+    if (part.type === "tool-result") return [part.output.value];
+    if (part.tool_call_id || part.type === "tool_result") return [textIn(part.content)];
     if (part.type === "function_call_output") return [part.output];
     if (part.type === "function_result") return [textIn(part.result)];
     if (part.toolResult) return [textIn(part.toolResult.content)];
@@ -269,6 +301,7 @@ const API_BY_PATH = {
   interactions: /interactions/,
   converse: /converse/,
   invoke: /invoke/,
+  gateway: /language-model/,
 };
 
 /** A server's listener that answers as `script` says, and adds what it was sent to `requests`. */
@@ -279,7 +312,10 @@ export const scriptedModel = (script, requests) => async (request, response) => 
   if (!reply) return;
   const api = Object.keys(API_BY_PATH).find((name) => API_BY_PATH[name].test(request.url));
   const { whole, events, type } = replyAs(api, reply, id);
-  const isStream = body.stream || request.url.includes("stream");
+  const isStream =
+    body.stream ||
+    request.url.includes("stream") ||
+    request.headers["ai-language-model-streaming"] === "true";
   response.writeHead(200, { "content-type": isStream ? type : "application/json" });
   for (const piece of isStream ? events : [JSON.stringify(whole)]) response.write(piece);
   response.end();

@@ -11,7 +11,7 @@ import { CONVERSE } from "./apis/bedrock.js";
 import { GEMINI } from "./apis/gemini.js";
 import { INTERACTIONS } from "./apis/interactions.js";
 import { CHAT, openAiTokens, RESPONSES } from "./apis/openai.js";
-import { COMPLETION, OLLAMA } from "./apis/others.js";
+import { AI_SDK, COMPLETION, OLLAMA } from "./apis/others.js";
 import { barePath, kindOf, type Sent } from "./apis/routes.js";
 import { valuesIn } from "./wire.js";
 
@@ -34,7 +34,7 @@ export interface ModelAnswer {
 
 type Failed = { failed: Outage | undefined };
 
-const APIS = [CHAT, RESPONSES, INTERACTIONS, ANTHROPIC, GEMINI, CONVERSE, OLLAMA, COMPLETION];
+const APIS = [CHAT, RESPONSES, INTERACTIONS, AI_SDK, ANTHROPIC, GEMINI, CONVERSE, OLLAMA, COMPLETION];
 const BROKE_OFF: Failed = { failed: { mayPass: true, said: "Its reply broke off, or is not a model's." } };
 
 export const estimatedTokens = (characters: number): number => Math.ceil(characters / 4);
@@ -72,7 +72,7 @@ function answerIn(response: Fields, api: Api | undefined, path: string): ModelAn
   const id = asName(response.id);
   if (status === "queued" || status === "in_progress") return { choices: [], id, isPending: true };
   if (!api) return undefined;
-  const name = asName(model ?? modelVersion) ?? modelIn(path);
+  const name = asName(model ?? modelVersion ?? asFields(response.response).modelId) ?? modelIn(path);
   return { choices: api.choices(response), id, model: name, tokens: api.tokens(response) };
 }
 
@@ -107,7 +107,7 @@ function holdsEmbeddings(response: Fields): boolean {
 function embeddingTokens(response: Fields, request: unknown): CallTokens {
   const { usage, usageMetadata, meta, predictions, inputTextTokenCount, prompt_eval_count } = response;
   const counts = [
-    asFields(usage).total_tokens ?? asFields(usage).prompt_tokens,
+    asFields(usage).total_tokens ?? asFields(usage).prompt_tokens ?? asFields(usage).tokens,
     asFields(usageMetadata).promptTokenCount,
     asFields(asFields(meta).billed_units).input_tokens,
     total(
@@ -123,12 +123,13 @@ function embeddingTokens(response: Fields, request: unknown): CallTokens {
   return { input, output: 0, embedded: input };
 }
 
-/** An error inside a reply. Bedrock streams one as an event that is named for it. */
+/** An error inside a reply. Bedrock streams one as an event that is named for it, and OpenRouter puts one in a choice. */
 function failureIn(part: Fields): Failed | undefined {
-  const inner = asFields(part.response ?? part.interaction ?? part);
+  const choice = objects(part.choices).find(({ error, finish_reason }) => error || finish_reason === "error");
+  const inner = choice ?? asFields(part.response ?? part.interaction ?? part);
   const exception = Object.keys(part).find((key) => key.endsWith("Exception"));
-  if (!(part.error || part.type === "error" || inner.error || inner.status === "failed" || exception))
-    return undefined;
-  const code = exception === "validationException" ? 400 : Number(asFields(part.error).code);
+  const hasFailed = part.error || part.type === "error" || inner.error || inner.status === "failed";
+  if (!(hasFailed || choice || exception)) return undefined;
+  const code = exception === "validationException" ? 400 : Number(asFields((choice ?? part).error).code);
   return { failed: outageInReply(code >= 400 && code < 600 ? code : 502, asText(inner)) };
 }

@@ -13,9 +13,10 @@ const KEPT_AT = /\/v1\/conversations$|\/conversations\/conv_|\/threads\/thread_/
 
 /** Whether the provider adds the call to something that it keeps. Equal bodies are then not equal requests. */
 export function changesProviderState(sent: Sent): boolean {
-  const { conversation, container, environment } = asFields(sent.request);
+  const { conversation, container, environment, tools } = asFields(sent.request);
   const namesSandbox =
     typeof container === "string" ||
+    objects(tools).some((tool) => typeof tool.container === "string") ||
     Boolean(asFields(container).id) ||
     (typeof environment === "string" && environment !== "remote");
   return (
@@ -23,8 +24,13 @@ export function changesProviderState(sent: Sent): boolean {
   );
 }
 
+/** Whether a request's field names content that the provider holds. Another id there may stand for other content. */
+export function namesKeptContent(key: string): boolean {
+  return /^(file_?(ids?|uri)|cached_?content|vector_store_ids)$/i.test(key);
+}
+
 const NAMES_STATE =
-  /^(previous_(response|interaction)_id|continuation_token|cached_?content|file_id|encrypted_content|(thought_?)?signature|redactedContent)$/i;
+  /^(previous_(response|interaction)_id|continuation_token|encrypted_content|(thought_?)?signature|redactedContent)$/i;
 const IS_STATE = /^(item_reference|redacted_thinking|reasoning(\.encrypted)?)$/;
 
 /** Whether a request builds on anything that the provider keeps or has signed. */
@@ -36,7 +42,9 @@ function holdsState(value: unknown): boolean {
   if (!isFields(value)) return asList(value).some(holdsState);
   if (typeof value.type === "string" && IS_STATE.test(value.type)) return true;
   return Object.entries(value).some(([key, item]) =>
-    typeof item === "string" ? item !== "" && NAMES_STATE.test(key) : holdsState(item),
+    typeof item === "string"
+      ? item !== "" && (NAMES_STATE.test(key) || namesKeptContent(key))
+      : holdsState(item),
   );
 }
 

@@ -1,7 +1,31 @@
-// Ollama's own API, and the models on Bedrock that only complete a text.
+// Vercel's gateway, Ollama's own API, and the models on Bedrock that only complete a text.
 
 import { asFields, asText, type Fields, isFields } from "../../../text/json.js";
-import { type Api, objects, tokensFrom } from "./api.js";
+import { type Api, addDelta, objects, tokensFrom } from "./api.js";
+
+/** The AI SDK's own form, which it sends where a model is given only by name. */
+export const AI_SDK: Api = {
+  owns: ({ type, finishReason, content }) =>
+    /^(stream-start|finish)$/.test(asText(type)) || Boolean(finishReason && Array.isArray(content)),
+  join(events) {
+    const last = events.findLast(({ type }) => type === "finish");
+    // A call comes once more, whole, after the pieces of its input.
+    const parts = events.flatMap((event): Fields[] => {
+      const [, type] = /^(text|reasoning)-delta$/.exec(asText(event.type)) ?? [];
+      if (type) return [{ type, text: event.delta }];
+      return /^(tool-call|tool-result|file)$/.test(asText(event.type)) ? [event] : [];
+    });
+    const model = events.find(({ modelId }) => modelId)?.modelId;
+    return last && addDelta({ model, usage: last.usage }, { content: parts });
+  },
+  choices: ({ content }) => [{ role: "assistant", content }],
+  tokens(response) {
+    const { inputTokens, outputTokens } = asFields(response.usage);
+    const { total = inputTokens, cacheRead, cacheWrite } = asFields(inputTokens);
+    const output = asFields(outputTokens).total ?? outputTokens;
+    return tokensFrom({ input: total, output, cachedInput: cacheRead, cacheWrite });
+  },
+};
 
 export const OLLAMA: Api = {
   owns: ({ done }) => typeof done === "boolean",

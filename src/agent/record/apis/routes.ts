@@ -22,7 +22,7 @@ const hasMessages = ({ messages }: Fields): boolean => objects(messages).some(({
 const hasInput = (body: Fields): boolean => "input" in body || "previous_interaction_id" in body;
 const hasPurpose = ({ $multipart }: Fields): boolean => "purpose" in asFields($multipart);
 
-/** The first route whose path fits decides. Any method but POST stands before a path. */
+/** The first route that fits decides. Any method but POST stands before a path. */
 const ROUTES: [CallKind, path: RegExp, fits?: (body: Fields) => boolean][] = [
   ["chat", /^\/(.*\/)?chat\/completions$/],
   ["chat", /^\/.*:(streamG|g)enerateContent$/],
@@ -40,21 +40,24 @@ const ROUTES: [CallKind, path: RegExp, fits?: (body: Fields) => boolean][] = [
     /^\/(.*\/)?api\/(chat|generate)$/,
     (body) => hasModel(body) && (hasMessages(body) || "prompt" in body),
   ],
+  ["chat", /^\/(.*\/)?language-model$/, ({ prompt }) => hasMessages({ messages: prompt })],
   ["fetch", /^GET .*\/responses\/resp[^/]+$|^\/(.*\/)?responses\/resp[^/]+\/cancel$/],
   ["fetch", /^GET .*(\/v1(beta|alpha)\d?\/(.*\/)?interactions\/|\/interactions\/v1_)[^/]+$/],
   ["fetch", /^\/(.*\/)?(v1(beta|alpha)\d?\/(.*\/)?interactions\/|interactions\/v1_)[^/]+\/cancel$/],
   ["hosted", /^\/(.*\/)?threads\/([^/]+\/)?runs$/, (body) => "assistant_id" in body],
   ["hosted", /\/agentAliases\/[^/]+\/sessions\/[^/]+\/text$/],
   ["any", /^\/(.*\/)?model\/.+\/invoke(-with-response-stream)?$/],
+  ["any", /\/invocations(-response-stream)?$|\/ai\/run\/|\/agents\/completions$/, hasMessages],
   ["other", /[/:](count[-_]?tokens(:rawPredict)?|computeTokens)$|\/responses\/(input_tokens|compact)$/i],
   ["any", /^\/.*\/(models|endpoints)\/[^/]+:(streamR|r)awPredict$|\/publishers\/.+:predict$/],
   ["embedding", /:(batchEmbedContents|embedContent)$|\/deployments\/[^/]+\/embeddings$/],
   ["embedding", /^\/(.*\/)?(embeddings|embed|rerank)$/, hasModel],
+  ["embedding", /^\/(.*\/)?embedding-model$/, ({ values }) => Array.isArray(values)],
   [
     "other",
     /^\/(.*\/)?(audio\/(speech|transcriptions|translations)|images\/(generations|edits|variations))$/,
   ],
-  ["other", /^\/(.*\/)?(tokenize|token_counter)$/, hasModel],
+  ["other", /^\/(.*\/)?(tokenize|token_counter|cachedContents)$/, hasModel],
   ["other", /^\/(.*\/)?files$/, hasPurpose],
   ["other", /^\/(.*\/)?moderations$/, hasInput],
   [
@@ -69,26 +72,30 @@ const ROUTES: [CallKind, path: RegExp, fits?: (body: Fields) => boolean][] = [
 /** A path without its query. */
 export const barePath = (path: string): string => path.replace(/\/?(\?.*)?$/s, "");
 
-const routeOf = (path: string): (typeof ROUTES)[number] | undefined => {
-  const bare = barePath(path);
-  return ROUTES.find(([, pattern]) => pattern.test(bare));
-};
-
 /** A logger sends a model's name and messages too, along with what the model replied. */
 function looksLikeChat({ path, request }: Sent): boolean {
   const body = asFields(request);
   const isLog = ["response", "output", "choices", "usage"].some((key) => key in body);
-  return path.startsWith("/") && hasModel(body) && hasMessages(body) && !isLog;
+  const asksModel = hasModel(body) || Array.isArray(body.tools);
+  return path.startsWith("/") && asksModel && hasMessages(body) && !isLog;
+}
+
+function routesTo(path: string): typeof ROUTES {
+  const bare = barePath(path);
+  return ROUTES.filter(([, pattern]) => pattern.test(bare));
+}
+
+function knownKind(sent: Sent): CallKind | undefined {
+  const body = asFields(sent.request);
+  const route = routesTo(sent.path).find(([, , fits]) => !fits || fits(body) || isStillPacked(sent.request));
+  return route?.[0] ?? (looksLikeChat(sent) ? "any" : undefined);
 }
 
 export function isModelCall(sent: Sent): boolean {
-  const route = routeOf(sent.path);
-  if (!route) return looksLikeChat(sent);
-  const [, , fits] = route;
-  return !fits || fits(asFields(sent.request)) || isStillPacked(sent.request);
+  return knownKind(sent) !== undefined;
 }
 
-/** For a request that is known to go to a model. */
+/** For a request that is known to go to a model, so its path is enough. */
 export function kindOf(sent: Sent): CallKind {
-  return routeOf(sent.path)?.[0] ?? (looksLikeChat(sent) ? "any" : "other");
+  return knownKind(sent) ?? routesTo(sent.path)[0]?.[0] ?? "other";
 }
