@@ -32,7 +32,6 @@ const origin = await startServer(flags.downloads, flags.model, [
   "60",
   "--metrics",
 ]);
-const env = { OPENAI_BASE_URL: `${origin}/v1`, ANTHROPIC_BASE_URL: origin, GOOGLE_GEMINI_BASE_URL: origin };
 
 /** By the server's own count. */
 async function tokensMade(): Promise<number> {
@@ -50,9 +49,14 @@ function answers(file: string): string[] {
     .sort();
 }
 
-const AGENTS = { "Node, streamed": [...node, "openai_chat", "streamed"], Python: [...python, "openai_chat"] };
+const AGENTS = {
+  "Node, streamed": [...node, "openai_chat", "streamed", origin],
+  Python: [...python, "openai_chat", origin],
+};
 for (const [name, command] of Object.entries(AGENTS)) {
-  const { dir, cli, recordings } = recordedProject({ command, concurrency: 1 }, cases, env);
+  const { dir, cli, recordings } = recordedProject({ command, concurrency: 1 }, cases, {
+    OPENAI_API_KEY: "sk-bench-0001",
+  });
   const run = async (line: string): Promise<{ same: number; tokens: number }> => {
     const before = await tokensMade();
     await cli(line);
