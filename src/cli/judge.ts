@@ -69,8 +69,8 @@ export function addJudgeCommands(cli: Cli): void {
     .option("--pairs <file>", "suggest weights from a table of choices: more, less and, optionally, times")
     .action(async (inputs: string[], options: HealthRequest) => {
       const { health } = await import("../commands/health/health.js");
-      const { renderHealth } = await import("../report/health.js");
-      cli.finish(await health({ ...options, inputs }, cli.host), renderHealth);
+      const { renderHealth, wordHealth } = await import("../report/health.js");
+      cli.finish(wordHealth(await health({ ...options, inputs }, cli.host)), renderHealth);
     });
 }
 

@@ -22,13 +22,13 @@ const CORRECTED_IN: Record<string, number> = {
   tool_errors: 3,
 };
 
-/** The same for the config's policies, which have names of their own. */
-const POLICIES_CORRECTED_IN = 3;
+/** The same for the config's policies and a user's own checks, which are told which calls failed. */
+const OWN_CORRECTED_IN = 3;
 
 /** The checks that may give another result today than under this version of the rules. */
-export function correctedSince(rules: number, policies: readonly { name: string }[] = []): string[] {
+export function correctedSince(rules: number, ownNames: readonly string[] = []): string[] {
   const builtIn = Object.keys(CORRECTED_IN).filter((name) => (CORRECTED_IN[name] as number) > rules);
-  return POLICIES_CORRECTED_IN > rules ? [...builtIn, ...policies.map(({ name }) => name)] : builtIn;
+  return OWN_CORRECTED_IN > rules ? [...builtIn, ...ownNames] : builtIn;
 }
 
 /** A fall in the share of trials not rejected, on the cases that both sides have. */

@@ -1,14 +1,12 @@
-export type HealthCheck = "bunched" | "correlated" | "confidently_wrong" | "votes_differ";
+/** A fault of the rubric. `value` is the share or the correlation that raised it. */
+export type HealthFinding = { dimensions: string[]; value: number } & (
+  | { check: "bunched"; rating: number; traces: number; of: number }
+  | { check: "correlated" }
+  | { check: "confidently_wrong"; passed: number; traces: number; of: number; cases: string[] }
+  | { check: "votes_differ"; gap: number; traces: number; of: number }
+);
 
-export interface HealthFinding {
-  check: HealthCheck;
-  dimensions: string[];
-  /** The share or the correlation that raised it. */
-  value: number;
-  message: string;
-  /** How to fix it. */
-  mend: string;
-}
+export type HealthCheck = HealthFinding["check"];
 
 /** How the ratings on one dimension are spread. */
 export interface RatingSpread {
@@ -35,7 +33,12 @@ export type LabelWeights =
       /** How often a good trace outscores a bad one. `suggested` is measured on cases that it was not fitted to. */
       auc: { current: number; suggested: number };
     }
-  | { state: "none"; why: string };
+  | NoWeights;
+
+export type NoWeights = { state: "none" } & (
+  | { code: "one_dimension" | "other_scale" | "none_helps" }
+  | { code: "too_few"; needed: number; good: number; bad: number }
+);
 
 /** A user's statement that the dimension `more` matters `times` as much as `less`. */
 export interface WeightChoice {
@@ -50,13 +53,13 @@ export interface ChoiceWeights {
   contradicted: WeightChoice[];
 }
 
-/** What `health --json` prints. */
+/** `health --json` prints this, with words added. */
 export interface HealthResult {
   /** Traces that the judge rated. */
   traces: number;
   findings: HealthFinding[];
   /** Checks that had too little data. They are listed, so that having no finding is not taken for good health. */
-  unchecked: { check: HealthCheck; needs: string }[];
+  unchecked: { check: HealthCheck; fewest: number }[];
   dimensions: RatingSpread[];
   weights: { from_labels: LabelWeights | null; from_choices: ChoiceWeights | null };
 }

@@ -5,6 +5,9 @@ import { parseExact } from "../text/json.js";
 import { describeBytes, endOfString, LIMITS } from "../text/limits.js";
 import { gunzipped, isGzip, tooLarge, unpackedBytes } from "./packed.js";
 
+/** Text that is not UTF-8, or not JSON. A line that was cut off while it was written gives this too. */
+export class BrokenText extends InputError {}
+
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const NEWLINE = 10;
 const CHUNK_BYTES = 1 << 20;
@@ -13,7 +16,7 @@ export function decode(bytes: Uint8Array, place: Place): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    throw new InputError(
+    throw new BrokenText(
       "This is not UTF-8 text.",
       'Save the file as UTF-8. In a spreadsheet, choose "CSV UTF-8".',
       place,
@@ -134,7 +137,7 @@ export function parseJson(text: string, place: Place): unknown {
     const offset = /at position (\d+)/.exec(cause)?.[1];
     const line = place.line ?? (offset ? text.slice(0, Number(offset)).split("\n").length : undefined);
     const fix = place.line ? "Fix the line: JSONL holds one whole JSON object a line." : "Fix the JSON.";
-    throw new InputError(`This is not valid JSON: ${cause}.`, fix, { file: place.file, line });
+    throw new BrokenText(`This is not valid JSON: ${cause}.`, fix, { file: place.file, line });
   }
   if (value === undefined) throw tooDeep(place);
   return value;

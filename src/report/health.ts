@@ -4,6 +4,7 @@ import type {
   HealthFinding,
   HealthResult,
   LabelWeights,
+  NoWeights,
   RatingSpread,
   SuggestedWeight,
 } from "../domain/health.js";
@@ -27,46 +28,60 @@ const CHECKS: Record<HealthCheck, { title: string; data: string }> = {
   votes_differ: { title: "Votes that differ", data: "traces that the judge voted on more than once" },
 };
 
-export const NO_WEIGHTS = {
-  oneDimension: "There is only one dimension.",
-  tooFew: (needed: number, good: number, bad: number) =>
-    `It takes ${needed} good and ${needed} bad verified traces, and there are ${good} and ${bad}.`,
-  otherScale: "It takes ratings from 1 to 5.",
-  noneHelps: "No dimension rates good traces higher than bad ones, so no weights would help.",
-};
-
-export function notChecked(check: HealthCheck, traces: number): HealthResult["unchecked"][number] {
-  return { check, needs: `${traces} ${CHECKS[check].data}` };
+function whyNoWeights(found: NoWeights): string {
+  switch (found.code) {
+    case "one_dimension":
+      return "There is only one dimension.";
+    case "too_few":
+      return `It takes ${found.needed} good and ${found.needed} bad verified traces, and there are ${found.good} and ${found.bad}.`;
+    case "other_scale":
+      return "It takes ratings from 1 to 5.";
+    case "none_helps":
+      return "No dimension rates good traces higher than bad ones, so no weights would help.";
+  }
 }
 
-export function bunchedFinding(name: string, rating: number, same: number, all: number): HealthFinding {
-  const message = `${name} is rated ${rating} on ${same} of ${count(all, "trace")}, so it tells few of them apart.`;
-  const fix = `Rewrite the anchors at and next to ${rating} around what can be seen in a trace. If these traces really are alike, add harder cases.`;
-  return { check: "bunched", dimensions: [name], value: same / all, message, mend: fix };
+function needs({ check, fewest }: HealthResult["unchecked"][number]): string {
+  return `${fewest} ${CHECKS[check].data}`;
 }
 
-export function correlatedFinding(dimensions: string[], value: number): HealthFinding {
-  const message = `${list(dimensions)} move together (rank correlation ${fixed(value, 2)}), so one quality counts twice.`;
-  const fix = "Merge the two, or say in the anchors of each what it must ignore.";
-  return { check: "correlated", dimensions, value, message, mend: fix };
+function findingWords(found: HealthFinding): { message: string; mend: string } {
+  const names = list(found.dimensions);
+  switch (found.check) {
+    case "bunched":
+      return {
+        message: `${names} is rated ${found.rating} on ${found.traces} of ${count(found.of, "trace")}, so it tells few of them apart.`,
+        mend: `Rewrite the anchors at and next to ${found.rating} around what can be seen in a trace. If these traces really are alike, add harder cases.`,
+      };
+    case "correlated":
+      return {
+        message: `${names} move together (rank correlation ${fixed(found.value, 2)}), so one quality counts twice.`,
+        mend: "Merge the two, or say in the anchors of each what it must ignore.",
+      };
+    case "confidently_wrong":
+      return {
+        message: `The judge was sure and wrong on ${found.traces} of ${count(found.of, "verified trace")}: it passed ${count(found.passed, "bad one")} and rejected ${count(found.traces - found.passed, "good one")}.`,
+        mend: `Read ${list(found.cases, 3)}. Add an anchor or a rule for what the judge missed, then run \`tiergate calibrate\`.`,
+      };
+    case "votes_differ":
+      return {
+        message: `Votes on ${names} are ${found.gap} or more points apart on ${found.traces} of ${count(found.of, "trace")}.`,
+        mend: "Its anchors can be read in more than one way. Give each level one condition that a quote can show.",
+      };
+  }
 }
 
-export function confidentlyWrongFinding(
-  wrong: { case_id: string; pass?: boolean }[],
-  sure: number,
-): HealthFinding {
-  const passed = wrong.filter(({ pass }) => pass).length;
-  const cases = list([...new Set(wrong.map(({ case_id }) => case_id))], 3);
-  const message = `The judge was sure and wrong on ${wrong.length} of ${count(sure, "verified trace")}: it passed ${count(passed, "bad one")} and rejected ${count(wrong.length - passed, "good one")}.`;
-  const fix = `Read ${cases}. Add an anchor or a rule for what the judge missed, then run \`tiergate calibrate\`.`;
-  return { check: "confidently_wrong", dimensions: [], value: wrong.length / sure, message, mend: fix };
-}
-
-export function votesDifferFinding(name: string, gap: number, split: number, all: number): HealthFinding {
-  const message = `Votes on ${name} are ${gap} or more points apart on ${split} of ${count(all, "trace")}.`;
-  const fix =
-    "Its anchors can be read in more than one way. Give each level one condition that a quote can show.";
-  return { check: "votes_differ", dimensions: [name], value: split / all, message, mend: fix };
+/** The result as `--json` prints it. */
+export function wordHealth(result: HealthResult): HealthResult {
+  const { findings, unchecked, weights } = result;
+  const found = weights.from_labels;
+  const from_labels = found?.state === "none" ? { ...found, why: whyNoWeights(found) } : found;
+  return {
+    ...result,
+    findings: findings.map((each) => ({ ...each, ...findingWords(each) })),
+    unchecked: unchecked.map((each) => ({ ...each, needs: needs(each) })),
+    weights: { ...weights, from_labels },
+  };
 }
 
 function headline({ traces, findings, unchecked }: HealthResult): string {
@@ -99,7 +114,7 @@ function weightTable(weights: SuggestedWeight[]): Block {
 }
 
 function labelBlocks(found: LabelWeights): Block[] {
-  if (found.state === "none") return [paragraph(found.why)];
+  if (found.state === "none") return [paragraph(whyNoWeights(found))];
   const { weights, good, bad, auc } = found;
   const before = weights.some(({ current }) => current === null) ? "with equal weights" : "now";
   const advice =
@@ -116,11 +131,11 @@ function choiceBlocks({ weights, contradicted }: ChoiceWeights): Block[] {
 export function renderHealth(result: HealthResult, style: Style): string {
   const { traces, findings, unchecked, weights } = result;
   // Findings with the same fix are next to each other, so it is shown once, under the last of them.
-  const items = findings.map(({ message, mend: fix }, at) => ({
+  const items = findings.map(findingWords).map(({ message, mend }, at, all) => ({
     line: [message],
-    details: findings[at + 1]?.mend === fix ? [] : [[fix]],
+    details: all[at + 1]?.mend === mend ? [] : [[mend]],
   }));
-  const gaps = unchecked.map(({ check, needs }) => [`${CHECKS[check].title}: it takes ${needs}.`]);
+  const gaps = unchecked.map((each) => [`${CHECKS[each.check].title}: it takes ${needs(each)}.`]);
   const sections: Section[] = [
     { title: "Findings", blocks: items.length > 0 ? [{ kind: "list", items }] : [] },
     { title: "Ratings", blocks: traces > 0 ? [spreadTable(result.dimensions)] : [] },

@@ -4,7 +4,7 @@ import { keptTrace } from "../agent/kept.js";
 import { decide } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import { CHECK_NAMES } from "../config/checks.js";
-import { correctedSince, type LearningCounts, type Origin, RULES_VERSION } from "../domain/baseline.js";
+import { type LearningCounts, type Origin, RULES_VERSION } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
@@ -116,7 +116,7 @@ export async function loadPinned(
         reasons: [],
         recordings,
         isRescored,
-        corrected: correctedSince(rules, setup.project.config.checks.policies),
+        corrected: setup.rules.correctedSince(rules),
       },
       cases,
       setup,

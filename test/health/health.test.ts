@@ -95,7 +95,7 @@ describe("weights from labels", () => {
     [table(100, (a, b) => `${a},${b},${a + b < 6}`), "no weights would help"],
     [table(100, (a, b) => `${a * 20},${b},${a > 2}`), "ratings from 1 to 5"],
   ])("are not suggested without grounds: %#", async (text, why) => {
-    expect((await examined(text)).weights.from_labels).toEqual({
+    expect((await examined(text)).weights.from_labels).toMatchObject({
       state: "none",
       why: expect.stringContaining(why),
     });

@@ -1,11 +1,4 @@
 import type { HealthCheck, HealthFinding, HealthResult, RatingSpread } from "../../domain/health.js";
-import {
-  bunchedFinding,
-  confidentlyWrongFinding,
-  correlatedFinding,
-  notChecked,
-  votesDifferFinding,
-} from "../../report/health.js";
 import { rankCorrelation } from "../../stats/association.js";
 import { mean } from "../../stats/paired.js";
 import { groupBy } from "../../text/keys.js";
@@ -53,7 +46,7 @@ export function examine(items: readonly JudgedTrace[]): Pick<HealthResult, "find
   ];
   return {
     findings: checks.flatMap(([, findings]) => findings ?? []),
-    unchecked: checks.flatMap(([check, findings, fewest]) => (findings ? [] : notChecked(check, fewest))),
+    unchecked: checks.flatMap(([check, findings, fewest]) => (findings ? [] : { check, fewest })),
   };
 }
 
@@ -63,18 +56,25 @@ function bunched(items: readonly JudgedTrace[]): HealthFinding[] | undefined {
   return spreads.flatMap(({ name, items: all, ratings }) =>
     ratings
       .filter(({ items: same }) => same / all >= BUNCHED_FROM)
-      .map(({ rating, items: same }) => bunchedFinding(name, rating, same, all)),
+      .map(({ rating, items: traces }) => ({
+        check: "bunched",
+        dimensions: [name],
+        value: traces / all,
+        rating,
+        traces,
+        of: all,
+      })),
   );
 }
 
 function correlated(items: readonly JudgedTrace[]): HealthFinding[] | undefined {
   const names = dimensionNames(items);
   const measured = names.flatMap((a, at) =>
-    names.slice(at + 1).flatMap((b) => {
+    names.slice(at + 1).flatMap((b): HealthFinding[] => {
       const both = items.filter(({ ratings }) => ratings.has(a) && ratings.has(b));
       const on = (name: string): number[] => both.map(({ ratings }) => ratings.get(name) as number);
       const value = both.length < FEWEST_RATED ? null : rankCorrelation(on(a), on(b));
-      return value === null ? [] : [correlatedFinding([a, b], value)];
+      return value === null ? [] : [{ check: "correlated", dimensions: [a, b], value }];
     }),
   );
   return measured.length > 0 ? measured.filter(({ value }) => value >= CORRELATED_FROM) : undefined;
@@ -87,15 +87,20 @@ function confidentlyWrong(items: readonly JudgedTrace[]): HealthFinding[] | unde
   );
   if (sure.length < FEWEST_CHECKED) return undefined;
   const wrong = sure.filter(({ pass, good }) => pass !== good);
-  return wrong.length / sure.length > WRONG_OVER ? [confidentlyWrongFinding(wrong, sure.length)] : [];
+  const [traces, of] = [wrong.length, sure.length];
+  if (traces / of <= WRONG_OVER) return [];
+  const passed = wrong.filter(({ pass }) => pass).length;
+  const cases = [...new Set(wrong.map(({ case_id }) => case_id))];
+  return [{ check: "confidently_wrong", dimensions: [], value: traces / of, passed, traces, of, cases }];
 }
 
 function votesDiffer(items: readonly JudgedTrace[]): HealthFinding[] | undefined {
-  const measured = dimensionNames(items).flatMap((name) => {
+  const measured = dimensionNames(items).flatMap((name): HealthFinding[] => {
     const ballots = items.map(({ votes }) => votes.get(name) ?? []).filter((votes) => votes.length > 1);
-    const split = ballots.filter((votes) => Math.max(...votes) - Math.min(...votes) >= SPLIT_FROM).length;
-    if (ballots.length < FEWEST_CHECKED) return [];
-    return [votesDifferFinding(name, SPLIT_FROM, split, ballots.length)];
+    const traces = ballots.filter((votes) => Math.max(...votes) - Math.min(...votes) >= SPLIT_FROM).length;
+    const of = ballots.length;
+    if (of < FEWEST_CHECKED) return [];
+    return [{ check: "votes_differ", dimensions: [name], value: traces / of, gap: SPLIT_FROM, traces, of }];
   });
   return measured.length > 0 ? measured.filter(({ value }) => value > SPLIT_OVER) : undefined;
 }

@@ -1,7 +1,6 @@
 import type { ChoiceWeights, LabelWeights, SuggestedWeight, WeightChoice } from "../../domain/health.js";
 import { readTable } from "../../io/table.js";
 import { cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
-import { NO_WEIGHTS } from "../../report/health.js";
 import { areaUnderCurve, dot, type Example, logisticRegression } from "../../stats/association.js";
 import { mean, sum } from "../../stats/paired.js";
 import { InputError } from "../../text/errors.js";
@@ -46,17 +45,17 @@ export function weightsFromLabels(
   const known = items.filter(({ good, ratings }) => good !== undefined && ratings.size === names.length);
   const good = known.filter((item) => item.good).length;
   const [bad, needed] = [known.length - good, TRACES_PER_DIMENSION * names.length];
-  if (names.length < 2) return { state: "none", why: NO_WEIGHTS.oneDimension };
-  if (Math.min(good, bad) < needed) return { state: "none", why: NO_WEIGHTS.tooFew(needed, good, bad) };
+  if (names.length < 2) return { state: "none", code: "one_dimension" };
+  if (Math.min(good, bad) < needed) return { state: "none", code: "too_few", needed, good, bad };
   if (known.some(({ ratings }) => [...ratings.values()].some((rating) => rating < 1 || rating > 5))) {
-    return { state: "none", why: NO_WEIGHTS.otherScale };
+    return { state: "none", code: "other_scale" };
   }
   const examples = known.map(({ worth, good }) => ({
     x: names.map((name) => worth.get(name) as number),
     y: Number(good),
   }));
   const fitted = fitWeights(examples);
-  if (fitted.every((weight) => weight === 0)) return { state: "none", why: NO_WEIGHTS.noneHelps };
+  if (fitted.every((weight) => weight === 0)) return { state: "none", code: "none_helps" };
 
   const truth = examples.map(({ y }) => y === 1);
   const inUse = names.map((name) => current.get(name) ?? 1 / names.length);

@@ -9,6 +9,7 @@ import { warning } from "../../domain/notice.js";
 import type { Trace } from "../../domain/trace.js";
 import { findFiles } from "../../io/globs.js";
 import { withoutGz } from "../../io/packed.js";
+import { BrokenText } from "../../io/read.js";
 import type { Setup } from "../../run/setup.js";
 import { traceFiles } from "../../run/sources.js";
 import { isTorn } from "../../store/labels.js";
@@ -151,7 +152,7 @@ async function* loggedTraces(
       yield trace;
     }
   } catch (error) {
-    if (!(error instanceof InputError && error.place && (await isAtCutEnd(error)))) throw error;
+    if (!(error instanceof BrokenText && error.place && (await isAtCutEnd(error.place)))) throw error;
     // Spans make traces only once their file has ended.
     if (traces === 0 && error.place.line !== 1) {
       const fix = "If it is still being written, give patrol a closed file, or a copy without that line.";
@@ -162,8 +163,8 @@ async function* loggedTraces(
 }
 
 /** `readLines` would refuse a cut that falls within a character. */
-async function isAtCutEnd({ problem, place }: InputError): Promise<boolean> {
-  if (place?.line === undefined || !/^This is not (valid JSON|UTF-8)/.test(problem)) return false;
+async function isAtCutEnd(place: Place): Promise<boolean> {
+  if (place.line === undefined) return false;
   // Nothing appends to a packed file.
   if (withoutGz(place.file) !== place.file) return false;
   let [line, isCut] = [0, false];

@@ -1,7 +1,7 @@
 // How a new baseline compares with the one that it replaces, and what it remembers of the earlier ones.
 
 import { isDeepStrictEqual } from "node:util";
-import { correctedSince, type Fall } from "../../domain/baseline.js";
+import type { Fall } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { Notice } from "../../domain/notice.js";
 import { applying, warning } from "../../domain/notice.js";
@@ -30,8 +30,8 @@ import { addsToOld } from "./scope.js";
  */
 export function succeed(old: TrialSet, baseline: TrialSet, pinning: Pinning, areSaved: boolean): Notice[] {
   const { setup, request, does, cases, due } = pinning;
-  const { gate, checks } = setup.project.config;
-  const common = commonGround(old, baseline, cases, checks.policies);
+  const { gate } = setup.project.config;
+  const common = commonGround(old, baseline, cases, setup.rules.correctedSince(old.header.rules));
   const replacesTrials = !request.add && does !== "rescore";
   const drop = replacesTrials ? dropIn(ids(due), common, gate.alpha) : undefined;
   if (drop && !request.acceptDrop) {
@@ -70,13 +70,12 @@ export function commonGround(
   old: TrialSet,
   baseline: TrialSet,
   cases: Case[],
-  policies: { name: string }[],
+  corrected: string[],
 ): CommonGround {
   const isAlike = (tier: Tier): boolean =>
     differences({ ...old.header, checks: baseline.header.checks }, baseline.header, [tier]).length === 0;
   const tiers = baseline.header.tiers.filter(isAlike);
   const [oldChecks, newChecks] = [checksIn(old), checksIn(baseline)];
-  const corrected = correctedSince(old.header.rules, policies);
   const hasSameChecks = old.header.checks === baseline.header.checks;
   const isCommon = (name: string): boolean =>
     !corrected.includes(name) && (hasSameChecks || (oldChecks.has(name) && newChecks.has(name)));

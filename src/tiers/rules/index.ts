@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { CHECK_NAMES, type CheckName, type ChecksConfig, checksSchema } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
+import { correctedSince } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { Change } from "../../domain/decision.js";
 import type { PathFacts } from "../../domain/metric.js";
@@ -33,6 +34,8 @@ export interface Rules {
   names: string[];
   /** Of users' own checks alone. */
   ownNames: string[];
+  /** The checks that may give another result today than under this version of the rules. */
+  correctedSince: (version: number) => string[];
   facts: (trace: Trace) => PathFacts;
   /** For `checks.learn`: what a trace changed, and whether that is what its case learned to expect. */
   changes: (trace: Trace) => Change[];
@@ -83,6 +86,8 @@ export async function createRules(
     evaluators: [...evaluators, ...custom.evaluators],
     names: [...builtIn.map(({ name }) => name), ...custom.names],
     ownNames: custom.names,
+    correctedSince: (version) =>
+      correctedSince(version, [...config.policies.map(({ name }) => name), ...custom.names]),
     facts: (trace) => readPath(trace).facts,
     fingerprint: checksFingerprint(config, format, custom.fingerprints),
     close: async () => custom.close(),
