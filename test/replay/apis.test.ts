@@ -272,6 +272,7 @@ describe.each([
 
   test("is an error if it is never fetched, unless the agent crashed", () => {
     expect(() => stepsOf([start])).toThrow("never fetched");
+    expect(() => stepsOf([start, poll])).toThrow("never fetched");
     expect(stepsOf([start], { crash: "TypeError" })).toEqual(["Done."]);
   });
 
@@ -381,6 +382,56 @@ describe("tokens are counted and priced", () => {
       {},
       1111,
       1.28,
+    ],
+    [
+      "one through a gateway that counts it twice",
+      ["/chat/completions", { json: { choices: [], usage: { ...cached, prompt_tokens: 1110 } } }],
+      {},
+      1111,
+      1.28,
+    ],
+    [
+      "one at Vercel",
+      [
+        "/language-model",
+        {
+          json: {
+            content: [],
+            finishReason: "stop",
+            usage: {
+              inputTokens: { total: 1110, cacheRead: 100, cacheWrite: 1000 },
+              outputTokens: { total: 1 },
+            },
+          },
+        },
+      ],
+      {},
+      1111,
+      1.28,
+    ],
+    [
+      "Groq's stream",
+      ["/chat/completions", streamOf({ choices: [], x_groq: { usage: plain } }, "[DONE]")],
+      {},
+      11,
+      0.02,
+    ],
+    [
+      "Gemini's thoughts",
+      [
+        "/g:generateContent",
+        { json: { candidates: [], usageMetadata: { promptTokenCount: 10, thoughtsTokenCount: 1 } } },
+      ],
+      {},
+      11,
+      0.02,
+    ],
+    [
+      "Ollama's counts",
+      ["/api/chat", { json: { done: true, prompt_eval_count: 10, eval_count: 1 } }],
+      {},
+      11,
+      0.02,
     ],
     ["a compaction", message({ ...plain, iterations }), {}, 1111, 2.02],
     [

@@ -3,14 +3,14 @@
 import type { ModelReply } from "../../domain/recording.js";
 import { asFields, asName, asText, describeShape, type Fields, isFields } from "../../text/json.js";
 import { textsIn } from "../../text/mask.js";
-import { asAmount, total } from "../../traces/usage.js";
+import { asAmount, type CallTokens, callTokens, total } from "../../traces/usage.js";
 import { type Outage, outageInReply } from "../outage.js";
 import { ANTHROPIC } from "./apis/anthropic.js";
-import { type Api, type CallTokens, objects } from "./apis/api.js";
+import { type Api, objects } from "./apis/api.js";
 import { CONVERSE } from "./apis/bedrock.js";
 import { GEMINI } from "./apis/gemini.js";
 import { INTERACTIONS } from "./apis/interactions.js";
-import { CHAT, openAiTokens, RESPONSES } from "./apis/openai.js";
+import { CHAT, RESPONSES } from "./apis/openai.js";
 import { AI_SDK, COMPLETION, OLLAMA } from "./apis/others.js";
 import { barePath, kindOf, type Sent } from "./apis/routes.js";
 import { valuesIn } from "./wire.js";
@@ -54,8 +54,7 @@ export function readAnswer(
   if (failure) return failure;
   const kind = kindOf({ path, request });
   const [first = {}] = parts;
-  if (kind === "other")
-    return path.startsWith("/") ? countsOnly(openAiTokens(parts.at(-1) ?? {})) : undefined;
+  if (kind === "other") return path.startsWith("/") ? countsOnly(callTokens(parts.at(-1) ?? {})) : undefined;
   if (kind === "hosted") return { choices: [], unread: "The provider runs that agent itself." };
   if (kind === "embedding" || holdsEmbeddings(first)) return countsOnly(embeddingTokens(first, request));
 
@@ -73,7 +72,8 @@ function answerIn(response: Fields, api: Api | undefined, path: string): ModelAn
   if (status === "queued" || status === "in_progress") return { choices: [], id, isPending: true };
   if (!api) return undefined;
   const name = asName(model ?? modelVersion ?? asFields(response.response).modelId) ?? modelIn(path);
-  return { choices: api.choices(response), id, model: name, tokens: api.tokens(response) };
+  const tokens = callTokens(api.usage ? { usage: api.usage(response) } : response);
+  return { choices: api.choices(response), id, model: name, tokens };
 }
 
 /** The name that a request gives its model. The reply may give a fuller one. */
@@ -105,10 +105,10 @@ function holdsEmbeddings(response: Fields): boolean {
 
 /** Several providers give no count for embeddings. The estimate is the same for the same request. */
 function embeddingTokens(response: Fields, request: unknown): CallTokens {
-  const { usage, usageMetadata, meta, predictions, inputTextTokenCount, prompt_eval_count } = response;
+  const { meta, predictions, inputTextTokenCount, prompt_eval_count } = response;
+  const stated = callTokens(response);
   const counts = [
-    asFields(usage).total_tokens ?? asFields(usage).prompt_tokens ?? asFields(usage).tokens,
-    asFields(usageMetadata).promptTokenCount,
+    stated && stated.input + stated.output,
     asFields(asFields(meta).billed_units).input_tokens,
     total(
       objects(predictions).map((each) =>

@@ -5,8 +5,7 @@ import type { Spend } from "../../domain/run.js";
 import type { Usage } from "../../domain/trace.js";
 import { costInDollars } from "../../llm/meter.js";
 import { sum } from "../../stats/paired.js";
-import { usageFrom } from "../../traces/usage.js";
-import type { CallTokens } from "./apis/api.js";
+import { type CallTokens, usageFrom } from "../../traces/usage.js";
 import { estimatedTokens, type ModelAnswer } from "./apis.js";
 import { Background } from "./state.js";
 

@@ -76,7 +76,9 @@ function unreadable({ path }: ModelCall, why: string): InputError {
 function requireFetched(turns: Turn[]): void {
   if (turns.some(({ printed }) => printed.crash !== undefined)) return;
   const calls = turns.flatMap((turn) => turn.calls);
-  const fetched = new Set(calls.flatMap(({ answer }) => (answer?.isFetched ? [answer.id] : [])));
+  const fetched = new Set(
+    calls.flatMap(({ answer }) => (answer?.isFetched && !answer.isPending ? [answer.id] : [])),
+  );
   const left = calls.find(({ answer }) => answer?.isPending && !fetched.has(answer.id));
   if (left) throw unreadable(left, "It runs in the background, and its reply was never fetched.");
 }

@@ -1,9 +1,8 @@
 // Anthropic's Messages, also as Bedrock, Vertex and Azure serve them.
 
-import { asFields, asText, type Fields, unpacked } from "../../../text/json.js";
+import { asFields, type Fields, unpacked } from "../../../text/json.js";
 import { groupBy } from "../../../text/keys.js";
-import { asAmount, total } from "../../../traces/usage.js";
-import { type Api, addDelta, objects, tokensFrom } from "./api.js";
+import { type Api, addDelta, objects } from "./api.js";
 
 export const ANTHROPIC: Api = {
   owns: ({ type, content }) => type === "message_start" || Array.isArray(content),
@@ -23,20 +22,4 @@ export const ANTHROPIC: Api = {
     return { ...message, content: [...objects(message.content), ...blocks], usage };
   },
   choices: (response) => [{ ...response, role: "assistant" }],
-  tokens(response) {
-    const usage = asFields(response.usage);
-    // The top-level counts leave out what a compaction or an advisor used.
-    const beside = objects(usage.iterations).filter(({ type }) => /compaction|advisor/.test(asText(type)));
-    const sum = (count: (each: Fields) => unknown): number | undefined =>
-      total([usage, ...beside].map((each) => asAmount(count(each))));
-    const cachedInput = sum((each) => each.cache_read_input_tokens);
-    const cacheWrite = sum((each) => each.cache_creation_input_tokens);
-    return tokensFrom({
-      input: total([sum((each) => each.input_tokens), cachedInput, cacheWrite]),
-      output: sum((each) => each.output_tokens),
-      cachedInput,
-      cacheWrite,
-      longCacheWrite: sum((each) => asFields(each.cache_creation).ephemeral_1h_input_tokens),
-    });
-  },
 };

@@ -1,17 +1,6 @@
 // What the readers of all model APIs have in common.
 
-import type { Tokens } from "../../../llm/outcome.js";
 import { asFields, asList, asText, type Fields, isFields } from "../../../text/json.js";
-import { asAmount } from "../../../traces/usage.js";
-
-/** A call's tokens, with the parts of `input` that have a price of their own. */
-export interface CallTokens extends Tokens {
-  /** Written to the provider's prompt cache. */
-  cacheWrite?: number;
-  /** The part of `cacheWrite` that is kept for an hour. */
-  longCacheWrite?: number;
-  embedded?: number;
-}
 
 /** One form of reply. Gateways and clouds serve many under one path, so each is known by its own fields. */
 export interface Api {
@@ -21,25 +10,11 @@ export interface Api {
   join: (events: Fields[], isDone: boolean) => Fields | undefined;
   /** A response for each choice, in a form that the readers of traces know. */
   choices: (response: Fields) => Fields[];
-  tokens: (response: Fields) => CallTokens | undefined;
+  /** The counts of a form that has no field for them. */
+  usage?: (response: Fields) => Fields;
 }
 
 export const objects = (value: unknown): Fields[] => asList(value).filter(isFields);
-
-type Counts = Partial<Record<keyof CallTokens | "all", unknown>>;
-
-/** Some servers count reasoning only in the total, which is `all`. */
-export function tokensFrom(counts: Counts): CallTokens | undefined {
-  const [input, output = 0, all] = [counts.input, counts.output, counts.all].map(asAmount);
-  if (input === undefined && all === undefined) return undefined;
-  return {
-    input: input ?? 0,
-    output: Math.max(output, (all ?? 0) - (input ?? 0)),
-    cachedInput: asAmount(counts.cachedInput),
-    cacheWrite: asAmount(counts.cacheWrite),
-    longCacheWrite: asAmount(counts.longCacheWrite),
-  };
-}
 
 /** Adds a piece of a message to what came before it. Texts and lists are joined, and calls go by their index. */
 export function addDelta(sofar: Fields, delta: Fields): Fields {

@@ -2,8 +2,7 @@
 
 import { asFields, type Fields, isFields, unpacked } from "../../../text/json.js";
 import { groupBy } from "../../../text/keys.js";
-import { asAmount, total } from "../../../traces/usage.js";
-import { type Api, addDelta, objects, tokensFrom } from "./api.js";
+import { type Api, addDelta, objects } from "./api.js";
 
 export const CONVERSE: Api = {
   owns: ({ output, messageStart }) => isFields(asFields(output).message ?? messageStart),
@@ -17,18 +16,6 @@ export const CONVERSE: Api = {
     return { output: { message: { role: "assistant", content } }, usage };
   },
   choices: ({ output }) => [{ role: "assistant", ...asFields(asFields(output).message) }],
-  tokens(response) {
-    const usage = asFields(response.usage);
-    const cachedInput = usage.cacheReadInputTokens ?? usage.cacheReadInputTokenCount;
-    const cacheWrite = usage.cacheWriteInputTokens ?? usage.cacheWriteInputTokenCount;
-    return tokensFrom({
-      input: total([usage.inputTokens, cachedInput, cacheWrite].map(asAmount)),
-      output: usage.outputTokens,
-      cachedInput,
-      cacheWrite,
-      longCacheWrite: objects(usage.cacheDetails).find(({ ttl }) => ttl === "1h")?.inputTokens,
-    });
-  },
 };
 
 function joinedBlock(pieces: Fields[]): Fields {

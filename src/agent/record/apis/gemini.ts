@@ -2,8 +2,7 @@
 
 import { asFields, asList, asText, type Fields, isFields } from "../../../text/json.js";
 import { groupBy } from "../../../text/keys.js";
-import { asAmount, total } from "../../../traces/usage.js";
-import { type Api, objects, tokensFrom } from "./api.js";
+import { type Api, objects } from "./api.js";
 
 export const GEMINI: Api = {
   owns: ({ candidates, promptFeedback }) => Boolean(candidates ?? promptFeedback),
@@ -18,15 +17,6 @@ export const GEMINI: Api = {
     return { ...Object.assign({}, ...chunks), candidates };
   },
   choices: ({ candidates }) => asList(candidates).map((candidate) => ({ candidates: [candidate] })),
-  tokens({ usageMetadata }) {
-    const usage = asFields(usageMetadata);
-    return tokensFrom({
-      input: total([usage.promptTokenCount, usage.toolUsePromptTokenCount].map(asAmount)),
-      output: total([usage.candidatesTokenCount, usage.thoughtsTokenCount].map(asAmount)),
-      all: usage.totalTokenCount,
-      cachedInput: usage.cachedContentTokenCount,
-    });
-  },
 };
 
 /** A request's `contents`. The SDKs' chats send a streamed reply back as it came, with a message for each piece. */

@@ -2,8 +2,7 @@
 
 import { asFields, asText, type Fields } from "../../../text/json.js";
 import { groupBy } from "../../../text/keys.js";
-import { asAmount, total } from "../../../traces/usage.js";
-import { type Api, addDelta, objects, tokensFrom } from "./api.js";
+import { type Api, addDelta, objects } from "./api.js";
 
 export const INTERACTIONS: Api = {
   owns: ({ object, event_type, status, steps, outputs }) =>
@@ -21,15 +20,6 @@ export const INTERACTIONS: Api = {
     // One that is fetched later starts with what the model was asked.
     const start = steps.findLastIndex(({ type }) => type === "user_input" || type === "function_result") + 1;
     return [{ object: "response", output: asItems(steps.slice(start), "assistant") }];
-  },
-  tokens(response) {
-    const usage = asFields(response.usage);
-    return tokensFrom({
-      input: total([usage.total_input_tokens, usage.total_tool_use_tokens].map(asAmount)),
-      output: total([usage.total_output_tokens, usage.total_thought_tokens].map(asAmount)),
-      all: usage.total_tokens,
-      cachedInput: usage.total_cached_tokens,
-    });
   },
 };
 

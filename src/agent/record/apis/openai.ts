@@ -2,19 +2,7 @@
 
 import { asFields, asList, asText, type Fields } from "../../../text/json.js";
 import { groupBy } from "../../../text/keys.js";
-import { type Api, addDelta, type CallTokens, objects, tokensFrom } from "./api.js";
-
-export function openAiTokens(response: Fields): CallTokens | undefined {
-  const usage = asFields(response.usage);
-  const details = asFields(usage.prompt_tokens_details ?? usage.input_tokens_details);
-  return tokensFrom({
-    input: usage.prompt_tokens ?? usage.input_tokens,
-    output: usage.completion_tokens ?? usage.output_tokens,
-    all: usage.total_tokens,
-    cachedInput: details.cached_tokens ?? usage.prompt_cache_hit_tokens,
-    cacheWrite: details.cache_write_tokens ?? usage.cache_creation_input_tokens,
-  });
-}
+import { type Api, addDelta, objects } from "./api.js";
 
 export const CHAT: Api = {
   owns: ({ choices }) => Array.isArray(choices),
@@ -29,10 +17,11 @@ export const CHAT: Api = {
       message: own.map(added).reduce(addDelta, { role: "assistant" }),
     }));
     const model = chunks.find((chunk) => chunk.model)?.model;
-    return { model, choices, usage: chunks.findLast(({ usage }) => usage)?.usage };
+    // Groq and Moonshot put a stream's counts in places of their own.
+    const holders = [...objects(chunks.map(({ x_groq }) => x_groq)), ...deltas, ...chunks];
+    return { model, choices, usage: holders.findLast(({ usage }) => usage)?.usage };
   },
   choices: ({ choices }) => asList(choices).map((choice) => ({ choices: [choice] })),
-  tokens: openAiTokens,
 };
 
 export const RESPONSES: Api = {
@@ -47,5 +36,4 @@ export const RESPONSES: Api = {
     return asList(response.output).length > 0 ? response : { ...response, output: items };
   },
   choices: (response) => [{ ...response, object: "response", output: asList(response.output) }],
-  tokens: openAiTokens,
 };

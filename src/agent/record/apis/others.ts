@@ -1,7 +1,7 @@
 // Vercel's gateway, Ollama's own API, and the models on Bedrock that only complete a text.
 
 import { asFields, asText, type Fields, isFields } from "../../../text/json.js";
-import { type Api, addDelta, objects, tokensFrom } from "./api.js";
+import { type Api, addDelta, objects } from "./api.js";
 
 /** The AI SDK's own form, which it sends where a model is given only by name. */
 export const AI_SDK: Api = {
@@ -19,12 +19,6 @@ export const AI_SDK: Api = {
     return last && addDelta({ model, usage: last.usage }, { content: parts });
   },
   choices: ({ content }) => [{ role: "assistant", content }],
-  tokens(response) {
-    const { inputTokens, outputTokens } = asFields(response.usage);
-    const { total = inputTokens, cacheRead, cacheWrite } = asFields(inputTokens);
-    const output = asFields(outputTokens).total ?? outputTokens;
-    return tokensFrom({ input: total, output, cachedInput: cacheRead, cacheWrite });
-  },
 };
 
 export const OLLAMA: Api = {
@@ -40,7 +34,10 @@ export const OLLAMA: Api = {
     );
   },
   choices: (response) => [{ ...ollamaMessage(response), role: "assistant" }],
-  tokens: ({ prompt_eval_count, eval_count }) => tokensFrom({ input: prompt_eval_count, output: eval_count }),
+  usage: ({ prompt_eval_count, eval_count }) => ({
+    input_tokens: prompt_eval_count,
+    output_tokens: eval_count,
+  }),
 };
 
 function ollamaMessage({ message, response, thinking }: Fields): Fields {
@@ -59,11 +56,12 @@ export const COMPLETION: Api = {
     return isFields(counts) ? { generation: chunks.map(completion).join(""), counts } : undefined;
   },
   choices: (response) => [{ role: "assistant", content: completion(response) }],
-  tokens(response) {
+  usage(response) {
     const { inputTokenCount, outputTokenCount } = asFields(response.counts);
-    return tokensFrom({
-      input: inputTokenCount ?? response.prompt_token_count ?? response.inputTextTokenCount,
-      output: outputTokenCount ?? response.generation_token_count ?? objects(response.results)[0]?.tokenCount,
-    });
+    return {
+      input_tokens: inputTokenCount ?? response.prompt_token_count ?? response.inputTextTokenCount,
+      output_tokens:
+        outputTokenCount ?? response.generation_token_count ?? objects(response.results)[0]?.tokenCount,
+    };
   },
 };
