@@ -1,5 +1,6 @@
 import type { Usage } from "../domain/trace.js";
-import { asFields, asList, asName, type Fields, isFields } from "../text/json.js";
+import type { Tokens } from "../llm/outcome.js";
+import { asFields, asList, asName, asText, type Fields, isFields } from "../text/json.js";
 
 export function asAmount(value: unknown): number | undefined {
   const amount = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
@@ -24,22 +25,102 @@ function usageIn(holder: Fields): unknown {
   return holder.totalUsage ?? holder.usage ?? holder.usage_metadata ?? holder.usageMetadata;
 }
 
+/** A call's tokens, with the parts of `input` that have a price of their own. */
+export interface CallTokens extends Tokens {
+  /** Written to the provider's prompt cache. */
+  cacheWrite?: number;
+  /** The part of `cacheWrite` that is kept for an hour. */
+  longCacheWrite?: number;
+  embedded?: number;
+}
+
+/** What each provider and framework calls a count. The first name that has a number is used. */
+const NAMES = {
+  all: ["tokens", "total_tokens", "totalTokens", "total_token_count", "totalTokenCount"],
+  input: [
+    "prompt_tokens",
+    "input_tokens",
+    "promptTokens",
+    "inputTokens",
+    "inputTokens.total",
+    "promptTokenCount",
+    "total_input_tokens",
+  ],
+  output: [
+    "completion_tokens",
+    "output_tokens",
+    "completionTokens",
+    "outputTokens",
+    "outputTokens.total",
+    "candidatesTokenCount",
+    "total_output_tokens",
+  ],
+  // Gemini leaves these two out of its input and its output.
+  toolInput: ["toolUsePromptTokenCount", "total_tool_use_tokens"],
+  thoughts: ["thoughtsTokenCount", "total_thought_tokens"],
+  // These are parts of the input.
+  read: [
+    "prompt_tokens_details.cached_tokens",
+    "input_tokens_details.cached_tokens",
+    "prompt_cache_hit_tokens",
+    "cachedContentTokenCount",
+    "total_cached_tokens",
+    "inputTokens.cacheRead",
+  ],
+  written: [
+    "prompt_tokens_details.cache_write_tokens",
+    "input_tokens_details.cache_write_tokens",
+    "inputTokens.cacheWrite",
+  ],
+  // Anthropic and Bedrock leave these two out of their input.
+  readBeside: ["cache_read_input_tokens", "cacheReadInputTokens", "cacheReadInputTokenCount"],
+  writtenBeside: ["cache_creation_input_tokens", "cacheWriteInputTokens", "cacheWriteInputTokenCount"],
+  writtenForAnHour: ["cache_creation.ephemeral_1h_input_tokens"],
+};
+
+function countIn(usage: Fields, kind: keyof typeof NAMES): number | undefined {
+  for (const name of NAMES[kind]) {
+    const [outer = "", inner] = name.split(".");
+    const count = asAmount(inner ? asFields(usage[outer])[inner] : usage[outer]);
+    if (count !== undefined) return count;
+  }
+  return undefined;
+}
+
+/** The tokens in a model's response, or in a framework's record of one. */
+export function callTokens(holder: Fields): CallTokens | undefined {
+  const usage = asFields(usageIn(holder));
+  // Anthropic's counts leave out what a compaction or an advisor used.
+  const others = asList(usage.iterations)
+    .map(asFields)
+    .filter(({ type }) => /compaction|advisor/.test(asText(type)));
+  const sum = (...kinds: (keyof typeof NAMES)[]): number | undefined =>
+    total([usage, ...others].flatMap((each) => kinds.map((kind) => countIn(each, kind))));
+  // A gateway that answers in OpenAI's form has added Anthropic's cache to the input already.
+  const isOpenAi = usage.prompt_tokens ?? usage.input_tokens_details;
+  const input = isOpenAi ? sum("input") : sum("input", "toolInput", "readBeside", "writtenBeside");
+  const all = sum("all");
+  if (input === undefined && all === undefined) return undefined;
+  const bedrockHour = asList(usage.cacheDetails)
+    .map(asFields)
+    .find(({ ttl }) => ttl === "1h");
+  return {
+    input: input ?? 0,
+    // Some servers count reasoning only in the total.
+    output: Math.max(sum("output", "thoughts") ?? 0, (all ?? 0) - (input ?? 0)),
+    cachedInput: sum("read") ?? sum("readBeside"),
+    cacheWrite: sum("written") ?? sum("writtenBeside"),
+    longCacheWrite: sum("writtenForAnHour") ?? asAmount(bedrockHour?.inputTokens),
+  };
+}
+
 function tokensIn(holder: Fields): number | undefined {
-  const found = usageIn(holder);
-  if (found === undefined) return undefined;
-  const usage = asFields(found);
-  return (
-    asAmount(usage.tokens ?? usage.total_tokens ?? usage.totalTokens) ??
-    asAmount(usage.total_token_count ?? usage.totalTokenCount) ??
-    total([
-      asAmount(usage.prompt_tokens ?? usage.input_tokens ?? usage.promptTokens ?? usage.inputTokens),
-      asAmount(
-        usage.completion_tokens ?? usage.output_tokens ?? usage.completionTokens ?? usage.outputTokens,
-      ),
-      asAmount(usage.cache_read_input_tokens),
-      asAmount(usage.cache_creation_input_tokens),
-    ])
-  );
+  const usage = usageIn(holder);
+  if (usage === undefined) return undefined;
+  const stated = countIn(asFields(usage), "all");
+  if (stated !== undefined) return stated;
+  const tokens = callTokens(holder);
+  return tokens && tokens.input + tokens.output;
 }
 
 /** The record, and the response and request inside it, which is where providers put usage, model and tools. */

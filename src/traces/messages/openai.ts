@@ -80,7 +80,8 @@ export const responsesParts: PartReaders = {
   output_text: (part) => [textPart(part.text)],
 };
 
-const SILENT = /^(reasoning|item_reference|compaction|mcp_list_tools|mcp_approval_(request|response))$/;
+const SILENT =
+  /^(reasoning|item_reference|compaction(_trigger)?|reasoning_deadline|configuration_update|mcp_list_tools|mcp_approval_(request|response))$/;
 const TOOLS =
   "function|(custom_|hosted_)?tool|(web|file|tool)_search|computer|code_interpreter|image_generation|(local_)?shell|apply_patch|mcp";
 const CALL_OR_RESULT = new RegExp(`^(${TOOLS})_call(_output|_result)?$`);
