@@ -25,10 +25,14 @@ export class TraceForm {
     return { answer: this.answer, saved: this.saved, revision: this.revision };
   }
 
-  set draft({ answer, saved, revision }) {
+  /** Takes a closed tab's draft. If this form has changes too, it gets the work of both, and asks for the verdict again. */
+  addDraft({ answer, saved, revision }) {
     // The server has it already if it was saved as the page closed.
-    if (JSON.stringify(answer) !== JSON.stringify(this.saved))
-      Object.assign(this, { answer, saved, revision });
+    if ([this.saved, this.answer].some((each) => JSON.stringify(each) === JSON.stringify(answer))) return;
+    if (!this.isChanged) return void Object.assign(this, { answer, saved, revision });
+    const own = this.saved;
+    this.takeIn(answer);
+    this.saved = own;
   }
 
   /** The reviewer's verdict, or undefined. */

@@ -1,12 +1,13 @@
 // The review page's talk with its server. A change stays in the browser until the server has it on the disk.
 
+import { storeDraft } from "./review-drafts.js";
+
 const SLOW_MS = 1000;
 const RETRY_MS = 1500;
 /** A browser sends no larger request from a page that is closing. */
 const MOST_ON_CLOSING = 15_000;
 
-const GONE =
-  "The server, tiergate review, does not answer. Start it again with the same command, and keep this page open.";
+const RESTART = `Keep this page open, and start its review again from the same folder: ${document.body.dataset.restart}`;
 
 /** Shows the state of the connection. Each kind of message stays until its cause has gone. */
 const messages = new Map();
@@ -23,41 +24,23 @@ export function tell(kind, text) {
 export async function ask(path, fields) {
   const body = fields && JSON.stringify(fields);
   const init = body && { method: "POST", body, keepalive: body.length < MOST_ON_CLOSING };
-  const slow = setTimeout(tell, SLOW_MS, "slow", "Waiting for tiergate review to answer. Is it suspended?");
+  const slow = setTimeout(tell, SLOW_MS, "slow", "Waiting for the server to answer. Is it suspended?");
   try {
     const response = await fetch(path, init);
     const text = await response.text();
     if (response.ok || response.status === 409) return { text, isStale: !response.ok };
-    throw new Error(text);
+    throw new Error(response.status === 403 ? `${text} ${RESTART}` : text);
   } catch (error) {
-    throw error instanceof TypeError ? new Error(GONE) : error;
+    throw error instanceof TypeError ? new Error(`The server does not answer. ${RESTART}`) : error;
   } finally {
     clearTimeout(slow);
     tell("slow");
   }
 }
 
-/** The address is the same whenever this reviewer opens this queue, and so are the drafts' keys. */
-const draftKey = (position) => `${location.pathname}${position}`;
-
-/** A browser may refuse storage. The page then still warns before it is closed. */
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
-export function storedDraft(position) {
-  return stored((storage) => JSON.parse(storage.getItem(draftKey(position))));
-}
-
 export class Saver {
   #last = Promise.resolve();
   #retry;
-  /** What this tab last stored for each trace. Another tab's draft is not this one's to remove. */
-  #drafts = new Map();
 
   /** `forms` is by position. `onReply` gets every trace's saved verdict, and the position that was just saved. */
   constructor(forms, onReply) {
@@ -69,14 +52,9 @@ export class Saver {
     return [...this.forms].flatMap(([position, form]) => (form.isChanged ? [position] : []));
   }
 
-  keepDraft(position, keep = this.forms.get(position).isChanged) {
-    const key = draftKey(position);
-    const draft = JSON.stringify(this.forms.get(position).draft);
-    stored((storage) => {
-      if (keep) storage.setItem(key, draft);
-      else if (storage.getItem(key) === this.#drafts.get(position)) storage.removeItem(key);
-    });
-    this.#drafts.set(position, draft);
+  storeDraft(position) {
+    const form = this.forms.get(position);
+    return storeDraft(position, form.isChanged && form.draft);
   }
 
   /** Saves every changed trace that has a verdict. What fails is tried again until it is saved. It never rejects. */
@@ -91,7 +69,7 @@ export class Saver {
       const which = failures.map(({ position }) => position + 1).join(", ");
       const what =
         failures.length > 1 ? `The labels of traces ${which} were` : `Trace ${which}: This label was`;
-      tell("unsaved", which && `${what} not saved. ${failures[0].message} The page keeps trying.`);
+      tell("unsaved", which && `${what} not saved, and the page keeps trying. ${failures[0].message}`);
       if (which) this.#retry = setTimeout(() => this.saveAll(), RETRY_MS);
     });
     return this.#last;
@@ -106,7 +84,7 @@ export class Saver {
     form.revision = revision;
     tell(position, isStale && staleMessage(position, answer, clashes));
     tell("failed");
-    this.keepDraft(position);
+    this.storeDraft(position);
     this.onReply(verdicts, isStale ? undefined : position);
   }
 }

@@ -1,6 +1,7 @@
 // The review page: moving through the queue, and the keys. The server draws and escapes each trace.
+import { otherDrafts, storeDraft } from "./review-drafts.js";
 import { TraceForm } from "./review-form.js";
-import { ask, Saver, storedDraft, tell } from "./review-saving.js";
+import { ask, Saver, tell } from "./review-saving.js";
 
 const find = (selector) => document.querySelector(selector);
 const list = find("#traces");
@@ -65,9 +66,9 @@ function drawProgress() {
 }
 
 /** A form with changes is the same when the reviewer comes back. Any other is read afresh, for other tabs' labels. */
-async function load(position) {
+async function load(position, isOnScreen = false) {
   const held = forms.get(position);
-  if (held?.isChanged) return;
+  if (held && (held.isChanged || isOnScreen)) return;
   const reply = await ask(`traces/${position}`).catch((error) => {
     if (!held) throw error;
   });
@@ -102,17 +103,38 @@ function unlabelled(from) {
 
 function changed() {
   current().draw();
-  saver.keepDraft(at);
+  saver.storeDraft(at);
   if (current().isChanged) say(current().pass === undefined ? "Choose pass or fail to save this" : "");
   drawProgress();
 }
 
-/** Whether everything is saved. If not, the reviewer is asked what to do. */
-function isAllSaved() {
-  const numbers = saver.unsaved().map((position) => position + 1);
-  if (numbers.length === 0) return true;
+/** Takes over the drafts of closed tabs, and gives the positions of those that open tabs have. */
+async function gatherDrafts() {
+  const drafts = await otherDrafts();
+  for (const { position, draft, remove } of drafts.filter(({ isOpen }) => !isOpen)) {
+    await load(position, position === at);
+    forms.get(position).addDraft(draft);
+    if (saver.storeDraft(position)) remove();
+  }
+  await saver.saveAll();
+  drawProgress();
+  return [...new Set(drafts.filter(({ isOpen }) => isOpen).map(({ position }) => position))];
+}
+
+/** Whether everything is saved, in every tab. If not, the reviewer is asked what to do. */
+async function isAllSaved() {
+  const elsewhere = await gatherDrafts();
+  const here = saver.unsaved();
+  if (here.length + elsewhere.length === 0) return true;
+  const named = (positions, where) =>
+    positions.length === 0
+      ? []
+      : `${positions.length > 1 ? "traces" : "trace"} ${positions.map((position) => position + 1).join(", ")}${where}`;
   find("dialog[open]")?.close();
-  find("#unsaved-traces").textContent = `${numbers.length > 1 ? "traces" : "trace"} ${numbers.join(", ")}`;
+  find("#unsaved-traces").textContent = [named(here, ""), named(elsewhere, " in another tab")]
+    .flat()
+    .join(" and ");
+  find("[data-do=unsaved]").hidden = here.length === 0;
   find("#unsaved").showModal();
   return false;
 }
@@ -129,7 +151,7 @@ async function decide(pass) {
   }
   const next = unlabelled(at + 1) ?? (wasComplete ? at + 1 : undefined);
   if (options[next]) return show(next);
-  if (isAllSaved()) find("#done").showModal();
+  if (await isAllSaved()) find("#done").showModal();
 }
 
 function rate(value) {
@@ -140,7 +162,7 @@ function rate(value) {
 
 async function end() {
   await ask("finish", {});
-  for (const position of saver.unsaved()) saver.keepDraft(position, false);
+  for (const position of saver.unsaved()) storeDraft(position);
   forms.clear();
   removeEventListener("keydown", onKey);
   document.body.replaceChildren(find("#ended").content);
@@ -161,7 +183,7 @@ const ACTIONS = {
     find("dialog[open]").close();
     return show(saver.unsaved()[0]);
   },
-  finish: () => saver.saveAll().then(() => isAllSaved() && end()),
+  finish: async () => (await isAllSaved()) && end(),
   discard: end,
 };
 
@@ -206,17 +228,10 @@ function onKey(event) {
 }
 
 async function start() {
-  const drafts = options.map(({ index }) => storedDraft(index));
-  for (const [position, draft] of drafts.entries()) {
-    if (!draft) continue;
-    await load(position);
-    forms.get(position).draft = draft;
-    saver.keepDraft(position);
-  }
-  await saver.saveAll();
+  await gatherDrafts();
   const [unsaved] = saver.unsaved();
   await show(unsaved ?? unlabelled(0) ?? 0);
-  if (unsaved !== undefined) say("Your changes were kept. Choose pass or fail to save them");
+  if (unsaved !== undefined) say("Your changes are still here. Choose pass or fail to save them");
   drawProgress();
 }
 

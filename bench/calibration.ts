@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { calibrate } from "../src/commands/calibrate/calibrate.js";
 import type { VerifiedTrace } from "../src/commands/calibrate/fit.js";
 import { sampleFromTable } from "../src/commands/calibrate/inputs.js";
-import type { CalibrateResult } from "../src/domain/calibrate.js";
 import { createHost } from "../src/io/host.js";
 import { seeded, shuffled } from "../src/stats/random.js";
 import { dataFolder, scratchFolder } from "./data.js";
@@ -13,7 +12,7 @@ import { atLeast, percent } from "./targets.js";
 const DRAWS = 1000;
 const TARGET = 0.1;
 
-async function fitOn(rows: VerifiedTrace[], cwd: string): Promise<CalibrateResult> {
+async function fitOn(rows: VerifiedTrace[], cwd: string): ReturnType<typeof calibrate> {
   const lines = rows.map(({ case_id, confidence, good }) => `${case_id},${confidence},${good}\n`);
   await writeFile(join(cwd, "drawn.csv"), `case_id,confidence,pass\n${lines.join("")}`);
   return calibrate({ inputs: ["drawn.csv"], falsePass: TARGET, dryRun: true }, createHost({ cwd }));

@@ -72,18 +72,19 @@ function example() {
   return { cwd, lines };
 }
 
-/** Confirms the judge on every trace but the one about the coat. */
+/** Finds the answers about the coat and the wind unfaithful, whether or not the judge's scores are shown. */
 async function labelAll(page, url) {
   await page.goto(url);
   for (const at of PRODUCTION.keys()) {
     await page.locator("option:checked", { hasText: `${at + 1} of` }).waitFor({ state: "attached" });
-    if ((await page.textContent(".user .text")) !== COAT) {
-      await page.keyboard.press("Enter");
-      continue;
+    const text = await page.textContent(".transcript");
+    const isBad = /coat|winds/.test(text);
+    await page.locator(`[name="rate information_faithfulness"][value="${isBad ? 1 : 5}"]`).check();
+    if (text.includes("coat")) {
+      await page.locator("summary", { hasText: "What it should have said" }).click();
+      await page.getByLabel("Must not say").fill("no coat");
     }
-    for (const key of ["j", "j", "1", "e", "Tab"]) await page.keyboard.press(key);
-    await page.keyboard.type("no coat");
-    for (const key of ["Escape", "f"]) await page.keyboard.press(key);
+    await page.getByRole("button", { name: isBad ? "Fail" : "Pass" }).click();
   }
   await page.getByRole("dialog").getByRole("button", { name: "Finish" }).click();
 }

@@ -1,6 +1,7 @@
 // Trials are reused only while all that could change the agent's behaviour stays the same. Something that is taken
 // into the key needlessly only costs a run of the agent, so variables are in it unless they are known not to matter.
 
+import { namedBy, settingsPatterns } from "../config/files.js";
 import { tryGit } from "../io/git.js";
 import { type Environment, type Host, packageVersion } from "../io/host.js";
 import { isLoopback } from "../io/proxy.js";
@@ -9,6 +10,7 @@ import { describeFailure } from "./github.js";
 import type { Job } from "./job.js";
 import type { ActionPlan } from "./plan.js";
 import { openHead } from "./repository/commits.js";
+import { besideConfig } from "./repository/tree.js";
 
 /** What a runner sets anew for each job, or from its own machine. */
 const OF_THE_RUNNER =
@@ -33,7 +35,12 @@ export async function trialsKey(
   if (mayChangeUnseen(config.agent.url, cacheKey)) return undefined;
   try {
     // GitHub can merge the same two commits again under a new hash, so the files count and the commit does not.
-    const files = [...(await (await openHead(job)).entries())].map(([path, { id }]) => [path, id]);
+    const entries = [...(await (await openHead(job)).entries())];
+    // Labels are left out, so that those which a pull request commits meet the very trials that they were given on.
+    const isLabels = namedBy(
+      settingsPatterns(config).labels.map((place) => besideConfig(checkout.config, place)),
+    );
+    const files = entries.filter(([path]) => !isLabels(path)).map(([path, { id }]) => [path, id]);
     const edits = await tryGit(checkout.git, "diff", "--no-ext-diff", "--full-index", "HEAD");
     // Once new recordings are approved, replaying them is free, and firmer than trials that were run against the base's.
     const againstBase = baseline && recordings?.changes.length ? true : undefined;

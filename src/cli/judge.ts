@@ -34,16 +34,16 @@ export function addJudgeCommands(cli: Cli): void {
     .option("--dry-run", "show the change, and write nothing")
     .option("--force", "replace a calibration even with one that has too few labels")
     .action(async (inputs: string[], options: CalibrateRequest) => {
-      const { calibrate } = await import("../commands/calibrate/calibrate.js");
+      const { executeCalibrate } = await import("../shell/judge.js");
       const { renderCalibration } = await import("../report/calibration.js");
-      const result = await calibrate({ ...options, inputs }, cli.host);
+      const result = await executeCalibrate({ ...options, inputs }, cli.host);
       cli.finish(result, renderCalibration, checkSaved(cli, result.saved, options.out !== undefined));
     });
   cli
     .command("agree", "measure how well the judge agrees with people, by weighted kappa")
     .argument(
       "[a]",
-      "a run's folder, a baseline, labels, or a table of case_id and ratings (default: .tiergate/reviewed)",
+      "a run's folder, a baseline, labels, or a table of case_id and ratings (default: the judge's ratings of the labelled traces)",
     )
     .argument("[b]", "another of those (default: the project's labels)")
     .option("--blind", "count only labels given without seeing the judge's scores")
@@ -54,9 +54,9 @@ export function addJudgeCommands(cli: Cli): void {
       "where to record it (default: the config's agreement, or tiergate.agreement.json)",
     )
     .action(async (a: string | undefined, b: string | undefined, options: Omit<AgreeRequest, "a" | "b">) => {
-      const { agree } = await import("../commands/agree/agree.js");
+      const { executeAgree } = await import("../shell/judge.js");
       const { renderAgreement } = await import("../report/agreement.js");
-      const result = await agree({ ...options, a, b }, cli.host);
+      const result = await executeAgree({ ...options, a, b }, cli.host);
       const wasAskedFor = options.out !== undefined || options.record === true;
       cli.finish(result, renderAgreement, checkSaved(cli, result.saved, wasAskedFor));
     });

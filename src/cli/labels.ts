@@ -1,11 +1,12 @@
 import { Option } from "commander";
 import type { PromoteRequest } from "../commands/promote/promote.js";
-import type { ReviewRequest } from "../commands/review/review.js";
+import type { ReviewRequest } from "../commands/review/session.js";
 import { loadProject } from "../config/load.js";
 import { type Cli, wholeNumber } from "./cli.js";
 
 type ReviewFlags = Omit<ReviewRequest, "run"> & {
   config?: string;
+  port?: number;
   open: boolean;
   export?: string;
   import?: string;
@@ -17,9 +18,9 @@ type PromoteFlags = Omit<PromoteRequest, "runs"> & { config?: string; fineTune?:
 export function addLabelCommands(cli: Cli): void {
   cli
     .command("review", "label the traces that a run queued, in a browser or a spreadsheet")
-    .argument("[run]", "a run's folder, or its review.jsonl (default: .tiergate/run)")
+    .argument("[run]", "a run's folder, its zip from CI, or its review.jsonl (default: .tiergate/run)")
     .option("--by <name>", "who gives the labels (default: git's user.name)")
-    .option("--blind", "hide the judge's scores, for measuring agreement")
+    .option("--blind", "hide the judge's scores on every trace, and not only on every second")
     .option("--port <number>", "the port on 127.0.0.1 (default: a free one)", wholeNumber)
     .option("--no-open", "print the page's address, and open no browser")
     .addOption(new Option("--export <file>", "write the queue to a CSV file instead").conflicts("port"))
@@ -54,19 +55,22 @@ async function runReview(cli: Cli, request: ReviewFlags & ReviewRequest): Promis
     const traces = request.reattach === true ? undefined : request.reattach;
     return cli.finish(await reattach(project, traces, host), summary.describeReattached);
   }
-  const file = request.export ?? request.import;
-  if (file !== undefined) {
-    const { exportSheet, importSheet } = await import("../commands/review/sheet.js");
-    return request.export === undefined
-      ? cli.finish(await importSheet(project, { ...request, file }, host), summary.describeImport)
-      : cli.finish(await exportSheet(project, { ...request, file }, host), summary.describeExport);
+  const commands = (await import("../run/setup.js")).commandsOf({ project, host });
+  if (request.import !== undefined) {
+    const { importSheet } = await import("../commands/review/sheet.js");
+    const imported = await importSheet(project, { ...request, file: request.import }, host);
+    return cli.finish(imported, () => summary.describeImport(imported, commands));
   }
-  const { openInBrowser, review } = await import("../commands/review/review.js");
+  const { exportSheet, openInBrowser, review } = await import("../shell/review/review.js");
+  if (request.export !== undefined) {
+    const exported = await exportSheet(project, { ...request, file: request.export }, host);
+    return cli.finish(exported, () => summary.describeExport(exported, commands));
+  }
   const result = await review(project, request, host, (url, state) => {
     cli.say(summary.describeOpening(url, state));
     if (request.open) openInBrowser(url, host.env);
   });
-  cli.finish(result, summary.describeReview);
+  cli.finish(result, () => summary.describeReview(result, commands));
 }
 
 async function runPromote(cli: Cli, request: PromoteFlags & PromoteRequest): Promise<void> {
@@ -74,7 +78,10 @@ async function runPromote(cli: Cli, request: PromoteFlags & PromoteRequest): Pro
   const { describeFineTuning, describePromotion } = await import("../report/promote.js");
   if (request.fineTune === undefined) {
     const { promote } = await import("../commands/promote/promote.js");
-    return cli.finish(await promote(project, request, cli.host), describePromotion);
+    const commands = (await import("../run/setup.js")).commandsOf({ project, host: cli.host });
+    return cli.finish(await promote(project, request, cli.host), (result) =>
+      describePromotion(result, commands),
+    );
   }
   const { exportFineTuning } = await import("../commands/promote/fine-tune.js");
   const result = await exportFineTuning(project, { ...request, file: request.fineTune }, cli.host);

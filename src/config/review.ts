@@ -7,7 +7,11 @@ const shares = z.strictObject({
   judge_unsure: share.default(0.15).describe("Of traces where the judge's own confidence is under 0.8."),
   failed_rule: share.default(0.1).describe("Of traces that a critical rule rejected."),
   extreme_score: share.default(0.05).describe("Of traces with top marks on every dimension."),
-  random: share.default(0.02).describe("Of all traces."),
+  random: share
+    .optional()
+    .describe(
+      "Of all traces. The default is 0.02, or in a set of under 1,000 cases the share that takes 20 of them.",
+    ),
 });
 
 export const reviewSchema = z.strictObject({

@@ -33,16 +33,34 @@ export interface RatingPair {
   b: number;
 }
 
-export type OverallStanding =
-  | { state: Standing; kappa: number; dimension: string }
-  /** `why` follows "No standing: ". */
-  | { state: "undetermined"; why: string };
+export type NoStanding =
+  | { kind: "no_dimension" }
+  | { kind: "not_rated" | "never_varies"; name: string }
+  | { kind: "too_few"; name: string; items: number; cases: number }
+  | { kind: "too_few_blind"; items: number };
+
+/** In a result, `why` is words that follow "No standing: ". */
+export type OverallStanding<Why = string> =
+  { state: Standing; kappa: number; dimension: string } | { state: "undetermined"; why: Why };
 
 /** What became of a command's file. `file` is its path from the working directory, if it is inside that. */
-export type SavedFile =
+export type SavedFile<Why = string> =
   | { state: "written"; file: string }
-  /** `skipped` was on purpose, and `failed` was not. `why` is a sentence or two. */
-  | { state: "skipped" | "failed"; file: string; why: string };
+  /** `skipped` was on purpose, and `failed` was not. In a result, `why` is a sentence or two. */
+  | { state: "skipped" | "failed"; file: string; why: Why };
+
+export type SkipReason = "not_wanted" | "no_standing" | "other_judge" | "dry_run" | "no_evidence" | "too_few";
+
+export interface AgreeNotices {
+  file_skipped: { why: SkipReason };
+  file_not_written: { problem: string; fix: string };
+  other_rubric: { labels: number };
+  one_sided: { names: string[] };
+  wide_interval: { name: string };
+  /** Labels that were given with the judge's scores in view. */
+  not_blind: { labels: number; areLeftOut: boolean };
+  uneven_sample: Record<never, never>;
+}
 
 /** What `agree --json` prints. */
 export interface AgreeResult {

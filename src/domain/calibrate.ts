@@ -68,3 +68,19 @@ export interface CalibrateResult {
   warnings: string[];
   saved: SavedFile;
 }
+
+export type DecidedAs = "pass" | "defer" | "reject";
+
+export type UnusableRun = "not_scored" | "not_verified" | "not_random";
+
+export interface CalibrateNotices {
+  run_left_out: { input: string; why: UnusableRun };
+  no_sample: { input: string; traces: number; decision: DecidedAs };
+  not_drawn: { input: string; traces: number; decision: DecidedAs };
+  blank_rows: { input: string; rows: number };
+  undated: { inputs: string[] };
+  disputed: { traces: number };
+  /** `folder` holds the reviewed runs. It is absent if it was an input already. */
+  missing_traces: { traces: number; folder?: string };
+  no_verification: { accept: number | null };
+}

@@ -120,7 +120,7 @@ export type GroupRisk = z.output<typeof groupRiskSchema>;
 
 export const measuredRiskSchema = z.object({
   /** Only `audit` was measured on this agent. */
-  source: z.enum(["audit", "calibration", "baseline"]),
+  source: z.enum(["audit", "calibration", "baseline", "labels"]),
   verified_traces: whole,
   passed: groupRiskSchema,
   deferred: groupRiskSchema,

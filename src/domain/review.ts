@@ -1,5 +1,8 @@
+import * as z from "zod";
+import type { NoStanding } from "./agree.js";
 import type { Expectation } from "./case.js";
 import type { DecidedTrace } from "./decision.js";
+import type { MeasuredRisk } from "./result.js";
 import type { Picked, QueueItem, Stage, Transcript } from "./run.js";
 
 /** The texts that a reviewer may add, by their names in the page's form and in the sheet. */
@@ -23,14 +26,15 @@ export interface SavedAnswer {
 export const RATING_PREFIX = "rate_";
 
 /** What a reviewer is shown of a rubric's dimension. */
-export interface DimensionView {
-  name: string;
-  description: string;
-  critical: boolean;
+export const dimensionViewSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  critical: z.boolean(),
   /** The lowest rating that passes. */
-  floor: number;
-  anchors: Partial<Record<number, string>>;
-}
+  floor: z.number(),
+  anchors: z.partialRecord(z.string(), z.string()),
+});
+export type DimensionView = z.output<typeof dimensionViewSchema>;
 
 /** All that a reviewer is shown of a trace. The page and the sheet are drawn from this alone. */
 export interface TraceView {
@@ -130,6 +134,18 @@ export interface PromoteResult {
   left_out: SkippedTrace<NotPromoted>[];
   /** How many labels should have become cases and could not, because no queue has their trace. */
   without_trace: number;
+  not_applied: UnappliedCorrection[];
+}
+
+/** The part of a reviewer's correction that no case expects. */
+export interface UnappliedCorrection {
+  /** The case that stands for the trace or, where none does, the trace's own id. */
+  case_id: string;
+  /** Where that case is, if it was in the set before. */
+  place?: string;
+  /** With its personal data redacted. */
+  expect: Pick<Expectation, "contains" | "forbidden_text" | "answer">;
+  reason: "case_exists" | "no_case" | "personal_data" | "answer_unread" | "other_answer";
 }
 
 export type NotExported = "failed" | "lucky" | "in_regression_set" | "incomplete" | "duplicate";
@@ -139,4 +155,19 @@ export interface FineTuneResult {
   written: boolean;
   exported: number;
   left_out: SkippedTrace<NotExported>[];
+}
+
+/** Why a label says nothing about a run's false passes. `changed` comes with what has changed. */
+export type NotInRisk = "no_run" | "production" | "not_production" | "other_tiers" | "changed" | "not_random";
+
+export interface LabelNotices {
+  labels_not_in_risk: { labels: number; why: NotInRisk; changes: string[] };
+  /** They could count, and the risk rests on `source` or, without one, is unknown. */
+  labels_not_used: { labels: number; source?: MeasuredRisk["source"] };
+  /** The counts are of labelled traces: rated blind for this judge, rated with its scores in view, and the rest. */
+  labels_give_no_standing: { why: NoStanding; blind: number; shown: number; others: number };
+  rubric_not_known: Record<never, never>;
+  seen_traces: { traces: number };
+  labels_restored: { labels: number };
+  labels_renewed: { labels: number };
 }

@@ -25,6 +25,8 @@ interface Verified {
   byRules: boolean;
   bad: boolean;
   weight: number;
+  /** Only for a label: how much of one random draw it is worth. */
+  worth?: number;
 }
 
 interface Source {
@@ -74,7 +76,7 @@ function unverifiedByCase(cases: CaseResults[], wanted: Decision): number[] {
 
 function verifiedInRun(cases: CaseResults[]): Verified[] {
   const own: Verified[] = [];
-  for (const { id, trials } of cases) for (const trace of trials) keepVerified(own, id, trace);
+  for (const { id, trials } of cases) for (const trace of trials) addVerified(own, id, trace);
   return own;
 }
 
@@ -124,29 +126,51 @@ function effectiveCases(weights: number[]): number {
   return sum(weights) ** 2 / (sum(weights.map((weight) => weight ** 2)) || 1);
 }
 
+/**
+ * How many independent cases the traces are worth. A review queue favours some kinds of trace, and may hold none of
+ * the others. So labels are worth no more than the random draws among them, however many there are.
+ */
+function sizeOf(traces: Verified[]): number {
+  return Math.min(effectiveCases(casesBehind(traces)), sum(traces.map(({ worth }) => worth ?? Infinity)));
+}
+
+/** Labels come from several queues. Within a group, a label weighs what it is worth, whatever share its queue drew. */
+function membersOf(traces: Verified[], group: Group): Verified[] {
+  return traces
+    .filter(({ early }) => early === group)
+    .map((trace) => (trace.worth === undefined ? trace : { ...trace, weight: trace.worth }));
+}
+
 function casesBehind(traces: Verified[]): number[] {
   return [...groupBy(traces, ({ caseId }) => caseId).values()].map(weightOf);
 }
 
 /** A bound on the share among this run's unverified traces of something that has a `share` among those `seen`. */
 function predicted(seen: Verified[], share: number, unverified: number[], level: number): number {
-  const size = effectiveCases(casesBehind(seen));
+  const size = sizeOf(seen);
   return predictedShare(share * size, size, effectiveCases(unverified), level);
 }
 
-function keepVerified(
+function addVerified(
   into: Verified[],
   caseId: string,
-  { early, truth }: Pick<Observation, "early" | "truth">,
+  { early, truth, worth }: Omit<RiskEvidence["traces"][number], "case_id">,
 ): void {
   if (!early || !truth || truth.probability <= 0) return;
   const byRules = early.tier === "L1" && early.decision === "reject";
-  into.push({ caseId, early: early.decision, byRules, bad: !truth.good, weight: 1 / truth.probability });
+  into.push({
+    caseId,
+    early: early.decision,
+    byRules,
+    bad: !truth.good,
+    weight: 1 / truth.probability,
+    worth,
+  });
 }
 
 function sourceOf({ source, stale, traces }: RiskEvidence): Source {
   const verified: Verified[] = [];
-  for (const trace of traces) keepVerified(verified, trace.case_id, trace);
+  for (const trace of traces) addVerified(verified, trace.case_id, trace);
   return { source, stale, traces: verified };
 }
 
@@ -154,22 +178,38 @@ function sourceOf({ source, stale, traces }: RiskEvidence): Source {
 function strongest(sources: Source[], needed: Group[]): Source | undefined {
   for (const group of needed.length > 0 ? needed : GROUPS) {
     const able = sources.filter(({ traces }) => traces.some(({ early }) => early === group));
-    if (able.length > 0) return able.find(({ stale }) => stale.length === 0) ?? able[0];
+    const fresh = able.filter(({ stale }) => stale.length === 0);
+    const labels = fresh.find(({ source }) => source === "labels");
+    const other = fresh.find((each) => each !== labels);
+    if (labels && other) return outweighs(labels, other, group) ? labels : other;
+    if (able.length > 0) return fresh[0] ?? able[0];
   }
   return undefined;
+}
+
+/**
+ * People see faults that L3 does not, so the two are never pooled. Labels take over where they clearly show more bad
+ * traces, or where they cover more cases than another earlier agent's evidence does.
+ */
+function outweighs(labels: Source, other: Source, group: Group): boolean {
+  const [labelled, verified] = [membersOf(labels.traces, group), membersOf(other.traces, group)];
+  const good = rate(labelled, ({ bad }) => !bad) as Rate;
+  const showsMoreBad = 1 - good.upper > (rate(verified, ({ bad }) => bad) as Rate).estimate;
+  return showsMoreBad || (other.source !== "audit" && sizeOf(labelled) >= sizeOf(verified));
 }
 
 function groupRisk(traces: Verified[], group: Group, unverified: number[]): GroupRisk {
   const let_through = sum(unverified);
   const inGroup = ({ early }: Verified): boolean => early === group;
-  const members = traces.filter(inGroup);
+  const members = membersOf(traces, group);
+  const sampled = traces.filter(inGroup);
   const bad = traces.filter((trace) => trace.bad);
   const amongThrough = rate(members, (trace) => trace.bad);
   // With none of the group verified, "0 of the bad were let through" would only say that nobody looked.
   const amongBad = amongThrough || let_through === 0 ? rate(bad, inGroup) : null;
-  if (amongThrough && amongBad && members.some(({ weight }) => weight > 1)) {
+  if (amongThrough && amongBad && sampled.some(({ weight }) => weight > 1)) {
     // A bad trace that a sample missed would weigh more than those seen, so the group's own bound carries over.
-    const most = amongThrough.upper * weightOf(members);
+    const most = amongThrough.upper * weightOf(sampled);
     amongBad.upper = Math.max(
       amongBad.upper,
       most / (most + weightOf(bad.filter((trace) => !inGroup(trace)))),
@@ -186,7 +226,7 @@ const weightOf = (traces: Verified[]): number => sum(traces.map(({ weight }) => 
 function rate(traces: Verified[], counted: (trace: Verified) => boolean): Rate | null {
   if (traces.length === 0) return null;
   const weights = casesBehind(traces);
-  const effective = effectiveCases(weights);
+  const effective = sizeOf(traces);
   const estimate = weightOf(traces.filter(counted)) / sum(weights);
   return {
     estimate,

@@ -1,7 +1,7 @@
-import { type Agreement, type AgreeResult, FEWEST_FOR_STANDING, type RatingPair } from "../domain/agree.js";
+import type { Agreement, AgreeResult, RatingPair } from "../domain/agree.js";
 import type { Standing } from "../domain/run.js";
 import { fixed, percent } from "../text/numbers.js";
-import { count, list } from "../text/phrases.js";
+import { count } from "../text/phrases.js";
 import { type Block, type Phrase, paragraph, type Section, type Tone, table, warning } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 
@@ -17,34 +17,6 @@ const STANDINGS: Record<Standing, { tone: Tone; word: string; next: string }> = 
     word: "unusable",
     next: "A judge with this standing is only advisory. Fix the anchors or use a stronger model, then measure again.",
   },
-};
-
-/** Each of these follows "No standing: ". */
-export const NO_STANDING = {
-  noDimension: "no dimension was rated on both sides",
-  notRated: (name: string) => `${name} can veto a trace, and was not rated on both sides`,
-  tooFew: ({ name, items, cases }: Agreement) =>
-    `it takes ${FEWEST_FOR_STANDING.items} items from ${FEWEST_FOR_STANDING.cases} cases, and ${name} has ${items} from ${cases}`,
-  neverVaries: (name: string) =>
-    `every item got the same rating on ${name}, so it takes better and worse traces to tell`,
-};
-
-export const NOT_RECORDED = {
-  notWanted: "You asked for no record.",
-  noStanding: "There is no standing to record.",
-  otherJudge: "These ratings are by another judge or rubric than the config has now.",
-};
-
-export const AGREE_WARNINGS = {
-  otherRubric: (labels: number) =>
-    `The ratings of ${count(labels, "label")} are left out: they were given under another rubric.`,
-  oneSided: (names: string[]) => `Only one side has ratings on ${list(names)}.`,
-  wideInterval: (name: string) =>
-    `The interval on ${name} reaches into another standing. More items would settle it.`,
-  notBlind: (labels: number, all: number) =>
-    `The judge's scores were in view for ${labels} of ${count(all, "label")}, which inflates agreement. Review blind, and use --blind.`,
-  unevenSample:
-    "The labelled traces were not all picked with one probability. Kappa is of these traces, and may differ on typical ones.",
 };
 
 function headline({ standing, judge }: AgreeResult): string {
@@ -63,19 +35,21 @@ function leadLine({ a, b, items, unmatched }: AgreeResult): string {
 
 function reading(row: Agreement): Phrase {
   if (row.kappa === null) return "no variation";
-  if (row.reading === null) return "too few items";
+  if (row.reading === null) return "no standing";
   if (row.constant.length > 0) return `${row.constant.join("").toUpperCase()} never varies`;
   return { tone: STANDINGS[row.reading].tone, text: STANDINGS[row.reading].word };
 }
 
 function kappaTable({ dimensions, pass }: AgreeResult): Block {
-  const rows = (pass && !dimensions.includes(pass) ? [...dimensions, pass] : dimensions).map((row) => [
+  const rows = (
+    pass && !dimensions.some(({ name }) => name === pass.name) ? [...dimensions, pass] : dimensions
+  ).map((row) => [
     row.name,
     row.kappa === null ? "–" : fixed(row.kappa, 3),
     row.interval ? `${fixed(row.interval.low, 2)} to ${fixed(row.interval.high, 2)}` : "–",
     fixed(row.items),
     percent(row.agreement),
-    row === pass ? "–" : percent(row.within_one),
+    row.name === pass?.name ? "–" : percent(row.within_one),
     fixed(row.bias, 2),
     reading(row),
   ]);

@@ -137,8 +137,8 @@ function savedLine({ saved, accept, reject, change: { old } }: CalibrateResult):
   if (saved.state !== "written") return `Did not write ${saved.file}. ${saved.why}`;
   const effect =
     accept === null
-      ? "While it is there, `tiergate run` lets the judge pass nothing. Delete it to go back to the config's thresholds, which have no guarantee."
-      : "Review the change and commit it: `tiergate run` uses its thresholds.";
+      ? "While it is there, runs let the judge pass nothing. Delete it to go back to the config's thresholds, which have no guarantee."
+      : "Review the change and commit it: runs use its thresholds.";
   const restart =
     old && (old.accept !== accept || old.reject !== reject)
       ? " The thresholds changed, so patrol's history restarts: it can block on no fall until it has three new runs. `gate.floors` hold meanwhile."

@@ -4,7 +4,9 @@ import type {
   NotPromoted,
   PromoteResult,
   SkippedTrace,
+  UnappliedCorrection,
 } from "../domain/review.js";
+import type { Commands } from "../text/commands.js";
 import { asText } from "../text/json.js";
 import { count, list } from "../text/phrases.js";
 import { cut, oneLine } from "../text/safe.js";
@@ -27,6 +29,20 @@ const NOT_EXPORTED: Record<NotExported, string> = {
   failed: "not found good",
 };
 
+const NOT_APPLIED: Record<UnappliedCorrection["reason"], string> = {
+  case_exists: 'The case exists, and is never edited for you. Add this to its "expect", and pin it again',
+  no_case: "The trace was left out, so no case expects this",
+  personal_data: "No agent could match this once its personal data is redacted",
+  answer_unread: "Only verify.judge or verify.command reads a reference answer, and the config has neither",
+  other_answer: "The case has another trace's correction in place of this",
+};
+
+function unappliedLine({ case_id, place, expect, reason }: UnappliedCorrection): string {
+  return oneLine(
+    `A correction of ${brief(case_id)}${place ? ` (${place})` : ""} was not applied. ${NOT_APPLIED[reason]}: ${JSON.stringify(expect)}`,
+  );
+}
+
 function brief(text: string): string {
   return cut(oneLine(text), LONGEST_TEXT);
 }
@@ -40,7 +56,10 @@ function leftLines<Why extends string>(left: SkippedTrace<Why>[], words: Record<
   });
 }
 
-export function describePromotion({ file, written, added, left_out, without_trace }: PromoteResult): string {
+export function describePromotion(
+  { file, written, added, left_out, without_trace, not_applied }: PromoteResult,
+  { of }: Commands,
+): string {
   const bare = added.filter(({ expect }) => !expect).map(({ id }) => id);
   const lines = [
     added.length > 0
@@ -49,12 +68,13 @@ export function describePromotion({ file, written, added, left_out, without_trac
     ...added.slice(0, MOST_CASES).map(({ id, input }) => `  ${id}  ${brief(asText(input))}`),
     added.length > MOST_CASES && `  and ${added.length - MOST_CASES} more`,
     ...leftLines(left_out, NOT_PROMOTED),
+    ...new Set(not_applied.map(unappliedLine)),
     without_trace > 0 &&
       `Found no trace for ${count(without_trace, "label")}. Name the folders of the runs that were reviewed.`,
     bare.length > 0 &&
       `Nothing is expected yet of ${list(bare, 3)}. Add "expect", so that the rules can catch the fault.`,
     written &&
-      "Read the new cases for personal data, fix the agent, and then run `tiergate pin --new-cases`.",
+      `Read the new cases for personal data, fix the agent, and then run \`${of("pin", "--new-cases")}\`.`,
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -10,17 +10,16 @@ import {
   type TraceView,
 } from "../domain/review.js";
 import type { Step } from "../domain/trace.js";
+import type { Commands } from "../text/commands.js";
 import { asText } from "../text/json.js";
 import { count, list } from "../text/phrases.js";
 import { head, oneLine, printable, tail } from "../text/safe.js";
 
-const NEXT = "Commit the labels. Then run `tiergate agree`, `calibrate .tiergate/reviewed` or `promote`.";
+const NEXT =
+  "Commit the labels: they count from the next run on. In a pull request, they need its approval label.";
 
-export const RUBRIC_CHANGED =
-  "The rubric has changed since this run, so its traces take only pass or fail. Run again to rate them.";
-
-export function describeSeenTraces(traces: number): string {
-  return `Left out: ${count(traces, "trace")} that you labelled with the scores in view.`;
+function promoting({ of }: Commands): string {
+  return `To turn the failures into cases, run \`${of("promote")}\`.`;
 }
 
 function lines(...texts: (string | false)[]): string {
@@ -37,30 +36,38 @@ export function describeOpening(url: string, state: ReviewResult): string {
   );
 }
 
-export function describeReview({ file, traces, labelled, saved }: ReviewResult): string {
+export function describeReview(
+  { file, traces, labelled, saved, warnings }: ReviewResult,
+  commands: Commands,
+): string {
   return lines(
+    ...warnings.map((warning) => `Warning: ${warning}`),
     saved > 0 ? `Saved ${count(saved, "label")} in ${file}.` : "No label was added.",
     `You have labelled ${labelled} of the queue's ${count(traces, "trace")}.`,
     saved > 0 && NEXT,
+    saved > 0 && promoting(commands),
   );
 }
 
-export function describeExport({ file, traces, blind, warnings }: ExportResult): string {
+export function describeExport({ file, traces, blind, warnings }: ExportResult, { of }: Commands): string {
   return lines(
     ...warnings.map((warning) => `Warning: ${warning}`),
     `Wrote ${count(traces, "trace")} to ${file}${blind ? ", without the judge's scores" : ""}.`,
+    !blind &&
+      "If the run had a judge, every second row hides its scores. Only the ratings in those rows measure it.",
     'Write yes or no under "pass", and 1 to 5 in any "rate_" column. Leave "key" as it is.',
     "On a trace that its reviewer has labelled before, a cell left empty keeps what they said.",
-    'Save it as "CSV UTF-8", and bring it back with `tiergate review --import FILE`.',
+    `Save it as "CSV UTF-8", and bring it back with \`${of("review", "--import", file)}\`.`,
   );
 }
 
-export function describeImport({ saved, unchanged, empty, files }: ImportResult): string {
+export function describeImport({ saved, unchanged, empty, files }: ImportResult, commands: Commands): string {
   return lines(
     saved > 0 ? `Saved ${count(saved, "label")} in ${list(files)}.` : "No label was added.",
     unchanged > 0 && `Saved before: ${count(unchanged, "row")}.`,
     empty > 0 && `With nothing under "pass": ${count(empty, "row")}.`,
     saved > 0 && NEXT,
+    saved > 0 && promoting(commands),
   );
 }
 

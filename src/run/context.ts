@@ -12,6 +12,7 @@ import type { GateInput, RiskEvidence } from "../gate/input.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
 import { refuseUnreadExpectations } from "./expectations.js";
 import { comparedCases } from "./known-truth.js";
+import { labelEvidence } from "./label-evidence.js";
 import { casesOfShard, chosenCases, inOneBatch, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
@@ -147,6 +148,7 @@ export function riskEvidence(context: RunContext): RiskEvidence[] {
   const found = [
     calibration && calibrationEvidence(calibration, results.policy, now),
     baselineEvidence(context),
+    labelEvidence(context),
   ].filter((evidence) => evidence !== undefined);
   return found.sort((a, b) => Number(a.stale.length > 0) - Number(b.stale.length > 0));
 }

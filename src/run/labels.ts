@@ -67,7 +67,7 @@ export function mergeLabels(labels: readonly Label[]): Map<string, MergedLabel> 
 }
 
 /** The sort is stable, so of one reviewer's two labels at one instant the later line stands. */
-function byTime(a: Label, b: Label): number {
+export function byTime(a: Label, b: Label): number {
   return Date.parse(a.time) - Date.parse(b.time) || Number(a.by > b.by) - Number(a.by < b.by);
 }
 
@@ -108,12 +108,13 @@ export class Labels {
   private readonly bySource = new Map<string, string>();
 
   constructor(
-    labels: readonly Label[],
+    /** Every line of the files. A later label of a trace does not undo what an earlier one recorded of its run. */
+    readonly lines: readonly Label[],
     private readonly masks: Masks,
   ) {
-    this.byHash = mergeLabels(labels);
+    this.byHash = mergeLabels(lines);
     this.byCase = groupBy([...this.byHash.values()], ({ case_id }) => case_id);
-    for (const { source_hash, trace_hash } of labels.toSorted(byTime))
+    for (const { source_hash, trace_hash } of lines.toSorted(byTime))
       if (source_hash !== undefined) this.bySource.set(source_hash, trace_hash);
   }
 

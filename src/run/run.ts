@@ -14,6 +14,7 @@ import { runCauses } from "./causes.js";
 import { gateInput, prepareRun, type RunContext, type RunRequest, riskEvidence } from "./context.js";
 import { gather } from "./gather.js";
 import { comparedCases, uncomparedFailures } from "./known-truth.js";
+import { labelsLeftOutOfRisk } from "./label-evidence.js";
 import { runNotices } from "./notices.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
 import type { RunFigures } from "./record.js";
@@ -59,6 +60,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   const figures = runFigures(context, gathered, assessment, decisions);
   const notices = [
     ...uncompared.notices,
+    ...labelsLeftOutOfRisk(context, assessment.false_pass),
     ...runNotices(context, gathered, assessment.verdict, decisions, figures.provenance),
   ];
   return {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { QueueItem, RunRecord, RunResult, StoppedRun } from "../domain/run.js";
+import type { RunRecord, RunResult, StoppedRun } from "../domain/run.js";
 import { packagePath } from "../io/host.js";
 import { readText } from "../io/read.js";
 import { writeWhole } from "../io/write.js";
@@ -9,10 +9,9 @@ import { renderErrorJunit, renderJunit } from "../report/junit.js";
 import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
 import { wordCause } from "../report/wording/causes.js";
 import { wordNotices } from "../report/wording/notices.js";
-import type { RunContext } from "../run/context.js";
 import { historyFile, historyLine, trendOf } from "../run/history.js";
 import { wholeRun } from "../run/record.js";
-import { ReviewQueue } from "../run/review-queue.js";
+import { queueOf } from "../run/review-queue.js";
 import type { Conclusion } from "../run/run.js";
 import { commandsOf } from "../run/setup.js";
 import { writeFailedCases } from "../store/failed-cases.js";
@@ -32,7 +31,8 @@ export async function publish(conclusion: Conclusion): Promise<RunRecord> {
   const trend = line && trendOf([...(await readHistory(file)), line]);
   const written = await writeRunFolder(context.out, { ...record, trend });
   await writeReports(context.out, written);
-  await publishQueue(context, gathered.review, written.result);
+  if (gathered.review) await writeQueue(context.out, await queueOf(context, gathered.review, written.result));
+  else await removeQueue(context.out);
   if (line) await appendHistory(file, line);
   return written;
 }
@@ -61,18 +61,6 @@ function worded({ context, assessment, causes, notices, figures }: Conclusion): 
     ...rest,
   };
   return maskResult(result, setup.host);
-}
-
-/** An earlier run's queue is taken away, or it would pass for this run's. */
-function publishQueue(
-  context: RunContext,
-  candidates: QueueItem[] | undefined,
-  result: RunResult,
-): Promise<void> {
-  if (!candidates) return removeQueue(context.out);
-  const queue = new ReviewQueue(context.setup.project.config.review, context.results.policy.seed);
-  for (const { decided, transcript } of candidates) queue.offer(decided, () => transcript);
-  return writeQueue(context.out, queue.items(), result);
 }
 
 /** Renders a record's reports into `dir`, and returns their paths. */

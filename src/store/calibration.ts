@@ -19,7 +19,7 @@ const pointSchema = z.object({
 /** A trace whose truth is known. */
 export type Point = z.output<typeof pointSchema>;
 
-const originSchema = z.object({
+export const originSchema = z.object({
   rubric_hash: z.string().nullable(),
   judge_fingerprint: z.string().nullable(),
   checks_fingerprint: z.string().nullable(),

@@ -2,10 +2,14 @@ import { type FileHandle, mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import * as z from "zod";
 import type { Place } from "../domain/case.js";
+import { decisionSchema } from "../domain/decision.js";
+import { share } from "../domain/fields.js";
+import { tierSchema } from "../domain/signal.js";
 import { parseJson, readLines } from "../io/read.js";
 import { validate } from "../io/validate.js";
 import { unwritable } from "../io/write.js";
 import { InputError, messageOf } from "../text/errors.js";
+import { originSchema } from "./calibration.js";
 import { checkVersion } from "./stored-file.js";
 
 export const LABEL_VERSION = 1;
@@ -20,6 +24,31 @@ const correctionSchema = z.object({
 });
 
 export type Correction = z.output<typeof correctionSchema>;
+
+/** All that made a run decide as it did before L3. Labels measure the false passes of runs that share it. */
+export const gradingSchema = z.object({
+  origin: originSchema,
+  tiers: z.array(tierSchema),
+  /** A fingerprint. */
+  thresholds: z.string(),
+  /** Whether the judge was unusable, and so passed and vetoed nothing. */
+  advisory: z.boolean(),
+  /** Whether the traces came from production, and not from the regression set. */
+  production: z.boolean(),
+});
+
+export type Grading = z.output<typeof gradingSchema>;
+
+/** What the run found before L3. A label has it so that later runs can use the label without the trace. */
+const foundSchema = z.object({
+  grading: gradingSchema,
+  decision: decisionSchema,
+  tier: tierSchema,
+  /** The judge's. */
+  ratings: z.record(z.string(), z.number()),
+  /** How much of one random draw from the run's traces with this decision the label is worth. */
+  worth: share,
+});
 
 const labelSchema = z.object({
   version: z.literal(LABEL_VERSION),
@@ -48,6 +77,7 @@ const labelSchema = z.object({
     .object({ reason: z.string(), probability: z.number().gt(0).max(1) })
     .nullable()
     .default(null),
+  found: foundSchema.optional(),
 });
 
 /** One reviewer's finding about one trace: a line of a labels file. */
@@ -70,7 +100,7 @@ export async function readLabels(files: readonly string[]): Promise<Label[]> {
 
 function notLabels(place: Place): InputError {
   const fix =
-    "A file of labels has one JSON object a line. Bring a sheet in with `tiergate review --import`, resolve a merge's conflict by keeping both sides, or move the file elsewhere.";
+    "A file of labels has one JSON object a line. Bring a sheet in with `review --import`, resolve a merge's conflict by keeping both sides, or move the file elsewhere.";
   return new InputError("This line is not a label.", fix, place);
 }
 

@@ -27,7 +27,7 @@ const noticeShape = z.object({ code: text, level: z.enum(NOTICE_LEVELS), data: z
 const gathered = z.object({
   looks: z.object({ confirming: z.boolean(), further: z.boolean(), early_stop: z.literal(false) }),
   transcripts: z.array(transcriptSchema),
-  /** Candidates for the review queue. Absent where only the rules ran. */
+  /** Candidates for the review queue. Absent at a push on the rules alone. */
   review: z.array(queueItemSchema).optional(),
   agent_runs: whole,
   spend: z.object({ agent: spendSchema, user: spendSchema, L2: spendSchema, L3: spendSchema }).partial(),

@@ -2,13 +2,14 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mayChangeUnseen } from "../../src/action/trials-key.js";
+import { label } from "../labels/builders.js";
 import { proxyServer } from "../support/proxy.js";
 import { serve } from "../support/server.js";
-import { writeFiles } from "../support/workspace.js";
+import { jsonl, writeFiles } from "../support/workspace.js";
 import { cacheService } from "./cache-service.js";
 import { runBundle } from "./runner.js";
 import { shardsOf } from "./shards.js";
-import { cases, pinnedProject, team } from "./team.js";
+import { APPROVE, cases, pinnedProject, team } from "./team.js";
 
 const TRACES = ".tiergate/run/traces.jsonl";
 
@@ -147,4 +148,24 @@ test.each([
   ["http://localhost:8080", "null", false],
 ])("an agent at %s with the cache-key %j may change unseen: %s", (url, cacheKey, expected) => {
   expect(mayChangeUnseen(url, cacheKey)).toBe(expected);
+});
+
+test("a pull request's own labels meet the trials that they were given on, and need approval", async () => {
+  const { agent, pull, check } = await live();
+  let cwd = "";
+  const prepare = (checkout) => {
+    cwd = checkout;
+  };
+  agent.answer = () => [200, `It is refunded, as number ${agent.runs}.`];
+  const first = await check({ prepare });
+  const [, ...queued] = readFileSync(join(cwd, ".tiergate/run/review.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const labels = queued.map(({ trace_hash, decided }) => label({ trace_hash, case_id: decided.case_id }));
+  pull.push({ "tiergate.labels/a.jsonl": jsonl(labels) });
+  const labelled = await check();
+  expect([labelled.runs, labelled.result().grounds[0].code]).toEqual([0, "bar_moved"]);
+  pull.label(APPROVE);
+  expect((await check()).outputs).toMatchObject({ verdict: first.outputs.verdict, "false-pass-risk": "0" });
 });

@@ -79,11 +79,23 @@ it.each([
   expect(project.has(FILE)).toBe(false);
 });
 
-it("warns of labels given with the judge's scores in view, and can leave them out", async () => {
-  const { project, agree } = await reviewed((at) => ({ ...labelOf(inTurn(at)), blind: at >= 5 }));
-  expect((await agree("--no-record")).warnings.join()).toContain("in view for 5 of 40 labels");
-  expect(await agree("--no-record", "--blind")).toMatchObject({ items: 35, warnings: [] });
+it("comes only from ratings that were given without seeing the judge's", async () => {
+  const { project, agree } = await reviewed((at) => ({ ...labelOf(inTurn(at)), blind: at < 29 }));
+  const confirmed = await agree();
+  expect(confirmed).toMatchObject({
+    items: 40,
+    standing: { why: expect.stringMatching(/without seeing.*29/) },
+  });
+  expect(confirmed.dimensions.map(({ reading }) => reading)).not.toContain("trusted");
   expect(project.has(FILE)).toBe(false);
+
+  project.label((at) => ({ ...labelOf(at < 30 ? inTurn(at) : opposite(at)), blind: at < 30 }));
+  expect(await agree("--no-record")).toMatchObject({
+    items: 30,
+    standing: { state: "trusted", kappa: 1 },
+    warnings: [expect.stringContaining("Left out: 10 labels")],
+  });
+  expect(await agree("--no-record", "--blind")).toMatchObject({ items: 30, warnings: [] });
 });
 
 it("is recorded from two tables only when asked", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { standingFor } from "../../src/commands/agree/compare.js";
+import { standingFor } from "../../src/run/standing.js";
 import { quadraticKappa } from "../../src/stats/kappa.js";
 import { seeded } from "../../src/stats/random.js";
 import { tiergate } from "../support/cli.js";

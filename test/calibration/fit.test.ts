@@ -87,7 +87,10 @@ describe("a run's sample", () => {
 
   it("is left out where only deferred traces were verified", () => {
     const sample = sampleOf([...deferred, ...traces(100, "pass", 0.9, () => undefined)]);
-    expect(sample).toMatchObject({ verified: [], warnings: [expect.stringContaining("no random sample")] });
+    expect(sample).toMatchObject({
+      verified: [],
+      notices: [{ code: "run_left_out", data: { why: "not_random" } }],
+    });
   });
 
   it("is worth no more than its thinly audited passes", () => {

@@ -111,3 +111,21 @@ test.each([
 ])("a limit of %f is on the bound, and needs fresh evidence (%#)", (max_false_pass, riskEvidence, code) => {
   expect(codes(verdictOn(steady(40), { riskEvidence, policy: { max_false_pass } }))).toEqual([code]);
 });
+
+const labels = (good, bad, worth = 1) =>
+  evidence(
+    [...verified(good, "good", "pass", true), ...verified(bad, "bad", "pass", false)].map((trace) => ({
+      ...trace,
+      worth,
+    })),
+    { source: "labels" },
+  );
+
+test.each([
+  ["a few labels that fit it", labels(2, 1), "baseline"],
+  ["labels that clearly show more bad traces", labels(2, 4), "labels"],
+  ["labels of more cases", labels(21, 0), "labels"],
+  ["many labels of a kind that the queue favours", labels(60, 0, 0.02), "baseline"],
+])("beside a verified baseline, %s decide which is used", (_, labelled, source) => {
+  expect(riskWith(evidence(), labelled).source).toBe(source);
+});

@@ -40,9 +40,9 @@ test.each([
   [
     "a slip within a line",
     jsonl([label()]).replace('"pass":true', '"pass":no'),
-    /a.jsonl:1: .*not a label.*\n.*conflict/,
+    /a.jsonl:1: .*not valid JSON/,
   ],
-  ["a merge conflict", `<<<<<<< HEAD\n${jsonl([label()])}`, /a.jsonl:1: .*not valid JSON/],
+  ["a merge conflict", `<<<<<<< HEAD\n${jsonl([label()])}`, /a.jsonl:1: .*not a label.*\n.*conflict/],
   ["a label with no reviewer", jsonl([label(), label({ by: undefined })]), /a.jsonl:2: "by" is missing/],
   ["a newer version", jsonl([label({ version: 2 })]), /version 2.*\nUpgrade Tiergate/],
 ])("%s is an error that gives its place", async (_name, text, message) => {

@@ -10,16 +10,17 @@ import { tiergate } from "../support/cli.js";
 import { jsonl, writeFiles } from "../support/workspace.js";
 import { BAD, GOOD, labelled, reasonsOf } from "./labelled.js";
 
+const VERIFIED = { verify: { command: "true" } };
 const asks = (id, text) => item(id, { steps: [user(text), says(`An answer for ${id}.`)] });
 
 test("a labelled failure becomes a case with its origin, and expects what the reviewer wrote", async () => {
   const steps = [user("Refund 9."), calls(call("refund", { order: 8 })), user("No, 9!"), says("Done.")];
   const trace = item("chat-1", { steps, scenario: "Late refunds" });
   const wanted = { contains: ["order 9"], forbidden_text: ["order 8"], answer: "Refunded." };
-  const { cwd, lines, promote } = labelled([
-    [trace, { ...BAD, expect: wanted, note: "It is 9." }],
-    [item("unlabelled")],
-  ]);
+  const { cwd, lines, promote } = labelled(
+    [[trace, { ...BAD, expect: wanted, note: "It is 9." }], [item("unlabelled")]],
+    { config: VERIFIED },
+  );
   expect(await promote("--must-pass")).toMatchObject({
     code: 0,
     json: { file: "cases.jsonl", written: true },
@@ -79,10 +80,16 @@ test("a good trace's case expects the changes that it made, less what redaction 
     call("refund", { order: 9, email: "jo@shop.example", name: "Jo Doe" }),
   ];
   const steps = [user("I am Jo Doe, jo@shop.example. Refund 9."), calls(...made), says("Done.")];
-  const config = { checks: { read_only_tools: "get_*" }, promote: { redact: { fields: "name" } } };
+  const config = {
+    ...VERIFIED,
+    checks: { read_only_tools: "get_*" },
+    promote: { redact: { fields: "name" } },
+  };
   const wish = { ...GOOD, expect: { contains: ["Jo Doe", "Done"], answer: "Mailed jo@shop.example." } };
   const { read, lines, promote } = labelled([[item("jo@shop.example", { steps }), wish]], { config });
-  await promote("--passed");
+  expect((await promote("--passed")).json.not_applied).toMatchObject([
+    { reason: "personal_data", expect: { contains: ["[redacted]"] } },
+  ]);
   expect(lines()[1].input).toBe("I am [redacted], person1@example.com. Refund 9.");
   expect(lines()[1].expect).toEqual({
     calls: [{ name: "refund", args: { order: 9 } }],
@@ -90,6 +97,35 @@ test("a good trace's case expects the changes that it made, less what redaction 
     answer: "Mailed person1@example.com.",
   });
   expect(read()).not.toMatch(/jo@|Doe/);
+});
+
+test("a correction goes into the new case of its task, or is named with the reason that it did not", async () => {
+  const wants = (expect, more = BAD) => ({ ...more, expect });
+  const { cwd, lines, promote } = labelled([
+    [asks("known", "Where is order 7?"), wants({ contains: ["in transit"] })],
+    [asks("first", "Refund 9."), wants({ contains: ["refunded"] })],
+    [asks("second", "refund 9."), wants({ forbidden_text: ["voucher"], answer: "It is refunded." })],
+    [asks("good", "Cancel 3."), wants({ contains: ["cancelled"] }, GOOD)],
+  ]);
+  const { not_applied, added } = (await promote()).json;
+  expect(lines().map((line) => line.expect)).toEqual([
+    undefined,
+    { contains: ["refunded"], forbidden_text: ["voucher"] },
+  ]);
+  expect(not_applied).toEqual([
+    { case_id: "old", place: "cases.jsonl:1", reason: "case_exists", expect: { contains: ["in transit"] } },
+    { case_id: added[0].id, reason: "answer_unread", expect: { answer: "It is refunded." } },
+    { case_id: "good", reason: "no_case", expect: { contains: ["cancelled"] } },
+  ]);
+  const { stdout } = await tiergate(["promote"], { cwd });
+  expect(stdout).toMatch(/old \(cases.jsonl:1\) was not applied.*\{"contains":\["in transit"]}/);
+  writeFiles(cwd, {
+    "cases.jsonl": jsonl([{ ...lines()[0], expect: { contains: ["in transit"] } }, lines()[1]]),
+  });
+  expect((await promote()).json.not_applied.map(({ reason }) => reason)).toEqual([
+    "answer_unread",
+    "no_case",
+  ]);
 });
 
 test("a reviewed trace is found after a later run has replaced its queue", async () => {

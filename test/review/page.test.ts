@@ -18,20 +18,23 @@ async function open(context, items, { flags = [], ...options } = {}) {
   return { page, problems, dir, review, press };
 }
 
-test("keys confirm and correct, and each reaches its own trace", async (context) => {
+test("keys confirm and correct, and every second trace is rated without the judge's scores", async (context) => {
   const undecided = { decision: "defer", reason: "need_deeper_check" };
-  const items = [item("a"), item("b", { ratings: [1, 4, 4, 4] }), item("c"), item("d", undecided), item("e")];
+  const items = [item("a", { ratings: [1, 4, 4, 4] }), item("b"), item("c"), item("d"), item("e", undecided)];
   const { page, problems, dir, review, press } = await open(context, items);
   const reach = (name) => page.getByRole("heading", { name, exact: true }).waitFor();
   await press("Enter");
   await reach("b");
-  await press("Enter");
+  expect(await page.locator(".judged, .found, .scale :checked").count()).toBe(0);
+  // Enter confirms neither a blind trace, nor one whose rating was corrected, nor one that the run left undecided.
+  await press("Enter", "5", "4", "3", "3", "p");
   await reach("c");
-  // Enter confirms neither a trace whose rating was corrected nor one that the run left undecided.
   await press("j", "0", "2", "Enter", "f");
   await reach("d");
-  await press("Enter", "p");
+  await press("p");
   await reach("e");
+  await press("Enter");
+  await page.getByText("Choose pass or fail").waitFor();
   await page.keyboard.down("p");
   await page.getByText("3 passed and 2 failed").waitFor();
   await page.keyboard.up("p");
@@ -45,14 +48,20 @@ test("keys confirm and correct, and each reaches its own trace", async (context)
   expect((await review.ended).json).toMatchObject({ labelled: 5, saved: 5 });
   const { path_efficiency: _, ...unrated } = rated(4, 4, 2, 4);
   expect(
-    (await labelsIn(dir)).map(({ case_id, pass, dimensions, note }) => [case_id, pass, dimensions, note]),
+    (await labelsIn(dir)).map(({ case_id, pass, blind, dimensions, note }) => [
+      case_id,
+      pass,
+      blind,
+      dimensions,
+      note,
+    ]),
   ).toEqual([
-    ["a", true, rated(4, 4, 4, 4), undefined],
-    ["b", false, rated(1, 4, 4, 4), undefined],
-    ["c", false, unrated, undefined],
-    ["d", true, rated(4, 4, 4, 4), undefined],
-    ["e", true, rated(4, 4, 4, 4), undefined],
-    ["d", true, rated(4, 4, 4, 4), "Fine, 1 slip."],
+    ["a", false, false, rated(1, 4, 4, 4), undefined],
+    ["b", true, true, rated(5, 4, 3, 3), undefined],
+    ["c", false, false, unrated, undefined],
+    ["d", true, true, undefined, undefined],
+    ["e", true, false, rated(4, 4, 4, 4), undefined],
+    ["d", true, true, undefined, "Fine, 1 slip."],
   ]);
   expect(problems).toEqual([]);
 });
@@ -66,7 +75,7 @@ test("a held key labels one trace, and a label that was not saved says so and st
   await page.getByRole("heading", { name: "b", exact: true }).waitFor();
   await review.stop();
   await press("f");
-  expect(await page.getByRole("alert").textContent()).toContain("This label was not saved.");
+  expect(await page.getByRole("alert").textContent()).toContain("This label was not saved");
   expect(await page.textContent("h1")).toBe("b");
   expect(await labelsIn(dir)).toHaveLength(1);
 });
@@ -128,4 +137,23 @@ test("a vetoed trace names the signal that failed, and opens on it", async (cont
   const { page } = await open(context, [item("a", { ratings: [4, 2, 1, 4] })]);
   expect(await page.textContent(".found")).toContain("(information faithfulness)");
   expect(await page.getAttribute(".dimension.current", "data-name")).toBe("information_faithfulness");
+});
+
+test("a blind review shows the expected calls and the calls made whole, also on a phone", async (context) => {
+  const args = (last) => ({
+    why: "x".repeat(400),
+    legs: Array.from({ length: 40 }, (_, at) => `F${at}`),
+    last,
+  });
+  const steps = [user("Book."), calls(...Array(31).fill(call("look", {})), call("book", args("card_made")))];
+  const trace = item("a", { steps });
+  trace.transcript.expect = { calls: [{ name: "book", args: args("card_expected") }] };
+  const { page } = await open(context, [trace], {
+    flags: ["--blind"],
+    viewport: { width: 360, height: 740 },
+  });
+  const [expected, made] = await page.locator(".calls > div").allInnerTexts();
+  expect(expected).toMatch(/x{400}.*F39.*card_expected/s);
+  expect(made).toMatch(/x{400}.*F39.*card_made/s);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });

@@ -3,12 +3,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { reviewSchema } from "../../src/config/review.js";
 import { pick, ReviewQueue } from "../../src/run/review-queue.js";
-import { readQueue, writeQueueFile } from "../../src/store/review-queue.js";
+import { readQueue, writeQueue } from "../../src/store/review-queue.js";
+import { copyRun } from "../../src/store/reviewed.js";
 import { ROOT } from "../support/bundle.js";
 import { workspace } from "../support/workspace.js";
 import { decided, item, queueText } from "./queues.js";
 
-const USUAL = reviewSchema.parse({});
+const USUAL = reviewSchema.parse({ shares: { random: 0.02 } });
 const unsure = { judge: { request: "", confidence: 0.79 } };
 const brokenRule = {
   ratings: [],
@@ -16,8 +17,8 @@ const brokenRule = {
 };
 
 function queueOf(traces, config = USUAL, seed = 1) {
-  const queue = new ReviewQueue(config, seed);
-  for (const trace of traces) queue.offer(trace, () => ({ case_id: trace.case_id }));
+  const queue = new ReviewQueue(config, seed, traces.length);
+  for (const trace of traces) queue.offer(trace, trace.trace_hash, () => ({ case_id: trace.case_id }));
   return queue;
 }
 
@@ -85,6 +86,15 @@ test("the queue depends on the seed, and not on the order of traces or on shardi
   expect(queueOf(traces, config, 2).items()).not.toEqual(whole);
 });
 
+test.each([
+  [10, 1],
+  [40, 0.5],
+  [2000, 0.02],
+])("unless it is set, the random share of %i cases is %f", (size, probability) => {
+  const [{ picked }] = queueOf(many(size, "plain"), reviewSchema.parse({})).items();
+  expect(picked).toEqual({ reason: "random", probability });
+});
+
 test("trials that went exactly alike are queued once, as the first of them", () => {
   const trials = [2, 0, 1].map((trial) => decided({ trial, trace_hash: "same", ratings: [1, 4, 4, 4] }));
   expect(
@@ -102,9 +112,11 @@ test("a queue of version 1 opens whole, and is written back the same", async () 
     { reason: "low_score", probability: 1 },
     { reason: "low_score", probability: 1 },
   ]);
-  const copy = join(workspace(), "review.jsonl");
-  await writeQueueFile(copy, queue);
-  expect(readFileSync(copy, "utf8")).toBe(readFileSync(sample, "utf8").replaceAll("\r\n", "\n"));
+  const copy = workspace();
+  await writeQueue(copy, queue);
+  expect(readFileSync(join(copy, "review.jsonl"), "utf8")).toBe(
+    readFileSync(sample, "utf8").replaceAll("\r\n", "\n"),
+  );
 });
 
 test.each([
@@ -121,5 +133,5 @@ test.each([
   ],
   ["from a later version", { "review.jsonl": queueText([], { version: 2 }) }, /version/],
 ])("a queue %s is refused with its cause", async (_, files, cause) => {
-  await expect(readQueue(workspace(files))).rejects.toThrow(cause);
+  await expect(copyRun(workspace(files), workspace())).rejects.toThrow(cause);
 });

@@ -2,10 +2,24 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { mergeLabels } from "../../src/run/labels.js";
 import { openPage } from "../support/browser.js";
-import { addressIn, CLI, DIMENSIONS, item, labelsIn, post, queued, rated, startReview } from "./queues.js";
+import { writeFiles } from "../support/workspace.js";
+import {
+  addressIn,
+  CLI,
+  DIMENSIONS,
+  item,
+  labelsIn,
+  post,
+  queued,
+  queueText,
+  rated,
+  startReview,
+} from "./queues.js";
 
 const queue = (ids) => queued([...ids].map((id) => item(id)));
 
@@ -49,7 +63,7 @@ test("after a click or a Tab, arrows change no rating, and digits, J and K follo
   await page.getByText("0 passed and 2 failed").waitFor();
   expect(await standing(dir)).toMatchObject({
     a: { dimensions: rated(4, 4, 2, 4) },
-    b: { dimensions: rated(4, 1, 3, 2) },
+    b: { dimensions: { [DIMENSIONS[1]]: 1, [DIMENSIONS[2]]: 3, [DIMENSIONS[3]]: 2 } },
   });
 });
 
@@ -86,7 +100,7 @@ test.skipIf(process.platform === "win32")(
     const { press, reach, shows } = await visit((await openPage(context)).page, url);
     child.kill("SIGSTOP");
     await press("p", "p", "p");
-    await shows("Waiting for tiergate review");
+    await shows("Waiting for the server");
     await press("p");
     child.kill("SIGCONT");
     await shows("were ignored");
@@ -104,7 +118,7 @@ test("a note outlives a reload and a closed tab, and Finish asks about it", asyn
   await press("2", "n");
   await page.keyboard.type("Half a thought");
   await page.reload();
-  await shows("Your changes were kept");
+  await shows("Your changes are still here");
   expect(warnings).toEqual(["beforeunload"]);
 
   await page.goto("about:blank");
@@ -114,7 +128,7 @@ test("a note outlives a reload and a closed tab, and Finish asks about it", asyn
   await page.getByRole("button", { name: "Go there" }).click();
   await page.getByRole("button", { name: "Fail" }).click();
   await shows("All are saved");
-  expect((await standing(dir)).b).toMatchObject({ note: "Half a thought", dimensions: rated(2, 4, 4, 4) });
+  expect((await standing(dir)).b).toMatchObject({ note: "Half a thought", dimensions: rated(2) });
 
   // On a trace that has its verdict, the note itself is saved, with every character as it was typed.
   await press("Escape");
@@ -157,22 +171,72 @@ test("a label that another process saved is not replaced unseen", async () => {
   expect(await labelsIn(dir)).toHaveLength(1);
 });
 
-test("an open page saves once the same review is started again, and never into another", async (context) => {
-  const { dir, review, press, shows } = await open(context, "ab");
+test("an open page saves once its own command is run, even after a new run, and never into another review", async (context) => {
+  const { page, dir, review, press, shows } = await open(context, "ab");
   await review.stop();
+  writeFiles(dir, { ".tiergate/run/review.jsonl": queueText([item("later")]) });
   await press("f");
-  await shows("Start it again");
-  const other = await startReview(dir, "--by", "reviewer-b", "--port", new URL(review.url).port);
+  await shows("The server does not answer");
+  const other = await startReview(dir, "--port", new URL(review.url).port);
   await shows("not that of the review that is running");
   await other.stop();
-  expect((await startReview(dir)).url).toBe(review.url);
+  const [, flags] = /tiergate review (.*)$/.exec(await page.textContent("#fault"));
+  expect((await startReview(dir, ...flags.split(" "))).url).toBe(review.url);
   await shows("Trace 1 saved as failed");
   expect(await labelsIn(dir)).toMatchObject([{ case_id: "a", pass: false, by: "reviewer-a" }]);
 });
 
+test("tabs of one browser never erase each other's unsaved notes, and Finish names another tab's", async (context) => {
+  const { page, dir, review } = await open(context, "ab");
+  const tabs = await page.context().browser().newContext();
+  onTestFinished(() => tabs.close());
+  tabs.on("dialog", (dialog) => dialog.accept());
+  const newTab = async () => visit(await tabs.newPage(), review.url);
+  const [first, second] = [await newTab(), await newTab()];
+  await first.page.getByLabel("Note").fill("From the first");
+  await second.page.getByLabel("Note").fill("From the second");
+
+  const third = await newTab();
+  expect(await third.page.getByLabel("Note").inputValue()).toBe("");
+  await third.page.getByRole("button", { name: "Finish", exact: true }).click();
+  await third.shows("trace 1 in another tab");
+  await first.page.reload();
+  await first.shows("Your changes are still here");
+  expect(await first.page.getByLabel("Note").inputValue()).toBe("From the first");
+
+  for (const tab of [first, second, third]) await tab.page.close();
+  const last = await newTab();
+  await last.press("f");
+  await last.reach("b");
+  expect((await standing(dir)).a.note.split("\n").sort()).toEqual(["From the first", "From the second"]);
+});
+
+test("labels whose file is deleted or replaced are written again, and older ones are no longer shown", async (context) => {
+  const dir = queue("abc");
+  const earlier = await startReview(dir);
+  await post(earlier.url, "traces/2", { pass: true, dimensions: {} });
+  await earlier.stop();
+  const review = await startReview(dir);
+  const { page, press, reach, shows } = await visit((await openPage(context)).page, review.url);
+  await press("f");
+  await reach("b");
+  rmSync(join(dir, "tiergate.labels"), { recursive: true });
+  await press("p");
+  await shows("2 of 3 labelled");
+  await reach("c");
+  writeFiles(dir, { "tiergate.labels/reviewer-a.jsonl": "" });
+  await page.getByRole("button", { name: "Finish", exact: true }).click();
+  await shows("Your labels are saved");
+  expect((await review.ended).json).toMatchObject({
+    labelled: 2,
+    warnings: [expect.stringContaining("written again")],
+  });
+  expect(await standing(dir)).toMatchObject({ a: { pass: false }, b: { pass: true } });
+});
+
 test("the page says what Pass means, and keeps its status and count on a phone", async (context) => {
   const { page, press, shows } = await open(context, "ab", { viewport: { width: 360, height: 700 } });
-  expect(await page.innerText(".meaning")).toMatch(/Pass means.*become yours when you save/);
+  expect(await page.innerText(".meaning")).toMatch(/Pass means.*do not count toward its standing/);
   await press("p");
   await shows("Trace 1 saved as passed");
   await shows("1 of 2 labelled");

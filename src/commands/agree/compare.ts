@@ -2,23 +2,64 @@ import {
   type Agreement,
   type AgreeResult,
   FEWEST_FOR_STANDING,
+  type NoStanding,
   type OverallStanding,
   type RatingPair,
 } from "../../domain/agree.js";
-import { type Standing, TRUSTED_OVER, USABLE_FROM } from "../../domain/run.js";
-import { AGREE_WARNINGS, NO_STANDING } from "../../report/agreement.js";
-import { quadraticKappa } from "../../stats/kappa.js";
-import { mean } from "../../stats/paired.js";
+import { applying, type Notice, warning } from "../../domain/notice.js";
+import { mergeLabels } from "../../run/labels.js";
+import { measureAgreement, overallStanding, standingFor } from "../../run/standing.js";
 import { InputError } from "../../text/errors.js";
-import { groupBy } from "../../text/keys.js";
 import { list } from "../../text/phrases.js";
 import { dimensionNames, type Rated } from "../ratings/ratings.js";
-import { pairItems, type Rater } from "./raters.js";
+import { fromLabels, pairItems, type Rater } from "./raters.js";
 
 const WORST_SHOWN = 10;
 
+export interface RaterComparison extends Omit<AgreeResult, "judge" | "saved" | "standing" | "warnings"> {
+  standing: OverallStanding<NoStanding>;
+  notices: Notice[];
+}
+
+/**
+ * People who see a score tend to confirm it, so only blind labels give a judge a standing. Until there are enough of
+ * those, the figures are of all the labels, and give none.
+ */
+export function compareWithJudge(a: Rater, b: Rater, side: "a" | "b"): RaterComparison {
+  const [people, judge] = side === "a" ? [a, b] : [b, a];
+  const judged = new Set(judge.rated.map(({ trace_hash }) => trace_hash));
+  const labels = people.labels.filter(({ trace_hash }) => judged.has(trace_hash));
+  const chances = new Set(labels.map(({ picked }) => picked?.probability));
+  const isAllBlind = labels.every(({ blind }) => blind);
+  const blind = fromLabels(
+    labels.filter((label) => label.blind),
+    judge.judge?.rubric.hash,
+  );
+  const items = blind.rated.filter(({ ratings }) => ratings.size > 0).length;
+  const hasEnough = isAllBlind || items >= FEWEST_FOR_STANDING.items;
+  const counted = hasEnough && !isAllBlind ? { ...people, ...blind } : people;
+  const found = side === "a" ? compareRaters(counted, b, side) : compareRaters(a, counted, side);
+  const shown = hasEnough
+    ? mergeLabels(labels).size - blind.rated.length
+    : mergeLabels(labels.filter((label) => !label.blind)).size;
+  const notices = applying(
+    ...found.notices,
+    shown > 0 && warning("not_blind", { labels: shown, areLeftOut: hasEnough }),
+    chances.size > 1 && warning("uneven_sample", {}),
+  );
+  if (hasEnough) return { ...found, notices };
+  const unread = (row: Agreement): Agreement => ({ ...row, reading: null });
+  return {
+    ...found,
+    dimensions: found.dimensions.map(unread),
+    pass: found.pass && unread(found.pass),
+    standing: { state: "undetermined", why: { kind: "too_few_blind", items } },
+    notices: notices.filter(({ code }) => code !== "wide_interval"),
+  };
+}
+
 /** `people` is the side that is taken as right, where one is. */
-export function compareRaters(a: Rater, b: Rater, people?: "a" | "b"): Omit<AgreeResult, "judge" | "saved"> {
+export function compareRaters(a: Rater, b: Rater, people?: "a" | "b"): RaterComparison {
   const { pairs, unmatched } = pairItems(a, b);
   const [inA, inB] = [dimensionNames(a.rated), dimensionNames(b.rated)];
   const oneSided = [...inA, ...inB].filter((name) => inA.includes(name) !== inB.includes(name));
@@ -28,8 +69,8 @@ export function compareRaters(a: Rater, b: Rater, people?: "a" | "b"): Omit<Agre
   const passes = ratingPairs(pairs, "pass", ({ pass }) => (pass === undefined ? undefined : Number(pass)));
   if (rated.length === 0 && passes.length === 0) throw noSharedDimension(a, b);
 
-  const measured = rated.map(({ name, items }) => measure(name, items));
-  const pass = passes.length > 0 ? measure("pass", passes) : null;
+  const measured = rated.map(({ name, items }) => measureAgreement(name, items));
+  const pass = passes.length > 0 ? measureAgreement("pass", passes) : null;
   const listsPass = rated.length === 0 || (a.kind !== "run" && b.kind !== "run");
   const standing = overallStanding(measured, [...new Set([...a.critical, ...b.critical])], people);
   const gap = (item: RatingPair): number => Math.abs(item.a - item.b);
@@ -45,13 +86,12 @@ export function compareRaters(a: Rater, b: Rater, people?: "a" | "b"): Omit<Agre
       .filter((item) => gap(item) > 0)
       .sort((x, y) => gap(y) - gap(x))
       .slice(0, WORST_SHOWN),
-    warnings: [
-      ...a.warnings,
-      ...b.warnings,
-      ...(oneSided.length > 0 ? [AGREE_WARNINGS.oneSided(oneSided)] : []),
-      ...wideIntervalWarning(standing, measured),
-      ...(people ? biasWarnings({ a, b }[people], pairs) : []),
-    ],
+    notices: applying(
+      ...a.notices,
+      ...b.notices,
+      oneSided.length > 0 && warning("one_sided", { names: oneSided }),
+      wideInterval(standing, measured),
+    ),
   };
 }
 
@@ -68,82 +108,15 @@ function ratingPairs(
   });
 }
 
-export function standingFor(kappa: number): Standing {
-  // Rounded, so that a kappa of exactly 0.6 is not read as just under it.
-  const value = Number(kappa.toFixed(9));
-  if (value > TRUSTED_OVER) return "trusted";
-  return value >= USABLE_FROM ? "needs_work" : "unusable";
-}
-
-function isEnough(items: number, cases: number): boolean {
-  return items >= FEWEST_FOR_STANDING.items && cases >= FEWEST_FOR_STANDING.cases;
-}
-
-/** `items` is not empty. */
-function measure(name: string, items: readonly RatingPair[]): Agreement {
-  const cases = [...groupBy(items, ({ case_id }) => case_id).values()];
-  const { kappa, interval } = quadraticKappa(
-    cases.map((trials) => trials.map(({ a, b }) => [a, b] as const)),
-  );
-  const gaps = items.map(({ a, b }) => a - b);
-  return {
-    name,
-    kappa,
-    interval,
-    items: items.length,
-    cases: cases.length,
-    agreement: gaps.filter((gap) => gap === 0).length / items.length,
-    within_one: gaps.filter((gap) => Math.abs(gap) <= 1).length / items.length,
-    bias: mean(gaps),
-    constant: (["a", "b"] as const).filter((side) => items.every((item) => item[side] === items[0]?.[side])),
-    reading: isEnough(items.length, cases.length) && kappa !== null ? standingFor(kappa) : null,
-  };
-}
-
-/**
- * The standing is that of the weakest critical dimension, or of the weakest of all if none is known to be critical.
- * One unusable dimension makes the judge unusable. For any better standing, every one must have been measured.
- */
-function overallStanding(measured: Agreement[], critical: string[], people?: "a" | "b"): OverallStanding {
-  const counted = measured.filter(({ name }) => critical.length === 0 || critical.includes(name));
-  const [weakest] = counted
-    .flatMap((row) =>
-      row.kappa === null || whyNoStanding(row, people) ? [] : { kappa: row.kappa, dimension: row.name },
-    )
-    .sort((a, b) => a.kappa - b.kappa);
-  const names = critical.length > 0 ? critical : measured.map(({ name }) => name);
-  const [why] = names.flatMap((name) => {
-    const row = counted.find((each) => each.name === name);
-    return row ? (whyNoStanding(row, people) ?? []) : NO_STANDING.notRated(name);
-  });
-  const standing = weakest && { state: standingFor(weakest.kappa), ...weakest };
-  if (standing && (standing.state === "unusable" || !why)) return standing;
-  return { state: "undetermined", why: why ?? NO_STANDING.noDimension };
-}
-
-function whyNoStanding(row: Agreement, people?: "a" | "b"): string | undefined {
-  if (!isEnough(row.items, row.cases)) return NO_STANDING.tooFew(row);
-  const neverVaries = row.kappa === null || (people !== undefined && row.constant.includes(people));
-  return neverVaries ? NO_STANDING.neverVaries(row.name) : undefined;
-}
-
 /** The standing goes by the estimate of kappa, so say when chance could have given another. */
-function wideIntervalWarning(standing: OverallStanding, measured: readonly Agreement[]): string[] {
-  if (standing.state === "undetermined") return [];
+function wideInterval(
+  standing: OverallStanding<NoStanding>,
+  measured: readonly Agreement[],
+): Notice | undefined {
+  if (standing.state === "undetermined") return undefined;
   const interval = measured.find(({ name }) => name === standing.dimension)?.interval;
-  if (!interval || standingFor(interval.low) === standingFor(interval.high)) return [];
-  return [AGREE_WARNINGS.wideInterval(standing.dimension)];
-}
-
-function biasWarnings({ labels }: Rater, pairs: readonly [Rated, Rated][]): string[] {
-  const hashes = new Set(pairs.flat().map(({ trace_hash }) => trace_hash));
-  const used = labels.filter(({ trace_hash }) => hashes.has(trace_hash));
-  const notBlind = used.filter(({ blind }) => !blind).length;
-  const chances = new Set(used.map(({ picked }) => picked?.probability));
-  return [
-    ...(notBlind > 0 ? [AGREE_WARNINGS.notBlind(notBlind, used.length)] : []),
-    ...(chances.size > 1 ? [AGREE_WARNINGS.unevenSample] : []),
-  ];
+  if (!interval || standingFor(interval.low) === standingFor(interval.high)) return undefined;
+  return warning("wide_interval", { name: standing.dimension });
 }
 
 function noSharedDimension(a: Rater, b: Rater): InputError {
@@ -151,5 +124,6 @@ function noSharedDimension(a: Rater, b: Rater): InputError {
     `${name} has ${list(dimensionNames(rated)) || "no ratings"}`;
   const problem = `No dimension is rated on both sides: ${has(a)}, and ${has(b)}.`;
   const fix = "Give each dimension a column of numbers, named alike in both.";
-  return new InputError([problem, ...a.warnings, ...b.warnings].join(" "), fix);
+  const isOutdated = [...a.notices, ...b.notices].some(({ code }) => code === "other_rubric");
+  return new InputError(isOutdated ? `${problem} Ratings under another rubric do not count.` : problem, fix);
 }

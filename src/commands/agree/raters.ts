@@ -1,7 +1,7 @@
 import type { AgreeResult } from "../../domain/agree.js";
+import { applying, type Notice, warning } from "../../domain/notice.js";
 import type { JudgeIdentity } from "../../domain/run.js";
 import { snakeCase } from "../../io/table-cells.js";
-import { AGREE_WARNINGS } from "../../report/agreement.js";
 import { mergeLabels } from "../../run/labels.js";
 import type { Label } from "../../store/labels.js";
 import { InputError } from "../../text/errors.js";
@@ -18,9 +18,9 @@ export interface Rater {
   /** The judge, and the dimensions that can veto a trace, are known only for a run. */
   judge: JudgeIdentity | null;
   critical: string[];
-  /** The labels that `rated` was made from. */
+  /** Every line that `rated` was made from. */
   labels: Label[];
-  warnings: string[];
+  notices: Notice[];
 }
 
 /** `rubricHash` is that of the judge on the other side, if there is one. */
@@ -35,7 +35,7 @@ export async function readRater(
     throw new InputError(`${name} are not of one kind.`, "Give each side runs, labels or tables, not a mix.");
   }
   const { runs, tables, labels } = byKind(sources);
-  const empty = { kind, name, judge: commonJudge(runs), critical: [], labels: [], warnings: [] };
+  const empty = { kind, name, judge: commonJudge(runs), critical: [], labels: [], notices: [] };
   if (kind === "run") return { ...empty, ...fromRuns(runs, name) };
   if (kind === "table") return { ...empty, rated: (await Promise.all(tables.map(ratedRows))).flat() };
   const wanted = labels.filter(({ blind }) => blind || !options.blind);
@@ -55,14 +55,13 @@ function fromRuns(runs: readonly RunSource[], name: string): Pick<Rater, "rated"
   return { rated: judged.map(ratedTrace), critical: [...new Set(vetoes.map(({ name }) => snakeCase(name)))] };
 }
 
-function fromLabels(all: Label[], rubricHash?: string): Pick<Rater, "rated" | "labels" | "warnings"> {
+export function fromLabels(all: Label[], rubricHash?: string): Pick<Rater, "rated" | "labels" | "notices"> {
   const merged = [...mergeLabels(all).values()];
-  const labels = merged.flatMap((label) => label.labels);
-  const outdated = labels.filter(
-    ({ dimensions, rubric }) => dimensions && rubricHash && rubric?.hash !== rubricHash,
-  );
-  const warnings = outdated.length > 0 ? [AGREE_WARNINGS.otherRubric(outdated.length)] : [];
-  return { rated: merged.map((label) => ratedLabel(label, rubricHash)), labels, warnings };
+  const outdated = merged
+    .flatMap((label) => label.labels)
+    .filter(({ dimensions, rubric }) => dimensions && rubricHash && rubric?.hash !== rubricHash);
+  const notices = applying(outdated.length > 0 && warning("other_rubric", { labels: outdated.length }));
+  return { rated: merged.map((label) => ratedLabel(label, rubricHash)), labels: all, notices };
 }
 
 type PairKey = "trace_hash" | "trial" | "case_id";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import type { CalibrateResult } from "../../domain/calibrate.js";
+import type { SavedFile, SkipReason } from "../../domain/agree.js";
+import { type Notice, warning } from "../../domain/notice.js";
 import type { Host } from "../../io/host.js";
-import { CALIBRATE_WARNINGS, NOT_CALIBRATED } from "../../report/wording/calibration.js";
 import { rescoredSince } from "../../run/pinned.js";
 import { distributionOf } from "../../run/policy.js";
 import {
@@ -34,14 +34,17 @@ export interface CalibrateRequest {
 }
 
 /** Fits thresholds, and writes them for `run` to use. Paths are relative to the host's working directory. */
-export async function calibrate(request: CalibrateRequest, host: Host): Promise<CalibrateResult> {
-  const files = await ProjectFiles.open(request.config, host.cwd);
+export async function calibrate(
+  request: CalibrateRequest,
+  host: Host,
+): Promise<FitSummary & { notices: Notice[]; saved: SavedFile<Notice> }> {
+  const files = await ProjectFiles.open(request.config, host);
   const { project } = files;
   const file = files.output("calibration", request.out);
   const previous = await readPrevious(file, request.force === true);
   const targets = chooseTargets(request, previous);
   const { inputs = [], window } = request;
-  const { samples, origin, warnings } = await readCalibrationInputs(inputs, window, files, host.now());
+  const { samples, origin, notices } = await readCalibrationInputs(inputs, window, files, host.now());
 
   // A calibration that was made with another judge or other checks no longer applies.
   const current = previous && rescoredSince(previous.origin, origin).length === 0 ? previous : undefined;
@@ -64,13 +67,13 @@ export async function calibrate(request: CalibrateRequest, host: Host): Promise<
         time: host.now().toISOString(),
         origin,
         distribution: distributionOf(samples.flatMap(({ scored }) => scored)),
-        points: points,
+        points,
       });
   const isProposed = saved.state === "written" || summary.fit.accept.state !== "too_few";
   if (isProposed && summary.evidence.traces > 0 && project && !project.config.verify) {
-    warnings.push(CALIBRATE_WARNINGS.noL3(summary.accept));
+    notices.push(warning("no_verification", { accept: summary.accept }));
   }
-  return { ...summary, warnings, saved };
+  return { ...summary, notices, saved };
 }
 
 async function readPrevious(file: string, force: boolean): Promise<Calibration | undefined> {
@@ -85,7 +88,7 @@ async function readPrevious(file: string, force: boolean): Promise<Calibration |
   }
 }
 
-/** Unless new targets are given, those of the last calibration are kept. */
+/** Unless new targets are given, those of the last calibration apply. */
 function chooseTargets({ falsePass, falseReject }: CalibrateRequest, previous?: Calibration): Targets {
   const targets = {
     false_pass: falsePass ?? previous?.targets.false_pass ?? DEFAULT_TARGET,
@@ -97,19 +100,19 @@ function chooseTargets({ falsePass, falseReject }: CalibrateRequest, previous?: 
 }
 
 /**
- * The current file is kept if the new fit would lose one of its thresholds only because labels are too few. A
+ * The current file stays if the new fit would lose one of its thresholds only because labels are too few. A
  * threshold that is lost because good and bad traces overlap is evidence against the old one, so that fit is saved.
  */
 function whyNotSave(
   { dryRun, force }: CalibrateRequest,
   { evidence, fit }: FitSummary,
   current: Calibration | undefined,
-): string | undefined {
-  if (dryRun) return NOT_CALIBRATED.dryRun;
-  if (evidence.traces === 0) return NOT_CALIBRATED.noEvidence;
+): SkipReason | undefined {
+  if (dryRun) return "dry_run";
+  if (evidence.traces === 0) return "no_evidence";
   if (force || !current) return undefined;
   const states = (["accept", "reject"] as const)
     .filter((side) => current[side] !== null)
     .map((side) => fit[side].state);
-  return states.includes("too_few") && !states.includes("overlap") ? NOT_CALIBRATED.tooFew : undefined;
+  return states.includes("too_few") && !states.includes("overlap") ? "too_few" : undefined;
 }

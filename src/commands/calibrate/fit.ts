@@ -1,5 +1,6 @@
 import type { FittedThreshold, FittedThresholds } from "../../domain/calibrate.js";
 import type { CaseConfidence } from "../../domain/decision.js";
+import type { Notice } from "../../domain/notice.js";
 import { shareFrom, sizeNeeded, sizeOf, toleranceLimit, type Weighted } from "../../stats/tolerance.js";
 import type { Calibration, Point } from "../../store/calibration.js";
 
@@ -24,7 +25,7 @@ export interface CalibrationSample {
   verified: VerifiedTrace[];
   /** The scored traces that no verified trace represents. The bounds assume the worst of each. */
   unknown: CaseConfidence[];
-  warnings: string[];
+  notices: Notice[];
 }
 
 /** The traces of all samples. A `weight` is how much of one independent case the trace is worth. */

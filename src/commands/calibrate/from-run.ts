@@ -1,7 +1,8 @@
 import { CRITICAL_FAILURE } from "../../cascade/ruling.js";
+import type { DecidedAs, UnusableRun } from "../../domain/calibrate.js";
 import type { CaseConfidence, DecidedTrace } from "../../domain/decision.js";
+import { warning } from "../../domain/notice.js";
 import type { Doubt } from "../../domain/signal.js";
-import { CALIBRATE_WARNINGS, UNUSABLE_RUN } from "../../report/wording/calibration.js";
 import { sum } from "../../stats/paired.js";
 import { groupBy } from "../../text/keys.js";
 import type { KnownTruth } from "../ratings/ratings.js";
@@ -18,7 +19,7 @@ interface TraceAndTruth {
 
 /** The traces that L2 decided in one way. Each group is weighted apart, because each is verified at its own rate. */
 interface DecisionGroup {
-  decision: "pass" | "defer" | "reject";
+  decision: DecidedAs;
   verified: VerifiedTrace[];
   unknown: CaseConfidence[];
   /** How many traces have a known truth, and could not be given a weight. */
@@ -38,7 +39,7 @@ export function sampleFromRun(
   );
   const why = whyUnusable(scored, groups);
   const empty = { name, scored: [], verified: [], unknown: [] };
-  if (why) return { ...empty, warnings: [CALIBRATE_WARNINGS.runLeftOut(name, why)] };
+  if (why) return { ...empty, notices: [warning("run_left_out", { input: name, why })] };
 
   const vetoed = all.flatMap(({ trace, truth }) =>
     isVetoed(trace) && truth?.probability ? [toVerified(trace, truth, truth.probability)] : [],
@@ -48,9 +49,9 @@ export function sampleFromRun(
     scored: scored.map(({ trace }) => toScored(trace)),
     verified: [...groups.flatMap(({ verified }) => verified), ...vetoed],
     unknown: groups.flatMap(({ unknown }) => unknown),
-    warnings: groups.flatMap(({ decision, unknown, unweighted }) => {
-      if (unknown.length > 0) return CALIBRATE_WARNINGS.noSample(name, unknown.length, decision);
-      return unweighted > 0 ? CALIBRATE_WARNINGS.notRandom(name, unweighted, decision) : [];
+    notices: groups.flatMap(({ decision, unknown, unweighted }) => {
+      if (unknown.length > 0) return warning("no_sample", { input: name, traces: unknown.length, decision });
+      return unweighted > 0 ? warning("not_drawn", { input: name, traces: unweighted, decision }) : [];
     }),
   };
 }
@@ -84,12 +85,12 @@ function weighGroup(decision: DecisionGroup["decision"], traces: TraceAndTruth[]
   return { decision, verified, unknown: [], unweighted: known - sampled.length };
 }
 
-function whyUnusable(scored: TraceAndTruth[], groups: DecisionGroup[]): string | undefined {
-  if (scored.length === 0) return UNUSABLE_RUN.notScored;
-  if (!scored.some(({ truth }) => truth)) return UNUSABLE_RUN.notVerified;
+function whyUnusable(scored: TraceAndTruth[], groups: DecisionGroup[]): UnusableRun | undefined {
+  if (scored.length === 0) return "not_scored";
+  if (!scored.some(({ truth }) => truth)) return "not_verified";
   const passesUnchecked = groups.some(({ decision, unknown }) => decision === "pass" && unknown.length > 0);
   const noneVerified = groups.every(({ verified }) => verified.length === 0);
-  return passesUnchecked || noneVerified ? UNUSABLE_RUN.notRandom : undefined;
+  return passesUnchecked || noneVerified ? "not_random" : undefined;
 }
 
 function toScored({ case_id, early }: DecidedTrace): CaseConfidence {

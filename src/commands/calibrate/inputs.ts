@@ -1,11 +1,11 @@
 import type { Origin } from "../../domain/baseline.js";
 import type { DecidedTrace } from "../../domain/decision.js";
+import { applying, type Notice, warning } from "../../domain/notice.js";
 import { cellBoolean, cellNumber, type Row } from "../../io/table-cells.js";
-import { CALIBRATE_WARNINGS } from "../../report/wording/calibration.js";
 import { type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { originOf } from "../../run/pinned.js";
 import type { Label } from "../../store/labels.js";
-import { KEPT_FOLDER } from "../../store/reviewed.js";
+import { REVIEWED_FOLDER } from "../../store/reviewed.js";
 import { InputError } from "../../text/errors.js";
 import type { ProjectFiles } from "../ratings/project-files.js";
 import { type KnownTruth, knownTruth, mapRows, readTraceTable, requireCaseId } from "../ratings/ratings.js";
@@ -21,7 +21,7 @@ export type LabelWindow = { days: number } | { labels: number };
 export interface CalibrationInputs {
   samples: CalibrationSample[];
   origin: Origin | null;
-  warnings: string[];
+  notices: Notice[];
 }
 
 /** Joins the labels to the runs, and takes a sample from each run and table. */
@@ -34,7 +34,7 @@ export async function readCalibrationInputs(
   const fix = "Name run folders, a baseline, or a table of case_id, confidence and pass.";
   const sources = await files.inputs(paths, fix);
   if (sources.every(({ kind }) => kind === "labels")) {
-    const fix = "Also name the runs whose traces were labelled, which `review` keeps in .tiergate/reviewed.";
+    const fix = "Also name the runs whose traces were labelled, which `review` copies to .tiergate/reviewed.";
     throw new InputError("Labels alone hold no confidence to fit thresholds to.", fix);
   }
   const labels = mergeLabels(await files.labels(sources));
@@ -48,22 +48,22 @@ export async function readCalibrationInputs(
   };
 
   const { runs: allRuns, tables } = byKind(sources);
-  const latestKept = allRuns.find(({ kept }) => kept);
-  const runs = allRuns.filter(({ kept, checks }) => !kept || checks === latestKept?.checks);
+  const latestCopy = allRuns.find(({ isCopy }) => isCopy);
+  const runs = allRuns.filter(({ isCopy, checks }) => !isCopy || checks === latestCopy?.checks);
   const samples = runs.map((run) => sampleFromRun(run.name, run.traces, (trace) => recentTruth(run, trace)));
   const origin = commonOrigin(runs.filter((_, at) => samples[at]?.verified.length));
   for (const table of tables) samples.push(await sampleFromTable(table));
 
-  const warnings = [...samples.flatMap((sample) => sample.warnings), ...labelWarnings(recent, runs)];
+  const notices = [...samples.flatMap((sample) => sample.notices), ...labelNotices(recent, runs)];
   const undated = sources.filter(
     (source) => source.kind === "table" || (source.kind === "run" && !source.time),
   );
   if (Number.isFinite(start) && undated.length > 0) {
-    warnings.push(CALIBRATE_WARNINGS.undated(undated.map(({ name }) => name)));
+    notices.push(warning("undated", { inputs: undated.map(({ name }) => name) }));
   }
   // A table does not say who scored it. It is taken as the configured judge's, so that a new judge makes it stale.
   const judge = origin ? null : await files.judge();
-  return { samples, origin: judge ? originOf({ judge, checks: null }) : origin, warnings };
+  return { samples, origin: judge ? originOf({ judge, checks: null }) : origin, notices };
 }
 
 function labelledAt({ labels }: MergedLabel): number {
@@ -90,17 +90,17 @@ function commonOrigin(runs: readonly RunSource[]): Origin | null {
   return originOf({ judge, checks: first.checks }, models);
 }
 
-function labelWarnings(labels: ReadonlyMap<string, MergedLabel>, runs: readonly RunSource[]): string[] {
+function labelNotices(labels: ReadonlyMap<string, MergedLabel>, runs: readonly RunSource[]): Notice[] {
   if (runs.length === 0) return [];
   const judged = runs.filter(({ judge }) => judge);
   const hashes = new Set(judged.flatMap(({ traces }) => traces.map(({ trace_hash }) => trace_hash)));
   const joined = [...labels.values()].filter(({ trace_hash }) => hashes.has(trace_hash));
   const [missing, disputed] = [labels.size - joined.length, joined.filter((label) => label.disputed).length];
-  const folderToName = runs.some(({ kept }) => kept) ? undefined : KEPT_FOLDER;
-  return [
-    ...(missing > 0 ? [CALIBRATE_WARNINGS.missingTraces(missing, folderToName)] : []),
-    ...(disputed > 0 ? [CALIBRATE_WARNINGS.disputed(disputed)] : []),
-  ];
+  const folder = runs.some(({ isCopy }) => isCopy) ? undefined : REVIEWED_FOLDER;
+  return applying(
+    missing > 0 && warning("missing_traces", { traces: missing, folder }),
+    disputed > 0 && warning("disputed", { traces: disputed }),
+  );
 }
 
 /** A row whose `pass` is blank was scored and not verified. */
@@ -121,7 +121,7 @@ export async function sampleFromTable({ name, file }: TableSource): Promise<Cali
     scored: read.flatMap(({ scored, good }) => (weighted || good !== undefined ? [scored] : [])),
     verified,
     unknown: [],
-    warnings: blank > 0 && !weighted ? [CALIBRATE_WARNINGS.blankRows(name, blank)] : [],
+    notices: applying(blank > 0 && !weighted && warning("blank_rows", { input: name, rows: blank })),
   };
 }
 

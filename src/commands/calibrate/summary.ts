@@ -1,6 +1,5 @@
 import type { CalibrateResult, GoodAndBad, ThresholdEffect } from "../../domain/calibrate.js";
 import type { Decision, Thresholds } from "../../domain/decision.js";
-import { describeFit } from "../../report/wording/calibration.js";
 import { decisionOf } from "../../run/policy.js";
 import { sum } from "../../stats/paired.js";
 import type { Point } from "../../store/calibration.js";
@@ -15,7 +14,7 @@ const MOSTLY_DEFERRED = 0.5;
 
 type Cutoffs = Omit<Thresholds, "coverage">;
 export type OldThresholds = Omit<Cutoffs, "band"> & { from: "calibration" | "config" };
-export type FitSummary = Omit<CalibrateResult, "warnings" | "saved">;
+export type FitSummary = Omit<CalibrateResult, "message" | "warnings" | "saved">;
 
 /** Fits the thresholds, and works out what they and the old ones would do to these traces. */
 export function summarize(
@@ -36,7 +35,6 @@ export function summarize(
   return {
     accept: cutoffs.accept,
     reject: cutoffs.reject,
-    message: describeFit(fitted.accept, traces.length),
     fit: fitted,
     evidence: {
       inputs: samples.filter(({ verified }) => verified.length > 0).map(({ name }) => name),
@@ -110,7 +108,9 @@ function confidenceBins(points: readonly Point[]): CalibrateResult["histogram"] 
 
 /** A table has no signals, so there a bad row is uncaught if it scores as well as the median good one. */
 function uncaughtTraces(traces: readonly VerifiedTrace[]): CalibrateResult["uncaught"] {
-  const sorted = traces.toSorted((a, b) => b.confidence - a.confidence);
+  const sorted = traces.toSorted(
+    (a, b) => b.confidence - a.confidence || a.case_id.localeCompare(b.case_id, "en", { numeric: true }),
+  );
   const goods = sorted.filter(({ good }) => good);
   const median = goods[goods.length >> 1]?.confidence ?? 1;
   const found = sorted.filter(

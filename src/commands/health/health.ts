@@ -26,9 +26,9 @@ export interface HealthRequest {
 const USUAL_FLOOR = 3;
 
 /** Looks for faults of the rubric in a judge's ratings, and suggests weights. It changes no file. */
-export async function health(request: HealthRequest, { cwd }: Host): Promise<HealthResult> {
+export async function health(request: HealthRequest, host: Host): Promise<HealthResult> {
   const { inputs = [], config, pairs } = request;
-  const files = await ProjectFiles.open(config, cwd);
+  const files = await ProjectFiles.open(config, host);
   const items = inputs.length === 0 && pairs !== undefined ? [] : await readJudged(inputs, files);
   const current =
     items[0]?.weights ??
@@ -41,7 +41,7 @@ export async function health(request: HealthRequest, { cwd }: Host): Promise<Hea
     weights: {
       from_labels: items.length > 0 ? weightsFromLabels(items, current) : null,
       from_choices:
-        pairs === undefined ? null : await weightsFromChoices(resolve(cwd, pairs), names, current),
+        pairs === undefined ? null : await weightsFromChoices(resolve(host.cwd, pairs), names, current),
     },
   };
 }

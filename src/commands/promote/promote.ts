@@ -1,18 +1,20 @@
 import { resolve } from "node:path";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Project } from "../../config/load.js";
-import type { Expectation, ExpectedCall, Fact } from "../../domain/case.js";
+import type { Config } from "../../config/schema.js";
+import type { Expectation, ExpectedCall } from "../../domain/case.js";
 import type { NewCase, NotPromoted, PromoteResult, SkippedTrace } from "../../domain/review.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
 import type { MergedLabel } from "../../run/labels.js";
+import { commandsOf } from "../../run/setup.js";
 import { InputError, placeFrom } from "../../text/errors.js";
-import { fingerprint } from "../../text/fingerprint.js";
 import { asFields } from "../../text/json.js";
 import { keepDigits } from "../../text/long-integers.js";
 import { head } from "../../text/safe.js";
 import { toolSet } from "../../tiers/rules/names.js";
 import { pathReader } from "../../tiers/rules/path.js";
+import { survives, unapplied, withCorrections } from "./corrections.js";
 import { addCases, KnownCases, readWithTarget } from "./regression-set.js";
 import { gatherReviewed, type Reviewed, skipTrace } from "./reviewed.js";
 
@@ -35,19 +37,24 @@ export async function promote(project: Project, request: PromoteRequest, host: H
   const { traces, traceless } = await gatherReviewed(request.runs ?? [], project, host.cwd);
   const labelled = traces.filter((trace): trace is Labelled => trace.label !== undefined);
   if (traceless.length === 0 && labelled.length === 0) {
-    throw new InputError("There are no labels to promote.", "Give some with `tiergate review`.");
+    throw new InputError(
+      "There are no labels to promote.",
+      `Give some with \`${commandsOf({ project, host }).of("review")}\`.`,
+    );
   }
   const known = new KnownCases(cases);
   const added: NewCase[] = [];
   const left_out: SkippedTrace<NotPromoted>[] = [];
-  // Among traces with the same input, the first becomes the case. So those with a reviewer's correction go first.
+  // Among traces with the same input, the first corrected one becomes the case, and the others add their corrections.
   for (const trace of labelled.sort((a, b) => Number(isCorrected(b)) - Number(isCorrected(a)))) {
     const left = whyNot(trace, known, request.passed);
     if (left) {
       left_out.push(left);
+      const twin = added.find(({ id }) => id === left.detail);
+      if (twin) twin.expect = withCorrections(twin.expect, trace, project.config);
       continue;
     }
-    const made = promotedCase(trace, known, project.config.checks, request.mustPass);
+    const made = promotedCase(trace, known, project.config, request.mustPass);
     added.push(made);
     known.add({ ...made, metadata: { origin: made.origin } });
   }
@@ -57,7 +64,13 @@ export async function promote(project: Project, request: PromoteRequest, host: H
     ({ pass, case_id, trace_hash }) =>
       (!pass || request.passed) && !known.ids.has(case_id) && !known.byOrigin.has(trace_hash),
   );
-  return { file: placeFrom(host.cwd, { file }).file, written, added, left_out, without_trace: lost.length };
+  const not_applied = labelled.flatMap((trace) => {
+    const id = known.caseFor(trace);
+    const target = cases.find((each) => each.id === id) ?? added.find((each) => each.id === id);
+    return unapplied(trace, target, project.config, host.cwd);
+  });
+  const shown = placeFrom(host.cwd, { file }).file;
+  return { file: shown, written, added, left_out, without_trace: lost.length, not_applied };
 }
 
 function isCorrected({ label }: Labelled): boolean {
@@ -74,7 +87,7 @@ function whyNot(trace: Labelled, known: KnownCases, passed?: boolean): SkippedTr
 
 const LONGEST_STEM = 40;
 
-function promotedCase(trace: Labelled, known: KnownCases, checks: ChecksConfig, mustPass?: boolean): NewCase {
+function promotedCase(trace: Labelled, known: KnownCases, config: Config, mustPass?: boolean): NewCase {
   const { trace_hash, decided, run, input, label, redact } = trace;
   const scenario = redact(decided.scenario);
   const stem = head(snakeCase(scenario ?? ""), LONGEST_STEM).replaceAll("_", "-") || "promoted";
@@ -85,7 +98,7 @@ function promotedCase(trace: Labelled, known: KnownCases, checks: ChecksConfig, 
     scenario,
     input: redact(input),
     must_pass: mustPass || undefined,
-    expect: newExpectation(trace, checks),
+    expect: withCorrections(ownExpectation(trace, config.checks), trace, config),
     origin: {
       trace_hash,
       case_id: redact(decided.case_id),
@@ -98,34 +111,19 @@ function promotedCase(trace: Labelled, known: KnownCases, checks: ChecksConfig, 
   };
 }
 
-/**
- * What its own case expected, what the reviewers asked for and, only from a good trace, the calls that it made.
- * A phrase or an argument that redaction would change is left out, because no agent could match it.
- */
-function newExpectation(trace: Labelled, checks: ChecksConfig): Expectation | undefined {
-  const { label, redact } = trace;
+/** What the trace's own case expected and, only from a good trace, the calls that it made. */
+function ownExpectation(trace: Labelled, checks: ChecksConfig): Expectation {
   const own = trace.transcript.expect;
-  const expectations = [own, ...label.labels.map(({ expect }) => expect ?? {})];
-  const survives = (value: unknown): boolean => fingerprint(redact(value)) === fingerprint(value);
-  const phrases = (key: "contains" | "forbidden_text"): Fact[] | undefined => {
-    const all = [...new Set(expectations.flatMap((each): Fact[] => each[key] ?? []))].filter(survives);
-    return all.length > 0 ? all : undefined;
-  };
-  const calls = (own.calls ?? (label.pass ? changesMade(trace, checks) : undefined))?.map((call) => {
-    const args = Object.entries(call.args ?? {}).filter((entry) => survives(Object.fromEntries([entry])));
+  const calls = (own.calls ?? (trace.label.pass ? changesMade(trace, checks) : undefined))?.map((call) => {
+    const args = Object.entries(call.args ?? {}).filter((entry) =>
+      survives(Object.fromEntries([entry]), trace),
+    );
     return {
       ...call,
       args: args.length > 0 ? keepDigits(Object.fromEntries(args), call.args ?? {}) : undefined,
     };
   });
-  const expect = {
-    ...own,
-    calls,
-    contains: phrases("contains"),
-    forbidden_text: phrases("forbidden_text"),
-    answer: redact(expectations.findLast(({ answer }) => answer)?.answer),
-  };
-  return Object.values(expect).some((each) => each !== undefined) ? expect : undefined;
+  return { ...own, calls, answer: trace.redact(own.answer) };
 }
 
 function changesMade({ transcript }: Reviewed, checks: ChecksConfig): ExpectedCall[] {

@@ -3,12 +3,15 @@ import { resolve } from "node:path";
 import { loadProject, type Project } from "../../config/load.js";
 import { type Dimension, loadRubric } from "../../config/rubric.js";
 import { configSchema } from "../../config/schema.js";
-import type { SavedFile } from "../../domain/agree.js";
+import type { SavedFile, SkipReason } from "../../domain/agree.js";
+import { type Notice, warning } from "../../domain/notice.js";
 import type { JudgeIdentity } from "../../domain/run.js";
+import type { Host } from "../../io/host.js";
 import { labelFiles } from "../../run/labels.js";
+import { commandsOf } from "../../run/setup.js";
 import { type Label, readLabels } from "../../store/labels.js";
-import { KEPT_FOLDER } from "../../store/reviewed.js";
-import { CONFIG_FILE } from "../../text/commands.js";
+import { REVIEWED_FOLDER } from "../../store/reviewed.js";
+import { CONFIG_FILE, type Commands, commandsFor } from "../../text/commands.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { judgeIdentity } from "../../tiers/judge/settings.js";
 import { byKind, readSources, type Source } from "./sources.js";
@@ -18,12 +21,15 @@ export class ProjectFiles {
   private constructor(
     readonly project: Project | undefined,
     readonly cwd: string,
+    readonly commands: Commands,
   ) {}
 
   /** These commands also work on bare tables, so a config is needed only if one was named. */
-  static async open(config: string | undefined, cwd: string): Promise<ProjectFiles> {
+  static async open(config: string | undefined, host: Host): Promise<ProjectFiles> {
+    const { cwd } = host;
     const hasConfig = config !== undefined || existsSync(resolve(cwd, CONFIG_FILE));
-    return new ProjectFiles(hasConfig ? await loadProject(config, cwd) : undefined, cwd);
+    const project = hasConfig ? await loadProject(config, cwd) : undefined;
+    return new ProjectFiles(project, cwd, project ? commandsOf({ project, host }) : commandsFor());
   }
 
   async judge(): Promise<JudgeIdentity | null> {
@@ -48,7 +54,7 @@ export class ProjectFiles {
   /** The named inputs, or else the baseline or the reviewed runs. `fix` is the advice to give if there are none. */
   async inputs(paths: string[], fix: string): Promise<Source[]> {
     if (paths.length > 0) return readSources(paths, this.cwd);
-    const found = this.existing(this.project?.config.baseline) ?? this.existing(KEPT_FOLDER);
+    const found = this.existing(this.project?.config.baseline) ?? this.existing(REVIEWED_FOLDER);
     if (found) return readSources([found], this.cwd);
     throw new InputError("No input was named, and there is no baseline to use instead.", fix);
   }
@@ -59,8 +65,8 @@ export class ProjectFiles {
     return resolve(this.project?.dir ?? this.cwd, configSchema.shape[key].parse(this.project?.config[key]));
   }
 
-  skipped(file: string, why: string): SavedFile {
-    return { state: "skipped", ...placeFrom(this.cwd, { file }), why };
+  skipped(file: string, why: SkipReason): SavedFile<Notice> {
+    return { state: "skipped", ...placeFrom(this.cwd, { file }), why: warning("file_skipped", { why }) };
   }
 
   /** Returns a failure to write and does not throw it, so that the user still sees the command's result. */
@@ -68,14 +74,18 @@ export class ProjectFiles {
     file: string,
     write: (file: string, value: T) => Promise<void>,
     value: T,
-  ): Promise<SavedFile> {
+  ): Promise<SavedFile<Notice>> {
     const shown = placeFrom(this.cwd, { file });
     try {
       await write(file, value);
       return { state: "written", ...shown };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { state: "failed", ...shown, why: `${error.problem} ${error.mend} Or name another with --out.` };
+      return {
+        state: "failed",
+        ...shown,
+        why: warning("file_not_written", { problem: error.problem, fix: error.mend }),
+      };
     }
   }
 }

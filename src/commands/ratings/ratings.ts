@@ -1,8 +1,10 @@
 import type { Place } from "../../domain/case.js";
-import type { DecidedTrace } from "../../domain/decision.js";
+import type { DecidedTrace, Decision } from "../../domain/decision.js";
+import type { Tier } from "../../domain/signal.js";
 import { readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText, type Row, snakeCase, type Table } from "../../io/table-cells.js";
 import { type MergedLabel, mergedRatings } from "../../run/labels.js";
+import type { Label } from "../../store/labels.js";
 import { InputError } from "../../text/errors.js";
 import { count } from "../../text/phrases.js";
 import { CRITERIA, isCriteria } from "../../tiers/judge/criteria.js";
@@ -26,14 +28,23 @@ function named(ratings: Iterable<[string, number]>): Map<string, number> {
   return new Map([...ratings].map(([name, rating]) => [snakeCase(name) || name, rating]));
 }
 
-/** `pass` is the judge's own decision, before L3. It is undefined for a trace that the judge deferred. */
-export function ratedTrace({ case_id, trial, trace_hash, dimensions, signals, early }: DecidedTrace): Rated {
+/** The judge's own decision, before L3. It is undefined for a trace that the judge deferred. */
+function passedByJudge(early: { tier: Tier; decision: Decision } | undefined): boolean | undefined {
   const settled = early?.tier === "L2" && (early.decision === "pass" || early.decision === "reject");
-  const pass = settled ? early.decision === "pass" : undefined;
+  return settled ? early.decision === "pass" : undefined;
+}
+
+/** The judge's side of a label. */
+export function ratedInLabel({ case_id, trial, trace_hash, found }: Label): Rated {
+  const ratings = named(Object.entries(found?.ratings ?? {}));
+  return { case_id, trial, trace_hash, ratings, pass: passedByJudge(found) };
+}
+
+export function ratedTrace({ case_id, trial, trace_hash, dimensions, signals, early }: DecidedTrace): Rated {
   const ratings = named(Object.entries(dimensions));
   // People rate only the rubric.
   if (signals.some(isCriteria)) ratings.delete(CRITERIA);
-  return { case_id, trial, trace_hash, ratings, pass };
+  return { case_id, trial, trace_hash, ratings, pass: passedByJudge(early) };
 }
 
 /** Ratings that were given under another rubric are left out. With no rubric to match, all count. */

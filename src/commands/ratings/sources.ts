@@ -11,7 +11,7 @@ import { findLabelFiles } from "../../run/labels.js";
 import { baselineTraces } from "../../run/pinned.js";
 import { readBaseline } from "../../store/baseline.js";
 import { isTorn, type Label, readLabels } from "../../store/labels.js";
-import { KEPT_FOLDER, keptRuns } from "../../store/reviewed.js";
+import { REVIEWED_FOLDER, reviewedRuns } from "../../store/reviewed.js";
 import { RUN_FILES, readRunFolder } from "../../store/run-folder.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 
@@ -26,8 +26,8 @@ export interface RunSource {
   agentModels: string[];
   /** A baseline has none. */
   time?: string;
-  /** Whether it was found among the runs that `review` kept, and not named itself. */
-  kept?: boolean;
+  /** Whether it was found among the runs that `review` copied, and not named itself. */
+  isCopy?: boolean;
 }
 
 /** A table is not read here, because each command needs its own columns. */
@@ -57,22 +57,24 @@ export async function readSources(patterns: readonly string[], cwd: string): Pro
   const found = await findFiles(patterns, cwd, "traces, ratings or labels");
   const sources: Source[] = [];
   for (const path of new Set(found.map(withRunAsFolder))) {
-    const kept = await readKept(path, cwd);
-    sources.push(...(kept.length > 0 ? kept : [await readSource(path, placeFrom(cwd, { file: path }).file)]));
+    const copies = await readReviewed(path, cwd);
+    sources.push(
+      ...(copies.length > 0 ? copies : [await readSource(path, placeFrom(cwd, { file: path }).file)]),
+    );
   }
-  // A run that was named may also have been kept, and must count once.
-  const named = byKind(sources).runs.filter(({ kept }) => !kept);
-  const isCopy = (run: RunSource): boolean =>
+  // A run that was named may also have been copied, and must count once.
+  const named = byKind(sources).runs.filter(({ isCopy }) => !isCopy);
+  const isNamedToo = (run: RunSource): boolean =>
     named.some(({ time, traces }) => time === run.time && isDeepStrictEqual(traces, run.traces));
-  return sources.filter((source) => !(source.kind === "run" && source.kept && isCopy(source)));
+  return sources.filter((source) => !(source.kind === "run" && source.isCopy && isNamedToo(source)));
 }
 
-/** Kept runs pile up over months, so only those of the latest judge are taken. The latest comes first. */
-async function readKept(path: string, cwd: string): Promise<RunSource[]> {
-  if (basename(path) !== basename(KEPT_FOLDER) || existsSync(join(path, RUN_FILES.result))) return [];
+/** Reviewed runs pile up over months, so only those of the latest judge are taken. The latest comes first. */
+async function readReviewed(path: string, cwd: string): Promise<RunSource[]> {
+  if (basename(path) !== basename(REVIEWED_FOLDER) || existsSync(join(path, RUN_FILES.result))) return [];
   const runs: RunSource[] = [];
-  for (const dir of await keptRuns(path)) {
-    runs.push({ ...(await fromRun(dir, placeFrom(cwd, { file: dir }).file)), kept: true });
+  for (const dir of await reviewedRuns(path)) {
+    runs.push({ ...(await fromRun(dir, placeFrom(cwd, { file: dir }).file)), isCopy: true });
   }
   runs.sort((a, b) => Date.parse(b.time ?? "") - Date.parse(a.time ?? ""));
   const latest = runs.find(({ judge }) => judge)?.judge;
@@ -99,9 +101,9 @@ async function readFolder(dir: string, name: string): Promise<Source> {
   const files = await findLabelFiles([dir], dir);
   if (!(await Promise.all(files.map(firstRecord))).some(isLabel)) {
     const fix =
-      basename(dir) === basename(KEPT_FOLDER)
+      basename(dir) === basename(REVIEWED_FOLDER)
         ? "Its queues were reviewed apart from their runs. Name the runs' own folders."
-        : "Name a folder that `tiergate run` or `tiergate review` wrote, or a file.";
+        : "Name a run's folder, a folder of labels, or a file.";
     throw new InputError("This folder holds neither a run nor labels.", fix, { file: dir });
   }
   return { kind: "labels", name, labels: await readLabels(files) };

@@ -8,11 +8,13 @@ import type { ReviewAnswer } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { snakeCase } from "../../io/table-cells.js";
-import { labelFiles, mergeLabels } from "../../run/labels.js";
+import { byTime, labelFiles } from "../../run/labels.js";
 import { appendLabel, type Correction, LABEL_VERSION, type Label, readLabels } from "../../store/labels.js";
+import type { Queue } from "../../store/review-queue.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { isGlob, pathMatcher, splitGlob } from "../../text/glob.js";
+import { groupBy } from "../../text/keys.js";
 import { maskResult } from "../../text/mask.js";
 import { head, oneLine } from "../../text/safe.js";
 import { redactorFor } from "../promote/redact.js";
@@ -20,7 +22,8 @@ import { redactorFor } from "../promote/redact.js";
 export function answerToLabel(
   item: QueueItem,
   answer: ReviewAnswer,
-  given: Pick<Label, "by" | "blind" | "rubric">,
+  given: Pick<Label, "by" | "blind">,
+  run: Queue["run"],
   host: Host,
 ): Label {
   const { note, must_say, must_not_say, reference_answer } = answer;
@@ -38,12 +41,27 @@ export function answerToLabel(
     source_hash: item.transcript.source_hash,
     pass: answer.pass,
     dimensions: Object.keys(answer.dimensions).length > 0 ? answer.dimensions : undefined,
+    rubric: run.rubric,
     ...given,
     time: host.now().toISOString(),
     note: host.mask(note?.trim() ?? "") || undefined,
     expect: maskResult(expect, host),
-    picked: item.picked,
+    ...drawnFrom(item, run),
   };
+}
+
+/** How the trace was picked, and what its run found. The queues of earlier releases do not say how they graded. */
+export function drawnFrom(
+  { picked, decided: { early, dimensions } }: QueueItem,
+  { grading, least_chance, dimensions: rubric = [] }: Queue["run"],
+): Pick<Label, "picked" | "found"> {
+  if (!grading || !early) return { picked };
+  const { decision, tier } = early;
+  const worth = Number(Math.min(1, (least_chance?.[decision] ?? 0) / picked.probability).toPrecision(4));
+  const ratings = Object.fromEntries(
+    Object.entries(dimensions).filter(([name]) => rubric.some((each) => each.name === name)),
+  );
+  return { picked, found: { grading, decision, tier, ratings, worth } };
 }
 
 function splitLines(text = ""): string[] | undefined {
@@ -74,67 +92,89 @@ export function labelKey({ by, trace_hash }: Pick<Label, "by" | "trace_hash">): 
 
 /** The project's labels, and those that a review adds to them. */
 export class LabelBook {
-  private readonly latest = new Map<string, Label>();
-  private readonly sawScores = new Set<string>();
-  /** The size of each reviewer's file when it was last read or written here. */
-  private readonly sizes = new Map<string, number>();
+  /** How many labels had to be written again, because their file lost them. */
+  restored = 0;
+  /** By `labelKey`, oldest first. */
+  private lines = new Map<string, Label[]>();
+  private readonly added: Label[] = [];
+  /** The state of each reviewer's file when it was last read or written here. */
+  private readonly stamps = new Map<string, string>();
 
   private constructor(private readonly project: Project) {}
 
   static async open(project: Project): Promise<LabelBook> {
     const book = new LabelBook(project);
-    const all = await readLabels(await labelFiles(project, project.dir));
-    // The files are not in order of time, so each reviewer's latest label is remembered again at the end.
-    const latest = [...mergeLabels(all).values()].flatMap(({ labels }) => labels);
-    for (const label of [...all, ...latest]) book.remember(label);
+    await book.read();
     return book;
   }
 
-  /** Takes in what another process, such as a second review or an import, has added to the reviewer's file. */
+  /** Takes in what another process did to the reviewer's file. If git or a slip took away labels given here, writes them again. */
   async catchUp(by: string): Promise<void> {
     const file = reviewerFile(by, this.project);
-    const size = sizeOf(file);
-    if (size === 0 || size === this.sizes.get(file)) return;
-    for (const label of await readLabels([file])) {
-      const last = this.latest.get(labelKey(label));
-      if (!last || Date.parse(label.time) >= Date.parse(last.time)) this.remember(label);
-    }
-    this.sizes.set(file, size);
+    const stamp = stampOf(file);
+    if (stamp === this.stamps.get(file)) return;
+    await this.read();
+    const lost = this.added.filter(
+      (label) => !this.linesOf(label).some((line) => line.time === label.time && isOfSameRun(line, label)),
+    );
+    for (const label of lost) await appendLabel(file, label);
+    if (lost.length > 0) await this.read();
+    this.restored += lost.length;
+    this.stamps.set(file, stamp);
   }
 
   /** What the reviewer last said about the trace. */
   answer(by: string, trace_hash: string, rubric: Label["rubric"]): ReviewAnswer | undefined {
-    const label = this.latest.get(labelKey({ by, trace_hash }));
+    const label = this.linesOf({ by, trace_hash }).at(-1);
     return label && labelToAnswer(label, rubric);
   }
 
   /** Whether the reviewer ever labelled the trace with its scores in view. No later label of it is blind. */
   hasSeenScores(by: string, trace_hash: string): boolean {
-    return this.sawScores.has(labelKey({ by, trace_hash }));
+    return this.linesOf({ by, trace_hash }).some(({ blind }) => !blind);
   }
 
   repeatsLast(label: Label): boolean {
-    const last = this.latest.get(labelKey(label));
+    const last = this.linesOf(label).at(-1);
     return last !== undefined && saysTheSame(last, this.redacted(label));
   }
 
-  /** Resolves once the label is on the disk. Gives false, and saves nothing, if it repeats the reviewer's last. */
+  /** Resolves once the label is on the disk. Gives false, and saves nothing, if it says nothing new. */
   async add(label: Label): Promise<boolean> {
-    const { by, trace_hash } = label;
-    const last = this.latest.get(labelKey(label));
-    if (this.repeatsLast(label)) return false;
+    if (this.repeatsLast(label)) return this.renew(label);
+    const last = this.linesOf(label).at(-1);
     // The latest label wins. The last one may come from a clock that runs ahead, so never date this one before it.
     const time = last && Date.parse(last.time) > Date.parse(label.time) ? last.time : label.time;
-    const added = {
-      ...this.redacted(label),
-      time,
-      blind: label.blind && !this.hasSeenScores(by, trace_hash),
-    };
-    const file = reviewerFile(by, this.project);
-    await appendLabel(file, added);
-    this.sizes.set(file, sizeOf(file));
-    this.remember(added);
+    const blind = label.blind && !this.hasSeenScores(label.by, label.trace_hash);
+    await this.append({ ...this.redacted(label), time, blind });
     return true;
+  }
+
+  /** Repeats the reviewer's label of a trace with what another run found, unless a line has that already. */
+  async renew(drawn: Pick<Label, "by" | "trace_hash" | "picked" | "found">): Promise<boolean> {
+    const lines = this.linesOf(drawn);
+    const last = lines.at(-1);
+    if (!last || !drawn.found || lines.some((line) => isOfSameRun(line, drawn))) return false;
+    await this.append({ ...last, picked: drawn.picked, found: drawn.found });
+    return true;
+  }
+
+  private async append(label: Label): Promise<void> {
+    const file = reviewerFile(label.by, this.project);
+    const wasCurrent = stampOf(file) === this.stamps.get(file);
+    await appendLabel(file, label);
+    if (wasCurrent) this.stamps.set(file, stampOf(file));
+    this.added.push(label);
+    this.lines.set(labelKey(label), [...this.linesOf(label), label]);
+  }
+
+  private async read(): Promise<void> {
+    const all = await readLabels(await labelFiles(this.project, this.project.dir));
+    this.lines = groupBy(all.sort(byTime), labelKey);
+  }
+
+  private linesOf(label: Pick<Label, "by" | "trace_hash">): Label[] {
+    return this.lines.get(labelKey(label)) ?? [];
   }
 
   /** Labels are committed, and a note may quote a customer. */
@@ -142,16 +182,17 @@ export class LabelBook {
     const { note } = label;
     return note ? { ...label, note: redactorFor(this.project.config.promote.redact)(note)(note) } : label;
   }
-
-  private remember(label: Label): void {
-    this.latest.set(labelKey(label), label);
-    if (!label.blind) this.sawScores.add(labelKey(label));
-  }
 }
 
-function sizeOf(file: string): number {
+/** Runs that graded alike, and that both were or were not sampled at random, give a label the same use. */
+function isOfSameRun(...labels: [Pick<Label, "found">, Pick<Label, "found">]): boolean {
+  const [a, b] = labels.map(({ found }) => fingerprint([found?.grading, found?.worth === 0]));
+  return a === b;
+}
+
+function stampOf(file: string): string {
   const found = statSync(file, { throwIfNoEntry: false });
-  return found?.isFile() ? found.size : 0;
+  return found ? [found.ino, found.size, found.mtimeMs].join() : "";
 }
 
 const LONGEST_FILE_NAME = 60;

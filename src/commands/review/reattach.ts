@@ -18,7 +18,7 @@ interface Found {
 
 /**
  * Ties each label that has only a trace's hash to the record that the trace is read from. One that matches no trace
- * goes to the trace of its case and trial. It keeps its hash, so pinned trials and kept runs still match it.
+ * goes to the trace of its case and trial. It keeps its hash, so pinned trials and reviewed runs still match it.
  */
 export function reattach(
   project: Project,

@@ -1,24 +1,39 @@
 import { resolve } from "node:path";
 import pLimit from "p-limit";
 import type { Project } from "../../config/load.js";
-import { type Dimension, loadRubric } from "../../config/rubric.js";
-import type { ReviewAnswer, SavedAnswer, TraceProgress } from "../../domain/review.js";
+import { loadRubric } from "../../config/rubric.js";
+import { applying, type Notice, warning } from "../../domain/notice.js";
+import {
+  type DimensionView,
+  type ReviewAnswer,
+  type SavedAnswer,
+  type TraceProgress,
+  type TraceView,
+  traceView,
+} from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
-import { describeSeenTraces, RUBRIC_CHANGED } from "../../report/review.js";
 import type { Label } from "../../store/labels.js";
-import { type Queue, readQueue } from "../../store/review-queue.js";
+import type { Queue } from "../../store/review-queue.js";
+import { copyRun } from "../../store/reviewed.js";
 import { DEFAULT_OUT } from "../../store/run-folder.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
-import { answerToLabel, type LabelBook } from "./labels.js";
+import { answerToLabel, drawnFrom, LabelBook, reviewerFile, reviewerName } from "./labels.js";
 
-interface LoadedQueue {
+export interface ReviewRequest {
+  /** A run's folder, its zip, or a queue's file. The default is the last run. */
+  run?: string;
+  by?: string;
+  blind?: boolean;
+}
+
+export interface LoadedQueue {
   queue: Queue;
-  /** The path that it was read from. */
-  from: string;
-  dimensions: Dimension[];
-  warnings: string[];
+  /** Its copy, which no later run replaces. */
+  folder: string;
+  dimensions: DimensionView[];
+  notices: Notice[];
 }
 
 export async function loadQueue(
@@ -26,54 +41,83 @@ export async function loadQueue(
   project: Project,
   cwd: string,
 ): Promise<LoadedQueue> {
-  const from = resolve(cwd, path ?? DEFAULT_OUT);
-  const queue = await readQueue(from);
+  const file = resolve(cwd, path ?? DEFAULT_OUT);
+  const { queue, folder } = await copyRun(file, project.dir);
   if (queue.items.length === 0) {
     const fix = "To see more, raise review.shares.random in the config and run again.";
-    throw new InputError("The run queued no traces for review.", fix, { file: from });
+    throw new InputError("The run queued no traces for review.", fix, { file });
   }
   const dimensions = await dimensionsToRate(queue, project);
-  const warnings = queue.run.rubric && dimensions.length === 0 ? [RUBRIC_CHANGED] : [];
-  return { queue, from, dimensions, warnings };
+  const isRubricLost = queue.run.rubric !== null && !queue.run.dimensions && dimensions.length === 0;
+  return { queue, folder, dimensions, notices: applying(isRubricLost && warning("rubric_not_known", {})) };
 }
 
-/** There are none if the run had no judge, or if the rubric has changed since the run. */
-export async function dimensionsToRate({ run }: Queue, project: Project): Promise<Dimension[]> {
-  const rubric = run.rubric && (await loadRubric(project));
-  return rubric && rubric.hash === run.rubric?.hash ? rubric.dimensions : [];
+/** There are none if the run had no judge. An earlier release's queue lacks them, and has the project's if that rubric is the same. */
+export async function dimensionsToRate({ run }: Queue, project: Project): Promise<DimensionView[]> {
+  if (run.dimensions || !run.rubric) return run.dimensions ?? [];
+  const rubric = await loadRubric(project);
+  return rubric.hash === run.rubric.hash ? rubric.dimensions : [];
+}
+
+/**
+ * Only blind ratings measure the judge, so even a plain review hides its scores on every second trace. The queue's
+ * order is random, so these are a fair half.
+ */
+export function isAlwaysBlind(position: number, dimensions: DimensionView[]): boolean {
+  return dimensions.length > 0 && position % 2 === 1;
 }
 
 /** One reviewer working through one queue. */
 export class ReviewSession {
-  readonly dimensions: Dimension[];
-  readonly warnings: string[];
   readonly items: QueueItem[];
   /** The traces whose labels this session saved. */
   readonly saved = new Set<QueueItem>();
-  private readonly rubric: Label["rubric"];
+  private renewed = 0;
   private readonly oneAtATime = pLimit(1);
 
-  constructor(
-    { queue, dimensions, warnings }: LoadedQueue,
+  private constructor(
+    readonly loaded: LoadedQueue,
     readonly reviewer: Pick<Label, "by" | "blind">,
+    /** The file that gets the labels. */
+    readonly file: string,
     private readonly book: LabelBook,
     private readonly host: Host,
   ) {
     const { by, blind } = reviewer;
-    this.rubric = queue.run.rubric;
-    this.dimensions = dimensions;
-    this.items = queue.items.filter(({ trace_hash }) => !(blind && book.hasSeenScores(by, trace_hash)));
-    if (this.items.length === 0) {
+    this.items = loaded.queue.items.filter(
+      ({ trace_hash }) => !(blind && book.hasSeenScores(by, trace_hash)),
+    );
+  }
+
+  static async open(project: Project, request: ReviewRequest, host: Host): Promise<ReviewSession> {
+    const loaded = await loadQueue(request.run, project, host.cwd);
+    const by = await reviewerName(request.by, project, host);
+    const book = await LabelBook.open(project);
+    const reviewer = { by, blind: request.blind === true };
+    const session = new ReviewSession(loaded, reviewer, reviewerFile(by, project), book, host);
+    if (session.items.length === 0) {
       const problem = "You have labelled every trace in this queue with its scores in view.";
       throw new InputError(problem, "Ask someone else for blind labels, or review another run.");
     }
-    const seen = queue.items.length - this.items.length;
-    this.warnings = seen > 0 ? [...warnings, describeSeenTraces(seen)] : warnings;
+    for (const item of loaded.queue.items) {
+      const drawn = { by, trace_hash: item.trace_hash, ...drawnFrom(item, loaded.queue.run) };
+      if (await book.renew(drawn)) session.renewed++;
+    }
+    return session;
   }
 
-  /** The reviewer's own answer. Other people's are never shown, so that two reviewers stay independent. */
-  answer({ trace_hash }: QueueItem): ReviewAnswer | undefined {
-    return this.book.answer(this.reviewer.by, trace_hash, this.rubric);
+  notices(): Notice[] {
+    const seen = this.loaded.queue.items.length - this.items.length;
+    return applying(
+      ...this.loaded.notices,
+      seen > 0 && warning("seen_traces", { traces: seen }),
+      this.renewed > 0 && warning("labels_renewed", { labels: this.renewed }),
+      this.book.restored > 0 && warning("labels_restored", { labels: this.book.restored }),
+    );
+  }
+
+  view(item: QueueItem): TraceView {
+    return traceView(item, this.isBlind(item));
   }
 
   savedAnswer(item: QueueItem): SavedAnswer {
@@ -81,6 +125,7 @@ export class ReviewSession {
     return { answer, revision: answer ? fingerprint(answer) : "" };
   }
 
+  /** Resolves once no save is under way, and every label given here is in the file. */
   catchUp(): Promise<void> {
     return this.oneAtATime(() => this.book.catchUp(this.reviewer.by));
   }
@@ -97,10 +142,10 @@ export class ReviewSession {
   ): Promise<SavedAnswer & { isStale: boolean }> {
     return this.oneAtATime(async () => {
       await this.book.catchUp(this.reviewer.by);
-      // If the rubric has changed, the page asks for no ratings. Those given earlier must not be erased.
-      const { dimensions } = this.dimensions.length > 0 ? answer : (this.answer(item) ?? answer);
-      const given = { ...this.reviewer, rubric: this.rubric };
-      const label = answerToLabel(item, { ...answer, dimensions }, given, this.host);
+      // If the page asks for no ratings, those given earlier must not be erased.
+      const { dimensions } = this.loaded.dimensions.length > 0 ? answer : (this.answer(item) ?? answer);
+      const given = { by: this.reviewer.by, blind: this.isBlind(item) };
+      const label = answerToLabel(item, { ...answer, dimensions }, given, this.loaded.queue.run, this.host);
       const isStale =
         revision !== undefined &&
         revision !== this.savedAnswer(item).revision &&
@@ -110,8 +155,15 @@ export class ReviewSession {
     });
   }
 
-  /** Resolves once no save is under way. */
-  settled(): Promise<void> {
-    return this.oneAtATime(() => {});
+  private isBlind(item: QueueItem): boolean {
+    const { by, blind } = this.reviewer;
+    if (blind) return true;
+    const isHidden = isAlwaysBlind(this.items.indexOf(item), this.loaded.dimensions);
+    return isHidden && !this.book.hasSeenScores(by, item.trace_hash);
+  }
+
+  /** The reviewer's own answer. Other people's are never shown, so that two reviewers stay independent. */
+  private answer({ trace_hash }: QueueItem): ReviewAnswer | undefined {
+    return this.book.answer(this.reviewer.by, trace_hash, this.loaded.queue.run.rubric);
   }
 }

@@ -1,33 +1,33 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
 import {
-  type ExportResult,
   type ImportResult,
   RATING_PREFIX,
   type ReviewAnswer,
   TEXT_FIELDS,
+  type TraceView,
   traceView,
 } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";
-import { writeWhole } from "../../io/write.js";
-import { renderSheet } from "../../report/review.js";
+import { commandsOf } from "../../run/setup.js";
 import type { Label } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";
-import { keepQueue, queueId, readQueues } from "../../store/reviewed.js";
-import { DEFAULT_OUT } from "../../store/run-folder.js";
+import { copyRun, queueId, readQueues } from "../../store/reviewed.js";
 import { InputError, placeFrom } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
 import { oneLine } from "../../text/safe.js";
 import { mapRows } from "../ratings/ratings.js";
 import { answerToLabel, LabelBook, labelKey, reviewerFile, reviewerName, saysTheSame } from "./labels.js";
-import type { ReviewRequest } from "./review.js";
-import { dimensionsToRate, loadQueue } from "./session.js";
-
-type SheetRequest = ReviewRequest & { file: string };
+import {
+  dimensionsToRate,
+  isAlwaysBlind,
+  type LoadedQueue,
+  loadQueue,
+  type ReviewRequest,
+} from "./session.js";
 
 /**
  * A key ties a row of a sheet to its trace, however the rows were sorted or the other cells reformatted. It starts
@@ -43,32 +43,24 @@ function readKey(row: Row): { blind: boolean; queue: string; trace_hash: string 
   return queue && trace_hash ? { blind: mode === "blind", queue, trace_hash } : undefined;
 }
 
-/** Writes the queue as a CSV file to label in a spreadsheet. */
-export async function exportSheet(
+/** The rows of a sheet to label in a spreadsheet. */
+export async function sheetOf(
   project: Project,
-  request: SheetRequest,
-  host: Host,
-): Promise<ExportResult> {
-  const file = resolve(host.cwd, request.file);
-  if (!/\.csv$/i.test(file))
-    throw new InputError("A sheet is a CSV file.", "End its name in .csv.", { file });
-  if (existsSync(file)) {
-    throw new InputError("The file exists, and may hold labels.", "Name another, or delete it.", { file });
-  }
-  const { queue, from, dimensions, warnings } = await loadQueue(request.run, project, host.cwd);
-  const [blind, id] = [request.blind === true, queueId(queue)];
-  const traces = queue.items.map((item) => ({
-    view: traceView(item, blind),
-    key: writeKey(blind, id, item.trace_hash),
-  }));
-  await keepQueue(queue, project.dir, from);
-  await writeWhole(file, renderSheet(traces, dimensions));
-  return { file: request.file, traces: traces.length, blind, warnings };
+  request: ReviewRequest,
+  cwd: string,
+): Promise<LoadedQueue & { traces: { view: TraceView; key: string }[] }> {
+  const loaded = await loadQueue(request.run, project, cwd);
+  const id = queueId(loaded.queue);
+  const traces = loaded.queue.items.map((item, position) => {
+    const blind = request.blind === true || isAlwaysBlind(position, loaded.dimensions);
+    return { view: traceView(item, blind), key: writeKey(blind, id, item.trace_hash) };
+  });
+  return { ...loaded, traces };
 }
 
 /** A queue that rows of a sheet came from. */
 interface SheetQueue {
-  queue: Queue;
+  queue: Queue & { path: string };
   /** The names of the rubric's dimensions, by their columns. */
   dimensions: Map<string, string>;
 }
@@ -76,10 +68,10 @@ interface SheetQueue {
 /** By `queueId`. */
 type Sources = Map<string, SheetQueue>;
 
-/** Saves the labels in a sheet that `exportSheet` wrote. A mistake in any row stops it before it saves any. */
+/** Saves the labels in a sheet that was exported. A mistake in any row stops it before it saves any. */
 export async function importSheet(
   project: Project,
-  request: SheetRequest,
+  request: ReviewRequest & { file: string },
   host: Host,
 ): Promise<ImportResult> {
   const { rows, columns } = await readTable(resolve(host.cwd, request.file), { required: ["key", "pass"] });
@@ -89,13 +81,15 @@ export async function importSheet(
   const namedIn = (row: Row): string => oneLine(cellText(row, "by") ?? "");
   const needsName = rows.some((row) => cellText(row, "pass") !== undefined && !namedIn(row));
   const usual = needsName ? await reviewerName(request.by, project, host) : "";
+  const withRun = commandsOf({ project, host }).of("review", "FOLDER", "--import", request.file);
   const labels = new Map<string, { label: Label; row: Row }>();
   const filled = mapRows(rows, (row) => {
     if (!isFilled(row, rated)) return false;
-    const { item, source, blind } = traceIn(row, sources);
-    const given = { by: namedIn(row) || usual, blind, rubric: source.queue.run.rubric };
-    const before = book.answer(given.by, item.trace_hash, given.rubric);
-    const label = answerToLabel(item, answerIn(row, rated, source, before), given, host);
+    const { item, source, blind } = traceIn(row, sources, withRun);
+    const given = { by: namedIn(row) || usual, blind };
+    const { run } = source.queue;
+    const before = book.answer(given.by, item.trace_hash, run.rubric);
+    const label = answerToLabel(item, answerIn(row, rated, source, before), given, run, host);
     const same = labels.get(labelKey(label));
     if (same && !saysTheSame(same.label, label)) {
       const problem = `The row on line ${same.row.place.line} labels the same trace otherwise.`;
@@ -105,8 +99,7 @@ export async function importSheet(
     return true;
   }).filter(Boolean);
   const files = new Set([...labels.values()].map(({ label }) => reviewerFile(label.by, project)));
-  const from = resolve(host.cwd, request.run ?? DEFAULT_OUT);
-  for (const { queue } of sources.values()) await keepQueue(queue, project.dir, from);
+  for (const { queue } of sources.values()) await copyRun(queue.path, project.dir);
   let saved = 0;
   for (const { label } of labels.values()) if (await book.add(label)) saved++;
   return {
@@ -146,17 +139,21 @@ async function findQueues(
   return sources;
 }
 
-function traceIn(row: Row, sources: Sources): { item: QueueItem; source: SheetQueue; blind: boolean } {
+function traceIn(
+  row: Row,
+  sources: Sources,
+  withRun: string,
+): { item: QueueItem; source: SheetQueue; blind: boolean } {
   const key = readKey(row);
   if (!key) {
-    const fix = "Restore it from the sheet that `tiergate review --export` wrote.";
+    const fix = "Restore it from the sheet as it was exported.";
     throw new InputError('"key" is empty or was changed, so the row\'s trace is unknown.', fix, row.place);
   }
   const { blind, queue, trace_hash } = key;
   const source = sources.get(queue);
   const item = source?.queue.items.find((each) => each.trace_hash === trace_hash);
   if (!source || !item) {
-    const fix = "Name the run that the sheet came from: tiergate review FOLDER --import FILE.";
+    const fix = `Name the run that the sheet came from: \`${withRun}\`.`;
     throw new InputError("The row's trace is in no review queue here.", fix, row.place);
   }
   return { item, source, blind };

@@ -32,10 +32,11 @@ function callItem(
   { name, args }: Call | ExpectedCall,
   tag: string,
   differs: (leaf: Leaf) => boolean,
+  whole: number | undefined,
 ): Markup {
   const all = leaves(args);
-  const values = all.slice(0, MOST_VALUES).map((leaf) => {
-    const text = betweenTags(cut(leaf[0] ? leaf.join(": ") : leaf[1], LONGEST_VALUE));
+  const values = all.slice(0, whole ?? MOST_VALUES).map((leaf) => {
+    const text = betweenTags(cut(leaf[0] ? leaf.join(": ") : leaf[1], whole ?? LONGEST_VALUE));
     return html`<div>${differs(leaf) ? html`<mark>${text}</mark>` : text}</div>`;
   });
   const more = gap(all.length - values.length, "value");
@@ -47,9 +48,15 @@ function briefItem(name: string, args: string, tag: string): Markup {
   return html`<li>${cut(name, LONGEST_VALUE)}${tagHtml(tag)} <span class="tone quiet">${betweenTags(args)}</span></li>`;
 }
 
-function column<T>(title: string, calls: T[], draw: (call: T) => Markup, none: string): Markup {
-  const more = calls.length > MOST_CALLS && aside(`${count(calls.length - MOST_CALLS, "call")} left out.`);
-  const items = calls.length > 0 ? html`<ol>${calls.slice(0, MOST_CALLS).map(draw)}</ol>` : aside(none);
+function column<T>(
+  title: string,
+  calls: T[],
+  draw: (call: T) => Markup,
+  none: string,
+  most = MOST_CALLS,
+): Markup {
+  const more = calls.length > most && aside(`${count(calls.length - most, "call")} left out.`);
+  const items = calls.length > 0 ? html`<ol>${calls.slice(0, most).map(draw)}</ol>` : aside(none);
   return html`<div><h4>${title}</h4>${items}${more}</div>`;
 }
 
@@ -57,8 +64,16 @@ function isUnder(path: string, root: string): boolean {
   return path === root || path.startsWith(`${root}.`) || path.startsWith(`${root}[`);
 }
 
-/** The two lists side by side. Only what the check itself found wrong is marked, so a harmless lookup never is. */
-export function callsSideBySide(expected: ExpectedCall[], steps: Step[], signals: Signal[]): Markup {
+/**
+ * The two lists side by side. Only what the check itself found wrong is marked, so a harmless lookup never is.
+ * For a reader who must compare them unaided, `whole` replaces every limit, and no call is shortened to one line.
+ */
+export function callsSideBySide(
+  expected: ExpectedCall[],
+  steps: Step[],
+  signals: Signal[],
+  whole?: number,
+): Markup {
   const faults = signals.flatMap(({ name, faults: own = [] }) => (name === "expected_calls" ? own : []));
   const made = steps.flatMap(({ calls }, step) =>
     calls.map((call, at) => ({
@@ -72,7 +87,9 @@ export function callsSideBySide(expected: ExpectedCall[], steps: Step[], signals
     const own = faults.filter(({ tool }) => tool === call.name);
     const args = own.length === 0 ? asText(call.args) : undefined;
     if (args !== undefined)
-      return args.length <= LONGEST_VALUE ? briefItem(call.name, args, "") : callItem(call, "", () => false);
+      return !whole && args.length <= LONGEST_VALUE
+        ? briefItem(call.name, args, "")
+        : callItem(call, "", () => false, whole);
     const given = made.filter((each) => each.call.name === call.name);
     const values = given.map((each) => new Map(leaves(each.call.args)));
     const wanted = leaves(call.args);
@@ -81,18 +98,19 @@ export function callsSideBySide(expected: ExpectedCall[], steps: Step[], signals
     const differs = ([path, json]: Leaf): boolean =>
       !wasMade && given.some((each, at) => isWrong(each.own, path) && values[at]?.get(path) !== json);
     const tag = given.length === 0 ? "never called" : "not called like this";
-    return callItem(call, isMissing ? tag : "", differs);
+    return callItem(call, isMissing ? tag : "", differs, whole);
   };
   const madeItem = ({ call, own }: (typeof made)[number]): Markup => {
     const [fault] = own;
-    if (!fault)
-      return briefItem(call.name, cut(asText(call.args), LONGEST_BRIEF), looksFailed(call) ? "failed" : "");
+    const failed = looksFailed(call) ? "failed" : "";
+    if (!fault && whole) return callItem(call, failed, () => false, whole);
+    if (!fault) return briefItem(call.name, cut(asText(call.args), LONGEST_BRIEF), failed);
     const tag = fault.kind === "wrong_argument" ? "" : faultWords("expected_calls", fault);
     const wanted = expected.flatMap(({ name, args }) => (name === call.name ? [new Map(leaves(args))] : []));
     const differs = ([path, json]: Leaf): boolean =>
       isWrong(own, path) && (wanted.length !== 1 || wanted[0]?.get(path) !== json);
-    return callItem(call, tag, differs);
+    return callItem(call, tag, differs, whole);
   };
-  const left = column("Expected calls", expected, expectedItem, "None: nothing may change.");
-  return html`<div class="calls">${left}${column("Calls made", made, madeItem, "None.")}</div>`;
+  const left = column("Expected calls", expected, expectedItem, "None: nothing may change.", whole);
+  return html`<div class="calls">${left}${column("Calls made", made, madeItem, "None.", whole)}</div>`;
 }

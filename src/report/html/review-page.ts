@@ -31,7 +31,13 @@ const STYLES = [
 ];
 
 /** The page's files in `assets/`. They are the only files that the server hands out. */
-export const REVIEW_ASSETS = [...STYLES, "review.js", "review-form.js", "review-saving.js"];
+export const REVIEW_ASSETS = [
+  ...STYLES,
+  "review.js",
+  "review-form.js",
+  "review-saving.js",
+  "review-drafts.js",
+];
 
 const LONGEST_NAME = 60;
 
@@ -66,7 +72,8 @@ const DONE = html`<dialog id="done" aria-labelledby="done-title"><h2 id="done-ti
 const UNSAVED = html`<dialog id="unsaved" aria-labelledby="unsaved-title"><h2 id="unsaved-title">Some of your work is not saved</h2>
 <p>Your changes to <span id="unsaved-traces"></span> are only in this browser. A trace is saved once it has Pass or Fail, and the server answers.</p>
 <button type="button" data-do="unsaved">Go there</button>
-<button type="button" data-do="discard">Discard them and finish</button></dialog>`;
+<button type="button" data-do="close">Close <kbd>Esc</kbd></button>
+<button type="button" data-do="discard">Finish without them</button></dialog>`;
 
 const ENDED = html`<template id="ended"><main class="ended"><h1>Review finished</h1>
 <p>Your labels are saved, and you can close this tab. The terminal says where they are and what comes next.</p></main></template>`;
@@ -76,6 +83,7 @@ export function reviewPageHtml(
   { by, blind }: { by: string; blind: boolean },
   traces: TraceProgress[],
   warnings: string[],
+  restart: string,
 ): Markup {
   const options = traces.map(({ case_id, pass }, at) => {
     const name = `${at + 1} of ${traces.length} · ${cut(case_id, LONGEST_NAME)}`;
@@ -91,7 +99,7 @@ export function reviewPageHtml(
 ${STYLES.map((file) => html`<link rel="stylesheet" href="${file}">`)}
 <script type="module" src="review.js"></script>
 </head>
-<body>
+<body data-restart="${restart}">
 <header>
 <strong class="brand">Tiergate review</strong>
 <nav aria-label="Traces"><button type="button" data-do="previous" aria-label="Previous trace">←</button>
@@ -193,16 +201,16 @@ function decisionToConfirm({ found }: TraceView): string | undefined {
   return decision === "pass" || decision === "reject" ? String(decision === "pass") : undefined;
 }
 
-function meaning(
-  { found }: TraceView,
-  dimensions: DimensionView[],
-  answer: ReviewAnswer | undefined,
-): Markup {
-  const isFilledIn = !answer && dimensions.some(({ name }) => found?.decided.dimensions[name] !== undefined);
-  const ratings =
-    isFilledIn &&
-    " The ratings start as the judge's, and become yours when you save: change any that you would not give.";
-  return html`<p class="aside meaning"><strong>Pass</strong> means that the agent did well enough here for a real user. You judge the agent, not the checks.${ratings}</p>`;
+function aboutRatings({ found }: TraceView, dimensions: DimensionView[]): string {
+  if (dimensions.length === 0) return "";
+  if (!found)
+    return " The judge's scores are hidden on this trace, so the ratings that you give here measure the judge.";
+  if (!dimensions.some(({ name }) => name in found.decided.dimensions)) return "";
+  return " The ratings start as the judge's: change any that you would not give. Since you see its scores, yours do not count toward its standing.";
+}
+
+function meaning(view: TraceView, dimensions: DimensionView[]): Markup {
+  return html`<p class="aside meaning"><strong>Pass</strong> means that the agent did well enough here for a real user. You judge the agent, not the checks.${aboutRatings(view, dimensions)}</p>`;
 }
 
 /** The reviewer's own text goes back into the label, so every character must come through as it is. */
@@ -247,10 +255,10 @@ export function reviewTraceHtml(view: TraceView, dimensions: DimensionView[], sa
   const signals = found?.decided.signals ?? [];
   const marked = new MarkedSteps(steps, { quotes: judgeQuotes(view), signals, anchor: "step" }, LIMITS);
   return html`<article><section class="conversation" aria-label="Conversation">
-${meaning(view, dimensions, saved.answer)}
+${meaning(view, dimensions)}
 <h1 tabindex="-1">${case_id}${scenario && html` <span class="tag">${scenario}</span>`}</h1>
 ${found && foundHtml(found, dimensions, marked)}${caseFacts(transcript, LIMITS.characters)}
 ${transcriptHtml(marked)}
-${expect.calls && callsSideBySide(expect.calls, steps, signals)}
+${expect.calls && callsSideBySide(expect.calls, steps, signals, LIMITS.characters)}
 </section>${formHtml(view, dimensions, saved)}</article>`;
 }

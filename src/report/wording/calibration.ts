@@ -1,8 +1,9 @@
 // The sentences in the result of `calibrate`. The rest of what it prints is in report/calibration.ts.
 
-import type { FittedThreshold } from "../../domain/calibrate.js";
+import type { CalibrateNotices, FittedThreshold, UnusableRun } from "../../domain/calibrate.js";
 import { percentTo } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
+import type { NoticeWords } from "./commands.js";
 
 const DECIDED = { pass: "passed trace", defer: "deferred trace", reject: "rejected trace" };
 const GET_A_SAMPLE =
@@ -17,43 +18,32 @@ export function describeFit(accept: FittedThreshold, traces: number): string {
   return `There are too few labels to keep ${goal}: it takes at least ${count(accept.more_cases, "more bad case")}.`;
 }
 
-/** Why the file was not written. */
-export const NOT_CALIBRATED = {
-  dryRun: "This was a dry run.",
-  noEvidence: "There is nothing to fit.",
-  tooFew: "It holds a threshold that these few labels cannot replace. Use --force to replace it.",
-};
-
 /** Each of these follows "NAME is left out: ". */
-export const UNUSABLE_RUN = {
-  notScored:
+const UNUSABLE_RUN: Record<UnusableRun, string> = {
+  not_scored:
     "no trace in it has a score from the judge. Thresholds are fitted to a judge's scores, on traces that no critical check rejected.",
-  notVerified: `thresholds apply only to traces that no critical check rejected, and none of those has a label or was verified. ${GET_A_SAMPLE}`,
-  notRandom: `its verified traces are no random sample of those that the judge let through. ${GET_A_SAMPLE}`,
+  not_verified: `thresholds apply only to traces that no critical check rejected, and none of those has a label or was verified. ${GET_A_SAMPLE}`,
+  not_random: `its verified traces are no random sample of those that the judge let through. ${GET_A_SAMPLE}`,
 };
 
-export const CALIBRATE_WARNINGS = {
-  runLeftOut: (input: string, why: string) => `${input} is left out: ${why}`,
-  noSample: (input: string, traces: number, decision: keyof typeof DECIDED) =>
+export const CALIBRATE_WORDS: NoticeWords<CalibrateNotices> = {
+  run_left_out: ({ input, why }) => `${input} is left out: ${UNUSABLE_RUN[why]}`,
+  no_sample: ({ input, traces, decision }) =>
     `${input}: no random sample stands for ${count(traces, DECIDED[decision])}. The bounds assume the worst of each.`,
-  notRandom: (input: string, traces: number, decision: keyof typeof DECIDED) =>
+  not_drawn: ({ input, traces, decision }) =>
     `${input}: the labels of ${count(traces, DECIDED[decision])} are not counted, as no random draw picked them.`,
-  blankRows: (input: string, rows: number) =>
+  blank_rows: ({ input, rows }) =>
     `${input}: "pass" is blank in ${count(rows, "row")}. The guarantee holds only if the others were picked at random; if not, give each one's chance in a "probability" column.`,
-  undated: (inputs: string[]) =>
+  undated: ({ inputs }) =>
     `The window does not apply to the findings in ${list(inputs)}, which have no dates.`,
-  disputed: (traces: number) => `Reviewers disagree on ${count(traces, "trace")}, counted as bad.`,
-
-  /** `keptFolder` is undefined if it was an input already. */
-  missingTraces(traces: number, keptFolder: string | undefined): string {
-    const advice = keptFolder
-      ? `To count those labels, name ${keptFolder}, where \`review\` keeps the runs that they were given on.`
+  disputed: ({ traces }) => `Reviewers disagree on ${count(traces, "trace")}, counted as bad.`,
+  missing_traces: ({ traces, folder }) => {
+    const advice = folder
+      ? `To count those labels, name ${folder}, which has a copy of each run that was reviewed here.`
       : "They were reviewed elsewhere, or under an earlier judge or checks.";
     return `The inputs lack ${count(traces, "labelled trace")}. ${advice}`;
   },
-
-  /** Without L3, nothing decides the traces that the judge defers, which changes what the thresholds mean. */
-  noL3(accept: number | null): string {
+  no_verification: ({ accept }) => {
     const effect =
       accept === null
         ? "with no `accept`, nothing can pass a trace, and runs are gated on the share not rejected"

@@ -6,10 +6,11 @@ import { fixed, percent, points } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, paragraph, type Section } from "../outline.js";
 
-const SOURCES: Record<MeasuredRisk["source"], string> = {
+export const RISK_SOURCES: Record<MeasuredRisk["source"], string> = {
   audit: "this run's audit",
   calibration: "the calibration",
   baseline: "the baseline",
+  labels: "people's labels",
 };
 
 const NONE_LET_THROUGH = "no conversation got through unverified";
@@ -98,7 +99,7 @@ function evidence(risk: MeasuredRisk): Block[] {
     risk.source === "audit"
       ? ""
       : " They were measured on an earlier agent: the worse this one is, the more of what gets through is bad.";
-  const source = `${count(risk.verified_traces, "verified conversation")} in ${SOURCES[risk.source]}`;
+  const source = `${count(risk.verified_traces, "verified conversation")} in ${RISK_SOURCES[risk.source]}`;
   return [
     { kind: "table", head, align: "lrrr", rows },
     paragraph(`The rates come from ${source}, with 95% upper bounds over cases.${caveat}`),
@@ -111,9 +112,13 @@ function riskBlocks(result: RunResult): Block[] {
     case "verified":
       return [];
     case "unknown": {
-      const how = patrol ? "stages.patrol.audit" : provenance.pin_command;
       const gap = "No verified conversation shows how often a bad one gets through.";
-      return [paragraph(`${gap} \`${how}\` measures it, once the config has \`verify\`.`)];
+      const run = result.stage === "push" ? "a pull request's run" : "this run";
+      const byPeople = `label ${run} with \`${command(provenance.config, "review")}\` and commit the labels`;
+      const byVerifier = patrol ? "set `stages.patrol.audit`" : `run \`${provenance.pin_command}\``;
+      return [
+        paragraph(`${gap} To measure it, ${byPeople}. Or add \`verify\` to the config, and ${byVerifier}.`),
+      ];
     }
     case "measured":
       return evidence(risk);
@@ -121,8 +126,11 @@ function riskBlocks(result: RunResult): Block[] {
       if (result.judge_standing?.state === "unusable") {
         const cause =
           "The judge is advisory, so what it fails gets through, and these figures may be too low.";
-        const agree = command(provenance.config, "agree");
-        return [...evidence(risk), paragraph(`${cause} Mend the judge, then run \`${agree}\`.`)];
+        const review = command(provenance.config, "review");
+        return [
+          ...evidence(risk),
+          paragraph(`${cause} Mend the judge, then label a new run with \`${review}\`.`),
+        ];
       }
       const renew =
         risk.source === "calibration" ? command(provenance.config, "calibrate") : provenance.pin_command;

@@ -19,9 +19,9 @@ function standingWords(standing: JudgeStanding, source: Provenance): string {
     case "unusable":
       return `is unusable (${kappa} against people's labels), so it is only advisory.`;
     case "stale":
-      return `or its rubric changed after it was checked against people. Run ${agree} again.`;
+      return `or its rubric changed after it was checked against people. Label a new run with ${review}.`;
     case "never_checked":
-      return `was never checked against people: label with ${review}, then run ${agree}.`;
+      return `was never checked against people: label with ${review}, and commit the labels.`;
   }
 }
 

@@ -1,81 +1,28 @@
-import { spawn } from "node:child_process";
+// The review page's server, on loopback.
+
 import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
-import type { Project } from "../../config/load.js";
-import { type ReviewAnswer, type ReviewResult, TEXT_FIELDS, traceView } from "../../domain/review.js";
+import type { ReviewSession } from "../../commands/review/session.js";
+import { type ReviewAnswer, TEXT_FIELDS } from "../../domain/review.js";
 import type { QueueItem } from "../../domain/run.js";
-import { type Environment, type Host, packagePath } from "../../io/host.js";
+import { packagePath } from "../../io/host.js";
 import { readText } from "../../io/read.js";
 import { REVIEW_ASSETS, reviewPageHtml, reviewTraceHtml } from "../../report/html/review-page.js";
-import { keepQueue } from "../../store/reviewed.js";
-import { codeOf, InputError, messageOf, placeFrom } from "../../text/errors.js";
-import { addressFile, keepAddress, lastAddress, urlOf } from "./address.js";
-import { LabelBook, reviewerFile, reviewerName } from "./labels.js";
-import { loadQueue, ReviewSession } from "./session.js";
+import { codeOf, InputError, messageOf } from "../../text/errors.js";
 
-export interface ReviewRequest {
-  /** A run's folder, or a queue's file. The default is the last run. */
-  run?: string;
-  by?: string;
-  blind?: boolean;
-  port?: number;
-}
-
-/** Serves the page until the reviewer finishes there or the host's signal ends it. */
-export async function review(
-  project: Project,
-  request: ReviewRequest,
-  host: Host,
-  onReady: (url: string, state: ReviewResult) => void,
-): Promise<ReviewResult> {
-  const loaded = await loadQueue(request.run, project, host.cwd);
-  const reviewer = { by: await reviewerName(request.by, project, host), blind: request.blind === true };
-  const { file } = placeFrom(host.cwd, { file: reviewerFile(reviewer.by, project) });
-  const session = new ReviewSession(loaded, reviewer, await LabelBook.open(project), host);
-  const state = (): ReviewResult => ({
-    ...reviewer,
-    file,
-    traces: session.items.length,
-    labelled: session.progress().filter(({ pass }) => pass !== undefined).length,
-    saved: session.saved.size,
-    warnings: session.warnings,
-  });
-  await keepQueue(loaded.queue, project.dir, loaded.from);
-  const kept = addressFile(session, project.dir);
-  const { secret, port: lastPort } = await lastAddress(kept);
-  const server = await (request.port === undefined
-    ? serve(session, secret, lastPort).catch(() => serve(session, secret, 0))
-    : serve(session, secret, request.port));
-  try {
-    const address = { secret, port: (server.address() as AddressInfo).port };
-    await keepAddress(kept, address);
-    onReady(urlOf(address), state());
-    if (!host.signal.aborted) await Promise.race([once(server, "finished"), once(host.signal, "abort")]);
-  } finally {
-    server.close().closeAllConnections();
-    await session.settled();
-  }
-  return state();
-}
-
-const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
-
-/** Asks the desktop, if there is one, to open a page. The address is printed too, so a failure loses nothing. */
-export function openInBrowser(url: string, env: Environment): void {
-  const opener = OPENERS[process.platform] ?? ((env.DISPLAY || env.WAYLAND_DISPLAY) && "xdg-open");
-  if (!opener || env.CI) return;
-  spawn(opener, [url], { env, stdio: "ignore", detached: true })
-    .on("error", () => {})
-    .unref();
+export interface ServedReview {
+  session: ReviewSession;
+  secret: string;
+  warnings: () => string[];
+  /** The command that serves this very review again. */
+  restart: string;
 }
 
 const LARGEST_ANSWER = 1024 * 1024;
-const NOT_THIS_REVIEW =
-  "This address is not that of the review that is running. Open the address that `tiergate review` printed, or start it with the same run, --by and --blind as before.";
+const NOT_THIS_REVIEW = "This address is not that of the review that is running.";
 
 interface Reply {
   status: number;
@@ -84,10 +31,10 @@ interface Reply {
 }
 
 /** Listens on loopback, where port 0 takes a free one. It emits `finished` when the reviewer finishes in the page. */
-async function serve(session: ReviewSession, secret: string, port: number): Promise<Server> {
+export async function serve(review: ServedReview, port: number): Promise<Server> {
   const server = createServer(async (request, response) => {
-    const path = admittedPath(request, secret);
-    const { status, type, body } = await replyTo(request, path, session).catch(
+    const path = admittedPath(request, review.secret);
+    const { status, type, body } = await replyTo(request, path, review).catch(
       (error: unknown): Reply => ({ status: 500, body: messageOf(error) }),
     );
     if (path === "finish" && status === 200) response.once("close", () => server.emit("finished"));
@@ -106,24 +53,20 @@ async function serve(session: ReviewSession, secret: string, port: number): Prom
 async function replyTo(
   request: IncomingMessage,
   path: string | undefined,
-  session: ReviewSession,
+  { session, warnings, restart }: ServedReview,
 ): Promise<Reply> {
   if (path === undefined) return { status: 403, body: NOT_THIS_REVIEW };
   const item = session.items[Number(/^traces\/(\d+)$/.exec(path)?.[1])];
   if (request.method === "POST" && item) return save(request, item, session);
+  if (path === "" || path === "finish" || item) await session.catchUp();
   if (request.method === "POST" && path === "finish") return { status: 200, body: "Finished." };
   if (request.method !== "GET") return { status: 404, body: "Nothing can be written here." };
-  if (path === "" || item) await session.catchUp();
   if (path === "") {
-    const page = reviewPageHtml(session.reviewer, session.progress(), session.warnings);
+    const page = reviewPageHtml(session.reviewer, session.progress(), warnings(), restart);
     return { status: 200, type: "html", body: page.source };
   }
   if (item) {
-    const trace = reviewTraceHtml(
-      traceView(item, session.reviewer.blind),
-      session.dimensions,
-      session.savedAnswer(item),
-    );
+    const trace = reviewTraceHtml(session.view(item), session.loaded.dimensions, session.savedAnswer(item));
     return { status: 200, type: "html", body: trace.source };
   }
   if (!REVIEW_ASSETS.includes(path)) return { status: 404, body: "There is no such page." };
@@ -135,7 +78,7 @@ async function save(request: IncomingMessage, item: QueueItem, session: ReviewSe
   if (!(Number(request.headers["content-length"]) <= LARGEST_ANSWER)) {
     return { status: 413, body: "A label may hold at most 1 MB of text." };
   }
-  const names = session.dimensions.map(({ name }) => name);
+  const names = session.loaded.dimensions.map(({ name }) => name);
   const schema: z.ZodType<ReviewAnswer & { revision?: string }> = z.object({
     revision: z.string().optional(),
     pass: z.boolean(),
