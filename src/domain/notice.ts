@@ -1,10 +1,13 @@
 // What a reader should know beside a result. It is data until a shell shows it, so no decision can rest on its words.
 // report/wording/notices.ts has the words, and does not compile without those of a new code.
 
+import type { AgreeNotices } from "./agree.js";
 import type { Decay, Fall, LearningCounts } from "./baseline.js";
+import type { CalibrateNotices } from "./calibrate.js";
 import type { KnownBad, Power } from "./gate.js";
 import type { ReplayNotices } from "./recording.js";
 import type { Sight } from "./result.js";
+import type { LabelNotices } from "./review.js";
 import type { Stage } from "./run.js";
 import type { Unread } from "./trace.js";
 
@@ -78,7 +81,15 @@ export interface PinNotices {
   failing_must_pass: { ids: string[] };
 }
 
-export interface NoticeData extends TraceNotices, CheckNotices, ModelNotices, PinNotices, ReplayNotices {}
+export interface NoticeData
+  extends TraceNotices,
+    LabelNotices,
+    AgreeNotices,
+    CalibrateNotices,
+    CheckNotices,
+    ModelNotices,
+    PinNotices,
+    ReplayNotices {}
 
 export const NOTICE_LEVELS = ["warning", "note"] as const;
 

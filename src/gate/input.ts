@@ -5,10 +5,10 @@ import type { ScenarioTally, Shard } from "../domain/run.js";
 
 /** Verified traces from an earlier agent, with the `early` decision that this run's policy gives them. */
 export interface RiskEvidence {
-  source: "calibration" | "baseline";
+  source: "calibration" | "baseline" | "labels";
   /** What has changed since, if anything: "the rubric", "the judge", "the checks", "the agent's model". */
   stale: string[];
-  traces: (Pick<Observation, "early" | "truth"> & { case_id: string })[];
+  traces: (Pick<Observation, "early" | "truth"> & { case_id: string; worth?: number })[];
 }
 
 /** An earlier patrol run that was measured as this one is. */

@@ -4,7 +4,7 @@ import { type Agent, openAgent } from "../agent/agent.js";
 import { changedSinceRecording, tracesAndAgent } from "../agent/old-traces.js";
 import { userNotices } from "../agent/user-settings.js";
 import { dueTier } from "../cascade/cascade.js";
-import { usedTiers, withBand } from "../cascade/policy.js";
+import { withBand } from "../cascade/policy.js";
 import type { CascadePolicy, Looks } from "../domain/decision.js";
 import type { Notice } from "../domain/notice.js";
 import { applying, note, warning } from "../domain/notice.js";
@@ -26,7 +26,7 @@ import { learningNotices } from "./learn.js";
 import { givenFiles } from "./pinned.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
 import { replaySource, replays } from "./replay.js";
-import { ReviewQueue } from "./review-queue.js";
+import { isReviewed, ReviewQueue } from "./review-queue.js";
 import {
   fromAgent,
   fromStream,
@@ -91,8 +91,9 @@ class Gathering {
     const { setup, results, header, calibrated } = context;
     const { policy } = results;
     this.keeper = new TranscriptKeeper(context.request.part !== undefined);
-    this.queue =
-      usedTiers(policy).length > 1 ? new ReviewQueue(setup.project.config.review, policy.seed) : undefined;
+    this.queue = isReviewed(context.request.stage, policy)
+      ? new ReviewQueue(setup.project.config.review, policy.seed, context.cases.length)
+      : undefined;
     this.widest = withBand(policy, widestBand(policy.thresholds.band));
     this.examiner = new Examiner(
       setup,
@@ -103,7 +104,10 @@ class Gathering {
         const decided = this.examiner.results.decide(trial);
         const transcript = (): Transcript => transcriptOf(trace, each.testCase, setup.host);
         this.keeper.offer(each, decided, transcript);
-        this.queue?.offer(decided, () => ({ ...transcript(), source_hash: sourceHash(trace) }));
+        this.queue?.offer(decided, trial.trace_hash ?? setup.labels.hashOf(trace), () => ({
+          ...transcript(),
+          source_hash: sourceHash(trace),
+        }));
         if (calibrated && dueTier(trial, this.widest)) this.nearThreshold.push([trial, trace]);
       },
     );

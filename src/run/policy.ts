@@ -14,12 +14,12 @@ import { ONE_LOOK } from "../gate/looks.js";
 import type { RunShape } from "../gate/power.js";
 import { JUDGE_STANDING } from "../gate/risk.js";
 import { type Distribution, distance, distributionMean } from "../stats/distance.js";
-import { readStanding } from "../store/agreement.js";
 import { type Calibration, type Point, readCalibration } from "../store/calibration.js";
 import { groupBy } from "../text/keys.js";
 import { originOf, rescoredSince, staleSince } from "./pinned.js";
 import type { RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
+import { judgeStanding } from "./standing.js";
 
 export interface StagePolicy {
   policy: CascadePolicy;
@@ -63,12 +63,13 @@ export async function stagePolicy(
   if (!instruments.judge || !usedTiers(policy).includes("L2")) {
     return { policy, calibrated: false, standing: null, notices: [] };
   }
-  const standing = await judgeStanding(project, instruments.judge.fingerprint);
+  const { standing, notices: aboutLabels } = await judgeStanding(setup, instruments.judge);
   const advisory = standing.state === "unusable";
   const calibration = await loadCalibration(project);
-  const { thresholds, notices } = calibration
+  const { thresholds, notices }: ReturnType<typeof applyCalibration> = calibration
     ? applyCalibration(calibration, policy.thresholds, originOf(instruments))
     : { thresholds: policy.thresholds, notices: [] };
+  notices.push(...aboutLabels);
   return {
     policy: { ...policy, thresholds, advisory },
     calibration,
@@ -78,13 +79,6 @@ export async function stagePolicy(
       ? [...notices, warning("advisory_judge", { isVerified: allowedTiers(policy).includes("L3") })]
       : notices,
   };
-}
-
-export async function judgeStanding(project: Project, judgeFingerprint: string): Promise<JudgeStanding> {
-  const file = resolve(project.dir, project.config.agreement);
-  if (!existsSync(file)) return { state: "never_checked" };
-  const { state, kappa, dimensions, judge_fingerprint } = await readStanding(file);
-  return judge_fingerprint === judgeFingerprint ? { state, kappa, dimensions } : { state: "stale" };
 }
 
 async function loadCalibration(project: Project): Promise<Calibration | undefined> {

@@ -3,9 +3,7 @@ import { loadRubric } from "../../config/rubric.js";
 import { FEWEST_FOR_STANDING } from "../../domain/agree.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Finding } from "../../domain/signal.js";
-import { labelFiles } from "../../run/labels.js";
-import { judgeStanding, sameModel, stagePolicy } from "../../run/policy.js";
-import { readLabels } from "../../store/labels.js";
+import { sameModel, stagePolicy } from "../../run/policy.js";
 import { fixed } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";
 import { openJudges } from "../../tiers/judge/judge.js";
@@ -85,27 +83,28 @@ export async function checkAnchors({ setup: { project, instruments } }: DoctorCo
 
 /** Whether the judge was measured against people, and whether its calibration still holds. */
 export async function checkLabels({ setup }: DoctorContext): Promise<Diagnosis[]> {
-  const { project, instruments } = setup;
+  const { instruments } = setup;
   if (!instruments.judge) return [];
-  const { notices, calibrated } = await stagePolicy(setup, { stage: "pr" });
+  const { notices: all, calibrated, standing } = await stagePolicy(setup, { stage: "pr" });
+  const notices = all.filter(({ level }) => level === "warning");
   const findings = sharedWarnings("calibration", notices);
   if (calibrated && notices.length === 0) findings.push(ok("calibration", "The calibration is current."));
-  const standing = await judgeStanding(project, instruments.judge.fingerprint);
-  if ("kappa" in standing) {
+  if (standing && "kappa" in standing) {
     const measured = `The judge's agreement with people is ${fixed(standing.kappa, 2)} (weighted kappa).`;
     if (standing.state === "trusted") findings.push(ok("labels", measured));
     const fix = "Fix the anchors where `tiergate agree` lists disagreements.";
     if (standing.state === "needs_work") findings.push(warning("labels", measured, fix));
     return findings;
   }
-  const labels = await readLabels(await labelFiles(project, project.dir));
-  const rated = labels.filter(({ rubric }) => rubric?.hash === instruments.judge?.rubric.hash);
+  const rated = setup.labels.lines.filter(
+    ({ rubric, blind }) => blind && rubric?.hash === instruments.judge?.rubric.hash,
+  );
   const traces = new Set(rated.map(({ trace_hash }) => trace_hash)).size;
   const cases = new Set(rated.map(({ case_id }) => case_id)).size;
   const fix =
     traces >= FEWEST_FOR_STANDING.items && cases >= FEWEST_FOR_STANDING.cases
       ? "Run `tiergate agree`."
-      : `That takes labels on ${FEWEST_FOR_STANDING.items} traces of ${FEWEST_FOR_STANDING.cases} cases, and there are ${traces} of ${cases}. Label more with \`tiergate review --blind\`, then run \`tiergate agree\`.`;
-  const state = standing.state === "stale" ? "has changed since it was" : "was never";
+      : `That takes blind labels on ${FEWEST_FOR_STANDING.items} traces of ${FEWEST_FOR_STANDING.cases} cases, and there are ${traces} of ${cases}. Label more with \`tiergate review --blind\`.`;
+  const state = standing?.state === "stale" ? "has changed since it was" : "was never";
   return [...findings, warning("labels", `The judge ${state} checked against people.`, fix)];
 }

@@ -2,7 +2,9 @@ import type { CheckNotices, ModelNotices, Notice, NoticeData } from "../../domai
 import type { Commands } from "../../text/commands.js";
 import { fixed, points } from "../../text/numbers.js";
 import { count, list, named, quoted } from "../../text/phrases.js";
+import { CALIBRATE_WORDS } from "./calibration.js";
 import type { NoticeWords } from "./commands.js";
+import { AGREE_WORDS, LABEL_WORDS } from "./labels.js";
 import { knownBadAdvice, knownBadClause, UNCOMPARED } from "./outside-reasons.js";
 import { PIN_WORDS } from "./pin.js";
 import { REPLAY_WORDS } from "./replay.js";
@@ -52,7 +54,7 @@ const CHECK_WORDS: NoticeWords<CheckNotices> = {
   lost_labels: ({ cases, traces }, { of }) =>
     `${matchNothing(cases)}. If those traces were not recorded again, Tiergate now reads them differently: attach the labels again with \`${of("review", "--reattach", ...traces)}\`. Otherwise label the new ones, or delete the old lines.`,
   unmatched_labels: ({ cases }) =>
-    `${matchNothing(cases)}. A label counts only for the very same conversation.`,
+    `${matchNothing(cases)}. A label passes or rejects only the very same conversation.`,
   empty_audit: ({ stage }) =>
     `The audit drew none of this run's conversations, so the false-pass risk is not this agent's. Raise stages.${stage}.audit.`,
 };
@@ -61,7 +63,7 @@ const MODEL_WORDS: NoticeWords<ModelNotices> = {
   same_model: ({ model }) =>
     `The judge and the agent are the same model, ${model}. A model misses its own mistakes and favours its own style: use a clearly stronger judge.`,
   advisory_judge: ({ isVerified }, { of }) =>
-    `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on the rules${isVerified ? " and verification" : ""}. Fix the anchors or use a stronger model, then run \`${of("agree")}\` again.`,
+    `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on the rules${isVerified ? " and verification" : ""}. Fix the anchors or use a stronger model, then label a new run with \`${of("review")}\`.`,
   stale_calibration: ({ changes }, { of }) =>
     `The calibration is stale: ${list(changes)} changed since it was made, so the configured thresholds apply, with no guarantee. Run \`${of("calibrate")}\` on a new baseline or run.`,
   no_safe_threshold: () =>
@@ -109,6 +111,9 @@ const WORDS: NoticeWords<NoticeData> = {
   ...TRACE_WORDS,
   ...CHECK_WORDS,
   ...MODEL_WORDS,
+  ...LABEL_WORDS,
+  ...AGREE_WORDS,
+  ...CALIBRATE_WORDS,
   ...PIN_WORDS,
   ...REPLAY_WORDS,
 };
