@@ -84,6 +84,8 @@ function isMissing(result: CommandResult, command: string | string[]): boolean {
 export function readCommandResult(result: CommandResult, host: Host): AgentReply | PassingFault {
   if (result.status === "exited" && result.code === 0) return { text: result.stdout };
   const crash = lastWords(result, host);
+  if (result.status === "timed_out") return { crash, timedOut: true };
+  // An agent that had to be ended did not die of whatever it last logged.
   if (result.status !== "exited") return { crash };
   if (result.code !== TRY_AGAIN) return { crash, said: result.stderr.trim() || result.stdout };
   const fix = "Fix what the agent depends on, or raise agent.retries.";

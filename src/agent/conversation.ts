@@ -24,7 +24,8 @@ export async function converse(testCase: Case, trial: number, ask: Ask, user?: U
   let sofar: TraceBody | undefined;
   for (let turn = 0; sofar?.crash === undefined; turn++) {
     const move = await user.next(sofar && heardIn(sofar.steps));
-    if ("fault" in move) return { ...(sofar ?? crashed(move.fault)), crash: move.fault };
+    if ("fault" in move)
+      return { ...(sofar ?? crashed(move.fault)), crash: move.fault, outage: { cause: move.cause } };
     if ("done" in move) return { ...(sofar as TraceBody), ...(move.ending && { ending: move.ending }) };
     if (sofar && turn >= user.maxTurns) return { ...sofar, turn_limit: user.maxTurns };
     const messages = toChatMessages([...(sofar?.steps ?? []), ...userSteps(move.say)]);

@@ -76,7 +76,8 @@ function completionIn(body: string, unusable: Unusable): AgentReply {
 }
 
 function readFailure(failed: HttpFailure, timeout: number, unusable: Unusable): AgentReply | PassingFault {
-  if (failed.failure === "timed_out") return { crash: `The agent timed out after ${timeout} s.` };
+  if (failed.failure === "timed_out")
+    return { crash: `The agent timed out after ${timeout} s.`, timedOut: true };
   if (failed.failure === "too_large")
     return { crash: `The agent sent over ${describeBytes(LIMITS.traceBytes)}.` };
   const cause = "cause" in failed ? failed.cause : "no connection";

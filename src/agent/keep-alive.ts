@@ -2,16 +2,26 @@ import type { Project } from "../config/load.js";
 import type { CommandRequest, CommandResult } from "../io/command.js";
 import { type IsAnswer, KeptCommand } from "../io/kept-command.js";
 import { InputError } from "../text/errors.js";
-import type { ProxyLine } from "./record/proxy.js";
+import type { ProxyLine } from "./record/line.js";
 
-/** A place for one trial at a time. It has a process, which is replaced when it ends, and one address for them all. */
+/** A place for one trial at a time. It has a process, which is replaced when it ends. */
 export class Seat {
-  /** With `agent.record`. */
-  line: ProxyLine | undefined;
+  /** Whether the latest request had to start a process. */
+  hasJustStarted = false;
+  private line: ProxyLine | undefined;
   private process: KeptCommand | undefined;
   private isInConversation = false;
 
   constructor(private readonly project: Project) {}
+
+  /** With `agent.record`: the line of the process that gets the next trial. A new process gets a new one. */
+  lineOfProcess(open: () => ProxyLine): ProxyLine {
+    if (!this.line || this.process?.ended) {
+      this.line?.close();
+      this.line = open();
+    }
+    return this.line;
+  }
 
   /** The next request starts a conversation, so it may go to a new process. */
   begin(): void {
@@ -30,7 +40,8 @@ export class Seat {
     request.signal.throwIfAborted();
     this.refuseSecondAnswer();
     const isFirstTurn = !this.isInConversation;
-    if (!this.process || (this.process.ended && isFirstTurn)) {
+    this.hasJustStarted = !this.process || (this.process.ended !== undefined && isFirstTurn);
+    if (!this.process || this.hasJustStarted) {
       // Python holds back what it prints to a pipe.
       this.process = await KeptCommand.start({ ...request, env: { PYTHONUNBUFFERED: "1", ...request.env } });
     }

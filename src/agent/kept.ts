@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../domain/case.js";
-import type { Exchange, Recording } from "../domain/recording.js";
+import type { Recording } from "../domain/recording.js";
 import type { Call, Trace } from "../domain/trace.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { unpacked } from "../text/json.js";
@@ -22,14 +22,14 @@ export function recordingOf(
   trace: Trace,
   testCase: Case,
   masks: Masks,
-  exchanges: Exchange[] = [],
+  { exchanges, varies }: Pick<Recording, "exchanges" | "varies"> = { exchanges: [] },
 ): Recording {
-  const { replay, place, ...whole } = trace;
+  const { replay, place, source, ...whole } = trace;
   const own = { ...whole, usage: usageFrom(trace.usage.tokens, trace.usage.cost) };
   const safe = maskTrace(own, masks);
   const { case_id, trial, ...record } = toChatRecord(safe);
   const masked = trace.masked || whatIsMasked(own, safe);
-  return { trace: record, asked: askedHash(testCase), masked, exchanges };
+  return { trace: record, asked: askedHash(testCase), masked, exchanges, varies };
 }
 
 function whatIsMasked(trace: Trace, safe: Trace): Recording["masked"] {

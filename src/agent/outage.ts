@@ -1,32 +1,22 @@
-// Tells an outage at the agent's model provider from a bug of the agent's own. It goes by the words of a crash, so
-// a live run, a recorded trace and a saved one are all read alike.
+// Tells an outage at the agent's model provider from a bug of the agent's own, by the agent's own last words.
 
 import { stripVTControlCharacters } from "node:util";
 import type { Failure } from "../domain/signal.js";
+import type { OutageCause, Trace } from "../domain/trace.js";
 import { type EndpointFault, readCompletion } from "../llm/outcome.js";
+import { savedOutage, unreadLastWords } from "../store/saved-traces.js";
 import type { Mask } from "../text/mask.js";
 import { cut, head, oneLine, tail } from "../text/safe.js";
 
 export interface Outage {
+  /** The default is that the provider failed. */
+  cause?: OutageCause;
   /** Whether another try may go better. A missing key or a spent quota will not. */
   mayPass: boolean;
   /** The line that shows it, neither masked nor bounded. */
   said: string;
 }
 
-const ANNOUNCED = "The agent's model provider failed: ";
-/** Starts what is said of a trial that a cap on spending ended, which is no more the agent's fault than an outage. */
-export const CAP_REACHED = "The agent reached its cap";
-/** Starts what is said of a call that could neither be replayed nor sent. */
-export const NOT_RECORDED = "A model call has no recorded reply";
-/** Starts what is said of a fault of the model that plays the user. */
-export const SIMULATED_USER = "The simulated user";
-const CAUSES = {
-  [SIMULATED_USER]: "user_failed",
-  [ANNOUNCED]: "agent_provider_failed",
-  [CAP_REACHED]: "agent_cap_reached",
-  [NOT_RECORDED]: "agent_call_not_recorded",
-};
 const SAID_SHOWN = 300;
 /** An error stands at the end of a text, and a long line is a bundle's source or a body. */
 const READ = { characters: 64 * 1024, ofALine: 2000 };
@@ -75,36 +65,46 @@ const OWN_REQUEST =
 const BUG =
   /^(?:Type|Value|Key|Index|Attribute|Name|Reference|Syntax|Range|Assertion)Error\b(?!: (?:fetch failed|terminated))/m;
 
-function causeOf(said: string): string | undefined {
-  return Object.entries(CAUSES).find(([start]) => said.startsWith(start))?.[1];
-}
-
-/** The crash that stands for an outage in a trace. `outageIn` reads it back as one. */
-export function outageCrash({ said }: Outage, mask: Mask): string {
-  if (causeOf(said)) return mask(said);
+function described({ cause, said }: Pick<Outage, "cause" | "said">, mask: Mask): string {
+  if (cause !== undefined && cause !== "agent_provider_failed") return mask(said);
   const line = oneLine(mask(said));
   // In a long body, the provider's words may stand far from the start.
   const found = line.search(PROVIDER);
-  return ANNOUNCED + cut(found > SAID_SHOWN / 2 ? line.slice(found) : line, SAID_SHOWN);
+  return `The agent's model provider failed: ${cut(found > SAID_SHOWN / 2 ? line.slice(found) : line, SAID_SHOWN)}`;
+}
+
+/** The fields of a trace that an outage ended. */
+export function endedBy(outage: Pick<Outage, "cause" | "said">, mask: Mask): Pick<Trace, "crash" | "outage"> {
+  return { crash: described(outage, mask), outage: { cause: outage.cause ?? "agent_provider_failed" } };
 }
 
 /** What L1 finds where a trace ended in an outage, which says nothing about the agent. */
-export function outageFinding(crash: string, mask: Mask): Failure | undefined {
-  const outage = outageIn(crash);
-  const detail = outage && outageCrash(outage, mask);
-  return detail ? { status: "failed", cause: causeOf(detail) as string, detail } : undefined;
+export function outageFinding({ outage, crash = "" }: Trace, mask: Mask): Failure | undefined {
+  if (!outage) return undefined;
+  const { cause, said } = outage;
+  return {
+    status: "failed",
+    cause,
+    detail: said === undefined ? mask(crash) : described({ cause, said }, mask),
+  };
 }
 
 /** The outage that an agent's last words show, if they show one. */
-export function outageIn(crash: string): Outage | undefined {
-  if (causeOf(crash)) return { mayPass: false, said: crash };
-  // An agent that had to be ended did not die of whatever it last logged.
-  if (/^The agent (?:timed out|printed|was ended)/.test(crash)) return undefined;
-  const text = stripVTControlCharacters(tail(crash, READ.characters))
-    .replace(/^The agent (?:exited with code|answered) \d+: /, "")
-    .replace(/\\(["n])/g, (_, escaped) => (escaped === "n" ? "\n" : '"'));
+export function outageIn(lastWords: string): Outage | undefined {
+  const text = stripVTControlCharacters(tail(lastWords, READ.characters)).replace(
+    /\\(["n])/g,
+    (_, escaped) => (escaped === "n" ? "\n" : '"'),
+  );
   const lines = text.split(/\r?\n/).map((line) => head(line, READ.ofALine));
   return chainOf(lastError(lines)).map(outageOf).findLast(Boolean);
+}
+
+/** The outage that ended a recorded trace. One that Tiergate saved says so, and in any other only its error shows it. */
+export function recordedOutage(record: { crash?: unknown; tiergate?: unknown }): Trace["outage"] {
+  const cause = savedOutage(record);
+  if (cause) return { cause };
+  const said = outageIn(unreadLastWords(record))?.said;
+  return said === undefined ? undefined : { cause: "agent_provider_failed", said };
 }
 
 /** What a provider's own reply shows, or undefined where the request was at fault. */

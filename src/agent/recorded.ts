@@ -13,6 +13,7 @@ import type { Secret } from "../text/secrets.js";
 import { type FieldLookup, OWN_TRIAL, type TraceBody } from "../traces/format.js";
 import { TraceReader, type TraceSource } from "../traces/read.js";
 import { asAmount } from "../traces/usage.js";
+import { recordedOutage } from "./outage.js";
 import { type Copy, caseInName, FILE_NAME, LastLines, withoutCopies } from "./recorded-files.js";
 import { FileSources } from "./source.js";
 
@@ -80,8 +81,14 @@ function identifier(
     if (agent.model !== undefined) trace.model ??= agent.model;
     if (isFromLaterRound(field)) trace.later = true;
     if (isMasked(field)) trace.masked = true;
+    noteOutage(trace, field);
     return trace;
   };
+}
+
+function noteOutage(trace: Trace, field: FieldLookup): void {
+  const outage = trace.crash && recordedOutage({ crash: trace.crash, tiergate: field("tiergate") });
+  if (outage) trace.outage = outage;
 }
 
 function keepField(trace: Trace, path: string | undefined, field: FieldLookup): void {

@@ -18,6 +18,7 @@ export interface Crash {
   crash: string;
   /** The agent's last words in full, where `crash` has only a part of them. They are not masked. */
   said?: string;
+  timedOut?: true;
 }
 
 /** What the agent is asked, once a user turn. It never holds the case's `expect`. */
@@ -37,9 +38,9 @@ export interface PassingFault {
 
 /** With `agent.record`: what a runner gives the agent, so that its model calls come to the proxy. */
 export interface Wiring {
-  /** The address for each base-URL variable. */
+  /** The address for each base-URL variable that Tiergate gives out. */
   urls: Record<string, string>;
-  /** Those addresses, and what else a process needs. */
+  /** Those addresses, the proxy's, and what else a process needs. */
   env: Environment;
 }
 

@@ -11,9 +11,11 @@ import type { ChatRequest } from "../llm/request.js";
 import type { CallerSettings, EndpointSettings } from "../llm/settings.js";
 import { asFields, asName, unpacked } from "../text/json.js";
 import { hidingKnown } from "../text/mask.js";
-import { SIMULATED_USER } from "./outage.js";
-import type { RecordedTrial } from "./record/recorder.js";
+import type { Outage } from "./outage.js";
+import type { RecordedTrial } from "./record/recorded-trial.js";
 import type { User, UserMove } from "./user.js";
+
+const SIMULATED_USER = "The simulated user";
 
 type Messages = ChatRequest["messages"];
 
@@ -81,7 +83,7 @@ export class SimulatedUsers {
 
   /** A user for one conversation. It is told its goal and what the agent says, and nothing else of the case. */
   play({ goal, persona, opening }: UserGoal, recorded: RecordedTrial | undefined): User {
-    this.meter.count("traces");
+    if (!recorded?.tape.start.isCheck) this.meter.count("traces");
     const told = [
       INSTRUCTIONS,
       `Your goal:\n${goal}`,
@@ -99,25 +101,24 @@ export class SimulatedUsers {
       endingsPutOff++;
       return { ...reply, done: false };
     };
-    const next = async (heard: string[] | undefined): Promise<UserMove> => {
+    const move = async (heard: string[] | undefined): Promise<UserMove> => {
+      const isOpening = heard === undefined && opening !== undefined;
+      const reply = isOpening
+        ? { say: opening, done: false }
+        : await this.reply([...messages], recorded, (given) => withLastWordsSent(given, heard?.at(-1)));
+      if ("said" in reply) return { fault: reply.said, cause: reply.cause ?? "user_failed" };
+      messages.push({ role: "assistant", content: JSON.stringify(reply) });
+      return reply.done ? { done: true, ending: endingOf(reply, heard?.at(-1)) } : { say: reply.say };
+    };
+    const next = (heard: string[] | undefined): Promise<UserMove> => {
       // The user must still read a password that the agent gives it.
       const mask = hidingKnown(recorded?.host ?? this.host);
-      messages.push({
-        role: "user",
-        content: heard ? mask(heard.join("\n\n")) || SILENCE : START,
-      });
-      try {
-        const isOpening = heard === undefined && opening !== undefined;
-        const reply = isOpening
-          ? { say: opening, done: false }
-          : await this.reply([...messages], recorded, (given) => withLastWordsSent(given, heard?.at(-1)));
-        messages.push({ role: "assistant", content: JSON.stringify(reply) });
-        return reply.done ? { done: true, ending: endingOf(reply, heard?.at(-1)) } : { say: reply.say };
-      } catch (error) {
+      messages.push({ role: "user", content: heard ? mask(heard.join("\n\n")) || SILENCE : START });
+      return move(heard).catch((error: unknown) => {
         this.host.signal.throwIfAborted();
-        if (error instanceof ModelFault) return { fault: error.message };
+        if (error instanceof ModelFault) return { fault: error.message, cause: "user_failed" };
         throw error;
-      }
+      });
     };
     return { next, maxTurns: this.config.max_turns };
   }
@@ -139,14 +140,13 @@ export class SimulatedUsers {
     messages: Messages,
     recorded: RecordedTrial | undefined,
     amend: (reply: UserReply) => UserReply,
-  ): Promise<UserReply> {
+  ): Promise<UserReply | Outage> {
     const { model, body } = this.endpoint;
     const call = recorded?.userCall({ model, messages, ...body });
-    const kept = replyIn(call?.recorded);
-    const cap = kept ? undefined : recorded?.capReached();
-    if (cap !== undefined) throw new ModelFault("judge_cap_reached", cap);
-    if (kept) this.meter.count("cached");
-    const reply = kept ?? amend(await this.ask(messages));
+    const replayed = replyIn(call?.recorded);
+    if (!replayed && call?.refusal) return call.refusal;
+    if (replayed && !recorded?.tape.start.isCheck) this.meter.count("cached");
+    const reply = replayed ?? amend(await this.ask(messages));
     call?.answer(reply);
     return reply;
   }

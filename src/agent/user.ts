@@ -2,14 +2,15 @@
 
 import { isWhenTurn } from "../domain/case.js";
 import type { Finding } from "../domain/signal.js";
-import type { Ending } from "../domain/trace.js";
+import type { Ending, OutageCause } from "../domain/trace.js";
 import { memoize } from "../text/keys.js";
 import type { Mask } from "../text/mask.js";
 import { compilePattern } from "../text/pattern.js";
 import { oneLine, tail } from "../text/safe.js";
 
-/** The user's next move. A `fault` is not the agent's, and `outageIn` reads it as such. */
-export type UserMove = { say: unknown } | { done: true; ending?: Ending } | { fault: string };
+/** The user's next move. A `fault` is not the agent's. */
+export type UserMove =
+  { say: unknown } | { done: true; ending?: Ending } | { fault: string; cause: OutageCause };
 
 /** The user of one conversation. */
 export interface User {

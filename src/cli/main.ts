@@ -1,7 +1,7 @@
 import { SingleBar } from "cli-progress";
 import { Command, CommanderError } from "commander";
 import type { Progress } from "../domain/run.js";
-import { createHost, type Environment, packageVersion } from "../io/host.js";
+import { createHost, type Environment, type Host, packageVersion } from "../io/host.js";
 import { interruption } from "../io/interruption.js";
 import { progressLines } from "../report/progress.js";
 import type { Style } from "../report/terminal.js";
@@ -56,7 +56,14 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
   const { cwd, env, signal, now, stdout, stderr } = terminal;
   const json = args.includes("--json");
   const progress = progressDisplay(stderr, stderr.isTTY === true && !env.CI);
-  const host = createHost({ cwd, env, signal, now, onProgress: progress.update });
+  const host: Host = createHost({
+    cwd,
+    env,
+    signal,
+    now,
+    onProgress: progress.update,
+    say: (line) => cli.say(line),
+  });
   const print = (stream: Stream, text: string): void => {
     progress.clear();
     stream.write(`${withoutCommands(text)}\n`);

@@ -21,7 +21,28 @@ const headerName = z.string().regex(/^[\w-]+$/, "expected the name of a header")
 
 const variableName = z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable");
 
+/** People paste a whole address, of which only the host counts. */
+const serviceHost = z
+  .string()
+  .transform((given) =>
+    given
+      .trim()
+      .toLowerCase()
+      .replace(/^https?:\/\//, "")
+      .replace(/\/.*/, ""),
+  )
+  .refine(
+    (host) =>
+      /^(\*\.)?[\w.-]+(:\d+)?$|^\[[\da-f:]+\](:\d+)?$/.test(host) &&
+      URL.canParse(`https://${host.replace("*", "a")}`),
+    "expected a host, such as api.stripe.com, *.example.com or 127.0.0.1:8081",
+  );
+
 const recordSchema = z.strictObject({
+  services: z
+    .preprocess((given) => (typeof given === "string" ? [given] : (given ?? [])), z.array(serviceHost))
+    .default([])
+    .describe("The hosts of the tools' HTTP back ends, which are recorded and replayed like the model."),
   variables: z
     .union([z.array(variableName), variableName, z.record(variableName, url.nullable())], {
       error: "expected names of environment variables, alone or each with its provider's URL",
@@ -32,20 +53,22 @@ const recordSchema = z.strictObject({
         isFields(given) ? given : Object.fromEntries([given].flat().map((name) => [name, null])),
     )
     .describe(
-      "Further variables that hold a model's base URL: a list, or each with the URL to use where it is not set.",
+      "For a client that ignores proxies: the variables that hold its base URL. A list, or each with the URL to use where it is not set.",
     ),
   ignore: z
     .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(pattern))
     .default([])
-    .describe("Patterns for text that may differ between requests that match, such as time stamps."),
+    .describe("Patterns for text that may differ between requests that match."),
   ignore_fields: texts
     .default([])
-    .describe("Fields of a request that may differ, as dotted paths such as `seed` or `messages.*.id`."),
+    .describe(
+      "Fields of a request that may differ, as dotted paths such as `seed`, `messages.*.id` or `headers.x-run`.",
+    ),
 });
 
 export type RecordConfig = z.output<typeof recordSchema>;
 
-export const agentSchema = z
+const agentFields = z
   .strictObject({
     traces: paths.optional().describe("Recorded traces: a path, a glob or a list of them."),
     command: command.optional().describe("Runs the agent on the case that it gets on standard input."),
@@ -72,7 +95,10 @@ export const agentSchema = z
       .describe("Further headers for `url`, which should hold no secret."),
     version: z.coerce.string().optional().describe("Names the agent in reports, in place of the commit."),
     model: text.optional().describe("The agent's model, where its traces do not name it."),
-    concurrency: positiveInteger.default(4).describe("Runs of the agent at a time."),
+    reset: command.optional().describe("Runs before each trial, to reset a database or other state."),
+    concurrency: positiveInteger
+      .default(4)
+      .describe("Runs of the agent at a time. With `reset`, the default is 1."),
     timeout: seconds.default(120).describe("Seconds that one run of the agent may take."),
     retries: z.int().min(0).max(10).default(2).describe("Further tries after a fault that may pass."),
     keep_alive: z
@@ -107,6 +133,11 @@ export const agentSchema = z
     error: "an agent that Tiergate does not run makes no calls to record",
     params: { fix: "Remove it. `recordings` keeps the traces without it." },
   })
+  .refine(({ reset, traces }) => !(reset && traces), {
+    path: ["reset"],
+    error: "an agent that Tiergate does not run has no trials to reset",
+    params: { fix: "Remove it." },
+  })
   .refine(({ keep_alive, url, traces }) => !(keep_alive && (url || traces)), {
     path: ["keep_alive"],
     error: "Tiergate starts processes only for a command or a module",
@@ -121,5 +152,11 @@ export const agentSchema = z
     error: "a cap on cost needs prices",
     params: { fix: "Give agent.prices, or cap tokens instead." },
   });
+
+/** A reset would pull the state from under the trials that run beside it. */
+export const agentSchema = z.preprocess(
+  (given) => (isFields(given) && given.reset ? { concurrency: 1, ...given } : given),
+  agentFields,
+);
 
 export type AgentConfig = z.output<typeof agentSchema>;

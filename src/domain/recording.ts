@@ -17,19 +17,43 @@ export type ModelReply =
   | { text: string; type: string }
   | { base64: string; type: string };
 
-/** A request to a model and its reply, with secrets masked. It has no header, and so no key. */
+/** The `via` of a call of the agent's model, of a tool's back end, and of the model that plays the user. */
+export const [MODEL, SERVICE, USER] = ["model", "service", "user"];
+
+export const isModels = ({ via }: Pick<Exchange, "via">): boolean => via !== SERVICE && via !== USER;
+
+/** A request and its reply, with secrets masked. It has no credential. */
 export interface Exchange {
-  /** The variable whose address the request was sent to. */
+  /** Whose call it is. In a recording of version 1, a model's has the name of its base URL's variable. */
   via: string;
-  /** From that address on, with its query. Any method but POST stands before it. */
+  /** Without the port, for this machine. A recording of version 1 has none, and matches any. */
+  host?: string;
+  /** With its query. Any method but POST stands before it. */
   path: string;
+  /** Those that are compared, some of them as hashes. */
+  headers?: Record<string, string>;
   request: unknown;
   /** Where masking changed the request: what it is matched by, taken before masking. */
   hash?: string;
   /** Left out where its secrets could not be taken out. The model is then asked again. */
   reply?: ModelReply;
   gaps?: Gap[];
+  /** Left out for 200. */
+  status?: number;
+  replyHeaders?: Record<string, string>;
 }
+
+/** When a trial ran, and when its process started if that was earlier. `zone` is the machine's, in minutes from UTC. */
+const clockSchema = z.object({ spans: z.array(z.tuple([text, text])), zone: z.number() });
+export type Clock = z.output<typeof clockSchema>;
+
+/** What is another in each run of a trial, though nothing has changed. Each is left out where the trial does not show it. */
+export const variesSchema = z.object({
+  clock: clockSchema.optional(),
+  folder: text.optional(),
+  values: z.array(text).optional(),
+});
+export type Varies = z.output<typeof variesSchema>;
 
 /** What stands in a kept reply in place of a secret. */
 export interface Gap {
@@ -47,6 +71,7 @@ export interface Recording {
   /** Masking changed the trace: only its tools' results, or more. */
   masked?: "results" | true;
   exchanges: Exchange[];
+  varies?: Varies;
 }
 
 /** Where a request first differs from the most similar one that was recorded. The texts are masked and short. */
@@ -73,6 +98,8 @@ export const trialReplaySchema = z.object({
   tokens: z.number(),
   usd: z.number().nullable(),
   difference: requestDifferenceSchema.optional(),
+  /** It could not go on from its replayed start, and began again wholly live. */
+  restarted: z.literal(true).optional(),
 });
 export type TrialReplay = z.output<typeof trialReplaySchema>;
 
@@ -100,6 +127,13 @@ export interface ReplayNotices {
   nothing_to_replay: Record<never, never>;
   no_longer_recorded: Record<never, never>;
   no_calls_seen: Record<never, never>;
+  other_hosts: { hosts: string[] };
+  live_services: { hosts: string[] };
+  unread_hosts: { hosts: string[] };
+  alias_moved: { name: string; before: string; now: string };
+  alias_unchecked: { name: string };
+  /** `at` is where the first of them differed. */
+  not_replayable: { ids: string[]; at: string };
   recordings_left: Record<never, never>;
   later_runs_pay: { differing: number; trials: number };
   tokens_estimated: { replies: number };

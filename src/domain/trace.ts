@@ -79,6 +79,14 @@ export interface Ending {
   text: string;
 }
 
+export const OUTAGE_CAUSES = [
+  "agent_provider_failed",
+  "agent_cap_reached",
+  "agent_call_not_recorded",
+  "user_failed",
+] as const;
+export type OutageCause = (typeof OUTAGE_CAUSES)[number];
+
 /** One run of the agent on one case, whatever format it was recorded in. */
 export interface Trace {
   case_id: string;
@@ -86,6 +94,8 @@ export interface Trace {
   steps: Step[];
   /** Why the agent did not finish: an exit code, a time-out or a recorded error. */
   crash?: string;
+  /** Set where that was not the agent's fault. `said` is the line that shows it, where `crash` is a whole log. */
+  outage?: { cause: OutageCause; said?: string };
   /** Set to `user.max_turns` where the conversation was ended there, while the user had more to say. */
   turn_limit?: number;
   ending?: Ending;

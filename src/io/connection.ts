@@ -1,6 +1,17 @@
 // This is the only file that imports undici, and it is loaded with the first request.
+import { once } from "node:events";
+import { connect } from "node:net";
+import type { Duplex } from "node:stream";
+import type { SecureContext } from "node:tls";
 import { Client, type Dispatcher, Pool, ProxyAgent } from "undici";
 import { messageOf } from "../text/errors.js";
+import { bareHost } from "./proxy.js";
+
+/** The authorities to trust, in place of Node's own. Connections are shared only under one `id`. */
+export interface Trust {
+  id: string;
+  context: () => SecureContext;
+}
 
 /** Carries one request at a time to one server, and connects again if the server has hung up. */
 export interface Connection {
@@ -9,9 +20,14 @@ export interface Connection {
   close: () => void;
 }
 
-export function openConnection(url: URL, proxy: URL | undefined): Connection {
+export function openConnection(url: URL, proxy: URL | undefined, trust?: Trust): Connection {
   const closed = new AbortController();
-  const socket = { signal: closed.signal, timeout: 0 };
+  const isSecure = url.protocol === "https:" || proxy?.protocol === "https:";
+  const socket = {
+    signal: closed.signal,
+    timeout: 0,
+    secureContext: isSecure ? trust?.context() : undefined,
+  };
   const dispatcher = proxy
     ? new ProxyAgent({
         uri: proxy.origin,
@@ -28,6 +44,28 @@ export function openConnection(url: URL, proxy: URL | undefined): Connection {
     closed.abort();
   };
   return { dispatcher, close };
+}
+
+/** A bare connection to a server, through a tunnel where there is a proxy. */
+export async function openSocket(
+  hostname: string,
+  port: string,
+  proxy: URL | undefined,
+  trust: Trust,
+): Promise<Duplex> {
+  if (!proxy) {
+    const socket = connect({ host: bareHost({ hostname }), port: Number(port), noDelay: true });
+    await once(socket, "connect");
+    return socket;
+  }
+  const secureContext = proxy.protocol === "https:" ? trust.context() : undefined;
+  const tunnels = new Tunnels(proxy.origin, { connect: { secureContext } });
+  const target = `${hostname}:${port}`;
+  const headers = { host: target, "proxy-authorization": basicAuthorization(proxy) };
+  const { socket } = await tunnels
+    .connect({ origin: proxy.origin, path: target, headers })
+    .finally(() => tunnels.close());
+  return socket;
 }
 
 /** Left alone, undici 6 connects again without end to a proxy that hangs up on a tunnel. A plain error stops it. */

@@ -8,14 +8,14 @@ const EXAMPLE = /example|sample|template|\.dist$/i;
 const MOST_BYTES = 1 << 20;
 
 /** The variables of each `.env` file and its kin, from `folder` up to the top of its repository. */
-export function readEnvFiles(folder: string): Record<string, string>[] {
+export function readEnvFiles(folder: string, kin = ENV_FILE): Record<string, string>[] {
   const names = ifReadable(() => readdirSync(folder)) ?? [];
   const here = names
-    .filter((name) => ENV_FILE.test(name) && !EXAMPLE.test(name))
+    .filter((name) => kin.test(name) && !EXAMPLE.test(name))
     .sort()
     .map((name) => ifReadable(() => variablesIn(join(folder, name))) ?? {});
   const isTop = existsSync(join(folder, ".git")) || folder === dirname(folder);
-  return isTop ? here : [...here, ...readEnvFiles(dirname(folder))];
+  return isTop ? here : [...here, ...readEnvFiles(dirname(folder), kin)];
 }
 
 function variablesIn(file: string): Record<string, string> | undefined {

@@ -18,6 +18,10 @@ export interface Host extends Masks {
   /** Aborted on Ctrl-C: child processes and requests end with it. */
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
+  /** Tells a person something at once, while a command works. */
+  say: (line: string) => void;
+  /** No model and no recorded service may be called. */
+  replayOnly?: boolean;
 }
 
 export interface HostOptions extends Partial<Omit<Host, keyof Masks>> {
@@ -36,6 +40,7 @@ export function createHost(options: HostOptions = {}): Host {
     sleep: options.sleep ?? realSleep,
     signal: options.signal ?? new AbortController().signal,
     onProgress: options.onProgress ?? (() => {}),
+    say: options.say ?? (() => {}),
   };
   return withEnvFiles(host, cwd);
 }

@@ -1,7 +1,7 @@
 // Every request to an agent or a model leaves through `send`.
 import { pipeline, type Readable } from "node:stream";
 import { codeOf, messageOf } from "../text/errors.js";
-import type { Connection } from "./connection.js";
+import type { Connection, Trust } from "./connection.js";
 import type { Environment } from "./host.js";
 import { proxyFor } from "./proxy.js";
 
@@ -10,12 +10,13 @@ export interface HttpRequest {
   /** The default is POST. */
   method?: string;
   headers: Record<string, string>;
-  body: string | Uint8Array;
+  body: string | Uint8Array | Readable;
   signal: AbortSignal;
   /** For its proxy variables. */
   env: Environment;
   /** Opens a new connection. A reused one can fail after the server has acted, and a retry would act twice. */
   newConnection?: boolean;
+  trust?: Trust;
 }
 
 export interface HttpReply {
@@ -32,6 +33,8 @@ export type HttpFailure =
 export interface HttpStream {
   status: number;
   headers: Record<string, string>;
+  /** Each `Set-Cookie`, which cannot be joined as other headers can. */
+  cookies: string[];
   body: Readable;
 }
 
@@ -43,12 +46,13 @@ const idle = new Map<string, Connection[]>();
  * was meant to. Only `signal` limits its time.
  */
 export async function send(request: HttpRequest, onConnect = (): void => {}): Promise<HttpStream> {
-  const { url, method = "POST", body, signal, env, newConnection } = request;
+  const { url, method = "POST", body, signal, env, newConnection, trust } = request;
   const { basicAuthorization, openConnection } = await import("./connection.js");
   signal.throwIfAborted();
   const proxy = proxyFor(url, env);
-  const route = `${url.origin} ${proxy ?? ""}`;
-  const connection = (newConnection ? undefined : idle.get(route)?.pop()) ?? openConnection(url, proxy);
+  const route = `${url.origin} ${proxy ?? ""} ${trust?.id ?? ""}`;
+  const connection =
+    (newConnection ? undefined : idle.get(route)?.pop()) ?? openConnection(url, proxy, trust);
   signal.addEventListener("abort", connection.close);
   const release = (isReusable: boolean): void => {
     signal.removeEventListener("abort", connection.close);
@@ -74,7 +78,8 @@ export async function send(request: HttpRequest, onConnect = (): void => {}): Pr
       bodyTimeout: 0,
     });
     reply.body.on("error", () => {}).on("close", () => release(reply.body.readableEnded && !newConnection));
-    return { status: reply.statusCode, headers: asBytes(reply.headers), body: reply.body };
+    const cookies = [reply.headers["set-cookie"] ?? []].flat();
+    return { status: reply.statusCode, headers: asBytes(reply.headers), cookies, body: reply.body };
   } catch (error) {
     release(false);
     throw new Error(proxy ? `${causeOf(error)}, through the proxy ${proxy.host}` : causeOf(error));

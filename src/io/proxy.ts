@@ -10,15 +10,27 @@ export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
 }
 
+export function portOf({ port, protocol }: URL): string {
+  return port || (protocol === "https:" ? "443" : "80");
+}
+
+/** Without the brackets of an IPv6 address. */
+export function bareHost({ hostname }: Pick<URL, "hostname">): string {
+  return hostname.replace(/^\[|\]$/g, "");
+}
+
+/** The entries of NO_PROXY. */
+export function exceptionsIn(env: Environment): string[] {
+  return (env.no_proxy?.trim() || env.NO_PROXY || "").toLowerCase().match(/[^\s,]+/g) ?? [];
+}
+
 /** The proxy that a request to `url` must go through, if any. */
 export function proxyFor(url: URL, env: Environment): URL | undefined {
   const read = (name: string): string => env[name.toLowerCase()]?.trim() || env[name]?.trim() || "";
   const variable = url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY";
   const written = read(variable);
   if (written === "") return undefined;
-  const exceptions = read("NO_PROXY")
-    .toLowerCase()
-    .split(/[\s,]+/);
+  const exceptions = exceptionsIn(env);
   if (isLoopback(url) && !exceptions.includes(PROXY_LOOPBACK)) return undefined;
   if (exceptions.some((entry) => covers(entry, url))) return undefined;
   const address = written.includes("://") ? written : `http://${written}`;
@@ -27,14 +39,13 @@ export function proxyFor(url: URL, env: Environment): URL | undefined {
 }
 
 /** An entry is `*`, a range of addresses, or a host with its subdomains and perhaps a port. */
-function covers(entry: string, url: URL): boolean {
-  const bare = (host: string): string => host.replace(/^\[|\]$/g, "");
-  const host = bare(url.hostname);
+export function covers(entry: string, url: URL): boolean {
+  const host = bareHost(url);
   const [, network = "", bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
   if (isIP(network)) return isInRange(host, network, Number(bits));
   const [, name = entry, port] = isIP(entry) ? [] : (/^(.+):(\d+)$/.exec(entry) ?? []);
-  if (port !== undefined && port !== (url.port || (url.protocol === "https:" ? "443" : "80"))) return false;
-  return name === "*" || `.${host}`.endsWith(`.${bare(name).replace(/^\*?\./, "")}`);
+  if (port !== undefined && port !== portOf(url)) return false;
+  return name === "*" || `.${host}`.endsWith(`.${bareHost({ hostname: name }).replace(/^\*?\./, "")}`);
 }
 
 function isInRange(host: string, network: string, bits: number): boolean {

@@ -73,6 +73,11 @@ export class Model {
   /** The model's whole answer, or it throws a ModelFault. `isRepeat` counts the request as a retry. */
   async complete(request: ChatRequest, isRepeat = false): Promise<Completion> {
     const { settings, host, caller } = this;
+    if (host.replayOnly)
+      throw new ModelFault(
+        "judge_cap_reached",
+        `${caller.name} would have to be asked, and --replay-only spends nothing.`,
+      );
     const missing = missingVariable(settings, host.env, caller.name);
     if (missing)
       throw new ModelFault("judge_unauthorized", `${caller.name} needs ${missing}, which is not set.`);

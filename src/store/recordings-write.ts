@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import {
   appendFileSync,
   closeSync,
@@ -10,13 +10,14 @@ import {
   statSync,
   unlinkSync,
 } from "node:fs";
-import { readdir, readFile, rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
 import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
+import { chunksOf } from "../io/read.js";
 import { unwritable, writeWhole } from "../io/write.js";
-import { codeOf, InputError } from "../text/errors.js";
+import { InputError } from "../text/errors.js";
 import { parseExact } from "../text/json.js";
 import { exactJson } from "../text/long-integers.js";
 import {
@@ -24,7 +25,7 @@ import {
   recordedCase,
   recordingFile,
   recordingHash,
-  recordingText,
+  recordingLines,
   type TrialLines,
 } from "./recordings.js";
 
@@ -84,10 +85,14 @@ export class NewRecordings {
     const changed: string[] = [];
     try {
       const draft = async ([id, { trials }]: [string, CaseTrials]): Promise<void> => {
-        const [name, text] = [recordingFile(id), await this.textOf(id, trials, earlier)];
-        if (text === undefined || text === (await textNow(join(this.folder, name)))) return;
-        await writeWhole(join(drafts, name), text);
-        changed.push(name);
+        const [name, lines, hash] = [
+          recordingFile(id),
+          await this.linesOf(id, trials, earlier),
+          createHash("sha256"),
+        ];
+        if (!lines) return;
+        await writeWhole(join(drafts, name), lines, hash);
+        if (hash.digest("hex") !== (await hashNow(join(this.folder, name)))) changed.push(name);
       };
       await pMap(baseline.cases, draft, { concurrency: 4, stopOnError: false }).catch(
         (all: AggregateError) => {
@@ -109,14 +114,18 @@ export class NewRecordings {
   }
 
   /** Undefined where this pin has nothing new for the case, whose file then stays as it is. */
-  private async textOf(id: string, pinned: Trial[], earlier: Recordings): Promise<string | undefined> {
+  private async linesOf(
+    id: string,
+    pinned: Trial[],
+    earlier: Recordings,
+  ): Promise<Iterable<string> | undefined> {
     if (!pinned.some(({ recording = "" }) => this.places.has(recording))) return undefined;
     const trials: [number, TrialLines][] = [];
     for (const each of pinned) {
       const lines = this.added(each.recording) ?? (await earlier.lines(each));
       if (lines) trials.push([each.trial, lines]);
     }
-    return recordingText(id, trials);
+    return recordingLines(id, trials);
   }
 
   private added(hash = ""): TrialLines | undefined {
@@ -149,11 +158,10 @@ function orUnwritable<T>(file: string, write: () => T): T {
 }
 
 /** Git may have given the file other line ends, which is no change. */
-async function textNow(file: string): Promise<string | undefined> {
-  try {
-    return (await readFile(file, "utf8")).replaceAll("\r\n", "\n");
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw unwritable(file, error);
-  }
+async function hashNow(file: string): Promise<string | undefined> {
+  if (!existsSync(file)) return undefined;
+  const hash = createHash("sha256");
+  for await (const chunk of chunksOf(file))
+    hash.update(chunk.toString("latin1").replaceAll("\r", ""), "latin1");
+  return hash.digest("hex");
 }

@@ -3,13 +3,14 @@
 // The baseline has the hash of each trial's lines, so a recording of another pin, or an edited one, is never used.
 
 import { createHash } from "node:crypto";
+import { open } from "node:fs/promises";
 import { basename, join } from "node:path";
 import * as z from "zod";
 import type { Notice } from "../domain/notice.js";
 import { warning } from "../domain/notice.js";
-import type { Recording } from "../domain/recording.js";
+import { type Recording, variesSchema } from "../domain/recording.js";
 import type { Trial } from "../domain/trial.js";
-import { readJsonLines, readText } from "../io/read.js";
+import { chunksOf, readJsonLines } from "../io/read.js";
 import { jsonLines } from "../io/write.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
@@ -18,18 +19,19 @@ import { keepDigits } from "../text/long-integers.js";
 import { exchangeLine, exchangeLines, exchangesIn } from "./exchanges.js";
 import { type Format, parseStored } from "./stored-file.js";
 
-const VERSION = 1;
+const VERSION = 2;
 const FORMAT: Format = { name: "recording", version: VERSION, fix: "Restore it from git, or pin again." };
 /** A text of this length is written once in a file, however many trials and requests have it. */
 const SHARED_FROM = 300;
 const NAME_LENGTH = 60;
-/** Trials of a case are mostly asked for together, so the latest few files stay read. */
-const FILES_HELD = 16;
+/** Trials of a case are mostly asked for together, so the latest few files stay indexed. */
+const FILES_HELD = 64;
 
-const headerLine = z.object({ version: z.literal(VERSION), case_id: z.string() });
+const headerLine = z.object({ version: z.literal([1, VERSION]), case_id: z.string() });
 const trialLine = z.object({
   asked: z.string(),
   masked: z.literal([true, "results"]).optional(),
+  varies: variesSchema.optional(),
   trace: z.looseObject({}),
 });
 const trialLines = z.tuple([trialLine], z.union([z.object({ message: z.looseObject({}) }), exchangeLine]));
@@ -47,10 +49,11 @@ export function linesOfRecording({
   trace: { messages, ...trace },
   asked,
   masked,
+  varies,
   exchanges,
 }: Recording): TrialLines {
   return [
-    { asked, masked, trace },
+    { asked, masked, varies, trace },
     ...asList(messages).map((message) => ({ message })),
     ...exchangeLines(exchanges),
   ];
@@ -59,14 +62,17 @@ export function linesOfRecording({
 export const recordingHash: (lines: TrialLines) => string = fingerprint;
 
 function recordingIn(lines: TrialLines): Recording {
-  const [{ asked, masked, trace }, ...rest] = lines as z.output<typeof trialLines>;
+  const [{ asked, masked, varies, trace }, ...rest] = lines as z.output<typeof trialLines>;
   const messages = rest.flatMap((line) => ("message" in line ? [line.message] : []));
   const exchanges = exchangesIn(rest.flatMap((line) => ("message" in line ? [] : [line])));
-  return { trace: { messages, ...trace }, asked, masked, exchanges };
+  return { trace: { messages, ...trace }, asked, masked, varies, exchanges };
 }
 
-/** The text of a case's file. Shared values are sorted, so that a change to one trial moves no other line. */
-export function recordingText(caseId: string, trials: [trial: number, lines: TrialLines][]): string {
+/** The lines of a case's file. Shared values are sorted, so that a change to one trial moves no other line. */
+export function recordingLines(
+  caseId: string,
+  trials: [trial: number, lines: TrialLines][],
+): Iterable<string> {
   const shared = new Map<string, unknown>();
   const withShared = (value: unknown, key?: string): unknown => {
     const isLong =
@@ -84,7 +90,7 @@ export function recordingText(caseId: string, trials: [trial: number, lines: Tri
     [{ trial, ...first }, ...rest].map((line: Fields) => (isAgents(line) ? line : withShared(line))),
   );
   const values = [...shared.keys()].sort().map((id) => ({ shared: id, value: shared.get(id) }));
-  return [...jsonLines([{ version: VERSION, case_id: caseId }, ...values, ...lines])].join("");
+  return jsonLines([{ version: VERSION, case_id: caseId }, ...values, ...lines]);
 }
 
 function isAgents({ message }: Fields): boolean {
@@ -117,27 +123,50 @@ export async function recordedCase(file: string): Promise<string | undefined> {
   return undefined;
 }
 
-/** A case's file, cut into trials. A trial's lines are parsed only when it is asked for. */
+type Span = { start: number; end: number };
+
+/** Where each shared value and each trial stands in a case's file. The file may be too large to be held. */
 interface CaseFile {
-  shared: Map<unknown, unknown>;
-  trials: Map<unknown, string[]>;
+  file: string;
+  shared: Map<unknown, Span>;
+  trials: Map<number, Span>;
 }
 
-async function readCaseFile(file: string): Promise<CaseFile> {
-  const [header = "", ...lines] = (await readText(file)).split("\n").filter((line) => line.trim() !== "");
-  parseStored(headerLine, header, FORMAT, { file, line: 1 });
-  const found: CaseFile = { shared: new Map(), trials: new Map() };
-  let current: string[] = [];
-  for (const line of lines) {
-    const { shared, value, trial } = /^\{\s*"(shared|trial)"/.test(line)
-      ? asFields(unpacked(line))
-      : asFields({});
-    if (shared !== undefined) found.shared.set(shared, value);
-    else if (trial === undefined) current.push(line);
-    else {
-      current = [line];
-      found.trials.set(trial, current);
+const NEWLINE = 10;
+const LINE_START = /^\{\s*"(?:shared":\s*"(\w+)"|trial":\s*(\d+))/;
+/** Enough of a line to hold the header, or to show what any other line is. */
+const HEAD_BYTES = { first: 1 << 16, other: 64 };
+
+/** Gives the start of each line that is not blank, and where the line stands. */
+async function* lineHeads(file: string): AsyncGenerator<Span & { head: string }> {
+  let [start, offset, head, room] = [0, 0, [] as Buffer[], HEAD_BYTES.first];
+  for await (const chunk of chunksOf(file)) {
+    for (let from = 0; from < chunk.length; ) {
+      const found = chunk.indexOf(NEWLINE, from);
+      const to = found === -1 ? chunk.length : found + 1;
+      const taken = Math.min(to - from, room);
+      if (taken > 0) head.push(Buffer.from(chunk.subarray(from, from + taken)));
+      [room, from] = [room - taken, to];
+      if (found === -1) break;
+      yield { start, end: offset + to, head: Buffer.concat(head).toString().trim() };
+      [start, head, room] = [offset + to, [], HEAD_BYTES.other];
     }
+    offset += chunk.length;
+  }
+  yield { start, end: offset, head: Buffer.concat(head).toString().trim() };
+}
+
+async function indexCaseFile(file: string): Promise<CaseFile> {
+  const found: CaseFile = { file, shared: new Map(), trials: new Map() };
+  let trial: Span | undefined;
+  for await (const { start, end, head } of lineHeads(file)) {
+    const [, shared, number] = LINE_START.exec(head) ?? [];
+    if (start === 0) parseStored(headerLine, head, FORMAT, { file, line: 1 });
+    else if (shared !== undefined) found.shared.set(shared, { start, end });
+    else if (number !== undefined) {
+      trial = { start, end };
+      found.trials.set(Number(number), trial);
+    } else if (trial) trial.end = end;
   }
   return found;
 }
@@ -164,7 +193,7 @@ export class Recordings {
 
   async lines({ case_id, trial, recording: hash }: Trial): Promise<TrialLines | undefined> {
     const file = hash === undefined ? "It was pinned without recordings." : await this.file(case_id);
-    const lines = typeof file === "string" ? undefined : linesIn(file, trial);
+    const lines = typeof file === "string" ? undefined : await linesIn(file, trial);
     if (lines && recordingHash(lines) === hash && trialLines.safeParse(lines).success) return lines;
     this.lost.set(
       case_id,
@@ -176,7 +205,7 @@ export class Recordings {
   private file(caseId: string): Promise<CaseFile | string> {
     const file =
       this.held.get(caseId) ??
-      readCaseFile(join(this.folder, recordingFile(caseId))).catch((error: unknown) => {
+      indexCaseFile(join(this.folder, recordingFile(caseId))).catch((error: unknown) => {
         if (error instanceof InputError) return error.problem;
         throw error;
       });
@@ -186,12 +215,27 @@ export class Recordings {
   }
 }
 
-function linesIn({ shared, trials }: CaseFile, number: number): TrialLines {
-  const filled = (value: unknown): unknown =>
-    "$shared" in asFields(value) ? shared.get(asFields(value).$shared) : mapValues(value, filled);
-  const lines = (trials.get(number) ?? []).map((text) => asFields(unpacked(text)));
-  const [{ trial, ...first } = {}, ...rest] = lines.map((line) =>
-    isAgents(line) ? line : asFields(filled(line)),
-  );
-  return [first, ...rest];
+async function linesIn({ file, shared, trials }: CaseFile, number: number): Promise<TrialLines | undefined> {
+  const span = trials.get(number);
+  const handle = span && (await open(file).catch(() => undefined));
+  if (!span || !handle) return undefined;
+  const read = async ({ start, end }: Span): Promise<string> =>
+    (await handle.read(Buffer.alloc(end - start), 0, end - start, start)).buffer.toString();
+  try {
+    const text = await read(span);
+    const values = new Map<unknown, unknown>();
+    for (const [, id] of text.matchAll(/"\$shared":\s*"(\w+)"/g)) {
+      const place = values.has(id) ? undefined : shared.get(id);
+      if (place) values.set(id, asFields(unpacked(await read(place))).value);
+    }
+    const filled = (value: unknown): unknown =>
+      "$shared" in asFields(value) ? values.get(asFields(value).$shared) : mapValues(value, filled);
+    const lines = text.split("\n").flatMap((line) => (line.trim() === "" ? [] : [asFields(unpacked(line))]));
+    const [{ trial, ...first } = {}, ...rest] = lines.map((line) =>
+      isAgents(line) ? line : asFields(filled(line)),
+    );
+    return [first, ...rest];
+  } finally {
+    await handle.close();
+  }
 }

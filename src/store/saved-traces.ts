@@ -4,18 +4,20 @@ import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Round } from "../domain/decision.js";
-import { trialReplaySchema } from "../domain/recording.js";
+import { trialReplaySchema, variesSchema } from "../domain/recording.js";
+import { OUTAGE_CAUSES, type OutageCause } from "../domain/trace.js";
 import { readJsonLines } from "../io/read.js";
 import { unwritable, writeWhole } from "../io/write.js";
 import { InputError } from "../text/errors.js";
 import { asFields, type Fields, parseExact } from "../text/json.js";
+import { LIMITS } from "../text/limits.js";
 import { exactJson } from "../text/long-integers.js";
 import { exchangeLine } from "./exchanges.js";
 import { ignoreFiles } from "./git-ignore.js";
 import { gapsSchema } from "./masked-trace.js";
 import { type Format, readStored } from "./stored-file.js";
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** A line is an ordinary recorded trace, with a mark of how it was made under `tiergate`. */
 const lineSchema = z.looseObject({
@@ -23,16 +25,21 @@ const lineSchema = z.looseObject({
   trial: z.int().min(0),
   messages: z.array(z.unknown()),
   tiergate: z.object({
-    version: z.literal(VERSION),
+    version: z.literal([1, VERSION]),
     /** The stamp: a fingerprint of the case and of the agent's settings. */
     of: z.string(),
     /** Left out in the first round. */
     round: z.string().optional(),
     /** Left out where masking changed nothing. */
     masked: gapsSchema.optional(),
+    outage: z.enum(OUTAGE_CAUSES).optional(),
     replay: trialReplaySchema.optional(),
-    /** Only in a pin that keeps them. */
+    /** Set where the run replayed the tools' back ends. */
+    replayed_services: z.literal(true).optional(),
+    /** These three are only in a pin that keeps recordings. */
     exchanges: z.array(exchangeLine).optional(),
+    varies: variesSchema.optional(),
+    keys: z.array(z.string()).optional(),
   }),
 });
 
@@ -77,6 +84,29 @@ function writeSavedAgent(traces: string, agent: SavedAgent): Promise<void> {
 /** A new text file is no change: the code that reads it would be one. */
 export function isUnchanged(then: SavedAgent, now: SavedAgent): boolean {
   return then.source === now.source && Object.entries(then.text).every(([path, id]) => now.text[path] === id);
+}
+
+/** Version 1 showed an outage only by how its crash began. */
+const OUTAGES_IN_VERSION_1: [start: string, OutageCause][] = [
+  ["The agent's model provider failed: ", "agent_provider_failed"],
+  ["The agent reached its cap", "agent_cap_reached"],
+  ["A model call has no recorded reply", "agent_call_not_recorded"],
+  ["The simulated user", "user_failed"],
+];
+
+/** The outage that ended a saved trace, if one did. */
+export function savedOutage({ crash, tiergate }: Fields): OutageCause | undefined {
+  const { version, outage } = asFields(tiergate);
+  if (version !== 1) return OUTAGE_CAUSES.find((cause) => cause === outage);
+  return OUTAGES_IN_VERSION_1.find(([start]) => typeof crash === "string" && crash.startsWith(start))?.[1];
+}
+
+/** The agent's own last words in a crash, for a record that does not say itself whether it met an outage. */
+export function unreadLastWords({ crash, tiergate }: Fields): string {
+  if (typeof crash !== "string" || Number(asFields(tiergate).version) > 1) return "";
+  // An agent that had to be ended did not die of whatever it last logged.
+  if (/^The agent (?:timed out|printed|was ended)/.test(crash)) return "";
+  return crash.replace(/^The agent (?:exited with code|answered) \d+: /, "");
 }
 
 /** Whether a recorded trace is a saved one, from trials that its run added after the first round. */
@@ -127,9 +157,15 @@ export class SavedTraces {
     record: Fields,
     stamp: string,
     round: Round,
-    more: Pick<SavedLine["tiergate"], "masked" | "replay" | "exchanges">,
+    more: Omit<SavedLine["tiergate"], "version" | "of" | "round">,
   ): Promise<void> {
     const tiergate = { version: VERSION, of: stamp, round: round === "first" ? undefined : round, ...more };
+    const lineWith = (mark: Fields): string | undefined => {
+      const line = `${exactJson({ ...record, tiergate: mark })}\n`;
+      return Buffer.byteLength(line) <= LIMITS.traceBytes ? line : undefined;
+    };
+    // A longer line would make the whole file unreadable. Its trial is run again, if the run is resumed.
+    const line = lineWith(tiergate) ?? lineWith({ ...tiergate, exchanges: undefined }) ?? "";
     return this.change(async () => {
       if (!this.isStarted) {
         await ignoreFiles(dirname(this.file), [basename(this.file), basename(agentFile(this.file))]);
@@ -137,7 +173,7 @@ export class SavedTraces {
         await writeSavedAgent(this.file, this.agent);
       }
       this.isStarted = true;
-      await appendFile(this.file, `${exactJson({ ...record, tiergate })}\n`);
+      await appendFile(this.file, line);
     });
   }
 

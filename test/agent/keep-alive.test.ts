@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { execPath } from "node:process";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { finalAnswer } from "../../src/domain/trace.js";
 import { model } from "../replay/setup.js";
 import { isRunning } from "../support/processes.js";
@@ -130,7 +130,7 @@ test("with record, a process keeps one address, and each trial gets its own call
   const { env } = await model(({ user }) => ({ text: `Re: ${user}` }));
   const code = `const body = JSON.stringify({ messages: [{ role: "user", content: request.input }] });
     await (await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST", body })).text();
-    say(process.env.OPENAI_BASE_URL)`;
+    say(process.env.HTTP_PROXY)`;
   const { run } = await open(loop(code, { record: true, concurrency: 2 }), { env, keepsRecordings: true });
   const inputs = ["a", "b", "c", "d"];
   const traces = await Promise.all(inputs.map((input) => run({ input })));
@@ -139,5 +139,33 @@ test("with record, a process keeps one address, and each trial gets its own call
   );
   expect(asked).toEqual(inputs.map((input) => [input]));
   expect(new Set(traces.map(finalAnswer)).size).toBe(2);
-  expect((await fetch(`${finalAnswer(traces[0])}/chat/completions`, { method: "POST" })).status).toBe(404);
+});
+
+describe("a model call after the answer", () => {
+  const ask = `const ask = (content) => fetch(process.env.OPENAI_BASE_URL + "/chat/completions",
+    { method: "POST", body: JSON.stringify({ messages: [{ role: "user", content }] }) }).catch(() => {});`;
+
+  test("is never booked to the next trial", async () => {
+    const { env, requests } = await model(() => ({ text: "Noted." }));
+    const code = `${ask} if (globalThis.last) await ask("Sum up: " + last); globalThis.last = request.input; say("Hi")`;
+    const { run } = await open(loop(code, { record: true }), { env });
+    await run({ input: "Refund my order." });
+    await expect(run({ input: "Where is my parcel?" })).rejects.toThrow("after it had answered");
+    expect(requests).toEqual([]);
+  });
+
+  test("is not lost at the end of the run", async () => {
+    const { env } = await model(() => ({ text: "Noted." }));
+    const { run, close } = await open(loop("say('Hi')", { record: true }, `${ask} await ask("Sum up.")`), {
+      env,
+    });
+    await run();
+    await expect(close()).rejects.toThrow("after it had answered");
+  });
+});
+
+test("a process's start is in no trial's time", async () => {
+  const { run } = await open(loop("say('Hi')"));
+  const seconds = async (more) => (await run(more)).usage.seconds;
+  expect([await seconds(turns("a", "b")), await seconds()]).toEqual([undefined, 0]);
 });

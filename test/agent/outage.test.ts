@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { outageIn } from "../../src/agent/outage.js";
 import { finalAnswer } from "../../src/domain/trace.js";
+import { savedOutage } from "../../src/store/saved-traces.js";
 import { casesOf, team, tracesOf } from "../run/team.js";
 import { ROOT } from "../support/bundle.js";
 import { serve } from "../support/server.js";
@@ -70,7 +71,6 @@ describe("an agent's last words", () => {
       ),
       "crash",
     ],
-    ["an agent that hung", `The agent timed out after 5 s: ${LIMITED}`, "crash"],
   ])("%s", (_, text, right) => {
     expect(kindOf(text)).toBe(right);
   });
@@ -81,6 +81,24 @@ describe("an outage", () => {
     const command = "test -f tried || { touch tried; cat said >&2; exit 1; }; echo Done";
     const { run } = await open({ command }, { files: { said: printed("js-ai", "429") } });
     expect(finalAnswer(await run())).toBe("Done");
+  });
+
+  test("that an agent only logged before it hung is none, also once the trace is saved and read back", async () => {
+    const agent = { command: `echo "${LIMITED}" >&2; sleep 5`, timeout: 0.3 };
+    const { cli } = team({ count: 1, config: { agent } });
+    expect((await cli("run --trials 1 --json")).json.counts).toMatchObject({ reject: 1, error: 0 });
+    const again = await cli("run --traces .tiergate/run/traces.jsonl --out again --json");
+    expect(again.json.counts).toMatchObject({ reject: 1, error: 0 });
+  });
+
+  test("is known by its words in a trace that version 1 saved, and by its mark since", () => {
+    const crash = "The agent reached its cap, agent.limits.usd: 1.";
+    const marks = [{ version: 1 }, { version: 2 }, { version: 2, outage: "user_failed" }];
+    expect(marks.map((tiergate) => savedOutage({ crash, tiergate }))).toEqual([
+      "agent_cap_reached",
+      undefined,
+      "user_failed",
+    ]);
   });
 
   test("is found in the cause of what a module throws", async () => {

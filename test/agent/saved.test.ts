@@ -38,14 +38,16 @@ function folder(files = {}) {
 test("a trace is saved as it finishes, in the format of the sample", async () => {
   const { start, saveTo } = folder();
   await (await start()).run();
-  expect(JSON.parse(readFileSync(saveTo, "utf8"))).toEqual(JSON.parse(readFileSync(SAMPLE, "utf8")));
+  expect(JSON.parse(readFileSync(saveTo, "utf8"))).toEqual(
+    JSON.parse(readFileSync(SAMPLE.replace("v1", "v2"), "utf8")),
+  );
 });
 
 test("the sample of version 1 opens whole, as recorded traces and to resume", async () => {
   expect(await tracesIn(SAMPLE)).toEqual([{ ...TRACE, place: { file: SAMPLE, line: 1 } }]);
   const { start, runs } = folder({ "saved.jsonl": readFileSync(SAMPLE) });
   expect([await (await start({ resume: [testCase()], isSameAgent: true })).run(), runs()]).toEqual([
-    { ...TRACE, reused: true },
+    TRACE,
     0,
   ]);
 });
@@ -79,7 +81,7 @@ test.each([{ messages: "torn" }, { trial: "first" }])("a saved line with %j is r
 });
 
 test("traces that a newer version saved are not resumed", async () => {
-  const { start } = folder({ "saved.jsonl": jsonl([{ tiergate: { version: 2 } }]) });
+  const { start } = folder({ "saved.jsonl": jsonl([{ tiergate: { version: 3 } }]) });
   await expect(start({ resume: [testCase()], isSameAgent: true })).rejects.toThrow("A newer version");
 });
 

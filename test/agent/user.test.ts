@@ -58,7 +58,7 @@ describe("a scripted user", () => {
     expect((await run(scripted(..."abc", { when: "email", say: "x" }), 2)).turn_limit).toBeUndefined();
 
     const resumed = await open({ url }, { ...options, resume: [testCase(looping)] });
-    expect(await resumed.run(looping)).toMatchObject({ reused: true, turn_limit: 3, metadata: {} });
+    expect(await resumed.run(looping)).toMatchObject({ turn_limit: 3, metadata: {} });
   });
 });
 

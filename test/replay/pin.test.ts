@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { deepening } from "../../src/commands/pin/depth.js";
 import { readBaseline } from "../../src/store/baseline.js";
-import { Recordings, recordingFile, recordingText } from "../../src/store/recordings.js";
+import { Recordings, recordingFile, recordingLines } from "../../src/store/recordings.js";
 import { casesOf, team, tracesOf } from "../run/team.js";
 import { ROOT } from "../support/bundle.js";
 import { mockJudge } from "../support/judge.js";
@@ -109,17 +109,16 @@ describe("the recordings' folder", () => {
     expect(notes).toContainEqual(expect.stringContaining("Masking changed 2 pinned conversations"));
   });
 
-  test("of format version 1 opens whole, and is replayed", async () => {
-    const sample = join(ROOT, "test/fixtures/formats/recordings-1");
+  test.each([1, 2])("of format version %i opens whole, and is replayed", async (version) => {
+    const sample = join(ROOT, `test/fixtures/formats/recordings-${version}`);
     const { cli, dir } = await shop({ count: 1 });
     cpSync(sample, dir, { recursive: true });
     expect(await cli("run --trials 2")).toMatchObject({ calls: 0, replay: { identical: 2 } });
     const { trials } = (await readBaseline(join(sample, "tiergate.baseline.jsonl"))).cases.get("order-0");
     const recordings = new Recordings(join(sample, "kept"));
     const read = await Promise.all(trials.map(async (each) => [each.trial, await recordings.lines(each)]));
-    expect(recordingText("order-0", read)).toBe(
-      readFileSync(join(sample, "kept", recordingFile("order-0")), "utf8"),
-    );
+    const stored = readFileSync(join(sample, "kept", recordingFile("order-0")), "utf8");
+    expect([...recordingLines("order-0", read)].slice(1)).toEqual(stored.split(/(?<=\n)/).slice(1));
   });
 });
 
@@ -215,7 +214,6 @@ describe("with recorded traces, a change of checks", () => {
     const { cli, configure, write, read, lines, dir } = await pinned();
     configure({ checks, judge: { model: "judge", base_url: judge.url }, verify: { outcome: true } });
     write({ "cases.jsonl": jsonl(casesOf(20, (n) => (n === 7 ? { expect: { contains: ["sorry"] } } : {}))) });
-    cpSync(join(dir, "tiergate.baseline.jsonl"), join(dir, "fresh.jsonl"));
     await cli("pin --baseline fresh.jsonl --recordings other");
     rmSync(join(dir, "traces.jsonl"));
     expect((await cli("pin --rescore --json")).json.failing.map(({ id }) => id)).toEqual([

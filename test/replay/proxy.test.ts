@@ -1,17 +1,16 @@
 import { once } from "node:events";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { RequestMatcher } from "../../src/agent/record/matching.js";
-import { Tape } from "../../src/agent/record/tape.js";
-import { findUpstreams, whyNoProvider } from "../../src/agent/record/upstreams.js";
+import { ignoring, RequestMatcher } from "../../src/agent/record/matching.js";
+import { baseUrls, needsKey } from "../../src/agent/record/variables.js";
 import { keptReply, parseRequest, replyOnWire } from "../../src/agent/record/wire.js";
 import { finalAnswer } from "../../src/domain/trace.js";
 import { exchangeLines, exchangesIn } from "../../src/store/exchanges.js";
-import { open, script } from "../agent/setup.js";
+import { script } from "../agent/setup.js";
 import { team } from "../run/team.js";
 import { replyAs } from "../support/model.js";
 import { jsonl, project, workspace } from "../support/workspace.js";
-import { acting, chat, model } from "./setup.js";
+import { acting, chat, model, tapeFor } from "./setup.js";
 
 const HELLO = [{ role: "user", content: "Hello" }];
 const hi = () => ({ text: "Hi." });
@@ -46,7 +45,7 @@ test("a key reaches the provider and is not kept, even where a request repeats i
   );
   const { recording } = await run();
   expect(requests[0]).toMatchObject({ url: "/v1/chat/completions?key=in-the-query&v=1", headers });
-  expect(recording.exchanges).toMatchObject([{ path: "/chat/completions?v=1", hash: expect.any(String) }]);
+  expect(recording.exchanges).toMatchObject([{ path: "/v1/chat/completions?v=1", hash: expect.any(String) }]);
   expect(JSON.stringify(recording)).not.toMatch(/from-a-file|in-the-query/);
 });
 
@@ -105,6 +104,13 @@ describe("a provider's failure that the agent swallows", () => {
     ],
     ["a stream that breaks off", (response) => stream(response).end(opening)],
     ["silence", () => {}],
+    [
+      "only comments that keep the connection open",
+      (response) => {
+        const timer = setInterval(() => response.write(": busy\n\n"), 20);
+        stream(response).on("close", () => clearInterval(timer));
+      },
+    ],
   ])("is an outage, and is not kept: %s", async (_, fail) => {
     const { env } = await model((_, response) => void fail(response));
     expect(await (await acting(swallowing, env)).run()).toMatchObject({
@@ -123,7 +129,7 @@ describe("a provider's failure that the agent swallows", () => {
       return ((await chat(post, HELLO)) ?? (await chat(post, HELLO))).content;
     }, env);
     const { crash, recording } = await run();
-    expect([crash, recording.exchanges.length]).toEqual([undefined, 1]);
+    expect([crash, recording.exchanges.map(({ status }) => status)]).toEqual([undefined, [400, undefined]]);
   });
 
   test("is tried again, and only the try that counts is kept", async () => {
@@ -172,26 +178,42 @@ describe("keys and providers", () => {
     ]);
   });
 
-  test("a provider's own address is the default, and is never sent the placeholder", async () => {
-    const [openai] = await findUpstreams(project({}, workspace()), { variables: {} }, {});
-    expect([openai.url.host, whyNoProvider(openai, ["sk-real"])]).toEqual(["api.openai.com", undefined]);
-    expect(whyNoProvider(openai, ["tiergate-has-no-key"])).toContain("OPENAI_API_KEY is not set");
+  test("only an agent behind a URL is offered the usual base URLs, and a .env file's address counts", () => {
+    const dir = workspace({
+      ".git/HEAD": "",
+      ".env": "OPENAI_BASE_URL=https://gateway.test/v1",
+      "app/a": "",
+    });
+    const urlsOf = (agent) =>
+      baseUrls(project({ agent }, `${dir}/app`), { variables: {} }, {}).map(({ url }) => url);
+    const [openai, anthropic] = urlsOf({ url: "http://127.0.0.1:1" });
+    expect([openai.host, needsKey(openai), needsKey(anthropic)]).toEqual(["gateway.test", false, true]);
+    expect(urlsOf({ command: "x" })).toEqual([]);
   });
+});
 
-  test("a .env file's address and key are not hidden, and a company's proxy is passed by", async () => {
-    const { env, requests } = await model(hi);
-    const { OPENAI_BASE_URL, ...others } = env;
-    const files = { ".env": `OPENAI_BASE_URL="${OPENAI_BASE_URL}"\nOPENAI_API_KEY=sk-1\n` };
-    expect((await findUpstreams(project({}, workspace(files)), { variables: {} }, others))[0].url.href).toBe(
-      OPENAI_BASE_URL,
-    );
-    const command = "echo key=$OPENAI_API_KEY $no_proxy";
-    const { run } = await open(
-      { command, record: true },
-      { files, env: { ...others, HTTPS_PROXY: OPENAI_BASE_URL, NO_PROXY: "a.test" } },
-    );
-    expect([finalAnswer(await run()), requests]).toEqual(["key= a.test,127.0.0.1", []]);
+test("a stream without end stops at the limit, though the agent reads nothing", async () => {
+  let sent = 0;
+  const { env } = await model(async (_, response) => {
+    const closed = new AbortController();
+    stream(response).on("close", () => closed.abort());
+    for (const piece = `data: "${"x".repeat(2 ** 20)}"\n\n`; !closed.signal.aborted; sent++)
+      if (!response.write(piece)) await once(response, "drain", closed).catch(() => {});
   });
+  const { run } = await acting(
+    async (post) => (await post("/chat/completions", { messages: HELLO })).statusText,
+    env,
+  );
+  expect([(await run()).crash, sent < 50]).toEqual([expect.stringContaining("past 32 MB"), true]);
+});
+
+test.each([
+  ["a provider that stalls late is an outage", new Promise(() => {}), "provider failed"],
+  ["an agent that was only slow itself has crashed", undefined, "timed out"],
+])("at the time-out, %s", async (_, stall, crash) => {
+  const { env } = await model(async () => (await (stall ?? once(AbortSignal.timeout(350), "abort"))) && hi());
+  const act = async (post) => (await once(AbortSignal.timeout(1000), "abort")) && chat(post, HELLO);
+  expect((await (await acting(act, env, { timeout: 1.3 })).run()).crash).toContain(crash);
 });
 
 describe("a kept reply", () => {
@@ -215,13 +237,57 @@ describe("a kept reply", () => {
 });
 
 describe("requests", () => {
-  const sent = (text) => ({ via: "V", path: "/p", request: parseRequest(Buffer.from(text)) });
+  const sent = (text, more) => ({
+    via: "model",
+    host: "a.test",
+    path: "/p",
+    request: parseRequest(Buffer.from(text)),
+    ...more,
+  });
   const tapeOf = (...texts) =>
-    new Tape(
-      new RequestMatcher([], []),
-      texts.map((text, at) => ({ ...sent(text), reply: { json: at } })),
-    );
-  const replies = (tape, ...texts) => texts.map((text) => tape.add(sent(text), 0).recorded?.reply.json);
+    tapeFor({ exchanges: texts.map((text, at) => ({ ...sent(text), reply: { json: at } })) });
+  const replies = (tape, ...texts) => texts.map((text) => tape.add(sent(text)).reply?.json);
+  const differenceOf = (tape, ...asked) => {
+    tape.add(sent(...asked)).reply ??= { json: "live" };
+    return tape.difference()?.at;
+  };
+
+  test("differ by their host, their headers and the order of a schema's fields", () => {
+    const text = '{"tools":[{"properties":{"why":{},"answer":{}}}]}';
+    const others = [
+      [text],
+      [text, { host: "b.test" }],
+      [text, { headers: { "x-route": "small" } }],
+      ['{"tools":[{"properties":{"answer":{},"why":{}}}]}'],
+    ];
+    expect(others.map((asked) => differenceOf(tapeOf(text), ...asked))).toEqual([
+      undefined,
+      "host",
+      "headers.x-route",
+      "the order of a schema's fields",
+    ]);
+  });
+
+  test("name a changed system prompt, though it follows the messages", () => {
+    const tape = tapeOf('{"messages":[1],"system":"Old"}', '{"messages":[1,2],"system":"Old"}');
+    expect(differenceOf(tape, '{"messages":[1],"system":"New"}')).toBe("system");
+  });
+
+  test("ignore a pattern in what the model was told, and never in what it said", () => {
+    const matcher = new RequestMatcher([ignoring("\\d+")], []);
+    const steps = (told, said, order) =>
+      matcher.comparedSteps([
+        { role: "system", text: `At ${told}`, calls: [] },
+        {
+          role: "assistant",
+          text: `Pay ${said}`,
+          calls: [{ name: "pay", args: { order }, result: { text: `${told}` } }],
+        },
+      ]);
+    expect(steps(2, 5, "7")).toEqual(steps(1, 5, "7"));
+    expect(steps(1, 500, "7")).not.toEqual(steps(1, 5, "7"));
+    expect(steps(1, 5, "8")).not.toEqual(steps(1, 5, "7"));
+  });
 
   test("match in any order and however they are written, and equal ones in turn", () => {
     const tape = tapeOf('{"a":1,"b":2}', '{"c":12345678901234567891}', '{"a":1,"b":2}');
@@ -237,7 +303,7 @@ describe("requests", () => {
 
   test("are not replayed after a first reply that was live, since a match would then depend on the pinned result", () => {
     const tape = tapeOf('{"a":1}', '{"b":1}');
-    tape.add(sent('{"a":2}'), 0).isLive = true;
+    tape.add(sent('{"a":2}')).isLive = true;
     expect(replies(tape, '{"b":1}')).toEqual([undefined]);
   });
 

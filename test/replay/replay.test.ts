@@ -75,7 +75,7 @@ test("an edited case, and trials beyond those pinned, run live and unpaired", as
   expect(trials).toEqual([true, true, true, 0, 1, true]);
 });
 
-test("a time stamp is shown with a hint, and ignoring it needs no new pin", async () => {
+test("a time that is not the clock's is shown with a hint, and ignoring it needs no new pin", async () => {
   const { cli, version, configure, read, stored } = await shop({ count: 2 });
   let second = 10;
   version.system = () => `You help. It is 12:00:${second++}.`;
@@ -160,7 +160,7 @@ test.each([
   ["missing", ({ dir }, file) => rmSync(join(dir, file)), "no such file"],
   ["edited", ({ write, read }, file) => write({ [file]: read(file).replaceAll("Ticket", "Case") }), "edited"],
   ["no JSON", ({ write }, file) => write({ [file]: "<<<<<<< HEAD\n" }), "merge conflict"],
-  ["of a later release", ({ write }, file) => write({ [file]: '{"version": 2}\n' }), "format version 2"],
+  ["of a later release", ({ write }, file) => write({ [file]: '{"version": 3}\n' }), "format version 3"],
   ["of an earlier pin", ({ dir }, file) => cpSync(join(dir, "old", file), join(dir, file)), "another pin"],
 ])("a recording that is %s costs only its own case's replay", async (_, damage, cause) => {
   const team = await shop({ count: 3 });

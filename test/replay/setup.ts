@@ -1,13 +1,32 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { RequestMatcher } from "../../src/agent/record/matching.js";
+import { Tape } from "../../src/agent/record/tape.js";
+import { SecretSources } from "../../src/store/masked-trace.js";
 import { draw } from "../../src/text/fingerprint.js";
+import { createMasks } from "../../src/text/mask.js";
 import { open } from "../agent/setup.js";
 import { team } from "../run/team.js";
 import { startModel } from "../support/model.js";
 import { serve } from "../support/server.js";
 import { shopCases, shopModel, startShop } from "../support/shop.js";
 import { jsonl } from "../support/workspace.js";
+
+export const clockAt = (time) => ({ spans: [[time, time]], zone: 0 });
+
+/** The tape of a trial that follows `twin`. */
+export const tapeFor = (twin, { masks = createMasks({}), now = "2026-01-15T12:00:00Z", ...start } = {}) =>
+  new Tape(
+    { twin, ...start },
+    {
+      matcher: new RequestMatcher([], []),
+      newSources: () => new SecretSources([]),
+      masks: () => masks,
+      clock: () => clockAt(now),
+      folder: "/now/here",
+    },
+  );
 
 export async function model(script) {
   const started = await startModel(script);
@@ -37,7 +56,10 @@ export async function shop({ count = 10, noise = 0, agent = {}, config = {}, env
       runs: version.runs,
     };
   };
-  const files = () => readdirSync(join(folder.dir, "kept")).sort();
+  const files = () =>
+    readdirSync(join(folder.dir, "kept"))
+      .filter((name) => name !== ".gitattributes")
+      .sort();
   return {
     ...folder,
     cli,

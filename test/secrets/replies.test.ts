@@ -1,10 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { readAnswer } from "../../src/agent/record/apis.js";
-import { RequestMatcher } from "../../src/agent/record/matching.js";
-import { Tape } from "../../src/agent/record/tape.js";
 import { keptReply, replyOnWire } from "../../src/agent/record/wire.js";
-import { SecretSources } from "../../src/store/masked-trace.js";
 import { createMasks } from "../../src/text/mask.js";
+import { tapeFor } from "../replay/setup.js";
 import { replyAs } from "../support/model.js";
 import { CARD, PASSWORD, TOKENS } from "./made-up.js";
 
@@ -15,14 +13,18 @@ const PATHS = {
   gemini: "/v1beta/models/m:generateContent",
 };
 const masks = createMasks({ POSTGRES_PASSWORD: "password" });
-const tapeOf = (recorded) =>
-  new Tape(new RequestMatcher([], []), JSON.parse(JSON.stringify(recorded)), () => new SecretSources([]));
+const tapeOf = (recorded) => tapeFor({ exchanges: JSON.parse(JSON.stringify(recorded)) }, { masks });
 
 describe.each(Object.keys(PATHS).flatMap((api) => [false, true].map((isStream) => [api, isStream])))(
   "a reply of %s (streamed: %s)",
   (api, isStream) => {
     const path = PATHS[api];
-    const sent = (told) => ({ via: "V", path, request: { messages: [{ content: told }] } });
+    const sent = (told) => ({
+      via: "model",
+      host: "model.test",
+      path,
+      request: { messages: [{ content: told }] },
+    });
     const onWire = (said) => {
       const { whole, events } = replyAs(api, said);
       const [body, type] = isStream ? [events.join(""), "text/event-stream"] : [JSON.stringify(whole), ""];
@@ -32,9 +34,9 @@ describe.each(Object.keys(PATHS).flatMap((api) => [false, true].map((isStream) =
       const tape = tapeOf([]);
       for (const [told, said] of turns) {
         const reply = onWire(said);
-        Object.assign(tape.add(sent(told), 0), { reply, answer: readAnswer(path, reply) });
+        Object.assign(tape.add(sent(told)), { reply, answer: readAnswer(path, reply) });
       }
-      return tape.exchanges(masks);
+      return tape.exchanges();
     };
 
     test("that repeats secrets is kept without them, and replayed with them", () => {
@@ -45,9 +47,9 @@ describe.each(Object.keys(PATHS).flatMap((api) => [false, true].map((isStream) =
       const kept = record([told, said]);
       const readable = JSON.stringify([kept, readAnswer(path, kept[0].reply)]);
       expect(readable).not.toMatch(/Zq7Lm|Tr0ub|4539|c-123/);
-      const { recordedReply } = tapeOf(kept).add(sent(told), 0);
-      expect(replyOnWire(recordedReply)).toEqual(replyOnWire(onWire(said)));
-      expect(tapeOf(kept).add(sent(told.replace("Tr0ub", "Tr1ub")), 0).recordedReply).toBeUndefined();
+      const { reply } = tapeOf(kept).add(sent(told));
+      expect(replyOnWire(reply)).toEqual(replyOnWire(onWire(said)));
+      expect(tapeOf(kept).add(sent(told.replace("Tr0ub", "Tr1ub"))).reply).toBeUndefined();
     });
 
     test("that makes a password up is replayed with a stand-in, which later requests match by", () => {
@@ -58,7 +60,7 @@ describe.each(Object.keys(PATHS).flatMap((api) => [false, true].map((isStream) =
       expect(JSON.stringify(kept)).not.toContain("Tr0ub");
       const tape = tapeOf(kept);
       const answers = ["Reset it.", "Set to Xx1xx1xxx&1-xxxxx"].map((told) =>
-        JSON.stringify(readAnswer(path, tape.add(sent(told), 0).recordedReply)),
+        JSON.stringify(readAnswer(path, tape.add(sent(told)).reply)),
       );
       expect(answers).toEqual(Array(2).fill(expect.stringContaining("Xx1xx1xxx&1-xxxxx")));
     });

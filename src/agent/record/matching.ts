@@ -1,19 +1,28 @@
-import type { Exchange, RequestDifference } from "../../domain/recording.js";
+import stringify from "safe-stable-stringify";
+import { type Exchange, type RequestDifference, SERVICE } from "../../domain/recording.js";
 import type { Step } from "../../domain/trace.js";
 import { fingerprint } from "../../text/fingerprint.js";
-import { asText, type Fields, isFields } from "../../text/json.js";
+import { asFields, asText, type Fields, isFields } from "../../text/json.js";
 import { memoize } from "../../text/keys.js";
-import { exactJson } from "../../text/long-integers.js";
+import { exactly } from "../../text/long-integers.js";
 import { maskDeep } from "../../text/mask.js";
 import { compileReplacement } from "../../text/pattern.js";
 import { cut, tail } from "../../text/safe.js";
+import { UNSET_HOST } from "./variables.js";
 
 /** Fields that only label a request for the provider's logs and caches. Frameworks fill them with random ids. */
-const LABELS = ["user", "metadata", "safety_identifier", "prompt_cache_key"];
+const LABELS = [["user"], ["metadata"], ["safety_identifier"], ["prompt_cache_key"]];
+const RPC_LABELS = [["id"], ["params", "_meta"]];
 
 const SHOWN = { before: 40, after: 80 };
 
-type Request = Pick<Exchange, "path" | "request">;
+/** The fields in which a system prompt stands. A change there explains any in the messages, so it is named first. */
+const SYSTEM = /^(system|instructions|system_?instruction)$/i;
+const CONVERSATION = /^(messages|contents|input)$/;
+const SCHEMA_ORDER = "the order of a schema's fields";
+
+type Request = Pick<Exchange, "via" | "host" | "path" | "headers" | "request">;
+type IsAlike = (pinned: unknown, now: unknown) => boolean;
 
 export const ignoring = (pattern: string): ((text: string) => string) =>
   compileReplacement(pattern, "<ignored>");
@@ -26,47 +35,88 @@ export class RequestMatcher {
   constructor(patterns: ReturnType<typeof ignoring>[], fields: string[]) {
     const without = (text: string): string => patterns.reduce((rest, replace) => replace(rest), text);
     this.withoutIgnored = patterns.length > 0 ? memoize(without) : undefined;
-    this.fields = [...LABELS, ...fields].map((path) => path.split("."));
+    this.fields = fields.map((path) => path.split("."));
   }
 
+  /** Recordings store hashes. That of a request with no host is made as their first version made it. */
   hash(sent: Request): string {
-    return fingerprint([sent.path, this.compared(sent)]);
+    return fingerprint(sent.host === undefined ? [sent.path, this.body(sent)] : this.compared(sent));
   }
 
-  /** Whether two conversations are the same. Patterns apply only to what the model was told, never to what it said. */
-  isSame(steps: Step[], pinned: Step[]): boolean {
+  /** All that two matching requests have alike. */
+  compared(sent: Request): Fields {
+    const { host, path, via } = sent;
+    const body = this.body(sent);
+    const { headers } = asFields(this.fields.reduce<unknown>(withoutField, { headers: sent.headers ?? {} }));
+    const order = via === SERVICE ? [] : schemaOrder(body);
+    return { host, path: this.withoutIgnored?.(path) ?? path, headers, body, [SCHEMA_ORDER]: order };
+  }
+
+  /** The part of a request's body that two matching ones have alike. */
+  body({ via, request }: Request): unknown {
+    const labels = via !== SERVICE ? LABELS : asFields(request).jsonrpc ? RPC_LABELS : [];
+    const rest = [...labels, ...this.fields].reduce(withoutField, request);
+    return this.withoutIgnored ? maskDeep(rest, this.withoutIgnored, String) : rest;
+  }
+
+  /** What two equal conversations have alike. Patterns apply only to what the model was told, never to what it said. */
+  comparedSteps(steps: Step[]): unknown {
     const told = this.withoutIgnored ?? String;
-    const compared = ({ text, calls, ...step }: Step): unknown => ({
+    return steps.map(({ text, calls, ...step }) => ({
       ...step,
       text: step.role === "assistant" ? text : told(text),
-      calls: calls.map(({ result, ...call }) => [
-        exactJson(call),
+      calls: calls.map(({ result, args, ...call }) => [
+        call,
+        stringify(args, exactly),
         result && [told(result.text), result.is_error],
       ]),
-    });
-    return fingerprint(steps.map(compared)) === fingerprint(pinned.map(compared));
+    }));
   }
 
   /** Where a request first departs from the recorded one that it follows furthest. All of them are masked. */
-  difference(sent: Request, recorded: Request[]): Omit<RequestDifference, "request"> | undefined {
-    const now = this.compared(sent);
-    const found = recorded
-      .filter(({ path }) => path === sent.path)
-      .map((each) => firstDifference(this.compared(each), now, []))
-      .filter((each) => each !== undefined);
-    const [first] = recorded;
-    if (first && recorded.every(({ path }) => path !== sent.path))
-      found.push([["path"], first.path, sent.path]);
-    const depth = ([keys]: Found): number => keys.find((key) => typeof key === "number") ?? -1;
+  difference(
+    sent: Request,
+    recorded: Request[],
+    isAlike: IsAlike,
+  ): Omit<RequestDifference, "request"> | undefined {
+    const found = recorded.flatMap((each) => {
+      const [pinned, now] = [this.compared(each), this.compared(asRecorded(sent, each))];
+      const first = firstDifference(pinned, now, [], isAlike);
+      return first ? [first] : [];
+    });
+    const depth = ([keys]: Found): number =>
+      keys.find((key) => typeof key === "number") ?? (keys[0] === "host" || keys[0] === "path" ? -2 : -1);
     const closest = found.toSorted((a, b) => depth(b) - depth(a))[0];
     return closest && described(closest);
   }
+}
 
-  /** The part of a request that two matching ones have alike. */
-  compared({ request }: Request): unknown {
-    const kept = this.fields.reduce(withoutField, request);
-    return this.withoutIgnored ? maskDeep(kept, this.withoutIgnored, String) : kept;
-  }
+/** Whether a whole path ends with one that starts where a base URL ended. */
+function endsWithPath(whole: string, part: string): boolean {
+  const [, method = "", end = ""] = /^([A-Z]+ )?(.*)$/s.exec(part) ?? [];
+  return whole.startsWith(method || "/") && whole.endsWith(end);
+}
+
+/**
+ * A request as it is compared with a recorded one. Where either side's base URL is not known, any matches: a recording
+ * of version 1 has none, and nor does a request whose variable is not set.
+ */
+export function asRecorded(sent: Request, { host, path }: Request): Request {
+  if (host === undefined)
+    return { via: sent.via, path: endsWithPath(sent.path, path) ? path : sent.path, request: sent.request };
+  return sent.host === UNSET_HOST && endsWithPath(path, sent.path) ? { ...sent, host, path } : sent;
+}
+
+/** A model fills in a schema's fields in their order, so another order can give another answer. */
+function schemaOrder(body: unknown): string[] {
+  const orders: string[] = [];
+  const visit = (value: unknown, key: string): void => {
+    if (key === "properties" && isFields(value)) orders.push(Object.keys(value).join(", "));
+    if (typeof value === "object" && value)
+      for (const [name, item] of Object.entries(value)) visit(item, name);
+  };
+  for (const [key, value] of Object.entries(asFields(body))) if (!CONVERSATION.test(key)) visit(value, key);
+  return orders.sort();
 }
 
 /** `*` stands for every item of a list, or every field of an object. */
@@ -81,15 +131,14 @@ function withoutField(value: unknown, [key, ...rest]: string[]): unknown {
 
 type Found = [keys: (string | number)[], pinned: unknown, now: unknown];
 
-function firstDifference(pinned: unknown, now: unknown, keys: Found[0]): Found | undefined {
+function firstDifference(pinned: unknown, now: unknown, keys: Found[0], isAlike: IsAlike): Found | undefined {
   const areLists = Array.isArray(pinned) && Array.isArray(now);
   if (!areLists && !(isFields(pinned) && isFields(now)))
-    return pinned === now ? undefined : [keys, pinned, now];
-  for (const key of new Set([...Object.keys(now), ...Object.keys(pinned)])) {
-    const found = firstDifference((pinned as Fields)[key], (now as Fields)[key], [
-      ...keys,
-      areLists ? Number(key) : key,
-    ]);
+    return pinned === now || isAlike(pinned, now) ? undefined : [keys, pinned, now];
+  const names = [...Object.keys(now), ...Object.keys(pinned)];
+  for (const name of new Set([...names.filter((each) => SYSTEM.test(each)), ...names])) {
+    const at = [...keys, areLists ? Number(name) : name];
+    const found = firstDifference((pinned as Fields)[name], (now as Fields)[name], at, isAlike);
     if (found) return found;
   }
   return undefined;
@@ -102,7 +151,8 @@ function described([keys, ...values]: Found): Omit<RequestDifference, "request">
   const start = Math.max(0, same - SHOWN.before);
   const shown = (text: string): string =>
     (start > 0 ? "…" : "") + cut(tail(text, text.length - start), SHOWN.before + SHOWN.after);
-  const at = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
+  const named = keys[0] === "body" ? keys.slice(1) : keys[0] === SCHEMA_ORDER ? [SCHEMA_ORDER] : keys;
+  const at = named.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
   return {
     at: cut(at.replace(/^\./, ""), SHOWN.after) || "the body",
     pinned: shown(before),

@@ -1,55 +1,79 @@
-import { randomUUID } from "node:crypto";
+// A forward proxy on loopback. It never changes where a request goes. It serves only the run's own processes, and
+// gives each request that it can read to its handler.
+
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
-import type { ModelReply } from "../../domain/recording.js";
-import type { Host } from "../../io/host.js";
-import { LIMITS } from "../../text/limits.js";
-import { readAnswer } from "./apis.js";
-import type { AgentMeter } from "./meter.js";
-import { Relay, refuse } from "./relay.js";
-import type { ModelCall, Tape } from "./tape.js";
-import { type Upstream, whyNoKey, whyNoProvider } from "./upstreams.js";
-import { parseRequest, replyOnWire } from "./wire.js";
+import { type AddressInfo, isIP, type Socket } from "node:net";
+import { type Duplex, pipeline } from "node:stream";
+import { connect as connectTls, TLSSocket } from "node:tls";
+import { openSocket } from "../../io/connection.js";
+import { bareHost, portOf, proxyFor } from "../../io/proxy.js";
+import { codeOf } from "../../text/errors.js";
+import type { Authority } from "./certificates.js";
+import { ProxyLine } from "./line.js";
+import { type Onward, refuse } from "./relay.js";
+import type { BaseUrl } from "./variables.js";
 
-/** Addresses that are not to be guessed, and the trial that they serve now. A process can keep them for many. */
-export interface ProxyLine {
-  /** An address for each variable. */
-  urls: Record<string, string>;
-  tape: Tape | undefined;
-  /** Waits for the calls that are still under way, as long as the agent could have. */
-  settle: () => Promise<void>;
-  /** Ends the trial's calls, and leaves the line free for another. */
-  release: () => void;
-  close: () => void;
+/** Whose a request is, and where it goes. `variable` is set where it came to a base URL that Tiergate gave out. */
+export interface Route {
+  line: ProxyLine;
+  url: URL;
+  variable?: string;
 }
 
-interface OpenLine extends ProxyLine {
-  relays: Set<Relay>;
+export interface ProxyHandler {
+  onward: Onward;
+  serve: (route: Route, request: IncomingMessage, response: ServerResponse) => Promise<void>;
+  /** Whether the traffic to a host is passed on unread. */
+  isLeftAlone: (url: URL) => boolean;
+  /** The agent's client for this host does not trust the run's authority. */
+  onDistrust: (url: URL, line: ProxyLine) => void;
 }
 
-const KEY_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
-const KEY_PARAMETER = /^(api[-_]?)?key$|token/i;
+const LOG_IN = 'Basic realm="Tiergate"';
+const TLS_HANDSHAKE = 0x16;
+/** The start of TLS lists the protocols that the client speaks. gRPC's has only HTTP/2, which is not read. */
+const ONLY_HTTP2 = ["\x00\x03\x02h2", "\x08grpc-exp"];
 
-const basePath = ({ url }: Upstream): string => url?.pathname.replace(/\/+$/, "") ?? "";
+const basePath = ({ url }: BaseUrl): string => url.pathname.replace(/\/+$/, "");
 
-/** A server on loopback that answers an agent's model calls from a recording, or passes them on. */
 export class RecordingProxy {
-  private readonly lines = new Map<string, OpenLine>();
+  private readonly lines = new Map<string, ProxyLine>();
+  /** The line and the origin of each connection that came through a tunnel. */
+  private readonly tunnelled = new WeakMap<Duplex, { line: ProxyLine; origin: string }>();
   // Only the agent knows how long it may leave a connection idle, and closing one under it would fail a call.
-  private readonly server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
-    this.serve(request, response).catch(() => response.destroy());
-  });
+  private readonly server = createServer({ keepAliveTimeout: 0, requestTimeout: 0, maxHeaderSize: 1 << 17 });
+  private host = "";
 
+  /** Without an authority, as for an agent behind a URL, it serves only the base URLs. */
   constructor(
-    private readonly upstreams: Upstream[],
-    private readonly meter: AgentMeter,
-    private readonly capReached: () => string | undefined,
-    private readonly host: Host,
-  ) {}
+    private readonly handler: ProxyHandler,
+    private readonly baseUrls: BaseUrl[],
+    private readonly authority: Authority | undefined,
+  ) {
+    const guarded =
+      (serve: (request: IncomingMessage, socket: Socket, head: Buffer) => Promise<void>) =>
+      (request: IncomingMessage, socket: Duplex, head: Buffer): void => {
+        socket.on("error", () => socket.destroy());
+        serve(request, socket as Socket, head).catch(() => socket.destroy());
+      };
+    this.server
+      .on(
+        "request",
+        (request, response) => void this.serve(request, response).catch(() => response.destroy()),
+      )
+      .on("connect", guarded(this.tunnel.bind(this)))
+      .on("upgrade", guarded(this.upgrade.bind(this)));
+  }
 
   async listen(): Promise<void> {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
+    this.host = `127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+  }
+
+  /** Ends the calls of every trial that is under way. */
+  release(): void {
+    for (const line of this.lines.values()) line.release();
   }
 
   close(): void {
@@ -59,96 +83,125 @@ export class RecordingProxy {
   }
 
   openLine(): ProxyLine {
-    const token = randomUUID();
-    const origin = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
-    const urls = this.upstreams.map((each, at) => [
-      each.variable,
-      `${origin}/${token}/${at}${basePath(each)}`,
-    ]);
-    const relays = new Set<Relay>();
-    const line: OpenLine = {
-      urls: Object.fromEntries(urls),
-      tape: undefined,
-      relays,
-      settle: async () => {
-        await Promise.all([...relays].map((relay) => relay.settle()));
-      },
-      release: () => {
-        line.tape = undefined;
-        for (const relay of relays) relay.stop();
-      },
-      close: () => {
-        this.lines.delete(token);
-        line.release();
-      },
-    };
-    this.lines.set(token, line);
+    const line: ProxyLine = new ProxyLine(() => this.lines.delete(line.token));
+    this.lines.set(line.token, line);
     return line;
   }
 
-  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const asked = new URL(`http://127.0.0.1${request.url}`);
-    const [, token = "", at, path = ""] = /^\/([^/]+)\/(\d+)(.*)$/.exec(asked.pathname) ?? [];
-    const [line, upstream] = [this.lines.get(token), this.upstreams[Number(at)]];
-    const tape = line?.tape;
-    if (!line || !tape || !upstream || !`${path}/`.startsWith(`${basePath(upstream)}/`)) {
-      return refuse(response, 404, "No trial has this address.");
-    }
-    const body = await readBody(request);
-    const rest = path.slice(basePath(upstream).length);
-    const credentials = credentialsIn(request, asked);
-    for (const each of credentials) tape.credentials.add(each);
-    const sent = body && {
-      via: upstream.variable,
-      path: keptPath(request, rest, asked),
-      request: parseRequest(body),
-    };
-    const call = sent && tape.add(sent, body.length);
-    if (!call) return refuse(response, 413, "The request is too large, or the trial has made too many.");
-    if (call.recordedReply) return this.replay(call, call.recordedReply, response);
+  /** What a process on this line is told: the proxy's address, and an address for each base URL. */
+  addresses({ token }: ProxyLine): { proxy: string; urls: Record<string, string> } {
+    const urls = this.baseUrls.map((each, at) => [
+      each.variable,
+      `http://${this.host}/${token}/${at}${basePath(each)}`,
+    ]);
+    return { proxy: `http://tiergate:${token}@${this.host}`, urls: Object.fromEntries(urls) };
+  }
 
-    const reason = whyNoProvider(upstream, credentials) ?? this.capReached();
-    if (reason !== undefined) {
-      call.outage = { mayPass: false, said: reason };
-      return refuse(response, 400, reason);
-    }
-    const url = new URL(upstream.url as URL);
+  private lineOf({ headers }: IncomingMessage): ProxyLine | undefined {
+    const login = Buffer.from(
+      headers["proxy-authorization"]?.replace(/^Basic /i, "") ?? "",
+      "base64",
+    ).toString();
+    return this.authority && this.lines.get(login.replace(/^tiergate:/, ""));
+  }
+
+  private routeOf(request: IncomingMessage): Route | 404 | 407 {
+    const [tunnel, target = ""] = [this.tunnelled.get(request.socket), request.url];
+    const url = new URL(
+      target.startsWith("/") ? `${tunnel?.origin ?? `http://${this.host}`}${target}` : target,
+    );
+    if (url.host === this.host) return this.behindBaseUrl(url, request) ?? 404;
+    const line = tunnel?.line ?? this.lineOf(request);
+    return line ? { line, url } : 407;
+  }
+
+  private behindBaseUrl(asked: URL, { headers }: IncomingMessage): Route | undefined {
+    const [, token = "", at, path = ""] = /^\/([^/]+)\/(\d+)(.*)$/.exec(asked.pathname) ?? [];
+    const [line, base] = [this.lines.get(token), this.baseUrls[Number(at)]];
+    if (!line || !base || !`${path}/`.startsWith(`${basePath(base)}/`)) return undefined;
+    const url = new URL(base.url);
     url.pathname = path;
     for (const [name, value] of asked.searchParams) url.searchParams.append(name, value);
-    const relay = new Relay(call, tape, this.meter, this.host, whyNoKey(upstream, credentials));
-    line.relays.add(relay);
-    await relay.run(url, request, body, response).finally(() => line.relays.delete(relay));
+    headers.host = url.host;
+    return { line, url, variable: base.variable };
   }
 
-  private replay(call: ModelCall, reply: ModelReply, response: ServerResponse): void {
-    const { type, body } = replyOnWire(reply);
-    response.writeHead(200, { "content-type": type }).end(body);
-    const answer = readAnswer(call.path, reply);
-    call.reply = reply;
-    call.answer = answer && "choices" in answer ? answer : undefined;
-    this.meter.spend.cached++;
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const route = this.routeOf(request);
+    if (typeof route !== "number") return this.handler.serve(route, request, response);
+    if (route === 407) response.setHeader("proxy-authenticate", LOG_IN);
+    refuse(response, route, "No trial has this address.");
+  }
+
+  /** A client asks for a tunnel whatever it means to send, so its first bytes show whether that can be read. */
+  private async tunnel(request: IncomingMessage, socket: Socket, head: Buffer): Promise<void> {
+    const line = this.lineOf(request);
+    if (!line) return void socket.end(`HTTP/1.1 407 Not served\r\nProxy-Authenticate: ${LOG_IN}\r\n\r\n`);
+    line.tunnels.add(socket.on("close", () => line.tunnels.delete(socket)));
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    const first = head.length > 0 ? head : await firstBytes(socket);
+    socket.unshift(first);
+    const [isTls, start] = [first[0] === TLS_HANDSHAKE, first.toString("latin1")];
+    const isHttp = isTls
+      ? !ONLY_HTTP2.some((mark) => start.includes(mark))
+      : /^(?!PRI )[A-Z]{3,9} \S/.test(start);
+    const url = new URL(`${isHttp && !isTls ? "http" : "https"}://${request.url}`);
+    if (!isHttp || this.handler.isLeftAlone(url)) return join(socket, await this.dial(url));
+    const inner = isTls ? await this.decrypted(socket, url, line) : socket;
+    this.tunnelled.set(inner, { line, origin: url.origin });
+    this.server.emit("connection", inner);
+    inner.resume();
+  }
+
+  private async decrypted(socket: Socket, url: URL, line: ProxyLine): Promise<TLSSocket> {
+    const secureContext = await this.authority?.contextFor(bareHost(url));
+    const inner = new TLSSocket(socket, { isServer: true, secureContext, ALPNProtocols: ["http/1.1"] });
+    line.tunnels.add(inner.on("close", () => line.tunnels.delete(inner)));
+    return inner.on("error", (error) => {
+      if (/ALERT_(UNKNOWN_CA|BAD_CERTIFICATE|CERTIFICATE_UNKNOWN)/.test(codeOf(error) ?? ""))
+        this.handler.onDistrust(url, line);
+    });
+  }
+
+  /** A WebSocket is passed on, and not read. */
+  private async upgrade(request: IncomingMessage, socket: Socket, head: Buffer): Promise<void> {
+    const route = this.routeOf(request);
+    if (typeof route === "number") return void socket.end("HTTP/1.1 403 Not served\r\n\r\n");
+    const { url, line } = route;
+    line.tunnels.add(socket.on("close", () => line.tunnels.delete(socket)));
+    const [plain, host] = [await this.dial(url), bareHost(url)];
+    const tls = { socket: plain, host, servername: isIP(host) ? undefined : host };
+    const onward =
+      url.protocol === "https:"
+        ? connectTls({ ...tls, secureContext: this.handler.onward.trust.context() })
+        : plain;
+    const headers = Object.entries(request.headers).filter(([name]) => !name.startsWith("proxy-"));
+    const lines = headers.map(([name, value]) => `${name}: ${value}\r\n`).join("");
+    onward.write(
+      Buffer.from(`${request.method} ${url.pathname}${url.search} HTTP/1.1\r\n${lines}\r\n`, "latin1"),
+    );
+    socket.unshift(head);
+    join(socket, onward);
+  }
+
+  private dial(url: URL): Promise<Duplex> {
+    const { env, trust } = this.handler.onward;
+    return openSocket(url.hostname, portOf(url), proxyFor(url, env), trust);
   }
 }
 
-/** A request past the limit is read to its end and dropped, so that its sender gets the refusal. */
-async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes <= LIMITS.traceBytes) chunks.push(chunk);
-  }
-  return bytes <= LIMITS.traceBytes ? Buffer.concat(chunks) : undefined;
+function firstBytes(socket: Socket): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    socket.once("close", reject).once("data", (bytes: Buffer) => {
+      socket.pause();
+      resolve(bytes);
+    });
+  });
 }
 
-function credentialsIn({ headers }: IncomingMessage, { searchParams }: URL): string[] {
-  const inHeaders = KEY_HEADERS.flatMap((name) => headers[name] ?? []);
-  const inQuery = [...searchParams].flatMap(([name, value]) => (KEY_PARAMETER.test(name) ? [value] : []));
-  return [...inHeaders.map((value) => value.replace(/^(Bearer|Basic) +/i, "")), ...inQuery];
-}
-
-function keptPath({ method }: IncomingMessage, path: string, { searchParams }: URL): string {
-  const query = new URLSearchParams([...searchParams].filter(([name]) => !KEY_PARAMETER.test(name)));
-  query.sort();
-  return `${method === "POST" ? "" : `${method} `}${path}${query.size > 0 ? `?${query}` : ""}`;
+function join(a: Duplex, b: Duplex): void {
+  pipeline(a, b, a, () => {
+    a.destroy();
+    b.destroy();
+  });
 }

@@ -1,25 +1,36 @@
-import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
-import { brotliDecompressSync, unzipSync } from "node:zlib";
-import type { ModelReply } from "../../domain/recording.js";
-import type { Host } from "../../io/host.js";
+// Sends the agent's requests on to where it sent them.
+
+import { once } from "node:events";
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { Trust } from "../../io/connection.js";
+import type { Environment } from "../../io/host.js";
 import { causeOf, type HttpStream, send } from "../../io/http.js";
 import { LIMITS } from "../../text/limits.js";
-import { type Outage, outageInReply } from "../outage.js";
-import { readAnswer } from "./apis.js";
-import type { AgentMeter } from "./meter.js";
-import { type ModelCall, SHORTEST_TIMEOUT_MS, type Tape, wasReplayed } from "./tape.js";
-import { keptReply } from "./wire.js";
+import type { Incoming } from "./request.js";
+import { type ModelCall, SHORTEST_TIMEOUT_MS } from "./tape.js";
 
 /** Headers about one connection, which a proxy does not pass on. */
-const OF_THE_CONNECTION =
-  /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length)$/;
+const OF_THE_CONNECTION = /^(connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/;
 /** How long a trial waits for a reply that the agent no longer wants, so that a replay will have it too. */
 const LONGEST_WAIT_MS = 30_000;
-const UNZIP: Record<string, typeof unzipSync> = {
-  gzip: unzipSync,
-  deflate: unzipSync,
-  br: brotliDecompressSync,
-};
+/** An agent that is ended hangs up a moment before that is known. */
+const HANG_UP_GRACE_MS = 1000;
+/** Empty lines, comments and pings, which a provider sends to keep a connection open while it has nothing to say. */
+const FILLER = /^(?:\s|:[^\n]*\n|event: ?ping\b|data: ?\{"type": ?"ping"\})*$/;
+
+/** How the proxy reaches other hosts: through the user's own proxy, if any, and trusting whom the agent would. */
+export interface Onward {
+  env: Environment;
+  trust: Trust;
+}
+
+/** What came of a live call. `too_large`: its reply went past the limit. */
+export type LiveOutcome =
+  | { status: number; headers: IncomingHttpHeaders; body: Buffer }
+  | { failure: "broken"; cause: string }
+  | { failure: "too_large" };
 
 /** Answers in a form that every provider's SDK shows as an error. */
 export function refuse(response: ServerResponse, code: number, problem: string): void {
@@ -30,115 +41,138 @@ export function refuse(response: ServerResponse, code: number, problem: string):
 }
 
 function passedOn(headers: IncomingHttpHeaders): Record<string, string> {
-  const kept = Object.entries(headers).filter(([name]) => !OF_THE_CONNECTION.test(name));
-  return Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
+  const passed = Object.entries(headers).filter(([name]) => !OF_THE_CONNECTION.test(name));
+  return Object.fromEntries(passed.map(([name, value]) => [name, String(value)]));
 }
 
-/** One live call. It passes the reply on as it arrives, and notes on the call what came of it. */
+function replyHeaders({ headers, cookies }: HttpStream): IncomingHttpHeaders {
+  return { ...passedOn(headers), ...(cookies.length > 0 && { "set-cookie": cookies }) };
+}
+
+/** Passes on a request that is not recorded. It gives the reply's status, or why there was no reply. */
+export async function passThrough(
+  { url, method, headers, body }: Omit<Incoming, "body"> & { body: Buffer | Readable },
+  response: ServerResponse,
+  onward: Onward,
+): Promise<{ status: number } | { cause: string }> {
+  const left = new AbortController();
+  response.on("close", () => response.writableFinished || left.abort());
+  try {
+    const reply = await send({
+      url,
+      method,
+      headers: passedOn(headers),
+      body,
+      signal: left.signal,
+      ...onward,
+    });
+    response.writeHead(reply.status, replyHeaders(reply)).flushHeaders();
+    pipeline(reply.body, response).catch(() => {});
+    return { status: reply.status };
+  } catch (error) {
+    // The agent sees a connection that fails, as it would without a proxy.
+    response.destroy();
+    return { cause: causeOf(error) };
+  }
+}
+
+/** One live call that is recorded. It passes the reply on as it arrives. */
 export class Relay {
   private readonly stopped = new AbortController();
   private ended: Promise<void> = Promise.resolve();
   private heardAt = performance.now();
+  private timer: NodeJS.Timeout | undefined;
+  private onHeard: (() => void) | undefined;
   private readonly answeredBefore: number;
 
+  /** `answeredCalls` counts the trial's replies so far. A model's reply ends at the limit, and a service's goes on. */
   constructor(
-    private readonly call: ModelCall,
-    private readonly tape: Tape,
-    private readonly meter: AgentMeter,
-    private readonly host: Host,
-    /** What a refused key means, where the call has only the placeholder. */
-    private readonly noKey: string | undefined,
+    private readonly call: Pick<ModelCall, "isLive" | "gaveUpAfterMs">,
+    private readonly answeredCalls: () => number,
+    private readonly endsAtLimit: boolean,
   ) {
-    this.answeredBefore = this.answeredCalls();
+    this.answeredBefore = answeredCalls();
   }
 
-  run(url: URL, request: IncomingMessage, body: Buffer, response: ServerResponse): Promise<void> {
-    response.on("close", () => response.writableFinished || this.hangUp());
-    this.meter.spend.requests++;
-    const headers = { ...passedOn(request.headers), "accept-encoding": "identity" };
+  /** `note` gets the outcome, unless the agent gave the call up or the trial ended. Without `response`, only it does. */
+  run(
+    { url, method, headers, body }: Incoming,
+    response: ServerResponse | undefined,
+    onward: Onward,
+    note: (outcome: LiveOutcome) => void,
+  ): Promise<void> {
+    response?.on("close", () => response.writableFinished || this.hangUp());
     const { signal } = this.stopped;
-    this.ended = send({ url, method: request.method, headers, body, signal, env: this.host.env })
-      .then((reply) => this.passOn(reply, response, body.length))
-      .catch((error: unknown) => {
-        const said = `The connection to ${url.host} failed (${causeOf(error)}).`;
-        if (!signal.aborted) this.fail({ mayPass: true, said });
-        if (response.headersSent) response.destroy();
-        else refuse(response, 502, said);
+    const sent = { ...passedOn(headers), "accept-encoding": "identity" };
+    this.ended = send({ url, method, headers: sent, body, signal, ...onward })
+      .then((reply) => this.passOn(reply, response))
+      .catch((error: unknown): LiveOutcome => ({ failure: "broken", cause: causeOf(error) }))
+      .then((outcome) => {
+        clearTimeout(this.timer);
+        if (!signal.aborted && !this.isGivenUp()) note(outcome);
+        if (response && !response.writableEnded) response.destroy();
       });
     return this.ended;
   }
 
-  /** Called when the agent has answered or ended, whether or not it has hung up. */
-  async settle(): Promise<void> {
+  /**
+   * Called when the agent has answered or ended, whether or not it has hung up. `stallMs` is given for an agent that
+   * ran out of time. It may have met a stall only just before, so the provider is given that long in all to go on.
+   */
+  async settle(stallMs?: number): Promise<void> {
     this.hangUp();
-    const timer = setTimeout(() => this.stop(), LONGEST_WAIT_MS);
+    clearTimeout(this.timer);
+    if (stallMs !== undefined) {
+      this.onHeard = () => this.stop();
+      const stalled = (): void => {
+        this.call.gaveUpAfterMs = stallMs;
+        this.stop();
+      };
+      this.timer = setTimeout(stalled, Math.max(0, stallMs - (performance.now() - this.heardAt)));
+    } else if (this.isGivenUp()) this.stop();
+    else this.timer = setTimeout(() => this.stop(), LONGEST_WAIT_MS);
     await this.ended;
-    clearTimeout(timer);
   }
 
   stop(): void {
     this.stopped.abort();
   }
 
-  private answeredCalls(): number {
-    return this.tape.calls.filter(({ reply }) => reply).length;
+  private isGivenUp(): boolean {
+    return (this.call.gaveUpAfterMs ?? 0) >= SHORTEST_TIMEOUT_MS;
   }
 
   /** An agent that got another reply meanwhile has dropped this call by choice. Otherwise it may have timed out. */
   private hangUp(): void {
+    if (this.call.gaveUpAfterMs !== undefined) return;
     const isByChoice = this.answeredCalls() > this.answeredBefore;
-    this.call.gaveUpAfterMs ??= isByChoice ? 0 : performance.now() - this.heardAt;
-    if (this.call.gaveUpAfterMs >= SHORTEST_TIMEOUT_MS) this.stop();
+    this.call.gaveUpAfterMs = isByChoice ? 0 : performance.now() - this.heardAt;
+    if (this.isGivenUp()) this.timer = setTimeout(() => this.stop(), HANG_UP_GRACE_MS).unref();
   }
 
-  private async passOn(reply: HttpStream, response: ServerResponse, sentBytes: number): Promise<void> {
+  private async passOn(reply: HttpStream, response: ServerResponse | undefined): Promise<LiveOutcome> {
     const { status, headers } = reply;
     this.call.isLive = status < 300;
-    response.writeHead(status, passedOn(headers));
+    // Without a length, the agent sees the reply's end only once the call has been noted.
+    const { "content-length": _, ...passed } = replyHeaders(reply);
+    response?.writeHead(status, passed);
     const chunks: Buffer[] = [];
     let bytes = 0;
     for await (const chunk of reply.body as AsyncIterable<Buffer>) {
-      this.heardAt = performance.now();
-      response.write(chunk);
+      if (chunk.length > 1000 || !FILLER.test(chunk.toString())) {
+        this.heardAt = performance.now();
+        this.onHeard?.();
+      }
       bytes += chunk.length;
-      if (bytes <= LIMITS.traceBytes) chunks.push(chunk);
+      const isPast = bytes > LIMITS.traceBytes;
+      if (isPast && this.endsAtLimit) return { failure: "too_large" };
+      if (!isPast) chunks.push(chunk);
+      if (response?.write(chunk) === false && isPast)
+        await once(response, "drain", { signal: this.stopped.signal });
     }
-    response.end();
-    if (bytes > LIMITS.traceBytes) return;
-    const unzip = UNZIP[headers["content-encoding"] ?? ""];
-    const body =
-      unzip?.(Buffer.concat(chunks), { maxOutputLength: LIMITS.traceBytes }) ?? Buffer.concat(chunks);
-    if (status >= 400) this.fail(this.outageIn(status, body.toString()));
-    else if (status === 200) this.keep(keptReply(body, headers["content-type"] ?? "text/plain"), sentBytes);
-  }
-
-  private outageIn(status: number, body: string): Outage | undefined {
-    // Google refuses a key with a 400.
-    const isKeyRefused = status === 401 || status === 403 || (status === 400 && /api.?key/i.test(body));
-    if (this.noKey !== undefined && isKeyRefused) return { mayPass: false, said: this.noKey };
-    return outageInReply(status, body) ?? this.forgotten(body);
-  }
-
-  private keep(reply: ModelReply | undefined, sentBytes: number): void {
-    const answer = reply && readAnswer(this.call.path, reply);
-    if (answer && "failed" in answer) this.fail(answer.failed);
-    else Object.assign(this.call, { reply, answer });
-    if (this.call.answer) this.meter.bill(this.call.answer, sentBytes);
-  }
-
-  /** A failed look at a list of models, or the like, says nothing about the conversation. */
-  private fail(outage: Outage | undefined): void {
-    this.call.isLive = false;
-    if (this.call.path.startsWith("/")) this.call.outage = outage;
-  }
-
-  /** The Responses API lets a request name an earlier reply, and the provider keeps those only for a time. */
-  private forgotten(said: string): Outage | undefined {
-    const id = /not.found/i.test(said) && /\b(?:resp|rs|msg|fc|conv)_\w{3,}/.exec(said)?.[0];
-    const isOurs =
-      id && this.tape.calls.some((each) => wasReplayed(each) && JSON.stringify(each.reply).includes(id));
-    return isOurs
-      ? { mayPass: false, said: "It no longer has a recorded reply that a call builds on. Pin again." }
-      : undefined;
+    response?.end();
+    return bytes > LIMITS.traceBytes
+      ? { failure: "too_large" }
+      : { status, headers, body: Buffer.concat(chunks) };
   }
 }

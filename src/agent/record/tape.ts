@@ -1,75 +1,116 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Exchange, ModelReply, RequestDifference } from "../../domain/recording.js";
-import type { SecretSources } from "../../store/masked-trace.js";
-import { groupBy, memoize } from "../../text/keys.js";
-import { LIMITS } from "../../text/limits.js";
-import { type Masks, maskData, masksFor, secretsOf } from "../../text/mask.js";
+import {
+  type Clock,
+  type Exchange,
+  isModels,
+  type RequestDifference,
+  SERVICE,
+  USER,
+} from "../../domain/recording.js";
 import type { Outage } from "../outage.js";
+import type { Crash } from "../reply.js";
 import type { ModelAnswer } from "./apis.js";
-import type { RequestMatcher } from "./matching.js";
-import { filledReply, ReplyMasker, swapped } from "./secret-replies.js";
+import { Parts } from "./parts.js";
+import { type Asked, type Match, type MatchSetting, RecordedReplies, type Replayable } from "./replies.js";
+import type { SentRequest } from "./request.js";
+import { isWrite } from "./services.js";
+import { requestMasker, storedExchanges } from "./stored.js";
+import { UNSET_HOST } from "./variables.js";
+import { ownWords, type Renaming } from "./varying.js";
 
-/** A trial past one of these is in an endless loop. */
-const MOST = { calls: 2000, bytes: LIMITS.fileBytes };
+/** A trial past one of these is in an endless loop. What its requests repeat counts once. */
+export const TRIAL_LIMITS = { calls: 2000, bytes: 100 * 2 ** 20 } as const;
 /** A client that hangs up on a shorter silence than this did not time out. */
 export const SHORTEST_TIMEOUT_MS = 200;
+/** A shorter word that a live service gives in place of a replayed one may be an amount, and not an id. */
+const SHORTEST_ID = 6;
 
-/** One call of a model in a trial. */
-export interface ModelCall extends Pick<Exchange, "via" | "path" | "request"> {
+/** One call of a model or a service in a trial. It has its `reply` once that is whole, or at once if it is replayed. */
+export interface ModelCall extends SentRequest, Pick<Exchange, "reply" | "status" | "replyHeaders"> {
   hash: string;
   /** The recorded exchange that it matched. */
   recorded?: Exchange;
-  /** That exchange's reply, with its secrets filled in. The call is replayed if it has one. */
-  recordedReply?: ModelReply;
-  /** The model has begun to answer it, in this run. */
+  isReplayed?: boolean;
+  /** The model or the service has begun to answer it, in this trial. */
   isLive?: boolean;
-  /** Set once a reply is whole and good. */
-  reply?: ModelReply;
   answer?: ModelAnswer;
   outage?: Outage;
   /** How long the provider had been silent when the agent hung up, with nothing else to go on. */
   gaveUpAfterMs?: number;
 }
 
-/** The `via` and the `path` of the calls of the model that plays the user. */
-export const USER = "user";
+/** Where a trial's replies come from. */
+export interface TapeStart {
+  /** The pinned trial that it follows. */
+  twin?: Replayable;
+  /** What the services answered in each pinned trial of its case. */
+  services?: Replayable[];
+  /** The services that are not replayed, by their hosts. */
+  liveHosts?: string[];
+  /** For a trial that starts again: its calls so far. They get the same replies, so that it draws no fresh luck. */
+  carried?: { calls: ModelCall[]; clock: Clock };
+  /** It replays a new recording, to find what varies in it. Nothing is sent, and its result is thrown away. */
+  isCheck?: boolean;
+}
 
-export const isAgents = ({ via }: Pick<Exchange, "via">): boolean => via !== USER;
+/** Why a trial has to start again: some services must be live, or all of its model calls. */
+export type Restart = { liveHosts: string[] } | "live";
 
-export const wasReplayed = ({ recordedReply }: ModelCall): boolean => recordedReply !== undefined;
+export const wasReplayed = ({ isReplayed }: ModelCall): boolean => isReplayed === true;
 
-/** The model calls of one trial, and the recorded replies that are left for it. It knows nothing of HTTP. */
+/** The calls of one trial, and the recorded replies that are left for it. It knows nothing of HTTP. */
 export class Tape {
   readonly calls: ModelCall[] = [];
   /** The keys that the agent sent. It may have read them from a file, so no variable need hold them. */
   readonly credentials = new Set<string>();
-  private readonly byHash: Map<string, Exchange[]>;
-  private readonly sources: SecretSources;
-  private bytes = 0;
+  restart: Restart | undefined;
+  /** A failure outside `calls`: one that counts in any case, and one that counts only if the agent then crashed. */
+  failures: { always?: Outage; ifCrashed?: Outage } = {};
+  replyBytes = 0;
+  private readonly parts = new Parts();
+  /** The calls of the first start, by the exchanges that stand for them. */
+  private readonly carried: Map<Exchange, ModelCall>;
+  private readonly carriedFrom = new WeakMap<ModelCall, Exchange>();
+  private replies: Record<"twin" | "carried", RecordedReplies> & { services: RecordedReplies[] };
 
   constructor(
-    readonly matcher: RequestMatcher,
-    readonly recorded: Exchange[],
-    private readonly newSources: () => SecretSources,
+    readonly start: TapeStart,
+    readonly setting: MatchSetting,
   ) {
-    this.sources = newSources();
-    this.byHash = groupBy(recorded, (each) => each.hash ?? matcher.hash(each));
+    this.carried = new Map(start.carried?.calls.map((call) => [{ ...call, hash: undefined }, call]));
+    this.replies = this.openReplies();
+  }
+
+  /** The new names for those in the twin's recording. */
+  get renaming(): Renaming {
+    return this.replies.twin.renaming;
+  }
+
+  get isTooLarge(): boolean {
+    return this.parts.characters + this.replyBytes > TRIAL_LIMITS.bytes;
   }
 
   /** Adds a call, with its recorded reply if there is one. It gives nothing once the trial is past its limits. */
-  add(sent: Pick<Exchange, "via" | "path" | "request">, bytes: number): ModelCall | undefined {
-    this.bytes += bytes;
-    if (this.calls.length >= MOST.calls || this.bytes > MOST.bytes) return undefined;
-    const hash = this.matcher.hash(sent);
-    // Once a live reply leads the way, whether a request matches depends on how the pinned trial went. Pairing only
-    // the trials that happen to match would then favour some results, so such a trial stays live.
-    const mayReplay = this.isPaired() || !this.calls.some(({ isLive }) => isLive);
-    const earlier = this.calls.filter((each) => each.hash === hash && each.recorded).length;
-    const recorded = mayReplay ? this.byHash.get(hash)?.[earlier] : undefined;
-    this.sources.add(hash, () => this.matcher.compared(sent));
-    const call = { ...sent, hash, recorded, recordedReply: recorded && filledReply(recorded, this.sources) };
+  add(given: SentRequest): ModelCall | undefined {
+    if (this.calls.length >= TRIAL_LIMITS.calls || this.isTooLarge) return undefined;
+    const sent = { ...given, request: this.parts.hold(given.request) };
+    if (this.isTooLarge) return undefined;
+    const call: ModelCall = { ...sent, hash: this.setting.matcher.hash(sent) };
+    const asked = { sent, hash: call.hash, whole: given.request };
+    const again = this.replies.carried.find(
+      asked,
+      new Set(this.calls.map((each) => this.carriedFrom.get(each))),
+    );
+    const match = again ?? (sent.via === SERVICE ? this.serviceReply(asked) : this.modelReply(asked));
     this.calls.push(call);
-    return call;
+    if (!match) return call;
+    const { exchange, reply, replyHeaders } = match;
+    const { recorded, isReplayed, isLive } = this.carried.get(exchange) ?? {
+      recorded: exchange,
+      isReplayed: true,
+    };
+    if (again) this.carriedFrom.set(call, exchange);
+    const answered = reply && { reply, replyHeaders, status: exchange.status, isReplayed, isLive };
+    return Object.assign(call, { recorded }, answered);
   }
 
   /**
@@ -77,93 +118,124 @@ export class Tape {
    * agent, so they count only where the agent had no calls of its own.
    */
   isPaired(): boolean {
-    const counted = this.recorded.some(isAgents) ? this.calls.filter(isAgents) : this.calls;
-    return counted.some(wasReplayed);
+    const counts = this.start.twin?.exchanges.some(isModels)
+      ? isModels
+      : ({ via }: ModelCall) => via === USER;
+    return this.calls.some((call) => counts(call) && wasReplayed(call));
+  }
+
+  /** Whether the agent takes something to have happened at this service that never did. */
+  hasReplayedWrite(host: string | undefined): boolean {
+    return this.calls.some(
+      (call) => call.via === SERVICE && call.host === host && wasReplayed(call) && isWrite(call),
+    );
   }
 
   /** Forgets the calls from `start` on, of a try that did not count. Their recorded replies can be taken again. */
   rewind(start: number): void {
     this.calls.length = start;
+    this.failures = {};
+    if (start === 0) this.replies = this.openReplies();
   }
 
   /** The outage that the calls from `start` on met and never got over, even if the agent hid it. */
-  outage(start: number, crash: string | undefined, timeoutSeconds: number): Outage | undefined {
+  outage(start: number, crash: Crash | undefined, stallMs: number): Outage | undefined {
     const calls = this.calls.slice(start);
     const unanswered = calls.filter(
-      (call, at) => !calls.some((later, after) => after > at && later.hash === call.hash && later.reply),
+      (call, at) =>
+        !call.reply && !calls.some((later, after) => after > at && later.hash === call.hash && later.reply),
     );
-    const failed = unanswered.findLast(({ outage }) => outage)?.outage;
+    const failed = this.failures.always ?? unanswered.findLast(({ outage }) => outage)?.outage;
     if (failed) return failed;
-    // An agent that is ended, or that dies of a bug, hangs up on its calls too.
-    const isEnded = crash?.startsWith("The agent timed out");
-    const mayHaveWaited = crash === undefined || /time.?out|timed out|abort|cancel/i.test(crash);
-    const least = isEnded ? timeoutSeconds * 500 : SHORTEST_TIMEOUT_MS;
-    const waited = mayHaveWaited && unanswered.some(({ gaveUpAfterMs = 0 }) => gaveUpAfterMs >= least);
-    return waited ? { mayPass: true, said: "It did not answer in time." } : undefined;
+    // An agent that dies of a bug hangs up on its calls too.
+    const mayHaveWaited =
+      !crash || crash.timedOut || /time.?out|timed out|abort|cancel/i.test(crash.said ?? "");
+    const least = crash?.timedOut ? stallMs : SHORTEST_TIMEOUT_MS;
+    const waited =
+      mayHaveWaited && unanswered.some((call) => isModels(call) && (call.gaveUpAfterMs ?? 0) >= least);
+    return waited ? { mayPass: true, said: "It did not answer in time." } : crash && this.failures.ifCrashed;
   }
 
   /** The calls that were answered. Parallel calls arrive in any order, so a full replay has the recorded one. */
   answered(start = 0): ModelCall[] {
     const calls = this.calls.slice(start).filter(({ reply }) => reply);
-    const order = new Map(this.recorded.map((each, at) => [each, at]));
-    const place = ({ recorded }: ModelCall): number => order.get(recorded as Exchange) as number;
-    return calls.every(wasReplayed) ? calls.sort((a, b) => place(a) - place(b)) : calls;
+    const order = new Map(this.start.twin?.exchanges.map((each, at) => [each, at]));
+    const place = ({ recorded }: ModelCall): number => order.get(recorded as Exchange) ?? -1;
+    const isInOrder = calls.every((call) => wasReplayed(call) && place(call) >= 0);
+    return isInOrder ? calls.sort((a, b) => place(a) - place(b)) : calls;
   }
 
   /** The first request that was not recorded, against those recorded ones that were still to come. */
-  difference(masks: Masks): RequestDifference | undefined {
+  difference(): RequestDifference | undefined {
     const at = this.calls.findIndex(({ recorded, reply, outage }) => !recorded && (reply || outage));
     const missed = this.calls[at];
     if (!missed) return undefined;
-    const taken = new Set(this.calls.map(({ recorded }) => recorded));
-    const left = this.recorded.filter((each) => !taken.has(each) && isAgents(each) === isAgents(missed));
+    const taken = this.taken();
+    const isOfItsKind = (each: Exchange): boolean =>
+      isModels(missed) ? isModels(each) : each.via === missed.via;
+    const left = (this.start.twin?.exchanges ?? []).filter((each) => !taken.has(each) && isOfItsKind(each));
     // An earlier release masked less, so the recorded side is masked too.
-    const masked = requestMasker([missed, ...left], masks);
-    const found = this.matcher.difference(masked(missed), left.map(masked));
+    const masked = requestMasker([missed, ...left], this.setting.masks());
+    const isAlike = (pinned: unknown, now: unknown): boolean => this.renaming.couldFit(pinned, now);
+    const found = this.setting.matcher.difference(masked(missed), left.map(masked), isAlike);
     return found && { request: at + 1, ...found };
   }
 
-  /** The stand-ins that replayed replies had in place of values that the model made up. */
-  standIns(): string[] {
-    const gaps = this.calls.filter(wasReplayed).flatMap(({ recorded }) => recorded?.gaps ?? []);
-    return gaps.filter(({ from }) => from === undefined).map(({ mark }) => mark);
-  }
-
-  /** The calls as they are kept. A replayed one stays as it was recorded, so that its lines do not change. */
-  exchanges(masks: Masks): Exchange[] {
-    const calls = this.answered();
-    const masked = requestMasker(calls, masks);
-    const sources = this.newSources();
-    const said = calls.map(({ request, answer, reply }) => [request, answer ?? reply]);
-    const replies = new ReplyMasker(secretsOf(said, masks), sources);
-    return calls.map((call) => {
-      const { via, path, recorded } = call;
-      const sent = {
-        path,
-        request: replies.madeUp.size > 0 ? swapped(call.request, [...replies.madeUp]) : call.request,
-      };
-      const hash = sent.request === call.request ? call.hash : this.matcher.hash(sent);
-      sources.add(hash, () => this.matcher.compared(sent));
-      const kept = replies.keep(path, call.reply as ModelReply);
-      if (recorded && wasReplayed(call)) {
-        const isClean = recorded.gaps !== undefined || kept.reply === call.reply;
-        if (isClean && isDeepStrictEqual(masked(recorded).request, recorded.request)) return recorded;
-      }
-      const safe = masked(call);
-      return { via, ...safe, hash: isDeepStrictEqual(safe, sent) ? undefined : hash, ...kept };
+  /** The calls as they are stored. */
+  exchanges(): Exchange[] {
+    const { matcher, newSources, masks } = this.setting;
+    const twins = new Set(this.renaming.isUsed || this.start.carried ? [] : this.start.twin?.exchanges);
+    const calls = this.answered().map((call) => {
+      const { recorded } = call;
+      const isUnchanged =
+        recorded &&
+        wasReplayed(call) &&
+        twins.has(recorded) &&
+        (recorded.host === call.host || call.host === UNSET_HOST);
+      return { ...call, unchanged: isUnchanged ? recorded : undefined };
     });
+    return storedExchanges(calls, matcher, newSources(), masks());
   }
-}
 
-type Sent = Pick<Exchange, "path" | "request">;
+  private openReplies(): Tape["replies"] {
+    const { twin = { exchanges: [] }, services = [], liveHosts = [], isCheck } = this.start;
+    const exchanges = [...this.carried.keys()].filter(
+      ({ via, host = "" }) => via !== SERVICE || !liveHosts.includes(host),
+    );
+    // The ids that a service now gives live take the place of the replayed ones.
+    const values = [...ownWords(exchanges, [], [])].filter(({ length }) => length >= SHORTEST_ID);
+    const carried = { exchanges, varies: { values, clock: this.start.carried?.clock } };
+    return {
+      twin: new RecordedReplies(twin, this.setting, isCheck),
+      carried: new RecordedReplies(carried, this.setting, true),
+      services: services.map((each) => new RecordedReplies(each, this.setting)),
+    };
+  }
 
-/** Each request repeats the conversation so far, so each text is masked only once. */
-function requestMasker(calls: (Sent & Pick<ModelCall, "answer">)[], masks: Masks): (sent: Sent) => Sent {
-  const mask = memoize(
-    masksFor(
-      calls.map(({ request, answer }) => [request, answer]),
-      masks,
-    ).mask,
-  );
-  return ({ path, request }) => ({ path: mask(path), request: maskData(request, mask) });
+  private taken(): Set<Exchange | undefined> {
+    return new Set(this.calls.map(({ recorded }) => recorded));
+  }
+
+  /**
+   * Once a live reply leads the way, whether a request matches depends on how the pinned trial went. Pairing only the
+   * trials that happen to match would then favour some results, so such a trial stays live.
+   */
+  private modelReply(asked: Asked): Match | undefined {
+    const isLed = !this.isPaired() && this.calls.some(({ via, isLive }) => via !== SERVICE && isLive);
+    return isLed ? undefined : this.replies.twin.find(asked, this.taken());
+  }
+
+  /** A request that is made more often than it was recorded gets its last reply again. */
+  private serviceReply(asked: Asked): Match | undefined {
+    const { host = "" } = asked.sent;
+    const wasWrittenTo = this.calls.some(
+      (call) => call.via === SERVICE && call.host === host && !wasReplayed(call) && isWrite(call),
+    );
+    if (wasWrittenTo || this.start.liveHosts?.includes(host)) return undefined;
+    for (const replies of [this.replies.twin, ...this.replies.services]) {
+      const match = replies.find(asked, this.taken()) ?? replies.find(asked);
+      if (match?.reply) return match;
+    }
+    return undefined;
+  }
 }

@@ -1,5 +1,4 @@
 import { openAgent } from "../../agent/agent.js";
-import { SIMULATED_USER } from "../../agent/outage.js";
 import { recordedTraces } from "../../agent/recorded.js";
 import { SimulatedUsers } from "../../agent/simulated-user.js";
 import { refuseUnplayedGoals, userNotices } from "../../agent/user-settings.js";
@@ -60,7 +59,7 @@ async function checkLive(context: DoctorContext, unread: UnreadCounts): Promise<
   if (show) context.shown = trace;
   const fix =
     "It gets the case as JSON, and must give its answer or a trace. A command's logging goes to standard error.";
-  if (trace.crash?.startsWith(SIMULATED_USER)) return [userFault(trace.crash)];
+  if (trace.outage?.cause === "user_failed") return [userFault(trace.crash ?? "")];
   if (trace.crash !== undefined) return [error("agent", `On case "${testCase.id}": ${trace.crash}`, fix)];
   const calls = callsOf(trace).length;
   if (calls === 0 && finalAnswer(trace) === "") {
@@ -89,7 +88,7 @@ export async function checkUser({
   const advice = sharedWarnings("user", userNotices(config, cases));
   const [endpoint, goal] = [userEndpoint(config.user), cases.map(userGoal).find(Boolean)];
   if (!endpoint || !goal) return advice;
-  const name = `${SIMULATED_USER}, ${endpoint.model},`;
+  const name = `The simulated user, ${endpoint.model},`;
   if (offline) return [notChecked("user", `${name} was not asked.`), ...advice];
   // A person is waiting.
   const users = new SimulatedUsers(

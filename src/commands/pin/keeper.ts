@@ -21,8 +21,6 @@ export class Keeper {
   /** Set once the agent is running with `agent.record`. */
   recorder: Recorder | undefined;
   private readonly fresh: NewRecordings | undefined;
-  /** The base-URL variables that the kept calls went through. */
-  private readonly used = new Set<string>();
   /** The key variables that each shard's agent had. */
   private readonly keysOfShards: (string[] | undefined)[] = [];
   private readonly said: Notice[] = [];
@@ -73,7 +71,6 @@ export class Keeper {
     if (!this.fresh) return;
     const recording = trace.recording ?? recordingOf(trace, testCase, this.pinning.setup.host);
     trial.recording = this.fresh.add(linesOfRecording(recording));
-    for (const { via } of recording.exchanges) this.used.add(via);
     // A replayed trial has no time of its own. One that went just as before keeps the time that it took then.
     const seconds = trace.replay?.identical ? pinned[trace.trial]?.facts.measures.seconds : undefined;
     if (seconds !== undefined) trial.facts.measures.seconds = seconds;
@@ -105,7 +102,7 @@ export class Keeper {
     const isAdding = addsToOld(this.pinning);
     const before = isAdding || request.replay || request.rescore ? old?.header.recorded : undefined;
     if (!this.fresh) return before;
-    const lists = [before?.keys, this.recorder?.keys(this.used), ...this.keysOfShards].filter(
+    const lists = [before?.keys, this.recorder && [...this.recorder.keys.had], ...this.keysOfShards].filter(
       (keys) => keys !== undefined,
     );
     const keys = lists.length > 0 ? [...new Set(lists.flat())].sort() : undefined;
@@ -123,15 +120,12 @@ export class Keeper {
   }
 
   notices(): Notice[] {
-    const { spend, unreported = 0 } = this.recorder?.meter ?? {};
+    const spend = this.recorder?.meter.spend;
     const sawNone = spend && spend.traces > 0 && spend.requests + spend.cached === 0;
     return [
       ...this.said,
       ...(this.earlier?.notices(false) ?? []),
-      ...applying(
-        sawNone && warning("no_calls_seen", {}),
-        unreported > 0 && warning("tokens_estimated", { replies: unreported }),
-      ),
+      ...applying(sawNone && warning("no_calls_seen", {})),
     ];
   }
 }

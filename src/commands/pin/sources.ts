@@ -12,6 +12,7 @@ import type { Recording } from "../../domain/recording.js";
 import { type CaseTrials, depthOf, type Plan, type Trial, type TrialSet } from "../../domain/trial.js";
 import { ids, isError, isKept } from "../../gate/trials.js";
 import { withFolderLock } from "../../io/lock.js";
+import { toolsWillRun } from "../../report/wording/replay.js";
 import { affordableRuns } from "../../run/caps.js";
 import { collect, once } from "../../run/collect.js";
 import { Examiner } from "../../run/examiner.js";
@@ -125,6 +126,7 @@ async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): P
     `.tiergate/pin${shard ? `-${shard.index}-of-${shard.count}` : ""}/traces.jsonl`,
   );
   return withFolderLock(dirname(savedTo), async () => {
+    if (due.length > 0) host.say(toolsWillRun(project.config.agent, request.replay));
     const agent = await openAgent(project, host, {
       cases: due,
       apiKey: request.apiKey,
@@ -133,6 +135,10 @@ async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): P
       onlyUnfinished: request.resume === undefined,
       givenFiles: givenFiles(setup, request),
       replay: request.replay ? replaySource(examiner.results, old, keeper.earlier) : undefined,
+      pinned:
+        request.replay && keeper.earlier
+          ? { recordings: keeper.earlier, trialsOf: (id) => examiner.results.get(id).pinned }
+          : undefined,
       keepsRecordings: keeper.folder !== undefined,
     });
     keeper.recorder = agent.recorder;
@@ -147,7 +153,7 @@ async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): P
           agent.trials.reused > 0 &&
           warning("reused_trials", { trials: agent.trials.reused, by: "unfinished_pin" }),
       ),
-      ...(agent.users?.notices() ?? []),
+      ...agent.notices(),
       ...userNotices(project.config, cases, addsToOld(pinning) ? old?.header : undefined),
     );
     return { set, added: addedIn(set, examiner), ...spendOf(examiner.tiers, agent), notices, savedTo };

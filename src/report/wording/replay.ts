@@ -44,7 +44,7 @@ export function firstDifference({ replay }: { replay?: ReplaySummary }): Section
   const matchedNone = replay.identical + replay.diverged === 0;
   const side = (name: string, text: string): Line => [`${name}: `, text === "" ? "nothing" : verbatim(text)];
   const hint =
-    "If that is only a time stamp or a random id, give a pattern for it under `agent.record.ignore`, and those calls are replayed again.";
+    "If that is only the clock or a random id, pin again in the time zone that this run has: `pin` finds those by itself. Otherwise give a pattern for it under `agent.record.ignore`.";
   const looksLikeStamp = isStamp(replay.difference);
   return [
     {
@@ -57,6 +57,15 @@ export function firstDifference({ replay }: { replay?: ReplaySummary }): Section
       ],
     },
   ];
+}
+
+/** Said before a command starts the agent. `isReplayed`: the listed services are answered from the recordings. */
+export function toolsWillRun({ record }: { record?: { services: string[] } }, isReplayed = false): string {
+  const services = record?.services ?? [];
+  const calls = isReplayed
+    ? `, but for their recorded calls to ${list(services)}`
+    : `, and will call ${list(services)}`;
+  return `The agent's tools will really run${services.length > 0 ? calls : ""}. Use test accounts and test data.`;
 }
 
 export function recordingsChanged(ids: string[]): string {
@@ -82,7 +91,19 @@ export const REPLAY_WORDS: NoticeWords<ReplayNotices> = {
   no_longer_recorded: () =>
     "The baseline was pinned with agent.record, and this run has it off. If the agent prints only its answer, its tool calls are now unseen: turn it on again before you pin.",
   no_calls_seen: () =>
-    "No model call of the agent came through Tiergate, so none can be replayed. Let its client take its address from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, or name its variable in agent.record.variables.",
+    "No model call of the agent came through Tiergate, so none can be replayed. If its client ignores HTTPS_PROXY, or its host is in NO_PROXY, name the variable that holds its base URL in agent.record.variables.",
+  other_hosts: ({ hosts }) =>
+    `The agent wrote to ${list(hosts)}, and every run will do so for real. To replay a tool's back end, list it in agent.record.services and pin again.`,
+  live_services: ({ hosts }) =>
+    `The agent sent ${list(hosts)} a request that no pinned trial had made, so this run wrote there for real.`,
+  unread_hosts: ({ hosts }) =>
+    `The calls to ${list(hosts)} were passed on unread, since the agent checks that certificate in its own way. A trial started again to find that out: put the host in NO_PROXY to spare it.`,
+  alias_moved: ({ name, before, now }, { pin }) =>
+    `${quoted(name)} was ${before} at the pin and is ${now} now, so its calls were not replayed. Once the new model has passed, run \`${pin()}\`.`,
+  alias_unchecked: ({ name }) =>
+    `The one live call to ${quoted(name)} failed, so it is not known whether that name still means the pinned model. Its recorded replies were used.`,
+  not_replayable: ({ ids, at }) =>
+    `${count(ids.length, "case")} asked something else when replayed at once, and so will call the model in each run: ${named(ids)}. The first differs in ${at}. Make that steady, reset it with agent.reset, or leave it out with agent.record.ignore.`,
   recordings_left: () =>
     "The recordings belong to the config's baseline, so this pin kept none. To keep them, name another folder with --recordings.",
   later_runs_pay: ({ differing, trials }, { pin }) =>
