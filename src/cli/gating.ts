@@ -85,6 +85,7 @@ function addRun(cli: Cli): void {
     .option("--resume", "reuse the traces that an interrupted run saved")
     .option(...RECORDINGS_FLAG)
     .option("--no-replay", "ask the agent's model live, whatever was recorded")
+    .option("--replay-only", "spend nothing: a call that was not recorded is an error")
     .option("--rules-only", "gate on L1 alone, whatever the stage allows")
     .option("--dry-run", "count the judge's calls and estimate their cost, without making them")
     .action(async ({ config, dryRun, ...flags }: RunFlags) => {

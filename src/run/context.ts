@@ -30,6 +30,8 @@ export interface RunRequest {
   recordings?: string | null;
   /** False: every model call is live, whatever the stage allows. */
   replay?: boolean;
+  /** Nothing is spent: a call that has no recorded reply is an error. */
+  replayOnly?: boolean;
   /** The run's folder. */
   out?: string;
   shard?: { index: number; count: number };
@@ -62,11 +64,19 @@ export interface RunRequest {
 }
 
 /** The flags that make another run evaluate what this one did, beside its stage and its seed. */
-export function runFlags({ traces, flags = [], replay, trials, rulesOnly }: RunRequest): string[] {
+export function runFlags({
+  traces,
+  flags = [],
+  replay,
+  replayOnly,
+  trials,
+  rulesOnly,
+}: RunRequest): string[] {
   return [
     ...(traces ? ["--traces", ...traces] : []),
     ...flags,
     ...(replay === false ? ["--no-replay"] : []),
+    ...(replayOnly ? ["--replay-only"] : []),
     ...(trials ? ["--trials", String(trials)] : []),
     ...(rulesOnly ? ["--rules-only"] : []),
   ];
@@ -87,7 +97,8 @@ export interface RunContext extends Omit<StagePolicy, "policy"> {
 }
 
 /** `given` stands in for the regression set, for traces that have none. */
-export async function prepareRun(setup: Setup, request: RunRequest, given?: Case[]): Promise<RunContext> {
+export async function prepareRun(usual: Setup, request: RunRequest, given?: Case[]): Promise<RunContext> {
+  const setup = request.replayOnly ? { ...usual, host: { ...usual.host, replayOnly: true } } : usual;
   const { project, host } = setup;
   const { shard, part } = request;
   const stage = project.config.stages[request.stage];

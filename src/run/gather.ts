@@ -153,6 +153,10 @@ class Gathering {
       isSameAgent: request.sameAgent,
       givenFiles: givenFiles(setup, request),
       replay,
+      pinned: pinned.recordings && {
+        recordings: pinned.recordings,
+        trialsOf: (id) => results.get(id).pinned,
+      },
     });
     this.agent = agent;
     if (agent.notResumed) this.notices.push(note("not_resumed", { why: agent.notResumed }));
@@ -220,7 +224,6 @@ class Gathering {
     const reuse = request.sameAgent
       ? note("reused_trials", { trials: reused, by: "shell" })
       : warning("reused_trials", { trials: reused, by: "files" });
-    const replies = this.agent?.recorder?.meter.unreported ?? 0;
     return {
       looks,
       transcripts: await withPinnedTrials(this.keeper.transcripts(), context),
@@ -234,8 +237,8 @@ class Gathering {
         ...(pinned.learning ? learningNotices(pinned.learning, setup) : []),
         ...this.examiner.notices(cases),
         ...this.leftOut.notices(cases, setup.host.cwd),
-        ...applying(reused > 0 && reuse, replies > 0 && note("tokens_estimated", { replies })),
-        ...(this.agent?.users?.notices() ?? []),
+        ...applying(reused > 0 && reuse),
+        ...(this.agent?.notices() ?? []),
         ...this.tiers.notices(),
       ],
     };

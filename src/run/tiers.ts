@@ -140,7 +140,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
       if (setup.project.config.checks.learn && !options.stage && !each.testCase.expect.calls)
         evidence.changes = rules.changes(trace);
       // In production a user met the outage, so there it is one more failed conversation.
-      const outage = trace.crash && options.stage !== "patrol" && outageFinding(trace.crash, host.mask);
+      const outage = options.stage !== "patrol" && outageFinding(trace, host.mask);
       if (outage) evidence.findings.L1 = outage;
       if (trace.replay) {
         evidence.replay = trace.replay;
