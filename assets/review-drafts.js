@@ -5,7 +5,8 @@ const TAB = crypto.randomUUID();
 /** A tab that is being reloaded lets go of its lock within this time. */
 const CLOSING_MS = 400;
 
-void navigator.locks.request(TAB, () => new Promise(() => {}));
+// A browser that refuses storage refuses locks too, and then there are no drafts.
+navigator.locks.request(TAB, () => new Promise(() => {})).catch(() => {});
 
 /** The address is the same whenever this reviewer opens this queue, and so is the start of the keys. */
 const keyOf = (position) => `${location.pathname}${position}/${TAB}`;

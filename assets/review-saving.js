@@ -16,8 +16,10 @@ export function tell(kind, text) {
   if (text) messages.set(kind, text);
   else messages.delete(kind);
   const banner = document.querySelector("#fault");
-  if (banner)
-    Object.assign(banner, { hidden: messages.size === 0, textContent: [...messages.values()].join(" ") });
+  const shown = [...messages.values()].join(" ");
+  // Writing the same text again would end a selection, such as of the command to copy.
+  if (banner && banner.textContent !== shown)
+    Object.assign(banner, { hidden: shown === "", textContent: shown });
 }
 
 /** A slow request is never given up: the server may yet save it, and a later one must not overtake it. */

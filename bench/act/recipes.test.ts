@@ -2,10 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { APPROVE, BASELINE, pinned, pinnedProject, project, team, traces } from "../../test/action/team.js";
+import { labelsIn, post, startReview } from "../../test/review/queues.js";
 import { ROOT } from "../../test/support/bundle.js";
 import { mockJudge } from "../../test/support/judge.js";
 import { serve } from "../../test/support/server.js";
-import { jsonl } from "../../test/support/workspace.js";
+import { jsonl, workspace } from "../../test/support/workspace.js";
 import { actRunner, KEY } from "./runner.js";
 
 const WORSE = { "traces.jsonl": traces(20) };
@@ -28,6 +29,8 @@ async function using(recipe, more = {}) {
   judge.requests.length = 0;
   return { ...repository, judge, repinned };
 }
+
+const canBeReviewed = ({ artifacts }) => existsSync(join(artifacts, "tiergate-report/review.jsonl"));
 
 async function expectJobs(running, jobs) {
   const done = await running;
@@ -93,13 +96,39 @@ test("tiergate.yml: pinning a worse agent is red, and green with the label, in t
   await expectJobs(pull.queue(), { "tiergate-pr": "success" });
 });
 
+test("tiergate.yml: a pull request's artifact is reviewed, and the committed labels change the next comment's risk", async () => {
+  let runs = 0;
+  const url = await serve((_request, _body, response) => response.end(`Number ${++runs} is refunded.`));
+  const workflow = readFileSync(join(ROOT, "examples/workflows/tiergate.yml"), "utf8");
+  const files = { ...(await pinnedProject({ agent: { url } })), ".github/workflows/tiergate.yml": workflow };
+  const { open, commit } = await team(files, actRunner());
+  const pull = open({ "README.md": "More." });
+  const { artifacts } = await expectJobs(pull.check(), { "tiergate-pr": "success" });
+  const risk = () => /False-pass risk:.*/.exec(pull.comments().join())[0];
+  const before = risk();
+
+  const checkout = workspace(files);
+  const review = await startReview(checkout, join(artifacts, "tiergate-report"));
+  for (let at = 0; at < 12; at++) await post(review.url, `traces/${at}`, { pass: at >= 3, dimensions: {} });
+  await review.stop();
+  commit("main", { "tiergate.labels/reviewer-a.jsonl": jsonl(await labelsIn(checkout)) });
+  // The agent runs again, and none of its answers is one that was labelled.
+  pull.push({ "README.md": "Still more." });
+  await expectJobs(pull.check(), { "tiergate-pr": "success" });
+  console.log(`${before}\n${risk()}`);
+  expect([before, risk()]).toEqual([
+    expect.stringContaining("unknown"),
+    expect.stringMatching(/about \d+ of the \d+ .* \(at most \d+/),
+  ]);
+});
+
 test("tiergate.yml: a tag is verified", async () => {
   const { run, git } = await using("tiergate.yml");
   git("tag", "v1.0.0");
-  const { outputs } = await expectJobs(run("push", "refs/tags/v1.0.0", {}), {
+  const done = await expectJobs(run("push", "refs/tags/v1.0.0", {}), {
     "tiergate-release": "success",
   });
-  expect(outputs.stage).toBe("release");
+  expect([done.outputs.stage, canBeReviewed(done)]).toEqual(["release", true]);
 });
 
 test("release.yml: a good tag is published, and the publishing job of a blocked one does not run", async () => {
@@ -109,13 +138,13 @@ test("release.yml: a good tag is published, and the publishing job of a blocked 
   const jobs = { "tiergate-release": "success", publish: "success" };
   expect((await expectJobs(run("push", "refs/tags/v1.0.0", {}), jobs)).gh).toContain("release create v1.0.0");
   const blocked = await expectJobs(run("push", "refs/tags/v1.1.0", {}), { "tiergate-release": "failure" });
-  expect([blocked.outputs.verdict, blocked.gh]).toEqual(["block", ""]);
+  expect([blocked.outputs.verdict, blocked.gh, canBeReviewed(blocked)]).toEqual(["block", "", true]);
 });
 
 test("matrix.yml: four shards give one verdict and one comment", async () => {
   const pull = (await using("matrix.yml")).open(WORSE);
   const shards = Object.fromEntries([1, 2, 3, 4].map((n) => [`shard-${n}`, "success"]));
-  await expectJobs(pull.check(), { ...shards, "tiergate-pr": "failure" });
+  expect(canBeReviewed(await expectJobs(pull.check(), { ...shards, "tiergate-pr": "failure" }))).toBe(true);
   expect(pull.comments()).toEqual([expect.stringMatching(/❌ Blocked.*40 cases/s)]);
 });
 
@@ -137,7 +166,7 @@ test("patrol.yml: the history is carried from night to night, and a fall opens a
     return expectJobs(run("schedule", MAIN, {}), { "tiergate-patrol": result });
   };
   for (const _ of [1, 2, 3]) await night(1, "success");
-  await night(40, "failure");
+  expect(canBeReviewed(await night(40, "failure"))).toBe(true);
   expect(github.issues).toHaveLength(1);
 });
 
@@ -154,6 +183,40 @@ test("repin.yml: a new baseline and its recordings are pushed to a branch and pr
   const branch = git("branch", "--list", "--format=%(refname)", "tiergate/pin-*");
   expect(git("diff", "--name-only", "main", branch).split("\n")).toEqual([
     BASELINE,
+    "tiergate.recordings/.gitattributes",
     ...Array(40).fill(expect.stringMatching(/^tiergate\.recordings\//)),
   ]);
+});
+
+test("repin.yml: a pin that is killed is finished by the next run, which pays only for the other trials", async () => {
+  const pidFile = join(workspace(), "pid");
+  const agent = { runs: 0, killAt: 0 };
+  const url = await serve((_request, _body, response) => {
+    // As the runner does at the step's time limit, if the pin does not stop when it is asked to.
+    if (++agent.runs === agent.killAt) process.kill(Number(readFileSync(pidFile, "utf8")), "SIGKILL");
+    response.end("It is refunded.");
+  });
+  const workflow = readFileSync(join(ROOT, "examples/workflows/repin.yml"), "utf8");
+  const files = project({ agent: { url, concurrency: 1 }, pin: { trials: 2 } });
+  const { run } = await team({ ...files, ".github/workflows/repin.yml": workflow }, actRunner());
+  agent.killAt = 61;
+  await expectJobs(run("workflow_dispatch", MAIN, {}, { env: { STAND_IN_PID_FILE: pidFile } }), {
+    pin: "failure",
+  });
+  agent.runs = 0;
+  await expectJobs(run("workflow_dispatch", MAIN, {}), { pin: "success", propose: "success" });
+  expect(agent.runs).toBeLessThanOrEqual(22);
+});
+
+test("repin-matrix.yml: four shards give the baseline of a whole pin, and it is proposed", async () => {
+  const { run, commit, git, repinned } = await using("repin-matrix.yml");
+  commit("main", WORSE);
+  const shards = Object.fromEntries([1, 2, 3, 4].map((n) => [`shard-${n}`, "success"]));
+  const accepting = run("workflow_dispatch", MAIN, { inputs: { "accept-drop": "true" } });
+  expect((await expectJobs(accepting, { ...shards, propose: "success" })).gh).toContain("pr create");
+  const branch = git("branch", "--list", "--format=%(refname)", "tiergate/pin-*");
+  expect(git("diff", "--name-only", "main", branch)).toBe(BASELINE);
+  const traces = (text) => text.match(/"trace_hash":"\w+"/g);
+  expect(traces(git("show", `${branch}:${BASELINE}`))).toHaveLength(40);
+  expect(traces(git("show", `${branch}:${BASELINE}`))).toEqual(traces((await repinned())[BASELINE]));
 });

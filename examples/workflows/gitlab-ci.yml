@@ -26,12 +26,14 @@ tiergate-pr:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    # The target branch's baseline and recordings apply, unless there are none yet or a label approves the new ones.
+    # The target branch's baseline, recordings and labels apply, unless the request has the approval label.
+    # Only a first baseline needs no approval.
     - git fetch --depth=1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
     - |
       case ",$CI_MERGE_REQUEST_LABELS," in
         *,tiergate:approve,*) ;;
-        *) for path in tiergate.baseline.jsonl tiergate.recordings; do
+        *) rm -rf tiergate.labels
+           for path in tiergate.baseline.jsonl tiergate.recordings tiergate.labels; do
              if git cat-file -e "FETCH_HEAD:$path"; then git checkout FETCH_HEAD -- "$path"; fi
            done ;;
       esac

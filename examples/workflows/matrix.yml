@@ -66,5 +66,19 @@ jobs:
           pattern: tiergate-shard-*
           path: tiergate-shards
       - uses: OWNER/tiergate@v1
+        id: gate
         with:
           merge: tiergate-shards
+      # The report, and what `tiergate review` needs. A failed upload must not change the verdict.
+      - uses: actions/upload-artifact@v7
+        continue-on-error: true
+        if: ${{ !cancelled() && steps.gate.outputs.report-path }}
+        with:
+          name: tiergate-report
+          path: |
+            .tiergate/run/report.html
+            .tiergate/run/review.jsonl
+            .tiergate/run/result.json
+            .tiergate/run/decisions.jsonl
+          include-hidden-files: true
+          overwrite: true

@@ -30,6 +30,7 @@ jobs:
           key: tiergate-history-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: tiergate-history-
       - uses: OWNER/tiergate@v1
+        id: gate
         with:
           stage: patrol
           traces: production.jsonl
@@ -39,3 +40,18 @@ jobs:
         with:
           path: .tiergate/run/history.jsonl
           key: tiergate-history-${{ github.run_id }}-${{ github.run_attempt }}
+      # The report, and what `tiergate review` needs. A failed upload must not change the verdict.
+      # These are real users' conversations, with only secrets masked. Anyone who can read the repository can get them.
+      - uses: actions/upload-artifact@v7
+        continue-on-error: true
+        if: ${{ !cancelled() && steps.gate.outputs.report-path }}
+        with:
+          name: tiergate-report
+          path: |
+            .tiergate/run/report.html
+            .tiergate/run/review.jsonl
+            .tiergate/run/result.json
+            .tiergate/run/decisions.jsonl
+          include-hidden-files: true
+          overwrite: true
+          retention-days: 7

@@ -16,6 +16,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: OWNER/tiergate@v1
+        id: gate
         with:
           stage: release
           api-key: ${{ secrets.OPENAI_API_KEY }}
@@ -23,6 +24,19 @@ jobs:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+      # The report, and what `tiergate review` needs. A failed upload must not change the verdict.
+      - uses: actions/upload-artifact@v7
+        continue-on-error: true
+        if: ${{ !cancelled() && steps.gate.outputs.report-path }}
+        with:
+          name: tiergate-report
+          path: |
+            .tiergate/run/report.html
+            .tiergate/run/review.jsonl
+            .tiergate/run/result.json
+            .tiergate/run/decisions.jsonl
+          include-hidden-files: true
+          overwrite: true
 
   publish:
     needs: tiergate-release

@@ -1,4 +1,5 @@
-# Pins the baseline again, and proposes it in a pull request that needs the approval label.
+# Pins the baseline again, and proposes it in a pull request.
+# If the pin fails or runs out of time, run this again on the same commit: it reuses the trials that were paid for.
 name: Pin the baseline again
 
 on:
@@ -18,11 +19,28 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      # Here, install what the agent needs.
+      - uses: actions/cache/restore@v5
+        with:
+          path: |
+            .tiergate/pin*
+            .tiergate/cache
+          key: tiergate-pin-${{ github.sha }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: tiergate-pin-${{ github.sha }}-
       - run: npx --yes --allow-git=all "github:OWNER/tiergate#v1" pin ${{ inputs.accept-drop && '--accept-drop' || '' }}
+        # Under the job's limit of 360, so that the next step still runs.
+        timeout-minutes: 340
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+      - uses: actions/cache/save@v5
+        if: always()
+        with:
+          path: |
+            .tiergate/pin*
+            .tiergate/cache
+          key: tiergate-pin-${{ github.sha }}-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v7
         with:
           name: baseline
@@ -44,7 +62,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           name: baseline
-      # The workflow's own token starts no checks. They start when a person adds the label.
+      # The workflow's own token starts no checks. They start when a person adds any label.
       - run: |
           git add --all "tiergate.*"
           git diff --cached --quiet && exit 0

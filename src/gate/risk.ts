@@ -174,28 +174,33 @@ function sourceOf({ source, stale, traces }: RiskEvidence): Source {
   return { source, stale, traces: verified };
 }
 
-/** The first fresh source that speaks of the early passes, if there are any; then a stale one; then any. */
+/** The first fresh source that speaks of the early passes, if there are any, or labels that say more; then a stale one. */
 function strongest(sources: Source[], needed: Group[]): Source | undefined {
   for (const group of needed.length > 0 ? needed : GROUPS) {
     const able = sources.filter(({ traces }) => traces.some(({ early }) => early === group));
     const fresh = able.filter(({ stale }) => stale.length === 0);
     const labels = fresh.find(({ source }) => source === "labels");
     const other = fresh.find((each) => each !== labels);
-    if (labels && other) return outweighs(labels, other, group) ? labels : other;
+    if (labels && other)
+      return needed.some((each) => showsMoreBad(labels, other, each)) || coversMore(labels, other, group)
+        ? labels
+        : other;
     if (able.length > 0) return fresh[0] ?? able[0];
   }
   return undefined;
 }
 
-/**
- * People see faults that L3 does not, so the two are never pooled. Labels take over where they clearly show more bad
- * traces, or where they cover more cases than another earlier agent's evidence does.
- */
-function outweighs(labels: Source, other: Source, group: Group): boolean {
-  const [labelled, verified] = [membersOf(labels.traces, group), membersOf(other.traces, group)];
-  const good = rate(labelled, ({ bad }) => !bad) as Rate;
-  const showsMoreBad = 1 - good.upper > (rate(verified, ({ bad }) => bad) as Rate).estimate;
-  return showsMoreBad || (other.source !== "audit" && sizeOf(labelled) >= sizeOf(verified));
+/** People see faults that L3 does not, so the two are never pooled. This asks whether the labels clearly saw more. */
+function showsMoreBad(labels: Source, other: Source, group: Group): boolean {
+  const good = rate(membersOf(labels.traces, group), ({ bad }) => !bad);
+  const bad = rate(membersOf(other.traces, group), (trace) => trace.bad);
+  return good !== null && bad !== null && 1 - good.upper > bad.estimate;
+}
+
+/** An audit is of this very agent, so more labels of an earlier one do not replace it. */
+function coversMore(labels: Source, other: Source, group: Group): boolean {
+  const size = ({ traces }: Source): number => sizeOf(membersOf(traces, group));
+  return other.source !== "audit" && size(labels) >= size(other);
 }
 
 function groupRisk(traces: Verified[], group: Group, unverified: number[]): GroupRisk {

@@ -25,8 +25,28 @@ test("the required job fetches the base with the merge, and no upload can fail i
   const using = (name) =>
     ["tiergate.yml", "matrix.yml"].flatMap(stepsOf).filter(({ uses }) => uses.includes(name));
   expect(using("checkout").map((step) => step.with["fetch-depth"])).toEqual([2, 2]);
-  expect(using("upload-artifact").map((step) => step["continue-on-error"])).toEqual([true]);
+  expect(using("upload-artifact").map((step) => step["continue-on-error"])).toEqual([true, true]);
 });
+
+test.each(["tiergate", "matrix", "release", "scheduled", "patrol"])(
+  "%s.yml uploads what `review` needs from each verdict but a push's",
+  (name) => {
+    const {
+      "tiergate-push": _,
+      shard,
+      publish,
+      ...jobs
+    } = parse(read(`examples/workflows/${name}.yml`)).jobs;
+    for (const { steps } of Object.values(jobs)) {
+      expect(steps.find(({ id }) => id === "gate").uses).toBe("OWNER/tiergate@v1");
+      const { path, "include-hidden-files": withHidden } = steps.at(-1).with;
+      expect([path.match(/[\w.]+$/gm), withHidden]).toEqual([
+        ["report.html", "review.jsonl", "result.json", "decisions.jsonl"],
+        true,
+      ]);
+    }
+  },
+);
 
 test("what the docs quote from a recipe stands in it", () => {
   const unindented = (text) => text.replace(/^ +/gm, "");
@@ -68,4 +88,13 @@ test("on GitLab, the first baseline counts at once, and a later one only with th
   expect(await request.check()).toBe(1);
   request.label(APPROVE);
   expect(await request.check()).toBe(0);
+});
+
+test("on GitLab, a merge request's own labels count only with the approval label", async () => {
+  const request = (await team(await pinnedProject(), gitlab)).open({
+    "tiergate.labels/a.jsonl": "Not a label.",
+  });
+  expect(await request.check()).toBe(0);
+  request.label(APPROVE);
+  expect(await request.check()).toBe(2);
 });

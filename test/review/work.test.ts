@@ -177,6 +177,10 @@ test("an open page saves once its own command is run, even after a new run, and 
   writeFiles(dir, { ".tiergate/run/review.jsonl": queueText([item("later")]) });
   await press("f");
   await shows("The server does not answer");
+  await page.locator("#fault").selectText();
+  await page.waitForEvent("requestfailed");
+  await page.waitForEvent("requestfailed");
+  expect(await page.evaluate(() => String(getSelection()))).toContain("review .tiergate/reviewed/");
   const other = await startReview(dir, "--port", new URL(review.url).port);
   await shows("not that of the review that is running");
   await other.stop();

@@ -136,6 +136,8 @@ function serveGit(github, origin, { url, request, body, response }) {
     GIT_PROJECT_ROOT: origin,
     GIT_HTTP_EXPORT_ALL: "1",
     GIT_PROTOCOL: request.headers["git-protocol"],
+    // git takes a push only from a user whom the web server has named.
+    REMOTE_USER: github.readOnly ? undefined : "token",
     PATH_INFO: path,
     QUERY_STRING: url.search.slice(1),
     REQUEST_METHOD: request.method,

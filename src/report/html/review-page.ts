@@ -204,7 +204,7 @@ function decisionToConfirm({ found }: TraceView): string | undefined {
 function aboutRatings({ found }: TraceView, dimensions: DimensionView[]): string {
   if (dimensions.length === 0) return "";
   if (!found)
-    return " The judge's scores are hidden on this trace, so the ratings that you give here measure the judge.";
+    return " The judge's scores are hidden on this trace. Rate it before you choose Pass or Fail: only such ratings measure the judge.";
   if (!dimensions.some(({ name }) => name in found.decided.dimensions)) return "";
   return " The ratings start as the judge's: change any that you would not give. Since you see its scores, yours do not count toward its standing.";
 }

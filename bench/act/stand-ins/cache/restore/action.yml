@@ -1,9 +1,11 @@
 name: Stand-in for actions/cache/restore
-description: Brings back the one file that was last saved.
-inputs: { path: {} }
+description: Brings back the newest entry whose key starts with the one restore key.
+inputs: { path: {}, key: {}, restore-keys: {} }
 runs:
   using: composite
   steps:
     - shell: bash
-      env: { FILE: "${{ inputs.path }}" }
-      run: if [ -e "$STAND_IN_CACHE" ]; then install -D "$STAND_IN_CACHE" "$FILE"; fi
+      env: { START: "${{ inputs.restore-keys }}" }
+      run: |
+        newest=$(ls -t "$STAND_IN_CACHE-$START"* 2>/dev/null | head -1) || true
+        [ -z "$newest" ] || tar -xf "$newest"

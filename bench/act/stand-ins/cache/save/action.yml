@@ -1,9 +1,9 @@
 name: Stand-in for actions/cache/save
-description: Keeps one file for the next run.
-inputs: { path: {} }
+description: Stores the paths and globs that exist, under the key.
+inputs: { path: {}, key: {} }
 runs:
   using: composite
   steps:
     - shell: bash
-      env: { FILE: "${{ inputs.path }}" }
-      run: cp "$FILE" "$STAND_IN_CACHE"
+      env: { PATHS: "${{ inputs.path }}", KEY: "${{ inputs.key }}" }
+      run: tar --ignore-failed-read -cf "$STAND_IN_CACHE-$KEY" $PATHS
