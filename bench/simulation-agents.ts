@@ -1,15 +1,9 @@
-/** Simulated agents, run through the product's own `nextBatch` and `gate`. */
+/** Simulated agents: their cases' chances of passing, the ways in which they get worse, and their trials. */
 
-import { gateSchema } from "../src/config/gate.js";
-import type { CaseResults, Looks, Observation, Round } from "../src/domain/decision.js";
-import type { Assessment } from "../src/domain/gate.js";
+import type { Observation } from "../src/domain/decision.js";
 import type { Signal } from "../src/domain/signal.js";
-import type { Batch } from "../src/domain/trial.js";
-import { gate } from "../src/gate/gate.js";
-import type { GateInput } from "../src/gate/input.js";
-import { nextBatch } from "../src/gate/schedule.js";
-import { mean } from "../src/stats/paired.js";
-import { below, type Random } from "../src/stats/random.js";
+import { mean, sum } from "../src/stats/paired.js";
+import { below, type Random, shuffled } from "../src/stats/random.js";
 
 /** Jöhnk's method, which is exact and quick for small shapes. */
 function beta(a: number, b: number, random: Random): number {
@@ -19,17 +13,87 @@ function beta(a: number, b: number, random: Random): number {
   }
 }
 
-/** Each draws a case's chance of passing. The noisy one is fitted to the airline agent's trials. A steady agent always passes nine cases in ten, and never the rest. */
-export const AGENTS = {
+/** Each draws a case's chance of passing. The noisy one is fitted to the airline agent's trials. */
+const AGENTS = {
   noisy: (random: Random): number => beta(0.64, 0.86, random),
+  usual: (random: Random): number => {
+    const kind = random();
+    return kind < 0.7 ? 1 : kind < 0.8 ? 0 : random();
+  },
   good: (random: Random): number => random() ** (1 / 9),
+  slipping: (): number => 0.95,
   steady: (random: Random): number => (random() < 0.9 ? 1 : 0),
   flawless: (): number => 1,
 };
 export type Kind = keyof typeof AGENTS;
 
-const SCENARIOS = ["refunds", "bookings", "changes", "questions"];
-export const POLICY = gateSchema.parse({});
+export interface Agent {
+  /** By case. */
+  chances: number[];
+  /** The chance that a trace is a crash. */
+  crashes?: number;
+}
+
+export function drawAgent(kind: Kind, cases: number, random: Random): Agent {
+  return { chances: Array.from({ length: cases }, () => AGENTS[kind](random)) };
+}
+
+/** Takes `drop` off the pass rate, by the least strength from 0 to 1 at which `change` does so. */
+function byStrength(
+  chances: number[],
+  drop: number,
+  change: (chance: number, strength: number) => number,
+): number[] {
+  const wanted = mean(chances) - drop;
+  let [low, high] = [0, 1];
+  for (let step = 0; step < 30; step++) {
+    const middle = (low + high) / 2;
+    if (mean(chances.map((chance) => change(chance, middle))) > wanted) low = middle;
+    else high = middle;
+  }
+  return chances.map((chance) => change(chance, high));
+}
+
+/** Takes `drop` off the pass rate, as the cases in `order` each lose a `share` of their passes in turn. */
+function inTurn(chances: number[], drop: number, order: number[], share: number): number[] {
+  const after = [...chances];
+  let left = drop * chances.length;
+  for (const at of order) {
+    const loss = Math.min(left, share * (chances[at] as number));
+    after[at] = (chances[at] as number) - loss;
+    left -= loss;
+  }
+  return after;
+}
+
+const weakestFirst = (chances: number[]): number[] =>
+  [...chances.keys()].sort((a, b) => (chances[a] as number) - (chances[b] as number));
+const atRandom = (chances: number[], random: Random): number[] => shuffled([...chances.keys()], random);
+
+/** The ways of losing `drop`. The last two were held out while the plan was designed. */
+export const SHAPES = {
+  even: (chances, drop) => byStrength(chances, drop, (chance, loss) => chance * (1 - loss)),
+  "some-break": (chances, drop, random) => inTurn(chances, drop, atRandom(chances, random), 1),
+  "odds-fall": (chances, drop) =>
+    byStrength(chances, drop, (chance, loss) => (chance * (1 - loss)) / (1 - chance * loss)),
+  "flaky-fall": (chances, drop) =>
+    byStrength(chances, drop, (chance, loss) => (chance < 0.9 ? chance * (1 - loss) : chance)),
+  "lose-half": (chances, drop, random) => inTurn(chances, drop, atRandom(chances, random), 0.5),
+  "weakest-break": (chances, drop) => inTurn(chances, drop, weakestFirst(chances), 1),
+  "strongest-slip": (chances, drop) => inTurn(chances, drop, weakestFirst(chances).reverse(), 0.35),
+  "gains-and-losses": (chances, drop, random) => {
+    const gained = chances.map((chance) => (random() < 0.25 ? (1 + chance) / 2 : chance));
+    const toLose = drop + (sum(gained) - sum(chances)) / chances.length;
+    return inTurn(gained, toLose, atRandom(chances, random), 0.6);
+  },
+} satisfies Record<string, (chances: number[], drop: number, random: Random) => number[]>;
+
+/** The agent after an even loss that takes `drop` off its pass rate. */
+export function dropped(agent: Agent, drop: number): Agent {
+  return { ...agent, chances: SHAPES.even(agent.chances, drop) };
+}
+
+export const SCENARIOS = ["refunds", "bookings", "changes", "questions"];
 const NO_HARD_ERRORS: Observation["hard_errors"] = [];
 const CHECKS = ["expected_calls", "required_facts"];
 
@@ -40,25 +104,20 @@ const SIGNALS = [0, 1, 2].map((failed) =>
   ),
 );
 
-export interface Agent {
-  /** By case. */
-  chances: number[];
-  /** The chance that a trace is a crash. */
-  crashes?: number;
-  /** Whether a case's requests depart from the recorded ones after the first reply, and the chance that one trial's do. */
-  replay?: { diverges: (at: number) => number | "at once" };
+export interface Drawn extends Observation {
+  /** The chance that a trial passes which starts as this one did, and then goes its own way. */
+  luck: number;
 }
 
-export function drawAgent(kind: Kind, cases: number, random: Random): Agent {
-  return { chances: Array.from({ length: cases }, () => AGENTS[kind](random)) };
-}
+/** How much of a trial's result its first steps decide. */
+const DECIDED_EARLY = 0.6;
 
 /** The judge's ratings are noisy, and lower on a failed trace, so the metrics move together as real ones do. */
-function runOnce({ chances, crashes }: Agent, at: number, round: Round, random: Random): Observation {
-  if (crashes && random() < crashes) {
-    return { trial: 0, round, decision: "reject", dimensions: {}, hard_errors: ["has_output"] };
-  }
-  const passed = random() < (chances[at] as number);
+export function runOnce(agent: Agent, at: number, random: Random, given?: number): Drawn {
+  const chance = agent.chances[at] as number;
+  const luck = given ?? chance + DECIDED_EARLY * (Number(random() < chance) - chance);
+  const isCrash = agent.crashes !== undefined && random() < agent.crashes;
+  const passed = !isCrash && random() < luck;
   const dice = below(36, random);
   const dimensions = {
     need: (passed ? 4 : 1) + (dice % 2),
@@ -67,102 +126,21 @@ function runOnce({ chances, crashes }: Agent, at: number, round: Round, random: 
     tone: 3 + (at % 2) + (dice % 4 < 2 ? 0 : 1),
   };
   // Half of the failures break a rule, and the judge rejects the others. A flaky case does not always fail the same way.
-  const way = chances[at] !== 0 && random() < 0.25 ? below(4, random) : Math.floor(at / SCENARIOS.length) % 4;
-  const signals = SIGNALS[passed ? 2 : Math.min(2, way)];
+  const way = chance !== 0 && random() < 0.25 ? below(4, random) : Math.floor(at / SCENARIOS.length) % 4;
   return {
     trial: 0,
-    round,
+    round: "first",
     decision: passed ? "pass" : "reject",
-    dimensions,
-    signals,
-    hard_errors: NO_HARD_ERRORS,
+    dimensions: isCrash ? {} : dimensions,
+    signals: SIGNALS[passed || isCrash ? 2 : Math.min(2, way)],
+    hard_errors: isCrash ? ["has_output"] : NO_HARD_ERRORS,
+    paired_with: undefined,
+    luck,
   };
 }
 
-/** A replayed trial comes out as its pinned twin did, unless it departs from the recording. */
-function replayOnce(
-  agent: Agent,
-  { id, baseline, trials, confirming }: CaseResults,
-  round: Round,
-  random: Random,
-): Observation {
-  const twin = baseline[trials.length + confirming.length];
-  const diverges = agent.replay?.diverges(Number(id)) ?? "at once";
-  if (!twin || diverges === "at once") return runOnce(agent, Number(id), round, random);
-  const trace = random() < diverges ? runOnce(agent, Number(id), round, random) : twin;
-  return { ...trace, round, paired_with: twin.trial };
-}
-
-export function pin(agent: Agent, trials: number, random: Random): Observation[][] {
+export function pin(agent: Agent, trials: number, random: Random): Drawn[][] {
   return agent.chances.map((_, at) =>
-    Array.from({ length: trials }, (_, trial) => ({ ...runOnce(agent, at, "first", random), trial })),
+    Array.from({ length: trials }, (_, trial) => Object.assign(runOnce(agent, at, random), { trial })),
   );
-}
-
-export interface Stage {
-  trials: number;
-  looks: Looks;
-  onInconclusive?: GateInput["onInconclusive"];
-}
-
-export interface Outcome extends Assessment {
-  /** Of the agent, in every round. */
-  runs: number;
-}
-
-export function pinnedCases(baseline: Observation[][]): CaseResults[] {
-  return baseline.map((pinned, at) => ({
-    id: String(at),
-    scenario: SCENARIOS[at % SCENARIOS.length],
-    must_pass: false,
-    tools: [],
-    baseline: pinned,
-    trials: [],
-    confirming: [],
-  }));
-}
-
-export function simulate(baseline: Observation[][], agent: Agent, stage: Stage, random: Random): Outcome {
-  const cases = pinnedCases(baseline);
-  const input: GateInput = {
-    cases,
-    baseline: "compared",
-    removed: [],
-    policy: POLICY,
-    onInconclusive: stage.onInconclusive ?? "warn",
-    canPass: true,
-    looks: stage.looks,
-    seed: below(2 ** 31, random),
-    riskEvidence: [],
-    reasons: [],
-  };
-  let runs = 0;
-  const next = (): Batch | undefined => nextBatch(input, { trials: stage.trials, batch: 10 });
-  for (let batch = next(); batch; batch = next()) {
-    const side = batch.round === "confirming" ? "confirming" : "trials";
-    for (const id of batch.ids) {
-      const each = cases[Number(id)] as CaseResults;
-      for (let done = 0; done < batch.trials; done++, runs++)
-        each[side].push(replayOnce(agent, each, batch.round, random));
-    }
-  }
-  return { ...gate(input), runs };
-}
-
-/** Whether the primary metric's interval holds the true change. */
-export function covers({ metrics }: Assessment, before: Agent, after: Agent): boolean {
-  const total = ({ chances }: Agent): number => chances.reduce((sum, chance) => sum + chance, 0);
-  const delta = (total(after) - total(before)) / before.chances.length;
-  const interval = metrics[0]?.comparison?.interval;
-  return Boolean(interval && interval.low <= delta && delta <= interval.high);
-}
-
-/** The agent after it has lost a share of its successes, evenly over the cases. */
-export function weakened(agent: Agent, loss: number): Agent {
-  return { ...agent, chances: agent.chances.map((chance) => chance * (1 - loss)) };
-}
-
-/** The same, for a loss that takes `drop` off its pass rate. */
-export function dropped(agent: Agent, drop: number): Agent {
-  return weakened(agent, Math.min(1, drop / mean(agent.chances)));
 }

@@ -1,15 +1,17 @@
-/** The parts of simulation.ts on what a run says beside its verdict: the false-pass bound, and slow decay. */
+/** The parts of simulation.ts on what a run says beside its verdict: the false-pass bound, slow decay and forecasts. */
 
 import type { Baseline } from "../src/domain/baseline.js";
 import type { CaseResults, Evidence, Observation } from "../src/domain/decision.js";
 import type { EarlierResult } from "../src/domain/trial.js";
 import { slowDecay, withEarlierResult } from "../src/gate/decay.js";
 import type { RiskEvidence } from "../src/gate/input.js";
+import { power } from "../src/gate/power.js";
 import { correctedPassRate, falsePassRisk } from "../src/gate/risk.js";
 import { mean } from "../src/stats/paired.js";
 import type { Random } from "../src/stats/random.js";
-import { type Agent, drawAgent, dropped, POLICY, pinnedCases } from "./simulation-agents.js";
-import { atLeast, atMost, means, percent } from "./targets.js";
+import { type Agent, drawAgent, dropped, type Kind, pin } from "./simulation-agents.js";
+import { POLICY, pinnedCases, shapeOf, simulate, type Way } from "./simulation-run.js";
+import { atLeast, atMost, holds, means, percent } from "./targets.js";
 
 interface Judged extends Observation {
   isGood: boolean;
@@ -111,4 +113,29 @@ export function decay(random: Random, count: number): void {
   const reported = (step: number): number => means(count, () => ({ said: reportsDecay(step, random) })).said;
   atMost("an unchanged agent is reported to have fallen since one of 10 earlier pins", reported(0), 0.05);
   console.log(`       ten drops of 2 points, each pinned again: reported ${percent(reported(0.02))}`);
+}
+
+/** How often the drop that `pin` says is blocked 4 times in 5 really is. */
+export function forecast(random: Random, count: number): void {
+  const settings: [Kind, cases: number, pinned: number, Way?][] = [
+    ["noisy", 50, 4],
+    ["noisy", 50, 20],
+    ["good", 50, 4],
+    ["steady", 200, 4],
+    ["flawless", 20, 4],
+    ["noisy", 50, 4, "release"],
+    ["noisy", 50, 4, "recorded"],
+  ];
+  for (const [kind, cases, pinned, way = "pr"] of settings) {
+    const found = means(Math.ceil(count / 4), () => {
+      const agent = drawAgent(kind, cases, random);
+      const baseline = pin(agent, pinned, random);
+      const drop = power(pinnedCases(baseline), POLICY, shapeOf(way)).detectable_drop ?? 1;
+      return { drop, blocked: simulate(baseline, dropped(agent, drop), way, random).verdict === "block" };
+    });
+    holds(
+      `${cases} ${kind} cases, ${pinned} pinned, ${way}: a drop of ${percent(found.drop)} is blocked ${percent(found.blocked)} (at least 75%)`,
+      found.blocked >= 0.75,
+    );
+  }
 }

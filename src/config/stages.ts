@@ -20,44 +20,50 @@ interface StageDefaults {
   mode: "cascade" | "full";
   trials: number;
   on_inconclusive: "warn" | "fail";
-  further_batch: boolean;
-  max_trials?: number | undefined;
+  max_trials: number;
   replay: boolean;
 }
 
 export interface StageConfig extends StageDefaults {
   audit: number;
-  confirm: boolean;
   max_extra_runs?: number | undefined;
-  early_stop: false | "block" | "block_and_pass";
 }
 
-/** A stage that sets one of these has a fixed number of trials, unless it sets `max_trials` too. */
-const FIXED_KEYS = ["trials", "confirm", "further_batch", "early_stop", "max_extra_runs"];
+/** The keys that the one plan replaced, each with its upgrade step. */
+const REMOVED_KEYS = {
+  confirm: "Remove it: failures are always confirmed. For no runs after the first, set max_extra_runs: 0.",
+  further_batch: "Remove it: a run goes on until it is firm. For fewer or more trials, set max_trials.",
+  early_stop:
+    "Remove it: a run always stops once a drop is certain, and passes only once every case has run.",
+};
+
+function refuseRemovedKeys(stage: unknown, context: z.RefinementCtx): unknown {
+  for (const [key, fix] of Object.entries(REMOVED_KEYS)) {
+    if (isFields(stage) && key in stage)
+      context.addIssue({ code: "custom", path: [key], message: "this key was removed", params: { fix } });
+  }
+  return stage;
+}
 
 function stageSchema(defaults: StageDefaults): z.ZodPrefault<z.ZodType<StageConfig, unknown>> {
-  const withRounds = (stage: unknown): unknown =>
-    isFields(stage) && defaults.max_trials && !FIXED_KEYS.some((key) => key in stage)
-      ? { max_trials: defaults.max_trials, ...stage }
-      : stage;
   const stage = z
     .strictObject({
       max_tier: word(TIERS).default(defaults.max_tier).describe("The deepest tier that the stage uses."),
       mode: word(["cascade", "full"])
         .default(defaults.mode)
         .describe("`cascade` stops at the tier that settles a trace; `full` runs all, unless L1 rejects."),
-      trials: positiveInteger
-        .default(defaults.trials)
-        .describe("Runs of the agent on each case; with `max_trials`, the fewest."),
+      trials: positiveInteger.default(defaults.trials).describe("The fewest runs of the agent on each case."),
       max_trials: positiveInteger
         .max(50)
         .optional()
         .describe(
-          "Run rounds of one more trial, up to this many, until the verdict is firm. It is 4 at `pr` and 8 at `release`, unless the stage sets `trials`, `confirm`, `further_batch`, `early_stop` or `max_extra_runs`.",
+          "The most, for a verdict that is not yet firm. The default is 4 at `pr` and 8 at `release`, and never under `trials`.",
         ),
       on_inconclusive: word(["warn", "fail"])
         .default(defaults.on_inconclusive)
-        .describe("Whether an inconclusive run fails the check."),
+        .describe(
+          "Whether an inconclusive run fails the check. One whose drop reaches `margin` always does.",
+        ),
       replay: z
         .boolean()
         .default(defaults.replay)
@@ -65,45 +71,29 @@ function stageSchema(defaults: StageDefaults): z.ZodPrefault<z.ZodType<StageConf
           "With `agent.record` and `recordings`: answer the agent's model calls from the recordings.",
         ),
       audit: share.default(0).describe("The share of traces let through early that L3 checks at random."),
-      confirm: z
-        .boolean()
-        .default(true)
-        .describe(
-          "Run more trials of a case with a new failure and, without rounds, of any case whose trials disagree.",
-        ),
-      further_batch: z
-        .boolean()
-        .default(defaults.further_batch)
-        .describe("Without rounds: run one more batch of trials if the first is inconclusive."),
       max_extra_runs: z
         .int()
         .min(0)
         .optional()
-        .describe("The most runs that may be added to the first `trials`."),
-      early_stop: z
-        .union([z.boolean(), word(["block", "block_and_pass"])])
-        .default(false)
-        .transform((value) => (value === true ? "block" : value))
-        .describe("Stop once a drop is certain (`true` or `block`), or also once it is ruled out."),
+        .describe("The most runs that may be added to the first `trials`, confirming ones included."),
     })
     .refine(({ trials, max_trials = trials }) => max_trials >= trials, {
       path: ["max_trials"],
       error: "it is under the stage's trials",
       params: { fix: "Raise max_trials, or lower trials." },
     })
-    .refine(({ max_trials, early_stop }) => !(max_trials && early_stop), {
-      path: ["early_stop"],
-      error: "a run in rounds takes every case",
-      params: { fix: "Remove early_stop, or max_trials." },
-    });
-  return z.preprocess(withRounds, stage).prefault({});
+    .transform(({ max_trials, ...rest }) => ({
+      ...rest,
+      max_trials: max_trials ?? Math.max(rest.trials, defaults.max_trials),
+    }));
+  return z.preprocess(refuseRemovedKeys, stage).prefault({});
 }
 
 const ONE_LOOK = {
   mode: "cascade",
   trials: 1,
   on_inconclusive: "warn",
-  further_batch: false,
+  max_trials: 1,
   replay: true,
 } as const;
 
@@ -116,7 +106,6 @@ export const stagesSchema = z
       mode: "full",
       trials: 4,
       on_inconclusive: "fail",
-      further_batch: true,
       max_trials: 8,
       replay: false,
     }),
@@ -126,9 +115,4 @@ export const stagesSchema = z
     path: ["release", "replay"],
     error: "a release is always live, since replay cannot see a provider change its model",
     params: { fix: "Remove it." },
-  })
-  .refine((stages) => stages.release.early_stop !== "block_and_pass", {
-    path: ["release", "early_stop"],
-    error: "a release never passes early",
-    params: { fix: "Use early_stop: block." },
   });

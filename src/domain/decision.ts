@@ -99,16 +99,19 @@ export interface CascadePolicy {
   seed: number;
 }
 
-/** The further looks that a run is allowed. They fix the split of alpha, whether or not they are taken. */
+/** The looks that a run may take. They fix the split of alpha, whether or not they are taken. */
 export interface Looks {
+  /** Whether a case can be run again, to confirm a failure. */
   confirming: boolean;
-  further: boolean;
-  early_stop: false | "block" | "block_and_pass";
-  /** Set for a run in rounds: the trials of each case at its first and at its last look. */
+  /** Whether the run may block before every case has run. */
+  early_stop: boolean;
+  /** The fewest and the most trials of a case. Without it, the trials that count are a fixed set. */
   rounds?: { first: number; last: number };
+  /** The most runs after each case's first trials. */
+  max_extra_runs?: number;
 }
 
-/** One case's trials on both sides. The gate, the scheduler and the pipeline all work on this. */
+/** One case's trials on both sides. The gate, the plan and the pipeline all work on this. */
 export interface CaseResults {
   id: string;
   scenario?: string;

@@ -44,21 +44,35 @@ export interface Restart {
   changed: string[];
 }
 
+export interface Failures {
+  failed: number;
+  trials: number;
+}
+
+/** The cases that their own tests proved broken, with the failures of them all on both sides. */
+export interface BrokenCases {
+  ids: string[];
+  pinned: Failures;
+  now: Failures;
+}
+
 type ReasonData =
-  /** `recurred`: the proof is that its cases failed again and again. `confirmed`: confirming trials made it surer. */
+  /** Either the metric's mean is significantly worse, or some cases broke, or both. */
   | {
       code: "significant_drop";
       metric: ChangedMetric;
       better: MetricSpec["better"];
-      recurred: boolean;
-      confirmed: boolean;
+      isMeanWorse: boolean;
+      broken?: BrokenCases;
     }
   | { code: "drop_not_ruled_out"; metric: ChangedMetric; margin: number; sizes?: Sizes }
+  /** Its cases are new or edited, and mostly fail. */
+  | { code: "unpinned_failures"; isAnyEdited: boolean }
   /** `rejected` counts the new and edited cases that have a rejected trial. */
   | { code: "no_drop"; metric: ChangedMetric; significant: boolean; rejected: number; rulesOnly: boolean }
   | { code: "must_pass" }
   | { code: "never"; check: string }
-  /** Without a metric, a new failure still waits for its confirming trials. */
+  /** Without a metric, its cases still wait for confirming trials. */
   | { code: "unsettled"; metric?: ChangedMetric }
   | { code: "cannot_see"; sight: Sight }
   | { code: "too_few_compared"; lost: number; pinned: number; margin: number }
@@ -108,19 +122,18 @@ export type OutsideReason =
   | { code: "missing_score"; gap: ScoreGap; guess?: string }
   | { code: "missing_assertion" };
 
-/** One reason for a verdict, and the cases that caused it. */
-export type GateReason = { verdict: Verdict; cases: string[] } & ReasonData;
+/** One reason for a verdict, and the cases that caused it. With `failsCheck`, it fails even where inconclusive runs only warn. */
+export type GateReason = { verdict: Verdict; cases: string[]; failsCheck?: boolean } & ReasonData;
 
 /** Something that a reader should know beside the reasons. */
 export type GateNote =
   | { code: "did_not_recur"; reason: GateReason }
   | { code: "rejected_uncompared" | "new" | "changed" | "removed" | "quarantined"; names: string[] }
-  | { code: "stopped_early" | "further_batch" | "passed_not_tested" | "better" }
+  | { code: "stopped_early" | "passed_not_tested" | "better" }
   | { code: "confirmed"; runs: number; cases: number }
-  | { code: "not_confirmed"; cases: number }
   | { code: "mix_differs"; rate: number; reweighted: number; compared: number }
   | { code: "tolerated_errors"; errors: number }
-  | { code: "within_min_drop"; metric: ChangedMetric }
+  | { code: "within_min_drop" | "fell_by_fixes"; metric: ChangedMetric }
   | { code: "new_check_failure" | "check_not_pinned"; check: string; names: string[] }
   | { code: "rules_cannot_see"; sight: Sight }
   | { code: "same_sample" }

@@ -1,8 +1,13 @@
 import type { CaseResults, Observation } from "../domain/decision.js";
 import type { GateNote, GateReason } from "../domain/gate.js";
 import { HARD_ERRORS, type HardError } from "../domain/signal.js";
+import type { Rerun } from "../domain/trial.js";
+import { groupBy } from "../text/keys.js";
 import type { GateInput } from "./input.js";
-import { CONFIRMING_TRIALS, checkSignal, everyTrial, failsCheck, ids, isRejected } from "./trials.js";
+import { checkSignal, everyTrial, failsCheck, ids, isRejected, twinOf, wasRun } from "./trials.js";
+
+/** A fault that must recur is cleared by this many confirming trials without it. */
+const CONFIRMING_TRIALS = 3;
 
 /** A fault that blocks without a test against noise: a rejected `must_pass` case, a new kind of hard error, or a check in `gate.never`. */
 export type CaseRule = {
@@ -50,7 +55,11 @@ export function caseRules({
   const pinned =
     baseline === "compared" ? [...cases, ...removed].filter((each) => each.baseline.length > 0) : [];
   const faulty = pinned.flatMap((each) => each.baseline.filter(({ hard_errors }) => hard_errors.length > 0));
-  const checks = pinned.length === 0 ? [] : HARD_ERRORS.filter((check) => !never.includes(check));
+  // Any agent crashes now and then. A crash that cannot be run again is left to the tests against noise.
+  const ruleOnCrashes = looks.confirming || everyCaseCrashed(cases.filter(wasRun));
+  const checks = HARD_ERRORS.filter(
+    (check) => pinned.length > 0 && !never.includes(check) && (check !== "has_output" || ruleOnCrashes),
+  );
   return [
     ...never.map((check) => ({ code: "never" as const, check, mustRecur: false })),
     { code: "must_pass", mustRecur: looks.confirming },
@@ -60,24 +69,59 @@ export function caseRules({
   ];
 }
 
-export function breaks(rule: CaseRule, each: CaseResults, traces = each.trials): boolean {
-  if (rule.code === "must_pass") return each.must_pass && traces.some(isRejected);
-  if (rule.code === "never") return traces.some(failsCheck(rule.check));
-  const isNew = (trace: Observation): boolean => !rule.pinnedItems || newItemsIn(trace, rule).length > 0;
-  return traces.some((trace) => trace.hard_errors.includes(rule.check) && isNew(trace));
+export function breaks(rule: CaseRule, each: CaseResults, trace: Observation): boolean {
+  if (rule.code === "must_pass") return each.must_pass && isRejected(trace);
+  if (rule.code === "never") return failsCheck(rule.check)(trace);
+  return trace.hard_errors.includes(rule.check) && (!rule.pinnedItems || newItemsIn(trace, rule).length > 0);
 }
 
-/** Whether a case has a fault that confirming trials could clear. */
-export function isSuspect(rules: CaseRule[], each: CaseResults): boolean {
-  return rules.some((rule) => rule.mustRecur && breaks(rule, each));
+function shows(rule: CaseRule, each: CaseResults): boolean {
+  return everyTrial(each).some((trace) => breaks(rule, each, trace));
+}
+
+export function hasFault(rules: CaseRule[], cases: CaseResults[]): boolean {
+  return rules.some((rule) => cases.some((each) => shows(rule, each)));
+}
+
+/**
+ * A case's faults under a rule, each with the confirming trials that tried it again. A replayed fault is tried on its own
+ * recording, since another may never reach it. If the pinned trial had the fault too, one that did not is taken.
+ */
+function retries(rule: CaseRule, each: CaseResults): { from?: number; tried: Observation[] }[] {
+  const isFaulty = (trace: Observation): boolean => breaks(rule, each, trace);
+  const recordingFor = (trace: Observation): number | undefined => {
+    const twin = twinOf(trace, each);
+    return (twin && isFaulty(twin) ? (each.baseline.find((other) => !isFaulty(other)) ?? twin) : twin)?.trial;
+  };
+  return [...groupBy(everyTrial(each).filter(isFaulty), recordingFor)].map(([from, [first]]) => ({
+    from,
+    tried: each.confirming
+      .slice(each.confirming.indexOf(first as Observation) + 1)
+      .filter(({ paired_with = from }) => paired_with === from),
+  }));
+}
+
+function recurred(rule: CaseRule, each: CaseResults): boolean {
+  return retries(rule, each).some(({ tried }) => tried.some((trace) => breaks(rule, each, trace)));
 }
 
 /** A fault stands until confirming trials clear it, so a spent budget lets none through. */
 function blocks(rule: CaseRule, each: CaseResults): boolean {
-  if (!rule.mustRecur) return breaks(rule, each, everyTrial(each));
-  return (
-    breaks(rule, each) && (each.confirming.length < CONFIRMING_TRIALS || breaks(rule, each, each.confirming))
-  );
+  if (!shows(rule, each)) return false;
+  if (!rule.mustRecur || recurred(rule, each)) return true;
+  return retries(rule, each).some(({ tried }) => tried.length < CONFIRMING_TRIALS);
+}
+
+/** The confirming trials that could still clear a fault. */
+export function ruleReruns(rules: CaseRule[], cases: CaseResults[]): Rerun[] {
+  return cases.flatMap((each) => {
+    const open = rules.filter((rule) => rule.mustRecur && shows(rule, each) && !recurred(rule, each));
+    const due = open
+      .flatMap((rule) => retries(rule, each))
+      .find(({ tried }) => tried.length < CONFIRMING_TRIALS);
+    const length = due ? CONFIRMING_TRIALS - due.tried.length : 0;
+    return Array.from({ length }, () => ({ id: each.id, from: due?.from }));
+  });
 }
 
 export function everyCaseCrashed(cases: CaseResults[]): boolean {
@@ -99,6 +143,6 @@ export function checkCases(
       const named = pinnedItems && { items: [...items].sort() };
       return [{ ...found, ...plain, ...named, everyCaseCrashed: everyCaseCrashed(cases) }];
     });
-  const cleared = reasonsFor((rule, each) => breaks(rule, each) && !blocks(rule, each));
+  const cleared = reasonsFor((rule, each) => shows(rule, each) && !blocks(rule, each));
   return { reasons: reasonsFor(blocks), notes: cleared.map((reason) => ({ code: "did_not_recur", reason })) };
 }

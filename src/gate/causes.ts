@@ -130,6 +130,9 @@ function searchFor(reason: GateReason, cases: CaseResults[], whole: FindingGroup
       return { groups: groupsIn(own), isRelevant: isDecisive, scenario: name };
     }
     case "significant_drop":
+      // A case may have broken only on a recording that a confirming trial replayed.
+      if (!reason.isMeanWorse)
+        return inNamed(reason.metric.kind === "check" ? isOf(reason.metric.name) : isDecisive);
       // Production's traces have no pinned ones, so there it is the commonest finding.
       return cases.some(isCompared)
         ? searchForDrop(reason.metric, cases, whole, groupsIn)

@@ -1,4 +1,3 @@
-import type { CaseResults } from "../domain/decision.js";
 import {
   type Comparison,
   type Interval,
@@ -9,16 +8,21 @@ import {
   TINY,
 } from "../domain/metric.js";
 import { upperBound } from "../stats/distributions.js";
-import { estimate, levelOf, scoreHalfWidth, shareLowerBound, shareUpperBound } from "../stats/interval.js";
+import {
+  estimate,
+  levelOf,
+  scoreHalfWidth,
+  shareLowerBound,
+  shareUpperBound,
+  trialsAtStake,
+} from "../stats/interval.js";
 import { meanOf, type Paired, strata } from "../stats/paired.js";
-import { repeatP } from "../stats/repeat-test.js";
 import { scoreDropP } from "../stats/score-test.js";
-import { type Stratum, shareDropP } from "../stats/share-test.js";
+import { shareDropP } from "../stats/share-test.js";
 import { groupBy } from "../text/keys.js";
-import type { EarlyStop } from "./early-stop.js";
-import { holm, type Levels } from "./looks.js";
-import type { Sample, Series } from "./series.js";
-import { CONFIRMING_TRIALS, isMixed, isRejected, streak, type Test } from "./trials.js";
+import type { CaseFindings, CaseTest } from "./each-case.js";
+import { holm, type Levels, LOOKS_WORSE } from "./looks.js";
+import { fellByFixes, type Sample, type Series } from "./series.js";
 
 /** Each end of a 95% interval. */
 export const TAIL = 0.025;
@@ -28,31 +32,26 @@ export interface ComparedMetric extends Series {
   /** The samples that have both sides. */
   pairs: Sample[];
   metric: Metric;
-  /** The drop is more than noise, whether or not it is over `min_drop`. */
+  /** The drop in the mean is more than noise, whether or not it is over `min_drop`. */
   significant: boolean;
   /** The largest drop that is not ruled out, for the metrics that a pass rests on. */
   openDrop?: number;
-  /** Of the test on new failures that recur, where the metric has one and some case is mixed. */
-  repeatP?: number;
-  /** Where only that test proves the drop: the cases whose new failure recurred. */
-  broken?: Sample[];
-  /** Confirming trials showed the drop again, and made it surer. */
-  confirmed?: boolean;
+  /** The cases that broke in this metric. */
+  broken?: CaseTest[];
+  /** A score that looks worse only because failures became passes. It never blocks. */
+  isExcused?: boolean;
 }
 
 /** One look at the results so far. */
 export interface Look {
   levels: Levels;
   minDrop: number;
-
-  /** In a run without rounds: the cases whose confirming trials may enter the test of a share. */
-  confirmed: Set<CaseResults>;
-  stop?: EarlyStop;
+  /** Some cases have not run yet. */
+  isPartial: boolean;
 }
 
 /** What a test finds, before the metrics share out alpha. */
-export type TestResult = Pick<Comparison, "interval" | "p"> &
-  Pick<ComparedMetric, "openDrop" | "repeatP" | "confirmed">;
+export type TestResult = Pick<Comparison, "interval" | "p"> & Pick<ComparedMetric, "openDrop">;
 
 export function uncompared(series: Series): ComparedMetric {
   const { kind, name, unit, samples } = series;
@@ -85,71 +84,50 @@ export function compared(
   return { ...series, pairs, metric, significant: false, ...found };
 }
 
-/** Compares each case with its own pinned trials. */
-export function againstBaseline(series: Series, look: Look): ComparedMetric {
-  const pairs = series.samples.filter(({ baseline }) => baseline.length > 0);
+export const pairsOf = ({ samples }: Series): Sample[] =>
+  samples.filter(({ baseline }) => baseline.length > 0);
+
+/** Compares each case with its own pinned trials. The figures are of `series`, and the test is of its whole `rounds`. */
+export function againstBaseline(series: Series, rounds: Series | undefined, look: Look): ComparedMetric {
+  const pairs = pairsOf(series);
   if (pairs.length === 0) return uncompared(series);
-  const [baseline, candidate] = [levelOf(pairs, "baseline"), levelOf(pairs, "candidate")];
-  const test = series.unit === "share" ? testShare : testScore;
-  const { interval, ...found } = look.stop ? afterStop(series, look.stop) : test(series, pairs, look);
-  const delta = candidate - baseline;
-  // `must_pass` cases run out of turn, so after a stop they count in the delta and not yet in the bets.
-  const around = interval && { low: Math.min(interval.low, delta), high: Math.max(interval.high, delta) };
-  return compared(series, pairs, [baseline, candidate], { ...found, interval: around });
-}
-
-/** Only the bets are valid at a time that the data chose. */
-function afterStop({ kind }: Series, { best, worst }: EarlyStop): TestResult {
-  if (kind !== "primary") return { interval: null, p: null };
-  return {
-    interval: { low: worst.lowerBound(TAIL), high: best.upperBound(TAIL) },
-    p: Math.min(1, 1 / best.under(0)),
-  };
-}
-
-function testScore({ tested, better }: Series, pairs: Sample[]): TestResult {
-  const change = estimate(pairs);
-  const half = scoreHalfWidth(pairs, change, TAIL);
-  const p = tested ? scoreDropP(strata(better === "lower" ? pairs.map(flipped) : pairs)) : null;
-  return { interval: half === undefined ? null : { low: change.delta - half, high: change.delta + half }, p };
+  const { levels, isPartial } = look;
+  // A run that stops for its results needs a wider interval, and gets that of the look which stopped it.
+  const tail = Math.min(TAIL, isPartial ? levels.primary : levels.pass);
+  const bounds = series.unit === "share" ? shareBounds(pairs) : undefined;
+  return compared(series, pairs, [levelOf(pairs, "baseline"), levelOf(pairs, "candidate")], {
+    interval: bounds
+      ? withinReach({ low: bounds.low(tail), high: bounds.high(tail) }, pairs)
+      : scoreInterval(pairs, tail),
+    p: series.tested ? dropP(series, rounds ? pairsOf(rounds) : []) : null,
+    openDrop: bounds && series.tested && series.decidesPass ? -bounds.low(levels.pass) : undefined,
+  });
 }
 
 /** Errors count for the candidate where it could be blocked, and against it where it could pass. */
-function testShare(series: Series, pairs: Sample[], look: Look): TestResult {
-  const unsure = pairs.some((pair) => pair.unsure);
-  const assuming = (end: "best" | "worst"): Sample[] =>
-    pairs.map((pair) => (pair.unsure ? { ...pair, candidate: pair.unsure[end] } : pair));
-  const best = unsure ? assuming("best") : pairs;
-  const upper = estimate(best);
-  const lower = unsure ? estimate(assuming("worst")) : upper;
-  const interval = withinReach(
-    { low: shareLowerBound(lower, TAIL), high: shareUpperBound(upper, TAIL) },
-    pairs,
-  );
-  if (!series.tested) return { interval, p: null };
-  const plain = shareDropP(strata(series.better === "lower" ? best.map(flipped) : best));
-  const takesConfirming =
-    look.confirmed.size > 0 && (series.kind === "primary" || series.kind === "scenario");
-  const p = takesConfirming ? shareDropP(strata(best.map((pair) => withConfirming(pair, look)))) : plain;
+export function assuming(end: "best" | "worst", pairs: Sample[]): Sample[] {
+  return pairs.map((pair) => (pair.unsure ? { ...pair, candidate: pair.unsure[end] } : pair));
+}
+
+function dropP({ unit, better }: Series, pairs: Sample[]): number {
+  const best = assuming("best", pairs);
+  return (unit === "share" ? shareDropP : scoreDropP)(strata(better === "lower" ? best.map(flipped) : best));
+}
+
+/** The one-sided bounds on the change in a share, each wrong with the chance that it is given. */
+export function shareBounds(pairs: Sample[]): Record<keyof Interval, (level: number) => number> {
+  const worst = estimate(assuming("worst", pairs));
+  const best = pairs.some(({ unsure }) => unsure) ? estimate(assuming("best", pairs)) : worst;
   return {
-    interval,
-    p,
-    confirmed: p < plain - TINY,
-    repeatP: series.fails && testRepeats(pairs, series.fails),
-    openDrop: series.decidesPass ? -shareLowerBound(lower, look.levels.pass) : undefined,
+    low: (level) => shareLowerBound({ ...worst, trials: trialsAtStake(pairs, 1) }, level),
+    high: (level) => shareUpperBound({ ...best, trials: trialsAtStake(pairs, 0) }, level),
   };
 }
 
-function testRepeats(pairs: Sample[], fails: Test): number | undefined {
-  const mixed = pairs.map(({ results }) => results).filter((each) => isMixed(each, fails));
-  if (mixed.length === 0) return undefined;
-  return repeatP(
-    mixed.map((each) => ({
-      pinned: each.baseline.length,
-      trials: each.trials.length,
-      streak: streak(each, fails),
-    })),
-  );
+function scoreInterval(pairs: Sample[], tail: number): Interval | null {
+  const change = estimate(pairs);
+  const half = scoreHalfWidth(pairs, change, tail);
+  return half === undefined ? null : { low: change.delta - half, high: change.delta + half };
 }
 
 /** A share cannot rise by more than the baseline may lack, nor fall by more than it may have. */
@@ -161,56 +139,35 @@ function withinReach({ low, high }: Interval, pairs: Sample[]): Interval {
   return { low: -capped(-low, level), high: capped(high, 1 - level) };
 }
 
-function withConfirming(pair: Sample, { confirmed }: Look): Stratum {
-  const { results, baseline, candidate } = pair;
-  if (!confirmed.has(results)) return pair;
-  // Any after the first three were run because those failed.
-  const confirming = results.confirming.slice(0, CONFIRMING_TRIALS).map((trace) => +!isRejected(trace));
-  return { baseline, candidate, confirming };
-}
-
 function flipped({ baseline, candidate, replayed }: Paired): Paired {
   const flip = (value: number): number => 1 - value;
   return { baseline: baseline.map(flip), candidate: candidate.map(flip), replayed };
 }
 
 /** Shares out the look's alpha among the metrics that have a p-value, and gives each its reading. */
-export function addReadings(metrics: ComparedMetric[], look: Look): ComparedMetric[] {
-  const tested = metrics.filter(({ metric }) => typeof metric.comparison?.p === "number");
-  if (!look.stop) markSignificant(tested, look.levels);
-  for (const each of tested) {
-    const comparison = each.metric.comparison as Comparison;
-    const blocks = look.stop ? look.stop.because === "drop" : each.significant && isLarge(each, look.minDrop);
+export function addReadings(metrics: ComparedMetric[], cases: CaseFindings, look: Look): ComparedMetric[] {
+  const tests = metrics.flatMap((each) => {
+    const { comparison } = each.metric;
+    return typeof comparison?.p === "number" ? [{ each, comparison, p: comparison.p }] : [];
+  });
+  for (const [family, members] of groupBy(tests, ({ each }) => each.family ?? "others"))
+    for (const { each } of holm(members, look.levels[family])) each.significant = true;
+  // A check that failed only in confirming trials has no metric, and its cases go to the primary one.
+  const broken = groupBy(
+    cases.broken,
+    ({ way }) => tests.find(({ each }) => each.kind === way.kind && each.name === way.name) ?? tests[0],
+  );
+  for (const test of tests) {
+    const { each, comparison, p } = test;
+    each.broken = broken.get(test);
+    each.isExcused = (each.significant || p <= LOOKS_WORSE) && fellByFixes(each);
+    if (each.isExcused) each.significant = false;
+    // Where only its cases' own tests prove a drop, theirs is the p-value that is shown.
+    if (each.broken && !each.significant) comparison.p = cases.p;
+    const blocks = (each.significant || each.broken) && isLarge(each, look);
     comparison.reading = blocks ? "worse" : readingWithoutBlock(comparison.interval, each);
   }
   return metrics;
-}
-
-/** Where it takes the recurring failures to prove a drop, theirs is the p-value that is shown. */
-function markSignificant(metrics: ComparedMetric[], levels: Levels): void {
-  const tests = metrics.flatMap((each) => {
-    const family = each.kind === "primary" ? "primary" : "others";
-    const plain = { each, family, p: each.metric.comparison?.p as number, isRepeat: false } as const;
-    if (each.repeatP === undefined) return [plain];
-    return [
-      plain,
-      { each, family: levels.repeats ? "repeats" : "others", p: each.repeatP, isRepeat: true } as const,
-    ];
-  });
-  const found = [...groupBy(tests, ({ family }) => family)].flatMap(([family, members]) =>
-    holm(members, levels[family] ?? 0),
-  );
-  for (const { each, p, isRepeat } of found.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat))) {
-    if (isRepeat && !each.significant) {
-      const { pairs, fails, metric } = each;
-      (metric.comparison as Comparison).p = p;
-      each.broken = pairs.filter(({ results }) => fails && streak(results, fails) > 1);
-      each.confirmed = each.broken.some(
-        ({ results }) => streak(results, fails as Test) > results.trials.length,
-      );
-    }
-    each.significant = true;
-  }
 }
 
 /** How far a change goes in the direction that is worse for its metric. */
@@ -218,16 +175,18 @@ export function worseBy(change: number, { better }: MetricSpec): number {
   return better === "lower" ? change : -change;
 }
 
-function isLarge(each: ComparedMetric, minDrop: number): boolean {
-  const { delta, baseline } = each.metric.comparison as Comparison;
+function isLarge(each: ComparedMetric, { minDrop, isPartial }: Look): boolean {
+  const { delta, baseline, interval } = each.metric.comparison as Comparison;
   // Cases that broke are no less broken for others that got lucky, so with no `min_drop` their sum does not matter.
-  if (minDrop === 0 && each.broken) return true;
-  return (
-    worseBy(delta, each) > minDrop * (each.scale === "baseline" ? Math.abs(baseline) : each.scale) + TINY
-  );
+  if (minDrop === 0) return each.broken !== undefined || worseBy(delta, each) > TINY;
+  // The cases that have not run could bring the drop under `min_drop`, so a part must be sure to be over it.
+  const changes = isPartial ? [interval?.low ?? 0, interval?.high ?? 0] : [delta];
+  const least = minDrop * (each.scale === "baseline" ? Math.abs(baseline) : each.scale);
+  return changes.every((change) => worseBy(change, each) > least + TINY);
 }
 
-function readingWithoutBlock(interval: Interval | null, spec: MetricSpec): Reading {
+function readingWithoutBlock(interval: Interval | null, spec: ComparedMetric): Reading {
+  if (spec.isExcused) return "not tested";
   if (!interval || spansZero(interval)) return "within noise";
   return worseBy(interval.low, spec) > 0 ? "lower, not significant" : "better";
 }

@@ -1,17 +1,18 @@
 // A release that corrects a check makes it fail what it used to pass. Against findings from before the correction, that
-// looks just like a worse agent, so such a drop is an error and never a block.
+// looks just like a worse agent, so such a drop is an error, where it would have failed the check.
 
 import type { CaseResults } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
 import { everyTrial, failsCheck, isCompared, shareWhere } from "./trials.js";
 
-/** Whether a block says that the rules find more than in the baseline. A judge's ratings do not come from the rules. */
+/** Whether a reason to fail says that the rules find more than in the baseline. A judge's ratings do not come from the rules. */
 function restsOnPinnedRules(reason: GateReason): boolean {
   if (reason.code === "significant_drop") return reason.metric.kind !== "dimension";
+  if (reason.code === "drop_not_ruled_out") return reason.failsCheck === true;
   return reason.code === "hard_error" || (reason.code === "limit" && reason.key === "max_rise");
 }
 
-/** The reasons, with one error in place of the blocks that the `corrected` checks may have caused. */
+/** The reasons, with one error in place of those that the `corrected` checks may have caused. */
 export function withCorrections(
   reasons: GateReason[],
   run: CaseResults[],

@@ -4,12 +4,10 @@ import type { Decay, Fall } from "../domain/baseline.js";
 import type { EarlierResult, TrialSet } from "../domain/trial.js";
 import { levelOf } from "../stats/interval.js";
 import { shareDropP } from "../stats/share-test.js";
+import { SLOW_FALL_SHARE } from "./looks.js";
 
 /** How many earlier pins a baseline remembers. */
 export const PINS_KEPT = 30;
-
-/** A slow fall fails a release, beside the tests that spend `alpha` there, so it has only this share of it. */
-const SHARE_OF_ALPHA = 0.1;
 
 /** By case, a 1 for each trial that was not rejected, and a 0 for each that was. */
 export type KeptTrials = ReadonlyMap<string, (0 | 1)[]>;
@@ -72,7 +70,7 @@ export function slowDecay(
 ): Decay | undefined {
   const pins = [...rememberedPins(baseline, pinned).values()];
   const falls = pins.flatMap((then, at) => {
-    const fall = significantFall(then, now, (SHARE_OF_ALPHA * alpha) / pins.length);
+    const fall = significantFall(then, now, (SLOW_FALL_SHARE * alpha) / pins.length);
     return fall ? [{ ...fall, pinsAgo: at + 1 }] : [];
   });
   return falls.sort((a, b) => a.p - b.p || b.before - a.before)[0];

@@ -1,37 +1,52 @@
 // What the comparison of each metric means for the verdict.
 
 import type { CaseResults } from "../domain/decision.js";
-import type { GatePolicy, GateReason, Sizes } from "../domain/gate.js";
+import type { BrokenCases, Failures, GatePolicy, GateReason, Sizes } from "../domain/gate.js";
 import { type ChangedMetric, type Comparison, TINY } from "../domain/metric.js";
-import { mean, meanOf, variance } from "../stats/paired.js";
+import type { Sight } from "../domain/result.js";
+import { differenceOf, mean, meanOf, sum, variance } from "../stats/paired.js";
 import type { Design } from "../stats/power.js";
-import { type ComparedMetric, type Look, worseBy } from "./comparison.js";
+import { assuming, type ComparedMetric, type Look, pairsOf, shareBounds, worseBy } from "./comparison.js";
+import type { CaseTest } from "./each-case.js";
 import type { GateInput } from "./input.js";
-import { LOOKS_WORSE, reachedBy } from "./looks.js";
+import { LOOKS_WORSE } from "./looks.js";
 import { sizesFor } from "./power.js";
-import { type Sample, sampleIds } from "./series.js";
-import { ids, isRejected, looksBroken } from "./trials.js";
+import { measureShares, type Sample, type Series, sampleIds } from "./series.js";
+import { marginAsSeen, sightOf } from "./sight.js";
+import { isRejected } from "./trials.js";
 
-/** A reason for each metric that blocks: the primary one, then the surest. */
+/** More broken cases than this are a drop in the mean, and need not be named one by one. */
+export const FEW_CASES = 3;
+
+/** A reason for each metric that blocks: the primary one, then those with broken cases, then the surest. */
 export function significantDrops(metrics: ComparedMetric[], input: GateInput): GateReason[] {
-  const rank = ({ kind, metric }: ComparedMetric): number =>
-    kind === "primary" ? -1 : (metric.comparison?.p ?? 1);
+  const rank = ({ kind, metric, broken }: ComparedMetric): number =>
+    kind === "primary" ? -2 : broken ? -1 : (metric.comparison?.p ?? 1);
   return metrics
     .filter(({ metric }) => metric.comparison?.reading === "worse")
     .sort((a, b) => rank(a) - rank(b))
-    .map((each) => ({
-      verdict: "block",
-      recurred: each.broken !== undefined,
-      code: "significant_drop",
-      metric: each.metric as ChangedMetric,
-      better: each.better,
-      confirmed: each.confirmed === true,
-      cases: sampleIds(
-        input.patrol
-          ? each.pairs.filter((pair) => atBest(pair).includes(0))
-          : (each.broken ?? worsened(each)),
-      ),
-    }));
+    .map((each) => {
+      const { significant, broken = [] } = each;
+      const named = broken.length > 0 && (!significant || broken.length <= FEW_CASES);
+      const worse = input.patrol ? each.pairs.filter((pair) => atBest(pair).includes(0)) : worsened(each);
+      return {
+        verdict: "block",
+        code: "significant_drop",
+        metric: each.metric as ChangedMetric,
+        better: each.better,
+        isMeanWorse: significant,
+        broken: named ? together(broken) : undefined,
+        cases: [...new Set([...together(broken).ids, ...(significant ? sampleIds(worse) : [])])],
+      };
+    });
+}
+
+function together(tests: CaseTest[]): BrokenCases {
+  const total = (side: "pinned" | "now"): Failures => ({
+    failed: sum(tests.map((test) => test[side].failed)),
+    trials: sum(tests.map((test) => test[side].trials)),
+  });
+  return { ids: tests.map(({ results }) => results.id).sort(), pinned: total("pinned"), now: total("now") };
 }
 
 /** An error is no sign that a case got worse. */
@@ -46,33 +61,69 @@ function worsened(each: ComparedMetric): Sample[] {
     .map(({ pair }) => pair);
 }
 
-/** A reason for each metric in which a drop of `margin` is still possible. */
-export function openDrops(metrics: ComparedMetric[], input: GateInput, look: Look): GateReason[] {
-  const { margin } = input.policy;
-  return metrics
-    .filter(({ openDrop }) => openDrop !== undefined && openDrop >= margin)
-    .map((each) => ({
-      verdict: "inconclusive",
-      code: "drop_not_ruled_out",
-      metric: each.metric as ChangedMetric,
-      margin,
-      sizes: input.patrol ? undefined : sizesToSettle(each, input.policy, look),
-      cases: [],
-    }));
+export function sightWith(series: Series[], { badPinned }: GateInput): Sight | undefined {
+  return sightOf(
+    badPinned,
+    series.some(({ kind, tested }) => kind === "passed" && tested),
+  );
 }
 
-/** Why a run in rounds may not pass yet: a metric looks worse and there are rounds left, or a case awaits confirming trials. */
-export function unsettled(metrics: ComparedMetric[], run: CaseResults[], { looks }: GateInput): GateReason[] {
-  if (!looks.rounds) return [];
-  const open = { verdict: "inconclusive", code: "unsettled" } as const;
+/** The drop in a share that a pass must rule out. A push claims only that the rules passed, whatever they catch. */
+function marginIn(series: Series[], input: GateInput): number {
+  return marginAsSeen(input.policy.margin, input.claimsRulesOnly ? undefined : sightWith(series, input));
+}
+
+/** Whether the best guess at a drop is as large as `margin`. Such a run is not let through for being unsure. */
+function reachesMargin(pairs: Sample[], { margin, min_drop }: GatePolicy): boolean {
+  const drop = -meanOf(assuming("best", pairs), differenceOf);
+  return drop >= margin - TINY && drop > min_drop + TINY;
+}
+
+/** What `openDrops` will find, without the cost of the whole gate. */
+export function primaryDrop(
+  run: CaseResults[],
+  input: GateInput,
+  level: number,
+): { isRuledOut: boolean; reachesMargin: boolean } {
+  const shares = measureShares(run, input);
+  const margin = marginIn(shares, input);
+  const compared = shares.flatMap((each) => (each.tested ? [pairsOf(each)] : []));
+  const open = compared.filter((pairs) => pairs.length > 0 && -shareBounds(pairs).low(level) >= margin);
+  return {
+    isRuledOut: open.length === 0,
+    reachesMargin: open.some((pairs) => reachesMargin(pairs, input.policy)),
+  };
+}
+
+/** A reason for each metric in which a drop of `margin` is still possible. */
+export function openDrops(metrics: ComparedMetric[], input: GateInput, look: Look): GateReason[] {
+  const { policy, patrol } = input;
+  const margin = marginIn(metrics, input);
+  return metrics
+    .filter(({ openDrop }) => openDrop !== undefined && openDrop >= margin)
+    .map((each) => {
+      const failsCheck = !patrol && reachesMargin(each.pairs, policy);
+      return {
+        verdict: "inconclusive",
+        code: "drop_not_ruled_out",
+        failsCheck,
+        metric: each.metric as ChangedMetric,
+        margin: policy.margin,
+        sizes: patrol ? undefined : sizesToSettle(each, { ...policy, margin }, look),
+        cases: failsCheck ? sampleIds(worsened(each)) : [],
+      };
+    });
+}
+
+/** The early looks have little of alpha, so a metric that looks worse at one must be seen again before a pass. */
+export function looksWorse(metrics: ComparedMetric[]): GateReason[] {
   const worse = metrics.find(
-    ({ significant, metric, repeatP = 1 }) =>
-      !significant && Math.min(metric.comparison?.p ?? 1, repeatP) <= LOOKS_WORSE,
+    ({ significant, broken, isExcused, metric }) =>
+      !significant && !broken && !isExcused && (metric.comparison?.p ?? 1) <= LOOKS_WORSE,
   );
-  if (worse && reachedBy(run).trials < looks.rounds.last)
-    return [{ ...open, metric: worse.metric as ChangedMetric, cases: [] }];
-  const waiting = run.filter((each) => looksBroken(each, looks));
-  return waiting.length > 0 ? [{ ...open, cases: ids(waiting) }] : [];
+  return worse
+    ? [{ verdict: "inconclusive", code: "unsettled", metric: worse.metric as ChangedMetric, cases: [] }]
+    : [];
 }
 
 /** A change near zero is settled by ruling out the margin, and one near the margin by proving the drop. */
@@ -113,11 +164,8 @@ export function rejectedUncompared(input: GateInput): CaseResults[] {
   );
 }
 
-/** The largest drop in the primary metric that is not ruled out. It is the verdict's own bound in rounds, where only that allows for every look, and where the wider interval would seem to deny a pass. */
-export function missedDrop([primary]: ComparedMetric[], { looks, policy }: GateInput): number | null {
-  const interval = primary?.metric.comparison?.interval;
-  if (!interval) return null;
-  const { openDrop = -interval.low } = primary;
-  const isDenied = openDrop < policy.margin && -interval.low >= policy.margin;
-  return Math.max(0, looks.rounds || isDenied ? openDrop : -interval.low);
+/** The largest drop that is not ruled out: the very bound that a pass needs under `margin`. */
+export function missedDrop(metrics: ComparedMetric[]): number | undefined {
+  const open = metrics.flatMap(({ openDrop }) => openDrop ?? []);
+  return open.length > 0 ? Math.max(0, ...open) : undefined;
 }

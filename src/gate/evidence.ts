@@ -6,7 +6,10 @@ import { TINY } from "../domain/metric.js";
 import { sum } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
 import type { GateInput } from "./input.js";
-import { everyTrial, ids, isCompared, isError, isRejected, wasRun } from "./trials.js";
+import { everyTrial, ids, isCompared, isError, isRejected, shareWhere, wasRun } from "./trials.js";
+
+/** So many failing cases matter in a set of any size. */
+const MANY_CASES = 10;
 
 export const ERROR = { verdict: "error", cases: [] as string[] } as const;
 
@@ -57,7 +60,25 @@ export function missingBaseline(cases: CaseResults[], input: GateInput, floored:
     return [{ ...ERROR, code: "nothing_compared", compared: 0, total: cases.length }];
   if (cases.some(isCompared) && pinned.every(({ baseline }) => baseline.every(isRejected)))
     return [{ ...ERROR, code: "baseline_all_rejected" }];
-  return input.columns ? [] : lostPins(input, pinned.length);
+  return input.columns ? [] : [...unpinnedFailures(cases, input.policy), ...lostPins(input, pinned.length)];
+}
+
+/** Failures in new and edited cases are in no comparison, so a set with many of them is red until they are pinned. */
+function unpinnedFailures(cases: CaseResults[], { margin }: GatePolicy): GateReason[] {
+  const failing = cases.filter(
+    ({ baseline, trials }) => baseline.length === 0 && shareWhere(trials, isRejected) > 0.5,
+  );
+  if (failing.length === 0 || failing.length < Math.min(margin * cases.length - TINY, MANY_CASES)) return [];
+  const isAnyEdited = failing.some(({ changed }) => changed);
+  return [
+    {
+      verdict: "inconclusive",
+      code: "unpinned_failures",
+      failsCheck: true,
+      isAnyEdited,
+      cases: ids(failing),
+    },
+  ];
 }
 
 /** Edited and removed cases could all have broken unseen, so past `margin` of them no drop is ruled out. */

@@ -2,23 +2,24 @@ import type { CaseResults } from "../domain/decision.js";
 import { type Assessment, awaitsApproval, type GateNote, type GateReason } from "../domain/gate.js";
 import { type FalsePass, type GateResult, VERDICTS, type Verdict } from "../domain/result.js";
 import type { Shard } from "../domain/run.js";
-import { type CaseRule, caseRules, checkCases, everyCaseCrashed, isSuspect } from "./case-rules.js";
+import { type CaseRule, caseRules, checkCases, everyCaseCrashed, hasFault } from "./case-rules.js";
 import { addReadings, againstBaseline, type ComparedMetric, type Look, shownMetrics } from "./comparison.js";
 import { withCorrections } from "./corrected.js";
-import { missedDrop, noDrop, openDrops, significantDrops, unsettled } from "./drops.js";
-import { type EarlyStop, earlyStop } from "./early-stop.js";
+import { looksWorse, missedDrop, noDrop, openDrops, sightWith, significantDrops } from "./drops.js";
+import { type CaseFindings, testEachCase } from "./each-case.js";
 import { missingBaseline, missingTraces, withMisquotesAsErrors } from "./evidence.js";
 import { checkFloors } from "./floors.js";
 import { againstHistory, historyNotes, recentDays, weakHistory } from "./history.js";
 import type { GateInput, PatrolInput } from "./input.js";
 import { checkLimits } from "./limits.js";
-import { levelsAt, reachedBy } from "./looks.js";
+import { inWholeRounds, levelsAt, reachedBy, roundsLeft } from "./looks.js";
 import { comparisonNotes, metricNotes, newCheckFailures, toleratedErrors } from "./notes.js";
+import { pathReruns } from "./reruns.js";
 import { checkRisk, correctedPassRate, falsePassRisk } from "./risk.js";
 import { measureAll, type Series } from "./series.js";
-import { cannotSee, sightOf, trueDrop } from "./sight.js";
+import { cannotSee, trueDrop } from "./sight.js";
 import { toolUse } from "./tool-use.js";
-import { changedCases, countDecisions, disagrees, passRates, wasRun } from "./trials.js";
+import { changedCases, countDecisions, passRates, wasRun } from "./trials.js";
 
 /** The verdict on a run, a pair of tables or a sample of production, from its results alone. */
 export function gate(input: GateInput): Assessment {
@@ -32,53 +33,112 @@ export function gate(input: GateInput): Assessment {
 interface Reference {
   compare: (series: Series) => ComparedMetric;
   /** Why it gives no verdict. `floored`: a floor was checked, and can gate alone. */
-  gaps: (metrics: ComparedMetric[], floored: boolean) => GateReason[];
-  notes: (metrics: ComparedMetric[], verdict: Verdict, isComplete: boolean) => GateNote[];
+  gaps: (due: CaseResults[], metrics: ComparedMetric[], floored: boolean) => GateReason[];
+  notes: (tested: Tested, verdict: Verdict, isComplete: boolean) => GateNote[];
   patrol?: GateResult["patrol"];
 }
 
+/** What the tests and the rules find in the cases that have run. */
+interface Tested {
+  run: CaseResults[];
+  /** The same cases, with only the trials of whole rounds. */
+  rounds: CaseResults[];
+  reference: Reference;
+  metrics: ComparedMetric[];
+  blocks: GateReason[];
+  /** Why the run may not pass yet. */
+  open: GateReason[];
+  notes: GateNote[];
+  /** The cases that block by themselves. */
+  broken: string[];
+  /** A block is certain before every case has run, which excuses the others. */
+  stop: boolean;
+}
+
+function test(input: GateInput): Tested {
+  const { cases, policy, looks } = input;
+  const reached = reachedBy(cases);
+  const run = cases.filter((each) => !each.quarantine && wasRun(each));
+  const rounds = inWholeRounds(run, looks, reached);
+  const levels = levelsAt(input, reached);
+  const look = { levels, minDrop: policy.min_drop, isPartial: looks.early_stop && reached.isPartial };
+  const reference = input.patrol ? history(run, input.patrol, look) : baseline(run, rounds, input, look);
+  const eachCase = testEachCase(run, levels.cases);
+  const metrics = addReadings(measureAll(run, input).map(reference.compare), eachCase, look);
+  const drops = significantDrops(metrics, input);
+  const rules = caseRules(input);
+  const faults = checkCases(rules, run);
+  const certainRules = rules.filter(({ mustRecur }) => !mustRecur);
+  return {
+    run,
+    rounds,
+    reference,
+    metrics,
+    // Where every case crashes, that is the news, and the drop only follows from it.
+    blocks: everyCaseCrashed(run) ? [...faults.reasons, ...drops] : [...drops, ...faults.reasons],
+    open: [
+      ...openDrops(metrics, input, look),
+      ...(roundsLeft(looks, reached.cases, reached.round) > 0 ? looksWorse(metrics) : []),
+      ...(looks.confirming ? unconfirmed(eachCase, rules, run) : []),
+    ],
+    notes: faults.notes,
+    broken: [
+      ...faults.reasons.flatMap((each) => each.cases),
+      ...eachCase.broken.map((each) => each.results.id),
+    ],
+    stop: look.isPartial && (drops.length > 0 || hasFault(certainRules, run)),
+  };
+}
+
+/** What the run may have missed. A push claims only that the rules passed, so what they do not catch is a warning there. */
+function unseen(
+  { run, metrics }: Tested,
+  input: GateInput,
+): { risk: FalsePass; reasons: GateReason[]; warnings: GateNote[] } {
+  const sight = sightWith(metrics, input);
+  const seen = missedDrop(metrics);
+  const riskOf = (missed: number | undefined): FalsePass =>
+    falsePassRisk(run, input.riskEvidence, missed ?? null);
+  if (!sight) return { risk: riskOf(seen), reasons: [], warnings: [] };
+  const missed = seen === undefined ? undefined : trueDrop(seen, sight);
+  if (input.claimsRulesOnly) {
+    const { margin } = input.policy;
+    const hidesDrop = cannotSee(sight) || ((seen ?? 1) < margin && (missed ?? 1) >= margin);
+    return {
+      risk: riskOf(seen),
+      reasons: [],
+      warnings: hidesDrop ? [{ code: "rules_cannot_see", sight }] : [],
+    };
+  }
+  const blind: GateReason = { verdict: "inconclusive", code: "cannot_see", sight, cases: [] };
+  return {
+    risk: { ...riskOf(missed), catches: sight },
+    reasons: cannotSee(sight) ? [blind] : [],
+    warnings: [],
+  };
+}
+
 function assess(input: GateInput): Assessment {
-  const { cases, policy } = input;
-  const stop = earlyStop(input);
+  const { cases, policy, looks, decided = cases } = input;
+  const tested = test(input);
+  const { run, rounds, reference, metrics, broken, stop } = tested;
+  const { risk, ...sight } = unseen(tested, input);
   const isDue = (each: CaseResults): boolean => !each.quarantine && (!stop || wasRun(each));
   const due = cases.filter(isDue);
-  const decided = input.decided ?? cases;
-  const run = due.filter(wasRun);
-  const rules = caseRules(input);
-  const look = lookAt(run, rules, input, stop);
-  const reference = input.patrol ? history(run, input.patrol, look) : baseline(due, run, input, look);
-  const metrics = addReadings(measureAll(run, input).map(reference.compare), look);
-  const sight = sightOf(
-    input.badPinned,
-    metrics.some(({ kind, tested }) => kind === "passed" && tested),
-  );
-  const missed = trueDrop(missedDrop(metrics, input), sight);
-  const risk: FalsePass = {
-    ...falsePassRisk(run, input.riskEvidence, missed),
-    ...(sight && { catches: sight }),
-  };
-  const blind = cannotSee(sight) ? [sight] : [];
-
-  const faults = checkCases(rules, run);
-  const drops = significantDrops(metrics, input);
   const given = input.reasons;
   const gaps = missingTraces(due, input);
   const floors = stop ? [] : checkFloors(decided.filter(isDue), metrics, input, gaps.length === 0);
   const reasons: GateReason[] = [
-    // Where every case crashes, that is the news, and the drop only follows from it.
-    ...(everyCaseCrashed(run) ? [...faults.reasons, ...drops] : [...drops, ...faults.reasons]),
+    ...tested.blocks,
     ...given,
     ...gaps,
-    ...reference.gaps(metrics, stop ? Boolean(policy.floors) : floors.length > 0),
-    ...(input.claimsRulesOnly ? [] : blind).map(
-      (sight): GateReason => ({ verdict: "inconclusive", code: "cannot_see", sight, cases: [] }),
-    ),
+    ...reference.gaps(due, metrics, stop ? Boolean(policy.floors) : floors.length > 0),
+    ...sight.reasons,
     ...noDrop(metrics, input),
     ...floors,
     ...(stop ? [] : checkLimits(metrics, run, input)),
     ...checkRisk(risk, policy.max_false_pass, run),
-    ...openDrops(metrics, input, look),
-    ...unsettled(metrics, run, input),
+    ...tested.open,
   ];
   const ruling = input.shard
     ? shardRuling([...given, ...gaps], input.shard)
@@ -87,34 +147,39 @@ function assess(input: GateInput): Assessment {
     ...ruling,
     counts: countDecisions(decided),
     ...passRates(decided.filter(isDue).filter(wasRun), input.canPass),
-    corrected_pass_rate: correctedPassRate(run, input.riskEvidence),
-    rounds: input.looks.rounds && { run: reachedBy(run).trials, most: input.looks.rounds.last },
+    corrected_pass_rate: correctedPassRate(rounds, input.riskEvidence),
+    rounds: looks.rounds && {
+      run: run.reduce((most, { trials }) => Math.max(most, trials.length), 0),
+      most: looks.rounds.last,
+    },
     metrics: shownMetrics(metrics, gaps.length === 0),
     false_pass: risk,
     tool_use: toolUse(run),
-    changes: changedCases(input, faults.reasons).filter(
+    changes: changedCases(input, broken).filter(
       ({ candidate }) => !input.patrol || candidate.kept < candidate.trials,
     ),
     cases_used: run.length,
     cases_total: cases.length,
-    stopped_early: stop !== undefined,
-    notes: [...faults.notes, ...reference.notes(metrics, ruling.verdict, gaps.length === 0)],
+    stopped_early: stop,
+    notes: [...tested.notes, ...reference.notes(tested, ruling.verdict, gaps.length === 0)],
     warnings: [
       ...newCheckFailures(run, input, ruling.reasons),
-      ...(input.claimsRulesOnly && ruling.verdict !== "block" ? blind : []).map(
-        (sight): GateNote => ({ code: "rules_cannot_see", sight }),
-      ),
+      ...(ruling.verdict === "block" ? [] : sight.warnings),
     ],
     ...(reference.patrol && { patrol: reference.patrol }),
   };
 }
 
-function baseline(due: CaseResults[], run: CaseResults[], input: GateInput, look: Look): Reference {
+function baseline(run: CaseResults[], rounds: CaseResults[], input: GateInput, look: Look): Reference {
+  const keyOf = ({ kind, label, name }: Series): string =>
+    kind === "primary" ? kind : `${kind} ${label} ${name}`;
+  const tested =
+    rounds === run ? undefined : new Map(measureAll(rounds, input).map((each) => [keyOf(each), each]));
   return {
-    compare: (series) => againstBaseline(series, look),
-    gaps: (_, floored) => missingBaseline(due, input, floored),
-    notes: (metrics, verdict) => [
-      ...comparisonNotes(run, input, look),
+    compare: (series) => againstBaseline(series, tested ? tested.get(keyOf(series)) : series, look),
+    gaps: (due, _, floored) => missingBaseline(due, input, floored),
+    notes: ({ metrics, stop }, verdict) => [
+      ...comparisonNotes(run, input, stop),
       ...(verdict === "error"
         ? []
         : [...toleratedErrors(run), ...metricNotes(metrics, input.policy, verdict)]),
@@ -126,8 +191,8 @@ function history(run: CaseResults[], patrol: PatrolInput, look: Look): Reference
   const recent = recentDays(patrol);
   return {
     compare: (series) => againstHistory(series, look, recent),
-    gaps: (metrics) => weakHistory(metrics, recent, patrol.restart),
-    notes: (metrics, _, isComplete) => [
+    gaps: (_, metrics) => weakHistory(metrics, recent, patrol.restart),
+    notes: ({ metrics }, _, isComplete) => [
       ...historyNotes(metrics, recent, patrol),
       ...(isComplete ? toleratedErrors(run) : []),
     ],
@@ -135,27 +200,12 @@ function history(run: CaseResults[], patrol: PatrolInput, look: Look): Reference
   };
 }
 
-function lookAt(run: CaseResults[], rules: CaseRule[], input: GateInput, stop: EarlyStop | undefined): Look {
-  const { looks, policy } = input;
-  const reached = reachedBy(run);
-  return {
-    levels: levelsAt(policy.alpha, looks, reached),
-    minDrop: policy.min_drop,
-
-    confirmed: new Set(reached.further || looks.rounds ? [] : fairlyConfirmed(run, rules)),
-    stop,
-  };
-}
-
-/**
- * The cases whose confirming trials were run whichever side did worse. Where a budget ran out, suspect cases
- * went first because the candidate failed them, and their trials would bias the test.
- */
-function fairlyConfirmed(run: CaseResults[], rules: CaseRule[]): CaseResults[] {
-  const due = run.filter(disagrees);
-  const confirmed = due.filter(({ confirming }) => confirming.length > 0);
-  if (confirmed.length === due.length) return confirmed;
-  return confirmed.filter((each) => !each.must_pass && !isSuspect(rules, each));
+/** A run does not pass while a case that may be broken, or a pinned path, waits for its confirming trials. */
+function unconfirmed({ suspects }: CaseFindings, rules: CaseRule[], run: CaseResults[]): GateReason[] {
+  const waiting = [...suspects.map(({ results }) => results), ...pathReruns(run, rules)].map(({ id }) => id);
+  return waiting.length > 0
+    ? [{ verdict: "inconclusive", code: "unsettled", cases: [...new Set(waiting)] }]
+    : [];
 }
 
 type Ruling = Pick<Assessment, "verdict" | "exit_code" | "reasons" | "overridden_by">;
@@ -165,9 +215,13 @@ function gravest(found: GateReason[], stage: Pick<GateInput, "onInconclusive" | 
   const verdict = VERDICTS.find((each) => found.some((reason) => reason.verdict === each));
   if (!verdict) throw new Error("A verdict needs at least one reason.");
   const shown: Verdict[] = verdict === "block" ? ["block", "error"] : [verdict];
-  const reasons = shown.flatMap((each) => found.filter((reason) => reason.verdict === each));
+  const failingFirst = found.toSorted(
+    (a, b) => Number(b.failsCheck ?? false) - Number(a.failsCheck ?? false),
+  );
+  const reasons = shown.flatMap((each) => failingFirst.filter((reason) => reason.verdict === each));
   if (verdict === "error") return { verdict, reasons, exit_code: 2 };
-  const fails = verdict === "block" || (verdict === "inconclusive" && stage.onInconclusive === "fail");
+  const failsUnsure = stage.onInconclusive === "fail" || reasons.some(({ failsCheck }) => failsCheck);
+  const fails = verdict === "block" || (verdict === "inconclusive" && failsUnsure);
   if (!fails) return { verdict, reasons, exit_code: 0 };
   const mayOverride = !reasons.some((reason) => reason.verdict === "error" || awaitsApproval(reason));
   return stage.override && mayOverride

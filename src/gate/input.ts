@@ -43,6 +43,8 @@ export interface GateInput {
   /** Whether the stage has a tier that can pass a trace. If not, rates are of traces not rejected. */
   canPass: boolean;
   looks: Looks;
+  /** The run is also tested against earlier pins, which takes a share of alpha. */
+  testsSlowFall?: boolean;
   seed: number;
   /** Strongest first. This run's own verified traces are in `cases`. */
   riskEvidence: RiskEvidence[];

@@ -4,12 +4,10 @@ import type { ChangedMetric } from "../domain/metric.js";
 import type { Verdict } from "../domain/result.js";
 import { meanOf, sum } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
-import type { ComparedMetric, Look } from "./comparison.js";
+import type { ComparedMetric } from "./comparison.js";
 import { rejectedUncompared } from "./drops.js";
 import type { GateInput } from "./input.js";
-import { reachedBy } from "./looks.js";
 import {
-  disagrees,
   errorCount,
   everyTrial,
   failedChecks,
@@ -25,7 +23,7 @@ import {
 const LEAST_SHIFT = 0.005;
 
 /** What a reader should know about how a run was compared with its baseline. `run` is the cases that count. */
-export function comparisonNotes(run: CaseResults[], input: GateInput, look: Look): GateNote[] {
+export function comparisonNotes(run: CaseResults[], input: GateInput, stopped: boolean): GateNote[] {
   const { cases, removed, baseline } = input;
   const listed = (
     code: "rejected_uncompared" | "new" | "changed" | "removed" | "quarantined",
@@ -33,9 +31,7 @@ export function comparisonNotes(run: CaseResults[], input: GateInput, look: Look
   ): GateNote[] => (found.length > 0 ? [{ code, names: ids(found) }] : []);
   return [
     ...listed("rejected_uncompared", rejectedUncompared(input)),
-    ...(look.stop
-      ? [{ code: "stopped_early" } as const]
-      : [...extraRounds(run, input), ...changedMix(run, input)]),
+    ...(stopped ? [{ code: "stopped_early" } as const] : [...confirmingRuns(run), ...changedMix(run, input)]),
     ...listed("new", baseline === "compared" ? run.filter((each) => !isCompared(each) && !each.changed) : []),
     ...listed(
       "changed",
@@ -49,18 +45,9 @@ export function comparisonNotes(run: CaseResults[], input: GateInput, look: Look
   ];
 }
 
-function extraRounds(run: CaseResults[], { looks }: GateInput): GateNote[] {
-  const confirmed = run.map(({ confirming }) => confirming.length).filter((runs) => runs > 0);
-  const notes: GateNote[] =
-    confirmed.length > 0 ? [{ code: "confirmed", runs: sum(confirmed), cases: confirmed.length }] : [];
-  if (looks.rounds) return notes;
-  if (reachedBy(run).further) return [...notes, { code: "further_batch" }];
-  const skipped = looks.confirming
-    ? run.filter((each) => each.confirming.length === 0 && disagrees(each))
-    : [];
-  return skipped.length > 0 && errorCount(run) === 0
-    ? [...notes, { code: "not_confirmed", cases: skipped.length }]
-    : notes;
+function confirmingRuns(run: CaseResults[]): GateNote[] {
+  const runs = run.map(({ confirming }) => confirming.length).filter((each) => each > 0);
+  return runs.length > 0 ? [{ code: "confirmed", runs: sum(runs), cases: runs.length }] : [];
 }
 
 /** Where the two sides have different mixes of scenarios: this run's rate, and what it would be at the baseline's mix. */
@@ -118,11 +105,12 @@ export function metricNotes(
   { min_drop }: GatePolicy,
   verdict: Verdict,
 ): GateNote[] {
-  return metrics.flatMap(({ kind, tested, significant, metric }): GateNote[] => {
+  return metrics.flatMap(({ kind, tested, significant, broken, isExcused, metric }): GateNote[] => {
     const reading = metric.comparison?.reading;
     if (!reading) return [];
     if (kind === "passed" && !tested) return [{ code: "passed_not_tested" }];
-    if (significant && reading !== "worse" && min_drop > 0)
+    if (isExcused) return [{ code: "fell_by_fixes", metric: metric as ChangedMetric }];
+    if ((significant || broken) && reading !== "worse" && min_drop > 0)
       return [{ code: "within_min_drop", metric: metric as ChangedMetric }];
     return kind === "primary" && reading === "better" && verdict === "pass" ? [{ code: "better" }] : [];
   });

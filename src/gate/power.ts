@@ -12,8 +12,8 @@ import {
   type RateGroup,
 } from "../stats/power.js";
 import { groupBy } from "../text/keys.js";
-import { type Levels, LOOKS_WORSE, levelsAt } from "./looks.js";
-import { CONFIRMING_TRIALS, ids, isKept, isRejected, shareWhere } from "./trials.js";
+import { LOOKS_WORSE, levelsAt } from "./looks.js";
+import { ids, isKept, isRejected, shareWhere } from "./trials.js";
 
 /** An unchanged agent that is inconclusive more often than this earns a warning. */
 const TOLERABLE = 0.1;
@@ -67,41 +67,28 @@ export function power(
   const rate = mean(rates);
   if (!(rate > 0)) return { ...known, pinned: 0, detectable_drop: null, inconclusive_rate: 1 };
 
-  // One trial of each case cannot show the noise, so the most that the pass rate allows is assumed.
-  const repeated = pinned.filter(({ baseline }) => baseline.length > 1);
-  const noise =
-    repeated.length > 0
-      ? meanOf(repeated, ({ baseline }) => variance(baseline.map((trace) => +isKept(trace))))
-      : rate * (1 - rate);
-  const design = {
-    cases: pinned.length,
-    pinned: depth ?? Math.round(meanOf(pinned, ({ baseline }) => baseline.length)),
-    trials: known.trials,
-    noise,
-  };
-  const levels = (further: boolean): Levels => levelsAt(policy.alpha, looks, { ...design, further });
-  const extra = looks.confirming && !looks.rounds && design.pinned > 1 ? CONFIRMING_TRIALS : 0;
+  const design = { ...designOf(pinned, known.trials), ...(depth && { pinned: depth }) };
+  const { noise } = design;
+  const levels = levelsAt({ policy, looks }, { ...design, isPartial: false, round: design.trials });
   const groups = trueRates(rates, noise);
   // A drop under the margin may pass in an early round, before those that would have proved it.
   const { first = trials, last = trials } = looks.rounds ?? {};
   const goesOn = (loss: number, round: number): boolean => {
-    const [sofar, drop] = [{ ...design, trials: round, extra }, rate * loss];
+    const [sofar, drop] = [{ ...design, trials: round }, rate * loss];
     const noisier = { ...sofar, noise: noise + drop * (1 - drop) };
     return (
-      1 - chanceWithin(noisier, policy.margin - drop, levels(false).pass) >= POWER ||
+      1 - chanceWithin(noisier, policy.margin - drop, levels.pass) >= POWER ||
       chanceOfBlock(groups, sofar, loss, LOOKS_WORSE) >= POWER
     );
   };
   const earlyRounds = Array.from({ length: last - first }, (_, at) => first + at);
   const blocks = (step: number): boolean =>
-    chanceOfBlock(groups, { ...design, extra }, step / LOSS_STEPS, levels(false).primary) >= POWER &&
+    chanceOfBlock(groups, design, step / LOSS_STEPS, levels.primary) >= POWER &&
     earlyRounds.every((round) => goesOn(step / LOSS_STEPS, round));
   const loss = leastEnough(1, LOSS_STEPS, blocks);
-  const level = levels(true).pass;
-  const inconclusive_rate =
-    1 - chanceWithin({ ...design, trials: design.trials * (looks.further ? 2 : 1) }, policy.margin, level);
+  const inconclusive_rate = 1 - chanceWithin(design, policy.margin, levels.pass);
   const needs =
-    inconclusive_rate > TOLERABLE ? sizesFor(design, policy.margin, level, 1 - TOLERABLE) : undefined;
+    inconclusive_rate > TOLERABLE ? sizesFor(design, policy.margin, levels.pass, 1 - TOLERABLE) : undefined;
   return {
     ...known,
     pinned: design.pinned,
@@ -109,6 +96,35 @@ export function power(
     inconclusive_rate,
     needs,
   };
+}
+
+function designOf(pinned: CaseResults[], trials: number): Design {
+  const rate = meanOf(pinned, ({ baseline }) => shareWhere(baseline, isKept));
+  const repeated = pinned.filter(({ baseline }) => baseline.length > 1);
+  // One trial of each case cannot show the noise, so the most that the pass rate allows is assumed.
+  const noise =
+    repeated.length > 0
+      ? meanOf(repeated, ({ baseline }) => variance(baseline.map((trace) => +isKept(trace))))
+      : rate * (1 - rate);
+  const depth = Math.round(meanOf(pinned, ({ baseline }) => baseline.length));
+  return { cases: pinned.length, pinned: depth, trials, noise };
+}
+
+/** The trials of each case, from `first` to `last` in quarters, with which one look is firm for an unchanged agent. */
+export function trialsForFirmVerdict(
+  cases: CaseResults[],
+  { alpha, margin }: GatePolicy,
+  { first, last }: NonNullable<Looks["rounds"]>,
+): number {
+  const pinned = cases.filter(({ quarantine, baseline }) => !quarantine && baseline.length > 0);
+  if (pinned.length === 0) return first;
+  const design = designOf(pinned, first);
+  const isFirm = (quarters: number): boolean => {
+    const [whole, part] = [Math.floor(quarters / 4), (quarters % 4) / 4];
+    const trials = 1 / ((1 - part) / whole + part / (whole + 1));
+    return chanceWithin({ ...design, trials }, margin, alpha) >= 1 - TOLERABLE;
+  };
+  return (leastEnough(4 * first, 4 * last, isFirm) ?? 4 * last) / 4;
 }
 
 /** Rates from a few trials lie further apart than the true ones. They are drawn in until they fit the noise that was seen. */

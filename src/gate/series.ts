@@ -1,17 +1,18 @@
 import type { CaseResults, Observation } from "../domain/decision.js";
-import { MEASURES, METRICS, type MetricSpec } from "../domain/metric.js";
-import type { Paired } from "../stats/paired.js";
+import { MEASURES, METRICS, type MetricSpec, TINY } from "../domain/metric.js";
+import { differenceOf, type Paired, sum } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
 import type { GateInput } from "./input.js";
 import {
   checkSignal,
   failedChecks,
-  failsCheck,
+  isCompared,
   isError,
   isPassed,
   isRejected,
   isReplayed,
   type Test,
+  twinOf,
 } from "./trials.js";
 
 /** One case's values of a metric, a value a trial. */
@@ -25,8 +26,8 @@ export interface Sample extends Paired {
 export interface Series extends MetricSpec {
   name: string;
   samples: Sample[];
-  /** Only for a metric whose new failures get confirming trials: whether a trace is such a failure. */
-  fails?: Test;
+  /** For a score: a trial's value. */
+  score?: Value;
 }
 
 type Value = (trace: Observation) => number | undefined;
@@ -34,17 +35,26 @@ type Value = (trace: Observation) => number | undefined;
 /** An outage or a cap ended it before any rule ran, so its length and cost are not the agent's. */
 const wasCutOff: Test = (trace) => isError(trace) && trace.signals?.length === 0;
 
-/** Every metric of a run, the primary one first. `cases` all have traces. */
-export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
-  const kept = cases.map((each) => decisions(each, (trace) => !isRejected(trace)));
+/** The metrics that a pass rests on: the primary one and, where some traces are left undecided, the share passed. */
+export function measureShares(cases: CaseResults[], { canPass }: GateInput): [Series, ...Series[]] {
+  const samples = cases.map((each) => decisions(each, (trace) => !isRejected(trace)));
   const deferred = ({ decision }: Observation): boolean => decision === "defer";
   const defers = cases.some(({ baseline, trials }) => baseline.some(deferred) || trials.some(deferred));
-  const name = input.canPass && !defers && !kept.some(({ unsure }) => unsure) ? "passed" : "not rejected";
+  const name = canPass && !defers && !samples.some(({ unsure }) => unsure) ? "passed" : "not rejected";
+  return [{ ...METRICS.primary, name, samples }, ...(canPass && defers ? [passed(cases)] : [])];
+}
+
+/**
+ * Every metric of a run, the primary one first. `cases` all have traces. To test one more value of a trial, give it a row
+ * in METRICS and a series here. Its value must not depend on which side the trial is on.
+ */
+export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
+  const shares = measureShares(cases, input);
+  const notRejected = shares[0].samples;
   const measured = cases.filter(({ trials }) => trials.some(({ measures }) => measures));
   const handedOver: Value = ({ handed_over }) => (handed_over === undefined ? undefined : +handed_over);
   const all: Series[] = [
-    { ...METRICS.primary, name, samples: kept, fails: input.looks.rounds && isRejected },
-    ...(input.canPass && defers ? [passed(cases)] : []),
+    ...shares,
     {
       ...METRICS.handover,
       name: "handed over",
@@ -55,9 +65,9 @@ export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
     },
     ...dimensions(cases, input),
     ...scores(cases, input),
-    ...slices(METRICS.scenario, kept, ({ scenario }) => (scenario === undefined ? [] : [scenario])),
+    ...slices(METRICS.scenario, notRejected, ({ scenario }) => (scenario === undefined ? [] : [scenario])),
     ...checks(cases),
-    ...slices(METRICS.tool, kept, toolsUsed),
+    ...slices(METRICS.tool, notRejected, toolsUsed),
     ...MEASURES.map((name) => ({
       ...METRICS[name],
       name,
@@ -82,13 +92,17 @@ function dimensions(cases: CaseResults[], { columns, advisoryJudge }: GateInput)
   const names = new Set<string>();
   for (const { trials } of cases)
     for (const trace of trials) for (const name in trace.dimensions) names.add(name);
-  return [...names].map((name) => ({
-    ...(columns ? METRICS.column : METRICS.dimension),
-    name,
-    samples: values(cases, (trace) => (trace.unproven?.includes(name) ? undefined : trace.dimensions[name])),
-    tested: !advisoryJudge,
-    better: columns?.lowerIsBetter.includes(name) ? "lower" : "higher",
-  }));
+  return [...names].map((name) => {
+    const score: Value = (trace) => (trace.unproven?.includes(name) ? undefined : trace.dimensions[name]);
+    return {
+      ...(columns ? METRICS.column : METRICS.dimension),
+      name,
+      score,
+      samples: values(cases, score),
+      tested: !advisoryJudge,
+      better: columns?.lowerIsBetter.includes(name) ? "lower" : "higher",
+    };
+  });
 }
 
 /** A score that only repeats pass or fail is left to the check's own metric, unless the gate is told to hold it. */
@@ -102,7 +116,7 @@ function scores(cases: CaseResults[], { scores = [], policy }: GateInput): Serie
       tested ||
       policy.floors?.dimensions?.[name] !== undefined ||
       cases.some(({ baseline, trials }) => baseline.some(isOwn) || trials.some(isOwn));
-    return isShown ? [{ ...METRICS.score, name, tested, samples: values(cases, score) }] : [];
+    return isShown ? [{ ...METRICS.score, name, tested, score, samples: values(cases, score) }] : [];
   });
 }
 
@@ -120,7 +134,7 @@ function checks(cases: CaseResults[]): Series[] {
       [trials, baseline].some((side) => side.some((trace) => passes(trace) !== undefined)),
     );
     const samples = values(applies, (trace) => passes(trace) ?? (isError(trace) ? undefined : 1));
-    return { ...METRICS.check, name, samples, fails: failsCheck(name) };
+    return { ...METRICS.check, name, samples };
   });
 }
 
@@ -147,7 +161,7 @@ function decisions(results: CaseResults, good: (trace: Observation) => boolean):
   const { trials } = results;
   const value = (trace: Observation): number => +good(trace);
   const replayed = isReplayed(results);
-  const baseline = replayed ? trials.map((trace) => twinOf(trace, results)) : results.baseline;
+  const baseline = replayed ? twinsOf(trials, results) : results.baseline;
   const sample = { results, replayed, baseline: baseline.map(value), candidate: trials.map(value) };
   if (!trials.some(isError)) return sample;
   const errorsAs = (guess: number): number[] =>
@@ -166,12 +180,10 @@ function values(cases: CaseResults[], value: Value): Sample[] {
   for (const results of cases) {
     const replayed = isReplayed(results);
     // A pair counts only where both of its trials have a value. With no such pair, the case is compared as a whole.
-    const hasBoth: Test = (trace) => isNumber(value(trace)) && isNumber(value(twinOf(trace, results)));
+    const hasBoth: Test = (trace) => [trace, ...twinsOf([trace], results)].map(value).every(isNumber);
     const paired = replayed ? results.trials.filter(hasBoth) : [];
     const [baseline, trials] =
-      paired.length > 0
-        ? [paired.map((trace) => twinOf(trace, results)), paired]
-        : [results.baseline, results.trials];
+      paired.length > 0 ? [twinsOf(paired, results), paired] : [results.baseline, results.trials];
     const candidate = numbers(trials);
     if (candidate.length > 0)
       samples.push({ results, replayed: paired.length > 0, baseline: numbers(baseline), candidate });
@@ -179,8 +191,23 @@ function values(cases: CaseResults[], value: Value): Sample[] {
   return samples;
 }
 
-function twinOf({ paired_with }: Observation, { baseline }: CaseResults): Observation {
-  return baseline.find(({ trial }) => trial === paired_with) as Observation;
+function twinsOf(trials: Observation[], results: CaseResults): Observation[] {
+  return trials.map((trace) => twinOf(trace, results) as Observation);
+}
+
+/**
+ * Whether a score fell only because failures became passes, as when a retry mends them by a longer path. So it is if
+ * fewer trials are rejected, and the score held once each rejected trial counts as the lowest.
+ */
+export function fellByFixes({ score, lowest, samples }: Series): boolean {
+  if (!score || lowest === undefined) return false;
+  const cases = samples.map(({ results }) => results).filter(isCompared);
+  const change = (value: Value): number =>
+    sum(values(cases, value).map((pair) => (pair.baseline.length > 0 ? differenceOf(pair) : 0)));
+  return (
+    change((trace) => +isRejected(trace)) < -TINY &&
+    change((trace) => (isRejected(trace) ? lowest : score(trace))) > -TINY
+  );
 }
 
 export function sampleIds(samples: readonly Sample[]): string[] {

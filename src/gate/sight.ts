@@ -20,10 +20,19 @@ export function cannotSee(sight: Sight | undefined): sight is Sight {
   return sight !== undefined && sight.bad_cases >= ENOUGH_BAD_CASES && sight.share < 0.5;
 }
 
-/** The true drop that would show as the one that was `seen`. A few bad cases say little, so one caught case is added to them. */
-export function trueDrop(seen: number | null, sight: Sight | undefined): number | null {
-  if (seen === null || !sight) return seen;
-  const added = sight.bad_cases < ENOUGH_BAD_CASES ? 1 : 0;
-  const share = (sight.share * sight.bad_cases + added) / (sight.bad_cases + added);
-  return share === 0 ? 1 : Math.min(1, seen / share);
+/** How much of a true drop shows. A few bad cases say little, so one caught case is added to them. */
+function shareShown({ share, bad_cases }: Sight): number {
+  const added = bad_cases < ENOUGH_BAD_CASES ? 1 : 0;
+  return (share * bad_cases + added) / (bad_cases + added);
+}
+
+/** The true drop that would show as the one that was `seen`. */
+export function trueDrop(seen: number, sight: Sight | undefined): number {
+  if (!sight) return seen;
+  return shareShown(sight) === 0 ? 1 : Math.min(1, seen / shareShown(sight));
+}
+
+/** What a true drop of `margin` shows as, and so what a pass must rule out. A stage that cannot see has its own reason. */
+export function marginAsSeen(margin: number, sight: Sight | undefined): number {
+  return !sight || cannotSee(sight) ? margin : margin * shareShown(sight);
 }

@@ -1,10 +1,9 @@
 // Counting a case's trials, and the rates and changes that are plain counts.
 
-import type { CaseResults, Decision, Looks, Observation } from "../domain/decision.js";
-import type { ChangedCase, GateReason } from "../domain/gate.js";
+import type { CaseResults, Decision, Observation } from "../domain/decision.js";
+import type { ChangedCase } from "../domain/gate.js";
 import { CHANGE_KINDS, type GateResult, type Tally } from "../domain/result.js";
 import type { Signal } from "../domain/signal.js";
-import { LONGEST_STREAK } from "../stats/repeat-test.js";
 import type { GateInput } from "./input.js";
 
 export type Test = (trace: Observation) => boolean;
@@ -38,22 +37,14 @@ export function errorCount(cases: readonly CaseResults[]): number {
   return cases.reduce((total, each) => total + countWhere(everyTrial(each), isError), 0);
 }
 
+/** The pinned trial that a trial was replayed from, and whose luck it shares. */
+export function twinOf({ paired_with }: Observation, { baseline }: CaseResults): Observation | undefined {
+  return paired_with === undefined ? undefined : baseline.find(({ trial }) => trial === paired_with);
+}
+
 /** Whether each of a case's trials was replayed from a pinned one. That is known before any result is. */
-export function isReplayed({ baseline, trials }: CaseResults): boolean {
-  const hasTwin: Test = ({ paired_with }) =>
-    paired_with !== undefined && baseline.some(({ trial }) => trial === paired_with);
-  return trials.length > 0 && trials.every(hasTwin);
-}
-
-/** Whether some of a case's trials, on either side, fail and some do not. */
-export function isMixed({ baseline, trials }: CaseResults, fails: Test): boolean {
-  const failed = countWhere(baseline, fails) + countWhere(trials, fails);
-  return baseline.length > 1 && failed > 0 && failed < baseline.length + trials.length;
-}
-
-/** Whether a case earns confirming trials in a run without rounds. It must not depend on which side did worse. */
-export function disagrees(each: CaseResults): boolean {
-  return isMixed(each, isRejected) && !isReplayed(each);
+export function isReplayed(each: CaseResults): boolean {
+  return wasRun(each) && each.trials.every((trace) => twinOf(trace, each));
 }
 
 /** A check's signal in a trace. A rubric's dimension of the same name is not it. */
@@ -69,28 +60,10 @@ export function failsCheck(name: string): Test {
 /** The critical checks that fail in any of these traces. A rubric's dimensions are metrics of their own. */
 export function failedChecks(traces: readonly Observation[], names = new Set<string>()): Set<string> {
   for (const { signals = [] } of traces) {
-    for (const { name, passed, critical, judgement } of signals)
-      if (!passed && critical && !judgement) names.add(name);
+    for (const signal of signals)
+      if (!signal.passed && signal.critical && !signal.judgement) names.add(signal.name);
   }
   return names;
-}
-
-/** How many of this run's trials fail in a row from the first, in a way that the baseline never did. */
-export function streak(each: CaseResults, fails: Test): number {
-  // One pinned trial says too little for a failure to count as new.
-  if (each.baseline.length < 2 || each.baseline.some(fails)) return 0;
-  const all = everyTrial(each);
-  const ended = all.findIndex((trace) => !fails(trace));
-  return ended === -1 ? all.length : ended;
-}
-
-/** Whether a case has a new failure in every trial so far, by a critical check or, in rounds, at all. More trials may prove it. */
-export function looksBroken(each: CaseResults, { rounds, confirming }: Looks): boolean {
-  const { length } = everyTrial(each);
-  if (!confirming || length >= LONGEST_STREAK || !each.trials.every(isRejected) || !wasRun(each))
-    return false;
-  const ways = [...(rounds ? [isRejected] : []), ...[...failedChecks(each.trials)].map(failsCheck)];
-  return ways.some((fails) => streak(each, fails) === length);
 }
 
 export function countDecisions(cases: readonly CaseResults[]): Record<Decision, number> {
@@ -128,9 +101,9 @@ export function tally(traces: Observation[]): Tally {
   return { kept: traces.length - countWhere(traces, isRejected), trials: traces.length };
 }
 
-/** By kind, and within a kind in the order of the set. `faults` are the blocks that need no test against noise. */
-export function changedCases({ cases, removed }: GateInput, faults: GateReason[]): ChangedCase[] {
-  const blocking = new Set(faults.flatMap((fault) => fault.cases));
+/** By kind, and within a kind in the order of the set. `broken` are the cases that block by themselves. */
+export function changedCases({ cases, removed }: GateInput, broken: string[]): ChangedCase[] {
+  const blocking = new Set(broken);
   const changes: ChangedCase[] = [];
   const add = (
     kind: ChangedCase["kind"] | undefined,
@@ -176,6 +149,3 @@ function kindOfCompared(each: CaseResults, blocks: boolean): ChangedCase["kind"]
     baseline.every(isKept) && !wasCleared && countWhere(all, isRejected) > countWhere(all, isKept);
   return blocks || keepsFailing ? "broken" : "flaky";
 }
-
-/** How many confirming trials a case gets at a time. */
-export const CONFIRMING_TRIALS = 3;

@@ -76,7 +76,7 @@ function rerun(
   });
   // A part takes no further rounds, and the finding may have come in one of them.
   const trials = Math.max(...ids.map((id) => results.get(id).trials.length));
-  const hadMore = (looks.rounds || looks.further) && trials > (request.trials ?? stage.trials);
+  const hadMore = looks.confirming && trials > (request.trials ?? stage.trials);
   const { seed } = results.policy;
   const command = commandsOf(setup).of(
     "run",

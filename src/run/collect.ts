@@ -3,22 +3,34 @@
 
 import type { Batch, CaseTrials, Plan, SetHeader, Trial, TrialSet } from "../domain/trial.js";
 
-/** Where trials come from: files, a live or replayed agent, recordings, shards, or a sample of production. */
-export interface TrialSource {
+/** A case with its trials: those of a set, or the rows of a table. */
+interface WithTrials {
+  trials: { trial: number }[];
+}
+
+/** Where trials come from: files, a live or replayed agent, recordings, shards, a table, or a sample of production. */
+export interface TrialSource<Case extends WithTrials = CaseTrials, Header = SetHeader> {
   /** The cases, with the trials that they have already. */
-  cases: ReadonlyMap<string, CaseTrials>;
+  cases: ReadonlyMap<string, Case>;
   /** What has measured the trials so far. */
-  header: () => SetHeader;
+  header: () => Header;
   /** Gives each trial of the batch to `add`, in any order. */
-  draw: (batch: Batch, soFar: TrialSet, add: (trial: Trial) => void) => Promise<void>;
+  draw: (
+    batch: Batch,
+    soFar: { header: Header; cases: Map<string, Case> },
+    add: (trial: Case["trials"][number] & { case_id: string }) => void,
+  ) => Promise<void>;
 }
 
 /** The order that trials arrive in leaves no mark on the set. */
-export async function collect(source: TrialSource, plan: Plan): Promise<TrialSet> {
-  const cases = new Map<string, CaseTrials>();
+export async function collect<Case extends WithTrials, Header>(
+  source: TrialSource<Case, Header>,
+  plan: (soFar: { header: Header; cases: Map<string, Case> }) => ReturnType<Plan>,
+): Promise<{ header: Header; cases: Map<string, Case> }> {
+  const cases = new Map<string, Case>();
   for (const [id, each] of source.cases) cases.set(id, { ...each, trials: [...each.trials] });
-  const add = (added: Trial): void => {
-    const { trials } = cases.get(added.case_id) as CaseTrials;
+  const add = (added: { case_id: string; trial: number }): void => {
+    const { trials } = cases.get(added.case_id) as Case;
     trials.splice(trials.findLastIndex(({ trial }) => trial < added.trial) + 1, 0, added);
   };
   for (;;) {

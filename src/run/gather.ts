@@ -10,10 +10,12 @@ import type { Notice } from "../domain/notice.js";
 import { applying, note, warning } from "../domain/notice.js";
 import type { Transcript } from "../domain/run.js";
 import type { Trace } from "../domain/trace.js";
-import type { Batch, Plan, Trial, TrialSet } from "../domain/trial.js";
+import type { Plan, Trial, TrialSet } from "../domain/trial.js";
 import { ONE_LOOK } from "../gate/looks.js";
-import { nextBatch } from "../gate/schedule.js";
-import { ids, wasRun } from "../gate/trials.js";
+import { Planner, type PlanOptions, within } from "../gate/plan.js";
+import { trialsForFirmVerdict } from "../gate/power.js";
+import { marginAsSeen, sightOf } from "../gate/sight.js";
+import { ids, isPassed, wasRun } from "../gate/trials.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { Gathered } from "../store/shard.js";
 import { affordableRuns } from "./caps.js";
@@ -26,21 +28,11 @@ import { learningNotices } from "./learn.js";
 import { givenFiles } from "./pinned.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
 import { replaySource, replays } from "./replay.js";
+import { RunResults } from "./results.js";
 import { isReviewed, ReviewQueue } from "./review-queue.js";
-import {
-  fromAgent,
-  fromStream,
-  fromTraces,
-  LeftOut,
-  traceFiles,
-  tracesInHand,
-  tracesOfCases,
-} from "./sources.js";
+import { fromAgent, fromStream, LeftOut, traceFiles, tracesInHand, tracesOfCases } from "./sources.js";
 import { openTiers, type Tiers } from "./tiers.js";
 import { TranscriptKeeper, transcriptOf, withPinnedTrials } from "./transcripts.js";
-
-/** Cases between two looks of an early stop, or a hundredth of a large set. Concurrency has no part, so it cannot move the verdict. */
-const STOP_BATCH = 8;
 
 /** A run with its trials. */
 export interface Collected {
@@ -65,10 +57,29 @@ export async function gather(prepared: RunContext, sample?: Trace[]): Promise<Co
         ...applying(rescoring.masked > 0 && note("masked_kept_findings", { traces: rescoring.masked })),
       );
     if (sample) return await gathering.all(sample);
-    return await (files ? gathering.files(files) : gathering.liveAgent());
+    return await (files ? gathering.files(files) : gathering.liveAgent(shardPlan(prepared)));
   } finally {
     await tiers.close();
   }
+}
+
+/** What a shard needs to know of the whole set, which it has only the baseline of. */
+function shardPlan({ request, setup, stage, cases, pinned, results }: RunContext): PlanOptions["shard"] {
+  if (!request.shard) return undefined;
+  const { gate } = setup.project.config;
+  const baseline = pinned.state === "compared" ? pinned.baseline : undefined;
+  const whole = RunResults.of(cases, baseline, results.policy, setup.host);
+  const sight = sightOf(
+    whole.badPinned(),
+    whole.cases.some((each) => each.baseline.some(isPassed)),
+  );
+  const policy = { ...gate, margin: marginAsSeen(gate.margin, sight) };
+  return {
+    trials:
+      request.trials ??
+      trialsForFirmVerdict(whole.cases, policy, { first: stage.trials, last: stage.max_trials }),
+    elsewhere: cases.length - results.cases.length,
+  };
 }
 
 class Gathering {
@@ -119,25 +130,17 @@ class Gathering {
   }
 
   async files(files: string[]): Promise<Collected> {
-    const { setup, stage, request, results, pinned, out } = this.context;
+    const { setup, request, results, pinned, out } = this.context;
     const found = await tracesAndAgent(setup.project, setup.host.env, files, [
       out,
       ...givenFiles(setup, request),
     ]);
     const changed = await changedSinceRecording(found, pinned.baseline?.header.files, request.baseCommit);
     if (changed) this.reasons.push({ verdict: "error", code: "old_traces", files: changed, cases: [] });
-    const traces = tracesOfCases(setup, files, results.byId, this.leftOut);
-    if (!stage.early_stop || request.shard) return this.all(traces);
-    // Stopping early takes cases in its own order, so the traces have to be held.
-    const held: Trace[] = [];
-    for await (const trace of traces) held.push(trace);
-    // A stop must not hide a case that has no trace.
-    if (new Set(held.map(({ case_id }) => case_id)).size < results.cases.length) return this.all(held);
-    const looks = { ...ONE_LOOK, early_stop: stage.early_stop };
-    return this.run(fromTraces(this.examiner, held), this.gatePlan(looks, 1), looks);
+    return this.all(tracesOfCases(setup, files, results.byId, this.leftOut));
   }
 
-  async liveAgent(): Promise<Collected> {
+  async liveAgent(shard: PlanOptions["shard"]): Promise<Collected> {
     const { setup, request, stage, results, out, pinned } = this.context;
     const isReplayed = replays(setup, request) && pinned.state === "compared";
     const replay = isReplayed ? replaySource(results, pinned.baseline, pinned.recordings) : undefined;
@@ -160,25 +163,21 @@ class Gathering {
     });
     this.agent = agent;
     if (agent.notResumed) this.notices.push(note("not_resumed", { why: agent.notResumed }));
-    const source = fromAgent(this.examiner, agent, trials * cases.length);
-    return this.run(source, this.gatePlan(looks, trials), looks).finally(() => agent.close());
+    const source = fromAgent(this.examiner, agent, trials * cases.length, replay);
+    const planner = new Planner({ trials, shard, concurrency: setup.project.config.agent.concurrency });
+    return this.run(source, this.underCaps(planner, looks), looks).finally(() => agent.close());
   }
 
-  /** The plan that asks the gate what it still needs. */
-  private gatePlan(looks: Looks, trials: number): Plan {
-    const { stage, setup } = this.context;
-    const batch = Math.max(STOP_BATCH, Math.ceil(this.context.results.cases.length / 100));
+  /** The plan, cut short where a batch after the first trials would pass a spending cap. */
+  private underCaps(planner: Planner, looks: Looks): Plan {
     return (soFar) => {
       const context = this.contextWith(soFar);
-      const next = (runsLeft: number): Batch | undefined =>
-        nextBatch(gateInput(context, looks), { trials, batch, maxExtraRuns: stage.max_extra_runs, runsLeft });
-      const isCapped = looks.rounds && context.results.cases.some(wasRun);
-      const runsLeft = isCapped
-        ? affordableRuns(setup.project.config, context.results, this.spend())
-        : Infinity;
-      const planned = next(runsLeft);
-      if (!planned && runsLeft < Infinity && next(Infinity)) this.notices.push(warning("stopped_by_cap", {}));
-      return planned;
+      const wanted = planner.next(gateInput(context, looks));
+      if (!wanted || wanted.round === "first") return wanted;
+      const { setup, results } = context;
+      const allowed = within(wanted, affordableRuns(setup.project.config, results, this.spend()));
+      if (!allowed) this.notices.push(warning("stopped_by_cap", {}));
+      return allowed;
     };
   }
 

@@ -1,6 +1,5 @@
 // A part is a run of some chosen cases, to look at while fixing them. It is never a verdict on the change.
 
-import type { StageConfig } from "../config/stages.js";
 import type { Case } from "../domain/case.js";
 import type { Assessment, GateReason } from "../domain/gate.js";
 import type { Shard } from "../domain/run.js";
@@ -101,11 +100,6 @@ function known(what: string, wanted: string[] = [], names: string[]): Set<string
     `There is no ${what} ${quoted(unknown)}.`,
     isList ? "Put spaces between the names, not commas." : hint,
   );
-}
-
-/** A part is one batch of trials. The others only serve a verdict. */
-export function inOneBatch(stage: StageConfig): StageConfig {
-  return { ...stage, confirm: false, further_batch: false, early_stop: false, max_trials: undefined };
 }
 
 /** Keeps the figures, and takes away all that was concluded from them. The exit code is never 0. */

@@ -32,13 +32,17 @@ export interface StagePolicy {
 }
 
 /** How a stage runs the agent. A shard sees only its own cases, so it can neither stop early nor tell when a verdict is firm. */
-export function runShape(stage: StageConfig, request: { trials?: number; shard?: Shard } = {}): RunShape {
-  const { confirm: confirming, max_trials: last } = stage;
+export function runShape(
+  stage: StageConfig,
+  request: { trials?: number; shard?: Shard; part?: object } = {},
+): RunShape {
+  const { max_trials: last, max_extra_runs } = stage;
   const trials = request.trials ?? stage.trials;
-  if (request.shard) return { trials, looks: { ...ONE_LOOK, confirming } };
-  if (last && request.trials === undefined)
-    return { trials, looks: { ...ONE_LOOK, confirming, rounds: { first: trials, last } } };
-  return { trials, looks: { confirming, further: stage.further_batch, early_stop: stage.early_stop } };
+  if (request.part) return { trials, looks: ONE_LOOK };
+  const looks = { ...ONE_LOOK, confirming: max_extra_runs !== 0, max_extra_runs };
+  if (request.shard || request.trials !== undefined) return { trials, looks };
+  const rounds = last > trials && looks.confirming ? { first: trials, last } : undefined;
+  return { trials, looks: { ...looks, early_stop: true, rounds } };
 }
 
 /** The stage's settings, with what has been measured about the judge laid over them. */

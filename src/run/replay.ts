@@ -1,7 +1,7 @@
 import type { ReplaySource } from "../agent/agent.js";
 import type { ReplaySummary } from "../domain/recording.js";
 import type { Spend } from "../domain/run.js";
-import type { TrialSet } from "../domain/trial.js";
+import type { Trial, TrialSet } from "../domain/trial.js";
 import type { Environment } from "../io/host.js";
 import { sum } from "../stats/paired.js";
 import type { Recordings } from "../store/recordings.js";
@@ -24,16 +24,30 @@ export function replays(setup: Pick<Setup, "project" | "host">, request: RunRequ
   return stages[request.stage].replay && request.replay !== false && !isScheduled(setup.host.env);
 }
 
-/** The k-th trial of a case is replayed from the k-th of its pinned ones. A new or edited case has none. */
+export interface Replays extends ReplaySource {
+  /** Says which pinned trial a trial is replayed from: the k-th, or the one with a number, or with neither, none. */
+  choose: (id: string, trial: number, source: { index?: number; from?: number }) => void;
+}
+
+/** Unless another is chosen, the k-th trial of a case is replayed from the k-th pinned one. A new or edited case has none. */
 export function replaySource(
   results: RunResults,
   baseline: TrialSet | undefined,
   recordings: Recordings | undefined,
-): ReplaySource | undefined {
+): Replays | undefined {
   const keys = baseline?.header.recorded?.keys;
-  return (
-    keys && recordings && { recordings, keys, pinned: (id, trial) => results.byId.get(id)?.pinned[trial] }
-  );
+  if (!keys || !recordings) return undefined;
+  const pinnedOf = (id: string): Trial[] => results.byId.get(id)?.pinned ?? [];
+  const chosen = new Map<string, number>();
+  return {
+    recordings,
+    keys,
+    choose: (id, trial, { index, from }) =>
+      chosen.set(`${trial} ${id}`, index ?? pinnedOf(id).findIndex((each) => each.trial === from)),
+    pinned: (id, trial) => pinnedOf(id)[chosen.get(`${trial} ${id}`) ?? trial],
+    has: (id, { trial, recording }) =>
+      pinnedOf(id).some((each) => each.trial === trial && each.recording === recording),
+  };
 }
 
 /** Undefined where no trial had a recording. The order that trials ended in leaves no mark. */

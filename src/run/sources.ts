@@ -5,13 +5,16 @@ import type { Agent } from "../agent/agent.js";
 import { recordedTraces } from "../agent/recorded.js";
 import type { Copy } from "../agent/recorded-files.js";
 import { copiedFiles } from "../agent/recorded-files.js";
+import type { Round } from "../domain/decision.js";
 import type { Notice } from "../domain/notice.js";
 import { applying, warning } from "../domain/notice.js";
 import type { Trace } from "../domain/trace.js";
+import type { Rerun } from "../domain/trial.js";
 import { findFiles } from "../io/globs.js";
 import { groupBy } from "../text/keys.js";
 import { nextTrial, type TrialSource } from "./collect.js";
 import type { Examiner } from "./examiner.js";
+import type { Replays } from "./replay.js";
 import type { Setup } from "./setup.js";
 
 function examinedBy(examiner: Examiner, draw: TrialSource["draw"]): TrialSource {
@@ -36,28 +39,35 @@ export function fromStream(
   });
 }
 
-/** Traces that are held, so that a plan can take their cases in any order. */
-export function fromTraces(examiner: Examiner, traces: Trace[]): TrialSource {
-  const byCase = groupBy(traces, ({ case_id }) => case_id);
-  return examinedBy(examiner, (batch, soFar, add) => {
-    const asked = batch.ids.flatMap((id) => byCase.get(id) ?? []);
-    return fromStream(examiner, asked, traces.length).draw(batch, soFar, add);
-  });
-}
-
 /** `planned` is the first round's runs, where its batches are only parts of it. */
-export function fromAgent(examiner: Examiner, agent: Agent, planned?: number): TrialSource {
+export function fromAgent(
+  examiner: Examiner,
+  agent: Agent,
+  planned?: number,
+  replays?: Replays,
+): TrialSource {
   const { setup } = examiner;
-  return examinedBy(examiner, async ({ round, ids, trials }, soFar, add) => {
-    const runs = ids.flatMap((id) => {
-      const { testCase } = examiner.results.get(id);
-      const first = nextTrial(soFar.cases.get(id)?.trials);
-      return Array.from({ length: trials }, (_, at) => ({ testCase, trial: first + at }));
+  return examinedBy(examiner, async (batch, soFar, add) => {
+    const asked: (Rerun & { round: Round })[] = [
+      ...(batch.reruns ?? []).map((rerun) => ({ ...rerun, round: "confirming" as const })),
+      ...batch.ids.flatMap((id) => Array.from({ length: batch.trials }, () => ({ id, round: batch.round }))),
+    ];
+    const runs = [...groupBy(asked, ({ id }) => id)].flatMap(([id, own]) => {
+      const { trials = [] } = soFar.cases.get(id) ?? {};
+      let counted = trials.filter(({ round }) => round !== "confirming").length;
+      return own.map((run, at) => {
+        const trial = nextTrial(trials) + at;
+        // A confirming trial names its recording, and uses up none of those that the other trials take in turn.
+        replays?.choose(id, trial, run.round === "confirming" ? run : { index: counted++ });
+        return { ...run, trial };
+      });
     });
-    const total = (round === "first" ? planned : undefined) ?? examiner.done[round] + runs.length;
-    const runOne = async ({ testCase, trial }: (typeof runs)[number]): Promise<void> => {
-      const trace = await agent.run(testCase, trial, round);
-      add(await examiner.examine({ ...trace, case_id: testCase.id, trial }, round, total));
+    const totals = { ...examiner.done };
+    for (const { round } of runs) totals[round]++;
+    totals.first = planned ?? totals.first;
+    const runOne = async ({ id, trial, round }: (typeof runs)[number]): Promise<void> => {
+      const trace = await agent.run(examiner.results.get(id).testCase, trial, round);
+      add(await examiner.examine({ ...trace, case_id: id, trial }, round, totals[round]));
     };
     await pMap(runs, runOne, { concurrency: tracesInHand(setup), signal: setup.host.signal });
   });

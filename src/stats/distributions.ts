@@ -17,8 +17,11 @@ export function skewedBelow(z: number, skewness: number): number {
   return Math.min(1, Math.max(normal / 4, normal - (density * skewness * (z * z - 1)) / 6));
 }
 
+const SMALL_FACTORIALS = Array.from({ length: 256 }, (_, n) => jStat.gammaln(n + 1));
+const logFactorial = (n: number): number => SMALL_FACTORIALS[n] ?? jStat.gammaln(n + 1);
+
 export function logChoose(n: number, k: number): number {
-  return jStat.gammaln(n + 1) - jStat.gammaln(k + 1) - jStat.gammaln(n - k + 1);
+  return logFactorial(n) - logFactorial(k) - logFactorial(n - k);
 }
 
 /** The one-sided Clopper-Pearson upper bound on a share seen `k` times in `n`. Neither need be whole. */

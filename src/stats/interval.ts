@@ -1,6 +1,6 @@
 import jStat from "jstat";
 import { zAbove } from "./distributions.js";
-import { differenceOf, extentOf, mean, meanOf, type Paired, strata, variance } from "./paired.js";
+import { differenceOf, extentOf, mean, meanOf, type Paired, strata, sum, variance } from "./paired.js";
 
 /** A change in a mean over fixed cases. */
 export interface MeanChange {
@@ -17,19 +17,35 @@ export interface MeanChange {
  */
 export function estimate(pairs: readonly Paired[]): MeanChange {
   const cases = pairs.length;
-  const delta = meanOf(pairs, differenceOf);
+  const differences = pairs.map(differenceOf);
+  const delta = mean(differences);
   let [spread, parts, freedom] = [0, 0, 0];
-  for (const pair of pairs) {
+  for (const [at, pair] of pairs.entries()) {
     const { baseline, candidate } = pair;
     const fewer = Math.min(baseline.length, candidate.length);
     if (fewer > 1 && pair.replayed) spread += variance(strata([pair]).map(differenceOf)) / fewer;
     else if (fewer > 1)
       spread += variance(baseline) / baseline.length + variance(candidate) / candidate.length;
-    else if (cases > 1) spread += ((differenceOf(pair) - delta) ** 2 * cases) / (cases - 1);
+    else if (cases > 1) spread += (((differences[at] as number) - delta) ** 2 * cases) / (cases - 1);
     parts += 1 / fewer;
     freedom += fewer > 1 ? fewer - 1 : (cases - 1) / cases;
   }
   return { delta, variance: spread / cases ** 2, trials: cases ** 2 / parts, freedom };
+}
+
+/**
+ * `trials`, for a share whose cases have different numbers of them. Only a case that had some `value` can lose it, so
+ * each counts by how often it had: few trials of a case that never passed hide no drop.
+ */
+export function trialsAtStake(pairs: readonly Paired[], value: 0 | 1): number {
+  let [stakes, parts] = [0, 0];
+  for (const { baseline, candidate } of pairs) {
+    const rate = (sum(baseline) + 0.5) / (baseline.length + 1);
+    const stake = value === 1 ? rate : 1 - rate;
+    stakes += stake;
+    parts += stake / Math.min(baseline.length, candidate.length);
+  }
+  return (pairs.length * stakes) / parts;
 }
 
 /**

@@ -18,7 +18,8 @@ export function strata(cases: readonly Paired[]): readonly Paired[] {
 
 export function sum(values: readonly number[]): number {
   let total = 0;
-  for (const value of values) total += value;
+  // Lists of whole numbers and of fractions both come here, and `for of` is several times slower on such a mix.
+  for (let at = 0; at < values.length; at++) total += values[at] as number;
   return total;
 }
 
@@ -36,7 +37,7 @@ export function meanOf<T>(items: readonly T[], value: (item: T) => number): numb
 export function variance(values: readonly number[]): number {
   const centre = mean(values);
   let squares = 0;
-  for (const value of values) squares += (value - centre) ** 2;
+  for (let at = 0; at < values.length; at++) squares += ((values[at] as number) - centre) ** 2;
   return squares / (values.length - 1);
 }
 

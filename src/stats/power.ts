@@ -35,27 +35,26 @@ export interface RateGroup {
 }
 
 /**
- * The chance that the exact test finds the loss of a share of every case's successes. `extra` is the confirming trials
- * of a case whose trials disagree. The test's statistic and its variance are both sums over cases, and rise together,
- * so their ratio is taken as normal by the delta method.
+ * The chance that the exact test finds the loss of a share of every case's successes. The test's statistic and its
+ * variance are both sums over cases, and rise together, so their ratio is taken as normal by the delta method.
  */
 export function chanceOfBlock(
   groups: RateGroup[],
-  sizes: Omit<Design, "cases" | "noise"> & { extra: number },
+  sizes: Omit<Design, "cases" | "noise">,
   loss: number,
   level: number,
 ): number {
-  const outcomes = outcomesOfCase(`${sizes.pinned} ${sizes.trials} ${sizes.extra}`);
+  const outcomes = outcomesOfCase(`${sizes.pinned} ${sizes.trials}`);
   const total = { lack: 0, spread: 0, third: 0, lackVariance: 0, spreadVariance: 0, covariance: 0 };
   for (const { rate, cases } of groups) {
     const now = rate * (1 - loss);
     const chances = outcomes.map(
-      ({ ways, pinned, own, runs }) =>
+      ({ ways, pinned, own }) =>
         ways *
         rate ** pinned *
         (1 - rate) ** (sizes.pinned - pinned) *
         now ** own *
-        (1 - now) ** (runs - own),
+        (1 - now) ** (sizes.trials - own),
     );
     const expected = (value: (outcome: CaseOutcome) => number): number => dot(chances, outcomes.map(value));
     const [lack, spread] = [expected((each) => each.lack), expected((each) => each.spread)];
@@ -78,10 +77,9 @@ export function chanceOfBlock(
 /** One way in which a case's trials can fall, with what it adds to the test. */
 interface CaseOutcome {
   ways: number;
-  /** Successes in the baseline, and in the candidate's `runs`. */
+  /** Successes in the baseline, and in the candidate. */
   pinned: number;
   own: number;
-  runs: number;
   /** How many successes the candidate lacks against a random deal, and that number's variance and third moment. */
   lack: number;
   spread: number;
@@ -89,11 +87,10 @@ interface CaseOutcome {
 }
 
 const outcomesOfCase = memoize((shape): CaseOutcome[] => {
-  const [pins, trials, confirming] = shape.split(" ").map(Number) as [number, number, number];
+  const [pins, trials] = shape.split(" ").map(Number) as [number, number];
   const upTo = (most: number): number[] => Array.from({ length: most + 1 }, (_, at) => at);
-  const outcome = (pinned: number, first: number, extra: number, more: number): CaseOutcome => {
-    const own = first + more;
-    const { from, chances } = candidatePart(pins, trials, extra, pinned + own);
+  const outcome = (pinned: number, own: number): CaseOutcome => {
+    const { from, chances } = candidatePart(pins, trials, pinned + own);
     const centre = dot(
       chances,
       chances.map((_, at) => from + at),
@@ -103,23 +100,17 @@ const outcomesOfCase = memoize((shape): CaseOutcome[] => {
         chances,
         chances.map((_, at) => (centre - from - at) ** power),
       );
-    const ways = Math.exp(logChoose(pins, pinned) + logChoose(trials, first) + logChoose(extra, more));
+    const ways = Math.exp(logChoose(pins, pinned) + logChoose(trials, own));
     return {
       ways,
       pinned,
       own,
-      runs: trials + extra,
       lack: centre - own,
       spread: moment(2),
       third: moment(3),
     };
   };
-  return upTo(pins).flatMap((pinned) =>
-    upTo(trials).flatMap((first) => {
-      const extra = (pinned + first) % (pins + trials) === 0 ? 0 : confirming;
-      return upTo(extra).map((more) => outcome(pinned, first, extra, more));
-    }),
-  );
+  return upTo(pins).flatMap((pinned) => upTo(trials).map((own) => outcome(pinned, own)));
 });
 
 /** The least whole number in the range that is `enough`, given that all above it are too. */

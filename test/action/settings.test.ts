@@ -32,7 +32,7 @@ describe("the config", () => {
     ["thresholds.accept", {}, { thresholds: { accept: 0.5 } }],
     ["thresholds.reject", {}, { thresholds: { reject: 0 } }],
     ["stages.pr.max_tier", {}, { stages: { pr: { max_tier: "L1" } } }],
-    ["stages.pr.early_stop", {}, { stages: { pr: { early_stop: "block_and_pass" } } }],
+    ["stages.pr.max_trials", {}, { stages: { pr: { max_trials: 2 } } }],
     ["stages.pr.max_extra_runs", {}, { stages: { pr: { max_extra_runs: 0 } } }],
     ["stages.release.on_inconclusive", {}, { stages: { release: { on_inconclusive: "warn" } } }],
     ["checks.read_only_tools", {}, { checks: { read_only_tools: ["*"] } }],

@@ -45,7 +45,12 @@ test.each([
   [`${LEAST}  command: run`, 'tiergate.yml:2: "agent" is not valid: it needs exactly one source'],
   [`${LEAST}stages: { pr: { trials: 0 } }`, 'tiergate.yml:4: "stages.pr.trials" is not valid'],
   [`${LEAST}thresholds: { accept: 0.3 }`, "reject is not under accept"],
-  [`${LEAST}stages: { release: { early_stop: block_and_pass } }`, "a release never passes early"],
+  [
+    `${LEAST}stages: { release: { early_stop: block } }`,
+    "Remove it: a run always stops once a drop is certain",
+  ],
+  [`${LEAST}stages: { pr: { confirm: false } }`, "set max_extra_runs: 0"],
+  [`${LEAST}stages: { pr: { further_batch: true } }`, "this key was removed"],
   [`${LEAST}cases: again`, "tiergate.yml:4: This is not valid YAML"],
   ["cases: *.jsonl", "Quote a value that starts with *"],
 ])("%j is refused with the place and the fix", (text, message) => {

@@ -22,7 +22,7 @@ judge: &judge
 verify: { outcome: true, judge: *judge }
 thresholds: { accept: 0.9 }
 gate: { floors: { pass_rate: 0.5 } }
-stages: { pr: { early_stop: true } }
+stages: { pr: { max_trials: 6 } }
 `;
 
 const mutated = (text) =>

@@ -1,6 +1,6 @@
 import { gateSchema } from "../../src/config/gate.js";
 import { gate } from "../../src/gate/gate.js";
-import { nextBatch } from "../../src/gate/schedule.js";
+import { Planner } from "../../src/gate/plan.js";
 import { everyTrial } from "../../src/gate/trials.js";
 import { wordAssessment } from "../../src/report/wording/assessment.js";
 
@@ -41,7 +41,7 @@ export const input = (all, { policy = {}, looks = {}, ...more } = {}) => ({
   policy: gateSchema.parse(policy),
   onInconclusive: "warn",
   canPass: true,
-  looks: { confirming: false, further: false, early_stop: false, ...looks },
+  looks: { confirming: false, early_stop: false, ...looks },
   seed: 1,
   riskEvidence: [],
   reasons: [],
@@ -52,24 +52,29 @@ export const worded = (run) => wordAssessment(gate(run), run.patrol ? "patrol" :
 
 export const verdictOn = (all, options) => worded(input(all, options));
 
-/** Follows the schedule with an agent, `(id, trial) => letter or trace`, and gates what it did. */
-export function live(all, agent, { plan = {}, ...options } = {}) {
+/**
+ * Follows the plan with an agent, `(id, trial, from) => letter or trace`, and gates what it did. `from` is the pinned trial
+ * that a replay would take, and with `replays` the trial is paired with it.
+ */
+export function live(all, agent, { plan = {}, replays = false, looks, ...options } = {}) {
   const run = input(
     all.map((each) => ({ ...each, trials: [], confirming: [] })),
-    options,
+    { looks: { confirming: true, ...looks }, ...options },
   );
+  const runOne = (id, round, from) => {
+    const each = run.cases.find((other) => other.id === id);
+    const trial = everyTrial(each).length;
+    const pinned = round === "confirming" ? from : each.baseline[each.trials.length]?.trial;
+    const [trace] = asTraces(agent(id, trial, pinned));
+    const paired_with = replays ? pinned : undefined;
+    each[round === "confirming" ? "confirming" : "trials"].push({ ...trace, trial, round, paired_with });
+  };
+  const planner = new Planner({ trials: 1, ...plan });
   const batches = [];
-  const next = () => nextBatch(run, { trials: 1, batch: 5, ...plan });
-  for (let batch = next(); batch; batch = next()) {
-    const { round } = batch;
+  for (let batch = planner.next(run); batch; batch = planner.next(run)) {
     batches.push(batch);
-    for (const each of run.cases.filter(({ id }) => batch.ids.includes(id))) {
-      for (let left = batch.trials; left > 0; left--) {
-        const trial = everyTrial(each).length;
-        const [trace] = asTraces(agent(each.id, trial));
-        each[round === "confirming" ? "confirming" : "trials"].push({ ...trace, trial, round });
-      }
-    }
+    for (const { id, from } of batch.reruns ?? []) runOne(id, "confirming", from);
+    for (const id of batch.ids) for (let left = batch.trials; left > 0; left--) runOne(id, batch.round);
   }
   return { ...worded(run), batches, runs: run.cases.flatMap(everyTrial).length, run };
 }

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { levelsAt } from "../../src/gate/looks.js";
 import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
 
 const lost = (n, more) => cases(n, "lost", "P", "R", more);
@@ -258,19 +257,6 @@ describe("the ruling", () => {
     });
     expect(verdictOn(cases(1, "gone", "P", ""), { shard }).exit_code).toBe(2);
   });
-
-  test.each([false, "block", "block_and_pass"])(
-    "with early_stop %s, all looks together spend alpha",
-    (early_stop) => {
-      const looks = { confirming: true, further: true, early_stop };
-      const [first, second] = [false, true].map((after) => levelsAt(0.05, looks, { further: after }));
-      expect(first.primary + first.others + second.primary + second.others + first.earlyBlock).toBeCloseTo(
-        0.05,
-        12,
-      );
-      expect(first.pass + second.pass + first.earlyPass).toBeCloseTo(0.05, 12);
-    },
-  );
 
   test("pass^k is the chance that k of a case's trials all pass", () => {
     const { pass_k } = verdictOn([...cases(1, "a", "P", "PPPR"), ...cases(1, "b", "P", "PDRP")]);

@@ -240,7 +240,7 @@ describe("a mistake in the set-up is named as one", () => {
     await cli("pin");
     configure({
       agent: { command: "echo No module named openaii >&2; exit 1" },
-      stages: { pr: { confirm: false } },
+      stages: { pr: { max_extra_runs: 0 } },
     });
     const { json } = await cli("run --json");
     expect(json.grounds[0]).toMatchObject({

@@ -36,7 +36,7 @@ it("max_extra_runs bounds the confirming trials", async () => {
   expect(agent.runs.length).toBeLessThanOrEqual(46);
 });
 
-it("an inconclusive release runs one further batch, and then fails", async () => {
+it("an inconclusive release runs up to max_trials, and then fails", async () => {
   const { cli, agent } = await liveTeam({ count: 4, isGood: (n, trial) => (n + trial) % 2 === 0 });
   const { code, json } = await cli("run --stage release --json");
   expect([code, json.verdict]).toEqual([1, "inconclusive"]);
@@ -49,7 +49,6 @@ it("stopping early really saves runs of the agent and calls to the judge", async
     judge: { model: "judge", base_url: judge.url, api_key_env: false },
     cache: false,
     pin: { trials: 1 },
-    stages: { pr: { early_stop: true } },
   };
   const { cli, agent, read } = await liveTeam({ count: 96, config });
   judge.requests.length = 0;

@@ -11,59 +11,27 @@ const judgedBy = ({ url }, more) => ({
 /** Passes half of the time, with other luck for each `version`. */
 const coin = (version) => (n, trial) => draw(version, n, trial) < 0.5;
 
-describe("a run in rounds", () => {
-  it.each([
-    [12, 4],
-    [20, 3],
-    [60, 1],
-  ])("passes a flawless agent on %i cases after %i rounds", async (count, run) => {
-    const { cli, agent } = await liveTeam({ count });
-    expect((await cli("run --json")).json).toMatchObject({
-      verdict: "pass",
-      rounds: { run, most: 4 },
-      trials: run,
-    });
-    expect(agent.runs).toHaveLength(count * run);
-  });
-
+describe("the plan", () => {
   it("proves one broken case with a few confirming trials, and says so", async () => {
     const { cli, agent } = await liveTeam({ count: 60 });
     agent.isGood = (n) => n !== 7;
     const { json } = await cli("run --json");
-    expect(agent.runs.slice(60).map(([n]) => n)).toEqual(Array(6).fill(7));
+    expect(agent.runs.slice(60).map(([n]) => n)).toEqual(Array(7).fill(7));
     expect(json.grounds[0]).toMatchObject({ verdict: "block", cases: ["case-07"] });
-    expect(json.reasons[0]).toMatch(/again and again, in confirming trials too.*not noise/);
-  });
-
-  it("gives no confirming trial to a case that failed in the baseline too", async () => {
-    const { cli, agent } = await liveTeam({ count: 80, isGood: (n, trial) => n !== 7 || trial === 2 });
-    expect((await cli("run --json")).json.verdict).toBe("pass");
-    expect(agent.runs).toHaveLength(80);
-  });
-
-  it("blocks many broken cases in the first round, once three of them have failed again", async () => {
-    const { cli, agent } = await liveTeam();
-    agent.isGood = (n) => n > 9;
-    expect([(await cli("run --json")).json.verdict, agent.runs.length]).toEqual(["block", 43]);
-  });
-
-  it("passes when three failures do not recur", async () => {
-    const { cli, agent } = await liveTeam();
-    agent.isGood = (n, trial) => n > 2 || trial > 0;
-    expect((await cli("run --json")).json.verdict).toBe("pass");
+    expect(json.reasons[0]).toBe(
+      "the case case-07 broke: it failed 8 of 8 trials, and 0 of 4 in the baseline",
+    );
   });
 
   it.each([
-    ["--trials 1", {}],
-    ["", { trials: 1 }],
-    ["", { confirm: true }],
-    ["", { further_batch: false }],
-    ["", { early_stop: false }],
-    ["", { max_extra_runs: 100 }],
-  ])("is not taken with the flags '%s' and the keys %j", async (flags, pr) => {
+    ["--trials 1", {}, 6],
+    ["", { max_extra_runs: 0 }, 6],
+    ["", { trials: 1 }, 24],
+    ["", { max_extra_runs: 100 }, 24],
+  ])("with the flags '%s' and the keys %j takes %i runs", async (flags, pr, runs) => {
     const { cli, agent } = await liveTeam({ count: 6, config: { stages: { pr } } });
     const { json } = await cli(`run --json ${flags}`.trim());
-    expect([json.verdict, json.rounds, agent.runs.length]).toEqual(["inconclusive", undefined, 6]);
+    expect([json.verdict, agent.runs.length]).toEqual(["inconclusive", runs]);
   });
 
   it("takes at least four at release, and at most max_trials", async () => {

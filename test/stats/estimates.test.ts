@@ -73,7 +73,7 @@ test.each([
   // With four, it is 6 losses of 400 or a few fewer, where two fall in one case.
   [4, 0.0195],
 ])("a steady agent with %i trials a side is blocked about 4 times in 5 for a loss of %f", (trials, loss) => {
-  const chance = chanceOfBlock([{ rate: 1, cases: 100 }], { pinned: trials, trials, extra: 0 }, loss, 0.025);
+  const chance = chanceOfBlock([{ rate: 1, cases: 100 }], { pinned: trials, trials }, loss, 0.025);
   expect(Math.abs(chance - 0.8)).toBeLessThan(0.06);
 });
 

@@ -2,7 +2,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { holm } from "../../src/gate/looks.js";
-import { Bets } from "../../src/stats/betting.js";
 import { SMALLEST_P } from "../../src/stats/convolution.js";
 import { sum } from "../../src/stats/paired.js";
 import { countedDropP, scoreDropP } from "../../src/stats/score-test.js";
@@ -14,14 +13,11 @@ const orders = (values) =>
     ? [values]
     : values.flatMap((value, at) => orders(values.toSpliced(at, 1)).map((rest) => [value, ...rest]));
 
-/** Goes through every order of each case's trials, but those that would not have been confirmed. */
+/** Goes through every order of each case's trials. */
 function bruteForce(strata) {
   let totals = new Map([[0, 1]]);
-  for (const { baseline, candidate, confirming = [] } of strata) {
-    const mixed = (order) => new Set(order.slice(0, baseline.length + candidate.length)).size > 1;
-    const deals = orders([...baseline, ...candidate, ...confirming]).filter(
-      (order) => confirming.length === 0 || mixed(order),
-    );
+  for (const { baseline, candidate } of strata) {
+    const deals = orders([...baseline, ...candidate]);
     const next = new Map();
     for (const deal of deals) {
       const own = sum(deal.slice(baseline.length));
@@ -30,7 +26,7 @@ function bruteForce(strata) {
     }
     totals = next;
   }
-  const seen = sum(strata.flatMap(({ candidate, confirming = [] }) => [...candidate, ...confirming]));
+  const seen = sum(strata.flatMap(({ candidate }) => candidate));
   return sum([...totals].map(([total, chance]) => (total <= seen ? chance : 0)));
 }
 
@@ -59,15 +55,6 @@ test("no change has a p-value of 1, and a vast one is not 0", () => {
 
 test("the test of a share equals a count of every deal", () => {
   holdsFor(fc.record({ baseline: trials(0, 1, 3), candidate: trials(0, 1, 3) }), (strata) => {
-    expect(shareDropP(strata)).toBeCloseTo(bruteForce(strata), 8);
-  });
-});
-
-test("with confirming trials it equals a count of the deals that would have been confirmed", () => {
-  const stratum = fc
-    .record({ baseline: trials(0, 1, 3), candidate: trials(0, 1, 1), confirming: trials(0, 1, 3) })
-    .filter(({ baseline, candidate }) => new Set([...baseline, ...candidate]).size > 1);
-  holdsFor(stratum, (strata) => {
     expect(shareDropP(strata)).toBeCloseTo(bruteForce(strata), 8);
   });
 });
@@ -108,29 +95,4 @@ test("Holm's method steps down, and stops at the first test that it keeps", () =
   expect(rejected(0.04, 0.01, 0.024)).toEqual([0.01, 0.024, 0.04]);
   expect(rejected(0.04, 0.01, 0.03)).toEqual([0.01]);
   expect(rejected(0.02, 0.02, 0.02)).toEqual([]);
-});
-
-test("the bets on a fair coin reach 10 on at most a tenth of all paths, however often they are read", () => {
-  const reaches = (path) => {
-    const bets = new Bets();
-    return path.some((difference) => {
-      bets.add(difference);
-      return bets.under(0) >= 10;
-    });
-  };
-  const paths = Array.from({ length: 2 ** 12 }, (_, bits) =>
-    Array.from({ length: 12 }, (_, at) => ((bits >> at) & 1 ? 1 : -1)),
-  );
-  const share = paths.filter(reaches).length / paths.length;
-  expect(share).toBeGreaterThan(0.02);
-  expect(share).toBeLessThanOrEqual(0.1);
-});
-
-test("the bets' bounds are the means that they just refute", () => {
-  const bets = new Bets();
-  for (let at = 0; at < 60; at++) bets.add(at % 3 === 0 ? -1 : 0);
-  const [low, high] = [bets.lowerBound(0.025), bets.upperBound(0.025)];
-  expect([low < -1 / 3, -1 / 3 < high, high < 0]).toEqual([true, true, true]);
-  expect(bets.over(low)).toBeCloseTo(40, 1);
-  expect(bets.under(high)).toBeCloseTo(40, 1);
 });

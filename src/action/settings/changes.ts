@@ -80,17 +80,11 @@ function editsBetween(before: object, after: object): KeyEdit[] {
     .filter((edit) => fingerprint(edit.before) !== fingerprint(edit.after));
 }
 
-function isFixedAnew(old: Map<string, unknown>, now: Map<string, unknown>): boolean {
-  return ["trials", "early_stop", "max_extra_runs"].some((key) => old.get(key) !== now.get(key));
-}
-
 /** Compares two configs with their defaults filled in, so writing out a default or adding a comment is no change. */
 export function configChanges(before: unknown, after: unknown, path: string[] = []): SettingsChange[] {
   if (fingerprint(before) === fingerprint(after) || needsNoApproval(path, before, after)) return [];
   const [old, now] = [asSection(before), asSection(after)];
   if (old && now) {
-    // A stricter fixed design has never needed approval, though its keys also turn the default rounds off.
-    if (path[0] === "stages" && !now.has("max_trials") && isFixedAnew(old, now)) old.delete("max_trials");
     const keys = [...new Set([...old.keys(), ...now.keys()])].sort();
     const inner = keys.flatMap((key) => configChanges(old.get(key), now.get(key), [...path, key]));
     // A section that is added or removed is one change, not one for each of its defaults.

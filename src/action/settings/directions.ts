@@ -131,12 +131,11 @@ export const DIRECTIONS: Record<string, Direction> = {
   "stages.*.max_tier": toward("L1", "L2", "L3"),
   "stages.*.mode": toward("cascade", "full"),
   "stages.*.trials": higher,
-  "stages.*.max_trials": (before, after) => Number(after ?? 0) > Number(before ?? 0),
+  "stages.*.max_trials": higher,
   "stages.*.on_inconclusive": toward("warn", "fail"),
   "stages.*.audit": higher,
   "stages.*.max_extra_runs": raisedOrLifted,
   "stages.*.replay": toward(true, false),
-  "stages.*.early_stop": toward("block_and_pass", "block", false),
 
   "github.protected_paths": grows,
   "github.comment": (_, after) => after !== "never",

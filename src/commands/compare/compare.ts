@@ -1,22 +1,25 @@
 import { basename } from "node:path";
 import { gateSchema } from "../../config/gate.js";
-import type { CaseResults, Looks, Observation } from "../../domain/decision.js";
+import type { CaseResults, Observation } from "../../domain/decision.js";
 import type { GateReason } from "../../domain/gate.js";
 import type { MeasureName } from "../../domain/metric.js";
+import { applying, type Notice, note } from "../../domain/notice.js";
 import type { ComparedSide, CompareResult, GateResult, ScoreGap } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { gate } from "../../gate/gate.js";
 import type { GateInput } from "../../gate/input.js";
 import { ONE_LOOK } from "../../gate/looks.js";
-import { untilStop } from "../../gate/schedule.js";
+import { Planner } from "../../gate/plan.js";
 import { countWhere, isCompared, isError, shareWhere, wasRun } from "../../gate/trials.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { validate } from "../../io/validate.js";
 import { wordAssessment } from "../../report/wording/assessment.js";
-import { runNotes, scoreNotes, unscoredNote } from "../../report/wording/compare.js";
+import { wordNotices } from "../../report/wording/notices.js";
+import { collect, type TrialSource } from "../../run/collect.js";
+import { commandsFor } from "../../text/commands.js";
 import { InputError } from "../../text/errors.js";
 import { nearest, quoted } from "../../text/phrases.js";
-import { changedAssertions, correctedBetween, refuseUnlike } from "./measuring.js";
+import { changedAssertions, correctedBetween, refuseUnlike, runNotices } from "./measuring.js";
 import type { SideCase } from "./results.js";
 import { readSide, type Side } from "./side.js";
 
@@ -30,8 +33,6 @@ export interface CompareOptions {
   failOnInconclusive?: boolean;
   /** Replay the cases in a seeded order, and stop once a drop is certain. */
   earlyStop?: boolean;
-  /** Stop early also once a drop is ruled out. */
-  earlyPass?: boolean;
   seed?: number;
   /** Report the base's cases that the candidate lacks as removed. Otherwise they are an error. */
   allowMissing?: boolean;
@@ -47,6 +48,11 @@ export async function compareResults(
   candidatePath: string,
   options: CompareOptions = {},
 ): Promise<CompareResult> {
+  if ("earlyPass" in options)
+    throw new InputError(
+      "--early-pass (earlyPass) was removed: a run passes only once every case has run.",
+      "Use --early-stop (earlyStop), which stops once a drop is certain.",
+    );
   const { alpha, margin, minDrop: min_drop, maxErrors: max_errors } = options;
   const policy = validate(gateSchema, { alpha, margin, min_drop, max_errors }, { file: "options" });
   const base = await readSide(basePath);
@@ -84,19 +90,17 @@ export async function compareResults(
     ],
     columns: areRuns && lowerIsBetter.length === 0 ? undefined : { lowerIsBetter },
   };
-  const stop = options.earlyPass ? "block_and_pass" : options.earlyStop && "block";
   // A stop must not hide a case that has no row.
-  const result = wordAssessment(gate(stop && cases.every(wasRun) ? upToStop(input, stop) : input), "tables");
-  const notes = [
-    ...runNotes(base.run, candidate.run, result),
-    ...changed.warnings,
-    ...result.notes,
-    ...scoreNotes(uncompared(scores, result), gaps),
-    ...unscoredNote(
-      basename(basePath),
-      [...before].filter(([, { traces }]) => traces.some(isError)).map(([id]) => id),
-    ),
+  const mayStop = options.earlyStop && cases.every(wasRun);
+  const result = wordAssessment(gate(mayStop ? await upToStop(input) : input), "tables");
+  const unscored = [...before].filter(([, { traces }]) => traces.some(isError)).map(([id]) => id);
+  const notices = [
+    ...runNotices(base, candidate, result.verdict),
+    ...changed.notices,
+    ...scoreNotices(scores, gaps, result),
+    ...applying(unscored.length > 0 && note("unscored_rows", { file: basename(basePath), ids: unscored })),
   ];
+  const notes = [...wordNotices(notices, commandsFor()), ...result.notes];
   if (!base.agent && !candidate.agent) return { ...result, notes };
   const compared = cases.filter(isCompared);
   const sides = {
@@ -199,11 +203,24 @@ function paired(
   return { cases, removed };
 }
 
-/** The run as it would have been, had it taken the cases one by one and stopped as soon as it could. */
-function upToStop(whole: GateInput, early_stop: Looks["early_stop"]): GateInput {
-  const input = { ...whole, looks: { ...whole.looks, early_stop } };
-  const { seen } = untilStop(input, 1);
-  return { ...input, cases: input.cases.map((each) => (seen.has(each) ? each : { ...each, trials: [] })) };
+/** The run as it would have been, had the plan asked for the candidate's rows and stopped as soon as it could. */
+async function upToStop(whole: GateInput): Promise<GateInput> {
+  const rows = new Map(whole.cases.map(({ id, trials }) => [id, trials]));
+  const table: TrialSource<CaseResults, undefined> = {
+    cases: new Map(whole.cases.map((each) => [each.id, { ...each, trials: [] }])),
+    header: () => undefined,
+    draw: async ({ ids }, _, add) => {
+      for (const case_id of ids) for (const row of rows.get(case_id) ?? []) add({ ...row, case_id });
+    },
+  };
+  const looks = { ...ONE_LOOK, early_stop: true };
+  const inputOf = (cases: Map<string, CaseResults>): GateInput => ({
+    ...whole,
+    looks,
+    cases: [...cases.values()],
+  });
+  const planner = new Planner({ trials: 1 });
+  return inputOf((await collect(table, ({ cases }) => planner.next(inputOf(cases)))).cases);
 }
 
 /** Most lists need no filtering, and a large table is spared the copies. */
@@ -211,7 +228,11 @@ function evaluated(rows: Observation[]): Observation[] {
   return rows.some(isError) ? rows.filter((row) => !isError(row)) : rows;
 }
 
-function uncompared(scores: string[], { metrics, stopped_early }: GateResult): string[] {
+function scoreNotices(scores: string[], gaps: ScoreGap[], { metrics, stopped_early }: GateResult): Notice[] {
   const compared = metrics.filter(({ kind, comparison }) => kind === "dimension" && comparison);
-  return stopped_early ? [] : scores.filter((score) => !compared.some(({ name }) => name === score));
+  const names = scores.filter((score) => ![...compared, ...gaps].some(({ name }) => name === score));
+  return [
+    ...applying(!stopped_early && names.length > 0 && note("one_sided_scores", { names })),
+    ...gaps.filter(({ isMost }) => !isMost).map((gap) => note("score_gap", gap)),
+  ];
 }

@@ -2,11 +2,14 @@
 
 import { correctedSince } from "../../domain/baseline.js";
 import type { GateReason } from "../../domain/gate.js";
+import { applying, type Notice, note, warning } from "../../domain/notice.js";
+import type { Verdict } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
+import { confirmingTrials } from "../../report/wording/verdict.js";
 import { InputError } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import type { Fields } from "../../text/json.js";
-import { count, list, named } from "../../text/phrases.js";
+import { list } from "../../text/phrases.js";
 import type { Side } from "./side.js";
 
 export function refuseUnlike(base: RunResult, candidate: RunResult): void {
@@ -38,7 +41,7 @@ export function changedAssertions(
   base: Side,
   candidate: Side,
   allowMissing: boolean | undefined,
-): { reasons: GateReason[]; warnings: string[] } {
+): { reasons: GateReason[]; notices: Notice[] } {
   const lost: string[] = [];
   const changed: string[] = [];
   for (const [id, before] of base.assertions ?? []) {
@@ -48,6 +51,20 @@ export function changedAssertions(
     else if (now.some((each) => !before.includes(each))) changed.push(id);
   }
   const reason: GateReason = { verdict: "error", code: "missing_assertion", cases: lost };
-  const warning = `The two sides have different assertions in ${count(changed.length, "test")} (${named(changed)}), so a difference there may not be the agent's.`;
-  return { reasons: lost.length > 0 ? [reason] : [], warnings: changed.length > 0 ? [warning] : [] };
+  return {
+    reasons: lost.length > 0 ? [reason] : [],
+    notices: applying(changed.length > 0 && warning("changed_assertions", { ids: changed })),
+  };
+}
+
+/** Why two runs' folders can give another answer than a run gave against its baseline. */
+export function runNotices({ run: base }: Side, { run: candidate }: Side, verdict: Verdict): Notice[] {
+  if (!base || !candidate) return [];
+  const trials = confirmingTrials(base) + confirmingTrials(candidate);
+  const own = { reason: candidate.reasons[0] ?? "", trials: base.trials };
+  return applying(
+    candidate.verdict === "block" && verdict !== "block" && note("own_run_blocked", own),
+    trials > 0 && note("confirming_left_out", { trials }),
+    [base, candidate].some(({ replay }) => replay && replay.replayed_calls > 0) && note("replayed_side", {}),
+  );
 }

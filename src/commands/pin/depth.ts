@@ -13,7 +13,7 @@ import type { TrialSet } from "../../domain/trial.js";
 import { depthOf } from "../../domain/trial.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
-import { cannotSee, sightOf } from "../../gate/sight.js";
+import { cannotSee, marginAsSeen, sightOf } from "../../gate/sight.js";
 import { isPassed } from "../../gate/trials.js";
 import { learns, withLearning } from "../../run/learn.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
@@ -50,7 +50,7 @@ async function stagePower(
   return (depth) => {
     const found = power(
       Array.from({ length: shards }, () => results.cases).flat(),
-      config.gate,
+      { ...config.gate, margin: marginAsSeen(config.gate.margin, sight) },
       shape,
       depth,
     );

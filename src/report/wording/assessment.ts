@@ -23,7 +23,7 @@ export function wordAssessment(
   const grounds = reasons.map((reason) => wordReason(reason, voice));
   const firstDrop = grounds.find(({ code }) => code === "significant_drop");
   if (firstDrop && source !== "patrol" && !grounds.some(outlastsPin))
-    firstDrop.next += ` If the change is intended, ${pinAdvice(voice)}${source === "run" && !voice.awaitsApproval ? " and commit the new baseline" : ""}.`;
+    firstDrop.next += ` If the change is intended, ${pinAdvice(voice, "--accept-drop")}${source === "run" && !voice.awaitsApproval ? " and commit the new baseline" : ""}.`;
   return {
     verdict,
     reasons: grounds.map(({ message }) => message),
@@ -93,13 +93,9 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "quarantined":
       return `Quarantined, with no part in the verdict: ${named(note.names)}.`;
     case "stopped_early":
-      return `Stopped early, after ${cases_used} of ${count(cases_total, "case")} (${percent(cases_used / cases_total)}). The interval of ${voice.rate} allows for that, and no other metric was tested.`;
+      return `Stopped early, after ${cases_used} of ${count(cases_total, "case")} (${percent(cases_used / cases_total)}). The figures are of those cases, and their intervals are wider to allow for the stop.`;
     case "confirmed":
       return `Ran ${count(note.runs, "confirming trial")} on ${count(note.cases, "case")}. Rates and intervals leave them out.`;
-    case "further_batch":
-      return "The first batch was inconclusive, so a further one was run.";
-    case "not_confirmed":
-      return `No confirming trials were run for ${count(note.cases, "case")} whose trials disagree: see the stage's max_extra_runs.`;
     case "mix_differs":
       return `The mix of scenarios differs from the baseline's. Reweighted to the baseline's mix, this run's rate of ${percent(note.rate)} is ${percent(note.reweighted)}. The changes in the tables use only the ${count(note.compared, "case")} on both sides, so the mix does not move them.`;
     case "tolerated_errors":
@@ -108,6 +104,8 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
       return "Nothing in the baseline passes at this stage, so the pass rate is not tested.";
     case "within_min_drop":
       return `Significant, and within min_drop: ${describeChange(note.metric, voice.rate)}.`;
+    case "fell_by_fixes":
+      return `Not blocked, since more conversations pass, and those that failed were worth less: ${describeChange(note.metric, voice.rate)}.`;
     case "better":
       return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.commands.pinThisVersion}\` once it is merged`}, or a later change could give the gain back unseen.`;
     case "new_check_failure":

@@ -1,51 +1,29 @@
 // What only `compare` says: of scores that one side lacks, and of two agents side by side.
 
-import type { ComparedSide, CompareResult, GateResult, ScoreGap } from "../../domain/result.js";
-import type { RunResult } from "../../domain/run.js";
-import { sum } from "../../stats/paired.js";
+import type { CompareNotices } from "../../domain/notice.js";
+import type { ComparedSide, CompareResult } from "../../domain/result.js";
 import { amount, fixed, percent, signed } from "../../text/numbers.js";
 import { count, named, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { type Phrase, type Section, table, verbatim } from "../outline.js";
+import type { NoticeWords } from "./commands.js";
 import { level, spaced } from "./figures.js";
 import { READING_TONES, readingWords } from "./metrics.js";
-import { confirmingTrials } from "./verdict.js";
 
-export function scoreNotes(uncompared: string[], gaps: ScoreGap[]): string[] {
-  const added = uncompared.filter((score) => !gaps.some(({ name }) => name === score));
-  return [
-    ...(added.length > 0 ? [`Not compared, since no case has it in both tables: ${named(added)}.`] : []),
-    ...gaps
-      .filter(({ isMost }) => !isMost)
-      .map(
-        ({ name, rows, empty }) =>
-          `The candidate lacks ${quoted(name)} in ${fixed(empty)} of ${count(rows, "row")}, which that score leaves out.`,
-      ),
-  ];
-}
-
-export function unscoredNote(file: string, ids: string[]): string[] {
-  return ids.length === 0 ? [] : [`Rows of ${file} with an empty "pass" were left out: ${named(ids)}.`];
-}
-
-/** Why two runs' folders can give another answer than a run gave against its baseline. */
-export function runNotes(
-  base: RunResult | undefined,
-  candidate: RunResult | undefined,
-  { verdict }: GateResult,
-): string[] {
-  if (!base || !candidate) return [];
-  const both = [base, candidate];
-  const confirming = sum(both.map(confirmingTrials));
-  const own = `The candidate's own run blocked against its baseline: ${candidate.reasons[0]}. Here it is compared only with the base's ${count(base.trials, "trial")} of each case, and the config's gate does not apply.`;
-  return [
-    candidate.verdict === "block" && verdict !== "block" && own,
-    confirming > 0 &&
-      `${count(confirming, "confirming trial")} stayed out. Those are run only on cases that look worse, and would bias the comparison. For more evidence, run both sides with more --trials.`,
-    both.some(({ replay }) => replay && replay.replayed_calls > 0) &&
-      "A replayed conversation has no time, and repeats the pinned replies. To measure an agent as it is today, run it with --no-replay.",
-  ].filter((note) => note !== false);
-}
+export const COMPARE_WORDS: NoticeWords<CompareNotices> = {
+  own_run_blocked: ({ reason, trials }) =>
+    `The candidate's own run blocked against its baseline: ${reason}. Here it is compared only with the base's ${count(trials, "trial")} of each case, and the config's gate does not apply.`,
+  confirming_left_out: ({ trials }) =>
+    `${count(trials, "confirming trial")} stayed out. Those are run only on cases that look worse, and would bias the comparison. For more evidence, run both sides with more --trials.`,
+  replayed_side: () =>
+    "A replayed conversation has no time, and repeats the pinned replies. To measure an agent as it is today, run it with --no-replay.",
+  changed_assertions: ({ ids }) =>
+    `The two sides have different assertions in ${count(ids.length, "test")} (${named(ids)}), so a difference there may not be the agent's.`,
+  one_sided_scores: ({ names }) => `Not compared, since no case has it in both tables: ${named(names)}.`,
+  score_gap: ({ name, rows, empty }) =>
+    `The candidate lacks ${quoted(name)} in ${fixed(empty)} of ${count(rows, "row")}, which that score leaves out.`,
+  unscored_rows: ({ file, ids }) => `Rows of ${file} with an empty "pass" were left out: ${named(ids)}.`,
+};
 
 const NOT_RECORDED: Phrase = { tone: "quiet", text: "not recorded" };
 const SPENDING = {

@@ -1,6 +1,6 @@
 // The gate's reasons in words: what happened, and what to do about it.
 
-import type { Floor, GateReason, Sizes } from "../../domain/gate.js";
+import type { BrokenCases, Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
 import type { GateResult, Reason } from "../../domain/result.js";
 import type { HardError } from "../../domain/signal.js";
@@ -65,10 +65,11 @@ function firstPin({ commands }: Voice): string {
 }
 
 /** The average may have held while a few cases broke, so then the cases are the news. */
-function brokenCases({ kind, name }: ChangedMetric, cases: string[], confirmed: boolean): string {
-  const what = `${cases.length === 1 ? "fails" : "fail"}${kind === "check" ? ` the check ${quoted(name)}` : ""}`;
-  const shown = confirmed ? ", in confirming trials too" : "";
-  return `${count(cases.length, "case")} (${named(cases)}) now ${what} again and again${shown}, and never did in the baseline, so this is not noise`;
+function brokenCases({ kind, name }: ChangedMetric, { ids, pinned, now }: BrokenCases): string {
+  const [which, they] =
+    ids.length === 1 ? [`the case ${named(ids)}`, "it"] : [`${ids.length} cases (${named(ids)})`, "they"];
+  const check = kind === "check" ? ` the check ${quoted(name)} in` : "";
+  return `${which} broke: ${they} failed${check} ${now.failed} of ${count(now.trials, "trial")}, and ${pinned.failed} of ${pinned.trials} in the baseline`;
 }
 
 export function rejectedClause(cases: number): string {
@@ -76,10 +77,9 @@ export function rejectedClause(cases: number): string {
 }
 
 /** The exact test can prove a drop whose interval in the table reaches zero, and the two must not seem to disagree. */
-function proof({ comparison: { interval } }: ChangedMetric, confirmed: boolean, { source }: Voice): string {
+function proof({ comparison: { interval } }: ChangedMetric, { source }: Voice): string {
   if (!spansZero(interval)) return "";
-  const test = `comparing each ${source === "patrol" ? "scenario" : "case"} with itself shows`;
-  return `, and ${confirmed ? "confirming trials show" : test} that this is not noise`;
+  return `, and comparing each ${source === "patrol" ? "scenario" : "case"} with itself shows that this is not noise`;
 }
 
 /** A pass says that the rate rose or fell only where that is significant. */
@@ -140,7 +140,7 @@ const WORDING: Wording = {
   unsettled: ({ metric, cases }, { rate }) => [
     metric
       ? `the run ended before it could tell whether ${subject(metric, rate)} got worse (${bothLevels(metric)})`
-      : `the run ended before new failures were tried again: ${named(cases)}`,
+      : `the run ended before the confirming trials of ${named(cases)}`,
     "Raise the cap that ended it, or the stage's max_extra_runs, and run again.",
   ],
   cannot_see: ({ sight }) => [`this stage cannot rule out a drop, since it ${catchRate(sight)}`, SEE_MORE],
@@ -148,16 +148,28 @@ const WORDING: Wording = {
     `${lost} of ${count(pinned, "pinned case")} were edited or removed, so a drop of ${points(margin)} cannot be ruled out`,
     `To compare the cases as they are now, ${pinAdvice(voice)}.`,
   ],
-  significant_drop: ({ metric, better, recurred, confirmed, cases }, voice) => [
-    recurred
-      ? brokenCases(metric, cases, confirmed)
-      : describeChange(metric, voice.rate) + proof(metric, confirmed, voice),
+  unpinned_failures: ({ cases, isAnyEdited }, voice) => [
+    `${count(cases.length, `${isAnyEdited ? "new or edited" : "new"} case`)} (${named(cases)}) failed, with no pinned trials to compare with`,
+    `Read what failed. If that is how the agent stands today, ${pinAdvice(voice, isAnyEdited ? undefined : "--new-cases")}.`,
+  ],
+  significant_drop: ({ metric, better, isMeanWorse, broken, cases }, voice) => [
+    [
+      isMeanWorse && describeChange(metric, voice.rate) + (broken ? "" : proof(metric, voice)),
+      broken && brokenCases(metric, broken),
+    ]
+      .filter(Boolean)
+      .join(", and "),
     dropAdvice(metric, better, cases.length, voice),
   ],
-  drop_not_ruled_out: ({ metric, margin, sizes }, voice) => [
-    `${count(metric.cases, voice.source === "patrol" ? "conversation" : "case")} cannot rule out a drop of ${points(margin)} in ${subject(metric)} (${bothLevels(metric)})`,
-    settleAdvice(sizes, voice),
-  ],
+  drop_not_ruled_out: ({ metric, margin, sizes, failsCheck }, voice) => {
+    const cases = count(metric.cases, voice.source === "patrol" ? "conversation" : "case");
+    return [
+      failsCheck
+        ? `${subject(metric)} looks worse by ${points(margin)} or more (${bothLevels(metric)}), though ${cases} cannot prove it`
+        : `${cases} cannot rule out a drop of ${points(margin)} in ${subject(metric)} (${bothLevels(metric)})`,
+      (failsCheck ? "Read what failed in the cases that got worse. " : "") + settleAdvice(sizes, voice),
+    ];
+  },
   no_drop: ({ metric, significant, rejected, rulesOnly }) => {
     const change = (rulesOnly ? "by the rules alone, " : "") + steadyRate(metric, significant);
     return rejected > 0

@@ -98,7 +98,10 @@ export function comparisonLine(result: RunResult): Line {
   const { patrol, shard, stage, tiers, trials } = result;
   const confirming = confirmingTrials(result);
   const extra = confirming > 0 ? `, and ${count(confirming, "confirming trial")}` : "";
-  const size = patrol ? sampled(result, patrol) : `${casesRun(result)} × ${count(trials, "trial")}${extra}`;
+  const all = sum(Object.values(result.counts));
+  const isUneven = result.rounds ? all < result.cases_used * trials : all > result.cases_total * trials;
+  const depth = isUneven ? `in ${count(all, "trial")}` : `× ${count(trials, "trial")}`;
+  const size = patrol ? sampled(result, patrol) : `${casesRun(result)} ${depth}${extra}`;
   const part = shard ? [[`shard ${shard.index} of ${shard.count}`]] : [];
   const against = patrol ? [history(patrol)] : sides(result);
   return joined([[size], [`${tierWords(tiers)} at `, verbatim(stage)], against, ...part], " · ");
