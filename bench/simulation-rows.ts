@@ -44,6 +44,8 @@ export const ROWS: Record<string, Row> = {
   "dead/steady": { kind: "steady", cases: 200, pinned: 4, change: oneDies, least: { block: 0.95 } },
   "dead/shards": { kind: "slipping", way: "shards", change: oneDies, least: { block: 0.95 } },
   large: { cases: 500, change: loses("even", 0.3), least: { block: 0.99 }, most: { median: 60 } },
+  "worse/flawless": { kind: "flawless", pinned: 4, change: loses("even"), most: SELDOM_PASSES },
+  "worse/slipping": { kind: "slipping", change: loses("even"), most: SELDOM_PASSES },
   "unchanged/slipping": { kind: "slipping", most: SELDOM_RED },
   "recorded/4": { way: "recorded", pinned: 4 },
   "recorded/20": { way: "recorded" },

@@ -11,6 +11,7 @@ import { countWhere, everyTrial, failedChecks, failsCheck, isRejected, type Test
 
 /** A case that has neither passed nor proved broken after this many trials is let go. */
 const MOST_TRIALS = 30;
+const FEWEST_AFTER_A_FLIP = 4;
 
 /** A way in which a trial can fail, and the metric that counts such failures. */
 interface Way {
@@ -117,6 +118,8 @@ function isSuspect({ results, way, from, pinned, now }: CaseTest, level: number)
   const left = MOST_TRIALS - now.trials;
   if (now.failed === 0 || left <= 0 || results.confirming.length >= MOST_TRIALS + pinned.trials) return false;
   const isFlippedPair = from !== undefined && now.failed === now.trials;
+  // A baseline may be too shallow to prove one such pair broken, and still prove several together.
+  if (isFlippedPair && pinned.failed === 0 && now.trials < FEWEST_AFTER_A_FLIP) return true;
   if (!isFlippedPair && oddsOfBreak(pinned, now) < way.suspectFrom * now.trials) return false;
   const ifAllFail = { failed: now.failed + left, trials: MOST_TRIALS };
   return evidenceOfBreak(pinned, ifAllFail) * level >= 1;

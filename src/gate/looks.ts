@@ -107,7 +107,7 @@ function shareOfLook(looks: Looks, { cases, isPartial, round }: Reached): number
 
 /** Every look shares the baseline's luck, so against a shallow baseline the looks are much alike, and cost little. */
 function passLevel(alpha: number, { rounds, max_extra_runs = Infinity }: Looks, reached: Reached): number {
-  const { cases, pinned } = reached;
+  const { cases, pinned, round } = reached;
   const runs = rounds ? Math.min(max_extra_runs, (rounds.last - rounds.first) * cases) : 0;
   if (!rounds || runs === 0) return alpha;
   const batches = Math.ceil(runs / batchSize(cases));
@@ -115,7 +115,9 @@ function passLevel(alpha: number, { rounds, max_extra_runs = Infinity }: Looks, 
     const trials = rounds.first + (runs / cases) * (batch / batches);
     return 1 / (1 / pinned + 1 / trials);
   });
-  return levelAtEachLook(alpha, information);
+  // The more of the noise is the baseline's, the more runs are still open at the end, so the last look gets more of alpha.
+  const forLast = alpha * (rounds.last / (rounds.last + pinned)) ** 2;
+  return levelAtEachLook(alpha - forLast, information) + (round >= rounds.last ? forLast : 0);
 }
 
 /**

@@ -83,26 +83,36 @@ export class Planner {
     const faults = ruleReruns(rules, run);
     if (faults.length > 0 || verdict === "block") return batch([], faults);
 
-    const drop = primaryDrop(run, input, levels.pass);
+    const further = ids(
+      this.turns(run, input, order, reasons, suspects.length).map(({ at }) => run[at] as CaseResults),
+    );
+    // A live suspect whose turn has come is tried again by that trial.
+    const others = reruns.filter(({ id, from }) => from !== undefined || !further.includes(id));
+    return batch(further, others) ?? batch([], pathReruns(run, rules));
+  }
+
+  /** The further trials of the next batch. There are none once a drop is ruled out. */
+  private turns(
+    run: CaseResults[],
+    input: GateInput,
+    order: string[],
+    reasons: GateReason[],
+    suspects: number,
+  ): Turn[] {
+    const reached = reachedBy(input.cases);
+    const drop = primaryDrop(run, input, levelsAt(input, reached).pass);
     this.queue ??= rankedTurns(run, input, order);
     const queue = this.queue.filter(({ at, after }) => after >= (run[at] as CaseResults).trials.length);
-    const withReruns = (turns: Turn[]): Batch | undefined => {
-      const further = ids(turns.map(({ at }) => run[at] as CaseResults));
-      // A live suspect whose turn has come is tried again by that trial.
-      const others = reruns.filter(({ id, from }) => from !== undefined || !further.includes(id));
-      return batch(further, others) ?? batch([], pathReruns(run, rules));
-    };
-
     if (drop.reachesMargin || reasons.some((each) => each.code === "unsettled" && each.metric)) {
       // A drop is proved on whole rounds, but a few broken cases are far cheaper to prove than a round is to run.
-      const areFew = suspects.length > 0 && suspects.length <= FEW_CASES;
-      return withReruns(areFew ? [] : queue.filter(({ after }) => after === reached.round));
+      return suspects > 0 && suspects <= FEW_CASES
+        ? []
+        : queue.filter(({ after }) => after === reached.round);
     }
     // No number of trials lets a stage pass that cannot see, or that lacks too many pins.
-    if (drop.isRuledOut || has(reasons, "cannot_see", "too_few_compared", "unpinned_failures"))
-      return withReruns([]);
+    if (drop.isRuledOut || has(reasons, "cannot_see", "too_few_compared", "unpinned_failures")) return [];
     const { concurrency = 1 } = this.options;
-    return withReruns(queue.slice(0, Math.ceil(batchSize(input.cases.length) / concurrency) * concurrency));
+    return queue.slice(0, Math.ceil(batchSize(input.cases.length) / concurrency) * concurrency);
   }
 
   /** The whole gate is slow. Within a round, only a broken case or a broken rule can make it block. */

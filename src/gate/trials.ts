@@ -139,7 +139,7 @@ function kindOfChange(each: CaseResults, blocks: boolean): ChangedCase["kind"] |
 function kindOfCompared(each: CaseResults, blocks: boolean): ChangedCase["kind"] | undefined {
   const { baseline, trials } = each;
   const all = everyTrial(each);
-  if (!(blocks ? all : trials).some(isRejected)) {
+  if (!(blocks || baseline.every(isKept) ? all : trials).some(isRejected)) {
     if (!baseline.every(isRejected) || !trials.some(isKept)) return undefined;
     return all.some(isRejected) ? "flaky" : "fixed";
   }

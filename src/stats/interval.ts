@@ -59,7 +59,10 @@ export function shareLowerBound(change: Omit<MeanChange, "freedom">, level: numb
   const changed = change.variance * trials ** 2;
   const lost = (changed + Math.max(-changed, Math.min(changed, -delta * trials))) / 2;
   const reach = (count: number): number => z * Math.sqrt(count + (z * z) / 4);
-  const width = Math.hypot(reach(lost) + (z * z) / 2, reach(changed - lost) - (z * z) / 2) / trials;
+  const ofCounts = Math.hypot(reach(lost) + (z * z) / 2, reach(changed - lost) - (z * z) / 2);
+  // A trial can be lost only once, which counts do not know. This is the term by which Wilson's limit allows for that.
+  const [scale, shift] = [1 + (z * z) / trials, z * z * delta];
+  const width = (shift + Math.sqrt(shift ** 2 + scale * ofCounts ** 2)) / scale / trials;
   const unseen = 1 - level ** (1 / trials);
   return Math.max(-1, delta - Math.max(width, unseen));
 }

@@ -67,7 +67,7 @@ describe("each case", () => {
     const all = [...cases(49, "c", "R".padEnd(20, "P"), ""), ...cases(1, "dead", pinned, "")];
     const result = live(all, failing("dead-0"), PR);
     expect(result.reasons[0]).toMatch(
-      new RegExp(`^the case dead-0 broke: .* ${slips} of 20 in the baseline$`),
+      new RegExp(`^the case "dead-0" broke: .* ${slips} of 20 in the baseline$`),
     );
     expect([result.verdict, result.changes[0].kind, result.runs < 70]).toEqual(["block", "broken", true]);
   });
@@ -97,7 +97,7 @@ describe("each case", () => {
 
   test("is named beside a drop in the mean that it caused", () => {
     const result = live(cases(30, "c", "P".repeat(20), ""), (id) => (numberOf(id) < 3 ? "R" : "P"), PR);
-    expect(result.reasons[0]).toMatch(/fell from 100% to 90%, and 3 cases \(c-0, c-1 and c-2\) broke/);
+    expect(result.reasons[0]).toMatch(/fell from 100% to 90%, and 3 cases \("c-0", "c-1" and "c-2"\) broke/);
   });
 });
 

@@ -18,7 +18,7 @@ describe("single cases", () => {
 
   test("a hard error blocks only if the baseline never shows its kind", () => {
     const all = [...steady(99), ...cases(1, "crash", "PPPP", crash)];
-    expect(codes(verdictOn(all))).toEqual(["hard_error"]);
+    expect(codes(verdictOn(all, { looks: { confirming: true } }))).toEqual(["hard_error"]);
     expect(verdictOn([...all, ...cases(1, "old", crash, "P")]).verdict).toBe("pass");
     const other = traces("R", { hard_errors: ["known_tools"] });
     expect(verdictOn([...all, ...cases(1, "old", other, "P")]).verdict).toBe("block");

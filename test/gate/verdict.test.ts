@@ -117,10 +117,10 @@ describe("a drop", () => {
     expect(new Set(sentences).size).toBe(5);
   });
 
-  test("the drop that could have been missed is the end of the primary metric's interval", () => {
+  test("the drop that could have been missed is the one-sided bound, which a pass rests on", () => {
     const result = verdictOn([...lost(10), ...same(40)]);
-    expect(result.false_pass.missed_drop).toBe(-metric(result, "primary").comparison.interval.low);
-    expect(result.false_pass.missed_drop).toBeCloseTo(0.36, 2);
+    expect(result.false_pass.missed_drop).toBeLessThan(-metric(result, "primary").comparison.interval.low);
+    expect(result.false_pass.missed_drop).toBeCloseTo(0.325, 2);
   });
 
   test("a significant gain suggests pinning again", () => {
@@ -172,7 +172,7 @@ describe("inconclusive", () => {
       /^the pass rate stayed at 100%, but 3 cases that could not be compared are rejected$/,
     );
     expect(notes[0]).toContain('rejected: "new-0", "new-1" and "edited-0"');
-    expect(notes.join("\n")).toMatch(/^New.*run `tiergate pin --new-cases`.\nChanged.*run `tiergate pin`/m);
+    expect(notes.join("\n")).toMatch(/^New.*run `tiergate pin --new-cases`.\nChanged.*run `tiergate pin --case=edited-0`/m);
   });
 });
 

@@ -19,7 +19,7 @@ describe("the plan", () => {
     expect(agent.runs.slice(60).map(([n]) => n)).toEqual(Array(7).fill(7));
     expect(json.grounds[0]).toMatchObject({ verdict: "block", cases: ["case-07"] });
     expect(json.reasons[0]).toBe(
-      "the case case-07 broke: it failed 8 of 8 trials, and 0 of 4 in the baseline",
+      'the case "case-07" broke: it failed 8 of 8 trials, and 0 of 4 in the baseline',
     );
   });
 
