@@ -164,10 +164,10 @@ test("--early-stop uses a part of the cases, the same for one seed, and hides no
   expect(await run("1")).toEqual(first);
   expect((await run("2")).changes).not.toEqual(first.changes);
   expect((await run("1", halved.slice(1))).reasons.join()).toContain("no row");
-  expect((await compare(rows(200), rows(200), ["--json", "--early-pass"])).json).toMatchObject({
-    verdict: "pass",
-    stopped_early: true,
-  });
+  expect(await run("1", rows(200))).toMatchObject({ verdict: "pass", cases_used: 200 });
+  expect((await compare(rows(9), rows(9), ["--early-pass"])).stderr).toMatch(
+    /was removed.*Use --early-stop/s,
+  );
 });
 
 test.each([

@@ -12,7 +12,7 @@ const results = (change = () => ({}), assert = [POLITE, SHORT]) =>
   jsonl(
     upTo(30).map((n) => ({
       provider: "p",
-      prompt: {},
+      prompt: { raw: "Hello" },
       vars: { n },
       testCase: { vars: { n }, assert },
       success: true,

@@ -100,7 +100,7 @@ test("a case in quarantine has no part, and a failed must_pass case blocks", asy
 });
 
 test.each([
-  [{ checks: "{overrides: {required_facts: off}}" }, "they differ in their checks"],
+  [{ checks: "{overrides: {required_facts: {critical: false}}}" }, "they differ in their checks"],
   [{ flags: ["--shard", "1/2"] }, "one shard of a run"],
 ])("a run with %j is refused", async (options, message) => {
   const cwd = workspace({ "c.jsonl": jsonl(CASES) });

@@ -29,25 +29,28 @@ test.each([
   expect(ofMetrics + all[0].cases + ofSlowFall).toBeCloseTo(policy.alpha, 12);
 });
 
-test.each([4, 20])("with %i pinned trials, a bound that is read after every batch is wrong in about alpha of all runs", (pinned) => {
-  const [cases, runs, random] = [50, 20_000, seeded(1)];
-  const [early, last] = [1, rounds.last].map((round) =>
-    zAbove(levelsAt({ policy, looks: { rounds } }, { cases, pinned, round, isPartial: false }).pass),
-  );
-  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  const isWrong = () => {
-    const ofBaseline = normal() / Math.sqrt(cases * pinned);
-    for (let [done, batch, total] = [0, cases, 0]; done < cases * rounds.last; batch = 8) {
-      [done, total] = [done + batch, total + Math.sqrt(batch) * normal()];
-      const z = done < cases * rounds.last ? early : last;
-      if (total / done - ofBaseline > z * Math.sqrt(1 / done + 1 / (cases * pinned))) return true;
-    }
-    return false;
-  };
-  const wrong = Array.from({ length: runs }).filter(isWrong).length / runs;
-  expect(wrong).toBeLessThan(policy.alpha + 0.003);
-  expect(wrong).toBeGreaterThan(policy.alpha - 0.012);
-});
+test.each([4, 20])(
+  "with %i pinned trials, a bound that is read after every batch is wrong in about alpha of all runs",
+  (pinned) => {
+    const [cases, runs, random] = [50, 20_000, seeded(1)];
+    const [early, last] = [1, rounds.last].map((round) =>
+      zAbove(levelsAt({ policy, looks: { rounds } }, { cases, pinned, round, isPartial: false }).pass),
+    );
+    const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+    const isWrong = () => {
+      const ofBaseline = normal() / Math.sqrt(cases * pinned);
+      for (let [done, batch, total] = [0, cases, 0]; done < cases * rounds.last; batch = 8) {
+        [done, total] = [done + batch, total + Math.sqrt(batch) * normal()];
+        const z = done < cases * rounds.last ? early : last;
+        if (total / done - ofBaseline > z * Math.sqrt(1 / done + 1 / (cases * pinned))) return true;
+      }
+      return false;
+    };
+    const wrong = Array.from({ length: runs }).filter(isWrong).length / runs;
+    expect(wrong).toBeLessThan(policy.alpha + 0.003);
+    expect(wrong).toBeGreaterThan(policy.alpha - 0.012);
+  },
+);
 
 // At 5%, a run that spends too much of alpha would show only in thousands of runs. At 25% it shows in hundreds.
 const LOOSE = { alpha: 0.25, margin: 0.2 };

@@ -37,8 +37,8 @@ describe("further trials", () => {
 
   test("enter the test of a drop only in whole rounds", () => {
     const p = (trials) =>
-      metric(verdictOn([...steady(40), ...cases(3, "more", "PPPP", trials)], PR), "primary").comparison;
-    expect([p("RRR").p, p("RPP").delta > p("R").delta]).toEqual([p("R").p, true]);
+      metric(verdictOn([...steady(40), ...cases(3, "more", "PRPP", trials)], PR), "primary").comparison;
+    expect([p("RR").p, p("RPP").delta > p("R").delta]).toEqual([p("R").p, true]);
   });
 
   test("come in batches that fill the agent's concurrency, and the same results give the same plan", () => {

@@ -19,9 +19,11 @@ describe("single cases", () => {
   test("a hard error blocks only if the baseline never shows its kind", () => {
     const all = [...steady(99), ...cases(1, "crash", "PPPP", crash)];
     expect(codes(verdictOn(all, { looks: { confirming: true } }))).toEqual(["hard_error"]);
-    expect(verdictOn([...all, ...cases(1, "old", crash, "P")]).verdict).toBe("pass");
+    const codesWith = (old) =>
+      codes(verdictOn([...all, ...cases(1, "old", old, "P")], { looks: { confirming: true } }));
+    expect(codesWith(crash)).not.toContain("hard_error");
     const other = traces("R", { hard_errors: ["known_tools"] });
-    expect(verdictOn([...all, ...cases(1, "old", other, "P")]).verdict).toBe("block");
+    expect(codesWith(other)).toEqual(["hard_error"]);
   });
 
   test.each([

@@ -172,7 +172,9 @@ describe("inconclusive", () => {
       /^the pass rate stayed at 100%, but 3 cases that could not be compared are rejected$/,
     );
     expect(notes[0]).toContain('rejected: "new-0", "new-1" and "edited-0"');
-    expect(notes.join("\n")).toMatch(/^New.*run `tiergate pin --new-cases`.\nChanged.*run `tiergate pin --case=edited-0`/m);
+    expect(notes.join("\n")).toMatch(
+      /^New.*run `tiergate pin --new-cases`.\nChanged.*run `tiergate pin --case=edited-0`/m,
+    );
   });
 });
 

@@ -14,16 +14,12 @@ describe("a case's label", () => {
     expect(labels(result)).toEqual({ "vital-0": "blocking" });
   });
 
-  it("is never broken or fixed where the confirming trials say otherwise", () => {
-    const agent = (id, trial) =>
-      (id === "steady-3") === (trial === 0) && /steady-3$|stuck/.test(id) ? "R" : "P";
-    const result = live([...steady(60), ...cases(1, "stuck", "RRRR", "")], agent, {
-      looks: { confirming: true },
-    });
+  it("is never broken where the confirming trials say otherwise", () => {
+    const result = live(steady(60), (id, trial) => (id === "steady-3" && trial === 0 ? "R" : "P"));
     expect(result.verdict).toBe("pass");
-    expect(labels(result)).toEqual({ "steady-3": "flaky", "stuck-0": "flaky" });
+    expect(labels(result)).toEqual({ "steady-3": "flaky" });
     expect(renderComment(record(result))).toContain(
-      "`steady-3`: rejected in 1 of 4 trials (baseline: 0 of 4)",
+      "`steady-3`: rejected in 1 of 2 trials (baseline: 0 of 4)",
     );
   });
 

@@ -150,7 +150,7 @@ it("the page shows a script as lines, and opens the expected state where that fa
 });
 
 it("compare says why it is less sure than the run that blocked", async () => {
-  const { cli, agent } = await liveTeam({ count: 20 });
+  const { cli, agent } = await liveTeam({ count: 30 });
   await cli("run --out base");
   agent.isGood = (n) => n >= 2;
   const own = await cli("run --out candidate");

@@ -3,18 +3,14 @@ import { mockJudge } from "../support/judge.js";
 import { jsonl } from "../support/workspace.js";
 import { casesOf, liveTeam } from "./team.js";
 
-/** One trial of each case, and three confirming ones where trials disagree: no rounds. */
-const FIXED = { config: { stages: { pr: { trials: 1 } } } };
+/** One trial of each case, and confirming ones where a case looks broken. */
+const FIXED = { config: { stages: { pr: { max_trials: 1 } } } };
 
-it("three confirming trials prove one broken case, and stay out of the counts", async () => {
+it("confirming trials prove one broken case, and stay out of the counts", async () => {
   const { cli, agent } = await liveTeam(FIXED);
   agent.isGood = (n) => n !== 7;
   const { code, json } = await cli("run --json");
-  expect(agent.runs.slice(40).sort()).toEqual([
-    [7, 1],
-    [7, 2],
-    [7, 3],
-  ]);
+  expect(agent.runs.slice(40).sort()).toEqual([1, 2, 3, 4, 5, 6, 7].map((trial) => [7, trial]));
   expect([code, json.verdict, json.counts.reject]).toEqual([1, "block", 1]);
   expect(json.metrics[0].comparison.delta).toBeCloseTo(-1 / 40);
 });
@@ -85,7 +81,7 @@ it("saved confirming trials never pose as first ones, and count again on resumin
   const live = await cli("run --json");
   const again = await cli("run --traces .tiergate/run/traces.jsonl --out again --json");
   expect(again.json.counts).toEqual(live.json.counts);
-  expect(again.json.warnings.join()).toContain("3 confirming or further trials");
+  expect(again.json.warnings.join()).toContain("7 confirming or further trials");
   agent.isGood = () => true;
   expect((await cli("run --resume --json")).json.reasons).toEqual(live.json.reasons);
 });
@@ -111,13 +107,11 @@ it("shards of a live run confirm their own cases, and merge to the whole run's d
   for (const shard of [1, 2, 3])
     expect((await cli(`run --shard ${shard}/3 --out shards/${shard}`)).code).toBe(0);
   const merged = await cli("merge shards --out merged --json");
+  // A shard cannot count the other shards' flaky cases, so it takes more confirming trials.
   const brief = (name) =>
-    lines(`${name}/decisions.jsonl`).map(({ case_id, trial, round, decision }) => [
-      case_id,
-      trial,
-      round,
-      decision,
-    ]);
+    lines(`${name}/decisions.jsonl`).flatMap(({ case_id, trial, round, decision }) =>
+      round === "confirming" ? [] : [[case_id, trial, decision]],
+    );
   expect(brief("merged")).toEqual(brief("whole"));
-  expect([merged.code, merged.json.reasons]).toEqual([1, whole.json.reasons]);
+  expect([merged.code, merged.json.grounds[0].cases]).toEqual([1, whole.json.grounds[0].cases]);
 });

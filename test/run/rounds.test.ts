@@ -12,17 +12,6 @@ const judgedBy = ({ url }, more) => ({
 const coin = (version) => (n, trial) => draw(version, n, trial) < 0.5;
 
 describe("the plan", () => {
-  it("proves one broken case with a few confirming trials, and says so", async () => {
-    const { cli, agent } = await liveTeam({ count: 60 });
-    agent.isGood = (n) => n !== 7;
-    const { json } = await cli("run --json");
-    expect(agent.runs.slice(60).map(([n]) => n)).toEqual(Array(7).fill(7));
-    expect(json.grounds[0]).toMatchObject({ verdict: "block", cases: ["case-07"] });
-    expect(json.reasons[0]).toBe(
-      'the case "case-07" broke: it failed 8 of 8 trials, and 0 of 4 in the baseline',
-    );
-  });
-
   it.each([
     ["--trials 1", {}, 6],
     ["", { max_extra_runs: 0 }, 6],
@@ -45,14 +34,14 @@ describe("the plan", () => {
     expect([(await cli("run --json")).json.verdict, agent.runs.length]).toEqual(["inconclusive", 24]);
   });
 
-  it("starts no round that would pass a cap, and says why", async () => {
+  it("starts no trial that would pass a cap, and says why", async () => {
     const judge = await mockJudge();
     const { cli, agent, configure } = await liveTeam({ count: 12, config: judgedBy(judge) });
     configure(judgedBy(judge, { limits: { requests: 30 } }));
     agent.closing = " Bye.";
     const { json } = await cli("run --json");
-    expect(json).toMatchObject({ verdict: "inconclusive", rounds: { run: 2 }, counts: { error: 0 } });
-    expect([agent.runs.length, json.warnings.join()]).toEqual([24, expect.stringContaining("spending cap")]);
+    expect(json).toMatchObject({ verdict: "inconclusive", counts: { error: 0 } });
+    expect([agent.runs.length, json.warnings.join()]).toEqual([30, expect.stringContaining("spending cap")]);
   });
 });
 
@@ -106,19 +95,17 @@ describe("a check", () => {
     );
   });
 
-  it("that was corrected after the pin is named in a block, with the command that pins again", async () => {
+  it("that was corrected after the pin turns a drop into an error, with the command that pins again", async () => {
     const { cli, write, read } = team();
     await cli("pin");
     write({ "worse.jsonl": tracesOf(40, (n) => ({ good: n > 9 })) });
-    const warnings = async () => (await cli("run --traces worse.jsonl --json")).json.warnings.join();
-    expect(await warnings()).toBe("");
-    write({
-      "tiergate.baseline.jsonl": read("tiergate.baseline.jsonl").replace(
-        '"version":2,"rules":2',
-        '"version":1',
-      ),
+    const first = async () => (await cli("run --traces worse.jsonl --json")).json.grounds[0];
+    expect((await first()).code).toBe("significant_drop");
+    write({ "tiergate.baseline.jsonl": read("tiergate.baseline.jsonl").replace(/"rules":\d+/, '"rules":1') });
+    expect(await first()).toMatchObject({
+      code: "corrected_checks",
+      next: expect.stringContaining("`tiergate pin --traces worse.jsonl`"),
     });
-    expect(await warnings()).toMatch(/corrected `expected_calls`.*`tiergate pin --traces worse.jsonl`/);
   });
 });
 
@@ -141,7 +128,7 @@ describe("a stage that cannot see", () => {
       ["cannot_see"],
       { share: 0.4, bad_cases: 10 },
     ]);
-    expect(pr.json.false_pass.missed_drop).toBeCloseTo(-pr.json.metrics[0].comparison.interval.low / 0.4);
+    expect(pr.json.false_pass.missed_drop).toBeCloseTo((1 - 0.05 ** (1 / 160)) / 0.4);
     const push = (await cli("run --stage push --json")).json;
     expect([push.verdict, push.reasons[0], push.warnings[0]]).toEqual([
       "pass",
@@ -227,7 +214,7 @@ describe("an edited set", () => {
   it("calls a case with other fields changed, and does not pass with more than the margin of them", async () => {
     const run = await edited((n) => (n < 10 ? { customer: "gold" } : {}));
     expect([...new Set(run.json.changes.map(({ kind }) => kind))]).toEqual(["changed"]);
-    expect([run.json.verdict, codes(run)[0]]).toEqual(["inconclusive", "too_few_compared"]);
+    expect([run.code, ...codes(run).slice(0, 2)]).toEqual([1, "unpinned_failures", "too_few_compared"]);
   });
 });
 
@@ -267,7 +254,7 @@ describe("pin", () => {
     const { cli, write } = team();
     await cli("pin");
     write({ "traces.jsonl": traces });
-    expect((await cli("pin")).stdout).toMatch(said);
+    expect((await cli("pin --accept-drop")).stdout).toMatch(said);
   });
 
   it("and release report many small drops that were each pinned", async () => {
@@ -279,9 +266,7 @@ describe("pin", () => {
     }
     expect(said.slice(0, 3)).toEqual(["", "", ""]);
     expect(said.at(-1)).toMatch(/a pin that is 6 pins older than the latest.*from 100% to 93% on 40 cases/);
-    expect((await cli("run --stage release --json")).json.warnings.join()).toContain(
-      "got worse since an earlier pin",
-    );
+    expect(codes(await cli("run --stage release --json"))).toEqual(["slow_fall"]);
     expect((await cli("run --json")).json.warnings).toEqual([]);
   });
 });
