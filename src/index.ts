@@ -149,7 +149,8 @@ export async function compare(
   candidate: string,
   options: CompareOptions = {},
 ): Promise<CompareResult> {
-  refuseUnknown(options, COMPARE_OPTIONS);
+  // `earlyPass` was removed, and has an error of its own.
+  refuseUnknown(options, "earlyPass" in options ? Object.keys(options) : COMPARE_OPTIONS);
   return (await import("./commands/compare/compare.js")).compareResults(base, candidate, options);
 }
 
@@ -159,7 +160,7 @@ type Request = Pick<ProjectOptions, "baseline" | "recordings" | "replay" | "tria
 
 const COMPARE_OPTIONS = [
   ...["alpha", "margin", "minDrop", "maxErrors", "failOnInconclusive"],
-  ...["earlyStop", "earlyPass", "seed", "allowMissing", "lowerIsBetter", "ignore"],
+  ...["earlyStop", "seed", "allowMissing", "lowerIsBetter", "ignore"],
 ];
 const PROJECT_OPTIONS =
   "config cwd traces baseline recordings replay trials resume apiKey env signal onProgress".split(" ");

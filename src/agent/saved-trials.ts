@@ -118,13 +118,12 @@ export class SavedTrials {
    * nor one that was replayed from a recording which this run would not replay.
    */
   private stillHolds(line: SavedLine, testCase: Case | undefined): boolean {
-    const { case_id, trial, crash, tiergate } = line;
+    const { case_id, crash, tiergate } = line;
     const { config } = this.project;
     if (this.options.onlyUnfinished && crash !== undefined) return false;
     if (recordedOutage(line) || (testCase && tiergate.of !== stampFor(testCase, config))) return false;
     if (config.agent.record && this.options.keepsRecordings && !tiergate.exchanges) return false;
-    const [pinned, from] = [this.options.replay?.pinned(case_id, trial), tiergate.replay];
-    if (from && (from.recording !== pinned?.recording || from.trial !== pinned.trial)) return false;
+    if (tiergate.replay && !this.options.replay?.has(case_id, tiergate.replay)) return false;
     // A trial past the pinned ones has no twin, and its services were replayed all the same.
     if (tiergate.replayed_services && !this.options.replay) return false;
     return unmasked(line, new SecretSources(this.host.known, testCase)) !== undefined;

@@ -169,7 +169,8 @@ function addCompare(cli: Cli): void {
     .option("--max-errors <n>", "how many rows may have an empty pass (default: 0)", wholeNumber)
     .option("--fail-on-inconclusive", "exit 1 when a drop of the margin is not ruled out")
     .option("--early-stop", "replay the cases in a seeded order, and stop once a drop is certain")
-    .option("--early-pass", "stop early also once a drop is ruled out")
+    // Removed. It is still read, so that its error can give the upgrade step.
+    .addOption(new Option("--early-pass").hideHelp())
     .option("--seed <n>", "fixes that order (default: 1)", wholeNumber)
     .option("--allow-missing", "report cases that the candidate lacks as removed, not as an error")
     .option("--lower-is-better <columns>", "numeric columns in which a rise is worse, with commas", columns)

@@ -1,6 +1,9 @@
 import * as z from "zod";
 import { text, texts, whole } from "./fields.js";
 
+/** Tested metrics that divide one share of alpha by Holm's method. `behaviour` is for those that need no expectation. */
+export type Family = "primary" | "others" | "behaviour";
+
 /** What the gate, its limits, `compare`, patrol and the reports know about a metric. */
 export interface MetricSpec {
   kind: Metric["kind"];
@@ -12,6 +15,10 @@ export interface MetricSpec {
   scale: number | "baseline";
   /** Whether a significant change for the worse blocks. The others are shown, and a measure can have a limit. */
   tested: boolean;
+  /** The default is `others`. */
+  family?: Family;
+  /** For a score: its worst value, which is what a rejected trial is worth. */
+  lowest?: number;
   /** A run passes only once a drop of `margin` in it is ruled out. */
   decidesPass?: boolean;
   /** It is a share of traces that did not fail, so it is worded as failures. */
@@ -33,11 +40,11 @@ const FAILURES = { ...SHARE, label: "failures", countsFailures: true } as const;
 
 /** Every metric. To add a measure, give it a row here, and a value in `measures` in tiers/rules/path.ts. */
 export const METRICS = {
-  primary: { ...FAILURES, kind: "primary", decidesPass: true, inHistory: true },
+  primary: { ...FAILURES, kind: "primary", family: "primary", decidesPass: true, inHistory: true },
   passed: { ...SHARE, kind: "passed", label: "the share passed", decidesPass: true, inHistory: true },
   handover: { ...SHARE, kind: "handover", label: "hand-overs", better: "lower" },
-  dimension: { ...SCORE, label: "a rubric's dimension", scale: 4 },
-  score: { ...SCORE, label: "the score of a user's own check", scale: 1 },
+  dimension: { ...SCORE, label: "a rubric's dimension", scale: 4, lowest: 1 },
+  score: { ...SCORE, label: "the score of a user's own check", scale: 1, lowest: 0 },
   column: { ...SCORE, label: "a table's numeric column", scale: "baseline" },
   scenario: { ...FAILURES, kind: "scenario", inHistory: true },
   check: { ...FAILURES, kind: "check" },

@@ -6,7 +6,7 @@ import type { Decay, Fall, LearningCounts } from "./baseline.js";
 import type { CalibrateNotices } from "./calibrate.js";
 import type { KnownBad, Power } from "./gate.js";
 import type { ReplayNotices } from "./recording.js";
-import type { Sight } from "./result.js";
+import type { ScoreGap, Sight } from "./result.js";
 import type { LabelNotices } from "./review.js";
 import type { Stage } from "./run.js";
 import type { Unread } from "./trace.js";
@@ -81,11 +81,23 @@ export interface PinNotices {
   failing_must_pass: { ids: string[] };
 }
 
+export interface CompareNotices {
+  /** `reason` is from the candidate's stored result, which has it in words. */
+  own_run_blocked: { reason: string; trials: number };
+  confirming_left_out: { trials: number };
+  replayed_side: Nothing;
+  changed_assertions: { ids: string[] };
+  one_sided_scores: { names: string[] };
+  score_gap: ScoreGap;
+  unscored_rows: { file: string; ids: string[] };
+}
+
 export interface NoticeData
   extends TraceNotices,
     LabelNotices,
     AgreeNotices,
     CalibrateNotices,
+    CompareNotices,
     CheckNotices,
     ModelNotices,
     PinNotices,

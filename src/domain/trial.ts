@@ -119,11 +119,18 @@ export interface TrialSet {
   cases: Map<string, CaseTrials>;
 }
 
-/** Run each of these cases `trials` more times. A source that has a fixed set of trials gives those that it has. */
+/** One confirming trial of a case: replayed from the pinned trial with this number or, without one, live. */
+export interface Rerun {
+  id: string;
+  from?: number;
+}
+
+/** Run each of these cases `trials` more times, as often as it is listed. A source that has a fixed set of trials gives those that it has. */
 export interface Batch {
   round: Round;
   ids: string[];
   trials: number;
+  reruns?: Rerun[];
 }
 
 /** What to run next, or nothing once the set is all that is wanted. */

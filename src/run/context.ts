@@ -13,7 +13,7 @@ import { DEFAULT_OUT } from "../store/run-folder.js";
 import { refuseUnreadExpectations } from "./expectations.js";
 import { comparedCases } from "./known-truth.js";
 import { labelEvidence } from "./label-evidence.js";
-import { casesOfShard, chosenCases, inOneBatch, type PartRequest } from "./part.js";
+import { casesOfShard, chosenCases, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
 import { RunResults } from "./results.js";
@@ -114,7 +114,7 @@ export async function prepareRun(usual: Setup, request: RunRequest, given?: Case
     ...measured,
     setup,
     request,
-    stage: part ? inOneBatch(stage) : stage,
+    stage,
     cases,
     pinned,
     results: RunResults.of(own, pinned.state === "compared" ? pinned.baseline : undefined, policy, host),
@@ -123,7 +123,7 @@ export async function prepareRun(usual: Setup, request: RunRequest, given?: Case
   };
 }
 
-/** What the gate and the scheduler are told about the run so far. */
+/** What the gate and the plan are told about the run so far. */
 export function gateInput(context: RunContext, looks: Looks, cases = comparedCases(context)): GateInput {
   const { setup, request, stage, pinned, results } = context;
   return {
@@ -137,6 +137,7 @@ export function gateInput(context: RunContext, looks: Looks, cases = comparedCas
     canPass: canPass(results.policy),
     advisoryJudge: results.policy.advisory,
     looks,
+    testsSlowFall: request.stage === "release",
     seed: results.policy.seed,
     riskEvidence: [],
     corrected: pinned.corrected,

@@ -25,7 +25,7 @@ const noticeShape = z.object({ code: text, level: z.enum(NOTICE_LEVELS), data: z
 
 /** What collecting a run's trials left behind, beside the trials themselves. */
 const gathered = z.object({
-  looks: z.object({ confirming: z.boolean(), further: z.boolean(), early_stop: z.literal(false) }),
+  looks: z.object({ confirming: z.boolean(), early_stop: z.literal(false) }),
   transcripts: z.array(transcriptSchema),
   /** Candidates for the review queue. Absent at a push on the rules alone. */
   review: z.array(queueItemSchema).optional(),

@@ -13,6 +13,8 @@ import type { Surroundings } from "./varying.js";
 /** The pinned trials that a run replays. */
 export interface ReplaySource {
   pinned: (caseId: string, trial: number) => Trial | undefined;
+  /** Whether a saved trace was replayed from a recording that the case still has. */
+  has: (caseId: string, from: { trial: number; recording: string }) => boolean;
   recordings: Recordings;
   /** The key variables that the agent had when it was pinned. */
   keys: readonly string[];

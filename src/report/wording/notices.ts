@@ -4,6 +4,7 @@ import { fixed, points } from "../../text/numbers.js";
 import { count, list, named, quoted } from "../../text/phrases.js";
 import { CALIBRATE_WORDS } from "./calibration.js";
 import type { NoticeWords } from "./commands.js";
+import { COMPARE_WORDS } from "./compare.js";
 import { AGREE_WORDS, LABEL_WORDS } from "./labels.js";
 import { knownBadAdvice, knownBadClause, UNCOMPARED } from "./outside-reasons.js";
 import { PIN_WORDS } from "./pin.js";
@@ -108,6 +109,7 @@ const MODEL_WORDS: NoticeWords<ModelNotices> = {
 };
 
 const WORDS: NoticeWords<NoticeData> = {
+  ...COMPARE_WORDS,
   ...TRACE_WORDS,
   ...CHECK_WORDS,
   ...MODEL_WORDS,
