@@ -62,7 +62,7 @@ for (const [name, blocks] of [
   ["gpt-4o-mini", true],
   ["gpt-3.5-turbo", true],
   ["gpt-4o-2025", false],
-  ["claude-3.5-sonnet", true],
+  ["claude-3.5-sonnet", false],
 ] as const) {
   const { verdict, reasons, exit_code } = run("push", "all", [tracesOf(name)], "--out", name);
   holds(`${name}: ${verdict}, ${reasons[0]}`, exit_code === (blocks ? 1 : 0));

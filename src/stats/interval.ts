@@ -62,7 +62,7 @@ export function shareLowerBound(change: Omit<MeanChange, "freedom">, level: numb
   const ofCounts = Math.hypot(reach(lost) + (z * z) / 2, reach(changed - lost) - (z * z) / 2);
   // A trial can be lost only once, which counts do not know. This is the term by which Wilson's limit allows for that.
   const [scale, shift] = [1 + (z * z) / trials, z * z * delta];
-  const width = (shift + Math.sqrt(shift ** 2 + scale * ofCounts ** 2)) / scale / trials;
+  const width = Math.min(ofCounts, (shift + Math.sqrt(shift ** 2 + scale * ofCounts ** 2)) / scale) / trials;
   const unseen = 1 - level ** (1 / trials);
   return Math.max(-1, delta - Math.max(width, unseen));
 }

@@ -12,7 +12,7 @@ describe("a drop", () => {
     expect(result).toMatchObject({ verdict: "pass", exit_code: 0, pass_rate: 1, changes: [] });
     expect(result.reasons).toEqual(["the pass rate stayed at 100%"]);
     const { low, high } = metric(result, "primary").comparison.interval;
-    expect([low, high].map((end) => Math.round(end * 100))).toEqual([-10, 3]);
+    expect([low, high].map((end) => Math.round(end * 100))).toEqual([-9, 3]);
   });
 
   test("six lost cases block with one trial a side, and five are listed and do not", () => {
@@ -120,7 +120,7 @@ describe("a drop", () => {
   test("the drop that could have been missed is the one-sided bound, which a pass rests on", () => {
     const result = verdictOn([...lost(10), ...same(40)]);
     expect(result.false_pass.missed_drop).toBeLessThan(-metric(result, "primary").comparison.interval.low);
-    expect(result.false_pass.missed_drop).toBeCloseTo(0.325, 2);
+    expect(result.false_pass.missed_drop).toBeCloseTo(0.31, 2);
   });
 
   test("a significant gain suggests pinning again", () => {
