@@ -98,6 +98,8 @@ export const trialReplaySchema = z.object({
   tokens: z.number(),
   usd: z.number().nullable(),
   difference: requestDifferenceSchema.optional(),
+  /** Only calls beside its main conversation were replayed, so it is not paired. */
+  side_only: z.literal(true).optional(),
   /** It could not go on from its replayed start, and began again wholly live. */
   restarted: z.literal(true).optional(),
 });

@@ -144,7 +144,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
       if (outage) evidence.findings.L1 = outage;
       if (trace.replay) {
         evidence.replay = trace.replay;
-        if (trace.replay.replayed > 0) evidence.paired_with = trace.replay.trial;
+        if (trace.replay.replayed > 0 && !trace.replay.side_only) evidence.paired_with = trace.replay.trial;
       }
       await deepen(evidence, trace, each, current, known);
       return evidence;

@@ -14,6 +14,7 @@ import type { Outage } from "../outage.js";
 import type { Crash, Wiring } from "../reply.js";
 import type { ProxyLine } from "./line.js";
 import { usageOf } from "./meter.js";
+import { replayedOnlyOnTheSide } from "./pairing.js";
 import type { ReplayedTrial } from "./pinned-calls.js";
 import { conversationIn, type Turn } from "./steps.js";
 import { type ModelCall, type Restart, type Tape, wasReplayed } from "./tape.js";
@@ -160,6 +161,7 @@ export class RecordedTrial {
       usd: cost,
       difference: tape.difference(),
     };
+    if (replayed.length > 0 && replayedOnlyOnTheSide(calls, replay.difference)) replay.side_only = true;
     return { ...body, replay };
   }
 
