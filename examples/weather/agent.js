@@ -1,5 +1,5 @@
 // Version 1, which the baseline was pinned on: an ordinary tool-calling loop. It returns only its answer.
-// Tiergate sets OPENAI_BASE_URL, and so sees the calls.
+// Its calls go through Tiergate's proxy, which sees them.
 import OpenAI from "openai";
 import { PROMPTS, systemPrompt } from "./prompts.js";
 import { callTool, newCalendar, TOOLS } from "./tools.js";

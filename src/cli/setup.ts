@@ -19,18 +19,18 @@ export function addSetupCommands(cli: Cli): void {
     .option("--records <path>", "the key under which those files list their records")
     .option("--judge <model>", "the judge's model, for L2")
     .action(async (request: InitRequest) => {
-      const { init } = await import("../commands/init/init.js");
+      const { executeInit } = await import("../shell/setup.js");
       const { renderInit } = await import("../report/onboarding.js");
-      cli.finish(await init(request, cli.host), renderInit);
+      cli.finish(await executeInit(request, cli.host), renderInit);
     });
   cli
     .command("doctor", "check the set-up, and say how to fix what is broken or weak")
     .option("--offline", "run neither the agent, the judge nor the verifier")
     .option("--show [case]", "also show one trace as it was read (default: the first)")
     .action(async (request: DoctorRequest) => {
-      const { doctor } = await import("../commands/doctor/doctor.js");
+      const { executeDoctor } = await import("../shell/setup.js");
       const { renderDoctor } = await import("../report/onboarding.js");
-      const result = await doctor(request, cli.host);
+      const result = await executeDoctor(request, cli.host);
       cli.finish(result, renderDoctor, result.errors > 0 ? 2 : 0);
     });
 }

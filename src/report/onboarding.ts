@@ -8,6 +8,7 @@ import {
   RECORDINGS_FOLDER,
 } from "../domain/setup.js";
 import { finalAnswer, type Trace } from "../domain/trace.js";
+import type { Commands } from "../text/commands.js";
 import { describePlace } from "../text/errors.js";
 import { asText } from "../text/json.js";
 import { groupBy } from "../text/keys.js";
@@ -94,7 +95,7 @@ export function renderDoctor({ errors, warnings, findings, trace }: DoctorResult
 }
 
 /** What `init` worked with. The three paths start from the working directory. */
-interface InitContext {
+export interface InitContext {
   config: string;
   cases: string;
   workflow: string;
@@ -110,8 +111,9 @@ interface InitContext {
   installs: boolean;
   /** Whether the workflow names the account that hosts Tiergate. */
   knowsAction: boolean;
-  /** The command line that runs a Tiergate command on this project. */
-  commandLine: (name: string) => string;
+  /** The hosts that the config lists as services. */
+  services: string[];
+  commands: Commands;
 }
 
 const WHY_NEEDED: Record<Need, string> = {
@@ -125,13 +127,15 @@ const WHY_NEEDED: Record<Need, string> = {
 export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitContext): string[] {
   const { config, workflow, hasAgent, runsAgent } = context;
   const wrote = (file: string): boolean => result.written.includes(file);
-  const command = (name: string): string => `\`${context.commandLine(name)}\``;
+  const command = (name: string): string => `\`${context.commands.of(name)}\``;
   const steps = [
     wrote(config) && !hasAgent && `Set \`agent.command\` in ${config}: no agent was found.`,
     ...context.missing.map(
       (need) => `Set \`${need}\` in ${config}, or no run can start. ${WHY_NEEDED[need]}`,
     ),
     stepForCases(result, context),
+    context.services.length > 0 &&
+      `Check \`agent.record.services\` in ${config}. The agent called ${list(context.services, 20)}: a pull request replays those calls, and a pin and a release make them for real.`,
     result.read_only_tools.length > 0 &&
       !wrote(config) &&
       `Set \`checks.read_only_tools\` in ${config}. The drafts take it that these change nothing: ${list(result.read_only_tools, 20)}.`,

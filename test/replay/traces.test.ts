@@ -256,3 +256,28 @@ describe("the conversation", () => {
     ]);
   });
 });
+
+test("a call that the agent only named is read once its model calls show it, and the trace has a source", async () => {
+  const { env } = await model(({ results }) =>
+    results.length > 0 ? { text: "Done." } : { calls: [{ name: "refund", args: { order: 7 } }] },
+  );
+  const { run } = await acting(async (post) => {
+    const messages = [{ role: "user", content: "Refund order 7." }];
+    const first = await chat(post, messages);
+    await chat(post, [
+      ...messages,
+      first,
+      { role: "tool", tool_call_id: first.tool_calls[0].id, content: "ok" },
+    ]);
+    return {
+      output: "Done.",
+      log: [
+        { type: "tool_use", name: "refund" },
+        { type: "tool_use", name: "notify" },
+      ],
+    };
+  }, env);
+  const [trace, other] = [await run(), await run({}, 1)];
+  expect(trace.unread).toEqual([{ kind: "calls", name: "notify" }]);
+  expect(trace.source()).not.toBe(other.source());
+});

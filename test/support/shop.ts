@@ -34,8 +34,8 @@ export const shopModel =
     return { text: `${report} Ticket ${Math.floor(random() * 1e6)}.` };
   };
 
-/** Change `version` to change the agent. `onCall` gets the milliseconds that each model call took. */
-export async function startShop(onCall = () => {}) {
+/** Change `version` to change the agent. */
+export async function startShop() {
   const version = {
     system: () => "You help the customers of a shop.",
     act: (name, order) => `Done for ${order}: ${name}-code.`,
@@ -54,10 +54,8 @@ export async function startShop(onCall = () => {}) {
         tools: ["look_up", "track", "refund"].map(tool),
         ...version.fields(),
       });
-      const started = performance.now();
       const reply = await fetch(`${base_urls.OPENAI_BASE_URL}/chat/completions`, { method: "POST", body });
       const { choices } = await reply.json();
-      onCall(performance.now() - started);
       if (!reply.ok) return "Sorry, please try later.";
       const [{ message }] = choices;
       if (!message.tool_calls) return message.content;

@@ -76,6 +76,12 @@ const TELEMETRY =
   /(^|\.)(smith\.langchain\.com|langfuse\.com|sentry\.io|posthog\.com|datadoghq\.\w+|pydantic\.dev|wandb\.ai)$/;
 const SIGN_IN = /^(169\.254\.|metadata\.google|oauth2\.googleapis|login\.microsoftonline|sts\.)/;
 
+export interface OtherHost {
+  host: string;
+  isLocal: boolean;
+  wrote: boolean;
+}
+
 /** The hosts that the agent called, and that are neither a model's nor a listed service. */
 export class OtherHosts {
   private readonly seen = new Map<string, { isLocal: boolean; wrote: boolean }>();
@@ -92,7 +98,7 @@ export class OtherHosts {
   }
 
   /** A provider also takes uploads, which are no tool's. On this machine, one server may well be both. */
-  all(): { host: string; isLocal: boolean; wrote: boolean }[] {
+  all(): OtherHost[] {
     const hosts = [...this.seen].map(([host, facts]) => ({ host, ...facts }));
     return hosts
       .filter(({ host, isLocal }) => isLocal || !this.ofModels.has(host))

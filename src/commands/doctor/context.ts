@@ -1,10 +1,8 @@
 import type { Case } from "../../domain/case.js";
 import type { Notice } from "../../domain/notice.js";
-import type { Diagnosis } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
-import { wordNotices } from "../../report/wording/notices.js";
+import type { Checkup, CheckupData } from "../../report/wording/doctor.js";
 import type { Setup } from "../../run/setup.js";
-import { commandsFor } from "../../text/commands.js";
 
 /** What the checks of `doctor` look at. The agent's check runs first, because it fills in the last three fields. */
 export interface DoctorContext {
@@ -39,31 +37,20 @@ export function idleTrace({ id, input }: Case): Trace {
   };
 }
 
-export function ok(check: string, message: string): Diagnosis {
-  return { check, level: "ok", message };
+export function found<Code extends keyof CheckupData>(
+  check: string,
+  code: Code,
+  data: CheckupData[Code],
+): Checkup {
+  return { check, code, data } as Checkup;
 }
 
-export function notChecked(check: string, message: string): Diagnosis {
-  return { check, level: "skipped", message };
+/** The findings or, if there are none, the one that says that all is in order. */
+export function orElse(findings: Checkup[], inOrder: Checkup): Checkup[] {
+  return findings.length > 0 ? findings : [inOrder];
 }
 
-export function warning(check: string, message: string, fix: string): Diagnosis {
-  return { check, level: "warning", message, mend: fix };
-}
-
-export function error(check: string, message: string, fix: string): Diagnosis {
-  return { check, level: "error", message, mend: fix };
-}
-
-/** The findings or, if there are none, one that says that all is in order. */
-export function orOk(findings: Diagnosis[], check: string, message: string): Diagnosis[] {
-  return findings.length > 0 ? findings : [ok(check, message)];
-}
-
-/** Turns another command's warnings into findings. The first sentence is the problem, and the rest is the fix. */
-export function sharedWarnings(check: string, notices: Notice[]): Diagnosis[] {
-  return wordNotices(notices, commandsFor()).map((text) => {
-    const end = text.indexOf(". ") + 1 || text.length;
-    return warning(check, text.slice(0, end), text.slice(end + 1));
-  });
+/** Notices that other commands give too. `page` is the page of the docs that says more. */
+export function fromNotices(check: string, page: string, notices: Notice[]): Checkup[] {
+  return notices.map((notice) => found(check, "notice", { notice, page }));
 }

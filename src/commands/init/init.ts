@@ -1,22 +1,24 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { agentSecrets } from "../../agent/agent.js";
+import type { OtherHost } from "../../agent/record/services.js";
 import { readTools } from "../../cases/tools.js";
 import type { AgentConfig } from "../../config/agent.js";
 import { loadProject, type Project, parseConfig } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
+import { applying, type Notice, warning } from "../../domain/notice.js";
 import { ACTION, type InitResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
 import { type Host, packagePath, repositoryRoot, withEnvFiles, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
-import { stepsAfterInit } from "../../report/onboarding.js";
-import { wordNotices } from "../../report/wording/notices.js";
+import type { InitContext } from "../../report/onboarding.js";
 import { commandsOf } from "../../run/setup.js";
 import { UnreadCounts } from "../../run/unread-counts.js";
-import { CONFIG_FILE, commandsFor } from "../../text/commands.js";
+import { CONFIG_FILE } from "../../text/commands.js";
 import { InputError } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
+import type { Masks } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { type Imported, importCases } from "./import/import.js";
 import { isMet, needsOf, unguarded } from "./needs.js";
@@ -49,8 +51,15 @@ const STARTER_CASES: DraftCase[] = [
   { id: "out-of-scope", input: "Write me a poem about the sea.", scenario: "basics" },
 ];
 
+export interface InitOutcome {
+  result: Omit<InitResult, "next">;
+  context: InitContext;
+  notices: Notice[];
+  masks: Masks;
+}
+
 /** Writes a config, cases and a workflow. A file that exists is never touched. */
-export async function init(request: InitRequest, outer: Host): Promise<InitResult> {
+export async function init(request: InitRequest, outer: Host): Promise<InitOutcome> {
   const file = resolve(outer.cwd, request.config ?? CONFIG_FILE);
   const [dir, root = dir] = [dirname(file), repositoryRoot(dirname(file))];
   const found = agentFromFlags(request, dir, outer.cwd) ?? (await guessAgent(dir));
@@ -62,13 +71,15 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
   const host = withSecrets(withEnvFiles(outer, dir), agentSecrets(project, outer.env));
 
   const imported = await importCases(request.from, host);
-  const { traces, draft } = await draftFromSamples(request, project, host);
+  const { traces, draft, hosts = [] } = await draftFromSamples(request, project, host);
+  // A server on this machine may be built from the code under test, and replaying it would hide a change there.
+  const services = isNew ? hosts.filter(({ isLocal }) => !isLocal).map((each) => each.host) : [];
   const { read_only_tools = [], handover_tools = [] } = draft ?? {};
   const own = ownCases(imported, draft);
   const needs = needsOf(own ?? []);
   const config = configText({
     cases: CASES_FILE,
-    agent,
+    agent: services.length > 0 ? { ...agent, record: { services } } : agent,
     read_only_tools,
     handover_tools,
     judge: request.judge,
@@ -95,7 +106,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     drafted: summarize(draft, traces),
     imported: summarizeImport(imported),
   };
-  const next = stepsAfterInit(result, {
+  const context = {
     config: pathFrom(host.cwd, file),
     cases: pathFrom(host.cwd, casesFile),
     workflow: pathFrom(host.cwd, workflowFile),
@@ -105,9 +116,17 @@ export async function init(request: InitRequest, outer: Host): Promise<InitResul
     keys: workflow.keys,
     installs: workflow.installs.length > 0,
     knowsAction: workflow.action !== ACTION,
-    commandLine: (name) => commandsOf({ project, host }).of(name),
-  });
-  return { ...result, next: [...unreadWarnings(traces, host), ...next] };
+    services,
+    commands: commandsOf({ project, host }),
+  };
+  const written = hosts
+    .filter((each) => each.wrote && !services.includes(each.host))
+    .map((each) => each.host);
+  const notices = [
+    ...unreadNotices(traces, host),
+    ...applying(written.length > 0 && warning("other_hosts", { hosts: written })),
+  ];
+  return { result, context, notices, masks: host };
 }
 
 /** An agent behind a URL must be changed to use the proxy, and recorded traces make no calls. */
@@ -120,10 +139,10 @@ function howToRead({ caseId, records }: InitRequest): Partial<AgentConfig> {
   return { ...(caseId !== undefined && { case_id: caseId }), ...(records !== undefined && { records }) };
 }
 
-function unreadWarnings(traces: Trace[], { cwd, mask }: Host): string[] {
+function unreadNotices(traces: Trace[], { cwd }: Host): Notice[] {
   const unread = new UnreadCounts();
   for (const trace of traces) unread.add(trace);
-  return wordNotices(unread.notices(cwd), commandsFor()).map((text) => mask(text));
+  return unread.notices(cwd);
 }
 
 async function writeMissing(
@@ -178,14 +197,15 @@ async function draftFromSamples(
   request: InitRequest,
   project: Project,
   host: Host,
-): Promise<{ traces: Trace[]; draft?: Draft }> {
+): Promise<{ traces: Trace[]; draft?: Draft; hosts?: OtherHost[] }> {
   if (!request.traces && !request.input) return { traces: [] };
   const logged = await readSamples(
     request.traces ?? [],
     { ...project.config.agent, ...howToRead(request) },
     host,
   );
-  const traces = [...logged, ...(request.input ? await runSamples(request.input, project, host) : [])];
+  const run = request.input && (await runSamples(request.input, project, host));
+  const traces = [...logged, ...(run?.traces ?? [])];
   const { tools, promote } = project.config;
   const draft = draftCases(traces, tools === undefined ? [] : await readTools(resolve(project.dir, tools)));
   if (draft.cases.length === 0) {
@@ -202,7 +222,7 @@ async function draftFromSamples(
     const redact = loggedIds.has(each.id) ? promote.redact : { ...promote.redact, kinds: ["card" as const] };
     return withoutPrivateData(each, byCase.get(each.id) ?? [], redact, host);
   });
-  return { traces, draft: { ...draft, cases } };
+  return { traces, draft: { ...draft, cases }, hosts: run?.hosts };
 }
 
 /** An editor finds the schema on a colleague's machine only if the package is installed in the repository. */

@@ -34,8 +34,8 @@ function section(on: boolean, lines: string[]): string {
   return lines.map((line) => (on ? line : `# ${line}`)).join("\n");
 }
 
-const ABOUT_RECORD = `  # Model calls go through Tiergate, by OPENAI_BASE_URL and the like. It builds the trace from them, and replays
-  # them in a pull request.`;
+const ABOUT_RECORD = `  # The agent's calls go through Tiergate's proxy. It builds the trace from the model's, and replays them in a pull
+  # request. Tools really run, but calls to the hosts in \`record: {services: [...]}\` are replayed too.`;
 
 /** A new `tiergate.yml`, which explains itself. */
 export function configText(plan: ConfigPlan): string {
@@ -67,7 +67,7 @@ cases: ${flow(plan.cases)}
 # One of command, url, module and traces. A command gets {"id": ..., "input": ...} on standard input,
 # and prints its answer, or a trace such as {"messages": [...]}.
 agent:
-${agent.join("\n")}
+${agent.join("\n")}${"traces" in plan.agent ? "" : "\n  # reset: ./reset-db.sh   # runs before each trial"}
 
 # The baseline gets as many trials of each case as the agent's noise calls for, from 4 to 20.
 pin:
