@@ -4,9 +4,9 @@ import { fingerprint } from "../text/fingerprint.js";
 import type { TraceBody } from "../traces/format.js";
 import type { Ask } from "./conversation.js";
 import type { Seat } from "./keep-alive.js";
-import { endedBy, outageIn } from "./outage.js";
+import { type Crash, endedBy, outageIn } from "./outage.js";
 import type { RecordedTrial } from "./record/recorded-trial.js";
-import { type AgentRequest, type Crash, crashed, type Runner, readReply } from "./reply.js";
+import { type AgentRequest, crashed, type Runner, readReply } from "./reply.js";
 
 const FIRST_WAIT_MS = 500;
 

@@ -8,6 +8,14 @@ import { savedOutage, unreadLastWords } from "../store/saved-traces.js";
 import type { Mask } from "../text/mask.js";
 import { cut, head, oneLine, tail } from "../text/safe.js";
 
+/** Why the agent did not finish. */
+export interface Crash {
+  crash: string;
+  /** The agent's last words in full, where `crash` has only a part of them. They are not masked. */
+  said?: string;
+  timedOut?: true;
+}
+
 export interface Outage {
   /** The default is that the provider failed. */
   cause?: OutageCause;

@@ -10,16 +10,10 @@ import { isMessage } from "../traces/messages/read.js";
 import { readOneRun } from "../traces/read.js";
 import { isTraceLike } from "../traces/records.js";
 import type { Seat } from "./keep-alive.js";
+import type { Crash } from "./outage.js";
 
 /** What one run of the agent gave: text to read, a value that a module returned, or why it did not finish. */
 export type AgentReply = { text: string } | { value: unknown } | Crash;
-
-export interface Crash {
-  crash: string;
-  /** The agent's last words in full, where `crash` has only a part of them. They are not masked. */
-  said?: string;
-  timedOut?: true;
-}
 
 /** What the agent is asked, once a user turn. It never holds the case's `expect`. */
 export interface AgentRequest extends Fields {

@@ -138,6 +138,16 @@ const agentFields = z
     error: "an agent that Tiergate does not run has no trials to reset",
     params: { fix: "Remove it." },
   })
+  .refine(
+    ({ url, record }) => !(url && record?.services.length && Object.keys(record.variables).length === 0),
+    {
+      path: ["record", "services"],
+      error: "an agent behind a URL gets no proxy, so its calls to these would not be seen",
+      params: {
+        fix: "Name each service's base URL under record.variables, and have the agent take it from base_urls.",
+      },
+    },
+  )
   .refine(({ keep_alive, url, traces }) => !(keep_alive && (url || traces)), {
     path: ["keep_alive"],
     error: "Tiergate starts processes only for a command or a module",

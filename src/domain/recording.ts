@@ -130,6 +130,7 @@ export interface ReplayNotices {
   no_longer_recorded: Record<never, never>;
   no_calls_seen: Record<never, never>;
   other_hosts: { hosts: string[] };
+  unseen_services: { hosts: string[] };
   live_services: { hosts: string[] };
   unread_hosts: { hosts: string[] };
   alias_moved: { name: string; before: string; now: string };

@@ -224,7 +224,7 @@ describe("with recorded traces, a change of checks", () => {
 
     write({ "cases.jsonl": jsonl(casesOf(20, (n) => (n === 1 ? { input: "Other" } : {}))) });
     expect((await cli("pin --rescore --json")).json.warnings[0]).toMatch(/"case-01".*--new-cases/);
-    expect(lines("tiergate.baseline.jsonl")).toHaveLength(1 + 19 * 4);
+    expect(lines("tiergate.baseline.jsonl").filter(({ case_id }) => case_id)).toHaveLength(19 * 4);
   });
 });
 

@@ -175,6 +175,14 @@ describe("a service", () => {
     });
   });
 
+  test("that no call reaches is named by the pin", async () => {
+    const { version, cli } = await withService(echo);
+    version.act = ({ post }) => ask(post, "Hello");
+    expect((await cli("pin --trials 1")).warnings).toContainEqual(
+      expect.stringContaining("No call to 127.0.0.1:"),
+    );
+  });
+
   test("that speaks MCP is replayed, whatever numbers its client gives the requests", async () => {
     const { version, cli, answers } = await withService((request, { id, method }, response) => {
       if (id === undefined) return response.writeHead(request.method === "GET" ? 405 : 202).end();

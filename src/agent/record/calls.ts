@@ -57,12 +57,15 @@ export class CallHandler implements ProxyHandler {
   readonly unreadHosts = new Set<string>();
   /** The services that were written to for real, in trials that replay them. */
   readonly liveServices = new Set<string>();
+  /** The entries of `services` that no call has gone to. */
+  unseenServices: string[];
   /** A fault of the set-up, which ends the run. */
   fault: InputError | undefined;
   private readonly hide: Mask;
 
   constructor(private readonly setting: CallSetting) {
     this.onward = setting.onward;
+    this.unseenServices = setting.services;
     this.hide = hidingKnown(setting.host);
   }
 
@@ -142,6 +145,7 @@ export class CallHandler implements ProxyHandler {
     for (const each of credentials) tape.credentials.add(each);
     this.setting.keys.note(credentials, via === SERVICE ? `${incoming.url.href} ${incoming.body}` : "");
     if (via === MODEL) this.others.noteModel(incoming.url);
+    this.unseenServices = this.unseenServices.filter((entry) => !isService(incoming.url, [entry]));
     const call = tape.add(sentRequest(incoming, via, parsed, this.hide));
     if (call) return { ...asked, call, credentials };
     if (tape.isTooLarge) tape.failures.always = TOO_LARGE;

@@ -10,14 +10,14 @@ import type { TraceBody } from "../../traces/format.js";
 import { unreadTextCalls } from "../../traces/text-calls.js";
 import { noteUnread } from "../../traces/unread.js";
 import { keptTrace } from "../kept.js";
-import type { Outage } from "../outage.js";
-import type { Crash, Wiring } from "../reply.js";
+import type { Crash, Outage } from "../outage.js";
+import type { Wiring } from "../reply.js";
 import type { ProxyLine } from "./line.js";
 import { usageOf } from "./meter.js";
 import { replayedOnlyOnTheSide } from "./pairing.js";
 import type { ReplayedTrial } from "./pinned-calls.js";
 import { conversationIn, type Turn } from "./steps.js";
-import { type ModelCall, type Restart, type Tape, wasReplayed } from "./tape.js";
+import { type ModelCall, type Tape, type TrialRestart, wasReplayed } from "./tape.js";
 import { notRecorded } from "./variables.js";
 
 /** One call of the model that plays the user. */
@@ -113,7 +113,7 @@ export class RecordedTrial {
   }
 
   /** An agent that was replayed a stand-in, and then asked something new, may have done so because of it. */
-  mustRestart(): Restart | undefined {
+  mustRestart(): TrialRestart | undefined {
     const calls = this.tape.calls.filter(({ via }) => via !== SERVICE);
     const hasStrayed = standInsOf(calls).length > 0 && !calls.every(wasReplayed);
     return this.tape.restart ?? (hasStrayed ? "live" : undefined);

@@ -6,8 +6,7 @@ import {
   SERVICE,
   USER,
 } from "../../domain/recording.js";
-import type { Outage } from "../outage.js";
-import type { Crash } from "../reply.js";
+import type { Crash, Outage } from "../outage.js";
 import type { ModelAnswer } from "./apis.js";
 import { Parts } from "./parts.js";
 import { type Asked, type Match, type MatchSetting, RecordedReplies, type Replayable } from "./replies.js";
@@ -53,7 +52,7 @@ export interface TapeStart {
 }
 
 /** Why a trial has to start again: some services must be live, or all of its model calls. */
-export type Restart = { liveHosts: string[] } | "live";
+export type TrialRestart = { liveHosts: string[] } | "live";
 
 export const wasReplayed = ({ isReplayed }: ModelCall): boolean => isReplayed === true;
 
@@ -62,7 +61,7 @@ export class Tape {
   readonly calls: ModelCall[] = [];
   /** The keys that the agent sent. It may have read them from a file, so no variable need hold them. */
   readonly credentials = new Set<string>();
-  restart: Restart | undefined;
+  restart: TrialRestart | undefined;
   /** A failure outside `calls`: one that counts in any case, and one that counts only if the agent then crashed. */
   failures: { always?: Outage; ifCrashed?: Outage } = {};
   replyBytes = 0;

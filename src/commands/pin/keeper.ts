@@ -121,11 +121,16 @@ export class Keeper {
 
   notices(): Notice[] {
     const spend = this.recorder?.meter.spend;
+    const hosts =
+      this.pinning.does === "all" && spend?.traces ? (this.recorder?.calls.unseenServices ?? []) : [];
     const sawNone = spend && spend.traces > 0 && spend.requests + spend.cached === 0;
     return [
       ...this.said,
       ...(this.earlier?.notices(false) ?? []),
-      ...applying(sawNone && warning("no_calls_seen", {})),
+      ...applying(
+        sawNone && warning("no_calls_seen", {}),
+        hosts.length > 0 && warning("unseen_services", { hosts }),
+      ),
     ];
   }
 }

@@ -94,6 +94,8 @@ export const REPLAY_WORDS: NoticeWords<ReplayNotices> = {
     "No model call of the agent came through Tiergate, so none can be replayed. If its client ignores HTTPS_PROXY, or its host is in NO_PROXY, name the variable that holds its base URL in agent.record.variables.",
   other_hosts: ({ hosts }) =>
     `The agent wrote to ${list(hosts)}, and every run will do so for real. To replay a tool's back end, list it in agent.record.services and pin again.`,
+  unseen_services: ({ hosts }) =>
+    `No call to ${list(hosts)} came through Tiergate, though agent.record.services lists that. If its client ignores HTTPS_PROXY, every run will call it for real: name its base URL's variable in agent.record.variables.`,
   live_services: ({ hosts }) =>
     `The agent sent ${list(hosts)} a request that no pinned trial had made, so this run wrote there for real.`,
   unread_hosts: ({ hosts }) =>
