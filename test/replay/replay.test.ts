@@ -60,6 +60,22 @@ test.each([
   expect([calls, replay]).toEqual([3 * funnel[0].entered, undefined]);
 });
 
+test("--replay-only asks for no trial that was not pinned, and asks no judge", async () => {
+  const judge = await mockJudge();
+  const config = { judge: { model: "judge", base_url: judge.url }, cache: false };
+  const { cli, version } = await shop({ count: 3, config });
+  await cli("pin");
+  expect(await cli("run --replay-only")).toMatchObject({
+    calls: 0,
+    counts: { error: 0 },
+    replay: { live: 0 },
+  });
+  judge.requests.length = 0;
+  version.say = (text) => `${text} Bye.`;
+  expect([(await cli("run --replay-only")).verdict, judge.requests]).toEqual(["error", []]);
+  expect(await cli("run --replay-only --stage release")).toMatchObject({ code: 2, runs: 0 });
+});
+
 test("an edited case, and trials beyond those pinned, run live and unpaired", async () => {
   const { cli, write, lines } = await shop({ count: 2 });
   await cli("pin");

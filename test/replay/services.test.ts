@@ -272,6 +272,10 @@ describe("a model", () => {
       counts: { error: 0, reject: 0 },
     });
     expect(answers()).toEqual(["OK", "OK"]);
+
+    // The first trial is replayed to its end. Counted beside the second, it would hide how often the agent strays.
+    version.act = (given) => act(given.trial === 0 ? "Old" : "New")(given);
+    expect((await cli("run --stage push --trials 2")).pass_k).toHaveLength(1);
   });
 });
 

@@ -271,13 +271,10 @@ test("a call that the agent only named is read once its model calls show it, and
     ]);
     return {
       output: "Done.",
-      log: [
-        { type: "tool_use", name: "refund" },
-        { type: "tool_use", name: "notify" },
-      ],
+      log: ["refund(7)", "notify(7)"],
     };
   }, env);
   const [trace, other] = [await run(), await run({}, 1)];
-  expect(trace.unread).toEqual([{ kind: "calls", name: "notify" }]);
+  expect(trace.mentions).toEqual(["notify"]);
   expect(trace.source()).not.toBe(other.source());
 });

@@ -40,6 +40,7 @@ export async function startShop() {
     system: () => "You help the customers of a shop.",
     act: (name, order) => `Done for ${order}: ${name}-code.`,
     fields: () => ({}),
+    say: (text) => text,
     runs: 0,
   };
   const answer = async ({ input, base_urls }) => {
@@ -58,7 +59,7 @@ export async function startShop() {
       const { choices } = await reply.json();
       if (!reply.ok) return "Sorry, please try later.";
       const [{ message }] = choices;
-      if (!message.tool_calls) return message.content;
+      if (!message.tool_calls) return version.say(message.content);
       messages.push(message);
       for (const { id, function: called } of message.tool_calls)
         messages.push({

@@ -2,7 +2,6 @@
 // live call for each such name does.
 
 import { applying, type Notice, warning } from "../../domain/notice.js";
-import { kindOf } from "./apis/routes.js";
 import { askedModel } from "./apis.js";
 import type { ModelCall } from "./tape.js";
 
@@ -14,7 +13,9 @@ export class Aliases {
   /** Whether another model would now answer this replayed call. `ask` sends it, and gives the model that answered. */
   async hasMoved(call: ModelCall, ask: () => Promise<string | undefined>): Promise<boolean> {
     const [asked, before] = [askedModel(call), call.answer?.model];
-    if (before === undefined || before === asked || kindOf(call) !== "chat") return false;
+    // A call that runs in the background names its model only when it is fetched, which asks no model.
+    const isTurn = call.answer?.choices.length && !call.answer.isFetched;
+    if (before === undefined || before === asked || !isTurn) return false;
     const key = JSON.stringify([call.host, call.path.replace(/\?.*/s, ""), asked]);
     if (!this.answering.has(key)) this.answering.set(key, ask());
     const now = await this.answering.get(key);

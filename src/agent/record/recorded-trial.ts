@@ -193,7 +193,11 @@ export class RecordedTrial {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const place = { file: `The agent's model calls in case ${JSON.stringify(id)}` };
-      throw new InputError(error.problem, "Have the agent print its own trace.", place);
+      throw new InputError(
+        error.problem,
+        "Have the agent print its own trace. If it does, put that model's host in NO_PROXY.",
+        place,
+      );
     }
   }
 }

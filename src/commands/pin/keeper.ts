@@ -1,7 +1,7 @@
 import { recordingOf } from "../../agent/kept.js";
 import type { Recorder } from "../../agent/record/recorder.js";
 import type { Notice } from "../../domain/notice.js";
-import { applying, warning } from "../../domain/notice.js";
+import { warning } from "../../domain/notice.js";
 import type { Trace } from "../../domain/trace.js";
 import type { SetHeader, Trial, TrialSet } from "../../domain/trial.js";
 import { baselineFile, recordingsFolder } from "../../run/pinned.js";
@@ -120,17 +120,6 @@ export class Keeper {
   }
 
   notices(): Notice[] {
-    const spend = this.recorder?.meter.spend;
-    const hosts =
-      this.pinning.does === "all" && spend?.traces ? (this.recorder?.calls.unseenServices ?? []) : [];
-    const sawNone = spend && spend.traces > 0 && spend.requests + spend.cached === 0;
-    return [
-      ...this.said,
-      ...(this.earlier?.notices(false) ?? []),
-      ...applying(
-        sawNone && warning("no_calls_seen", {}),
-        hosts.length > 0 && warning("unseen_services", { hosts }),
-      ),
-    ];
+    return [...this.said, ...(this.earlier?.notices(false) ?? [])];
   }
 }

@@ -153,11 +153,22 @@ async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): P
           agent.trials.reused > 0 &&
           warning("reused_trials", { trials: agent.trials.reused, by: "unfinished_pin" }),
       ),
+      ...unseenCalls(pinning, agent),
       ...agent.notices(),
       ...userNotices(project.config, cases, addsToOld(pinning) ? old?.header : undefined),
     );
     return { set, added: addedIn(set, examiner), ...spendOf(examiner.tiers, agent), notices, savedTo };
   });
+}
+
+/** A few cases need not call every service. */
+function unseenCalls({ does }: Pinning, { recorder }: Agent): Notice[] {
+  if (!recorder?.meter.spend.traces) return [];
+  const [{ requests, cached }, hosts] = [recorder.meter.spend, recorder.calls.unseenServices];
+  return applying(
+    requests + cached === 0 && warning("no_calls_seen", {}),
+    does === "all" && hosts.length > 0 && warning("unseen_services", { hosts }),
+  );
 }
 
 /** Undefined where the pin finds its own depth. */

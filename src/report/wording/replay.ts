@@ -91,7 +91,7 @@ export const REPLAY_WORDS: NoticeWords<ReplayNotices> = {
   no_longer_recorded: () =>
     "The baseline was pinned with agent.record, and this run has it off. If the agent prints only its answer, its tool calls are now unseen: turn it on again before you pin.",
   no_calls_seen: () =>
-    "No model call of the agent came through Tiergate, so none can be replayed. If its client ignores HTTPS_PROXY, or its host is in NO_PROXY, name the variable that holds its base URL in agent.record.variables.",
+    "No model call of the agent came through Tiergate, so none can be replayed. If its client ignores HTTPS_PROXY, or its host is in NO_PROXY, name the variable that holds its base URL in agent.record.variables. Bedrock's Node SDK needs `requestHandler: new NodeHttpHandler()`.",
   other_hosts: ({ hosts }) =>
     `The agent wrote to ${list(hosts)}, and every run will do so for real. To replay a tool's back end, list it in agent.record.services and pin again.`,
   unseen_services: ({ hosts }) =>
