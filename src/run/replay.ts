@@ -1,7 +1,7 @@
 import type { ReplaySource } from "../agent/agent.js";
 import type { ReplaySummary } from "../domain/recording.js";
 import type { Spend } from "../domain/run.js";
-import type { Trial, TrialSet } from "../domain/trial.js";
+import type { Batch, Trial, TrialSet } from "../domain/trial.js";
 import type { Environment } from "../io/host.js";
 import { sum } from "../stats/paired.js";
 import type { Recordings } from "../store/recordings.js";
@@ -73,4 +73,17 @@ export function replaySummary({ cases }: RunResults, spend: Spend | undefined): 
     saved: { tokens: sum(paired.map(({ tokens }) => tokens)), usd },
     difference: first?.difference && { case_id: first.case_id, trial: first.trial, ...first.difference },
   };
+}
+
+/** Of a batch after the first, the trials that have a pinned one to be replayed from. */
+export function replayablePart(
+  { ids, reruns = [], ...batch }: Batch,
+  results: RunResults,
+): Batch | undefined {
+  const isLeft = (id: string, at: number): boolean => {
+    const { trials, pinned } = results.get(id);
+    return trials.length + ids.slice(0, at).filter((each) => each === id).length < pinned.length;
+  };
+  const part = { ...batch, ids: ids.filter(isLeft), reruns: reruns.filter(({ from }) => from !== undefined) };
+  return part.ids.length + part.reruns.length > 0 ? part : undefined;
 }

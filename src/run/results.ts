@@ -114,8 +114,12 @@ export class RunResults {
 
   private withTrials(each: RunCase, ran: Trial[]): RunCase {
     const all = ran.map((trial) => this.decide(trial));
-    const confirming = all.filter(({ round }) => round === "confirming");
-    const trials = confirming.length === 0 ? all : all.filter(({ round }) => round !== "confirming");
+    // A trial that began again live drew fresh luck. Beside it, those that replay carried through are a chosen sample.
+    const hasRestarted = ran.some(({ round, replay }) => replay?.restarted && round !== "confirming");
+    const isChosen = ({ round, paired_with }: DecidedTrace): boolean =>
+      round === "confirming" || (hasRestarted && paired_with !== undefined);
+    const confirming = all.filter(isChosen);
+    const trials = confirming.length === 0 ? all : all.filter((trace) => !isChosen(trace));
     return { ...each, ran, trials, confirming };
   }
 

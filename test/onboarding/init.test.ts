@@ -9,6 +9,8 @@ import { tracesOf } from "../run/team.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
 import { ROOT } from "../support/bundle.js";
 import { tiergate } from "../support/cli.js";
+import { proxyServer } from "../support/proxy.js";
+import { serve } from "../support/server.js";
 import { jsonl, workspace, writeFiles } from "../support/workspace.js";
 
 const adder = (sign) => `
@@ -64,6 +66,19 @@ it("it overwrites nothing", async () => {
   const { json } = await tiergate(["init", "--traces", "t.jsonl", "--json"], { cwd });
   expect(json.kept).toEqual(Object.keys(files));
   for (const [name, content] of Object.entries(files)) expect(read(cwd, name)).toBe(content);
+});
+
+it("the outside hosts that the agent calls become services, and init and doctor name any other that it wrote to", async () => {
+  const [local, proxy] = [await serve((_, __, response) => response.end()), await proxyServer()];
+  const outside = `payments.test:${new URL(local).port}`;
+  const agent = `for (const url of ["http://${outside}", "${local}"]) await fetch(url, { method: "POST" }); console.log("Paid 5.")`;
+  const terminal = { cwd: workspace({ "agent.mjs": agent }), env: { HTTP_PROXY: `http://${proxy.host}` } };
+  const made = await tiergate(["init", "--json", "--input", "Pay"], terminal);
+  expect(parse(read(terminal.cwd, "tiergate.yml")).agent.record).toEqual({ services: [outside] });
+  for (const { stderr, stdout } of [made, await tiergate(["doctor", "--json"], terminal)]) {
+    expect(stderr).toContain("tools will really run");
+    expect(stdout).toContain(`wrote to ${new URL(local).host},`);
+  }
 });
 
 it("a command with quotes, a colon and a hash stays one text", async () => {

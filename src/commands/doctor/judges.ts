@@ -1,14 +1,11 @@
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
-import { FEWEST_FOR_STANDING } from "../../domain/agree.js";
-import type { Diagnosis } from "../../domain/setup.js";
 import type { Finding } from "../../domain/signal.js";
+import type { Checkup } from "../../report/wording/doctor.js";
 import { sameModel, stagePolicy } from "../../run/policy.js";
-import { fixed } from "../../text/numbers.js";
-import { list } from "../../text/phrases.js";
 import { openJudges } from "../../tiers/judge/judge.js";
 import { createVerifier } from "../../tiers/verify.js";
-import { type DoctorContext, error, notChecked, ok, orOk, sharedWarnings, warning } from "./context.js";
+import { type DoctorContext, found, fromNotices, orElse } from "./context.js";
 
 /** Turns off the cache, which would hide a judge that is down, and retries only once, because a person is waiting. */
 function withQuickJudges(project: Project): Project {
@@ -18,42 +15,44 @@ function withQuickJudges(project: Project): Project {
   return { ...project, config: { ...config, verify: verify && { ...verify, judge: once(verify.judge) } } };
 }
 
-export async function checkJudge(context: DoctorContext, tier: "L2" | "L3"): Promise<Diagnosis[]> {
+export async function checkJudge(context: DoctorContext, tier: "L2" | "L3"): Promise<Checkup[]> {
   const { project, host, instruments } = context.setup;
   const identity = tier === "L2" ? instruments.judge : instruments.verify?.judge;
   if (!identity) return [];
-  const name = `The ${tier} judge, ${identity.model},`;
+  const who = { tier, model: identity.model };
   const models = [project.config.agent.model ?? [], context.sample?.trace.model ?? []].flat();
-  const advice = sharedWarnings("judge", sameModel({ judge_model: identity.model, agent_models: models }));
-  if (context.offline) return [notChecked("judge", `${name} was not asked.`), ...advice];
+  const advice = fromNotices(
+    "judge",
+    "judges",
+    sameModel({ judge_model: identity.model, agent_models: models }),
+  );
+  if (context.offline) return [found("judge", "judge_not_asked", who), ...advice];
 
   const { trace, testCase } = context.sample ?? context.idle;
   const options = { tiers: [tier], cache: "write" as const, isClose: () => false };
   const judge = (await openJudges(withQuickJudges(project), host, options))[tier];
   const finding = await judge?.evaluate(trace, testCase).finally(() => judge.close());
-  return [...(finding ? [diagnoseReply(name, finding)] : []), ...advice];
+  return [...(finding ? [diagnoseReply(who, finding)] : []), ...advice];
 }
 
-function diagnoseReply(name: string, finding: Finding): Diagnosis {
+function diagnoseReply(who: { tier: string; model: string }, finding: Finding): Checkup {
   if (finding.status === "failed")
-    return error("judge", `${name} gave no scores (${finding.cause}).`, finding.detail);
-  if (finding.doubt !== "quote_not_found") return ok("judge", `${name} answers with valid scores.`);
-  const message = `${name} answers, but quotes what is not in the trace, so its traces are deferred.`;
-  return warning("judge", message, "Use a stronger model.");
+    return found("judge", "judge_fails", { ...who, cause: finding.cause, detail: finding.detail });
+  return found("judge", finding.doubt === "quote_not_found" ? "judge_misquotes" : "judge_answers", who);
 }
 
-export async function checkVerifier({ setup, sample, offline }: DoctorContext): Promise<Diagnosis[]> {
+export async function checkVerifier({ setup, sample, offline }: DoctorContext): Promise<Checkup[]> {
   const { project, host } = setup;
   const { verify } = project.config;
   if (!verify?.command && !verify?.outcome) return [];
-  if (!sample || (offline && verify.command)) return [notChecked("verifier", "The verifier was not tried.")];
+  if (!sample || (offline && verify.command)) return [found("verifier", "verifier_not_tried", {})];
   const finding = await createVerifier(project, host, {}).evaluate(sample.trace, sample.testCase);
-  const on = `on case "${sample.testCase.id}"`;
+  const { id } = sample.testCase;
   // A missing outcome is fine when L3 has a judge to ask instead.
   if (finding.status === "checked" || (finding.cause === "no_outcome" && verify.judge)) {
-    return [ok("verifier", `L3 works ${on}.`)];
+    return [found("verifier", "verifier_works", { id })];
   }
-  return [error("verifier", `L3 fails ${on} (${finding.cause}).`, finding.detail)];
+  return [found("verifier", "verifier_fails", { id, cause: finding.cause, detail: finding.detail })];
 }
 
 /** Words that mean different amounts to different readers. */
@@ -66,34 +65,30 @@ const VAGUE = new RegExp(
   "gi",
 );
 
-export async function checkAnchors({ setup: { project, instruments } }: DoctorContext): Promise<Diagnosis[]> {
+export async function checkAnchors({ setup: { project, instruments } }: DoctorContext): Promise<Checkup[]> {
   if (!instruments.judge && !instruments.verify?.judge) return [];
   const rubric = await loadRubric(project);
   const findings = rubric.dimensions.flatMap(({ name, anchors }) => {
-    const vague = Object.entries(anchors).flatMap(([score, text]) =>
-      [...new Set(text.toLowerCase().match(VAGUE))].map((word) => `"${word}" at ${score}`),
+    const words = Object.entries(anchors).flatMap(([score, text]) =>
+      [...new Set(text.toLowerCase().match(VAGUE))].map((word) => ({ word, score })),
     );
-    const fix =
-      'Say what can be seen or counted in a trace, such as "two or more calls repeat". Then give the rubric a new version.';
-    if (vague.length === 0) return [];
-    return [warning("anchors", `The anchors of ${name} are vague: ${list(vague, 8)}.`, fix)];
+    return words.length > 0 ? [found("anchors", "anchors_vague", { dimension: name, words })] : [];
   });
-  return orOk(findings, "anchors", `The anchors of ${rubric.name} have no vague words.`);
+  return orElse(findings, found("anchors", "anchors_clear", { rubric: rubric.name }));
 }
 
 /** Whether the judge was measured against people, and whether its calibration still holds. */
-export async function checkLabels({ setup }: DoctorContext): Promise<Diagnosis[]> {
+export async function checkLabels({ setup }: DoctorContext): Promise<Checkup[]> {
   const { instruments } = setup;
   if (!instruments.judge) return [];
   const { notices: all, calibrated, standing } = await stagePolicy(setup, { stage: "pr" });
   const notices = all.filter(({ level }) => level === "warning");
-  const findings = sharedWarnings("calibration", notices);
-  if (calibrated && notices.length === 0) findings.push(ok("calibration", "The calibration is current."));
+  const findings = fromNotices("calibration", "judges", notices);
+  if (calibrated && notices.length === 0) findings.push(found("calibration", "calibration_current", {}));
   if (standing && "kappa" in standing) {
-    const measured = `The judge's agreement with people is ${fixed(standing.kappa, 2)} (weighted kappa).`;
-    if (standing.state === "trusted") findings.push(ok("labels", measured));
-    const fix = "Fix the anchors where `tiergate agree` lists disagreements.";
-    if (standing.state === "needs_work") findings.push(warning("labels", measured, fix));
+    const { state, kappa } = standing;
+    if (state === "trusted") findings.push(found("labels", "judge_trusted", { kappa }));
+    if (state === "needs_work") findings.push(found("labels", "judge_needs_work", { kappa }));
     return findings;
   }
   const rated = setup.labels.lines.filter(
@@ -101,10 +96,8 @@ export async function checkLabels({ setup }: DoctorContext): Promise<Diagnosis[]
   );
   const traces = new Set(rated.map(({ trace_hash }) => trace_hash)).size;
   const cases = new Set(rated.map(({ case_id }) => case_id)).size;
-  const fix =
-    traces >= FEWEST_FOR_STANDING.items && cases >= FEWEST_FOR_STANDING.cases
-      ? "Run `tiergate agree`."
-      : `That takes blind labels on ${FEWEST_FOR_STANDING.items} traces of ${FEWEST_FOR_STANDING.cases} cases, and there are ${traces} of ${cases}. Label more with \`tiergate review --blind\`.`;
-  const state = standing?.state === "stale" ? "has changed since it was" : "was never";
-  return [...findings, warning("labels", `The judge ${state} checked against people.`, fix)];
+  return [
+    ...findings,
+    found("labels", "judge_unmeasured", { isStale: standing?.state === "stale", traces, cases }),
+  ];
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { openAgent } from "../../agent/agent.js";
+import type { OtherHost } from "../../agent/record/services.js";
 import { recordedTraces } from "../../agent/recorded.js";
 import type { AgentConfig } from "../../config/agent.js";
 import type { Project } from "../../config/load.js";
@@ -8,6 +9,7 @@ import type { Trace } from "../../domain/trace.js";
 import { findFiles } from "../../io/globs.js";
 import type { Host } from "../../io/host.js";
 import { readText } from "../../io/read.js";
+import { toolsWillRun } from "../../report/wording/replay.js";
 import { InputError } from "../../text/errors.js";
 import { idFrom } from "../../text/phrases.js";
 import { isGood } from "./draft.js";
@@ -43,7 +45,12 @@ export async function readSamples(globs: string[], agent: AgentConfig, host: Hos
 }
 
 /** Runs the agent on each of a user's requests. If it fails on all of them, `init` stops before it writes. */
-export async function runSamples(inputs: string[], project: Project, host: Host): Promise<Trace[]> {
+export async function runSamples(
+  inputs: string[],
+  project: Project,
+  host: Host,
+): Promise<{ traces: Trace[]; hosts: OtherHost[] }> {
+  host.say(toolsWillRun(project.config.agent));
   const agent = await openAgent(project, host);
   const place = { file: project.file };
   const newId = idMaker();
@@ -61,7 +68,7 @@ export async function runSamples(inputs: string[], project: Project, host: Host)
       fix,
     );
   }
-  return traces;
+  return { traces, hosts: agent.recorder?.calls.others.all() ?? [] };
 }
 
 /** Gives each id that is asked for, with a number after it where it is taken. */

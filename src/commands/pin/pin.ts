@@ -69,11 +69,11 @@ export function pinBaseline(project: Project, request: PinRequest, host: Host): 
 }
 
 /** Trials that were refused for how they went are not reused unasked, since the next pin is meant to go better. */
-async function refuseUnfit(pinning: Pinning, { added, savedTo }: PinnedSet): Promise<void> {
+async function refuseUnfit(pinning: Pinning, { added, savedTo, notices }: PinnedSet): Promise<void> {
   const { does, old } = pinning;
   refuseUnevaluated(added, savedTo !== undefined);
   if (savedTo !== undefined) await markFinished(savedTo);
-  if (!addsToOld(pinning) && does !== "shard") refuseAllRejected(added);
+  if (!addsToOld(pinning) && does !== "shard") refuseAllRejected(added, notices);
   if (old && does === "trials") refuseOtherAgent(added, old);
 }
 
