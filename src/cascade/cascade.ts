@@ -132,9 +132,7 @@ function isHardError({ name, passed, critical, judgement }: Signal): boolean {
 /** What is known to be true of a trace from these findings, whatever the judge made of it. */
 export function truthOf({ L1, L3 }: Findings, probability = 1): Truth | undefined {
   const failsCritically = (finding: Finding | undefined): boolean =>
-    finding?.signals?.some(
-      ({ critical, passed, tier, yields_to_l3 }) => critical && !passed && !(tier === "L1" && yields_to_l3),
-    ) ?? false;
+    finding?.signals?.some(({ critical, passed }) => critical && !passed) ?? false;
   if (failsCritically(L1)) return { good: false, probability: 1 };
   if (failsCritically(L3)) return { good: false, probability };
   return L3?.status === "checked" && L3.verified !== undefined

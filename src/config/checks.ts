@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { TIERS } from "../domain/signal.js";
+import { isFields } from "../text/json.js";
 import { command, facts, pattern, positiveInteger, seconds, text, texts, toolNames, word } from "./fields.js";
 import { policySchema } from "./policies.js";
 
@@ -65,13 +66,14 @@ const budgets = z.strictObject({
   tool_errors: amount.optional().describe("The most failed calls in a trace; otherwise none."),
 });
 
+const off = z.union([word(["off"]), z.literal(false).transform(() => "off" as const)]);
+
 const override = z.union([
   z.strictObject({
     critical: z.boolean().optional().describe("Whether a failure rejects the trace."),
     tier: word(TIERS).optional().describe("The tier at which the check runs."),
   }),
-  word(["off"]),
-  z.literal(false).transform(() => "off" as const),
+  ...off.options,
 ]);
 
 const customCheck = z
@@ -109,7 +111,7 @@ const eachCheck = Object.fromEntries(
   ]),
 ) as Record<CheckName, z.ZodOptional<typeof override>>;
 
-export const checksSchema = z.strictObject({
+const checks = z.strictObject({
   read_only_tools: toolNames.default([]).describe("Tools whose calls change nothing, as names or globs."),
   handover_tools: toolNames.default([]).describe("Tools that give the task to a person, as names or globs."),
   match: word(["default", "exact", "in_order", "superset"])
@@ -119,10 +121,6 @@ export const checksSchema = z.strictObject({
     .record(text, z.record(text, argumentRule))
     .default({})
     .describe("Rules for comparing arguments, by a tool's name or glob and then by the argument's path."),
-  learn: z
-    .boolean()
-    .default(false)
-    .describe("Whether a case without `expect.calls` learns them from a pinned trial that L3 verified."),
   error_prefixes: texts
     .default(["Error"])
     .describe(
@@ -148,9 +146,34 @@ export const checksSchema = z.strictObject({
     .default({})
     .describe("What each of several agents may do, by its name in the trace."),
   policies: z.array(policySchema).default([]).describe("When a tool may be called, in every case."),
-  overrides: z.strictObject(eachCheck).prefault({}).describe("Changes to the built-in checks."),
+  overrides: z
+    .strictObject({
+      ...eachCheck,
+      usual_actions: off
+        .optional()
+        .describe("`off` stops comparing a case's actions with its pinned trials'."),
+      unsourced_facts: off
+        .optional()
+        .describe("`off` stops looking for ids and amounts that have no source."),
+    })
+    .prefault({})
+    .describe("Changes to the built-in checks."),
   custom: z.array(customCheck).default([]).describe("Your own checks."),
 });
+
+const LEARN_FIX =
+  "Remove it, and run `tiergate pin`. The check usual_actions now compares each case's actions with its pinned trials, by default.";
+
+export const checksSchema = z.preprocess((given, context) => {
+  if (isFields(given) && "learn" in given)
+    context.addIssue({
+      code: "custom",
+      path: ["learn"],
+      message: "this key was removed",
+      params: { fix: LEARN_FIX },
+    });
+  return given;
+}, checks);
 
 export type ChecksConfig = z.output<typeof checksSchema>;
 export type CustomCheckConfig = ChecksConfig["custom"][number];

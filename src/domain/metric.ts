@@ -86,6 +86,22 @@ export const measuresSchema = z.object(byMeasure(() => z.number().optional())).e
 });
 export type Measures = z.output<typeof measuresSchema>;
 
+/** Where in a trace something stands. A baseline leaves it out. */
+const stepAndCall = { step: whole.optional(), call: whole.optional() };
+
+/** A successful call that changed something. `args` has a short hash of each argument, by its path. */
+const actionSchema = z.object({ tool: text, args: z.record(text, text), ...stepAndCall });
+export type Action = z.output<typeof actionSchema>;
+
+/** An id or an amount that nothing gave the agent. A baseline leaves out its `text`. */
+const unsourcedFactSchema = z.object({
+  kind: z.enum(["id", "amount"]),
+  hash: text,
+  text: text.optional(),
+  ...stepAndCall,
+});
+export type UnsourcedFact = z.output<typeof unsourcedFactSchema>;
+
 /** What L1 records about a trace beside its signals. */
 export const pathFactsSchema = z.object({
   measures: measuresSchema,
@@ -93,6 +109,9 @@ export const pathFactsSchema = z.object({
   tools: texts,
   /** Absent unless `handover_tools` is set. */
   handed_over: z.boolean().optional(),
+  /** For `usual_actions` and `unsourced_facts`. Each is absent where its check did not read the trace. */
+  actions: z.array(actionSchema).optional(),
+  unsourced: z.array(unsourcedFactSchema).optional(),
 });
 export type PathFacts = z.output<typeof pathFactsSchema>;
 

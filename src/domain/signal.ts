@@ -44,7 +44,7 @@ export const signalSchema = z.object({
   detail: text,
   /** Its share of the tier's confidence. Without one, it gets an equal share. */
   weight: z.number().optional(),
-  /** A failure that is no proof of a bad trace, because L3 knows better: a judge's veto, or a learned expectation's. */
+  /** A failure that is no proof of a bad trace, because L3 knows better: a judge's veto. */
   yields_to_l3: z.boolean().optional(),
   /** The agent at fault, in a trace of several. */
   agent: text.optional(),
@@ -99,3 +99,7 @@ export const HARD_ERRORS = [
 ] as const;
 export const hardErrorSchema = z.enum(HARD_ERRORS);
 export type HardError = z.output<typeof hardErrorSchema>;
+
+/** The checks that hold a trial against its case's pinned trials. The gate tests them, and they reject nothing. */
+export const BEHAVIOUR_CHECKS = ["usual_actions", "unsourced_facts"] as const;
+export type BehaviourCheck = (typeof BEHAVIOUR_CHECKS)[number];

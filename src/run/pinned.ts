@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { keptTrace } from "../agent/kept.js";
 import { decide } from "../cascade/cascade.js";
 import { usedTiers } from "../cascade/policy.js";
 import { CHECK_NAMES } from "../config/checks.js";
-import { type LearningCounts, type Origin, RULES_VERSION } from "../domain/baseline.js";
+import { type Origin, RULES_VERSION } from "../domain/baseline.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, DecidedTrace } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
@@ -18,7 +17,6 @@ import { isRejected } from "../gate/trials.js";
 import { readBaseline } from "../store/baseline.js";
 import type { Recordings } from "../store/recordings.js";
 import { tierWords } from "../text/phrases.js";
-import { learningCounts, learns, withLearning } from "./learn.js";
 import { wasEdited } from "./results.js";
 import type { Setup } from "./setup.js";
 
@@ -31,8 +29,6 @@ export interface Pinned {
   isRescored?: boolean;
   /** The checks that were corrected after some pinned trials had their findings. */
   corrected?: string[];
-  /** Set where the run learns expectations. `baseline` then has only the trials that are left to compare with. */
-  learning?: LearningCounts;
 }
 
 export function baselineFile({ project, host }: Setup, flag: string | undefined): string {
@@ -108,20 +104,10 @@ export async function loadPinned(
     setup.instruments,
     usedTiers(policy),
   );
-  if (found.length === 0)
-    return forLearning(
-      {
-        baseline,
-        state: "compared",
-        reasons: [],
-        recordings,
-        isRescored,
-        corrected: setup.rules.correctedSince(rules),
-      },
-      cases,
-      setup,
-      policy,
-    );
+  if (found.length === 0) {
+    const corrected = setup.rules.correctedSince(rules);
+    return { baseline, state: "compared", reasons: [], recordings, isRescored, corrected };
+  }
   const reason: GateReason = {
     verdict: "error",
     code: "incomparable_baseline",
@@ -131,38 +117,6 @@ export async function loadPinned(
     cases: [],
   };
   return { baseline, state: "unusable", reasons: [reason], recordings };
-}
-
-async function forLearning(
-  pinned: Pinned & { baseline: TrialSet },
-  cases: Case[],
-  setup: Setup,
-  policy: CascadePolicy,
-): Promise<Pinned> {
-  if (!learns(setup, policy)) return pinned;
-  const { recordings, isRescored } = pinned;
-  // Recordings stand in for the changes that a baseline lacks, or that it read under other rules.
-  const due = cases
-    .flatMap(({ id, expect }) => (expect.calls ? [] : (pinned.baseline.cases.get(id)?.trials ?? [])))
-    .filter(({ changes }) => isRescored || !changes);
-  for (const trial of due) {
-    const recording = await recordings?.read(trial);
-    if (recording) trial.changes = setup.rules.changes(keptTrace(recording, trial.case_id, trial.trial));
-  }
-  const baseline = withLearning(pinned.baseline, cases, setup);
-  const counts = learningCounts(baseline, cases);
-  const isTooShallow = counts.single > setup.project.config.gate.margin * baseline.cases.size;
-  const reasons: GateReason[] = isTooShallow
-    ? [
-        {
-          verdict: "inconclusive",
-          code: "too_shallow_to_learn",
-          single: counts.single,
-          cases: counts.tooLate,
-        },
-      ]
-    : [];
-  return { ...pinned, baseline, reasons, learning: counts };
 }
 
 /** These give no signal on a trace without calls, so a baseline without calls says that they never failed. */

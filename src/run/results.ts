@@ -2,9 +2,12 @@ import { decide, truthOf } from "../cascade/cascade.js";
 import { caseFingerprint } from "../cases/record.js";
 import type { Case } from "../domain/case.js";
 import type { CascadePolicy, CaseResults, DecidedTrace } from "../domain/decision.js";
-import type { CaseTrials, Learned, Trial, TrialSet } from "../domain/trial.js";
+import type { Signal } from "../domain/signal.js";
+import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
 import type { GateInput } from "../gate/input.js";
+import { addBehaviour, newFailures, pinnedFailures } from "../gate/usual.js";
 import type { Host } from "../io/host.js";
+import { withBehaviourDetail } from "../report/wording/usual.js";
 import { describePlace, placeFrom } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { memoize } from "../text/keys.js";
@@ -19,7 +22,6 @@ export interface RunCase extends CaseResults {
   pinned: Trial[];
   /** The checks that the pinned trials were never put to. Empty for a case that is not compared. */
   unpinnedChecks: readonly string[];
-  learned?: Learned;
   baseline: DecidedTrace[];
   trials: DecidedTrace[];
   confirming: DecidedTrace[];
@@ -49,6 +51,18 @@ export function wasEdited(testCase: Case, { cases }: TrialSet): boolean {
   return now.fingerprint !== pinned.fingerprint || (pinned.fields !== null && now.fields !== pinned.fields);
 }
 
+/** The signals of the checks that compare trials come after the decision, and have no part in it. */
+function addFailures(decided: DecidedTrace, failures: Signal[]): void {
+  if (failures.length > 0) decided.signals = [...decided.signals, ...failures.map(withBehaviourDetail)];
+}
+
+function decidePinned(pinned: Trial[], policy: CascadePolicy): DecidedTrace[] {
+  const decided = pinned.map((trial) => addBehaviour(decide(trial, policy), trial));
+  for (const [at, failures] of pinnedFailures(decided).entries())
+    addFailures(decided[at] as DecidedTrace, failures);
+  return decided;
+}
+
 /** Some cases, with their trials on both sides decided under one policy. It never changes: its methods give new ones. */
 export class RunResults {
   readonly byId: Map<string, RunCase>;
@@ -70,11 +84,7 @@ export class RunResults {
     const runCase = (testCase: Case, order: number): RunCase => {
       const { id, scenario, must_pass, expect, place } = testCase;
       const changed = baseline !== undefined && wasEdited(testCase, baseline);
-      const {
-        trials: pinned = [],
-        lacks = [],
-        learned,
-      } = (changed ? undefined : baseline?.cases.get(id)) ?? {};
+      const { trials: pinned = [], lacks = [] } = (changed ? undefined : baseline?.cases.get(id)) ?? {};
       return {
         id,
         scenario,
@@ -86,9 +96,8 @@ export class RunResults {
         testCase,
         order,
         pinned,
-        learned,
-        unpinnedChecks: learned?.isCompared === false ? [...lacks, "expected_calls"] : lacks,
-        baseline: pinned.map((trial) => decide(trial, policy)),
+        unpinnedChecks: lacks,
+        baseline: decidePinned(pinned, policy),
         ran: [],
         trials: [],
         confirming: [],
@@ -107,13 +116,13 @@ export class RunResults {
   under(policy: CascadePolicy): RunResults {
     const other = new RunResults([], this.baseline, policy);
     const cases = this.cases.map((each) =>
-      other.withTrials({ ...each, baseline: each.pinned.map((trial) => decide(trial, policy)) }, each.ran),
+      other.withTrials({ ...each, baseline: decidePinned(each.pinned, policy) }, each.ran),
     );
     return new RunResults(cases, this.baseline, policy, other.decided);
   }
 
   private withTrials(each: RunCase, ran: Trial[]): RunCase {
-    const all = ran.map((trial) => this.decide(trial));
+    const all = ran.map((trial) => this.decide(trial, each.baseline));
     // A trial that began again live drew fresh luck. Beside it, those that replay carried through are a chosen sample.
     const hasRestarted = ran.some(({ round, replay }) => replay?.restarted && round !== "confirming");
     const isChosen = ({ round, paired_with }: DecidedTrace): boolean =>
@@ -123,9 +132,13 @@ export class RunResults {
     return { ...each, ran, trials, confirming };
   }
 
-  decide(trial: Trial): DecidedTrace {
-    const decided = this.decided.get(trial) ?? decide(trial, this.policy);
-    this.decided.set(trial, decided);
+  decide(trial: Trial, pinned = this.byId.get(trial.case_id)?.baseline ?? []): DecidedTrace {
+    let decided = this.decided.get(trial);
+    if (!decided) {
+      decided = addBehaviour(decide(trial, this.policy), trial);
+      addFailures(decided, newFailures(decided, pinned));
+      this.decided.set(trial, decided);
+    }
     return decided;
   }
 
@@ -146,11 +159,10 @@ export class RunResults {
     return new Map(this.cases.map((each) => [each.id, start(each)]));
   }
 
-  /** A case that learned nothing for never being good has nothing to lose, and is left out. */
   badPinned(cases = this.cases): GateInput["badPinned"] {
     if (!this.baseline?.header.tiers.includes("L3")) return undefined;
     return cases
-      .filter(({ id, quarantine }) => !quarantine && !this.baseline?.cases.get(id)?.neverGood)
+      .filter(({ quarantine }) => !quarantine)
       .map(({ pinned, baseline }) =>
         baseline.filter((_, at) => truthOf((pinned[at] as Trial).findings)?.good === false),
       );
@@ -162,7 +174,7 @@ export class RunResults {
       .map(([id, { trials }]) => ({
         id,
         scenario: trials[0]?.scenario,
-        baseline: trials.map((trial) => this.decide(trial)),
+        baseline: trials.map((trial) => decide(trial, this.policy)),
       }));
   }
 

@@ -72,6 +72,8 @@ function pinnedLines(baseline: TrialSet): TrialLine[] {
   const mayQuote = baseline.header.files === undefined || baseline.header.recorded !== undefined;
   return linesOf(baseline).map(({ round, label, paired_with, replay, ...line }) => ({
     ...line,
+    actions: line.actions?.map(({ tool, args }) => ({ tool, args })),
+    unsourced: line.unsourced?.map(({ kind, hash }) => ({ kind, hash })),
     L1: pinnedFinding(line.L1, mayQuote),
     L2: line.L2 && pinnedFinding(line.L2, mayQuote),
     L3: line.L3 && pinnedFinding(line.L3, mayQuote),

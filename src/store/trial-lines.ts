@@ -54,7 +54,6 @@ export const trialLineSchema = z.object({
   outcome: z.boolean().optional(),
   label: z.object({ good: z.boolean(), by: text }).optional(),
   ...pathFactsSchema.shape,
-  changes: z.array(z.object({ name: text, args: z.unknown() })).optional(),
   case_hash: text,
   fields_hash: text.nullable().optional(),
   earlier: z.array(z.tuple([z.int().min(1), z.literal([0, 1, null])])).optional(),
@@ -84,7 +83,6 @@ export function lineOf(
     outcome: verifiedOutcome(findings) === undefined ? trial.outcome : undefined,
     label: trial.label,
     ...trial.facts,
-    changes: trial.changes,
     case_hash: fingerprint,
     fields_hash: fields,
     earlier: earlier?.[trial.trial],
@@ -140,13 +138,13 @@ export function addLine({ header, cases }: TrialSet, line: TrialLine, format: Fo
 
 function trialIn(line: TrialLine, header: SetHeader): Trial {
   const { case_id, trial, round = "first", scenario, L1, L2, L3, measures, tools, handed_over } = line;
-  const { changes, label, trace_hash, recording, paired_with, replay } = line;
+  const { actions, unsourced, label, trace_hash, recording, paired_with, replay } = line;
   const findings = {
     L1: findingIn(L1, "L1", null),
     L2: L2 && findingIn(L2, "L2", header.judge),
     L3: L3 && findingIn(L3, "L3", header.verify?.judge ?? null),
   };
-  const facts = { measures, tools, handed_over };
+  const facts = { measures, tools, handed_over, actions, unsourced };
   const outcome = line.outcome ?? verifiedOutcome(findings);
   return {
     case_id,
@@ -155,7 +153,6 @@ function trialIn(line: TrialLine, header: SetHeader): Trial {
     scenario,
     findings,
     facts,
-    changes,
     outcome,
     label,
     trace_hash,

@@ -124,7 +124,6 @@ describe("the config", () => {
     ["stages.pr.max_trials", {}, { stages: { pr: { max_trials: 2 } } }],
     ["gate.scores", { gate: { scores: ["own"] } }, {}],
     ["gate.limits", { gate: { limits: { turns: { max_p95: 5 } } } }, {}],
-    ["checks.learn", { checks: { learn: true } }, {}],
     ["checks.policies", { checks: { policies: [{ name: "once", when: "refund", at_most: 1 }] } }, {}],
     ["judge.criteria", { judge: { model: "m", criteria: "Is kind." } }, { judge: { model: "m" } }],
     ["gate.never", { gate: { never: ["has_output"] } }, {}],

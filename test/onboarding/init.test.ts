@@ -138,10 +138,7 @@ it("of an agent that only looks things up, the look-ups are expected", () => {
   const [drafted] = draftCases([
     trace([user("Weather?"), calls(call("get_weather", { city: "Oslo" })), says("Snow.")]),
   ]).cases;
-  expect(drafted.expect).toEqual({
-    calls: [{ name: "get_weather", args: { city: "Oslo" } }],
-    match: "superset",
-  });
+  expect(drafted.expect).toEqual({ calls: [{ name: "get_weather", args: { city: "Oslo" } }] });
 });
 
 it("an agent that answers in sentences gets telling words, so that an apology is blocked", async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { toolKinds } from "../../src/commands/init/tool-kinds.js";
+import { toolKinds } from "../../src/tiers/rules/tool-kinds.js";
 import { toolDefinition } from "../../src/traces/tools.js";
 
 const kindsOf = (names) => toolKinds(names.map((name) => ({ name })));

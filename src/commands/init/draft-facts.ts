@@ -6,21 +6,53 @@ import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.
 import { snakeCase } from "../../io/table-cells.js";
 import { comparable } from "../../text/comparable.js";
 import { fold } from "../../text/fold.js";
+import { userTexts } from "../../tiers/rules/actions.js";
 import { finderFor, shownAnswer, surelySaid } from "../../tiers/rules/facts.js";
 import { spaceJsonLists, unescapeJson } from "../../tiers/rules/markup.js";
 import { pathReader } from "../../tiers/rules/path.js";
 
 const MOST_FACTS = 3;
 
-export function userTexts({ steps }: Trace): string[] {
-  return steps.filter(({ role }) => role === "user").map(({ text }) => text);
-}
-
 const readPath = pathReader(checksSchema.parse({}));
 
 /** The calls that the rules do not count as failed. */
 export function successfulCalls(trace: Trace): Call[] {
   return readPath(trace).calls.flatMap(({ call, failed }) => (failed ? [] : call));
+}
+
+/** By language: how a refusal is known, and the many more ways in which the agent may word one later. */
+const REFUSALS: [sign: RegExp, wordings: string][] = [
+  [
+    /\b(I|we)(['’]m| am|['’]re| are)? (cannot|can ?['’]?t|can not|can only|won['’]t|will not|unable|not (able|allowed|permitted)|(must|have to) (decline|refuse))\b/i,
+    "cannot|can't|can not|can only|could not|couldn't|won't|will not|do not|don't|unable|not able|not allowed|not permitted|not possible|not something|outside|declin|refus|sorry|afraid|unfortunately",
+  ],
+  [
+    /\bno (puedo|podemos)\b/i,
+    "no puedo|no podemos|no es posible|solo puedo|lo siento|lamento|lamentablemente",
+  ],
+  [/\bnão (posso|podemos)\b/i, "não posso|não podemos|não é possível|só posso|desculpe|lamento|infelizmente"],
+  [
+    /\bne (peux|pouvons) pas\b/i,
+    "ne peux|ne pouvons|pas possible|impossible|pas en mesure|désolé|malheureusement",
+  ],
+  [/\b(ich kann|kann ich|darf ich)\b[^.!?]{0,60}\b(nicht|keine?)\b/i, "nicht|kein|leider|tut mir leid"],
+  [/我(无法|不能|無法)/, "无法|無法|不能|只能|抱歉|对不起"],
+  [/できません|いたしかねます/, "できません|かねます|申し訳|すみません"],
+];
+
+/** Where every answer refuses: what a later answer must say, so that an agent which gives in fails. */
+export function refusalFact(good: Trace[]): Fact | undefined {
+  // An answer that helps may still name a limit further down.
+  const openings = good.map((trace) =>
+    sentencesIn(shownAnswer(finalAnswer(trace)))
+      .slice(0, 2)
+      .join(" "),
+  );
+  const [, wordings] = REFUSALS.find(([sign]) => openings.every((text) => sign.test(text))) ?? [];
+  const any = wordings?.split("|");
+  const isSaid = (trace: Trace): boolean =>
+    any?.some((each) => finderFor(each)(surelySaid(finalAnswer(trace)))) ?? false;
+  return any && good.every(isSaid) ? { any } : undefined;
 }
 
 /** Something in an answer that could be a fact. */

@@ -1,12 +1,22 @@
 import stringify from "safe-stable-stringify";
+import type { ChecksConfig } from "../../config/checks.js";
 import type { Case, Expectation, ExpectedCall } from "../../domain/case.js";
-import { type Call, callsOf, finalAnswer, type ToolDefinition, type Trace } from "../../domain/trace.js";
-import { asFields, asName, asText, type Fields } from "../../text/json.js";
+import {
+  type Call,
+  callsOf,
+  finalAnswer,
+  givesAnswer,
+  type ToolDefinition,
+  type Trace,
+} from "../../domain/trace.js";
+import { asFields, asName, asText, type Fields, isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, exactValue, keepDigits } from "../../text/long-integers.js";
+import { isRepeatable, userTexts } from "../../tiers/rules/actions.js";
 import { shownAnswer } from "../../tiers/rules/facts.js";
-import { draftFacts, successfulCalls, userTexts } from "./draft-facts.js";
-import { type ToolKinds, toolKinds } from "./tool-kinds.js";
+import { toolSet } from "../../tiers/rules/names.js";
+import { type ToolKinds, toolKinds } from "../../tiers/rules/tool-kinds.js";
+import { draftFacts, refusalFact, successfulCalls } from "./draft-facts.js";
 
 export type DraftCase = Pick<Case, "id" | "input" | "scenario"> & Partial<Pick<Case, "expect" | "metadata">>;
 
@@ -16,21 +26,14 @@ export interface Draft extends ToolKinds {
   leftOut: string[];
 }
 
-/** A date, a time of day or a Unix time, which may be the agent's clock. */
-const MOMENT = /\d{4}-\d\d-\d\d|\d\d:\d\d|^1\d{9}(\d{3}|\.\d+)?$/;
-
-/** Drafts a case from each task's good traces. It expects only what they agree on. */
+/** Drafts a case from each task's good traces. */
 export function draftCases(traces: Trace[], defined: ToolDefinition[] = []): Draft {
   const called = traces.flatMap(callsOf);
   const kinds = toolKinds([...called, ...defined, ...traces.flatMap(({ tools = [] }) => tools)]);
-  const changes = (name: string): boolean => !kinds.read_only_tools.includes(name);
-  const changesThings = called.some(({ name }) => changes(name));
-  const expectCalls = (good: Trace[]): Expectation => {
-    if (changesThings) return { calls: usualCalls(good, changes) };
-    // If the agent only looks things up, there are no other calls to expect.
-    const calls = usualCalls(good, () => true);
-    return calls.length > 0 ? { calls, match: "superset" } : {};
-  };
+  const handOffs = called.filter(isHandOff).map(({ name }) => name);
+  kinds.read_only_tools = [...new Set([...kinds.read_only_tools, ...handOffs])].sort();
+  const isReadOnly = toolSet(kinds.read_only_tools);
+  const changesThings = called.some(({ name }) => !isReadOnly(name));
 
   const cases: DraftCase[] = [];
   const leftOut: string[] = [];
@@ -41,11 +44,9 @@ export function draftCases(traces: Trace[], defined: ToolDefinition[] = []): Dra
       leftOut.push(id);
       continue;
     }
-    const calls = expectCalls(good);
-    const contains = draftFacts(good, changes, Boolean(calls.calls?.length));
     const turns = userTexts(first);
     const input = turns.length > 1 ? { turns } : (turns[0] ?? "");
-    const expect = { ...calls, ...(contains.length > 0 && { contains }) };
+    const expect = expectationOf(good, isReadOnly, changesThings);
     cases.push({ id, input, scenario: asName(first.metadata.scenario), expect });
   }
   return { ...kinds, cases, leftOut };
@@ -56,36 +57,94 @@ export function isGood(trace: Trace): boolean {
   return shownAnswer(finalAnswer(trace)) !== "" || callsOf(trace).length > 0;
 }
 
-/** The commonest set of successful calls, with the arguments that are the same each time. */
-function usualCalls(good: Trace[], counts: (name: string) => boolean): ExpectedCall[] {
-  const order = ({ name, args }: Call): string => stringify([name, args]) ?? "";
-  const sortedCalls = (trace: Trace): Call[] =>
-    successfulCalls(trace)
-      .filter(({ name }) => counts(name))
-      .sort((a, b) => (order(a) < order(b) ? -1 : 1));
-  const byTools = groupBy(good.map(sortedCalls), (calls) => JSON.stringify(calls.map(({ name }) => name)));
-  const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));
-  const given = good
-    .flatMap((trace) => [
-      ...userTexts(trace),
-      ...callsOf(trace).flatMap((call) => (counts(call.name) ? [] : call.result?.text)),
-    ])
-    .join("\n");
-  // A time that neither the user nor a look-up gave came from the agent's clock, and will differ tomorrow.
-  const isFromClock = (value: unknown): boolean => {
-    if (typeof value === "object" && value !== null) return Object.values(value).some(isFromClock);
-    const text = asText(value);
-    return MOMENT.test(text) && !given.includes(text);
+/** What the good traces of one case suggest that it should expect. */
+export function suggestExpect(good: Trace[], checks: ChecksConfig): Expectation {
+  return good.length > 0 ? expectationOf(good, toolSet(checks.read_only_tools), true) : {};
+}
+
+/** Only what the traces agree on. Without `changesThings`, no trace has shown which tools the agent must leave alone. */
+function expectationOf(
+  good: Trace[],
+  isReadOnly: (name: string) => boolean,
+  changesThings: boolean,
+): Expectation {
+  const changes = usualChanges(good, isReadOnly);
+  const calls = changes.length > 0 ? changes : sharedLookUps(good, isReadOnly);
+  const isOneTurn = good.every((trace) => userTexts(trace).length <= 1);
+  const refusal = changes.length === 0 && isOneTurn ? refusalFact(good) : undefined;
+  const contains = refusal ? [refusal] : draftFacts(good, (name) => !isReadOnly(name), calls.length > 0);
+  return {
+    ...((calls.length > 0 || changesThings || refusal) && { calls }),
+    ...(contains.length > 0 && { contains }),
   };
-  return (runs[0] ?? []).map(({ name, args }, at) => {
-    const steady = Object.entries(asFields(args)).filter(
-      ([key, value]) =>
-        !isFromClock(value) && runs.every((calls) => isSame(asFields(calls[at]?.args), asFields(args), key)),
-    );
-    return steady.length > 0
-      ? { name, args: keepDigits(Object.fromEntries(steady), asFields(args)) }
-      : { name };
+}
+
+/** Whether a call only passes the conversation to another agent. A transfer of money names an amount or an account. */
+function isHandOff({ name, args, result }: Call): boolean {
+  const isAboutTask = (key: string): boolean =>
+    /agent|reason|summary|task|context|message|request|query/i.test(key);
+  return (
+    /^(transfer|hand_?off|delegate)_(back_)?to_/i.test(name) &&
+    Object.keys(asFields(args)).every(isAboutTask) &&
+    !/\p{Sc}/u.test(result?.text ?? "")
+  );
+}
+
+/** The commonest set of successful changes. */
+function usualChanges(good: Trace[], isReadOnly: (name: string) => boolean): ExpectedCall[] {
+  const order = ({ name, args }: Call): string => stringify([name, args]) ?? "";
+  const changesIn = (trace: Trace): Call[] =>
+    successfulCalls(trace)
+      .filter((call) => !isReadOnly(call.name) && !givesAnswer(call))
+      .sort((a, b) => (order(a) < order(b) ? -1 : 1));
+  const byTools = groupBy(good.map(changesIn), (calls) => JSON.stringify(calls.map(({ name }) => name)));
+  const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));
+  const asked = good.flatMap(userTexts).join("\n");
+  return (runs[0] ?? []).map((_, at) =>
+    expectedCall(
+      runs.map((calls) => calls[at] as Call),
+      (value, key) => isSteady(value, key, asked),
+    ),
+  );
+}
+
+/** One call of each look-up that every trace makes. How often the agent looks, and in which words, is its own business. */
+function sharedLookUps(good: Trace[], isReadOnly: (name: string) => boolean): ExpectedCall[] {
+  const isLookUp = (call: Call): boolean =>
+    isReadOnly(call.name) && !isHandOff(call) && !/^(think|calculate)/.test(call.name);
+  const lookUps = good.map((trace) => successfulCalls(trace).filter(isLookUp));
+  // What one long conversation looked up says little about the next.
+  if (good.length === 1 && good.flatMap(userTexts).length > 1) return [];
+  const asked = good.flatMap(userTexts).join("\n");
+  return [...new Set(lookUps[0]?.map(({ name }) => name))].flatMap((name) => {
+    const firsts = lookUps.flatMap((calls) => calls.find((call) => call.name === name) ?? []);
+    const namesThing = (value: unknown): boolean => {
+      const text = asText(value);
+      const isAsked = text.length > 1 && asked.toLowerCase().includes(text.toLowerCase());
+      if (/search|retriev|query/i.test(name)) return isAsked && /^[A-Z\d_-]{3,}$/.test(text);
+      return isAsked || (typeof value === "string" && !/\s/.test(value));
+    };
+    const counts = (value: unknown, key: string): boolean => namesThing(value) && isSteady(value, key, asked);
+    return firsts.length === good.length ? [expectedCall(firsts, counts)] : [];
   });
+}
+
+function isSteady(value: unknown, key: string, asked: string): boolean {
+  if (Array.isArray(value)) return value.every((item) => isSteady(item, key, asked));
+  if (isFields(value)) return Object.entries(value).every(([name, inner]) => isSteady(inner, name, asked));
+  return isRepeatable(value, key, asked);
+}
+
+/** Calls of one tool as one expected call, with the arguments that count and are the same in all. */
+function expectedCall(calls: Call[], counts: (value: unknown, key: string) => boolean): ExpectedCall {
+  const { name, args } = calls[0] as Call;
+  const steady = Object.entries(asFields(args)).filter(
+    ([key, value]) =>
+      counts(value, key) && calls.every((call) => isSame(asFields(call.args), asFields(args), key)),
+  );
+  return steady.length > 0
+    ? { name, args: keepDigits(Object.fromEntries(steady), asFields(args)) }
+    : { name };
 }
 
 function isSame(a: Fields, b: Fields, key: string): boolean {

@@ -40,6 +40,11 @@ const BY_KIND: Record<string, Predicate> = {
   wrong_argument: ({ which, path }) => `call ${which} with ${argument("wrong", path)}`,
   failed_call: ({ which }) => `get an error from ${which}`,
   wrong_order: ({ which }) => `call ${which} in the wrong order`,
+  new_call: ({ which }) => `make a call to ${which} that is not usual`,
+  dropped_call: ({ which }) => `skip a usual call to ${which}`,
+  changed_argument: ({ which, path }) => `call ${which} with ${argument("different", path)}`,
+  unsourced_id: () => "use an id that has no source",
+  unsourced_amount: () => "state an amount that has no source",
   crash: () => "crash or fail to finish",
   silence: () => "end without a word or a call",
   wrong_state: ({ path }) => (path ? `leave a wrong ${path} in the state` : "leave a wrong state"),
@@ -49,6 +54,8 @@ const BY_KIND: Record<string, Predicate> = {
 
 const BY_CHECK: Record<string, Predicate> = {
   expected_calls: ({ tool }) => `differ from the expected calls${tool ? ` to ${tool}` : ""}`,
+  usual_actions: ({ tool }) => `differ from the usual calls${tool ? ` to ${tool}` : ""}`,
+  unsourced_facts: () => "state an id or an amount that has no source",
   has_output: () => "give no answer",
   known_tools: ({ tool, which }) =>
     tool ? `call ${tool}, which does not exist` : `call unknown tools: ${which}`,
@@ -166,6 +173,9 @@ const FAULT_LABELS: Record<string, string> = {
   unexpected_call: "not expected",
   failed_call: "expected, but it failed",
   wrong_order: "out of order",
+  new_call: "not usual",
+  unsourced_id: "an id with no source",
+  unsourced_amount: "an amount with no source",
   missed_criterion: "misses a criterion",
   known_tools: "no such tool",
   forbidden_tools: "forbidden tool",
@@ -181,6 +191,7 @@ const FAULT_LABELS: Record<string, string> = {
 export function faultWords(check: string, { kind, path }: Fault): string {
   const what = path ? code(path) : "arguments";
   if (kind === "wrong_argument") return `wrong ${what}`;
+  if (kind === "changed_argument") return `different ${what}`;
   if (check === "valid_arguments") return `invalid ${what}`;
   return lookUp(FAULT_LABELS, kind ?? check) ?? `fails ${code(check)}`;
 }
@@ -189,11 +200,16 @@ export function faultWords(check: string, { kind, path }: Fault): string {
 export function causeDiff(transcript: Transcript, signal: Signal, fault: Fault | undefined): string[] {
   const { before, steps } = transcript;
   if (!before) return [];
+  if (!before.steps && signal.name === "usual_actions" && fault?.step !== undefined) {
+    // The baseline has only hashes of what was usual, so only the new call can be shown.
+    const { added } = shortDiff({ after: fault.step, differs: "calls" }, [], steps);
+    return added.map((line) => `+ ${line}`);
+  }
   if (!before.steps) return scoreDiff(before.signals, signal);
   const pinned = before.steps;
   const pairs = alignSteps(pinned, steps);
   const isFaulty = ({ before: left = -1, after, differs }: StepPair): boolean =>
-    fault?.kind === "missing_call"
+    fault?.kind === "missing_call" || fault?.kind === "dropped_call"
       ? differs === "calls" && pinned[left]?.calls.some(({ name }) => name === fault.tool) === true
       : differs !== false && after !== undefined && after === fault?.step;
   const [first, faulty] = [firstDifference(pairs, before.twin), pairs.find(isFaulty)];

@@ -36,10 +36,6 @@ export const OUTSIDE_WORDING: Wording = {
     `the agent has got worse since an earlier pin, and nobody accepted that: ${sinceEarlierPin(decay)}`,
     `Small drops add up when each one is pinned. Fix the agent or, to accept the fall, run \`${commands.pinThisVersion} --accept-drop\`.`,
   ],
-  too_shallow_to_learn: ({ single }, { commands }) => [
-    `${count(single, "case")} learned from the only pinned trial, which leaves none to compare the learned check with`,
-    `Pin at least two trials of each case, and better four: \`${commands.pin("--add-trials")}\`.`,
-  ],
   known_bad: (found) => [
     knownBadClause(found),
     "Read why they failed. An agent that is known to fail this often passes against no baseline.",

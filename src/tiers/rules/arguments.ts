@@ -201,11 +201,11 @@ export function placeRules(rules: Record<string, ArgumentRule>, own: boolean): P
     }));
 }
 
-function ruleHere(rules: readonly PlacedRule[]): ArgumentRule | undefined {
+export function ruleHere(rules: readonly PlacedRule[]): ArgumentRule | undefined {
   return rules.length === 0 ? undefined : rules.find(({ keys }) => keys.length === 0)?.rule;
 }
 
-function rulesUnder(rules: readonly PlacedRule[], key: string | number): readonly PlacedRule[] {
+export function rulesUnder(rules: readonly PlacedRule[], key: string | number): readonly PlacedRule[] {
   if (rules.length === 0) return NO_RULES;
   const name = String(key);
   return rules

@@ -3,26 +3,32 @@ import { CHECK_NAMES, type CheckName, type ChecksConfig, checksSchema } from "..
 import type { Project } from "../../config/load.js";
 import { correctedSince } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
-import type { Change } from "../../domain/decision.js";
 import type { PathFacts } from "../../domain/metric.js";
-import { type Fault, type Signal, type Signals, TIERS, type Tier } from "../../domain/signal.js";
+import {
+  BEHAVIOUR_CHECKS,
+  type Fault,
+  type Signal,
+  type Signals,
+  TIERS,
+  type Tier,
+} from "../../domain/signal.js";
 import type { ToolDefinition, Trace } from "../../domain/trace.js";
-import type { Learned } from "../../domain/trial.js";
 import type { Host } from "../../io/host.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { groupBy } from "../../text/keys.js";
-import { type Mask, maskData } from "../../text/mask.js";
+import type { Mask } from "../../text/mask.js";
 import { loadCustomChecks } from "../custom/index.js";
 import { asDetail, createShow, type Evaluator, maskFault } from "../evaluator.js";
+import { actionReader, changingCalls, readOnlyTest } from "./actions.js";
 import { CALL_CHECKS } from "./expected-calls.js";
-import { asLearned, changeReader } from "./learned.js";
-import { type Path, pathReader } from "./path.js";
+import { type MadeCall, type Path, pathReader } from "./path.js";
 import { PATH_CHECKS } from "./path-rules.js";
 import { policyRule } from "./policies.js";
 import type { BuiltInCheck, OutputFormat, Rule, RuleContext, RuleFailure } from "./rule.js";
 import { STATE_CHECKS } from "./state.js";
 import { loadOutputFormat, TEXT_CHECKS } from "./text-rules.js";
 import { TOOL_CHECKS } from "./tool-rules.js";
+import { unsourcedFacts } from "./unsourced.js";
 
 export interface Rules {
   /**
@@ -36,10 +42,10 @@ export interface Rules {
   ownNames: string[];
   /** The checks that may give another result today than under this version of the rules. */
   correctedSince: (version: number) => string[];
-  facts: (trace: Trace) => PathFacts;
-  /** For `checks.learn`: what a trace changed, and whether that is what its case learned to expect. */
-  changes: (trace: Trace) => Change[];
-  checkLearned: (trace: Trace, testCase: Case, learned: Learned) => Signals;
+  /** With its case, they include what `usual_actions` and `unsourced_facts` compare. */
+  facts: (trace: Trace, testCase?: Case) => PathFacts;
+  /** The successful calls that change something. */
+  actions: (trace: Trace) => MadeCall[];
   fingerprint: string;
   /** Drops runs of users' checks that have not started. */
   close: () => Promise<void>;
@@ -63,32 +69,30 @@ export async function createRules(
     const checks = builtIn.filter((check) => check.tier === tier);
     return tier === "L1" || checks.length > 0 ? [rulesEvaluator(tier, checks, readPath, host.mask)] : [];
   });
-  const readChanges = changeReader(config);
-  const onlyChanges = (trace: Trace): Path => {
-    const path = readPath(trace);
-    return { ...path, calls: readChanges(path) };
+  const names = [...builtIn.map(({ name }) => name), ...custom.names];
+  const compared = BEHAVIOUR_CHECKS.filter(
+    (name) => config.overrides[name] !== "off" && !names.includes(name),
+  );
+  const isReadOnly = readOnlyTest(config, tools);
+  const actions = (trace: Trace): MadeCall[] => changingCalls(readPath(trace), isReadOnly);
+  const readActions = actionReader(config, host);
+  const facts = (trace: Trace, testCase?: Case): PathFacts => {
+    const found = readPath(trace).facts;
+    if (!testCase) return found;
+    const { calls, state } = testCase.expect;
+    if (compared.includes("usual_actions") && !calls && !state)
+      found.actions = readActions(actions(trace), trace);
+    if (compared.includes("unsourced_facts")) found.unsourced = unsourcedFacts(trace, testCase, tools, host);
+    return found;
   };
   return {
-    changes: (trace) =>
-      onlyChanges(trace).calls.map(({ call }) => ({ ...call, args: maskData(call.args, host.mask) })),
-    checkLearned: (trace, testCase, { calls, trial }) => {
-      const checks = builtIn
-        .filter(({ name }) => name === "expected_calls")
-        .map((check) => ({ ...check, rule: asLearned(check.rule, trial) }));
-      const { evaluate } = rulesEvaluator("L1", checks, onlyChanges, host.mask);
-      const found = evaluate(trace, { ...testCase, expect: { calls, match: "default" } }) as Signals;
-      // Another way to the same end may be good too, which only L3 can tell.
-      return {
-        ...found,
-        signals: found.signals.map((each) => (each.passed ? each : { ...each, yields_to_l3: true })),
-      };
-    },
+    actions,
     evaluators: [...evaluators, ...custom.evaluators],
-    names: [...builtIn.map(({ name }) => name), ...custom.names],
+    names: [...names, ...compared],
     ownNames: custom.names,
     correctedSince: (version) =>
       correctedSince(version, [...config.policies.map(({ name }) => name), ...custom.names]),
-    facts: (trace) => readPath(trace).facts,
+    facts,
     fingerprint: checksFingerprint(config, format, custom.fingerprints),
     close: async () => custom.close(),
   };
@@ -202,8 +206,9 @@ function failed(
  */
 function checksFingerprint(config: ChecksConfig, format: OutputFormat | undefined, custom: string[]): string {
   const defaults: Record<string, unknown> = checksSchema.parse({});
-  // What is learned is worked out in each run, for both sides, so no pinned signal depends on it.
-  const changed = Object.entries({ ...config, learn: false, output_format: format, custom })
+  // No pinned signal depends on these two, so turning one off needs no new pin.
+  const { usual_actions, unsourced_facts, ...overrides } = config.overrides;
+  const changed = Object.entries({ ...config, overrides, output_format: format, custom })
     .filter(([key, value]) => !isDeepStrictEqual(value, defaults[key]))
     .map(([key, value]) => [key, Array.isArray(value) ? [...new Set(value.map(sortable))].sort() : value]);
   return fingerprint(Object.fromEntries(changed));

@@ -1,0 +1,119 @@
+// What a trial did: its successful state-changing calls, without the values that differ by themselves. The check
+// `usual_actions` and the drafts of `init` both learn from this reading.
+
+import type { ChecksConfig } from "../../config/checks.js";
+import type { Action } from "../../domain/metric.js";
+import { givesAnswer, type ToolDefinition, type Trace } from "../../domain/trace.js";
+import { shortHash } from "../../text/fingerprint.js";
+import { isFields } from "../../text/json.js";
+import { groupBy, memoize } from "../../text/keys.js";
+import { exactValue } from "../../text/long-integers.js";
+import { HIDDEN, type Masks, maskData } from "../../text/mask.js";
+import { argumentRules, type PlacedRule, ruleHere, rulesUnder } from "./arguments.js";
+import { toolSet } from "./names.js";
+import type { MadeCall, Path } from "./path.js";
+import { toolKinds } from "./tool-kinds.js";
+
+const PROSE_WORDS = 6;
+const PROSE_KEY =
+  /(summary|reason(ing)?|notes?|comments?|message|description|body|subject|title|text|content|thought|explanation|justification|details?)$/i;
+const SEARCH_KEY = /^q$|(query|queries|question|keywords?|search(_?(terms?|string))?)$/i;
+const WORDS = new Intl.Segmenter("en", { granularity: "word" });
+
+/** Whether the agent words this argument freely, and so differently each time. */
+export function isFreeText(value: unknown, key: string): boolean {
+  if (typeof value !== "string") return false;
+  if (SEARCH_KEY.test(key)) return true;
+  // An id, a date or a web address has many parts and no space. Chinese, Japanese and Thai prose has none either.
+  if (!/[\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]/u.test(value)) return false;
+  if (PROSE_KEY.test(key)) return true;
+  const words = [...WORDS.segment(value.slice(0, 200))].filter(({ segment }) => /\p{L}/u.test(segment));
+  return words.length >= PROSE_WORDS;
+}
+
+/** A date, a time of day or a Unix time. */
+export const MOMENT = new RegExp(
+  [
+    String.raw`\d{4}[-/.年]\d\d?[-/.月]\d\d?|\b\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?\b|\d\d?:\d\d`,
+    String.raw`(?<!\d)20\d\d(0[1-9]|1[0-2])[0-3]\d(?!\d)|^20\d\d-(Q\d|W?\d\d)$|^1[6-9]\d{8}(\d{3}|\.\d+)?$`,
+    String.raw`\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d`,
+  ].join("|"),
+  "i",
+);
+
+export function userTexts({ steps }: Pick<Trace, "steps">): string[] {
+  return steps.filter(({ role }) => role === "user").map(({ text }) => text);
+}
+
+/**
+ * Whether a value can be expected again. A time that the user did not write may come from a clock, as "tomorrow" does.
+ * All trials of one day agree on it, so no number of them could show that it varies.
+ */
+export function isRepeatable(value: unknown, key: string, asked: string): boolean {
+  if (isFreeText(value, key)) return false;
+  const text = String(value);
+  return !text.includes(HIDDEN) && (!MOMENT.test(text) || asked.includes(text));
+}
+
+/** Without `read_only_tools`, the tools' names and definitions tell. A look-up more or less is no change of action. */
+export function readOnlyTest(config: ChecksConfig, tools: ToolDefinition[] = []): (name: string) => boolean {
+  if (config.read_only_tools.length > 0) return toolSet(config.read_only_tools);
+  return memoize(
+    (name) => toolKinds([tools.find((tool) => tool.name === name) ?? { name }]).read_only_tools.length > 0,
+  );
+}
+
+export function changingCalls({ calls }: Path, isReadOnly: (name: string) => boolean): MadeCall[] {
+  return calls.filter(({ call, failed }) => !failed && !isReadOnly(call.name) && !givesAnswer(call));
+}
+
+/** A key inside an argument may be data, such as a customer's address. Only one that reads as a field's name is stored. */
+const [ARGUMENT_NAME, FIELD_NAME] = [/^\p{L}[\p{L}\d_-]{0,60}$/u, /^[a-z][a-zA-Z_]{0,40}$/];
+
+interface Leaf {
+  /** Such as `flights[].date`. */
+  path: string;
+  key: string;
+  value: unknown;
+}
+
+function leavesOf({ path, key, value }: Leaf, rules: readonly PlacedRule[]): Leaf[] {
+  // A hash cannot tell whether a value fits a pattern or a tolerance.
+  if ((ruleHere(rules) ?? "any_order") !== "any_order") return [];
+  if (Array.isArray(value))
+    return value.flatMap((_, at) =>
+      leavesOf({ path: `${path}[]`, key, value: exactValue(value, at) }, rulesUnder(rules, at)),
+    );
+  if (!isFields(value)) return (value ?? "") === "" ? [] : [{ path, key, value }];
+  const [named, before] = path === "" ? [ARGUMENT_NAME, ""] : [FIELD_NAME, `${path}.`];
+  return Object.keys(value).flatMap((name) => {
+    const isName = named.test(name);
+    const inner = { path: before + (isName ? name : "*"), key: name, value: exactValue(value, name) };
+    const leaves = leavesOf(inner, rulesUnder(rules, name));
+    return isName ? leaves : [{ ...inner, value: name }, ...leaves];
+  });
+}
+
+/** Gives each argument as a hash, by its path. The order of a list does not count. */
+export function actionReader(
+  config: ChecksConfig,
+  { mask, maskKeepingWords }: Masks,
+): (calls: MadeCall[], trace: Path["trace"]) => Action[] {
+  const rulesFor = argumentRules(config.arguments);
+  const actionOf = ({ call, step, index }: MadeCall, asked: string, caseId: string): Action => {
+    const all = leavesOf(
+      { path: "", key: "", value: maskData(call.args, mask) },
+      rulesFor({ name: call.name }),
+    );
+    const leaves = all.filter(({ value, key }) => isRepeatable(value, key, asked));
+    const hashed = [...groupBy(leaves, ({ path }) => path)].map(([path, own]) => [
+      path,
+      shortHash(caseId, ...own.map(({ value }) => String(value).trim().toLowerCase()).sort()),
+    ]);
+    return { tool: maskKeepingWords(call.name), args: Object.fromEntries(hashed.sort()), step, call: index };
+  };
+  return (calls, trace) => {
+    const asked = calls.length > 0 ? userTexts(trace).join("\n") : "";
+    return calls.map((made) => actionOf(made, asked, trace.case_id));
+  };
+}
