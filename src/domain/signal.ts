@@ -103,3 +103,7 @@ export type HardError = z.output<typeof hardErrorSchema>;
 /** The checks that hold a trial against its case's pinned trials. The gate tests them, and they reject nothing. */
 export const BEHAVIOUR_CHECKS = ["usual_actions", "unsourced_facts"] as const;
 export type BehaviourCheck = (typeof BEHAVIOUR_CHECKS)[number];
+
+export function isBehaviourCheck(name: string): boolean {
+  return BEHAVIOUR_CHECKS.some((check) => check === name);
+}

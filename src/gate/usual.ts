@@ -4,24 +4,27 @@
 import { truthOf } from "../cascade/cascade.js";
 import type { DecidedTrace, Observation } from "../domain/decision.js";
 import type { Action, UnsourcedFact } from "../domain/metric.js";
-import type { BehaviourCheck, Fault, Signal } from "../domain/signal.js";
+import { BEHAVIOUR_CHECKS, type BehaviourCheck, type Fault, type Signal } from "../domain/signal.js";
 import type { Trial } from "../domain/trial.js";
 
 /** What the two checks read of a trial. */
 export type Behaviour = Pick<Observation, "trial" | "paired_with" | "actions" | "unsourced" | "known_good">;
 
 /** Whether a trial is good by all that is known of it, whichever tiers this stage uses. */
-export function knownGood({ label, outcome, findings }: Trial): boolean | undefined {
+function knownGood({ label, outcome, findings }: Trial): boolean | undefined {
   return label?.good ?? (outcome === false ? false : truthOf(findings)?.good);
 }
 
 export const isReference = ({ known_good }: Behaviour): boolean => known_good !== false;
 
+/** That two trials differ does not show that a value always does. */
+const FEWEST_TO_VARY = 3;
 /** From this many trials, two short hashes are often equal by chance. */
 const MANY_TRIALS = 20;
 
 /** The arguments, such as a request's id, whose value is in no two of these trials. Both sides count alike. */
 function varyingArguments(trials: Behaviour[]): Set<string> {
+  if (trials.length < FEWEST_TO_VARY) return new Set();
   const holders = new Map<string, Map<string, Set<number>>>();
   for (const [at, { actions = [], paired_with }] of trials.entries()) {
     // A replayed trial repeats its recording's values, so the two count as one.
@@ -134,10 +137,20 @@ export function newFailures(own: Behaviour, pinned: Behaviour[]): Signal[] {
   const facts = unusualFacts(own, others);
   if (!pinned.every(({ unsourced }) => unsourced)) for (const signal of facts) signal.not_pinned = true;
   if (!own.actions || own.known_good || !pinned.every(({ actions }) => actions)) return facts;
-  const done = whatWasDone([...others, { ...own, paired_with: undefined }]);
-  const ownDone = done.pop() as Done;
-  const references = done.filter((_, at) => isReference(others[at] as Behaviour));
+  const pool = pinned.length < FEWEST_TO_VARY ? [...pinned, own] : [...others, { ...own, paired_with: undefined }];
+  const done = whatWasDone(pool);
+  const ownDone = done.at(-1) as Done;
+  const references = done.filter((_, at) => others.includes(pool[at] as Behaviour) && isReference(pool[at] as Behaviour));
   return [...unusualActions(ownDone, references), ...facts];
+}
+
+/** Those of the two checks that fail in any of these traces, and that the baseline has. */
+export function failedBehaviourChecks(traces: Observation[]): BehaviourCheck[] {
+  return BEHAVIOUR_CHECKS.filter((check) =>
+    traces.some(({ signals }) =>
+      signals?.some(({ name, passed, not_pinned }) => !passed && name === check && !not_pinned),
+    ),
+  );
 }
 
 function behaviourOf(each: Trial): Behaviour {
@@ -150,7 +163,10 @@ export function addBehaviour(decided: DecidedTrace, trial: Trial): DecidedTrace 
   if (decided.decision === "error") return decided;
   const { actions, unsourced } = trial.facts;
   decided.unsourced = unsourced;
-  if (actions) Object.assign(decided, { actions, known_good: knownGood(trial) ?? decided.truth?.good });
+  if (!actions) return decided;
+  decided.actions = actions;
+  // To mend what a judge rejects is no unwanted change either.
+  decided.known_good = knownGood(trial) ?? (decided.decision === "reject" ? false : decided.truth?.good);
   return decided;
 }
 

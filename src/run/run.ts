@@ -77,7 +77,7 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
 /** A release is compared with the earlier pins too. Its own trials count only where they were decided as a pin's are. */
 function slowFall({
   request,
-  pinned: { state, baseline, isRescored, learning },
+  pinned: { state, baseline, isRescored },
   results,
   setup,
 }: RunContext): GateReason[] {
@@ -93,7 +93,6 @@ function slowFall({
   const hasOutcomes = (trials: Trial[]): boolean => trials.some(({ outcome }) => outcome !== undefined);
   const isAlike =
     !isRescored &&
-    !learning &&
     results.cases.every(
       ({ ran, pinned }) => hasOutcomes(ran) === hasOutcomes(pinned) || pinned.length === 0,
     ) &&

@@ -66,7 +66,7 @@ it("a replayed run shows where the change took effect", async () => {
   const works = version.act;
   version.act = (name, order) => (name === "refund" ? "Error: no payments." : works(name, order));
   const { causes } = await cli("run");
-  expect(causes.map(({ check }) => check).sort()).toEqual(["required_facts", "tool_errors"]);
+  expect(causes.map(({ check }) => check).sort()).toEqual(["required_facts", "tool_errors", "usual_actions"]);
   expect(causes[0].diff).toEqual([
     expect.stringMatching(/^- refund returns: Done for \d+: refund-code/),
     "+ refund returns: Error: no payments.",
