@@ -137,10 +137,13 @@ export function newFailures(own: Behaviour, pinned: Behaviour[]): Signal[] {
   const facts = unusualFacts(own, others);
   if (!pinned.every(({ unsourced }) => unsourced)) for (const signal of facts) signal.not_pinned = true;
   if (!own.actions || own.known_good || !pinned.every(({ actions }) => actions)) return facts;
-  const pool = pinned.length < FEWEST_TO_VARY ? [...pinned, own] : [...others, { ...own, paired_with: undefined }];
+  const pool =
+    pinned.length < FEWEST_TO_VARY ? [...pinned, own] : [...others, { ...own, paired_with: undefined }];
   const done = whatWasDone(pool);
   const ownDone = done.at(-1) as Done;
-  const references = done.filter((_, at) => others.includes(pool[at] as Behaviour) && isReference(pool[at] as Behaviour));
+  const references = done.filter(
+    (_, at) => others.includes(pool[at] as Behaviour) && isReference(pool[at] as Behaviour),
+  );
   return [...unusualActions(ownDone, references), ...facts];
 }
 

@@ -2,7 +2,7 @@
 
 import type { BrokenCases } from "../../domain/gate.js";
 import type { ChangedMetric, Metric } from "../../domain/metric.js";
-import { isBehaviourCheck, type Fault, type Signal } from "../../domain/signal.js";
+import { type Fault, isBehaviourCheck, type Signal } from "../../domain/signal.js";
 import { listFlag, shellWord } from "../../text/commands.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
