@@ -4,6 +4,7 @@ import type { Observation } from "../src/domain/decision.js";
 import type { Signal } from "../src/domain/signal.js";
 import { mean, sum } from "../src/stats/paired.js";
 import { below, type Random, shuffled } from "../src/stats/random.js";
+import { behave, comparedWithEachOther, type Habit } from "./simulation-habits.js";
 
 /** Jöhnk's method, which is exact and quick for small shapes. */
 function beta(a: number, b: number, random: Random): number {
@@ -32,6 +33,8 @@ export interface Agent {
   chances: number[];
   /** The chance that a trace is a crash. */
   crashes?: number;
+  /** By case, where its actions and facts are simulated too. */
+  habits?: Habit[];
 }
 
 export function drawAgent(kind: Kind, cases: number, random: Random): Agent {
@@ -136,11 +139,14 @@ export function runOnce(agent: Agent, at: number, random: Random, given?: number
     hard_errors: isCrash ? ["has_output"] : NO_HARD_ERRORS,
     paired_with: undefined,
     luck,
+    ...(agent.habits && behave(agent.habits[at] as Habit, passed, random)),
   };
 }
 
 export function pin(agent: Agent, trials: number, random: Random): Drawn[][] {
   return agent.chances.map((_, at) =>
-    Array.from({ length: trials }, (_, trial) => Object.assign(runOnce(agent, at, random), { trial })),
+    comparedWithEachOther(
+      Array.from({ length: trials }, (_, trial) => Object.assign(runOnce(agent, at, random), { trial })),
+    ),
   );
 }

@@ -5,6 +5,7 @@ import { mean } from "../src/stats/paired.js";
 import { type Random, seeded } from "../src/stats/random.js";
 import { draw } from "../src/text/fingerprint.js";
 import { type Agent, drawAgent, type Kind, pin, SHAPES } from "./simulation-agents.js";
+import { changed, HABITS } from "./simulation-habits.js";
 import { POLICY, simulate, type Way } from "./simulation-run.js";
 import { means, median } from "./targets.js";
 
@@ -17,6 +18,9 @@ export interface Row {
   pinned?: number;
   way?: Way;
   crashes?: number;
+  /** Turns on `usual_actions` and `unsourced_facts`. `changedCases` then do something else than they did. */
+  habits?: keyof typeof HABITS;
+  changedCases?: number;
   policy?: Partial<GatePolicy>;
   change?: (chances: number[], random: Random) => number[];
   least?: Partial<Figures>;
@@ -55,6 +59,14 @@ export const ROWS: Record<string, Row> = {
   "release/20": { way: "release", most: SELDOM_RED },
   "release/loss": { way: "release", change: loses("even"), most: SELDOM_PASSES },
 };
+for (const pinned of [2, 3, 4, 20]) {
+  const unchecked = { kind: "flawless", pinned } as const;
+  for (const habits of ["mixed", "scattered"] as const)
+    for (const way of ["pr", "departing", "recorded"] as const)
+      ROWS[`habits/${habits}/${way}/${pinned}`] = { ...unchecked, habits, way, most: SELDOM_RED };
+  ROWS[`habits/one-changes/${pinned}`] = { ...unchecked, habits: "steady", changedCases: 1 };
+  ROWS[`habits/ten-change/${pinned}`] = { ...unchecked, habits: "mixed", changedCases: 10 };
+}
 for (const pinned of DEPTHS) {
   for (const way of ["pr", "replay", "departing", "shards"] as const) {
     // The rows on cost have these two.
@@ -74,7 +86,10 @@ export function measure(name: string, count: number, row = ROWS[name] as Row): F
   const allRuns: number[] = [];
   const found = means(count, () => {
     const before: Agent = { ...drawAgent(kind, cases, random), crashes };
+    const { habits, changedCases = 0 } = row;
+    before.habits = habits && before.chances.map(() => HABITS[habits](random));
     const after = { ...before, chances: change?.(before.chances, random) ?? before.chances };
+    after.habits &&= after.habits.map((habit, at) => (at < changedCases ? changed(habit) : habit));
     const { verdict, exit_code, metrics, runs } = simulate(pin(before, pinned, random), after, way, random, {
       before,
       policy: { ...POLICY, ...row.policy },

@@ -12,6 +12,7 @@ import { type RunShape, trialsForFirmVerdict } from "../src/gate/power.js";
 import { runShape } from "../src/run/policy.js";
 import { below, type Random } from "../src/stats/random.js";
 import { type Agent, type Drawn, runOnce, SCENARIOS } from "./simulation-agents.js";
+import { comparedWithPinned } from "./simulation-habits.js";
 
 export const POLICY = gateSchema.parse({});
 const STAGES = stagesSchema.parse({});
@@ -76,7 +77,7 @@ export function simulate(
     riskEvidence: [],
     reasons: [],
   };
-  const draw = (at: number, from = -1): Drawn => {
+  const runFrom = (at: number, from = -1): Drawn => {
     const twin = baseline[at]?.[from];
     const follows = FOLLOWS[way]?.[at % 3] ?? "live";
     if (!twin || follows === "live") return runOnce(agent, at, random);
@@ -85,6 +86,10 @@ export function simulate(
       return { ...runOnce(agent, at, random, twin.luck * left), paired_with: twin.trial };
     const repeats = twin.decision === "reject" || random() < left;
     return { ...(repeats ? twin : runOnce(agent, at, random, 0)), paired_with: twin.trial };
+  };
+  const draw = (at: number, from?: number): Drawn => {
+    const { baseline: pinned, trials: ran, confirming } = cases[at] as CaseResults;
+    return comparedWithPinned(runFrom(at, from), ran.length + confirming.length, pinned);
   };
   const spent = { runs: 0, milliseconds: 0 };
   const follow = (own: CaseResults[], shard?: PlanOptions["shard"]): void => {

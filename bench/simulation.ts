@@ -1,10 +1,11 @@
 /**
  * The gate's error rates and costs, on simulated agents.
  *
- *     npx tsx bench/simulation.ts [--runs 2000] [NAME...]
+ *     npx tsx bench/simulation.ts [--runs 2000] [--habits] [NAME...]
  *
  * A name is a row of simulation-rows.ts, or its start, such as `cost` or `shapes/even`. `forecast`, `falsePasses` and
  * `decay` check other claims. Each has its own seed, so it gives the same figures alone as with the others.
+ * `--habits` gives every row the two checks that need no expectations.
  */
 import { parseArgs } from "node:util";
 import { seeded } from "../src/stats/random.js";
@@ -13,7 +14,7 @@ import { type Figures, measure, ROWS } from "./simulation-rows.js";
 import { holds, percent } from "./targets.js";
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: "string", default: "2000" } },
+  options: { runs: { type: "string", default: "2000" }, habits: { type: "boolean" } },
   allowPositionals: true,
 });
 const RUNS = Number(values.runs);
@@ -30,7 +31,7 @@ const shown = ([figure, value]: [string, number]): string =>
   `${figure} ${figure === "runs" || figure === "median" ? value.toFixed(1) : percent(value)}`;
 
 for (const [name, { least = {}, most = {} }] of Object.entries(ROWS).filter(([name]) => isAsked(name))) {
-  const found = measure(name, RUNS);
+  const found = measure(name, RUNS, { habits: values.habits ? "mixed" : undefined, ...ROWS[name] });
   const of = (figure: string): number => found[figure as keyof Figures];
   const missed = [
     ...Object.entries(least).filter(([figure, target]) => of(figure) < target),

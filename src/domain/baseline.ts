@@ -43,17 +43,6 @@ export interface Decay extends Fall {
   pinsAgo: number;
 }
 
-/** How far learning got, among the pinned cases that have no `expect.calls`. */
-export interface LearningCounts {
-  cases: number;
-  learned: number;
-  /** The ids of those whose first good trial came too late to leave trials to compare with. */
-  tooLate: string[];
-  /** Of those, how many have only one pinned trial. */
-  single: number;
-  neverGood: number;
-}
-
 /** What gave some confidences. A measure made from them holds only while this stays the same. */
 export interface Origin {
   rubric_hash: string | null;
@@ -110,8 +99,6 @@ export interface PinResult {
   failing: FailingCase[];
   /** For `pr` and `release`: how small a drop the set can detect, and how often a run is inconclusive. */
   outlook: StageOutlook[];
-  /** What `checks.learn` makes of this baseline. */
-  learning?: LearningCounts;
   /** How this baseline is weaker than those it replaces. `warnings` begins with these. */
   weaker: string[];
   notes: string[];

@@ -47,6 +47,8 @@ export const observationSchema = pathFactsSchema.partial().extend({
     .optional(),
   /** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
   truth: truthSchema.optional(),
+  /** Beside `actions`: what any tier, label or outcome says of the trace, whether or not this stage asks. */
+  known_good: z.boolean().optional(),
 });
 export type Observation = z.output<typeof observationSchema>;
 
@@ -75,12 +77,6 @@ export const thresholdsSchema = z.object({
   band: share,
 });
 export type Thresholds = z.output<typeof thresholdsSchema>;
-
-/** A successful call that changed something, as `checks.learn` keeps it. */
-export interface Change {
-  name: string;
-  args: unknown;
-}
 
 /** All that turns findings into a decision. The baseline is replayed under the same policy as the run. */
 export interface CascadePolicy {

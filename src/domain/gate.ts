@@ -115,7 +115,6 @@ export type OutsideReason =
   /** `files` is empty where they cannot be named. */
   | { code: "old_traces"; files: string[] }
   | { code: "slow_fall"; decay: Decay }
-  | { code: "too_shallow_to_learn"; single: number }
   | ({ code: "known_bad" } & KnownBad)
   | ({ code: "known_bad_uncompared"; canPin: boolean } & KnownBad)
   | { code: "part"; run: number; total: number; wholeRun: string }
@@ -136,6 +135,7 @@ export type GateNote =
   | { code: "within_min_drop" | "fell_by_fixes"; metric: ChangedMetric }
   | { code: "new_check_failure" | "check_not_pinned"; check: string; names: string[] }
   | { code: "rules_cannot_see"; sight: Sight }
+  | { code: "actions_not_compared"; names: string[] }
   | { code: "same_sample" }
   | { code: "history_size"; traces: number; runs: number }
   /** Earlier runs that blocked. They are `used` only where too few others are left. */

@@ -2,7 +2,7 @@
 // report/wording/notices.ts has the words, and does not compile without those of a new code.
 
 import type { AgreeNotices } from "./agree.js";
-import type { Decay, Fall, LearningCounts } from "./baseline.js";
+import type { Decay, Fall } from "./baseline.js";
 import type { CalibrateNotices } from "./calibrate.js";
 import type { KnownBad, Power } from "./gate.js";
 import type { ReplayNotices } from "./recording.js";
@@ -35,9 +35,6 @@ export interface CheckNotices {
   unused_policy: { name: string; when: string[]; guess?: string };
   unused_agent: { name: string; seen: string[] };
   time_unchecked: { keys: string[]; replayed: number; traces: number; live: string };
-  learned: LearningCounts;
-  nothing_learned: Nothing;
-  learns_look_ups: Nothing;
   known_bad: KnownBad & { cases: string[]; canPin: boolean };
   lost_labels: { cases: string[]; traces: string[] };
   unmatched_labels: { cases: string[] };

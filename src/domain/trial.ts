@@ -2,8 +2,7 @@
 // source as a plan asks.
 
 import * as z from "zod";
-import type { ExpectedCall } from "./case.js";
-import type { Change, Round } from "./decision.js";
+import type { Round } from "./decision.js";
 import { thresholdsSchema } from "./decision.js";
 import { text, texts } from "./fields.js";
 import type { PathFacts } from "./metric.js";
@@ -24,8 +23,6 @@ export interface Trial {
   findings: Findings;
   facts: PathFacts;
   paired_with?: number;
-  /** Only with `checks.learn`, in a case that has no `expect.calls`. */
-  changes?: Change[];
   /** For a pinned trial: the hash of its recording. */
   recording?: string;
   replay?: TrialReplay;
@@ -89,14 +86,6 @@ export type SetHeader = z.output<typeof setHeaderSchema>;
  */
 export type EarlierResult = [pin: number, kept: 0 | 1 | null];
 
-/** What a case without `expect.calls` expects, from the first pinned trial that L3 verified as good. */
-export interface Learned {
-  trial: number;
-  calls: ExpectedCall[];
-  /** False where too few pinned trials came after it. Its failures are then shown, and decide nothing. */
-  isCompared: boolean;
-}
-
 export interface CaseTrials {
   /** Of the case as it stood when it was run. */
   fingerprint: string;
@@ -108,9 +97,6 @@ export interface CaseTrials {
   trials: Trial[];
   /** The checks that these trials were never put to. It is worked out for a run, and is not stored. */
   lacks?: readonly string[];
-  /** These two are worked out for a run with `checks.learn`, and are not stored. */
-  learned?: Learned;
-  neverGood?: true;
 }
 
 export interface TrialSet {

@@ -5,7 +5,7 @@ import type { GateReason } from "../domain/gate.js";
 import { type Metric, TINY } from "../domain/metric.js";
 import type { Cause } from "../domain/result.js";
 import type { Transcript } from "../domain/run.js";
-import type { Signal } from "../domain/signal.js";
+import { isBehaviourCheck, type Signal } from "../domain/signal.js";
 import { sum } from "../stats/paired.js";
 import { scoreDropP } from "../stats/score-test.js";
 import {
@@ -100,7 +100,9 @@ function blamed(searches: Search[]): FoundCause[] {
     const group = best && narrowed(best, groups);
     if (group && !isTold(group, causes)) causes.push(describe(group, groups, scenario));
   }
-  return causes.sort((a, b) => b.excess - a.excess);
+  // What only changed comes after what is wrong.
+  const isChange = ({ likeness }: FoundCause): number => Number(isBehaviourCheck(likeness.check));
+  return causes.sort((a, b) => isChange(a) - isChange(b) || b.excess - a.excess);
 }
 
 function isTold({ likeness }: FindingGroup, causes: FoundCause[]): boolean {

@@ -91,11 +91,13 @@ export const pairsOf = ({ samples }: Series): Sample[] =>
 export function againstBaseline(series: Series, rounds: Series | undefined, look: Look): ComparedMetric {
   const pairs = pairsOf(series);
   if (pairs.length === 0) return uncompared(series);
+  const means: [number, number] = [levelOf(pairs, "baseline"), levelOf(pairs, "candidate")];
+  if (series.ownTest) return compared(series, pairs, means, { interval: null, p: rounds?.ownTest?.() ?? 1 });
   const { levels, isPartial } = look;
   // A run that stops for its results needs a wider interval, and gets that of the look which stopped it.
   const tail = Math.min(TAIL, isPartial ? levels.primary : levels.pass);
   const bounds = series.unit === "share" ? shareBounds(pairs) : undefined;
-  return compared(series, pairs, [levelOf(pairs, "baseline"), levelOf(pairs, "candidate")], {
+  return compared(series, pairs, means, {
     interval: bounds
       ? withinReach({ low: bounds.low(tail), high: bounds.high(tail) }, pairs)
       : scoreInterval(pairs, tail),

@@ -18,10 +18,12 @@ import { isRejected } from "./trials.js";
 /** More broken cases than this are a drop in the mean, and need not be named one by one. */
 export const FEW_CASES = 3;
 
-/** A reason for each metric that blocks: the primary one, then those with broken cases, then the surest. */
+/** A reason for each metric that blocks: the primary one, then those with broken cases, then the surest. A mere change comes last. */
 export function significantDrops(metrics: ComparedMetric[], input: GateInput): GateReason[] {
-  const rank = ({ kind, metric, broken }: ComparedMetric): number =>
-    kind === "primary" ? -2 : broken ? -1 : (metric.comparison?.p ?? 1);
+  const rank = ({ kind, family, metric, broken }: ComparedMetric): number => {
+    if (family === "behaviour") return 2;
+    return kind === "primary" ? -2 : broken ? -1 : (metric.comparison?.p ?? 1);
+  };
   return metrics
     .filter(({ metric }) => metric.comparison?.reading === "worse")
     .sort((a, b) => rank(a) - rank(b))

@@ -8,6 +8,7 @@ import { SMALLEST_P } from "../stats/convolution.js";
 import { meanOf } from "../stats/paired.js";
 import { groupBy } from "../text/keys.js";
 import { countWhere, everyTrial, failedChecks, failsCheck, isRejected, type Test, twinOf } from "./trials.js";
+import { failedBehaviourChecks } from "./usual.js";
 
 /** A case that has neither passed nor proved broken after this many trials is let go. */
 const MOST_TRIALS = 30;
@@ -28,7 +29,7 @@ const REJECTED: Way = { kind: "primary", fails: isRejected, suspectFrom: 4 };
 function waysIn(traces: Observation[]): Way[] {
   // A flaky case fails now one check and now another, so it takes more to suspect one of them.
   const byCheck = (name: string): Way => ({ kind: "check", name, fails: failsCheck(name), suspectFrom: 7 });
-  return [REJECTED, ...[...failedChecks(traces)].map(byCheck)];
+  return [REJECTED, ...[...failedChecks(traces), ...failedBehaviourChecks(traces)].map(byCheck)];
 }
 
 /** A case's failures of one kind, on both sides. */

@@ -20,6 +20,7 @@ import { measureAll, type Series } from "./series.js";
 import { cannotSee, trueDrop } from "./sight.js";
 import { toolUse } from "./tool-use.js";
 import { changedCases, countDecisions, passRates, wasRun } from "./trials.js";
+import { actionNotes, behaviourSeries } from "./usual-metrics.js";
 
 /** The verdict on a run, a pair of tables or a sample of production, from its results alone. */
 export function gate(input: GateInput): Assessment {
@@ -55,6 +56,10 @@ interface Tested {
   stop: boolean;
 }
 
+function everySeries(cases: CaseResults[], input: GateInput): Series[] {
+  return [...measureAll(cases, input), ...behaviourSeries(cases)];
+}
+
 function test(input: GateInput): Tested {
   const { cases, policy, looks } = input;
   const reached = reachedBy(cases);
@@ -64,7 +69,7 @@ function test(input: GateInput): Tested {
   const look = { levels, minDrop: policy.min_drop, isPartial: looks.early_stop && reached.isPartial };
   const reference = input.patrol ? history(run, input.patrol, look) : baseline(run, rounds, input, look);
   const eachCase = testEachCase(run, levels.cases);
-  const metrics = addReadings(measureAll(run, input).map(reference.compare), eachCase, look);
+  const metrics = addReadings(everySeries(run, input).map(reference.compare), eachCase, look);
   const drops = significantDrops(metrics, input);
   const rules = caseRules(input);
   const faults = checkCases(rules, run);
@@ -174,12 +179,13 @@ function baseline(run: CaseResults[], rounds: CaseResults[], input: GateInput, l
   const keyOf = ({ kind, label, name }: Series): string =>
     kind === "primary" ? kind : `${kind} ${label} ${name}`;
   const tested =
-    rounds === run ? undefined : new Map(measureAll(rounds, input).map((each) => [keyOf(each), each]));
+    rounds === run ? undefined : new Map(everySeries(rounds, input).map((each) => [keyOf(each), each]));
   return {
     compare: (series) => againstBaseline(series, tested ? tested.get(keyOf(series)) : series, look),
     gaps: (due, _, floored) => missingBaseline(due, input, floored),
     notes: ({ metrics, stop }, verdict) => [
       ...comparisonNotes(run, input, stop),
+      ...actionNotes(run),
       ...(verdict === "error"
         ? []
         : [...toleratedErrors(run), ...metricNotes(metrics, input.policy, verdict)]),

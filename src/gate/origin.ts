@@ -23,8 +23,8 @@ export function originOf(
   groups: FindingGroup[],
 ): FindingGroup | undefined {
   const { check, kind, rating } = likeness;
-  if (excess <= TINY || !(SYMPTOMS.includes(check) || kind === "missing_call" || rating !== undefined))
-    return undefined;
+  const isUndone = kind === "missing_call" || kind === "dropped_call";
+  if (excess <= TINY || !(SYMPTOMS.includes(check) || isUndone || rating !== undefined)) return undefined;
   const own = new Set(cases);
   const covers = (group: FindingGroup): boolean => {
     const shared = sum(group.counts.filter(({ id }) => own.has(id)).map(excessOf));

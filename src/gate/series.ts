@@ -28,6 +28,8 @@ export interface Series extends MetricSpec {
   samples: Sample[];
   /** For a score: a trial's value. */
   score?: Value;
+  /** The p-value of a drop, where a trial's value depends on the other trials. Such a metric has no interval. */
+  ownTest?: () => number;
 }
 
 type Value = (trace: Observation) => number | undefined;
@@ -169,7 +171,7 @@ function decisions(results: CaseResults, good: (trace: Observation) => boolean):
   return { ...sample, unsure: { best: errorsAs(1), worst: errorsAs(0) } };
 }
 
-function values(cases: CaseResults[], value: Value): Sample[] {
+export function values(cases: CaseResults[], value: Value): Sample[] {
   // The type is checked because a dimension may be named `constructor`, which every object answers to.
   const isNumber = (found: unknown): found is number => typeof found === "number";
   const numbers = (traces: Observation[]): number[] => {

@@ -24,7 +24,6 @@ import { collect, once } from "./collect.js";
 import { gateInput, type RunContext } from "./context.js";
 import { Examiner } from "./examiner.js";
 import { sourceHash } from "./labels.js";
-import { learningNotices } from "./learn.js";
 import { givenFiles } from "./pinned.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
 import { replayablePart, replaySource, replays } from "./replay.js";
@@ -234,7 +233,6 @@ class Gathering {
       notices: [
         ...this.notices,
         ...(pinned.recordings?.notices(true) ?? []),
-        ...(pinned.learning ? learningNotices(pinned.learning, setup) : []),
         ...this.examiner.notices(cases),
         ...this.leftOut.notices(cases, setup.host.cwd),
         ...applying(reused > 0 && reuse),

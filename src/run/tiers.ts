@@ -101,7 +101,6 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         ? await Promise.all(asked)
         : (asked as Finding[]);
       host.signal.throwIfAborted();
-      if (tier === "L1" && each.learned) parts.push(rules.checkLearned(trace, each.testCase, each.learned));
       const whole = withEnding(
         withUnread(combine(parts), trace, each.testCase, checked),
         trace.ending,
@@ -125,7 +124,7 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
       const needsHash = used.length > 1 || labels.ofCase(each.id).length > 0;
       const trace_hash = needsHash ? labels.hashOf(trace) : undefined;
       nameArguments(trace, setup.tools);
-      const facts = rules.facts(trace);
+      const facts = rules.facts(trace, each.testCase);
       const evidence: Trial = {
         case_id: each.id,
         trial: trace.trial,
@@ -137,8 +136,6 @@ export async function openTiers(setup: Setup, policy: CascadePolicy, options: Ti
         outcome: trace.outcome,
         label: labels.finding(trace_hash),
       };
-      if (setup.project.config.checks.learn && !options.stage && !each.testCase.expect.calls)
-        evidence.changes = rules.changes(trace);
       // In production a user met the outage, so there it is one more failed conversation.
       const outage = options.stage !== "patrol" && outageFinding(trace, host.mask);
       if (outage) evidence.findings.L1 = outage;

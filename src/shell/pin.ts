@@ -4,7 +4,6 @@ import { pinBaseline } from "../commands/pin/pin.js";
 import type { PinRequest } from "../commands/pin/scope.js";
 import type { Project } from "../config/load.js";
 import type { PinResult, StageOutlook } from "../domain/baseline.js";
-import type { Notice } from "../domain/notice.js";
 import type { Host } from "../io/host.js";
 import { addTrialsCommand } from "../report/wording/commands.js";
 import { wordNotices } from "../report/wording/notices.js";
@@ -17,13 +16,12 @@ import { maskResult } from "../text/mask.js";
 export async function executePin(project: Project, request: PinRequest, host: Host): Promise<PinResult> {
   const { setup, figures, forecasts, weaker, notices } = await pinBaseline(project, request, host);
   const commands = commandsOf(setup, { traces: request.traces, flags: fileFlags(request) });
-  const isShownInLead = ({ code }: Notice): boolean => code === "learned";
   const result = {
     ...figures,
     outlook: forecasts.map((forecast) => wordForecast(forecast, commands)),
     weaker: wordNotices(weaker, commands),
-    notes: wordNotices(notices.filter(isShownInLead), commands),
-    warnings: wordNotices([...weaker, ...notices.filter((notice) => !isShownInLead(notice))], commands),
+    notes: [],
+    warnings: wordNotices([...weaker, ...notices], commands),
   };
   return maskResult(result, setup.host);
 }

@@ -52,7 +52,7 @@ function markUnicode(text: string): string {
 }
 
 /** Unicode keeps the digits of each script in a row, from zero to nine. */
-function digitValue(digit: string): string {
+export function digitValue(digit: string): string {
   const code = digit.codePointAt(0) as number;
   let first = code;
   while (/\p{Nd}/u.test(String.fromCodePoint(first - 1))) first--;

@@ -16,3 +16,11 @@ export function fingerprint(value: unknown): string {
 export function draw(...parts: (string | number)[]): number {
   return createHash("sha256").update(JSON.stringify(parts)).digest().readUIntBE(0, 6) / 2 ** 48;
 }
+
+/**
+ * Tells whether a value has changed, and misses that once in 4,096 times. It is too short to confirm a guess at the
+ * value, so a committed file may hold it for a customer's address or date of birth.
+ */
+export function shortHash(...parts: string[]): string {
+  return fingerprint(parts).slice(0, 3);
+}

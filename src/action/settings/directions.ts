@@ -97,7 +97,6 @@ export const DIRECTIONS: Record<string, Direction> = {
   "checks.forbidden_text": grows,
   "checks.forbidden_patterns": grows,
   "checks.policies": grows,
-  "checks.learn": (_, after) => after === true,
   "checks.output_format": added,
   "checks.length.min": higher,
   "checks.length.max": lower,

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import { type Need, RECORDINGS_FOLDER } from "../../domain/setup.js";
-import type { ToolKinds } from "./tool-kinds.js";
+import type { ToolKinds } from "../../tiers/rules/tool-kinds.js";
 
 export interface ConfigPlan extends ToolKinds {
   cases: string;
@@ -84,8 +84,6 @@ ${setting("read_only_tools", plan.read_only_tools, '["get_*", "search_*"]')}
   # These give the task to a person. A rise in their use is tested like any other change for the worse.
 ${setting("handover_tools", plan.handover_tools, "[escalate]")}
   # forbidden_tools: [delete_account]
-  # With \`verify\`, a case that expects no calls learns them from a pinned trial that was good.
-  # learn: true
 
 # L2: a judge for pull requests, on any OpenAI-compatible endpoint. It should be clearly stronger than the agent.
 ${section(plan.judge !== undefined, ["judge:", `  model: ${model}`, "  api_key_env: OPENAI_API_KEY", "  # base_url: http://localhost:8080/v1"])}

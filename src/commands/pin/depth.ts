@@ -15,7 +15,6 @@ import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
 import { cannotSee, marginAsSeen, sightOf } from "../../gate/sight.js";
 import { isPassed } from "../../gate/trials.js";
-import { learns, withLearning } from "../../run/learn.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";
 import type { Setup } from "../../run/setup.js";
@@ -38,8 +37,7 @@ async function stagePower(
 ): Promise<(depth?: number) => Power & { blind?: Sight }> {
   const { config } = setup.project;
   const { policy } = await stagePolicy(setup, { stage });
-  const seen = learns(setup, policy) ? withLearning(baseline, cases, setup) : baseline;
-  const results = RunResults.of(cases, seen, policy, setup.host);
+  const results = RunResults.of(cases, baseline, policy, setup.host);
   // A team that records its traces is taken to record no more for a run than it did for the pin.
   const recorded = { trials: Math.min(config.stages[stage].trials, depthOf(baseline)), looks: ONE_LOOK };
   const shape = config.agent.traces ? recorded : runShape(config.stages[stage]);

@@ -6,7 +6,6 @@ import { applying, warning } from "../../domain/notice.js";
 import { depthOf } from "../../domain/trial.js";
 import { isKept, isRejected, tally } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
-import { learningCounts, learningNotices, withLearning } from "../../run/learn.js";
 import { uncheckedCases } from "../../run/notices.js";
 import { baselineTraces, keptTrials } from "../../run/pinned.js";
 import { addSpend, costOf } from "../../run/record.js";
@@ -95,10 +94,6 @@ async function pinResult(
   });
   // A shard has too few of the cases to tell what the set can do.
   const forecasts = request.shard ? [] : await stageForecasts(setup, cases, baseline);
-  const learning =
-    config.checks.learn && !request.shard
-      ? learningCounts(withLearning(baseline, cases, setup), cases)
-      : undefined;
   const cost = costOf(found, added.decisions(), added.policy.configured);
   const addsRecordings = old && does === "trials" && found.savedTo === undefined;
   const figures = {
@@ -117,11 +112,9 @@ async function pinResult(
     counts,
     flaky: imperfect.filter((each) => each.kept > 0),
     failing: imperfect.filter((each) => each.kept === 0),
-    learning,
     cost,
   };
   const notices = [
-    ...(learning ? learningNotices(learning, setup) : []),
     ...keeper.notices(),
     ...found.notices,
     ...(addsRecordings ? repeatedRecordings(added, old) : []),

@@ -7,6 +7,7 @@ import { count, named } from "../../text/phrases.js";
 import { describeChange, rateName } from "./figures.js";
 import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
 import { catchRate, SEE_MORE } from "./risk.js";
+import { isBehaviour } from "./usual.js";
 import { outlastsPin, sentence } from "./verdict.js";
 
 const CASES_IN_A_COMMAND = 10;
@@ -21,7 +22,8 @@ export function wordAssessment(
   const { verdict, reasons, notes, warnings, changes, ...figures } = assessment;
   const voice = { ...voiceOf(assessment, source, commands), run };
   const grounds = reasons.map((reason) => wordReason(reason, voice));
-  const firstDrop = grounds.find(({ code }) => code === "significant_drop");
+  const firstDrop =
+    grounds[reasons.findIndex((each) => each.code === "significant_drop" && !isBehaviour(each.metric))];
   if (firstDrop && source !== "patrol" && !grounds.some(outlastsPin))
     firstDrop.next += ` If the change is intended, ${pinAdvice(voice, "--accept-drop")}${source === "run" && !voice.awaitsApproval ? " and commit the new baseline" : ""}.`;
   return {
@@ -114,6 +116,8 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
       return `The baseline lacks the check \`${note.check}\`, so it is shown and not compared. It failed in ${count(note.names.length, "case")}: ${named(note.names)}. To compare it, pin again: ${pinAdvice(voice)}.`;
     case "rules_cannot_see":
       return `This says only that the rules passed. ${sentence(`they ${catchRate(note.sight)}`)} ${SEE_MORE}`;
+    case "actions_not_compared":
+      return `The actions of ${count(note.names.length, "case")} were not compared with the usual ones: ${named(note.names)}. That takes two trials of each, pinned with this release. To pin them, ${pinAdvice(voice)}.`;
     case "same_sample":
       return "An earlier run had these same conversations, and they count once. Check that the export is fresh.";
     case "history_size":

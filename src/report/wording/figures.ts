@@ -59,6 +59,7 @@ export function subject(metric: Metric, rate = "the pass rate"): string {
   const { kind, name } = metric;
   if (kind === "primary") return rateName([metric]);
   if (kind === "passed") return "the pass rate";
+  if (kind === "check" && name === "usual_actions") return "the match with the usual actions";
   if (kind === "check") return `the pass rate of the check ${quoted(name)}`;
   if (kind === "scenario" || kind === "tool") return `${rate} in ${kind} ${quoted(name)}`;
   return kind === "handover" ? specOf(metric).label : cut(name, LONGEST_NAME);

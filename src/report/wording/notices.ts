@@ -37,19 +37,6 @@ const CHECK_WORDS: NoticeWords<CheckNotices> = {
     const [was, it] = keys.length === 1 ? ["was", "it"] : ["were", "them"];
     return `${list(keys.map((key) => `\`${key}\``))} ${was} not checked${where}, since a replayed conversation has no time. To check ${it}, run \`${live}\`.`;
   },
-  learned: ({ cases, learned, tooLate, neverGood }) =>
-    [
-      `${learned} of ${count(cases, "case")} without expect.calls learned what to expect from a verified pinned trial.`,
-      neverGood > 0 && `${count(neverGood, "case")} had no good trial to learn from.`,
-      tooLate.length > 0 &&
-        `In ${list(tooLate)}, the first good trial left too few to compare with, so the learned check is only shown.`,
-    ]
-      .filter(Boolean)
-      .join(" "),
-  nothing_learned: (_, { pin }) =>
-    `checks.learn is on, but the baseline has no verified trial with its calls, so nothing was learned. Make sure that \`verify\` is set, and run \`${pin()}\`.`,
-  learns_look_ups: () =>
-    "checks.learn expects every call of a good trial, look-ups too. Name the tools that change nothing in checks.read_only_tools.",
   known_bad: (found, commands) =>
     `In ${named(found.cases)}, ${knownBadClause(found)}, ${UNCOMPARED}.${found.canPin ? knownBadAdvice(commands) : ""}`,
   lost_labels: ({ cases, traces }, { of }) =>

@@ -12,6 +12,7 @@ import { bothLevels, describeChange, subject } from "./figures.js";
 import { OUTSIDE_WORDING } from "./outside-reasons.js";
 import { describeSizes } from "./power.js";
 import { catchRate, SEE_MORE } from "./risk.js";
+import { behaviourWords, caseFlag, isBehaviour } from "./usual.js";
 
 /** Advice must fit what was compared. A table has no config and no `pin`, and production has no cases. */
 export interface Voice {
@@ -152,15 +153,18 @@ const WORDING: Wording = {
     `${count(cases.length, `${isAnyEdited ? "new or edited" : "new"} case`)} (${named(cases)}) failed, with no pinned trials to compare with`,
     `Read what failed. If that is how the agent stands today, ${pinAdvice(voice, isAnyEdited ? undefined : "--new-cases")}.`,
   ],
-  significant_drop: ({ metric, better, isMeanWorse, broken, cases }, voice) => [
-    [
-      isMeanWorse && describeChange(metric, voice.rate) + (broken ? "" : proof(metric, voice)),
-      broken && brokenCases(metric, broken),
-    ]
-      .filter(Boolean)
-      .join(", and "),
-    dropAdvice(metric, better, cases.length, voice),
-  ],
+  significant_drop: ({ metric, better, isMeanWorse, broken, cases }, voice) =>
+    isBehaviour(metric)
+      ? behaviourWords({ metric, isMeanWorse, broken }, pinAdvice(voice, caseFlag(cases)))
+      : [
+          [
+            isMeanWorse && describeChange(metric, voice.rate) + (broken ? "" : proof(metric, voice)),
+            broken && brokenCases(metric, broken),
+          ]
+            .filter(Boolean)
+            .join(", and "),
+          dropAdvice(metric, better, cases.length, voice),
+        ],
   drop_not_ruled_out: ({ metric, margin, sizes, failsCheck }, voice) => {
     const cases = count(metric.cases, voice.source === "patrol" ? "conversation" : "case");
     return [

@@ -145,7 +145,7 @@ export function riskDetail(result: RunResult): Section {
 }
 
 export const SEE_MORE =
-  "Give the cases `expect.calls` or `expect.contains`, set `checks.learn`, add a judge, or let this stage use verification.";
+  "Give the cases `expect.calls` or `expect.contains`, add a judge, or let this stage use verification.";
 
 export function catchRate({ share, bad_cases }: Sight): string {
   return `caught ${percent(share)} of the bad conversations that verification found in ${count(bad_cases, "case")} of the baseline`;
