@@ -11,6 +11,7 @@ import { progressLines } from "../report/progress.js";
 import type { RunRequest } from "../run/context.js";
 import { inRunFolder, showError } from "../shell/folder.js";
 import { executeMerge, executeRun } from "../shell/run.js";
+import { NPX } from "../text/commands.js";
 import { describeError, InputError } from "../text/errors.js";
 import { withKeptReplies, withKeptTrials } from "./cache.js";
 import { readEvent } from "./event.js";
@@ -41,11 +42,13 @@ export async function runStep(signal?: AbortSignal): Promise<number> {
     cwd: process.env.GITHUB_WORKSPACE,
     secrets: [access.token, access.apiKey].filter((secret) => secret !== undefined),
     signal,
+    // The folder and the copy of the baseline that this job uses mean nothing on a reader's machine.
+    invocation: { program: NPX, config: access.config, remote: true },
     onProgress: progressLines((line) => log.info(line)),
   });
   const log = createLog(host.maskKeepingWords);
   return gate(access, host, log).catch(async (error) => {
-    log.error(describeError(error, host.cwd));
+    log.error(describeError(error, host));
     await showError(host, access, error);
     return FAILED;
   });

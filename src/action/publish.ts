@@ -71,14 +71,10 @@ export async function publishOutcome(job: Job, reporting: Reporting, outcome: Ou
 }
 
 /** Every outcome has a comment, so that a run which evaluated nothing still replaces the last run's. */
-function renderOutcome(
-  outcome: Outcome,
-  { maskKeepingWords: mask, cwd }: Host,
-  options: CommentOptions,
-): string {
-  if (outcome.kind === "evaluated") return mask(renderComment(outcome.record, options));
+function renderOutcome(outcome: Outcome, host: Host, options: CommentOptions): string {
+  if (outcome.kind === "evaluated") return host.maskKeepingWords(renderComment(outcome.record, options));
   if (outcome.kind === "not_evaluated") return renderSkipComment(outcome.why);
-  return renderErrorComment(mask(describeError(outcome.error, cwd)), options);
+  return renderErrorComment(host.maskKeepingWords(describeError(outcome.error, host)), options);
 }
 
 /** Turns a failed write into a warning. `permission` is the one that the token needs for it. */
@@ -127,7 +123,7 @@ function writeLog(job: Job, outcome: Outcome, code: number, reportOnly: boolean)
     log.info(`Tiergate: not evaluated. ${outcome.why}`);
   } else if (outcome.kind === "failed") {
     const { error } = outcome;
-    annotate(describeError(error, host.cwd), error instanceof InputError ? pointTo(job, error.place) : {});
+    annotate(describeError(error, host), error instanceof InputError ? pointTo(job, error.place) : {});
   } else {
     const { result } = outcome.record;
     log.info(renderTerminal(outcome.record, { color: false, width: 120 }, reportOnly));

@@ -4,6 +4,7 @@ import { text } from "../config/fields.js";
 import type { Case } from "../domain/case.js";
 import { booleanOf, snakeCase } from "../io/table-cells.js";
 import { type Locate, validate } from "../io/validate.js";
+import type { Fix } from "../text/errors.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { asFields, asText, describeShape, type Fields, isFields } from "../text/json.js";
@@ -75,7 +76,8 @@ export function caseFrom(value: unknown, locate: Locate): Case {
   const { metadata, ...rest } = Object.fromEntries(others);
   const unread = [...others].filter(isForeignExpectation).map(([key]) => key);
   if (known.id === undefined && (unread.length > 0 || others.has("vars") || others.has("eval_id"))) {
-    const fix = "Add it. To convert a file of promptfoo, DeepEval or ADK, run `tiergate init --from FILE`.";
+    const fix: Fix = ({ of }) =>
+      `Add it. To convert a file of promptfoo, DeepEval or ADK, run \`${of("init", "--from", place.file)}\`.`;
     throw new InputError('"id" is missing.', fix, place);
   }
   if (known.input === undefined && others.has("goal")) {

@@ -6,6 +6,7 @@ import type { CalibrateRequest } from "../commands/calibrate/calibrate.js";
 import type { LabelWindow } from "../commands/calibrate/inputs.js";
 import type { HealthRequest } from "../commands/health/health.js";
 import type { SavedFile } from "../domain/agree.js";
+import { commandsFor } from "../text/commands.js";
 import { type Cli, share } from "./cli.js";
 
 /** The commands that measure the judge and its rubric. */
@@ -70,7 +71,9 @@ export function addJudgeCommands(cli: Cli): void {
     .action(async (inputs: string[], options: HealthRequest) => {
       const { health } = await import("../commands/health/health.js");
       const { renderHealth, wordHealth } = await import("../report/health.js");
-      cli.finish(wordHealth(await health({ ...options, inputs }, cli.host)), renderHealth);
+      const commands = commandsFor(cli.host.invocation);
+      const found = await health({ ...options, inputs }, cli.host);
+      cli.finish(wordHealth(found, commands), (result, style) => renderHealth(result, style, commands));
     });
 }
 

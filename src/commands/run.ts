@@ -51,7 +51,7 @@ export async function estimateRun(project: Project, request: RunRequest, host: H
         : undefined;
     const context = patrol?.context ?? (await prepareRun(setup, request));
     const { results } = context;
-    const files = patrol ? undefined : await traceFiles(setup, request.traces);
+    const files = patrol ? undefined : await traceFiles(setup, request);
     const recorded = patrol?.sample.traces ?? (files && tracesOfCases(setup, files, results.byId));
     const tiers = await openTiers(setup, results.policy, { ...request, dryRun: true });
     return estimate(context, tiers, recorded, patrol?.sample.notices ?? []).finally(tiers.close);

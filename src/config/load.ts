@@ -5,6 +5,7 @@ import { readText } from "../io/read.js";
 import { validate, valueAtKeys } from "../io/validate.js";
 import { parseYaml } from "../io/yaml.js";
 import { CONFIG_FILE } from "../text/commands.js";
+import type { Fix } from "../text/errors.js";
 import { InputError } from "../text/errors.js";
 import { parseSwitch } from "./fields.js";
 import { type Config, configSchema } from "./schema.js";
@@ -47,7 +48,7 @@ function asMeant(config: unknown, issues: z.core.$ZodIssue[]): unknown {
 export async function loadProject(path: string | undefined, cwd: string): Promise<Project> {
   const file = resolve(cwd, path ?? CONFIG_FILE);
   if (!existsSync(file)) {
-    const fix = "Write one with `tiergate init`, or give the path of yours with --config.";
+    const fix: Fix = ({ of }) => `Write one with \`${of("init")}\`, or give the path of yours with --config.`;
     throw new InputError("There is no such config file.", fix, { file });
   }
   return { file, dir: dirname(file), config: parseConfig(await readText(file), file) };

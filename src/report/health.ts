@@ -8,6 +8,7 @@ import type {
   RatingSpread,
   SuggestedWeight,
 } from "../domain/health.js";
+import type { Commands } from "../text/commands.js";
 import { fixed, percent } from "../text/numbers.js";
 import { count, list } from "../text/phrases.js";
 import { type Block, bullets, paragraph, type Section, table } from "./outline.js";
@@ -45,7 +46,7 @@ function needs({ check, fewest }: HealthResult["unchecked"][number]): string {
   return `${fewest} ${CHECKS[check].data}`;
 }
 
-function findingWords(found: HealthFinding): { message: string; mend: string } {
+function findingWords(found: HealthFinding, { of }: Commands): { message: string; mend: string } {
   const names = list(found.dimensions);
   switch (found.check) {
     case "bunched":
@@ -61,7 +62,7 @@ function findingWords(found: HealthFinding): { message: string; mend: string } {
     case "confidently_wrong":
       return {
         message: `The judge was sure and wrong on ${found.traces} of ${count(found.of, "verified trace")}: it passed ${count(found.passed, "bad one")} and rejected ${count(found.traces - found.passed, "good one")}.`,
-        mend: `Read ${list(found.cases, 3)}. Add an anchor or a rule for what the judge missed, then run \`tiergate calibrate\`.`,
+        mend: `Read ${list(found.cases, 3)}. Add an anchor or a rule for what the judge missed, then run \`${of("calibrate")}\`.`,
       };
     case "votes_differ":
       return {
@@ -72,13 +73,13 @@ function findingWords(found: HealthFinding): { message: string; mend: string } {
 }
 
 /** The result as `--json` prints it. */
-export function wordHealth(result: HealthResult): HealthResult {
+export function wordHealth(result: HealthResult, commands: Commands): HealthResult {
   const { findings, unchecked, weights } = result;
   const found = weights.from_labels;
   const from_labels = found?.state === "none" ? { ...found, why: whyNoWeights(found) } : found;
   return {
     ...result,
-    findings: findings.map((each) => ({ ...each, ...findingWords(each) })),
+    findings: findings.map((each) => ({ ...each, ...findingWords(each, commands) })),
     unchecked: unchecked.map((each) => ({ ...each, needs: needs(each) })),
     weights: { ...weights, from_labels },
   };
@@ -128,13 +129,15 @@ function choiceBlocks({ weights, contradicted }: ChoiceWeights): Block[] {
   return [weightTable(weights), ...bullets(lines), paragraph(AFTER_A_CHANGE)];
 }
 
-export function renderHealth(result: HealthResult, style: Style): string {
+export function renderHealth(result: HealthResult, style: Style, commands: Commands): string {
   const { traces, findings, unchecked, weights } = result;
   // Findings with the same fix are next to each other, so it is shown once, under the last of them.
-  const items = findings.map(findingWords).map(({ message, mend }, at, all) => ({
-    line: [message],
-    details: all[at + 1]?.mend === mend ? [] : [[mend]],
-  }));
+  const items = findings
+    .map((each) => findingWords(each, commands))
+    .map(({ message, mend }, at, all) => ({
+      line: [message],
+      details: all[at + 1]?.mend === mend ? [] : [[mend]],
+    }));
   const gaps = unchecked.map((each) => [`${CHECKS[each.check].title}: it takes ${needs(each)}.`]);
   const sections: Section[] = [
     { title: "Findings", blocks: items.length > 0 ? [{ kind: "list", items }] : [] },

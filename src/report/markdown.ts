@@ -44,10 +44,13 @@ function backticksFor(text: string, least: number): string {
   return "`".repeat(Math.max(least, longest + 1));
 }
 
+function shortLine(text: string, longest = LONGEST_VERBATIM): string {
+  return cut(oneLine(cut(text, longest * 4)), longest);
+}
+
 /** Text as a code span. It is cut first, because cutting afterwards could take the closing fence. */
-export function inertCode(text: string): string {
-  const longest = text.startsWith("tiergate ") ? LONGEST_COMMAND : LONGEST_VERBATIM;
-  const content = defused(cut(oneLine(cut(text, longest * 4)), longest)) || " ";
+export function inertCode(text: string, longest = LONGEST_VERBATIM): string {
+  const content = defused(shortLine(text, longest)) || " ";
   const fence = backticksFor(content, 1);
   const room = fence.length > 1 ? " " : "";
   return fence + room + content + room + fence;
@@ -69,11 +72,11 @@ function fenced(spans: Phrase[]): string {
   for (const span of spans) {
     if (typeof span !== "string") code = (code ?? "") + ("verbatim" in span ? span.verbatim : span.text);
     else if (span !== "") {
-      done += (code === undefined ? "" : inertCode(code)) + span;
+      done += (code === undefined ? "" : inertCode(code, LONGEST_PROSE)) + span;
       code = undefined;
     }
   }
-  return done + (code === undefined ? "" : inertCode(code));
+  return done + (code === undefined ? "" : inertCode(code, LONGEST_PROSE));
 }
 
 function wordsOf(prose: string): Phrase[] {
@@ -87,7 +90,9 @@ function wordsOf(prose: string): Phrase[] {
 export function inertLine(line: Line): string {
   const spans = line.flatMap((span): Phrase[] => {
     if (typeof span === "string") return wordsOf(span);
-    return "verbatim" in span ? [span] : [MARKS[span.tone], ...wordsOf(span.text)];
+    return "verbatim" in span
+      ? [{ verbatim: shortLine(span.verbatim) }]
+      : [MARKS[span.tone], ...wordsOf(span.text)];
   });
   const text = fenced(spans).trim() || inertCode("");
   // At the start of a line, "1." and "+" would open a list, and "=" or an empty item would make a heading.

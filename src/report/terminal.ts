@@ -174,10 +174,10 @@ function clip(text: string, width: number): string {
   return stringWidth(text) <= width ? text : `${pieces(text, width - 1)[0]}…`;
 }
 
-/** A command that fits on a line counts as one word, so that it can be copied. */
+/** Code with spaces in it may be a command. It is never broken, so that it can be copied. */
 function words(text: string, room: number): string[] {
-  const found = text.match(/\(?`tiergate [^`]*`\S*|[^ ]+/g) ?? [""];
-  return found.flatMap((word) => (stringWidth(word) > room ? word.split(" ") : word));
+  const found = text.match(/(?:`[^`]*`|[^ ])+/g) ?? [""];
+  return found.flatMap((word) => (word.includes(" ") ? word : pieces(word, room)));
 }
 
 /** One line of uncoloured text as lines of at most `width` columns. The two indents are equally wide. */
@@ -185,7 +185,7 @@ export function wrap(text: string, width: number, firstIndent = "", indent = fir
   const room = Math.max(1, width - indent.length);
   const lines: string[] = [];
   let used = Number.POSITIVE_INFINITY;
-  for (const word of words(text, room).flatMap((whole) => pieces(whole, room))) {
+  for (const word of words(text, room)) {
     const size = stringWidth(word);
     const fits = used + 1 + size <= room;
     lines.push(fits ? `${lines.pop()} ${word}` : word);

@@ -10,6 +10,7 @@ import type { BarChange, Stage } from "../domain/run.js";
 import type { SetHeader, Trial } from "../domain/trial.js";
 import type { GateInput, RiskEvidence } from "../gate/input.js";
 import { DEFAULT_OUT } from "../store/run-folder.js";
+import { listFlag } from "../text/commands.js";
 import { refuseUnreadExpectations } from "./expectations.js";
 import { comparedCases } from "./known-truth.js";
 import { labelEvidence } from "./label-evidence.js";
@@ -59,22 +60,12 @@ export interface RunRequest {
   override?: string;
   /** What the shell has to say itself, in its own words. */
   warnings?: string[];
-  /** `--baseline` and `--recordings`, where a user gave them. The Action's own copies mean nothing on another machine. */
-  flags?: string[];
 }
 
 /** The flags that make another run evaluate what this one did, beside its stage and its seed. */
-export function runFlags({
-  traces,
-  flags = [],
-  replay,
-  replayOnly,
-  trials,
-  rulesOnly,
-}: RunRequest): string[] {
+export function runFlags({ traces, replay, replayOnly, trials, rulesOnly }: RunRequest): string[] {
   return [
-    ...(traces ? ["--traces", ...traces] : []),
-    ...flags,
+    ...listFlag("--traces", traces ?? []),
     ...(replay === false ? ["--no-replay"] : []),
     ...(replayOnly ? ["--replay-only"] : []),
     ...(trials ? ["--trials", String(trials)] : []),

@@ -3,7 +3,7 @@
 
 import type { CheckName } from "../config/checks.js";
 import { type Case, type Expectation, everyExpectation } from "../domain/case.js";
-import { InputError } from "../text/errors.js";
+import { type Fix, InputError } from "../text/errors.js";
 import { count, named, quoted } from "../text/phrases.js";
 import { codeOf } from "../tiers/custom/index.js";
 import type { Setup } from "./setup.js";
@@ -41,14 +41,14 @@ const READERS: Record<Exclude<keyof Expectation, Modifier>, Reader> = {
   },
 };
 
-const OTHER_TOOLS_FIX =
-  "Move what is expected into `expect`, or convert a file of promptfoo, DeepEval or ADK with `tiergate init --from FILE`. Move your own data into `metadata`.";
+const OTHER_TOOLS_FIX: Fix = ({ of }) =>
+  `Move what is expected into \`expect\`, or convert a file of promptfoo, DeepEval or ADK with \`${of("init", "--from", "FILE")}\`. Move your own data into \`metadata\`.`;
 
 export function refuseUnreadExpectations(setup: Setup, cases: readonly Case[]): void {
   const scripts = ownScripts(setup);
   const isInOwnScript = (...words: string[]): boolean =>
     scripts.some((code) => words.every((word) => code.has(word)));
-  const refuse = (key: string, isHolder: (each: Case) => boolean | undefined, fix: string): void => {
+  const refuse = (key: string, isHolder: (each: Case) => boolean | undefined, fix: Fix): void => {
     const holders = cases.filter(isHolder);
     if (holders.length === 0) return;
     const which = `${count(holders.length, "case")}: ${named(holders.map(({ id }) => id))}`;

@@ -11,11 +11,11 @@ import type { Trial } from "../domain/trial.js";
 import { countWhere, isRejected } from "../gate/trials.js";
 import { isTiedToSource, type MergedLabel } from "./labels.js";
 import type { RunCase, RunResults } from "./results.js";
-import type { RunFiles, Setup } from "./setup.js";
+import type { Setup } from "./setup.js";
 
 interface ComparedRun {
   setup: Setup;
-  request: RunFiles & { stage: Stage; shard?: Shard };
+  request: { traces?: string[]; stage: Stage; shard?: Shard };
   stage: StageConfig;
   results: RunResults;
 }

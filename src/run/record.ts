@@ -62,6 +62,7 @@ export function runFigures(
     provenance: provenanceOf(context),
     bar: request.bar,
     shard: request.shard,
+    merged_shards: gathered.shards,
     part: request.part && { cases: results.cases.length, of: cases.length },
   };
 }
@@ -87,6 +88,7 @@ function provenanceOf(context: RunContext): Provenance {
     time: setup.host.now().toISOString(),
     tiergate_version: packageVersion(),
     config: configPath(setup),
+    invocation: setup.host.invocation,
     baseline: baseline
       ? {
           agent_version: baseline.header.agent_version,
@@ -94,7 +96,7 @@ function provenanceOf(context: RunContext): Provenance {
           agent_models: baseline.header.agent_models,
         }
       : null,
-    pin_command: commandsOf(setup, request).pinThisVersion,
+    pin_command: commandsOf(setup, request).pinThisVersion(),
     command: commandsOf(setup).of(
       "run",
       ...[

@@ -117,13 +117,11 @@ export function configPath({ project, host }: Pick<Setup, "project" | "host">): 
   return relative(host.cwd, project.file).replaceAll("\\", "/");
 }
 
-/** What a run or a pin was told to read in place of the config's files. `flags` are those that a user typed. */
-export interface RunFiles {
-  traces?: string[];
-  flags?: string[];
-}
-
-/** The commands that a user can paste into a shell for this project. */
-export function commandsOf(setup: Pick<Setup, "project" | "host">, files: RunFiles = {}): Commands {
-  return commandsFor(configPath(setup), files, setup.project.config.agent.traces !== undefined);
+/** The commands that a user can paste into a shell for this project. `traces` are those that a run or a pin read. */
+export function commandsOf(
+  setup: Pick<Setup, "project" | "host">,
+  { traces }: { traces?: string[] } = {},
+): Commands {
+  const started = { ...setup.host.invocation, config: configPath(setup), traces };
+  return commandsFor(started, setup.project.config.agent.traces !== undefined);
 }

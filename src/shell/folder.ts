@@ -61,8 +61,8 @@ async function replaceReports(dir: string, stopped: StoppedRun, { merges }: Fold
   await (await import("./publish.js")).writeErrorReports(dir, stopped);
 }
 
-function stoppedBy(cause: unknown, { maskKeepingWords, cwd }: Host): StoppedRun {
-  const error = maskKeepingWords(describeError(cause, cwd));
+function stoppedBy(cause: unknown, host: Host): StoppedRun {
+  const error = host.maskKeepingWords(describeError(cause, host));
   const [message = "", ...fix] = error.split("\n");
   const ground: Reason = { verdict: "error", code: "stopped", message, next: fix.join("\n"), cases: [] };
   return {

@@ -13,7 +13,7 @@ import { type Commands, commandsFor } from "../text/commands.js";
 
 export async function executeAgree(request: AgreeRequest, host: Host): Promise<AgreeResult> {
   const { standing, notices, saved, ...figures } = await agree(request, host);
-  const commands = commandsFor(request.config);
+  const commands = commandsFor({ ...host.invocation, config: request.config });
   return {
     ...figures,
     standing:
@@ -25,7 +25,7 @@ export async function executeAgree(request: AgreeRequest, host: Host): Promise<A
 
 export async function executeCalibrate(request: CalibrateRequest, host: Host): Promise<CalibrateResult> {
   const { notices, saved, ...figures } = await calibrate(request, host);
-  const commands = commandsFor(request.config);
+  const commands = commandsFor({ ...host.invocation, config: request.config });
   return {
     ...figures,
     message: describeFit(figures.fit.accept, figures.evidence.traces),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { writeWhole } from "../io/write.js";
+import type { Fix } from "../text/errors.js";
 import { readStored } from "./stored-file.js";
 
 export const STANDING_VERSION = 1;
@@ -18,7 +19,7 @@ const standingSchema = z.object({
 export type StandingRecord = z.output<typeof standingSchema>;
 
 export function readStanding(file: string): Promise<StandingRecord> {
-  const fix = "Restore the file, or delete it and run `tiergate agree` again.";
+  const fix: Fix = ({ of }) => `Restore the file, or delete it and run \`${of("agree")}\` again.`;
   return readStored(file, standingSchema, { name: "record of agreement", version: STANDING_VERSION, fix });
 }
 

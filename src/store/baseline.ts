@@ -11,9 +11,9 @@ import { addLine, trialLineSchema } from "./trial-lines.js";
 export const BASELINE_FORMAT: Format = {
   name: "baseline",
   version: 3,
-  fix: "Restore the baseline from git, or write it again with `tiergate pin`.",
-  conflictFix:
-    "Keep one side of the baseline and its recordings, as with `git checkout --theirs`. Then pin again only what the other side changed: `tiergate pin --case ID` for some cases, or `tiergate pin --replay`, which pays only for the trials that differ.",
+  fix: ({ pin }) => `Restore the baseline from git, or write it again with \`${pin()}\`.`,
+  conflictFix: ({ pin }) =>
+    `Keep one side of the baseline and its recordings, as with \`git checkout --theirs\`. Then pin again only what the other side changed: \`${pin("--case", "ID")}\` for some cases, or \`${pin("--replay")}\`, which pays only for the trials that differ.`,
 };
 
 /** Version 1 does not say which rules it had. Version 3 added the lines that hold places. */
@@ -43,9 +43,13 @@ class BaselineReader {
 
   baseline(file: string): TrialSet {
     if (this.set?.header.shard)
-      throw new InputError("This is one shard of a pin.", "Unite the shards with `tiergate pin --merge`.", {
-        file,
-      });
+      throw new InputError(
+        "This is one shard of a pin.",
+        ({ of }) => `Unite the shards with \`${of("pin", "--merge", "FOLDER")}\`.`,
+        {
+          file,
+        },
+      );
     if (!this.set?.cases.size)
       throw new InputError("The baseline holds no trial.", BASELINE_FORMAT.fix, { file });
     return this.set;
@@ -54,11 +58,9 @@ class BaselineReader {
   /** A shard may have no case at all. */
   shard(file: string): TrialSet {
     if (this.set?.header.shard) return this.set;
-    throw new InputError(
-      "This is no shard of a pin.",
-      "Name the folders that `tiergate pin --shard` wrote.",
-      { file },
-    );
+    throw new InputError("This is no shard of a pin.", "Name the folders that the shards were pinned in.", {
+      file,
+    });
   }
 }
 

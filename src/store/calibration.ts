@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Origin } from "../domain/baseline.js";
 import { share } from "../domain/fields.js";
 import { writeWhole } from "../io/write.js";
+import type { Fix } from "../text/errors.js";
 import { readStored } from "./stored-file.js";
 
 export const CALIBRATION_VERSION = 1;
@@ -43,7 +44,7 @@ const calibrationSchema = z.object({
 export type Calibration = z.output<typeof calibrationSchema>;
 
 export function readCalibration(file: string): Promise<Calibration> {
-  const fix = "Restore the file, or delete it and run `tiergate calibrate` again.";
+  const fix: Fix = ({ of }) => `Restore the file, or delete it and run \`${of("calibrate")}\` again.`;
   return readStored(file, calibrationSchema, { name: "calibration", version: CALIBRATION_VERSION, fix });
 }
 

@@ -27,7 +27,7 @@ export async function withQueueFile<T>(path: string, use: (file: string) => Prom
   } catch (error) {
     if (!(error instanceof InputError) || !error.place?.file.startsWith(folder)) throw error;
     const place = { ...error.place, file: join(path, basename(error.place.file)) };
-    throw new InputError(error.problem, error.mend, place);
+    throw new InputError(error.problem, error.fix, place);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

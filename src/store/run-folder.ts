@@ -15,7 +15,7 @@ import {
 } from "../domain/run.js";
 import { readLines, readText } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";
-import { command } from "../text/commands.js";
+import { commandsFor, NPX } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
 import { asFields, unpacked } from "../text/json.js";
 import { type Format, parseStored, readStored } from "./stored-file.js";
@@ -52,13 +52,17 @@ export async function writeRunFolder(dir: string, record: RunRecord): Promise<Ru
 const FORMAT: Format = {
   name: "run",
   version: RECORD_VERSION,
-  fix: "Run it again, or name the folder that `tiergate run` wrote.",
+  fix: "Run it again, or name the folder of another run.",
 };
 
 /** Results of earlier releases lack some fields, and have a case's quarantine only in its note. */
 function withLaterFields(value: unknown): unknown {
   const { causes = [], provenance, changes, ...result } = asFields(value);
-  const { rules_version = 1, config, pin_command = command(String(config), "pin") } = asFields(provenance);
+  const {
+    rules_version = 1,
+    config,
+    pin_command = commandsFor({ program: NPX, config: String(config) }).pin(),
+  } = asFields(provenance);
   const withQuarantine = (change: unknown): unknown => {
     const { kind, note, quarantine } = asFields(change);
     const [, until, reason] =
@@ -92,9 +96,13 @@ export async function readStoppedRun(dir: string): Promise<StoppedRun | undefine
 export async function readRunFolder(dir: string): Promise<RunRecord> {
   const [resultFile, file] = [join(dir, RUN_FILES.result), join(dir, RUN_FILES.decisions)];
   if (!existsSync(resultFile)) {
-    throw new InputError("There is no run's result here.", "Name the folder that `tiergate run` wrote.", {
-      file: resultFile,
-    });
+    throw new InputError(
+      "There is no run's result here.",
+      ({ of }) => `Run \`${of("run")}\` first, or name the folder that a run wrote.`,
+      {
+        file: resultFile,
+      },
+    );
   }
   const stopped = await readStoppedRun(dir);
   if (stopped) {

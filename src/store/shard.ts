@@ -39,7 +39,11 @@ const gathered = z.object({
   notices: z.array(z.custom<Notice>((notice) => noticeShape.safeParse(notice).success)),
 });
 
-export type Gathered = Omit<z.output<typeof gathered>, "looks"> & { looks: Looks };
+export type Gathered = Omit<z.output<typeof gathered>, "looks"> & {
+  looks: Looks;
+  /** How many shards it was put together from. */
+  shards?: number;
+};
 
 const runSchema = z.object({
   stage: z.enum(STAGES),

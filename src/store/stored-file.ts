@@ -4,7 +4,7 @@ import type * as z from "zod";
 import type { Place } from "../domain/case.js";
 import { parseJson, readLines, readText } from "../io/read.js";
 import { validate } from "../io/validate.js";
-import { InputError } from "../text/errors.js";
+import { type Fix, InputError } from "../text/errors.js";
 
 export interface Format {
   /** What the file is called in a message. */
@@ -12,9 +12,9 @@ export interface Format {
   /** The newest version that this release reads. */
   version: number;
   /** What to do about a damaged file. Nobody edits one, so that is to restore it or to write it again. */
-  fix: string;
+  fix: Fix;
   /** What to do about a merge conflict in it, where there is a cheaper way. */
-  conflictFix?: string;
+  conflictFix?: Fix;
   /** Turns a value of an earlier version into one of this version, and leaves any other as it is. */
   migrate?: (value: unknown) => unknown;
 }

@@ -25,7 +25,7 @@ test("a pull request that pins a worse agent is red, and green with the label, i
   expect(pull.comments()[0]).toContain(
     "pinned again for 20 cases, whose rejected trials go from 0 of 20 to 20 of 20",
   );
-  expect(pull.comments()[0]).not.toMatch(/run `tiergate pin/i);
+  expect(pull.comments()[0]).not.toMatch(/run `npx tiergate pin/i);
   expect(await codeOf(pull.queue())).toBe(1);
 
   pull.label(APPROVE);

@@ -36,6 +36,7 @@ it("a terminal gets colour and a progress bar, and CI gets plain lines", async (
     const write = (chunk, _encoding, done) => done(void chunks.push(chunk));
     const screen = Object.assign(new Writable({ write }), { isTTY, columns: 100 });
     await main(["run"], {
+      program: ["tiergate"],
       cwd: dir,
       env: { PATH: process.env.PATH, ...env },
       stdout: screen,

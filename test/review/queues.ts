@@ -107,6 +107,7 @@ export async function startReview(cwd, ...flags) {
       },
     });
   const ended = main(["review", "--no-open", "--json", ...flags], {
+    program: ["tiergate"],
     cwd,
     env: { USER: "reviewer-a", SHOP_API_KEY: "sk-very-secret" },
     stdout: stream("stdout"),

@@ -17,7 +17,7 @@ it("--case runs only those cases, as deeply as the others, and touches only thei
   const before = read(BASELINE).split("\n");
   agent.runs = [];
   write(editing(7, 2));
-  expect((await cli("run --json")).json.notes.join()).toContain("tiergate pin --case=case-02`");
+  expect((await cli("run --json")).json.notes.join()).toContain("tiergate pin --case case-02`");
   agent.runs = [];
   const { stdout } = await cli("pin --case case-02 case-06");
   expect([casesRun(agent), agent.runs.length]).toEqual([[2, 6], 6]);

@@ -19,6 +19,7 @@ export async function tiergate(
 ) {
   const [stdout, stderr] = [collector(), collector()];
   const code = await main(args, {
+    program: ["tiergate"],
     cwd,
     env: { PATH: process.env.PATH, ...env },
     stdout,

@@ -33,5 +33,10 @@ export function project(config = {}, dir = "/project") {
 /** A host that sees none of the developer's keys or endpoints. */
 export function host({ env = {}, ...options } = {}) {
   const now = () => new Date("2026-01-15T12:00:00Z");
-  return createHost({ env: { PATH: process.env.PATH, ...env }, now, ...options });
+  return createHost({
+    env: { PATH: process.env.PATH, ...env },
+    now,
+    invocation: { program: ["tiergate"] },
+    ...options,
+  });
 }

@@ -37,7 +37,7 @@ export async function sampleProduction(
 ): Promise<ProductionSample> {
   const { config, dir } = setup.project;
   const own = flag ? undefined : config.patrol.traces;
-  const given = await (own ? findFiles(own, dir, "production traces") : traceFiles(setup, flag));
+  const given = await (own ? findFiles(own, dir, "production traces") : traceFiles(setup, { traces: flag }));
   if (!given)
     throw new InputError(
       "Patrol has no traces to read.",

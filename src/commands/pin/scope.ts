@@ -12,6 +12,7 @@ import { baselineFile, differences, editedInPlace } from "../../run/pinned.js";
 import { caseTrials, wasEdited } from "../../run/results.js";
 import { agentVersion, headerOf, type Setup } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
+import type { Fix } from "../../text/errors.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
 
@@ -86,7 +87,8 @@ function refuseConflicts(request: PinRequest): void {
   if ((request.shard === undefined) !== (request.out === undefined))
     throw new InputError(
       "--shard and --out go together.",
-      "Give both, as in `tiergate pin --shard 1/3 --out shards/1`.",
+      ({ pinThisVersion }) =>
+        `Give both, as in \`${pinThisVersion("--shard", "1/3", "--out", "shards/1")}\`.`,
     );
 }
 
@@ -112,7 +114,8 @@ export async function preparePin(setup: Setup, request: PinRequest): Promise<Pin
   const due = dueCases(request, cases, old);
   const edited = does === "trials" && old && due.find((each) => wasEdited(each, old));
   if (edited) {
-    const fix = "Pin it again with `tiergate pin --case ID`, and then add the trials.";
+    const fix: Fix = ({ pin }) =>
+      `Pin it again with \`${pin(`--case=${edited.id}`)}\`, and then add the trials.`;
     throw new InputError(`Case "${edited.id}" was edited after it was pinned.`, fix, edited.place);
   }
   return { setup, request, does, cases, due, file, old };
@@ -152,7 +155,11 @@ async function baselineToReplace({ instruments }: Setup, file: string): Promise<
 
 async function baselineToAddTo({ instruments }: Setup, file: string): Promise<TrialSet> {
   if (!existsSync(file))
-    throw new InputError("There is no baseline to add to.", "Run `tiergate pin` first.", { file });
+    throw new InputError(
+      "There is no baseline to add to.",
+      ({ pinThisVersion }) => `Run \`${pinThisVersion()}\` first.`,
+      { file },
+    );
   const kept = await readBaseline(file);
   const found = differences(kept.header, instruments, [
     ...new Set([...instruments.tiers, ...kept.header.tiers]),
@@ -160,7 +167,7 @@ async function baselineToAddTo({ instruments }: Setup, file: string): Promise<Tr
   if (found.length === 0) return kept;
   throw new InputError(
     `The baseline cannot be added to: ${list(found)}.`,
-    "Pin the whole set again with `tiergate pin`.",
+    ({ pinThisVersion }) => `Pin the whole set again with \`${pinThisVersion()}\`.`,
     { file },
   );
 }

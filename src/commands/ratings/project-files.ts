@@ -29,7 +29,11 @@ export class ProjectFiles {
     const { cwd } = host;
     const hasConfig = config !== undefined || existsSync(resolve(cwd, CONFIG_FILE));
     const project = hasConfig ? await loadProject(config, cwd) : undefined;
-    return new ProjectFiles(project, cwd, project ? commandsOf({ project, host }) : commandsFor());
+    return new ProjectFiles(
+      project,
+      cwd,
+      project ? commandsOf({ project, host }) : commandsFor(host.invocation),
+    );
   }
 
   async judge(): Promise<JudgeIdentity | null> {

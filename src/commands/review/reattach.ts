@@ -43,7 +43,7 @@ export function reattach(
 
 async function labelledCasesTraces(setup: Setup, named: string[] | undefined): Promise<Found[]> {
   const { labels } = setup;
-  const files = await traceFiles(setup, named);
+  const files = await traceFiles(setup, { traces: named });
   if (!files) {
     const fix = "Name them after --reattach. For a live agent, label its conversations again.";
     throw new InputError("The config names no recorded traces to attach the labels to.", fix);

@@ -1,6 +1,7 @@
 // The commands in advice. Each does what its sentence says.
 
-import { type Commands, shellWord } from "../../text/commands.js";
+import type { Provenance } from "../../domain/run.js";
+import { type Commands, commandsFor, NPX } from "../../text/commands.js";
 import { count } from "../../text/phrases.js";
 
 /** One or more sentences for each code of a notice. */
@@ -8,7 +9,7 @@ export type NoticeWords<Data> = { [Code in keyof Data]: (data: Data[Code], comma
 
 /** Recorded trials are new files, which only the user can name. */
 export function addTrialsCommand(trials: number, { pin, fromFiles }: Commands): string {
-  return `${pin()} --add-trials ${fromFiles ? "--traces NEW_FILES" : trials}`;
+  return pin("--add-trials", ...(fromFiles ? ["--traces", "NEW_FILES"] : [String(trials)]));
 }
 
 /** More trials must be of the pinned version, never of the one under test. */
@@ -19,11 +20,12 @@ export function addTrials(trials: number, pin: Commands): string {
     : `run ${command} on the pinned version`;
 }
 
-const READS_CONFIG =
-  /`tiergate\s+(?:pin|run|merge|doctor|calibrate|agree|health|review|promote)\b(?!\s+--(?:config|help))/g;
+/** The commands for a stored run, as whoever started it would type them. */
+export function commandsIn({ config, invocation = { program: NPX } }: Provenance): Commands {
+  return commandsFor({ ...invocation, config });
+}
 
-/** Advice from code that does not know the config's path would act on another project. This adds the path to it. */
-export function withConfig(advice: string, config: string | undefined): string {
-  if (config === undefined) return advice;
-  return advice.replace(READS_CONFIG, (start) => `${start} --config ${shellWord(config)}`);
+/** Such as "label a new run with `npx tiergate review`". */
+export function labelAdvice(run: string, { of, isRemote }: Commands): string {
+  return `${isRemote ? `download the artifact of ${run}, and label it` : `label ${run}`} with \`${of("review")}\``;
 }

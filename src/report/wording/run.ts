@@ -1,27 +1,27 @@
 import type { Cost, JudgeStanding, Provenance, RunResult, Spend } from "../../domain/run.js";
 import type { Tier } from "../../domain/signal.js";
 import { sum } from "../../stats/paired.js";
-import { command } from "../../text/commands.js";
 import { dollars, fixed } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, bullets, joined, type Line, paragraph, type TableBlock, verbatim } from "../outline.js";
+import { commandsIn, labelAdvice } from "./commands.js";
 
 export const TIER_NAMES: Record<Tier, string> = { L1: "L1 rules", L2: "L2 judge", L3: "L3 verification" };
 
 function standingWords(standing: JudgeStanding, source: Provenance): string {
-  const [agree, review] = ["agree", "review"].map((name) => `\`${command(source.config, name)}\``);
+  const commands = commandsIn(source);
   const kappa = "kappa" in standing ? `kappa ${fixed(standing.kappa, 2)}` : "";
   switch (standing.state) {
     case "trusted":
       return `is trusted: it agrees with people's labels (${kappa}).`;
     case "needs_work":
-      return `agrees only in part with people's labels (${kappa}). Make the rubric clearer where ${agree} shows disagreement.`;
+      return `agrees only in part with people's labels (${kappa}). Make the rubric clearer where \`${commands.of("agree")}\` shows disagreement.`;
     case "unusable":
       return `is unusable (${kappa} against people's labels), so it is only advisory.`;
     case "stale":
-      return `or its rubric changed after it was checked against people. Label a new run with ${review}.`;
+      return `or its rubric changed after it was checked against people. To check it again, ${labelAdvice("a new run", commands)}.`;
     case "never_checked":
-      return `was never checked against people: label with ${review}, and commit the labels.`;
+      return `was never checked against people. To check it, ${labelAdvice("this run", commands)}, and commit the labels.`;
   }
 }
 

@@ -10,7 +10,7 @@ export const TRACE_WORDS: NoticeWords<TraceNotices> = {
     const [has, fix] = UNREAD_WORDS[kind];
     const which = names.length > 0 ? ` (${named(names)})` : "";
     const where = `case ${quoted(case_id)}${place ? ` at ${place}` : ""}`;
-    return `${count(traces, "trace has", "traces have")} ${has}${which}, such as ${where}. ${fix} \`${of("doctor", "--show", "CASE")}\` shows a trace as it was read.`;
+    return `${count(traces, "trace has", "traces have")} ${has}${which}, such as ${where}. ${fix} \`${of("doctor", `--show=${case_id}`)}\` shows that trace as it was read.`;
   },
   copied_files: ({ copies, file, of }) =>
     `${count(copies, "file of traces is a copy", "files of traces are copies")} of another, and did not count again: ${file} holds the same as ${of}. If they are separate runs of the agent, give each run's traces their own "trial".`,
@@ -25,9 +25,8 @@ export const TRACE_WORDS: NoticeWords<TraceNotices> = {
   masked_traces: ({ traces }) =>
     `${count(traces, "saved conversation")} had a secret masked, so the checks saw \`***\` in place of what the agent said. Set the variables of the run that saved them, or run the agent again.`,
   reused_trials: ({ trials, by }) => {
-    // It has no count, so that the notes of all shards merge into one.
     if (by === "shell")
-      return "The trials that an earlier run finished on the same code and settings were reused, and not run again.";
+      return `${count(trials, "trial was", "trials were")} reused from an earlier run of the same code and settings.`;
     return by === "files"
       ? `${count(trials, "conversation")} came from an earlier run on the same files. If the agent changed in another way, such as in its variables or on a server, run it afresh.`
       : `${count(trials, "trial")} came from a pin of the same files that did not finish. If the agent has changed in another way since, pin again with --no-resume.`;
