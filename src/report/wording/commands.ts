@@ -1,7 +1,7 @@
 // The commands in advice. Each does what its sentence says.
 
 import type { Provenance } from "../../domain/run.js";
-import { type Commands, commandsFor, NPX } from "../../text/commands.js";
+import { type Commands, commandsFor, listFlag, NPX } from "../../text/commands.js";
 import { count } from "../../text/phrases.js";
 
 /** One or more sentences for each code of a notice. */
@@ -28,4 +28,12 @@ export function commandsIn({ config, invocation = { program: NPX } }: Provenance
 /** Such as "label a new run with `npx tiergate review`". */
 export function labelAdvice(run: string, { of, isRemote }: Commands): string {
   return `${isRemote ? `download the artifact of ${run}, and label it` : `label ${run}`} with \`${of("review")}\``;
+}
+
+/** More characters than this would not fit in a sentence, and so many cases are most of a pin. */
+const ROOM_FOR_IDS = 500;
+
+/** The flags that pin only these cases, which is far cheaper than to pin them all. */
+export function caseFlags(ids: string[]): string[] {
+  return ids.join(" ").length <= ROOM_FOR_IDS ? listFlag("--case", ids) : [];
 }
