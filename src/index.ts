@@ -6,8 +6,9 @@ import type { PinResult } from "./domain/baseline.js";
 import type { DecidedTrace } from "./domain/decision.js";
 import type { Cause, CompareResult, GateResult } from "./domain/result.js";
 import { type Progress, type RunResult, STAGES, type Stage, type Transcript } from "./domain/run.js";
-import { createHost, withSecrets } from "./io/host.js";
-import { InputError } from "./text/errors.js";
+import { createHost, type Host, withSecrets } from "./io/host.js";
+import { NPX } from "./text/commands.js";
+import { InputError, withCommands } from "./text/errors.js";
 
 export type { Fact } from "./domain/case.js";
 export type { Decision } from "./domain/decision.js";
@@ -88,13 +89,13 @@ export interface Run extends RunResult {
 
 /** Evaluates and gates, and writes the run's folder. Every verdict resolves; bad input rejects with an InputError. */
 export async function run(options: RunOptions = {}): Promise<Run> {
-  const [{ loadProject }, { executeRun }, { inRunFolder }, { fileFlags, partRequest }] = await Promise.all([
+  const [{ loadProject }, { executeRun }, { inRunFolder }, { partRequest }] = await Promise.all([
     import("./config/load.js"),
     import("./shell/run.js"),
     import("./shell/folder.js"),
     import("./run/part.js"),
   ]);
-  const host = createHost(options);
+  const host = hostFor(options);
   const { result, decisions, transcripts } = await inRunFolder(
     withSecrets(host, [options.apiKey]),
     { out: options.out, isPart: Boolean(options.cases || options.scenarios || options.failed) },
@@ -108,10 +109,10 @@ export async function run(options: RunOptions = {}): Promise<Run> {
         scenarios: names(options, "scenarios"),
         failed,
       });
-      const request = { ...requestOf(options), stage, out, seed, part, flags: fileFlags(options) };
+      const request = { ...requestOf(options), stage, out, seed, part };
       return executeRun(await loadProject(options.config, host.cwd), request, host);
     },
-  );
+  ).catch(advising(host));
   return { ...result, decisions, ...(result.part && { transcripts }) };
 }
 
@@ -132,7 +133,7 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
     import("./config/load.js"),
     import("./shell/pin.js"),
   ]);
-  const host = createHost(options);
+  const host = hostFor(options);
   const request = {
     ...requestOf(options),
     add: options.add,
@@ -140,7 +141,9 @@ export async function pin(options: PinOptions = {}): Promise<PinResult> {
     acceptDrop: options.acceptDrop,
     cases: names(options, "cases"),
   };
-  return executePin(await loadProject(options.config, host.cwd), request, host);
+  return loadProject(options.config, host.cwd)
+    .then((project) => executePin(project, request, host))
+    .catch(advising(host));
 }
 
 /** Gates two run folders, two results of promptfoo or Inspect, or two tables in CSV, JSON or JSONL, given as paths. */
@@ -152,6 +155,18 @@ export async function compare(
   // `earlyPass` was removed, and has an error of its own.
   refuseUnknown(options, "earlyPass" in options ? Object.keys(options) : COMPARE_OPTIONS);
   return (await import("./commands/compare/compare.js")).compareResults(base, candidate, options);
+}
+
+/** A project that imports the library has installed the package, so `npx` finds the CLI there. */
+function hostFor(options: RunOptions): Host {
+  const { config, baseline, recordings, out } = options;
+  return createHost({ ...options, invocation: { program: NPX, config, baseline, recordings, out } });
+}
+
+function advising({ invocation }: Host): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof InputError ? withCommands(error, invocation) : error;
+  };
 }
 
 type Request = Pick<ProjectOptions, "baseline" | "recordings" | "replay" | "trials" | "resume" | "apiKey"> & {

@@ -103,7 +103,8 @@ export class Agent {
     if (parts.host.replayOnly && !replay) {
       throw new InputError(
         "--replay-only needs recorded model calls, and this run replays none.",
-        "Set agent.record and recordings, and run `tiergate pin`. A release and a scheduled run are always live.",
+        ({ pin }) =>
+          `Set agent.record and recordings, and run \`${pin()}\`. A release and a scheduled run are always live.`,
       );
     }
     await this.saved?.open();

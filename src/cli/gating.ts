@@ -7,10 +7,11 @@ import { loadProject, type Project } from "../config/load.js";
 import { type RunRecord, STAGES, type Stage } from "../domain/run.js";
 import type { Host } from "../io/host.js";
 import type { RunRequest } from "../run/context.js";
-import { fileFlags, partRequest } from "../run/part.js";
+import { partRequest } from "../run/part.js";
 import { parseShard } from "../run/shard.js";
 import { inRunFolder, showError } from "../shell/folder.js";
 import { DEFAULT_OUT, RUN_FILES, readRunFolder, readStoppedRun } from "../store/run-folder.js";
+import { commandsFor } from "../text/commands.js";
 import { InputError } from "../text/errors.js";
 import { printable } from "../text/safe.js";
 import { type Cli, oneOrMore, share, wholeNumber } from "./cli.js";
@@ -65,7 +66,10 @@ function addPin(cli: Cli): void {
         add: addTrials ? "trials" : newCases ? "cases" : undefined,
         trials: typeof addTrials === "number" ? addTrials : flags.trials,
       };
-      cli.finish(await executePin(await loadProject(config, cli.host.cwd), request, cli.host), renderPin);
+      cli.finish(
+        await executePin(await loadProject(config, cli.host.cwd), request, cli.host),
+        (result, style) => renderPin(result, style, commandsFor(cli.host.invocation)),
+      );
     });
 }
 
@@ -109,7 +113,6 @@ function runRequest({ shard, case: cases, scenario: scenarios, failed, ...flags 
     ...flags,
     shard: shard === undefined ? undefined : parseShard(shard),
     part: partRequest({ cases, scenarios, failed }),
-    flags: fileFlags(flags),
   };
 }
 
@@ -126,7 +129,7 @@ function addMerge(cli: Cli): void {
         executeMerge(
           await loadProject(config, cli.host.cwd),
           folders,
-          { baseline, recordings, out, flags: fileFlags({ baseline, recordings }) },
+          { baseline, recordings, out },
           cli.host,
         ),
       );
@@ -190,7 +193,10 @@ export async function showFlagError({ host }: Cli, args: string[], { message }: 
   if ((command !== "run" && command !== "merge") || args.includes("--dry-run")) return;
   const { out } = parseArgs({ args, strict: false, options: { out: { type: "string" } } }).values;
   const isPart = args.some((word) => /^--(case|scenario|failed)(=|$)/.test(word));
-  const error = new InputError(message.replace(/^error: /, ""), `See \`tiergate ${command} --help\`.`);
+  const error = new InputError(
+    message.replace(/^error: /, ""),
+    ({ of }) => `See \`${of(command, "--help")}\`.`,
+  );
   await showError(
     host,
     { out: typeof out === "string" ? out : undefined, merges: command === "merge", isPart },

@@ -5,20 +5,21 @@ import { createHost, type Environment, type Host, packageVersion } from "../io/h
 import { interruption } from "../io/interruption.js";
 import { progressLines } from "../report/progress.js";
 import type { Style } from "../report/terminal.js";
-import { withConfig } from "../report/wording/commands.js";
-import { CONFIG_FILE } from "../text/commands.js";
-import { describeError, InputError, messageOf } from "../text/errors.js";
+import { describeError, InputError, messageOf, withCommands } from "../text/errors.js";
 import { maskResult } from "../text/mask.js";
 import { printable, withoutCommands } from "../text/safe.js";
 import type { Cli } from "./cli.js";
 import { addGatingCommands, showFlagError } from "./gating.js";
 import { addJudgeCommands } from "./judge.js";
 import { addLabelCommands } from "./labels.js";
+import { programOf } from "./program.js";
 import { addSetupCommands } from "./setup.js";
 
 type Stream = NodeJS.WritableStream & { isTTY?: boolean; columns?: number };
 
 interface Terminal {
+  /** The words that start Tiergate in the user's shell. */
+  program: string[];
   cwd: string;
   env: Environment;
   stdout: Stream;
@@ -33,13 +34,16 @@ const INTERRUPTED = 130;
 /** These commands print only the first screen of their report, unless given `--verbose`. */
 const GIVE_A_VERDICT = ["run", "merge", "report", "compare"];
 
+/** For the other commands, `--out` names a file. */
+const WRITE_A_FOLDER = ["run", "merge", "pin"];
+
 function usesColor({ env, stdout }: Terminal): boolean {
   if (env.NO_COLOR) return false;
   return env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : stdout.isTTY === true && env.TERM !== "dumb";
 }
 
-function errorText(error: unknown, cwd: string): string {
-  return `${error instanceof InputError ? "Error: " : ""}${describeError(error, cwd)}`;
+function errorText(error: unknown, host: Host): string {
+  return `${error instanceof InputError ? "Error: " : ""}${describeError(error, host)}`;
 }
 
 function addOutputFlags(command: Command, style: Style): void {
@@ -61,6 +65,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     env,
     signal,
     now,
+    invocation: { program: terminal.program },
     onProgress: progress.update,
     say: (line) => cli.say(line),
   });
@@ -78,20 +83,20 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     .configureOutput({ writeOut: (text) => stdout.write(text), writeErr: (text) => stderr.write(text) });
   const style = { color: usesColor(terminal), width: stdout.columns || 110, verbose: true };
   let exitCode = 0;
-  let config: string | undefined;
   program.hook("preAction", (_, command) => {
-    const given = command.opts().config;
-    config = given === CONFIG_FILE ? undefined : given;
+    const { config, traces, baseline, recordings, out } = command.opts();
+    const folder = WRITE_A_FOLDER.includes(command.name()) ? out : undefined;
+    host.invocation = { program: terminal.program, config, traces, baseline, recordings, out: folder };
   });
   const cli: Cli = {
     host,
     bareCommand: (name, summary) => program.command(name).description(summary),
     command: (name, summary) =>
       cli.bareCommand(name, summary).option("--config <file>", "the config file (default: tiergate.yml)"),
-    say: (line) => print(stderr, printable(host.maskKeepingWords(withConfig(line, config)))),
+    say: (line) => print(stderr, printable(host.maskKeepingWords(line))),
     finish: (result, render, code = 0) => {
       if (json) printJson(result);
-      else print(stdout, host.maskKeepingWords(withConfig(render(result, style), config)));
+      else print(stdout, host.maskKeepingWords(render(result, style)));
       exitCode = code;
     },
   };
@@ -111,18 +116,21 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     // Commander has already printed its own errors.
     if (error instanceof CommanderError) await showFlagError(cli, args, error);
-    else cli.say(errorText(error, cwd));
-    if (json) printJson({ verdict: "error", reasons: [messageOf(error)] });
+    else cli.say(errorText(error, host));
+    const said = error instanceof InputError ? withCommands(error, host.invocation) : error;
+    if (json) printJson({ verdict: "error", reasons: [messageOf(said)] });
     return BAD_INPUT;
   }
 }
 
 /** Runs the CLI as this process. A signal ends the agents and requests first, and then the process. */
-export async function runProcess(): Promise<void> {
+export async function runProcess(program?: string[]): Promise<void> {
   // A reader that has gone, as in `tiergate run | head`, must not change the exit code.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const { env, stdout, stderr } = process;
-  const terminal = { cwd: process.cwd(), env, stdout, stderr, signal: interruption() };
+  const cwd = process.cwd();
+  const started = program ?? programOf(process.argv[1] ?? "", cwd, env);
+  const terminal = { program: started, cwd, env, stdout, stderr, signal: interruption() };
   process.exitCode = await main(process.argv.slice(2), terminal);
 }
 

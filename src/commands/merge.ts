@@ -1,5 +1,6 @@
 import { withBand } from "../cascade/policy.js";
 import type { Project } from "../config/load.js";
+import type { Notice, NoticeData } from "../domain/notice.js";
 import { ids } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
 import { collect, fromSets, once } from "../run/collect.js";
@@ -12,10 +13,13 @@ import { conclude } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { everyShard, RUN_ALIKE, shardFiles, sharedBy } from "../run/shard.js";
 import { TranscriptKeeper } from "../run/transcripts.js";
+import { sum } from "../stats/paired.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { Gathered, RunShard } from "../store/shard.js";
 import { readShard } from "../store/shard.js";
 import { InputError } from "../text/errors.js";
+import { asFields } from "../text/json.js";
+import { groupBy } from "../text/keys.js";
 
 type ReadShard = RunShard & { file: string };
 
@@ -122,6 +126,35 @@ function together({ results }: RunContext, parts: Gathered[]): Gathered {
       L3: addSpend(parts.map(({ spend }) => spend.L3)),
     },
     reasons: [...new Map(parts.flatMap(({ reasons }) => reasons).map((each) => [each.code, each])).values()],
-    notices: parts.flatMap(({ notices }) => notices),
+    notices: addedUp(parts.flatMap(({ notices }) => notices)),
+    shards: parts.length,
   };
+}
+
+/** Fields that hold one example, and figures that are the same in every shard. The first shard's stand for all. */
+const NOT_ADDED: { [Code in keyof NoticeData]?: (keyof NoticeData[Code])[] } = {
+  unread: ["case_id", "place"],
+  copied_files: ["copies", "file", "of"],
+  lost_recordings: ["cause"],
+  not_replayable: ["at"],
+};
+
+/** One notice for all the shards that say the same of their own cases, with their counts added and their lists joined. */
+function addedUp(notices: Notice[]): Notice[] {
+  const varying = ({ code, data }: Notice): [string, unknown][] =>
+    Object.entries(data).filter(([key]) => !(NOT_ADDED[code] as string[] | undefined)?.includes(key));
+  const isAdded = ([, value]: [string, unknown]): boolean =>
+    typeof value === "number" || Array.isArray(value);
+  const subject = (notice: Notice): string =>
+    JSON.stringify([notice.code, notice.level, varying(notice).filter((field) => !isAdded(field))]);
+  return [...groupBy(notices, subject).values()].map((same) => {
+    const first = same[0] as Notice;
+    const totals = varying(first)
+      .filter(isAdded)
+      .map(([key, value]) => {
+        const values = same.flatMap(({ data }) => asFields(data)[key]);
+        return [key, Array.isArray(value) ? [...new Set(values)].sort() : sum(values as number[])];
+      });
+    return { ...first, data: { ...first.data, ...Object.fromEntries(totals) } };
+  });
 }

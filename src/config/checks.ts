@@ -162,7 +162,7 @@ const checks = z.strictObject({
 });
 
 const LEARN_FIX =
-  "Remove it, and run `tiergate pin`. The check usual_actions now compares each case's actions with its pinned trials, by default.";
+  "Remove it, and pin again. The check usual_actions now compares each case's actions with its pinned trials, by default.";
 
 export const checksSchema = z.preprocess((given, context) => {
   if (isFields(given) && "learn" in given)

@@ -55,6 +55,21 @@ export const judgeStandingSchema = z.discriminatedUnion("state", [
 ]);
 export type JudgeStanding = z.output<typeof judgeStandingSchema>;
 
+/** How Tiergate was started, as far as advice has to repeat it. Paths are from the working directory. */
+export const invocationSchema = z.object({
+  /** Such as `["npx", "tiergate"]`. */
+  program: texts,
+  config: text.optional(),
+  traces: texts.optional(),
+  baseline: text.optional(),
+  recordings: text.optional(),
+  /** The folder of a run, or of a pin's shard. */
+  out: text.optional(),
+  /** Set in the Action, whose readers are on other machines. */
+  remote: z.boolean().optional(),
+});
+export type Invocation = z.output<typeof invocationSchema>;
+
 export const provenanceSchema = z.object({
   /** The commit, or the config's `agent.version`. Null where there is neither. */
   agent_version: text.nullable(),
@@ -76,6 +91,7 @@ export const provenanceSchema = z.object({
   baseline: z
     .object({ agent_version: text.nullable(), trials: whole, agent_models: texts.optional() })
     .nullable(),
+  invocation: invocationSchema.optional(),
   /** The command that makes what this run evaluated the baseline. */
   pin_command: text,
   /** The command that reproduces the run. */
@@ -169,6 +185,8 @@ export const runResultSchema = gateResultSchema.extend({
   provenance: provenanceSchema,
   bar: barChangeSchema.optional(),
   shard: shardSchema.optional(),
+  /** How many shards it was merged from, if it was. */
+  merged_shards: whole.optional(),
   /** Set where only some of the cases were chosen. Such a run never passes. */
   part: z.object({ cases: whole, of: whole }).optional(),
   /** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */

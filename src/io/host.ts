@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Progress } from "../domain/run.js";
+import type { Invocation, Progress } from "../domain/run.js";
+import { NPX } from "../text/commands.js";
 import { alsoHiding, createMasks, type Masks, withSecretsHidden } from "../text/mask.js";
 import { secretsIn } from "../text/secrets.js";
 import { readEnvFiles } from "./env-files.js";
@@ -20,6 +21,8 @@ export interface Host extends Masks {
   onProgress: (progress: Progress) => void;
   /** Tells a person something at once, while a command works. */
   say: (line: string) => void;
+  /** Advised commands are built from this. */
+  invocation: Invocation;
   /** No model and no recorded service may be called. */
   replayOnly?: boolean;
 }
@@ -41,6 +44,7 @@ export function createHost(options: HostOptions = {}): Host {
     signal: options.signal ?? new AbortController().signal,
     onProgress: options.onProgress ?? (() => {}),
     say: options.say ?? (() => {}),
+    invocation: options.invocation ?? { program: NPX },
   };
   return withEnvFiles(host, cwd);
 }

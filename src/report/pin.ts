@@ -1,4 +1,5 @@
 import type { FailingCase, Outlook, PinResult, StageOutlook } from "../domain/baseline.js";
+import type { Commands } from "../text/commands.js";
 import { percent, points } from "../text/numbers.js";
 import { count, list, tierWords } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
@@ -68,27 +69,21 @@ function power({ outlook, trials }: PinResult): Section {
   };
 }
 
-function whatWasDone({
-  did,
-  cases_pinned,
-  cases,
-  trials,
-  traces_added,
-  baseline,
-  recordings,
-  shard,
-}: PinResult): [done: string, next: string] {
+function whatWasDone(
+  { did, cases_pinned, cases, trials, traces_added, baseline, recordings, shard }: PinResult,
+  { of, pinThisVersion, shards }: Commands,
+): [done: string, next: string] {
   const size = `${count(cases, "case")} × ${count(trials, "trial")}`;
   const commit = `Commit that file${recordings ? `, and the folder ${recordings}` : ""}.`;
   if (did === "shard")
     return [
       `Pinned shard ${shard?.index} of ${shard?.count}, ${size}, in ${baseline}.`,
-      "Unite all the shards with `tiergate pin --merge`.",
+      `Once the folders of all the shards are side by side, run \`${of("pin", "--merge", shards)}\`.`,
     ];
   if (cases_pinned === 0)
     return [
       `No case is new, so ${baseline} is as it was.`,
-      "To pin a case again, run `tiergate pin --case ID`.",
+      `To pin a case again, run \`${pinThisVersion("--case", "ID")}\`.`,
     ];
   const done: Record<typeof did, string> = {
     all: `Pinned ${size} in ${baseline}.`,
@@ -100,10 +95,10 @@ function whatWasDone({
   return [done[did], commit];
 }
 
-export function renderPin(result: PinResult, style: Style): string {
+export function renderPin(result: PinResult, style: Style, commands: Commands): string {
   const { counts, tiers, judge_model, weaker } = result;
   const warnings = result.warnings.slice(weaker.length);
-  const [pinned, next] = whatWasDone(result);
+  const [pinned, next] = whatWasDone(result, commands);
   const traces = counts.pass + counts.reject + counts.defer;
   const judge = judge_model === null ? [] : [" · judged by ", verbatim(judge_model)];
   const spend = bullets(spending(result));

@@ -43,7 +43,7 @@ export interface Collected {
 /** Chooses the run's source and its plan, and collects. `sample` stands in for files and the agent. */
 export async function gather(prepared: RunContext, sample?: Trace[]): Promise<Collected> {
   const { setup, request, results, pinned } = prepared;
-  const files = sample ? undefined : await traceFiles(setup, request.traces);
+  const files = sample ? undefined : await traceFiles(setup, request);
   const mayLackKey = replays(setup, request) && pinned.recordings !== undefined;
   const tiers = await openTiers(setup, results.policy, { ...request, mayLackKey });
   try {

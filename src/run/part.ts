@@ -23,17 +23,6 @@ export function partRequest({ cases, scenarios, failed }: PartRequest): PartRequ
   return cases || scenarios || failed ? { cases, scenarios, failed } : undefined;
 }
 
-/** The files that a user named in place of the config's, as flags for the commands that a report gives. */
-export function fileFlags({
-  baseline,
-  recordings,
-}: {
-  baseline?: string | null;
-  recordings?: string | null;
-}): string[] {
-  return [...(baseline ? ["--baseline", baseline] : []), ...(recordings ? ["--recordings", recordings] : [])];
-}
-
 export function partFlags({ cases = [], scenarios = [], failed }: PartRequest): string[] {
   return [
     ...listFlag("--case", cases),

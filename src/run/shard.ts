@@ -35,7 +35,7 @@ export async function shardFiles(
     if (found.length > 0) return found;
     throw new InputError(
       `There is no shard in "${folder}".`,
-      `Name the folders that \`tiergate ${command} --shard\` wrote.`,
+      `Name the folders that the shards of the ${command} wrote.`,
     );
   };
   return (await Promise.all(folders.map(filesOf))).flat();

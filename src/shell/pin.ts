@@ -8,14 +8,13 @@ import type { Host } from "../io/host.js";
 import { addTrialsCommand } from "../report/wording/commands.js";
 import { wordNotices } from "../report/wording/notices.js";
 import { powerNotes } from "../report/wording/power.js";
-import { fileFlags } from "../run/part.js";
 import { commandsOf } from "../run/setup.js";
 import type { Commands } from "../text/commands.js";
 import { maskResult } from "../text/mask.js";
 /** Pins, and puts what that found into words. */
 export async function executePin(project: Project, request: PinRequest, host: Host): Promise<PinResult> {
   const { setup, figures, forecasts, weaker, notices } = await pinBaseline(project, request, host);
-  const commands = commandsOf(setup, { traces: request.traces, flags: fileFlags(request) });
+  const commands = commandsOf(setup, request);
   const result = {
     ...figures,
     outlook: forecasts.map((forecast) => wordForecast(forecast, commands)),

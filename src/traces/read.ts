@@ -143,7 +143,7 @@ function withPlace<T>(place: Place, read: () => T): T {
     return read();
   } catch (error) {
     throw error instanceof InputError && !error.place
-      ? new InputError(error.problem, error.mend, place)
+      ? new InputError(error.problem, error.fix, place)
       : error;
   }
 }

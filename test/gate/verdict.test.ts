@@ -137,7 +137,7 @@ describe("inconclusive", () => {
   test("the sizes that it names do settle it", () => {
     const { next } = verdictOn(same(10)).grounds[0];
     expect(next).toContain(
-      "3 trials of each case with 3 in the baseline (run `tiergate pin --add-trials 2` on the pinned version), or about 29 cases",
+      "3 trials of each case with 3 in the baseline (run `npx tiergate pin --add-trials 2` on the pinned version), or about 29 cases",
     );
     expect([verdictOn(same(29)).verdict, verdictOn(cases(10, "c", "PPP", "PPP")).verdict]).toEqual([
       "pass",
@@ -173,7 +173,7 @@ describe("inconclusive", () => {
     );
     expect(notes[0]).toContain('rejected: "new-0", "new-1" and "edited-0"');
     expect(notes.join("\n")).toMatch(
-      /^New.*run `tiergate pin --new-cases`.\nChanged.*run `tiergate pin --case=edited-0`/m,
+      /^New.*run `npx tiergate pin --new-cases`.\nChanged.*run `npx tiergate pin --case edited-0`/m,
     );
   });
 });

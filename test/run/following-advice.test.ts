@@ -126,7 +126,7 @@ it("only a difference like a time or an id is called one, in the open", async ()
   const hints = async (system) => {
     version.system = () => system;
     await cli("run --stage push");
-    return [/#### No request was the same/, /only a time stamp/].map((words) =>
+    return [/#### No request was the same/, /only the clock/].map((words) =>
       words.test(read(`${RUN}/comment.md`)),
     );
   };

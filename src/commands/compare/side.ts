@@ -107,8 +107,11 @@ async function readRun(dir: string): Promise<Side> {
   const { result, decisions } = await readRunFolder(dir);
   if (result.shard || result.patrol) {
     const [what, fix] = result.shard
-      ? ["one shard of a run", "Run `tiergate merge` first, and name its folder."]
-      : ["a sample of production, which has no cases to pair", "Name a folder that `tiergate run` wrote."];
+      ? ["one shard of a run", "Merge the shards first, and name the folder of the merged run."]
+      : [
+          "a sample of production, which has no cases to pair",
+          "Name the folder of a run of the regression set.",
+        ];
     throw new InputError(`This is ${what}.`, fix, { file: dir });
   }
   // Confirming trials were run because of how the first ones went, and would bias the test.

@@ -14,7 +14,7 @@ import { type DoctorContext, found, fromNotices } from "./context.js";
 import { checkRecorder } from "./recordings.js";
 
 export async function checkAgent(context: DoctorContext): Promise<Checkup[]> {
-  const files = await traceFiles(context.setup, undefined);
+  const files = await traceFiles(context.setup);
   if (!files && context.offline) return [found("agent", "agent_not_run", {})];
   const unread = new UnreadCounts();
   const findings = await (files ? checkRecorded(context, files, unread) : checkLive(context, unread));
@@ -24,7 +24,7 @@ export async function checkAgent(context: DoctorContext): Promise<Checkup[]> {
 /** Finds the recorded trace that `--show` asks for. Its case need not be in the regression set. */
 export async function findShown(context: DoctorContext): Promise<Checkup[]> {
   const { show, setup } = context;
-  const files = show && (await traceFiles(setup, undefined));
+  const files = show && (await traceFiles(setup));
   if (!files) return [];
   const ids = new Set<string>();
   for await (const trace of recordedTraces(files, setup.project.config.agent)) {

@@ -13,7 +13,7 @@ import { wasEdited } from "../../run/results.js";
 import { commandsOf, type Setup, withSetup } from "../../run/setup.js";
 import { readBaseline } from "../../store/baseline.js";
 import { type Commands, commandsFor } from "../../text/commands.js";
-import { describePlace, InputError, placeFrom } from "../../text/errors.js";
+import { describePlace, InputError, placeFrom, withCommands } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { type Masks, maskTrace } from "../../text/mask.js";
 import { type StageForecast, stageForecasts } from "../pin/depth.js";
@@ -66,7 +66,11 @@ export async function doctor(request: DoctorRequest, host: Host): Promise<Doctor
     const cases = await readCases(project.config.cases, project.dir);
     return await withSetup(project, host, undefined, (setup) => examine(setup, cases, request));
   } catch (fault) {
-    return { checkups: [badInput("files", fault, host)], commands: commandsFor(), masks: host };
+    return {
+      checkups: [badInput("files", fault, host)],
+      commands: commandsFor(host.invocation),
+      masks: host,
+    };
   }
 }
 
@@ -143,8 +147,12 @@ async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<C
 }
 
 /** Bad input is one more finding, so that it does not hide the others. Any other fault is thrown on. */
-function badInput(check: string, fault: unknown, { cwd }: Host): Checkup {
+function badInput(check: string, fault: unknown, { cwd, invocation }: Host): Checkup {
   if (!(fault instanceof InputError)) throw fault;
   const place = fault.place && describePlace(placeFrom(cwd, fault.place));
-  return found(check, "bad_input", { place, problem: fault.problem, fix: fault.mend });
+  return found(check, "bad_input", {
+    place,
+    problem: fault.problem,
+    fix: withCommands(fault, invocation).mend,
+  });
 }

@@ -56,7 +56,7 @@ export function configText(plan: ConfigPlan): string {
 # Plays the user in cases with a goal.
 ${section(meets("user.model"), ["user:", `  model: ${model}`])}
 `;
-  return `${plan.schema ? `# yaml-language-server: $schema=${plan.schema}\n` : ""}# Paths are relative to this file. \`tiergate doctor\` checks it.
+  return `${plan.schema ? `# yaml-language-server: $schema=${plan.schema}\n` : ""}# Paths are relative to this file. The \`doctor\` command checks it.
 
 # The regression set, in JSONL, JSON, YAML or CSV.
 cases: ${flow(plan.cases)}

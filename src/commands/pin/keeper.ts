@@ -9,6 +9,7 @@ import { toolsHash } from "../../run/rescore.js";
 import type { RunCase } from "../../run/results.js";
 import { linesOfRecording, Recordings } from "../../store/recordings.js";
 import { NewRecordings } from "../../store/recordings-write.js";
+import type { Fix } from "../../text/errors.js";
 import { InputError } from "../../text/errors.js";
 import { count, named } from "../../text/phrases.js";
 import { addsToOld, type Pinning } from "./scope.js";
@@ -47,21 +48,21 @@ export class Keeper {
     const { setup, request, old } = this.pinning;
     const [flag, place] = [request.rescore ? "--rescore" : "--replay", { file: setup.project.file }];
     if (!this.earlier) {
-      const fix =
-        "Set `recordings` to a folder, and run `tiergate pin`. With --baseline, name the folder with --recordings.";
+      const fix: Fix = ({ pin }) =>
+        `Set \`recordings\` to a folder, and run \`${pin()}\`. With --baseline, name the folder with --recordings.`;
       throw new InputError(`${flag} needs recordings.`, fix, place);
     }
     if (request.replay && !setup.project.config.agent.record)
       throw new InputError(
         "--replay needs the agent's model calls.",
-        "Set agent.record, and run `tiergate pin`.",
+        ({ pin }) => `Set agent.record, and run \`${pin()}\`.`,
         place,
       );
     if (!old?.header.recorded || (request.replay && !old.header.recorded.keys)) {
       const needs = request.replay ? "recordings and agent.record" : "recordings";
       throw new InputError(
         `${flag} needs a baseline that was pinned with ${needs}.`,
-        "Run `tiergate pin` first.",
+        ({ pin }) => `Run \`${pin()}\` first.`,
       );
     }
     return { old, recordings: this.earlier };
@@ -88,7 +89,10 @@ export class Keeper {
   }
 
   /** Going on would drop pinned trials that nothing but new runs of the agent could bring back. */
-  refuseLost(recordings = this.earlier, fix = "Restore them from git, or run `tiergate pin`."): void {
+  refuseLost(
+    recordings = this.earlier,
+    fix: Fix = ({ pin }) => `Restore them from git, or run \`${pin()}\`.`,
+  ): void {
     const lost = [...(recordings?.lost ?? [])].sort();
     const [[, cause] = []] = lost;
     if (cause === undefined) return;

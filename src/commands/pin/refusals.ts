@@ -77,7 +77,8 @@ export function refuseOtherAgent({ cases, policy }: RunResults, kept: TrialSet):
   );
   throw new InputError(
     `These trials pass ${now}% of the time and the pinned ones ${before}%, which is not noise. The baseline was not written.`,
-    "Add trials only of the version that was pinned. To replace it, run `tiergate pin`.",
+    ({ pinThisVersion }) =>
+      `Add trials only of the version that was pinned. To replace it, run \`${pinThisVersion()}\`.`,
   );
 }
 

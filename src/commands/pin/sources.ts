@@ -49,7 +49,7 @@ export async function collectPin(pinning: Pinning, keeper: Keeper): Promise<Pinn
     policy,
     setup.host,
   );
-  const files = request.rescore ? undefined : await traceFiles(setup, request.traces);
+  const files = request.rescore ? undefined : await traceFiles(setup, request);
   const tiers = await openTiers(setup, policy, {
     apiKey: request.apiKey,
     mayLackKey: request.replay || request.rescore,
@@ -223,7 +223,7 @@ async function rescore(
   if (fitting.length === 0)
     throw new InputError(
       "Every case is new, or asks something else than when it was pinned.",
-      "Run `tiergate pin`.",
+      ({ pin }) => `Run \`${pin()}\`.`,
     );
 
   const results = RunResults.of(fitting, undefined, all.policy, setup.host);

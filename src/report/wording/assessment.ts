@@ -1,16 +1,15 @@
 import { type Assessment, awaitsApproval, type ChangedCase, type GateNote } from "../../domain/gate.js";
 import type { CaseChange, GateResult } from "../../domain/result.js";
 import type { Commands } from "../../text/commands.js";
-import { commandsFor, shellWord } from "../../text/commands.js";
+import { commandsFor } from "../../text/commands.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
+import { caseFlags } from "./commands.js";
 import { describeChange, rateName } from "./figures.js";
 import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
 import { catchRate, SEE_MORE } from "./risk.js";
 import { isBehaviour } from "./usual.js";
 import { outlastsPin, sentence } from "./verdict.js";
-
-const CASES_IN_A_COMMAND = 10;
 
 /** The gate's answer in words, as `result.json` and `compare` give it. */
 export function wordAssessment(
@@ -73,14 +72,9 @@ function wordChange({
   return change;
 }
 
-/** A few cases are far cheaper to pin than the set. Many would not fit in a comment. */
-function onlyCases(ids: string[]): string | undefined {
-  return ids.length <= CASES_IN_A_COMMAND ? ids.map((id) => shellWord(`--case=${id}`)).join(" ") : undefined;
-}
-
 function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice: Voice): string {
-  const toCompare = (flag?: string): string =>
-    voice.source === "tables" ? "" : ` To compare them, ${pinAdvice(voice, flag)}.`;
+  const toCompare = (...flags: string[]): string =>
+    voice.source === "tables" ? "" : ` To compare them, ${pinAdvice(voice, ...flags)}.`;
   switch (note.code) {
     case "did_not_recur":
       return `Not blocked, since it did not recur: ${wordReason(note.reason, voice).message}.`;
@@ -89,7 +83,7 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "new":
       return `New, and not compared: ${named(note.names)}.${toCompare("--new-cases")}`;
     case "changed":
-      return `Changed since the baseline, and not compared: ${named(note.names)}.${toCompare(onlyCases(note.names))}`;
+      return `Changed since the baseline, and not compared: ${named(note.names)}.${toCompare(...caseFlags(note.names))}`;
     case "removed":
       return `In the baseline, and no longer in the set: ${named(note.names)}.`;
     case "quarantined":
@@ -109,7 +103,7 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "fell_by_fixes":
       return `Not blocked, since more conversations pass, and those that failed were worth less: ${describeChange(note.metric, voice.rate)}.`;
     case "better":
-      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.commands.pinThisVersion}\` once it is merged`}, or a later change could give the gain back unseen.`;
+      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.commands.pinThisVersion()}\` once it is merged`}, or a later change could give the gain back unseen.`;
     case "new_check_failure":
       return `The check \`${note.check}\` never fails in the baseline, and failed in ${count(note.names.length, "case")}: ${named(note.names)}. To block on one such failure, name it in gate.never.`;
     case "check_not_pinned":

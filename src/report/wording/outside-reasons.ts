@@ -20,7 +20,7 @@ export function knownBadClause({ bad, traces }: KnownBad): string {
 }
 
 export function knownBadAdvice({ pinThisVersion }: Commands): string {
-  return ` To compare them, run \`${pinThisVersion}\` on a version that you trust.`;
+  return ` To compare them, run \`${pinThisVersion()}\` on a version that you trust.`;
 }
 
 export const OUTSIDE_WORDING: Wording = {
@@ -34,7 +34,7 @@ export const OUTSIDE_WORDING: Wording = {
   ],
   slow_fall: ({ decay }, { commands }) => [
     `the agent has got worse since an earlier pin, and nobody accepted that: ${sinceEarlierPin(decay)}`,
-    `Small drops add up when each one is pinned. Fix the agent or, to accept the fall, run \`${commands.pinThisVersion} --accept-drop\`.`,
+    `Small drops add up when each one is pinned. Fix the agent or, to accept the fall, run \`${commands.pinThisVersion("--accept-drop")}\`.`,
   ],
   known_bad: (found) => [
     knownBadClause(found),

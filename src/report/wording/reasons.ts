@@ -8,11 +8,12 @@ import type { Commands } from "../../text/commands.js";
 import { amount, apart, percent, points } from "../../text/numbers.js";
 import { count, list, named, nearest, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
+import { caseFlags } from "./commands.js";
 import { bothLevels, describeChange, subject } from "./figures.js";
 import { OUTSIDE_WORDING } from "./outside-reasons.js";
 import { describeSizes } from "./power.js";
 import { catchRate, SEE_MORE } from "./risk.js";
-import { behaviourWords, caseFlag, isBehaviour } from "./usual.js";
+import { behaviourWords, isBehaviour } from "./usual.js";
 
 /** Advice must fit what was compared. A table has no config and no `pin`, and production has no cases. */
 export interface Voice {
@@ -53,16 +54,15 @@ const HARD_ERROR_WORDS: Record<HardError, string> = {
 };
 
 /** How to make this version the baseline. */
-export function pinAdvice({ source, awaitsApproval, commands }: Voice, flag?: string): string {
+export function pinAdvice({ source, awaitsApproval, commands }: Voice, ...flags: string[]): string {
   if (source === "tables") return "make the candidate the base";
-  const command = flag ? `${commands.pinThisVersion} ${flag}` : commands.pinThisVersion;
   return awaitsApproval
     ? "have this pull request approved, so that its own baseline counts"
-    : `run \`${command}\``;
+    : `run \`${commands.pinThisVersion(...flags)}\``;
 }
 
 function firstPin({ commands }: Voice): string {
-  return `Run \`${commands.pinThisVersion}\` on a version that you trust, and commit the baseline.`;
+  return `Run \`${commands.pinThisVersion()}\` on a version that you trust, and commit the baseline.`;
 }
 
 /** The average may have held while a few cases broke, so then the cases are the news. */
@@ -151,11 +151,11 @@ const WORDING: Wording = {
   ],
   unpinned_failures: ({ cases, isAnyEdited }, voice) => [
     `${count(cases.length, `${isAnyEdited ? "new or edited" : "new"} case`)} (${named(cases)}) failed, with no pinned trials to compare with`,
-    `Read what failed. If that is how the agent stands today, ${pinAdvice(voice, isAnyEdited ? undefined : "--new-cases")}.`,
+    `Read what failed. If that is how the agent stands today, ${pinAdvice(voice, ...(isAnyEdited ? [] : ["--new-cases"]))}.`,
   ],
   significant_drop: ({ metric, better, isMeanWorse, broken, cases }, voice) =>
     isBehaviour(metric)
-      ? behaviourWords({ metric, isMeanWorse, broken }, pinAdvice(voice, caseFlag(cases)))
+      ? behaviourWords({ metric, isMeanWorse, broken }, pinAdvice(voice, ...caseFlags(cases)))
       : [
           [
             isMeanWorse && describeChange(metric, voice.rate) + (broken ? "" : proof(metric, voice)),
@@ -194,7 +194,7 @@ const WORDING: Wording = {
     `${list(checks.map(quoted))} ${checks.length === 1 ? "fails" : "fail"} more often, but Tiergate has corrected ${checks.length === 1 ? "that check" : "those checks"} since the ${source === "tables" ? "base was run" : "baseline was pinned"}, so this may not be the agent's doing`,
     source === "tables"
       ? "Run both sides with this release."
-      : `Pin again: run \`${commands.pinThisVersion}\` on a version that you trust, and commit the baseline.`,
+      : `Pin again: run \`${commands.pinThisVersion()}\` on a version that you trust, and commit the baseline.`,
   ],
   no_cases: ({ quarantined }) =>
     quarantined
@@ -224,13 +224,13 @@ const WORDING: Wording = {
       ? ["there is no baseline", `${firstPin(voice)} Or set gate.floors.`]
       : [
           `there is no baseline at ${path}`,
-          `Check the path, or write it with \`${voice.commands.pinThisVersion}\`.`,
+          `Check the path, or write it with \`${voice.commands.pinThisVersion()}\`.`,
         ],
   incomparable_baseline: ({ differences, canRescore, needsVersion }, voice) => {
     if (!differences) return ["the baseline cannot be compared", firstPin(voice)];
     const pin = canRescore
       ? `\`${voice.commands.pin("--rescore")}\`, which evaluates the pinned conversations again`
-      : `\`${voice.commands.pinThisVersion}\` on a version of the agent that you trust`;
+      : `\`${voice.commands.pinThisVersion()}\` on a version of the agent that you trust`;
     return [
       `the baseline cannot be compared with this run: ${list(differences)}`,
       needsVersion ? `Give the rubric a new version, then run ${pin}.` : `Run ${pin}, or undo the change.`,
@@ -319,7 +319,7 @@ const WORDING: Wording = {
   ],
   shard: ({ shard }, { commands }) => [
     `shard ${shard.index} of ${shard.count} was evaluated, and has no verdict of its own`,
-    `Run \`${commands.of("merge")}\` on the folders of all the shards.`,
+    `Once the folders of all the shards are side by side, run \`${commands.of("merge", commands.shards)}\`.`,
   ],
 };
 

@@ -1,10 +1,10 @@
 import type { FalsePass, GateResult, MeasuredRisk, Rate, Sight } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { sum } from "../../stats/paired.js";
-import { command } from "../../text/commands.js";
 import { fixed, percent, points } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, paragraph, type Section } from "../outline.js";
+import { commandsIn, labelAdvice } from "./commands.js";
 
 export const RISK_SOURCES: Record<MeasuredRisk["source"], string> = {
   audit: "this run's audit",
@@ -114,7 +114,7 @@ function riskBlocks(result: RunResult): Block[] {
     case "unknown": {
       const gap = "No verified conversation shows how often a bad one gets through.";
       const run = result.stage === "push" ? "a pull request's run" : "this run";
-      const byPeople = `label ${run} with \`${command(provenance.config, "review")}\` and commit the labels`;
+      const byPeople = `${labelAdvice(run, commandsIn(provenance))}, and commit the labels`;
       const byVerifier = patrol ? "set `stages.patrol.audit`" : `run \`${provenance.pin_command}\``;
       return [
         paragraph(`${gap} To measure it, ${byPeople}. Or add \`verify\` to the config, and ${byVerifier}.`),
@@ -126,14 +126,13 @@ function riskBlocks(result: RunResult): Block[] {
       if (result.judge_standing?.state === "unusable") {
         const cause =
           "The judge is advisory, so what it fails gets through, and these figures may be too low.";
-        const review = command(provenance.config, "review");
         return [
           ...evidence(risk),
-          paragraph(`${cause} Mend the judge, then label a new run with \`${review}\`.`),
+          paragraph(`${cause} Mend the judge, then ${labelAdvice("a new run", commandsIn(provenance))}.`),
         ];
       }
       const renew =
-        risk.source === "calibration" ? command(provenance.config, "calibrate") : provenance.pin_command;
+        risk.source === "calibration" ? commandsIn(provenance).of("calibrate") : provenance.pin_command;
       return [...evidence(risk), paragraph(`To renew these figures, run \`${renew}\`.`)];
     }
   }

@@ -3,7 +3,6 @@
 import type { BrokenCases } from "../../domain/gate.js";
 import type { ChangedMetric, Metric } from "../../domain/metric.js";
 import { type Fault, isBehaviourCheck, type Signal } from "../../domain/signal.js";
-import { listFlag, shellWord } from "../../text/commands.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
 
@@ -25,14 +24,6 @@ export function withBehaviourDetail(signal: Signal): Signal {
 
 export function isBehaviour({ kind, name }: Metric): boolean {
   return kind === "check" && isBehaviourCheck(name);
-}
-
-/** More characters than this would not fit in a comment, and so many cases are most of a pin. */
-const ROOM_FOR_IDS = 800;
-
-export function caseFlag(ids: string[]): string | undefined {
-  const flag = listFlag("--case", ids).map(shellWord).join(" ");
-  return ids.length > 0 && flag.length <= ROOM_FOR_IDS ? flag : undefined;
 }
 
 interface BehaviourChange {

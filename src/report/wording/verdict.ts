@@ -102,7 +102,10 @@ export function comparisonLine(result: RunResult): Line {
   const isUneven = result.rounds ? all < result.cases_used * trials : all > result.cases_total * trials;
   const depth = isUneven ? `in ${count(all, "trial")}` : `× ${count(trials, "trial")}`;
   const size = patrol ? sampled(result, patrol) : `${casesRun(result)} ${depth}${extra}`;
-  const part = shard ? [[`shard ${shard.index} of ${shard.count}`]] : [];
+  const part = [
+    ...(shard ? [[`shard ${shard.index} of ${shard.count}`]] : []),
+    ...(result.merged_shards ? [[`merged from ${count(result.merged_shards, "shard")}`]] : []),
+  ];
   const against = patrol ? [history(patrol)] : sides(result);
   return joined([[size], [`${tierWords(tiers)} at `, verbatim(stage)], against, ...part], " · ");
 }

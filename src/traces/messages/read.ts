@@ -77,7 +77,7 @@ export function readMessages(values: readonly unknown[]): Message[] {
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(`Message ${index + 1}: ${error.problem}`, error.mend);
+    throw new InputError(`Message ${index + 1}: ${error.problem}`, error.fix);
   }
   return messages;
 }
