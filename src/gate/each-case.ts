@@ -71,7 +71,18 @@ export function testEachCase(run: CaseResults[], level: number, elsewhere = 0): 
   return { broken, p: Math.max(SMALLEST_P, p), suspects };
 }
 
-const evidenceOf = ({ pinned, now }: CaseTest): number => evidenceOfBreak(pinned, now);
+/**
+ * Replays of one recording share its luck, which may be worse than its case's. So one pass clears it. If the case had
+ * pinned failures, it must fail five times, and once more for each per cent of pinned trials that failed.
+ */
+function mayBeUnlucky({ from, pinned, now }: CaseTest): boolean {
+  const fewest = pinned.failed === 0 ? 0 : 5 + (100 * pinned.failed) / pinned.trials;
+  return from !== undefined && (now.failed < now.trials || now.failed < fewest);
+}
+
+function evidenceOf(test: CaseTest): number {
+  return mayBeUnlucky(test) ? 0 : evidenceOfBreak(test.pinned, test.now);
+}
 
 /** That a case which mostly passed now fails says more than which check it fails. */
 function mostTelling(tests: CaseTest[]): CaseTest {
@@ -115,7 +126,8 @@ function testsOf(results: CaseResults): CaseTest[] {
   return tests;
 }
 
-function isSuspect({ results, way, from, pinned, now }: CaseTest, level: number): boolean {
+function isSuspect(test: CaseTest, level: number): boolean {
+  const { results, way, from, pinned, now } = test;
   const left = MOST_TRIALS - now.trials;
   if (now.failed === 0 || left <= 0 || results.confirming.length >= MOST_TRIALS + pinned.trials) return false;
   const isFlippedPair = from !== undefined && now.failed === now.trials;
@@ -123,5 +135,5 @@ function isSuspect({ results, way, from, pinned, now }: CaseTest, level: number)
   if (isFlippedPair && pinned.failed === 0 && now.trials < FEWEST_AFTER_A_FLIP) return true;
   if (!isFlippedPair && oddsOfBreak(pinned, now) < way.suspectFrom * now.trials) return false;
   const ifAllFail = { failed: now.failed + left, trials: MOST_TRIALS };
-  return evidenceOfBreak(pinned, ifAllFail) * level >= 1;
+  return evidenceOf({ ...test, now: ifAllFail }) * level >= 1;
 }

@@ -157,6 +157,12 @@ describe("with replay", () => {
     },
   );
 
+  test("a recording of a flaky case must fail for longer, since it may be an unlucky one", () => {
+    const all = [...steady(59), ...cases(1, "flaky", "P".repeat(18).padEnd(20, "R"), "")];
+    const verdictAfter = (failures) => live(all, failing("flaky-0", "R", failures), replayed).verdict;
+    expect([verdictAfter(10), verdictAfter(Infinity)]).toEqual(["pass", "block"]);
+  });
+
   test("a must_pass case that fails on one recording is confirmed on that one", () => {
     const agent = (id, _, from) => (id === "vital-0" && from === 0 ? "R" : "P");
     expect(codes(live([...steady(59), ...vital], agent, replayed))).toEqual(["must_pass"]);
