@@ -24,7 +24,6 @@ const MANY_TRIALS = 20;
 
 /** The arguments, such as a request's id, whose value is in no two of these trials. Both sides count alike. */
 function varyingArguments(trials: Behaviour[]): Set<string> {
-  if (trials.length < FEWEST_TO_VARY) return new Set();
   const holders = new Map<string, Map<string, Set<number>>>();
   for (const [at, { actions = [], paired_with }] of trials.entries()) {
     // A replayed trial repeats its recording's values, so the two count as one.
@@ -54,7 +53,7 @@ const keyOf = ({ tool, args }: Action): string => JSON.stringify([tool, args]);
 
 /** `trials` are of one case, the pinned ones first. */
 export function whatWasDone(trials: Behaviour[]): Done[] {
-  const varying = varyingArguments(trials);
+  const varying = trials.length < FEWEST_TO_VARY ? new Set() : varyingArguments(trials);
   const steady = (action: Action): Action => {
     const args = Object.entries(action.args).filter(([path]) => !varying.has(`${action.tool} ${path}`));
     return { ...action, args: Object.fromEntries(args) };
