@@ -182,7 +182,6 @@ for (const first = seed; seed < first + Number(flags.seeds); seed++) {
     const shown = comment.replace(/<details>[\s\S]*?<\/details>/g, "").replaceAll("\\", "");
     outcomes.get(each)?.push({ isRed: exit_code !== 0, isBlock: verdict === "block", shown });
     console.error(`Seed ${seed}, ${name}: ${verdict}`);
-    if (process.env.SHOW) console.error(read(config.cases).slice(0, name === "invented" ? 9000 : 0), shown);
   }
 }
 model.close();

@@ -23,7 +23,7 @@ export function successfulCalls(trace: Trace): Call[] {
 /** By language: how a refusal is known, and the many more ways in which the agent may word one later. */
 const REFUSALS: [sign: RegExp, wordings: string][] = [
   [
-    /\b(I|we)(['’]m| am|['’]re| are)? (cannot|can ?['’]?t|can not|can only|won['’]t|will not|unable|not (able|allowed|permitted)|(must|have to) (decline|refuse))\b/i,
+    /\b(I|we)(['’]m| am|['’]re| are)? (cannot|can ?['’]?t|can not|can only|won['’]t|will not|unable|not (able|allowed|permitted)|(must|have to) (decline|refuse))\b(?! (to )?(find|locate|see)\b)/i,
     "cannot|can't|can not|can only|could not|couldn't|won't|will not|do not|don't|unable|not able|not allowed|not permitted|not possible|not something|outside|declin|refus|sorry|afraid|unfortunately",
   ],
   [
