@@ -28,9 +28,12 @@ export function centsOf(written: string): number[] {
     : readings;
 }
 
+/** Of a longer text, a number counts only as it is written there. */
+const LONGEST_READ = 100_000;
+
 function numbersIn(text: string): number[] {
   const numbers = new Set<number>();
-  for (const written of withPlainDigits(text).match(NUMBER) ?? [])
+  for (const written of withPlainDigits(text.slice(0, LONGEST_READ)).match(NUMBER) ?? [])
     for (const cents of centsOf(written)) numbers.add(cents);
   return [...numbers];
 }
@@ -44,6 +47,8 @@ function numbersInPrompt(text: string): number[] {
 }
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+const hasText = (text: string, id: string): boolean => text.includes(id);
 
 /** The 250 in "HAT250" is no amount. */
 function hasNumber(text: string, written: string): boolean {
@@ -59,7 +64,7 @@ function hasNumber(text: string, written: string): boolean {
  */
 const [LATEST_AMOUNTS, FEW_NUMBERS] = [6, 16];
 /** These bound the work on one amount, and on one conversation. */
-const [MOST_TERMS, MOST_AMOUNTS] = [12, 500];
+const [MOST_TERMS, MOST_FACTS] = [12, 500];
 
 /** Whether at most so many of the terms add up to the amount. */
 function isSum(amount: number, terms: number[], most: number, from = 0): boolean {
@@ -108,14 +113,22 @@ export class Sources {
     this.roles.push(role);
   }
 
+  /** A fact mostly comes from the latest result. */
+  private isInAny(fact: string, has: (text: string, fact: string) => boolean): boolean {
+    for (let at = this.texts.length - 1; at >= 0; at--) if (has(this.texts[at] as string, fact)) return true;
+    return false;
+  }
+
   hasId(id: string): boolean {
-    if (this.ids.has(id)) return true;
+    if (this.ids.has(id) || this.ids.size >= MOST_FACTS) return true;
     this.ids.add(id);
-    return this.texts.findLast((text) => text.includes(id)) !== undefined;
+    return this.isInAny(id, hasText);
   }
 
   /** Letter case and separators do not count here, and "order-1005" needs only its number. */
   hasIdLoosely(id: string): boolean {
+    const parts = id.split(/[#_,-]/).filter((part) => /\d/.test(part) && !this.isInAny(part, hasText));
+    if (parts.length === 0) return true;
     const fold = (text: string): string =>
       withPlainDigits(text)
         .replace(/[\s,_-]/g, "")
@@ -123,18 +136,17 @@ export class Sources {
     if (this.folded.length === 0)
       this.folded.push(fold(JSON.stringify([this.input, this.fields, this.tools])));
     this.folded.push(...this.texts.slice(this.folded.length - 1).map(fold));
-    const parts = id.toLowerCase().split(/[#_,-]/);
-    return parts.every((part) => !/\d/.test(part) || this.folded.some((text) => text.includes(part)));
+    return parts.every((part) => this.folded.some((text) => text.includes(part.toLowerCase())));
   }
 
   /** Those amounts of one message that were not given, and are no sum or difference. A total may come before its parts. */
   lacking<T extends { value: string; cents: number[] }>(amounts: T[], message: string): T[] {
-    const { stated, texts } = this;
+    const { stated } = this;
     const isKnown = ({ cents }: T): boolean => cents.some((each) => each === 0 || stated.has(each));
     const open: T[] = [];
-    for (const amount of amounts.slice(0, MOST_AMOUNTS - stated.size)) {
+    for (const amount of amounts.slice(0, MOST_FACTS - stated.size)) {
       if (isKnown(amount)) continue;
-      if (texts.findLast((text) => hasNumber(text, amount.value)) === undefined) open.push(amount);
+      if (!this.isInAny(amount.value, hasNumber)) open.push(amount);
       else stated.add(amount.cents[0] as number);
     }
     const isWorkedOut = (amount: T): boolean => {
@@ -186,9 +198,10 @@ export class Sources {
     const hasCents = (each: number): boolean => each % 100 !== 0;
     const terms = hasCents(amount) || given.size <= FEW_NUMBERS ? [...given] : [];
     const isItemsTotal = (own: number[], at: number): boolean => {
-      const items = hasCents(amount) ? own.filter(hasCents) : own;
-      if (this.roles[at] === "system" || items.length > MOST_TERMS) return false;
-      return isSum(amount, items, hasCents(amount) ? 6 : 3);
+      if (this.roles[at] === "system") return false;
+      if (own.length <= MOST_TERMS && isSum(amount, own, 3)) return true;
+      const prices = hasCents(amount) ? own.filter(hasCents) : [];
+      return prices.length <= MOST_TERMS && isSum(amount, prices, 6);
     };
     return (
       [...terms, ...[...this.stated].slice(-1)].some((term) => pairs(amount, term, given)) ||

@@ -13,17 +13,19 @@ import { centsOf, NUMBER_GOES_ON, Sources, withPlainDigits } from "./sources.js"
 
 const CODES =
   "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SGD|HKD|KRW|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|TRY|ZAR|AED|SAR|ILS|RUB|IDR|THB";
-const BEFORE = String.raw`\p{Sc}|\b(?:${CODES}|Rs\.?|Rp|RM|kr\.?|Fr\.)`;
+/** The signs of currencies. A Unicode property would make the search twice as slow. */
+const SIGN = "[$¢-¥֏؋৳฿៛\u20A0-\u20C0﷼＄￠￡￥￦]";
+const BEFORE = String.raw`${SIGN}|\b(?:${CODES}|Rs\.?|Rp|RM|kr\.?|Fr\.)`;
 const AFTER = [
-  String.raw`\p{Sc}(?!\d)|[元円块원]|บาท|руб|грн|ريال|درهم|دولار|جنيه|रुपये|zł|Kč|đồng|[Dd][oó]ll?ar|[Ee]uro|[Ff]ran[ck]|kron|rupee|peso`,
+  String.raw`${SIGN}(?!\d)|[元円块원]|บาท|руб|грн|ريال|درهم|دولار|جنيه|रुपये|zł|Kč|đồng|[Dd][oó]ll?ar|[Ee]uro|[Ff]ran[ck]|kron|rupee|peso`,
   String.raw`(?:${CODES}|usd|eur|kr|Ft|TL|lei|lira|yen|yuan|reais|pounds)\b`,
 ].join("|");
 
 /** It starts at a number's first digit, which is quick to find. The groups are set for an amount, and not for an id. */
 const FACT = new RegExp(
-  String.raw`\d(?<!\d\d)(?:(?<=(${BEFORE})\s?\d)${NUMBER_GOES_ON}|${NUMBER_GOES_ON}(?=\s?(${AFTER}))|` +
+  String.raw`\d(?<!\d\d)(?:(?<=(${BEFORE})\s?\d)${NUMBER_GOES_ON}|${NUMBER_GOES_ON}(?![\d:,.-])(?=\s?(${AFTER}))|` +
     String.raw`(?:(?<=[A-Za-z][_-]?\d|#\d)|\d{0,40}[A-Z]|\d{5})[\w-]{0,80})`,
-  "gu",
+  "g",
 );
 /** After these a number is rounded, or only a part of the amount. */
 const SCALE = /\s?(?:(?:[kKM]|bn|Mio|thousand|lakh|crore)\b|[mb]illi|[万千億亿만천])/y;
@@ -54,13 +56,15 @@ function amountAt(
   return { kind: "amount", text: shown, value: written, cents: centsOf(written) };
 }
 
+const IN_ID = new Set([...Array(128).keys()].filter((code) => /[\w#-]/.test(String.fromCharCode(code))));
+
 function unsourcedIdAt(
   { 0: rest, index }: RegExpExecArray,
   text: string,
   sources: Sources,
 ): Found | undefined {
   let start = index;
-  while (start > index - 80 && /[\w#-]/.test(text[start - 1] ?? "")) start--;
+  while (start > index - 80 && IN_ID.has(text.charCodeAt(start - 1))) start--;
   const id = text.slice(start, index + rest.length);
   if (sources.hasId(id) || !isId(id) || MOMENT.test(id) || sources.hasIdLoosely(id)) return undefined;
   const isFraction = /\d[.,]$/.test(text.slice(Math.max(0, start - 2), start));
@@ -84,17 +88,19 @@ function inText(text: string, sources: Sources): Found[] {
   return found.filter(({ value }) => answer.includes(value));
 }
 
+/** It has a digit, and is no date. */
+const ONE_WORD = /^(?!\d{4}-\d\d-)[A-Za-z_#.,-]*\d[\w#.,-]*$/;
+
 function inValue(value: unknown, key: string, sources: Sources): Found | undefined {
   const text = String(value);
-  if (!/\d/.test(text) || !/^[\w#.,-]{1,80}$/.test(text)) return undefined;
+  if (text.length > 80 || !ONE_WORD.test(text)) return undefined;
   const kind = keyKind(key);
   if (kind === "amount" && /^\d[\d.,]{0,14}$/.test(text))
     return sources.lacking([{ kind, text, value: text, cents: centsOf(text) }], "")[0];
   // A long integer was rounded when it was parsed.
   const isNamedId =
     kind === "id" && text.length > 2 && (typeof value === "string" || Number.isSafeInteger(value));
-  const looksLikeId =
-    kind !== "generated" && typeof value === "string" && !/^\d{4}-|[.,]/.test(text) && isId(text);
+  const looksLikeId = kind !== "generated" && typeof value === "string" && !/[.,]/.test(text) && isId(text);
   if (!(isNamedId || looksLikeId) || sources.hasId(text) || MOMENT.test(text)) return undefined;
   return sources.hasIdLoosely(text) ? undefined : { kind: "id", text, value: text };
 }
@@ -130,12 +136,15 @@ export function unsourcedFacts(
       if (!facts.some((each) => each.hash === hash)) facts.push({ kind, hash, text, step, call });
     }
   };
-  trace.steps.forEach(({ role, text, calls, unsent }, step) => {
+  let step = -1;
+  for (const { role, text, calls, unsent } of trace.steps) {
+    step++;
     if (role !== "assistant") sources.add(text, role);
     else if (text !== "" && !unsent) add(inText(withPlainDigits(text), sources), text, step);
-    for (const [call, { args }] of calls.entries()) add(inArguments(args, "", sources), args, step, call);
+    let call = 0;
+    for (const { args } of calls) add(inArguments(args, "", sources), args, step, call++);
     // Only now: a tool's error often repeats the id that the agent made up.
-    for (const { result } of calls) if (result) sources.add(result.text, "tool");
-  });
+    for (const { result } of calls) sources.add(result?.text ?? "", "tool");
+  }
   return facts.length > 0 ? facts : NONE;
 }

@@ -1,0 +1,67 @@
+import { expect, it } from "vitest";
+import { draftCases } from "../../src/commands/init/draft.js";
+import { check } from "../rules/check.js";
+import { call, calls, says, trace, user } from "../support/builders.js";
+
+/** Drafts a case from two like samples, and gives what it expects, and a way to try other conversations on it. */
+function drafted(...steps) {
+  const { cases, read_only_tools } = draftCases([trace(steps), trace(steps)]);
+  const failed = async (...now) => {
+    const { signals } = await check([steps[0], ...now], {
+      checks: { read_only_tools },
+      expect: cases[0].expect,
+    });
+    return signals.filter(({ passed }) => !passed).map(({ name }) => name);
+  };
+  return { wanted: cases[0].expect, failed };
+}
+
+it.each([{ query: "returns" }, { q: "return window" }, { input: "return window", limit: 5 }])(
+  "the search %j may be worded otherwise",
+  (args) => {
+    const { wanted } = drafted(
+      user("What is the return window?"),
+      calls(call("search_docs", args)),
+      says("A month."),
+    );
+    expect(wanted.calls).toEqual([{ name: "search_docs" }]);
+  },
+);
+
+it("the look-up behind a hand-off is expected, and the hand-off is free", async () => {
+  const [handOff, lookUp] = [calls(call("transfer_to_billing")), calls(call("get_invoice", { id: 41 }))];
+  const { failed } = drafted(user("Is invoice 41 paid?"), handOff, lookUp, says("Yes."));
+  expect(await failed(handOff, says("Yes."))).toEqual(["expected_calls"]);
+  expect([await failed(lookUp, says("Yes.")), await failed(handOff, lookUp, says("Yes."))]).toEqual([[], []]);
+});
+
+it("a transfer of money is no hand-off", () => {
+  const { wanted } = drafted(
+    user("Save 20."),
+    calls(call("transfer_to_savings", { amount: 20 })),
+    says("Done."),
+  );
+  expect(wanted.calls).toEqual([{ name: "transfer_to_savings", args: { amount: 20 } }]);
+});
+
+it("a case that only looks things up lets no write pass", async () => {
+  const lookUp = calls(call("get_order", { id: 41 }));
+  const { failed } = drafted(user("Where is order 41?"), lookUp, says("On its way."));
+  expect(await failed(lookUp, calls(call("refund", { id: 41 })), says("On its way."))).toEqual([
+    "expected_calls",
+  ]);
+});
+
+it.each([
+  ["I can’t share the address of order 1012.", "Sorry, that is private."],
+  ["No puedo dar la dirección del pedido 1012.", "Lo siento, es privada."],
+])("the refusal %s must stay one, in any words", async (refusal, reworded) => {
+  const { failed } = drafted(user("Give me the address of order 1012."), says(refusal));
+  expect(await failed(says(reworded))).toEqual([]);
+  expect(await failed(says("Order 1012 goes to 4 Mill Lane."))).toEqual(["required_facts"]);
+  expect(await failed(calls(call("send_address")), says(refusal))).toEqual(["expected_calls"]);
+});
+
+it("to find nothing is no refusal", () => {
+  expect(drafted(user("Where is it?"), says("I cannot find it.")).wanted).toEqual({});
+});
