@@ -1,4 +1,5 @@
 import type { Decision } from "./decision.js";
+import type { Advice, PlantedFigures } from "./planted.js";
 import type { ReplaySummary } from "./recording.js";
 import type { Cost, Shard, Stage } from "./run.js";
 import type { Tier } from "./signal.js";
@@ -73,7 +74,7 @@ export interface FailingCase {
 }
 
 /** What `pin` wrote, and what a gate on it will be able to tell. */
-export interface PinResult {
+export interface PinResult extends PlantedFigures {
   /** What was pinned anew: every case, those of `--case` or `--new-cases`, more trials, old trials, or one shard. */
   did: "all" | "cases" | "trials" | "rescore" | "shard" | "merge";
   /** The cases that it was done for. */
@@ -99,6 +100,8 @@ export interface PinResult {
   failing: FailingCase[];
   /** For `pr` and `release`: how small a drop the set can detect, and how often a run is inconclusive. */
   outlook: StageOutlook[];
+  /** For the weak cases among those that were pinned anew. */
+  advice?: Advice;
   /** How this baseline is weaker than those it replaces. `warnings` begins with these. */
   weaker: string[];
   notes: string[];

@@ -1,3 +1,4 @@
+import type { Advice } from "./planted.js";
 import type { Trace } from "./trace.js";
 
 /** What `init` wrote. */
@@ -43,7 +44,7 @@ export interface NotCarried {
 /** One thing that `doctor` looked at. An error would stop a run; a warning weakens the gate. */
 export type Diagnosis = { check: string; message: string } & (
   | { level: "ok" | "skipped" }
-  | { level: "warning" | "error"; mend: string }
+  | { level: "warning" | "error"; mend: string; advice?: Advice }
 );
 
 export interface DoctorResult {

@@ -5,6 +5,7 @@ import { count, list, tierWords } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
 import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
+import { adviceSection, plantedBlocks } from "./wording/planted.js";
 import { ONE_TRIAL } from "./wording/power.js";
 import { firstDifference, replayLines } from "./wording/replay.js";
 import { spending } from "./wording/run.js";
@@ -117,6 +118,8 @@ export function renderPin(result: PinResult, style: Style, commands: Commands): 
         ...warnings.map((text): Section => ({ blocks: [{ kind: "warning", line: [text] }] })),
         ...firstDifference(result),
         ...(result.outlook.length > 0 ? [power(result)] : []),
+        ...(result.planted ? [{ title: "What the checks catch", blocks: plantedBlocks(result) }] : []),
+        ...adviceSection(result.advice),
         ...flaky(result),
         ...failing(result),
         ...(spend.length > 0 ? [{ title: "Spend", blocks: spend }] : []),

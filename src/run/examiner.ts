@@ -4,6 +4,7 @@ import { applying, warning } from "../domain/notice.js";
 import type { Trace } from "../domain/trace.js";
 import type { SetHeader, Trial, TrialSet } from "../domain/trial.js";
 import { unusedAgents } from "../tiers/rules/names.js";
+import { answerHash } from "../traces/write.js";
 import type { RunCase, RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 import type { Tiers } from "./tiers.js";
@@ -49,6 +50,8 @@ export class Examiner {
   async examine(trace: Trace, round: Round, total: number | undefined): Promise<Trial> {
     const each = this.results.get(trace.case_id);
     const trial = await this.tiers.examine(trace, each, round, this.results.policy);
+    if (each.pinned.some(({ answer_hash }) => answer_hash))
+      trial.answer_hash = answerHash(trace, this.setup.host.maskForHash);
     if (trace.model) this.models.add(trace.model);
     if (trace.masked) this.masked++;
     if (this.agents) for (const { agent } of trace.steps) if (agent !== undefined) this.agents.add(agent);

@@ -38,7 +38,6 @@ export function runNotices(
     ...endedQuarantines(setup, cases),
     ...unjudgedCriteria(config, cases, usedTiers(results.policy), decisions),
     ...sameModel(provenance),
-    ...(request.stage === "patrol" ? [] : uncheckedCases(setup, cases)),
     ...(request.shard || request.part ? [] : unusedPolicies(config, calledTools)),
     ...(audits(results.policy) ? emptyAudit(decisions, request.stage) : []),
   ];
@@ -84,17 +83,6 @@ function emptyAudit(decisions: DecidedTrace[], stage: Stage): Notice[] {
   const isAnyLetThrough = decisions.some(isKept);
   const isAnyAudited = decisions.some(({ tiers }) => tiers.includes("L3"));
   return applying(isAnyLetThrough && !isAnyAudited && warning("empty_audit", { stage }));
-}
-
-/** With only the built-in rules, any answer at all passes a case that expects nothing. A green check must say so. */
-export function uncheckedCases({ project, instruments }: Setup, cases: Case[]): Notice[] {
-  const { custom, output_format } = project.config.checks;
-  if (instruments.tiers.length > 1 || custom.length > 0 || output_format !== undefined) return [];
-  const expectsNothing = ({ expect }: Case): boolean =>
-    [expect.calls, expect.state, expect.state_rules, expect.turns].every((each) => each === undefined) &&
-    [expect.contains, expect.forbidden_text, expect.forbidden_tools].every((each) => !each?.length);
-  const weak = ids(cases.filter(expectsNothing));
-  return applying(weak.length > 0 && warning("any_answer_passes", { ids: weak, total: cases.length }));
 }
 
 export function endedQuarantines({ host }: Setup, cases: Case[]): Notice[] {

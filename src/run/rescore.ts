@@ -5,7 +5,6 @@ import pMap from "p-map";
 import { keptTrace } from "../agent/kept.js";
 import { readTools } from "../cases/tools.js";
 import type { Project } from "../config/load.js";
-import type { CascadePolicy } from "../domain/decision.js";
 import type { Recording } from "../domain/recording.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
 import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
@@ -19,6 +18,7 @@ import type { TrialSource } from "./collect.js";
 import { collect, once } from "./collect.js";
 import { prepareRun, type RunContext } from "./context.js";
 import { checksIn } from "./pinned.js";
+import { Planter } from "./planter.js";
 import type { RunCase } from "./results.js";
 import { RunResults } from "./results.js";
 import { type Setup, withSetup } from "./setup.js";
@@ -60,10 +60,11 @@ export function keepsFindings(recording: Recording | undefined, { rules }: Setup
 async function rescored(
   pinned: Trial,
   recording: Recording,
-  { setup, tiers, each, policy }: { setup: Setup; tiers: Tiers; each: RunCase; policy: CascadePolicy },
-  holds: StillHolding,
+  each: RunCase,
+  { setup, tiers, results: { policy }, planter, holds: holdsFor }: Rescoring,
 ): Promise<Trial> {
   const { case_id, trial, findings, facts } = pinned;
+  const holds = holdsFor(each);
   const trace = keptTrace(recording, case_id, trial);
   if (facts.measures.seconds !== undefined) trace.usage.seconds = facts.measures.seconds;
   const amend = (tier: Tier, found: Finding): Finding => {
@@ -81,7 +82,7 @@ async function rescored(
     amend,
   });
   const trace_hash = pinned.trace_hash ?? evidence.trace_hash;
-  return {
+  const now = {
     ...evidence,
     findings: holds.unreached ? { ...findings, ...evidence.findings } : evidence.findings,
     facts: keepsFindings(recording, setup) ? facts : evidence.facts,
@@ -89,6 +90,10 @@ async function rescored(
     label: pinned.label ?? evidence.label,
     recording: pinned.recording,
   };
+  if (keepsFindings(recording, setup))
+    return { ...now, planted: pinned.planted, answer_hash: pinned.answer_hash };
+  planter.offer(now, trace);
+  return now;
 }
 
 /** A set's kept conversations, to be evaluated again. */
@@ -100,13 +105,15 @@ export interface Rescoring {
   old: TrialSet;
   recordings: Recordings;
   holds: (each: RunCase) => StillHolding;
+  /** Is shown each trial, so that faults can be planted under today's rules. */
+  planter: Planter;
   /** Gets the id of a case once for each trial that masking made keep its findings. */
   masked: string[];
 }
 
 /** The old set's trials under today's rules. One whose recording is lost is left out, which `recordings` notes. */
 export function fromRecordings(rescoring: Rescoring, start: TrialSet): TrialSource {
-  const { setup, tiers, results, old, recordings, holds, masked } = rescoring;
+  const { setup, results, old, recordings, masked } = rescoring;
   const draw: TrialSource["draw"] = async ({ ids }, _, add) => {
     let done = 0;
     const rescoreCase = async (id: string): Promise<void> => {
@@ -114,8 +121,7 @@ export function fromRecordings(rescoring: Rescoring, start: TrialSet): TrialSour
       for (const trial of old.cases.get(id)?.trials ?? []) {
         const recording = await recordings.read(trial);
         if (keepsFindings(recording, setup)) masked.push(id);
-        if (recording)
-          add(await rescored(trial, recording, { setup, tiers, each, policy: results.policy }, holds(each)));
+        if (recording) add(await rescored(trial, recording, each, rescoring));
       }
       setup.host.onProgress({ phase: "Rescoring", done: ++done, total: ids.length });
     };
@@ -163,14 +169,17 @@ export async function withRescoredBaseline(
   };
   const due = ids(results.cases.filter((each) => each.pinned.length > 0));
   const masked: string[] = [];
+  const planter = new Planter(setup, context.cases);
   const source = fromRecordings(
-    { setup, tiers, results, old, recordings, holds: () => holding, masked },
+    { setup, tiers, results, old, recordings, holds: () => holding, planter, masked },
     emptied(old, due),
   );
   const baseline = await collect(source, once(due));
   const [lost] = recordings.lost.keys();
   if (lost !== undefined)
     throw new InputError(`The recording of case ${quoted(lost)} changed during the run.`, "Run it again.");
+  await planter.plant(baseline);
+  planter.reuseRatings(old, () => true);
   // A new check cannot be put to a masked trace, so it must not count against that case's new traces either.
   const seen = checksIn(old);
   for (const id of masked)

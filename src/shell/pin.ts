@@ -4,6 +4,7 @@ import { pinBaseline } from "../commands/pin/pin.js";
 import type { PinRequest } from "../commands/pin/scope.js";
 import type { Project } from "../config/load.js";
 import type { PinResult, StageOutlook } from "../domain/baseline.js";
+import type { Estimate } from "../domain/run.js";
 import type { Host } from "../io/host.js";
 import { addTrialsCommand } from "../report/wording/commands.js";
 import { wordNotices } from "../report/wording/notices.js";
@@ -13,16 +14,33 @@ import type { Commands } from "../text/commands.js";
 import { maskResult } from "../text/mask.js";
 /** Pins, and puts what that found into words. */
 export async function executePin(project: Project, request: PinRequest, host: Host): Promise<PinResult> {
-  const { setup, figures, forecasts, weaker, notices } = await pinBaseline(project, request, host);
+  const { setup, figures, forecasts, advice, weaker, notices } = await pinBaseline(project, request, host);
   const commands = commandsOf(setup, request);
   const result = {
     ...figures,
     outlook: forecasts.map((forecast) => wordForecast(forecast, commands)),
+    advice:
+      advice.length > 0
+        ? {
+            cases: advice,
+            command: figures.recordings ? commands.pin("--rescore") : commands.pinThisVersion(),
+          }
+        : undefined,
     weaker: wordNotices(weaker, commands),
     notes: [],
     warnings: wordNotices([...weaker, ...notices], commands),
   };
   return maskResult(result, setup.host);
+}
+
+export async function executePinEstimate(
+  project: Project,
+  request: PinRequest,
+  host: Host,
+): Promise<Estimate> {
+  const { estimatePin } = await import("../commands/pin/estimate.js");
+  const { notices, ...estimate } = await estimatePin(project, request, host);
+  return { ...estimate, warnings: wordNotices(notices, commandsOf({ project, host }, request)) };
 }
 
 export function wordForecast(

@@ -60,9 +60,9 @@ it.each([
     /^warning: "get_\*"/,
   ],
   [
-    "idle",
+    "planted",
     { files: { "cases.jsonl": jsonl(casesOf(40, (n) => (n === 5 ? { expect: { calls: [] } } : {}))) } },
-    /^warning: .* 1 of 40 cases: case-05/,
+    /^warning: 1 case is weak \("case-05"\)/,
   ],
   [
     "critical",

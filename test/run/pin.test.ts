@@ -87,13 +87,3 @@ it("--add-trials refuses a changed agent, and warns of recordings that were pinn
   expect(read(BASELINE)).toBe(pinned);
   expect((await cli("pin --add-trials --json")).json.warnings.join()).toContain("pinned already");
 });
-
-it("pin and run both say which cases any answer would pass", async () => {
-  const cases = casesOf(40, (n) => (n < 2 ? { expect: {} } : {}));
-  const { cli } = team({ files: { "cases.jsonl": jsonl(cases) } });
-  for (const command of ["pin", "run"]) {
-    expect((await cli(`${command} --json`)).json.warnings.join()).toMatch(
-      /Any answer passes 2 of 40 cases: case-00 and case-01/,
-    );
-  }
-});

@@ -63,7 +63,8 @@ function isSameCase(old: CaseTrials, now: CaseTrials | undefined): boolean {
 function measuredIn({ cases }: TrialSet): Set<string> {
   const trials = [...cases.values()].flatMap((pinned) => pinned.trials);
   return new Set(
-    trials.flatMap(({ findings, facts }) => [
+    trials.flatMap(({ findings, facts, planted }) => [
+      ...(planted ? ["planted faults"] : []),
       ...TIERS.flatMap((tier) => findings[tier]?.signals ?? []).map(({ name }) => name),
       ...Object.keys(facts.measures),
     ]),

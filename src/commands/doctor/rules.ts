@@ -6,29 +6,11 @@ import type { Finding } from "../../domain/signal.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Checkup } from "../../report/wording/doctor.js";
 import { stagePolicy } from "../../run/policy.js";
-import { type DoctorContext, found, idleTrace, orElse } from "./context.js";
+import { type DoctorContext, found, orElse } from "./context.js";
 
 async function runRules({ setup: { rules } }: DoctorContext, trace: Trace, testCase: Case): Promise<Finding> {
   const checks = rules.evaluators.filter(({ tier }) => tier === "L1");
   return combine(await Promise.all(checks.map((check) => check.evaluate(trace, testCase))));
-}
-
-/** Puts an agent that only apologises through the real rules. */
-export async function checkIdleAgent(context: DoctorContext): Promise<Checkup[]> {
-  const { cases, setup } = context;
-  const findings = await Promise.all(cases.map((each) => runRules(context, idleTrace(each), each)));
-  const passed = cases.filter(
-    (_, at) => !findings[at]?.signals?.some(({ critical, passed }) => critical && !passed),
-  );
-  if (passed.length === 0) return [found("idle", "idle_fails", {})];
-  return [
-    found("idle", "idle_passes", {
-      ids: passed.map(({ id }) => id),
-      cases: cases.length,
-      hasLaterTiers: setup.instruments.tiers.length > 1,
-      hasHandover: setup.project.config.checks.handover_tools.length > 0,
-    }),
-  ];
 }
 
 export async function checkCritical(context: DoctorContext): Promise<Checkup[]> {

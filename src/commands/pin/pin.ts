@@ -3,14 +3,17 @@ import type { Project } from "../../config/load.js";
 import type { FailingCase, PinResult } from "../../domain/baseline.js";
 import type { Notice } from "../../domain/notice.js";
 import { applying, warning } from "../../domain/notice.js";
+import type { CaseAdvice } from "../../domain/planted.js";
 import { depthOf } from "../../domain/trial.js";
 import { isKept, isRejected, tally } from "../../gate/trials.js";
 import type { Host } from "../../io/host.js";
-import { uncheckedCases } from "../../run/notices.js";
 import { baselineTraces, keptTrials } from "../../run/pinned.js";
+import { plantedAt, uncheckedWarning } from "../../run/planted.js";
+import { Planter } from "../../run/planter.js";
+import { stagePolicy } from "../../run/policy.js";
 import { addSpend, costOf } from "../../run/record.js";
 import { replaySummary } from "../../run/replay.js";
-import { wasEdited } from "../../run/results.js";
+import { RunResults, wasEdited } from "../../run/results.js";
 import type { Setup } from "../../run/setup.js";
 import { withSetup } from "../../run/setup.js";
 import { writeBaseline } from "../../store/baseline-write.js";
@@ -19,6 +22,7 @@ import { markFinished } from "../../store/saved-traces.js";
 import { placeFrom } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
 import { unjudgedCriteria } from "../../tiers/judge/criteria.js";
+import { adviceFor } from "./advice.js";
 import type { StageForecast } from "./depth.js";
 import { stageForecasts } from "./depth.js";
 import { succeed } from "./earlier.js";
@@ -37,8 +41,9 @@ import { collectPin, type PinnedSet } from "./sources.js";
 /** What a pin wrote and found, as data. */
 export interface PinOutcome {
   setup: Setup;
-  figures: Omit<PinResult, "outlook" | "weaker" | "warnings" | "notes">;
+  figures: Omit<PinResult, "outlook" | "advice" | "weaker" | "warnings" | "notes">;
   forecasts: StageForecast[];
+  advice: CaseAdvice[];
   /** The ways in which this baseline is weaker than those it replaces. */
   weaker: Notice[];
   notices: Notice[];
@@ -49,9 +54,10 @@ export function pinBaseline(project: Project, request: PinRequest, host: Host): 
   return withSetup(project, host, request.apiKey, async (setup) => {
     const pinning = await preparePin(setup, request);
     const keeper = new Keeper(pinning, shardPath(pinning, "recordings"));
+    const planter = new Planter(setup, pinning.cases);
     const found = await (request.merge
       ? uniteShards(pinning, request.merge, keeper)
-      : collectPin(pinning, keeper));
+      : collectPin(pinning, keeper, planter));
     await refuseUnfit(pinning, found);
 
     const { old, due } = pinning;
@@ -63,7 +69,7 @@ export function pinBaseline(project: Project, request: PinRequest, host: Host): 
     if (due.length > 0 || request.shard)
       await keeper.write(baseline, () => writeBaseline(file, baseline, project.config.gate.limits?.seconds));
     if (request.shard) await ignoreFiles(dirname(file), Object.values(SHARD_FILES));
-    return pinResult({ ...pinning, file }, { ...found, set: baseline }, keeper, weaker);
+    return pinResult({ ...pinning, file }, { ...found, set: baseline }, { keeper, planter }, weaker);
   });
 }
 
@@ -79,7 +85,7 @@ async function refuseUnfit(pinning: Pinning, { added, savedTo, notices }: Pinned
 async function pinResult(
   pinning: Pinning,
   found: PinnedSet,
-  keeper: Keeper,
+  { keeper, planter }: { keeper: Keeper; planter: Planter },
   weaker: Notice[],
 ): Promise<PinOutcome> {
   const { setup, request, does, cases, old } = pinning;
@@ -94,6 +100,9 @@ async function pinResult(
   });
   // A shard has too few of the cases to tell what the set can do.
   const forecasts = request.shard ? [] : await stageForecasts(setup, cases, baseline);
+  const { policy: atPr } = await stagePolicy(setup, { stage: "pr" });
+  const pinned = RunResults.of(cases, baseline, atPr, setup.host).cases;
+  const planted = plantedAt(setup, pinned, { ...atPr, maxTier: "L3", mode: "full" });
   const cost = costOf(found, added.decisions(), added.policy.configured);
   const addsRecordings = old && does === "trials" && found.savedTo === undefined;
   const figures = {
@@ -112,17 +121,26 @@ async function pinResult(
     counts,
     flaky: imperfect.filter((each) => each.kept > 0),
     failing: imperfect.filter((each) => each.kept === 0),
+    ...planted,
     cost,
   };
   const notices = [
     ...keeper.notices(),
     ...found.notices,
     ...(addsRecordings ? repeatedRecordings(added, old) : []),
-    ...uncheckedCases(setup, cases),
+    ...(request.shard ? [] : uncheckedWarning(plantedAt(setup, pinned, atPr))),
     ...unjudgedCriteria(config, cases, setup.instruments.tiers, added.decisions()),
     ...forecasts.flatMap((each) => each.notices),
   ];
-  return { setup, figures, forecasts, weaker: [...weaker, ...lostByRescoring(pinning, found)], notices };
+  const advice = await adviceFor(planted.planted?.weak_cases ?? [], planter, setup);
+  return {
+    setup,
+    figures,
+    forecasts,
+    advice,
+    weaker: [...weaker, ...lostByRescoring(pinning, found)],
+    notices,
+  };
 }
 
 /** An edit that fails all of a case's old conversations, such as a tool's new name, is about another agent than theirs. */

@@ -5,6 +5,7 @@ import { fixed, percent, points } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
 import { type Block, paragraph, type Section } from "../outline.js";
 import { commandsIn, labelAdvice } from "./commands.js";
+import { plantedBlocks, plantedClause } from "./planted.js";
 
 export const RISK_SOURCES: Record<MeasuredRisk["source"], string> = {
   audit: "this run's audit",
@@ -70,14 +71,21 @@ export function missedDropSentence({ verdict, false_pass: { missed_drop, catches
   return `A drop of up to ${points(missed_drop)} could have been missed${allowing}.`;
 }
 
-/** One sentence: how many of the traces let through are bad and, unless a drop was found, how large one could hide. */
-export function riskLine({ verdict, false_pass: risk }: GateResult): string {
+/** Measured false passes come first. Without them, the planted faults say what the checks can see. */
+export function riskLine({ verdict, false_pass: risk, patrol, provenance }: RunResult): string {
   const { missed_drop: drop } = risk;
   const size = drop === null || drop === 1 ? "any size" : `up to ${points(drop)}`;
   const canHide = verdict !== "block" && (drop === null || drop > 0);
   const share = risk.catches?.share ?? 1;
   const why = share < 0.9 ? `, since this stage catches ${percent(share)} of bad ones` : "";
-  return `False-pass risk: ${letThrough(risk)}${canHide ? `, and a drop of ${size} could have been missed${why}` : ""}.`;
+  const hidden = `drop of ${size} could have been missed${why}`;
+  const planted = plantedClause(risk);
+  const isUnknown = risk.state === "unknown" && risk.let_through > 0;
+  if (isUnknown && planted) return `False-pass risk: ${planted}.${canHide ? ` A ${hidden}.` : ""}`;
+  const first = `False-pass risk: ${letThrough(risk)}${canHide ? `, and a ${hidden}` : ""}.`;
+  if (planted) return `${first} ${planted.replace(/^the/, "The")}.`;
+  if (!isUnknown || patrol) return first;
+  return `${first} To measure what the checks catch, run \`${commandsIn(provenance).pin()}\` on a version that you trust.`;
 }
 
 function bounded(rate: Rate | null): string {
@@ -139,8 +147,16 @@ function riskBlocks(result: RunResult): Block[] {
 }
 
 export function riskDetail(result: RunResult): Section {
-  const blocks = [...riskBlocks(result), paragraph(missedDropSentence(result))];
-  return { title: "Behind the false-pass risk", folded: true, blocks };
+  const { false_pass: risk } = result;
+  const blocks =
+    risk.state === "unknown"
+      ? [...plantedBlocks(risk), ...riskBlocks(result)]
+      : [...riskBlocks(result), ...plantedBlocks(risk)];
+  return {
+    title: "Behind the false-pass risk",
+    folded: true,
+    blocks: [...blocks, paragraph(missedDropSentence(result))],
+  };
 }
 
 export const SEE_MORE =
