@@ -6,8 +6,8 @@ import { ROOT } from "./support/bundle.js";
 
 /** From the entry points inward. A folder may import only from those after it, types too. */
 const ORDER = `bundle action cli index shell commands run report agent tiers cases traces config store llm
-  gate cascade stats io text domain`.split(/\s+/);
-const PURE = ["report", "gate", "cascade", "stats", "text", "domain"];
+  planted gate cascade stats io text domain`.split(/\s+/);
+const PURE = ["report", "planted", "gate", "cascade", "stats", "text", "domain"];
 
 const SRC = join(ROOT, "src");
 const folderOf = (name) => name.split(/[/\\.]/)[0];

@@ -28,6 +28,7 @@ type PinFlags = Omit<PinRequest, "add" | "shard"> & {
   shard?: string;
   addTrials?: true | number;
   newCases?: boolean;
+  dryRun?: boolean;
 };
 type PartFlags = { case?: string[]; scenario?: string[]; failed?: boolean };
 type RunFlags = Omit<RunRequest, "shard"> & PartFlags & { config?: string; shard?: string; dryRun?: boolean };
@@ -56,8 +57,9 @@ function addPin(cli: Cli): void {
     .option("--replay", "reuse the recorded replies, so that only the trials that changed are pinned anew")
     .option("--accept-drop", "replace the baseline even if the new one is significantly worse")
     .option("--rescore", "evaluate the kept traces again, without running the agent")
-    .action(async ({ config, addTrials, newCases, case: cases, shard, ...flags }: PinFlags) => {
-      const { executePin } = await import("../shell/pin.js");
+    .option("--dry-run", "count the judge's calls and estimate their cost, without making them")
+    .action(async ({ config, dryRun, addTrials, newCases, case: cases, shard, ...flags }: PinFlags) => {
+      const { executePin, executePinEstimate } = await import("../shell/pin.js");
       const { renderPin } = await import("../report/pin.js");
       const request: PinRequest = {
         ...flags,
@@ -66,9 +68,13 @@ function addPin(cli: Cli): void {
         add: addTrials ? "trials" : newCases ? "cases" : undefined,
         trials: typeof addTrials === "number" ? addTrials : flags.trials,
       };
-      cli.finish(
-        await executePin(await loadProject(config, cli.host.cwd), request, cli.host),
-        (result, style) => renderPin(result, style, commandsFor(cli.host.invocation)),
+      const project = await loadProject(config, cli.host.cwd);
+      if (dryRun) {
+        const { renderEstimate } = await import("../report/estimate.js");
+        return cli.finish(await executePinEstimate(project, request, cli.host), renderEstimate);
+      }
+      cli.finish(await executePin(project, request, cli.host), (result, style) =>
+        renderPin(result, style, commandsFor(cli.host.invocation)),
       );
     });
 }

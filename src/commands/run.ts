@@ -31,7 +31,7 @@ export async function evaluate(project: Project, request: RunRequest, host: Host
   );
 }
 
-type Estimated = Omit<Estimate, "warnings"> & { notices: Notice[] };
+export type Estimated = Omit<Estimate, "warnings"> & { notices: Notice[] };
 
 function refusePartOfPatrol({ stage, part }: RunRequest): void {
   if (stage === "patrol" && part)
@@ -54,26 +54,34 @@ export async function estimateRun(project: Project, request: RunRequest, host: H
     const files = patrol ? undefined : await traceFiles(setup, request);
     const recorded = patrol?.sample.traces ?? (files && tracesOfCases(setup, files, results.byId));
     const tiers = await openTiers(setup, results.policy, { ...request, dryRun: true });
-    return estimate(context, tiers, recorded, patrol?.sample.notices ?? []).finally(tiers.close);
+    const work = { recorded, trials: request.trials ?? context.stage.trials };
+    const found = await estimate({ setup, results, stage: request.stage }, tiers, work).finally(tiers.close);
+    return { ...found, notices: [...(patrol?.sample.notices ?? []), ...found.notices] };
   });
 }
 
-async function estimate(
-  context: RunContext,
+interface Work {
+  /** Without these, the agent would run each case `trials` times. */
+  recorded: AsyncIterable<Trace> | Trace[] | undefined;
+  trials: number;
+  /** Copies with planted faults, which only the L2 judge sees. */
+  copies?: Trace[];
+}
+
+export async function estimate(
+  { setup, results, stage }: Pick<RunContext, "setup" | "results"> & Pick<Estimate, "stage">,
   tiers: Tiers,
-  recorded: AsyncIterable<Trace> | Trace[] | undefined,
-  sampleNotices: Notice[],
+  { recorded, trials, copies }: Work,
 ): Promise<Estimated> {
-  const { results, request } = context;
   const rulesAlone: CascadePolicy = { ...results.policy, maxTier: "L1", audit: 0 };
   const result: Omit<Estimate, "warnings"> = {
-    stage: request.stage,
+    stage,
     tiers: usedTiers(results.policy),
     traces: 0,
     agent_runs: 0,
     requests: 0,
   };
-  for await (const trace of recorded ?? unansweredTraces(context)) {
+  for await (const trace of recorded ?? unansweredTraces(results.byId.keys(), trials)) {
     const each = results.get(trace.case_id);
     const evidence = recorded && (await tiers.examine(trace, each, "first", rulesAlone));
     result.traces++;
@@ -82,9 +90,13 @@ async function estimate(
       result[judge.tier] = added(result[judge.tier], await judge.estimate(trace, each.testCase));
     }
   }
-  const { judge, verify } = context.setup.project.config;
+  if (tiers.judges.L2 && copies) {
+    result.planted_copies = copies.length;
+    for (const copy of copies)
+      result.L2 = added(result.L2, await tiers.judges.L2.estimate(copy, results.get(copy.case_id).testCase));
+  }
+  const { judge, verify } = setup.project.config;
   const notices = [
-    ...sampleNotices,
     ...overCaps("judge", result.L2, judge?.limits),
     ...overCaps("verify.judge", result.L3, verify?.judge?.limits),
   ];
@@ -115,9 +127,9 @@ function overCaps(
 }
 
 /** For an agent that has not run, only the case's side of each trace is known. */
-function* unansweredTraces({ results, request, stage }: RunContext): Generator<Trace> {
-  for (const case_id of results.byId.keys()) {
-    for (let trial = 0; trial < (request.trials ?? stage.trials); trial++) {
+export function* unansweredTraces(ids: Iterable<string>, trials: number): Generator<Trace> {
+  for (const case_id of ids) {
+    for (let trial = 0; trial < trials; trial++) {
       const steps = [{ role: "assistant" as const, text: `${case_id} ${trial}`, calls: [] }];
       yield { case_id, trial, steps, usage: {}, metadata: {} };
     }

@@ -115,6 +115,8 @@ export type OutsideReason =
   /** `files` is empty where they cannot be named. */
   | { code: "old_traces"; files: string[] }
   | { code: "slow_fall"; decay: Decay }
+  /** Its cases are the unchecked ones whose conversations changed. */
+  | { code: "unchecked_cases"; unchecked: number; total: number }
   | ({ code: "known_bad" } & KnownBad)
   | ({ code: "known_bad_uncompared"; canPin: boolean } & KnownBad)
   | { code: "part"; run: number; total: number; wholeRun: string }

@@ -30,7 +30,7 @@ export interface TraceNotices {
 }
 
 export interface CheckNotices {
-  any_answer_passes: { ids: string[]; total: number };
+  unchecked_cases: { ids: string[]; total: number };
   quarantine_ended: { ids: string[] };
   unused_policy: { name: string; when: string[]; guess?: string };
   unused_agent: { name: string; seen: string[] };
@@ -54,6 +54,7 @@ export interface ModelNotices {
   criteria_unsettled: { traces: number };
   criteria_not_judged: { cases: number };
   criteria_passed_over: { traces: number; hasJudge: boolean };
+  copies_not_judged: { copies: number };
   not_cached: { problem: string };
   /** `who` is the caller, as its errors name it. */
   parameter_refused: { who: string; parameter: string; instead: string };

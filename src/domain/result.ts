@@ -2,6 +2,7 @@ import * as z from "zod";
 import { decisionSchema } from "./decision.js";
 import { text, texts, whole } from "./fields.js";
 import { intervalSchema, metricSchema } from "./metric.js";
+import { plantedDetailSchema, plantedSummarySchema } from "./planted.js";
 
 /** The gravest first. */
 export const VERDICTS = ["block", "error", "inconclusive", "pass"] as const;
@@ -140,6 +141,9 @@ export const falsePassSchema = z.intersection(
     missed_drop: z.number().nullable(),
     /** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
     catches: sightSchema.optional(),
+    /** What this stage makes of the faults that were planted in the baseline's conversations. */
+    planted: plantedSummarySchema.optional(),
+    planted_detail: plantedDetailSchema.optional(),
   }),
   z.discriminatedUnion("state", [
     z.object({ state: z.literal("verified") }),

@@ -261,13 +261,15 @@ export type JudgeEstimate = Omit<Spend, "retries">;
 
 /** What `run --dry-run` finds. L3 is reckoned for every trace that passes the rules, which is the most it gets. */
 export interface Estimate {
-  stage: Stage;
+  stage: Stage | "pin";
   tiers: Tier[];
   traces: number;
   /** First trials. Where this is not 0, the traces do not exist yet, and tokens are a lower bound. */
   agent_runs: number;
   /** To both judges together. */
   requests: number;
+  /** For a pin: the planted copies that the L2 judge would see. `L2` includes them. */
+  planted_copies?: number;
   /** Caps on spend that the run would reach. */
   warnings: string[];
   L2?: JudgeEstimate;

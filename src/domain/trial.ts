@@ -6,6 +6,7 @@ import type { Round } from "./decision.js";
 import { thresholdsSchema } from "./decision.js";
 import { text, texts } from "./fields.js";
 import type { PathFacts } from "./metric.js";
+import type { PlantedCopies } from "./planted.js";
 import type { TrialReplay } from "./recording.js";
 import { judgeIdentitySchema, shardSchema } from "./run.js";
 import type { Findings } from "./signal.js";
@@ -27,6 +28,10 @@ export interface Trial {
   recording?: string;
   replay?: TrialReplay;
   trace_hash?: string;
+  /** On one pinned trial of a case: what became of its copies with planted faults. */
+  planted?: PlantedCopies;
+  /** Of what the agent said and called. Only a case that may be unchecked has it, to tell whether that changed. */
+  answer_hash?: string;
   /** The environment's own finding. No tier before L3 sees it. */
   outcome?: boolean;
   /** What people found. It is looked up for each run, and a baseline does not store it. */

@@ -22,6 +22,10 @@ export function renderEstimate(estimate: Estimate, style: Style): string {
       "The agent was not run, so every conversation is taken to reach the judge, and its own length is not counted. Confirming trials and further rounds come on top.",
     ]);
   }
+  if (estimate.planted_copies)
+    caveats.push([
+      `The judge's row includes ${estimate.agent_runs > 0 ? "up to " : ""}${count(estimate.planted_copies, "copy", "copies")} with a planted fault.`,
+    ]);
   if (estimate.L3)
     caveats.push([
       "Verification is counted for every conversation that the rules do not reject, which is the most it gets.",

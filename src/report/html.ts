@@ -8,6 +8,7 @@ import { deltas, funnel, judgeAgainstPeople, trend } from "./html/charts.js";
 import { heatMaps } from "./html/heat.js";
 import { histogram } from "./html/histogram.js";
 import { blockHtml, type Content, card, glyph, html, lineHtml, Markup, sectionHtml } from "./html/markup.js";
+import { plantedMap } from "./html/planted.js";
 import { PATTERNS } from "./html/svg.js";
 import { mainCause } from "./wording/main-cause.js";
 import { summaryOutline } from "./wording/outlines.js";
@@ -71,6 +72,7 @@ function figures(record: RunRecord): Record<string, Markup> {
   const evidence = [
     html`<div class="pairs">${charts}</div>`,
     risk.length > 0 && card("False-pass risk", risk.map(blockHtml)),
+    plantedMap(result.false_pass),
     card("Provenance", provenance(result).map(blockHtml)),
   ];
   return { Changes: html`${deltas(result)}${heatMaps(record.decisions)}`, Trial: html`${evidence}` };

@@ -16,6 +16,7 @@ import { significant } from "../text/numbers.js";
 import { count, list, quoted } from "../text/phrases.js";
 import { bullets, paragraph, type Section, verbatim } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
+import { ADD_CHECKS, adviceSection } from "./wording/planted.js";
 
 export function renderInit({ written, kept, drafted, imported, next }: InitResult, style: Style): string {
   const lead = [
@@ -87,6 +88,9 @@ export function renderDoctor({ errors, warnings, findings, trace }: DoctorResult
       .map((finding) => ({ line: [finding.message], details: "mend" in finding ? [[finding.mend]] : [] }));
     return items.length > 0 ? [{ title, blocks: [{ kind: "list", items }] }] : [];
   });
+  sections.push(
+    ...findings.flatMap((finding) => adviceSection("mend" in finding ? finding.advice : undefined)),
+  );
   if (trace) sections.push(traceSection(trace));
   const tone = errors > 0 ? "bad" : warnings > 0 ? "warn" : "good";
   const headline =
@@ -103,6 +107,7 @@ export interface InitContext {
   hasAgent: boolean;
   /** What the cases need, and the config does not have. */
   missing: Need[];
+  areMostlyUnchecked: boolean;
   /** False where the config reads recorded traces. */
   runsAgent: boolean;
   /** The secrets that the workflow gives to the agent. */
@@ -136,6 +141,9 @@ export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitCo
     stepForCases(result, context),
     context.services.length > 0 &&
       `Check \`agent.record.services\` in ${config}. The agent called ${list(context.services, 20)}: a pull request replays those calls, and a pin and a release make them for real.`,
+    wrote(context.cases) &&
+      context.areMostlyUnchecked &&
+      `Over half of the cases are unchecked: they expect nothing. Unless the agent's tools change something in them, \`pr\` and \`release\` will fail whenever its answers change. ${ADD_CHECKS}`,
     result.read_only_tools.length > 0 &&
       !wrote(config) &&
       `Set \`checks.read_only_tools\` in ${config}. The drafts take it that these change nothing: ${list(result.read_only_tools, 20)}.`,

@@ -17,6 +17,7 @@ import { comparedCases, uncomparedFailures } from "./known-truth.js";
 import { labelsLeftOutOfRisk } from "./label-evidence.js";
 import { runNotices } from "./notices.js";
 import { keptTrials, pinPolicy } from "./pinned.js";
+import { plantedAt, uncheckedChanges, uncheckedWarning } from "./planted.js";
 import type { RunFigures } from "./record.js";
 import { runFigures, standingAnswer } from "./record.js";
 import type { RunCase } from "./results.js";
@@ -48,18 +49,27 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
   const compared = comparedCases(context);
   const input = gateInput(context, gathered.looks, compared);
   const uncompared = uncomparedFailures(context, compared);
+  const planted = plantedAt(context.setup, context.results.cases, context.results.policy);
   const found = gate({
     ...input,
-    reasons: [...input.reasons, ...gathered.reasons, ...slowFall(context), ...uncompared.reasons],
+    reasons: [
+      ...input.reasons,
+      ...gathered.reasons,
+      ...slowFall(context),
+      ...uncompared.reasons,
+      ...uncheckedChanges(context, planted),
+    ],
     riskEvidence: riskEvidence(context),
     shard: context.request.shard,
     patrol,
   });
-  const assessment = standingAnswer(context, found);
+  const assessment = standingAnswer(context, { ...found, false_pass: { ...found.false_pass, ...planted } });
+  const namesUnchecked = assessment.reasons.some(({ code }) => code === "unchecked_cases");
   const decisions = context.results.decisions();
   const figures = runFigures(context, gathered, assessment, decisions);
   const notices = [
     ...uncompared.notices,
+    ...(namesUnchecked ? [] : uncheckedWarning(planted)),
     ...labelsLeftOutOfRisk(context, assessment.false_pass),
     ...runNotices(context, gathered, assessment.verdict, decisions, figures.provenance),
   ];

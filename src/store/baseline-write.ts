@@ -1,4 +1,5 @@
 import type { Limit } from "../domain/gate.js";
+import { eachKind } from "../domain/planted.js";
 import type { Fault } from "../domain/signal.js";
 import type { TrialSet } from "../domain/trial.js";
 import { setHeaderSchema } from "../domain/trial.js";
@@ -77,6 +78,7 @@ function pinnedLines(baseline: TrialSet): TrialLine[] {
     L1: pinnedFinding(line.L1, mayQuote),
     L2: line.L2 && pinnedFinding(line.L2, mayQuote),
     L3: line.L3 && pinnedFinding(line.L3, mayQuote),
+    planted_L2: eachKind(line.planted_L2, (found) => pinnedFinding(found, false)),
   }));
 }
 

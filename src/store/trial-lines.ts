@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Place } from "../domain/case.js";
 import { share, text, texts, whole } from "../domain/fields.js";
 import { pathFactsSchema } from "../domain/metric.js";
+import { copyResultSchema, eachKind, plantedKindSchema } from "../domain/planted.js";
 import { trialReplaySchema } from "../domain/recording.js";
 import type { JudgeIdentity } from "../domain/run.js";
 import {
@@ -13,6 +14,7 @@ import {
   type Judgement,
   judgementSchema,
   type Signal,
+  type Signals,
   signalSchema,
   type Tier,
 } from "../domain/signal.js";
@@ -58,6 +60,10 @@ export const trialLineSchema = z.object({
   fields_hash: text.nullable().optional(),
   earlier: z.array(z.tuple([z.int().min(1), z.literal([0, 1, null])])).optional(),
   trace_hash: text.optional(),
+  answer_hash: text.optional(),
+  planted: z.partialRecord(plantedKindSchema, copyResultSchema).optional(),
+  /** The L2 judge's findings on the planted copies. */
+  planted_L2: z.partialRecord(plantedKindSchema, storedFinding).optional(),
   recording: text.optional(),
   paired_with: whole.optional(),
   replay: trialReplaySchema.optional(),
@@ -87,6 +93,9 @@ export function lineOf(
     fields_hash: fields,
     earlier: earlier?.[trial.trial],
     trace_hash: trial.trace_hash,
+    answer_hash: trial.answer_hash,
+    planted: trial.planted?.faults,
+    planted_L2: eachKind(trial.planted?.judged, stored),
     recording: trial.recording,
     paired_with: trial.paired_with,
     replay: trial.replay,
@@ -156,6 +165,11 @@ function trialIn(line: TrialLine, header: SetHeader): Trial {
     outcome,
     label,
     trace_hash,
+    answer_hash: line.answer_hash,
+    planted: line.planted && {
+      faults: line.planted,
+      judged: eachKind(line.planted_L2, (found) => findingIn(found, "L2", header.judge) as Signals),
+    },
     recording,
     paired_with,
     replay,

@@ -8,6 +8,8 @@ import { cut, head, oneLine, tail } from "../text/safe.js";
 /** A source of signals at one tier. A tier is all the evaluators that name it. */
 export interface Evaluator {
   tier: Tier;
+  /** Set on a user's check that could reach a live system. It never sees a copy with a planted fault. */
+  live?: { name: string; critical: boolean };
   /** A fault outside the trace is a failed finding, never a throw. Slow evaluators bound their own concurrency. */
   evaluate: (trace: Trace, testCase: Case) => Finding | Promise<Finding>;
 }

@@ -51,6 +51,14 @@ function chatResult({ result }: Call, id: string): Fields[] {
   return [result.is_error ? { ...message, is_error: true } : message];
 }
 
+/** Identifies what the agent said and called, whatever its prompt was and whatever its tools gave. */
+export function answerHash({ case_id, steps }: Trace, mask: Mask): string {
+  const own = steps
+    .filter(({ role }) => role === "assistant")
+    .map((step) => ({ ...step, calls: step.calls.map(({ result, ...call }) => call) }));
+  return traceHash({ case_id, steps: own }, mask);
+}
+
 /**
  * Identifies a trace by what happened in it, whatever its format, file or trial number. Keys are masked
  * first, so that a new key does not change the hash.

@@ -20,8 +20,9 @@ import { type StageForecast, stageForecasts } from "../pin/depth.js";
 import { checkAgent, checkUser, findShown } from "./agent.js";
 import { type DoctorContext, found, fromNotices, idleTrace, orElse } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
+import { checkPlanted } from "./planted.js";
 import { checkRecordings } from "./recordings.js";
-import { checkCoverage, checkCritical, checkIdleAgent } from "./rules.js";
+import { checkCoverage, checkCritical } from "./rules.js";
 import { checkTools } from "./tools.js";
 
 export interface DoctorRequest {
@@ -41,7 +42,7 @@ const CHECKS: [name: string, examine: (context: DoctorContext) => Checkup[] | Pr
   ["verifier", checkVerifier],
   ["tools", checkTools],
   ["cases", checkExpectations],
-  ["idle", checkIdleAgent],
+  ["planted", checkPlanted],
   ["anchors", checkAnchors],
   ["critical", checkCritical],
   ["coverage", checkCoverage],

@@ -21,7 +21,7 @@ import { groupBy } from "../../text/keys.js";
 import type { Masks } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { type Imported, importCases } from "./import/import.js";
-import { isMet, needsOf, unguarded } from "./needs.js";
+import { areMostlyUnchecked, isMet, needsOf, unguarded } from "./needs.js";
 import { withoutPrivateData } from "./private-data.js";
 import { guessAgent, readSamples, runSamples } from "./samples.js";
 import { configText } from "./templates.js";
@@ -112,6 +112,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitOutco
     workflow: pathFrom(host.cwd, workflowFile),
     hasAgent: found !== undefined,
     missing: needs.filter((need) => !isMet(need, inForce)),
+    areMostlyUnchecked: areMostlyUnchecked(own, inForce),
     runsAgent: workflow.traces === undefined,
     keys: workflow.keys,
     installs: workflow.installs.length > 0,

@@ -36,3 +36,17 @@ export function unguarded(drafts: DraftCase[]): string[] {
     );
   return drafts.filter((draft) => !asksSomething(asRead(draft))).map(({ id }) => id);
 }
+
+/**
+ * Whether most cases expect nothing that could reject a planted fault, and nothing else in the config could. Without
+ * `drafts` they are the starter cases, which expect nothing.
+ */
+export function areMostlyUnchecked(
+  drafts: DraftCase[] | undefined,
+  { judge, verify, checks }: Config,
+): boolean {
+  if (judge || verify || checks.custom.length > 0 || checks.output_format) return false;
+  const isUnchecked = (draft: DraftCase): boolean =>
+    !everyExpectation(asRead(draft)).some(({ calls, contains, state }) => calls || contains?.length || state);
+  return !drafts || drafts.filter(isUnchecked).length > drafts.length / 2;
+}

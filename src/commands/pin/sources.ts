@@ -17,6 +17,7 @@ import { affordableRuns } from "../../run/caps.js";
 import { collect, once } from "../../run/collect.js";
 import { Examiner } from "../../run/examiner.js";
 import { givenFiles, pinPolicy } from "../../run/pinned.js";
+import type { Planter } from "../../run/planter.js";
 import { costOf } from "../../run/record.js";
 import { replaySource } from "../../run/replay.js";
 import { fromRecordings, keepsFindings, type StillHolding } from "../../run/rescore.js";
@@ -27,6 +28,7 @@ import type { Gathered } from "../../store/shard.js";
 import { InputError } from "../../text/errors.js";
 import { DEPTH_STEP, deepening, isDeepEnough } from "./depth.js";
 import type { Keeper } from "./keeper.js";
+import { plantFaults } from "./planting.js";
 import { addsToOld, type Pinning, startOf } from "./scope.js";
 
 /** A pin with its trials. */
@@ -39,7 +41,7 @@ export interface PinnedSet extends Pick<Gathered, "agent_runs" | "spend" | "noti
 }
 
 /** Collects from the kept traces, from files or from the agent. */
-export async function collectPin(pinning: Pinning, keeper: Keeper): Promise<PinnedSet> {
+export async function collectPin(pinning: Pinning, keeper: Keeper, planter: Planter): Promise<PinnedSet> {
   const { setup, request, due, old } = pinning;
   const start = await startOf(pinning);
   const policy = pinPolicy({ tiers: setup.instruments.tiers, thresholds: setup.project.config.thresholds });
@@ -54,14 +56,18 @@ export async function collectPin(pinning: Pinning, keeper: Keeper): Promise<Pinn
     apiKey: request.apiKey,
     mayLackKey: request.replay || request.rescore,
   });
-  const examiner = new Examiner(setup, tiers, start, results, (trial, trace, each) =>
-    keeper.keep(trial, trace, each),
-  );
+  const examiner = new Examiner(setup, tiers, start, results, (trial, trace, each) => {
+    keeper.keep(trial, trace, each);
+    planter.offer(trial, trace);
+  });
   try {
     const found = request.rescore
-      ? await rescore(pinning, examiner, keeper)
+      ? await rescore(pinning, examiner, keeper, planter)
       : await (files ? readFiles(pinning, examiner, files) : runAgent(pinning, examiner, keeper));
-    return { ...found, notices: [...found.notices, ...examiner.notices(pinning.cases), ...tiers.notices()] };
+    // The judge's notices are of the real trials alone, and its spend includes the copies.
+    const notices = [...found.notices, ...examiner.notices(pinning.cases), ...tiers.notices()];
+    notices.push(...(await plantFaults(pinning, planter, tiers, found)));
+    return { ...found, spend: { ...found.spend, L2: tiers.judges.L2?.spend() }, notices };
   } finally {
     await tiers.close();
   }
@@ -172,7 +178,7 @@ function unseenCalls({ does }: Pinning, { recorder }: Agent): Notice[] {
 }
 
 /** Undefined where the pin finds its own depth. */
-function fixedTrials({ setup, request, does, old }: Pinning): number | undefined {
+export function fixedTrials({ setup, request, does, old }: Pinning): number | undefined {
   const configured = setup.project.config.pin.trials;
   if (request.trials !== undefined) return request.trials;
   if (old && (request.replay || (request.cases && does === "cases"))) return depthOf(old);
@@ -214,6 +220,7 @@ async function rescore(
   pinning: Pinning,
   { tiers, start, results: all }: Examiner,
   keeper: Keeper,
+  planter: Planter,
 ): Promise<PinnedSet> {
   const { setup, cases } = pinning;
   const { old, recordings } = keeper.kept();
@@ -235,7 +242,7 @@ async function rescore(
   });
   const masked: string[] = [];
   const set = await collect(
-    fromRecordings({ setup, tiers, results, old, recordings, holds, masked }, start),
+    fromRecordings({ setup, tiers, results, old, recordings, holds, planter, masked }, start),
     once(ids(fitting)),
   );
   keeper.refuseLost();

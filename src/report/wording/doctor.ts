@@ -3,16 +3,18 @@
 import { FEWEST_FOR_STANDING } from "../../domain/agree.js";
 import type { Power } from "../../domain/gate.js";
 import type { Notice } from "../../domain/notice.js";
+import type { Advice, CaseAdvice, PlantedDetail, PlantedFigures } from "../../domain/planted.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Commands } from "../../text/commands.js";
 import { fixed } from "../../text/numbers.js";
 import { count, list, named, quoted } from "../../text/phrases.js";
 import { wordNotice } from "./notices.js";
+import { judgeTried, plantedClause } from "./planted.js";
 import { powerNotes } from "./power.js";
 
 type Words = { message: string } & (
   | { level: "ok" | "skipped" }
-  | { level: "warning" | "error"; mend: string }
+  | { level: "warning" | "error"; mend: string; advice?: Advice }
 );
 
 const ok = (message: string): Words => ({ level: "ok", message });
@@ -121,18 +123,33 @@ const WORDS = {
   glob_names_no_tool: (glob: Unknown & { key: string }) =>
     warning(`"${glob.name}" in checks.${glob.key} names no tool.`, nameFix(glob)),
 
-  idle_fails: (_: Nothing) => ok("An agent that only apologises fails the rules on every case."),
-  idle_passes: (found: { ids: string[]; cases: number; hasLaterTiers: boolean; hasHandover: boolean }) =>
-    warning(
-      `An agent that only apologises passes the rules on ${found.ids.length} of ${count(found.cases, "case")}: ${list(found.ids)}.`,
-      [
-        "Give each an `expect.contains` or a call that changes something in `expect.calls`.",
-        found.hasLaterTiers ? "Until then, only the later tiers guard them." : "Or add a judge.",
-        ...(found.hasHandover
-          ? []
-          : ["If the agent can pass a task to a person, set `checks.handover_tools`."]),
-      ].join(" "),
-    ),
+  not_planted: (_: Nothing, { pin }: Commands) =>
+    skipped(`No faults were planted, so what the checks catch is not known. \`${pin()}\` plants them.`),
+  no_weak_case: ({ figures }: { figures: PlantedFigures }) =>
+    ok(`No case is weak: ${plantedClause(figures, "rules")}.`),
+  /** `advice` is absent where there were no conversations to try an `expect` on. */
+  weak_cases: (
+    found: {
+      figures: PlantedFigures;
+      ids: string[];
+      advice?: CaseAdvice[];
+      hasJudge: boolean;
+      canRescore: boolean;
+    },
+    { pin }: Commands,
+  ): Words => ({
+    level: "warning",
+    message: `${count(found.ids.length, "case is", "cases are")} weak (${named(found.ids)}): ${plantedClause(found.figures, "rules")}.`,
+    mend: [
+      "Give each an `expect` that says what the agent must do.",
+      found.hasJudge ? "Until then, only the judge guards them." : "Or add a judge.",
+      ...(found.advice
+        ? []
+        : [`\`${pin()}\` gives one to paste. With \`recordings\` in the config, so does this command.`]),
+    ].join(" "),
+    advice: found.advice && { cases: found.advice, command: found.canRescore ? pin("--rescore") : pin() },
+  }),
+  judge_tried: ({ judge }: { judge: NonNullable<PlantedDetail["judge"]> }) => ok(judgeTried(judge)),
   has_critical: (_: Nothing) => ok("There are critical signals, which reject a trace outright."),
   no_critical_rule: ({ id }: OfCase) =>
     warning(

@@ -8,6 +8,7 @@ import { COMPARE_WORDS } from "./compare.js";
 import { AGREE_WORDS, LABEL_WORDS } from "./labels.js";
 import { knownBadAdvice, knownBadClause, UNCOMPARED } from "./outside-reasons.js";
 import { PIN_WORDS } from "./pin.js";
+import { ADD_CHECKS } from "./planted.js";
 import { REPLAY_WORDS } from "./replay.js";
 import { TRACE_WORDS } from "./traces.js";
 
@@ -18,8 +19,8 @@ function matchNothing(cases: string[]): string {
 }
 
 const CHECK_WORDS: NoticeWords<CheckNotices> = {
-  any_answer_passes: ({ ids, total }) =>
-    `Any answer passes ${ids.length} of ${count(total, "case")}: ${list(ids)}. Give each \`expect.contains\` or \`expect.calls\`, or add a judge.`,
+  unchecked_cases: ({ ids, total }) =>
+    `${ids.length} of ${count(total, "case is", "cases are")} unchecked (${list(ids)}), so \`pr\` and \`release\` fail whenever their conversations change. ${ADD_CHECKS}`,
   quarantine_ended: ({ ids }) =>
     `The quarantine of ${list(ids)} has ended, so the gate counts ${ids.length === 1 ? "it" : "them"} again. Remove \`quarantine\` there, or give it a later date.`,
   unused_policy: ({ name, when, guess }) => {
@@ -76,6 +77,8 @@ const MODEL_WORDS: NoticeWords<ModelNotices> = {
       : "Add a `judge`: verification asks its own only where no other source has a finding.";
     return `${count(traces, "conversation")} passed, though no judge found the criteria met. ${fix}`;
   },
+  copies_not_judged: ({ copies }) =>
+    `The judge gave no usable answer on ${count(copies, "planted fault")}, so it was tried on fewer. Check its caps on spend, and pin again.`,
   not_cached: ({ problem }) => `The judge's replies were not cached. ${problem}`,
   parameter_refused: ({ who, parameter, instead }) =>
     `${who} refused ${parameter}, so the run went on with ${instead}.`,

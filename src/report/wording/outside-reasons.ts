@@ -5,6 +5,7 @@ import type { Commands } from "../../text/commands.js";
 import { fixed } from "../../text/numbers.js";
 import { count, list, quoted } from "../../text/phrases.js";
 import { sinceEarlierPin } from "./pin.js";
+import { ADD_CHECKS } from "./planted.js";
 
 type Wording = {
   [Code in OutsideReason["code"]]: (
@@ -35,6 +36,10 @@ export const OUTSIDE_WORDING: Wording = {
   slow_fall: ({ decay }, { commands }) => [
     `the agent has got worse since an earlier pin, and nobody accepted that: ${sinceEarlierPin(decay)}`,
     `Small drops add up when each one is pinned. Fix the agent or, to accept the fall, run \`${commands.pinThisVersion("--accept-drop")}\`.`,
+  ],
+  unchecked_cases: ({ unchecked, total, cases }, { commands }) => [
+    `the conversations changed in ${count(cases.length, "unchecked case")}, where nothing at this stage can tell a good one from a bad one (${unchecked} of ${count(total, "case is", "cases are")} unchecked)`,
+    `${ADD_CHECKS} \`${commands.of("doctor")}\` gives an \`expect\` to paste. Then pin a version that you trust.`,
   ],
   known_bad: (found) => [
     knownBadClause(found),

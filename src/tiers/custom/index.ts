@@ -34,6 +34,8 @@ interface CustomCheck {
   source: unknown;
   /** Its text, as far as it is known. */
   code: string;
+  /** It is a module that can do nothing but look at its input. */
+  isSelfContained: boolean;
   limit: LimitFunction;
   ask: (input: string) => Promise<CheckReply>;
 }
@@ -54,17 +56,24 @@ export async function loadCustomChecks(project: Project, host: Host): Promise<Cu
   };
 }
 
+/** The words by which a module reaches anything outside itself. One in a comment counts too, which errs on the safe side. */
+const WAYS_OUT =
+  /\b(import|require|fetch|process|global|globalThis|eval|Function|constructor|WebSocket|EventSource)\b|[*}]\s*(as\s+\w+\s*)?from\s*["']/;
+const OWN_IMPORT = /import\s*(type\s*)?\{[^}]*\}\s*from\s*["']tiergate["']/g;
+
 async function load(entry: CustomCheckConfig, { dir }: Project, host: Host): Promise<CustomCheck[]> {
   const { command, timeout, exit_code } = entry;
   const limit = pLimit(entry.concurrency);
   const withSettings = (own: Partial<Check>, source: unknown, ask: CustomCheck["ask"]): CustomCheck => {
     const { name = own.name, tier = own.tier ?? "L1", critical = own.critical ?? true } = entry;
+    const code = codeOf(command ?? [], dir, entry.module);
     return {
       name: name as string,
       tier,
       critical,
       source,
-      code: codeOf(command ?? [], dir, entry.module),
+      code,
+      isSelfContained: command === undefined && !WAYS_OUT.test(code.replace(OWN_IMPORT, "")),
       limit,
       ask,
     };
@@ -104,6 +113,7 @@ function checkEvaluator(check: CustomCheck, project: Project, host: Host): Evalu
   const inputFor = inputWriter(project.config.checks, check.tier, check.code);
   return {
     tier: check.tier,
+    live: check.isSelfContained ? undefined : { name: check.name, critical: check.critical },
     evaluate: async (trace, testCase) => {
       const reply = await check.limit(() => check.ask(inputFor(trace, testCase)));
       if (reply.status === "broken")
