@@ -78,9 +78,9 @@ function projectOf(cases: number, shape: object, concurrency = 4) {
   writeFileSync(join(dir, "ca.pem"), authority.certificate);
   const MODEL = `https://localhost:${(server.address() as AddressInfo).port}/v1/chat/completions`;
   const env = { MODEL, NODE_EXTRA_CA_CERTS: join(dir, "ca.pem"), NO_PROXY: "", no_proxy: "" };
-  const run = (line: string[], more = {}) => {
+  const run = (line: string[], more = {}, code = 0) => {
     Object.assign(sent, { calls: 0, bytes: 0 });
-    return measure({ cwd: dir, line: [process.execPath, ...line], env: { ...env, ...more } });
+    return measure({ cwd: dir, line: [process.execPath, ...line], env: { ...env, ...more }, code });
   };
   return { dir, run, cli: (line: string, more = {}) => run([CLI, ...line.split(" ")], more) };
 }
@@ -127,10 +127,12 @@ async function length(): Promise<void> {
 }
 
 async function size(what: string, trials: number, shape: object): Promise<void> {
-  const { cli } = projectOf(1, { promptBytes: 100, resultBytes: 100, ...shape }, 1);
+  const { dir, run, cli } = projectOf(1, { promptBytes: 100, resultBytes: 100, ...shape }, 1);
   const pinned = await cli(`pin --trials ${trials}`);
-  await cli(`run --case c0 --trials ${trials} --replay-only`);
-  holds(`${what}: pinned in ${pinned.megabytes.toFixed(0)} MB, and replayed`, sent.bytes === 0);
+  // A run of named cases exits with 1, since it never counts as a pass.
+  await run([CLI, "run", "--case", "c0", "--trials", String(trials), "--replay-only"], {}, 1);
+  const { replay } = JSON.parse(readFileSync(join(dir, ".tiergate/run/result.json"), "utf8"));
+  holds(`${what}: pinned in ${pinned.megabytes.toFixed(0)} MB, and replayed`, replay.identical === trials);
 }
 
 const isWanted = (part: string): boolean => (flags.only ?? part) === part;

@@ -4,7 +4,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIP, type Socket } from "node:net";
-import { type Duplex, pipeline } from "node:stream";
+import type { Duplex } from "node:stream";
 import { connect as connectTls, TLSSocket } from "node:tls";
 import { openSocket } from "../../io/connection.js";
 import { bareHost, portOf, proxyFor } from "../../io/proxy.js";
@@ -199,9 +199,13 @@ function firstBytes(socket: Socket): Promise<Buffer> {
   });
 }
 
+/** Each side gets what the other sends, and ends when the other has. */
 function join(a: Duplex, b: Duplex): void {
-  pipeline(a, b, a, () => {
-    a.destroy();
-    b.destroy();
-  });
+  const passOn = (from: Duplex, to: Duplex): void => {
+    from.on("error", () => to.destroy()).pipe(to);
+    from.on("close", () => to.end(() => to.destroy()));
+  };
+  passOn(a, b);
+  passOn(b, a);
+  if (a.destroyed) b.destroy();
 }
