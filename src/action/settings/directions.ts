@@ -85,6 +85,7 @@ export const DIRECTIONS: Record<string, Direction> = {
   // Without `record` the checks may see no calls, and what is ignored lets a changed request get the old reply.
   "agent.record.variables": (before, after) =>
     after !== undefined && grows(Object.keys(before ?? {}), Object.keys(after ?? {})),
+  "agent.record.services": shrinksToNone,
   "agent.record.ignore": shrinksToNone,
   "agent.record.ignore_fields": shrinksToNone,
   // Lower prices would hide a rise in cost, and a lower cap would end a run before its verdict is firm.
