@@ -26,7 +26,7 @@ import { Examiner } from "./examiner.js";
 import { sourceHash } from "./labels.js";
 import { givenFiles } from "./pinned.js";
 import { driftOf, runShape, widestBand } from "./policy.js";
-import { replayablePart, replaySource, replays } from "./replay.js";
+import { isAllIdentical, replayablePart, replaySource, replays } from "./replay.js";
 import { RunResults } from "./results.js";
 import { isReviewed, ReviewQueue } from "./review-queue.js";
 import { fromAgent, fromStream, LeftOut, traceFiles, tracesInHand, tracesOfCases } from "./sources.js";
@@ -174,7 +174,7 @@ class Gathering {
       const wanted = planner.next(gateInput(context, looks));
       if (!wanted || wanted.round === "first") return wanted;
       const { setup, results } = context;
-      if (setup.host.replayOnly) return replayablePart(wanted, results);
+      if (setup.host.replayOnly || isAllIdentical(results)) return replayablePart(wanted, results);
       const allowed = within(wanted, affordableRuns(setup.project.config, results, this.spend()));
       if (!allowed) this.notices.push(warning("stopped_by_cap", {}));
       return allowed;

@@ -87,3 +87,9 @@ export function replayablePart(
   const part = { ...batch, ids: ids.filter(isLeft), reruns: reruns.filter(({ from }) => from !== undefined) };
   return part.ids.length + part.reruns.length > 0 ? part : undefined;
 }
+
+/** Whether every trial of a pinned case did just what its recording has. Live trials would then only measure the model's noise. */
+export function isAllIdentical({ cases }: RunResults): boolean {
+  const trials = cases.flatMap(({ pinned, ran }) => (pinned.length > 0 ? ran : []));
+  return trials.length > 0 && trials.every(({ replay }) => replay?.identical);
+}
