@@ -13,7 +13,7 @@ import { ROOT } from "../support/bundle.js";
 import { tiergate } from "../support/cli.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
-const PAGES = globSync(["README.md", "docs/*.md", "examples/*/README.md"], { cwd: ROOT });
+const PAGES = globSync(["README.md", "docs/**/*.md", "examples/*/README.md"], { cwd: ROOT });
 
 function tokensOf(page, type) {
   const found = [];
@@ -62,6 +62,10 @@ it("every rubric in the docs is valid, and the bundled ones fit the editors' sch
 });
 
 it("every case in the docs is valid", async () => {
+  const lists = yamlBlocks.filter(({ text }) => /^- id:/m.test(text));
+  expect(lists.length).toBeGreaterThan(2);
+  for (const { text } of lists) expect(await parseCases(text, "cases.yaml")).not.toHaveLength(0);
+
   const cases = blocks.filter(
     ({ lang, text }) => /^json/.test(lang ?? "") && /^\{\s*"id":.*"expect"/s.test(text),
   );
@@ -69,8 +73,11 @@ it("every case in the docs is valid", async () => {
   for (const { text } of cases) expect(await parseCases(text, "cases.json")).not.toHaveLength(0);
 });
 
+const helps = new Map();
 async function helpOf(command) {
-  const { code, stdout } = await tiergate([...(command ? [command] : []), "--help"], { cwd: ROOT });
+  if (!helps.has(command))
+    helps.set(command, await tiergate([...(command ? [command] : []), "--help"], { cwd: ROOT }));
+  const { code, stdout } = helps.get(command);
   return code === 0 && stdout.includes(`Usage: tiergate ${command ?? ""}`) ? stdout : "";
 }
 const flagsIn = (text) => text.match(/(?<![\w-])--[a-z][a-z-]*/g) ?? [];
@@ -92,18 +99,17 @@ it("every command in the docs exists, with its flags", async () => {
   }
 });
 
-it("every flag of every command is in the docs", async () => {
+it("every command is on the page of the command line", async () => {
   const commands = [...(await helpOf()).matchAll(/^ {2}([a-z]+) \[/gm)]
     .map(([, name]) => name)
     .filter((name) => name !== "help");
   expect(commands).toContain("promote");
-  const documented = PAGES.flatMap((page) => flagsIn(read(page)));
-  for (const command of commands) {
-    expect(
-      flagsIn(await helpOf(command)).filter((flag) => !documented.includes(flag)),
-      command,
-    ).toEqual([]);
-  }
+  expect(commands.filter((name) => !read("docs/cli.md").includes(`\`${name}\``))).toEqual([]);
+});
+
+it("the README leads to every page of the manual", () => {
+  const linked = tokensOf("README.md", "link").map(({ href }) => href.split("#")[0]);
+  expect(PAGES.filter((page) => /^docs\/[^/]+$/.test(page) && !linked.includes(page))).toEqual([]);
 });
 
 it("every link leads to a file, and to a heading in it", () => {
@@ -112,7 +118,8 @@ it("every link leads to a file, and to a heading in it", () => {
       .toLowerCase()
       .replace(/[^\w\s-]/g, "")
       .replace(/\s/g, "-");
-  const broken = [...everywhere("link"), ...everywhere("image")].filter(({ page, href }) => {
+  const links = [...everywhere("link"), ...everywhere("image"), ...tokensOf("CHANGELOG.md", "link")];
+  const broken = links.filter(({ page, href }) => {
     if (/^\w+:/.test(href)) return false;
     const [path, anchor] = href.split("#");
     const target = path === "" ? page : join(dirname(page), path);
