@@ -4,12 +4,20 @@ import { expect, it } from "vitest";
 import { trialsOf } from "../src/domain/trial.js";
 import { readBaseline } from "../src/store/baseline.js";
 import { writeBaseline } from "../src/store/baseline-write.js";
+import { readHistory } from "../src/store/history.js";
 import { readRunFolder } from "../src/store/run-folder.js";
+import { readSavedAgent } from "../src/store/saved-traces.js";
 import { readShard, writeShard } from "../src/store/shard.js";
 import { ROOT } from "./support/bundle.js";
 import { tiergate } from "./support/cli.js";
 import { mockJudge } from "./support/judge.js";
 import { workspace } from "./support/workspace.js";
+
+const linesIn = (file) =>
+  readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 /** A project as the first release left it: pinned, run, sharded and labelled. */
 function stored() {
@@ -54,10 +62,7 @@ it("a baseline of format version 2 opens whole, with what it keeps of the pin be
 it("a stored shard opens whole", async () => {
   const file = join(stored(), "shard.jsonl");
   const shard = await readShard(file);
-  const [, ...trials] = readFileSync(file, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+  const [, ...trials] = linesIn(file);
   expect(shard.set.header.shard).toEqual({ index: 1, count: 1 });
   expect(trialsOf(shard.set)).toMatchObject(trials);
   await writeShard(file, shard);
@@ -70,4 +75,14 @@ it("a stored run that stopped on an error opens, and renders", async () => {
   });
   expect((await tiergate(["report", "run"], { cwd })).code).toBe(0);
   expect(readFileSync(join(cwd, "run/comment.md"), "utf8")).toContain("There is no shard");
+});
+
+it("a shard, a history and a note of the agent's files open whole in today's formats", async () => {
+  const sample = (name) => join(ROOT, "test/fixtures/formats", name);
+  const copy = join(workspace(), "shard.jsonl");
+  await writeShard(copy, await readShard(sample("shard-2.jsonl")));
+  expect(linesIn(copy)).toEqual(linesIn(sample("shard-2.jsonl")));
+  expect(await readHistory(sample("history-2.jsonl"))).toEqual(linesIn(sample("history-2.jsonl")));
+  const [{ version, ...agent }] = linesIn(sample("agent-1/agent.json"));
+  expect([version, await readSavedAgent(sample("agent-1/traces.jsonl"))]).toEqual([1, agent]);
 });
