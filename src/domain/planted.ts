@@ -92,7 +92,7 @@ export interface CaseAdvice {
   id: string;
   /** In place of the case's own. It rejects none of the case's good trials. Absent where none would catch more. */
   expect?: Expectation;
-  /** The faults that no rule rejects today: those that `expect` rejects, and those that still get through. */
+  /** The faults that no rule rejects today: those that `expect` rejects, and those that nothing would catch. */
   catches: PlantedKind[];
   left: PlantedKind[];
   /** Set where an `expect` would catch more, but would also reject a good trial. */

@@ -81,6 +81,9 @@ export class Planter {
       host.signal.throwIfAborted();
       const good = held.sort((a, b) => a.trial.trial - b.trial.trial) as PlantedIn["good"];
       const pinned = set.cases.get(id)?.trials ?? [];
+      // Against a single trial nothing could be noticed, so once there are more the faults are planted anew.
+      const [first, second] = pinned;
+      if (first && second === good[0].trial) first.planted = undefined;
       const earlier = pinned.find(({ planted }) => planted)?.planted;
       const { faults } = earlier ?? (await this.plantIn(good, pinned, material, set));
       const mayBeUnchecked = !Object.values(faults).includes("L1") && !hasActions(pinned);

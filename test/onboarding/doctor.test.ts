@@ -61,7 +61,13 @@ it.each([
   ],
   [
     "planted",
-    { files: { "cases.jsonl": jsonl(casesOf(40, (n) => (n === 5 ? { expect: { calls: [] } } : {}))) } },
+    {
+      files: {
+        "cases.jsonl": jsonl(
+          casesOf(40, (n) => (n === 5 ? { expect: { calls: [{ name: "refund" }] } } : {})),
+        ),
+      },
+    },
     /^warning: 1 case is weak \("case-05"\)/,
   ],
   [

@@ -52,7 +52,13 @@ function team({ size = 12, expects = FULL, does = refunding, config = {}, files 
   write.config();
   const cli = (line) => tiergate(line.split(" "), { cwd });
   const json = async (line) => (await cli(`${line} --json`)).json;
-  return { cli, json, write, read: (name) => readFileSync(join(cwd, name), "utf8") };
+  return {
+    cli,
+    json,
+    write,
+    put: (more) => writeFiles(cwd, more),
+    read: (name) => readFileSync(join(cwd, name), "utf8"),
+  };
 }
 
 const all = (total, rejected = total, noticed = 0) => ({ total, rejected, noticed });
@@ -94,6 +100,15 @@ it("a pin in shards, or of one case again, gives the file that a whole pin does"
   for (const shard of [1, 2]) await cli(`pin --shard ${shard}/2 --out shards/${shard}`);
   expect((await cli("pin --merge shards")).code).toBe(0);
   expect(read(BASELINE)).toBe(whole);
+});
+
+it("trials added to a single one let the comparison notice faults", async () => {
+  const { json, write, read, put } = team({ expects: () => ({}) });
+  const lines = read("traces.jsonl").trim().split("\n");
+  put({ "traces.jsonl": lines.filter((_, at) => at % 2 === 0).join("\n") });
+  expect((await json("pin")).planted.kinds.gave_up).toEqual(all(12, 0));
+  write.traces(refunding);
+  expect((await json("pin --add-trials")).planted.kinds.gave_up).toEqual(all(12, 0, 12));
 });
 
 it("a change of checks is measured again from the recordings", async () => {

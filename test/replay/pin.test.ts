@@ -136,7 +136,8 @@ test("pin --replay changes only the lines of trials that changed, and judges onl
   version.act = (name, order) => works(name, order) + (name === "refund" ? " Thanks." : "");
   expect(await cli("pin --replay")).toMatchObject({
     calls: 3,
-    cost: { L2: { requests: 3 } },
+    // The three trials, and six planted copies of the first.
+    cost: { L2: { requests: 3 + 6 } },
     replay: { identical: 12 },
   });
   const changed = Object.entries(stored()).filter(([name, text]) => text !== before[name]);

@@ -81,7 +81,8 @@ describe("a run is never green without evidence", () => {
     judge.script = () => ({});
     const before = judge.requests.length;
     await cli("pin");
-    expect(judge.requests.length - before).toBe(3);
+    // Each trace, and the two planted copies of it that the rules let through.
+    expect(judge.requests.length - before).toBe(3 + 3 * 2);
   });
 
   it("an agent that exits 1 in silence is rejected, though the only check forbids a word", async () => {

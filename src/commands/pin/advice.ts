@@ -40,7 +40,8 @@ async function adviceOn(found: PlantedIn, planter: Planter, setup: Setup): Promi
 
   const today = await rejectedWith(testCase.expect);
   const noticed = TASK_KINDS.filter((kind) => planted.faults[kind] === "noticed");
-  let best: CaseAdvice = { id: testCase.id, catches: [], left: open };
+  const missed = kinds.filter((kind) => planted.faults[kind] === "missed");
+  let best: CaseAdvice = { id: testCase.id, catches: [], left: missed };
   for (const expect of candidates(found, setup)) {
     const rejected = await rejectedWith(expect);
     const catches = open.filter((kind) => rejected.includes(kind));
@@ -52,7 +53,7 @@ async function adviceOn(found: PlantedIn, planter: Planter, setup: Setup): Promi
       true,
     );
     if (rejectsGood) best.trials_differ = true;
-    else best = { ...best, expect, catches, left: open.filter((kind) => !catches.includes(kind)) };
+    else best = { ...best, expect, catches, left: missed.filter((kind) => !catches.includes(kind)) };
   }
   return best;
 }
