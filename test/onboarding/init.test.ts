@@ -24,6 +24,7 @@ it("init, pin, a broken agent and run end in a block, with no file edited by han
   const cwd = workspace({ "agent.js": adder("+") });
   const { json } = await tiergate(["init", "--json", "--input", "Add 20 and 3", "Add 7 and 5"], { cwd });
   expect(json.drafted).toEqual({ cases: 2, traces: 4, left_out: [], unguarded: [] });
+  expect(json.next.join()).not.toContain("unchecked");
   expect(JSON.parse(read(cwd, "tiergate.cases.jsonl").split("\n")[0])).toEqual({
     id: "add-20-and-3",
     input: "Add 20 and 3",
@@ -39,6 +40,7 @@ it("in an empty folder it writes a valid config, starter cases and the workflow"
   const { json } = await tiergate(["init", "--json"], { cwd });
   expect(json.written).toEqual(["tiergate.yml", "tiergate.cases.jsonl", ".github/workflows/tiergate.yml"]);
   expect(json.next[0]).toContain("no agent was found");
+  expect(json.next.join()).toMatch(/Over half of the cases are unchecked.*`pr` and `release` will fail/);
   for (const text of [json.next.join(), read(cwd, "tiergate.yml")])
     expect(text).toContain("whole conversations");
   expect((await tiergate(["doctor", "--offline", "--json"], { cwd })).json.errors).toBe(0);

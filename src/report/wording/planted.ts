@@ -14,7 +14,7 @@ export const KIND_NAMES: Record<PlantedKind, string> = {
   extra_call: "extra calls",
   gave_up: "giving up",
   wrong_fact: "wrong facts",
-  invented_fact: "invented facts",
+  invented_fact: "invented amounts",
   rude: "rudeness",
 };
 
@@ -128,7 +128,7 @@ export function adviceSection(advice: Advice | undefined): Section[] {
       `Each passes all of its case's good trials. Check that the agent was right, paste it in place of the case's own \`expect\`, and run \`${advice.command}\`.`,
     closed.length > shown.length &&
       `With --json, there is one for ${count(closed.length - shown.length, "more case")}.`,
-    shown.length > 0 && left.length > 0 && `Only a judge can reject ${kindList(left)} there.`,
+    shown.length > 0 && left.length > 0 && `Only a judge can catch ${kindList(left)} there.`,
     differing.length > 0 &&
       `The trials of ${idsOf(differing)} do different things. Decide which are right, and write \`expect\` by hand.`,
     forJudge.length > 0 &&
