@@ -1,13 +1,10 @@
 /** The files that are made from the zod schemas, by their path from the top of the repository. */
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { rubricSchema } from "../src/config/rubric.js";
 import { configSchema } from "../src/config/schema.js";
 
-import { MEASURES } from "../src/domain/metric.js";
-
 type Schema = z.core.JSONSchema.JSONSchema;
-
-const MEASURE_NAMES = MEASURES.map((name) => `\`${name}\``);
 
 /** zod leaves out the default of a key whose value it transforms. Ours can be written as they are. */
 function keepDefault({ zodSchema, jsonSchema }: { zodSchema: unknown; jsonSchema: Schema }): void {
@@ -25,96 +22,111 @@ function optionsOf(schema: Schema): Schema[] {
   return schema.anyOf ? schema.anyOf.flatMap(optionsOf) : [schema];
 }
 
-function kindOf(schema: Schema): string {
-  const kinds = optionsOf(schema).flatMap((option) => {
-    if (option.enum) return option.enum.map(code);
-    if (option.const !== undefined) return code(option.const);
-    if (option.type === "number" && option.minimum === 0 && option.maximum === 1) return "0 to 1";
-    const names = { string: "text", integer: "whole number", array: "list", object: "map" };
-    return names[option.type as keyof typeof names] ?? option.type ?? "any";
-  });
-  return [...new Set(kinds)].join(", ");
-}
+type Field = [key: string, schema: Schema];
 
-/** The keys inside a value, with what stands between it and them: `[]` for a list, `.NAME` for a map. */
-function inside(schema: Schema): { step: string; schema: Schema }[] {
+/** The keys inside a value, also where it is a list of maps, or a map of maps. */
+function fieldsIn(schema: Schema): Field[] {
   return optionsOf(schema).flatMap((option) => {
-    if (option.properties) return [{ step: "", schema: option }];
-    const [step, inner] = option.items ? ["[]", option.items] : [".NAME", option.additionalProperties];
-    return typeof inner === "object"
-      ? inside(inner as Schema).map((each) => ({ ...each, step: step + each.step }))
-      : [];
+    if (option.properties) return Object.entries(option.properties) as Field[];
+    const inner = option.items ?? option.additionalProperties;
+    return typeof inner === "object" ? fieldsIn(inner as Schema) : [];
   });
 }
 
-/** Keys whose inner keys are told in a sentence, where rows would repeat one another. */
+function defaultOf({ default: value }: Schema): string {
+  const isEmpty = value === undefined || /^(\[\]|\{\})$/.test(JSON.stringify(value));
+  return isEmpty ? "" : code(value);
+}
+
+/** The inner keys of these get a row each. Any other map's are only named, in that map's row. */
+const WITH_ROWS = ["agent.record", "review.shares"];
+
+/** Maps whose inner keys are told in a sentence, where a list would be long or unclear. */
 const IN_BRIEF: Record<string, string> = {
   "judge.panel": "Each has the keys of `judge` from `model` to `prices`.",
-  "verify.judge":
-    "It has the keys of `judge` from `model` to `cache_mb`, and `votes`, which is 3 by default.",
-  "checks.arguments": "A rule is `ignore`, `any_order`, `{pattern: ...}` or `{tolerance: ...}`.",
-  "checks.output_format": "That is `json`, `{schema: ...}` with a schema or its path, or `{pattern: ...}`.",
-  "gate.limits": `By ${MEASURE_NAMES.slice(0, -1).join(", ")} or ${MEASURE_NAMES.at(-1)}: \`max\`, the highest mean for a trace, and \`max_rise\` over the baseline, where 0.2 is 20%.`,
+  "verify.judge": "It has the keys of `judge` from `model` to `cache_mb`, and `votes` (`3`).",
+  "checks.arguments": "See [arguments](checks.md#arguments).",
+  "checks.forbidden_text": "See [facts](checks.md#facts-and-forbidden-text).",
+  "checks.policies": "See [policies](checks.md#policies).",
   "checks.overrides": "By a check's name: `off`, or a map with `critical` or `tier`.",
+  "promote.redact": "See [redaction](review.md#redaction).",
+  "gate.limits": "See [path measures](checks.md#path-measures).",
 };
 
-function rowsOf(schema: Schema, prefix: string): string[] {
-  return Object.entries((schema.properties ?? {}) as Record<string, Schema>).flatMap(([key, field]) => {
-    const path = `${prefix}${key}`;
-    const isEmpty = field.default === undefined || /^(\[\]|\{\})$/.test(JSON.stringify(field.default));
-    const usual = schema.required?.includes(key) ? "required" : isEmpty ? "" : code(field.default);
-    const meaning = [field.description, IN_BRIEF[path]].join(" ").trim();
-    const below = IN_BRIEF[path]
-      ? []
-      : inside(field).flatMap(({ step, schema }) => rowsOf(schema, `${path}${step}.`));
-    return [`| \`${path}\` | ${kindOf(field)} | ${usual} | ${meaning} |`, ...below];
+function innerKeys(field: Schema): string {
+  const names = fieldsIn(field).map(([key, inner]) =>
+    defaultOf(inner) ? `${code(key)} (${defaultOf(inner)})` : code(key),
+  );
+  return names.length > 0 ? `Keys: ${names.join(", ")}.` : "";
+}
+
+/** The description, with the choices and the inner keys that it does not give itself. */
+function meaningOf(path: string, field: Schema): string {
+  const { description = "" } = field;
+  const choices = field.enum?.map(code) ?? [];
+  const unsaid = choices.some((choice) => !description.includes(choice));
+  const inner = WITH_ROWS.includes(path) ? "" : (IN_BRIEF[path] ?? innerKeys(field));
+  return [description, unsaid && `One of ${choices.join(", ")}.`, inner].filter(Boolean).join(" ");
+}
+
+function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function rowsOf(fields: Field[], prefix: string, required: string[] = []): string[][] {
+  return fields.flatMap(([key, field]) => {
+    const path = prefix + key;
+    const row = [code(path), required.includes(key) ? "required" : defaultOf(field), meaningOf(path, field)];
+    return [row, ...(WITH_ROWS.includes(path) ? rowsOf(fieldsIn(field), `${path}.`) : [])];
   });
 }
 
-const table = (rows: string[]): string =>
-  ["| key | value | default | meaning |", "| --- | --- | --- | --- |", ...rows].join("\n");
+const keyTable = (fields: Field[], prefix: string, required?: string[]): string =>
+  table(["key", "default", "meaning"], rowsOf(fields, prefix, required));
 
 /** The four stages have the same keys, and differ in their defaults. */
-function stagesTable(stages: Schema): string {
-  const each = stages.properties as Record<string, Schema>;
-  const fieldOf = (stage: Schema, key: string): Schema => stage.properties?.[key] as Schema;
-  const [names, first] = [Object.keys(each), Object.values(each)[0] as Schema];
-  const rows = Object.keys(first.properties ?? {}).map((key) => {
-    const defaults = Object.values(each).map((stage) => fieldOf(stage, key).default);
-    const cells = defaults.map((value) => (value === undefined ? "" : code(value)));
-    return `| \`stages.STAGE.${key}\` | ${kindOf(fieldOf(first, key))} | ${cells.join(" | ")} | ${fieldOf(first, key).description} |`;
+function stagesTable(stages: Field[]): string {
+  const rows = fieldsIn((stages[0] as Field)[1]).map(([key, field]) => {
+    const defaults = stages.map(([, stage]) => defaultOf(stage.properties?.[key] as Schema));
+    const shown = new Set(defaults).size === 1 ? (defaults[0] as string) : defaults.join(", ");
+    return [code(`stages.STAGE.${key}`), shown, meaningOf(key, field)];
   });
-  return [
-    `| key | value | ${names.join(" | ")} | meaning |`,
-    `|${" --- |".repeat(names.length + 3)}`,
-    ...rows,
-  ].join("\n");
+  return table(["key", `default at ${stages.map(([name]) => code(name)).join(", ")}`, "meaning"], rows);
+}
+
+/** The simulated user reaches its model as the judge does, so those keys are explained once. */
+function userTable(fields: Field[], judge: Schema): string {
+  const isShared = ([key, field]: Field): boolean => isDeepStrictEqual(field, judge.properties?.[key]);
+  const shared = fields.filter(isShared).map(([key]) => code(key));
+  const own = fields.filter((field) => !isShared(field));
+  return `${keyTable(own, "user.")}\n\nIt also has these keys of [\`judge\`](#judge): ${shared.join(", ")}.`;
+}
+
+function section([key, schema]: Field, config: Schema): string {
+  const fields = fieldsIn(schema);
+  const heading = `## ${code(key)}\n\n${schema.description}\n\n`;
+  if (key === "stages") return heading + stagesTable(fields);
+  if (key === "user") return heading + userTable(fields, config.properties?.judge as Schema);
+  return heading + keyTable(fields, `${key}.`, schema.required);
 }
 
 function reference(config: Schema): string {
-  const fields = Object.entries(config.properties as Record<string, Schema>);
-  const plain = Object.fromEntries(fields.filter(([, field]) => !field.properties));
-  const sections = fields
-    .filter(([, field]) => field.properties)
-    .map(
-      ([key, field]) =>
-        `## \`${key}\`\n\n${field.description}\n\n${key === "stages" ? stagesTable(field) : table(rowsOf(field, `${key}.`))}`,
-    );
+  const fields = fieldsIn(config);
+  const plain = fields.filter(([, field]) => !field.properties);
+  const sections = fields.filter(([, field]) => field.properties).map((field) => section(field, config));
   return `<!-- Made by \`npm run generate\` from src/config. Edit the schema, not this page. -->
 
 # Config
 
-Every key of \`tiergate.yml\`. Only \`cases\` and \`agent\` are required. Paths are relative to the file, and commands run in its folder. An unknown key is an error that suggests the nearest known one.
+These are the keys of \`tiergate.yml\`. Only \`cases\` and \`agent\` are required. Paths start from the file's folder, and commands run there. All \`prices\` are US dollars for a million tokens.
 
-For completion and checks in an editor, start the file with the line below. Rubrics have \`rubric.schema.json\` beside it.
+With this first line, an editor completes and explains each key. Rubrics have \`rubric.schema.json\`.
 
 \`\`\`yaml
 # yaml-language-server: $schema=node_modules/tiergate/schemas/config.schema.json
 \`\`\`
 
-## Files and seed
-
-${table(rowsOf({ ...config, properties: plain }, ""))}
+${keyTable(plain, "", config.required)}
 
 ${sections.join("\n\n")}
 `;

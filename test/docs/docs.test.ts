@@ -46,6 +46,20 @@ it("every config in the docs is valid, to Tiergate and to an editor", () => {
   expect(fits({ cases: "c", agent: { traces: "t" }, gate: { alhpa: 1 } })).toBe(false);
 });
 
+it("every key of the config is on its page, or on a page that its row links to", () => {
+  const keysIn = (schema) =>
+    typeof schema === "object" && schema !== null
+      ? [...Object.keys(schema.properties ?? {}), ...Object.values(schema).flatMap(keysIn)]
+      : [];
+  const keys = new Set(keysIn(JSON.parse(read("schemas/config.schema.json"))));
+  expect(keys).toContain("max_p95_rise");
+  const linked = tokensOf("docs/config.md", "link").map(({ href }) => href.split("#")[0] || "config.md");
+  const pages = [...new Set(linked)].map((name) => `docs/${name}`);
+  const written = [...everywhere("codespan"), ...blocks].filter(({ page }) => pages.includes(page));
+  const names = new Set(written.flatMap(({ text }) => text.match(/\w+/g) ?? []));
+  expect([...keys].filter((key) => !names.has(key))).toEqual([]);
+});
+
 it("every rubric in the docs is valid, and the bundled ones fit the editors' schema", async () => {
   const rubrics = yamlBlocks.filter(
     ({ text }) => /^(extends|dimensions):/m.test(text) && /^version:/m.test(text),
@@ -109,7 +123,7 @@ it("every command is on the page of the command line", async () => {
 
 it("the README leads to every page of the manual", () => {
   const linked = tokensOf("README.md", "link").map(({ href }) => href.split("#")[0]);
-  expect(PAGES.filter((page) => /^docs\/[^/]+$/.test(page) && !linked.includes(page))).toEqual([]);
+  expect(PAGES.filter((page) => page !== "README.md" && !linked.includes(page))).toEqual([]);
 });
 
 it("every link leads to a file, and to a heading in it", () => {
