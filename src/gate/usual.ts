@@ -112,9 +112,10 @@ function unusualFacts({ unsourced = [] }: Behaviour, others: Behaviour[]): Signa
   return [failure("unsourced_facts", faults, texts.join(", "))];
 }
 
-/** The failures of each pinned trial of a case, against the others. */
+/** The failures of each pinned trial of a case, against the others. Empty if none can have any. */
 export function pinnedFailures(pinned: Behaviour[]): Signal[][] {
   const done = pinned.every(({ actions }) => actions) ? whatWasDone(pinned) : undefined;
+  if (!done && !pinned.some(({ unsourced }) => unsourced?.length)) return [];
   return pinned.map((own, at) => {
     const isOtherReference = (_: Done, other: number): boolean =>
       other !== at && isReference(pinned[other] as Behaviour);

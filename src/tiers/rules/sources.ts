@@ -119,8 +119,13 @@ export class Sources {
     return false;
   }
 
+  /** Whether this id was looked for already. Each is reported once. */
+  wasSeen(id: string): boolean {
+    return this.ids.has(id) || this.ids.size >= MOST_FACTS;
+  }
+
   hasId(id: string): boolean {
-    if (this.ids.has(id) || this.ids.size >= MOST_FACTS) return true;
+    if (this.wasSeen(id)) return true;
     this.ids.add(id);
     return this.isInAny(id, hasText);
   }

@@ -92,9 +92,10 @@ function inText(text: string, sources: Sources): Found[] {
 const ONE_WORD = /^(?!\d{4}-\d\d-)[A-Za-z_#.,-]*\d[\w#.,-]*$/;
 
 function inValue(value: unknown, key: string, sources: Sources): Found | undefined {
-  const text = String(value);
-  if (text.length > 80 || !ONE_WORD.test(text)) return undefined;
   const kind = keyKind(key);
+  if (typeof value === "string" ? value.length > 80 || !ONE_WORD.test(value) : !kind) return undefined;
+  const text = String(value);
+  if (kind !== "amount" && sources.wasSeen(text)) return undefined;
   if (kind === "amount" && /^\d[\d.,]{0,14}$/.test(text))
     return sources.lacking([{ kind, text, value: text, cents: centsOf(text) }], "")[0];
   // A long integer was rounded when it was parsed.
