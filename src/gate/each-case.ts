@@ -29,7 +29,13 @@ const REJECTED: Way = { kind: "primary", fails: isRejected, suspectFrom: 4 };
 function waysIn(traces: Observation[]): Way[] {
   // A flaky case fails now one check and now another, so it takes more to suspect one of them.
   const byCheck = (name: string): Way => ({ kind: "check", name, fails: failsCheck(name), suspectFrom: 7 });
-  return [REJECTED, ...[...failedChecks(traces), ...failedBehaviourChecks(traces)].map(byCheck)];
+  // A rejected trial is watched already, and is often unusual too.
+  const byBehaviour = (name: string): Way => {
+    const way = byCheck(name);
+    return { ...way, fails: (trace) => !isRejected(trace) && way.fails(trace) };
+  };
+  const behaviour = failedBehaviourChecks(traces.filter((trace) => !isRejected(trace)));
+  return [REJECTED, ...[...failedChecks(traces)].map(byCheck), ...behaviour.map(byBehaviour)];
 }
 
 /** A case's failures of one kind, on both sides. */

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { draftCases } from "../../src/commands/init/draft.js";
+import { repeatablePart } from "../../src/tiers/rules/actions.js";
 import { check } from "../rules/check.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
 
@@ -64,4 +65,30 @@ it.each([
 
 it("to find nothing is no refusal", () => {
   expect(drafted(user("Where is it?"), says("I cannot find it.")).wanted).toEqual({});
+});
+
+it.each([
+  ["15:00", "at 3pm", "15:00"],
+  ["03:00", "at 3pm", "03:00"],
+  ["15:30", "um 15.30 Uhr", "15:30"],
+  ["15:07", "at 3pm", ""],
+  ["2026-05-20", "May 20th", "05-20"],
+  ["2026-05-20", "am 20. Mai", "05-20"],
+  ["2026-05-20", "5月20日", "05-20"],
+  ["2026-05-20", "tomorrow, for 20 people", ""],
+  ["2026-05-21T15:00:00+02:00", "tomorrow at 3pm", "15:00"],
+  ["2026-05-21T15:00:41Z", "at 3pm", ""],
+])("of %s, after the words %j, %j can be expected again", (value, asked, part) => {
+  expect(repeatablePart(value, "when", asked)).toBe(part);
+});
+
+it("a time that the user named is expected in the call, and not in the answer", () => {
+  const booked = calls(call("create_event", { time: "15:00", date: "2026-05-20" }, "Booked for 15:00"));
+  const { wanted } = drafted(
+    user("Book May 20 at 3pm."),
+    calls(call("get_day", {}, "15:00")),
+    booked,
+    says("At 15:00."),
+  );
+  expect(wanted).toEqual({ calls: [{ name: "create_event", args: { time: "15:00" } }] });
 });

@@ -72,7 +72,10 @@ export function draftFacts(good: Trace[], changes: (tool: string) => boolean, ex
   const asked = userTexts(first).join("\n");
   const isRepeated = good.length > 1;
   const answers = good.map((trace) => surelySaid(finalAnswer(trace)));
-  const shared = candidatesIn(answer).filter(({ text }) => answers.every(finderFor(text)));
+  // "14:00" may as well be "2pm" in the next answer.
+  const shared = candidatesIn(answer).filter(
+    ({ text }) => !/^\d\d?:\d\d/.test(text) && answers.every(finderFor(text)),
+  );
   const isAsked = ({ text }: Candidate): boolean => finderFor(text)(surelySaid(asked));
   const news = shared.filter((each) => !isAsked(each));
   const returned = news.filter((each) =>

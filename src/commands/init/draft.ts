@@ -12,7 +12,7 @@ import {
 import { asFields, asName, asText, type Fields, isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, exactValue, keepDigits } from "../../text/long-integers.js";
-import { isRepeatable, userTexts } from "../../tiers/rules/actions.js";
+import { repeatablePart, userTexts } from "../../tiers/rules/actions.js";
 import { shownAnswer } from "../../tiers/rules/facts.js";
 import { toolSet } from "../../tiers/rules/names.js";
 import { type ToolKinds, toolKinds } from "../../tiers/rules/tool-kinds.js";
@@ -132,7 +132,7 @@ function sharedLookUps(good: Trace[], isReadOnly: (name: string) => boolean): Ex
 function isSteady(value: unknown, key: string, asked: string): boolean {
   if (Array.isArray(value)) return value.every((item) => isSteady(item, key, asked));
   if (isFields(value)) return Object.entries(value).every(([name, inner]) => isSteady(inner, name, asked));
-  return isRepeatable(value, key, asked);
+  return repeatablePart(value, key, asked) === String(value);
 }
 
 /** Calls of one tool as one expected call, with the arguments that count and are the same in all. */

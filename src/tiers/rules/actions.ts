@@ -45,14 +45,44 @@ export function userTexts({ steps }: Pick<Trace, "steps">): string[] {
   return steps.filter(({ role }) => role === "user").map(({ text }) => text);
 }
 
+const LANGUAGES = ["en", "es", "fr", "de", "pt", "it", "nl"];
+
+/** A pattern for the month's name, or for its first letters, in several languages. */
+const monthNames = memoize((month: string): string => {
+  const nameIn = (language: string): string =>
+    new Date(Date.UTC(2024, Number(month) - 1)).toLocaleString(language, { month: "long", timeZone: "UTC" });
+  return LANGUAGES.flatMap((language) => [nameIn(language), nameIn(language).slice(0, 3)]).join("|");
+});
+
+/** "05-20", where the user wrote "May 20th" or "20. Mai". The year may come from the clock. */
+function namedDay(text: string, asked: string): string | undefined {
+  const [, month, day] = /\d{4}-(0[1-9]|1[0-2])-(\d\d)/.exec(text) ?? [];
+  if (!month || !day) return undefined;
+  const [name, number] = [String.raw`\b(${monthNames(month)})\b`, String.raw`(?<!\d)0?${Number(day)}(?!\d)`];
+  const inDigits = String.raw`(?<!\d)0?${Number(month)}[-/月]${number}|${number}[./]0?${Number(month)}(?!\d)`;
+  const isNamed = new RegExp(`${name}.{1,6}${number}|${number}.{1,6}${name}|${inDigits}`, "i").test(asked);
+  return isNamed ? `${month}-${day}` : undefined;
+}
+
+/** "15:00", where the user wrote "3pm" or "at 3". A wrong "03:00" counts too, and so shows as a change. */
+function namedTime(text: string, asked: string): string | undefined {
+  const [, hour, minute] = /(?<![\d:+])(\d\d?):(\d\d)(?!:(?!00))/.exec(text) ?? [];
+  if (!hour || !minute) return undefined;
+  const half = Number(hour) % 12;
+  const minutes = minute === "00" ? "" : String.raw`\D${minute}`;
+  const isNamed = new RegExp(String.raw`(?<!\d)0?(${half}|${half + 12})${minutes}(?!\d)`).test(asked);
+  return isNamed ? `${hour}:${minute}` : undefined;
+}
+
 /**
- * Whether a value can be expected again. A time that the user did not write may come from a clock, as "tomorrow" does.
- * All trials of one day agree on it, so no number of them could show that it varies.
+ * As much of a value as can be expected again, or "". A time that the user did not name may come from a clock, as
+ * "tomorrow" does. All trials of one day agree on it, so no number of them could show that it varies.
  */
-export function isRepeatable(value: unknown, key: string, asked: string): boolean {
-  if (isFreeText(value, key)) return false;
+export function repeatablePart(value: unknown, key: string, asked: string): string {
   const text = String(value);
-  return !text.includes(HIDDEN) && (!MOMENT.test(text) || asked.includes(text));
+  if (isFreeText(value, key) || text.includes(HIDDEN)) return "";
+  if (!MOMENT.test(text) || asked.includes(text)) return text;
+  return [namedDay(text, asked), namedTime(text, asked)].filter(Boolean).join(" ");
 }
 
 /** Without `read_only_tools`, the tools' names and definitions tell. A look-up more or less is no change of action. */
@@ -105,10 +135,12 @@ export function actionReader(
       { path: "", key: "", value: maskData(call.args, mask) },
       rulesFor({ name: call.name }),
     );
-    const leaves = all.filter(({ value, key }) => isRepeatable(value, key, asked));
+    const leaves = all
+      .map(({ path, key, value }) => ({ path, text: repeatablePart(value, key, asked) }))
+      .filter(({ text }) => text !== "");
     const hashed = [...groupBy(leaves, ({ path }) => path)].map(([path, own]) => [
       path,
-      shortHash(caseId, ...own.map(({ value }) => String(value).trim().toLowerCase()).sort()),
+      shortHash(caseId, ...own.map(({ text }) => text.trim().toLowerCase()).sort()),
     ]);
     return { tool: maskKeepingWords(call.name), args: Object.fromEntries(hashed.sort()), step, call: index };
   };
