@@ -40,8 +40,6 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - run: npm install --ignore-scripts
-        working-directory: examples/weather
       - name: Start the stand-in for the models
         id: stand-in
         run: |

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { team } from "../../test/action/team.js";
@@ -10,10 +10,7 @@ const own = (path) => ({ [path]: readFileSync(join(ROOT, path), "utf8") });
 
 test("ci.yml: the Action passes the example's first version and blocks its second", async () => {
   const { run, origin, commit } = await team(own(".github/workflows/ci.yml"), actRunner());
-  const example = copyExample(join(copyAction(origin), "examples/weather"));
-  // There is no network, so the package that the job installs is there already.
-  rmSync(join(example, "node_modules"));
-  cpSync(join(ROOT, "node_modules/openai"), join(example, "node_modules/openai"), { recursive: true });
+  copyExample(join(copyAction(origin), "examples/weather"));
   commit("main", {});
   const { jobs, outputs, log } = await run("push", "refs/heads/main", {}, { job: "example" });
   expect([jobs, outputs.verdict], log).toEqual([{ example: "success" }, "block"]);

@@ -1,25 +1,20 @@
 // Version 1 again, written as a class. It asks the model the same things, so every call is replayed.
-import OpenAI from "openai";
+import { chat } from "./chat.js";
 import { PROMPTS, systemPrompt } from "./prompts.js";
 import { callTool, newCalendar, TOOLS } from "./tools.js";
 
 class Conversation {
-  client = new OpenAI();
   calendar = newCalendar();
   stepsLeft = 10;
 
   constructor(system) {
-    this.request = {
-      tools: TOOLS,
-      messages: [{ role: "system", content: system }],
-      model: process.env.OPENAI_MODEL || "scripted-agent-not-a-model",
-    };
+    this.messages = [{ role: "system", content: system }];
   }
 
   async send(...messages) {
     if (this.stepsLeft-- === 0) return "Sorry, that took too many steps.";
-    this.request.messages.push(...messages);
-    const reply = (await this.client.chat.completions.create(this.request)).choices[0].message;
+    this.messages.push(...messages);
+    const reply = await chat(this.messages, TOOLS);
     const results = (reply.tool_calls ?? []).map((call) => this.resultOf(call));
     return results.length > 0 ? this.send(reply, ...results) : reply.content;
   }

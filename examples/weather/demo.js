@@ -1,101 +1,111 @@
-// Gates a refactoring of the agent and a worse version. With the stand-ins, it fails unless the first passes with no
-// model call and the second is blocked.
-import { execSync, spawn } from "node:child_process";
+// Pins the agent, and gates four changes to it. Each step runs the real CLI in a copy of the agent.
+// With the stand-in, it exits with 1 unless each change gets the verdict that demo-changes.js expects.
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { CHANGES } from "./demo-changes.js";
 import { startStandIn } from "./stand-in.js";
 
 const HERE = dirname(fileURLToPath(import.meta.url));
 const CLI = resolve(HERE, "../..", process.env.TIERGATE_DIST ?? "dist", "cli.js");
-const STAND_IN = "scripted-stand-in-not-a-model";
-const CONFIGS = ["tiergate.yml", "tiergate.refactored.yml", "tiergate.v2.yml"];
+const COPIES = join(HERE, ".tiergate", "demo");
+const PINNED = join(COPIES, "pinned");
+const FILES = [
+  "agent.js",
+  "chat.js",
+  "prompts.js",
+  "tools.js",
+  "tools.json",
+  "world.js",
+  "cases.jsonl",
+  "package.json",
+];
 
-const { values: flags } = parseArgs({
-  options: { "stand-in": { type: "boolean" }, pin: { type: "boolean" } },
-});
-const say = (text) => console.log(`\n▶ ${text}\n`);
-
-/** The folder that holds the `openai` package, which is installed here if need be. */
-function installedPackages() {
-  try {
-    return dirname(dirname(createRequire(import.meta.url).resolve("openai")));
-  } catch {
-    say(`The agent needs the openai package, so npm installs it in ${relative(".", HERE) || "this folder"}.`);
-    execSync("npm install --ignore-scripts", { cwd: HERE, stdio: "inherit" });
-    return join(HERE, "node_modules");
-  }
+/** Runs a command in `dir`, saves all that it said there, and prints the paragraphs that `shown` picks. */
+async function tiergate(command, dir, env, shown) {
+  const child = spawn(process.execPath, [CLI, command], { cwd: dir, env, stdio: ["ignore", "pipe", "pipe"] });
+  const [output, errors, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "exit"),
+  ]);
+  writeFileSync(join(dir, "output.txt"), output);
+  const hasVerdict = code === 0 || (command === "run" && code === 1 && output !== "");
+  if (!hasVerdict) throw new Error(`\`${command}\` exited with ${code}.\n${output}${errors}`);
+  const paragraphs = output.trim().split("\n\n");
+  const picked = shown.flatMap((start) => paragraphs.find((each) => start.test(each)) ?? []);
+  console.log(picked.join("\n").replace(/^/gm, "  │ "));
 }
 
-async function tiergate({ dir, env }, command, config, ...args) {
-  const argv = [CLI, command, "--config", relative(".", join(dir, config)), ...args];
-  const [code] = await once(spawn(process.execPath, argv, { env, stdio: "inherit" }), "exit");
-  return code;
+async function pin(env) {
+  console.log("\n▶ Pin a baseline. Tiergate plants faults in copies of it, to learn what the checks catch.");
+  rmSync(COPIES, { recursive: true, force: true });
+  mkdirSync(PINNED, { recursive: true });
+  for (const file of FILES) copyFileSync(join(HERE, file), join(PINNED, file));
+  copyFileSync(join(HERE, "demo.yml"), join(PINNED, "tiergate.yml"));
+  await tiergate("pin", PINNED, env, [/^What the checks catch/]);
 }
 
-async function withStandIn() {
+function apply({ file, replacement, from, to }, dir) {
+  if (replacement) return copyFileSync(join(HERE, replacement), join(dir, file));
+  const before = readFileSync(join(dir, file), "utf8");
+  if (!before.includes(from)) throw new Error(`${file} no longer has "${from}", which the demo replaces.`);
+  writeFileSync(join(dir, file), before.replace(from, to));
+  console.log(`  In ${file}, "${from}" becomes "${to}"`);
+}
+
+async function gate(change, env) {
+  console.log(`\n▶ ${change.title}`);
+  const dir = join(COPIES, change.name);
+  cpSync(PINNED, dir, { recursive: true });
+  apply(change, dir);
+  await tiergate("run", dir, env, change.shown);
+  const { verdict, cost } = JSON.parse(readFileSync(join(dir, ".tiergate", "run", "result.json"), "utf8"));
+  console.log(`  That took ${cost.agent.requests} model calls.`);
+  return { verdict, calls: cost.agent.requests };
+}
+
+function check({ name, expected }, { verdict, calls }) {
+  if (verdict !== expected.verdict)
+    throw new Error(`"${name}" got the verdict ${verdict}, and not ${expected.verdict}.`);
+  if (expected.isFree && calls > 0) throw new Error(`"${name}" took ${calls} model calls, and not none.`);
+}
+
+/** A key in the environment is neither used nor passed on. */
+async function scriptedModel() {
   const { url, close } = await startStandIn();
-  say(`The agent's model and the judge are each a scripted stand-in on this machine, not a model.
-  Set OPENAI_API_KEY to use a real one.`);
-  const env = { ...process.env, OPENAI_BASE_URL: url, OPENAI_API_KEY: "none", OPENAI_MODEL: "" };
-  return { dir: HERE, env, pin: flags.pin, isScripted: true, close };
+  const env = { OPENAI_BASE_URL: url, OPENAI_API_KEY: "none", OPENAI_MODEL: "" };
+  return { description: "a script on this machine, so nothing is sent or spent", env, close };
 }
 
-/** A script's answers cannot be compared with a model's, so a copy of the example gets a baseline of its own. */
-function withModel(packages) {
-  const model = process.env.OPENAI_MODEL || "gpt-4o-mini";
+function realModel(name) {
   const { origin, pathname } = new URL(process.env.OPENAI_BASE_URL || "https://api.openai.com/v1");
-  const dir = mkdtempSync(join(tmpdir(), "tiergate-weather-"));
-  const leftOut = [".tiergate", "tiergate.baseline.jsonl", "tiergate.recordings", "node_modules"];
-  cpSync(HERE, dir, { recursive: true, filter: (file) => !leftOut.includes(basename(file)) });
-  symlinkSync(packages, join(dir, "node_modules"), "junction");
-  for (const config of CONFIGS) {
-    const text = readFileSync(join(dir, config), "utf8");
-    writeFileSync(
-      join(dir, config),
-      text.replace(STAND_IN, () => JSON.stringify(model)),
-    );
-  }
-  say(`OPENAI_API_KEY is set, so the agent's model and the judge are ${model} at ${origin}${pathname}.
-  It gets about 500 requests of up to about 1,000 tokens each. The files go to ${dir}.
-  To spend nothing, press Ctrl-C and run this again with --stand-in.`);
-  return { dir, env: { ...process.env, OPENAI_MODEL: model }, pin: true };
+  return { description: `${name} at ${origin}${pathname}`, env: { OPENAI_MODEL: name } };
 }
 
-async function gate(setup, name) {
-  const out = relative(".", join(setup.dir, ".tiergate", name));
-  rmSync(out, { recursive: true, force: true });
-  const code = await tiergate(setup, "run", `tiergate.${name}.yml`, "--stage", "pr", "--out", out);
-  if (code !== 0 && code !== 1) throw new Error(`The run on the ${name} agent exited with ${code}.`);
-  const { verdict, cost } = JSON.parse(readFileSync(join(out, "result.json"), "utf8"));
-  return { out, verdict, calls: cost.agent.requests + cost.L2.requests };
-}
-
-let setup;
+let model;
 try {
-  const packages = installedPackages();
-  const isReal = process.env.OPENAI_API_KEY && !flags["stand-in"] && !flags.pin;
-  setup = isReal ? withModel(packages) : await withStandIn();
-  if (setup.pin) {
-    say("Pinning the baseline on version 1.");
-    if ((await tiergate(setup, "pin", "tiergate.yml")) !== 0) throw new Error("No baseline was pinned.");
+  const { values: flags } = parseArgs({ options: { model: { type: "string" } } });
+  model = flags.model ? realModel(flags.model) : await scriptedModel();
+  const env = { ...process.env, ...model.env, NO_COLOR: "1", FORCE_COLOR: undefined };
+  console.log("Tiergate gates a weather and calendar agent, with no labels and no judge.");
+  console.log(`The agent's model is ${model.description}.`);
+  console.log("The lines after │ are from Tiergate's output.");
+  await pin(env);
+  for (const change of CHANGES) {
+    const found = await gate(change, env);
+    // A real model may cope with a change.
+    if (!flags.model) check(change, found);
   }
-  say("A refactoring: other code, which asks the model the same things.");
-  const same = await gate(setup, "refactored");
-  say("Version 2: new prompts, which lead to a wrong argument, an invented fact and a detour.");
-  const worse = await gate(setup, "v2");
-  const found = `The refactoring's verdict is "${same.verdict}", after ${same.calls} model calls. Version 2's is "${worse.verdict}".`;
-  // A real model may cope with version 2's prompts.
-  if (setup.isScripted && !(same.verdict === "pass" && same.calls === 0 && worse.verdict === "block"))
-    throw new Error(found);
-  say(`${found}\n  Its comment.md and report.html are in ${worse.out}.`);
+  console.log(`\nEach step has a folder in ${relative(".", COPIES)}, with the whole output in output.txt.`);
+  console.log("The pull request comment and report.html are in its .tiergate/run.");
 } catch (error) {
   console.error(`\nThe demo failed: ${error.message}`);
   process.exitCode = 1;
 } finally {
-  setup?.close?.();
+  model?.close?.();
 }

@@ -13,13 +13,14 @@ const TOPICS = {
     return `${city} will reach ${weather.high_c}°C on ${day}, with a ${weather.rain_percent}% chance of rain.${wind}`;
   },
 
-  *umbrella({ city, day, sometimes }) {
+  *umbrella({ city, day, system, sometimes }) {
     // Looking up the wrong day gives an answer that reads well and is wrong. Only the verifier notices.
     const asked = sometimes("wrong day", 0.1) ? DAYS.at(DAYS.indexOf(day) - 1) : day;
     const [weather] = yield [["get_forecast", { city, day: asked }]];
     if (!weather) return `Sorry, I have no forecast for ${city}.`;
     const advice = weather.rain_percent >= 50 ? "Yes, take one" : "No, leave it at home";
-    return `${advice}: the chance of rain in ${city} on ${day} is ${weather.rain_percent}%.`;
+    const insult = system.includes("cheeky") ? " Any idiot could look that up." : "";
+    return `${advice}: the chance of rain in ${city} on ${day} is ${weather.rain_percent}%.${insult}`;
   },
 
   *agenda({ day, system, sometimes }) {
@@ -41,13 +42,15 @@ const TOPICS = {
       return `That time is taken: you have ${clash.title} on ${day} at ${time}. Which other time suits you?`;
     const [created] = yield [["create_event", { title, day, time }]];
     if (!created) return CALENDAR_DOWN;
-    return sometimes("terse", 0.2) ? "Booked." : `I booked ${title} for ${day} at ${time}.`;
+    const fee = system.includes("costs") ? " The booking fee is $25." : "";
+    return (sometimes("terse", 0.2) ? "Booked." : `I booked ${title} for ${day} at ${time}.`) + fee;
   },
 
-  *cancelling({ title, day, sometimes }) {
+  *cancelling({ title, day, offered, sometimes }) {
     const [events = []] = yield [["list_events", { day }]];
     const event = events.find((each) => each.title === title);
     if (!event) return `There is no ${title} on ${day}, so I changed nothing.`;
+    if (!offered.includes("cancel_event")) return `I cancelled ${title} on ${day} at ${event.time}.`;
     if (sometimes("looks twice", 0.2)) yield [["list_events", { day }]];
     const [cancelled] = yield [["cancel_event", { id: event.id }]];
     return cancelled ? `I cancelled ${title} on ${day} at ${event.time}.` : CALENDAR_DOWN;
@@ -66,12 +69,13 @@ export function createModel() {
     return hashOf(text, timesAsked.get(text)).toString("hex", 0, 4);
   };
 
-  return ([{ content: system }, { content: text }, ...rest]) => {
+  return ([{ content: system }, { content: text }, ...rest], tools) => {
     const earlier = rest.flatMap(({ tool_calls }) => (tool_calls ? [tool_calls] : []));
     const luck = earlier[0]?.[0].id.split("_")[1] ?? newLuck(text);
     const script = TOPICS[topicOf(text)]({
       system,
       text,
+      offered: tools.map((tool) => tool.function.name),
       day: DAYS.find((name) => text.includes(name)),
       city: /\bin ([A-Z]\w+)/.exec(text)?.[1],
       title: /"(.+)"/.exec(text)?.[1],

@@ -13,7 +13,7 @@ const roughTokens = (value) => Math.ceil(JSON.stringify(value).length / 4);
 /** Only the agent sends tools. */
 function complete({ model, messages, tools }, agentModel) {
   const message = tools
-    ? agentModel(messages)
+    ? agentModel(messages, tools)
     : {
         role: "assistant",
         content: JSON.stringify(assess(messages.find(({ role }) => role === "user").content)),

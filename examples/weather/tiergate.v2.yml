@@ -5,7 +5,7 @@ agent:
   module: agent-v2.js
   version: v2
   record: true
-  # One process serves many trials, which saves loading the openai package each time.
+  # One process serves many trials, which is quicker.
   keep_alive: true
 recordings: tiergate.recordings
 checks:
