@@ -74,8 +74,8 @@ test(
       .map((step) => JSON.parse(read(`.tiergate/demo/${step}/.tiergate/run/result.json`)));
     expect(results.map(({ verdict }) => verdict)).toEqual(["pass", "block", "block", "pass"]);
     expect(results[0]).toMatchObject({ warnings: [], replay: { diverged: 0, live: 0, live_calls: 0 } });
-    // No judge and no verifier took part. The count of calls bounds the demo's work, and so its time.
-    for (const { cost } of results) expect([cost.L2.requests, cost.L3.requests]).toEqual([0, 0]);
+    // No judge took part. The count of calls bounds the demo's work, and so its time.
+    for (const { cost } of results) expect(Object.keys(cost)).not.toContain("L2");
     expect(results.reduce((sum, { cost }) => sum + cost.agent.requests, 0)).toBeLessThan(400);
   },
   SLOW,
