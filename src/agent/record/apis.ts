@@ -24,6 +24,8 @@ export interface ModelAnswer {
   id?: string;
   model?: string;
   tokens?: CallTokens;
+  /** The model was stopped at its limit of tokens. */
+  isCutOff?: boolean;
   /** The model goes on in the background. */
   isPending?: boolean;
   /** It is a later look at the reply with this id. */
@@ -62,7 +64,7 @@ export function readAnswer(
   const isWhole = "json" in reply && !Array.isArray(reply.json);
   const response = isWhole ? first : api?.join(parts, values.includes("[DONE]"));
   const answer = response && answerIn(response, api, path);
-  if (answer) return { ...answer, isFetched: kind === "fetch" };
+  if (answer) return { ...answer, isFetched: kind === "fetch", isCutOff: parts.some(saysCutOff) };
   return kind === "any" && !api ? unknownForm(request, values[0]) : BROKE_OFF;
 }
 
@@ -74,6 +76,17 @@ function answerIn(response: Fields, api: Api | undefined, path: string): ModelAn
   const name = asName(model ?? modelVersion ?? asFields(response.response).modelId) ?? modelIn(path);
   const tokens = callTokens(api.usage ? { usage: api.usage(response) } : response);
   return { choices: api.choices(response), id, model: name, tokens };
+}
+
+/** Each API has its own place and word for why the model stopped, in a whole reply and in a stream's event. */
+function saysCutOff(part: Fields): boolean {
+  const { choices, candidates, delta, messageStop, response = part } = part;
+  const reasons = objects([part, delta, messageStop, ...objects(choices), ...objects(candidates)]).map(
+    (each) =>
+      each.finish_reason ?? each.finishReason ?? each.stop_reason ?? each.stopReason ?? each.done_reason,
+  );
+  reasons.push(asFields(asFields(response).incomplete_details).reason);
+  return reasons.some((reason) => /^(length|max_(output_)?tokens)$/i.test(asText(reason)));
 }
 
 /** The name that a request gives its model. The reply may give a fuller one. */

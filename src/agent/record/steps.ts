@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Call, callsOf, finalAnswer, type Step, type ToolDefinition } from "../../domain/trace.js";
 import { InputError } from "../../text/errors.js";
 import { asFields, asName, isFields } from "../../text/json.js";
+import { textsIn } from "../../text/mask.js";
 import type { TraceBody } from "../../traces/format.js";
 import { promptIn, replyIn } from "../../traces/messages/exchange.js";
 import { toSteps } from "../../traces/messages/steps.js";
@@ -35,6 +36,8 @@ interface Reply {
   isFollowed?: boolean;
 }
 
+const LONGEST_LABEL = 20;
+
 const isAssistant = ({ role }: Step): boolean => role === "assistant";
 const textOf = (steps: Step[]): string => finalAnswer({ steps }).trim();
 const hasCalls = ({ steps }: Pick<Reply, "steps">): boolean => steps.some(({ calls }) => calls.length > 0);
@@ -63,6 +66,17 @@ export function conversationIn(turns: Turn[]): Pick<TraceBody, "steps" | "tools"
   }
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   return { steps, tools: byName.size > 0 ? [...byName.values()] : undefined, model };
+}
+
+/**
+ * Whether the agent passed on, as its answer, a reply that stopped at the model's limit of tokens. One word does not
+ * count, since a classifier sets that limit on purpose.
+ */
+export function isAnswerCutOff({ printed, calls }: Turn): boolean {
+  const said = textOf(printed.steps);
+  const isSaid = (text: string): boolean => text.trim() === said;
+  const isOneWord = said.length < LONGEST_LABEL && !/\s/.test(said);
+  return !isOneWord && calls.some(({ answer }) => answer?.isCutOff && textsIn(answer.choices).some(isSaid));
 }
 
 /** The model may have called a tool in any reply, so a trace without one would prove nothing. */
