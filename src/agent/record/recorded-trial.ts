@@ -16,7 +16,7 @@ import type { ProxyLine } from "./line.js";
 import { usageOf } from "./meter.js";
 import { replayedOnlyOnTheSide } from "./pairing.js";
 import type { ReplayedTrial } from "./pinned-calls.js";
-import { conversationIn, type Turn } from "./steps.js";
+import { conversationIn, isAnswerCutOff, type Turn } from "./steps.js";
 import { type ModelCall, type Tape, type TrialRestart, wasReplayed } from "./tape.js";
 import { notRecorded } from "./variables.js";
 
@@ -39,6 +39,8 @@ export interface TrialSetting {
   capReached: () => Outage | undefined;
   fault: () => InputError | undefined;
 }
+
+const CUT_OFF = "The answer was cut short, because the model reached its limit of output tokens.";
 
 /** The stand-ins that replayed replies had in place of values that a model or a service made up. */
 function standInsOf(calls: ModelCall[]): string[] {
@@ -130,6 +132,7 @@ export class RecordedTrial {
       usage: { ...usageOf(calls, this.setting.agent.prices), ...printed.usage },
       source: constant(source),
     };
+    if (this.turns.some(isAnswerCutOff)) body.crash ??= CUT_OFF;
     return this.twin ? this.withReplay(body, calls, this.twin, id) : body;
   }
 
@@ -138,6 +141,8 @@ export class RecordedTrial {
     const replayed = tape.isPaired() ? calls.filter(wasReplayed) : [];
     const { trial, hash, recording } = twin;
     const before = keptTrace(recording, id, trial);
+    // An earlier release did not note an answer that was cut short, and its replay is no worse than it was.
+    if (body.crash === CUT_OFF && before.crash === undefined && calls.every(wasReplayed)) delete body.crash;
     // An earlier release masked less, so the pinned side is masked again.
     const compared = (steps: Step[]): unknown =>
       tape.setting.matcher.comparedSteps(recording.masked ? maskTrace(steps, this.host) : steps);
