@@ -3,38 +3,59 @@
 const filters = document.querySelector("#filters");
 const rows = [...document.querySelectorAll(".case")];
 const fields = [...(filters?.querySelectorAll("input, select") ?? [])];
-const texts = new Map();
 
 /** What every case has, and so would match every search: the system prompt, passed checks, and the page's own words. */
-const UNSEARCHED =
-  ".system, .unsearched, .before, .who, .gap, .glyph, .links, .result > i, .trials summary, h4, h5, dt";
+const IN_EVERY_CASE =
+  ".system, .unsearched, .who, .gap, .glyph, .links, .result > i, .trials summary, h4, h5, dt";
 
+/** A search for "rejected" must not find the cases that were not. */
 function fold(text) {
-  return text.normalize("NFKC").toLowerCase();
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\bnot\s+rejected/g, "not-rej");
 }
 
-function searchedText(node) {
-  if (node.nodeType === Node.TEXT_NODE) return node.data;
-  if (node.matches(UNSEARCHED)) return "";
-  const inner = [...node.childNodes].map(searchedText).join("");
-  return node.matches("mark, b") ? inner : ` ${inner} `;
+/** The page prints the name `path_efficiency` both so and as "path efficiency". */
+function spaced(text) {
+  return text.replaceAll("_", " ");
 }
 
-/** Read on first use, so that a large page opens as quickly as a small one. */
-function textOf(row) {
-  if (!texts.has(row)) texts.set(row, fold(searchedText(row)));
-  return texts.get(row);
+/** Gives a row's text, without the parts that match `leftOut`. It is read on first use, so a large page opens quickly. */
+function textReader(leftOut) {
+  const texts = new Map();
+  const read = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    if (node.matches(leftOut)) return "";
+    const inner = [...node.childNodes].map(read).join("");
+    return node.matches("mark, b") ? inner : ` ${inner} `;
+  };
+  return (row) => {
+    if (!texts.has(row)) texts.set(row, spaced(fold(read(row))));
+    return texts.get(row);
+  };
+}
+
+const ownText = textReader(IN_EVERY_CASE);
+const wholeText = textReader(".glyph");
+
+/** The cases whose own text has every word or, if there are none, those that print the words anywhere. */
+function search(query) {
+  const words = fold(query).split(/\s+/).filter(Boolean).map(spaced);
+  const having = (textOf) => rows.filter((row) => words.every((word) => textOf(row).includes(word)));
+  const own = having(ownText);
+  return new Set(own.length > 0 ? own : having(wholeText));
 }
 
 function applyFilters() {
-  const { search, cause, kind, scenario } = filters.elements;
-  const words = fold(search.value).split(/\s+/).filter(Boolean);
+  const { cause, kind, scenario } = filters.elements;
+  const found = search(filters.elements.search.value);
   for (const row of rows) {
     row.hidden = !(
       (!cause?.value || row.dataset.causes.split(" ").includes(cause.value)) &&
       (!kind.value || row.dataset.kind === kind.value) &&
       (!scenario?.value || row.dataset.scenario === scenario.value) &&
-      words.every((word) => textOf(row).includes(word))
+      found.has(row)
     );
   }
   const shown = rows.filter((row) => !row.hidden).length;

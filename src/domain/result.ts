@@ -16,6 +16,8 @@ export const reasonSchema = z.object({
   code: text,
   /** Lower case, with no full stop: it follows "Blocked: " in a headline. */
   message: text,
+  /** How sure a block is, as a sentence. */
+  certainty: text.optional(),
   /** What to do about it, as a sentence. */
   next: text,
   /** The cases that caused it. */
@@ -97,6 +99,25 @@ export const toolUseSchema = z.object({
   candidate: z.number(),
 });
 export type ToolUse = z.output<typeof toolUseSchema>;
+
+/** What the agent said in one turn, beside what it said in the baseline. Both texts are masked and short. */
+export const changedAnswerSchema = z.object({
+  case_id: text,
+  before: text,
+  now: text,
+  /** How far it is from every pinned answer. It only puts answers in order. */
+  distance: z.number(),
+});
+export type ChangedAnswer = z.output<typeof changedAnswerSchema>;
+
+/** A tool or a model call that some cases have gained or lost. A model call goes by the start of its instructions. */
+export const changedCallSchema = z.object({
+  kind: z.enum(["tool", "model"]),
+  name: text,
+  change: z.enum(["appeared", "vanished"]),
+  cases: whole,
+});
+export type ChangedCall = z.output<typeof changedCallSchema>;
 
 export const rateSchema = z.object({
   estimate: z.number(),

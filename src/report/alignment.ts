@@ -2,7 +2,7 @@
 
 import { diffArrays } from "diff";
 import stringify from "safe-stable-stringify";
-import type { Call, Step } from "../domain/trace.js";
+import { type Call, hasFailed, type Step } from "../domain/trace.js";
 import { unpacked } from "../text/json.js";
 import { exactly } from "../text/long-integers.js";
 import { cut, oneLine, tail } from "../text/safe.js";
@@ -27,8 +27,8 @@ function request({ name, args }: Call): string {
   return `${name}(${canonical(args)})`;
 }
 
-function answer({ result }: Call): string {
-  return result ? `${result.is_error ? "failed: " : ""}${canonical(result.text)}` : "nothing";
+function answer(call: Call): string {
+  return call.result ? `${hasFailed(call) ? "failed: " : ""}${canonical(call.result.text)}` : "nothing";
 }
 
 function callsKey({ calls }: Step, describe: (call: Call) => string): string {

@@ -4,7 +4,6 @@ import {
   diffLines,
   type Line,
   type Phrase,
-  phraseText,
   type Section,
   spansOf,
   type TableBlock,
@@ -115,57 +114,25 @@ function unbroken(figures: string): string {
 }
 
 /** The mark of a row's reading goes before its name, where the eye starts. */
-function tableRow(row: Phrase[], align: string, reading: number): string[] {
-  const read = row[reading];
-  const mark = reading > 0 && typeof read === "object" && "tone" in read ? MARKS[read.tone] : "";
+function tableRow(row: Phrase[]): string[] {
+  const mark = row
+    .map((span) => (typeof span === "object" && "tone" in span ? MARKS[span.tone] : ""))
+    .join("");
   return row.map((span, at) => {
-    const text = cell(mark && at === reading ? phraseText(span) : span);
-    if (at === 0) return mark + text;
-    return align[at] === "r" ? unbroken(text) : text;
+    const text = cell(typeof span === "object" && "tone" in span ? span.text : span);
+    return at === 0 ? mark + text : typeof span === "string" ? unbroken(text) : text;
   });
 }
 
-/** A phone has room for three columns, so a table of changes starts with the name, both figures and the reading. */
-function forPhone(content: TableBlock): TableBlock {
-  const { head, rows } = content;
-  const now = head.indexOf("now");
-  if (head.at(-1) !== "reading" || now < 2) return content;
-  const order = <T extends Phrase>(row: T[], figures: T): T[] => [
-    ...row.slice(0, 1),
-    figures,
-    ...row.slice(-1),
-    ...row.slice(now + 1, -1),
-    ...row.slice(1, now - 1),
-  ];
-  const both = (row: Phrase[]): string =>
-    row
-      .slice(now - 1, now + 1)
-      .map(phraseText)
-      .join(" → ");
-  const narrow = order(head, both(head));
-  return {
-    ...content,
-    head: narrow,
-    align: "lrl".padEnd(narrow.length, "r"),
-    rows: rows.map((row) => order(row, both(row))),
-  };
-}
-
 function table({ head, align, rows }: TableBlock): string {
-  // Where a phone cuts a column of intervals off, the change at its left edge must stay in view.
-  const rule = [...align].map((side, at) =>
-    side === "r" && !head[at]?.includes("interval") ? "--:" : "---",
-  );
-  const reading = head.includes("reading") ? head.indexOf("reading") : head.length - 1;
-  return [head, rule, ...rows.map((row) => tableRow(row, align, reading))]
-    .map((cells) => `| ${cells.join(" | ")} |`)
-    .join("\n");
+  const rule = [...align].map((side) => (side === "r" ? "--:" : "---"));
+  return [head, rule, ...rows.map(tableRow)].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
 function block(content: Block): string {
   switch (content.kind) {
     case "table":
-      return table(forPhone(content));
+      return table(content);
     case "paragraph":
       return inertLine(content.line);
     case "warning":

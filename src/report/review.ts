@@ -10,6 +10,7 @@ import {
   type TraceView,
 } from "../domain/review.js";
 import type { Step } from "../domain/trace.js";
+import { hasFailed } from "../domain/trace.js";
 import type { Commands } from "../text/commands.js";
 import { asText } from "../text/json.js";
 import { count, list } from "../text/phrases.js";
@@ -123,7 +124,7 @@ function entries(texts: string[]): string {
 function stepLines({ role, text, calls, agent }: Step): string[] {
   const made = calls.flatMap(({ name, args, result }) => [
     `call: ${name}(${asText(args)})`,
-    `${result?.is_error ? "error" : "result"}: ${result?.text ?? "(none)"}`,
+    `${hasFailed(call) ? "error" : "result"}: ${result?.text ?? "(none)"}`,
   ]);
   const who = role === "assistant" ? `agent${agent ? ` ${agent}` : ""}` : role;
   return text === "" ? made : [`${who}: ${text}`, ...made];

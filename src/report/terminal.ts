@@ -53,12 +53,11 @@ function stacked({ head, rows }: TableBlock, pen: Pen): string[] {
 }
 
 function table(content: TableBlock, pen: Pen): string[] {
-  const head = content.head.map((text) => text.replace(" (95% interval)", " (95%)"));
   const draw = (room: number): string[] => {
     const rows = content.rows.map((row) =>
       row.map((span, at) => cell(span, pen, at === 0 ? room : undefined)),
     );
-    return columns([head.map(pen.tones.quiet), ...rows], content.align).map((line) => `  ${line}`);
+    return columns([content.head.map(pen.tones.quiet), ...rows], content.align).map((line) => `  ${line}`);
   };
   const excess = (lines: string[]): number => Math.max(...lines.map((line) => stringWidth(line))) - pen.width;
   const full = draw(pen.width);

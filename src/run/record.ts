@@ -20,6 +20,7 @@ import { type RunContext, type RunRequest, runFlags } from "./context.js";
 import { asPart, partFlags } from "./part.js";
 import { replaySummary } from "./replay.js";
 import { commandsOf, configPath } from "./setup.js";
+import { whatChanged } from "./what-changed.js";
 
 /** The gate's answer as it stands or, for a part, without its verdict. */
 export function standingAnswer(context: RunContext, found: Assessment): Assessment {
@@ -51,6 +52,7 @@ export function runFigures(
     stage: request.stage,
     tiers,
     trials: rounds?.run ?? results.cases.reduce((most, each) => Math.max(most, firstTrials(each)), 0),
+    what_changed: whatChanged(context, gathered.answers),
     funnel: funnelOf(decisions, tiers),
     cost: costOf(gathered, decisions, results.policy.configured),
     replay: replaySummary(

@@ -3,32 +3,58 @@ import { truthOf } from "../cascade/cascade.js";
 import type { Case } from "../domain/case.js";
 import type { DecidedTrace, Decision, Observation } from "../domain/decision.js";
 import type { Transcript } from "../domain/run.js";
-import type { Step, Trace } from "../domain/trace.js";
+import type { Call, Step, Trace } from "../domain/trace.js";
 import type { Trial } from "../domain/trial.js";
 import { countWhere, isRejected } from "../gate/trials.js";
-import type { Host } from "../io/host.js";
 import { meanOf } from "../stats/paired.js";
 import { placeFrom } from "../text/errors.js";
 import { maskResult, maskTrace } from "../text/mask.js";
+import { failureTest } from "../tiers/rules/failure.js";
 import type { RunContext } from "./context.js";
 import type { RunCase } from "./results.js";
+import type { Setup } from "./setup.js";
 
 const TRANSCRIPT_CAP = 200;
 
-export function transcriptOf(trace: Trace, { input, expect, place }: Case, host: Host): Transcript {
+export const FILES_AT_ONCE = 8;
+
+/** The steps, with each result marked as the rules read it, so that no report has to read it again. */
+export function withFailures(steps: Step[], { project }: Pick<Setup, "project">): Step[] {
+  const isFailed = failureTest(project.config.checks);
+  const marked = (call: Call): Call => (call.result && isFailed(call) ? { ...call, failed: true } : call);
+  return steps.map((step) => ({ ...step, calls: step.calls.map(marked) }));
+}
+
+export function transcriptOf(trace: Trace, { input, expect, place }: Case, setup: Setup): Transcript {
   const { case_id, trial, steps, crash } = trace;
-  const texts = maskTrace({ input, expect, steps, crash }, host);
-  return { case_id, trial, place: placeFrom(host.cwd, place), ...texts };
+  const texts = maskTrace({ input, expect, steps: withFailures(steps, setup), crash }, setup.host);
+  return { case_id, trial, place: placeFrom(setup.host.cwd, place), ...texts };
 }
 
 /** Lowest first. */
-type Rank = [urgency: number, trial: number, order: number];
+type Rank = [number, number, number];
 
 const byRank = (a: Rank, b: Rank): number => a[0] - b[0] || a[1] - b[1] || a[2] - b[2];
 
-interface Kept {
-  rank: Rank;
-  transcript: () => Transcript;
+/** The best few of many items, so that memory stays flat. The order in which they are offered does not matter. */
+export class Shortlist<T> {
+  private best: { rank: Rank; item: T }[] = [];
+  /** The last rank that made the cut. Holding a later one even briefly would cost a full garbage collection. */
+  private cutoff: Rank | undefined;
+
+  constructor(private readonly size: number) {}
+
+  offer(rank: Rank, make: () => T): void {
+    if (this.cutoff && byRank(rank, this.cutoff) > 0) return;
+    this.best.push({ rank, item: make() });
+    if (this.best.length >= 2 * this.size) this.items();
+  }
+
+  items(): T[] {
+    this.best = this.best.sort((a, b) => byRank(a.rank, b.rank)).slice(0, this.size);
+    this.cutoff = this.best[this.size - 1]?.rank;
+    return this.best.map(({ item }) => item);
+  }
 }
 
 /** By how much the judge rated a trace under the case's pinned trials, on the dimension where it fell most. */
@@ -62,38 +88,24 @@ function urgencyOf({ baseline, must_pass }: RunCase, decided: DecidedTrace): num
   return fall > 0 || failsAnew(false) ? ONLY_WORSE - fall : undefined;
 }
 
-/** Keeps the traces that a reader most needs, so that memory stays flat however many fail. */
+/** Holds the traces that a reader most needs. */
 export class TranscriptKeeper {
-  private kept: Kept[] = [];
-  /** The last rank that made the cut. Holding a later one even briefly would cost a full garbage collection. */
-  private cutoff: Rank | undefined;
+  private readonly held = new Shortlist<() => Transcript>(TRANSCRIPT_CAP);
 
-  /** With `keepsAll`, traces that have nothing wrong are kept too, after the others. */
+  /** With `keepsAll`, traces that have nothing wrong are held too, after the others. */
   constructor(private readonly keepsAll = false) {}
 
   offer(each: RunCase, decided: DecidedTrace, transcript: () => Transcript): void {
-    const { order } = each;
     const urgency = urgencyOf(each, decided) ?? (this.keepsAll ? ONLY_WORSE + 1 : undefined);
-    if (urgency === undefined) return;
-    const rank: Rank = [urgency, decided.trial, order];
-    if (this.cutoff && byRank(rank, this.cutoff) > 0) return;
-    this.kept.push({ rank, transcript });
-    if (this.kept.length >= 2 * TRANSCRIPT_CAP) this.trim();
+    if (urgency !== undefined) this.held.offer([urgency, decided.trial, each.order], () => transcript);
   }
 
   transcripts(): Transcript[] {
-    this.trim();
-    return this.kept.map(({ transcript }) => transcript());
-  }
-
-  private trim(): void {
-    this.kept = this.kept.sort((a, b) => byRank(a.rank, b.rank)).slice(0, TRANSCRIPT_CAP);
-    this.cutoff = this.kept[TRANSCRIPT_CAP - 1]?.rank;
+    return this.held.items().map((transcript) => transcript());
   }
 }
 
 const BEST_FIRST: Decision[] = ["pass", "defer", "reject", "error"];
-const FILES_AT_ONCE = 8;
 
 /** The index of the best pinned trial: one that L3 found good, then by decision, then by confidence. */
 function bestPinned({ pinned, baseline }: RunCase): number {
@@ -105,20 +117,31 @@ function bestPinned({ pinned, baseline }: RunCase): number {
   return [...pinned.keys()].sort((a, b) => byRank(rank(a), rank(b)))[0] ?? -1;
 }
 
+/** Reads pinned conversations, masked. A recording that is missing here costs the verdict nothing, and needs no warning. */
+export async function pinnedStepsReader({
+  pinned,
+  setup,
+}: RunContext): Promise<(trial: Trial) => Promise<Step[] | undefined>> {
+  if (!pinned.recordings) return async () => undefined;
+  const [{ Recordings }, { keptTrace }] = await Promise.all([
+    import("../store/recordings.js"),
+    import("../agent/kept.js"),
+  ]);
+  const recordings = new Recordings(pinned.recordings.folder);
+  return async (trial) => {
+    const recording = await recordings.read(trial);
+    const steps = recording && keptTrace(recording, trial.case_id, trial.trial).steps;
+    return steps && maskTrace(withFailures(steps, setup), setup.host);
+  };
+}
+
 /** Gives each transcript the pinned trial to read it against, so that the run's folder alone can show both. */
 export async function withPinnedTrials(
   transcripts: Transcript[],
-  { results, pinned, setup: { host } }: RunContext,
+  context: RunContext,
 ): Promise<Transcript[]> {
-  // A reader of its own: a recording that is missing here costs the verdict nothing, and needs no warning.
-  const recordings =
-    pinned.recordings && new (await import("../store/recordings.js")).Recordings(pinned.recordings.folder);
-  const stepsOf = async (evidence: Trial): Promise<Step[] | undefined> => {
-    const recording = await recordings?.read(evidence);
-    if (!recording) return undefined;
-    const { keptTrace } = await import("../agent/kept.js");
-    return maskTrace(keptTrace(recording, evidence.case_id, evidence.trial).steps, host);
-  };
+  const { results, setup } = context;
+  const stepsOf = await pinnedStepsReader(context);
   const withPinned = async (transcript: Transcript): Promise<Transcript> => {
     const each = results.get(transcript.case_id);
     const paired = each.ran.find(({ trial }) => trial === transcript.trial)?.paired_with;
@@ -133,7 +156,7 @@ export async function withPinnedTrials(
       rejected: countWhere(each.baseline, isRejected),
       trials: each.baseline.length,
       tools: evidence.facts.tools,
-      signals: maskResult(decided.signals ?? [], host),
+      signals: maskResult(decided.signals ?? [], setup.host),
       steps: await stepsOf(evidence),
     };
     return { ...transcript, before };

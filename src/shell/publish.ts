@@ -44,6 +44,7 @@ function worded({ context, assessment, causes, notices, figures }: Conclusion): 
   const verdict = wordAssessment(assessment, isPatrol ? "patrol" : "run", commands, {
     scores: setup.rules.ownNames,
     hasJudge: figures.tiers.length > 1,
+    stage: request.stage,
     withTrials: (trials) => wholeRun(context, { trials }),
   });
   const { version, stage, ...rest } = figures;

@@ -6,6 +6,7 @@ import type { Looks } from "../domain/decision.js";
 import { text, texts, whole } from "../domain/fields.js";
 import type { Notice } from "../domain/notice.js";
 import { NOTICE_LEVELS, note, warning } from "../domain/notice.js";
+import { changedAnswerSchema } from "../domain/result.js";
 import { queueItemSchema, STAGES, spendSchema, transcriptSchema } from "../domain/run.js";
 import type { Trial, TrialSet } from "../domain/trial.js";
 import { setHeaderSchema } from "../domain/trial.js";
@@ -27,6 +28,7 @@ const noticeShape = z.object({ code: text, level: z.enum(NOTICE_LEVELS), data: z
 const gathered = z.object({
   looks: z.object({ confirming: z.boolean(), early_stop: z.literal(false) }),
   transcripts: z.array(transcriptSchema),
+  answers: z.array(changedAnswerSchema).optional(),
   /** Candidates for the review queue. Absent at a push on the rules alone. */
   review: z.array(queueItemSchema).optional(),
   agent_runs: whole,

@@ -5,7 +5,7 @@ import { renderHtml } from "../../src/report/html.js";
 import { openPage } from "../support/browser.js";
 import { workspace } from "../support/workspace.js";
 import { ASSETS, pageOf } from "./page.js";
-import { blocked, saying } from "./records.js";
+import { blocked, decided, judged, saying } from "./records.js";
 
 const urlOf = (page) => pathToFileURL(join(workspace({ "report.html": page }), "report.html")).href;
 
@@ -31,6 +31,24 @@ it("is searched, filtered and opened by keyboard", async (context) => {
     "refund-3",
   ]);
   expect(problems).toEqual([]);
+});
+
+it("finds what it prints, however a name is spelt, and not the cases that were not rejected", async (context) => {
+  const { page } = await openPage(context);
+  const run = blocked(2);
+  run.decisions[0].signals = [judged("information_faithfulness", 1, "by Friday")];
+  run.decisions.push(decided("deferred-1", "defer"));
+  run.transcripts[1].steps.unshift({ role: "system", text: "Be polite.", calls: [] });
+  await page.goto(urlOf(pageOf(run)));
+  const found = async (words) => {
+    await page.getByRole("searchbox").fill(words);
+    return page.locator(".case:visible > summary code").allTextContents();
+  };
+  for (const name of ["information_faithfulness", "Information Faithfulness"])
+    expect(await found(name)).toEqual(["refund-1"]);
+  expect(await found("rejected")).toEqual(["refund-1", "refund-2", "wobbly"]);
+  expect(await found("not rejected")).toEqual(["deferred-1"]);
+  expect(await found("polite")).toEqual(["refund-2"]);
 });
 
 it("loads nothing, shows markup as text, fits a phone and follows the colour scheme", async (context) => {

@@ -102,7 +102,7 @@ export const transcript = (case_id, more = {}) => ({
 });
 
 export const cause = (more = {}) => ({
-  summary: "2 cases now call `refund` with the wrong `amount` (baseline: 0)",
+  summary: "2 cases now call `refund` with the wrong `amount`, and none did before",
   cases: ["refund-1", "refund-2"],
   baseline: 0,
   check: "expected_calls",
@@ -124,7 +124,7 @@ export const record = (result = {}, more = {}) => ({
       ground(
         "pass",
         "no_drop",
-        "the share of conversations not rejected shows no significant change (91% before, 92% now)",
+        "92% of conversations got through the checks, against 91% before, which is no significant change",
       ),
     ],
     counts: { pass: 100, reject: 10, defer: 10, error: 0 },
@@ -193,7 +193,7 @@ export const record = (result = {}, more = {}) => ({
 /** A run that a drop blocked, with `broken` broken cases and one flaky one. */
 export function blocked(broken = 2, result = {}) {
   const ids = Array.from({ length: broken }, (_, at) => `refund-${at + 1}`);
-  const message = "the share of conversations not rejected fell from 91% to 79%";
+  const message = "79% of conversations got through the checks, down from 91%";
   return record(
     {
       verdict: "block",

@@ -3,20 +3,13 @@
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { PinnedTrial, Transcript } from "../../domain/run.js";
 import type { Signal } from "../../domain/signal.js";
-import { callsOf, type Step } from "../../domain/trace.js";
+import { callsOf, hasFailed, type Step } from "../../domain/trace.js";
 import { cut } from "../../text/safe.js";
 import { alignSteps, firstDifference, type StepPair } from "../alignment.js";
 import { spaced } from "../wording/figures.js";
 import { DECISION_WORDS, outcomeWords } from "../wording/findings.js";
 import { aside, type Content, gap, html, type Markup, toned } from "./markup.js";
-import {
-  callLine,
-  looksFailed,
-  type MarkedSteps,
-  rowsHtml,
-  type StepFault,
-  type TranscriptRow,
-} from "./transcript.js";
+import { callLine, type MarkedSteps, rowsHtml, type StepFault, type TranscriptRow } from "./transcript.js";
 
 const MOST_NAMES = 40;
 const LONGEST_NAME = 120;
@@ -43,7 +36,7 @@ export function skippedCalls({ before, steps }: Transcript, signals: Signal[]): 
   const made = new Set(callsOf({ steps }).map(callLine));
   return before.steps.flatMap(({ calls }, step) =>
     calls.flatMap((each, call) =>
-      tools.has(each.name) && !looksFailed(each) && !made.has(callLine(each))
+      tools.has(each.name) && !hasFailed(each) && !made.has(callLine(each))
         ? [{ step, call, words: "missing in this run", critical: true }]
         : [],
     ),

@@ -1,12 +1,12 @@
 import type { ExpectedCall } from "../../domain/case.js";
 import type { Fault, Signal } from "../../domain/signal.js";
 import type { Call, Step } from "../../domain/trace.js";
+import { hasFailed } from "../../domain/trace.js";
 import { asText } from "../../text/json.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { faultWords } from "../wording/causes.js";
 import { aside, betweenTags, type Content, gap, html, type Markup } from "./markup.js";
-import { looksFailed } from "./transcript.js";
 
 const MOST_CALLS = 30;
 const MOST_VALUES = 30;
@@ -102,7 +102,7 @@ export function callsSideBySide(
   };
   const madeItem = ({ call, own }: (typeof made)[number]): Markup => {
     const [fault] = own;
-    const failed = looksFailed(call) ? "failed" : "";
+    const failed = hasFailed(call) ? "failed" : "";
     if (!fault && whole) return callItem(call, failed, () => false, whole);
     if (!fault) return briefItem(call.name, cut(asText(call.args), LONGEST_BRIEF), failed);
     const tag = fault.kind === "wrong_argument" ? "" : faultWords("expected_calls", fault);

@@ -14,7 +14,7 @@ import {
   labelledCases,
   tallies,
 } from "../wording/cases.js";
-import { droppedDimensions, findings } from "../wording/findings.js";
+import { droppedSignals, findings, isFailure, mostTellingFirst } from "../wording/findings.js";
 import { sentence } from "../wording/verdict.js";
 import { caseLinks, MOST_CAUSES } from "./causes.js";
 import { aside, type Content, caseAnchor, html, type Markup, toned } from "./markup.js";
@@ -58,15 +58,11 @@ interface CaseRow {
   causes: number[];
 }
 
-function isFailed({ decision }: DecidedTrace): boolean {
-  return decision === "reject" || decision === "error";
-}
-
 function caseStatus(label: CaseLabel | undefined, traces: DecidedTrace[], compared: boolean): Status {
   if (label === "blocking" || label === "worse" || label === "broken") return label;
   if (traces.some(({ decision }) => decision === "error")) return "not evaluated";
   if (label && (compared || label !== "new")) return label;
-  if (traces.some(isFailed)) return "rejected";
+  if (traces.some(isFailure)) return "rejected";
   return traces.every(({ decision }) => decision === "pass") ? "passed" : "not rejected";
 }
 
@@ -83,17 +79,13 @@ function caseRows({ result, decisions }: RunRecord, dropped: string[]): { rows: 
   const isExample = (id: string, trial?: number): boolean =>
     causes.some(({ example }) => example.case_id === id && (trial ?? example.trial) === example.trial);
   const members = causes.map(({ cases }) => new Set(cases));
-  const rank = (trace: DecidedTrace): number =>
-    isExample(trace.case_id, trace.trial)
-      ? -1
-      : isFailed(trace)
-        ? 0
-        : Math.min(Number.MAX_VALUE, ...dropped.map((name) => trace.dimensions[name] ?? Number.MAX_VALUE));
+  const examplesFirst = (a: DecidedTrace, b: DecidedTrace): number =>
+    Number(isExample(b.case_id, b.trial)) - Number(isExample(a.case_id, a.trial));
   const rows = all
     .sort((a, b) => a.rank - b.rank)
     .filter(({ id }, at) => at < PAGE_CAPS.cases || isExample(id))
     .map(({ id, status }): CaseRow => {
-      const traces = (byCase.get(id) ?? []).sort((a, b) => rank(a) - rank(b));
+      const traces = mostTellingFirst(byCase.get(id) ?? [], dropped).sort(examplesFirst);
       const { change, scenario = traces[0]?.scenario } = labelled.get(id) ?? {};
       const own = members.flatMap((cases, at) => (cases.has(id) ? at + 1 : []));
       return { id, scenario, status, change, traces, causes: own };
@@ -127,7 +119,7 @@ function withTranscripts(record: RunRecord, rows: CaseRow[], dropped: string[]):
 
 function gist({ change, status, causes, traces: [first] }: CaseRow, dropped: string[]): string {
   const hasFinding =
-    first && (isFailed(first) || status === "worse" || status === "blocking" || causes.length > 0);
+    first && (isFailure(first) || status === "worse" || status === "blocking" || causes.length > 0);
   const text = hasFinding
     ? (findings(first, dropped)[0] ?? []).map((span) => cut(phraseText(span), LONGEST_GIST)).join("")
     : change?.note;
@@ -140,7 +132,7 @@ function caseHtml(row: CaseRow, whole: Map<DecidedTrace, Markup>, dropped: strin
   const name = cut(scenario, LONGEST_NAME);
   const anchor = caseAnchor(id);
   const tally = change && tallies(change) !== status ? tallies(change) : count(traces.length, "trial");
-  const summary = html`<summary>${toned(STATUS_TONES[status], status)} <code>${cut(id, LONGEST_NAME)}</code> <span class="aside">${name && `${name} · `}<span class="unsearched">${tally}</span></span> <span class="gist">${gist(row, dropped)}</span></summary>`;
+  const summary = html`<summary>${toned(STATUS_TONES[status], status)} <code>${cut(id, LONGEST_NAME)}</code> <span class="aside">${name && `${name} · `}${tally}</span> <span class="gist">${gist(row, dropped)}</span></summary>`;
   const meaning =
     status in LABEL_MEANINGS && `This case is ${status}: ${LABEL_MEANINGS[status as CaseLabel]}. `;
   const about = html`<p class="aside"><span class="unsearched">${meaning}</span>${change?.note && `${cut(sentence(change.note), LONGEST_GIST)} `}<a class="unsearched" href="#${anchor}">Link to this case</a></p>`;
@@ -216,7 +208,7 @@ interface CaseList {
 
 /** The cases themselves take at most `bytes`. */
 export function caseList(record: RunRecord, bytes: number): CaseList {
-  const dropped = [...droppedDimensions(record.result), ...record.result.causes.map(({ check }) => check)];
+  const dropped = droppedSignals(record.result);
   const { rows, total } = caseRows(record, dropped);
   if (total === 0) return { list: aside("This run has no cases."), shortcuts: null, has: () => false };
   const whole = withTranscripts(record, rows, dropped);
@@ -233,9 +225,9 @@ export function caseList(record: RunRecord, bytes: number): CaseList {
     return own?.source.includes(html` id="${id}"`.source) === true;
   };
   const listed = rows.slice(0, drawn.size);
-  const shown = [...whole.keys()].filter((trace) => isFailed(trace) && drawn.has(caseAnchor(trace.case_id)));
+  const shown = [...whole.keys()].filter((trace) => isFailure(trace) && drawn.has(caseAnchor(trace.case_id)));
   const list = [
-    omissions(listed.length, total, shown.length, record.decisions.filter(isFailed).length),
+    omissions(listed.length, total, shown.length, record.decisions.filter(isFailure).length),
     filters(listed, record),
     html`<div class="case-list">${[...drawn.values()]}</div>`,
   ];

@@ -1,20 +1,11 @@
 import type { Cause } from "../../domain/result.js";
 import type { RunRecord } from "../../domain/run.js";
-import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
-import { mainCause } from "../wording/main-cause.js";
+import { leftOut } from "../wording/figures.js";
+import { DIFF_KEY, mainCause, mainTitle, otherTitle, runAgain } from "../wording/main-cause.js";
 import { sentence } from "../wording/verdict.js";
-import {
-  aside,
-  blockHtml,
-  type Content,
-  caseAnchor,
-  diffHtml,
-  html,
-  lineHtml,
-  type Markup,
-} from "./markup.js";
+import { blockHtml, type Content, caseAnchor, diffHtml, html, lineHtml, type Markup } from "./markup.js";
 import { quotedStep, skippedAnchor, trialAnchor } from "./trace.js";
 
 export const MOST_CAUSES = 10;
@@ -67,27 +58,23 @@ function exampleHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
 
 function causeHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
   const at = record.result.causes.indexOf(cause);
-  const { summary, cases, diff = [], command, command_cases: named = cases.length } = cause;
-  const which = named < cases.length ? `the first ${fixed(named)}` : cases.length === 1 ? "it" : "them";
+  const { summary, cases, diff = [] } = cause;
   return html`<div class="cause"><h3>${lineHtml([sentence(summary)])}</h3>${exampleHtml(cause, record, has)}
-${diff.length > 0 && diffHtml([...diff, "  (- is the baseline, + is this run)"])}
+${diff.length > 0 && diffHtml([...diff, `  ${DIFF_KEY}`])}
 <p class="shortcuts">${cases.length > 1 && at < MOST_CAUSES && html`<a href="#cases?cause=${at + 1}"><strong>List these ${count(cases.length, "case")}</strong></a> `}${caseLinks(cases, has)}</p>
-${command && [aside(`To run ${which} again:`), blockHtml({ kind: "command", text: command })]}</div>`;
+${runAgain(cause).map(blockHtml)}</div>`;
 }
 
 /** The main cause in the open, and the others in a fold. */
 export function causesHtml(record: RunRecord, has: HasAnchor): Content {
   const { result } = record;
-  const { causes = [] } = result;
   const main = mainCause(result);
-  const others = causes
-    .slice(0, MOST_CAUSES)
-    .flatMap((cause) => (cause === main ? [] : causeHtml(cause, record, has)));
-  const title = main
-    ? count(others.length, "more possible cause")
-    : `${count(others.length, "failure")} seen more often than before, which may be noise`;
+  const others = result.causes.filter((cause) => cause !== main);
+  const shown = others.slice(0, MOST_CAUSES - 1).map((cause) => causeHtml(cause, record, has));
+  const rest = leftOut(others.length, shown.length, "cause").map(blockHtml);
   return [
-    main && html`<h2>Main cause</h2>${causeHtml(main, record, has)}`,
-    others.length > 0 && html`<details class="causes"><summary>${title}</summary>${others}</details>`,
+    main && html`<h2>${mainTitle(result, main)}</h2>${causeHtml(main, record, has)}`,
+    others.length > 0 &&
+      html`<details class="causes"><summary>${otherTitle(others, main !== undefined)}</summary>${shown}${rest}</details>`,
   ];
 }

@@ -89,7 +89,7 @@ function signalItem(signal: Signal, isFinding: boolean, links: Content, pinned: 
   const facts = [
     TIER_WORDS[tier],
     outcomeWords(signal),
-    pinned?.judgement && `baseline: ${outcomeWords(pinned)}`,
+    pinned?.judgement && `${outcomeWords(pinned)} in the baseline`,
     judgement?.votes && `votes ${judgement.votes.join(", ")}`,
     not_pinned ? "not in the baseline, so not counted" : critical && !passed && "critical",
     agent,

@@ -2,6 +2,7 @@
 
 import type { Signal } from "../../domain/signal.js";
 import type { Call, Step } from "../../domain/trace.js";
+import { hasFailed } from "../../domain/trace.js";
 import { asText } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { count } from "../../text/phrases.js";
@@ -71,11 +72,6 @@ function marked(text: string, ranges: TextRange[], most: number, areQuotes: bool
     ];
   });
   return [parts, shortened(text.slice(ranges.at(-1)?.end ?? 0), most)];
-}
-
-/** For display only. What L1 counts as a tool error is configured, and its signal says so. */
-export function looksFailed({ result }: Call): boolean {
-  return result !== undefined && (result.is_error || result.text.startsWith("Error"));
 }
 
 export function callLine({ name, args }: Call): string {
@@ -200,7 +196,7 @@ export class MarkedSteps {
     const unparsed =
       args_error !== undefined &&
       html`<p class="fault">Unreadable arguments: ${cut(args_error, this.limits.characters)}</p>`;
-    const label = looksFailed(call) ? html`<i class="fault">Error</i>` : html`<i>Result</i>`;
+    const label = hasFailed(call) ? html`<i class="fault">Error</i>` : html`<i>Result</i>`;
     const isFaulty = faults.some(({ critical }) => critical);
     return html`<div class="call${isFaulty && " faulty"}">${faultLabels(faults)}${line}${unparsed}<div class="result">${label}${answer}</div></div>`;
   }

@@ -5,7 +5,7 @@ import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { type Block, type Item, joined, type Line, paragraph, type Section, verbatim } from "../outline.js";
 import { leftOut } from "./figures.js";
-import { droppedDimensions, findings } from "./findings.js";
+import { droppedSignals, findings, mostTellingFirst } from "./findings.js";
 import { isDrop, sentence } from "./verdict.js";
 
 /** What a report calls a case. One that a block rests on is called that, whatever its kind. */
@@ -28,7 +28,7 @@ const CASES_READ_FOR_A_ROW = 100;
 /** In the order that reports list them. */
 export const LABEL_MEANINGS: Record<CaseLabel, string> = {
   blocking: "enough to block the run",
-  worse: "behind the drop",
+  worse: "part of the drop that blocks",
   broken: "never rejected in the baseline, and rejected now",
   flaky: "rejected in some trials, and not in others",
   failing: "rejected in the baseline too",
@@ -81,7 +81,7 @@ export function tallies(change: CaseChange): string {
   if (candidate.trials === 1 && baseline.trials === 0)
     return candidate.kept === 0 ? "rejected" : "not rejected";
   const now = `rejected in ${rejected(candidate)} ${candidate.trials === 1 ? "trial" : "trials"}`;
-  return baseline.trials === 0 ? now : `${now} (baseline: ${rejected(baseline)})`;
+  return baseline.trials === 0 ? now : `${now}, and in ${rejected(baseline)} before`;
 }
 
 function idLine(ids: string[]): Line {
@@ -148,21 +148,12 @@ function caseList(cases: LabelledCase[], explain: Explain, most: number): Block[
   return [{ kind: "list", items }, ...names(others, most, "Also ")];
 }
 
-/** A case is explained by its first rejected trace or, with none, by the one rated lowest on a dropped dimension. */
 function explainer(result: GateResult, decisions: DecidedTrace[]): Explain {
-  const dropped = droppedDimensions(result);
-  const rank = ({ decision, dimensions }: DecidedTrace): number =>
-    decision === "reject"
-      ? 0
-      : Math.min(...dropped.map((name) => dimensions[name] ?? Number.POSITIVE_INFINITY));
-  const telling = new Map<string, DecidedTrace>();
-  for (const trace of decisions) {
-    const best = telling.get(trace.case_id);
-    if (rank(trace) < (best ? rank(best) : Number.POSITIVE_INFINITY)) telling.set(trace.case_id, trace);
-  }
+  const dropped = droppedSignals(result);
+  const byCase = groupBy(decisions, ({ case_id }) => case_id);
   return (id) => {
-    const trace = telling.get(id);
-    return trace ? findings(trace, dropped) : [];
+    const [trace] = mostTellingFirst(byCase.get(id) ?? [], dropped);
+    return trace && trace.decision !== "error" ? findings(trace, dropped) : [];
   };
 }
 

@@ -1,8 +1,8 @@
 import type { DecidedTrace } from "../../domain/decision.js";
-import type { GateResult } from "../../domain/result.js";
+import type { Cause, GateResult } from "../../domain/result.js";
 import type { Signal } from "../../domain/signal.js";
 import { dimensionRating } from "../../gate/findings.js";
-import { fixed } from "../../text/numbers.js";
+import { amount, fixed } from "../../text/numbers.js";
 import { type Line, verbatim } from "../outline.js";
 import { spaced } from "./figures.js";
 
@@ -46,7 +46,7 @@ export function outcomeWords(signal: Signal): string {
 }
 
 /** A rule's detail has a line for each difference that it found. One is enough to say why. */
-function signalLine({ name, detail, judgement, agent, weight }: Signal): Line {
+function signalLine({ name, detail, judgement, agent, weight, passed, score }: Signal): Line {
   const who = agent === undefined ? [] : [" (", verbatim(agent), ")"];
   if (judgement) {
     const { quote, quote_found } = judgement;
@@ -63,41 +63,52 @@ function signalLine({ name, detail, judgement, agent, weight }: Signal): Line {
   }
   const [first, ...rest] = detail.trim().split("\n");
   return [
-    spaced(name),
+    spaced(name) + (passed ? `, ${amount(score)}` : ""),
     ...who,
     ...(first ? [": ", verbatim(first)] : []),
     rest.length > 0 ? " (and more)" : "",
   ];
 }
 
-/** The dimensions whose drop is significant. */
-export function droppedDimensions({ metrics }: GateResult): string[] {
-  return metrics.flatMap(({ kind, name, comparison }) =>
-    kind === "dimension" && comparison?.reading === "worse" ? name : [],
+/** The dimensions and checks that got significantly worse, or are behind a cause. */
+export function droppedSignals({ metrics, causes = [] }: GateResult & { causes?: Cause[] }): string[] {
+  const worse = metrics.filter(
+    ({ kind, comparison }) => (kind === "dimension" || kind === "check") && comparison?.reading === "worse",
   );
+  return [...worse.map(({ name }) => name), ...causes.map(({ check }) => check)];
 }
 
-/**
- * Why a trace was rejected or not evaluated: what differed, or the judge's reason and quote. Never empty.
- * A rating can fall without rejecting anything, so what the judge said on the `dropped` dimensions is added.
- */
+export function isFailure({ decision }: DecidedTrace): boolean {
+  return decision === "reject" || decision === "error";
+}
+
+/** What fell short in a trace that was not rejected, the lowest first. A full score is praise, and explains nothing. */
+function shortfalls({ signals, decision }: DecidedTrace, dropped: string[]): Signal[] {
+  const fellShort = signals.filter(({ passed, score }) => !passed || score < 1);
+  const inDropped = fellShort.filter(({ name }) => dropped.includes(name));
+  const others = fellShort.filter(({ passed, judgement }) => !passed || (judgement && decision === "defer"));
+  return (inDropped.length > 0 ? inDropped : others).sort((a, b) => a.score - b.score);
+}
+
+/** The trial that best shows what went wrong in a case comes first. */
+export function mostTellingFirst(traces: DecidedTrace[], dropped: string[]): DecidedTrace[] {
+  const rank = (trace: DecidedTrace): number => {
+    if (isFailure(trace)) return trace.decision === "reject" ? -2 : -1;
+    const [worst] = shortfalls(trace, dropped);
+    return worst ? worst.score + (dropped.includes(worst.name) ? 0 : 1) : 2;
+  };
+  return traces.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** What is wrong with a trace: what differed, or the judge's reason and quote. It is never empty for a failure. */
 export function findings(trace: DecidedTrace, dropped: string[] = []): Line[] {
-  const isFailure = trace.decision === "reject" || trace.decision === "error";
-  const lower = trace.signals
-    .filter(({ name, passed, judgement }) => judgement && dropped.includes(name) && (passed || !isFailure))
-    .sort((a, b) => a.score - b.score)
-    .map(signalLine);
-  return isFailure || lower.length === 0 ? [...failures(trace), ...lower] : lower;
-}
-
-function failures(trace: DecidedTrace): Line[] {
   if (trace.decision === "error") return [[trace.error ?? reasonWords(trace.reason)]];
+  if (trace.decision !== "reject") return shortfalls(trace, dropped).map(signalLine);
   const failed = trace.signals.filter((signal) => !signal.passed);
   const decisive = failed.filter((signal) => signal.critical || signal.tier !== "L1");
-  const reason = `${reasonWords(trace.reason)}${trace.doubt && trace.doubt !== trace.reason ? `: ${reasonWords(trace.doubt)}` : ""}`;
-  if (decisive.length > 0) {
-    const lines = decisive.sort((a, b) => Number(b.critical) - Number(a.critical)).map(signalLine);
-    return trace.doubt ? [[reason], ...lines] : lines;
-  }
-  return [[reason], ...failed.map(signalLine)];
+  const doubt = trace.doubt && trace.doubt !== trace.reason ? `: ${reasonWords(trace.doubt)}` : "";
+  const reason = [reasonWords(trace.reason) + doubt];
+  if (decisive.length === 0) return [reason, ...failed.map(signalLine)];
+  const lines = decisive.sort((a, b) => Number(b.critical) - Number(a.critical)).map(signalLine);
+  return trace.doubt ? [reason, ...lines] : lines;
 }

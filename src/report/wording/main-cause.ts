@@ -2,7 +2,6 @@
 
 import type { Cause } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
-import { fixed } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { type Block, bullets, paragraph, type Section, verbatim } from "../outline.js";
 import { leftOut } from "./figures.js";
@@ -11,18 +10,25 @@ import { sentence } from "./verdict.js";
 /** How many causes after the main one a terminal names. */
 const NEXT_CAUSES = 2;
 
+export const DIFF_KEY = "(- is the baseline, + is this run)";
+
 /**
- * The first cause in the cases that the block rests on. Where the block lies elsewhere, as in a limit, or where
- * nothing blocks, no cause is called the main one.
+ * The first cause in the cases that fail the check. With nothing to compare with, it is the most common failure.
+ * Where a block lies elsewhere, as in a limit, or a comparison has passed, no cause is called the main one.
  */
-export function mainCause({ causes = [], grounds }: RunResult): Cause | undefined {
-  for (const { verdict, code, cases } of grounds) {
-    if (verdict !== "block") continue;
-    const blamed = new Set(cases);
-    const found = causes.find((cause) => code === "floor" || cause.cases.some((id) => blamed.has(id)));
+export function mainCause({ causes, grounds, verdict }: RunResult): Cause | undefined {
+  for (const reason of grounds) {
+    if (reason.verdict !== "block" && reason.code !== "drop_not_ruled_out") continue;
+    const blamed = new Set(reason.cases);
+    const found = causes.find((cause) => reason.code === "floor" || cause.cases.some((id) => blamed.has(id)));
     if (found) return found;
   }
-  return undefined;
+  return verdict !== "error" && causes[0]?.baseline === null ? causes[0] : undefined;
+}
+
+export function mainTitle({ verdict }: RunResult, main: Cause | undefined): string {
+  if (verdict === "block") return "Main cause";
+  return main?.baseline === null ? "Most common failure" : "Possible cause";
 }
 
 function causeBlocks({ summary, check, example, diff = [] }: Cause, { metrics }: RunResult): Block[] {
@@ -41,21 +47,21 @@ function causeBlocks({ summary, check, example, diff = [] }: Cause, { metrics }:
   ];
   if (diff.length === 0) return blocks;
   const lines = diff.map((line) => line.replaceAll("\n", " "));
-  return [...blocks, { kind: "diff", text: [...lines, "(- is the baseline, + is this run)"].join("\n") }];
+  return [...blocks, { kind: "diff", text: [...lines, DIFF_KEY].join("\n") }];
 }
 
 export function runAgain(cause: Cause | undefined, whose = "its"): Block[] {
   if (!cause?.command) return [];
   const { command, cases, command_cases: named = cases.length } = cause;
   const all = `${whose} ${cases.length === 1 ? "case" : count(cases.length, "case")}`;
-  const which = named < cases.length ? `the first ${fixed(named)} of ${all}` : all;
+  const which = named < cases.length ? `the worst of ${all}` : all;
   return [paragraph(`To run ${which} again:`), { kind: "command", text: command }];
 }
 
-function otherTitle(others: Cause[], hasMain: boolean): string {
+export function otherTitle(others: Cause[], hasMain: boolean): string {
   if (hasMain) return count(others.length, "more cause");
   if (others.every(({ baseline }) => baseline === null)) return count(others.length, "common failure");
-  return `${count(others.length, "kind")} of failure seen more often than in the baseline`;
+  return `${count(others.length, "kind")} of failure seen more often than before, perhaps by chance`;
 }
 
 /** The main cause in the open, and the others in a fold. */
@@ -66,7 +72,7 @@ export function causeSections(result: RunResult, most: number): Section[] {
   const next = shown.slice(0, NEXT_CAUSES).map(({ summary }) => [sentence(summary)]);
   const blocks = shown.flatMap((cause) => [...causeBlocks(cause, result), ...runAgain(cause)]);
   return [
-    { title: "Main cause", blocks: main ? causeBlocks(main, result) : [] },
+    { title: mainTitle(result, main), blocks: main ? causeBlocks(main, result) : [] },
     {
       title: otherTitle(others, main !== undefined),
       folded: true,

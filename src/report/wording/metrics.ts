@@ -13,7 +13,7 @@ import {
   table,
   verbatim,
 } from "../outline.js";
-import { change, leftOut, level, spaced } from "./figures.js";
+import { bothLevels, change, leftOut, spaced } from "./figures.js";
 
 export const READING_TONES: Record<Reading, Tone> = {
   worse: "bad",
@@ -37,10 +37,13 @@ export interface MetricGroup {
 }
 
 /** The result calls every change for the worse "lower", also in a metric such as hand-overs, where it is a rise. */
-export function readingWords({ comparison }: Metric): string {
-  if (!comparison) return "not compared";
-  const { reading, delta } = comparison;
-  return reading === "lower, not significant" && delta > 0 ? "higher, not significant" : reading;
+export function reading({ comparison }: Metric): Phrase {
+  if (!comparison) return { tone: "quiet", text: "not compared" };
+  const isRise = comparison.reading === "lower, not significant" && comparison.delta > 0;
+  return {
+    tone: READING_TONES[comparison.reading],
+    text: isRise ? "higher, not significant" : comparison.reading,
+  };
 }
 
 function concernOf(metric: Metric): number {
@@ -77,10 +80,7 @@ function sliceTitle(noun: string, metrics: Metric[]): string {
 function pathTitle(metrics: Metric[]): string {
   const brief = metrics
     .filter(({ name }) => name === "turns" || name === "tool_calls")
-    .map((metric) => {
-      const before = metric.comparison ? `${level(metric, metric.comparison.baseline)} → ` : "";
-      return `${spaced(metric.name)} ${before}${level(metric, metric.candidate)}`;
-    });
+    .map((metric) => `${spaced(metric.name)} ${bothLevels(metric)}`);
   return `Length and cost of a conversation${brief.length > 0 ? `: ${brief.join(", ")}` : ""}`;
 }
 
@@ -109,35 +109,31 @@ function firstHeading(noun: MetricGroup["noun"], result: GateResult): string {
   return noun === "measure" ? "mean of a conversation" : `${primaryName(result)}, by ${noun}`;
 }
 
+/** A phone has room for three columns, so the name, the figures and the reading come first. */
 export function metricTable({ noun, metrics }: MetricGroup, result: GateResult): TableBlock {
-  const compared = metrics.some(({ comparison }) => comparison);
-  // A column that only repeats the run's size would push the readings off a phone's screen.
-  const showsCases = metrics.some(({ cases }) => cases !== result.cases_used);
-  const rows = metrics.map((metric): Phrase[] => {
-    const { comparison } = metric;
-    const start = [nameOf(metric), ...(showsCases ? [fixed(metric.cases)] : [])];
-    const now = level(metric, metric.candidate);
-    if (!compared) return [...start, now];
-    if (!comparison) return [...start, "–", now, "–", { tone: "quiet", text: "not compared" }];
-    const reading = { tone: READING_TONES[comparison.reading], text: readingWords(metric) };
-    return [...start, level(metric, comparison.baseline), now, change(metric, comparison), reading];
-  });
+  const isCompared = metrics.some(({ comparison }) => comparison);
   const [unit, before] = result.patrol ? ["conversations", "earlier runs"] : ["cases", "baseline"];
-  const head = [
-    firstHeading(noun, result),
-    ...(showsCases ? [unit] : []),
-    ...(compared ? [before, "now", "change (95% interval)"] : ["now"]),
+  const all: [head: string, align: "l" | "r", isShown: boolean, cell: (metric: Metric) => Phrase][] = [
+    [firstHeading(noun, result), "l", true, nameOf],
+    [isCompared ? `${before} → now` : "now", "r", true, bothLevels],
+    ["reading", "l", metrics.some(isTested), reading],
+    [
+      "change (95% interval)",
+      "l",
+      isCompared,
+      (each) => (each.comparison ? change(each, each.comparison) : "–"),
+    ],
+    [unit, "r", metrics.some(({ cases }) => cases !== result.cases_used), ({ cases }) => fixed(cases)],
   ];
-  const align = `l${"r".repeat(head.length - 1)}`;
-  if (metrics.some(isTested)) return table([...head, "reading"], `${align}l`, rows);
+  const columns = all.filter(([, , isShown]) => isShown);
   return table(
-    head,
-    align,
-    rows.map((row) => row.slice(0, head.length)),
+    columns.map(([head]) => head),
+    columns.map(([, align]) => align).join(""),
+    metrics.map((metric) => columns.map(([, , , cell]) => cell(metric))),
   );
 }
 
-/** pass^k, where there is more than one trial to reckon it from. */
+/** pass^k, where there is more than one trial to work it out from. */
 export function reliability({ pass_k, rate_of, corrected_pass_rate: truly }: GateResult): Block[] {
   const corrected = truly
     ? [
@@ -148,7 +144,7 @@ export function reliability({ pass_k, rate_of, corrected_pass_rate: truly }: Gat
     : [];
   if (pass_k.length < 2) return corrected;
   const figures = pass_k.slice(0, 8).map((share, at) => `pass^${at + 1} ${percent(share)}`);
-  return [...corrected, paragraph(`Cases ${rate_of} in all of k trials: ${figures.join(" · ")}`)];
+  return [...corrected, paragraph(`How many cases are ${rate_of} k times in a row: ${figures.join(" · ")}`)];
 }
 
 /** Only the overall table is open. */
@@ -165,10 +161,7 @@ export function worseScenarios({ metrics }: GateResult): Block[] {
   if (worse.length === 0) return [];
   const named = worse
     .slice(0, SCENARIOS_NAMED)
-    .map(({ name, candidate, comparison }) => [
-      verbatim(name),
-      ` (${percent(comparison?.baseline ?? 0)} → ${percent(candidate)})`,
-    ]);
+    .map((metric) => [verbatim(metric.name), ` (${bothLevels(metric)})`]);
   const more = worse.length > named.length ? ` and ${fixed(worse.length - named.length)} more` : "";
   return [
     paragraph(`Worse in ${worse.length > 1 ? "scenarios" : "scenario"} `, ...joined(named, ", "), `${more}.`),
@@ -178,9 +171,7 @@ export function worseScenarios({ metrics }: GateResult): Block[] {
 /** The dimensions' changes in one line, which stands for the table in a clean pass. */
 export function deltaLine({ metrics }: MetricGroup): Block[] {
   const deltas = metrics.flatMap((metric) =>
-    metric.kind === "dimension" && metric.comparison
-      ? `${spaced(metric.name)} ${level(metric, metric.comparison.baseline)} → ${level(metric, metric.candidate)}`
-      : [],
+    metric.kind === "dimension" && metric.comparison ? `${spaced(metric.name)} ${bothLevels(metric)}` : [],
   );
-  return deltas.length > 0 ? [paragraph(`No dimension got worse beyond noise: ${deltas.join(", ")}.`)] : [];
+  return deltas.length > 0 ? [paragraph(`No dimension is significantly worse: ${deltas.join(", ")}.`)] : [];
 }

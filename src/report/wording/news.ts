@@ -1,13 +1,14 @@
-// What changed without deciding the verdict, and must not be folded away: gains, a new model, a costlier agent.
+// What changed without deciding the verdict, and must not be folded away: gains, a new model, a costlier
+// agent, and its answers and calls.
 
 import { type ChangedMetric, type Metric, spansZero } from "../../domain/metric.js";
-import type { GateResult } from "../../domain/result.js";
+import type { ChangedCall, GateResult } from "../../domain/result.js";
 import type { Provenance, RunResult } from "../../domain/run.js";
 import { zAbove } from "../../stats/distributions.js";
-import { amount, percent, signed } from "../../text/numbers.js";
-import { list } from "../../text/phrases.js";
-import { joined, type Line, verbatim } from "../outline.js";
-import { describeChange, level, rateName, spaced } from "./figures.js";
+import { percent, signed } from "../../text/numbers.js";
+import { count, list } from "../../text/phrases.js";
+import { type Block, joined, type Line, type Phrase, paragraph, type Section, verbatim } from "../outline.js";
+import { bothLevels, describeChange, rateVerb, spaced } from "./figures.js";
 import { RESCORED } from "./replay.js";
 
 /** Each end of a 95% interval. */
@@ -33,7 +34,7 @@ function gains({ metrics }: GateResult): ChangedMetric[] {
 }
 
 export function improvements(result: GateResult): Line[] {
-  const rate = rateName(result.metrics);
+  const rate = rateVerb(result.metrics);
   // A pass gives the primary metric's gain as its reason.
   const found = gains(result).filter(({ kind }) => kind !== "primary" || result.verdict !== "pass");
   const said = found.map((metric) => describeChange(metric, rate));
@@ -65,10 +66,9 @@ function changedMeasures({ metrics }: GateResult): Line[] {
     .filter(isChanged)
     .filter((metric) => metric.kind === "measure" && isNotable(metric))
     .map((metric) => {
-      const { name, candidate, comparison } = metric;
+      const { name, comparison } = metric;
       const { baseline, delta } = comparison;
-      const show = (value: number): string => (name === "cost" ? `$${amount(value)}` : level(metric, value));
-      return `${spaced(name)} ${show(baseline)} → ${show(candidate)} (${signed(percent(delta / baseline))})`;
+      return `${spaced(name)} ${bothLevels(metric)} (${signed(percent(delta / baseline))})`;
     });
   return said.length > 0 ? [[`Per conversation: ${said.join(", ")}.`]] : [];
 }
@@ -82,4 +82,29 @@ export function news(result: RunResult): Line[] {
     ...changedModel(result.provenance),
     ...changedMeasures(result),
   ];
+}
+
+function callChange({ kind, name, change, cases }: ChangedCall): Line {
+  const verb = change === "vanished" ? "no longer" : "now";
+  const what = kind === "tool" ? "calls " : "makes the model call ";
+  return [`${verb} ${what}`, verbatim(name), ` in ${count(cases, "case")}`];
+}
+
+/** Beside a main cause it is folded, since that shows the change which matters most. */
+export function whatChanged({ what_changed }: RunResult, folded: boolean): Section {
+  const { answers = [], calls = [] } = what_changed ?? {};
+  const more =
+    calls.length > MOST_NAMED ? ` ${count(calls.length - MOST_NAMED, "more call")} changed too.` : "";
+  const said = (text: string): Phrase => (text === "" ? "nothing" : verbatim(text));
+  const items = answers.map(({ case_id, before, now }) => ({
+    line: [verbatim(case_id), " answered ", said(before)],
+    details: [["Now: ", said(now)]],
+  }));
+  const blocks: Block[] = [];
+  if (calls.length > 0)
+    blocks.push(
+      paragraph("The agent ", ...joined(calls.slice(0, MOST_NAMED).map(callChange), "; "), `.${more}`),
+    );
+  if (items.length > 0) blocks.push({ kind: "list", items });
+  return { title: "What changed", folded, blocks };
 }

@@ -5,9 +5,9 @@ import { caseSections, unevaluated } from "./cases.js";
 import { sideBySide } from "./compare.js";
 import { causeSections, mainCause, runAgain } from "./main-cause.js";
 import { deltaLine, metricGroups, metricSection, reliability, worseScenarios } from "./metrics.js";
-import { improvements, news } from "./news.js";
+import { improvements, news, whatChanged } from "./news.js";
 import { firstDifference, replayLines } from "./replay.js";
-import { missedDropSentence, riskDetail, riskLine } from "./risk.js";
+import { riskDetail, riskLine } from "./risk.js";
 import {
   confirming,
   funnelTable,
@@ -20,6 +20,7 @@ import {
 import { toolSection } from "./tools.js";
 import {
   casesRun,
+  certainty,
   changedSettings,
   checkOutcome,
   comparisonLine,
@@ -95,12 +96,10 @@ export function summaryOutline(result: RunResult, most: number, parts: SummaryPa
       changedSettings(result.bar, most * SETTINGS_FOR_A_CASE),
       warnings(result.warnings, most * ROWS_FOR_A_CASE),
       ...figures,
+      { blocks: news(result).map((line) => paragraph(...line)) },
+      whatChanged(result, mainCause(result) !== undefined),
       // An error lets nothing through.
-      {
-        blocks: [...news(result), ...(result.verdict === "error" ? [] : [[riskLine(result)]])].map((line) =>
-          paragraph(...line),
-        ),
-      },
+      { blocks: result.verdict === "error" ? [] : [paragraph(riskLine(result))] },
       whatToDo(result, most, causes.length > 0 ? runAgain(mainCause(result), "the main cause's") : []),
       whatWasRun(result),
     ]),
@@ -111,10 +110,11 @@ export function summaryOutline(result: RunResult, most: number, parts: SummaryPa
 export function runOutline({ result, decisions }: RunRecord, most: number, reportOnly = false): Outline {
   const { overall, parts } = tables(result, most, true);
   const summary = summaryOutline(result, most, { figures: overall, reportOnly });
-  const isTrusted = result.judge_standing?.state === "trusted";
+  // A judge that is known to be weak bears on this verdict. To check an unchecked one is for the set's owner.
+  const isWeak = !["trusted", "never_checked"].includes(result.judge_standing?.state ?? "trusted");
   const sections = openFirst([
     ...summary.sections,
-    { blocks: isTrusted ? [] : standingBlocks(result) },
+    { blocks: isWeak ? standingBlocks(result) : [] },
     unevaluated(result, decisions, most),
     ...caseSections(result, decisions, most, mainCause(result) !== undefined),
     ...parts,
@@ -129,7 +129,7 @@ export function runOutline({ result, decisions }: RunRecord, most: number, repor
         funnelTable(result),
         ...confirming(result),
         ...reliability(result),
-        ...(isTrusted ? standingBlocks(result) : []),
+        ...(isWeak ? [] : standingBlocks(result)),
         ...provenance(result, spending(result)),
       ],
     },
@@ -140,11 +140,10 @@ export function runOutline({ result, decisions }: RunRecord, most: number, repor
 /** What is said of two tables, which have no tiers and no traces. */
 export function gateOutline(result: CompareResult, most: number): Outline {
   const { overall, parts } = tables(result, most, false);
-  const missed = result.verdict === "error" ? "" : ` ${missedDropSentence(result)}`;
   return {
     tone: verdictTone(result),
     headline: headline(result),
-    lead: [...checkOutcome(result), [`${casesRun(result)}.${missed}`]],
+    lead: [...checkOutcome(result), [[`${casesRun(result)}.`, ...certainty(result)].join(" ")]],
     sections: openFirst([
       ...otherReasons(result, most),
       ...sideBySide(result),

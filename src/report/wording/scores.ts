@@ -34,7 +34,7 @@ export function scoreLines(
     const isLower = pinned !== undefined && signal.score < pinned.score - TINY;
     const isTold = decision === "reject" && !signal.passed;
     const why = isLower && !isTold && signal.detail ? `. ${exampleFinding(signal)}` : "";
-    const baseline = pinned ? ` (baseline: ${figure(pinned)})` : "";
+    const baseline = pinned ? `, against ${figure(pinned)} in the baseline` : "";
     return { text: `${spaced(signal.name)}: ${figure(signal)}${baseline}${why}`, isLower };
   });
 }

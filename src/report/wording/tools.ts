@@ -3,7 +3,7 @@ import type { GateResult, ToolUse } from "../../domain/result.js";
 import { percent } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
 import { type Phrase, type Section, type TableBlock, table, verbatim } from "../outline.js";
-import { leftOut } from "./figures.js";
+import { bothLevels, leftOut } from "./figures.js";
 import { primaryName } from "./metrics.js";
 
 interface ToolRow {
@@ -23,19 +23,19 @@ function toolRows({ tool_use = [], metrics }: GateResult): ToolRow[] {
   return [...rows.values()].sort((a, b) => shift(b) - shift(a));
 }
 
-function beforeAndNow(before: number | null | undefined, now: number): string {
-  return typeof before === "number" ? `${percent(before)} → ${percent(now)}` : percent(now);
+function useWords({ baseline, candidate }: ToolUse): string {
+  return baseline === null ? percent(candidate) : `${percent(baseline)} → ${percent(candidate)}`;
 }
 
 /** How often each tool is called, and how the cases that need it fare. */
-export function toolTable(result: GateResult, most: number): TableBlock | undefined {
+function toolTable(result: GateResult, most: number): TableBlock | undefined {
   const hasUse = result.tool_use !== undefined;
   const rows = toolRows(result)
     .slice(0, Math.max(1, most))
     .map(({ name, use, outcome }): Phrase[] => [
       verbatim(name),
-      ...(hasUse ? [use ? beforeAndNow(use.baseline, use.candidate) : "0%"] : []),
-      outcome ? beforeAndNow(outcome.comparison?.baseline, outcome.candidate) : "–",
+      ...(hasUse ? [use ? useWords(use) : "0%"] : []),
+      outcome ? bothLevels(outcome) : "–",
     ]);
   const head = [
     "tool",
