@@ -13,6 +13,7 @@ import { conclude } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { everyShard, RUN_ALIKE, shardFiles, sharedBy } from "../run/shard.js";
 import { TranscriptKeeper } from "../run/transcripts.js";
+import { mostChangedOf } from "../run/what-changed.js";
 import { sum } from "../stats/paired.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { Gathered, RunShard } from "../store/shard.js";
@@ -117,6 +118,7 @@ function together({ results }: RunContext, parts: Gathered[]): Gathered {
   return {
     looks: (parts[0] as Gathered).looks,
     transcripts: keeper.transcripts(),
+    answers: mostChangedOf(parts.flatMap(({ answers = [] }) => answers)),
     review: parts[0]?.review && parts.flatMap(({ review = [] }) => review),
     agent_runs: parts.reduce((sum, part) => sum + part.agent_runs, 0),
     spend: {

@@ -63,6 +63,8 @@ type ReasonData =
       metric: ChangedMetric;
       better: MetricSpec["better"];
       isMeanWorse: boolean;
+      /** How often the gate may block an unchanged agent. */
+      alpha: number;
       broken?: BrokenCases;
     }
   | { code: "drop_not_ruled_out"; metric: ChangedMetric; margin: number; sizes?: Sizes }

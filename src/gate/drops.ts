@@ -37,6 +37,7 @@ export function significantDrops(metrics: ComparedMetric[], input: GateInput): G
         metric: each.metric as ChangedMetric,
         better: each.better,
         isMeanWorse: significant,
+        alpha: input.policy.alpha,
         broken: named ? together(broken) : undefined,
         cases: [...new Set([...together(broken).ids, ...(significant ? sampleIds(worse) : [])])],
       };

@@ -10,7 +10,6 @@ import {
   type TraceView,
 } from "../domain/review.js";
 import type { Step } from "../domain/trace.js";
-import { hasFailed } from "../domain/trace.js";
 import type { Commands } from "../text/commands.js";
 import { asText } from "../text/json.js";
 import { count, list } from "../text/phrases.js";
@@ -122,9 +121,9 @@ function entries(texts: string[]): string {
 }
 
 function stepLines({ role, text, calls, agent }: Step): string[] {
-  const made = calls.flatMap(({ name, args, result }) => [
+  const made = calls.flatMap(({ name, args, result, failed }) => [
     `call: ${name}(${asText(args)})`,
-    `${hasFailed(call) ? "error" : "result"}: ${result?.text ?? "(none)"}`,
+    `${failed || result?.is_error ? "error" : "result"}: ${result?.text ?? "(none)"}`,
   ]);
   const who = role === "assistant" ? `agent${agent ? ` ${agent}` : ""}` : role;
   return text === "" ? made : [`${who}: ${text}`, ...made];

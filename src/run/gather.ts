@@ -32,6 +32,7 @@ import { isReviewed, ReviewQueue } from "./review-queue.js";
 import { fromAgent, fromStream, LeftOut, traceFiles, tracesInHand, tracesOfCases } from "./sources.js";
 import { openTiers, type Tiers } from "./tiers.js";
 import { TranscriptKeeper, transcriptOf, withPinnedTrials } from "./transcripts.js";
+import { AnswerKeeper } from "./what-changed.js";
 
 /** A run with its trials. */
 export interface Collected {
@@ -86,6 +87,7 @@ class Gathering {
   private readonly reasons: Gathered["reasons"] = [];
   private readonly examiner: Examiner;
   private readonly keeper: TranscriptKeeper;
+  private readonly answers: AnswerKeeper;
   private readonly queue: ReviewQueue | undefined;
   private readonly leftOut = new LeftOut();
   /** Drift shows only after the traces have gone by, so the few that a wider band would send to L3 are held. */
@@ -101,6 +103,7 @@ class Gathering {
     const { setup, results, header, calibrated } = context;
     const { policy } = results;
     this.keeper = new TranscriptKeeper(context.request.part !== undefined);
+    this.answers = new AnswerKeeper(setup.host);
     this.queue = isReviewed(context.request.stage, policy)
       ? new ReviewQueue(setup.project.config.review, policy.seed, context.cases.length)
       : undefined;
@@ -112,8 +115,9 @@ class Gathering {
       results,
       (trial, trace, each) => {
         const decided = this.examiner.results.decide(trial);
-        const transcript = (): Transcript => transcriptOf(trace, each.testCase, setup.host);
+        const transcript = (): Transcript => transcriptOf(trace, each.testCase, setup);
         this.keeper.offer(each, decided, transcript);
+        this.answers.offer(trial, trace, each);
         this.queue?.offer(decided, trial.trace_hash ?? setup.labels.hashOf(trace), () => ({
           ...transcript(),
           source_hash: sourceHash(trace),
@@ -226,6 +230,7 @@ class Gathering {
     return {
       looks,
       transcripts: await withPinnedTrials(this.keeper.transcripts(), context),
+      answers: await this.answers.mostChanged(context),
       review: this.queue?.candidates(),
       agent_runs: run,
       spend: this.spend(),

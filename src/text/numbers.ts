@@ -17,11 +17,15 @@ export function short(value: number, digits: number): string {
   return digits === 0 ? fixed(value) : fixed(value, digits).replace(/\.?0+$/, "");
 }
 
-/** A share in whole points, with decimals only where rounding would turn a little into nothing, or nearly all into all. */
-export function inPoints(share: number): string {
+/** A share has decimals only where rounding would turn a little into nothing, or nearly all into all. */
+export function decimalsOfShare(share: number): number {
   const size = Math.abs(share) * 100;
   const edge = Math.min(size, Math.abs(100 - size));
-  return short(share * 100, edge >= 0.95 || edge < 1e-9 ? 0 : edge >= 0.095 ? 1 : edge >= 0.0095 ? 2 : 3);
+  return edge >= 0.95 || edge < 1e-9 ? 0 : edge >= 0.095 ? 1 : edge >= 0.0095 ? 2 : 3;
+}
+
+export function inPoints(share: number): string {
+  return short(share * 100, decimalsOfShare(share));
 }
 
 export function percent(share: number): string {

@@ -5,7 +5,7 @@ import { commandsFor } from "../../text/commands.js";
 import { percent } from "../../text/numbers.js";
 import { count, named } from "../../text/phrases.js";
 import { caseFlags } from "./commands.js";
-import { describeChange, rateName } from "./figures.js";
+import { describeChange, rateVerb } from "./figures.js";
 import { pinAdvice, rejectedClause, type Voice, wordReason } from "./reasons.js";
 import { catchRate, SEE_MORE } from "./risk.js";
 import { isBehaviour } from "./usual.js";
@@ -49,7 +49,7 @@ function voiceOf(
     source,
     awaitsApproval: reasons.some(awaitsApproval),
     rateOf: rate_of,
-    rate: rateName(metrics),
+    rate: rateVerb(metrics),
     commands,
   };
 }

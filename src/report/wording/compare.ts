@@ -8,7 +8,7 @@ import { cut } from "../../text/safe.js";
 import { type Phrase, type Section, table, verbatim } from "../outline.js";
 import type { NoticeWords } from "./commands.js";
 import { level, spaced } from "./figures.js";
-import { READING_TONES, readingWords } from "./metrics.js";
+import { reading } from "./metrics.js";
 
 export const COMPARE_WORDS: NoticeWords<CompareNotices> = {
   own_run_blocked: ({ reason, trials }) =>
@@ -49,8 +49,7 @@ export function sideBySide({ sides, metrics }: CompareResult): Section[] {
   const quality = metrics.flatMap((metric): Phrase[][] => {
     const { kind, name, candidate, comparison } = metric;
     if (!comparison || !["primary", "passed", "handover", "dimension"].includes(kind)) return [];
-    const reading = { tone: READING_TONES[comparison.reading], text: readingWords(metric) };
-    return [[spaced(name), level(metric, comparison.baseline), level(metric, candidate), reading]];
+    return [[spaced(name), level(metric, comparison.baseline), level(metric, candidate), reading(metric)]];
   });
   const spending = (["cost", "tokens", "seconds"] as const).map((name): Phrase[] => {
     const [before = null, now = null] = both.map((side) => side[name]);

@@ -3,13 +3,14 @@
 import type { BrokenCases, Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
 import type { GateResult, Reason } from "../../domain/result.js";
+import type { Stage } from "../../domain/run.js";
 import type { HardError } from "../../domain/signal.js";
 import type { Commands } from "../../text/commands.js";
 import { amount, apart, percent, points } from "../../text/numbers.js";
 import { count, list, named, nearest, quoted } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { caseFlags } from "./commands.js";
-import { bothLevels, describeChange, subject } from "./figures.js";
+import { describeChange, describeLevels } from "./figures.js";
 import { OUTSIDE_WORDING } from "./outside-reasons.js";
 import { describeSizes } from "./power.js";
 import { catchRate, SEE_MORE } from "./risk.js";
@@ -22,7 +23,7 @@ export interface Voice {
   awaitsApproval: boolean;
   /** What the pass rate counts. */
   rateOf: GateResult["rate_of"];
-  /** What the primary metric is called. */
+  /** What the conversations that the primary metric counts have done. */
   rate: string;
   commands: Commands;
   /** What only a run knows. */
@@ -30,6 +31,7 @@ export interface Voice {
     /** The user's own checks. */
     scores: string[];
     hasJudge: boolean;
+    stage: Stage;
     /** The command for the same run with more trials. */
     withTrials: (trials: number) => string;
   };
@@ -77,31 +79,21 @@ export function rejectedClause(cases: number): string {
   return `${count(cases, "case")} that could not be compared ${cases === 1 ? "is" : "are"} rejected`;
 }
 
-/** The exact test can prove a drop whose interval in the table reaches zero, and the two must not seem to disagree. */
-function proof({ comparison: { interval } }: ChangedMetric, { source }: Voice): string {
-  if (!spansZero(interval)) return "";
-  return `, and comparing each ${source === "patrol" ? "scenario" : "case"} with itself shows that this is not noise`;
-}
-
 /** A pass says that the rate rose or fell only where that is significant. */
 function steadyRate(metric: ChangedMetric, isSignificantDrop: boolean): string {
   const { delta, reading } = metric.comparison;
-  if (isSignificantDrop) return `${describeChange(metric)}, which is within min_drop`;
+  if (isSignificantDrop) return `${describeChange(metric)}, which min_drop allows`;
   if (reading === "better" || Math.abs(delta) < TINY) return describeChange(metric);
-  return `${subject(metric)} shows no significant change (${bothLevels(metric)})`;
+  return `${describeLevels(metric)}, which is no significant change`;
 }
 
-function dropAdvice(
-  { kind, name }: Metric,
-  better: MetricSpec["better"],
-  worse: number,
-  { source, run }: Voice,
-): string {
+/** It gives no count: the list of worse cases has the one that readers see. */
+function dropAdvice({ kind, name }: Metric, better: MetricSpec["better"], { source, run }: Voice): string {
   if (source === "patrol") {
     const failed = `${kind === "passed" ? "not passed" : "rejected"}${kind === "scenario" ? " in that scenario" : ""}`;
     return `Read the conversations that were ${failed}, and look for what changed in production: a release, a model, a tool or the requests.`;
   }
-  const cases = `the ${worse === 1 ? "case" : count(worse, "case")} that got worse`;
+  const cases = "the cases that got worse";
   if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
   if (kind === "passed") return `Read why the judge no longer passes ${cases}.`;
   if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;
@@ -112,8 +104,11 @@ function dropAdvice(
   return `Look at ${quoted(name)} in ${cases}${better === "lower" ? "" : ", or name it in --lower-is-better"}.`;
 }
 
+/** The author of a change cannot make the set larger, so only whoever releases or compares is given sizes. */
 function settleAdvice(sizes: Sizes | undefined, { source, commands, run }: Voice): string {
-  if (!sizes) return "Watch the next run. If this is frequent, raise patrol.sample or widen gate.margin.";
+  if (!sizes) return "Watch the next run. If this happens often, raise patrol.sample or gate.margin.";
+  if (run && run.stage !== "release")
+    return `The test set is too small for a firm verdict, which is for its owner to mend: \`${commands.of("doctor", "--offline")}\` says how.`;
   const ways = describeSizes(sizes, source === "run" ? commands : undefined);
   const widen = `widen ${source === "tables" ? "--margin" : "gate.margin"}`;
   const trials = sizes.more?.trials;
@@ -140,11 +135,11 @@ const WORDING: Wording = {
   ],
   unsettled: ({ metric, cases }, { rate }) => [
     metric
-      ? `the run ended before it could tell whether ${subject(metric, rate)} got worse (${bothLevels(metric)})`
+      ? `the run ended before it could tell a drop from chance: ${describeLevels(metric, rate)}`
       : `the run ended before the confirming trials of ${named(cases)}`,
     "Raise the cap that ended it, or the stage's max_extra_runs, and run again.",
   ],
-  cannot_see: ({ sight }) => [`this stage cannot rule out a drop, since it ${catchRate(sight)}`, SEE_MORE],
+  cannot_see: ({ sight }) => [`this stage cannot rule out a drop, because it ${catchRate(sight)}`, SEE_MORE],
   too_few_compared: ({ lost, pinned, margin }, voice) => [
     `${lost} of ${count(pinned, "pinned case")} were edited or removed, so a drop of ${points(margin)} cannot be ruled out`,
     `To compare the cases as they are now, ${pinAdvice(voice)}.`,
@@ -157,25 +152,31 @@ const WORDING: Wording = {
     isBehaviour(metric)
       ? behaviourWords({ metric, isMeanWorse, broken }, pinAdvice(voice, ...caseFlags(cases)))
       : [
-          [
-            isMeanWorse && describeChange(metric, voice.rate) + (broken ? "" : proof(metric, voice)),
-            broken && brokenCases(metric, broken),
-          ]
+          [isMeanWorse && describeChange(metric, voice.rate), broken && brokenCases(metric, broken)]
             .filter(Boolean)
             .join(", and "),
-          dropAdvice(metric, better, cases.length, voice),
+          dropAdvice(metric, better, voice),
         ],
   drop_not_ruled_out: ({ metric, margin, sizes, failsCheck }, voice) => {
     const cases = count(metric.cases, voice.source === "patrol" ? "conversation" : "case");
+    const levels = describeLevels(metric, voice.rate);
+    if (!failsCheck) {
+      const read =
+        voice.run && voice.source === "run"
+          ? "Read any case that failed, and check that your change is not the cause. "
+          : "";
+      return [
+        `${levels}, but ${cases} cannot rule out a drop of ${points(margin)}`,
+        read + settleAdvice(sizes, voice),
+      ];
+    }
     return [
-      failsCheck
-        ? `${subject(metric)} looks worse by ${points(margin)} or more (${bothLevels(metric)}), though ${cases} cannot prove it`
-        : `${cases} cannot rule out a drop of ${points(margin)} in ${subject(metric)} (${bothLevels(metric)})`,
-      (failsCheck ? "Read what failed in the cases that got worse. " : "") + settleAdvice(sizes, voice),
+      `${levels}: too large a drop to let through, though ${cases} cannot prove it`,
+      `Read what failed in the cases that got worse, and fix it. ${settleAdvice(sizes, voice)}`,
     ];
   },
   no_drop: ({ metric, significant, rejected, rulesOnly }) => {
-    const change = (rulesOnly ? "by the rules alone, " : "") + steadyRate(metric, significant);
+    const change = (rulesOnly ? "with the rules alone, " : "") + steadyRate(metric, significant);
     return rejected > 0
       ? [`${change}, but ${rejectedClause(rejected)}`, "Read what failed in the new and edited cases."]
       : [change, NOTHING];
@@ -312,7 +313,7 @@ const WORDING: Wording = {
     `Configure \`verify\`, then set the stage's \`audit\`${voice.source === "run" ? ` or ${pinAdvice(voice)}` : ""}.`,
   ],
   false_pass_limit: ({ rate: { upper, estimate }, most }, { commands }) => [
-    `up to ${apart(upper, most, true)} of the conversations that passed unverified may be bad (about ${percent(estimate)}), over the limit of ${percent(most)}`,
+    `over many runs, the false-pass rate may be as high as ${apart(upper, most, true)}, which is over its limit of ${percent(most)}`,
     estimate > most
       ? `Run \`${commands.of("calibrate")}\` for a stricter threshold, or add a check for the failures that get through.`
       : "Verify more cases to narrow the bound: raise the stage's `audit`, or add cases and pin again.",
@@ -323,12 +324,33 @@ const WORDING: Wording = {
   ],
 };
 
+/** Under this p-value, a drop is beyond doubt even after allowing for every metric and every look. */
+const BEYOND_DOUBT = 1e-5;
+
+/** How sure a block is. */
+function certaintyOf(found: GateReason, { source }: Voice): string | undefined {
+  if (found.code === "must_pass" || found.code === "never" || found.code === "hard_error")
+    return "This rule does not allow for chance: one such case is enough to block.";
+  if (found.code === "floor") return "A floor does not allow for chance: any figure under it blocks.";
+  if (found.code === "slow_fall") return "This is unlikely to be chance.";
+  if (found.code !== "significant_drop") return undefined;
+  const { p, interval } = found.metric.comparison;
+  const sure = (p ?? 1) < BEYOND_DOUBT ? "This is almost surely not chance" : "This is unlikely to be chance";
+  // The exact test can prove a drop whose interval in the table reaches zero, and the two must not seem to disagree.
+  const how =
+    found.isMeanWorse && spansZero(interval)
+      ? `, as comparing each ${source === "patrol" ? "scenario" : "case"} with itself shows`
+      : "";
+  return `${sure}${how}: at most ${percent(found.alpha)} of runs block an agent that has not changed.`;
+}
+
 export function wordReason(found: GateReason, voice: Voice): Reason {
   const [message, next] = (WORDING[found.code] as (found: GateReason, voice: Voice) => Words)(found, voice);
   return {
     verdict: found.verdict,
     code: found.code,
     message,
+    certainty: certaintyOf(found, voice),
     next,
     cases: found.cases,
   };

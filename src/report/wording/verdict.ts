@@ -1,7 +1,7 @@
 import type { GateResult, Reason, Verdict } from "../../domain/result.js";
 import type { BarChange, RunResult } from "../../domain/run.js";
 import { sum } from "../../stats/paired.js";
-import { fixed } from "../../text/numbers.js";
+import { fixed, percent, points } from "../../text/numbers.js";
 import { count, tierWords } from "../../text/phrases.js";
 import {
   type Block,
@@ -50,16 +50,42 @@ function consequence({ verdict, exit_code, overridden_by, stage }: RunResult, re
 export function checkOutcome({ verdict, exit_code }: GateResult, reportOnly = false): Line[] {
   if (exit_code !== 0 && reportOnly) return [["This check is set to report only, so it passes."]];
   if (verdict !== "inconclusive") return [];
-  return [[exit_code === 0 ? "That only warns: this check passes." : "That fails this check."]];
+  return [[exit_code === 0 ? "This check still passes." : "This check fails."]];
 }
 
-/** Whether one may merge, and then why. A patrol, a shard and a run of a few cases decide no merge. */
+/** How sure the verdict is: why a block is not chance, or how large a drop any other verdict could have missed. */
+export function certainty({
+  verdict,
+  grounds,
+  false_pass: { missed_drop: drop, catches },
+}: GateResult): string[] {
+  if (verdict === "block" || verdict === "error")
+    return grounds.slice(0, 1).flatMap((first) => first.certainty ?? []);
+  if (drop === null)
+    return ["There is nothing to compare with, so a drop of any size could have been missed."];
+  if (drop <= 0) return ["Any drop is ruled out."];
+  const size = drop >= 1 ? "any size" : `up to ${points(drop)}`;
+  const share = percent(catches?.share ?? 1);
+  const why = share === "100%" ? "" : `, given that this stage catches ${share} of bad conversations`;
+  return [`A drop of ${size} could have been missed${why}.`];
+}
+
+/** Whether one may merge, why, and how sure that is. A patrol, a shard and a run of a few cases decide no merge. */
 export function opening(result: RunResult, reportOnly: boolean): Pick<Outline, "tone" | "headline" | "lead"> {
   const tone = verdictTone(result, reportOnly);
   if (result.shard || result.part) return { tone, headline: headline(result), lead: [] };
-  if (result.patrol) return { tone, headline: headline(result), lead: checkOutcome(result, reportOnly) };
-  const lead = result.grounds.slice(0, 1).map(({ message }) => [sentence(message)]);
-  return { tone, headline: consequence(result, reportOnly), lead };
+  const sure = certainty(result);
+  if (!result.patrol) {
+    const why = result.grounds.slice(0, 1).map(({ message }) => sentence(message));
+    return { tone, headline: consequence(result, reportOnly), lead: [[[...why, ...sure].join(" ")]] };
+  }
+  const { reject } = result.counts;
+  const rejected = `${fixed(reject)} of ${count(sum(Object.values(result.counts)), "conversation")} ${reject === 1 ? "was" : "were"} rejected.`;
+  return {
+    tone,
+    headline: headline(result),
+    lead: [[[rejected, ...sure].join(" ")], ...checkOutcome(result, reportOnly)],
+  };
 }
 
 export function casesRun({ cases_used, cases_total, stopped_early }: GateResult): string {
@@ -178,8 +204,7 @@ export function changedSettings(bar: BarChange | undefined, most: number): Secti
   };
 }
 
-export function notes({ notes: all }: GateResult, most: number): Section {
-  const sentences = all;
+export function notes({ notes: sentences }: GateResult, most: number): Section {
   const lines = sentences.slice(0, most).map((text) => [text]);
   const blocks = [...bullets(lines), ...leftOut(sentences.length, most, "note")];
   return { title: count(sentences.length, "note"), folded: true, blocks };
