@@ -122,8 +122,9 @@ async function speed(data: string): Promise<void> {
     async (setup) => {
       const { context, gathered } = await gather(await prepareRun(setup, { stage: "push" }));
       const assessment = gate(gateInput(context, gathered.looks));
+      const transcripts = await gathered.transcripts(200);
       const started = performance.now();
-      runCauses(context, gathered, assessment);
+      runCauses(context, gathered, assessment, transcripts);
       return (performance.now() - started) / 1000;
     },
   );

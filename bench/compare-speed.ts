@@ -8,9 +8,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseCsv } from "csv-parse/sync";
-import { compareResults } from "../src/commands/compare/compare.js";
 import { RESULTS_TABLE } from "../src/commands/compare/results.js";
 import { readTable } from "../src/io/table.js";
+import { compareResults } from "../src/shell/compare.js";
 import { below, type Random, seeded } from "../src/stats/random.js";
 import { scratchFolder } from "./data.js";
 import { holds } from "./targets.js";

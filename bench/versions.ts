@@ -1,8 +1,9 @@
 /** `compare` on the public agent versions: the listed verdicts, and what stopping early saves and changes. */
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type CompareOptions, compareResults } from "../src/commands/compare/compare.js";
+import type { CompareOptions } from "../src/commands/compare/compare.js";
 import type { GateResult } from "../src/domain/result.js";
+import { compareResults } from "../src/shell/compare.js";
 import { dataFolder } from "./data.js";
 import { atMost, holds, median } from "./targets.js";
 

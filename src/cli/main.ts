@@ -5,6 +5,8 @@ import { createHost, type Environment, type Host, packageVersion } from "../io/h
 import { interruption } from "../io/interruption.js";
 import { progressLines } from "../report/progress.js";
 import type { Style } from "../report/terminal.js";
+import { wordNotice } from "../report/wording/notices.js";
+import { commandsFor } from "../text/commands.js";
 import { describeError, InputError, messageOf, withCommands } from "../text/errors.js";
 import { maskResult } from "../text/mask.js";
 import { printable, withoutCommands } from "../text/safe.js";
@@ -67,7 +69,7 @@ export async function main(args: string[], terminal: Terminal): Promise<number> 
     now,
     invocation: { program: terminal.program },
     onProgress: progress.update,
-    say: (line) => cli.say(line),
+    say: (notice) => cli.say(wordNotice(notice, commandsFor(host.invocation))),
   });
   const print = (stream: Stream, text: string): void => {
     progress.clear();

@@ -12,7 +12,7 @@ import type { Conclusion } from "../run/run.js";
 import { conclude } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
 import { everyShard, RUN_ALIKE, shardFiles, sharedBy } from "../run/shard.js";
-import { TranscriptKeeper } from "../run/transcripts.js";
+import { TRANSCRIPT_CAP, TranscriptKeeper } from "../run/transcripts.js";
 import { mostChangedOf } from "../run/what-changed.js";
 import { sum } from "../stats/paired.js";
 import { RUN_FILES } from "../store/run-folder.js";
@@ -60,7 +60,7 @@ export async function mergeShards(
     const context = drift
       ? { ...united, results: results.under(withBand(results.policy, drift.band)) }
       : united;
-    const gathered = together(
+    const gathered = await together(
       context,
       shards.map((each) => each.gathered),
     );
@@ -108,16 +108,17 @@ async function unite(context: RunContext, shards: ReadShard[]): Promise<RunConte
   return { ...context, header: set.header, results: results.with(set) };
 }
 
-function together({ results }: RunContext, parts: Gathered[]): Gathered {
+async function together({ results }: RunContext, parts: Gathered[]): Promise<Gathered> {
   const keeper = new TranscriptKeeper();
-  for (const transcript of parts.flatMap(({ transcripts }) => transcripts)) {
+  const all = await Promise.all(parts.map(({ transcripts }) => transcripts(TRANSCRIPT_CAP)));
+  for (const transcript of all.flat()) {
     const each = results.byId.get(transcript.case_id);
     const decided = each?.trials.concat(each.confirming).find(({ trial }) => trial === transcript.trial);
     if (each && decided) keeper.offer(each, decided, () => transcript);
   }
   return {
     looks: (parts[0] as Gathered).looks,
-    transcripts: keeper.transcripts(),
+    transcripts: async (most) => keeper.transcripts(most),
     answers: mostChangedOf(parts.flatMap(({ answers = [] }) => answers)),
     review: parts[0]?.review && parts.flatMap(({ review = [] }) => review),
     agent_runs: parts.reduce((sum, part) => sum + part.agent_runs, 0),

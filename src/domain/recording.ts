@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { text, whole } from "./fields.js";
+import { text, texts, whole } from "./fields.js";
 
 /** One event of a stream, or a run of events that differ only in the piece of text that each carries. */
 export interface StreamEvent {
@@ -98,6 +98,8 @@ export const trialReplaySchema = z.object({
   tokens: z.number(),
   usd: z.number().nullable(),
   difference: requestDifferenceSchema.optional(),
+  /** The kinds of model call that only this trial made, and that only the pinned one made. */
+  model_calls: z.object({ appeared: texts, vanished: texts }).optional(),
   /** Only calls beside its main conversation were replayed, so it is not paired. */
   side_only: z.literal(true).optional(),
   /** It could not go on from its replayed start, and began again wholly live. */
@@ -124,6 +126,8 @@ export type ReplaySummary = z.output<typeof replaySummarySchema>;
 
 /** The notices about recording and replay, by their codes. */
 export interface ReplayNotices {
+  /** Said before a command starts the agent. `isReplayed`: the services are answered from the recordings. */
+  tools_will_run: { services?: string[]; isReplayed?: boolean };
   /** `cause` is that of the first. */
   lost_recordings: { ids: string[]; cause: string; wentOn: boolean };
   nothing_to_replay: Record<never, never>;

@@ -26,6 +26,8 @@ export const callSchema = z.object({
   args_error: text.optional(),
   /** Absent when the trace ends before the tool answered. */
   result: callResultSchema.optional(),
+  /** Set only in a copy for a reader, where the rules count the call as failed. */
+  failed: z.literal(true).optional(),
 });
 export type Call = z.output<typeof callSchema>;
 
@@ -130,6 +132,11 @@ export function callsOf(trace: Pick<Trace, "steps">): Call[] {
   const calls: Call[] = [];
   for (const step of trace.steps) for (const call of step.calls) calls.push(call);
   return calls;
+}
+
+/** For a reader's copy of a call. One that an earlier release stored has only the trace's own flag. */
+export function hasFailed({ failed, result }: Call): boolean {
+  return failed === true || result?.is_error === true;
 }
 
 /** The tools through which Pydantic AI, smolagents, any-agent, ADK, Claude's agents and LiteLLM take an answer. */

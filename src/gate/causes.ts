@@ -67,7 +67,7 @@ export function findCauses(input: CauseInput): FoundCause[] {
   const cases = input.cases.filter((each) => !each.quarantine && wasRun(each));
   const whole = groupFindings(comparedSides(cases)).sort(byExcess);
   const blocks = input.reasons.filter(({ verdict }) => verdict === "block");
-  const causes = blamed(blocks.flatMap((reason) => searchFor(reason, cases, whole) ?? []));
+  const causes = blamed(input.reasons.flatMap((reason) => searchFor(reason, cases, whole) ?? []));
   const tests = whole.filter(({ counts }) => found(counts) >= FEWEST_TESTED).length;
   for (const group of whole) {
     if (causes.length >= MOST_CAUSES || group.excess <= TINY) break;
@@ -122,8 +122,12 @@ function searchFor(reason: GateReason, cases: CaseResults[], whole: FindingGroup
       return inNamed(isOf(reason.check));
     case "must_pass":
       return inNamed(isDecisive);
+    case "drop_not_ruled_out":
+      return reason.failsCheck ? searchForDrop(reason.metric, cases, whole, groupsIn) : undefined;
+    // A patrol with too short a history has only its own failures to show.
+    case "short_history":
     case "floor": {
-      const { of, name } = reason.floor;
+      const { of, name } = reason.code === "floor" ? reason.floor : { of: undefined, name: undefined };
       if (of === "dimension") return undefined;
       const failing = cases.filter(
         (each) => (name ?? each.scenario) === each.scenario && each.trials.some(isRejected),

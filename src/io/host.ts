@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Notice } from "../domain/notice.js";
 import type { Invocation, Progress } from "../domain/run.js";
 import { NPX } from "../text/commands.js";
 import { alsoHiding, createMasks, type Masks, withSecretsHidden } from "../text/mask.js";
@@ -20,7 +21,7 @@ export interface Host extends Masks {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
   /** Tells a person something at once, while a command works. */
-  say: (line: string) => void;
+  say: (notice: Notice) => void;
   /** Advised commands are built from this. */
   invocation: Invocation;
   /** No model and no recorded service may be called. */

@@ -5,7 +5,7 @@ import stringify from "safe-stable-stringify";
 import { type Call, hasFailed, type Step } from "../domain/trace.js";
 import { unpacked } from "../text/json.js";
 import { exactly } from "../text/long-integers.js";
-import { cut, oneLine, tail } from "../text/safe.js";
+import { cut, excerpt, oneLine, sharedStart } from "../text/safe.js";
 
 /** A step of each conversation, by its index. A step that the other conversation lacks stands alone. */
 export interface StepPair {
@@ -108,10 +108,9 @@ export function firstDifference(pairs: StepPair[], isTwin: boolean): StepPair | 
   return telling ?? pairs.find(({ differs }) => differs);
 }
 
-const SPEAKERS = { system: "system", user: "user", assistant: "agent", tool: "tool" } as const;
+export const SPEAKERS = { system: "system", user: "user", assistant: "agent", tool: "tool" } as const;
 const MOST_LINES = 3;
 const LONGEST_LINE = 140;
-const CONTEXT = 30;
 
 /** What a line is about, and its text. */
 type DiffLine = [label: string, text: string];
@@ -132,11 +131,7 @@ function linesOf(step: Step | undefined, other: Step | undefined, withWords: boo
 /** A long line starts shortly before it parts from its counterpart, so that the difference is not cut off. */
 function shown([label, whole]: DiffLine, others: DiffLine[]): string {
   const [text, other] = [oneLine(whole), oneLine(others.find(([name]) => name === label)?.[1] ?? "")];
-  let shared = 0;
-  while (shared < text.length && text[shared] === other[shared]) shared++;
-  const isLate = Math.max(text.length, other.length) > LONGEST_LINE && shared > 2 * CONTEXT;
-  const rest = isLate ? `…${tail(text, text.length - shared + CONTEXT)}` : text;
-  return `${cut(oneLine(label), LONGEST_LINE)}: ${cut(rest, LONGEST_LINE)}`;
+  return `${cut(oneLine(label), LONGEST_LINE)}: ${excerpt(text, sharedStart(text, other), LONGEST_LINE)}`;
 }
 
 /** What differs in one pair, as a few short lines from each side. They are users' text, on one line each. */

@@ -1,7 +1,7 @@
 import type { Estimate } from "../domain/run.js";
 import { dollars, fixed } from "../text/numbers.js";
 import { count, tierWords } from "../text/phrases.js";
-import { type Block, bullets, type Line } from "./outline.js";
+import { type Block, bullets, type Line, warning } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 import { TIER_NAMES } from "./wording/run.js";
 
@@ -34,26 +34,10 @@ export function renderEstimate(estimate: Estimate, style: Style): string {
     estimate.agent_runs > 0
       ? `${count(estimate.agent_runs, "run")} of the agent`
       : count(estimate.traces, "conversation");
-  return renderOutline(
-    {
-      tone: "good",
-      headline: `Dry run: ${count(estimate.requests, "judge request")} for ${work}`,
-      lead: [
-        [`${estimate.stage} · ${tierWords(estimate.tiers)} · nothing was sent, and there is no verdict`],
-      ],
-      sections:
-        judges.length === 0
-          ? []
-          : [
-              {
-                blocks: [
-                  table,
-                  ...estimate.warnings.map((text): Block => ({ kind: "warning", line: [text] })),
-                ],
-              },
-              { blocks: bullets(caveats) },
-            ],
-    },
-    style,
-  );
+  const sections = [{ blocks: [table, ...estimate.warnings.map(warning)] }, { blocks: bullets(caveats) }];
+  const headline = `Dry run: ${count(estimate.requests, "judge request")} for ${work}`;
+  const lead = [
+    [`${estimate.stage} · ${tierWords(estimate.tiers)} · nothing was sent, and there is no verdict`],
+  ];
+  return renderOutline({ tone: "good", headline, lead, sections: judges.length > 0 ? sections : [] }, style);
 }

@@ -148,6 +148,5 @@ export function renderHealth(result: HealthResult, style: Style, commands: Comma
   ];
   const isHealthy = findings.length === 0 && unchecked.length < Object.keys(CHECKS).length;
   const tone = traces === 0 || isHealthy ? "good" : "warn";
-  const shown = sections.filter(({ blocks }) => blocks.length > 0);
-  return renderOutline({ tone, headline: headline(result), lead: [], sections: shown }, style);
+  return renderOutline({ tone, headline: headline(result), lead: [], sections }, style);
 }

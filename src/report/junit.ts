@@ -11,6 +11,8 @@ import { VERDICT_WORDS } from "./wording/verdict.js";
 
 const LONGEST_MESSAGE = 300;
 const LONGEST_BODY = 4000;
+/** In a pass of more conversations than this, nobody reads a test for each. */
+const MOST_TESTS_OF_A_PASS = 1000;
 
 interface Outcome {
   element: "failure" | "error" | "skipped";
@@ -87,6 +89,15 @@ function totals(tests: Test[]): string {
   return `tests="${tests.length}" ${counts} ${time(sum(tests.map(({ seconds }) => seconds)))}`;
 }
 
+function scenarioTests(traces: DecidedTrace[]): Test[] {
+  return [...groupBy(traces, ({ scenario }) => scenario ?? "cases")].map(([suite, own]) => ({
+    suite,
+    name: "no conversation blocks",
+    seconds: sum(own.map(({ measures }) => measures?.seconds ?? 0)),
+    outcome: undefined,
+  }));
+}
+
 function listTests({ result, decisions }: RunRecord): Test[] {
   const tests: Test[] = [];
   const rejected = decisions.filter(({ decision }) => decision === "reject");
@@ -98,12 +109,15 @@ function listTests({ result, decisions }: RunRecord): Test[] {
     for (const trace of traces) if (!blame.has(trace)) blame.set(trace, reason);
     if (traces.length === 0) tests.push(reasonTest(reason));
   }
-  for (const trace of decisions) {
-    const name = `${trace.case_id} (trial ${trace.trial})`;
-    const outcome = traceOutcome(trace, blame.get(trace));
-    tests.push({ suite: trace.scenario ?? "cases", name, seconds: trace.measures?.seconds ?? 0, outcome });
-  }
-  return tests;
+  const isSummed = result.verdict === "pass" && decisions.length > MOST_TESTS_OF_A_PASS;
+  const hasOwnTest = ({ decision }: DecidedTrace): boolean => !isSummed || decision === "error";
+  const own = decisions.filter(hasOwnTest).map((trace) => ({
+    suite: trace.scenario ?? "cases",
+    name: `${trace.case_id} (trial ${trace.trial})`,
+    seconds: trace.measures?.seconds ?? 0,
+    outcome: traceOutcome(trace, blame.get(trace)),
+  }));
+  return [...tests, ...own, ...scenarioTests(decisions.filter((trace) => !hasOwnTest(trace)))];
 }
 
 /**

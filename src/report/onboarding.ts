@@ -2,6 +2,7 @@ import {
   ACTION,
   type Diagnosis,
   type DoctorResult,
+  type InitContext,
   type InitResult,
   type Need,
   type NotCarried,
@@ -59,11 +60,9 @@ const TITLES: Record<Diagnosis["level"], string> = {
 function traceSection({ case_id, trial, place, steps, crash, model, usage }: Trace): Section {
   const items = steps.map(({ role, agent, text, calls }) => ({
     line: [`${role}${agent === undefined ? "" : ` (${agent})`}: `, verbatim(text)],
-    details: calls.flatMap(({ name, args, result }) => [
+    details: calls.flatMap(({ name, args, result, failed }) => [
       ["calls ", verbatim(`${name} ${asText(args)}`)],
-      result
-        ? [result.is_error ? "which fails: " : "which gives: ", verbatim(result.text)]
-        : ["which has no result"],
+      result ? [failed ? "which fails: " : "which gives: ", verbatim(result.text)] : ["which has no result"],
     ]),
   }));
   const facts = Object.entries({ crash, model, ...usage }).flatMap(([name, value]) =>
@@ -98,28 +97,7 @@ export function renderDoctor({ errors, warnings, findings, trace }: DoctorResult
   return renderOutline({ tone, headline, lead: [], sections }, style);
 }
 
-/** What `init` worked with. The three paths start from the working directory. */
-export interface InitContext {
-  config: string;
-  cases: string;
-  workflow: string;
-  /** Whether the agent was named or found. */
-  hasAgent: boolean;
-  /** What the cases need, and the config does not have. */
-  missing: Need[];
-  areMostlyUnchecked: boolean;
-  /** False where the config reads recorded traces. */
-  runsAgent: boolean;
-  /** The secrets that the workflow gives to the agent. */
-  keys: string[];
-  /** Whether the workflow installs what the agent needs. */
-  installs: boolean;
-  /** Whether the workflow names the account that hosts Tiergate. */
-  knowsAction: boolean;
-  /** The hosts that the config lists as services. */
-  services: string[];
-  commands: Commands;
-}
+const FEW_CASES = 10;
 
 const WHY_NEEDED: Record<Need, string> = {
   judge: "Some cases have `criteria`, which only a judge checks.",
@@ -129,16 +107,23 @@ const WHY_NEEDED: Record<Need, string> = {
 };
 
 /** What is left to do after `init`, in order. */
-export function stepsAfterInit(result: Omit<InitResult, "next">, context: InitContext): string[] {
+export function stepsAfterInit(
+  result: Omit<InitResult, "next">,
+  context: InitContext,
+  commands: Commands,
+): string[] {
   const { config, workflow, hasAgent, runsAgent } = context;
   const wrote = (file: string): boolean => result.written.includes(file);
-  const command = (name: string): string => `\`${context.commands.of(name)}\``;
+  const command = (name: string): string => `\`${commands.of(name)}\``;
   const steps = [
     wrote(config) && !hasAgent && `Set \`agent.command\` in ${config}: no agent was found.`,
     ...context.missing.map(
       (need) => `Set \`${need}\` in ${config}, or no run can start. ${WHY_NEEDED[need]}`,
     ),
     stepForCases(result, context),
+    wrote(context.cases) &&
+      (result.imported?.cases ?? 0) + (result.drafted?.cases ?? 0) < FEW_CASES &&
+      `With fewer than ${FEW_CASES} cases, most runs end inconclusive. Add more, and \`pin\` will say how many are enough.`,
     context.services.length > 0 &&
       `Check \`agent.record.services\` in ${config}. The agent called ${list(context.services, 20)}: a pull request replays those calls, and a pin and a release make them for real.`,
     wrote(context.cases) &&

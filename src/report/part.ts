@@ -9,13 +9,14 @@ import { groupBy } from "../text/keys.js";
 import { exactJson } from "../text/long-integers.js";
 import { count, LONGEST_NAME } from "../text/phrases.js";
 import { cut, oneLine, withoutCommands } from "../text/safe.js";
+import { SPEAKERS } from "./alignment.js";
 import { phraseText } from "./outline.js";
 import { type Style, wrap } from "./terminal.js";
 import { faultWords } from "./wording/causes.js";
 import { findings } from "./wording/findings.js";
 import { type ScoreLine, scoreLines } from "./wording/scores.js";
+import { sentence } from "./wording/verdict.js";
 
-const SPEAKERS = { system: "system", user: "user", assistant: "agent", tool: "tool" } as const;
 /** The characters that are printed of what was said or called, and of a result or a system prompt. */
 const LONGEST_TEXT = 600;
 const LONGEST_ASIDE = 160;
@@ -39,7 +40,6 @@ export function renderPart({ result, decisions, transcripts }: RunRecord, style:
   const failed = failing === 0 ? "No case failed" : `${failing} of ${count(cases.length, "case")} failed`;
   const scored =
     lower.length > 0 ? `, and ${count(lower.length, "case")} scored lower than in the baseline` : "";
-  const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
   const lines = [
     ...cases.flatMap(([id, trials]) => [...caseLines(id, trials, kept.get(id) ?? [], page), ""]),
     ...result.warnings.flatMap((text) => wrap(oneLine(`Warning: ${text}`), page.width, "! ", "  ")),

@@ -100,6 +100,7 @@ function withoutFolds(sections: Section[]): Section[] {
 }
 
 function section({ title, blocks }: Section, pen: Pen): string[] {
+  if (blocks.length === 0) return [];
   const heading = title === undefined ? [] : wrap(title, pen.width).map(pen.bold);
   return ["", ...heading, ...blocks.flatMap((content) => block(content, pen))];
 }

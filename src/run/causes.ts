@@ -21,11 +21,12 @@ export function runCauses(
   context: RunContext,
   gathered: Gathered,
   { reasons }: Assessment,
+  written: Transcript[],
 ): CauseWithExample[] {
   const { setup, request, results } = context;
   if (request.shard || request.part) return [];
   const { alpha } = setup.project.config.gate;
-  const transcripts = groupBy(gathered.transcripts, ({ case_id }) => case_id);
+  const transcripts = groupBy(written, ({ case_id }) => case_id);
   const isPatrol = request.stage === "patrol";
   return findCauses({ cases: results.cases, reasons, alpha }).map((found) => ({
     found,

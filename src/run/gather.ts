@@ -229,7 +229,7 @@ class Gathering {
       : warning("reused_trials", { trials: reused, by: "files" });
     return {
       looks,
-      transcripts: await withPinnedTrials(this.keeper.transcripts(), context),
+      transcripts: (most) => withPinnedTrials(this.keeper.transcripts(most), context),
       answers: await this.answers.mostChanged(context),
       review: this.queue?.candidates(),
       agent_runs: run,

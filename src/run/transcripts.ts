@@ -14,7 +14,9 @@ import type { RunContext } from "./context.js";
 import type { RunCase } from "./results.js";
 import type { Setup } from "./setup.js";
 
-const TRANSCRIPT_CAP = 200;
+export const TRANSCRIPT_CAP = 200;
+/** After a pass, a reader looks at a few of the newest failures at most. */
+export const TRANSCRIPTS_OF_A_PASS = 40;
 
 export const FILES_AT_ONCE = 8;
 
@@ -100,8 +102,11 @@ export class TranscriptKeeper {
     if (urgency !== undefined) this.held.offer([urgency, decided.trial, each.order], () => transcript);
   }
 
-  transcripts(): Transcript[] {
-    return this.held.items().map((transcript) => transcript());
+  transcripts(most = TRANSCRIPT_CAP): Transcript[] {
+    return this.held
+      .items()
+      .slice(0, most)
+      .map((transcript) => transcript());
   }
 }
 

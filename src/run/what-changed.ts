@@ -10,7 +10,7 @@ import { isError, isKept } from "../gate/trials.js";
 import { draw } from "../text/fingerprint.js";
 import { groupBy } from "../text/keys.js";
 import { type Masks, maskTrace } from "../text/mask.js";
-import { type Answered, figuresIn, mostChanged } from "../text/novelty.js";
+import { type ComparedAnswers, figuresIn, mostChanged } from "../text/novelty.js";
 import { head } from "../text/safe.js";
 import type { RunContext } from "./context.js";
 import type { RunCase } from "./results.js";
@@ -34,7 +34,7 @@ function answersIn(steps: Step[]): string[] {
     .map((texts) => head(texts.join(" "), LONGEST_ANSWER));
 }
 
-type Held = Omit<Answered, "pinned"> & { twin: number | undefined };
+type Held = Omit<ComparedAnswers, "pinned"> & { twin: number | undefined };
 
 /** Holds the masked answers of trials that may differ from the pinned ones, and none of their traces. */
 export class AnswerKeeper {
@@ -59,7 +59,7 @@ export class AnswerKeeper {
 
   async mostChanged(context: RunContext): Promise<ChangedAnswer[]> {
     const stepsOf = await pinnedStepsReader(context);
-    const compare = async ({ twin, ...held }: Held): Promise<Answered[]> => {
+    const compare = async ({ twin, ...held }: Held): Promise<ComparedAnswers[]> => {
       const pinned: string[][] = [];
       for (const trial of trialsToCompare(context.results.get(held.case_id), twin)) {
         const steps = await stepsOf(trial);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { RunRecord, RunResult, StoppedRun } from "../domain/run.js";
+import { EXPECTATION_CHECKS } from "../domain/signal.js";
 import { packagePath } from "../io/host.js";
 import { readText } from "../io/read.js";
 import { writeWhole } from "../io/write.js";
@@ -10,7 +11,6 @@ import { wordAssessment, wordWarnings } from "../report/wording/assessment.js";
 import { wordCause } from "../report/wording/causes.js";
 import { wordNotices } from "../report/wording/notices.js";
 import { historyFile, historyLine, trendOf } from "../run/history.js";
-import { wholeRun } from "../run/record.js";
 import { queueOf } from "../run/review-queue.js";
 import type { Conclusion } from "../run/run.js";
 import { commandsOf } from "../run/setup.js";
@@ -22,8 +22,8 @@ import { maskResult } from "../text/mask.js";
 
 /** Puts a run into words, and writes its folder and its line of history. A shard has no verdict, and so no history. */
 export async function publish(conclusion: Conclusion): Promise<RunRecord> {
-  const { context, decisions, gathered } = conclusion;
-  const record = { result: worded(conclusion), decisions, transcripts: gathered.transcripts };
+  const { context, decisions, transcripts, gathered } = conclusion;
+  const record = { result: worded(conclusion), decisions, transcripts };
   const file = historyFile(context);
   const { shard, part, patrol } = record.result;
   const line = shard || part ? undefined : maskResult(historyLine(conclusion), context.setup.host);
@@ -44,8 +44,7 @@ function worded({ context, assessment, causes, notices, figures }: Conclusion): 
   const verdict = wordAssessment(assessment, isPatrol ? "patrol" : "run", commands, {
     scores: setup.rules.ownNames,
     hasJudge: figures.tiers.length > 1,
-    stage: request.stage,
-    withTrials: (trials) => wholeRun(context, { trials }),
+    failsExpectation: EXPECTATION_CHECKS.includes(causes[0]?.found.likeness.check ?? ""),
   });
   const { version, stage, ...rest } = figures;
   const result = {

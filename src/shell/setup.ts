@@ -22,5 +22,5 @@ export async function executeDoctor(request: DoctorRequest, host: Host): Promise
 export async function executeInit(request: InitRequest, host: Host): Promise<InitResult> {
   const { result, context, notices, masks } = await init(request, host);
   const warnings = wordNotices(notices, context.commands).map((text) => masks.mask(text));
-  return { ...result, next: [...warnings, ...stepsAfterInit(result, context)] };
+  return { ...result, next: [...warnings, ...stepsAfterInit(result, context, context.commands)] };
 }

@@ -7,7 +7,7 @@ import { text, texts, whole } from "../domain/fields.js";
 import type { Notice } from "../domain/notice.js";
 import { NOTICE_LEVELS, note, warning } from "../domain/notice.js";
 import { changedAnswerSchema } from "../domain/result.js";
-import { queueItemSchema, STAGES, spendSchema, transcriptSchema } from "../domain/run.js";
+import { queueItemSchema, STAGES, spendSchema, type Transcript, transcriptSchema } from "../domain/run.js";
 import type { Trial, TrialSet } from "../domain/trial.js";
 import { setHeaderSchema } from "../domain/trial.js";
 import { jsonLines, writeWhole } from "../io/write.js";
@@ -41,8 +41,10 @@ const gathered = z.object({
   notices: z.array(z.custom<Notice>((notice) => noticeShape.safeParse(notice).success)),
 });
 
-export type Gathered = Omit<z.output<typeof gathered>, "looks"> & {
+export type Gathered = Omit<z.output<typeof gathered>, "looks" | "transcripts"> & {
   looks: Looks;
+  /** Gives the most telling ones. Each takes time to mask and to write, and only the verdict says how many are needed. */
+  transcripts: (most: number) => Promise<Transcript[]>;
   /** How many shards it was put together from. */
   shards?: number;
 };
@@ -74,11 +76,12 @@ export interface RunShard extends Omit<z.output<typeof runSchema>, "gathered"> {
   rescored?: TrialSet;
 }
 
-export function writeShard(file: string, { set, rescored, ...run }: RunShard): Promise<void> {
+export async function writeShard(file: string, { set, rescored, ...run }: RunShard): Promise<void> {
   const lines = linesOf(set);
   const header = {
     version: FORMAT.version,
     ...run,
+    gathered: { ...run.gathered, transcripts: await run.gathered.transcripts(Number.POSITIVE_INFINITY) },
     set: set.header,
     rescored: rescored && linesOf(rescored),
   };
@@ -93,7 +96,13 @@ export async function readShard(file: string): Promise<RunShard> {
     for (const line of some) addLine(found, line, FORMAT, place);
     return found;
   };
-  return { ...run, set: setOf(lines, { file }), rescored: rescored && setOf(rescored, { file }) };
+  const transcripts = async (most: number): Promise<Transcript[]> => run.gathered.transcripts.slice(0, most);
+  return {
+    ...run,
+    gathered: { ...run.gathered, transcripts },
+    set: setOf(lines, { file }),
+    rescored: rescored && setOf(rescored, { file }),
+  };
 }
 
 /**

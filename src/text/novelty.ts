@@ -2,7 +2,7 @@
 // that no pinned answer has, and most of all a figure that nobody gave the agent.
 
 import type { ChangedAnswer } from "../domain/result.js";
-import { cut, oneLine, tail } from "./safe.js";
+import { excerpt, oneLine, sharedStart } from "./safe.js";
 
 const WORD = /\p{sc=Han}|\p{N}+(?:[.,]\p{N}+)*|\p{L}+/gu;
 const FIGURE = /\p{N}+(?:[.,]\p{N}+)*/gu;
@@ -10,8 +10,6 @@ const FIGURE = /\p{N}+(?:[.,]\p{N}+)*/gu;
 /** What one differing word adds to an answer's distance. */
 const WEIGHTS = { inventedFigure: 10, neverSaid: 3, newInThisCase: 1, lost: 1 };
 const LONGEST_EXCERPT = 160;
-/** How much of an answer is shown before the word that stands out most. */
-const LEAD_UP = 50;
 
 export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];
@@ -22,7 +20,7 @@ export function figuresIn(text: string): string[] {
 }
 
 /** One conversation's answers, with one for each of the user's turns. */
-export interface Answered {
+export interface ComparedAnswers {
   case_id: string;
   now: string[];
   /** Those of the case's pinned trials. The first is the one to show. */
@@ -41,7 +39,7 @@ interface Candidate {
   size: number;
 }
 
-function candidatesIn({ case_id, now, pinned, given }: Answered, everSaid: Set<string>): Candidate[] {
+function candidatesIn({ case_id, now, pinned, given }: ComparedAnswers, everSaid: Set<string>): Candidate[] {
   const saidHere = new Set(pinned.flat().flatMap(wordsIn));
   const saidNow = new Set(now.flatMap(wordsIn));
   const isFigure = (word: string): boolean => /^\p{N}/u.test(word);
@@ -65,13 +63,6 @@ function candidatesIn({ case_id, now, pinned, given }: Answered, everSaid: Set<s
   });
 }
 
-/** A long text starts shortly before `at`, so that the change is not cut off. */
-function excerpt(text: string, at: number): string {
-  const start = Math.min(at - LEAD_UP, text.length - LONGEST_EXCERPT + 1);
-  if (text.length <= LONGEST_EXCERPT || start <= 0) return cut(text, LONGEST_EXCERPT);
-  return cut(`…${tail(text, text.length - start).replace(/^\S{0,20} /, "")}`, LONGEST_EXCERPT);
-}
-
 function excerpts(candidate: Candidate, weightOf: (word: string) => number): { before: string; now: string } {
   const [before, now] = [oneLine(candidate.before), oneLine(candidate.now)];
   let heaviest = { at: 0, weight: 0 };
@@ -79,14 +70,16 @@ function excerpts(candidate: Candidate, weightOf: (word: string) => number): { b
     const weight = weightOf(word.toLowerCase());
     if (weight > heaviest.weight) heaviest = { at: index, weight };
   }
-  let shared = 0;
-  while (shared < now.length && now[shared] === before[shared]) shared++;
+  const shared = sharedStart(now, before);
   const at = heaviest.weight > 0 ? heaviest.at : shared;
-  return { before: excerpt(before, Math.min(at, shared)), now: excerpt(now, at) };
+  return {
+    before: excerpt(before, Math.min(at, shared), LONGEST_EXCERPT),
+    now: excerpt(now, at, LONGEST_EXCERPT),
+  };
 }
 
 /** The most changed first. Words that one answer has shown count for no other, so each shows another change. */
-export function mostChanged(conversations: Answered[], most: number): ChangedAnswer[] {
+export function mostChanged(conversations: ComparedAnswers[], most: number): ChangedAnswer[] {
   const everSaid = new Set(conversations.flatMap(({ pinned }) => pinned.flat().flatMap(wordsIn)));
   let candidates = conversations.flatMap((each) => candidatesIn(each, everSaid));
   const shownWords = new Set<string>();

@@ -33,3 +33,19 @@ export function printable(text: string): string {
 export function withoutCommands(output: string): string {
   return output.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replace(/##(?=(vso)?\[)/g, "# #");
 }
+
+/** How many units two texts share at their start. */
+export function sharedStart(text: string, other: string): number {
+  let shared = 0;
+  while (shared < text.length && text[shared] === other[shared]) shared++;
+  return shared;
+}
+
+/** How much of a text an excerpt shows before the place that matters. */
+const LEAD_UP = 30;
+
+/** A text of at most `length` units. Where cutting its end would hide the place `at`, its start is cut too. */
+export function excerpt(text: string, at: number, length: number): string {
+  if (text.length <= length || at <= 2 * LEAD_UP) return cut(text, length);
+  return cut(`…${tail(text, text.length - at + LEAD_UP)}`, length);
+}

@@ -62,3 +62,6 @@ export function notRead(unread: Unread[], checks: string[]): string {
   });
   return `The trace was not read whole, so ${list(checks)} could not be checked. ${sentences.join(" ")}`;
 }
+
+export const NO_CALLS_SEEN =
+  "No model call of the agent came through Tiergate, so none can be replayed. If its client ignores HTTPS_PROXY, or its host is in NO_PROXY, name the variable that holds its base URL in agent.record.variables. Bedrock's Node SDK needs `requestHandler: new NodeHttpHandler()`.";

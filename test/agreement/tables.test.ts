@@ -86,13 +86,13 @@ describe("two tables", () => {
     expect(stdout).toMatch(/^✗ Standing: unusable \(kappa −1.000 on speed\)/);
   });
 
-  it("get a warning where the interval reaches into another standing", async () => {
+  it("get a warning where the interval could be another one", async () => {
     const found = await result(
       rated(inTurn),
       rated((at) => (at % 4 === 0 ? 3 : inTurn(at))),
     );
     expect(found.standing.state).toBe("trusted");
-    expect(found.warnings.join()).toContain("reaches into another standing");
+    expect(found.warnings.join()).toContain("could be another one");
   });
 
   it("have no kappa and no standing where every rating is the same", async () => {

@@ -22,15 +22,15 @@ test("an unchanged table passes, and a worse one blocks by its total, its scenar
   const { code, json } = await compare(BASE, WORSE);
   expect([code, json.verdict]).toEqual([1, "block"]);
   expect(json.reasons.toSorted()).toEqual([
-    expect.stringMatching(/^facts fell from 4.5 to 4.1/),
-    expect.stringMatching(/^the pass rate fell from 100% to 80%/),
-    expect.stringMatching(/^the pass rate in scenario "refunds" fell from 100% to 40%/),
+    '40% of conversations in scenario "refunds" passed, down from 100%',
+    "80% of conversations passed, down from 100%",
+    "facts fell from 4.50 to 4.10",
   ]);
 });
 
 test("the terminal shows the verdict and the broken cases, and speaks of no config or tier", async () => {
   const { stdout } = await compare(BASE, WORSE, []);
-  expect(stdout).toMatch(/Blocked: the pass rate fell.*c11/s);
+  expect(stdout).toMatch(/Blocked: 80% of conversations passed.*c11/s);
   expect(stdout).not.toMatch(/tiergate pin|gate\.margin/);
 });
 

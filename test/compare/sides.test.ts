@@ -34,7 +34,7 @@ test("two run folders are gated, with quality, cost and time side by side", asyn
   await runInto(cwd, "small", { broken: 8, cost: 0.0005 });
   const { code, json } = await tiergate(["compare", "large", "small/result.json", "--json"], { cwd });
   expect([code, json.counts.reject]).toEqual([1, 16]);
-  expect(json.reasons.join()).toContain('in scenario "refunds" fell from 100% to 20%');
+  expect(json.reasons.join()).toContain('20% of conversations in scenario "refunds" passed, down from 100%');
   expect(json.sides.candidate).toMatchObject({
     models: ["model-small"],
     version: "v-small",
@@ -81,7 +81,7 @@ test("a run's trials keep their ratings, measures and signals, and confirming on
     },
   ]);
   const { json } = await tiergate(["compare", "a", "b", "--json"], { cwd });
-  expect(json.reasons).toEqual([expect.stringMatching(/^tone fell from 5 to 3/)]);
+  expect(json.reasons).toEqual([expect.stringMatching(/^tone fell from 5.00 to 3.00/)]);
   expect((await tiergate(["compare", "a", "b", "--ignore", "tone"], { cwd })).code).toBe(0);
 });
 

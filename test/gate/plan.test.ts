@@ -97,14 +97,16 @@ describe("each case", () => {
 
   test("is named beside a drop in the mean that it caused", () => {
     const result = live(cases(30, "c", "P".repeat(20), ""), (id) => (numberOf(id) < 3 ? "R" : "P"), PR);
-    expect(result.reasons[0]).toMatch(/fell from 100% to 90%, and 3 cases \("c-0", "c-1" and "c-2"\) broke/);
+    expect(result.reasons[0]).toMatch(
+      /90% of conversations .*, down from 100%, and 3 cases \("c-0", "c-1" and "c-2"\) broke/,
+    );
   });
 });
 
 describe("a rule", () => {
   test("on a must_pass case blocks only if it fails again", () => {
     const once = live([...steady(99), ...vital], failing("vital-0", "R", 1), PR);
-    expect([once.verdict, once.notes[0]]).toEqual(["pass", expect.stringContaining("did not recur")]);
+    expect([once.verdict, once.notes[0]]).toEqual(["pass", expect.stringContaining("did not happen again")]);
     expect(codes(live([...steady(99), ...vital], failing("vital-0", "R", 2), PR))).toEqual(["must_pass"]);
   });
 

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { cases, codes, metric, steady, traces, verdictOn } from "./runs.js";
+import { gate } from "../../src/gate/gate.js";
+import { wordAssessment } from "../../src/report/wording/assessment.js";
+import { cases, codes, input, metric, steady, traces, verdictOn } from "./runs.js";
 
 const lost = (n, more) => cases(n, "lost", "P", "R", more);
 const same = (n, more) => cases(n, "same", "P", "P", more);
@@ -10,7 +12,7 @@ describe("a drop", () => {
   test("an unchanged agent passes, with an interval that has width", () => {
     const result = verdictOn(steady(40));
     expect(result).toMatchObject({ verdict: "pass", exit_code: 0, pass_rate: 1, changes: [] });
-    expect(result.reasons).toEqual(["the pass rate stayed at 100%"]);
+    expect(result.reasons).toEqual(["100% of conversations passed, the same as before"]);
     const { low, high } = metric(result, "primary").comparison.interval;
     expect([low, high].map((end) => Math.round(end * 100))).toEqual([-9, 3]);
   });
@@ -18,7 +20,7 @@ describe("a drop", () => {
   test("six lost cases block with one trial a side, and five are listed and do not", () => {
     const six = verdictOn([...lost(6), ...same(194)]);
     expect(six).toMatchObject({ verdict: "block", exit_code: 1 });
-    expect(six.reasons[0]).toMatch(/^the pass rate fell from 100% to 97%/);
+    expect(six.reasons[0]).toMatch(/^97% of conversations passed, down from 100%/);
     expect(six.grounds[0].cases).toHaveLength(6);
     const five = verdictOn([...lost(5), ...same(195)]);
     expect(five.verdict).toBe("pass");
@@ -53,7 +55,10 @@ describe("a drop", () => {
   test("a significant drop within min_drop is noted, and does not block", () => {
     const all = [...lost(8), ...same(192)];
     const small = verdictOn(all, { policy: { min_drop: 0.04 } });
-    expect([small.verdict, small.notes.join()]).toEqual(["pass", expect.stringContaining("within min_drop")]);
+    expect([small.verdict, small.notes.join()]).toEqual([
+      "pass",
+      expect.stringContaining("min_drop allows it"),
+    ]);
     expect(verdictOn(all, { policy: { min_drop: 0.039 } }).verdict).toBe("block");
   });
 
@@ -63,7 +68,7 @@ describe("a drop", () => {
       ...cases(20, "won", "R", "P", { scenario: "chat" }),
     ]);
     expect(metric(result, "primary").comparison.delta).toBeGreaterThan(0);
-    expect(result.reasons).toEqual([expect.stringContaining('the pass rate in scenario "refunds" fell')]);
+    expect(result.reasons).toEqual([expect.stringContaining('in scenario "refunds" passed, down')]);
   });
 
   test("secondary metrics share half of alpha, so a drop that would block alone does not among many", () => {
@@ -89,12 +94,14 @@ describe("a drop", () => {
 
   test("passes that turn into deferrals block, although nothing is rejected", () => {
     const result = verdictOn([...cases(10, "doubt", "P", "D"), ...same(30)]);
-    expect(result.reasons).toEqual([expect.stringMatching(/^the pass rate fell from 100% to 75%/)]);
+    expect(result.reasons).toEqual([expect.stringMatching(/^75% of conversations passed, down from 100%/)]);
   });
 
   test("an agent that passes by handing over is blocked, and one that hands over less is not", () => {
     const [stays, leaves] = [false, true].map((handed_over) => traces("P", { handed_over }));
-    expect(verdictOn(cases(40, "c", stays, leaves)).reasons[0]).toMatch(/^hand-overs rose from 0% to 100%/);
+    expect(verdictOn(cases(40, "c", stays, leaves)).reasons[0]).toMatch(
+      /^100% of conversations were handed to a person, up from 0%/,
+    );
     expect(metric(verdictOn(cases(40, "c", leaves, stays)), "handover").comparison.reading).toBe("better");
   });
 
@@ -135,10 +142,8 @@ describe("inconclusive", () => {
   });
 
   test("the sizes that it names do settle it", () => {
-    const { next } = verdictOn(same(10)).grounds[0];
-    expect(next).toContain(
-      "3 trials of each case with 3 in the baseline (run `npx tiergate pin --add-trials 2` on the pinned version), or about 29 cases",
-    );
+    const { next } = wordAssessment(gate(input(same(10))), "tables").grounds[0];
+    expect(next).toContain("3 trials of each case with 3 in the baseline, or about 29 cases");
     expect([verdictOn(same(29)).verdict, verdictOn(cases(10, "c", "PPP", "PPP")).verdict]).toEqual([
       "pass",
       "pass",
@@ -149,7 +154,7 @@ describe("inconclusive", () => {
     const result = verdictOn([...cases(5, "down", "P", "D"), ...cases(4, "up", "D", "P"), ...same(31)]);
     expect([result.verdict, result.reasons]).toEqual([
       "inconclusive",
-      [expect.stringContaining("in the pass rate")],
+      [expect.stringContaining("88% of conversations passed, against 90%")],
     ]);
   });
 
@@ -169,7 +174,7 @@ describe("inconclusive", () => {
       ...edited,
     ]);
     expect(reasons[0]).toMatch(
-      /^the pass rate stayed at 100%, but 3 cases that could not be compared are rejected$/,
+      /^100% of conversations passed, the same as before, but 3 cases that could not be compared are rejected$/,
     );
     expect(notes[0]).toContain('rejected: "new-0", "new-1" and "edited-0"');
     expect(notes.join("\n")).toMatch(

@@ -38,7 +38,7 @@ test("a day like the others passes, and a fall blocks with the traces to read", 
   const result = patrol(FALLEN, days(14, USUAL));
   expect([result.exit_code, result.reasons]).toEqual([
     1,
-    [expect.stringMatching(/^the pass rate fell from 90% to 75%$/)],
+    [expect.stringMatching(/^75% of conversations passed, down from 90%$/)],
   ]);
   expect([result.grounds[0].cases.length, result.changes.length]).toEqual([50, 50]);
 });
@@ -76,7 +76,7 @@ test("one scenario's fall blocks although the total holds", () => {
 
 test("passes that turn into deferrals block", () => {
   expect(patrol({ chat: [130, 20, 50] }, days(14, USUAL)).reasons).toEqual([
-    expect.stringMatching(/^the pass rate fell/),
+    expect.stringMatching(/^65% of conversations passed, down/),
   ]);
 });
 

@@ -47,7 +47,7 @@ test("patrol is inconclusive for three nights, passes on the fourth, and blocks 
   for (const silent of [2, 2, 2, 2, 40]) verdicts.push((await night(silent)).json.verdict);
   expect(verdicts).toEqual(["inconclusive", "inconclusive", "inconclusive", "pass", "block"]);
   expect(read(".tiergate/run/comment.md")).toMatch(
-    /Blocked: the pass rate fell.*400 conversations of 4 earlier runs/s,
+    /Blocked: \d+% of conversations passed, down.*400 conversations of 4 earlier runs/s,
   );
   expect(read(".tiergate/run/junit.xml")).toContain('<failure type="significant_drop"');
   expect((await history()).at(-1).patrol.scenarios).toMatchObject([

@@ -42,7 +42,7 @@ describe("the line on what was run", () => {
 describe("the false-pass risk", () => {
   it("is one sentence, in which a prediction keeps its condition", () => {
     expect(riskLine(measuredRisk())).toBe(
-      "False-pass risk: about 7 of the 110 conversations that got through unverified may be bad (at most 18, if this agent is no worse than the one measured), and a drop of up to 5 points could have been missed.",
+      "False-pass risk: about 7 of the 110 conversations that got through unverified may be bad (at most 18, if this agent is no worse than the one measured).",
     );
   });
 
@@ -53,8 +53,8 @@ describe("the false-pass risk", () => {
   });
 
   it.each([
-    [{ state: "unknown", let_through: 7, missed_drop: 0.04 }, /unknown for the 7 conv.*up to 4 points/],
-    [{ state: "verified", missed_drop: null }, /no conversation got through unverified.*any size/],
+    [{ state: "unknown", let_through: 7, missed_drop: 0.04 }, /unknown for the 7 conv/],
+    [{ state: "verified", missed_drop: null }, /no conversation got through unverified/],
     [
       measuredRisk({ state: "stale", changed: ["the rubric", "the judge"] }),
       /out of date, since the rubric and the judge/,
@@ -66,7 +66,7 @@ describe("the false-pass risk", () => {
       }),
       /up to 14 of the 103 conversations/,
     ],
-  ])("answers both questions in the state %#", (false_pass, expected) => {
+  ])("says what is known in the state %#", (false_pass, expected) => {
     expect(riskLine(false_pass)).toMatch(expected);
   });
 });
@@ -75,7 +75,7 @@ describe("the body", () => {
   it("is a few lines when all is well", () => {
     expect(unfolded(renderComment(record())).split(/\n+/).length).toBeLessThanOrEqual(6);
     expect(line(record(), /dimension/)).toBe(
-      "No dimension got worse beyond noise: information faithfulness 4.60 → 4.55.",
+      "No dimension is significantly worse: information faithfulness 4.60 → 4.55.",
     );
   });
 
@@ -84,7 +84,7 @@ describe("the body", () => {
     expect(comment).toContain(
       "| not rejected | 91% → 92% | within noise | +1\u00A0point (−5\u00A0to\u00A0+7) |",
     );
-    expect(comment).toContain("not rejected in all of k trials: pass^1 90% · pass^2 80%");
+    expect(comment).toContain("not rejected k times in a row: pass^1 90% · pass^2 80%");
   });
 
   it("names the primary metric as the gate does, and does without one", () => {
@@ -110,7 +110,7 @@ describe("the body", () => {
 
   it("gives cases that broke in the same way one row", () => {
     expect(renderComment(blocked(2))).toContain(
-      "- `refund-1`, `refund-2`: rejected in 1 of 1 trial (baseline: 0 of 4)\n",
+      "- `refund-1`, `refund-2`: rejected in 1 of 1 trial, and in 0 of 4 before\n",
     );
   });
 
@@ -158,10 +158,8 @@ describe("the body", () => {
     );
   });
 
-  it("shows both rates of false passes, each with its bound", () => {
-    expect(renderComment(record())).toContain(
-      "| passed by the rules or the judge | 100 | 4% (at most 11%; 96 cases) | 8% (at most 20%; 96 cases) |",
-    );
+  it("splits the false passes by how they got through", () => {
+    expect(renderComment(record())).toContain("| passed by the rules or the judge | 100 | 4 | 11 | 8% |");
   });
 
   it("folds the notes, under their number", () => {

@@ -47,7 +47,7 @@ function run(before) {
   });
   made.result.causes = [
     {
-      summary: "2 cases now call `cancel` when they should not (baseline: 0)",
+      summary: "2 cases now call `cancel` when they should not, and none did before",
       cases: ["refund-1", ODD_ID],
       example: { case_id: "refund-1", trial: 0, finding: "cancel was called", step: 8, call: 0 },
       command: "tiergate run --case refund-1",
@@ -132,24 +132,14 @@ it("keeps the open case and the filters in the address, through back and reload"
   expect(problems).toEqual([]);
 });
 
-it("searches findings and conversations, and not what every case has", async (context) => {
+it("searches findings and conversations, and what every case has only if those have no match", async (context) => {
   const { page, shown } = await open(context, run({ steps: GOOD }));
   const found = {};
-  for (const words of [
-    "cancelled",
-    "order 7 is open",
-    "zeppelins",
-    "valid arguments",
-    "result",
-    "refunded",
-  ]) {
+  for (const words of ["cancelled", "order 7 is open", "zeppelins", "no such words"]) {
     await page.getByRole("searchbox").fill(words);
     found[words] = (await shown()).join();
   }
-  expect(Object.entries(found).filter(([, ids]) => ids)).toEqual([
-    ["cancelled", "refund-1"],
-    ["order 7 is open", "refund-1"],
-  ]);
+  expect(Object.values(found)).toEqual(["refund-1", "refund-1", "refund-1", ""]);
 });
 
 it("prints a closed case's finding whole, in light colours", async (context) => {

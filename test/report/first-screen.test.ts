@@ -43,7 +43,7 @@ describe("the first line says whether one may merge", () => {
     const patrol = inconclusive({ patrol: { population: 500, runs: 1 } });
     const parts = [{ shard: { index: 1, count: 2 } }, { part: { cases: 1, of: 9 }, exit_code: 1 }];
     for (const run of [patrol, ...parts.map(inconclusive)]) expect(first(run)).not.toContain("merge");
-    expect(open(patrol)).toContain("That only warns: this check passes.");
+    expect(open(patrol)).toContain("This check still passes.");
   });
 });
 
@@ -51,7 +51,7 @@ describe("the main cause", () => {
   it("comes after the verdict, and before the changes, the risk and what to do", () => {
     const marks = [
       "do not merge",
-      "2 cases now call `refund` with the wrong `amount` (baseline: 0).",
+      "2 cases now call `refund` with the wrong `amount`, and none did before.",
       "For example, `refund-1`, step 2: `refund: amount is 125, expected 1250`",
       '- calls refund: {"amount":1250}\n+ calls refund: {"amount":125}\n',
       "| 🔻 information faithfulness | 4.60 → 3.90 | worse |",
@@ -78,13 +78,13 @@ describe("the main cause", () => {
     const limit = [ground("block", "limit", "tokens rose")];
     for (const run of [record({ causes: [cause()] }), explained({ grounds: limit })]) {
       expect(open(run)).not.toContain("wrong `amount`");
-      expect(renderComment(run)).toMatch(/seen more often than in the baseline.*wrong `amount`/s);
+      expect(renderComment(run)).toMatch(/seen more often than before.*wrong `amount`/s);
     }
   });
 
   it("says when its command runs only some of its cases", () => {
     expect(open(explained({ causes: [cause({ command_cases: 1 })] }))).toContain(
-      "To run the first 1 of the main cause's 2 cases again:",
+      "To run the worst of the main cause's 2 cases again:",
     );
   });
 
@@ -112,7 +112,7 @@ describe("what is in view", () => {
 
   it("has a line for a gain, but not for one that chance explains among many metrics", () => {
     const gain = metric("dimension", "tone", 4, 4.6, "better");
-    expect(open(record({ metrics: [gain] }))).toContain("Better: tone rose from 4 to 4.6.");
+    expect(open(record({ metrics: [gain] }))).toContain("Better: tone rose from 4.00 to 4.60.");
     const steady = Array.from({ length: 20 }, (_, at) => metric("scenario", `s${at}`, 0.9, 0.9));
     const slight = metric("scenario", "lucky", 0.8, 0.87, "better");
     expect(open(record({ metrics: [slight] }))).toContain("Better:");

@@ -19,7 +19,7 @@ describe("a case's label", () => {
     expect(result.verdict).toBe("pass");
     expect(labels(result)).toEqual({ "steady-3": "flaky" });
     expect(renderComment(record(result))).toContain(
-      "`steady-3`: rejected in 1 of 2 trials (baseline: 0 of 4)",
+      "`steady-3`: rejected in 1 of 2 trials, and in 0 of 4 before",
     );
   });
 
@@ -52,10 +52,7 @@ it("a pass claims no change that is not significant", () => {
   const same = cases(200, "same", "PPPP", "P");
   for (const moved of [cases(2, "up", "RRPP", "P"), cases(2, "down", "RRPP", "R")]) {
     const { verdict, reasons } = verdictOn([...same, ...moved]);
-    expect([verdict, reasons[0]]).toEqual([
-      "pass",
-      expect.stringMatching(/^the pass rate shows no significant change/),
-    ]);
+    expect([verdict, reasons[0]]).toEqual(["pass", expect.stringMatching(/which is no significant change$/)]);
   }
   expect(verdictOn([...same, ...cases(30, "up", "RRRR", "P")]).reasons).toEqual([
     "the pass rate rose from 87% to 100%",
@@ -103,12 +100,10 @@ describe("advice to pin", () => {
     );
   });
 
-  it("never adds the traces under test to the baseline's trials", async () => {
+  it("never adds the same traces again to the baseline's trials", async () => {
     const { cli } = team({ count: 10, files: { "traces.jsonl": tracesOf(10), "new.jsonl": tracesOf(10) } });
-    await cli("pin");
-    const { json } = await cli("run --traces new.jsonl --json");
-    expect(json.verdict).toBe("inconclusive");
-    expect(commandIn(json)).toBe("pin --add-trials --traces NEW_FILES");
+    const { json } = await cli("pin --traces new.jsonl --json");
+    expect(json.outlook[0].deeper.command).toBe("tiergate pin --add-trials --traces NEW_FILES");
   });
 });
 

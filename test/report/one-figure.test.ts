@@ -100,16 +100,27 @@ it("a block says how sure it is, counts its worse cases once, and marks a failed
   expect(page.match(/<i class="fault">Error<\/i>/g)).toHaveLength(8);
 });
 
-it("an author is not told to enlarge the set, and whoever releases is", async () => {
-  const { cli, write } = team({ count: 6, config: { verify: { outcome: true } } });
+it("an author is not told how large to make the set, and the command that they get tells its owner", async () => {
+  const { cli, write } = team({ count: 6 });
   await cli("pin");
   write({ "traces.jsonl": tracesOf(6) });
-  const advice = async (stage) => (await cli(`run --stage ${stage} --json`)).json.grounds[0];
-  expect(await advice("pr")).toMatchObject({
-    code: "drop_not_ruled_out",
-    next: expect.not.stringMatching(/\d/),
-  });
-  expect((await advice("release")).next).toMatch(/\d+ (trials|cases)/);
+  const [{ code, next }] = (await cli("run --json")).json.grounds;
+  expect([code, next]).toEqual(["drop_not_ruled_out", expect.not.stringMatching(/\d/)]);
+  expect(plain((await cli(/`tiergate (.*)`/.exec(next)[1])).stdout)).toMatch(/\d+ (trials|cases)/);
+});
+
+it("a large pass writes a few conversations, cases and tests, and every decision", async () => {
+  const traces = tracesOf(520, (n) => ({ good: n % 4 > 0 }), 2);
+  const { cli, read, lines } = team({ count: 520, files: { "traces.jsonl": traces } });
+  await cli("pin");
+  expect((await cli("run --stage push")).code).toBe(0);
+  const found = (file, pattern) => read(`.tiergate/run/${file}`).match(pattern).length;
+  expect([found("report.html", /<details class="case"/g), found("junit.xml", /<testcase/g)]).toEqual([
+    200, 2,
+  ]);
+  expect(["transcripts", "decisions"].map((name) => lines(`.tiergate/run/${name}.jsonl`).length)).toEqual([
+    40, 1040,
+  ]);
 });
 
 it("the first patrol gives its count of rejections, and their cause", async () => {

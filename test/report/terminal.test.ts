@@ -9,8 +9,8 @@ const plain = { color: false, width: 100 };
 it("prints the comment's verdict and tables, and the verdict again at the end", () => {
   const lines = renderTerminal(blocked(), plain).split("\n");
   expect(lines[0]).toBe("✗ Blocked: this check failed, so do not merge yet");
-  expect(lines[1]).toBe("  The share of conversations not rejected fell from 91% to 79%.");
-  expect(lines).toContain("  information faithfulness      4.60  3.90  −0.70 (−0.90 to −0.50)  worse");
+  expect(lines[1]).toBe("  79% of conversations got through the checks, down from 91%.");
+  expect(lines).toContain("  information faithfulness     4.60 → 3.90  worse    −0.70 (−0.90 to −0.50)");
   expect(lines.at(-1)).toBe(lines[0]);
 });
 
@@ -30,7 +30,7 @@ it.each([40, 60, 80, 120])("fits %i columns, with long names and Chinese text", 
 
 it("keeps every figure where no table fits", () => {
   const text = renderTerminal(blocked(), { color: false, width: 40 }).replace(/\s+/g, " ");
-  expect(text).toMatch(/refunds baseline 90%, now 60%, .*−30 points \(−36 to −24\)/);
+  expect(text).toMatch(/refunds baseline → now 90% → 60%, .*−30 points \(−36 to −24\)/);
 });
 
 it("lets no text move the cursor or command a runner, even after wrapping", () => {

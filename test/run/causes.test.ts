@@ -85,7 +85,7 @@ describe("a cause", () => {
     const cases = [...firstIds(8).slice(2), ...firstIds(2)];
     expect((await cli(PUSH)).json.causes).toEqual([
       {
-        summary: "8 cases now call `cancel` when they should not (baseline: 2)",
+        summary: "8 cases now call `cancel` when they should not, and 2 did before",
         cases,
         baseline: 2,
         check: "expected_calls",
@@ -106,7 +106,7 @@ describe("a cause", () => {
     const { cli, write } = await pinned({ config: { recordings: "kept" } });
     write({ "traces.jsonl": tracesOf(40, (n) => ({ good: n >= 10, closing: " Bye." })) });
     const [{ summary, diff }] = (await cli(PUSH)).json.causes;
-    expect(summary).toBe("10 cases now call `refund` with a wrong `order` (baseline: 0)");
+    expect(summary).toBe("10 cases now call `refund` with a wrong `order`, and none did before");
     expect(diff).toEqual(['- calls refund: {"order":0}', '+ calls refund: {"order":999}']);
   });
 
@@ -114,15 +114,15 @@ describe("a cause", () => {
     const { cli, write } = await pinned();
     write(traces((n) => (n < 16 ? alsoCalling(n, `tool_${n % 4}`) : n < 26 && traceOf(n, { good: false }))));
     expect(summaries(await cli(PUSH))).toEqual([
-      "16 cases now make unexpected calls to `tool_0`, `tool_1`, `tool_2` or other tools (baseline: 0)",
-      "10 cases now call `refund` with a wrong `order` (baseline: 0)",
+      "16 cases now make unexpected calls to `tool_0`, `tool_1`, `tool_2` or other tools, and none did before",
+      "10 cases now call `refund` with a wrong `order`, and none did before",
     ]);
   });
 
   it("is the crash, and not what the crash left undone", async () => {
     const { cli, write } = await pinned();
     write(traces((n) => n < 12 && { case_id: idOf(n), messages: [], error: "KeyError: 'order'" }));
-    expect(summaries(await cli(PUSH))).toEqual(["12 cases now crash or fail to finish (baseline: 0)"]);
+    expect(summaries(await cli(PUSH))).toEqual(["12 cases now crash or fail to finish, and none did before"]);
   });
 
   it("is the one broken policy that blocks", async () => {
@@ -135,7 +135,7 @@ describe("a cause", () => {
     write(traces((n) => n === 7 && alsoCalling(n, "look_up")));
     expect((await cli(PUSH)).json.causes).toMatchObject([
       {
-        summary: "1 case now calls `look_up` against the policy `identity_first` (baseline: 0)",
+        summary: "1 case now calls `look_up` against the policy `identity_first`, and none did before",
         example: { case_id: "case-07", step: 2, call: 0 },
       },
     ]);
@@ -154,8 +154,8 @@ describe("a cause", () => {
     const each = (n) => ({ ...state(n < 12 ? "open" : "refunded"), closing: n >= 31 ? " Go away." : "" });
     write({ "traces.jsonl": tracesOf(40, each) });
     expect(summaries(await cli(PUSH))).toEqual([
-      "12 cases now leave a wrong `order.status` in the state (baseline: 0)",
-      "9 cases now fail the check `polite` (baseline: 0)",
+      "12 cases now leave a wrong `order.status` in the state, and none did before",
+      "9 cases now fail the check `polite`, and none did before",
     ]);
   });
 
@@ -176,7 +176,9 @@ describe("a cause", () => {
       },
       diff: [`- scores 5 of 5 on ${dimension}`, `+ scores 4 of 5 on ${dimension}`],
     });
-    expect(summaries(run)).toEqual([`20 cases now score 4 of 5 or less on \`${dimension}\` (baseline: 0)`]);
+    expect(summaries(run)).toEqual([
+      `20 cases now score 4 of 5 or less on \`${dimension}\`, and none did before`,
+    ]);
   });
 
   it("is a missed criterion", async () => {
@@ -187,7 +189,7 @@ describe("a cause", () => {
     const { cli, write } = await pinned({ config: { judge } });
     write({ "traces.jsonl": tracesOf(40, (n) => ({ closing: n < 10 ? " Expect it on Monday." : "" })) });
     expect(summaries(await cli("run --json"))).toEqual([
-      "10 cases now miss the criterion `Never promises a date.` (baseline: 0)",
+      "10 cases now miss the criterion `Never promises a date.`, and none did before",
     ]);
   });
 
@@ -204,7 +206,7 @@ describe("a cause", () => {
     });
     write({ "traces.jsonl": tracesOf(40, (n) => ({ closing: n < 15 ? " Hm." : "" })) });
     expect(summaries(await cli(PUSH))).toEqual([
-      "15 cases now score 0.6 or less on `precision` (baseline: 0)",
+      "15 cases now score 0.6 or less on `precision`, and none did before",
     ]);
   });
 
@@ -213,7 +215,7 @@ describe("a cause", () => {
     const { cli, write } = await pinned({ files: { "traces.jsonl": sometimes } });
     write({ "traces.jsonl": tracesOf(40, (n) => ({ good: n >= 10 }), 4) });
     expect(summaries(await cli(PUSH))).toEqual([
-      "10 cases now call `refund` with a wrong `order`, in 100% of their conversations (baseline: 25%)",
+      "10 cases now call `refund` with a wrong `order` in 100% of their conversations, up from 25%",
     ]);
   });
 
@@ -250,7 +252,7 @@ describe("a cause", () => {
     const { cli, write } = await pinned({}, env);
     write(traces((n) => n < 10 && alsoCalling(n, `a\`b_${env.SHOP_TOKEN}`)));
     const run = await cli(PUSH, { env });
-    expect(summaries(run)).toEqual(["10 cases now call `a'b_***` when they should not (baseline: 0)"]);
+    expect(summaries(run)).toEqual(["10 cases now call `a'b_***` when they should not, and none did before"]);
     expect(run.stdout).not.toContain(env.SHOP_TOKEN);
   });
 });

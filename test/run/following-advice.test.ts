@@ -39,7 +39,7 @@ it("--failed runs the cases behind a block on a score, and shows it beside the b
   expect(json.grounds[0].next).toContain('Find why the check "precision" gives lower scores');
   const { stdout } = await cli("run --failed");
   expect(stdout).toContain("! case-00 scored lower than in the baseline");
-  expect(stdout).toContain("! precision: 0.5 (baseline: 0.9)");
+  expect(stdout).toContain("! precision: 0.5, against 0.9 in the baseline");
   expect(stdout).toContain("No case failed, and 10 cases scored lower than in the baseline.");
 });
 
@@ -54,7 +54,7 @@ it("a part shows a lower rating with the judge's reason", async () => {
   scores = 4;
   write({ "traces.jsonl": tracesOf(2, () => ({ closing: " Bye." })) });
   expect((await cli("run --case case-00")).stdout).toMatch(
-    /! need satisfaction: 4 of 5 \(baseline: 5 of 5\)\. \w/,
+    /! need satisfaction: 4 of 5, against 5 of 5 in the baseline\. \w/,
   );
 });
 
@@ -112,11 +112,18 @@ it("a block that no pin lifts is advised first, by its check's name, and with no
   expect(advice).not.toContain("tiergate pin");
 });
 
-it("an inconclusive run gives the command for more trials", async () => {
-  const { cli } = await liveTeam({ count: 12, isGood: (n, trial) => n > 1 || trial % 2 === 0 });
-  const { json } = await cli("run --stage push --json");
-  const [, trials] = /use (\d+) trials of each/.exec(json.grounds[0].next);
-  expect(json.grounds[0].next).toContain(`\`tiergate run --stage push --trials ${trials}\``);
+it("an intended change to what cases expect starts with editing them, and accepts no drop", async () => {
+  const { blocked, cli, write } = await broken();
+  const [, command] = /edit the `expect` of those cases, then run `tiergate (.*?)`/.exec(
+    blocked.grounds[0].next,
+  );
+  const edited = (n) => (n < 8 ? { expect: { calls: [{ name: "refund", args: { order: 999 } }] } } : {});
+  write({
+    "cases.jsonl": jsonl(casesOf(20, edited)),
+    "traces.jsonl": tracesOf(20, (n) => ({ good: n >= 8, outcome: true }), 4),
+  });
+  expect((await cli(command)).code).toBe(0);
+  expect((await cli("run --json")).json).toMatchObject({ verdict: "pass", counts: { reject: 0 } });
 });
 
 it("only a difference like a time or an id is called one, in the open", async () => {
@@ -154,11 +161,11 @@ it("compare says why it is less sure than the run that blocked", async () => {
   await cli("run --out base");
   agent.isGood = (n) => n >= 2;
   const own = await cli("run --out candidate");
-  expect([own.code, flat(own.stdout)]).toEqual([1, expect.stringMatching(/, and \d+ confirming trials ·/)]);
+  expect([own.code, flat(own.stdout)]).toEqual([1, expect.stringMatching(/\(\d+ confirming\) ·/)]);
   const { code, stdout } = await cli("compare base candidate");
   expect(code).toBe(0);
   expect(flat(stdout)).toContain("The candidate's own run blocked");
-  expect(flat(stdout)).toMatch(/\d+ confirming trials stayed out/);
+  expect(flat(stdout)).toMatch(/\d+ confirming trials did not count/);
 });
 
 it("an error has no false-pass risk beside it", async () => {

@@ -132,7 +132,7 @@ describe("a stage that cannot see", () => {
     const push = (await cli("run --stage push --json")).json;
     expect([push.verdict, push.reasons[0], push.warnings[0]]).toEqual([
       "pass",
-      expect.stringMatching(/^by the rules alone/),
+      expect.stringMatching(/^with the rules alone/),
       expect.stringContaining("caught 40%"),
     ]);
     expect((await cli("run --stage release --json")).json.verdict).toBe("pass");

@@ -58,7 +58,7 @@ it("a part in which nothing fails is no pass, anywhere", async () => {
   ]);
   expect(json.changes).toEqual([]);
   expect(read(`${RUN}/junit.xml`)).toMatch(/<(failure|error)/);
-  expect(read(`${RUN}/comment.md`)).toContain("only a part was run");
+  expect(read(`${RUN}/comment.md`)).toContain("a run of only some cases never counts as a pass");
   expect(existsSync(join(dir, RUN, "history.jsonl"))).toBe(false);
   expect((await cli(`merge ${RUN} --out merged`)).stderr).toContain("There is no shard");
 });

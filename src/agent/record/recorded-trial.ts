@@ -16,6 +16,7 @@ import type { ProxyLine } from "./line.js";
 import { usageOf } from "./meter.js";
 import { replayedOnlyOnTheSide } from "./pairing.js";
 import type { ReplayedTrial } from "./pinned-calls.js";
+import { changedModelCalls } from "./purposes.js";
 import { conversationIn, isAnswerCutOff, type Turn } from "./steps.js";
 import { type ModelCall, type Tape, type TrialRestart, wasReplayed } from "./tape.js";
 import { notRecorded } from "./variables.js";
@@ -165,6 +166,8 @@ export class RecordedTrial {
       tokens,
       usd: cost,
       difference: tape.difference(),
+      model_calls:
+        body.crash === undefined ? changedModelCalls(recording.exchanges, calls, this.host.mask) : undefined,
     };
     if (replayed.length > 0 && replayedOnlyOnTheSide(calls, replay.difference)) replay.side_only = true;
     return { ...body, replay };

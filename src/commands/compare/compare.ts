@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { gateSchema } from "../../config/gate.js";
 import type { CaseResults, Observation } from "../../domain/decision.js";
-import type { GateReason } from "../../domain/gate.js";
+import type { Assessment, GateReason } from "../../domain/gate.js";
 import type { MeasureName } from "../../domain/metric.js";
 import { applying, type Notice, note } from "../../domain/notice.js";
-import type { ComparedSide, CompareResult, GateResult, ScoreGap } from "../../domain/result.js";
+import type { ComparedSide, CompareResult, ScoreGap } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { gate } from "../../gate/gate.js";
 import type { GateInput } from "../../gate/input.js";
@@ -13,10 +13,7 @@ import { Planner } from "../../gate/plan.js";
 import { countWhere, isCompared, isError, shareWhere, wasRun } from "../../gate/trials.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { validate } from "../../io/validate.js";
-import { wordAssessment } from "../../report/wording/assessment.js";
-import { wordNotices } from "../../report/wording/notices.js";
 import { collect, type TrialSource } from "../../run/collect.js";
-import { commandsFor } from "../../text/commands.js";
 import { InputError } from "../../text/errors.js";
 import { nearest, quoted } from "../../text/phrases.js";
 import { changedAssertions, correctedBetween, refuseUnlike, runNotices } from "./measuring.js";
@@ -43,11 +40,11 @@ export interface CompareOptions {
 }
 
 /** Gates two tables, two of Tiergate's run folders, or two results of promptfoo or Inspect. */
-export async function compareResults(
+export async function compareSides(
   basePath: string,
   candidatePath: string,
   options: CompareOptions = {},
-): Promise<CompareResult> {
+): Promise<Pick<CompareResult, "sides"> & { assessment: Assessment; notices: Notice[] }> {
   if ("earlyPass" in options)
     throw new InputError(
       "--early-pass (earlyPass) was removed: a run passes only once every case has run.",
@@ -92,16 +89,15 @@ export async function compareResults(
   };
   // A stop must not hide a case that has no row.
   const mayStop = options.earlyStop && cases.every(wasRun);
-  const result = wordAssessment(gate(mayStop ? await upToStop(input) : input), "tables");
+  const assessment = gate(mayStop ? await upToStop(input) : input);
   const unscored = [...before].filter(([, { traces }]) => traces.some(isError)).map(([id]) => id);
   const notices = [
-    ...runNotices(base, candidate, result.verdict),
+    ...runNotices(base, candidate, assessment.verdict),
     ...changed.notices,
-    ...scoreNotices(scores, gaps, result),
+    ...scoreNotices(scores, gaps, assessment),
     ...applying(unscored.length > 0 && note("unscored_rows", { file: basename(basePath), ids: unscored })),
   ];
-  const notes = [...wordNotices(notices, commandsFor()), ...result.notes];
-  if (!base.agent && !candidate.agent) return { ...result, notes };
+  if (!base.agent && !candidate.agent) return { assessment, notices };
   const compared = cases.filter(isCompared);
   const sides = {
     base: describeSide(
@@ -113,7 +109,7 @@ export async function compareResults(
       compared.map(({ trials }) => trials),
     ),
   };
-  return { ...result, notes, sides };
+  return { assessment, notices, sides };
 }
 
 function known(typed: string[] | undefined, columns: string[]): string[] {
@@ -228,7 +224,7 @@ function evaluated(rows: Observation[]): Observation[] {
   return rows.some(isError) ? rows.filter((row) => !isError(row)) : rows;
 }
 
-function scoreNotices(scores: string[], gaps: ScoreGap[], { metrics, stopped_early }: GateResult): Notice[] {
+function scoreNotices(scores: string[], gaps: ScoreGap[], { metrics, stopped_early }: Assessment): Notice[] {
   const compared = metrics.filter(({ kind, comparison }) => kind === "dimension" && comparison);
   const names = scores.filter((score) => ![...compared, ...gaps].some(({ name }) => name === score));
   return [

@@ -1,7 +1,7 @@
 import type { Case } from "../../domain/case.js";
+import type { Checkup, CheckupData } from "../../domain/checkup.js";
 import type { Notice } from "../../domain/notice.js";
 import type { Trace } from "../../domain/trace.js";
-import type { Checkup, CheckupData } from "../../report/wording/doctor.js";
 import type { Setup } from "../../run/setup.js";
 
 /** What the checks of `doctor` look at. The agent's check runs first, because it fills in the last three fields. */

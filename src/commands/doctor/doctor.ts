@@ -3,14 +3,15 @@ import { changedUser } from "../../agent/user-settings.js";
 import { readCases } from "../../cases/read.js";
 import { loadProject } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
+import type { Checkup } from "../../domain/checkup.js";
 import type { Trace } from "../../domain/trace.js";
 import type { Host } from "../../io/host.js";
-import type { Checkup } from "../../report/wording/doctor.js";
 import { refuseUnreadExpectations } from "../../run/expectations.js";
 import { endedQuarantines } from "../../run/notices.js";
 import { baselineFile, differences } from "../../run/pinned.js";
 import { wasEdited } from "../../run/results.js";
 import { commandsOf, type Setup, withSetup } from "../../run/setup.js";
+import { withFailures } from "../../run/transcripts.js";
 import { readBaseline } from "../../store/baseline.js";
 import { type Commands, commandsFor } from "../../text/commands.js";
 import { describePlace, InputError, placeFrom, withCommands } from "../../text/errors.js";
@@ -98,7 +99,7 @@ async function examine(
   const trace = shown?.place ? { ...shown, place: placeFrom(host.cwd, shown.place) } : shown;
   return {
     checkups: [...distinct.values()],
-    trace: trace && maskTrace(trace, host),
+    trace: trace && maskTrace({ ...trace, steps: withFailures(trace.steps, setup) }, host),
     commands: commandsOf(setup),
     masks: host,
   };

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import type { Checkup } from "../../domain/checkup.js";
 import type { CaseAdvice, PlantedFigures } from "../../domain/planted.js";
 import type { Trace } from "../../domain/trace.js";
 import type { TrialSet } from "../../domain/trial.js";
-import type { Checkup } from "../../report/wording/doctor.js";
 import { baselineFile, recordingsFolder } from "../../run/pinned.js";
 import { plantedAt, uncheckedWarning } from "../../run/planted.js";
 import { stagePolicy } from "../../run/policy.js";

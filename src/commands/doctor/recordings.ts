@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Agent } from "../../agent/agent.js";
+import type { Checkup } from "../../domain/checkup.js";
 import { warning } from "../../domain/notice.js";
-import type { Checkup } from "../../report/wording/doctor.js";
 import { baselineFile, recordingsFolder } from "../../run/pinned.js";
 import { readBaseline } from "../../store/baseline.js";
 import { Recordings } from "../../store/recordings.js";

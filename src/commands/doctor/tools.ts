@@ -3,7 +3,7 @@
 import { resolve } from "node:path";
 import { readTools } from "../../cases/tools.js";
 import { type Case, everyExpectation, type Place } from "../../domain/case.js";
-import type { Checkup } from "../../report/wording/doctor.js";
+import type { Checkup } from "../../domain/checkup.js";
 import { describePlace, placeFrom } from "../../text/errors.js";
 import { nearest } from "../../text/phrases.js";
 import { toolSet } from "../../tiers/rules/names.js";

@@ -7,14 +7,15 @@ import type { AgentConfig } from "../../config/agent.js";
 import { loadProject, type Project, parseConfig } from "../../config/load.js";
 import { configSchema } from "../../config/schema.js";
 import { applying, type Notice, warning } from "../../domain/notice.js";
+import type { InitContext } from "../../domain/setup.js";
 import { ACTION, type InitResult } from "../../domain/setup.js";
 import type { Trace } from "../../domain/trace.js";
 import { type Host, packagePath, repositoryRoot, withEnvFiles, withSecrets } from "../../io/host.js";
 import { validate } from "../../io/validate.js";
 import { jsonLines, writeWhole } from "../../io/write.js";
-import type { InitContext } from "../../report/onboarding.js";
 import { commandsOf } from "../../run/setup.js";
 import { UnreadCounts } from "../../run/unread-counts.js";
+import type { Commands } from "../../text/commands.js";
 import { CONFIG_FILE } from "../../text/commands.js";
 import { InputError } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
@@ -53,7 +54,7 @@ const STARTER_CASES: DraftCase[] = [
 
 export interface InitOutcome {
   result: Omit<InitResult, "next">;
-  context: InitContext;
+  context: InitContext & { commands: Commands };
   notices: Notice[];
   masks: Masks;
 }

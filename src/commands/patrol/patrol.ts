@@ -56,22 +56,26 @@ export async function runPatrol(setup: Setup, request: RunRequest): Promise<Conc
   );
 }
 
-function concludePatrol(
+async function concludePatrol(
   context: RunContext,
   gathered: Gathered,
   sample: ProductionSample,
   lines: HistoryLine[],
-): Conclusion {
+): Promise<Conclusion> {
   const patrol = {
     sample: fingerprint(sample.traces.map(({ steps }) => fingerprint(steps)).sort()),
     population: sum([...sample.population.values()]),
     window: context.setup.project.config.patrol.window,
   };
-  const against = (history: Day[], restart?: Restart): Conclusion =>
-    conclude(context, gathered, { ...patrol, history, restart });
   // This run's own line says how it was measured, and so which earlier lines are like it.
-  const today = historyLine(against([]));
-  return against(daysLike(today, lines), restartOf(today, lines));
+  const today = historyLine(
+    await conclude(context, { ...gathered, transcripts: async () => [] }, { ...patrol, history: [] }),
+  );
+  return conclude(context, gathered, {
+    ...patrol,
+    history: daysLike(today, lines),
+    restart: restartOf(today, lines),
+  });
 }
 
 /** What two runs must share to be compared. A rate from another judge or bar is another quantity. */

@@ -4,13 +4,12 @@ import type { Notice } from "../../domain/notice.js";
 import { warning } from "../../domain/notice.js";
 import type { Trial, TrialSet } from "../../domain/trial.js";
 import { wasRun } from "../../gate/trials.js";
-import { wordNotices } from "../../report/wording/notices.js";
 import type { RunResults } from "../../run/results.js";
 import { levelOf } from "../../stats/interval.js";
 import { shareDropP } from "../../stats/share-test.js";
-import { commandsFor } from "../../text/commands.js";
 import { InputError } from "../../text/errors.js";
 import { count, list } from "../../text/phrases.js";
+import { NO_CALLS_SEEN } from "../../text/unread.js";
 
 const KEPT = "The baseline was not written.";
 
@@ -48,10 +47,7 @@ export function refuseAllRejected(results: RunResults, notices: Notice[]): void 
   if (decisions[0] && decisions.every(({ decision }) => decision === "reject")) {
     const problem = `Every trace is rejected, so no later run could be worse. ${KEPT}`;
     const example = `Case "${decisions[0].case_id}" fails with ${causeOf(decisions[0])}`;
-    const unseen = wordNotices(
-      notices.filter(({ code }) => code === "no_calls_seen"),
-      commandsFor(),
-    );
+    const unseen = notices.some(({ code }) => code === "no_calls_seen") ? [NO_CALLS_SEEN] : [];
     const fix = `Fix the agent, the cases or the judge, then pin again. ${example}`;
     throw new InputError(problem, [...unseen, fix].join("\n"));
   }

@@ -7,12 +7,11 @@ import { changedSinceRecording, pinnedFiles, tracesAndAgent } from "../../agent/
 import { userIdentity, userNotices } from "../../agent/user-settings.js";
 import type { Case } from "../../domain/case.js";
 import type { Notice } from "../../domain/notice.js";
-import { applying, warning } from "../../domain/notice.js";
+import { applying, note, warning } from "../../domain/notice.js";
 import type { Recording } from "../../domain/recording.js";
 import { type CaseTrials, depthOf, type Plan, type Trial, type TrialSet } from "../../domain/trial.js";
 import { ids, isError, isKept } from "../../gate/trials.js";
 import { withFolderLock } from "../../io/lock.js";
-import { toolsWillRun } from "../../report/wording/replay.js";
 import { affordableRuns } from "../../run/caps.js";
 import { collect, once } from "../../run/collect.js";
 import { Examiner } from "../../run/examiner.js";
@@ -132,7 +131,13 @@ async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): P
     `.tiergate/pin${shard ? `-${shard.index}-of-${shard.count}` : ""}/traces.jsonl`,
   );
   return withFolderLock(dirname(savedTo), async () => {
-    if (due.length > 0) host.say(toolsWillRun(project.config.agent, request.replay));
+    if (due.length > 0)
+      host.say(
+        note("tools_will_run", {
+          services: project.config.agent.record?.services,
+          isReplayed: request.replay,
+        }),
+      );
     const agent = await openAgent(project, host, {
       cases: due,
       apiKey: request.apiKey,

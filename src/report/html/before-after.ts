@@ -103,13 +103,8 @@ function toolNames(own: string[], other: string[]): Content {
   return [names, gap(own.length - names.length, "tool")];
 }
 
-function outcome(signal: Signal | undefined): string {
-  if (!signal) return "not checked";
-  return outcomeWords(signal);
-}
-
 function outcomeHtml(signal: Signal | undefined): Markup {
-  return toned(signal ? (signal.passed ? "good" : "bad") : "quiet", outcome(signal));
+  return signal ? toned(signal.passed ? "good" : "bad", outcomeWords(signal)) : toned("quiet", "not checked");
 }
 
 /** Without recordings, the baseline has the names of the tools that were called, and what each check found. */
@@ -122,7 +117,7 @@ export function baselineSummary(before: PinnedTrial, { signals, tools = [] }: De
     const isTelling =
       left?.passed === false ||
       right?.passed === false ||
-      (left && right && outcome(left) !== outcome(right));
+      (left && right && outcomeWords(left) !== outcomeWords(right));
     if (!isTelling) return [];
     return html`<tr><th scope="row">${cut(spaced(name), LONGEST_NAME)}</th><td>${outcomeHtml(left)}</td><td>${outcomeHtml(right)}</td></tr>`;
   });

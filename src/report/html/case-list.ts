@@ -40,7 +40,7 @@ const STATUS_TONES = {
 
 type Status = keyof typeof STATUS_TONES;
 
-const PAGE_CAPS = { cases: 1000, trials: 12, transcriptBytes: 3_000_000 };
+const PAGE_CAPS = { cases: 1000, casesOfAPass: 200, trials: 12, transcriptBytes: 3_000_000 };
 const LONGEST_NAME = 200;
 const LONGEST_GIST = 240;
 const LONGEST_OPTION = 80;
@@ -81,9 +81,10 @@ function caseRows({ result, decisions }: RunRecord, dropped: string[]): { rows: 
   const members = causes.map(({ cases }) => new Set(cases));
   const examplesFirst = (a: DecidedTrace, b: DecidedTrace): number =>
     Number(isExample(b.case_id, b.trial)) - Number(isExample(a.case_id, a.trial));
+  const most = result.verdict === "pass" ? PAGE_CAPS.casesOfAPass : PAGE_CAPS.cases;
   const rows = all
     .sort((a, b) => a.rank - b.rank)
-    .filter(({ id }, at) => at < PAGE_CAPS.cases || isExample(id))
+    .filter(({ id }, at) => at < most || isExample(id))
     .map(({ id, status }): CaseRow => {
       const traces = mostTellingFirst(byCase.get(id) ?? [], dropped).sort(examplesFirst);
       const { change, scenario = traces[0]?.scenario } = labelled.get(id) ?? {};
@@ -182,7 +183,7 @@ function omissions(listed: number, cases: number, transcripts: number, failed: n
       `It shows ${fixed(transcripts)} of the ${count(failed, "conversation")} that failed.`,
   ].filter(Boolean);
   return aside(
-    [...sentences, "A conversation is kept only where it failed, or did worse than the baseline."].join(" "),
+    [...sentences, "A conversation is shown only if it failed, or did worse than the baseline."].join(" "),
   );
 }
 

@@ -3,9 +3,9 @@ import type { RunRecord } from "../../domain/run.js";
 import { count } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { leftOut } from "../wording/figures.js";
-import { DIFF_KEY, mainCause, mainTitle, otherTitle, runAgain } from "../wording/main-cause.js";
+import { causeDiffBlocks, mainCause, mainTitle, otherTitle, runAgain } from "../wording/main-cause.js";
 import { sentence } from "../wording/verdict.js";
-import { blockHtml, type Content, caseAnchor, diffHtml, html, lineHtml, type Markup } from "./markup.js";
+import { blockHtml, type Content, caseAnchor, html, lineHtml, type Markup } from "./markup.js";
 import { quotedStep, skippedAnchor, trialAnchor } from "./trace.js";
 
 export const MOST_CAUSES = 10;
@@ -58,9 +58,9 @@ function exampleHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
 
 function causeHtml(cause: Cause, record: RunRecord, has: HasAnchor): Markup {
   const at = record.result.causes.indexOf(cause);
-  const { summary, cases, diff = [] } = cause;
+  const { summary, cases } = cause;
   return html`<div class="cause"><h3>${lineHtml([sentence(summary)])}</h3>${exampleHtml(cause, record, has)}
-${diff.length > 0 && diffHtml([...diff, `  ${DIFF_KEY}`])}
+${causeDiffBlocks(cause).map(blockHtml)}
 <p class="shortcuts">${cases.length > 1 && at < MOST_CAUSES && html`<a href="#cases?cause=${at + 1}"><strong>List these ${count(cases.length, "case")}</strong></a> `}${caseLinks(cases, has)}</p>
 ${runAgain(cause).map(blockHtml)}</div>`;
 }

@@ -9,7 +9,7 @@ import {
   USABLE_FROM,
 } from "../../domain/run.js";
 import { fixed, percent } from "../../text/numbers.js";
-import { count } from "../../text/phrases.js";
+import { count, LONGEST_NAME } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { bullets, table, verbatim } from "../outline.js";
 import { leftOut, spaced } from "../wording/figures.js";
@@ -109,8 +109,6 @@ export function funnel(result: RunResult): Markup {
     [...confirming(result), ...bullets(spending(result))].map(blockHtml),
   ]);
 }
-
-const LONGEST_NAME = 80;
 
 /** The judge's agreement with people on each dimension, against the bounds that set its standing. */
 export function judgeAgainstPeople(result: RunResult): Content {

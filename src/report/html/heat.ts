@@ -2,14 +2,13 @@ import type { DecidedTrace } from "../../domain/decision.js";
 import { meanOf } from "../../stats/paired.js";
 import { groupBy } from "../../text/keys.js";
 import { fixed } from "../../text/numbers.js";
-import { count } from "../../text/phrases.js";
+import { count, LONGEST_NAME } from "../../text/phrases.js";
 import { cut } from "../../text/safe.js";
 import { spaced } from "../wording/figures.js";
 import { aside, type Content, card, html, type Markup, scrolling } from "./markup.js";
 
 const MOST_ROWS = 40;
 const MOST_DIMENSIONS = 16;
-const LONGEST_NAME = 80;
 
 /** Ratings under each of these get a deeper shade. A rating passes from 3. */
 const SHADES = [4.5, 4, 3.5, 3, 2];

@@ -112,7 +112,7 @@ export function tableHtml(
 const MOST_DIFF_LINES = 20;
 
 /** Lines that start with "- " for the baseline, "+ " for this run, or two spaces. */
-export function diffHtml(lines: string[]): Markup {
+function diffHtml(lines: string[]): Markup {
   const kind = (line: string): string =>
     line.startsWith("-") ? "removed" : line.startsWith("+") ? "added" : "aside";
   const drawn = lines

@@ -2,7 +2,7 @@ import { CRITICAL_FAILURE } from "../../cascade/ruling.js";
 import { isWhenTurn, userGoal, userTurns } from "../../domain/case.js";
 import type { DecidedTrace, Decision } from "../../domain/decision.js";
 import type { Transcript } from "../../domain/run.js";
-import type { Signal } from "../../domain/signal.js";
+import { EXPECTATION_CHECKS, type Signal } from "../../domain/signal.js";
 import { describePlace } from "../../text/errors.js";
 import { asText } from "../../text/json.js";
 import { fixed } from "../../text/numbers.js";
@@ -30,8 +30,6 @@ import { MarkedSteps, transcriptHtml } from "./transcript.js";
 const LONGEST_DETAIL = 2000;
 const MOST_SIGNALS = 40;
 const MOST_LINKS = 12;
-/** The checks whose failure is read beside what the case expects. */
-const EXPECTATIONS = ["expected_calls", "expected_state", "criteria"];
 const TRANSCRIPT_LIMITS = { steps: 120, characters: 2000 };
 
 const DECISION_TONES: Record<Decision, Tone> = { pass: "good", reject: "bad", defer: "quiet", error: "warn" };
@@ -147,7 +145,7 @@ function evidenceHtml(trace: DecidedTrace, transcript: Transcript, view: MarkedS
     ? sideBySide(before, new MarkedSteps(before.steps, marks, TRANSCRIPT_LIMITS), view, anchor)
     : [html`<h4>Conversation</h4>`, transcriptHtml(view, true), before && baselineSummary(before, trace)];
   const calls = expect.calls && callsSideBySide(expect.calls, steps, trace.signals);
-  const isWrong = trace.signals.some(({ name, passed }) => EXPECTATIONS.includes(name) && !passed);
+  const isWrong = trace.signals.some(({ name, passed }) => EXPECTATION_CHECKS.includes(name) && !passed);
   return [
     conversation,
     html`<details class="more"${isWrong && " open"}><summary>What the case expects <span class="aside">${brief(describePlace(place))}</span></summary>${caseFacts(transcript, LONGEST_DETAIL)}${calls}</details>`,

@@ -24,7 +24,7 @@ export function wordAssessment(
   const firstDrop =
     grounds[reasons.findIndex((each) => each.code === "significant_drop" && !isBehaviour(each.metric))];
   if (firstDrop && source !== "patrol" && !grounds.some(outlastsPin))
-    firstDrop.next += ` If the change is intended, ${pinAdvice(voice, "--accept-drop")}${source === "run" && !voice.awaitsApproval ? " and commit the new baseline" : ""}.`;
+    firstDrop.next += ` ${ifIntended(firstDrop.cases, voice)}`;
   return {
     verdict,
     reasons: grounds.map(({ message }) => message),
@@ -35,19 +35,28 @@ export function wordAssessment(
   };
 }
 
+/** To accept a drop in what the cases expect would pin them as failing for good, so there they are edited first. */
+function ifIntended(cases: string[], voice: Voice): string {
+  const commit = voice.source === "run" && !voice.awaitsApproval ? " and commit the new baseline" : "";
+  return voice.run?.failsExpectation
+    ? `If you meant the change, edit the \`expect\` of those cases, then ${pinAdvice(voice, ...caseFlags(cases))}${commit}.`
+    : `If you meant the change, ${pinAdvice(voice, "--accept-drop")}${commit}.`;
+}
+
 /** The notes that a run's reader must not miss. */
 export function wordWarnings(assessment: Assessment, commands: Commands): string[] {
   return assessment.warnings.map((note) => wordNote(note, assessment, voiceOf(assessment, "run", commands)));
 }
 
 function voiceOf(
-  { reasons, rate_of, metrics }: Assessment,
+  { reasons, rate_of, metrics, changes }: Assessment,
   source: Voice["source"],
   commands: Commands,
 ): Voice {
   return {
     source,
     awaitsApproval: reasons.some(awaitsApproval),
+    broken: changes.flatMap(({ id, kind }) => (kind === "broken" ? id : [])),
     rateOf: rate_of,
     rate: rateVerb(metrics),
     commands,
@@ -77,7 +86,7 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     voice.source === "tables" ? "" : ` To compare them, ${pinAdvice(voice, ...flags)}.`;
   switch (note.code) {
     case "did_not_recur":
-      return `Not blocked, since it did not recur: ${wordReason(note.reason, voice).message}.`;
+      return `This does not block, because it did not happen again: ${wordReason(note.reason, voice).message}.`;
     case "rejected_uncompared":
       return `${rejectedClause(note.names.length)}: ${named(note.names)}.`;
     case "new":
@@ -87,23 +96,23 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "removed":
       return `In the baseline, and no longer in the set: ${named(note.names)}.`;
     case "quarantined":
-      return `Quarantined, with no part in the verdict: ${named(note.names)}.`;
+      return `Quarantined, and left out of the verdict: ${named(note.names)}.`;
     case "stopped_early":
       return `Stopped early, after ${cases_used} of ${count(cases_total, "case")} (${percent(cases_used / cases_total)}). The figures are of those cases, and their intervals are wider to allow for the stop.`;
     case "confirmed":
       return `Ran ${count(note.runs, "confirming trial")} on ${count(note.cases, "case")}. Rates and intervals leave them out.`;
     case "mix_differs":
-      return `The mix of scenarios differs from the baseline's. Reweighted to the baseline's mix, this run's rate of ${percent(note.rate)} is ${percent(note.reweighted)}. The changes in the tables use only the ${count(note.compared, "case")} on both sides, so the mix does not move them.`;
+      return `The mix of scenarios differs from the baseline's. With the baseline's mix, this run's rate of ${percent(note.rate)} is ${percent(note.reweighted)}. The changes in the tables use only the ${count(note.compared, "case")} on both sides, so the mix does not move them.`;
     case "tolerated_errors":
-      return `${count(note.errors, "conversation")} could not be evaluated. Errors count against a pass, and never toward a block.`;
+      return `${count(note.errors, "conversation")} could not be evaluated. Errors can prevent a pass, and never cause a block.`;
     case "passed_not_tested":
       return "Nothing in the baseline passes at this stage, so the pass rate is not tested.";
     case "within_min_drop":
-      return `Significant, and within min_drop: ${describeChange(note.metric, voice.rate)}.`;
+      return `This drop is significant, but min_drop allows it: ${describeChange(note.metric, voice.rate)}.`;
     case "fell_by_fixes":
-      return `Not blocked, since more conversations pass, and those that failed were worth less: ${describeChange(note.metric, voice.rate)}.`;
+      return `This does not block, because it comes only from conversations that failed before and pass now: ${describeChange(note.metric, voice.rate)}.`;
     case "better":
-      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.commands.pinThisVersion()}\` once it is merged`}, or a later change could give the gain back unseen.`;
+      return `This version is significantly better. ${voice.source === "tables" ? "Make it the base" : `Run \`${voice.commands.pinThisVersion()}\` once it is merged`}, so that the gate notices if a later change loses the gain.`;
     case "new_check_failure":
       return `The check \`${note.check}\` never fails in the baseline, and failed in ${count(note.names.length, "case")}: ${named(note.names)}. To block on one such failure, name it in gate.never.`;
     case "check_not_pinned":
@@ -115,7 +124,7 @@ function wordNote(note: GateNote, { cases_used, cases_total }: Assessment, voice
     case "same_sample":
       return "An earlier run had these same conversations, and they count once. Check that the export is fresh.";
     case "history_size":
-      return `The baseline is ${count(note.traces, "conversation")} of ${count(note.runs, "earlier run")}, reweighted to this sample's mix of scenarios.`;
+      return `The baseline is ${count(note.traces, "conversation")} of ${count(note.runs, "earlier run")}, weighted to match this sample's mix of scenarios.`;
     case "history_blocked":
       return note.used
         ? `${note.runs} of those runs blocked. Too few others are left, so their level is now the baseline.`

@@ -29,7 +29,7 @@ const UNUSABLE_RUN: Record<UnusableRun, string> = {
 export const CALIBRATE_WORDS: NoticeWords<CalibrateNotices> = {
   run_left_out: ({ input, why }) => `${input} is left out: ${UNUSABLE_RUN[why]}`,
   no_sample: ({ input, traces, decision }) =>
-    `${input}: no random sample stands for ${count(traces, DECIDED[decision])}. The bounds assume the worst of each.`,
+    `${input}: no random sample covers ${count(traces, DECIDED[decision])}. The bounds assume the worst of each.`,
   not_drawn: ({ input, traces, decision }) =>
     `${input}: the labels of ${count(traces, DECIDED[decision])} are not counted, as no random draw picked them.`,
   blank_rows: ({ input, rows }) =>

@@ -51,11 +51,8 @@ export function labelledCases({ changes, grounds, patrol }: GateResult): Labelle
   const blocks = patrol ? [] : grounds.filter(({ verdict }) => verdict === "block");
   for (const reason of blocks.filter((each) => !isDrop(each)))
     for (const id of reason.cases) labels.set(id, "blocking");
-  for (const id of blocks.filter(isDrop).flatMap(({ cases }) => cases)) {
-    const { trials = 0, kept = 0 } = byId.get(id)?.confirming ?? {};
-    const wasCleared = trials > 0 && kept === trials;
-    if (!labels.has(id) && !wasCleared) labels.set(id, "worse");
-  }
+  for (const id of blocks.filter(isDrop).flatMap(({ cases }) => cases))
+    if (!labels.has(id)) labels.set(id, "worse");
   for (const { id, kind } of changes) if (!labels.has(id)) labels.set(id, kind);
   return [...labels]
     .map(([id, label]) => ({ id, scenario: byId.get(id)?.scenario, label, change: byId.get(id) }))

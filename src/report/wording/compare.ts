@@ -14,7 +14,7 @@ export const COMPARE_WORDS: NoticeWords<CompareNotices> = {
   own_run_blocked: ({ reason, trials }) =>
     `The candidate's own run blocked against its baseline: ${reason}. Here it is compared only with the base's ${count(trials, "trial")} of each case, and the config's gate does not apply.`,
   confirming_left_out: ({ trials }) =>
-    `${count(trials, "confirming trial")} stayed out. Those are run only on cases that look worse, and would bias the comparison. For more evidence, run both sides with more --trials.`,
+    `${count(trials, "confirming trial")} did not count. Those are run only on cases that look worse, and would bias the comparison. For more evidence, run both sides with more --trials.`,
   replayed_side: () =>
     "A replayed conversation has no time, and repeats the pinned replies. To measure an agent as it is today, run it with --no-replay.",
   changed_assertions: ({ ids }) =>

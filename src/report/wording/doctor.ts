@@ -1,9 +1,8 @@
 // The words for what `doctor` finds. Each finding is a code and its data until it is shown.
 
 import { FEWEST_FOR_STANDING } from "../../domain/agree.js";
-import type { Power } from "../../domain/gate.js";
-import type { Notice } from "../../domain/notice.js";
-import type { Advice, CaseAdvice, PlantedDetail, PlantedFigures } from "../../domain/planted.js";
+import type { Checkup, CheckupData } from "../../domain/checkup.js";
+import type { Advice } from "../../domain/planted.js";
 import type { Diagnosis } from "../../domain/setup.js";
 import type { Commands } from "../../text/commands.js";
 import { fixed } from "../../text/numbers.js";
@@ -22,71 +21,58 @@ const skipped = (message: string): Words => ({ level: "skipped", message });
 const warning = (message: string, mend: string): Words => ({ level: "warning", message, mend });
 const error = (message: string, mend: string): Words => ({ level: "error", message, mend });
 
-type Nothing = Record<never, never>;
-type OfCase = { id: string };
-type OfJudge = { tier: string; model: string };
-type Unknown = { name: string; guess?: string };
-
 const HOW_TO_ANSWER =
   "It gets the case as JSON, and must give its answer or a trace. A command's logging goes to standard error.";
-const judge = ({ tier, model }: OfJudge): string => `The ${tier} judge, ${model},`;
+const judge = ({ tier, model }: CheckupData["judge_answers"]): string => `The ${tier} judge, ${model},`;
 const pinFix = ({ pin }: Commands, ...flags: string[]): string =>
   `Run \`${pin(...flags)}\` on a version of the agent that you trust.`;
-const nameFix = ({ guess }: Unknown): string =>
+const nameFix = ({ guess }: { guess?: string }): string =>
   guess ? `Did you mean "${guess}"?` : "Fix the name, or define the tool under `tools`.";
 const agreement = (kappa: number): string =>
   `The judge's agreement with people is ${fixed(kappa, 2)} (weighted kappa).`;
 
-const WORDS = {
-  bad_input: ({ place, problem, fix }: { place?: string; problem: string; fix: string }) =>
-    error(place ? `${place}: ${problem}` : problem, fix),
-  /** A notice that other commands give too. It has its own advice, and `page` says more. */
-  notice: ({ notice, page }: { notice: Notice; page: string }, commands: Commands) =>
-    warning(wordNotice(notice, commands), `See docs/${page}.md.`),
-  files_sound: ({ cases, tiers }: { cases: number; tiers: string[] }) =>
+const WORDS: { [Code in keyof CheckupData]: (data: CheckupData[Code], commands: Commands) => Words } = {
+  bad_input: ({ place, problem, fix }) => error(place ? `${place}: ${problem}` : problem, fix),
+  notice: ({ notice, page }, commands) => warning(wordNotice(notice, commands), `See docs/${page}.md.`),
+  files_sound: ({ cases, tiers }) =>
     ok(`The config and its files are sound: ${count(cases, "case")}, ${tiers.join(" + ")}.`),
 
-  agent_not_run: (_: Nothing) => skipped("The agent was not run."),
-  agent_answers: ({ id, calls }: OfCase & { calls: number }) =>
-    ok(`The agent answers case "${id}", with ${count(calls, "tool call")}.`),
-  agent_crashes: ({ id, crash }: OfCase & { crash: string }) =>
-    error(`On case "${id}": ${crash}`, HOW_TO_ANSWER),
-  agent_silent: ({ id }: OfCase) => error(`The agent said and did nothing on case "${id}".`, HOW_TO_ANSWER),
-  no_such_case: ({ id }: OfCase) => error(`There is no case ${quoted(id)}.`, "Give --show the id of a case."),
-  no_trace_to_show: ({ id, traced }: { id?: string; traced: string[] }) =>
+  agent_not_run: () => skipped("The agent was not run."),
+  agent_answers: ({ id, calls }) => ok(`The agent answers case "${id}", with ${count(calls, "tool call")}.`),
+  agent_crashes: ({ id, crash }) => error(`On case "${id}": ${crash}`, HOW_TO_ANSWER),
+  agent_silent: ({ id }) => error(`The agent said and did nothing on case "${id}".`, HOW_TO_ANSWER),
+  no_such_case: ({ id }) => error(`There is no case ${quoted(id)}.`, "Give --show the id of a case."),
+  no_trace_to_show: ({ id, traced }) =>
     error(
       `There is no trace${id === undefined ? "" : ` of case ${quoted(id)}`} to show.`,
       traced.length > 0 ? `The traces are of ${named(traced)}.` : "Record one first.",
     ),
-  all_traced: ({ traces, files }: { traces: number; files: number }) =>
+  all_traced: ({ traces, files }) =>
     ok(`Every case has a trace: ${count(traces, "trace")} in ${count(files, "file")}.`),
-  not_traced: ({ ids }: { ids: string[] }) =>
+  not_traced: ({ ids }) =>
     error(
       `${count(ids.length, "case has", "cases have")} no trace: ${list(ids)}.`,
       "Record a trace whose case_id is that id, or remove the case.",
     ),
-  calls_seen: ({ calls }: { calls: number }) =>
-    ok(`${count(calls, "model call")} of the agent came through Tiergate.`),
+  calls_seen: ({ calls }) => ok(`${count(calls, "model call")} of the agent came through Tiergate.`),
 
-  user_not_asked: ({ model }: { model: string }) => skipped(`The simulated user, ${model}, was not asked.`),
-  user_speaks: ({ model }: { model: string }) => ok(`The simulated user, ${model}, begins a conversation.`),
-  user_fails: ({ fault }: { fault: string }) => error("The simulated user does not work.", fault),
+  user_not_asked: ({ model }) => skipped(`The simulated user, ${model}, was not asked.`),
+  user_speaks: ({ model }) => ok(`The simulated user, ${model}, begins a conversation.`),
+  user_fails: ({ fault }) => error("The simulated user does not work.", fault),
 
-  judge_not_asked: (who: OfJudge) => skipped(`${judge(who)} was not asked.`),
-  judge_answers: (who: OfJudge) => ok(`${judge(who)} answers with valid scores.`),
-  judge_fails: ({ cause, detail, ...who }: OfJudge & { cause: string; detail: string }) =>
-    error(`${judge(who)} gave no scores (${cause}).`, detail),
-  judge_misquotes: (who: OfJudge) =>
+  judge_not_asked: (who) => skipped(`${judge(who)} was not asked.`),
+  judge_answers: (who) => ok(`${judge(who)} answers with valid scores.`),
+  judge_fails: ({ cause, detail, ...who }) => error(`${judge(who)} gave no scores (${cause}).`, detail),
+  judge_misquotes: (who) =>
     warning(
       `${judge(who)} answers, but quotes what is not in the trace, so its traces are deferred.`,
       "Use a stronger model.",
     ),
-  verifier_not_tried: (_: Nothing) => skipped("The verifier was not tried."),
-  verifier_works: ({ id }: OfCase) => ok(`L3 works on case "${id}".`),
-  verifier_fails: ({ id, cause, detail }: OfCase & { cause: string; detail: string }) =>
-    error(`L3 fails on case "${id}" (${cause}).`, detail),
-  anchors_clear: ({ rubric }: { rubric: string }) => ok(`The anchors of ${rubric} have no vague words.`),
-  anchors_vague: ({ dimension, words }: { dimension: string; words: { word: string; score: string }[] }) =>
+  verifier_not_tried: () => skipped("The verifier was not tried."),
+  verifier_works: ({ id }) => ok(`L3 works on case "${id}".`),
+  verifier_fails: ({ id, cause, detail }) => error(`L3 fails on case "${id}" (${cause}).`, detail),
+  anchors_clear: ({ rubric }) => ok(`The anchors of ${rubric} have no vague words.`),
+  anchors_vague: ({ dimension, words }) =>
     warning(
       `The anchors of ${dimension} are vague: ${list(
         words.map(({ word, score }) => `"${word}" at ${score}`),
@@ -94,14 +80,11 @@ const WORDS = {
       )}.`,
       'Say what can be seen or counted in a trace, such as "two or more calls repeat". Then give the rubric a new version.',
     ),
-  calibration_current: (_: Nothing) => ok("The calibration is current."),
-  judge_trusted: ({ kappa }: { kappa: number }) => ok(agreement(kappa)),
-  judge_needs_work: ({ kappa }: { kappa: number }, { of }: Commands) =>
+  calibration_current: () => ok("The calibration is current."),
+  judge_trusted: ({ kappa }) => ok(agreement(kappa)),
+  judge_needs_work: ({ kappa }, { of }) =>
     warning(agreement(kappa), `Fix the anchors where \`${of("agree")}\` lists disagreements.`),
-  judge_unmeasured: (
-    { isStale, traces, cases }: { isStale: boolean; traces: number; cases: number },
-    { of }: Commands,
-  ) =>
+  judge_unmeasured: ({ isStale, traces, cases }, { of }) =>
     warning(
       `The judge ${isStale ? "has changed since it was" : "was never"} checked against people.`,
       traces >= FEWEST_FOR_STANDING.items && cases >= FEWEST_FOR_STANDING.cases
@@ -109,35 +92,22 @@ const WORDS = {
         : `That takes blind labels on ${FEWEST_FOR_STANDING.items} traces of ${FEWEST_FOR_STANDING.cases} cases, and there are ${traces} of ${cases}. Label more with \`${of("review", "--blind")}\`.`,
     ),
 
-  tools_known: ({ tools }: { tools: number }) =>
-    ok(`Every expected call names one of ${count(tools, "known tool")}.`),
-  tools_not_checked: (_: Nothing) =>
+  tools_known: ({ tools }) => ok(`Every expected call names one of ${count(tools, "known tool")}.`),
+  tools_not_checked: () =>
     skipped("Some expected calls were not checked against the tools: define those under `tools`."),
-  tool_not_defined: (call: Unknown & { place: string }) =>
+  tool_not_defined: (call) =>
     error(`${call.place} expects a call to "${call.name}", which is not defined.`, nameFix(call)),
-  tool_not_seen: (call: Unknown & { place: string }) =>
+  tool_not_seen: (call) =>
     warning(
       `${call.place} expects a call to "${call.name}", which no trace defines or calls.`,
       nameFix(call),
     ),
-  glob_names_no_tool: (glob: Unknown & { key: string }) =>
-    warning(`"${glob.name}" in checks.${glob.key} names no tool.`, nameFix(glob)),
+  glob_names_no_tool: (glob) => warning(`"${glob.name}" in checks.${glob.key} names no tool.`, nameFix(glob)),
 
-  not_planted: (_: Nothing, { pin }: Commands) =>
+  not_planted: (_, { pin }) =>
     skipped(`No faults were planted, so what the checks catch is not known. \`${pin()}\` plants them.`),
-  no_weak_case: ({ figures }: { figures: PlantedFigures }) =>
-    ok(`No case is weak: ${plantedClause(figures, "rules")}.`),
-  /** `advice` is absent where there were no conversations to try an `expect` on. */
-  weak_cases: (
-    found: {
-      figures: PlantedFigures;
-      ids: string[];
-      advice?: CaseAdvice[];
-      hasJudge: boolean;
-      canRescore: boolean;
-    },
-    { pin }: Commands,
-  ): Words => ({
+  no_weak_case: ({ figures }) => ok(`No case is weak: ${plantedClause(figures, "rules")}.`),
+  weak_cases: (found, { pin }) => ({
     level: "warning",
     message: `${count(found.ids.length, "case is", "cases are")} weak (${named(found.ids)}): ${plantedClause(found.figures, "rules")}.`,
     mend: [
@@ -149,69 +119,61 @@ const WORDS = {
     ].join(" "),
     advice: found.advice && { cases: found.advice, command: found.canRescore ? pin("--rescore") : pin() },
   }),
-  judge_tried: ({ judge }: { judge: NonNullable<PlantedDetail["judge"]> }) => ok(judgeTried(judge)),
-  has_critical: (_: Nothing) => ok("There are critical signals, which reject a trace outright."),
-  no_critical_rule: ({ id }: OfCase) =>
+  judge_tried: ({ judge }) => ok(judgeTried(judge)),
+  has_critical: () => ok("There are critical signals, which reject a trace outright."),
+  no_critical_rule: ({ id }) =>
     warning(
       `No rule is critical on case "${id}", so not even a crash is sure to be rejected.`,
       "Remove the `checks.overrides` that turn checks off or make them not critical.",
     ),
-  no_critical_dimension: (_: Nothing) =>
+  no_critical_dimension: () =>
     warning(
       "No dimension of the rubric is critical, so good style can make up for a wrong result.",
       "Set `critical: true` on what must never fail, such as faithfulness.",
     ),
-  coverage_reached: (_: Nothing) => ok("Coverage can be reached."),
-  rules_unchecked: ({ id, rules }: OfCase & { rules: number }) =>
+  coverage_reached: () => ok("Coverage can be reached."),
+  rules_unchecked: ({ id, rules }) =>
     warning(
       `${count(rules, "rule")} cannot be checked on the trace of case "${id}", which lowers its coverage.`,
       "Record tokens, cost and time with the traces, or remove those budgets.",
     ),
-  coverage_short: ({ stage, reach, needed }: { stage: string; reach: number; needed: number }) =>
+  coverage_short: ({ stage, reach, needed }) =>
     warning(
       `At ${stage}, coverage reaches ${fixed(reach, 2)} at most, under the ${needed} that a pass needs.`,
       `Lower \`thresholds.coverage\`, or raise \`stages.${stage}.max_tier\`.`,
     ),
 
-  baseline_fits: (_: Nothing) => ok("The baseline fits the config and the cases."),
-  no_baseline: (_: Nothing, commands: Commands) =>
+  baseline_fits: () => ok("The baseline fits the config and the cases."),
+  no_baseline: (_, commands) =>
     warning("There is no baseline yet, so a run has nothing to compare with.", pinFix(commands)),
-  baseline_stale: ({ changes }: { changes: string[] }, commands: Commands) =>
+  baseline_stale: ({ changes }, commands) =>
     error(`The baseline is stale: ${list(changes)}.`, pinFix(commands)),
-  not_pinned: ({ ids, why }: { ids: string[]; why: "added" | "edited" }, commands: Commands) =>
+  not_pinned: ({ ids, why }, commands) =>
     warning(
       `${count(ids.length, "case")} ${why} since the pin cannot be compared: ${list(ids)}.`,
       why === "added" ? pinFix(commands, "--new-cases") : pinFix(commands),
     ),
-  other_model: ({ pinned, model }: { pinned: string[]; model: string }) =>
+  other_model: ({ pinned, model }) =>
     warning(
       `The baseline is of ${list(pinned)} and the agent uses ${model}, so its false-pass risk is stale.`,
       "Once the new model has passed the gate, pin again.",
     ),
-  enough_trials: ({ power }: { power: Power }) => ok(`At release: ${powerNotes(power)[0]}`),
+  enough_trials: ({ power }) => ok(`At release: ${powerNotes(power)[0]}`),
 
-  all_recorded: ({ trials }: { trials: number }) =>
-    ok(`Each of ${count(trials, "pinned trial")} has its recording.`),
-  pinned_without: ({ lacks }: { lacks: "recordings" | "calls" }, commands: Commands) =>
+  all_recorded: ({ trials }) => ok(`Each of ${count(trials, "pinned trial")} has its recording.`),
+  pinned_without: ({ lacks }, commands) =>
     warning(
       `The baseline was pinned without ${lacks === "calls" ? "the agent's model calls" : lacks}.`,
       pinFix(commands),
     ),
-  recordings_lost: ({ notice }: { notice: Notice }, commands: Commands) =>
+  recordings_lost: ({ notice }, commands) =>
     warning(wordNotice(notice, commands), `Restore them from git. Or: ${pinFix(commands)}`),
-  replies_not_stored: ({ trials }: { trials: number }) =>
+  replies_not_stored: ({ trials }) =>
     warning(
       `In ${count(trials, "pinned trial")} a reply repeats a secret, so it was not stored and is never replayed.`,
       "Keep secrets out of the prompts and of the tools' results.",
     ),
 };
-
-export type CheckupData = { [Code in keyof typeof WORDS]: Parameters<(typeof WORDS)[Code]>[0] };
-
-/** One thing that `doctor` found under a check. */
-export type Checkup = {
-  [Code in keyof CheckupData]: { check: string; code: Code; data: CheckupData[Code] };
-}[keyof CheckupData];
 
 export function wordCheckup({ check, code, data }: Checkup, commands: Commands): Diagnosis {
   return { check, ...(WORDS[code] as (data: unknown, commands: Commands) => Words)(data, commands) };

@@ -26,7 +26,7 @@ export function noStandingWords(why: NoStanding): string {
     case "too_few_blind":
       return `it takes ${items} items that were rated without seeing the judge's scores, and has ${why.items}`;
     case "never_varies":
-      return `every item got the same rating on ${why.name}, so it takes better and worse traces to tell`;
+      return `every item got the same rating on ${why.name}, so label both better and worse traces`;
   }
 }
 
@@ -47,7 +47,7 @@ export const LABEL_WORDS: NoticeWords<LabelNotices> = {
     `The false-pass risk leaves out ${count(labels, "label")}: ${NOT_IN_RISK[why](changes, commands)}.`,
   labels_not_used: ({ labels, source }) =>
     source
-      ? `The false-pass risk comes from ${RISK_SOURCES[source]}, and not from the ${count(labels, "label")}: labels take over once they show more bad conversations${source === "audit" ? "" : ", or cover more cases"}.`
+      ? `The false-pass risk comes from ${RISK_SOURCES[source]}, and not from the ${count(labels, "label")}: labels are used once they show more bad conversations${source === "audit" ? "" : ", or cover more cases"}.`
       : `The ${count(labels, "label")} cannot measure the false-pass risk yet. That takes labels of conversations that got through.`,
   labels_give_no_standing: ({ why, blind, shown, others }) => {
     const leftOut = [
@@ -76,7 +76,7 @@ const SKIPPED: Record<SkipReason, string> = {
   other_judge: "These ratings are by another judge or rubric than the config has now.",
   dry_run: "This was a dry run.",
   no_evidence: "There is nothing to fit.",
-  too_few: "It holds a threshold that these few labels cannot replace. Use --force to replace it.",
+  too_few: "It has a threshold, and these labels are too few to replace it. Use --force to replace it.",
 };
 
 export const AGREE_WORDS: NoticeWords<AgreeNotices> = {
@@ -86,7 +86,7 @@ export const AGREE_WORDS: NoticeWords<AgreeNotices> = {
     `The ratings of ${count(labels, "label")} are left out: they were given under another rubric.`,
   one_sided: ({ names }) => `Only one side has ratings on ${list(names)}.`,
   wide_interval: ({ name }) =>
-    `The interval on ${name} reaches into another standing. More items would settle it.`,
+    `The interval on ${name} is so wide that the standing could be another one. Label more to settle it.`,
   not_blind: ({ labels, areLeftOut }, { of }) =>
     areLeftOut
       ? `Left out: ${count(labels, "label")} given with the judge's scores in view.`

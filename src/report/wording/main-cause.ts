@@ -2,6 +2,7 @@
 
 import type { Cause } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
+import { isBehaviourCheck } from "../../domain/signal.js";
 import { count } from "../../text/phrases.js";
 import { type Block, bullets, paragraph, type Section, verbatim } from "../outline.js";
 import { leftOut } from "./figures.js";
@@ -9,8 +10,6 @@ import { sentence } from "./verdict.js";
 
 /** How many causes after the main one a terminal names. */
 const NEXT_CAUSES = 2;
-
-export const DIFF_KEY = "(- is the baseline, + is this run)";
 
 /**
  * The first cause in the cases that fail the check. With nothing to compare with, it is the most common failure.
@@ -31,12 +30,19 @@ export function mainTitle({ verdict }: RunResult, main: Cause | undefined): stri
   return main?.baseline === null ? "Most common failure" : "Possible cause";
 }
 
-function causeBlocks({ summary, check, example, diff = [] }: Cause, { metrics }: RunResult): Block[] {
+export function causeDiffBlocks({ diff = [] }: Cause): Block[] {
+  const lines = [...diff.map((line) => line.replaceAll("\n", " ")), "(- is the baseline, + is this run)"];
+  return diff.length > 0 ? [{ kind: "diff", text: lines.join("\n") }] : [];
+}
+
+function causeBlocks(cause: Cause, { metrics }: RunResult): Block[] {
+  const { summary, check, example } = cause;
   const where = example.step === undefined ? "" : `, step ${example.step + 1}`;
   const finding = example.finding.trim().split("\n")[0] ?? "";
   // A judge writes prose, and a rule quotes calls and arguments.
-  const isProse = metrics.some(({ kind, name }) => kind === "dimension" && name === check);
-  const blocks = [
+  const isProse =
+    isBehaviourCheck(check) || metrics.some(({ kind, name }) => kind === "dimension" && name === check);
+  return [
     paragraph(sentence(summary)),
     paragraph(
       "For example, ",
@@ -44,10 +50,8 @@ function causeBlocks({ summary, check, example, diff = [] }: Cause, { metrics }:
       where,
       ...(finding ? [": ", isProse ? finding : verbatim(finding)] : []),
     ),
+    ...causeDiffBlocks(cause),
   ];
-  if (diff.length === 0) return blocks;
-  const lines = diff.map((line) => line.replaceAll("\n", " "));
-  return [...blocks, { kind: "diff", text: [...lines, DIFF_KEY].join("\n") }];
 }
 
 export function runAgain(cause: Cause | undefined, whose = "its"): Block[] {

@@ -14,6 +14,7 @@ import {
   verbatim,
 } from "../outline.js";
 import { bothLevels, change, leftOut, spaced } from "./figures.js";
+import { isBehaviour } from "./usual.js";
 
 export const READING_TONES: Record<Reading, Tone> = {
   worse: "bad",
@@ -54,6 +55,11 @@ function isTested({ comparison }: Metric): boolean {
   return comparison !== null && comparison.reading !== "not tested";
 }
 
+/** These reject no conversation, so the pass rate alone would not show what blocks. */
+function isChangedBehaviour(metric: Metric): boolean {
+  return isBehaviour(metric) && metric.comparison?.reading === "worse";
+}
+
 function worstFirst(a: Metric, b: Metric): number {
   const size = (metric: Metric): number => metric.comparison?.delta ?? metric.candidate;
   return concernOf(b) - concernOf(a) || size(a) - size(b);
@@ -65,6 +71,7 @@ export function primaryName({ metrics }: GateResult): string {
 }
 
 function nameOf({ kind, name }: Metric): Phrase {
+  if (kind === "check" && name === "unsourced_facts") return "no unsourced facts";
   return kind === "scenario" || kind === "check" ? verbatim(name) : spaced(name);
 }
 
@@ -96,7 +103,11 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
     concerns: all.some((metric) => concernOf(metric) > 0),
   });
   return [
-    group("metric", of("primary", "passed", "handover", "dimension"), "Overall"),
+    group(
+      "metric",
+      [...of("primary", "passed", "handover", "dimension"), ...of("check").filter(isChangedBehaviour)],
+      "Overall",
+    ),
     group("scenario", of("scenario").sort(worstFirst), sliceTitle("scenario", of("scenario"))),
     group("check", of("check").sort(worstFirst), sliceTitle("check", of("check"))),
     group("measure", of("measure"), pathTitle(of("measure"))),
@@ -144,7 +155,7 @@ export function reliability({ pass_k, rate_of, corrected_pass_rate: truly }: Gat
     : [];
   if (pass_k.length < 2) return corrected;
   const figures = pass_k.slice(0, 8).map((share, at) => `pass^${at + 1} ${percent(share)}`);
-  return [...corrected, paragraph(`How many cases are ${rate_of} k times in a row: ${figures.join(" · ")}`)];
+  return [...corrected, paragraph(`Cases ${rate_of} k times in a row: ${figures.join(" · ")}`)];
 }
 
 /** Only the overall table is open. */
@@ -174,4 +185,17 @@ export function deltaLine({ metrics }: MetricGroup): Block[] {
     metric.kind === "dimension" && metric.comparison ? `${spaced(metric.name)} ${bothLevels(metric)}` : [],
   );
   return deltas.length > 0 ? [paragraph(`No dimension is significantly worse: ${deltas.join(", ")}.`)] : [];
+}
+
+/** A run with a single look passes on a one-sided bound, and a reader must not take the interval's end for a second one. */
+export function widerThanTheBound({ verdict, metrics, false_pass: { missed_drop } }: GateResult): Block[] {
+  const low = metrics.find(({ kind }) => kind === "primary")?.comparison?.interval?.low ?? 0;
+  const isWider = verdict === "pass" && missed_drop !== null && missed_drop > 0 && -low > missed_drop + 0.005;
+  return isWider
+    ? [
+        paragraph(
+          "An interval covers a rise too, so it reaches a little further than the verdict's bound on a drop.",
+        ),
+      ]
+    : [];
 }

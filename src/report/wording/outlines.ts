@@ -4,9 +4,16 @@ import { type Outline, paragraph, type Section } from "../outline.js";
 import { caseSections, unevaluated } from "./cases.js";
 import { sideBySide } from "./compare.js";
 import { causeSections, mainCause, runAgain } from "./main-cause.js";
-import { deltaLine, metricGroups, metricSection, reliability, worseScenarios } from "./metrics.js";
+import {
+  deltaLine,
+  metricGroups,
+  metricSection,
+  reliability,
+  widerThanTheBound,
+  worseScenarios,
+} from "./metrics.js";
 import { improvements, news, whatChanged } from "./news.js";
-import { firstDifference, replayLines } from "./replay.js";
+import { firstDifference, REPLAYED_PAIRS, replayLines } from "./replay.js";
 import { riskDetail, riskLine } from "./risk.js";
 import {
   confirming,
@@ -70,7 +77,7 @@ function tables(
   const overall = groups
     .filter(({ noun }) => noun === "metric")
     .flatMap((group): Section[] => {
-      const section = metricSection(group, result);
+      const section = { blocks: [...metricSection(group, result).blocks, ...widerThanTheBound(result)] };
       if (!mayFold || result.verdict !== "pass" || group.concerns) return [section];
       return [{ blocks: deltaLine(group) }, foldedChanges(section)];
     });
@@ -128,6 +135,7 @@ export function runOutline({ result, decisions }: RunRecord, most: number, repor
         paragraph(TIERS_EXPLAINED),
         funnelTable(result),
         ...confirming(result),
+        ...(result.replay ? [paragraph(REPLAYED_PAIRS)] : []),
         ...reliability(result),
         ...(isWeak ? [] : standingBlocks(result)),
         ...provenance(result, spending(result)),

@@ -32,9 +32,9 @@ export const PIN_WORDS: NoticeWords<PinNotices> = {
   lost_by_rescoring: ({ ids }, { pin }) =>
     `After the edit, every old conversation of ${count(ids.length, "case")} fails (${list(ids)}), so no drop could show there. If the agent has changed too, run it on ${ids.length === 1 ? "that case" : "those cases"} with \`${pin(...listFlag("--case", ids))}\`.`,
   repeated_traces: () =>
-    "Every added trace looks like one that was pinned already. If these are the same recordings, the agent now seems steadier than it is, and noise will block it. Restore the baseline from git, and add new recordings with --traces.",
+    "Every added trace looks like one that was pinned already. If these are the same recordings, the agent now seems steadier than it is, and may be blocked by chance. Restore the baseline from git, and add new recordings with --traces.",
   capped_pin: ({ trials }, { pin }) =>
-    `A spending cap stopped this pin at ${trials} trials, where more would give firmer verdicts. To go deeper, run \`${pin("--add-trials")}\`.`,
+    `A spending cap stopped this pin at ${trials} trials, where more would give firmer verdicts. To add more, run \`${pin("--add-trials")}\`.`,
   blind_stage: ({ stage, sight }) =>
     `\`${stage}\` will always be inconclusive, since it ${catchRate(sight)}. ${SEE_MORE}`,
   nothing_passes: () => "No pinned case passes, so no drop could show and every run will be an error.",
@@ -43,7 +43,7 @@ export const PIN_WORDS: NoticeWords<PinNotices> = {
     return `Runs of up to ${count(trials, "trial")} of ${count(cases, "case")} will ${inconclusive_rate > 0.95 ? "not" : "often not"} rule out a drop of ${points(margin)}, so a stage that fails on inconclusive, as release does, would fail an unchanged agent. ${ways ? `Use ${ways}; or widen` : "Widen"} gate.margin.`;
   },
   flaky_must_pass: ({ ids }) =>
-    `Flaky must_pass cases will block an unchanged agent at times: ${named(ids)}. ${MEND}`,
+    `Flaky must_pass cases will sometimes block an unchanged agent: ${named(ids)}. ${MEND}`,
   failing_must_pass: ({ ids }) =>
     `must_pass cases that fail every pinned trial will block every run: ${named(ids)}. ${MEND}`,
 };

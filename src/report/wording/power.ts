@@ -16,7 +16,7 @@ export function describeSizes({ now, more, cases }: Sizes, pin: Commands | undef
 }
 
 export const ONE_TRIAL =
-  "One pinned trial cannot show how noisy the agent is, so these figures assume the worst. Pin four.";
+  "One pinned trial cannot show how noisy the agent is, so these figures assume the worst. Pin four trials.";
 
 /** What a pinned set can detect, in words. */
 export function powerNotes({

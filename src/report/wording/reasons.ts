@@ -3,7 +3,6 @@
 import type { BrokenCases, Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
 import type { GateResult, Reason } from "../../domain/result.js";
-import type { Stage } from "../../domain/run.js";
 import type { HardError } from "../../domain/signal.js";
 import type { Commands } from "../../text/commands.js";
 import { amount, apart, percent, points } from "../../text/numbers.js";
@@ -26,14 +25,15 @@ export interface Voice {
   /** What the conversations that the primary metric counts have done. */
   rate: string;
   commands: Commands;
+  /** The cases that are rejected now, and never were in the baseline. */
+  broken: string[];
   /** What only a run knows. */
   run?: {
     /** The user's own checks. */
     scores: string[];
     hasJudge: boolean;
-    stage: Stage;
-    /** The command for the same run with more trials. */
-    withTrials: (trials: number) => string;
+    /** The main cause is something that the cases expect, so an intended change starts with editing them. */
+    failsExpectation: boolean;
   };
 }
 
@@ -104,19 +104,15 @@ function dropAdvice({ kind, name }: Metric, better: MetricSpec["better"], { sour
   return `Look at ${quoted(name)} in ${cases}${better === "lower" ? "" : ", or name it in --lower-is-better"}.`;
 }
 
-/** The author of a change cannot make the set larger, so only whoever releases or compares is given sizes. */
-function settleAdvice(sizes: Sizes | undefined, { source, commands, run }: Voice): string {
+/** The size of a regression set is its owner's business, and `pin` and `doctor` give the one figure for it. */
+function settleAdvice(sizes: Sizes | undefined, { source, commands }: Voice): string {
   if (!sizes) return "Watch the next run. If this happens often, raise patrol.sample or gate.margin.";
-  if (run && run.stage !== "release")
-    return `The test set is too small for a firm verdict, which is for its owner to mend: \`${commands.of("doctor", "--offline")}\` says how.`;
-  const ways = describeSizes(sizes, source === "run" ? commands : undefined);
-  const widen = `widen ${source === "tables" ? "--margin" : "gate.margin"}`;
-  const trials = sizes.more?.trials;
-  const how =
-    run && trials && !commands.fromFiles ? ` To run that many trials: \`${run.withTrials(trials)}\`.` : "";
+  if (source === "run")
+    return `The test set is too small for a firm verdict. \`${commands.of("doctor", "--offline")}\` tells its owner how to change that.`;
+  const ways = describeSizes(sizes, undefined);
   return ways
-    ? `To settle it, use ${ways}; or ${widen}.${how}`
-    : `No practical number of trials settles it: ${widen}.`;
+    ? `To settle it, use ${ways}; or widen --margin.`
+    : "No practical number of trials settles it: widen --margin.";
 }
 
 function floorSubject({ of, name }: Floor, { rateOf }: Voice): string {
@@ -146,11 +142,14 @@ const WORDING: Wording = {
   ],
   unpinned_failures: ({ cases, isAnyEdited }, voice) => [
     `${count(cases.length, `${isAnyEdited ? "new or edited" : "new"} case`)} (${named(cases)}) failed, with no pinned trials to compare with`,
-    `Read what failed. If that is how the agent stands today, ${pinAdvice(voice, ...(isAnyEdited ? [] : ["--new-cases"]))}.`,
+    `Read what failed. If you accept those failures for now, ${pinAdvice(voice, ...(isAnyEdited ? [] : ["--new-cases"]))}.`,
   ],
   significant_drop: ({ metric, better, isMeanWorse, broken, cases }, voice) =>
     isBehaviour(metric)
-      ? behaviourWords({ metric, isMeanWorse, broken }, pinAdvice(voice, ...caseFlags(cases)))
+      ? behaviourWords(
+          { metric, isMeanWorse, broken, cases, rejected: voice.broken },
+          pinAdvice(voice, ...caseFlags(cases)),
+        )
       : [
           [isMeanWorse && describeChange(metric, voice.rate), broken && brokenCases(metric, broken)]
             .filter(Boolean)
@@ -162,7 +161,7 @@ const WORDING: Wording = {
     const levels = describeLevels(metric, voice.rate);
     if (!failsCheck) {
       const read =
-        voice.run && voice.source === "run"
+        voice.source === "run"
           ? "Read any case that failed, and check that your change is not the cause. "
           : "";
       return [
@@ -192,14 +191,14 @@ const WORDING: Wording = {
       : `Read what the check ${quoted(check)} found, and fix the agent. If this is intended, ${pinAdvice(voice)}.`,
   ],
   corrected_checks: ({ checks }, { source, commands }) => [
-    `${list(checks.map(quoted))} ${checks.length === 1 ? "fails" : "fail"} more often, but Tiergate has corrected ${checks.length === 1 ? "that check" : "those checks"} since the ${source === "tables" ? "base was run" : "baseline was pinned"}, so this may not be the agent's doing`,
+    `${list(checks.map(quoted))} ${checks.length === 1 ? "fails" : "fail"} more often, but Tiergate has corrected ${checks.length === 1 ? "that check" : "those checks"} since the ${source === "tables" ? "base was run" : "baseline was pinned"}, so the agent may not be the cause`,
     source === "tables"
       ? "Run both sides with this release."
       : `Pin again: run \`${commands.pinThisVersion()}\` on a version that you trust, and commit the baseline.`,
   ],
   no_cases: ({ quarantined }) =>
     quarantined
-      ? ["every case is quarantined", "Lift a quarantine, or add cases."]
+      ? ["every case is quarantined", "End a quarantine, or add cases."]
       : ["there are no cases", "Add cases to the set."],
   missing_trace: ({ cases, total, place }, { source }) => {
     const where = place ? ` (${cases.length > 1 ? "the first " : ""}at ${place})` : "";
@@ -241,7 +240,7 @@ const WORDING: Wording = {
     voice.source === "patrol"
       ? [
           `only ${compared} of ${count(total, "conversation")} are in scenarios that the history has`,
-          "Check that patrol.scenario_field names a field with a few lasting values.",
+          "Check that patrol.scenario_field names a field with a few values that stay the same from day to day.",
         ]
       : [
           "no case can be compared: each is new or has changed",
@@ -250,7 +249,7 @@ const WORDING: Wording = {
   baseline_all_rejected: (_, voice) =>
     voice.source === "patrol"
       ? [
-          "every conversation of the history is rejected, so no fall could show",
+          "every conversation of the history is rejected, so no drop could show",
           "Check that the checks fit production's conversations.",
         ]
       : [
@@ -264,7 +263,7 @@ const WORDING: Wording = {
     if (!restart) return [message, "Keep the history file between runs."];
     return [
       `${message}: ${list(restart.changed)} changed, which rules out ${count(restart.runs, "older run")}`,
-      "Until there are enough, no fall can block. Undo the change to compare with the older runs, or set gate.floors.",
+      "Until there are enough, no drop can block. Undo the change to compare with the older runs, or set gate.floors.",
     ];
   },
   floor_met: ({ floor, low }, voice) => [
@@ -290,13 +289,13 @@ const WORDING: Wording = {
     key === "max"
       ? `the mean of ${name} is ${apart(level, most, false)} per conversation, over its limit of ${most}`
       : `${describeChange(metric as ChangedMetric)}, by more than its limit of ${percent(most)}`,
-    `Look for detours in the costliest conversations, or raise gate.limits.${name}.${key}.`,
+    `Look for needless steps in the most costly conversations, or raise gate.limits.${name}.${key}.`,
   ],
   p95_limit: ({ name, most, level, pinned }) => [
     pinned === undefined
       ? `the 95th percentile of ${name} is ${apart(level, most, false)}, over its limit of ${most}`
       : `the 95th percentile of ${name} rose from ${amount(pinned)} to ${amount(level)}, by more than its limit of ${percent(most)}`,
-    `Look for detours in the cases with the most ${name}, or raise gate.limits.${name}.max_p95${pinned === undefined ? "" : "_rise"}.`,
+    `Look for needless steps in the cases with the most ${name}, or raise gate.limits.${name}.max_p95${pinned === undefined ? "" : "_rise"}.`,
   ],
   limit_unchecked: ({ name, lacking }, voice) =>
     lacking === "run"
@@ -306,7 +305,7 @@ const WORDING: Wording = {
         ]
       : [
           `there is a limit on the rise in ${name}, and the baseline has no ${name} to compare with`,
-          `To have it there, ${pinAdvice(voice)}. Or remove gate.limits.${name}.max_rise.`,
+          `To add it to the baseline, ${pinAdvice(voice)}. Or remove gate.limits.${name}.max_rise.`,
         ],
   false_pass_unknown: ({ stale }, voice) => [
     `the false-pass risk has a limit, and is ${stale.length > 0 ? `out of date, since ${list(stale)} changed` : "unknown"}`,

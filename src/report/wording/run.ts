@@ -1,4 +1,5 @@
 import type { Cost, JudgeStanding, Provenance, RunResult, Spend } from "../../domain/run.js";
+import { confirmingTrials } from "../../domain/run.js";
 import type { Tier } from "../../domain/signal.js";
 import { sum } from "../../stats/paired.js";
 import { dollars, fixed } from "../../text/numbers.js";
@@ -48,10 +49,8 @@ export function funnelTable({ funnel }: Pick<RunResult, "funnel">): TableBlock {
 }
 
 /** Says why the tiers saw more traces than the verdict counts, where they did. */
-export function confirming({ funnel, counts }: Pick<RunResult, "funnel" | "counts">): Block[] {
-  const counted = Object.values(counts).reduce((sum, traces) => sum + traces, 0);
-  const isMore = counted > 0 && funnel.some(({ entered }) => entered > counted);
-  return isMore ? [paragraph("Confirming trials are counted here too.")] : [];
+export function confirming(result: RunResult): Block[] {
+  return confirmingTrials(result) > 0 ? [paragraph("Confirming trials are counted here too.")] : [];
 }
 
 const SPENDERS = {
@@ -76,7 +75,9 @@ function savingLines({ judgements, verifications, usd }: Cost["saving"]): string
     ...(verifications > 0 ? [count(verifications, "verification")] : []),
   ];
   if (spared.length === 0) return [];
-  return [`Saved against a full evaluation: ${list(spared)}${usd ? `, about ${dollars(usd)}` : ""}.`];
+  return [
+    `Compared with a full evaluation, this run saved ${list(spared)}${usd ? `, about ${dollars(usd)}` : ""}.`,
+  ];
 }
 
 type Spent = Pick<RunResult, "cost"> & Partial<Pick<RunResult, "metrics">>;

@@ -1,6 +1,6 @@
 import { fingerprint } from "../../text/fingerprint.js";
 import { count, list } from "../../text/phrases.js";
-import { cut, tail } from "../../text/safe.js";
+import { excerpt, sharedStart } from "../../text/safe.js";
 
 /** A key of the config or of a case, with its two values. A value that is not set is undefined. */
 export interface KeyEdit {
@@ -28,7 +28,6 @@ export type LabelState =
 
 const NAMED_CASES = 20;
 const VALUE_LENGTH = 120;
-const LEAD_LENGTH = 30;
 
 /** A sentence for each change to the gate's settings that needs approval. */
 export const CHANGED = {
@@ -116,11 +115,8 @@ function describeList(before: unknown, after: unknown): string | undefined {
 
 /** A long value is cut short. If that would hide where it differs from `other`, its start is cut instead. */
 function shown(value: unknown, other: unknown = null): string {
-  const [text, rival] = [asJson(value), asJson(other)];
-  let same = 0;
-  while (same < text.length && text[same] === rival[same]) same++;
-  const late = same > VALUE_LENGTH - LEAD_LENGTH;
-  return `\`${cut(late ? `…${tail(text.slice(0, same), LEAD_LENGTH)}${text.slice(same)}` : text, VALUE_LENGTH)}\``;
+  const text = asJson(value);
+  return `\`${excerpt(text, sharedStart(text, asJson(other)), VALUE_LENGTH)}\``;
 }
 
 /** A backtick would end the code span. */

@@ -21,14 +21,14 @@ export const TRACE_WORDS: NoticeWords<TraceNotices> = {
   stray_traces: ({ ids }) =>
     `The conversations of ${count(ids.length, "case")} that the regression set does not have were left out: ${list(ids)}. Add those cases, or check agent.case_id.`,
   later_trials: ({ trials }) =>
-    `${count(trials, "confirming or further trial")} of a saved run would bias the test, and stayed out. To judge a run again with them, use --resume.`,
+    `${count(trials, "confirming or further trial")} of a saved run would bias the test, and so did not count. To judge a run again with them, use --resume.`,
   masked_traces: ({ traces }) =>
     `${count(traces, "saved conversation")} had a secret masked, so the checks saw \`***\` in place of what the agent said. Set the variables of the run that saved them, or run the agent again.`,
   reused_trials: ({ trials, by }) => {
     if (by === "shell")
       return `${count(trials, "trial was", "trials were")} reused from an earlier run of the same code and settings.`;
     return by === "files"
-      ? `${count(trials, "conversation")} came from an earlier run on the same files. If the agent changed in another way, such as in its variables or on a server, run it afresh.`
+      ? `${count(trials, "conversation")} came from an earlier run on the same files. If the agent changed in another way, such as in its variables or on a server, run it again without --resume.`
       : `${count(trials, "trial")} came from a pin of the same files that did not finish. If the agent has changed in another way since, pin again with --no-resume.`;
   },
   said: ({ sentence }) => sentence,

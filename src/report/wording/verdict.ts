@@ -1,5 +1,5 @@
 import type { GateResult, Reason, Verdict } from "../../domain/result.js";
-import type { BarChange, RunResult } from "../../domain/run.js";
+import { type BarChange, confirmingTrials, type RunResult } from "../../domain/run.js";
 import { sum } from "../../stats/paired.js";
 import { fixed, percent, points } from "../../text/numbers.js";
 import { count, tierWords } from "../../text/phrases.js";
@@ -13,6 +13,7 @@ import {
   type Section,
   type Tone,
   verbatim,
+  warning,
 } from "../outline.js";
 import { leftOut } from "./figures.js";
 
@@ -58,7 +59,8 @@ export function certainty({
   verdict,
   grounds,
   false_pass: { missed_drop: drop, catches },
-}: GateResult): string[] {
+  replay,
+}: GateResult & Pick<RunResult, "replay">): string[] {
   if (verdict === "block" || verdict === "error")
     return grounds.slice(0, 1).flatMap((first) => first.certainty ?? []);
   if (drop === null)
@@ -67,7 +69,9 @@ export function certainty({
   const size = drop >= 1 ? "any size" : `up to ${points(drop)}`;
   const share = percent(catches?.share ?? 1);
   const why = share === "100%" ? "" : `, given that this stage catches ${share} of bad conversations`;
-  return [`A drop of ${size} could have been missed${why}.`];
+  const missed = `drop of ${size} could have been missed${why}.`;
+  const isIdentical = replay !== undefined && replay.diverged + replay.live === 0;
+  return [isIdentical ? `Only the recorded model replies were tried. On others, a ${missed}` : `A ${missed}`];
 }
 
 /** Whether one may merge, why, and how sure that is. A patrol, a shard and a run of a few cases decide no merge. */
@@ -114,19 +118,15 @@ function history({ runs }: Patrol): string {
   return runs === 0 ? "no history to compare" : `against ${count(runs, "earlier run")}`;
 }
 
-/** The rules see every trace, and the counts leave out the confirming ones. */
-export function confirmingTrials({ funnel, counts }: RunResult): number {
-  return Math.max(0, (funnel[0]?.entered ?? 0) - sum(Object.values(counts)));
-}
-
 /** What was run, and against what. */
 export function comparisonLine(result: RunResult): Line {
   const { patrol, shard, stage, tiers, trials } = result;
   const confirming = confirmingTrials(result);
-  const extra = confirming > 0 ? `, and ${count(confirming, "confirming trial")}` : "";
+  const extra = confirming > 0 ? ` (${fixed(confirming)} confirming)` : "";
   const all = sum(Object.values(result.counts));
   const isUneven = result.rounds ? all < result.cases_used * trials : all > result.cases_total * trials;
-  const depth = isUneven ? `in ${count(all, "trial")}` : `× ${count(trials, "trial")}`;
+  const depth =
+    isUneven || confirming > 0 ? `in ${count(all + confirming, "trial")}` : `× ${count(trials, "trial")}`;
   const size = patrol ? sampled(result, patrol) : `${casesRun(result)} ${depth}${extra}`;
   const part = [
     ...(shard ? [[`shard ${shard.index} of ${shard.count}`]] : []),
@@ -181,7 +181,7 @@ export function whatToDo({ grounds }: GateResult, most: number, last: Block[] = 
 
 export function warnings(sentences: string[], most: number): Section {
   const shown = sentences.slice(0, Math.max(1, most));
-  const blocks = shown.map((text): Block => ({ kind: "warning", line: [text] }));
+  const blocks = shown.map(warning);
   return { blocks: [...blocks, ...leftOut(sentences.length, shown.length, "warning")] };
 }
 
