@@ -60,3 +60,25 @@ export const RECORDINGS_FOLDER = "tiergate.recordings";
 
 /** How the workflow that `init` writes names the Action. OWNER stands for the account that hosts it. */
 export const ACTION = "OWNER/tiergate@v1";
+
+/** What `init` worked with. The three paths start from the working directory. */
+export interface InitContext {
+  config: string;
+  cases: string;
+  workflow: string;
+  /** Whether the agent was named or found. */
+  hasAgent: boolean;
+  /** What the cases need, and the config does not have. */
+  missing: Need[];
+  areMostlyUnchecked: boolean;
+  /** False where the config reads recorded traces. */
+  runsAgent: boolean;
+  /** The secrets that the workflow gives to the agent. */
+  keys: string[];
+  /** Whether the workflow installs what the agent needs. */
+  installs: boolean;
+  /** Whether the workflow names the account that hosts Tiergate. */
+  knowsAction: boolean;
+  /** The hosts that the config lists as services. */
+  services: string[];
+}

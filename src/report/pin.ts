@@ -1,9 +1,9 @@
-import type { FailingCase, Outlook, PinResult, StageOutlook } from "../domain/baseline.js";
+import type { Outlook, PinResult, StageOutlook } from "../domain/baseline.js";
 import type { Commands } from "../text/commands.js";
 import { percent, points } from "../text/numbers.js";
 import { count, list, tierWords } from "../text/phrases.js";
 import { cut } from "../text/safe.js";
-import { bullets, type Line, type Phrase, paragraph, type Section, verbatim } from "./outline.js";
+import { bullets, type Line, paragraph, type Section, verbatim, warning } from "./outline.js";
 import { renderOutline, type Style } from "./terminal.js";
 import { adviceSection, plantedBlocks } from "./wording/planted.js";
 import { ONE_TRIAL } from "./wording/power.js";
@@ -14,40 +14,20 @@ const NAMES_SHOWN = 40;
 const LONGEST_DETAIL = 180;
 const DETAILS_SHOWN = 5;
 
-function names(cases: FailingCase[], name: (each: FailingCase) => string): Phrase {
-  return verbatim(list(cases.map(name), NAMES_SHOWN));
-}
-
-function flaky({ flaky: cases }: PinResult): Section[] {
-  if (cases.length === 0) return [];
+function flaky({ flaky: cases }: PinResult): Section {
+  const tallies = cases.map(({ id, kept, trials }) => `${id} (${kept}/${trials})`);
   const title = `${count(cases.length, "flaky case")}, with the trials passed`;
-  return [
-    { title, blocks: [paragraph(names(cases, ({ id, kept, trials }) => `${id} (${kept}/${trials})`))] },
-  ];
+  return { title, blocks: cases.length > 0 ? [paragraph(verbatim(list(tallies, NAMES_SHOWN)))] : [] };
 }
 
-function failing({ failing: cases }: PinResult): Section[] {
-  if (cases.length === 0) return [];
+function failing({ failing: cases }: PinResult): Section {
   const shown = cases
     .slice(0, DETAILS_SHOWN)
     .map(({ id, detail }) => [verbatim(id), ": ", verbatim(cut(detail, LONGEST_DETAIL))]);
-  const rest = cases.slice(DETAILS_SHOWN);
-  return [
-    {
-      title: `${count(cases.length, "case fails", "cases fail")} every trial, and cannot show a regression`,
-      blocks: [
-        ...bullets(shown),
-        ...(rest.length > 0
-          ? [
-              paragraph(
-                "Also ",
-                names(rest, ({ id }) => id),
-              ),
-            ]
-          : []),
-      ],
-    },
-  ];
+  const rest = cases.slice(DETAILS_SHOWN).map(({ id }) => id);
+  const also = rest.length > 0 ? [paragraph("Also ", verbatim(list(rest, NAMES_SHOWN)))] : [];
+  const title = `${count(cases.length, "case fails", "cases fail")} every trial, and cannot show a regression`;
+  return { title, blocks: [...bullets(shown), ...also] };
 }
 
 function power({ outlook, trials }: PinResult): Section {
@@ -102,7 +82,6 @@ export function renderPin(result: PinResult, style: Style, commands: Commands): 
   const [pinned, next] = whatWasDone(result, commands);
   const traces = counts.pass + counts.reject + counts.defer;
   const judge = judge_model === null ? [] : [" · judged by ", verbatim(judge_model)];
-  const spend = bullets(spending(result));
   return renderOutline(
     {
       tone: weaker.length > 0 ? "warn" : "good",
@@ -115,14 +94,14 @@ export function renderPin(result: PinResult, style: Style, commands: Commands): 
         ...result.notes.map((text) => [text]),
       ],
       sections: [
-        ...warnings.map((text): Section => ({ blocks: [{ kind: "warning", line: [text] }] })),
+        ...warnings.map((text): Section => ({ blocks: [warning(text)] })),
         ...firstDifference(result),
         ...(result.outlook.length > 0 ? [power(result)] : []),
         ...(result.planted ? [{ title: "What the checks catch", blocks: plantedBlocks(result) }] : []),
         ...adviceSection(result.advice),
-        ...flaky(result),
-        ...failing(result),
-        ...(spend.length > 0 ? [{ title: "Spend", blocks: spend }] : []),
+        flaky(result),
+        failing(result),
+        { title: "Spend", blocks: bullets(spending(result)) },
       ],
     },
     style,

@@ -67,7 +67,7 @@ it("a run's commands have its config, its baseline and its folder, also when it 
   const comment = read("my run/comment.md");
   const own = "--config 'my gate.yml' --baseline 'my base.jsonl'";
   expect(comment).toContain(`tiergate run ${own} --out 'my run' --stage pr --case case-00`);
-  expect(comment).toContain(`tiergate pin ${own} --accept-drop`);
+  expect(comment).toContain(`tiergate pin ${own} --case case-00`);
   expect(comment).toContain("tiergate review 'my run' --config 'my gate.yml'");
 });
 

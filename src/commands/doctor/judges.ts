@@ -1,7 +1,7 @@
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
+import type { Checkup } from "../../domain/checkup.js";
 import type { Finding } from "../../domain/signal.js";
-import type { Checkup } from "../../report/wording/doctor.js";
 import { sameModel, stagePolicy } from "../../run/policy.js";
 import { openJudges } from "../../tiers/judge/judge.js";
 import { createVerifier } from "../../tiers/verify.js";

@@ -2,9 +2,9 @@ import { combine } from "../../cascade/cascade.js";
 import { allowedTiers } from "../../cascade/policy.js";
 import { loadRubric } from "../../config/rubric.js";
 import type { Case } from "../../domain/case.js";
+import type { Checkup } from "../../domain/checkup.js";
 import type { Finding } from "../../domain/signal.js";
 import type { Trace } from "../../domain/trace.js";
-import type { Checkup } from "../../report/wording/doctor.js";
 import { stagePolicy } from "../../run/policy.js";
 import { type DoctorContext, found, orElse } from "./context.js";
 

@@ -1,11 +1,12 @@
-import type { FalsePass, GateResult, MeasuredRisk, Rate, Sight } from "../../domain/result.js";
+import type { FalsePass, GroupRisk, MeasuredRisk, Sight } from "../../domain/result.js";
 import type { RunResult } from "../../domain/run.js";
 import { sum } from "../../stats/paired.js";
-import { fixed, percent, points } from "../../text/numbers.js";
+import { fixed, percent } from "../../text/numbers.js";
 import { count, list } from "../../text/phrases.js";
-import { type Block, paragraph, type Section } from "../outline.js";
+import { type Block, paragraph, type Section, table } from "../outline.js";
 import { commandsIn, labelAdvice } from "./commands.js";
 import { plantedBlocks, plantedClause } from "./planted.js";
+import { sentence } from "./verdict.js";
 
 export const RISK_SOURCES: Record<MeasuredRisk["source"], string> = {
   audit: "this run's audit",
@@ -25,24 +26,30 @@ function unverified(traces: number): string {
   return `the ${count(traces, "conversation")} that got through unverified`;
 }
 
+/** How many of a group are bad. Where nothing was measured, any of them could be. */
+function badIn({ let_through: size, bad_among_let_through: rate, bad_at_most }: GroupRisk): {
+  likely?: number;
+  most: number;
+} {
+  if (!rate) return { most: size };
+  const likely = Math.round(rate.estimate * size);
+  return { likely, most: Math.max(likely, bad_at_most ?? Math.ceil(rate.upper * size)) };
+}
+
 /** A bound from an earlier agent is a prediction, and holds only on its condition, so the two are never parted. */
 function measured(risk: MeasuredRisk): string {
   const groups = GROUPS.map(({ key }) => risk[key]).filter(({ let_through }) => let_through > 0);
-  const known = groups.flatMap(({ let_through: size, bad_among_let_through: rate, bad_at_most }) =>
-    rate ? [{ size, likely: rate.estimate * size, most: bad_at_most ?? Math.ceil(rate.upper * size) }] : [],
-  );
-  const total = (key: keyof (typeof known)[number]): number => sum(known.map((group) => group[key]));
-  const all = sum(groups.map(({ let_through }) => let_through));
-  if (all === 0) return NONE_LET_THROUGH;
-  if (known.length === 0) return `unknown for ${unverified(all)}`;
-  const likely = Math.round(total("likely"));
-  // Any of those that nothing was measured on could be bad.
-  const unmeasured = all - total("size");
-  const most = fixed(Math.max(likely, total("most")) + unmeasured);
+  if (groups.length === 0) return NONE_LET_THROUGH;
+  const all = unverified(sum(groups.map(({ let_through }) => let_through)));
+  const bad = groups.map(badIn);
+  const known = bad.flatMap(({ likely }) => likely ?? []);
+  if (known.length === 0) return `unknown for ${all}`;
+  const most = fixed(sum(bad.map((each) => each.most)));
   const condition =
     risk.source === "audit" ? "by this run's audit" : "if this agent is no worse than the one measured";
-  if (likely === 0 || unmeasured > 0) return `up to ${most} of ${unverified(all)} may be bad, ${condition}`;
-  return `about ${fixed(likely)} of ${unverified(all)} may be bad (at most ${most}, ${condition})`;
+  if (sum(known) === 0 || known.length < bad.length)
+    return `up to ${most} of ${all} may be bad, ${condition}`;
+  return `about ${fixed(sum(known))} of ${all} may be bad (at most ${most}, ${condition})`;
 }
 
 function letThrough(risk: FalsePass): string {
@@ -58,59 +65,34 @@ function letThrough(risk: FalsePass): string {
   }
 }
 
-/** It is of the primary metric, which need not be the one that a block's headline names. */
-export function missedDropSentence({ verdict, false_pass: { missed_drop, catches } }: GateResult): string {
-  const allowing =
-    catches && catches.share < 0.995
-      ? `, given that this stage catches ${percent(catches.share)} of bad conversations`
-      : "";
-  if (missed_drop === 1 && catches) return `A drop of any size could have been missed${allowing}.`;
-  if (missed_drop === null) return "With no comparison, a drop of any size could be missed.";
-  if (missed_drop <= 0) return "Overall, any drop is ruled out.";
-  if (verdict === "block") return `Overall, the drop could be as large as ${points(missed_drop)}${allowing}.`;
-  return `A drop of up to ${points(missed_drop)} could have been missed${allowing}.`;
-}
-
 /** Measured false passes come first. Without them, the planted faults say what the checks can see. */
-export function riskLine({ verdict, false_pass: risk, patrol, provenance }: RunResult): string {
-  const { missed_drop: drop } = risk;
-  const size = drop === null || drop === 1 ? "any size" : `up to ${points(drop)}`;
-  const canHide = verdict !== "block" && (drop === null || drop > 0);
-  const share = risk.catches?.share ?? 1;
-  const why = share < 0.9 ? `, since this stage catches ${percent(share)} of bad ones` : "";
-  const hidden = `drop of ${size} could have been missed${why}`;
+export function riskLine({ false_pass: risk, patrol, provenance }: RunResult): string {
   const planted = plantedClause(risk);
   const isUnknown = risk.state === "unknown" && risk.let_through > 0;
-  if (isUnknown && planted) return `False-pass risk: ${planted}.${canHide ? ` A ${hidden}.` : ""}`;
-  const first = `False-pass risk: ${letThrough(risk)}${canHide ? `, and a ${hidden}` : ""}.`;
-  if (planted) return `${first} ${planted.replace(/^the/, "The")}.`;
+  if (isUnknown && planted) return `False-pass risk: ${planted}.`;
+  const first = `False-pass risk: ${letThrough(risk)}.`;
+  if (planted) return `${first} ${sentence(planted)}`;
   if (!isUnknown || patrol) return first;
   return `${first} To measure what the checks catch, run \`${commandsIn(provenance).pin()}\` on a version that you trust.`;
 }
 
-function bounded(rate: Rate | null): string {
-  if (!rate) return "unknown";
-  return `${percent(rate.estimate)} (at most ${percent(rate.upper)}; ${count(rate.cases, "case")})`;
-}
-
+/** The table splits the first screen's own counts, and gives no second bound on them. */
 function evidence(risk: MeasuredRisk): Block[] {
-  const rows = GROUPS.filter(({ key }) => risk[key].let_through > 0 || risk[key].bad_among_let_through).map(
-    ({ key, name }) => [
-      name,
-      fixed(risk[key].let_through),
-      bounded(risk[key].bad_among_let_through),
-      bounded(risk[key].let_through_among_bad),
-    ],
-  );
-  const head = ["not verified", "this run", "bad among them", "share of all bad ones"];
+  const rows = GROUPS.filter(({ key }) => risk[key].let_through > 0).map(({ key, name }) => {
+    const { let_through, let_through_among_bad: missed } = risk[key];
+    const { likely, most } = badIn(risk[key]);
+    const figures = [let_through, likely, most].map((each) => (each === undefined ? "unknown" : fixed(each)));
+    return [name, ...figures, missed ? percent(missed.estimate) : "unknown"];
+  });
+  const head = ["not verified", "in this run", "likely bad", "at most", "of all bad ones, this lets through"];
   const caveat =
     risk.source === "audit"
       ? ""
-      : " They were measured on an earlier agent: the worse this one is, the more of what gets through is bad.";
+      : " Those were an earlier agent's: the worse this one is, the more of what gets through is bad.";
   const source = `${count(risk.verified_traces, "verified conversation")} in ${RISK_SOURCES[risk.source]}`;
   return [
-    { kind: "table", head, align: "lrrr", rows },
-    paragraph(`The rates come from ${source}, with 95% upper bounds over cases.${caveat}`),
+    ...(rows.length > 0 ? [table(head, "lrrrr", rows)] : []),
+    paragraph(`The figures come from ${source}, and "at most" is a 95% bound.${caveat}`),
   ];
 }
 
@@ -133,10 +115,10 @@ function riskBlocks(result: RunResult): Block[] {
     case "stale": {
       if (result.judge_standing?.state === "unusable") {
         const cause =
-          "The judge is advisory, so what it fails gets through, and these figures may be too low.";
+          "The judge is advisory, so conversations that it rates as bad get through, and these figures may be too low.";
         return [
           ...evidence(risk),
-          paragraph(`${cause} Mend the judge, then ${labelAdvice("a new run", commandsIn(provenance))}.`),
+          paragraph(`${cause} Fix the judge, then ${labelAdvice("a new run", commandsIn(provenance))}.`),
         ];
       }
       const renew =
@@ -152,11 +134,7 @@ export function riskDetail(result: RunResult): Section {
     risk.state === "unknown"
       ? [...plantedBlocks(risk), ...riskBlocks(result)]
       : [...riskBlocks(result), ...plantedBlocks(risk)];
-  return {
-    title: "Behind the false-pass risk",
-    folded: true,
-    blocks: [...blocks, paragraph(missedDropSentence(result))],
-  };
+  return { title: "Behind the false-pass risk", folded: true, blocks };
 }
 
 export const SEE_MORE =

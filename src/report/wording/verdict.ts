@@ -63,6 +63,8 @@ export function certainty({
 }: GateResult & Pick<RunResult, "replay">): string[] {
   if (verdict === "block" || verdict === "error")
     return grounds.slice(0, 1).flatMap((first) => first.certainty ?? []);
+  // That reason says it already.
+  if (grounds[0]?.code === "drop_not_ruled_out") return [];
   if (drop === null)
     return ["There is nothing to compare with, so a drop of any size could have been missed."];
   if (drop <= 0) return ["Any drop is ruled out."];
