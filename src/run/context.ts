@@ -18,7 +18,7 @@ import { casesOfShard, chosenCases, type PartRequest } from "./part.js";
 import { loadPinned, originOf, type Pinned, staleSince } from "./pinned.js";
 import { calibrationEvidence, type StagePolicy, stagePolicy } from "./policy.js";
 import { RunResults } from "./results.js";
-import { agentVersion, headerOf, type Setup } from "./setup.js";
+import { agentVersion, headerOf, type Setup, unusedTrials } from "./setup.js";
 
 /** What a shell asks of the pipeline. Paths are relative to the host's working directory. */
 export interface RunRequest {
@@ -88,7 +88,9 @@ export interface RunContext extends Omit<StagePolicy, "policy"> {
 }
 
 /** `given` stands in for the regression set, for traces that have none. */
-export async function prepareRun(usual: Setup, request: RunRequest, given?: Case[]): Promise<RunContext> {
+export async function prepareRun(usual: Setup, asked: RunRequest, given?: Case[]): Promise<RunContext> {
+  const unused = unusedTrials(usual, asked);
+  const request = unused.length > 0 ? { ...asked, trials: undefined } : asked;
   const setup = request.replayOnly ? { ...usual, host: { ...usual.host, replayOnly: true } } : usual;
   const { project, host } = setup;
   const { shard, part } = request;
@@ -103,6 +105,7 @@ export async function prepareRun(usual: Setup, request: RunRequest, given?: Case
   const own = shard ? casesOfShard(cases, shard) : chosen;
   return {
     ...measured,
+    notices: [...unused, ...measured.notices],
     setup,
     request,
     stage,

@@ -4,7 +4,8 @@ import { agentSecrets } from "../agent/agent.js";
 import { readTools } from "../cases/tools.js";
 import type { Project } from "../config/load.js";
 import { RULES_VERSION } from "../domain/baseline.js";
-import type { Shard } from "../domain/run.js";
+import { applying, type Notice, warning } from "../domain/notice.js";
+import type { Shard, Stage } from "../domain/run.js";
 import { TIERS } from "../domain/signal.js";
 import type { ToolDefinition } from "../domain/trace.js";
 import type { Instruments, SetHeader } from "../domain/trial.js";
@@ -115,6 +116,15 @@ export async function agentVersion(
 
 export function configPath({ project, host }: Pick<Setup, "project" | "host">): string {
   return relative(host.cwd, project.file).replaceAll("\\", "/");
+}
+
+/** Files hold as many trials as were recorded, so a number of trials that was asked for changes nothing. */
+export function unusedTrials(
+  { project }: Setup,
+  asked: { traces?: string[]; trials?: number; stage?: Stage },
+): Notice[] {
+  const isFromFiles = (asked.traces ?? project.config.agent.traces) !== undefined || asked.stage === "patrol";
+  return applying(isFromFiles && asked.trials !== undefined && warning("trials_not_used", {}));
 }
 
 /** The commands that a user can paste into a shell for this project. `traces` are those that a run or a pin read. */

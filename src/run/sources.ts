@@ -11,7 +11,6 @@ import { applying, warning } from "../domain/notice.js";
 import type { Trace } from "../domain/trace.js";
 import type { Rerun } from "../domain/trial.js";
 import { findFiles } from "../io/globs.js";
-import { InputError } from "../text/errors.js";
 import { groupBy } from "../text/keys.js";
 import { nextTrial, type TrialSource } from "./collect.js";
 import type { Examiner } from "./examiner.js";
@@ -74,23 +73,14 @@ export function fromAgent(
   });
 }
 
-export function refuseTrials({ trials }: { trials?: number }): void {
-  if (trials === undefined) return;
-  throw new InputError(
-    "The number of trials cannot be set for recorded traces: every trace in the files is one trial.",
-    "Leave out --trials, or the number after --add-trials. For more trials, record more traces of each case.",
-  );
-}
-
 /** The files of recorded traces that a run reads, or undefined where it runs the agent. */
 export function traceFiles(
   { project, host }: Setup,
-  asked: { traces?: string[]; trials?: number } = {},
+  asked: { traces?: string[] } = {},
 ): Promise<string[]> | undefined {
   const [patterns, from] = asked.traces
     ? [asked.traces, host.cwd]
     : [project.config.agent.traces, project.dir];
-  if (patterns) refuseTrials(asked);
   return patterns && findFiles(patterns, from, "traces");
 }
 

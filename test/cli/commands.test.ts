@@ -82,13 +82,14 @@ it("an error's command has the config, in the terminal, the JSON and the library
   await expect(pin({ cwd: dir, config: "my gate.yml", add: "cases" })).rejects.toThrow(`\`npx ${advice}`);
 });
 
-it.each(["run", "pin", "run --dry-run", "run --stage patrol"])(
-  "%s refuses --trials on recorded traces",
-  async (line) => {
-    const { code, stderr } = await team({ count: 2 }).cli(`${line} --trials 8`);
-    expect([code, stderr]).toEqual([2, expect.stringContaining("Leave out --trials")]);
-  },
-);
+it("--trials on recorded traces gets a warning, and is in no advice", async () => {
+  const { cli } = team({ count: 20 });
+  for (const line of ["pin", "run", "run --stage patrol"]) {
+    const { code, json } = await cli(`${line} --trials 8 --json`);
+    expect([code, json.warnings[0]]).toEqual([0, expect.stringContaining("every trace in the files counts")]);
+    expect(JSON.stringify(json)).not.toContain("--trials 8");
+  }
+});
 
 it("a merged run says so, and adds up the notes of its shards", async () => {
   const { cli, write, read } = team({ count: 20 });

@@ -55,7 +55,7 @@ it("a pass claims no change that is not significant", () => {
     expect([verdict, reasons[0]]).toEqual(["pass", expect.stringMatching(/which is no significant change$/)]);
   }
   expect(verdictOn([...same, ...cases(30, "up", "RRRR", "P")]).reasons).toEqual([
-    "the pass rate rose from 87% to 100%",
+    "100% of conversations passed, up from 87%",
   ]);
 });
 
@@ -82,7 +82,7 @@ describe("advice to pin", () => {
     const run = async () => (await cli("run --baseline mine.jsonl --traces worse.jsonl --json")).json;
     const before = await run();
     expect(before.verdict).toBe("block");
-    await cli(commandIn(before));
+    await cli(`${commandIn(before)} --accept-drop`);
     expect((await run()).verdict).toBe("pass");
   });
 

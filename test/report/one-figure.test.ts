@@ -130,6 +130,6 @@ it("the first patrol gives its count of rejections, and their cause", async () =
   });
   const { stdout } = await cli("run --stage patrol");
   expect(plain(stdout)).toMatch(
-    /14 of 20 conversations were rejected\..*Most common failure 14 conversations.* say Bye/,
+    /14 of 20 conversations were rejected\..*Most common failure 14 conversations.* say "Bye"/,
   );
 });

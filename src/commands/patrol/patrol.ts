@@ -9,7 +9,6 @@ import { historyFile, historyLine } from "../../run/history.js";
 import type { Conclusion } from "../../run/run.js";
 import { conclude } from "../../run/run.js";
 import type { Setup } from "../../run/setup.js";
-import { refuseTrials } from "../../run/sources.js";
 import { sum } from "../../stats/paired.js";
 import { type HistoryLine, readHistory } from "../../store/history.js";
 import type { Gathered } from "../../store/shard.js";
@@ -36,7 +35,6 @@ export async function preparePatrol(
 ): Promise<{ context: RunContext; sample: ProductionSample }> {
   if (request.shard)
     throw new InputError("Patrol cannot be sharded.", "Its sample is small: leave --shard out.");
-  refuseTrials(request);
   const sample = await sampleProduction(setup, request.traces, request.seed ?? setup.project.config.seed);
   const cases = sample.traces.map((trace) => caseOf(trace, setup));
   // The regression set's baseline is of other tasks, so it is neither compared nor evidence of risk.

@@ -15,7 +15,7 @@ import { addSpend, costOf } from "../../run/record.js";
 import { replaySummary } from "../../run/replay.js";
 import { RunResults, wasEdited } from "../../run/results.js";
 import type { Setup } from "../../run/setup.js";
-import { withSetup } from "../../run/setup.js";
+import { unusedTrials, withSetup } from "../../run/setup.js";
 import { writeBaseline } from "../../store/baseline-write.js";
 import { ignoreFiles } from "../../store/git-ignore.js";
 import { markFinished } from "../../store/saved-traces.js";
@@ -125,6 +125,7 @@ async function pinResult(
     cost,
   };
   const notices = [
+    ...unusedTrials(pinning.setup, pinning.request),
     ...keeper.notices(),
     ...found.notices,
     ...(addsRecordings ? repeatedRecordings(added, old) : []),

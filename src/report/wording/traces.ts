@@ -20,6 +20,8 @@ export const TRACE_WORDS: NoticeWords<TraceNotices> = {
     `No production trace has a name in "${field}", which is patrol.scenario_field, so all count as one scenario.${fields.length > 0 ? ` Their fields are ${list(fields, 10)}.` : ""}`,
   stray_traces: ({ ids }) =>
     `The conversations of ${count(ids.length, "case")} that the regression set does not have were left out: ${list(ids)}. Add those cases, or check agent.case_id.`,
+  trials_not_used: () =>
+    "--trials has no effect on recorded traces: every trace in the files counts as one trial. For more trials, record more traces of each case.",
   later_trials: ({ trials }) =>
     `${count(trials, "confirming or further trial")} of a saved run would bias the test, and so did not count. To judge a run again with them, use --resume.`,
   masked_traces: ({ traces }) =>
