@@ -154,7 +154,7 @@ export async function compare(
 ): Promise<CompareResult> {
   // `earlyPass` was removed, and has an error of its own.
   refuseUnknown(options, "earlyPass" in options ? Object.keys(options) : COMPARE_OPTIONS);
-  return (await import("./commands/compare/compare.js")).compareResults(base, candidate, options);
+  return (await import("./shell/compare.js")).compareResults(base, candidate, options);
 }
 
 /** A project that imports the library has installed the package, so `npx` finds the CLI there. */

@@ -36,6 +36,19 @@ it("imports point inward", () => {
   expect(outward).toEqual([]);
 });
 
+it("only the shells import the reports, so nothing below them can read a sentence back", () => {
+  const importers = sources.filter(({ files }) => files.some((file) => folderOf(file) === "report"));
+  const allowed = ["action", "cli", "index", "shell", "report"];
+  expect(names(importers.filter(({ folder }) => !allowed.includes(folder)))).toEqual([]);
+});
+
+it("no command is written by hand, since only a shell knows how Tiergate was started", () => {
+  const code = ({ text }) => text.replace(/^\s*(\/\/|\/?\*).*$/gm, "");
+  const written =
+    /`tiergate (init|doctor|pin|run|merge|report|compare|review|promote|agree|calibrate|health)/;
+  expect(names(sources.filter((each) => written.test(code(each))))).toEqual([]);
+});
+
 it("no files import each other in a circle", () => {
   // A file that imports none of those left is in no circle. Taking such files away must leave nothing.
   let left = sources;

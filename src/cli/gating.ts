@@ -185,7 +185,7 @@ function addCompare(cli: Cli): void {
     .option("--lower-is-better <columns>", "numeric columns in which a rise is worse, with commas", columns)
     .option("--ignore <columns>", "numeric columns that are not dimensions, with commas", columns)
     .action(async (base: string, candidate: string, options: CompareOptions) => {
-      const { compareResults } = await import("../commands/compare/compare.js");
+      const { compareResults } = await import("../shell/compare.js");
       const { renderGate } = await import("../report/terminal.js");
       const { cwd } = cli.host;
       const result = await compareResults(resolve(cwd, base), resolve(cwd, candidate), options);

@@ -20,6 +20,7 @@ export interface TraceNotices {
   cut_line: { place: string };
   no_scenario_field: { field: string; fields: string[] };
   stray_traces: { ids: string[] };
+  trials_not_used: Nothing;
   later_trials: { trials: number };
   masked_traces: { traces: number };
   /** `by` says what showed that the agent is the same: its files, or the shell's knowledge of all its settings. */

@@ -5,7 +5,13 @@ import type { DecidedTrace } from "./decision.js";
 import { decidedTraceSchema, decisionSchema, thresholdsSchema } from "./decision.js";
 import { share, text, texts, whole } from "./fields.js";
 import { replaySummarySchema } from "./recording.js";
-import { causeSchema, gateResultSchema, verdictSchema } from "./result.js";
+import {
+  causeSchema,
+  changedAnswerSchema,
+  changedCallSchema,
+  gateResultSchema,
+  verdictSchema,
+} from "./result.js";
 import type { Tier } from "./signal.js";
 import { signalSchema, tierSchema } from "./signal.js";
 import { stepSchema } from "./trace.js";
@@ -168,6 +174,10 @@ export const runResultSchema = gateResultSchema.extend({
   stage: stageSchema,
   /** What got worse, the most important first. */
   causes: z.array(causeSchema),
+  /** How the agent differs from the baseline, whatever the verdict. Absent where nothing was seen to differ. */
+  what_changed: z
+    .object({ answers: z.array(changedAnswerSchema), calls: z.array(changedCallSchema) })
+    .optional(),
   /** The tiers that the stage could use. */
   tiers: z.array(tierSchema),
   /** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
@@ -193,6 +203,11 @@ export const runResultSchema = gateResultSchema.extend({
   decisions_sha256: text.optional(),
 });
 export type RunResult = z.output<typeof runResultSchema>;
+
+/** The rules see every trace, and the counts leave out the confirming ones. */
+export function confirmingTrials({ funnel, counts }: Pick<RunResult, "funnel" | "counts">): number {
+  return Math.max(0, (funnel[0]?.entered ?? 0) - (counts.pass + counts.reject + counts.defer + counts.error));
+}
 
 /** `result.json` of a run that an error stopped before it had any figures. */
 export const stoppedRunSchema = gateResultSchema.pick({ reasons: true, grounds: true }).extend({

@@ -104,6 +104,14 @@ export type HardError = z.output<typeof hardErrorSchema>;
 export const BEHAVIOUR_CHECKS = ["usual_actions", "unsourced_facts"] as const;
 export type BehaviourCheck = (typeof BEHAVIOUR_CHECKS)[number];
 
+/** The checks that compare a trace with its case's `expect`. */
+export const EXPECTATION_CHECKS: string[] = [
+  "expected_calls",
+  "expected_state",
+  "required_facts",
+  "criteria",
+];
+
 export function isBehaviourCheck(name: string): boolean {
   return BEHAVIOUR_CHECKS.some((check) => check === name);
 }

@@ -7,10 +7,10 @@ import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
 import type { GateInput } from "../gate/input.js";
 import { addBehaviour, newFailures, pinnedFailures } from "../gate/usual.js";
 import type { Host } from "../io/host.js";
-import { withBehaviourDetail } from "../report/wording/usual.js";
 import { describePlace, placeFrom } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { memoize } from "../text/keys.js";
+import { withBehaviourDetail } from "../tiers/rules/behaviour-detail.js";
 
 /** A case of this run: what the gate reads, and the trials that it was decided from. */
 export interface RunCase extends CaseResults {

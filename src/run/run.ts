@@ -2,6 +2,7 @@ import { decide } from "../cascade/cascade.js";
 import type { DecidedTrace } from "../domain/decision.js";
 import type { Assessment, GateReason } from "../domain/gate.js";
 import type { Notice } from "../domain/notice.js";
+import type { Transcript } from "../domain/run.js";
 import type { Trial } from "../domain/trial.js";
 import type { CauseWithExample } from "../gate/causes.js";
 import { earlierPins, significantFall, slowDecay } from "../gate/decay.js";
@@ -23,6 +24,7 @@ import { runFigures, standingAnswer } from "./record.js";
 import type { RunCase } from "./results.js";
 import type { Setup } from "./setup.js";
 import { saveShard } from "./shard.js";
+import { TRANSCRIPT_CAP, TRANSCRIPTS_OF_A_PASS } from "./transcripts.js";
 
 /** All that a run found, as data. A shell puts it into words, and writes the run's folder. */
 export interface Conclusion {
@@ -32,6 +34,7 @@ export interface Conclusion {
   notices: Notice[];
   figures: RunFigures;
   decisions: DecidedTrace[];
+  transcripts: Transcript[];
   gathered: Gathered;
 }
 
@@ -44,7 +47,11 @@ export async function runPipeline(setup: Setup, request: RunRequest): Promise<Co
 }
 
 /** Puts the results to the gate. One run, merged shards and patrol all end here. */
-export function conclude(context: RunContext, gathered: Gathered, patrol?: PatrolInput): Conclusion {
+export async function conclude(
+  context: RunContext,
+  gathered: Gathered,
+  patrol?: PatrolInput,
+): Promise<Conclusion> {
   context.setup.host.signal.throwIfAborted();
   const compared = comparedCases(context);
   const input = gateInput(context, gathered.looks, compared);
@@ -73,10 +80,14 @@ export function conclude(context: RunContext, gathered: Gathered, patrol?: Patro
     ...labelsLeftOutOfRisk(context, assessment.false_pass),
     ...runNotices(context, gathered, assessment.verdict, decisions, figures.provenance),
   ];
+  const transcripts = await gathered.transcripts(
+    assessment.verdict === "pass" ? TRANSCRIPTS_OF_A_PASS : TRANSCRIPT_CAP,
+  );
   return {
+    transcripts,
     context,
     assessment,
-    causes: runCauses(context, gathered, assessment),
+    causes: runCauses(context, gathered, assessment, transcripts),
     notices,
     figures,
     decisions,

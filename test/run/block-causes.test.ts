@@ -12,7 +12,7 @@ it("a must_pass case, even one that failed when it was pinned", async () => {
   const { cli, write } = team({ files: failing(4) });
   await cli("pin");
   write({ "cases.jsonl": jsonl(casesOf(40, (n) => ({ must_pass: n === 3 }))), ...failing(1) });
-  expect(summaries(await cli("run --json"))).toEqual([`1 case calls ${WRONG_ORDER} (baseline: 1)`]);
+  expect(summaries(await cli("run --json"))).toEqual([`1 case calls ${WRONG_ORDER}, and 1 did before`]);
 });
 
 it("a drop in one scenario, which a gain in another hides", async () => {
@@ -20,7 +20,7 @@ it("a drop in one scenario, which a gain in another hides", async () => {
   await cli("pin");
   write({ "traces.jsonl": tracesOf(40, (n) => ({ good: n % 2 === 1 })) });
   expect(summaries(await cli("run --json"))).toEqual([
-    `20 cases of \`even\` now call ${WRONG_ORDER} (baseline: 0)`,
+    `20 cases of \`even\` now call ${WRONG_ORDER}, and none did before`,
   ]);
 });
 
@@ -69,6 +69,6 @@ it("a replayed run shows where the change took effect", async () => {
   expect(causes.map(({ check }) => check).sort()).toEqual(["required_facts", "tool_errors", "usual_actions"]);
   expect(causes[0].diff).toEqual([
     expect.stringMatching(/^- refund returns: Done for \d+: refund-code/),
-    "+ refund returns: Error: no payments.",
+    "+ refund returns: failed: Error: no payments.",
   ]);
 });

@@ -43,11 +43,11 @@ describe("usual_actions", () => {
     const { verdict, worse, grounds, causes, counts } = await run(otherOrder);
     expect([verdict, worse, counts.reject]).toEqual(["block", ["usual_actions"], 0]);
     expect(causes[0]).toMatchObject({
-      summary: "9 cases now call `refund` with a different `order` (baseline: 0)",
+      summary: "9 cases now call `refund` with a different `order`, and none did before",
       example: { step: 1, call: 0 },
       diff: [expect.stringContaining('{"order":77}')],
     });
-    expect(grounds[0].next).toContain("not that it is worse");
+    expect(grounds[0].next).toContain("may or may not be worse");
     const [, command] = /`tiergate (pin .*--case case-00 .*case-08)`/.exec(grounds[0].next);
     expect((await cli(command)).code).toBe(0);
     expect((await run(otherOrder)).worse).toEqual([]);

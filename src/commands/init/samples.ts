@@ -5,11 +5,11 @@ import type { OtherHost } from "../../agent/record/services.js";
 import { recordedTraces } from "../../agent/recorded.js";
 import type { AgentConfig } from "../../config/agent.js";
 import type { Project } from "../../config/load.js";
+import { note } from "../../domain/notice.js";
 import type { Trace } from "../../domain/trace.js";
 import { findFiles } from "../../io/globs.js";
 import type { Host } from "../../io/host.js";
 import { readText } from "../../io/read.js";
-import { toolsWillRun } from "../../report/wording/replay.js";
 import { InputError } from "../../text/errors.js";
 import { idFrom } from "../../text/phrases.js";
 import { isGood } from "./draft.js";
@@ -50,7 +50,7 @@ export async function runSamples(
   project: Project,
   host: Host,
 ): Promise<{ traces: Trace[]; hosts: OtherHost[] }> {
-  host.say(toolsWillRun(project.config.agent));
+  host.say(note("tools_will_run", { services: project.config.agent.record?.services }));
   const agent = await openAgent(project, host);
   const place = { file: project.file };
   const newId = idMaker();

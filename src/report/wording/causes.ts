@@ -4,7 +4,7 @@ import type { Transcript } from "../../domain/run.js";
 import type { Fault, Signal } from "../../domain/signal.js";
 import type { CauseWithExample, FoundCause } from "../../gate/causes.js";
 import { dimensionRating, fitsFault, type Likeness } from "../../gate/findings.js";
-import { fixed } from "../../text/numbers.js";
+import { fixed, percent } from "../../text/numbers.js";
 import { count, LONGEST_NAME } from "../../text/phrases.js";
 import { cut, oneLine } from "../../text/safe.js";
 import { alignSteps, firstDifference, type StepPair, shortDiff } from "../alignment.js";
@@ -130,7 +130,7 @@ export function wordCause(
   };
 }
 
-/** Such as "8 cases now call `refund` when they should not (baseline: 2)". `unit` is what a case is at this stage. */
+/** Such as "8 cases now call `refund` when they should not, and 2 did before". `unit` is what a case is at this stage. */
 export function causeSummary(cause: FoundCause, unit = "case"): string {
   const { likeness, cases, tools, scenario, baseline, excess } = cause;
   const isOne = cases.length === 1;
@@ -149,12 +149,12 @@ export function causeSummary(cause: FoundCause, unit = "case"): string {
   const does = isOne ? forOneCase(words) : words;
   if (!baseline) return `${who} ${does}`;
   const atMost = baseline.isBound ? "at most " : "";
-  if (excess <= 0) return `${who} ${does} (baseline: ${atMost}${fixed(baseline.cases)})`;
-  if (cases.length - baseline.cases >= excess / 2)
-    return `${who} now ${does} (baseline: ${atMost}${fixed(baseline.cases)})`;
+  const before = baseline.cases === 0 && !baseline.isBound ? "none" : `${atMost}${fixed(baseline.cases)}`;
+  if (excess <= 0) return `${who} ${does}, and ${before} did before`;
+  if (cases.length - baseline.cases >= excess / 2) return `${who} now ${does}, and ${before} did before`;
   // The same cases had it before, so only how often tells the sides apart.
-  const [now, before] = [baseline.shareNow, baseline.share].map((share) => `${fixed(100 * share)}%`);
-  return `${who} now ${does}, in ${now} of ${isOne ? "its" : "their"} conversations (baseline: ${atMost}${before})`;
+  const often = `in ${percent(baseline.shareNow)} of ${isOne ? "its" : "their"} conversations`;
+  return `${who} now ${does} ${often}, up from ${atMost}${percent(baseline.share)}`;
 }
 
 const LONGEST_FINDING = 400;

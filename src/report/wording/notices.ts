@@ -43,28 +43,28 @@ const CHECK_WORDS: NoticeWords<CheckNotices> = {
   lost_labels: ({ cases, traces }, { of }) =>
     `${matchNothing(cases)}. If those traces were not recorded again, Tiergate now reads them differently: attach the labels again with \`${of("review", "--reattach", ...traces)}\`. Otherwise label the new ones, or delete the old lines.`,
   unmatched_labels: ({ cases }) =>
-    `${matchNothing(cases)}. A label passes or rejects only the very same conversation.`,
+    `${matchNothing(cases)}. A label applies only to the exact conversation that it was given on.`,
   empty_audit: ({ stage }) =>
-    `The audit drew none of this run's conversations, so the false-pass risk is not this agent's. Raise stages.${stage}.audit.`,
+    `The audit drew none of this run's conversations, so the false-pass risk was not measured on this agent. Raise stages.${stage}.audit.`,
 };
 
 const MODEL_WORDS: NoticeWords<ModelNotices> = {
   same_model: ({ model }) =>
     `The judge and the agent are the same model, ${model}. A model misses its own mistakes and favours its own style: use a clearly stronger judge.`,
   advisory_judge: ({ isVerified }, { of }) =>
-    `The judge agrees too little with people, so it is advisory: it passes and vetoes nothing, and the gate rests on the rules${isVerified ? " and verification" : ""}. Fix the anchors or use a stronger model, then label a new run with \`${of("review")}\`.`,
+    `The judge agrees too little with people, so it is advisory: its scores decide nothing, and the gate uses only the rules${isVerified ? " and verification" : ""}. Fix the anchors or use a stronger model, then label a new run with \`${of("review")}\`.`,
   stale_calibration: ({ changes }, { of }) =>
     `The calibration is stale: ${list(changes)} changed since it was made, so the configured thresholds apply, with no guarantee. Run \`${of("calibrate")}\` on a new baseline or run.`,
   no_safe_threshold: () =>
     "The calibration found no safe threshold to accept at, so the judge passes nothing by itself.",
   drift: ({ means: [then, now], gap, bands: [band, wider] }, { of }) =>
-    `Drift: the scores are not spread as they were at calibration (mean ${fixed(now, 2)} now, ${fixed(then, 2)} then; the distributions are up to ${points(gap)} apart). The band is widened from ${band} to ${wider}, so that more goes to verification, where there is any. Label recent conversations, and run \`${of("calibrate")}\` again.`,
+    `Drift: the scores are not spread as they were at calibration (mean ${fixed(now, 2)} now, ${fixed(then, 2)} then; the distributions are up to ${points(gap)} apart). The band is widened from ${band} to ${wider}, so that more conversations go to verification, if you have it. Label recent conversations, and run \`${of("calibrate")}\` again.`,
   kept_ratings: ({ traces }) =>
-    `${count(traces, "conversation is", "conversations are")} the same as in the baseline, and kept the judge's ratings from there.`,
+    `${count(traces, "conversation is", "conversations are")} the same as in the baseline, so the judge's ratings from there were used.`,
   misquoted: ({ model, traces, judged }) =>
-    `The judge ${model} gave evidence that is not in the conversation for ${traces} of ${count(judged, "conversation")}. Such a score passes and vetoes nothing: use a stronger model.`,
+    `The judge ${model} gave evidence that is not in the conversation for ${traces} of ${count(judged, "conversation")}. Those scores were not used. Use a stronger model.`,
   traces_cut: ({ traces, setAside }) => {
-    const aside = `, and ${count(setAside, "failing score")} that may rest on a cut source did not count`;
+    const aside = `, and ${count(setAside, "failing score")} did not count, because the evidence may have been cut`;
     return `The judge saw ${count(traces, "conversation")} cut to judge.max_trace_chars${setAside > 0 ? aside : ""}.`;
   },
   criteria_unsettled: ({ traces }) =>
@@ -74,7 +74,7 @@ const MODEL_WORDS: NoticeWords<ModelNotices> = {
   criteria_passed_over: ({ traces, hasJudge }) => {
     const fix = hasJudge
       ? "If the rules passed them alone, raise `thresholds.coverage`. If verification passed what the judge left unsettled, use a stronger judge."
-      : "Add a `judge`: verification asks its own only where no other source has a finding.";
+      : "Add a `judge`. The one under `verify` is asked only if nothing else has verified the conversation.";
     return `${count(traces, "conversation")} passed, though no judge found the criteria met. ${fix}`;
   },
   copies_not_judged: ({ copies }) =>
@@ -95,7 +95,7 @@ const MODEL_WORDS: NoticeWords<ModelNotices> = {
     `The agent can see \`goal\`, and no model plays the user, in ${count(ids.length, "case")}: ${list(ids)}. For a simulated user, write \`turns: { opening: ..., goal: ... }\` in place of the input. If it is your own data, move it into \`metadata\`.`,
   over_cap: ({ key }) => `This is over ${key}, so the run would end in an error.`,
   stopped_by_cap: () =>
-    "The run stopped before its verdict was firm, because the next trials would have passed a spending cap. Raise the cap to let it go on.",
+    "The run stopped before its verdict was firm, because the next trials would have gone over a spending cap. Raise the cap to let it go on.",
 };
 
 const WORDS: NoticeWords<NoticeData> = {

@@ -14,7 +14,7 @@ type Wording = {
   ) => [message: string, next: string];
 };
 
-export const UNCOMPARED = "which could not be compared, since the baseline lacks that truth";
+export const UNCOMPARED = "which could not be compared, because the baseline has no such labels or outcomes";
 
 export function knownBadClause({ bad, traces }: KnownBad): string {
   return `a label or an outcome fails ${bad} of ${count(traces, "conversation")}`;
@@ -43,14 +43,14 @@ export const OUTSIDE_WORDING: Wording = {
   ],
   known_bad: (found) => [
     knownBadClause(found),
-    "Read why they failed. An agent that is known to fail this often passes against no baseline.",
+    "Read why they failed. An agent that is known to fail this often cannot pass, whatever the baseline is.",
   ],
   known_bad_uncompared: (found, { commands }) => [
     `${knownBadClause(found)}, ${UNCOMPARED}`,
     `Read why they failed.${found.canPin ? knownBadAdvice(commands) : ""}`,
   ],
   part: ({ run, total, wholeRun }) => [
-    `only a part was run, ${run} of ${count(total, "case")}, and a run of only some cases never counts as a pass`,
+    `only ${run} of ${count(total, "case")} ran, and a run of only some cases never counts as a pass`,
     `Run \`${wholeRun}\` for a verdict.`,
   ],
   missing_score: ({ gap: { name, rows, empty }, guess }) => [
