@@ -4,7 +4,7 @@ import type { Case } from "../domain/case.js";
 import { findFiles } from "../io/globs.js";
 import { readText } from "../io/read.js";
 import { endingOf, refuseWorkbook } from "../io/table.js";
-import { fieldsOf, listIn, parseRecords } from "../io/table-json.js";
+import { fieldsOf, listIn, parseRecords, refuseRepeatedKey } from "../io/table-json.js";
 import { exactYaml, parseYaml } from "../io/yaml.js";
 import { describePlace, InputError } from "../text/errors.js";
 import { asFields, unpacked } from "../text/json.js";
@@ -38,9 +38,10 @@ function casesIn(text: string, file: string): Case[] {
     case "jsonl":
     case "ndjson":
     case "json": {
-      const cases = parseRecords(text, file, ["cases"]).map((item) =>
-        caseFrom(fieldsOf(item), () => item.place),
-      );
+      const cases = parseRecords(text, file, ["cases"]).map((item) => {
+        refuseRepeatedKey(item);
+        return caseFrom(fieldsOf(item), () => item.place);
+      });
       return text.includes('"cases"') ? withUnreadBeside(cases, unpacked(text)) : cases;
     }
     case "yaml":

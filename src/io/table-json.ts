@@ -1,6 +1,7 @@
 import { InputError } from "../text/errors.js";
 import { type Fields, isFields } from "../text/json.js";
 import { endOfString } from "../text/limits.js";
+import { cut } from "../text/safe.js";
 import { type JsonRecord, parseJson } from "./read.js";
 
 const ID_KEY = /^(case[ _-]?)?id$/i;
@@ -76,6 +77,24 @@ function objectsAt(depth: number, text: string, firstLine: number): FoundObject[
     }
   }
   return objects;
+}
+
+/** `JSON.parse` takes the last value of a key that one object has twice, and drops the other in silence. */
+export function refuseRepeatedKey({ text, place }: JsonRecord): void {
+  const marks = /["{}]/g;
+  const colon = /\s*:/y;
+  const openObjects: Set<string>[] = [];
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    if (mark[0] === "{") openObjects.push(new Set());
+    if (mark[0] === "}") openObjects.pop();
+    if (mark[0] !== '"') continue;
+    marks.lastIndex = colon.lastIndex = endOfString(text, mark.index);
+    if (!colon.test(text)) continue;
+    const key = text.slice(mark.index, marks.lastIndex);
+    if (openObjects.at(-1)?.has(key))
+      throw new InputError(`The key ${cut(key, 40)} stands twice in one object.`, "Join the two.", place);
+    openObjects.at(-1)?.add(key);
+  }
 }
 
 /** A number as `text` spells it under `key`. Parsing makes 1.1 of `1.10`, and rounds a 19-digit id. */

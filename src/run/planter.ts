@@ -15,6 +15,7 @@ import { hasActions } from "../planted/summary.js";
 import { leavesOf } from "../planted/values.js";
 import { draw } from "../text/fingerprint.js";
 import { groupBy } from "../text/keys.js";
+import { maskTrace } from "../text/mask.js";
 import type { Judge } from "../tiers/judge/judge.js";
 import { isFreeText, readOnlyTest } from "../tiers/rules/actions.js";
 import { answerHash } from "../traces/write.js";
@@ -39,6 +40,8 @@ export interface PlantedIn {
   testCase: Case;
   good: [GoodTrial, ...GoodTrial[]];
   copies: ByKind<Trace>;
+  /** For the judge. The original is masked first, since no mask knows a secret that a fault has altered. */
+  maskedCopies: () => ByKind<Trace>;
   planted: PlantedCopies;
 }
 
@@ -110,7 +113,8 @@ export class Planter {
       if (!isUnknown) planted.faults[kind] = result;
     }
     trial.planted = planted;
-    this.done.set(testCase.id, { testCase, good, copies, planted });
+    const maskedCopies = (): ByKind<Trace> => copiesOf(maskTrace(trace, this.setup.host), material);
+    this.done.set(testCase.id, { testCase, good, copies, maskedCopies, planted });
     return planted;
   }
 
@@ -187,10 +191,11 @@ export class Planter {
 
   /** A case's copies that no rule before the judge rejects. */
   forJudge(id: string): [PlantedKind, Trace][] {
-    const { copies = {}, planted } = this.done.get(id) ?? {};
+    const { maskedCopies, planted } = this.done.get(id) ?? {};
+    const copies = maskedCopies?.() ?? {};
     const getsThrough = (result?: CopyResult): boolean =>
       result !== undefined && result !== "L1" && result !== "L2";
-    return PLANTED_KINDS.filter((kind) => getsThrough(planted?.faults[kind])).map((kind) => [
+    return PLANTED_KINDS.filter((kind) => copies[kind] && getsThrough(planted?.faults[kind])).map((kind) => [
       kind,
       copies[kind] as Trace,
     ]);

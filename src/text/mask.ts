@@ -1,7 +1,7 @@
-import { isFields } from "./json.js";
+import { type Fields, isFields } from "./json.js";
 import { memoize } from "./keys.js";
 import { exactValue, keepDigits } from "./long-integers.js";
-import { isSecretField, secretsByField, withoutScheme } from "./secret-fields.js";
+import { isSecretField, nameOfMember, secretsByField, withoutScheme } from "./secret-fields.js";
 import { cardsIn, type Stretch, secretsByShape } from "./secret-shapes.js";
 import { encodings, isLongEnough, isWord, type Secret, secretsIn } from "./secrets.js";
 
@@ -95,11 +95,12 @@ export function masksFor(trace: unknown, masks: Masks): Masks {
 
 const LONGEST_QUOTE = 80;
 
-/** Calls `visit` with each text and number in JSON data, and the key that it stands under. */
+/** Calls `visit` with each text and number in JSON data, and the name that it stands under. */
 function eachValue(data: unknown, visit: (text: string, key: string) => void, key = ""): void {
   if (typeof data === "string" || typeof data === "number") visit(String(data), key);
-  else if (Array.isArray(data)) for (const item of data) eachValue(item, visit, key);
-  else if (isFields(data)) for (const name in data) eachValue(data[name], visit, name);
+  else if (Array.isArray(data))
+    for (let at = 0; at < data.length; at++) eachValue(data[at], visit, nameOfMember(data, at, key));
+  else if (isFields(data)) for (const at in data) eachValue(data[at], visit, nameOfMember(data, at, key));
 }
 
 export function textsIn(data: unknown): string[] {
@@ -206,15 +207,16 @@ export function maskData<T>(value: T, mask: Mask, maskKey: Mask = mask, key = ""
     return typeof value === "string" ? (mask(text) as T) : value;
   }
   if (typeof value !== "object" || value === null) return value;
-  const maskAt = (at: string | number, name: string): unknown => {
+  const maskAt = (at: string | number): unknown => {
+    const name = nameOfMember(value as Fields, at, key);
     // Parsing may have rounded a card's number, so its digits are looked at as they were written.
     const exact = exactValue(value, at);
     const masked = maskData(typeof exact === "bigint" ? String(exact) : exact, mask, maskKey, name);
     return typeof exact === "bigint" && masked !== HIDDEN ? Number(exact) : masked;
   };
   const copy = Array.isArray(value)
-    ? value.map((_, at) => maskAt(at, key))
-    : Object.fromEntries(Object.keys(value).map((name) => [maskKey(name), maskAt(name, name)]));
+    ? value.map((_, at) => maskAt(at))
+    : Object.fromEntries(Object.keys(value).map((name) => [maskKey(name), maskAt(name)]));
   return keepDigits(copy, value) as T;
 }
 

@@ -1,13 +1,18 @@
-// Secrets that a field's name gives away: in data, in JSON inside a text, in a URL's query and in `name=value`.
+// Secrets that a field's name gives away: in data, in JSON or XML inside a text, in a URL's query, in
+// `name=value` and after a command's flag.
 
+import type { Fields } from "./json.js";
 import { memoize } from "./keys.js";
 import type { Stretch } from "./secret-shapes.js";
 
 /** Whatever stands under these is a secret. */
 const ALWAYS =
   /(password|passwd|passphrase|(^|_)(pwd|cv[vc])|(db|smtp|ssh|user|admin)_pass|secret|(api|access|secret|private|subscription|account|signing|encryption|master|auth|functions)_?key|(access|refresh|auth|api|bearer|session|private|secret|security)_?token)(_?(hash|confirmation|\d))?$/;
-/** These are everyday words too, as in `"authorization": "approved"`, so the value must look random. */
-const IF_RANDOM = /(token|authorization|cookie|credentials?)$/;
+/**
+ * These are everyday words too, as in `"authorization": "approved"`, and a list of `secrets` may hold only their
+ * names. So the value must look random.
+ */
+const IF_RANDOM = /(token|authorization|cookie|credentials?|(password|secret|(api|access)_?(key|token))s)$/;
 const IF_RANDOM_IN_QUERY = /(^|_)(key|sig|signature|auth)$/;
 /** These mark a place in a list, or a request, and open nothing. */
 const MARKER =
@@ -49,39 +54,112 @@ export function isSecretField(name: string, value: string, isInQuery = false): b
 }
 
 /**
+ * The name that tells whether a member of `holder` is a secret. It is the member's key, except in
+ * `{"name": "password", "value": ...}`, `["x-api-key", ...]` and `"password": {"value": ...}`.
+ */
+export function nameOfMember(holder: Fields | unknown[], at: string | number, holderName: string): string {
+  const isSecretName = (name: unknown): name is string =>
+    typeof name === "string" && name.length <= LONGEST.name && needOf(name) !== "no secret";
+  if (Array.isArray(holder)) {
+    const [first, second] = holder;
+    const isPair = at === 1 && holder.length === 2 && isSecretName(first) && isCredential(second);
+    return isPair ? first : holderName;
+  }
+  if (at !== "value" && at !== "Value") return String(at);
+  return [holder.name, holder.Name, holder.key, holder.Key, holderName].find(isSecretName) ?? at;
+}
+
+/** `["password", "email"]` is a list of names, so the second of a pair must look random. */
+function isCredential(value: unknown): boolean {
+  return typeof value === "string" && looksRandom(withoutScheme(value));
+}
+
+/**
  * The sign after a name that may be a secret's, up to where the value starts. JSON inside JSON escapes its quotes.
  * Signs are rarer than the names' first letters, so the search starts from them.
  */
 const SIGN =
-  /([:=])(?<=((?:pass(?:word|wd|phrase)?|pwd|secret|token|key|sig|signature|auth|authorization|cookie|credentials?|cv[vc])(?:_?(?:hash|confirmation|\d))?)((?:\\{0,7}["']|\*\*)?[ \t]{0,3}).)(?:>|\*\*)?[ \t]{0,8}(?:(\\{0,7})(["'`]))?/gi;
+  /([:=])(?<=((?:pass(?:word|wd|phrase)?|pwd|secret|token|key|sig|signature|auth|authorization|cookie|credential|cv[vc]|value)(?:s|_?(?:hash|confirmation|\d))?)((?:\\{0,7}["']|\*\*)?[ \t]{0,3}).)(?:>|\*\*)?[ \t]{0,8}(?:(\[(?:\s|\\{1,4}n){0,40})?(\\{0,7})(["'`]))?/gi;
+/** From the end of a quoted item of a list to the start of the next. */
+const NEXT_ITEM = /\\{0,7}["'`],(?:\s|\\{1,4}n){0,40}\\{0,7}["'`]/y;
+/** What stands before a field called `value` and names it: `"name": "password", ` or `"password": {`. */
+const NAME_OF_VALUE =
+  /(?:(?:name|key)\\*["']?[:=] ?\\*["']?([\w.-]+)\\*["']?,?|([\w.-]+)\\*["']: ?\{)(?:\s|\\+n)*\\*["']?$/i;
 const NAME_START = /(?:\\[nrt]|(\\u0026|&amp;|[?&]))?([\w.-]*)$/;
 /** A password may hold a separator, so one ends the value only before a space or the next name. */
 const BARE_VALUE =
   /(?:(?:Bearer|Basic|Token) )?(?:[^\s"'`\\&;,<>]|[&;,](?=\w)(?![\w.-]{1,60}[=:]|amp;|quot;)){1,4000}/y;
 /** "Reset your password: click here" is a sentence. */
 const PROSE = /^[\p{L}[{(][\p{Ll}'’-]*[.!?:]?$|^https?:/u;
-const LONGEST = { name: 40, value: 8000, searchedAgain: 200 };
+const LONGEST = { name: 40, beforeValue: 120, value: 8000, searchedAgain: 200 };
 
 export function secretsByField(text: string): Stretch[] {
+  return [...afterSigns(text), ...withoutSigns(text)];
+}
+
+/** An XML element, a command's flag, and a pair such as `("x-api-key", "...")`. Each ends in its value. */
+const WITHOUT_SIGN: [form: RegExp, isValue: (value: string) => boolean][] = [
+  [/<(?:\w{1,20}:)?([\w.-]{3,40})(?: [^<>]{0,200})?>([^<>\n]{3,4000})(?=<\\*\/)/g, () => true],
+  [
+    /--([a-z][\w-]{2,40}) (?:\\{0,7}["'])?(?![-<[])([^\s"'`\\]{3,4000})/g,
+    (value) => !/^(\p{Ll}+|\p{Lu}[\p{Lu}_]+)\W?$/u.test(value),
+  ],
+  [/[[(]\\{0,7}["']([\w-]{3,40})\\{0,7}["'], ?\\{0,7}["']([^"'\\\n]{12,4000})/g, isCredential],
+];
+
+function withoutSigns(text: string): Stretch[] {
+  const spans: Stretch[] = [];
+  for (const [form, isValue] of WITHOUT_SIGN) {
+    for (let found = form.exec(text); found; found = form.exec(text)) {
+      const [, name = "", value = ""] = found;
+      const end = form.lastIndex;
+      if (isSecretField(name, value) && isValue(value)) spans.push({ start: end - value.length, end, value });
+    }
+  }
+  return spans;
+}
+
+function afterSigns(text: string): Stretch[] {
   const spans: Stretch[] = [];
   for (let found = SIGN.exec(text); found; found = SIGN.exec(text)) {
-    const [, sign, ending = "", between = "", escapes = "", quote] = found;
+    const [, sign, ending = "", between = "", bracket, escapes = "", quote = ""] = found;
     const { name, followsQueryMark } = nameBefore(text, found.index - between.length - ending.length, ending);
     if (needOf(name) === "no secret") continue;
     const start = SIGN.lastIndex;
     const span = quote ? quotedValue(text, start, escapes.length, quote) : bareValue(text, start, sign);
     if (!span) continue;
-    const isSecret = isSecretField(name, span.value, sign === "=" && followsQueryMark);
-    if (isSecret) spans.push(span);
-    // Searching inside each long run of signs would read it once for each sign.
-    const isLongRun = !quote && span.value.length > LONGEST.searchedAgain;
-    if (isSecret || isLongRun) SIGN.lastIndex = span.end;
+    const values = bracket ? listFrom(span, text, escapes.length, quote) : [span];
+    const isInQuery = sign === "=" && followsQueryMark;
+    const secrets = values.filter(({ value }) => isSecretField(name, value, isInQuery));
+    for (const secret of secrets) spans.push(secret);
+    SIGN.lastIndex = secrets.at(-1)?.end ?? searchGoesOnAt(span, quote);
   }
   return spans;
 }
 
+/** A value that is no secret may hold one. But searching inside a long run of signs would read it once for each sign. */
+function searchGoesOnAt({ start, end, value }: Stretch, quote: string): number {
+  return !quote && value.length > LONGEST.searchedAgain ? end : start;
+}
+
+/** The items of a list of quoted texts that starts with `first`. */
+function listFrom(first: Stretch, text: string, escapes: number, quote: string): Stretch[] {
+  const items: Stretch[] = [];
+  for (let item: Stretch | undefined = first; item; ) {
+    items.push(item);
+    NEXT_ITEM.lastIndex = item.end;
+    item = NEXT_ITEM.test(text) ? quotedValue(text, NEXT_ITEM.lastIndex, escapes, quote) : undefined;
+  }
+  return items;
+}
+
 /** The whole name whose `ending` stands at `at`. */
 function nameBefore(text: string, at: number, ending: string): { name: string; followsQueryMark: boolean } {
+  if (/^value/i.test(ending)) {
+    const [, beside, around] =
+      NAME_OF_VALUE.exec(text.slice(Math.max(0, at - LONGEST.beforeValue), at)) ?? [];
+    return { name: beside ?? around ?? ending, followsQueryMark: false };
+  }
   const [, mark, first = ""] = NAME_START.exec(text.slice(Math.max(0, at - LONGEST.name), at)) ?? [];
   return { name: first + ending, followsQueryMark: mark !== undefined };
 }

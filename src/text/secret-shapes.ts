@@ -33,6 +33,7 @@ export const URL_PASSWORD = /:\/\/[^\s:/?#"\\]{0,200}:([^\s/?#"\\]{1,500})(?=@)/
 /** Each ends in its secret. A private key may have been cut short, so its last line is not required. */
 const LED_UP_TO = [
   URL_PASSWORD,
+  /curl [^\n]{0,300}?(?<= )(?:-u|--user) (?:\\{0,7}["'])?[\w.@-]{1,100}:(?![$<{*])([^\s"'`\\]{3,500})/g,
   /Bearer (?=[\w.~+/-]{0,100}\d)([\w.~+/-]{15,4000}[\w=])/g,
   /PRIVATE KEY(?: BLOCK)?-----(?:\s|\\{1,4}[nr]){0,8}((?:[A-Za-z\d+/=]{16,}(?:\s|\\{1,4}[nr]){0,8}){1,200}(?:[A-Za-z\d+/=]{1,15}(?=(?:\s|\\{1,4}[nr]){0,8}-----))?)/g,
 ];
@@ -41,7 +42,7 @@ const LED_UP_TO = [
 const OTHER_TOKENS = [
   /(?<![A-Za-z\d])[sr]k[-_](?:live|test|prod|proj|ant|or|svcacct)[-_](?=[\w-]{0,100}[\dA-Z])[\w-]{8,}/g,
   /(?<![A-Za-z\d])(?:sk-|xai-|pplx-|whsec_|gh[pousr]_|github_pat_)(?=[\w-]{0,100}[A-Za-z\d]{16})[\w-]+/g,
-  /(?<![A-Za-z\d])(?:AIza|ya29\.)[\w-]{30,}/g,
+  /(?<![A-Za-z\d])(?:AIza|ya29\.|hf_(?=[A-Za-z\d]{30}))[\w-]{30,}/g,
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
 ];
 

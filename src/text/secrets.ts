@@ -14,7 +14,7 @@ export interface Secret {
 type Variables = Record<string, string | undefined>;
 
 const SECRET_NAME =
-  /(PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|CREDENTIAL|(API|ACCESS|ACCOUNT|PRIVATE)KEY|(^|_)(KEY|PAT|(SSH|DB|PG)?PASS|DSN|COOKIE|WEBHOOK|AUTHORIZATION))S?\d*(_|$)|_PWD\d*(_|$)|(^|_)(AUTH|SIG|SIGNATURE)$|_SK$/;
+  /(PASSWORD|PASSWD|PASSPHRASE|SECRET|TOKEN|CREDENTIAL|(API|ACCESS|ACCOUNT|PRIVATE)KEY|(^|_)(KEY|PAT|(SSH|DB|PG)?PASS|DSN|COOKIE|WEBHOOK|AUTHORIZATION))S?\d*(_|$)|_PWD?\d*(_|$)|(^|_)(AUTH|SIG|SIGNATURE)$|_SK$/;
 
 /** A name that ends like this says where a secret is or how it is used. The address of a webhook is itself one. */
 const ABOUT_A_SECRET =
@@ -52,7 +52,11 @@ export function isLongEnough(text: string): boolean {
 /** A `.env` file is where secrets are kept, so there a random value is one under any name but an id's. */
 function isRandomSetting(variable: string, value: string): boolean {
   const isPlain = ABOUT_A_SECRET.test(variable) || /(SHA|COMMIT|VERSION|PROJECT|BUCKET)$/.test(variable);
-  return !isPlain && /^[\w+/=.-]+$/.test(value) && (value.match(/[A-Za-z\d]{16,}/g) ?? []).some(looksRandom);
+  return !isPlain && /^[\w+/=.-]+$/.test(value) && hasRandomRun(value);
+}
+
+function hasRandomRun(text: string): boolean {
+  return (text.match(/[A-Za-z\d]{16,}/g) ?? []).some(looksRandom);
 }
 
 export function secretsIn(env: Variables, isFile = false): Secret[] {
@@ -62,7 +66,8 @@ export function secretsIn(env: Variables, isFile = false): Secret[] {
       LOOKUP_KEY.test(variable) ||
       (/_KEY$/.test(variable) && !/API|SECRET/.test(variable) && IDENTIFIER.test(text));
     const isSecret = isSecretName(variable) || (isFile && isRandomSetting(variable, value));
-    return secretTexts(value.trim(), isSecret)
+    const inPath = isSecret || isFile ? keysInPath(value) : [];
+    return [...secretTexts(value.trim(), isSecret), ...inPath]
       .filter(isLongEnough)
       .map((text, at) => ({ name: `${variable} ${at}`, text, isWord: isOrdinary(text) }));
   });
@@ -87,6 +92,12 @@ function secretTexts(value: string, isSecret: boolean): string[] {
       [...whole, ...pieces, ...parts].flatMap((text) => [text, text.replace(/^(Bearer|Basic) +/i, "")]),
     ),
   ];
+}
+
+/** A webhook's address has its key in the path, and an HTTP client's error often quotes the path alone. */
+function keysInPath(value: string): string[] {
+  const path = /^\s*\w+:\/\/[^/\s]+([^?#\s]*)/.exec(value)?.[1] ?? "";
+  return path.split("/").filter(hasRandomRun);
 }
 
 export function decodePercent(text: string): string {

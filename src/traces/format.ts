@@ -52,11 +52,13 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   const holders = holdersIn(record);
   const { usage, model } = usageAndModel(record, holders);
   const tools = toolsIn(holders.map(toolListIn));
-  const crash = crashIn(record);
-  const outcome = parseOutcome(record.outcome);
+  const crash = crashIn(record) ?? body.crash ?? flaggedCrash(record);
   Object.assign(body.usage, usage);
   body.metadata = { ...body.metadata, ...metadataIn(record) };
   const state = unpacked(body.metadata.state);
+  // Under `metadata`, an outcome such as "resolved" is the user's own data.
+  const { outcome: noted } = body.metadata;
+  const outcome = parseOutcome(record.outcome) ?? (typeof noted === "boolean" ? noted : undefined);
   if (isFields(state)) body.state = state;
   if (crash !== undefined) body.crash = crash;
   if (outcome !== undefined) body.outcome = outcome;
@@ -78,6 +80,15 @@ export function crashIn(record: Fields): string | undefined {
   const error =
     record.crash || record.error || asFields(record.response).error || asFields(record.info).error;
   return errorText(error);
+}
+
+/** "failed" is left out, since harnesses also say that of a run that finished and was graded. */
+const CRASHED = /^(error(ed)?|crash(ed)?|timed?[_ ]?out)$/i;
+
+/** Loggers' other ways to say that a run broke off. A `traceback` or an `error_message` alone may be the task's own. */
+function flaggedCrash({ exception, status, is_error, error_message, traceback }: Fields): string | undefined {
+  const isFlagged = is_error === true || (typeof status === "string" && CRASHED.test(status));
+  return errorText(exception) ?? (isFlagged ? errorText(error_message || traceback || true) : undefined);
 }
 
 export function errorText(error: unknown): string | undefined {

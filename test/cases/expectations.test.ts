@@ -118,3 +118,12 @@ test.each([
   expect(/Nothing checks "(.*?)"/.exec(stdout + stderr)?.[1]).toBe(key);
   if (!key) expect(readFileSync(join(cwd, ".tiergate/run/decisions.jsonl"), "utf8")).toContain('"a"');
 });
+
+test("a key that stands twice in one object is refused, since its first value would be lost", async () => {
+  const line = (expected) =>
+    `{"id": "a", "input": {"id": "\\"id\\": {", "expect": 1}, "expect": {${expected}}}`;
+  expect(await containsIn(line('"contains": ["id", "id"]'), "c.jsonl")).toEqual(["id", "id"]);
+  const twice = line('"contains": ["x"], "calls": [{"name": "f"}], "contains" : []');
+  await expect(parseCases(twice, "c.jsonl")).rejects.toThrow('The key "contains" stands twice');
+  await expect(parseCases(`[${twice}]`, "c.json")).rejects.toThrow('The key "contains" stands twice');
+});

@@ -6,7 +6,7 @@ import { redactorFor } from "../../src/commands/promote/redact.js";
 import { createHost } from "../../src/io/host.js";
 import { parseExact } from "../../src/text/json.js";
 import { exactJson } from "../../src/text/long-integers.js";
-import { createMasks, masksFor, maskTrace } from "../../src/text/mask.js";
+import { createMasks, maskData, masksFor, maskTrace } from "../../src/text/mask.js";
 import { workspace } from "../support/workspace.js";
 import { CARD, PASSWORD, TOKENS } from "./made-up.js";
 
@@ -47,8 +47,35 @@ test.each([
   "Ocp-Apim-Subscription-Key: @",
   '{"token":"@"}',
   "--password=@",
+  "mysql --password @ -u root",
+  "deploy --api-key '@' now",
+  '<wsse:Password Type="text">@</wsse:Password>',
+  '<add key="ApiKey" value="@" />',
+  "- name: DB_PASSWORD\n  value: @",
+  "[('x-api-key', '@')]",
+  "curl -s https://a.example -u ann:@ failed",
 ])("the field in %s gives its value away", (around) => {
   expect(maskKeepingWords(around.replace("@", "9f8e7d6c5b4a3921"))).toBe(around.replace("@", "***"));
+});
+
+test.each([
+  (secret) => [{ name: "Authorization", value: secret }],
+  (secret) => ({ Name: "prod.db.password", Value: secret }),
+  (secret) => [["x-api-key", secret]],
+  (secret) => ({ password: { value: secret } }),
+  (secret) => ({ api_keys: [secret, "main", secret] }),
+])("a secret that is named from beside or above is hidden, in data and in text: %#", (holding) => {
+  const [given, hidden] = [holding("9f8e7d6c5b4a3921"), holding("***")];
+  expect(maskData(given, mask)).toEqual(hidden);
+  expect(masksFor(given, masks).mask("It is 9f8e7d6c5b4a3921.")).toBe("It is ***.");
+  for (const depth of [1, 2]) expect(mask(inJson(given, depth))).toBe(inJson(hidden, depth));
+  if (!Array.isArray(given))
+    expect(mask(JSON.stringify(given, null, 2))).toBe(JSON.stringify(hidden, null, 2));
+});
+
+test("the key in the path of a webhook's address is hidden where the host is left out", () => {
+  const { mask } = createMasks({ CHAT_WEBHOOK: "https://a.example/services/T01/Qw8Er7Ty6Ui5Op4As3Df2Gh1" });
+  expect(mask("404 for url: /services/T01/Qw8Er7Ty6Ui5Op4As3Df2Gh1")).toBe("404 for url: /services/T01/***");
 });
 
 test("a password that is not quoted is hidden whole, though it holds a separator", () => {
@@ -75,6 +102,9 @@ test.each([
   "1767168000000 4539148803436468 0.4539148803436467 9400111899223197428490 490154203237518",
   "550e8400-e29b-41d4-a716-446655440000 call_Zq7Lm4Xv9Tb2Kc8Rw5Hn3Jd6 credit_card_4421486",
   "da39a3ee5e6b4b0d3255bfef95601890afd80709 task-live-migration-2024 sk-learn-is-a-library",
+  '{"required":["password","email"],"secrets":["STRIPE_KEY"],"tag":{"name":"colour","value":"a1b2c3d4e5f6a7b8"}}',
+  "Pass --password to log in, as in --password PASSWORD or --password <yours>. docker run -u 1000:1000",
+  "<key>a1b2c3d4e5f6a7b8</key> <password>required</password> curl -u ann:$PASSWORD",
   "NODE_ENV=production PWD=/home/ann bypass=always compass: north1",
   "Forgot your password: click here. The secret: patience. Bearer of good news.",
   '{"password": {"type": "string"}, "has_password": true, "password_updated_at": "2024-01-01"}',
@@ -103,14 +133,15 @@ test("the secrets of each .env file up to the repository's top are hidden, and c
       '\uFEFFexport DB_PASSWORD="top one#2" # note\r\nNODE_ENV=production\r\nMODEL=gpt-4o-2024-08-06',
     "repo/.env.example": "API_KEY=example-0001",
     "repo/app/.env.local": "ACME=Zq7Lm4Xv9Tb2Kc8Rw5\nAGENT_ID=Kc8Rw5Hn3Jd6Fy1Gs0",
+    "repo/.env.test": "SMTP_PW=mail-0001\nRPC_URL=https://a.example/v3/Hn3Jd6Fy1Gs0Zq7Lm4",
   });
   const cwd = join(dir, "repo/app");
   mkdirSync(join(cwd, ".env"));
   writeFileSync(join(cwd, "prod.env"), Buffer.from("\uFEFFCRM_TOKEN=windows-0001\r\n", "utf16le"));
   const host = createHost({ cwd, env: {} });
-  const secrets = "top one#2, Zq7Lm4Xv9Tb2Kc8Rw5, windows-0001";
+  const secrets = "top one#2, Zq7Lm4Xv9Tb2Kc8Rw5, windows-0001, mail-0001, Hn3Jd6Fy1Gs0Zq7Lm4";
   const others = "outside-0001 production gpt-4o-2024-08-06 example-0001 Kc8Rw5Hn3Jd6Fy1Gs0";
-  expect(host.mask(`${secrets} ${others}`)).toBe(`***, ***, *** ${others}`);
+  expect(host.mask(`${secrets} ${others}`)).toBe(`***, ***, ***, ***, *** ${others}`);
   expect(host.maskForHash(secrets)).toBe(secrets);
 });
 

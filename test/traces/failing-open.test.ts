@@ -207,3 +207,23 @@ test("a variable that ends in _SK is a secret", () => {
   const found = secretsIn({ TRACING_SK: "abc123def456", TASK: "abc123def457" });
   expect(found.map(({ text }) => text)).toEqual(["abc123def456"]);
 });
+
+test.each([
+  [{ exception: "Boom" }, "Boom"],
+  [{ status: "ERROR", error_message: "Boom" }, "Boom"],
+  [{ status: "timeout" }, "The trace records an error."],
+  [{ is_error: true }, "The trace records an error."],
+  [{ exception: null, is_error: false, status: "failed" }, undefined],
+  [{ traceback: "The one that the user asks about", metadata: { status: "error" } }, undefined],
+])("beside half a conversation, %j is the crash %s", async (stated, crash) => {
+  const trace = await readOne({ messages: [asked, said("Let me look.")], ...stated });
+  expect([trace.crash, (await readOne(toChatRecord(trace))).crash]).toEqual([crash, crash]);
+});
+
+test.each([
+  [{ metadata: { outcome: false } }, false],
+  [{ metadata: { outcome: false }, outcome: true }, true],
+  [{ metadata: { outcome: "resolved" } }, undefined],
+])("%j has the outcome %s", async (stated, outcome) => {
+  expect((await readOne({ output: "Done.", ...stated })).outcome).toBe(outcome);
+});
