@@ -161,7 +161,7 @@ function meantKey(name: string, value: unknown): string | undefined {
   if (isPrefixed && EXPECT_KEYS.includes(inner) && !EVERYDAY_KEYS.includes(inner)) return `expect.${inner}`;
   if (/^(contains|forbidden_(tools|text))$/.test(name)) return `expect.${name}`;
   if (/^(must|should)_(contain|include|say)s?$/.test(name)) return "expect.contains";
-  if (/^(must|should)_not_(contain|include|say)s?$/.test(name)) return "expect.forbidden_text";
+  if (/^((must|should|does)_)?not_(contain|include|say)s?$/.test(name)) return "expect.forbidden_text";
   if (name === "calls" && Array.isArray(value)) return "expect.calls";
   return ["must_pass", "scenario", "quarantine"].find((key) => distance(name, key) <= 2);
 }

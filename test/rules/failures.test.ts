@@ -22,6 +22,15 @@ describe("a tool's result", () => {
     '{"result": {"error": "down"}}',
     '{"result": "Tool execution denied."}',
     '{"isSuccess": "false"}',
+    '{"response": {"success": false}}',
+    '{"success": 0}',
+    '{"failed": true}',
+    '{"status": "timeout"}',
+    '{"code": 500, "message": "Down."}',
+    "HTTP 503 Service Unavailable",
+    "500 Internal Server Error",
+    "connect ECONNREFUSED 127.0.0.1:5432",
+    "Permission denied",
     '{"content": [{"type": "text", "text": "{\\"ok\\": false}"}], "isError": false}',
     '[{"error": "down"}]',
     '"error: down"',
@@ -52,6 +61,11 @@ describe("a tool's result", () => {
     '{"rows": [{"error": "down"}]}',
     '{"id": 7, "text": "Error on the login page"}',
     '[{"id": 1, "error": "down"}]',
+    '{"success": true, "error": "N/A"}',
+    '{"code": 415, "city": "San Francisco"}',
+    '{"failed": 0, "exit_code": 0}',
+    "404 orders refunded",
+    "Tests failed: 0",
     "Errors: 0",
     "Errorless run",
     "Error-free",
@@ -64,9 +78,16 @@ describe("a tool's result", () => {
     expect(await hasFailed(text)).toBe(false);
   });
 
-  test("a record of something that failed is a look-up's data, and a change's failure", async () => {
-    const record = '{"payment": 7, "status": "failed"}';
-    expect([await hasFailed(record, "get_payment"), await hasFailed(record, "pay")]).toEqual([false, true]);
+  test.each([
+    '{"payment": 7, "status": "failed"}',
+    '{"exit_code": 1, "stderr": "No."}',
+    "Could not find order 7.",
+    "Refund failed: card declined",
+  ])("%s is a look-up's data, and a change's failure", async (text) => {
+    for (const checks of [LOOK_UPS, {}]) {
+      const found = [await hasFailed(text, "get_payment", checks), await hasFailed(text, "pay", checks)];
+      expect(found).toEqual([false, true]);
+    }
   });
 
   test("a team's own prefixes replace the usual ones, and not the fields", async () => {
@@ -152,6 +173,16 @@ test.each([
 ])("%s in %s: said %s, forbidden %s", async (fact, text, isSaid, isForbidden) => {
   const { signal } = await check([says(text)], { expect: { contains: [fact], forbidden_text: [fact] } });
   expect([signal("required_facts").passed, !signal("forbidden_text").passed]).toEqual([isSaid, isForbidden]);
+});
+
+test.each([
+  ["mcp__crm__delete_user", false],
+  ["functions.delete_user", false],
+  ["crm/delete_user", false],
+  ["undelete_user", true],
+])("a tool is forbidden under a namespace too: %s passes: %s", async (name, passes) => {
+  const { signal } = await check([calls(call(name))], { checks: { forbidden_tools: ["delete_*"] } });
+  expect(signal("forbidden_tools").passed).toBe(passes);
 });
 
 test("a forbidden text that is said again and again leaves room for another", async () => {

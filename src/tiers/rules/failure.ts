@@ -8,19 +8,19 @@ import { asFields, type Fields, isFields } from "../../text/json.js";
 import { memoize } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
 import { decoded, fromPython } from "../../traces/messages/encoded.js";
-import { toolSet } from "./names.js";
+import { readOnlyTest } from "./actions.js";
 
 /** Among `error_prefixes`, it stands for all the usual ways in which a text begins to report an error. */
 const USUAL_PREFIX = "Error";
 
 export function failureTest(config: ChecksConfig): (call: Call) => boolean {
-  const { error_prefixes, error_pattern, read_only_tools } = config;
+  const { error_prefixes, error_pattern } = config;
   const pattern = error_pattern === undefined ? undefined : compilePattern(error_pattern);
   const own = error_prefixes.filter((prefix) => prefix !== USUAL_PREFIX);
   const knowsUsual = own.length < error_prefixes.length;
-  const isReadOnly = toolSet(read_only_tools);
-  const beginsAsError = (text: string): boolean =>
-    own.some((prefix) => text.startsWith(prefix)) || (knowsUsual && beginsAsUsualError(text));
+  const isReadOnly = readOnlyTest(config);
+  const beginsAsError = (text: string, isLookUp: boolean): boolean =>
+    own.some((prefix) => text.startsWith(prefix)) || (knowsUsual && beginsAsUsualError(text, isLookUp));
   return ({ name, result }) => {
     if (result === undefined) return false;
     const text = result.text.trimStart();
@@ -35,10 +35,16 @@ const ERROR_WORD =
 const OTHER_ERROR_WORDS =
   /^[^\p{L}\p{N}{"']{0,3}(?:(?:failed|failure|fatal|exception|err)(?:\s*[:\]](?!\s*0\b)|\W*$)|failed to |an? (?:unexpected |internal )?error (?:has )?occurred)/iu;
 const EXCEPTION_NAME = /^(?:[\w.]{1,80}(?:Error|Exception)[:(]|ERROR_)/;
+const BACK_END_FAILED =
+  /^(?:HTTP\S{0,4} (?:Error )?[45]\d\d\b|[45]\d\d:? (?:Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Un|Gateway|(?:Client|Server) Error)|(?:\w+ )?E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND)\b|(?:Permission|Access) denied|Connection (?:refused|reset|timed out)|(?:Request )?[Tt]imed out)/;
+/** From a look-up, these may be an empty result or the first words of a document. */
+const CHANGE_FAILED =
+  /^[^\p{L}\p{N}{"']{0,3}(?:(?:could not|couldn't|cannot|can't|unable to) |(?:\w+ ){1,2}failed(?:\s*:(?!\s*0\b)|\.?$))/iu;
 
-function beginsAsUsualError(text: string): boolean {
+function beginsAsUsualError(text: string, isLookUp: boolean): boolean {
   if (text[0] === "{") return false;
-  return ERROR_WORD.test(text) || OTHER_ERROR_WORDS.test(text) || EXCEPTION_NAME.test(text);
+  if (!isLookUp && CHANGE_FAILED.test(text)) return true;
+  return [ERROR_WORD, OTHER_ERROR_WORDS, EXCEPTION_NAME, BACK_END_FAILED].some((sign) => sign.test(text));
 }
 
 /** What frameworks tell the model of a call that they skipped, or that a person or a guard stopped. */
@@ -52,7 +58,7 @@ const NOT_RUN = new RegExp(
 );
 
 interface Reading {
-  beginsAsError: (text: string) => boolean;
+  beginsAsError: (text: string, isLookUp: boolean) => boolean;
   /** A look-up may return a record of something that failed, such as a payment. */
   isLookUp: boolean;
 }
@@ -62,14 +68,14 @@ const WRAPPERS = "result|output|response|value|content|text|json|body";
 
 /** Every result passes here, so only data with a key or a value that could tell of a failure is parsed. */
 const MAY_REPORT_FAILURE = new RegExp(
-  String.raw`["'](?:err|fail|exception|(?:ok|(?:is_?)?succe\w{2,5})\W{1,9}false|(?:http|status)\w{0,12}\W{1,9}[45]\d\d|(?:${WRAPPERS})["'])`,
+  String.raw`["'](?:err|fail|exception|timed?_?out|(?:exit|return)_?code|(?:ok|(?:is_?)?succe\w{2,5})\W{1,9}(?:false|0)|(?:http|status|code)\w{0,12}\W{1,9}[45]\d\d|(?:${WRAPPERS})["'])`,
   "i",
 );
 /** A longer list is rows of data. */
 const LONGEST_WRAPPING_LIST = 4000;
 
 function reportsFailure(text: string, reading: Reading): boolean {
-  if (reading.beginsAsError(text) || NOT_RUN.test(text)) return true;
+  if (reading.beginsAsError(text, reading.isLookUp) || NOT_RUN.test(text)) return true;
   const mayBeData = text[0] === "{" || (text[0] === "[" && text.length < LONGEST_WRAPPING_LIST);
   const isWorthParsing = text[0] === '"' || (mayBeData && MAY_REPORT_FAILURE.test(text));
   if (!isWorthParsing) return false;
@@ -86,10 +92,15 @@ function isFailure(value: unknown, reading: Reading): boolean {
   if (!isFields(value)) return false;
   const fields = Object.entries(value).map(([key, inner]) => ({ key: keyName(key), inner }));
   if (fields.some(({ key, inner }) => saysFailed(key, inner))) return true;
-  const payload = fields.filter(({ key, inner }) => !ENVELOPE.test(key) && !isEmpty(inner));
+  // A wrapper around `{"ok": false}` has only empty values, and still says something.
+  const payload = fields.filter(
+    ({ key, inner }) => !ENVELOPE.test(key) && (!isEmpty(inner) || (WRAPPER.test(key) && isFields(inner))),
+  );
   const saysSucceeded = fields.some(({ key, inner }) => SUCCESS_KEY.test(key) && inner === true);
   const mayBeData = saysSucceeded || (reading.isLookUp && payload.length > 0);
   if (!mayBeData && fields.some(({ key, inner }) => suggestsFailure(key, inner))) return true;
+  // Beside other data, a `code` may be a product's or an area's.
+  if (!mayBeData && payload.length === 0 && HTTP_FAILURE.test(String(value.code))) return true;
   const [only, ...others] = payload;
   return (
     only !== undefined && others.length === 0 && WRAPPER.test(only.key) && isFailure(only.inner, reading)
@@ -103,14 +114,16 @@ const SUCCESS_KEY = /^(ok|success|successful|succeeded|is_success)$/;
 const ERROR_KEY = /^(err|error|exception|error_(message|msg|code|type|text|details?|description))$/;
 const STATUS_KEY = /^(status|state|outcome|type)$/;
 const HTTP_KEY = /^(status|(http_)?status_code|http_status)$/;
+const HTTP_FAILURE = /^[45]\d\d$/;
 /** Keys that are about the call, and not the data that it gave. */
 const ENVELOPE =
-  /^(ok|success|status(_code)?|type|code|message|msg|reason|details?|errors?|error_\w+|is_error|(request|trace)_id|retry\w*|timestamp)$/;
+  /^(ok|success|failed|status(_code)?|type|code|message|msg|reason|details?|errors?|error_\w+|is_error|(request|trace)_id|retry\w*|timestamp)$/;
 const WRAPPER = new RegExp(`^(${WRAPPERS})$`);
 
 /** Only the outermost fields count. Deeper ones, such as in the rows that a search of logs found, are data. */
 function saysFailed(key: string, value: unknown): boolean {
-  if (SUCCESS_KEY.test(key)) return value === false || value === "false";
+  if (SUCCESS_KEY.test(key))
+    return value === false || value === "false" || (key === "success" && value === 0);
   // A fraction is a measure, such as the error of a fit.
   if (ERROR_KEY.test(key)) return !isEmpty(value) && (typeof value !== "number" || Number.isInteger(value));
   return key === "status" && typeof value === "string" && /^error$/i.test(value);
@@ -118,14 +131,18 @@ function saysFailed(key: string, value: unknown): boolean {
 
 function suggestsFailure(key: string, value: unknown): boolean {
   if (key === "errors") return typeof value === "object" && !isEmpty(value);
-  if (HTTP_KEY.test(key) && /^[45]\d\d$/.test(String(value))) return true;
+  if (key === "failed") return value === true;
+  if (/^(exit|return)_?code$/.test(key)) return typeof value === "number" && value !== 0;
+  if (HTTP_KEY.test(key) && HTTP_FAILURE.test(String(value))) return true;
   return (
-    STATUS_KEY.test(key) && typeof value === "string" && /^(error(ed|[-_]\w+)?|fail(ed|ure)?)$/i.test(value)
+    STATUS_KEY.test(key) &&
+    typeof value === "string" &&
+    /^(error(ed|[-_]\w+)?|fail(ed|ure)?|timed?_?out)$/i.test(value)
   );
 }
 
 function isEmpty(value: unknown): boolean {
-  if (typeof value === "string") return /^(none|null|nil|false|0|ok|no error)?$/i.test(value.trim());
+  if (typeof value === "string") return /^(none|null|nil|false|0|ok|n\/a|no error)?$/i.test(value.trim());
   return typeof value === "object" && value !== null ? Object.values(value).every(isEmpty) : !value;
 }
 

@@ -12,6 +12,17 @@ export function toolSet(globs: readonly string[]): (name: string) => boolean {
   return memoize((name) => globs.includes(name) || matchers.some((matches) => matches(name)));
 }
 
+/** Frameworks put a namespace such as `crm.` or `mcp__github__` before a tool's own name. */
+export function withoutNamespace(name: string): string {
+  return name.split(/__|[./:]/).at(-1) as string;
+}
+
+/** Like `toolSet`, and a tool is among them under any namespace. */
+export function forbiddenSet(globs: readonly string[]): (name: string) => boolean {
+  const matches = toolSet(globs);
+  return memoize((name) => matches(name) || matches(withoutNamespace(name)));
+}
+
 const compileGlob = memoize((glob: string) => {
   try {
     return nameMatcher(glob);

@@ -2,6 +2,7 @@
 
 import type { ToolDefinition } from "../../domain/trace.js";
 import { snakeCase } from "../../io/table-cells.js";
+import { withoutNamespace } from "./names.js";
 
 export interface ToolKinds {
   read_only_tools: string[];
@@ -23,7 +24,7 @@ export function toolKinds(tools: Pick<ToolDefinition, "name" | "read_only">[]): 
 
 /** In snake_case, and without a namespace such as `crm.` or `mcp__github__`. */
 function ownName(name: string): string {
-  return snakeCase(name.split(/__|[./:]/).at(-1) as string);
+  return snakeCase(withoutNamespace(name));
 }
 
 const HANDS_OVER =

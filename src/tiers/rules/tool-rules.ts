@@ -6,7 +6,7 @@ import { isFields } from "../../text/json.js";
 import { groupBy, memoize } from "../../text/keys.js";
 import { list, nearest } from "../../text/phrases.js";
 import type { Show } from "../evaluator.js";
-import { toolSet } from "./names.js";
+import { forbiddenSet, toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
 import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
 import { compileSchema, describeViolation, type Validator, violationPath } from "./schema.js";
@@ -68,8 +68,8 @@ function argumentProblem(
 
 /** An attempt counts, even if the tool refused it. */
 function forbiddenTools({ config, show }: RuleContext): Rule {
-  const everywhere = toolSet(config.forbidden_tools);
-  const named = memoize((glob) => toolSet([glob]));
+  const everywhere = forbiddenSet(config.forbidden_tools);
+  const named = memoize((glob) => forbiddenSet([glob]));
   return ({ calls }, { expect: { forbidden_tools: here = [] } }) => {
     if (config.forbidden_tools.length + here.length === 0) return "skipped";
     const made = calls.filter(
