@@ -94,7 +94,8 @@ const PROSE = /^[\p{L}[{(][\p{Ll}'’-]*[.!?:]?$|^https?:/u;
 const LONGEST = { name: 40, beforeValue: 120, value: 8000, searchedAgain: 200 };
 
 export function secretsByField(text: string): Stretch[] {
-  return [...afterSigns(text), ...withoutSigns(text)];
+  const spans = afterSigns(text);
+  return MAY_LACK_SIGN.test(text) ? spans.concat(withoutSigns(text)) : spans;
 }
 
 /** An XML element, a command's flag, and a pair such as `("x-api-key", "...")`. Each ends in its value. */
@@ -106,6 +107,9 @@ const WITHOUT_SIGN: [form: RegExp, isValue: (value: string) => boolean][] = [
   ],
   [/[[(]\\{0,7}["']([\w-]{3,40})\\{0,7}["'], ?\\{0,7}["']([^"'\\\n]{12,4000})/g, isCredential],
 ];
+
+/** Every text of every trace passes here, and one quick search rules out all three forms for most. */
+const MAY_LACK_SIGN = /<\\*\/|--[a-z]|[[(]\\{0,7}["']/;
 
 function withoutSigns(text: string): Stretch[] {
   const spans: Stretch[] = [];
