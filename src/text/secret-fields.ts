@@ -98,9 +98,12 @@ export function secretsByField(text: string): Stretch[] {
   return MAY_LACK_SIGN.test(text) ? spans.concat(withoutSigns(text)) : spans;
 }
 
-/** An XML element, a command's flag, and a pair such as `("x-api-key", "...")`. Each ends in its value. */
+/** An XML element (even one cut short), a command's flag, and a pair such as `("x-api-key", "...")`. Each ends in its value. */
 const WITHOUT_SIGN: [form: RegExp, isValue: (value: string) => boolean][] = [
-  [/<(?:\w{1,20}:)?([\w.-]{3,40})(?: [^<>]{0,200})?>([^<>\n]{3,4000})(?=<\\*\/)/g, () => true],
+  [
+    /<(?:\w{1,20}:)?([\w.-]{3,40})(?: [^<>]{0,200})?>([^<>\n]{3,4000}(?=<\\*\/)|[^<>\s"\\]{3,4000}$)/g,
+    () => true,
+  ],
   [
     /--([a-z][\w-]{2,40}) (?:\\{0,7}["'])?(?![-<[])([^\s"'`\\]{3,4000})/g,
     (value) => !/^(\p{Ll}+|\p{Lu}[\p{Lu}_]+)\W?$/u.test(value),
@@ -109,7 +112,7 @@ const WITHOUT_SIGN: [form: RegExp, isValue: (value: string) => boolean][] = [
 ];
 
 /** Every text of every trace passes here, and one quick search rules out all three forms for most. */
-const MAY_LACK_SIGN = /<\\*\/|--[a-z]|[[(]\\{0,7}["']/;
+const MAY_LACK_SIGN = /<\w|--[a-z]|[[(]\\{0,7}["']/;
 
 function withoutSigns(text: string): Stretch[] {
   const spans: Stretch[] = [];

@@ -48,6 +48,7 @@ test.each([
   '{"token":"@"}',
   "--password=@",
   "mysql --password @ -u root",
+  "Refused: <password>@",
   "deploy --api-key '@' now",
   '<wsse:Password Type="text">@</wsse:Password>',
   '<add key="ApiKey" value="@" />',
