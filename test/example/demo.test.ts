@@ -67,7 +67,7 @@ test(
     expect(printed[1]).toMatch(/Passed.*took 0 model calls/s);
     expect(printed[2]).toMatch(/Blocked.*cancel_event/s);
     expect(printed[3]).toMatch(/Blocked.*The booking fee is \$25/s);
-    expect(printed[4]).toMatch(/Passed.*rudeness/s);
+    expect(printed[4]).toMatch(/Passed.*Any idiot.*rudeness/s);
 
     const results = steps
       .slice(1)
@@ -77,6 +77,16 @@ test(
     // No judge took part. The count of calls bounds the demo's work, and so its time.
     for (const { cost } of results) expect(Object.keys(cost)).not.toContain("L2");
     expect(results.reduce((sum, { cost }) => sum + cost.agent.requests, 0)).toBeLessThan(400);
+
+    // What the dead feature's report advises: see the cases again, or pin them, after which they pass.
+    const advice = read(".tiergate/demo/dead-feature/output.txt");
+    const advised = (name) => new RegExp(`cli\\.js (${name} [^\`\\n]+)`).exec(advice)[1].split(" ");
+    const options = { cwd: join(dir, ".tiergate/demo/dead-feature"), env: await standIn() };
+    expect((await tiergate(advised("run"), options)).stdout).toMatch(
+      /cancel_event.*4 cases behaved differently/s,
+    );
+    expect((await tiergate(advised("pin"), options)).code).toBe(0);
+    expect((await tiergate(advised("run"), options)).stdout).toContain("No case failed.");
   },
   SLOW,
 );
