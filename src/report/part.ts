@@ -3,8 +3,10 @@
 import picocolors from "picocolors";
 import type { DecidedTrace } from "../domain/decision.js";
 import type { RunRecord, Transcript } from "../domain/run.js";
+import { isBehaviourCheck } from "../domain/signal.js";
 import type { Call, Step } from "../domain/trace.js";
 import { isKept } from "../gate/trials.js";
+import { failedBehaviourChecks } from "../gate/usual.js";
 import { groupBy } from "../text/keys.js";
 import { exactJson } from "../text/long-integers.js";
 import { count, LONGEST_NAME } from "../text/phrases.js";
@@ -40,10 +42,12 @@ export function renderPart({ result, decisions, transcripts }: RunRecord, style:
   const failed = failing === 0 ? "No case failed" : `${failing} of ${count(cases.length, "case")} failed`;
   const scored =
     lower.length > 0 ? `, and ${count(lower.length, "case")} scored lower than in the baseline` : "";
+  const unusual = cases.filter(([, trials]) => trials.every(isKept) && trials.some(isUnusual)).length;
+  const changed = unusual > 0 ? `, and ${count(unusual, "case")} behaved differently from the baseline` : "";
   const lines = [
     ...cases.flatMap(([id, trials]) => [...caseLines(id, trials, kept.get(id) ?? [], page), ""]),
     ...result.warnings.flatMap((text) => wrap(oneLine(`Warning: ${text}`), page.width, "! ", "  ")),
-    page.colors.bold(`${failed}${scored}.`),
+    page.colors.bold(`${failed}${changed}${scored}.`),
     // The advice holds a command, so it is not wrapped.
     ...result.grounds.flatMap(({ message, next }) => [
       ...wrap(oneLine(sentence(message)), page.width),
@@ -53,28 +57,36 @@ export function renderPart({ result, decisions, transcripts }: RunRecord, style:
   return withoutCommands(lines.join("\n"));
 }
 
+/** `usual_actions` and `unsourced_facts` reject no trial, and can still block a run. */
+function isUnusual(trace: DecidedTrace): boolean {
+  return failedBehaviourChecks([trace]).length > 0;
+}
+
 function scoringLower(trials: DecidedTrace[], { scoresOf }: Page): DecidedTrace[] {
   return trials.filter((trace) => scoresOf(trace).some(({ isLower }) => isLower));
 }
 
-/** One conversation stands for a case's trials: the first that failed, that scored lower, or else the first. */
+/** One conversation stands for a case's trials: the first that failed, was unusual or scored lower, or else the first. */
 function caseLines(id: string, trials: DecidedTrace[], transcripts: Transcript[], page: Page): string[] {
   const { bold, red, green, yellow, dim } = page.colors;
   const failed = trials.filter((trace) => !isKept(trace));
   const lower = scoringLower(trials, page);
-  const shown = page.verbose ? trials : [...failed, ...lower, ...trials].slice(0, 1);
+  const unusual = trials.filter(isUnusual);
+  const shown = page.verbose ? trials : [...failed, ...unusual, ...lower, ...trials].slice(0, 1);
   const name = cut(oneLine(id), LONGEST_NAME);
   const tally = trials.length > 1 ? ` in ${failed.length} of ${trials.length} trials` : "";
-  const kept =
-    lower.length > 0
-      ? yellow(`! ${name} scored lower than in the baseline`)
-      : green(`✓ ${name} did not fail`);
-  const heading = failed.length > 0 ? red(`✗ ${name} failed${tally}`) : kept;
+  const heading = (): string => {
+    if (failed.length > 0) return red(`✗ ${name} failed${tally}`);
+    if (unusual.length > 0) return yellow(`! ${name} behaved differently from the baseline`);
+    if (lower.length > 0) return yellow(`! ${name} scored lower than in the baseline`);
+    return green(`✓ ${name} did not fail`);
+  };
   const conversation = (trace: DecidedTrace): string[] => {
     const transcript = transcripts.find(({ trial }) => trial === trace.trial);
-    const reasons = isKept(trace)
-      ? []
-      : findings(trace).map((line) => oneLine(line.map(phraseText).join("")));
+    const reasons =
+      isKept(trace) && !isUnusual(trace)
+        ? []
+        : findings(trace).map((line) => oneLine(line.map(phraseText).join("")));
     return [
       ...(trials.length > 1 ? [dim(`  trial ${trace.trial}`)] : []),
       ...(transcript
@@ -88,13 +100,13 @@ function caseLines(id: string, trials: DecidedTrace[], transcripts: Transcript[]
         ),
     ];
   };
-  return [bold(heading), ...shown.flatMap(conversation)];
+  return [bold(heading()), ...shown.flatMap(conversation)];
 }
 
-/** Why a step's text, or one of its calls, is at fault. A failure that rejects nothing is not marked. */
+/** Why a step's text, or one of its calls, is at fault. A failure that cannot block is not marked. */
 function marksAt({ signals }: DecidedTrace, { text }: Step, step: number, call?: number): string[] {
   const marks = signals.flatMap(({ name, passed, critical, tier, faults = [], judgement }) => {
-    if (passed || (!critical && tier === "L1")) return [];
+    if (passed || (!critical && tier === "L1" && !isBehaviourCheck(name))) return [];
     const isQuoted =
       call === undefined && judgement?.quote_found && judgement.quote && text.includes(judgement.quote);
     if (isQuoted) return [`the judge's quote for ${oneLine(name)}`];
