@@ -38,7 +38,7 @@ const RECORDING_NAME = /^[a-z0-9-]+-[0-9a-f]{12}\.jsonl$/;
 export class NewRecordings {
   private readonly scratch = join(tmpdir(), `tiergate-${randomUUID()}`);
   private readonly handle: number;
-  private readonly places = new Map<string, { start: number; length: number }>();
+  private readonly added = new Map<string, () => string>();
   private end = 0;
 
   /** The scratch file is given up when `done` is aborted. */
@@ -60,13 +60,9 @@ export class NewRecordings {
 
   /** Gives the hash that the baseline keeps. */
   add(lines: TrialLines): string {
-    this.done.throwIfAborted();
     const text = exactJson(lines);
     const hash = recordingHash(JSON.parse(text));
-    const bytes = Buffer.from(text);
-    orUnwritable(this.scratch, () => appendFileSync(this.handle, bytes));
-    this.places.set(hash, { start: this.end, length: bytes.length });
-    this.end += bytes.length;
+    this.added.set(hash, this.setAside(text));
     return hash;
   }
 
@@ -119,22 +115,37 @@ export class NewRecordings {
     pinned: Trial[],
     earlier: Recordings,
   ): Promise<Iterable<string> | undefined> {
-    if (!pinned.some(({ recording = "" }) => this.places.has(recording))) return undefined;
-    const trials: [number, TrialLines][] = [];
+    if (!pinned.some(({ recording = "" }) => this.added.has(recording))) return undefined;
+    const texts = new Map<number, () => string>();
     for (const each of pinned) {
-      const lines = this.added(each.recording) ?? (await earlier.lines(each));
-      if (lines) trials.push([each.trial, lines]);
+      const added = this.added.get(each.recording ?? "");
+      const old = added ? undefined : await earlier.lines(each);
+      const text = old ? this.setAside(exactJson(old)) : added;
+      if (text) texts.set(each.trial, text);
     }
-    return recordingLines(id, trials);
+    function* oneAtATime(): Generator<[number, TrialLines]> {
+      for (const [trial, text] of texts) yield [trial, parseExact(text()) as TrialLines];
+    }
+    return recordingLines(id, oneAtATime(), (line) => this.setAside(line));
   }
 
-  private added(hash = ""): TrialLines | undefined {
-    const place = this.places.get(hash);
-    if (!place) return undefined;
+  /** Puts a text in the scratch file, and gives the function that reads it back. */
+  private setAside(text: string): () => string {
     this.done.throwIfAborted();
-    const bytes = Buffer.allocUnsafe(place.length);
-    readSync(this.handle, bytes, 0, place.length, place.start);
-    return parseExact(bytes.toString()) as TrialLines;
+    const [start, length] = [this.end, Buffer.byteLength(text)];
+    this.append(text);
+    this.end += length;
+    return () => {
+      this.done.throwIfAborted();
+      const bytes = Buffer.allocUnsafe(length);
+      readSync(this.handle, bytes, 0, length, start);
+      return bytes.toString();
+    };
+  }
+
+  /** Apart from `setAside`, where a function that names the text would hold it in memory. */
+  private append(text: string): void {
+    orUnwritable(this.scratch, () => appendFileSync(this.handle, text));
   }
 
   /** A file goes only if it is shown to be a removed case's. Whatever else a team keeps in the folder stays. */

@@ -15,7 +15,7 @@ import { jsonLines } from "../io/write.js";
 import { InputError } from "../text/errors.js";
 import { fingerprint } from "../text/fingerprint.js";
 import { asFields, asList, type Fields, isFields, unpacked } from "../text/json.js";
-import { keepDigits } from "../text/long-integers.js";
+import { exactJson, keepDigits } from "../text/long-integers.js";
 import { exchangeLine, exchangeLines, exchangesIn } from "./exchanges.js";
 import { type Format, parseStored } from "./stored-file.js";
 
@@ -68,29 +68,34 @@ function recordingIn(lines: TrialLines): Recording {
   return { trace: { messages, ...trace }, asked, masked, varies, exchanges };
 }
 
-/** The lines of a case's file. Shared values are sorted, so that a change to one trial moves no other line. */
-export function recordingLines(
+/**
+ * The lines of a case's file. Shared values are sorted, so that a change to one trial moves no other line. The file
+ * may be too large for memory, so `setAside` holds each such value's line until its turn.
+ */
+export function* recordingLines(
   caseId: string,
-  trials: [trial: number, lines: TrialLines][],
-): Iterable<string> {
-  const shared = new Map<string, unknown>();
+  trials: Iterable<[trial: number, lines: TrialLines]>,
+  setAside = (line: string) => (): string => line,
+): Generator<string> {
+  const shared = new Map<string, () => string>();
   const withShared = (value: unknown, key?: string): unknown => {
     const isLong =
       typeof value === "string" ? value.length >= SHARED_FROM : key === "tools" && asList(value).length > 0;
     // An agent's own `$shared` is put aside too, so that it cannot be taken for a reference.
     if (isLong || "$shared" in asFields(value)) {
       const id = createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 12);
-      shared.set(id, value);
+      if (!shared.has(id)) shared.set(id, setAside(`${exactJson({ shared: id, value })}\n`));
       return { $shared: id };
     }
     return mapValues(value, withShared);
   };
-  const lines = trials.flatMap(([trial, [first, ...rest]]) =>
+  const lines = Array.from(trials, ([trial, [first, ...rest]]) =>
     // What the agent said and did is what a reviewer reads, so it stays in its place.
     [{ trial, ...first }, ...rest].map((line: Fields) => (isAgents(line) ? line : withShared(line))),
   );
-  const values = [...shared.keys()].sort().map((id) => ({ shared: id, value: shared.get(id) }));
-  return jsonLines([{ version: VERSION, case_id: caseId }, ...values, ...lines]);
+  yield* jsonLines([{ version: VERSION, case_id: caseId }]);
+  for (const [, line] of [...shared].sort(([a], [b]) => (a < b ? -1 : 1))) yield line();
+  yield* jsonLines(lines.flat());
 }
 
 function isAgents({ message }: Fields): boolean {

@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { draftCases } from "../../src/commands/init/draft.js";
 import { guessAgent } from "../../src/commands/init/samples.js";
 import { parseConfig } from "../../src/config/load.js";
+import { model } from "../replay/setup.js";
 import { tracesOf } from "../run/team.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
 import { ROOT } from "../support/bundle.js";
@@ -81,6 +82,32 @@ it("the outside hosts that the agent calls become services, and init and doctor 
     expect(stderr).toContain("tools will really run");
     expect(stdout).toContain(`wrote to ${new URL(local).host},`);
   }
+});
+
+it("the workflow passes on each key that the agent sent, and its model's address", async () => {
+  const [gateway, payments] = [
+    await model(() => ({ text: "Paid 5." })),
+    await serve((_, __, response) => response.end()),
+  ];
+  const agent = `const { GATEWAY_URL, GATEWAY_KEY, PAY_KEY } = process.env;
+    const chat = JSON.stringify({ model: "m", messages: [{ role: "user", content: "Pay" }] });
+    for (const [url, key, body] of [[GATEWAY_URL + "/chat/completions", GATEWAY_KEY, chat], ["${payments}", PAY_KEY]])
+      await (await fetch(url, { method: "POST", body, headers: { authorization: "Bearer " + key } })).text();
+    console.log("Paid 5.");`;
+  const env = {
+    GATEWAY_URL: gateway.origin,
+    SIGNED_URL: `${gateway.origin}/?signature=made-up`,
+    GATEWAY_KEY: "made-up-for-the-model",
+    PAY_KEY: "made-up-for-payments",
+    UNUSED_KEY: "made-up-and-not-sent",
+    UNUSED_URL: payments,
+  };
+  const cwd = workspace({ "agent.mjs": agent });
+  await tiergate(["init", "--input", "Pay"], { cwd, env });
+  const { steps } = parse(read(cwd, ".github/workflows/tiergate.yml")).jobs["tiergate-release"];
+  const passed = Object.entries(steps.find((step) => step.env).env).filter(([name]) => name in env);
+  const secrets = ["GATEWAY_KEY", "PAY_KEY", "SIGNED_URL"].map((name) => [name, `\${{ secrets.${name} }}`]);
+  expect(passed).toEqual([...secrets, ["GATEWAY_URL", gateway.origin]]);
 });
 
 it("a command with quotes, a colon and a hash stays one text", async () => {

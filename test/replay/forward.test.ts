@@ -138,6 +138,17 @@ test("the proxy serves no other process, and no trial that is over", async () =>
   expect([await Promise.all(statuses), requests]).toEqual([[407, 407, 407, 407], []]);
 });
 
+test("a model in NO_PROXY, beside a service on the same host, is not taken for a tool's back end", async () => {
+  const { origin, requests } = await model(() => ({ text: "Hi." }));
+  const record = { services: [await serve((_, __, response) => response.end())] };
+  const { cli } = team({
+    config: { agent: { command: CLIENTS.fetch(`${origin}/chat/completions`), record } },
+    files: { "cases.jsonl": jsonl([{ id: "a", input: "Hi" }]) },
+  });
+  const { stdout } = await cli("pin --trials 1 --json", { env: { NO_PROXY: "127.0.0.1" } });
+  expect([requests.length, stdout.includes("The agent wrote to")]).toEqual([1, false]);
+});
+
 test("a host in NO_PROXY is left alone, and a trial that thereby shows no model call is an error", async () => {
   const { origin, requests } = await model(() => ({ text: "Hi." }));
   const { cli, lines } = team({

@@ -77,10 +77,13 @@ test("the clock, the folder, random ids and a payment need no pattern and no cha
   const same = { verdict: "pass", charges: 0, replay: { identical: 30 } };
   expect(await cli("run --trials 1", elsewhere, A_DAY_LATER, keys)).toMatchObject({ ...same, calls: 1 });
   expect(await cli("run --trials 1", elsewhere, A_DAY_LATER)).toMatchObject({ ...same, calls: 0 });
-  expect(await cli("run --trials 1", elsewhere, A_DAY_LATER, { ...keys, ZONE: "0" })).toMatchObject({
-    verdict: "block",
-    charges: 0,
-  });
+  const wrongZone = await cli("run --trials 1", elsewhere, A_DAY_LATER, { ...keys, ZONE: "0" });
+  expect(wrongZone).toMatchObject({ verdict: "block", charges: 0 });
+  // The prompt's clock and the new ticket come earlier, and are not the cause.
+  expect(wrongZone.causes[0].diff).toEqual([
+    '- shop_time returns: "2026-01-15T21:04:10"',
+    '+ shop_time returns: "2026-01-16T15:22:41"',
+  ]);
   expect(
     await cli("run --trials 1 --replay-only", elsewhere, A_DAY_LATER, { ...keys, ZONE: "0" }),
   ).toMatchObject({

@@ -66,6 +66,23 @@ test.each(["chat", "anthropic", "gemini"].flatMap((api) => [false, true].map((is
   },
 );
 
+test.each([
+  ["an edit below the clock", `${NOW} in /now/here`, "Never refund.", /Always refund/, /2026|\/old/],
+  ["a clock in another zone", "2026-01-16T18:03:55.000Z in /now/here", "Always refund.", /09:41/, /\/old/],
+])("the first difference shows %s, and not what varies by itself", (_, top, rule, shown, hidden) => {
+  const sent = (start, end) => ({
+    via: "model",
+    host: "a.test",
+    path: "/p",
+    request: { system: `It is ${start}. ${"Be kind. ".repeat(30)}${end}` },
+  });
+  const exchanges = [{ ...sent(`${THEN} in /old/app`, "Always refund."), reply: { json: 1 } }];
+  const tape = tapeFor({ exchanges, varies: { clock: clockAt(THEN), folder: "/old/app" } }, { now: NOW });
+  tape.add(sent(top, rule)).reply = { json: "live" };
+  expect(tape.difference().pinned).toMatch(shown);
+  expect(tape.difference().pinned).not.toMatch(hidden);
+});
+
 test("a request with a secret and the time matches only while the secret is the same", () => {
   const sent = (time, password) => ({
     via: "model",

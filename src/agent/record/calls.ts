@@ -95,7 +95,9 @@ export class CallHandler implements ProxyHandler {
     const seen = { path: pathOf({ url, method }, MODEL), request: parsed };
     const via = this.whoseCall(url, seen, route.variable !== undefined);
     if (!via) {
-      this.others.note(url, seen);
+      // A model that NO_PROXY leaves unread is still no tool's back end.
+      if (!isModelCall(seen)) this.others.note(url, seen);
+      this.setting.keys.note(credentialsIn({ url, headers }, SERVICE), url.href, false);
       return this.pass({ url, method, headers, body }, response, line);
     }
     if (!Buffer.isBuffer(body)) {
@@ -143,7 +145,7 @@ export class CallHandler implements ProxyHandler {
     if (tape.restart) return void refuse(response, 400, "This trial starts again.");
     const credentials = credentialsIn(incoming, via);
     for (const each of credentials) tape.credentials.add(each);
-    this.setting.keys.note(credentials, via === SERVICE ? `${incoming.url.href} ${incoming.body}` : "");
+    this.setting.keys.note(credentials, via === SERVICE ? `${incoming.url.href} ${incoming.body}` : "", true);
     if (via === MODEL) this.others.noteModel(incoming.url);
     this.unseenServices = this.unseenServices.filter((entry) => !isService(incoming.url, [entry]));
     const call = tape.add(sentRequest(incoming, via, parsed, this.hide));

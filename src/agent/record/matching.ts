@@ -9,6 +9,7 @@ import { maskDeep } from "../../text/mask.js";
 import { compileReplacement } from "../../text/pattern.js";
 import { cut, tail } from "../../text/safe.js";
 import { UNSET_HOST } from "./variables.js";
+import type { Renaming } from "./varying.js";
 
 /** Fields that only label a request for the provider's logs and caches. Frameworks fill them with random ids. */
 const LABELS = [["user"], ["metadata"], ["safety_identifier"], ["prompt_cache_key"]];
@@ -60,7 +61,7 @@ export class RequestMatcher {
   }
 
   /** What two equal conversations have alike. Patterns apply only to what the model was told, never to what it said. */
-  comparedSteps(steps: Step[]): unknown {
+  comparedSteps(steps: Step[]): unknown[] {
     const told = this.withoutIgnored ?? String;
     return steps.map(({ text, calls, ...step }) => ({
       ...step,
@@ -77,8 +78,9 @@ export class RequestMatcher {
   difference(
     sent: Request,
     recorded: Request[],
-    isAlike: IsAlike,
+    renaming: Renaming,
   ): Omit<RequestDifference, "request"> | undefined {
+    const isAlike: IsAlike = (pinned, now) => renaming.couldFit(pinned, now);
     const found = recorded.flatMap((each) => {
       const [pinned, now] = [this.compared(each), this.compared(asRecorded(sent, each))];
       const first = firstDifference(pinned, now, [], isAlike);
@@ -87,7 +89,7 @@ export class RequestMatcher {
     const depth = ([keys]: Found): number =>
       keys.find((key) => typeof key === "number") ?? (keys[0] === "host" || keys[0] === "path" ? -2 : -1);
     const closest = found.toSorted((a, b) => depth(b) - depth(a))[0];
-    return closest && described(closest);
+    return closest && described(closest, renaming);
   }
 }
 
@@ -144,8 +146,11 @@ function firstDifference(pinned: unknown, now: unknown, keys: Found[0], isAlike:
   return undefined;
 }
 
-function described([keys, ...values]: Found): Omit<RequestDifference, "request"> {
-  const [before = "", after = ""] = values.map(asText);
+function described([keys, ...values]: Found, renaming: Renaming): Omit<RequestDifference, "request"> {
+  const [pinned = "", after = ""] = values.map(asText);
+  // The clock at the top of a prompt would otherwise be shown in place of an edit further down.
+  const renamed = renaming.withNamesOf(after, pinned);
+  const before = renamed === after ? pinned : renamed;
   let same = 0;
   while (same < before.length && before[same] === after[same]) same++;
   const start = Math.max(0, same - SHOWN.before);

@@ -85,7 +85,7 @@ export interface OtherHost {
 /** The hosts that the agent called, and that are neither a model's nor a listed service. */
 export class OtherHosts {
   private readonly seen = new Map<string, { isLocal: boolean; wrote: boolean }>();
-  private readonly ofModels = new Set<string>();
+  readonly ofModels = new Set<string>();
 
   noteModel({ host }: URL): void {
     this.ofModels.add(host);

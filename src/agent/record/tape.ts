@@ -175,8 +175,7 @@ export class Tape {
     const left = (this.start.twin?.exchanges ?? []).filter((each) => !taken.has(each) && isOfItsKind(each));
     // An earlier release masked less, so the recorded side is masked too.
     const masked = requestMasker([missed, ...left], this.setting.masks());
-    const isAlike = (pinned: unknown, now: unknown): boolean => this.renaming.couldFit(pinned, now);
-    const found = this.setting.matcher.difference(masked(missed), left.map(masked), isAlike);
+    const found = this.setting.matcher.difference(masked(missed), left.map(masked), this.renaming);
     return found && { request: at + 1, ...found };
   }
 

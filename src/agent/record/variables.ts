@@ -74,6 +74,8 @@ export function notRecorded(why: string): Outage {
 export class Keys {
   /** The names of those that the agent has, as far as is known. */
   readonly had: Set<string>;
+  /** The names of those that it has sent, to any host. */
+  readonly sent = new Set<string>();
   readonly placeholders: Environment;
   private readonly values: [name: string, value: string][];
 
@@ -97,12 +99,17 @@ export class Keys {
     );
   }
 
-  /** Notes the variables whose values a recorded request has, as one of its `credentials` or in its `text`. */
-  note(credentials: string[], text: string): void {
-    for (const [name, value] of this.values)
-      if (credentials.includes(value) || (isLongEnough(value) && text.includes(value))) this.had.add(name);
+  /** Notes the variables whose values a request has, as one of its `credentials` or in its `text`. */
+  note(credentials: string[], text: string, isRecorded: boolean): void {
+    const names = this.values
+      .filter(([, value]) => credentials.includes(value) || (isLongEnough(value) && text.includes(value)))
+      .map(([name]) => name);
     // It signs a request, and is not sent.
-    if (this.had.has("AWS_ACCESS_KEY_ID")) this.had.add("AWS_SECRET_ACCESS_KEY");
+    if (names.includes("AWS_ACCESS_KEY_ID")) names.push("AWS_SECRET_ACCESS_KEY");
+    for (const name of names) {
+      this.sent.add(name);
+      if (isRecorded) this.had.add(name);
+    }
   }
 }
 

@@ -140,6 +140,19 @@ export class Renaming {
     return this.movesFolder ? moved(named, this.then.folder as string, this.now.folder) : named;
   }
 
+  /** A pinned text with the new names that `text` has, though the two do not fit. What still differs is a real change. */
+  withNamesOf(text: string, pinned: string): string {
+    const [words, { folder }, clock] = [new Set(wordsIn(text)), this.then, this.now.clock()];
+    const readings = [...words].filter((word) => isOnClock(word, clock));
+    const named = pinned.replace(WORD, (old) => {
+      if (words.has(old)) return old;
+      if (words.has(this.nameFor(old))) return this.nameFor(old);
+      return readings.find((word) => this.readsClock(old, word)) ?? old;
+    });
+    const hasMoved = folder !== undefined && text.includes(this.now.folder);
+    return hasMoved ? moved(named, folder, this.now.folder) : named;
+  }
+
   /** A value of this trial with the old names. `pinned` is what it may stand for, if that is not known yet. */
   asPinned<T>(value: T, pinned?: { old: unknown; now: unknown }): T {
     const fit = pinned && this.fitOf(pinned.old, pinned.now);

@@ -44,12 +44,20 @@ export async function readSamples(globs: string[], agent: AgentConfig, host: Hos
   return traces;
 }
 
+/** What the proxy saw the agent use. */
+export interface AgentUse {
+  hosts: OtherHost[];
+  modelHosts: string[];
+  /** The variables whose values it sent as keys. */
+  keys: string[];
+}
+
 /** Runs the agent on each of a user's requests. If it fails on all of them, `init` stops before it writes. */
 export async function runSamples(
   inputs: string[],
   project: Project,
   host: Host,
-): Promise<{ traces: Trace[]; hosts: OtherHost[] }> {
+): Promise<{ traces: Trace[]; use?: AgentUse }> {
   host.say(note("tools_will_run", { services: project.config.agent.record?.services }));
   const agent = await openAgent(project, host);
   const place = { file: project.file };
@@ -68,7 +76,10 @@ export async function runSamples(
       fix,
     );
   }
-  return { traces, hosts: agent.recorder?.calls.others.all() ?? [] };
+  if (!agent.recorder) return { traces };
+  const { calls, keys } = agent.recorder;
+  const modelHosts = [...calls.others.ofModels];
+  return { traces, use: { hosts: calls.others.all(), modelHosts, keys: [...keys.sent].sort() } };
 }
 
 /** Gives each id that is asked for, with a number after it where it is taken. */

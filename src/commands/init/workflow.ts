@@ -6,9 +6,10 @@ import { stringify } from "yaml";
 import type { AgentConfig } from "../../config/agent.js";
 import type { Config } from "../../config/schema.js";
 import { ACTION } from "../../domain/setup.js";
-import { type Environment, packagePath } from "../../io/host.js";
+import { type Host, packagePath } from "../../io/host.js";
 import { readText } from "../../io/read.js";
 import { CONFIG_FILE } from "../../text/commands.js";
+import type { AgentUse } from "./samples.js";
 
 export const WORKFLOW_FILE = ".github/workflows/tiergate.yml";
 
@@ -18,6 +19,8 @@ export interface WorkflowPlan {
   action: string;
   /** The variables that hold the agent's keys. Each comes from the secret of its name. */
   keys: string[];
+  /** The variables that hold its models' addresses, with their values. */
+  addresses: Record<string, string>;
   /** Commands that install what the agent needs, each with its folder. */
   installs: { run: string; "working-directory"?: string }[];
   /** Where the config reads recorded traces, if Tiergate does not run the agent. */
@@ -42,15 +45,18 @@ const NODE = {
 const USUAL_KEYS = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"];
 const OTHER_PROVIDERS_KEY =
   /^((AZURE(_OPENAI)?|GOOGLE(_GENERATIVE_AI)?|MISTRAL|GROQ|COHERE|DEEPSEEK|XAI|OPENROUTER|TOGETHER|FIREWORKS)_API_KEY|ANTHROPIC_AUTH_TOKEN)$/;
-/** A line of a `.env` file that sets a key. GitHub allows no secret whose name starts with its own. */
-const KEY_IN_FILE = /(?<=^(?:export +)?)(?!GITHUB_)[A-Z][A-Z\d_]*_(?:KEY|TOKEN)(?= *=)/gm;
+/** GitHub allows no secret whose name starts with its own. */
+const SECRET_NAME = /^(?!GITHUB_)[a-z_]\w*$/i;
+/** A line of a `.env` file that sets a key. */
+const KEY_IN_FILE = /(?<=^(?:export +)?)[A-Z][A-Z\d_]*_(?:KEY|TOKEN)(?= *=)/gm;
 
 /** `config` is the config file's path from `root`, the top of the repository. */
 export async function planWorkflow(
   { agent }: Config,
   root: string,
   config: string,
-  env: Environment,
+  { env, mask }: Host,
+  use: AgentUse,
 ): Promise<WorkflowPlan> {
   const folders = [...new Set([dirname(config), "."])];
   const found = (names: string[]): { folder: string; name: string }[] =>
@@ -70,19 +76,37 @@ export async function planWorkflow(
         "working-directory": folder === "." ? undefined : folder,
       })),
   );
+  // Without its base URL, a client would send a gateway's key to the provider's own address.
+  const addresses = Object.entries(env).flatMap(([name, value = ""]) => {
+    const url = /_(URL|BASE|ENDPOINT|HOST)$/.test(name) && URL.canParse(value) ? new URL(value) : undefined;
+    if (!url || !use.modelHosts.includes(url.host)) return [];
+    return [
+      { name, value, isSecret: Boolean(url.username || url.password || url.search) || mask(value) !== value },
+    ];
+  });
   const keys = agent.url
     ? [agent.api_key_env ?? []].flat()
     : [
         ...USUAL_KEYS,
         ...Object.keys(env).filter((name) => OTHER_PROVIDERS_KEY.test(name)),
         ...((await textOf(".env", ".env.example")).match(KEY_IN_FILE) ?? []),
-      ];
+        ...use.keys,
+        ...addresses.filter(({ isSecret }) => isSecret).map(({ name }) => name),
+      ].filter((name) => SECRET_NAME.test(name));
   const [, repository] =
     /"tiergate":\s*"(?:github:|[^"]*github\.com[:/])([\w-]+\/[\w.-]+?)(?:\.git)?["#]/.exec(
       await textOf("package.json"),
     ) ?? [];
   const action = repository ? ACTION.replace(/^[^@]+/, repository) : ACTION;
-  return { config, action, keys: [...new Set(keys)], installs, traces: agent.traces };
+  const plain = addresses.filter(({ isSecret }) => !isSecret && !agent.url);
+  return {
+    config,
+    action,
+    keys: [...new Set(keys)],
+    addresses: Object.fromEntries(plain.map(({ name, value }) => [name, value])),
+    installs,
+    traces: agent.traces,
+  };
 }
 
 /** A project in Python has a package.json too, if Tiergate was installed in it. The Action does not need that. */
@@ -101,7 +125,8 @@ const GATE_INPUTS = /^( +- uses: OWNER.*\n(?: +id: .*\n)?)(?: +with:\n)?/gm;
 /** The recipe is edited as text, which keeps its comments where they are. */
 export async function workflowText(plan: WorkflowPlan): Promise<string> {
   const recipe = await readText(packagePath("examples", "workflows", "tiergate.yml"));
-  const env = Object.fromEntries(plan.keys.map((key) => [key, `\${{ secrets.${key} }}`]));
+  const secrets = Object.fromEntries(plan.keys.map((key) => [key, `\${{ secrets.${key} }}`]));
+  const env = { ...secrets, ...plan.addresses };
   const isRun = plan.traces === undefined;
   const withConfig = (step: string, start: string): string =>
     plan.config === CONFIG_FILE ? step : start + yamlLines({ with: { config: plan.config } }, "        ");
