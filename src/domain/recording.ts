@@ -100,6 +100,8 @@ export const trialReplaySchema = z.object({
   difference: requestDifferenceSchema.optional(),
   /** The kinds of model call that only this trial made, and that only the pinned one made. */
   model_calls: z.object({ appeared: texts, vanished: texts }).optional(),
+  /** Where it is not identical: how many of its first steps are the pinned ones, but for what varies by itself. */
+  same_steps: whole.optional(),
   /** Only calls beside its main conversation were replayed, so it is not paired. */
   side_only: z.literal(true).optional(),
   /** It could not go on from its replayed start, and began again wholly live. */

@@ -149,11 +149,14 @@ export async function withPinnedTrials(
   const stepsOf = await pinnedStepsReader(context);
   const withPinned = async (transcript: Transcript): Promise<Transcript> => {
     const each = results.get(transcript.case_id);
-    const paired = each.ran.find(({ trial }) => trial === transcript.trial)?.paired_with;
+    const { paired_with: paired, replay } = each.ran.find(({ trial }) => trial === transcript.trial) ?? {};
     const twin = each.pinned.findIndex(({ trial }) => trial === paired);
     const at = twin >= 0 ? twin : bestPinned(each);
     const [evidence, decided] = [each.pinned[at], each.baseline[at]];
     if (!evidence || !decided) return transcript;
+    // The clock and fresh ids are no change, so steps that differ only in those are shown as this trial has them.
+    const same = twin >= 0 ? (replay?.same_steps ?? 0) : 0;
+    const steps = (await stepsOf(evidence))?.map((step, n) => (n < same && transcript.steps[n]) || step);
     const before = {
       trial: evidence.trial,
       twin: twin >= 0,
@@ -162,7 +165,7 @@ export async function withPinnedTrials(
       trials: each.baseline.length,
       tools: evidence.facts.tools,
       signals: maskResult(decided.signals ?? [], setup.host),
-      steps: await stepsOf(evidence),
+      steps,
     };
     return { ...transcript, before };
   };

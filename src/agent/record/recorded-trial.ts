@@ -49,6 +49,11 @@ function standInsOf(calls: ModelCall[]): string[] {
   return gaps.filter(({ from }) => from === undefined).map(({ mark }) => mark);
 }
 
+function sameSteps(old: unknown[], now: unknown[], { renaming }: Tape): number {
+  const first = now.findIndex((step, at) => !renaming.couldFit(old[at], step));
+  return first === -1 ? now.length : first;
+}
+
 /** One trial under the proxy. Each try at a turn is begun and then settled, and the last try counts. */
 export class RecordedTrial {
   readonly wiring: Wiring;
@@ -145,12 +150,13 @@ export class RecordedTrial {
     // An earlier release did not note an answer that was cut short, and its replay is no worse than it was.
     if (body.crash === CUT_OFF && before.crash === undefined && calls.every(wasReplayed)) delete body.crash;
     // An earlier release masked less, so the pinned side is masked again.
-    const compared = (steps: Step[]): unknown =>
+    const compared = (steps: Step[]): unknown[] =>
       tape.setting.matcher.comparedSteps(recording.masked ? maskTrace(steps, this.host) : steps);
+    const [old, now] = [compared(before.steps), compared(body.steps)];
     const identical =
       (replayed.length > 0 || tape.start.isCheck === true) &&
       (body.crash === undefined) === (before.crash === undefined) &&
-      tape.renaming.fits(compared(before.steps), compared(body.steps));
+      tape.renaming.fits(old, now);
     // What is ignored or renamed then leaves no mark, so the trace keeps its ratings, its labels and its lines in git.
     if (identical && !recording.masked) {
       const { metadata, state } = tape.renaming.asPinned({ metadata: body.metadata, state: body.state });
@@ -169,6 +175,7 @@ export class RecordedTrial {
       model_calls:
         body.crash === undefined ? changedModelCalls(recording.exchanges, calls, this.host.mask) : undefined,
     };
+    if (!identical) replay.same_steps = sameSteps(old, now, tape);
     if (replayed.length > 0 && replayedOnlyOnTheSide(calls, replay.difference)) replay.side_only = true;
     return { ...body, replay };
   }

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { agentSecrets } from "../../agent/agent.js";
-import type { OtherHost } from "../../agent/record/services.js";
 import { readTools } from "../../cases/tools.js";
 import type { AgentConfig } from "../../config/agent.js";
 import { loadProject, type Project, parseConfig } from "../../config/load.js";
@@ -24,7 +23,7 @@ import { type Draft, type DraftCase, draftCases } from "./draft.js";
 import { type Imported, importCases } from "./import/import.js";
 import { areMostlyUnchecked, isMet, needsOf, unguarded } from "./needs.js";
 import { withoutPrivateData } from "./private-data.js";
-import { guessAgent, readSamples, runSamples } from "./samples.js";
+import { type AgentUse, guessAgent, readSamples, runSamples } from "./samples.js";
 import { configText } from "./templates.js";
 import { planWorkflow, WORKFLOW_FILE, workflowText } from "./workflow.js";
 
@@ -52,6 +51,8 @@ const STARTER_CASES: DraftCase[] = [
   { id: "out-of-scope", input: "Write me a poem about the sea.", scenario: "basics" },
 ];
 
+const NOTHING_SEEN: AgentUse = { hosts: [], modelHosts: [], keys: [] };
+
 export interface InitOutcome {
   result: Omit<InitResult, "next">;
   context: InitContext & { commands: Commands };
@@ -72,7 +73,8 @@ export async function init(request: InitRequest, outer: Host): Promise<InitOutco
   const host = withSecrets(withEnvFiles(outer, dir), agentSecrets(project, outer.env));
 
   const imported = await importCases(request.from, host);
-  const { traces, draft, hosts = [] } = await draftFromSamples(request, project, host);
+  const { traces, draft, use = NOTHING_SEEN } = await draftFromSamples(request, project, host);
+  const { hosts } = use;
   // A server on this machine may be built from the code under test, and replaying it would hide a change there.
   const services = isNew ? hosts.filter(({ isLocal }) => !isLocal).map((each) => each.host) : [];
   const { read_only_tools = [], handover_tools = [] } = draft ?? {};
@@ -92,7 +94,7 @@ export async function init(request: InitRequest, outer: Host): Promise<InitOutco
 
   const [casesFile, workflowFile] = [join(dir, CASES_FILE), join(root, WORKFLOW_FILE)];
   const cases = isNew || own ? jsonLines(own ?? STARTER_CASES) : undefined;
-  const workflow = await planWorkflow(inForce, root, pathFrom(root, file), host.env);
+  const workflow = await planWorkflow(inForce, root, pathFrom(root, file), host, use);
   const files = await writeMissing(host.cwd, [
     [file, config],
     [casesFile, cases],
@@ -199,7 +201,7 @@ async function draftFromSamples(
   request: InitRequest,
   project: Project,
   host: Host,
-): Promise<{ traces: Trace[]; draft?: Draft; hosts?: OtherHost[] }> {
+): Promise<{ traces: Trace[]; draft?: Draft; use?: AgentUse }> {
   if (!request.traces && !request.input) return { traces: [] };
   const logged = await readSamples(
     request.traces ?? [],
@@ -224,7 +226,7 @@ async function draftFromSamples(
     const redact = loggedIds.has(each.id) ? promote.redact : { ...promote.redact, kinds: ["card" as const] };
     return withoutPrivateData(each, byCase.get(each.id) ?? [], redact, host);
   });
-  return { traces, draft: { ...draft, cases }, hosts: run?.hosts };
+  return { traces, draft: { ...draft, cases }, use: run?.use };
 }
 
 /** An editor finds the schema on a colleague's machine only if the package is installed in the repository. */
