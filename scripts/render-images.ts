@@ -24,6 +24,7 @@ async function runExample(dir: string): Promise<void> {
     const run = await tiergate(["run", "--config", "tiergate.v2.yml"], {
       cwd: dir,
       env,
+      program: ["npx", "tiergate"],
       now: () => new Date(),
     });
     if (run.code !== 1) throw new Error(`The second version was not blocked.\n${run.stdout}${run.stderr}`);

@@ -29,9 +29,9 @@ function opening({ tone, headline, lead }: Outline, marker: string | undefined):
   return marker === undefined ? lines : `${marker}\n${lines}`;
 }
 
-/** A pass is a few lines, so its folds become one. Those that even a terminal names stay apart. */
-function body({ tone, sections }: Outline): string[] {
-  const rest = tone === "good" ? sections.filter(({ folded, brief }) => folded && !brief) : [];
+/** A row of a dozen folds hides the few that matter, so most become one. */
+function body({ sections }: Outline): string[] {
+  const rest = sections.filter(({ folded, brief, isApart }) => folded && !brief && !isApart);
   const shown = sections.filter((section) => !rest.includes(section)).map(markdownSection);
   return rest.length > 0 ? [...shown, markdownFold("Tables, cases and notes", rest)] : shown;
 }

@@ -75,7 +75,7 @@ function figures(record: RunRecord): Record<string, Markup> {
     plantedMap(result.false_pass),
     card("Provenance", provenance(result).map(blockHtml)),
   ];
-  return { Changes: html`${deltas(result)}${heatMaps(record.decisions)}`, Trial: html`${evidence}` };
+  return { Changes: html`${deltas(result)}${heatMaps(record.decisions)}`, Evidence: html`${evidence}` };
 }
 
 /** `report.html`: one file that loads nothing, and can be read without JavaScript. */

@@ -39,6 +39,8 @@ export interface Section {
   blocks: Block[];
   /** What a terminal shows of a folded section without `--verbose`. Without this, it shows nothing. */
   brief?: Block[];
+  /** A comment gives it a fold of its own, as it does a section with a `brief`. All the others share one. */
+  isApart?: boolean;
 }
 
 export interface Outline {

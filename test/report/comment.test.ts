@@ -123,7 +123,7 @@ describe("the body", () => {
     const comment = renderComment(run);
     expect(unfolded(comment)).toMatch(/- A floor was missed\..*- Lower the floor\..*- Fix the broken/s);
     expect(unfolded(comment)).not.toMatch(/refunds fell|Read the refunds/i);
-    expect(comment).toContain("1 more significant drop</summary>\n\n- Refunds fell.");
+    expect(comment).toContain("1 more significant drop\n\n- Refunds fell.");
   });
 
   it("quotes the judge", () => {
@@ -163,9 +163,7 @@ describe("the body", () => {
   });
 
   it("folds the notes, under their number", () => {
-    expect(renderComment(blocked(1, { notes: ["Pin again."] }))).toContain(
-      "1 note</summary>\n\n- Pin again.",
-    );
+    expect(renderComment(blocked(1, { notes: ["Pin again."] }))).toContain("1 note\n\n- Pin again.");
   });
 
   it("puts warnings above the figures, and the judge's standing in the open", () => {

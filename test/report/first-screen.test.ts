@@ -98,7 +98,7 @@ describe("what is in view", () => {
   it("has one fold in a clean pass, and another for a case that broke", () => {
     expect(renderComment(record()).match(/<summary>/g)).toHaveLength(1);
     expect(renderComment(record({ changes: [change("one")] }))).toMatch(
-      /<summary>1 broken.*<summary>Tables/s,
+      /<summary>1 newly rejected.*<summary>Tables/s,
     );
   });
 

@@ -92,7 +92,7 @@ it("a block says how sure it is, counts its worse cases once, and marks a failed
   const page = read(".tiergate/run/report.html");
   for (const text of [stdout, read(".tiergate/run/comment.md"), page].map(plain)) {
     expect(text).toMatch(
-      /55% of conversations passed, down from 100%\. This is [a-z ]* chance: at most 5% of runs block/,
+      /55% of conversations passed, down from 100%\. This is [a-z ]* chance: an unchanged agent is blocked in at most 5%/,
     );
     expect(text).toContain("and none did before");
     expect(text).not.toMatch(/\(baseline: |\d+ cases that got worse/);

@@ -15,11 +15,11 @@ function collector() {
 /** Runs the CLI in this process. `json` is its standard output, parsed, if `--json` was given. */
 export async function tiergate(
   args,
-  { cwd, env = {}, signal, now = () => new Date("2026-01-15T12:00:00Z") },
+  { cwd, env = {}, signal, program = ["tiergate"], now = () => new Date("2026-01-15T12:00:00Z") },
 ) {
   const [stdout, stderr] = [collector(), collector()];
   const code = await main(args, {
-    program: ["tiergate"],
+    program,
     cwd,
     env: { PATH: process.env.PATH, ...env },
     stdout,

@@ -31,7 +31,9 @@ function explanation({ twin, decision }: PinnedTrial, first: StepPair | undefine
 /** A call that was never made has no step to mark, so it is marked where the pinned trial made it. */
 export function skippedCalls({ before, steps }: Transcript, signals: Signal[]): StepFault[] {
   const faults = signals.flatMap(({ faults: own = [] }) => own);
-  const tools = new Set(faults.flatMap(({ kind, tool }) => (kind === "missing_call" ? tool : [])));
+  const tools = new Set(
+    faults.flatMap(({ kind, tool }) => (kind === "missing_call" || kind === "dropped_call" ? tool : [])),
+  );
   if (!before?.steps || tools.size === 0) return [];
   const made = new Set(callsOf({ steps }).map(callLine));
   return before.steps.flatMap(({ calls }, step) =>

@@ -20,6 +20,7 @@ import {
   metricTable,
   READING_TONES,
   reliability,
+  widerThanTheBound,
 } from "../wording/metrics.js";
 import { confirming, spending, standingBlocks, TIER_NAMES, TIERS_EXPLAINED } from "../wording/run.js";
 import { toolSection } from "../wording/tools.js";
@@ -59,7 +60,10 @@ function groupCard(group: MetricGroup, result: GateResult): Markup {
   const chart = metrics.some(({ comparison }) => comparison)
     ? { head: "lower · 0 · higher", rows: metrics.map((metric) => whisker(metric, metrics)) }
     : undefined;
-  const below = [...leftOut(total, metrics.length, noun), ...(noun === "metric" ? reliability(result) : [])];
+  const below = [
+    ...leftOut(total, metrics.length, noun),
+    ...(noun === "metric" ? [...widerThanTheBound(result), ...reliability(result)] : []),
+  ];
   const content = [tableHtml(metricTable(group, result), chart), below.map(blockHtml)];
   if (noun === "metric" || noun === "scenario" || group.concerns) return card(group.title, content);
   return foldedCard(group.title, content);

@@ -180,13 +180,18 @@ export function caseSections(
     const isAlone = label === "new" && !compared;
     const cases = isAlone ? all.filter(isRejected) : all;
     if (cases.length === 0) return [];
-    const title = isAlone
-      ? count(cases.length, rejectedNoun)
-      : `${count(cases.length, `${label} case`)}: ${LABEL_MEANINGS[label]}`;
+    const title = isAlone ? count(cases.length, rejectedNoun) : labelTitle(label, cases.length, result);
     const isBlamed = isAlone ? !isQuietDay : label === "blocking" || label === "worse";
     if (isBlamed && !isExplained) return [{ title, blocks: caseList(cases, explain, most) }];
     return [{ title, ...foldedCases(label, cases, explain, most) }];
   });
+}
+
+/** Beside a verdict that lets a change through, "broken" would read as a contradiction. */
+function labelTitle(label: CaseLabel, cases: number, { verdict }: GateResult): string {
+  if (label === "broken" && verdict !== "block")
+    return `${count(cases, "newly rejected case")}, which may be chance`;
+  return `${count(cases, `${label} case`)}: ${LABEL_MEANINGS[label]}`;
 }
 
 function foldedCases(label: CaseLabel, cases: LabelledCase[], explain: Explain, most: number): Section {
@@ -194,7 +199,7 @@ function foldedCases(label: CaseLabel, cases: LabelledCase[], explain: Explain, 
   const blocks = caseList(cases, explain, isGrave ? most : Math.ceil(most / 2));
   const ids = cases.map(({ id }) => id);
   const brief = label === "quarantined" ? blocks : names(ids, Math.ceil(most / 8), "");
-  return { folded: true, blocks, brief: ALWAYS_NAMED.includes(label) ? brief : undefined };
+  return { folded: true, isApart: isGrave, blocks, brief: ALWAYS_NAMED.includes(label) ? brief : undefined };
 }
 
 /** Traces that could not be evaluated, by cause: an outage gives hundreds the same one. */

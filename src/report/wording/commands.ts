@@ -31,7 +31,7 @@ export function labelAdvice(run: string, { of, isRemote }: Commands): string {
 }
 
 /** More characters than this would not fit in a sentence, and so many cases are most of a pin. */
-const ROOM_FOR_IDS = 500;
+const ROOM_FOR_IDS = 250;
 
 /** The flags that pin only these cases, which is far cheaper than to pin them all. */
 export function caseFlags(ids: string[]): string[] {

@@ -70,8 +70,9 @@ export function primaryName({ metrics }: GateResult): string {
   return spaced(metrics.find(({ kind }) => kind === "primary")?.name ?? "not rejected");
 }
 
-function nameOf({ kind, name }: Metric): Phrase {
-  if (kind === "check" && name === "unsourced_facts") return "no unsourced facts";
+function nameOf(metric: Metric): Phrase {
+  const { kind, name } = metric;
+  if (isBehaviour(metric)) return name === "unsourced_facts" ? "no unsourced facts" : spaced(name);
   return kind === "scenario" || kind === "check" ? verbatim(name) : spaced(name);
 }
 
@@ -102,6 +103,7 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
     title,
     concerns: all.some((metric) => concernOf(metric) > 0),
   });
+  const checks = of("check").filter((metric) => !isChangedBehaviour(metric));
   return [
     group(
       "metric",
@@ -109,7 +111,7 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
       "Overall",
     ),
     group("scenario", of("scenario").sort(worstFirst), sliceTitle("scenario", of("scenario"))),
-    group("check", of("check").sort(worstFirst), sliceTitle("check", of("check"))),
+    group("check", checks.sort(worstFirst), sliceTitle("check", checks)),
     group("measure", of("measure"), pathTitle(of("measure"))),
   ].filter(({ total }) => total > 0);
 }

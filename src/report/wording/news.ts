@@ -106,5 +106,5 @@ export function whatChanged({ what_changed }: RunResult, folded: boolean): Secti
       paragraph("The agent ", ...joined(calls.slice(0, MOST_NAMED).map(callChange), "; "), `.${more}`),
     );
   if (items.length > 0) blocks.push({ kind: "list", items });
-  return { title: "What changed", folded, blocks };
+  return { title: "What changed", folded, isApart: true, blocks };
 }

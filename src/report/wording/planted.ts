@@ -53,13 +53,11 @@ function misses({ missed, cases }: PlantedDetail): string {
   const partly = PLANTED_KINDS.filter((kind) => missed[kind] > 0 && missed[kind] < cases);
   const parts = partly
     .slice(0, PARTLY_MISSED_SHOWN)
-    .map(
-      (kind, at) => `${KIND_NAMES[kind]} in ${at === 0 ? count(missed[kind], "case") : fixed(missed[kind])}`,
-    );
-  if (partly.length > parts.length) parts.push(`${count(partly.length - parts.length, "more kind")} in some`);
+    .map((kind) => `${KIND_NAMES[kind]} in ${count(missed[kind], "case")}`);
+  if (partly.length > parts.length) parts.push("other faults in some cases");
   if (always.length === 0) return list(parts);
   return parts.length > 0
-    ? `${parts.join(", ")}, and ${kindList(always)} in all`
+    ? `${parts.join(", ")}, and ${kindList(always)} in every case`
     : `${kindList(always)} in every case`;
 }
 

@@ -46,7 +46,7 @@ const LONGEST_CAUSE = 400;
 const MISQUOTED =
   "The judge quoted what is not in the conversation, twice, so its scores prove nothing. Use a stronger judge, or add `verify`.";
 const NOT_SET_UP =
-  "The agent failed on every case, so check that its packages are installed and its keys are set here. The check has_output shows what it printed.";
+  "The agent failed on every case, and the check has_output says how. If it could not start, check that its packages are installed and its keys are set here.";
 const HARD_ERROR_WORDS: Record<HardError, string> = {
   has_output: "crashed or gave no output",
   known_tools: "called an unknown tool",
@@ -340,7 +340,7 @@ function certaintyOf(found: GateReason, { source }: Voice): string | undefined {
     found.isMeanWorse && spansZero(interval)
       ? `, as comparing each ${source === "patrol" ? "scenario" : "case"} with itself shows`
       : "";
-  return `${sure}${how}: at most ${percent(found.alpha)} of runs block an agent that has not changed.`;
+  return `${sure}${how}: an unchanged agent is blocked in at most ${percent(found.alpha)} of runs.`;
 }
 
 export function wordReason(found: GateReason, voice: Voice): Reason {
