@@ -83,7 +83,7 @@ it("pin and run report what the rules catch, and the baseline keeps no text", as
   expect(result.false_pass.planted).toEqual(planted);
   expect(result.counts).toMatchObject({ pass: 24, reject: 0 });
   const sentence =
-    "the checks caught 71 of 84 planted faults, but missed wrong arguments in 1 case, and rudeness in all.";
+    "the checks caught 71 of 84 planted faults, but missed wrong arguments in 1 case, and rudeness in every case.";
   expect(read(".tiergate/run/comment.md")).toContain(sentence);
   expect((await cli("report")).stdout.replace(/\s+/g, " ")).toContain(sentence);
   expect(read(".tiergate/run/report.html")).toMatch(

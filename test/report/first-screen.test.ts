@@ -177,6 +177,6 @@ describe("the terminal", () => {
   });
 
   it("still names a case that broke in a run that passed", () => {
-    expect(print(record({ changes: [change("one")] }), false)).toMatch(/1 broken case.*\n {2}one/);
+    expect(print(record({ changes: [change("one")] }), false)).toMatch(/1 newly rejected case.*\n {2}one/);
   });
 });
