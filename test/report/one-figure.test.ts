@@ -100,6 +100,18 @@ it("a block says how sure it is, counts its worse cases once, and marks a failed
   expect(page.match(/<i class="fault">Error<\/i>/g)).toHaveLength(8);
 });
 
+it("a skipped call is shown with what the agent said in its place", async () => {
+  const { cli, write } = team({ count: 10, config: { recordings: "recordings" } });
+  await cli("pin");
+  const traces = Array.from({ length: 10 }, (_, n) => traceOf(n));
+  for (const { messages } of traces) messages.splice(1, 2);
+  write({ "traces.jsonl": jsonl(traces) });
+  expect((await cli("run --json")).json.causes[0].diff).toEqual([
+    '- calls refund: {"order":0}',
+    "+ agent: Order 0 has been refunded in full.",
+  ]);
+});
+
 it("an author is not told how large to make the set, and the command that they get tells its owner", async () => {
   const { cli, write } = team({ count: 6 });
   await cli("pin");

@@ -118,7 +118,7 @@ export function wordCause(
 ): Cause {
   const fault = signal.faults?.find((each) => fitsFault(found.likeness, each));
   const diff = transcript ? causeDiff(transcript, signal, fault) : [];
-  const finding = exampleFinding(signal, fault?.step);
+  const finding = exampleFinding(signal);
   return {
     summary: causeSummary(found, unit),
     cases: found.cases,
@@ -161,10 +161,8 @@ const LONGEST_FINDING = 400;
 const LONGEST_QUOTE = 200;
 
 /** What a check or the judge said of a cause's example. */
-export function exampleFinding({ detail, score, judgement }: Signal, step?: number): string {
-  // The example names its step already.
-  const own = step === undefined ? detail : detail.replace(new RegExp(`^At step ${step + 1}, `), "");
-  const said = cut(own || `Its score is ${fixed(score, 2)}.`, LONGEST_FINDING);
+export function exampleFinding({ detail, score, judgement }: Signal): string {
+  const said = cut(detail || `Its score is ${fixed(score, 2)}.`, LONGEST_FINDING);
   if (!judgement?.quote_found || judgement.quote === "") return said;
   return `${said} The judge quotes: "${cut(oneLine(judgement.quote), LONGEST_QUOTE)}"`;
 }
@@ -197,7 +195,7 @@ export function faultWords(check: string, { kind, path }: Fault): string {
 }
 
 /** How a cause's example differs from its pinned trial. Empty where nothing that is known of the two differs. */
-export function causeDiff(transcript: Transcript, signal: Signal, fault: Fault | undefined): string[] {
+function causeDiff(transcript: Transcript, signal: Signal, fault: Fault | undefined): string[] {
   const { before, steps } = transcript;
   if (!before) return [];
   if (!before.steps && signal.name === "usual_actions" && fault?.step !== undefined) {
@@ -218,6 +216,10 @@ export function causeDiff(transcript: Transcript, signal: Signal, fault: Fault |
   return [...shown].flatMap((pair, at) => {
     if (!pair) return [];
     const { removed, added } = shortDiff(pair, pinned, steps);
+    // A skipped step has no counterpart, so what the agent did next stands in its place.
+    const next = pairs.slice(pairs.indexOf(pair) + 1).find(({ after }) => after !== undefined);
+    if (pair.after === undefined && next)
+      added.push(...shortDiff({ after: next.after, differs: "wording" }, pinned, steps).added);
     return [
       ...(at > 0 ? ["  …"] : []),
       ...removed.map((line) => `- ${line}`),

@@ -15,7 +15,9 @@ export function replayLines({ replay }: { replay?: ReplaySummary }): Line[] {
   const trials = [
     `${fixed(identical)} of ${count(identical + diverged + live, "trial")} ${identical === 1 ? "was" : "were"} identical to the baseline`,
     ...(diverged > 0 ? [`${fixed(diverged)} went live after a replayed start`] : []),
-    ...(live > 0 ? [`${fixed(live)} ran live from the start`] : []),
+    ...(live > 0
+      ? [`${fixed(live)} ${live_calls > 0 ? "ran live from the start" : "matched no recording"}`]
+      : []),
   ];
   const worth = saved.usd
     ? ` (${dollars(saved.usd)})`
