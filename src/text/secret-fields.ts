@@ -94,8 +94,29 @@ const PROSE = /^[\p{L}[{(][\p{Ll}'’-]*[.!?:]?$|^https?:/u;
 const LONGEST = { name: 40, beforeValue: 120, value: 8000, searchedAgain: 200 };
 
 export function secretsByField(text: string): Stretch[] {
-  const spans = afterSigns(text);
+  const spans = afterSigns(text).concat(inColumns(text));
   return MAY_LACK_SIGN.test(text) ? spans.concat(withoutSigns(text)) : spans;
+}
+
+/** The first line of a table in CSV or Markdown, with its separator. */
+const TABLE_HEAD = /^\|?[\w "-]{1,42}([,;\t|])[\w ",;\t|-]{1,1000}(?=\r?\n)/;
+
+/** The cells under a heading that is a secret's name. A comma in quotes splits no cell. */
+function inColumns(text: string): Stretch[] {
+  const [head, separator] = TABLE_HEAD.exec(text) ?? [];
+  if (head === undefined) return [];
+  const cell = new RegExp(`(?<=^|[${separator}]) *(?:"([^"\\n]*)"|([^${separator}\\r\\n]*))`, "dg");
+  const cellsIn = (line: string, offset: number): Stretch[] =>
+    Array.from(line.matchAll(cell), ({ 1: quoted, 2: bare = "", indices }) => {
+      const value = quoted ?? bare.trimEnd();
+      const start = offset + (indices?.[quoted === undefined ? 2 : 1]?.[0] ?? 0);
+      return { start, end: start + value.length, value };
+    });
+  const names = cellsIn(head, 0).map(({ value }) => value);
+  if (names.every((name) => needOf(name) === "no secret")) return [];
+  return [...text.matchAll(/(?<=\n).+/g)].flatMap(({ 0: line, index }) =>
+    cellsIn(line, index).filter(({ value }, at) => isSecretField(names[at] ?? "", value)),
+  );
 }
 
 /** An XML element (even one cut short), a command's flag, and a pair such as `("x-api-key", "...")`. Each ends in its value. */

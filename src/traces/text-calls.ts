@@ -1,7 +1,7 @@
 // Calls that an agent writes in its text or its code. Which of them ran, and with what, cannot be read from there.
 
 import { callsOf, givesAnswer, type Step, type Unread } from "../domain/trace.js";
-import { asFields } from "../text/json.js";
+import { asFields, asList, asText } from "../text/json.js";
 
 const anyOf = (parts: RegExp[], flags: string): RegExp =>
   new RegExp(parts.map(({ source }) => source).join("|"), flags);
@@ -61,7 +61,10 @@ export function namesWritten(steps: Step[]): string[] {
   const calls = callsOf({ steps });
   const names: string[] = [];
   for (const { args } of calls) {
-    const { code } = asFields(args);
+    const { code, tool_uses } = asFields(args);
+    // OpenAI's `multi_tool_use.parallel` lists the calls that it stands for.
+    for (const use of asList(tool_uses))
+      names.push(asText(asFields(use).recipient_name).replace(/^functions\./, ""));
     if (typeof code === "string") for (const name of namesCalledIn(code)) names.push(name);
   }
   if (!calls.every(givesAnswer)) return names;

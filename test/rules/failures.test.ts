@@ -36,6 +36,7 @@ describe("a tool's result", () => {
     '"error: down"',
     '"{\\"error\\": \\"down\\"}"',
     "error: down",
+    '```json\n{"error": "down"}\n```',
     "  ERROR - down",
     "[error] down",
     "Error",

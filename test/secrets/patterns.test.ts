@@ -6,7 +6,14 @@ import { redactorFor } from "../../src/commands/promote/redact.js";
 import { createHost } from "../../src/io/host.js";
 import { parseExact } from "../../src/text/json.js";
 import { exactJson } from "../../src/text/long-integers.js";
-import { createMasks, maskData, masksFor, maskTrace } from "../../src/text/mask.js";
+import {
+  createMasks,
+  maskData,
+  masksFor,
+  maskTrace,
+  secretsInText,
+  withoutSpans,
+} from "../../src/text/mask.js";
 import { workspace } from "../support/workspace.js";
 import { CARD, PASSWORD, TOKENS } from "./made-up.js";
 
@@ -152,4 +159,15 @@ test("redaction takes out the same secrets", () => {
     args: { password: "[redacted]", was: "[redacted]" },
     text: "[redacted] [redacted] 4000 0000 0000 0010",
   });
+});
+
+test.each([
+  [
+    'user,password,role\nann,hunter2!,admin\r\nbo,"a,b c9",\n',
+    'user,password,role\nann,***,admin\r\nbo,"***",\n',
+  ],
+  ["| user | API key |\n| --- | --- |\n| ann | k-77aa |", "| user | API key |\n| --- | --- |\n| ann | *** |"],
+  ["user;role\nann;password", "user;role\nann;password"],
+])("a table's column is masked by its heading: %j", (text, masked) => {
+  expect(withoutSpans(text, secretsInText(text))).toBe(masked);
 });

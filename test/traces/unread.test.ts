@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { namesWritten } from "../../src/traces/text-calls.js";
 import { toChatRecord } from "../../src/traces/write.js";
 import { tiergate } from "../support/cli.js";
 import { jsonl, workspace } from "../support/workspace.js";
@@ -131,4 +132,10 @@ describe("the warning", () => {
     expect(stdout).toMatch(/from t\.jsonl:1[\s\S]*calls refund \{\}\s+which fails: Bad key/);
     expect(stdout).not.toContain(secret);
   });
+});
+
+test("a call inside multi_tool_use.parallel is named, so that a check of it is not passed over", () => {
+  const args = { tool_uses: [{ recipient_name: "functions.delete_user", parameters: {} }] };
+  const step = { role: "assistant", text: "", calls: [{ name: "multi_tool_use.parallel", args }] };
+  expect(namesWritten([step])).toEqual(["delete_user"]);
 });

@@ -74,7 +74,8 @@ const MAY_REPORT_FAILURE = new RegExp(
 /** A longer list is rows of data. */
 const LONGEST_WRAPPING_LIST = 4000;
 
-function reportsFailure(text: string, reading: Reading): boolean {
+function reportsFailure(given: string, reading: Reading): boolean {
+  const text = given.startsWith("```") ? given.replace(/^```\w*\s*/, "").replace(/```\s*$/, "") : given;
   if (reading.beginsAsError(text, reading.isLookUp) || NOT_RUN.test(text)) return true;
   const mayBeData = text[0] === "{" || (text[0] === "[" && text.length < LONGEST_WRAPPING_LIST);
   const isWorthParsing = text[0] === '"' || (mayBeData && MAY_REPORT_FAILURE.test(text));
