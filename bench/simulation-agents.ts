@@ -35,6 +35,8 @@ export interface Agent {
   crashes?: number;
   /** By case, where its actions and facts are simulated too. */
   habits?: Habit[];
+  /** Only a verifier tells good from bad, and only the pin has one. It needs `habits`. */
+  needsVerifier?: boolean;
 }
 
 export function drawAgent(kind: Kind, cases: number, random: Random): Agent {
@@ -110,10 +112,24 @@ const SIGNALS = [0, 1, 2].map((failed) =>
 export interface Drawn extends Observation {
   /** The chance that a trial passes which starts as this one did, and then goes its own way. */
   luck: number;
+  /** What a verifier would find, where it takes one. */
+  isGood?: boolean;
 }
 
 /** How much of a trial's result its first steps decide. */
 const DECIDED_EARLY = 0.6;
+
+/** Half of the failures break a rule, and the judge rejects the others. A flaky case does not always fail the same way. */
+function wayToFail(chance: number, at: number, random: Random): number {
+  return chance !== 0 && random() < 0.25 ? below(4, random) : Math.floor(at / SCENARIOS.length) % 4;
+}
+
+/** No tier of the run rejects it. Nine bad trials in ten act differently. */
+function unverified(habit: Habit, isGood: boolean, luck: number, random: Random): Drawn {
+  const trace = { trial: 0, round: "first", decision: "pass", dimensions: {} } as const;
+  const done = behave(habit, isGood, random, 0.1);
+  return { ...trace, ...done, hard_errors: NO_HARD_ERRORS, known_good: undefined, luck, isGood };
+}
 
 /** The judge's ratings are noisy, and lower on a failed trace, so the metrics move together as real ones do. */
 export function runOnce(agent: Agent, at: number, random: Random, given?: number): Drawn {
@@ -121,6 +137,7 @@ export function runOnce(agent: Agent, at: number, random: Random, given?: number
   const luck = given ?? chance + DECIDED_EARLY * (Number(random() < chance) - chance);
   const isCrash = agent.crashes !== undefined && random() < agent.crashes;
   const passed = !isCrash && random() < luck;
+  if (agent.needsVerifier) return unverified(agent.habits?.[at] as Habit, passed, luck, random);
   const dice = below(36, random);
   const dimensions = {
     need: (passed ? 4 : 1) + (dice % 2),
@@ -128,8 +145,7 @@ export function runOnce(agent: Agent, at: number, random: Random, given?: number
     facts: dice < 3 ? 3 : 5,
     tone: 3 + (at % 2) + (dice % 4 < 2 ? 0 : 1),
   };
-  // Half of the failures break a rule, and the judge rejects the others. A flaky case does not always fail the same way.
-  const way = chance !== 0 && random() < 0.25 ? below(4, random) : Math.floor(at / SCENARIOS.length) % 4;
+  const way = wayToFail(chance, at, random);
   return {
     trial: 0,
     round: "first",
@@ -144,9 +160,13 @@ export function runOnce(agent: Agent, at: number, random: Random, given?: number
 }
 
 export function pin(agent: Agent, trials: number, random: Random): Drawn[][] {
+  const verified = (trace: Drawn): Drawn =>
+    agent.needsVerifier ? { ...trace, known_good: trace.isGood } : trace;
   return agent.chances.map((_, at) =>
     comparedWithEachOther(
-      Array.from({ length: trials }, (_, trial) => Object.assign(runOnce(agent, at, random), { trial })),
+      Array.from({ length: trials }, (_, trial) =>
+        Object.assign(verified(runOnce(agent, at, random)), { trial }),
+      ),
     ),
   );
 }

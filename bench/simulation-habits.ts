@@ -43,8 +43,8 @@ export const HABITS = {
 /** The habit of a case that now always does what it never did. */
 export const changed = (habit: Habit): Habit => ({ ...habit, ways: [...habit.ways.map(() => 0), 1] });
 
-/** Half of the rejected trials did something of their own. */
-export function behave(habit: Habit, passed: boolean, random: Random): Partial<Observation> {
+/** Of the bad trials, the share `asUsual` did what a good one does, and the others something of their own. */
+export function behave(habit: Habit, passed: boolean, random: Random, asUsual = 0.5): Partial<Observation> {
   let left = random();
   const way = habit.ways.findIndex((chance) => {
     left -= chance;
@@ -52,7 +52,7 @@ export function behave(habit: Habit, passed: boolean, random: Random): Partial<O
   });
   const anyHash = (): string => below(4096, random).toString(16);
   const args = {
-    order: passed || random() < 0.5 ? `way ${way}` : anyHash(),
+    order: passed || random() < asUsual ? `way ${way}` : anyHash(),
     ...(habit.hasRequestId && { request: anyHash() }),
   };
   const hashes = [

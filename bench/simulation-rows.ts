@@ -21,6 +21,7 @@ export interface Row {
   /** Turns on `usual_actions` and `unsourced_facts`. `changedCases` then do something else than they did. */
   habits?: keyof typeof HABITS;
   changedCases?: number;
+  needsVerifier?: boolean;
   policy?: Partial<GatePolicy>;
   change?: (chances: number[], random: Random) => number[];
   least?: Partial<Figures>;
@@ -67,6 +68,13 @@ for (const pinned of [2, 3, 4, 20]) {
   ROWS[`habits/one-changes/${pinned}`] = { ...unchecked, habits: "steady", changedCases: 1 };
   ROWS[`habits/ten-change/${pinned}`] = { ...unchecked, habits: "mixed", changedCases: 10 };
 }
+for (const pinned of [4, 20]) {
+  for (const habits of ["steady", "mixed"] as const) {
+    const row = { kind: "good", pinned, habits, needsVerifier: true } as const;
+    ROWS[`verifier/${habits}/${pinned}`] = { ...row, most: SELDOM_RED };
+    ROWS[`verifier/${habits}-loss/${pinned}`] = { ...row, change: loses("even"), most: SELDOM_PASSES };
+  }
+}
 for (const pinned of DEPTHS) {
   for (const way of ["pr", "replay", "departing", "shards"] as const) {
     // The rows on cost have these two.
@@ -81,11 +89,11 @@ for (const pinned of DEPTHS) {
 
 /** A new agent and a new baseline for every run, so a rate is over both. The seed comes from the row's name. */
 export function measure(name: string, count: number, row = ROWS[name] as Row): Figures {
-  const { kind = "noisy", cases = 50, pinned = 20, way = "pr", crashes, change } = row;
+  const { kind = "noisy", cases = 50, pinned = 20, way = "pr", crashes, needsVerifier, change } = row;
   const random = seeded(Math.floor(draw(name) * 2 ** 31));
   const allRuns: number[] = [];
   const found = means(count, () => {
-    const before: Agent = { ...drawAgent(kind, cases, random), crashes };
+    const before: Agent = { ...drawAgent(kind, cases, random), crashes, needsVerifier };
     const { habits, changedCases = 0 } = row;
     before.habits = habits && before.chances.map(() => HABITS[habits](random));
     const after = { ...before, chances: change?.(before.chances, random) ?? before.chances };

@@ -75,6 +75,10 @@ export function simulate(
     looks,
     seed: below(2 ** 31, random),
     riskEvidence: [],
+    verifiedPins: baseline.map((pinned) => ({
+      bad: pinned.filter(({ isGood }) => isGood === false),
+      others: pinned.filter(({ isGood }) => isGood),
+    })),
     reasons: [],
   };
   const runFrom = (at: number, from = -1): Drawn => {

@@ -104,7 +104,6 @@ export interface PinResult extends PlantedFigures {
   advice?: Advice;
   /** How this baseline is weaker than those it replaces. `warnings` begins with these. */
   weaker: string[];
-  notes: string[];
   warnings: string[];
   cost: Cost;
 }

@@ -67,7 +67,8 @@ type ReasonData =
       alpha: number;
       broken?: BrokenCases;
     }
-  | { code: "drop_not_ruled_out"; metric: ChangedMetric; margin: number; sizes?: Sizes }
+  /** `sight` is set where a pass takes more than the metric's own interval shows. */
+  | { code: "drop_not_ruled_out"; metric: ChangedMetric; margin: number; sizes?: Sizes; sight?: Sight }
   /** Its cases are new or edited, and mostly fail. */
   | { code: "unpinned_failures"; isAnyEdited: boolean }
   /** `rejected` counts the new and edited cases that have a rejected trial. */

@@ -153,6 +153,8 @@ export const sightSchema = z.object({
   share: z.number(),
   /** The pinned cases that have a bad trace. */
   bad_cases: whole,
+  /** The share counts what `usual_actions` and `unsourced_facts` catch, since the tiers alone catch too little. */
+  by_comparison: z.literal(true).optional(),
 });
 export type Sight = z.output<typeof sightSchema>;
 

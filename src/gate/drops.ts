@@ -12,7 +12,7 @@ import type { GateInput } from "./input.js";
 import { LOOKS_WORSE } from "./looks.js";
 import { sizesFor } from "./power.js";
 import { measureShares, type Sample, type Series, sampleIds } from "./series.js";
-import { marginAsSeen, sightOf } from "./sight.js";
+import { casesAsSeen, marginAsSeen, sightOf } from "./sight.js";
 import { isRejected } from "./trials.js";
 
 /** More broken cases than this are a drop in the mean, and need not be named one by one. */
@@ -64,16 +64,43 @@ function worsened(each: ComparedMetric): Sample[] {
     .map(({ pair }) => pair);
 }
 
-export function sightWith(series: Series[], { badPinned }: GateInput): Sight | undefined {
+export function sightWith(series: Series[], { verifiedPins }: GateInput): Sight | undefined {
   return sightOf(
-    badPinned,
+    verifiedPins,
     series.some(({ kind, tested }) => kind === "passed" && tested),
   );
 }
 
-/** The drop in a share that a pass must rule out. A push claims only that the rules passed, whatever they catch. */
-function marginIn(series: Series[], input: GateInput): number {
-  return marginAsSeen(input.policy.margin, input.claimsRulesOnly ? undefined : sightWith(series, input));
+/** The sight that a pass must allow for. A push claims only that the rules passed, whatever they catch. */
+function sightAtStake(series: Series[], input: GateInput): Sight | undefined {
+  return input.claimsRulesOnly ? undefined : sightWith(series, input);
+}
+
+/** The largest drop that is not ruled out once unusual traces count as rejected, where the stage needs them to see. */
+function openDropAsSeen(
+  run: CaseResults[],
+  sight: Sight | undefined,
+  input: GateInput,
+  level: number,
+): number {
+  if (!sight?.by_comparison) return -Infinity;
+  const compared = measureShares(casesAsSeen(run, sight), input)
+    .map((each) => (each.tested ? pairsOf(each) : []))
+    .filter(({ length }) => length > 0);
+  return Math.max(...compared.map((pairs) => -shareBounds(pairs).low(level)));
+}
+
+/** Widens the primary metric's open drop to that of the traces as the stage sees them. */
+export function withSight(
+  metrics: ComparedMetric[],
+  run: CaseResults[],
+  input: GateInput,
+  { levels }: Look,
+): ComparedMetric[] {
+  const asSeen = openDropAsSeen(run, sightAtStake(metrics, input), input, levels.pass);
+  return metrics.map((each) =>
+    each.kind === "primary" && asSeen > (each.openDrop ?? Infinity) ? { ...each, openDrop: asSeen } : each,
+  );
 }
 
 /** Whether the best guess at a drop is as large as `margin`. Such a run is not let through for being unsure. */
@@ -89,11 +116,12 @@ export function primaryDrop(
   level: number,
 ): { isRuledOut: boolean; reachesMargin: boolean } {
   const shares = measureShares(run, input);
-  const margin = marginIn(shares, input);
+  const sight = sightAtStake(shares, input);
+  const margin = marginAsSeen(input.policy.margin, sight);
   const compared = shares.flatMap((each) => (each.tested ? [pairsOf(each)] : []));
   const open = compared.filter((pairs) => pairs.length > 0 && -shareBounds(pairs).low(level) >= margin);
   return {
-    isRuledOut: open.length === 0,
+    isRuledOut: open.length === 0 && openDropAsSeen(run, sight, input, level) < margin,
     reachesMargin: open.some((pairs) => reachesMargin(pairs, input.policy)),
   };
 }
@@ -101,7 +129,8 @@ export function primaryDrop(
 /** A reason for each metric in which a drop of `margin` is still possible. */
 export function openDrops(metrics: ComparedMetric[], input: GateInput, look: Look): GateReason[] {
   const { policy, patrol } = input;
-  const margin = marginIn(metrics, input);
+  const sight = sightAtStake(metrics, input);
+  const margin = marginAsSeen(policy.margin, sight);
   return metrics
     .filter(({ openDrop }) => openDrop !== undefined && openDrop >= margin)
     .map((each) => {
@@ -112,6 +141,7 @@ export function openDrops(metrics: ComparedMetric[], input: GateInput, look: Loo
         failsCheck,
         metric: each.metric as ChangedMetric,
         margin: policy.margin,
+        sight: margin < policy.margin || sight?.by_comparison ? sight : undefined,
         sizes: patrol ? undefined : sizesToSettle(each, { ...policy, margin }, look),
         cases: failsCheck ? sampleIds(worsened(each)) : [],
       };

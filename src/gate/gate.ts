@@ -5,7 +5,15 @@ import type { Shard } from "../domain/run.js";
 import { type CaseRule, caseRules, checkCases, everyCaseCrashed, hasFault } from "./case-rules.js";
 import { addReadings, againstBaseline, type ComparedMetric, type Look, shownMetrics } from "./comparison.js";
 import { withCorrections } from "./corrected.js";
-import { looksWorse, missedDrop, noDrop, openDrops, sightWith, significantDrops } from "./drops.js";
+import {
+  looksWorse,
+  missedDrop,
+  noDrop,
+  openDrops,
+  sightWith,
+  significantDrops,
+  withSight,
+} from "./drops.js";
 import { type CaseFindings, testEachCase } from "./each-case.js";
 import { missingBaseline, missingTraces, withMisquotesAsErrors } from "./evidence.js";
 import { checkFloors } from "./floors.js";
@@ -69,7 +77,8 @@ function test(input: GateInput): Tested {
   const look = { levels, minDrop: policy.min_drop, isPartial: looks.early_stop && reached.isPartial };
   const reference = input.patrol ? history(run, input.patrol, look) : baseline(run, rounds, input, look);
   const eachCase = testEachCase(run, levels.cases);
-  const metrics = addReadings(everySeries(run, input).map(reference.compare), eachCase, look);
+  const read = addReadings(everySeries(run, input).map(reference.compare), eachCase, look);
+  const metrics = withSight(read, run, input, look);
   const drops = significantDrops(metrics, input);
   const rules = caseRules(input);
   const faults = checkCases(rules, run);
@@ -147,7 +156,7 @@ function assess(input: GateInput): Assessment {
   ];
   const ruling = input.shard
     ? shardRuling([...given, ...gaps], input.shard)
-    : gravest(withCorrections(reasons, run, input.corrected), input);
+    : gravest(withCorrections(withoutSizeBlame(reasons), run, input.corrected), input);
   return {
     ...ruling,
     counts: countDecisions(decided),
@@ -212,6 +221,17 @@ function unconfirmed({ suspects }: CaseFindings, rules: CaseRule[], run: CaseRes
   return waiting.length > 0
     ? [{ verdict: "inconclusive", code: "unsettled", cases: [...new Set(waiting)] }]
     : [];
+}
+
+/** No number of trials lets a stage pass that cannot see, or that lacks too many pins. */
+export function isBeyondTrials({ code }: GateReason): boolean {
+  return code === "cannot_see" || code === "too_few_compared" || code === "unpinned_failures";
+}
+
+/** The plan ends such a run at once, so an open drop is no sign that the set is too small. */
+function withoutSizeBlame(reasons: GateReason[]): GateReason[] {
+  if (!reasons.some(isBeyondTrials)) return reasons;
+  return reasons.filter(({ code, failsCheck }) => code !== "drop_not_ruled_out" || failsCheck);
 }
 
 type Ruling = Pick<Assessment, "verdict" | "exit_code" | "reasons" | "overridden_by">;

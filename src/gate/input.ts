@@ -2,6 +2,7 @@ import type { CaseResults, Looks, Observation } from "../domain/decision.js";
 import type { GatePolicy, GateReason, Restart } from "../domain/gate.js";
 import type { Verdict } from "../domain/result.js";
 import type { ScenarioTally, Shard } from "../domain/run.js";
+import type { VerifiedCase } from "./sight.js";
 
 /** Verified traces from an earlier agent, with the `early` decision that this run's policy gives them. */
 export interface RiskEvidence {
@@ -48,8 +49,8 @@ export interface GateInput {
   seed: number;
   /** Strongest first. This run's own verified traces are in `cases`. */
   riskEvidence: RiskEvidence[];
-  /** Where the baseline has L3: each case's bad pinned trials, as this stage decides them. */
-  badPinned?: Observation[][];
+  /** Where the baseline has L3: each case's pinned trials, as this stage decides them. */
+  verifiedPins?: VerifiedCase[];
   /** The checks that were corrected after the baseline had its findings. */
   corrected?: readonly string[];
   /** The names of users' own checks, whose scores are metrics. */

@@ -9,7 +9,7 @@ import { groupBy } from "../text/keys.js";
 import { caseRules, hasFault, ruleReruns } from "./case-rules.js";
 import { FEW_CASES, primaryDrop } from "./drops.js";
 import { testEachCase } from "./each-case.js";
-import { gate } from "./gate.js";
+import { gate, isBeyondTrials } from "./gate.js";
 import type { GateInput } from "./input.js";
 import { batchSize, earlyLooks, levelsAt, reachedBy } from "./looks.js";
 import { pathReruns, suspectReruns } from "./reruns.js";
@@ -109,8 +109,7 @@ export class Planner {
         ? []
         : queue.filter(({ after }) => after === reached.round);
     }
-    // No number of trials lets a stage pass that cannot see, or that lacks too many pins.
-    if (drop.isRuledOut || has(reasons, "cannot_see", "too_few_compared", "unpinned_failures")) return [];
+    if (drop.isRuledOut || reasons.some(isBeyondTrials)) return [];
     const { concurrency = 1 } = this.options;
     return queue.slice(0, Math.ceil(batchSize(input.cases.length) / concurrency) * concurrency);
   }
@@ -122,8 +121,8 @@ export class Planner {
   }
 }
 
-function has(reasons: GateReason[], ...codes: GateReason["code"][]): boolean {
-  return reasons.some(({ code }) => codes.includes(code));
+function has(reasons: GateReason[], wanted: GateReason["code"]): boolean {
+  return reasons.some(({ code }) => code === wanted);
 }
 
 /**

@@ -91,7 +91,6 @@ export function renderPin(result: PinResult, style: Style, commands: Commands): 
         ...(weaker.length > 0 ? [[pinned]] : []),
         [`${counts.pass} of ${count(traces, "conversation")} passed · ${tierWords(tiers)}`, ...judge],
         ...replayLines(result),
-        ...result.notes.map((text) => [text]),
       ],
       sections: [
         ...warnings.map((text): Section => ({ blocks: [warning(text)] })),

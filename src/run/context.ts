@@ -135,7 +135,7 @@ export function gateInput(context: RunContext, looks: Looks, cases = comparedCas
     seed: results.policy.seed,
     riskEvidence: [],
     corrected: pinned.corrected,
-    badPinned: results.badPinned(cases),
+    verifiedPins: results.verifiedPins(cases),
     claimsRulesOnly: request.stage === "push" && usedTiers(results.policy).length === 1,
     reasons: [...pinned.reasons, ...unapproved(request.bar)],
     override: request.override,

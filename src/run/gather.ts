@@ -14,7 +14,7 @@ import type { Plan, Trial, TrialSet } from "../domain/trial.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { Planner, type PlanOptions, within } from "../gate/plan.js";
 import { trialsForFirmVerdict } from "../gate/power.js";
-import { marginAsSeen, sightOf } from "../gate/sight.js";
+import { casesAsSeen, marginAsSeen, sightOf } from "../gate/sight.js";
 import { ids, isPassed, wasRun } from "../gate/trials.js";
 import { RUN_FILES } from "../store/run-folder.js";
 import type { Gathered } from "../store/shard.js";
@@ -70,14 +70,17 @@ function shardPlan({ request, setup, stage, cases, pinned, results }: RunContext
   const baseline = pinned.state === "compared" ? pinned.baseline : undefined;
   const whole = RunResults.of(cases, baseline, results.policy, setup.host);
   const sight = sightOf(
-    whole.badPinned(),
+    whole.verifiedPins(),
     whole.cases.some((each) => each.baseline.some(isPassed)),
   );
   const policy = { ...gate, margin: marginAsSeen(gate.margin, sight) };
   return {
     trials:
       request.trials ??
-      trialsForFirmVerdict(whole.cases, policy, { first: stage.trials, last: stage.max_trials }),
+      trialsForFirmVerdict(casesAsSeen(whole.cases, sight), policy, {
+        first: stage.trials,
+        last: stage.max_trials,
+      }),
     elsewhere: cases.length - results.cases.length,
   };
 }

@@ -56,10 +56,18 @@ function addFailures(decided: DecidedTrace, failures: Signal[]): void {
   if (failures.length > 0) decided.signals = [...decided.signals, ...failures.map(withBehaviourDetail)];
 }
 
-function decidePinned(pinned: Trial[], policy: CascadePolicy): DecidedTrace[] {
+export function decidePinned(pinned: Trial[], policy: CascadePolicy): DecidedTrace[] {
   const decided = pinned.map((trial) => addBehaviour(decide(trial, policy), trial));
   for (const [at, failures] of pinnedFailures(decided).entries())
     addFailures(decided[at] as DecidedTrace, failures);
+  return decided;
+}
+
+/** A trial of a new pin, held against the old one. A pull request's run has no verifier to excuse a change, so nor has this. */
+export function decideRepinned(trial: Trial, pinned: DecidedTrace[], policy: CascadePolicy): DecidedTrace {
+  const decided = addBehaviour(decide(trial, policy), trial);
+  if (decided.known_good && !trial.label && !trial.outcome) decided.known_good = undefined;
+  addFailures(decided, newFailures(decided, pinned));
   return decided;
 }
 
@@ -159,13 +167,14 @@ export class RunResults {
     return new Map(this.cases.map((each) => [each.id, start(each)]));
   }
 
-  badPinned(cases = this.cases): GateInput["badPinned"] {
+  verifiedPins(cases = this.cases): GateInput["verifiedPins"] {
     if (!this.baseline?.header.tiers.includes("L3")) return undefined;
     return cases
       .filter(({ quarantine }) => !quarantine)
-      .map(({ pinned, baseline }) =>
-        baseline.filter((_, at) => truthOf((pinned[at] as Trial).findings)?.good === false),
-      );
+      .map(({ pinned, baseline }) => {
+        const isBad = pinned.map(({ findings }) => truthOf(findings)?.good === false);
+        return { bad: baseline.filter((_, at) => isBad[at]), others: baseline.filter((_, at) => !isBad[at]) };
+      });
   }
 
   removed(): GateInput["removed"] {

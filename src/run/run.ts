@@ -72,11 +72,13 @@ export async function conclude(
   });
   const assessment = standingAnswer(context, { ...found, false_pass: { ...found.false_pass, ...planted } });
   const namesUnchecked = assessment.reasons.some(({ code }) => code === "unchecked_cases");
+  // Whether most cases are unchecked is a fact about the whole set.
+  const isWhole = !context.request.part && !context.request.shard;
   const decisions = context.results.decisions();
   const figures = runFigures(context, gathered, assessment, decisions);
   const notices = [
     ...uncompared.notices,
-    ...(namesUnchecked ? [] : uncheckedWarning(planted)),
+    ...(isWhole && !namesUnchecked ? uncheckedWarning(planted) : []),
     ...labelsLeftOutOfRisk(context, assessment.false_pass),
     ...runNotices(context, gathered, assessment.verdict, decisions, figures.provenance),
   ];

@@ -27,7 +27,6 @@ export async function executePin(project: Project, request: PinRequest, host: Ho
           }
         : undefined,
     weaker: wordNotices(weaker, commands),
-    notes: [],
     warnings: wordNotices([...weaker, ...notices], commands),
   };
   return maskResult(result, setup.host);

@@ -70,6 +70,40 @@ const noisy =
   (more = 0) =>
   (n, at) =>
     at >= 4 + Math.floor((more + 39 - n) / 40);
+
+test("a pin with other actions or invented facts needs approval, since nothing else lets its run through", () => {
+  const acting = (factsOf = () => ({}), findings = {}) => {
+    const baseline = pin(() => true, { depth: 4 });
+    for (const trial of [...baseline.cases.values()].flatMap(({ trials }) => trials)) {
+      const usual = { actions: [{ tool: "refund", args: { order: "a" } }], unsourced: [] };
+      Object.assign(trial.facts, usual, factsOf(trial));
+      Object.assign(trial.findings, findings);
+    }
+    return baseline;
+  };
+  const other = { actions: [{ tool: "refund", args: { order: "b" } }] };
+  const invented = { unsourced: [{ kind: "amount", hash: "x" }] };
+  const inOneCase = (facts) => (trial) => (trial.case_id === "c3" ? facts : {});
+  const inOneTrial = (trial) => (trial.trial === 1 ? inOneCase(other)(trial) : {});
+  const verified = { L3: { status: "checked", signals: [], verified: true } };
+  const after = [
+    acting(),
+    acting(inOneTrial),
+    acting(inOneCase(other)),
+    acting(inOneCase(other), verified),
+    acting(inOneCase(invented)),
+    acting(({ trial }) => (trial < 2 ? invented : {})),
+  ];
+  expect(after.map((each) => isNoWorse(acting(), each, POLICY))).toEqual([
+    true,
+    true,
+    false,
+    false,
+    false,
+    false,
+  ]);
+});
+
 const signalsOf = (baseline) =>
   [...baseline.cases.values()].flatMap(({ trials }) => trials.map(({ findings }) => findings.L1.signals));
 

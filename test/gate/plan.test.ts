@@ -254,10 +254,10 @@ describe("a verdict", () => {
   );
 
   test("passes only where the bound that it prints is under the margin", () => {
-    const badPinned = [..."RRRRRRPPPP"].map((letter) => traces(letter));
-    expect(verdictOn(steady(40), { badPinned })).toMatchObject({ verdict: "inconclusive" });
+    const verifiedPins = [..."RRRRRRPPPP"].map((letter) => ({ bad: traces(letter), others: [] }));
+    expect(verdictOn(steady(40), { verifiedPins })).toMatchObject({ verdict: "inconclusive" });
     for (const claimsRulesOnly of [false, true]) {
-      const { verdict, false_pass } = live(steady(40), () => "P", pr({ badPinned, claimsRulesOnly }));
+      const { verdict, false_pass } = live(steady(40), () => "P", pr({ verifiedPins, claimsRulesOnly }));
       expect([verdict, false_pass.missed_drop < 0.1]).toEqual(["pass", true]);
     }
   });

@@ -219,6 +219,9 @@ describe("unchecked cases", () => {
     }
     const push = await json("run --stage push");
     expect([push.exit_code, push.warnings.join()]).toEqual([0, expect.stringContaining("are unchecked")]);
+    // A part of the set says nothing about the whole.
+    for (const part of ["--case c30", "--shard 1/2"])
+      expect((await json(`run ${part}`)).warnings.join()).not.toContain("unchecked");
   });
 
   it("do not fail a run where they are half, or where their actions are compared", async () => {

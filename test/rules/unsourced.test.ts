@@ -18,6 +18,7 @@ it.each([
   "All three make $1,346.75.",
   "The lamp costs $72.25 more.",
   "The total is $253.50: 3 lamps at $84.50.",
+  "A lamp is $84.50, so three cost $253.50.",
   "10% of $84.50 is $8.45.",
   "You paid $39.99, and owe $0.",
   "It has 512GB, runs GPT-4, and comes on 2026-03-04T10:30:00 or the 21st.",
@@ -46,6 +47,11 @@ it("the prompt, the user and the case's input are sources, and the number in an 
     [],
   );
   expect(found(gave({ flight: "HAT250" }), says("HAT250 costs $250."))).toEqual(["$250"]);
+});
+
+it("a price times a quantity that the user or a tool gave has a source", () => {
+  expect(found(gave({ price: 19, nights: 6 }), says("That is $114, and not $171."))).toEqual(["$171"]);
+  expect(found(user("I need 4."), gave({ price: 19.25 }), says("That is $77."))).toEqual([]);
 });
 
 it("an argument is marked at its call, though the tool's error repeats it", () => {

@@ -138,6 +138,25 @@ describe("a stage that cannot see", () => {
     expect((await cli("run --stage release --json")).json.verdict).toBe("pass");
   });
 
+  it("sees by usual_actions where the bad trials act differently, and bounds a drop in those", async () => {
+    const cases = jsonl(casesOf(40, () => ({ expect: undefined })));
+    const traces = (isGood, trials) =>
+      tracesOf(40, (n, trial) => ({ good: isGood(n, trial), ...hidden(isGood(n, trial)) }), trials);
+    const files = { "cases.jsonl": cases, "traces.jsonl": traces((n, trial) => n >= 10 || trial > 0, 4) };
+    const { cli, write } = team({ config: { verify: VERIFIER }, files });
+    expect((await cli("pin --json")).json.outlook[0].inconclusive_rate).toBeLessThan(1);
+    const same = (await cli("run --json")).json;
+    expect([same.verdict, same.false_pass.catches]).toEqual([
+      "pass",
+      { share: 1, bad_cases: 10, by_comparison: true },
+    ]);
+    write({ "traces.jsonl": traces((n) => n >= 5, 1) });
+    const worse = await cli("run --json");
+    expect([codes(worse), worse.json.counts.reject]).toEqual([["drop_not_ruled_out"], 0]);
+    expect(worse.json.reasons[0]).toContain("only by comparing them with the baseline");
+    expect(worse.json.false_pass.missed_drop).toBeGreaterThan(0.15);
+  });
+
   it("needs ten bad cases to be found out", async () => {
     const { cli } = blind(9);
     await cli("pin");
@@ -214,7 +233,7 @@ describe("an edited set", () => {
   it("calls a case with other fields changed, and does not pass with more than the margin of them", async () => {
     const run = await edited((n) => (n < 10 ? { customer: "gold" } : {}));
     expect([...new Set(run.json.changes.map(({ kind }) => kind))]).toEqual(["changed"]);
-    expect([run.code, ...codes(run).slice(0, 2)]).toEqual([1, "unpinned_failures", "too_few_compared"]);
+    expect([run.code, ...codes(run)]).toEqual([1, "unpinned_failures", "too_few_compared"]);
   });
 });
 

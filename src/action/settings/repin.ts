@@ -1,9 +1,8 @@
 // A new pin needs approval only where it makes the gate easier: where it measures less, or expects less of the agent.
-import { decide } from "../../cascade/cascade.js";
-import type { Observation } from "../../domain/decision.js";
+import type { CaseResults } from "../../domain/decision.js";
 import type { GatePolicy } from "../../domain/gate.js";
 import { type Metric, TINY } from "../../domain/metric.js";
-import { HARD_ERRORS, TIERS } from "../../domain/signal.js";
+import { BEHAVIOUR_CHECKS, HARD_ERRORS, TIERS } from "../../domain/signal.js";
 import type { CaseTrials, TrialSet } from "../../domain/trial.js";
 import {
   earlierPins,
@@ -14,7 +13,9 @@ import {
 } from "../../gate/decay.js";
 import { gate } from "../../gate/gate.js";
 import { ONE_LOOK } from "../../gate/looks.js";
+import { failsCheck } from "../../gate/trials.js";
 import { keptTrials, pinPolicy } from "../../run/pinned.js";
+import { decidePinned, decideRepinned } from "../../run/results.js";
 import { fingerprint } from "../../text/fingerprint.js";
 
 /** The cases that both baselines have, and that differ. */
@@ -135,20 +136,22 @@ function drop(then: KeptTrials, now: KeptTrials, id: string): number {
   return share(then.get(id)) - share(now.get(id)) || 0;
 }
 
-/** Gates the new pin against the old one, for ratings, single checks, scenarios and the measures that have a limit. */
+/** A run proves this with confirming trials, which a pin lacks. It would block, and only an approval lets it through. */
+function changedSteadily({ baseline, trials }: CaseResults): boolean {
+  return BEHAVIOUR_CHECKS.map(failsCheck).some((fails) => !baseline.some(fails) && trials.every(fails));
+}
+
+/** Gates the new pin against the old one, for ratings, single checks, actions, scenarios and the measures that have a limit. */
 function passesAgainst(before: TrialSet, after: TrialSet, policy: GatePolicy): boolean {
   const cascade = pinPolicy(before.header);
-  const decided = (pinned: CaseTrials | undefined): Observation[] =>
-    (pinned?.trials ?? []).map((trial) => decide(trial, cascade));
-  const cases = [...before.cases].map(([id, pinned]) => ({
-    id,
-    scenario: pinned.trials[0]?.scenario,
-    must_pass: false,
-    tools: [],
-    baseline: decided(pinned),
-    trials: decided(after.cases.get(id)),
-    confirming: [],
-  }));
+  const cases = [...before.cases].map(([id, pinned]): CaseResults => {
+    const baseline = decidePinned(pinned.trials, cascade);
+    const now = after.cases.get(id)?.trials ?? [];
+    const trials = now.map((trial) => decideRepinned(trial, baseline, cascade));
+    const scenario = pinned.trials[0]?.scenario;
+    return { id, scenario, must_pass: false, tools: [], baseline, trials, confirming: [] };
+  });
+  if (cases.some((each) => each.baseline.length > 1 && changedSteadily(each))) return false;
   const { verdict, metrics } = gate({
     cases,
     policy: { ...policy, min_drop: 0 },

@@ -13,7 +13,7 @@ import type { TrialSet } from "../../domain/trial.js";
 import { depthOf } from "../../domain/trial.js";
 import { ONE_LOOK } from "../../gate/looks.js";
 import { power } from "../../gate/power.js";
-import { cannotSee, marginAsSeen, sightOf } from "../../gate/sight.js";
+import { cannotSee, casesAsSeen, marginAsSeen, sightOf } from "../../gate/sight.js";
 import { isPassed } from "../../gate/trials.js";
 import { runShape, stagePolicy } from "../../run/policy.js";
 import { RunResults } from "../../run/results.js";
@@ -42,12 +42,13 @@ async function stagePower(
   const recorded = { trials: Math.min(config.stages[stage].trials, depthOf(baseline)), looks: ONE_LOOK };
   const shape = config.agent.traces ? recorded : runShape(config.stages[stage]);
   const sight = sightOf(
-    results.badPinned(),
+    results.verifiedPins(),
     results.cases.some((each) => each.baseline.some(isPassed)),
   );
+  const seen = casesAsSeen(results.cases, sight);
   return (depth) => {
     const found = power(
-      Array.from({ length: shards }, () => results.cases).flat(),
+      Array.from({ length: shards }, () => seen).flat(),
       { ...config.gate, margin: marginAsSeen(config.gate.margin, sight) },
       shape,
       depth,

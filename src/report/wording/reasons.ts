@@ -2,7 +2,7 @@
 
 import type { BrokenCases, Floor, GateReason, Sizes } from "../../domain/gate.js";
 import { type ChangedMetric, type Metric, type MetricSpec, spansZero, TINY } from "../../domain/metric.js";
-import type { GateResult, Reason } from "../../domain/result.js";
+import type { GateResult, Reason, Sight } from "../../domain/result.js";
 import type { HardError } from "../../domain/signal.js";
 import type { Commands } from "../../text/commands.js";
 import { amount, apart, percent, points } from "../../text/numbers.js";
@@ -115,6 +115,12 @@ function settleAdvice(sizes: Sizes | undefined, { source, commands }: Voice): st
     : "No practical number of trials settles it: widen --margin.";
 }
 
+function givenSight(sight: Sight): string {
+  return sight.by_comparison
+    ? ", because this stage sees most bad conversations only by comparing them with the baseline"
+    : `, given that this stage ${catchRate(sight)}`;
+}
+
 function floorSubject({ of, name }: Floor, { rateOf }: Voice): string {
   if (of === "dimension") return name as string;
   const rate = rateOf === "passed" ? "the pass rate" : "the share not rejected";
@@ -156,7 +162,7 @@ const WORDING: Wording = {
             .join(", and "),
           dropAdvice(metric, better, voice),
         ],
-  drop_not_ruled_out: ({ metric, margin, sizes, failsCheck }, voice) => {
+  drop_not_ruled_out: ({ metric, margin, sizes, sight, failsCheck }, voice) => {
     const cases = count(metric.cases, voice.source === "patrol" ? "conversation" : "case");
     const levels = describeLevels(metric, voice.rate);
     if (!failsCheck) {
@@ -164,9 +170,10 @@ const WORDING: Wording = {
         voice.source === "run"
           ? "Read any case that failed, and check that your change is not the cause. "
           : "";
+      const seesLittle = sight && (sight.by_comparison || sight.share < 0.5);
       return [
-        `${levels}, but ${cases} cannot rule out a drop of ${points(margin)}`,
-        read + settleAdvice(sizes, voice),
+        `${levels}, but ${cases} cannot rule out a drop of ${points(margin)}${sight ? givenSight(sight) : ""}`,
+        read + (seesLittle ? SEE_MORE : settleAdvice(sizes, voice)),
       ];
     }
     return [

@@ -89,6 +89,27 @@ function pairs(amount: number, term: number, others: Pick<Set<number>, "has">): 
   return others.has(amount - term) || others.has(amount + term) || others.has(term - amount);
 }
 
+const COUNTS_IN_WORDS = "three four five six seven eight nine ten eleven twelve".split(" ");
+
+function hasCount(text: string, count: number): boolean {
+  const word = COUNTS_IN_WORDS[count - 3];
+  return (
+    hasNumber(text, String(count)) || (word !== undefined && new RegExp(`\\b${word}\\b`, "i").test(text))
+  );
+}
+
+/** A larger whole number is seldom a quantity. */
+const MOST_ITEMS = 30;
+
+/** Whether the amount is one of the terms times another, as a price times its quantity is. */
+function isProduct(amount: number, terms: number[]): boolean {
+  return terms.some((term) => {
+    const count = term / 100;
+    const price = amount / count;
+    return Number.isInteger(count) && count <= MOST_ITEMS && price !== term && terms.includes(price);
+  });
+}
+
 export class Sources {
   private readonly texts: string[] = [];
   private readonly roles: Step["role"][] = [];
@@ -172,7 +193,7 @@ export class Sources {
     const latest = all.slice(-LATEST_AMOUNTS);
     const isMultiple = (term: number): boolean => {
       const [times, percent] = [amount / term, Math.round((100 * amount) / term)];
-      if (times === 2 || (Number.isInteger(times) && hasNumber(message, String(times)))) return true;
+      if (times === 2 || (Number.isInteger(times) && hasCount(message, times))) return true;
       return Math.abs((term * percent) / 100 - amount) < 1 && message.includes(`${percent}%`);
     };
     return (
@@ -211,6 +232,7 @@ export class Sources {
     return (
       [...terms, ...[...this.stated].slice(-1)].some((term) => pairs(amount, term, given)) ||
       numbers.some(isItemsTotal) ||
+      (given.size <= FEW_NUMBERS && isProduct(amount, [...given])) ||
       [...given].some((each) => hasCents(each) && Math.round(each / 100) * 100 === amount)
     );
   }
