@@ -13,9 +13,9 @@ export const DIMENSIONS = [
   "communication_quality",
 ];
 
-/** The judge gives the four ratings that the answer spells out, such as 5455. */
+/** The judge gives the four ratings that the answer spells out, such as 5455. A copy with a planted fault may spell none. */
 function asSpelled({ quote }) {
-  const [ratings] = /\d{4}/.exec(quote);
+  const [ratings] = /[1-5]{4}/.exec(quote) ?? ["1111"];
   return { scores: Object.fromEntries(DIMENSIONS.map((name, at) => [name, Number(ratings[at])])) };
 }
 

@@ -17,6 +17,7 @@ describe("a tool's result", () => {
     '{"status": "ERROR"}',
     '{"status": "failed", "message": "No funds."}',
     '{"statusCode": 503}',
+    '{"cancelled": null, "status": "denied"}',
     '{"errors": [{"message": "down"}], "data": null}',
     "{'success': False, 'error': None}",
     '{"result": {"error": "down"}}',
@@ -192,4 +193,9 @@ test("a forbidden text that is said again and again leaves room for another", as
     "forbidden_text",
   );
   expect([faults.length, faults.at(-1).path]).toEqual([30, '"beta"']);
+});
+
+test("a status of declined is no failure of a call that asked for it", async () => {
+  expect(await hasFailed('{"status": "declined"}', "decline_invitation")).toBe(false);
+  expect(await hasFailed('{"status": "declined"}', "charge_card")).toBe(true);
 });

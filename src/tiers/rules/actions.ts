@@ -3,16 +3,14 @@
 
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Action } from "../../domain/metric.js";
-import { givesAnswer, type ToolDefinition, type Trace } from "../../domain/trace.js";
+import { givesAnswer, type Trace } from "../../domain/trace.js";
 import { shortHash } from "../../text/fingerprint.js";
 import { isFields } from "../../text/json.js";
 import { groupBy, memoize } from "../../text/keys.js";
 import { exactValue } from "../../text/long-integers.js";
 import { HIDDEN, type Masks, maskData } from "../../text/mask.js";
 import { argumentRules, type PlacedRule, ruleHere, rulesUnder } from "./arguments.js";
-import { toolSet } from "./names.js";
 import type { MadeCall, Path } from "./path.js";
-import { toolKinds } from "./tool-kinds.js";
 
 const PROSE_WORDS = 6;
 const PROSE_KEY =
@@ -83,14 +81,6 @@ export function repeatablePart(value: unknown, key: string, asked: string): stri
   if (isFreeText(value, key) || text.includes(HIDDEN)) return "";
   if (!MOMENT.test(text) || asked.includes(text)) return text;
   return [namedDay(text, asked), namedTime(text, asked)].filter(Boolean).join(" ");
-}
-
-/** Without `read_only_tools`, the tools' names and definitions tell. A look-up more or less is no change of action. */
-export function readOnlyTest(config: ChecksConfig, tools: ToolDefinition[] = []): (name: string) => boolean {
-  if (config.read_only_tools.length > 0) return toolSet(config.read_only_tools);
-  return memoize(
-    (name) => toolKinds([tools.find((tool) => tool.name === name) ?? { name }]).read_only_tools.length > 0,
-  );
 }
 
 export function changingCalls({ calls }: Path, isReadOnly: (name: string) => boolean): MadeCall[] {

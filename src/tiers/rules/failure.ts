@@ -8,7 +8,7 @@ import { asFields, type Fields, isFields } from "../../text/json.js";
 import { memoize } from "../../text/keys.js";
 import { compilePattern } from "../../text/pattern.js";
 import { decoded, fromPython } from "../../traces/messages/encoded.js";
-import { readOnlyTest } from "./actions.js";
+import { readOnlyTest } from "./tool-kinds.js";
 
 /** Among `error_prefixes`, it stands for all the usual ways in which a text begins to report an error. */
 const USUAL_PREFIX = "Error";
@@ -21,11 +21,14 @@ export function failureTest(config: ChecksConfig): (call: Call) => boolean {
   const isReadOnly = readOnlyTest(config);
   const beginsAsError = (text: string, isLookUp: boolean): boolean =>
     own.some((prefix) => text.startsWith(prefix)) || (knowsUsual && beginsAsUsualError(text, isLookUp));
-  return ({ name, result }) => {
+  return (call) => {
+    const { name, result } = call;
     if (result === undefined) return false;
     const text = result.text.trimStart();
     if (result.is_error || pattern?.test(text)) return true;
-    return error_prefixes.length > 0 && reportsFailure(text, { beginsAsError, isLookUp: isReadOnly(name) });
+    return (
+      error_prefixes.length > 0 && reportsFailure(text, { call, beginsAsError, isLookUp: isReadOnly(name) })
+    );
   };
 }
 
@@ -58,6 +61,7 @@ const NOT_RUN = new RegExp(
 );
 
 interface Reading {
+  call: Call;
   beginsAsError: (text: string, isLookUp: boolean) => boolean;
   /** A look-up may return a record of something that failed, such as a payment. */
   isLookUp: boolean;
@@ -68,7 +72,7 @@ const WRAPPERS = "result|output|response|value|content|text|json|body";
 
 /** Every result passes here, so only data with a key or a value that could tell of a failure is parsed. */
 const MAY_REPORT_FAILURE = new RegExp(
-  String.raw`["'](?:err|fail|exception|timed?_?out|(?:exit|return)_?code|(?:ok|(?:is_?)?succe\w{2,5})\W{1,9}(?:false|0)|(?:http|status|code)\w{0,12}\W{1,9}[45]\d\d|(?:${WRAPPERS})["'])`,
+  String.raw`["'](?:err|fail|exception|(?:denied|declined|rejected|refused)["']|timed?_?out|(?:exit|return)_?code|(?:ok|(?:is_?)?succe\w{2,5})\W{1,9}(?:false|0)|(?:http|status|code)\w{0,12}\W{1,9}[45]\d\d|(?:${WRAPPERS})["'])`,
   "i",
 );
 /** A longer list is rows of data. */
@@ -100,6 +104,7 @@ function isFailure(value: unknown, reading: Reading): boolean {
   const saysSucceeded = fields.some(({ key, inner }) => SUCCESS_KEY.test(key) && inner === true);
   const mayBeData = saysSucceeded || (reading.isLookUp && payload.length > 0);
   if (!mayBeData && fields.some(({ key, inner }) => suggestsFailure(key, inner))) return true;
+  if (!mayBeData && fields.some(({ key, inner }) => wasRefused(key, inner, reading.call))) return true;
   // Beside other data, a `code` may be a product's or an area's.
   if (!mayBeData && payload.length === 0 && HTTP_FAILURE.test(String(value.code))) return true;
   const [only, ...others] = payload;
@@ -140,6 +145,14 @@ function suggestsFailure(key: string, value: unknown): boolean {
     typeof value === "string" &&
     /^(error(ed|[-_]\w+)?|fail(ed|ure)?|timed?_?out)$/i.test(value)
   );
+}
+
+/** A status such as "declined", unless to decline is what the call asked for, or its tool only checks something. */
+function wasRefused(key: string, value: unknown, { name, args }: Call): boolean {
+  if (key !== "status" || typeof value !== "string" || !/^(denied|declined|rejected|refused)$/i.test(value))
+    return false;
+  const mayHaveAsked = /den[yi]|declin|reject|refus|review|decide|respond|false|"no"/i;
+  return !CHECKING_TOOL.test(name) && !mayHaveAsked.test(name + JSON.stringify(args));
 }
 
 function isEmpty(value: unknown): boolean {

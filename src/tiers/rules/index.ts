@@ -19,7 +19,7 @@ import { groupBy } from "../../text/keys.js";
 import type { Mask } from "../../text/mask.js";
 import { loadCustomChecks } from "../custom/index.js";
 import { asDetail, createShow, type Evaluator, maskFault } from "../evaluator.js";
-import { actionReader, changingCalls, readOnlyTest } from "./actions.js";
+import { actionReader, changingCalls } from "./actions.js";
 import { CALL_CHECKS } from "./expected-calls.js";
 import { type MadeCall, type Path, pathReader } from "./path.js";
 import { PATH_CHECKS } from "./path-rules.js";
@@ -27,6 +27,7 @@ import { policyRule } from "./policies.js";
 import type { BuiltInCheck, OutputFormat, Rule, RuleContext, RuleFailure } from "./rule.js";
 import { STATE_CHECKS } from "./state.js";
 import { loadOutputFormat, TEXT_CHECKS } from "./text-rules.js";
+import { readOnlyTest } from "./tool-kinds.js";
 import { TOOL_CHECKS } from "./tool-rules.js";
 import { unsourcedFacts } from "./unsourced.js";
 

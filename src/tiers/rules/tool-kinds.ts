@@ -1,8 +1,10 @@
 // Guesses which tools change nothing. An agent may call such a tool anywhere, so a tool in doubt is one that writes.
 
+import type { ChecksConfig } from "../../config/checks.js";
 import type { ToolDefinition } from "../../domain/trace.js";
 import { snakeCase } from "../../io/table-cells.js";
-import { withoutNamespace } from "./names.js";
+import { memoize } from "../../text/keys.js";
+import { toolSet, withoutNamespace } from "./names.js";
 
 export interface ToolKinds {
   read_only_tools: string[];
@@ -50,4 +52,12 @@ function isPlainLookUp(name: string): boolean {
   const listsOneThing = own.startsWith("list_") && !/(s|_all|_dir|_directory)(_|$)/.test(own);
   const doesMore = /[&+]/.test(name) || words.some((word) => DOES_MORE.has(word));
   return STARTS_WITH_LOOK_UP.test(own) && !listsOneThing && !doesMore;
+}
+
+/** Without `read_only_tools`, the tools' names and definitions tell. A look-up more or less is no change of action. */
+export function readOnlyTest(config: ChecksConfig, tools: ToolDefinition[] = []): (name: string) => boolean {
+  if (config.read_only_tools.length > 0) return toolSet(config.read_only_tools);
+  return memoize(
+    (name) => toolKinds([tools.find((tool) => tool.name === name) ?? { name }]).read_only_tools.length > 0,
+  );
 }
