@@ -21,7 +21,7 @@ async function recorded({ count = 5, config = {}, pinEnv } = {}) {
 }
 
 test("an unchanged pull request is replayed, and a scheduled run never is", async () => {
-  const { open, run, env } = await recorded();
+  const { open, run, env } = await recorded({ config: { stages: { pr: { max_trials: 1 } } } });
   const { code, result } = await open({}).check({ env });
   expect([code, result().replay]).toMatchObject([0, { identical: 5, live_calls: 0 }]);
   const scheduled = await run("schedule", "refs/heads/main", {}, { env, inputs: { stage: "pr" } });

@@ -222,7 +222,7 @@ describe("a verdict", () => {
     const withRetry = verdictOn(cases(60, "c", pinned, [...rated("PPP", 5), ...rated("P", 4)]));
     expect([withRetry.verdict, withRetry.notes.join()]).toEqual([
       "pass",
-      expect.stringContaining("Not blocked"),
+      expect.stringContaining("This does not block"),
     ]);
     expect(verdictOn(cases(60, "c", pinned, rated("PPPP", 3))).verdict).toBe("block");
   });
