@@ -66,7 +66,12 @@ it("a stored shard opens whole", async () => {
   expect(shard.set.header.shard).toEqual({ index: 1, count: 1 });
   expect(trialsOf(shard.set)).toMatchObject(trials);
   await writeShard(file, shard);
-  expect(await readShard(file)).toEqual(shard);
+  const whole = async ({ gathered, ...rest }) => ({
+    ...rest,
+    ...gathered,
+    transcripts: await gathered.transcripts(99),
+  });
+  expect(await whole(await readShard(file))).toEqual(await whole(shard));
 });
 
 it("a stored run that stopped on an error opens, and renders", async () => {
@@ -83,6 +88,7 @@ it("a shard, a history and a note of the agent's files open whole in today's for
   await writeShard(copy, await readShard(sample("shard-2.jsonl")));
   expect(linesIn(copy)).toEqual(linesIn(sample("shard-2.jsonl")));
   expect(await readHistory(sample("history-2.jsonl"))).toEqual(linesIn(sample("history-2.jsonl")));
-  const [{ version, ...agent }] = linesIn(sample("agent-1/agent.json"));
-  expect([version, await readSavedAgent(sample("agent-1/traces.jsonl"))]).toEqual([1, agent]);
+  expect([await readSavedAgent(sample("agent-1/traces.jsonl"))]).toEqual(
+    linesIn(sample("agent-1/agent.json")),
+  );
 });

@@ -2,7 +2,12 @@ import type { CaseResults, Looks, Observation } from "../domain/decision.js";
 import type { GatePolicy, GateReason, Restart } from "../domain/gate.js";
 import type { Verdict } from "../domain/result.js";
 import type { ScenarioTally, Shard } from "../domain/run.js";
-import type { VerifiedCase } from "./sight.js";
+
+/** A case's pinned trials, by what L3 found. */
+export interface VerifiedCase {
+  bad: Observation[];
+  others: Observation[];
+}
 
 /** Verified traces from an earlier agent, with the `early` decision that this run's policy gives them. */
 export interface RiskEvidence {

@@ -3,6 +3,7 @@
 import type { CaseResults, Observation } from "../domain/decision.js";
 import type { Sight } from "../domain/result.js";
 import { meanOf } from "../stats/paired.js";
+import type { VerifiedCase } from "./input.js";
 import { isKept, isPassed, isRejected, shareWhere, type Test } from "./trials.js";
 import { failedBehaviourChecks } from "./usual.js";
 
@@ -11,12 +12,6 @@ const ENOUGH_BAD_CASES = 10;
 const ENOUGH_CAUGHT = 0.5;
 /** A shallow baseline overrates what the comparisons catch. With this much of it, simulated false passes stay under alpha. */
 const COMPARISONS_TRUSTED = 0.8;
-
-/** A case's pinned trials, by what L3 found. */
-export interface VerifiedCase {
-  bad: Observation[];
-  others: Observation[];
-}
 
 /** `usual_actions` or `unsourced_facts` fails a trace that was let through. */
 const isUnusual: Test = (trace) => isKept(trace) && failedBehaviourChecks([trace]).length > 0;

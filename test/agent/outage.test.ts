@@ -140,6 +140,8 @@ describe("an outage", () => {
       counts: { error: 20, reject: 0 },
     });
     Object.assign(agent, { calls: 0, quota: Infinity });
-    expect([(await cli("run --resume --json")).json.verdict, agent.calls]).toEqual(["pass", 20]);
+    const { verdict, counts } = (await cli("run --resume --json")).json;
+    // The 20 trials from before the outage are not paid for again.
+    expect([verdict, agent.calls]).toEqual(["pass", counts.pass - 20]);
   });
 });

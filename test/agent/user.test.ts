@@ -177,7 +177,7 @@ describe("a run with a simulated user", () => {
       },
       recordings: "kept",
       pin: { trials: 1 },
-      stages: { pr: { trials: 1 } },
+      stages: { pr: { trials: 1, max_trials: 1 } },
     };
     const folder = team({ config, files: { "cases.jsonl": jsonl(cases) } });
     const cli = (line, env = { PLAYER: "player-key-123456" }) =>

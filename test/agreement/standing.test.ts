@@ -51,7 +51,10 @@ it("makes an unusable judge advisory: it passes nothing and vetoes nothing", asy
   project.label(() => false);
   expect((await project.json("run")).counts).toEqual({ pass: 0, reject: 0, defer: 40, error: 0 });
   const comment = project.read(".tiergate/run/comment.md");
-  expect(comment.match(/\[!WARNING]\n.*/g)).toEqual([expect.stringMatching(/advisory.*uses only the rules/)]);
+  expect(comment.match(/\[!WARNING]\n.*/g)).toEqual([
+    expect.stringContaining("40 of 40 cases are unchecked"),
+    expect.stringMatching(/advisory.*uses only the rules/),
+  ]);
 });
 
 it("goes by the dimensions that can veto", async () => {

@@ -45,7 +45,8 @@ const FINDINGS = [
 ];
 
 function baseline(ids) {
-  const trials = (case_id) => FINDINGS.map((findings, trial) => evidence(findings, { case_id, trial }));
+  const trials = (case_id) =>
+    FINDINGS.map((findings, trial) => evidence(findings, { case_id, trial, outcome: findings.L3?.verified }));
   return { header: HEADER, cases: new Map(ids.map((id) => [id, { fingerprint: "f1", trials: trials(id) }])) };
 }
 

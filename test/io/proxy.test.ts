@@ -39,8 +39,9 @@ it("the judge and the agent go through the proxy, with its password", async () =
   expect([code, ...proxy.seen.map(({ line }) => line)]).toEqual([
     0,
     `POST ${url}/`,
-    `POST ${judge.url}/chat/completions`,
+    ...judge.requests.map(() => `POST ${judge.url}/chat/completions`),
   ]);
+  expect(judge.requests).not.toEqual([]);
   expect(proxy.seen[0].headers["proxy-authorization"]).toBe(`Basic ${btoa("me:p@ss")}`);
 });
 

@@ -46,7 +46,7 @@ test.each([
 });
 
 test.each([`{"ticket": ${RIGHT}}`, RIGHT])("a bare fact is found in the answer %s", async (output) => {
-  const cases = (fact) => `{"id": "a", "input": "x", "expect": {"contains": [${fact}]}}`;
+  const cases = (fact) => `{"id": "a", "input": "Is ${RIGHT} open?", "expect": {"contains": [${fact}]}}`;
   const traces = { "t.jsonl": `{"case_id": "a", "output": ${output}}` };
   expect((await decide({ "c.jsonl": cases(RIGHT), ...traces })).failed).toEqual([]);
   expect((await decide({ "c.jsonl": cases(WRONG), ...traces })).failed).toEqual([

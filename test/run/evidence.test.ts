@@ -182,16 +182,14 @@ describe("a run's files", () => {
     const traces = tracesOf(40, (n, trial) => ({ good: (n + trial) % 5 !== 0 }), 2);
     const { cli, write, read } = team();
     await cli("pin");
-    const filesFor = async (text, out) => {
+    const filesFor = async (text) => {
       write({ "traces.jsonl": text });
-      await cli(`run --out ${out}`);
+      await cli("run");
       return ["result.json", "decisions.jsonl", "comment.md", "junit.xml"].map((name) =>
-        read(`${out}/${name}`),
+        read(`.tiergate/run/${name}`),
       );
     };
-    expect(await filesFor(traces.trim().split("\n").reverse().join("\n"), "b")).toEqual(
-      await filesFor(traces, "a"),
-    );
+    expect(await filesFor(traces.trim().split("\n").reverse().join("\n"))).toEqual(await filesFor(traces));
   });
 
   it("are rendered again by `report`, the same, with no config", async () => {

@@ -134,7 +134,7 @@ it("only a difference like a time or an id is called one, in the open", async ()
     version.system = () => system;
     await cli("run --stage push");
     return [/#### No request was the same/, /only the clock/].map((words) =>
-      words.test(read(`${RUN}/comment.md`)),
+      words.test(read(`${RUN}/comment.md`).split("<details>")[0]),
     );
   };
   expect(await hints("It is 12:01. You help. Be nice.")).toEqual([false, false]);

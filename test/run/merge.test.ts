@@ -12,10 +12,11 @@ async function sharded() {
 
 it("four shards, merged in any order, give one run's decisions and verdict", async () => {
   const { cli, read } = await sharded();
-  const whole = await cli("run --stage release --out whole --json");
-  const merged = await cli("merge s3 s1 s4 s2 --out merged --json");
-  expect(read("merged/decisions.jsonl")).toBe(read("whole/decisions.jsonl"));
-  expect({ ...merged.json, provenance: null }).toEqual({ ...whole.json, provenance: null });
+  const whole = await cli("run --stage release --out result --json");
+  const decisions = read("result/decisions.jsonl");
+  const merged = await cli("merge s3 s1 s4 s2 --out result --json");
+  expect(read("result/decisions.jsonl")).toBe(decisions);
+  expect({ ...merged.json, provenance: null }).toEqual({ ...whole.json, provenance: null, merged_shards: 4 });
   expect(merged.code).toBe(1);
 });
 

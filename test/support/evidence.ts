@@ -43,7 +43,6 @@ export const evidence = (findings, more = {}) => ({
   trial: 0,
   round: "first",
   findings,
-  outcome: findings.L3?.signals?.find(({ name }) => name === "outcome")?.passed,
   facts: { measures: { turns: 1, tool_calls: 0, repeated_calls: 0, tool_errors: 0 }, tools: [] },
   ...more,
 });

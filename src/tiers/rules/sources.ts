@@ -2,6 +2,7 @@
 
 import type { Step } from "../../domain/trace.js";
 import { digitValue } from "../../text/comparable.js";
+import { exactJson } from "../../text/long-integers.js";
 
 /** The rest of a number after its first digit, however its digits are grouped. */
 export const NUMBER_GOES_ON = String.raw`\d{0,11}(?:[.,'’]\d{1,16}|[ \u00A0\u202F]\d{3}(?!\d)){0,6}`;
@@ -159,8 +160,7 @@ export class Sources {
       withPlainDigits(text)
         .replace(/[\s,_-]/g, "")
         .toLowerCase();
-    if (this.folded.length === 0)
-      this.folded.push(fold(JSON.stringify([this.input, this.fields, this.tools])));
+    if (this.folded.length === 0) this.folded.push(fold(exactJson([this.input, this.fields, this.tools])));
     this.folded.push(...this.texts.slice(this.folded.length - 1).map(fold));
     return parts.every((part) => this.folded.some((text) => text.includes(part.toLowerCase())));
   }
@@ -206,7 +206,7 @@ export class Sources {
   private readNumbers(): void {
     const { numbers, given } = this;
     if (numbers.length === 0)
-      for (const each of numbersIn(JSON.stringify([this.input, this.fields]))) given.add(each);
+      for (const each of numbersIn(exactJson([this.input, this.fields]))) given.add(each);
     for (let at = numbers.length; at < this.texts.length; at++) {
       const isPrompt = this.roles[at] === "system";
       const own = (isPrompt ? numbersInPrompt : numbersIn)(this.texts[at] as string);
