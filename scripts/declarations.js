@@ -26,6 +26,7 @@ function writtenOut(type, checker, nameOf, isTop = false) {
   if (type.isUnion())
     return `(${[...new Set(type.types.map(inner))].join(" | ").replace("false | true", "boolean")})`;
   if (checker.isArrayType(type)) return `${inner(checker.getTypeArguments(type)[0])}[]`;
+  if (checker.isTupleType(type)) return `[${checker.getTypeArguments(type).map(inner).join(", ")}]`;
   if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return checker.typeToString(type);
   const values = type.getStringIndexType();
   if (values) return `Record<string, ${inner(values)}>`;
@@ -49,7 +50,7 @@ export function declarations(root) {
       ts.sys,
       copy,
     );
-    const program = ts.createProgram([join(copy, "src/domain/trial.ts")], options);
+    const program = ts.createProgram(ts.sys.readDirectory(join(copy, "src/domain")), options);
     const checker = program.getTypeChecker();
     const found = schemaTypes(program);
     const nameOf = (type) => {

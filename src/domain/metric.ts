@@ -67,11 +67,6 @@ export const MEASURES = (Object.keys(METRICS) as MetricId[]).filter(
   (id): id is MeasureName => METRICS[id].kind === "measure",
 );
 
-/** The row of a metric in a result. A measure that only a later release knows is read like any other. */
-export function specOf({ kind, name }: Pick<Metric, "kind" | "name">): MetricSpec {
-  return kind === "measure" ? METRICS[MEASURES.find((id) => id === name) ?? "turns"] : METRICS[kind];
-}
-
 /** An object with a value for each measure. */
 export function byMeasure<T>(value: (name: MeasureName) => T): Record<MeasureName, T> {
   return Object.fromEntries(MEASURES.map((name) => [name, value(name)])) as Record<MeasureName, T>;

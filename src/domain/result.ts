@@ -35,7 +35,6 @@ export const causeExampleSchema = z.object({
   step: whole.optional(),
   call: whole.optional(),
 });
-export type CauseExample = z.output<typeof causeExampleSchema>;
 
 /** A finding that this run has more often than the baseline. */
 export const causeSchema = z.object({
