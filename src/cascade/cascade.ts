@@ -13,7 +13,7 @@ import type { Trial } from "../domain/trial.js";
 import { draw } from "../text/fingerprint.js";
 import { withKnownTruth } from "./known.js";
 import { allowedTiers, audits } from "./policy.js";
-import { CRITICAL_FAILURE, EXHAUSTED, type Ruling, rule, signalsOf } from "./ruling.js";
+import { CRITICAL_FAILURE, EXHAUSTED, failureIn, type Ruling, rule, signalsOf } from "./ruling.js";
 
 interface Route {
   final: Ruling;
@@ -72,7 +72,6 @@ export function decideByTiers(evidence: Trial, policy: CascadePolicy): DecidedTr
   const reached = (tier: Tier): Finding | undefined =>
     final.tiers.includes(tier) ? findings[tier] : undefined;
   const judged = reached("L2");
-  const failure = final.tiers.map(reached).find((finding) => finding?.status === "failed");
   return {
     case_id,
     trial,
@@ -80,13 +79,13 @@ export function decideByTiers(evidence: Trial, policy: CascadePolicy): DecidedTr
     round,
     decision: final.decision,
     reason: final.reason,
-    error: final.decision === "error" ? failure?.detail : undefined,
+    error: final.decision === "error" ? failureIn(findings, final.tiers)?.detail : undefined,
     tiers: final.tiers,
     confidence: final.confidence,
     coverage: final.coverage,
     signals,
     judge: judged?.status === "checked" ? judged.judge : undefined,
-    dimensions: ratingsOf(judged?.signals ?? []),
+    dimensions: judged?.signals ? ratingsOf(judged.signals) : {},
     unproven: judged && unprovenIn(judged),
     doubt: doubtAbout(final, findings),
     hard_errors: signals.filter(isHardError).map(({ name }) => name as HardError),
@@ -129,10 +128,12 @@ function isHardError({ name, passed, critical, judgement }: Signal): boolean {
   return !passed && critical && !judgement && HARD_ERRORS.includes(name as HardError);
 }
 
+function failsCritically(finding: Finding | undefined): boolean {
+  return finding?.signals?.some(({ critical, passed }) => critical && !passed) ?? false;
+}
+
 /** What is known to be true of a trace from these findings, whatever the judge made of it. */
 export function truthOf({ L1, L3 }: Findings, probability = 1): Truth | undefined {
-  const failsCritically = (finding: Finding | undefined): boolean =>
-    finding?.signals?.some(({ critical, passed }) => critical && !passed) ?? false;
   if (failsCritically(L1)) return { good: false, probability: 1 };
   if (failsCritically(L3)) return { good: false, probability };
   return L3?.status === "checked" && L3.verified !== undefined

@@ -47,6 +47,18 @@ export function signalsOf(findings: Findings, tiers: readonly Tier[]): Signal[] 
   return tiers.length === 1 ? own(tiers[0] as Tier) : ([] as Signal[]).concat(...tiers.map(own));
 }
 
+/** The finding of the first of these tiers that could not check the trace. */
+export function failureIn(
+  findings: Findings,
+  tiers: readonly Tier[],
+): Extract<Finding, { status: "failed" }> | undefined {
+  for (const tier of tiers) {
+    const finding = findings[tier];
+    if (finding?.status === "failed") return finding;
+  }
+  return undefined;
+}
+
 /** Applies the decision table to the findings of `tiers`, which are in order and have all run. */
 export function rule(findings: Findings, tiers: Tier[], policy: CascadePolicy): Ruling {
   let [deepest, checked, expected, isLast] = ["L1" as Tier, 0, 0, true];
@@ -101,7 +113,7 @@ function byFindings(findings: Findings, tiers: Tier[], policy: CascadePolicy): R
     !signal.passed &&
     !(signal.tier === "L2" && ((policy.advisory && signal.judgement) || (l3Outranks && signal.yields_to_l3)));
   if (tiers.some((tier) => findings[tier]?.signals?.some(vetoes))) return ["reject", CRITICAL_FAILURE];
-  const failure = tiers.map((tier) => findings[tier]).find((finding) => finding?.status === "failed");
+  const failure = failureIn(findings, tiers);
   if (failure) return ["error", failure.cause];
   if (l3?.status !== "checked" || l3.verified === undefined) return undefined;
   if (!l3.verified) return ["reject", "verification_failed"];

@@ -141,12 +141,13 @@ export function groupScores(cases: Sides[], check: string): FindingGroup[] {
   });
 }
 
-interface OpenGroup extends Omit<FindingGroup, "counts" | "excess"> {
-  counts: Map<Sides, CaseCount>;
+interface OpenGroup extends Omit<FindingGroup, "excess"> {
+  /** Every case that has the finding. `counts` has only those that can be compared. */
+  byCase: Map<Sides, CaseCount>;
   /** Set where only some traces reach the check's tier. The others say nothing about it. */
   isDeep: boolean;
   /** A trace counts once, however many of its faults are in the group. */
-  last?: Observation;
+  last: Observation | undefined;
 }
 
 class FindingCounter {
@@ -180,17 +181,12 @@ class FindingCounter {
   }
 
   groups(): FindingGroup[] {
-    return [...this.byKey.values()].flatMap(({ likeness, isDecisive, isBound, ...group }) => {
-      const counts: CaseCount[] = [];
-      let [excess, isFound] = [0, false];
-      for (const [{ baseline }, count] of group.counts) {
-        if (count.trials === 0 || (count.pinned === 0 && baseline.length > 0)) continue;
-        counts.push(count);
-        excess += excessOf(count);
-        isFound ||= count.now > 0;
-      }
-      return isFound ? [{ likeness, counts, excess, isDecisive, isBound }] : [];
-    });
+    return [...this.byKey.values()]
+      .filter(({ counts }) => counts.some(({ now }) => now > 0))
+      .map(({ likeness, counts, isDecisive, isBound }) => {
+        const excess = counts.reduce((total, count) => total + excessOf(count), 0);
+        return { likeness, counts, excess, isDecisive, isBound };
+      });
   }
 
   /** Most faults recur, so their groups are worked out once. */
@@ -214,7 +210,16 @@ class FindingCounter {
     let group = this.byKey.get(key);
     if (!group) {
       const isDeep = tier !== "L1";
-      group = { likeness, counts: new Map(), isDeep, isDecisive: critical || isDeep, isBound: false };
+      const isDecisive = critical || isDeep;
+      group = {
+        likeness,
+        counts: [],
+        byCase: new Map(),
+        isDeep,
+        isDecisive,
+        isBound: false,
+        last: undefined,
+      };
       this.byKey.set(key, group);
       this.byCheck(likeness.check).push(group);
     }
@@ -236,13 +241,14 @@ function broadenings({ check, kind, tool, path }: Likeness): Likeness[] {
 function countIn(group: OpenGroup, each: Sides, trace: Observation, side: "now" | "before"): void {
   if (group.last === trace) return;
   group.last = trace;
-  let count = group.counts.get(each);
+  let count = group.byCase.get(each);
   if (!count) {
     const { check } = group.likeness;
     const size = (traces: Observation[]): number =>
       group.isDeep ? traces.filter((other) => wasChecked(other, check)).length : traces.length;
     count = { id: each.id, now: 0, trials: size(each.trials), before: 0, pinned: size(each.baseline) };
-    group.counts.set(each, count);
+    group.byCase.set(each, count);
+    if (count.trials > 0 && (count.pinned > 0 || each.baseline.length === 0)) group.counts.push(count);
   }
   count[side]++;
 }

@@ -132,8 +132,9 @@ function checks(cases: CaseResults[]): Series[] {
       return signal && !signal.not_pinned ? +signal.passed : undefined;
     };
     // A check may not apply to a trace, as when no refund was made. In a case where it ever applies, that is no failure.
-    const applies = cases.filter(({ baseline, trials }) =>
-      [trials, baseline].some((side) => side.some((trace) => passes(trace) !== undefined)),
+    const isChecked: Test = (trace) => passes(trace) !== undefined;
+    const applies = cases.filter(
+      ({ baseline, trials }) => trials.some(isChecked) || baseline.some(isChecked),
     );
     const samples = values(applies, (trace) => passes(trace) ?? (isError(trace) ? undefined : 1));
     return { ...METRICS.check, name, samples };
@@ -178,17 +179,17 @@ export function values(cases: CaseResults[], value: Value): Sample[] {
     const found = traces.map(value);
     return found.every(isNumber) ? found : found.filter(isNumber);
   };
+  // A pair counts only where both of its trials have a value. With no such pair, the case is compared as a whole.
+  const pairedIn = (results: CaseResults): Observation[] =>
+    results.trials.filter((trace) => [trace, ...twinsOf([trace], results)].map(value).every(isNumber));
   const samples: Sample[] = [];
   for (const results of cases) {
-    const replayed = isReplayed(results);
-    // A pair counts only where both of its trials have a value. With no such pair, the case is compared as a whole.
-    const hasBoth: Test = (trace) => [trace, ...twinsOf([trace], results)].map(value).every(isNumber);
-    const paired = replayed ? results.trials.filter(hasBoth) : [];
-    const [baseline, trials] =
-      paired.length > 0 ? [twinsOf(paired, results), paired] : [results.baseline, results.trials];
-    const candidate = numbers(trials);
-    if (candidate.length > 0)
-      samples.push({ results, replayed: paired.length > 0, baseline: numbers(baseline), candidate });
+    const paired = isReplayed(results) ? pairedIn(results) : [];
+    const replayed = paired.length > 0;
+    const candidate = numbers(replayed ? paired : results.trials);
+    if (candidate.length === 0) continue;
+    const baseline = numbers(replayed ? twinsOf(paired, results) : results.baseline);
+    samples.push({ results, replayed, baseline, candidate });
   }
   return samples;
 }

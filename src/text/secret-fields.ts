@@ -58,15 +58,17 @@ export function isSecretField(name: string, value: string, isInQuery = false): b
  * `{"name": "password", "value": ...}`, `["x-api-key", ...]` and `"password": {"value": ...}`.
  */
 export function nameOfMember(holder: Fields | unknown[], at: string | number, holderName: string): string {
-  const isSecretName = (name: unknown): name is string =>
-    typeof name === "string" && name.length <= LONGEST.name && needOf(name) !== "no secret";
   if (Array.isArray(holder)) {
+    if (at !== 1 || holder.length !== 2) return holderName;
     const [first, second] = holder;
-    const isPair = at === 1 && holder.length === 2 && isSecretName(first) && isCredential(second);
-    return isPair ? first : holderName;
+    return isSecretName(first) && isCredential(second) ? first : holderName;
   }
   if (at !== "value" && at !== "Value") return String(at);
   return [holder.name, holder.Name, holder.key, holder.Key, holderName].find(isSecretName) ?? at;
+}
+
+function isSecretName(name: unknown): name is string {
+  return typeof name === "string" && name.length <= LONGEST.name && needOf(name) !== "no secret";
 }
 
 /** `["password", "email"]` is a list of names, so the second of a pair must look random. */
@@ -93,7 +95,11 @@ const BARE_VALUE =
 const PROSE = /^[\p{L}[{(][\p{Ll}'’-]*[.!?:]?$|^https?:/u;
 const LONGEST = { name: 40, beforeValue: 120, value: 8000, searchedAgain: 200 };
 
+/** Every form below needs one of these. Most texts in a trace are names and ids, which have none. */
+const MAY_HAVE_FIELD = /[:=\n<[(]|--/;
+
 export function secretsByField(text: string): Stretch[] {
+  if (!MAY_HAVE_FIELD.test(text)) return [];
   const spans = afterSigns(text).concat(inColumns(text));
   return MAY_LACK_SIGN.test(text) ? spans.concat(withoutSigns(text)) : spans;
 }
@@ -103,6 +109,7 @@ const TABLE_HEAD = /^\|?[\w "-]{1,42}([,;\t|])[\w ",;\t|-]{1,1000}(?=\r?\n)/;
 
 /** The cells under a heading that is a secret's name. A comma in quotes splits no cell. */
 function inColumns(text: string): Stretch[] {
+  if (!text.includes("\n")) return [];
   const [head, separator] = TABLE_HEAD.exec(text) ?? [];
   if (head === undefined) return [];
   const cell = new RegExp(`(?<=^|[${separator}]) *(?:"([^"\\n]*)"|([^${separator}\\r\\n]*))`, "dg");

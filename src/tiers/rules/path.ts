@@ -64,11 +64,15 @@ function walk(trace: Trace, hasFailed: (call: Call) => boolean): { calls: MadeCa
   return { calls, turns };
 }
 
-/** Calls of one tool mostly differ in their first argument, which spares writing them all out. */
+/** Calls of one tool mostly differ in an argument that is a text, which spares writing them all out. */
 function differAtAGlance(group: MadeCall[]): boolean {
-  const [key = ""] = Object.keys(asFields(group[0]?.call.args));
-  const values = group.map(({ call }) => asFields(call.args)[key]);
-  return values.every((value) => typeof value === "string") && new Set(values).size === group.length;
+  const keys = Object.keys(asFields(group[0]?.call.args));
+  const textsOf = ({ call }: MadeCall): string =>
+    keys
+      .map((key) => asFields(call.args)[key])
+      .filter((value) => typeof value === "string")
+      .join();
+  return new Set(group.map(textsOf)).size === group.length;
 }
 
 function repeatsIn(byTool: Map<string, MadeCall[]>): MadeCall[] {

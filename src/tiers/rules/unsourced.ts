@@ -36,10 +36,10 @@ function isId(token: string): boolean {
   return hasShape && !/^\d+-?[A-Za-z-]+$|^[a-z]+-(19|20)\d\d$|^[\da-f]{8}-[\da-f]{4}-/.test(token);
 }
 
-const keyKind = memoize((key): UnsourcedFact["kind"] | "generated" | undefined => {
+const keyKind = memoize((key): UnsourcedFact["kind"] | "generated" | "other" => {
   if (/idempoten|nonce|uuid|(request|trace|correlation|session)_?id/i.test(key)) return "generated";
   if (/(^|_)id$|[a-z]Id$/.test(key)) return "id";
-  return /(amount|price|cost|fee)(_?(usd|eur|cents))?$/i.test(key) ? "amount" : undefined;
+  return /(amount|price|cost|fee)(_?(usd|eur|cents))?$/i.test(key) ? "amount" : "other";
 });
 
 type Found = Pick<UnsourcedFact, "kind"> & { text: string; value: string };
@@ -93,7 +93,8 @@ const ONE_WORD = /^(?!\d{4}-\d\d-)[A-Za-z_#.,-]*\d[\w#.,-]*$/;
 
 function inValue(value: unknown, key: string, sources: Sources): Found | undefined {
   const kind = keyKind(key);
-  if (typeof value === "string" ? value.length > 80 || !ONE_WORD.test(value) : !kind) return undefined;
+  if (typeof value === "string" ? value.length > 80 || !ONE_WORD.test(value) : kind === "other")
+    return undefined;
   const text = String(value);
   if (kind !== "amount" && sources.wasSeen(text)) return undefined;
   if (kind === "amount" && /^\d[\d.,]{0,14}$/.test(text))
