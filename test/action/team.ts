@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync, utimesSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect } from "vitest";
@@ -70,14 +70,33 @@ function recordAgain(cwd) {
   for (const file of globSync("**/*traces*.jsonl", { cwd, absolute: true })) utimesSync(file, later, later);
 }
 
-export function gitIn(cwd) {
+function outputOf(program, args, cwd) {
   const who = { NAME: "Test", EMAIL: "test@example.com", DATE: "2020-01-01T00:00:00Z" };
   const names = ["AUTHOR", "COMMITTER"].flatMap((role) =>
     Object.entries(who).map(([key, value]) => [`GIT_${role}_${key}`, value]),
   );
   const env = { PATH: process.env.PATH, ...GIT_SETTINGS, ...Object.fromEntries(names) };
-  return (...args) => String(execFileSync("git", args, { cwd, env, stdio: "pipe" })).trim();
+  return String(execFileSync(program, args, { cwd, env, stdio: "pipe" })).trim();
 }
+
+export function gitIn(cwd) {
+  return (...args) => outputOf("git", args, cwd);
+}
+
+/** Runs git commands in one shell, which starts a process far more cheaply than a test's large worker does. */
+const inShell = (cwd, commands, ...args) => outputOf("sh", ["-ec", commands.join("\n"), "sh", ...args], cwd);
+
+/** What `git init` writes, with `settings` at the end of its config. */
+function initRepository(cwd, settings = "") {
+  writeFiles(cwd, {
+    ".git/HEAD": "ref: refs/heads/main\n",
+    ".git/config": `[core]\nrepositoryformatversion = 0\nfilemode = true\nbare = false\n${settings}`,
+  });
+  for (const folder of ["objects", "refs"]) mkdirSync(join(cwd, ".git", folder));
+}
+
+/** Nothing here packs refs, so each branch is a file. */
+const tipOf = (origin, branch) => readFileSync(join(origin, ".git/refs/heads", branch), "utf8").trim();
 
 /**
  * A team's repository on a loopback GitHub, with `files` on main. Every commit is dated years before any label.
@@ -88,7 +107,7 @@ export async function team(files, runner = runSource) {
   const git = gitIn(origin);
   const github = createGitHub(origin);
   const api = await serve(github.handle);
-  git("init", "--quiet", "--template=", "--initial-branch=main");
+  initRepository(origin);
 
   /** A file that is null is deleted. `from` starts the branch afresh, as a force push does. */
   const commit = (branch, changed, from) => {
@@ -97,9 +116,8 @@ export async function team(files, runner = runSource) {
       if (content === null) rmSync(join(origin, name));
       else writeFiles(origin, { [name]: content });
     }
-    git("add", "--all");
-    git("commit", "--quiet", "--allow-empty", "--message", `Change ${github.id()}`);
-    const after = git("rev-parse", "HEAD");
+    inShell(origin, ["git add --all", 'git commit --quiet --allow-empty -m "$1"'], `Change ${github.id()}`);
+    const after = tipOf(origin, branch);
     github.activity.push({ ref: `refs/heads/${branch}`, after, timestamp: github.now() });
     return after;
   };
@@ -108,14 +126,12 @@ export async function team(files, runner = runSource) {
   const run = (name, ref, payload, options = {}) => {
     const { credentials = true, depth = 1, git: keepGit = true, prepare, revision = ref, ...rest } = options;
     const cwd = workspace();
-    const local = gitIn(cwd);
     const sha = /^[0-9a-f]{40}$/.test(revision) ? revision : git("rev-parse", revision);
-    local("init", "--quiet", "--template=");
-    local("remote", "add", "origin", `${api}/${REPOSITORY}`);
+    const remote = `[remote "origin"]\nurl = ${api}/${REPOSITORY}\nfetch = +refs/heads/*:refs/remotes/origin/*\n`;
     const header = `AUTHORIZATION: basic ${btoa(`x-access-token:${TOKEN}`)}`;
-    if (credentials) local("config", `http.${api}/.extraheader`, header);
-    local("fetch", "--quiet", "--no-auto-gc", `--depth=${depth}`, `file://${origin}`, sha);
-    local("checkout", "--quiet", sha);
+    initRepository(cwd, remote + (credentials ? `[http "${api}/"]\nextraheader = ${header}\n` : ""));
+    const checkOut = ['git fetch --quiet --no-auto-gc --depth="$1" "$2" "$3"', 'git checkout --quiet "$3"'];
+    inShell(cwd, checkOut, String(depth), `file://${origin}`, sha);
     if (!keepGit) rmSync(join(cwd, ".git"), { recursive: true });
     prepare?.(cwd);
     if (options.records !== false) recordAgain(cwd);
@@ -128,10 +144,14 @@ export async function team(files, runner = runSource) {
 }
 
 /** `above` stacks it on another pull request. */
-function openPull({ git, github, commit, run }, changed, { branch = "change", fork = false, above } = {}) {
+function openPull(
+  { git, github, origin, commit, run },
+  changed,
+  { branch = "change", fork = false, above } = {},
+) {
   const number = github.pulls.size + 1;
   const from = above?.branch ?? "main";
-  const base = { ref: from, sha: git("rev-parse", from) };
+  const base = { ref: from, sha: tipOf(origin, from) };
   const repo = { full_name: fork ? "someone/demo" : REPOSITORY };
   const head = { ref: branch, sha: commit(branch, changed, from), repo };
   const pull = {
@@ -150,12 +170,12 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
   /** GitHub's test merge, which changes only when one of its two sides does. */
   const merges = new Map();
   const merged = () => {
-    const into = above?.merged() ?? base.ref;
-    const sides = git("rev-parse", into, branch);
+    const into = above?.merged() ?? tipOf(origin, base.ref);
+    const sides = `${into} ${tipOf(origin, branch)}`;
     if (!merges.has(sides)) {
-      git("checkout", "--quiet", "--detach", into);
-      git("merge", "--quiet", "--no-ff", "--no-edit", branch);
-      merges.set(sides, git("rev-parse", "HEAD"));
+      const merge = ['git checkout --quiet --detach "$1"', 'git merge --quiet --no-ff --no-edit "$2"'];
+      inShell(origin, merge, into, branch);
+      merges.set(sides, readFileSync(join(origin, ".git/HEAD"), "utf8").trim());
     }
     return merges.get(sides);
   };
@@ -190,7 +210,7 @@ function openPull({ git, github, commit, run }, changed, { branch = "change", fo
     check: ({ payload = event, ...options } = {}) =>
       run("pull_request", `refs/pull/${number}/merge`, payload, { revision: merged(), ...options }),
     queue: (options) => {
-      const base_sha = git("rev-parse", "main");
+      const base_sha = tipOf(origin, "main");
       const head_ref = `refs/heads/gh-readonly-queue/main/pr-${number}-${base_sha}`;
       const head_sha = merged();
       const payload = {

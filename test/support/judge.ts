@@ -81,30 +81,41 @@ function completion(request, action) {
  * - `delay`: milliseconds before it answers
  *
  * It gives `url` (the `base_url`), `requests`, `busiest` (the most at once) and `close`. `script` can be replaced.
+ * If the script throws, the request is refused at once, and `close` throws that error.
  */
 export async function startJudge(script = () => ({})) {
   let busy = 0;
   const server = createServer(async (incoming, response) => {
     const raw = await text(incoming).catch(() => undefined);
     if (raw === undefined) return;
-    const request = describeRequest(incoming, raw, judge.requests.length);
-    judge.requests.push(request);
     busy += 1;
     judge.busiest = Math.max(judge.busiest, busy);
-    const action = (await judge.script(request)) ?? {};
-    if (action.delay) await sleep(action.delay);
-    busy -= 1;
-    respond(request, action, response);
+    try {
+      const request = describeRequest(incoming, raw, judge.requests.length);
+      judge.requests.push(request);
+      const action = (await judge.script(request)) ?? {};
+      if (action.delay) await sleep(action.delay);
+      respond(request, action, response);
+    } catch (error) {
+      judge.errors.push(error);
+      // The client does not retry this status.
+      if (!response.headersSent) response.writeHead(401, { "content-type": "application/json" });
+      response.end(JSON.stringify({ error: { message: `The mock's script threw: ${error}` } }));
+    } finally {
+      busy -= 1;
+    }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const judge = {
     url: `http://127.0.0.1:${server.address().port}/v1`,
     requests: [],
+    errors: [],
     busiest: 0,
     script,
     close() {
       server.closeAllConnections();
       server.close();
+      if (judge.errors.length > 0) throw judge.errors[0];
     },
   };
   return judge;
