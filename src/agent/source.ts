@@ -43,7 +43,10 @@ function numbered(traces: Trace[], digest: () => string): Trace[] {
   for (const trace of traces) {
     const nth = seen.get(trace.case_id) ?? 0;
     seen.set(trace.case_id, nth + 1);
-    trace.source = () => `${digest()} ${nth}`;
+    // V8 puts a function that is written straight into a property in the old heap. There it would hold the text of
+    // each record until the next full collection.
+    const source = (): string => `${digest()} ${nth}`;
+    trace.source = source;
   }
   return traces;
 }
