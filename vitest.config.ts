@@ -1,4 +1,5 @@
 import { readFileSync, statfsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** Tests write many small files, which is quicker in memory. A container's folder there is too small, or runs no script. */
@@ -17,7 +18,8 @@ export default defineConfig({
     // Many tests start real processes and servers. The limit only catches a hang: no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: "100%",
+    // Tests also wait, for timers and other processes, so one more worker keeps every core busy.
+    maxWorkers: availableParallelism() + 1,
     // Most of what a test allocates dies young, so a larger young heap spares most collections.
     execArgv: ["--min-semi-space-size=32", "--max-semi-space-size=32"],
     // A worker loads the source once for all its files. So a test must undo what it does to the process.

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { mockJudge } from "../support/judge.js";
+import { afterAll, expect, test } from "vitest";
+import { startJudge } from "../support/judge.js";
 import { serve } from "../support/server.js";
 import { cacheService } from "./cache-service.js";
 import { runBundle } from "./runner.js";
@@ -14,16 +14,22 @@ const inputs = { "api-key": KEY };
 /** A trace that is just like a pinned one keeps its ratings, so the judge is asked only about other words. */
 const reworded = (failing) => ({ "traces.jsonl": traces(failing).replaceAll("is refunded", "was refunded") });
 
-async function judged(more = {}, { script, runner } = {}) {
-  const judge = await mockJudge(script);
+/** One judge serves all tests, so that those with the same settings and script can share a pin. */
+const judge = await startJudge();
+afterAll(judge.close);
+const pins = new Map();
+
+async function judged(more = {}, { script = () => ({}), runner } = {}) {
+  judge.script = script;
   const settings = { judge: { model: "m", base_url: judge.url }, verify: { outcome: true }, ...more };
-  const files = await pinnedProject(settings, {}, { OPENAI_API_KEY: KEY });
+  const key = JSON.stringify([settings, String(script)]);
+  if (!pins.has(key)) pins.set(key, await pinnedProject(settings, {}, { OPENAI_API_KEY: KEY }));
   judge.requests.length = 0;
-  return { judge, settings, ...(await team(files, runner)) };
+  return { settings, ...(await team(pins.get(key), runner)) };
 }
 
 test("a push gets L1, a pull request L2 and a tag L3", async () => {
-  const { run, open, git, judge } = await judged();
+  const { run, open, git } = await judged();
   const tiersOf = ({ code, result, outputs }) => [code, outputs.stage, result().tiers.join(" ")];
   expect(tiersOf(await run("push", "refs/heads/main", {}))).toEqual([0, "push", "L1"]);
   expect(judge.requests).toEqual([]);
@@ -41,7 +47,7 @@ test("without a key, a fork fails with the reason", async () => {
 });
 
 test("with `forks: rules`, a fork and Dependabot are gated on L1 and told so", async () => {
-  const { open, judge } = await judged({ github: { forks: "rules" } });
+  const { open } = await judged({ github: { forks: "rules" } });
   const fork = await open({ "traces.jsonl": traces(20) }, { fork: true, branch: "fork" }).check();
   expect([fork.code, fork.summary]).toEqual([1, expect.stringContaining("Nothing was judged")]);
   const pull = open({});
@@ -52,7 +58,7 @@ test("with `forks: rules`, a fork and Dependabot are gated on L1 and told so", a
 });
 
 test("a missing key is an error for anyone else, and a judge that needs none judges a fork", async () => {
-  const { open, commit, settings, judge } = await judged({ github: { forks: "rules" } });
+  const { open, commit, settings } = await judged({ github: { forks: "rules" } });
   const judgeWith = (more) =>
     commit("main", { "tiergate.yml": config({ ...settings, judge: { ...settings.judge, ...more } }) });
   // On loopback, only a secret header makes the key a must.
@@ -94,7 +100,7 @@ test("a key that the agent repeats reaches no file of the run", async () => {
 });
 
 test("a judge that is down is an error, which an override does not cover", async () => {
-  const { open, judge } = await judged();
+  const { open } = await judged();
   judge.script = () => ({ status: 401 });
   const pull = open(reworded());
   pull.label(OVERRIDE);
@@ -104,7 +110,7 @@ test("a judge that is down is an error, which an override does not cover", async
 });
 
 test("the cache is saved on a block, spares the next run its requests, and is not read at release", async () => {
-  const { open, run, git, judge } = await judged({}, { runner: runBundle });
+  const { open, run, git } = await judged({}, { runner: runBundle });
   const cache = await cacheService();
   const options = { inputs, env: cache.env };
   const pull = open(reworded(20));

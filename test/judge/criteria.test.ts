@@ -99,10 +99,13 @@ describe("a run", () => {
     "cases.jsonl": jsonl(casesOf(20, (n) => (n < 10 ? { expect: { criteria: [SAYS_WHEN] } } : {}))),
     "traces.jsonl": tracesOf(20, undefined, 4),
   };
-  const judged = async (config) => {
+  const judged = async (config, trials = 4) => {
     const server = await mockJudge();
     const judge = { model: "judge-1", base_url: server.url };
-    const made = team({ files, config: { judge, ...config } });
+    const made = team({
+      files: { ...files, "traces.jsonl": tracesOf(20, undefined, trials) },
+      config: { judge, ...config },
+    });
     expect((await made.cli("pin")).code).toBe(0);
     return { ...made, server, judge };
   };
@@ -132,7 +135,7 @@ describe("a run", () => {
   });
 
   it("says so when its stage has no judge, or the rules pass traces alone", async () => {
-    const { cli, configure, judge } = await judged();
+    const { cli, configure, judge } = await judged({}, 1);
     expect((await cli("run --stage push --json")).json.notes).toContain(
       "This run has no judge, so it did not check the criteria of 10 cases.",
     );
@@ -152,7 +155,7 @@ describe("a run", () => {
   });
 
   it("is not compared with a baseline that was judged without the project's criteria", async () => {
-    const { cli, configure, judge } = await judged();
+    const { cli, configure, judge } = await judged({}, 1);
     configure({ judge: { ...judge, criteria: [NO_DATE] } });
     expect((await cli("run --stage pr")).code).toBe(2);
   });

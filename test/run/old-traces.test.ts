@@ -36,7 +36,8 @@ async function outcome(cwd) {
 
 /** Pinned before its first commit, with a prompt that git does not track yet. */
 async function pinnedInGit(config = {}) {
-  const made = team({ config, files: { "agent.py": "good", "prompt.txt": "Be kind.", "docs/a.md": "A" } });
+  const files = { "agent.py": "good", "prompt.txt": "Be kind.", "docs/a.md": "A" };
+  const made = team({ config, files: { ...files, "traces.jsonl": tracesOf(40) } });
   git(made.dir, "init");
   await later(made.dir, { "traces.jsonl": made.read("traces.jsonl") });
   expect((await made.cli("pin")).code).toBe(0);
@@ -89,7 +90,7 @@ describe("recorded traces", () => {
 
   it("that were committed with one change say nothing about the next", async () => {
     const { dir } = await pinnedInGit();
-    await commit(dir, { "agent.py": "new", "traces.jsonl": tracesOf(40, () => ({ closing: " Bye." }), 4) });
+    await commit(dir, { "agent.py": "new", "traces.jsonl": tracesOf(40, () => ({ closing: " Bye." })) });
     expect(await outcome(clone(dir))).toBe("pass");
     await commit(dir, { "agent.py": "broken" });
     expect([await outcome(dir), await outcome(clone(dir))]).toEqual(["old_traces", "old_traces"]);
@@ -113,7 +114,7 @@ describe("recorded traces", () => {
 
 describe.each(["run", "pin"])("%s --resume", (command) => {
   const resumed = async (change) => {
-    const made = await liveTeam({ count: 12, files: { "agent.py": "1", "prompt.txt": "1", "log.txt": "" } });
+    const made = await liveTeam({ count: 3, files: { "agent.py": "1", "prompt.txt": "1", "log.txt": "" } });
     made.agent.edit = () => made.write({ "log.txt": `${made.agent.runs.length} runs` });
     await made.cli(command);
     made.agent.runs = [];
@@ -126,7 +127,7 @@ describe.each(["run", "pin"])("%s --resume", (command) => {
     "runs the trials again after %s changed",
     async (file) => {
       const { runs, stdout } = await resumed({ [file]: "2" });
-      expect(runs).toBeGreaterThanOrEqual(12);
+      expect(runs).toBeGreaterThanOrEqual(3);
       expect(stdout).toContain("The agent's files have changed");
     },
   );

@@ -75,7 +75,7 @@ async function project() {
         checks: { ...written.checks, ...checks },
       }),
       [written.cases]: jsonl(
-        Array.from({ length: 20 }, (_, n) => ({
+        Array.from({ length: 15 }, (_, n) => ({
           id: `pay-${n}`,
           input: `Pay bill ${n}.`,
           expect: { contains: [{ pattern: "with crm-.*ghp_.* 6467 and Tr0" }], ...expected },

@@ -13,6 +13,32 @@ const OFFLINE = [
   "--disable-sync",
 ];
 
+/** Chromium reads only the last such list, so this repeats Playwright's. */
+const FEATURES_OFF = [
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "HttpsFirstBalancedModeAutoEnable",
+  "LensOverlay",
+  "MediaRouter",
+  "PaintHolding",
+  "SuppressFullscreenFromUnfocusedView",
+  "ThirdPartyStoragePartitioning",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "OptimizationHints",
+  "NetworkTimeServiceQuerying",
+  "AimEnabled",
+  "PreconnectToSearch",
+  // These start processes for each new window, which doubles the time to open a page.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxFullPopup",
+  "WebUIReloadButton",
+  "InitialWebUI",
+  "SpareRendererForSitePerProcess",
+  "PreloadTopChromeWebUI",
+];
+
 export const NO_BROWSER = "no Chromium found: put one on PATH, or name it in TIERGATE_BROWSER";
 
 /** The browser that TIERGATE_BROWSER names, or the first on PATH. */
@@ -27,7 +53,7 @@ export async function launchBrowser() {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error(NO_BROWSER);
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath, args: OFFLINE });
+  return chromium.launch({ executablePath, args: [...OFFLINE, `--disable-features=${FEATURES_OFF}`] });
 }
 
 let shared: ReturnType<typeof launchBrowser> | undefined;
