@@ -1,5 +1,5 @@
 /** Whether the first cause is the true one, whether noise is called a cause, and what causes cost. */
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadProject } from "../src/config/load.js";
 import type { Cause } from "../src/domain/result.js";
@@ -32,7 +32,9 @@ async function pinnedShop(size: number, seed: number) {
   const shop = noisyShop(size, seed);
   mkdirSync(cwd, { recursive: true });
   for (const [name, text] of Object.entries(shop.files)) writeFileSync(join(cwd, name), text);
-  await pin({ cwd });
+  // Only a pin with recordings quotes recorded traces, as a baseline of format version 1 does.
+  appendFileSync(join(cwd, "tiergate.yml"), "recordings: kept\n");
+  await pin({ cwd, acceptDrop: true });
   writeOldBaseline(cwd);
   const evaluate = (traces: string, baseline: string): Promise<Run> => {
     writeFileSync(join(cwd, "now.jsonl"), traces);

@@ -117,7 +117,7 @@ test("tiergate.yml: a pull request's artifact is reviewed, and the committed lab
   await expectJobs(pull.check(), { "tiergate-pr": "success" });
   console.log(`${before}\n${risk()}`);
   expect([before, risk()]).toEqual([
-    expect.stringContaining("unknown"),
+    expect.stringContaining("False-pass risk: the checks caught"),
     expect.stringMatching(/about \d+ of the \d+ .* \(at most \d+/),
   ]);
 });
