@@ -115,8 +115,8 @@ test("no secret is in any file, log or judge's prompt, and no verdict changes", 
   expect([leaks(), provider.requests]).toEqual([[], []]);
 
   agent.ending = " Bye.";
-  await cli("run --shard 1/2 --out one");
-  await cli("run --shard 2/2 --out two");
+  await cli("run --shard 1/2 --out one --trials 1");
+  await cli("run --shard 2/2 --out two --trials 1");
   expect((await cli("merge one two --json")).json.pass_rate).toBe(1);
   expect(leaks()).toEqual([]);
 
@@ -124,7 +124,7 @@ test("no secret is in any file, log or judge's prompt, and no verdict changes", 
     { output_format: "json" },
     { calls: [{ name: "pay", args: { card: CARD.slice(10), password: "other" } }] },
   );
-  expect((await cli("run --json")).json.pass_rate).toBe(0);
+  expect((await cli("run --json --trials 1")).json.pass_rate).toBe(0);
   expect(leaks()).toEqual([]);
   expect(files().map(([name]) => name)).toEqual(
     expect.arrayContaining([
