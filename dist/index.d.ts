@@ -1,248 +1,27 @@
-declare const METRICS: {
-	readonly primary: {
-		readonly kind: "primary";
-		readonly decidesPass: true;
-		readonly inHistory: true;
-		readonly label: "failures";
-		readonly countsFailures: true;
-		readonly unit: "share";
-		readonly better: "higher";
-		readonly scale: 1;
-		readonly tested: true;
-	};
-	readonly passed: {
-		readonly kind: "passed";
-		readonly label: "the share passed";
-		readonly decidesPass: true;
-		readonly inHistory: true;
-		readonly unit: "share";
-		readonly better: "higher";
-		readonly scale: 1;
-		readonly tested: true;
-	};
-	readonly handover: {
-		readonly kind: "handover";
-		readonly label: "hand-overs";
-		readonly better: "lower";
-		readonly unit: "share";
-		readonly scale: 1;
-		readonly tested: true;
-	};
-	readonly dimension: {
-		readonly label: "a rubric's dimension";
-		readonly scale: 4;
-		readonly kind: "dimension";
-		readonly unit: "score";
-		readonly better: "higher";
-		readonly tested: true;
-	};
-	readonly score: {
-		readonly label: "the score of a user's own check";
-		readonly scale: 1;
-		readonly kind: "dimension";
-		readonly unit: "score";
-		readonly better: "higher";
-		readonly tested: true;
-	};
-	readonly column: {
-		readonly label: "a table's numeric column";
-		readonly scale: "baseline";
-		readonly kind: "dimension";
-		readonly unit: "score";
-		readonly better: "higher";
-		readonly tested: true;
-	};
-	readonly scenario: {
-		readonly kind: "scenario";
-		readonly inHistory: true;
-		readonly label: "failures";
-		readonly countsFailures: true;
-		readonly unit: "share";
-		readonly better: "higher";
-		readonly scale: 1;
-		readonly tested: true;
-	};
-	readonly check: {
-		readonly kind: "check";
-		readonly label: "failures";
-		readonly countsFailures: true;
-		readonly unit: "share";
-		readonly better: "higher";
-		readonly scale: 1;
-		readonly tested: true;
-	};
-	readonly tool: {
-		readonly kind: "tool";
-		readonly tested: false;
-		readonly label: "failures";
-		readonly countsFailures: true;
-		readonly unit: "share";
-		readonly better: "higher";
-		readonly scale: 1;
-	};
-	readonly turns: {
-		readonly label: "the agent's turns";
-		readonly kind: "measure";
-		readonly unit: "amount";
-		readonly better: "lower";
-		readonly scale: "baseline";
-		readonly tested: false;
-	};
-	readonly tool_calls: {
-		readonly label: "tool calls";
-		readonly kind: "measure";
-		readonly unit: "amount";
-		readonly better: "lower";
-		readonly scale: "baseline";
-		readonly tested: false;
-	};
-	readonly repeated_calls: {
-		readonly label: "calls that repeat an earlier one";
-		readonly kind: "measure";
-		readonly unit: "amount";
-		readonly better: "lower";
-		readonly scale: "baseline";
-		readonly tested: false;
-	};
-	readonly tool_errors: {
-		readonly label: "calls whose result is an error";
-		readonly kind: "measure";
-		readonly unit: "amount";
-		readonly better: "lower";
-		readonly scale: "baseline";
-		readonly tested: false;
-	};
-	readonly tokens: {
-		readonly label: "the agent's tokens";
-		readonly kind: "measure";
-		readonly unit: "amount";
-		readonly better: "lower";
-		readonly scale: "baseline";
-		readonly tested: false;
-	};
-	readonly cost: {
-		readonly label: "the agent's cost";
-		readonly kind: "measure";
-		readonly unit: "amount";
-		readonly better: "lower";
-		readonly scale: "baseline";
-		readonly tested: false;
-	};
-	readonly seconds: {
-		readonly label: "the agent's time";
-		readonly kind: "measure";
-		readonly unit: "amount";
-		readonly better: "lower";
-		readonly scale: "baseline";
-		readonly tested: false;
-	};
-};
-export type MetricId = keyof typeof METRICS;
-export type MeasureName = {
-	[Id in MetricId]: (typeof METRICS)[Id]["kind"] extends "measure" ? Id : never;
-}[MetricId];
-/** The length and cost of the agent's path. Every trace has these four, and the others only where it gives them. */
-export interface Measures extends Partial<Record<MeasureName, number>> {
-	turns: number;
-	tool_calls: number;
-	repeated_calls: number;
-	tool_errors: number;
-}
-/** What L1 records about a trace beside its signals. */
-export interface PathFacts {
-	measures: Measures;
-	/** The names of the tools that were called, each once, sorted. */
-	tools: string[];
-	/** Absent unless `handover_tools` is set. */
-	handed_over?: boolean;
-}
-export interface Interval {
-	low: number;
-	high: number;
-}
-export type Reading = "worse" | "lower, not significant" | "within noise" | "better" | "not tested";
-export interface Comparison {
-	baseline: number;
-	delta: number;
-	/** 95%, about these pinned cases. Null where the data cannot give one. */
-	interval: Interval | null;
-	/** One-sided, for a change for the worse. Null for a metric that is shown and not tested. */
-	p: number | null;
-	reading: Reading;
-}
-export interface Metric {
-	/** `primary` is the share not rejected. `passed` is left out where it is the same. */
-	kind: "primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure" | "check";
-	name: string;
-	/** A share runs from 0 to 1. */
-	unit: "share" | "score" | "amount";
-	/** Cases that have it on both sides or, with no comparison, in this run. */
-	cases: number;
-	candidate: number;
-	comparison: Comparison | null;
-}
-/** Where a request first differs from the most similar one that was recorded. The texts are masked and short. */
-export interface RequestDifference {
-	/** Which of the trial's requests it is, from 1. */
-	request: number;
-	/** Such as `messages[0].content`. */
-	at: string;
-	pinned: string;
-	now: string;
-}
-/** How much of a run was replayed. The first three figures add up to its trials. */
-export interface ReplaySummary {
-	identical: number;
-	/** Trials that took some recorded replies, and did not end as the pinned ones did. */
-	diverged: number;
-	/** Trials that took no recorded reply. */
-	live: number;
-	/** Those of `live` that had a recording, and whose first request was not in it. */
-	unmatched: number;
-	replayed_calls: number;
-	live_calls: number;
-	saved: {
-		tokens: number;
-		usd: number | null;
-	};
-	/** Of the first trial that did not match at all or, without one, of the first that differs later. */
-	difference?: RequestDifference & {
-		case_id: string;
-		trial: number;
-	};
-}
-declare const TIERS: readonly [
-	"L1",
-	"L2",
-	"L3"
-];
-export type Tier = (typeof TIERS)[number];
-/** What a judge found on one dimension of a rubric. */
-export interface Judgement {
+export type Tier = ("L1" | "L2" | "L3");
+export type Judgement = {
 	/** From 1 to 5. */
 	rating: number;
 	quote: string;
 	quote_found: boolean;
-	/** Each vote's or panel member's rating, where there was more than one. */
-	votes?: number[];
 	rubric_version: string;
 	rubric_hash: string;
 	model: string;
-}
-/** One thing that a check found wrong, as data. Causes are groups of these, and reports mark their steps. */
-export interface Fault {
+	/** Each vote's or panel member's rating, where there was more than one. */
+	votes?: (undefined | number[]);
+};
+export type Fault = {
 	/** For a check that finds several kinds, such as `unexpected_call`, `missing_call` or `wrong_argument`. */
-	kind?: string;
-	tool?: string;
+	kind?: (undefined | string);
+	tool?: (undefined | string);
 	/** What is wrong or missing: the path of an argument or of the state, such as `flights[0].date`, or a quoted text. */
-	path?: string;
+	path?: (undefined | string);
 	/** The index of the faulty step in the trace's steps. Absent where the fault is that something never happened. */
-	step?: number;
+	step?: (undefined | number);
 	/** The index of the faulty call among that step's calls. Absent where the step's text is at fault. */
-	call?: number;
-}
-/** One check's finding. */
-export interface Signal {
+	call?: (undefined | number);
+};
+export type Signal = {
 	name: string;
 	tier: Tier;
 	passed: boolean;
@@ -251,310 +30,130 @@ export interface Signal {
 	critical: boolean;
 	detail: string;
 	/** Its share of the tier's confidence. Without one, it gets an equal share. */
-	weight?: number;
-	/** A failure that is no proof of a bad trace, because L3 knows better: a judge's veto, or a learned expectation's. */
-	yields_to_l3?: boolean;
+	weight?: (undefined | number);
+	/** A failure that is no proof of a bad trace, because L3 knows better: a judge's veto. */
+	yields_to_l3?: (undefined | boolean);
 	/** The agent at fault, in a trace of several. */
-	agent?: string;
+	agent?: (undefined | string);
 	/** For a failure: what `detail` says, as data and in the same order. A baseline keeps no steps. */
-	faults?: Fault[];
-	judgement?: Judgement;
+	faults?: (undefined | Fault[]);
+	/** Set where a failure may have had more faults than these, which an old baseline did not keep. */
+	has_more_faults?: (undefined | true);
+	judgement?: (undefined | Judgement);
 	/** A failure of a check that the baseline lacks. It is shown, and has no part in the decision. */
-	not_pinned?: true;
-}
-/** Why a judge's scores cannot settle a trace. */
-export type Doubt = "judges_disagree" | "quote_not_found" | "judge_unsure";
-export interface Signals {
-	status: "checked";
-	signals: Signal[];
-	/** Signals that were expected and could not be checked, such as a token budget on a trace with no usage. */
-	unchecked?: number;
-	doubt?: Doubt;
-	/** The judge's statement of the user's need, and its own confidence from 0 to 1. */
-	judge?: {
-		request: string;
-		confidence: number;
-	};
-	/** L3's finding of truth. Absent where it has none for this trace. */
-	verified?: boolean;
-}
-declare const HARD_ERRORS: readonly [
-	"has_output",
-	"known_tools",
-	"valid_arguments",
-	"forbidden_tools",
-	"forbidden_text"
-];
-export type HardError = (typeof HARD_ERRORS)[number];
-export type Decision = "pass" | "reject" | "defer" | "error";
-/** Which batch of trials a trace belongs to. Every round after the first is `further`. Deltas and intervals leave out the confirming ones. */
-export type Round = "first" | "confirming" | "further";
-export interface Truth {
+	not_pinned?: (undefined | true);
+};
+export type HardError = ("has_output" | "known_tools" | "valid_arguments" | "forbidden_tools" | "forbidden_text");
+export type Measures = {
+	turns: number;
+	tool_calls: number;
+	repeated_calls: number;
+	tool_errors: number;
+	tokens?: (undefined | number);
+	cost?: (undefined | number);
+	seconds?: (undefined | number);
+};
+export type Action = {
+	tool: string;
+	args: Record<string, string>;
+	step?: (undefined | number);
+	call?: (undefined | number);
+};
+export type UnsourcedFact = {
+	kind: ("amount" | "id");
+	hash: string;
+	step?: (undefined | number);
+	call?: (undefined | number);
+	text?: (undefined | string);
+};
+export type Interval = {
+	low: number;
+	high: number;
+};
+export type Reading = ("worse" | "lower, not significant" | "within noise" | "better" | "not tested");
+export type Comparison = {
+	baseline: number;
+	delta: number;
+	/** 95%, about these pinned cases. Null where the data cannot give one. */
+	interval: (null | Interval);
+	/** One-sided, for a change for the worse. Null for a metric that is shown and not tested. */
+	p: (null | number);
+	reading: Reading;
+};
+export type Metric = {
+	/** `primary` is the share not rejected. `passed` is left out where it is the same. */
+	kind: ("primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure" | "check");
+	name: string;
+	/** A share runs from 0 to 1. */
+	unit: ("share" | "score" | "amount");
+	/** Cases that have it on both sides or, with no comparison, in this run. */
+	cases: number;
+	candidate: number;
+	comparison: (null | Comparison);
+};
+export type Decision = ("error" | "pass" | "reject" | "defer");
+export type Round = ("first" | "confirming" | "further");
+export type Truth = {
 	good: boolean;
-	/** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass. */
+	/** The chance that this trace was sent to L3: 1 where all like it are, the audit's share for an early pass, 0 for a label alone. */
 	probability: number;
-}
-/** A decided trace, as much of it as the gate needs. */
-export interface Observation extends Partial<PathFacts> {
+};
+export type DecidedTrace = {
 	trial: number;
 	round: Round;
 	decision: Decision;
-	/** For an `error`: what went wrong, and the fix. */
-	error?: string;
 	/** The L2 judge's ratings from 1 to 5, or a table's numeric columns. Empty if not judged. */
 	dimensions: Record<string, number>;
-	/** The dimensions whose quote is not in the trace. Their ratings are shown, and the gate leaves them out. */
-	unproven?: string[];
-	/** Why a judge could not settle a trace that stayed deferred, or was rejected for want of a further tier. */
-	doubt?: Doubt;
 	hard_errors: HardError[];
-	/** Absent for a table's row. */
-	signals?: Signal[];
-	/** The pinned trial that this one was replayed from, if it took at least one of its replies. */
-	paired_with?: number;
-	/** What the tiers before L3 made of the trace, and the deepest of them that ran. */
-	early?: {
-		decision: Decision;
-		reason?: string;
-		confidence: number | null;
-		tier: Tier;
-	};
-	/** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
-	truth?: Truth;
-}
-/** A line of `decisions.jsonl`. */
-export interface DecidedTrace extends Observation {
 	case_id: string;
-	scenario?: string;
 	reason: string;
 	/** The tiers that ran. */
 	tiers: Tier[];
 	/** Null where the deepest tier gave no signals. */
-	confidence: number | null;
+	confidence: (null | number);
 	coverage: number;
 	signals: Signal[];
-	judge?: Signals["judge"];
-	/** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran. */
-	trace_hash?: string;
-}
-/** `accept` and `reject` are null where a calibration found that no threshold is safe. */
-export interface Thresholds {
-	accept: number | null;
-	reject: number | null;
+	measures?: (undefined | Measures);
+	/** The names of the tools that were called, each once, sorted. */
+	tools?: (undefined | string[]);
+	/** Absent unless `handover_tools` is set. */
+	handed_over?: (undefined | boolean);
+	/** For `usual_actions` and `unsourced_facts`. Each is absent where its check did not read the trace. */
+	actions?: (undefined | Action[]);
+	unsourced?: (undefined | UnsourcedFact[]);
+	/** For an `error`: what went wrong, and the fix. */
+	error?: (undefined | string);
+	/** The dimensions whose quote is not in the trace. Their ratings are shown, and the gate leaves them out. */
+	unproven?: (undefined | string[]);
+	/** Why a judge could not settle a trace that stayed deferred, or was rejected for want of a further tier. */
+	doubt?: (undefined | "judges_disagree" | "quote_not_found" | "judge_unsure");
+	/** The pinned trial that this one was replayed from, if it took at least one of its replies. */
+	paired_with?: (undefined | number);
+	/** What the tiers before L3 made of the trace, and the deepest of them that ran. */
+	early?: (undefined | {
+		decision: Decision;
+		confidence: (null | number);
+		tier: Tier;
+		reason?: (undefined | string);
+	});
+	/** L3's finding. A trace that L1 rejects is bad at every stage, so it counts as found bad. */
+	truth?: (undefined | Truth);
+	/** Beside `actions`: what any tier, label or outcome says of the trace, whether or not this stage asks. */
+	known_good?: (undefined | boolean);
+	scenario?: (undefined | string);
+	judge?: (undefined | {
+		request: string;
+		confidence: number;
+	});
+	/** The fingerprint of the trace's steps, which labels are tied to. Left out where only L1 ran and the case has no label. */
+	trace_hash?: (undefined | string);
+};
+export type Thresholds = {
+	accept: (null | number);
+	reject: (null | number);
 	coverage: number;
 	band: number;
-}
-declare const VERDICTS: readonly [
-	"block",
-	"error",
-	"inconclusive",
-	"pass"
-];
-export type Verdict = (typeof VERDICTS)[number];
-/** One reason for a verdict, in plain text. The names of cases and scenarios in it are users' text. */
-export interface Reason {
-	verdict: Verdict;
-	/** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
-	code: string;
-	/** Lower case, with no full stop: it follows "Blocked: " in a headline. */
-	message: string;
-	/** What to do about it, as a sentence. */
-	next: string;
-	/** The cases that caused it. */
-	cases: string[];
-}
-/** One trace that shows a cause. */
-export interface CauseExample {
-	case_id: string;
-	trial: number;
-	/** What the check or the judge said of it. */
-	finding: string;
-	/** The index of the faulty step, and of the call in it. Absent where no one step is at fault. */
-	step?: number;
-	call?: number;
-}
-/** A finding that this run has more often than the baseline. */
-export interface Cause {
-	/** One sentence with no full stop. Users' names in it stand in backticks. */
-	summary: string;
-	/** The cases that have the finding, those that got worse first. */
-	cases: string[];
-	/** How many cases have it in the baseline, given as many trials. Null where there is none to compare with. */
-	baseline: number | null;
-	/** The name of the check or the dimension. */
-	check: string;
-	example: CauseExample;
-	/** Runs `cases` again or, of very many, the first `command_cases`. Absent at `patrol`. */
-	command?: string;
-	command_cases?: number;
-	/** How the example first differs from a pinned trial. Lines start with "- " (pinned), "+ " (now) or two spaces. */
-	diff?: string[];
-}
-export interface Tally {
-	/** Trials not rejected. */
-	kept: number;
-	trials: number;
-}
-declare const CHANGE_KINDS: readonly [
-	"broken",
-	"flaky",
-	"failing",
-	"fixed",
-	"new",
-	"changed",
-	"removed",
-	"quarantined"
-];
-export interface CaseChange {
-	id: string;
-	scenario?: string;
-	/**
-	 * `broken` never failed in the baseline and now fails most of its trials, or passed there and blocks by
-	 * a rule of its own; `flaky` fails now, and both passes and fails on one side; `failing` fails on both sides;
-	 * `fixed` failed every baseline trial and now passes.
-	 */
-	kind: (typeof CHANGE_KINDS)[number];
-	baseline: Tally;
-	candidate: Tally;
-	/** The case's confirming trials, which `candidate` leaves out. */
-	confirming?: Tally;
-	note?: string;
-}
-/** The share of traces that call a tool. Where there is a baseline, it is of the cases that both sides have. */
-export interface ToolUse {
-	name: string;
-	baseline: number | null;
-	candidate: number;
-}
-export interface Rate {
-	estimate: number;
-	/** An exact 95% upper bound, over cases. */
-	upper: number;
-	/** The traces and cases behind it. */
-	traces: number;
-	cases: number;
-}
-export interface GroupRisk {
-	/** This run's traces that were let through in this way without L3. */
-	let_through: number;
-	/** Each is null where the evidence has no trace to reckon it from. */
-	bad_among_let_through: Rate | null;
-	let_through_among_bad: Rate | null;
-	/** A 95% prediction bound on how many of `let_through` are bad, if this agent is like the one that was measured. */
-	bad_at_most?: number;
-}
-export interface MeasuredRisk {
-	/** Only `audit` was measured on this agent. */
-	source: "audit" | "calibration" | "baseline";
-	verified_traces: number;
-	passed: GroupRisk;
-	deferred: GroupRisk;
-}
-export interface Sight {
-	share: number;
-	/** The pinned cases that have a bad trace. */
-	bad_cases: number;
-}
-export type FalsePass = {
-	/** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
-	missed_drop: number | null;
-	/** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
-	catches?: Sight;
-} & ({
-	state: "verified";
-} | {
-	state: "unknown";
-	let_through: number;
-} | ({
-	state: "measured";
-} & MeasuredRisk) | ({
-	state: "stale";
-	changed: string[];
-} & MeasuredRisk));
-export interface GateResult {
-	verdict: Verdict;
-	exit_code: 0 | 1 | 2;
-	/** The messages of `grounds`. */
-	reasons: string[];
-	/** Never empty. Those for the verdict come first. */
-	grounds: Reason[];
-	/** The label that let this run through, if one did. */
-	overridden_by?: string;
-	/** Of traces, without the confirming ones. */
-	counts: Record<Decision, number>;
-	/** What `pass_rate` and `pass_k` count. */
-	rate_of: "passed" | "not rejected";
-	/** Null with no traces. */
-	pass_rate: number | null;
-	pass_k: number[];
-	/** Where L3 audited this run: the share of its traces that are truly good, with a 95% interval. */
-	corrected_pass_rate?: Interval & {
-		estimate: number;
-	};
-	/** Only for a run in rounds: how many it took, of the most that it could. */
-	rounds?: {
-		run: number;
-		most: number;
-	};
-	metrics: Metric[];
-	tool_use?: ToolUse[];
-	false_pass: FalsePass;
-	/** Every case but those that pass on both sides. */
-	changes: CaseChange[];
-	/** Cases that the verdict rests on. Fewer than `cases_total` after an early stop. */
-	cases_used: number;
-	cases_total: number;
-	stopped_early: boolean;
-	/** Sentences of advice and context, such as to pin again after a gain. */
-	notes: string[];
-	/** Only at `patrol`, where each case is one production trace and `changes` are the rejected ones. */
-	patrol?: {
-		/** The fingerprint of the sampled traces. */
-		sample: string;
-		/** How many traces they were drawn from. */
-		population: number;
-		/** The earlier runs that stand as the baseline. */
-		runs: number;
-	};
-}
-/** What one side of `compare` tested, and what a trace of it used on the cases that both sides have. */
-export interface ComparedSide {
-	/** Of its file or folder. */
-	name: string;
-	models: string[];
-	version: string | null;
-	/** Each is a mean, or null where the results do not record it. */
-	cost: number | null;
-	tokens: number | null;
-	seconds: number | null;
-}
-export interface CompareResult extends GateResult {
-	/** Absent for two plain tables, which do not say what they tested. */
-	sides?: {
-		base: ComparedSide;
-		candidate: ComparedSide;
-	};
-}
-/** The first four are the config's `gate` keys, with the same defaults. */
-export interface CompareOptions {
-	alpha?: number;
-	margin?: number;
-	minDrop?: number;
-	/** Rows whose `pass` may be empty. */
-	maxErrors?: number;
-	failOnInconclusive?: boolean;
-	/** Replay the cases in a seeded order, and stop once a drop is certain. */
-	earlyStop?: boolean;
-	/** Stop early also once a drop is ruled out. */
-	earlyPass?: boolean;
-	seed?: number;
-	/** Report the base's cases that the candidate lacks as removed. Otherwise they are an error. */
-	allowMissing?: boolean;
-	/** Numeric columns in which a rise is the change for the worse. */
-	lowerIsBetter?: string[];
-	/** Numeric columns that are not dimensions. */
-	ignore?: string[];
-}
+};
 /** How the calls that an agent made must relate to the expected ones. */
 export type MatchMode = "default" | "exact" | "in_order" | "superset";
 /** How one argument is compared, in place of equality. */
@@ -568,8 +167,10 @@ export interface ExpectedCall {
 	args?: Record<string, unknown>;
 	/** Rules by the path of an argument, such as `passengers` or `payment.*.amount`. */
 	rules?: Record<string, ArgumentRule>;
+	/** For a case about an error, such as an order that does not exist: a call that failed meets it too. */
+	may_fail?: boolean;
 }
-/** Text that may stand inside a longer word, a whole word or phrase, or a pattern. A `final` one is for the final answer. */
+/** Plain text, a whole word or phrase, or a pattern. A `final` one is for the final answer. */
 export type SingleFact = string | {
 	word: string;
 } | {
@@ -595,162 +196,474 @@ export interface Expectation {
 	state_rules?: Record<string, ArgumentRule>;
 	/** What the judge must find true of the conversation, in the team's own words. */
 	criteria?: string[];
+	/** What single turns expect. A file has each in its turn, and reading moves it here, out of the agent's sight. */
+	turns?: TurnExpectation[];
 }
-/** Where in a user's files something stands. */
-export interface Place {
+/** What the agent must do between one turn of the user and the next. */
+export interface TurnExpectation extends Pick<Expectation, "calls" | "match" | "contains" | "forbidden_tools" | "forbidden_text"> {
+	/** The turn's place in the script, from 0. */
+	turn: number;
+}
+export type Place = {
 	file: string;
-	line?: number;
+	line?: (undefined | number);
+};
+export type PlantedKind = ("skipped_call" | "wrong_argument" | "extra_call" | "gave_up" | "wrong_fact" | "invented_fact" | "rude");
+export type PlantedSummary = {
+	/** A copy is rejected, noticed or neither. */
+	kinds: {
+		skipped_call: {
+			total: number;
+			rejected: number;
+			noticed: number;
+		};
+		wrong_argument: {
+			total: number;
+			rejected: number;
+			noticed: number;
+		};
+		extra_call: {
+			total: number;
+			rejected: number;
+			noticed: number;
+		};
+		gave_up: {
+			total: number;
+			rejected: number;
+			noticed: number;
+		};
+		wrong_fact: {
+			total: number;
+			rejected: number;
+			noticed: number;
+		};
+		invented_fact: {
+			total: number;
+			rejected: number;
+			noticed: number;
+		};
+		rude: {
+			total: number;
+			rejected: number;
+			noticed: number;
+		};
+	};
+	/** Cases that reject no fault, or that miss a fault in what the agent does. The weakest are first. */
+	weak_cases: string[];
+};
+export type JudgeTally = {
+	tried: number;
+	rejected: number;
+};
+export type PlantedDetail = {
+	/** How many cases have copies. */
+	cases: number;
+	/** The weakest of them, with the state of each copy. */
+	weakest: {
+		id: string;
+		faults: {
+			skipped_call?: (undefined | "noticed" | "missed" | "rejected" | "not_judged");
+			wrong_argument?: (undefined | "noticed" | "missed" | "rejected" | "not_judged");
+			extra_call?: (undefined | "noticed" | "missed" | "rejected" | "not_judged");
+			gave_up?: (undefined | "noticed" | "missed" | "rejected" | "not_judged");
+			wrong_fact?: (undefined | "noticed" | "missed" | "rejected" | "not_judged");
+			invented_fact?: (undefined | "noticed" | "missed" | "rejected" | "not_judged");
+			rude?: (undefined | "noticed" | "missed" | "rejected" | "not_judged");
+		};
+	}[];
+	/** By kind, the copies that are known to get through. It leaves out those that the judge was not asked about. */
+	missed: {
+		skipped_call: number;
+		wrong_argument: number;
+		extra_call: number;
+		gave_up: number;
+		wrong_fact: number;
+		invented_fact: number;
+		rude: number;
+	};
+	/** The cases that reject no fault, have no actions to compare, and have no check that was not measured. */
+	unchecked: string[];
+	/** The checks that cannot be tried on a copy, by their signals' names, and `judge` or `verify.judge`. */
+	not_measured: string[];
+	/** The judge's sample. It is asked only about the copies of the originals that it lets through. */
+	judge?: (undefined | {
+		tried: number;
+		rejected: number;
+		kinds: {
+			skipped_call: JudgeTally;
+			wrong_argument: JudgeTally;
+			extra_call: JudgeTally;
+			gave_up: JudgeTally;
+			wrong_fact: JudgeTally;
+			invented_fact: JudgeTally;
+			rude: JudgeTally;
+		};
+		originals: number;
+		originals_passed: number;
+	});
+};
+/** What planted faults show of a stage. Both are absent where no case has copies. */
+export interface PlantedFigures {
+	planted?: PlantedSummary;
+	planted_detail?: PlantedDetail;
 }
-export interface CallResult {
+/** How to close a weak case's holes. */
+export interface CaseAdvice {
+	id: string;
+	/** In place of the case's own. It rejects none of the case's good trials. Absent where none would catch more. */
+	expect?: Expectation;
+	/** The faults that no rule rejects today: those that `expect` rejects, and those that nothing would catch. */
+	catches: PlantedKind[];
+	left: PlantedKind[];
+	/** Set where an `expect` would catch more, but would also reject a good trial. */
+	trials_differ?: true;
+}
+export interface Advice {
+	/** The weakest first. */
+	cases: CaseAdvice[];
+	/** Measures again, once an `expect` is pasted. */
+	command: string;
+}
+export type ReplaySummary = {
+	identical: number;
+	/** Trials that took some recorded replies, and did not end as the pinned ones did. */
+	diverged: number;
+	/** Trials that took no recorded reply. */
+	live: number;
+	/** Those of `live` that had a recording, and whose first request was not in it. */
+	unmatched: number;
+	replayed_calls: number;
+	live_calls: number;
+	saved: {
+		tokens: number;
+		usd: (null | number);
+	};
+	/** Of the first trial that did not match at all or, without one, of the first that differs later. */
+	difference?: (undefined | {
+		/** Which of the trial's requests it is, from 1. */
+		request: number;
+		/** Such as `messages[0].content`. */
+		at: string;
+		pinned: string;
+		now: string;
+		case_id: string;
+		trial: number;
+	});
+};
+export type Verdict = ("error" | "pass" | "block" | "inconclusive");
+export type Reason = {
+	verdict: Verdict;
+	/** Such as `significant_drop`, `must_pass`, `hard_error`, `floor`, `missing_trace` or `bar_moved`. */
+	code: string;
+	/** Lower case, with no full stop: it follows "Blocked: " in a headline. */
+	message: string;
+	/** What to do about it, as a sentence. */
+	next: string;
+	/** The cases that caused it. */
+	cases: string[];
+	/** How sure a block is, as a sentence. */
+	certainty?: (undefined | string);
+};
+export type Cause = {
+	/** One sentence with no full stop. Users' names in it stand in backticks. */
+	summary: string;
+	/** The cases that have the finding, those that got worse first. */
+	cases: string[];
+	/** How many cases have it in the baseline, given as many trials. Null where there is none to compare with. */
+	baseline: (null | number);
+	/** The name of the check or the dimension. */
+	check: string;
+	example: {
+		case_id: string;
+		trial: number;
+		/** What the check or the judge said of it. */
+		finding: string;
+		/** The index of the faulty step, and of the call in it. Absent where no one step is at fault. */
+		step?: (undefined | number);
+		call?: (undefined | number);
+	};
+	/** Runs `cases` again or, of very many, the first `command_cases`. Absent at `patrol`. */
+	command?: (undefined | string);
+	command_cases?: (undefined | number);
+	/** How the example first differs from a pinned trial. Lines start with "- " (pinned), "+ " (now) or two spaces. */
+	diff?: (undefined | string[]);
+};
+export type Tally = {
+	/** Trials not rejected. */
+	kept: number;
+	trials: number;
+};
+export type CaseChange = {
+	id: string;
+	/** `broken` never failed in the baseline and now fails most of its trials, or passed there and blocks by
+	a rule of its own; `flaky` fails now, and both passes and fails on one side; `failing` fails on both sides;
+	`fixed` failed every baseline trial and now passes. */
+	kind: ("broken" | "flaky" | "failing" | "fixed" | "new" | "changed" | "removed" | "quarantined");
+	baseline: Tally;
+	candidate: Tally;
+	scenario?: (undefined | string);
+	/** The case's confirming trials, which `candidate` leaves out. */
+	confirming?: (undefined | Tally);
+	quarantine?: (undefined | {
+		reason: string;
+		until: string;
+	});
+	note?: (undefined | string);
+};
+export type ToolUse = {
+	name: string;
+	baseline: (null | number);
+	candidate: number;
+};
+export type ChangedAnswer = {
+	case_id: string;
+	before: string;
+	now: string;
+	/** How far it is from every pinned answer. It only puts answers in order. */
+	distance: number;
+};
+export type ChangedCall = {
+	kind: ("tool" | "model");
+	name: string;
+	change: ("appeared" | "vanished");
+	cases: number;
+};
+export type Rate = {
+	estimate: number;
+	/** An exact 95% upper bound, over cases. */
+	upper: number;
+	/** The traces and cases behind it. */
+	traces: number;
+	cases: number;
+};
+export type GroupRisk = {
+	/** This run's traces that were let through in this way without L3. */
+	let_through: number;
+	/** Each is null where the evidence has no trace to reckon it from. */
+	bad_among_let_through: (null | Rate);
+	let_through_among_bad: (null | Rate);
+	/** A 95% prediction bound on how many of `let_through` are bad, if this agent is like the one that was measured. */
+	bad_at_most?: (undefined | number);
+};
+export type Sight = {
+	share: number;
+	/** The pinned cases that have a bad trace. */
+	bad_cases: number;
+	/** The share counts what `usual_actions` and `unsourced_facts` catch, since the tiers alone catch too little. */
+	by_comparison?: (undefined | true);
+};
+export type FalsePass = ({
+	/** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+	missed_drop: (null | number);
+	/** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
+	catches?: (undefined | Sight);
+	/** What this stage makes of the faults that were planted in the baseline's conversations. */
+	planted?: (undefined | PlantedSummary);
+	planted_detail?: (undefined | PlantedDetail);
+	state: "verified";
+} | {
+	/** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+	missed_drop: (null | number);
+	/** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
+	catches?: (undefined | Sight);
+	/** What this stage makes of the faults that were planted in the baseline's conversations. */
+	planted?: (undefined | PlantedSummary);
+	planted_detail?: (undefined | PlantedDetail);
+	state: "unknown";
+	let_through: number;
+} | {
+	/** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+	missed_drop: (null | number);
+	/** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
+	catches?: (undefined | Sight);
+	/** What this stage makes of the faults that were planted in the baseline's conversations. */
+	planted?: (undefined | PlantedSummary);
+	planted_detail?: (undefined | PlantedDetail);
+	/** Only `audit` was measured on this agent. */
+	source: ("baseline" | "audit" | "calibration" | "labels");
+	verified_traces: number;
+	passed: GroupRisk;
+	deferred: GroupRisk;
+	state: "measured";
+} | {
+	/** The largest drop in the primary metric that this verdict could have missed. Null with no comparison. */
+	missed_drop: (null | number);
+	/** Where the baseline has L3: the share of its bad traces that this stage catches. `missed_drop` allows for it. */
+	catches?: (undefined | Sight);
+	/** What this stage makes of the faults that were planted in the baseline's conversations. */
+	planted?: (undefined | PlantedSummary);
+	planted_detail?: (undefined | PlantedDetail);
+	/** Only `audit` was measured on this agent. */
+	source: ("baseline" | "audit" | "calibration" | "labels");
+	verified_traces: number;
+	passed: GroupRisk;
+	deferred: GroupRisk;
+	state: "stale";
+	changed: string[];
+});
+export type GateResult = {
+	verdict: Verdict;
+	exit_code: (0 | 1 | 2);
+	/** The messages of `grounds`. */
+	reasons: string[];
+	/** Never empty. Those for the verdict come first. */
+	grounds: Reason[];
+	/** Of traces, without the confirming ones. */
+	counts: {
+		error: number;
+		pass: number;
+		reject: number;
+		defer: number;
+	};
+	/** What `pass_rate` and `pass_k` count. */
+	rate_of: ("passed" | "not rejected");
+	/** Null with no traces. */
+	pass_rate: (null | number);
+	pass_k: number[];
+	metrics: Metric[];
+	false_pass: FalsePass;
+	/** Every case but those that pass on both sides. */
+	changes: CaseChange[];
+	/** Cases that the verdict rests on. Fewer than `cases_total` after an early stop. */
+	cases_used: number;
+	cases_total: number;
+	stopped_early: boolean;
+	/** Sentences of advice and context, such as to pin again after a gain. */
+	notes: string[];
+	/** The label that let this run through, if one did. */
+	overridden_by?: (undefined | string);
+	/** Where L3 audited this run: the share of its traces that are truly good, with a 95% interval. */
+	corrected_pass_rate?: (undefined | {
+		low: number;
+		high: number;
+		estimate: number;
+	});
+	/** Only for a run in rounds: how many it took, of the most that it could. */
+	rounds?: (undefined | {
+		run: number;
+		most: number;
+	});
+	tool_use?: (undefined | ToolUse[]);
+	/** Only at `patrol`, where each case is one production trace and `changes` are the rejected ones. */
+	patrol?: (undefined | {
+		/** The fingerprint of the sampled traces. */
+		sample: string;
+		/** How many traces they were drawn from. */
+		population: number;
+		/** The earlier runs that stand as the baseline. */
+		runs: number;
+	});
+};
+/** What one side of `compare` tested, and what a trace of it used on the cases that both sides have. */
+export interface ComparedSide {
+	/** Of its file or folder. */
+	name: string;
+	models: string[];
+	version: string | null;
+	/** Each is a mean, or null where the results do not record it. */
+	cost: number | null;
+	tokens: number | null;
+	seconds: number | null;
+}
+export interface CompareResult extends GateResult {
+	/** Absent for two plain tables, which do not say what they tested. */
+	sides?: {
+		base: ComparedSide;
+		candidate: ComparedSide;
+	};
+}
+export type CallResult = {
 	text: string;
 	/** Whether the trace itself flags the result as an error. */
 	is_error: boolean;
-}
-export interface Call {
+};
+export type Call = {
 	name: string;
 	/** The parsed arguments or, with `args_error`, the text that could not be parsed. */
 	args: unknown;
-	args_error?: string;
+	args_error?: (undefined | string);
 	/** Absent when the trace ends before the tool answered. */
-	result?: CallResult;
-}
-/** One turn. The calls of one step were made in parallel, so they have no order among themselves. */
-export interface Step {
+	result?: (undefined | CallResult);
+	/** Set only in a copy for a reader, where the rules count the call as failed. */
+	failed?: (undefined | true);
+};
+export type Step = {
 	/** `tool` is a result that answers no call in the trace. Every other result is on its call. */
-	role: "system" | "user" | "assistant" | "tool";
+	role: ("tool" | "system" | "user" | "assistant");
 	text: string;
 	calls: Call[];
 	/** Which agent took the step, where a trace has more than one. */
-	agent?: string;
+	agent?: (undefined | string);
 	/** Set on a model's text that is not in the answer which the run gave, such as a draft. It earns no credit. */
-	unsent?: true;
-}
-declare const RECORD_VERSION = 1;
-declare const STAGES: readonly [
-	"push",
-	"pr",
-	"release",
-	"patrol"
-];
-export type Stage = (typeof STAGES)[number];
-export type Standing = "trusted" | "needs_work" | "unusable";
-/** How well the judge agrees with people, by its weakest critical dimension. */
-export type JudgeStanding = {
-	state: "never_checked" | "stale";
-} | {
-	state: Standing;
-	kappa: number;
-	dimensions: {
-		name: string;
-		kappa: number | null;
-		items: number;
-	}[];
+	unsent?: (undefined | true);
 };
-export interface Provenance {
+export type Shard = {
+	/** From 1. */
+	index: number;
+	count: number;
+};
+export type Stage = ("patrol" | "push" | "pr" | "release");
+export type Standing = ("trusted" | "needs_work" | "unusable");
+export type Invocation = {
+	/** Such as `["npx", "tiergate"]`. */
+	program: string[];
+	config?: (undefined | string);
+	traces?: (undefined | string[]);
+	baseline?: (undefined | string);
+	recordings?: (undefined | string);
+	/** The folder of a run, or of a pin's shard. */
+	out?: (undefined | string);
+	/** Set in the Action, whose readers are on other machines. */
+	remote?: (undefined | boolean);
+};
+export type Provenance = {
 	/** The commit, or the config's `agent.version`. Null where there is neither. */
-	agent_version: string | null;
+	agent_version: (null | string);
 	/** The models that the traces name. */
 	agent_models: string[];
 	/** The next three are null where the stage uses no judge. */
-	rubric: JudgeIdentity["rubric"] | null;
-	judge_model: string | null;
-	judge_fingerprint: string | null;
+	rubric: (null | {
+		name: string;
+		version: string;
+		hash: string;
+	});
+	judge_model: (null | string);
+	judge_fingerprint: (null | string);
 	checks_fingerprint: string;
-	/** The version of the built-in rules. A run that does not say had version 1. */
-	rules_version?: number;
+	/** The version of the built-in rules. */
+	rules_version: number;
 	thresholds: Thresholds;
 	seed: number;
 	time: string;
 	tiergate_version: string;
 	/** The config file, from the working directory. */
 	config: string;
-	baseline: {
-		agent_version: string | null;
+	baseline: (null | {
+		agent_version: (null | string);
 		trials: number;
-		agent_models?: string[];
-	} | null;
+		agent_models?: (undefined | string[]);
+	});
 	/** The command that makes what this run evaluated the baseline. */
-	pin_command?: string;
+	pin_command: string;
 	/** The command that reproduces the run. */
 	command: string;
-}
-/** How many traces reached a tier, and how many it settled in each way. */
-export interface FunnelRow {
+	invocation?: (undefined | Invocation);
+};
+export type FunnelRow = {
 	tier: Tier;
 	entered: number;
 	pass: number;
 	reject: number;
 	defer: number;
 	error: number;
-}
-/** How a pull request changes what it is measured against. */
-export interface BarChange {
+};
+export type BarChange = {
 	/** One sentence for each change. */
 	changes: string[];
 	approved: boolean;
 	label: string;
-}
-/** `result.json`. */
-export interface RunResult extends GateResult {
-	version: typeof RECORD_VERSION;
-	stage: Stage;
-	/** What got worse, the most important first. Absent only in the folder of an earlier release. */
-	causes?: Cause[];
-	/** The tiers that the stage could use. */
-	tiers: Tier[];
-	/** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
-	trials: number;
-	funnel: FunnelRow[];
-	cost: Cost;
-	/** Only where trials had recordings to be replayed from. */
-	replay?: ReplaySummary;
-	/** Null where the stage uses no judge. */
-	judge_standing: JudgeStanding | null;
-	/** Sentences that a reader must not miss, such as that nothing was judged. */
-	warnings: string[];
-	provenance: Provenance;
-	bar?: BarChange;
-	shard?: {
-		index: number;
-		count: number;
-	};
-	/** Set where only some of the cases were chosen. Such a run never passes. */
-	part?: {
-		cases: number;
-		of: number;
-	};
-	/** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
-	decisions_sha256?: string;
-}
-/** The pinned trial that one of this run's is read against. */
-export interface PinnedTrial {
-	trial: number;
-	/** Whether this run's trial was replayed from it. */
-	twin: boolean;
-	decision: Decision;
-	/** The case's rejected pinned trials, and all of them. */
-	rejected: number;
-	trials: number;
-	tools: string[];
-	signals: Signal[];
-	/** Only with recordings. */
-	steps?: Step[];
-}
-/** A line of `transcripts.jsonl`, with secrets masked. */
-export interface Transcript {
-	case_id: string;
-	trial: number;
-	input: unknown;
-	expect: Expectation;
-	/** Where the case is defined, from the working directory. */
-	place: Place;
-	steps: Step[];
-	crash?: string;
-	/** The pinned trial that it was replayed from, or else a good one. */
-	before?: PinnedTrial;
-}
-/** What one judge used. */
-export interface Spend {
+};
+export type Spend = {
 	/** Traces put to the judge. */
 	traces: number;
 	/** HTTP requests, retries included. */
@@ -761,52 +674,156 @@ export interface Spend {
 	input_tokens: number;
 	output_tokens: number;
 	/** Null unless prices are configured. */
-	usd: number | null;
-}
-export interface Cost {
+	usd: (null | number);
+};
+export type Cost = {
 	/** Runs of the agent that this run made. 0 for recorded traces. */
 	agent_runs: number;
-	/** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
-	agent?: Spend;
-	/** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
-	user?: Spend;
-	L2?: Spend;
-	L3?: Spend;
-	usd: number | null;
+	usd: (null | number);
 	/** What the cascade spared, against judging and verifying every trace. */
 	saving: {
 		judgements: number;
 		verifications: number;
-		usd: number | null;
+		usd: (null | number);
 	};
-}
-/** Scores are compared only between judges of one `fingerprint`. */
-export interface JudgeIdentity {
-	model: string;
-	rubric: {
-		name: string;
-		version: string;
-		hash: string;
+	/** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
+	agent?: (undefined | Spend);
+	/** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
+	user?: (undefined | Spend);
+	L2?: (undefined | Spend);
+	L3?: (undefined | Spend);
+};
+export type RunResult = {
+	verdict: Verdict;
+	exit_code: (0 | 1 | 2);
+	/** The messages of `grounds`. */
+	reasons: string[];
+	/** Never empty. Those for the verdict come first. */
+	grounds: Reason[];
+	/** Of traces, without the confirming ones. */
+	counts: {
+		error: number;
+		pass: number;
+		reject: number;
+		defer: number;
 	};
-	/** Of all that shapes a score: the rubric, the models, the prompt and its settings. Not of the endpoint. */
-	fingerprint: string;
-}
+	/** What `pass_rate` and `pass_k` count. */
+	rate_of: ("passed" | "not rejected");
+	/** Null with no traces. */
+	pass_rate: (null | number);
+	pass_k: number[];
+	metrics: Metric[];
+	false_pass: FalsePass;
+	/** Every case but those that pass on both sides. */
+	changes: CaseChange[];
+	/** Cases that the verdict rests on. Fewer than `cases_total` after an early stop. */
+	cases_used: number;
+	cases_total: number;
+	stopped_early: boolean;
+	/** Sentences of advice and context, such as to pin again after a gain. */
+	notes: string[];
+	version: 1;
+	stage: Stage;
+	/** What got worse, the most important first. */
+	causes: Cause[];
+	/** The tiers that the stage could use. */
+	tiers: Tier[];
+	/** The trials of each case: the rounds that were run or, without rounds, those of the first batch. */
+	trials: number;
+	funnel: FunnelRow[];
+	cost: Cost;
+	/** Null where the stage uses no judge. */
+	judge_standing: (null | {
+		state: ("stale" | "never_checked");
+	} | {
+		state: Standing;
+		kappa: number;
+		dimensions: {
+			name: string;
+			kappa: (null | number);
+			items: number;
+		}[];
+	});
+	/** Sentences that a reader must not miss, such as that nothing was judged. */
+	warnings: string[];
+	provenance: Provenance;
+	/** The label that let this run through, if one did. */
+	overridden_by?: (undefined | string);
+	/** Where L3 audited this run: the share of its traces that are truly good, with a 95% interval. */
+	corrected_pass_rate?: (undefined | {
+		low: number;
+		high: number;
+		estimate: number;
+	});
+	/** Only for a run in rounds: how many it took, of the most that it could. */
+	rounds?: (undefined | {
+		run: number;
+		most: number;
+	});
+	tool_use?: (undefined | ToolUse[]);
+	/** Only at `patrol`, where each case is one production trace and `changes` are the rejected ones. */
+	patrol?: (undefined | {
+		/** The fingerprint of the sampled traces. */
+		sample: string;
+		/** How many traces they were drawn from. */
+		population: number;
+		/** The earlier runs that stand as the baseline. */
+		runs: number;
+	});
+	/** How the agent differs from the baseline, whatever the verdict. Absent where nothing was seen to differ. */
+	what_changed?: (undefined | {
+		answers: ChangedAnswer[];
+		calls: ChangedCall[];
+	});
+	/** Only where trials had recordings to be replayed from. */
+	replay?: (undefined | ReplaySummary);
+	/** Set where the rules have changed since the pin, and today's were put to both sides. */
+	rescored?: (undefined | true);
+	bar?: (undefined | BarChange);
+	shard?: (undefined | Shard);
+	/** How many shards it was merged from, if it was. */
+	merged_shards?: (undefined | number);
+	/** Set where only some of the cases were chosen. Such a run never passes. */
+	part?: (undefined | {
+		cases: number;
+		of: number;
+	});
+	/** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
+	decisions_sha256?: (undefined | string);
+};
+export type PinnedTrial = {
+	trial: number;
+	/** Whether this run's trial was replayed from it. */
+	twin: boolean;
+	decision: Decision;
+	/** The case's rejected pinned trials, and all of them. */
+	rejected: number;
+	trials: number;
+	tools: string[];
+	signals: Signal[];
+	/** Only with recordings. */
+	steps?: (undefined | Step[]);
+};
+export type Transcript = {
+	case_id: string;
+	trial: number;
+	input: unknown;
+	expect: Expectation;
+	/** Where the case is defined, from the working directory. */
+	place: Place;
+	steps: Step[];
+	crash?: (undefined | string);
+	/** The pinned trial that it was replayed from, or else a good one. */
+	before?: (undefined | PinnedTrial);
+	/** In a review queue: the hash of the text that it was read from, for its label. */
+	source_hash?: (undefined | string);
+};
 export interface Progress {
 	/** What is being done, such as "Evaluating" or "Confirming". */
 	phase: string;
 	done: number;
 	/** Unknown while recorded traces are streamed. */
 	total?: number;
-}
-/** How far learning got, among the pinned cases that have no `expect.calls`. */
-export interface LearningCounts {
-	cases: number;
-	learned: number;
-	/** The ids of those whose first good trial came too late to leave trials to compare with. */
-	tooLate: string[];
-	/** Of those, how many have only one pinned trial. */
-	single: number;
-	neverGood: number;
 }
 export interface StageOutlook extends Outlook {
 	stage: Stage;
@@ -826,7 +843,12 @@ export interface FailingCase {
 	detail: string;
 }
 /** What `pin` wrote, and what a gate on it will be able to tell. */
-export interface PinResult {
+export interface PinResult extends PlantedFigures {
+	/** What was pinned anew: every case, those of `--case` or `--new-cases`, more trials, old trials, or one shard. */
+	did: "all" | "cases" | "trials" | "rescore" | "shard" | "merge";
+	/** The cases that it was done for. */
+	cases_pinned: number;
+	shard?: Shard;
 	/** The file's path. */
 	baseline: string;
 	/** The recordings' folder, where there is one. */
@@ -847,8 +869,8 @@ export interface PinResult {
 	failing: FailingCase[];
 	/** For `pr` and `release`: how small a drop the set can detect, and how often a run is inconclusive. */
 	outlook: StageOutlook[];
-	/** What `checks.learn` makes of this baseline. */
-	learning?: LearningCounts;
+	/** For the weak cases among those that were pinned anew. */
+	advice?: Advice;
 	/** How this baseline is weaker than those it replaces. `warnings` begins with these. */
 	weaker: string[];
 	warnings: string[];
@@ -867,15 +889,48 @@ export interface Outlook {
 	notes: string[];
 	warnings: string[];
 }
+/** The first four are the config's `gate` keys, with the same defaults. */
+export interface CompareOptions {
+	alpha?: number;
+	margin?: number;
+	minDrop?: number;
+	/** Rows whose `pass` may be empty. */
+	maxErrors?: number;
+	failOnInconclusive?: boolean;
+	/** Replay the cases in a seeded order, and stop once a drop is certain. */
+	earlyStop?: boolean;
+	seed?: number;
+	/** Report the base's cases that the candidate lacks as removed. Otherwise they are an error. */
+	allowMissing?: boolean;
+	/** Numeric columns in which a rise is the change for the worse. */
+	lowerIsBetter?: string[];
+	/** Numeric columns that are not dimensions. */
+	ignore?: string[];
+}
+export interface Commands {
+	/** A command on the same project, baseline, recordings and folder, with further words. */
+	of: (name: string, ...words: string[]) => string;
+	pin: (...flags: string[]) => string;
+	/** Makes what the run evaluated the baseline. */
+	pinThisVersion: (...flags: string[]) => string;
+	/** The folder that holds this shard's own, and so most likely the others. */
+	shards: string;
+	/** The traces come from files, so no command can make more of them. */
+	fromFiles: boolean;
+	/** The run is on another machine, so its reader has to download it before a review. */
+	isRemote: boolean;
+}
+/** What to do about a mistake. One that names a command is a function, since only a shell knows how to write that. */
+export type Fix = string | ((commands: Commands) => string);
 /** A mistake that the user can fix. Shells print its message and exit 2; any other error is a bug. */
 export declare class InputError extends Error {
 	readonly problem: string;
-	readonly mend: string;
+	readonly fix: Fix;
 	readonly place?: Place | undefined;
 	readonly name = "InputError";
-	constructor(problem: string, mend: string, place?: Place | undefined);
-	/** The message, with a file that is inside `folder` named from there. */
-	describeFrom(folder: string): string;
+	/** `fix` in words. */
+	readonly mend: string;
+	constructor(problem: string, fix: Fix, place?: Place | undefined);
 }
 /**
  * What a check gets. A command gets the same, as JSON on standard input. `Item` is the type of the case's facts:
@@ -976,7 +1031,7 @@ export interface RunOptions extends ProjectOptions {
 	/** The run's folder. The default is `.tiergate/run`. */
 	out?: string;
 	seed?: number;
-	/** Run only these cases, and those of `scenarios`. Such a part never passes. */
+	/** Run only these cases, and those of `scenarios`. A run of only some cases never counts as a pass. */
 	cases?: string | string[];
 	scenarios?: string | string[];
 	/** Run only the cases that failed in the folder's last whole run. */
@@ -987,10 +1042,13 @@ export interface PinOptions extends ProjectOptions {
 	add?: "trials" | "cases";
 	/** Evaluate the kept traces again, without running the agent. */
 	rescore?: boolean;
+	/** Pin only these cases again. */
+	cases?: string | string[];
+	/** Replace the baseline even if the new one is significantly worse. */
+	acceptDrop?: boolean;
 }
 /** The content of `result.json`, and the lines of `decisions.jsonl`. */
 export interface Run extends RunResult {
-	causes: Cause[];
 	decisions: DecidedTrace[];
 	/** Only for a part: its conversations. */
 	transcripts?: Transcript[];

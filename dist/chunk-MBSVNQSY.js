@@ -1,2 +1,0 @@
-import{createRequire as bundleRequire}from"node:module";const require=bundleRequire(import.meta.url);
-import{wrapper_default}from"./chunk-2GDMGYP7.js";import{createHash}from"node:crypto";function fingerprint(value){return createHash("sha256").update(wrapper_default(value)??"").digest("hex").slice(0,16)}function draw(...parts){return createHash("sha256").update(JSON.stringify(parts)).digest().readUIntBE(0,6)/2**48}export{fingerprint,draw};

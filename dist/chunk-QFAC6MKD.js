@@ -1,1 +1,0 @@
-import{createRequire as bundleRequire}from"node:module";const require=bundleRequire(import.meta.url);

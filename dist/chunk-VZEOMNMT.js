@@ -1,2 +1,0 @@
-import{createRequire as bundleRequire}from"node:module";const require=bundleRequire(import.meta.url);
-var CORRECTED_IN={has_output:2,output_format:2,known_tools:2,valid_arguments:2,forbidden_tools:2,forbidden_text:2,allowed_tools:2,expected_calls:2,required_facts:2,length:2,repeated_calls:2,tool_errors:2};function pinnedTrials({cases}){return[...cases.values()].reduce((most,{trials})=>Math.max(most,trials.length),0)}export{CORRECTED_IN,pinnedTrials};

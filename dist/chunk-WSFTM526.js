@@ -1,2 +1,0 @@
-import{createRequire as bundleRequire}from"node:module";const require=bundleRequire(import.meta.url);
-var UNREAD_KINDS=["calls","text_calls","arguments","result","answer","content","span","children","cut","records"],ENDING_KINDS=["unsent","unanswered","unmatched"];function callsOf(trace){return trace.steps.flatMap(step=>step.calls)}function finalAnswer(trace){return trace.steps.findLast(step=>step.role==="assistant"&&step.text.trim()!=="")?.text??""}export{UNREAD_KINDS,ENDING_KINDS,callsOf,finalAnswer};

@@ -1,2 +1,0 @@
-import{createRequire as bundleRequire}from"node:module";const require=bundleRequire(import.meta.url);
-import{RUBRIC_CHANGED,describeExport,describeImport,describeOpening,describeReview,describeSeenTraces,renderSheet}from"./chunk-2NPCZDEB.js";import"./chunk-2GDMGYP7.js";import"./chunk-OTXBBIEP.js";import"./chunk-NI7P6KPH.js";import"./chunk-J7H7J4B3.js";export{RUBRIC_CHANGED,describeExport,describeImport,describeOpening,describeReview,describeSeenTraces,renderSheet};
