@@ -11,7 +11,7 @@ import { globSync } from "tinyglobby";
 import { draw } from "../src/text/fingerprint.js";
 import { startJudge } from "../test/support/judge.js";
 import { scratchFolder } from "./data.js";
-import { COMMANDS, finish, start, storedIn, writeUsedProject } from "./faults/project.js";
+import { COMMANDS, DRAFTS, finish, start, storedIn, writeUsedProject } from "./faults/project.js";
 import { holds } from "./targets.js";
 
 const KILLS = Number(process.argv[2] ?? 100);
@@ -68,7 +68,7 @@ for (const [name, line] of Object.entries(COMMANDS)) {
     reset();
     if (await kill(line, index, milliseconds)) kills++;
     damaged.push(...damage());
-    if (globSync("**/*.tmp", { cwd: work, dot: true }).length === 0) continue;
+    if (globSync(DRAFTS, { cwd: work, dot: true }).length === 0) continue;
     midWrite++;
     if ((await finish(work, line)).code !== code) stuck++;
   }

@@ -10,6 +10,9 @@ import { casesOf, traceOf, tracesOf } from "../../test/run/team.js";
 import { jsonl, writeFiles } from "../../test/support/workspace.js";
 import { CLI } from "../data.js";
 
+/** What a kill leaves of a file or a folder that was being written. A file's draft ends in a number. */
+export const DRAFTS = ["**/*.tmp/**", "**/*.[0-9][0-9][0-9][0-9]*"];
+
 const CASES = 200;
 
 /** Each rewrites stored files of the project below. */
@@ -68,7 +71,7 @@ export async function writeUsedProject(dir: string, judgeUrl: string): Promise<v
 
 /** The text of every stored file, without its time stamps. Drafts that were never renamed are no stored files. */
 export function storedIn(dir: string): Map<string, string> {
-  const names = globSync(["**", "!**/*.tmp"], { cwd: dir, dot: true });
+  const names = globSync("**", { cwd: dir, dot: true, ignore: DRAFTS });
   const timeless = (name: string): string =>
     readFileSync(join(dir, name), "utf8").replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*/g, "");
   return new Map(names.map((name) => [name, timeless(name)]));
