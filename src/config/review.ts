@@ -24,7 +24,7 @@ export const reviewSchema = z.strictObject({
 
 export type ReviewConfig = z.output<typeof reviewSchema>;
 
-export const REDACTION_KINDS = ["email", "card", "phone"] as const;
+export const REDACTION_KINDS = ["email", "iban", "card", "ssn", "phone"] as const;
 export type RedactionKind = (typeof REDACTION_KINDS)[number];
 
 const redaction = z.strictObject({

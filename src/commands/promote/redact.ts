@@ -125,17 +125,48 @@ const PHONES = [
   /(?<!\d{4} )0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}/,
 ];
 
+/** It is 1 for an IBAN: the first four characters go last, and a letter counts from 10. */
+function ibanRemainder(iban: string): number {
+  const digits = [...iban.slice(4), ...iban.slice(0, 4)].map((each) => Number.parseInt(each, 36));
+  return Number(BigInt(digits.join("")) % 97n);
+}
+
+function madeUpIban(found: string, n: number): string {
+  const [country, length] = [found.slice(0, 2), found.replaceAll(" ", "").length];
+  // A run of zeros would be taken for a phone number.
+  const account = String(n)
+    .padStart(2, "0")
+    .padStart(length - 4, "9");
+  const check = String(98 - ibanRemainder(`${country}00${account}`)).padStart(2, "0");
+  return country + withDigits(found.slice(2).replace(/\w/g, "0"), check + account);
+}
+
 const KINDS: Record<RedactionKind, Kind> = {
   email: {
     pattern: /[\p{sc=Latin}\d][\p{sc=Latin}\d._%+'-]{0,63}@(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[a-z]{2,24}/giu,
     identity: (found) => found.toLowerCase(),
     standIn: (_, n) => `person${n}@example.com`,
   },
+  iban: {
+    // Each group after the first has a digit, so that a word after the number is not taken for its end.
+    pattern: /\b[A-Z]{2}\d\d(?:[A-Z\d]{11,30}| [A-Z\d]{4}(?: (?=[A-Z]{0,3}\d)[A-Z\d]{1,4}){2,7})\b/g,
+    identity: (found) => {
+      const iban = found.replaceAll(" ", "");
+      return ibanRemainder(iban) === 1 ? iban : undefined;
+    },
+    standIn: madeUpIban,
+  },
   card: {
     pattern: standingAlone(CARD_FORMS),
     // A time in milliseconds starts with 1, and no card does.
     identity: (found) => (/^[2-6]/.test(found) && luhn(digitsIn(found)) === 0 ? digitsIn(found) : undefined),
     standIn: madeUpCard,
+  },
+  ssn: {
+    pattern: standingAlone([/\d{3}-\d\d-\d{4}/]),
+    identity: (found) => found,
+    // No social security number of the United States starts with 000.
+    standIn: (_, n) => `000-00-${String(n).padStart(4, "0")}`,
   },
   phone: {
     pattern: standingAlone(PHONES),
