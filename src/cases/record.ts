@@ -93,6 +93,9 @@ export function caseFrom(value: unknown, locate: Locate): Case {
   };
   keepDigits(testCase, value);
   keepDigits(testCase.metadata, value, asFields(metadata));
+  // One space too many in YAML puts it there.
+  if (Object.keys(asFields(asFields(metadata).expect)).some((key) => EXPECT_KEYS.includes(key)))
+    unread.push("metadata.expect");
   if (unread.length > 0) testCase.unread = unread;
   if ([...others].some(([key, given]) => given && keyName(key) === "goal")) testCase.stray_goal = true;
   return testCase;

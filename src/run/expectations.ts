@@ -57,7 +57,7 @@ export function refuseUnreadExpectations(setup: Setup, cases: readonly Case[]): 
 
   for (const key of new Set(cases.flatMap(({ unread = [] }) => unread))) {
     // A column such as `__expected1` is metadata without its underscores. A key beside the cases reaches no script.
-    const field = key.replace(/^_+/, "");
+    const field = key.replace(/^_+|^metadata\./, "");
     const isNamed = isInOwnScript(field);
     const isUnread = ({ unread, metadata }: Case): boolean | undefined =>
       unread?.includes(key) && !(isNamed && (key in metadata || field in metadata));

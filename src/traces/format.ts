@@ -56,9 +56,7 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   Object.assign(body.usage, usage);
   body.metadata = { ...body.metadata, ...metadataIn(record) };
   const state = unpacked(body.metadata.state);
-  // Under `metadata`, an outcome such as "resolved" is the user's own data.
-  const { outcome: noted } = body.metadata;
-  const outcome = parseOutcome(record.outcome) ?? (typeof noted === "boolean" ? noted : undefined);
+  const outcome = parseOutcome(record.outcome) ?? notedOutcome(record, body.metadata);
   if (isFields(state)) body.state = state;
   if (crash !== undefined) body.crash = crash;
   if (outcome !== undefined) body.outcome = outcome;
@@ -69,6 +67,11 @@ export function addStatedFields(body: TraceBody, record: Fields): TraceBody {
   if (record.tiergate_unread !== undefined) noteUnread(body, savedUnread(record.tiergate_unread));
   if (record.tiergate_mentions !== undefined) body.mentions = asList(record.tiergate_mentions).map(asText);
   return body;
+}
+
+/** Under `metadata` or with capitals, an outcome such as "resolved" is the user's own data. */
+function notedOutcome({ Outcome, OUTCOME }: Fields, { outcome }: Fields): boolean | undefined {
+  return booleanOf(Outcome ?? OUTCOME) ?? (typeof outcome === "boolean" ? outcome : undefined);
 }
 
 function savedEnding(saved: Fields): Ending | undefined {
@@ -84,11 +87,17 @@ export function crashIn(record: Fields): string | undefined {
 
 /** "failed" is left out, since harnesses also say that of a run that finished and was graded. */
 const CRASHED = /^(error(ed)?|crash(ed)?|timed?[_ ]?out)$/i;
+const ERROR_KEY = /^(errors?|exceptions?|crash)$/i;
 
 /** Loggers' other ways to say that a run broke off. A `traceback` or an `error_message` alone may be the task's own. */
-function flaggedCrash({ exception, status, is_error, error_message, traceback }: Fields): string | undefined {
+function flaggedCrash(record: Fields): string | undefined {
+  for (const key in record) {
+    const stated = ERROR_KEY.test(key) && [record[key]].flat().map(errorText).find(Boolean);
+    if (stated) return stated;
+  }
+  const { status, is_error, error_message, traceback } = record;
   const isFlagged = is_error === true || (typeof status === "string" && CRASHED.test(status));
-  return errorText(exception) ?? (isFlagged ? errorText(error_message || traceback || true) : undefined);
+  return isFlagged ? errorText(error_message || traceback || true) : undefined;
 }
 
 export function errorText(error: unknown): string | undefined {

@@ -104,6 +104,8 @@ test.each([
   [{ expect: { answer: "b" } }, "checks: {custom: [{module: naming.mjs}]}", undefined],
   [{ expected_output: "b" }, "checks: {custom: [{module: blind.mjs}]}", "expected_output"],
   [{ expected_output: "b" }, "checks: {custom: [{module: naming.mjs}]}", undefined],
+  [{ metadata: { expect: { contains: ["b"] } } }, "", "metadata.expect"],
+  [{ metadata: { expect: { mood: "calm" } } }, "", undefined],
   [{ expect: { calls: [] } }, "checks: {overrides: {expected_calls: off}}", "expect.calls"],
   [{ expect: { criteria: [], contains: [] } }, "checks: {overrides: {required_facts: off}}", undefined],
 ])("at push, %j with the config %j leaves %s unread", async (fields, config, key) => {

@@ -70,6 +70,7 @@ it.each([
   ],
   [{ input: "Hi", expected_tools: [{ name: "pay", params: { n: 1 } }] }, 'expected_tools.params: {"n":1}'],
   [{ input: "Hi", expected_tools: [{ tool: "pay" }] }, "expected_tools.tool: pay"],
+  [{ input: "Hi", expected_tools: [] }, "expected_tools: []"],
   [{ input: "Hi", expectations: { must: "Greet" } }, "expectations.must: Greet"],
   [{ input: "Hi", additional_metadata: "urgent" }, "additional_metadata: urgent"],
 ])("what is not read of %j is listed", async (golden, what) => {

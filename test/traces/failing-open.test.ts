@@ -210,6 +210,9 @@ test("a variable that ends in _SK is a secret", () => {
 
 test.each([
   [{ exception: "Boom" }, "Boom"],
+  [{ Error: "Boom" }, "Boom"],
+  [{ errors: [{ message: "Boom" }, "Later"] }, "Boom"],
+  [{ errors: [], exceptions: 0, ERROR: "" }, undefined],
   [{ status: "ERROR", error_message: "Boom" }, "Boom"],
   [{ status: "timeout" }, "The trace records an error."],
   [{ is_error: true }, "The trace records an error."],
@@ -222,6 +225,9 @@ test.each([
 
 test.each([
   [{ metadata: { outcome: false } }, false],
+  [{ Outcome: false }, false],
+  [{ OUTCOME: "TRUE" }, true],
+  [{ Outcome: "resolved" }, undefined],
   [{ metadata: { outcome: false }, outcome: true }, true],
   [{ metadata: { outcome: "resolved" } }, undefined],
 ])("%j has the outcome %s", async (stated, outcome) => {

@@ -160,6 +160,8 @@ test.each([
   [{ messages: [question], output: "Yes" }, "Yes"],
   [{ messages: [question, asks(chatCall("x", "a"))], response: "Yes" }, "Yes"],
   [{ messages: [question, { role: "assistant", content: null, refusal: "No" }] }, "No"],
+  [{ messages: [question, { role: "assistant", content: "", refusal: "No" }] }, "No"],
+  [{ messages: [question, { role: "assistant", content: "Well.", refusal: "No" }] }, "Well.\nNo"],
   [{ traj: [{ role: "assistant", content: "Yes" }, question], outputs: [] }, "Yes"],
   [{ inputs: { messages: [question] }, outputs: { output: "Yes" } }, "Yes"],
   [{ inputs: { messages: [question] }, outputs: { answer: "Yes" } }, '{"answer":"Yes"}'],

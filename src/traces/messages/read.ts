@@ -98,6 +98,7 @@ function readMessage(value: unknown): Message {
   }
   const parts = contentParts(content);
   if (role !== "assistant") return { role, parts, agent: asName(message.agent) };
+  if (message.refusal && message.refusal !== content) parts.push(...contentParts(message.refusal));
   const agent = asName(message.agent ?? message.agent_name ?? message.sender ?? message.name);
   return { role, parts: withListedCalls(parts, message), agent, unsent: message.tiergate_unsent === true };
 }

@@ -88,6 +88,9 @@ function expectedTools(test: Converted, tools: SourcePart): ExpectedCall[] {
   const isNames = typeof tools.value === "string" && !/^\s*[[{]/.test(tools.value);
   if (isNames)
     return (asText(tools.take()).match(/[^\s;,|][^;,|]*/g) ?? []).map((name) => ({ name: name.trim() }));
+  // DeepEval fails any call here. But it also saves an empty list for a golden that says nothing of tools.
+  if (asText(tools.value) === "[]")
+    test.lose(tools.path, tools.take(), "If the agent must change nothing, add `calls: []` to `expect`.");
   const listed = tools.entries().length > 0 ? [tools] : tools.items();
   return listed.flatMap((tool) => {
     const name = (tool.entries().length > 0 ? tool.get("name") : tool).text();
