@@ -90,15 +90,14 @@ function readMessage(value: unknown): Message {
   const role = knownRole(message) ?? (isBareContent(message) ? "user" : undefined);
   if (role === undefined) return otherItem(message, value);
   if (role === "tool") return { role, parts: resultsIn(message) };
-  const content =
-    message.parts ?? message.content ?? message.text ?? message.refusal ?? message.blocks ?? spoken(message);
+  const content = message.parts ?? message.content ?? message.text ?? message.blocks ?? spoken(message);
   if (content === undefined && holdsUnread(message)) {
     const problem = `It has no content: found ${describeShape(value)}.`;
     throw new InputError(problem, 'Put what was said in "content", and calls in "tool_calls".');
   }
   const parts = contentParts(content);
+  if (message.refusal) parts.push(...contentParts(message.refusal));
   if (role !== "assistant") return { role, parts, agent: asName(message.agent) };
-  if (message.refusal && message.refusal !== content) parts.push(...contentParts(message.refusal));
   const agent = asName(message.agent ?? message.agent_name ?? message.sender ?? message.name);
   return { role, parts: withListedCalls(parts, message), agent, unsent: message.tiergate_unsent === true };
 }
