@@ -23,7 +23,6 @@ import { type ActionPlan, plan } from "./plan.js";
 import { publishOutcome, type Reporting } from "./publish.js";
 import { copyBaseRecordings } from "./pull/recordings.js";
 import { openCheckout } from "./repository/checkout.js";
-import { readHeader } from "./repository/commits.js";
 import { trialsKey } from "./trials-key.js";
 
 const INTERRUPTED = 130;
@@ -130,8 +129,11 @@ async function merge(
  * Throws if the shards ran on another commit, and returns a warning if they may have. `version` comes from
  * `git describe`, which names the same commit differently in a shallow clone and a full one.
  */
-async function checkCommit({ checkout: { git }, event }: Job, version: string | null): Promise<string[]> {
-  const gated = (await readHeader(git, "HEAD"))?.sha ?? event.sha;
+async function checkCommit(
+  { checkout: { git, head }, event }: Job,
+  version: string | null,
+): Promise<string[]> {
+  const gated = head?.sha ?? event.sha;
   const resolved =
     version && (await tryGit(git, "rev-parse", "--verify", "--end-of-options", `${version}^{commit}`));
   const commit = resolved?.trim() || /(?:^|-g)([0-9a-f]{7,64})$/.exec(version ?? "")?.[1];

@@ -238,6 +238,16 @@ test("a link that leads the cache to committed files is a change", async () => {
   ]);
 });
 
+test("the base's cases are read through a linked folder", async () => {
+  const files = { ...(await pinnedProject()), "real/cases.jsonl": cases() };
+  const { open, origin, commit } = await team(files);
+  symlinkSync("real", join(origin, "linked"));
+  commit("main", { "tiergate.yml": config({ cases: "linked/cases.jsonl" }) });
+  expect(await changesOf(open({ "real/cases.jsonl": cases(39), "traces.jsonl": traces(0, 39) }))).toEqual([
+    expect.stringContaining("c39"),
+  ]);
+});
+
 test("a looser schema in the file of tools is a change", async () => {
   const tools = (required) => ({
     "tools.json": JSON.stringify([{ name: "refund", parameters: { required } }]),

@@ -19,7 +19,7 @@ export interface Base {
 }
 
 /** Turns any failure of `read` into an error for the user, so that an unreadable base never counts as an empty one. */
-export async function readingBase<T>(read: () => Promise<T>): Promise<T> {
+export async function readingBase<T>(read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
@@ -32,7 +32,7 @@ export async function readingBase<T>(read: () => Promise<T>): Promise<T> {
 
 export function readBase(job: Job): Promise<Base> {
   return readingBase(async () => {
-    const sha = await baseSha(job);
+    const sha = baseSha(job);
     const commit = await openCommit(job, sha);
     const { config: path } = job.checkout;
     const config = await readConfigAt(commit, path);

@@ -4,15 +4,8 @@ import { tryGit } from "../../io/git.js";
 import { InputError } from "../../text/errors.js";
 import type { Pull } from "../event.js";
 import type { Job } from "../job.js";
-import {
-  type CommitHeader,
-  checkedOut,
-  fetchCommit,
-  mergeSides,
-  openCommit,
-  readHeader,
-} from "../repository/commits.js";
-import { succeeds } from "../repository/git.js";
+import { checkedOut, fetchCommit, mergeSides, openCommit } from "../repository/commits.js";
+import { type CommitHeader, readHeader, succeeds } from "../repository/git.js";
 import { branchTip, hasInHistory, mergeBase } from "../repository/history.js";
 import { changedPaths } from "../repository/tree.js";
 import { readingBase } from "./base.js";

@@ -3,8 +3,8 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { type Git, gitIn, tryGit } from "../../io/git.js";
 import { listFiles } from "../../io/globs.js";
 import type { Environment, Host } from "../../io/host.js";
-import { gitEnvironment } from "./git.js";
-import { isInside, type Tree } from "./tree.js";
+import { type CommitHeader, gitEnvironment, readHeader } from "./git.js";
+import { type Commit, isInside, type Tree } from "./tree.js";
 
 /** The files on the runner, which are what a run uses. */
 export interface Checkout extends Tree {
@@ -12,6 +12,10 @@ export interface Checkout extends Tree {
   /** The config file, from the root. */
   config: string;
   git: Git;
+  /** The commit that is checked out, if this is a repository. */
+  head: CommitHeader | undefined;
+  /** The commits that were read so far, by their hashes. */
+  opened: Map<string, Commit>;
   /** What `git` runs in. It holds the token. */
   env: Environment;
   /** Where to fetch from, in order. The second serves a checkout whose `origin` needs an SSH key, or is a fork. */
@@ -30,10 +34,13 @@ export async function openCheckout(
   const answer = await tryGit(gitIn(dirname(file), env), "rev-parse", "--show-toplevel", "--show-prefix");
   const [top, prefix] = answer?.split("\n") ?? [];
   const root = top ?? host.cwd;
+  const git = gitIn(root, env);
   return {
     root,
     config: top ? `${prefix}${basename(file)}` : fromRoot(root, file),
-    git: gitIn(root, env),
+    git,
+    head: await readHeader(git, "HEAD"),
+    opened: new Map(),
     env,
     remotes: ["origin", ...(server ? [`${server}/${repository}`] : [])],
     read: async (path) => {

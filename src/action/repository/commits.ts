@@ -1,34 +1,35 @@
 import type { Git } from "../../io/git.js";
 import type { Job } from "../job.js";
 import type { Checkout } from "./checkout.js";
-import { isShallow, succeeds } from "./git.js";
+import { type CommitHeader, isShallow, succeeds } from "./git.js";
 import { type Commit, createCommit, type TreeEntry } from "./tree.js";
 
-export interface CommitHeader {
-  sha: string;
-  parents: string[];
-}
-
-/** Git also calls a file missing when its whole commit is missing, so first make sure that the commit is here. */
+/** A commit's files, which are fetched if git lacks them. */
 export async function openCommit({ checkout }: Job, sha: string): Promise<Commit> {
-  await fetchCommit(checkout, sha);
-  return createCommit(
-    (path) => readFile(checkout.git, sha, path),
-    () => listFiles(checkout.git, sha),
-  );
+  const { git, head, opened } = checkout;
+  let commit = opened.get(sha);
+  if (!commit) {
+    if (sha !== head?.sha) await fetchCommit(checkout, sha);
+    commit = createCommit(
+      (path) => readFile(git, sha, path),
+      () => listFiles(git, sha),
+    );
+    opened.set(sha, commit);
+  }
+  return commit;
 }
 
 /** The commit that is checked out. */
 export async function openHead(job: Job): Promise<Commit> {
-  return openCommit(job, (await checkedOut(job)).sha);
+  return openCommit(job, checkedOut(job).sha);
 }
 
 /** The commit that a pull request or a merge group would land on. */
-export async function baseSha(job: Job): Promise<string> {
+export function baseSha(job: Job): string {
   const { merge_group: group, pull_request: pull } = job.event.payload;
   if (group) return group.base_sha;
   // The payload's base can be older than the test merge's, so it is used only if no test merge is checked out.
-  const base = mergeSides(await checkedOut(job), pull?.head.sha)?.base ?? pull?.base.sha;
+  const base = mergeSides(checkedOut(job), pull?.head.sha)?.base ?? pull?.base.sha;
   if (base === undefined) throw new Error("the event names no base commit");
   return base;
 }
@@ -43,19 +44,9 @@ export function mergeSides(
 }
 
 /** On a runner without git, `actions/checkout` unpacks an archive, which has no commits. */
-export async function checkedOut({ checkout }: Job): Promise<CommitHeader> {
-  const header = await readHeader(checkout.git, "HEAD");
-  if (!header) throw new Error("the workspace is not a git repository");
-  return header;
-}
-
-/** Undefined if git lacks the commit. Its parents come from its text, as `HEAD^1` fails in a shallow clone. */
-export async function readHeader(git: Git, commit: string): Promise<CommitHeader | undefined> {
-  const [text = ""] = (await git(["cat-file", "--batch"], `${commit}\n`).then(String, () => "")).split(
-    "\n\n",
-  );
-  const sha = /^(\w+) commit /.exec(text)?.[1];
-  return sha === undefined ? undefined : { sha, parents: text.match(/(?<=^parent )\w+$/gm) ?? [] };
+export function checkedOut({ checkout: { head } }: Job): CommitHeader {
+  if (!head) throw new Error("the workspace is not a git repository");
+  return head;
 }
 
 /** Fetches a commit, unless git has it. Throws if no remote gives it. */

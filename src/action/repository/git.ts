@@ -38,3 +38,17 @@ export async function succeeds(git: Git, ...args: string[]): Promise<boolean> {
 export async function isShallow(git: Git): Promise<boolean> {
   return (await tryGit(git, "rev-parse", "--is-shallow-repository"))?.trim() === "true";
 }
+
+export interface CommitHeader {
+  sha: string;
+  parents: string[];
+}
+
+/** Undefined if git lacks the commit. Its parents come from its text, as `HEAD^1` fails in a shallow clone. */
+export async function readHeader(git: Git, commit: string): Promise<CommitHeader | undefined> {
+  const [text = ""] = (await git(["cat-file", "--batch"], `${commit}\n`).then(String, () => "")).split(
+    "\n\n",
+  );
+  const sha = /^(\w+) commit /.exec(text)?.[1];
+  return sha === undefined ? undefined : { sha, parents: text.match(/(?<=^parent )\w+$/gm) ?? [] };
+}

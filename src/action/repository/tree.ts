@@ -28,11 +28,13 @@ export function createCommit(read: Tree["read"], list: Commit["entries"]): Commi
   return {
     entries,
     read: async (path) => {
-      if (!isInside(path)) return undefined;
+      const all = await entries();
+      const entry = all.get(path);
+      const isUnderLink = (): boolean => [...all].some(([at, { link }]) => link && path.startsWith(`${at}/`));
+      if (!isInside(path) || !(entry || isUnderLink())) return undefined;
       const content = await read(path);
       // A partial clone fetches each file when it is read, and git calls it missing if that fails.
-      const entry = content ? undefined : (await entries()).get(path);
-      if (entry && !entry.link && !entry.submodule)
+      if (!content && entry && !entry.link && !entry.submodule)
         throw new Error(`git lists ${path}, and does not give it`);
       return content;
     },
