@@ -1,5 +1,5 @@
 // This is the only file that imports undici, and it is loaded with the first request.
-import { once } from "node:events";
+import { getEventListeners, once } from "node:events";
 import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import type { SecureContext } from "node:tls";
@@ -18,7 +18,11 @@ export interface Connection {
   dispatcher: Dispatcher;
   /** Also ends a socket that is still connecting, which undici would leave to keep the process alive. */
   close: () => void;
+  /** Node never takes a dead socket off its signal, so a connection that has had several is not used again. */
+  isWorn: () => boolean;
 }
+
+const MOST_LISTENERS = 5;
 
 export function openConnection(url: URL, proxy: URL | undefined, trust?: Trust): Connection {
   const closed = new AbortController();
@@ -43,7 +47,11 @@ export function openConnection(url: URL, proxy: URL | undefined, trust?: Trust):
     dispatcher.destroy().catch(() => {});
     closed.abort();
   };
-  return { dispatcher, close };
+  return {
+    dispatcher,
+    close,
+    isWorn: () => getEventListeners(closed.signal, "abort").length > MOST_LISTENERS,
+  };
 }
 
 /** A bare connection to a server, through a tunnel where there is a proxy. */

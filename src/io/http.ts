@@ -56,7 +56,7 @@ export async function send(request: HttpRequest, onConnect = (): void => {}): Pr
   signal.addEventListener("abort", connection.close);
   const release = (isReusable: boolean): void => {
     signal.removeEventListener("abort", connection.close);
-    if (isReusable) idle.set(route, [...(idle.get(route) ?? []), connection]);
+    if (isReusable && !connection.isWorn()) idle.set(route, [...(idle.get(route) ?? []), connection]);
     else connection.close();
   };
   try {

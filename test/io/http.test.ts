@@ -34,6 +34,16 @@ test("a connection is used again, unless a new one is asked for", async () => {
   expect([second.body === first.body, third.body === first.body]).toEqual([true, false]);
 });
 
+test("a server that hangs up after each reply leaves no dead sockets to warn of", async () => {
+  const warnings = [];
+  const note = ({ name }) => warnings.push(name);
+  process.on("warning", note);
+  onTestFinished(() => process.off("warning", note));
+  const url = await serve((_request, _, response) => response.setHeader("connection", "close").end("ok"));
+  for (let sent = 0; sent < 30; sent++) expect((await post(url)).body).toBe("ok");
+  expect(warnings).toEqual([]);
+});
+
 test("a time-out closes a connection whose handshake never ends", async () => {
   const { host, sockets } = await bare((socket) => socket.resume());
   expect(await post(`https://${host}`, {}, 0.5)).toEqual({ failure: "no_connection" });
