@@ -1,5 +1,8 @@
 import { expect, it } from "vitest";
 import { draftCases } from "../../src/commands/init/draft.js";
+import { withoutPrivateData } from "../../src/commands/init/private-data.js";
+import { promoteSchema } from "../../src/config/review.js";
+import { createMasks } from "../../src/text/mask.js";
 import { repeatablePart } from "../../src/tiers/rules/actions.js";
 import { check } from "../rules/check.js";
 import { call, calls, says, trace, user } from "../support/builders.js";
@@ -63,6 +66,46 @@ it.each([
   expect(await failed(calls(call("send_address")), says(refusal))).toEqual(["expected_calls"]);
 });
 
+it("a phrase of the agent's own is not expected, and one that it was given is", () => {
+  const args = { payee: "Tom van Dam", memo: "For Tom", tag: "Sent from chat" };
+  const { wanted } = drafted(user("Pay tom van dam."), calls(call("pay", args)), says("Done."));
+  expect(wanted.calls).toEqual([{ name: "pay", args: { payee: "Tom van Dam" } }]);
+});
+
+it.each([
+  ["on March 4th, 2027", "2027-03-04", "2027-03-04T00:00", "2028-03-04"],
+  ["on March 4th", "2027-03-04", "2028-03-04", "2027-04-03"],
+  ["tomorrow at 3pm", "2027-03-04T15:00", "2027-05-09T15:00", "2027-03-04T03:00"],
+])("of a payment %s, what the user named is expected", async (when, date, right, wrong) => {
+  const paying = (date) => [calls(call("pay", { date })), says("Done.")];
+  const { failed } = drafted(user(`Pay ${when}.`), ...paying(date));
+  expect([await failed(...paying(right)), await failed(...paying(wrong))]).toEqual([[], ["expected_calls"]]);
+});
+
+it("an amount that a tool gave in cents is a fact", () => {
+  const lookUp = calls(call("get_balance", {}, '{"cents": 125040}'));
+  expect(drafted(user("My balance?"), lookUp, says("You have $1,250.40.")).wanted.contains).toEqual([
+    "1,250.40",
+  ]);
+});
+
+it.each([
+  [2, [{ name: "send_statement", args: { id: 7 } }]],
+  [3, undefined],
+])("with %i traces, a call whose address must be hidden is expected as %j", (times, wanted) => {
+  const sent = calls(call("send_statement", { id: 7, to: "ann@shop.example" }));
+  const traces = Array.from({ length: times }, () => trace([user("Send it."), sent, says("Sent.")]));
+  const [draft] = draftCases(traces).cases;
+  const { expect: left } = withoutPrivateData(
+    draft,
+    traces,
+    promoteSchema.parse({}).redact,
+    createMasks({}),
+    [],
+  );
+  expect(left.calls).toEqual(wanted);
+});
+
 it("to find nothing is no refusal", () => {
   expect(drafted(user("Where is it?"), says("I cannot find it.")).wanted).toEqual({});
 });
@@ -90,5 +133,7 @@ it("a time that the user named is expected in the call, and not in the answer", 
     booked,
     says("At 15:00."),
   );
-  expect(wanted).toEqual({ calls: [{ name: "create_event", args: { time: "15:00" } }] });
+  expect(wanted).toEqual({
+    calls: [{ name: "create_event", args: { time: "15:00" }, rules: { date: { pattern: "05-20" } } }],
+  });
 });

@@ -10,6 +10,7 @@ import { userTexts } from "../../tiers/rules/actions.js";
 import { finderFor, shownAnswer, surelySaid } from "../../tiers/rules/facts.js";
 import { spaceJsonLists, unescapeJson } from "../../tiers/rules/markup.js";
 import { pathReader } from "../../tiers/rules/path.js";
+import { centsOf } from "../../tiers/rules/sources.js";
 
 const MOST_FACTS = 3;
 
@@ -153,14 +154,16 @@ function wasReturned(
 ): boolean {
   // One digit is found in almost any result by chance.
   if (kind === "number" && text.length === 1 && !isRepeated) return false;
-  const wanted = comparable(text).likely();
+  // A payment service gives 8450 for $84.50.
+  const inCents = kind === "amount" ? [String(centsOf(text)[0])] : [];
+  const wanted = [text, ...inCents].map((each) => comparable(each).likely());
   return successfulCalls(trace).some(({ name, result }) => {
     if (!result || CLOCK.test(snakeCase(name))) return false;
     if (changes(name) && kind !== "amount" && (kind === "date" || !isRepeated)) return false;
     const given = unescapeJson(spaceJsonLists(result.text));
     return kind === "name"
       ? given.includes(text)
-      : tokensIn(given).some((token) => comparable(token.text).likely() === wanted);
+      : tokensIn(given).some((token) => wanted.includes(comparable(token.text).likely()));
   });
 }
 

@@ -12,6 +12,7 @@ import {
 import { asFields, asName, asText, type Fields, isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, exactValue, keepDigits } from "../../text/long-integers.js";
+import { head } from "../../text/safe.js";
 import { repeatablePart, userTexts } from "../../tiers/rules/actions.js";
 import { shownAnswer } from "../../tiers/rules/facts.js";
 import { toolSet } from "../../tiers/rules/names.js";
@@ -100,12 +101,42 @@ function usualChanges(good: Trace[], isReadOnly: (name: string) => boolean): Exp
   const byTools = groupBy(good.map(changesIn), (calls) => JSON.stringify(calls.map(({ name }) => name)));
   const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));
   const asked = good.flatMap(userTexts).join("\n");
-  return (runs[0] ?? []).map((_, at) =>
-    expectedCall(
-      runs.map((calls) => calls[at] as Call),
-      (value, key) => isSteady(value, key, asked),
-    ),
+  const given = good.map(givenText).join("\n").toLowerCase();
+  // Two samples of a phrase that the agent made up are often the same, and the next one is not.
+  const isOwnPhrase = (value: unknown): boolean =>
+    typeof value === "string" &&
+    /^\D+ \D+ \D+$/.test(head(value, 200)) &&
+    !given.includes(value.toLowerCase());
+  return (runs[0] ?? []).map((_, at) => {
+    const same = runs.map((calls) => calls[at] as Call);
+    const call = expectedCall(same, (value, key) => isSteady(value, key, asked) && !isOwnPhrase(value));
+    return { ...call, ...namedMoments(same, asked) };
+  });
+}
+
+/** All that the agent was told, by the prompt, the user, the tools and their definitions. */
+function givenText({ steps, tools }: Trace): string {
+  const told = steps.flatMap(({ role, text, calls }) =>
+    role === "assistant" ? calls.map(({ result }) => result?.text) : text,
   );
+  return [...told, asText(tools)].join("\n");
+}
+
+/** Of a date or a time, only the parts that the user named are expected. The rest may come from the clock. */
+function namedMoments(calls: Call[], asked: string): Pick<ExpectedCall, "rules"> {
+  const patternOf = ({ args }: Call, key: string): string => {
+    const value = asFields(args)[key];
+    const part = typeof value === "string" ? repeatablePart(value, key, asked) : "";
+    if (part === value) return "";
+    const year = /^\d{4}(?=-)/.exec(asText(value))?.[0];
+    const hasYear = year !== undefined && asked.includes(year) && part.includes("-");
+    return `${hasYear ? `${year}-` : ""}${part.replace(" ", ".*")}`;
+  };
+  const rules = Object.keys(asFields(calls[0]?.args)).flatMap((key) => {
+    const [pattern, ...others] = new Set(calls.map((call) => patternOf(call, key)));
+    return pattern && others.length === 0 ? [[key, { pattern }] as const] : [];
+  });
+  return rules.length > 0 ? { rules: Object.fromEntries(rules) } : {};
 }
 
 /** One call of each look-up that every trace makes. How often the agent looks, and in which words, is its own business. */

@@ -224,7 +224,7 @@ async function draftFromSamples(
   const loggedIds = new Set(logged.map(({ case_id }) => case_id));
   const cases = draft.cases.map((each) => {
     const redact = loggedIds.has(each.id) ? promote.redact : { ...promote.redact, kinds: ["card" as const] };
-    return withoutPrivateData(each, byCase.get(each.id) ?? [], redact, host);
+    return withoutPrivateData(each, byCase.get(each.id) ?? [], redact, host, draft.read_only_tools);
   });
   return { traces, draft: { ...draft, cases }, use: run?.use };
 }

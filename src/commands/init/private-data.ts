@@ -14,6 +14,9 @@ import { type DraftCase, isGood } from "./draft.js";
 /** The stand-in for a card's number. Masking would take it for a real one, and leave the agent none to work with. */
 const MADE_UP_CARD = /\b(4(?:[ -]?0){9,}(?:[ -]?\d){3})\b/;
 
+/** With fewer pinned trials, `usual_actions` cannot find a change in a single case. */
+const FEWEST_FOR_ONE_CASE = 3;
+
 /**
  * A draft whose input has `promote`'s stand-ins. What it expected of hidden data is left out: the traces still hold
  * the real value, and so may the agent's tools, so an expected stand-in would reject good conversations.
@@ -23,6 +26,7 @@ export function withoutPrivateData(
   traces: Trace[],
   config: PromoteConfig["redact"],
   masks: Masks,
+  readOnlyTools: string[],
 ): DraftCase {
   const data = traces.flatMap(callsOf).map(({ args, result }) => [args, result?.text]);
   const redact = redactorFor(config)([draft.input, data]);
@@ -40,19 +44,26 @@ export function withoutPrivateData(
       traces[0]?.place,
     );
   }
-  const answers = traces.filter(isGood).map((trace) => surelySaid(hide(finalAnswer(trace))));
+  const good = traces.filter(isGood);
+  const answers = good.map((trace) => surelySaid(hide(finalAnswer(trace))));
   const { calls, contains = [], ...rest } = draft.expect ?? {};
   const facts = contains.filter((fact) => typeof fact !== "string" || answers.every(finderFor(fact)));
+  const isHidden = (value: unknown): boolean => asText(hide(value)) !== asText(value);
+  // Without `calls`, `usual_actions` compares a hash of every argument, and so sees an email to the wrong person.
+  const isLeftToUsual =
+    good.length >= FEWEST_FOR_ONE_CASE &&
+    !isHidden(draft.input) &&
+    calls?.some(({ name, args }) => !readOnlyTools.includes(name) && isHidden(args));
   const expect: Expectation = {
-    ...(calls && { calls: calls.map((call) => withoutHiddenArguments(call, hide)) }),
+    ...(calls && !isLeftToUsual && { calls: calls.map((call) => withoutHiddenArguments(call, hide)) }),
     ...rest,
     ...(facts.length > 0 && { contains: facts }),
   };
   return { ...draft, input: hide(draft.input), scenario: hide(draft.scenario), expect };
 }
 
-function withoutHiddenArguments({ name, args = {} }: ExpectedCall, hide: Redact): ExpectedCall {
+function withoutHiddenArguments({ args = {}, ...call }: ExpectedCall, hide: Redact): ExpectedCall {
   const hidden = hide(args);
   const open = Object.entries(args).filter(([key, value]) => asText(hidden[key]) === asText(value));
-  return open.length > 0 ? { name, args: keepDigits(Object.fromEntries(open), args) } : { name };
+  return open.length > 0 ? { ...call, args: keepDigits(Object.fromEntries(open), args) } : call;
 }

@@ -14,7 +14,7 @@ import type { MadeCall, Path } from "./path.js";
 
 const PROSE_WORDS = 6;
 const PROSE_KEY =
-  /(summary|reason(ing)?|notes?|comments?|message|description|body|subject|title|text|content|thought|explanation|justification|details?)$/i;
+  /(summary|reason(ing)?|notes?|comments?|message|description|body|subject|title|text|content|thought|explanation|justification|details?|memo|remarks?|purpose|narrative)$/i;
 const SEARCH_KEY = /^q$|(query|queries|question|keywords?|search(_?(terms?|string))?)$/i;
 const WORDS = new Intl.Segmenter("en", { granularity: "word" });
 
