@@ -193,11 +193,19 @@ function withinFields(value: Fields, isAsked: boolean, outer: Within): Within {
 
 const CALL_TYPE = /^(tool|function)([_-]?(call|use))?$|^tool[_-]call[_-]?(item|request)/i;
 
-/** The call that an object records. A tool's definition has a schema, and is none. */
-function asCall(holder: Fields, isListed: boolean): Survey["calls"][number] | undefined {
+/** `isMarked`: the name's key, or the object's type, says that it is of a call. */
+function nameIn(holder: Fields): { name: unknown; isMarked: boolean } {
   const own =
     holder.tool ?? holder.tool_name ?? holder.toolName ?? holder.function_name ?? holder["tool.name"];
-  const name = own ?? holder.name ?? holder.function ?? holder.apiPath;
+  const short = holder.op ?? holder.fn ?? holder.func;
+  const name = own ?? holder.name ?? holder.function ?? holder.apiPath ?? short;
+  const hasCallType = typeof holder.type === "string" && CALL_TYPE.test(holder.type);
+  return { name, isMarked: name === (own ?? short) || hasCallType };
+}
+
+/** The call that an object records. A tool's definition has a schema, and is none. */
+function asCall(holder: Fields, isListed: boolean): Survey["calls"][number] | undefined {
+  const { name, isMarked } = nameIn(holder);
   if (typeof name !== "string") {
     // OpenAI nests the name and the arguments, and loggers add the result beside them.
     const inner = isFields(holder.function) ? asCall(holder.function, false) : undefined;
@@ -209,7 +217,6 @@ function asCall(holder: Fields, isListed: boolean): Survey["calls"][number] | un
   const loose =
     holder.input ?? holder.parameters ?? holder.params ?? holder.kwargs ?? holder.input_parameters;
   if (isFields(asFields(loose).properties)) return undefined;
-  const isMarked = own !== undefined || (typeof holder.type === "string" && CALL_TYPE.test(holder.type));
   return isListed || (isMarked && loose !== undefined) ? { name, args: loose, holder } : undefined;
 }
 

@@ -144,6 +144,11 @@ test.each([
   expect(await decisionOn(record, { forbidden_tools: ["wipe_all"], contains: ["tidy"] })).toBe("pass");
 });
 
+test("calls in a log of operations are named, though no check knows their tools", async () => {
+  const { unread } = await readOne({ output: "Done.", ops: [{ op: "pay", params: { n: 1 }, ret: "ok" }] });
+  expect(unread).toEqual([{ kind: "calls", name: "pay" }]);
+});
+
 test.each([
   { ...chat(done), final_answer: "Go away." },
   chat(said("All tidy.", { output: "Go away." })),
