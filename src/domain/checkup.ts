@@ -72,7 +72,7 @@ export interface CheckupData {
   baseline_stale: { changes: string[] };
   not_pinned: { ids: string[]; why: "added" | "edited" };
   other_model: { pinned: string[]; model: string };
-  enough_trials: { power: Power };
+  enough_trials: { stage: string; power: Power };
 
   all_recorded: { trials: number };
   pinned_without: { lacks: "recordings" | "calls" };

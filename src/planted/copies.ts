@@ -162,7 +162,10 @@ function wrongFact({ steps, pick }: Original): Step[] | undefined {
   const amount = (figure: string): number => Number(figure.replaceAll(",", ""));
   const results = callsOf({ steps }).flatMap(({ result }) => result?.text.match(/\d+(?:[.,]\d+)*/g) ?? []);
   const given = new Set(results.map(amount).filter(Number.isFinite));
-  const sourced = ({ text }: Step): string[] => figuresIn(text).filter((each) => given.has(amount(each)));
+  // A payment service gives 8450 for $84.50.
+  const isGiven = (figure: string): boolean =>
+    given.has(amount(figure)) || (/\.\d\d$/.test(figure) && given.has(Math.round(100 * amount(figure))));
+  const sourced = ({ text }: Step): string[] => figuresIn(text).filter(isGiven);
   const last = steps.findLast((step) => isSpeech(step) && sourced(step).length > 0);
   const figure = last && pick(sourced(last));
   if (figure === undefined) return undefined;

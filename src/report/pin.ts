@@ -40,7 +40,8 @@ function power({ outlook, trials }: PinResult): Section {
   const step = ({ stage, deeper, ...now }: StageOutlook): string | undefined => {
     if (!deeper || trials === 1) return trials === 1 ? ONE_TRIAL : undefined;
     const more = `\`${deeper.command}\` (${count(deeper.agent_runs, "more run")})`;
-    if (detects(deeper) === detects(now) && open(deeper) === open(now)) return `${more} would change little.`;
+    const isFirmer = open(deeper) !== open(now) && deeper.inconclusive_rate < now.inconclusive_rate;
+    if (detects(deeper) === detects(now) && !isFirmer) return `${more} would change little.`;
     return `With ${more}, these figures for ${stage} would be ${detects(deeper)} and ${open(deeper)}.`;
   };
   const advice = outlook.slice(0, 1).flatMap((each) => step(each) ?? []);

@@ -4,7 +4,8 @@
 import type { ChangedAnswer } from "../domain/result.js";
 import { excerpt, oneLine, sharedStart } from "./safe.js";
 
-const WORD = /\p{sc=Han}|\p{N}+(?:[.,]\p{N}+)*|\p{L}+/gu;
+/** A currency's sign and a minus count as words, since they change what a figure means. */
+const WORD = /\p{sc=Han}|\p{N}+(?:[.,]\p{N}+)*|\p{L}+|\p{Sc}|(?<![\p{L}\p{N}])[-−](?=\p{Sc}?\p{N})/gu;
 const FIGURE = /\p{N}+(?:[.,]\p{N}+)*/gu;
 
 /** What one differing word adds to an answer's distance. */

@@ -58,6 +58,11 @@ it("plants no fault that does not fit, and no apology where the answer is a refu
   expect(finalAnswer(copies.gave_up)).not.toMatch(/sorry/i);
 });
 
+it("changes an amount that a tool gave in cents", () => {
+  const { wrong_fact } = copiesOf(traceOf("The lamp cost $12.50."), material());
+  expect(finalAnswer(wrong_fact)).toBe("The lamp cost $22.50.");
+});
+
 it("finds an extra call where no case expects one", () => {
   const own = copiesOf(traceOf(ANSWER), material({ expected: [] }));
   expect(called(own.extra_call).at(-1)).toEqual(["refund", "B90"]);

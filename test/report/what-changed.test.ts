@@ -48,6 +48,11 @@ describe("the answers that are shown", () => {
     ]);
   });
 
+  it.each(["You have -$40.", "You have €40."])("include %s, where only a sign differs", (now) => {
+    const changed = { case_id: "a", now: [now], pinned: [["You have $40."]], given: new Set(["40"]) };
+    expect(mostChanged([changed], 3)).toMatchObject([{ now }]);
+  });
+
   it("are cut around the change, in the turn that has it", () => {
     const long = "The parcel left our store and is moving. ".repeat(20);
     const [{ before, now }] = mostChanged(

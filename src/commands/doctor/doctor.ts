@@ -17,7 +17,7 @@ import { type Commands, commandsFor } from "../../text/commands.js";
 import { describePlace, InputError, placeFrom, withCommands } from "../../text/errors.js";
 import { fingerprint } from "../../text/fingerprint.js";
 import { type Masks, maskTrace } from "../../text/mask.js";
-import { type StageForecast, stageForecasts } from "../pin/depth.js";
+import { stageForecasts } from "../pin/depth.js";
 import { checkAgent, checkUser, findShown } from "./agent.js";
 import { type DoctorContext, found, fromNotices, idleTrace, orElse } from "./context.js";
 import { checkAnchors, checkJudge, checkLabels, checkVerifier } from "./judges.js";
@@ -141,11 +141,8 @@ async function checkBaseline({ setup, cases, sample }: DoctorContext): Promise<C
     "methods",
     forecasts.flatMap(({ notices }) => notices),
   );
-  const { power } = forecasts.at(-1) as StageForecast;
-  return [
-    ...orElse(findings, found("baseline", "baseline_fits", {})),
-    ...orElse(weak, found("trials", "enough_trials", { power })),
-  ];
+  const outlook = forecasts.map(({ stage, power }) => found("trials", "enough_trials", { stage, power }));
+  return [...orElse(findings, found("baseline", "baseline_fits", {})), ...(weak.length > 0 ? weak : outlook)];
 }
 
 /** Bad input is one more finding, so that it does not hide the others. Any other fault is thrown on. */

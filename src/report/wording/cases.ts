@@ -30,7 +30,7 @@ export const LABEL_MEANINGS: Record<CaseLabel, string> = {
   blocking: "enough to block the run",
   worse: "part of the drop that blocks",
   broken: "never rejected in the baseline, and rejected now",
-  flaky: "rejected in some trials, and not in others",
+  flaky: "rejected in only some trials, counting the baseline's",
   failing: "rejected in the baseline too",
   fixed: "always rejected in the baseline, and not now",
   new: "not in the baseline, so not compared",

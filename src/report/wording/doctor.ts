@@ -9,7 +9,7 @@ import { fixed } from "../../text/numbers.js";
 import { count, list, named, quoted } from "../../text/phrases.js";
 import { wordNotice } from "./notices.js";
 import { judgeTried, plantedClause } from "./planted.js";
-import { powerNotes } from "./power.js";
+import { describeSizes, powerNotes } from "./power.js";
 
 type Words = { message: string } & (
   | { level: "ok" | "skipped" }
@@ -158,7 +158,11 @@ const WORDS: { [Code in keyof CheckupData]: (data: CheckupData[Code], commands: 
       `The baseline is of ${list(pinned)} and the agent uses ${model}, so its false-pass risk is stale.`,
       "Once the new model has passed the gate, pin again.",
     ),
-  enough_trials: ({ power }) => ok(`At release: ${powerNotes(power)[0]}`),
+  enough_trials: ({ stage, power }, commands) => {
+    const ways = power.needs ? describeSizes(power.needs, commands) : "";
+    const advice = ways ? ` For firm verdicts, use ${ways}.` : "";
+    return ok(`At ${stage}: ${powerNotes(power)[0]}${advice}`);
+  },
 
   all_recorded: ({ trials }) => ok(`Each of ${count(trials, "pinned trial")} has its recording.`),
   pinned_without: ({ lacks }, commands) =>

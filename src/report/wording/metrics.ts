@@ -40,11 +40,11 @@ export interface MetricGroup {
 /** The result calls every change for the worse "lower", also in a metric such as hand-overs, where it is a rise. */
 export function reading({ comparison }: Metric): Phrase {
   if (!comparison) return { tone: "quiet", text: "not compared" };
-  const isRise = comparison.reading === "lower, not significant" && comparison.delta > 0;
-  return {
-    tone: READING_TONES[comparison.reading],
-    text: isRise ? "higher, not significant" : comparison.reading,
-  };
+  const { reading: text, delta, interval } = comparison;
+  const tone = READING_TONES[text];
+  if (text === "lower, not significant" && delta > 0) return { tone, text: "higher, not significant" };
+  const mayBeZero = interval !== null && interval.low < 0 && interval.high > 0;
+  return { tone, text: text === "worse" && mayBeZero ? "worse in some cases" : text };
 }
 
 function concernOf(metric: Metric): number {

@@ -14,7 +14,9 @@ export function replayLines({ replay }: { replay?: ReplaySummary }): Line[] {
   const { identical, diverged, live, replayed_calls, live_calls, saved } = replay;
   const trials = [
     `${fixed(identical)} of ${count(identical + diverged + live, "trial")} ${identical === 1 ? "was" : "were"} identical to the baseline`,
-    ...(diverged > 0 ? [`${fixed(diverged)} went live after a replayed start`] : []),
+    ...(diverged > 0
+      ? [`${fixed(diverged)} ${live_calls > 0 ? "went live" : "differed"} after a replayed start`]
+      : []),
     ...(live > 0
       ? [`${fixed(live)} ${live_calls > 0 ? "ran live from the start" : "matched no recording"}`]
       : []),
