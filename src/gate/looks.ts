@@ -43,18 +43,21 @@ export interface Reached {
   isPartial: boolean;
   /** The trials that every compared case has. */
   round: number;
-  /** The most pinned trials that a case has. A replayed pair has none of their luck in it, as if they were endless. */
+  /** The most pinned trials that a case has. */
   pinned: number;
+  /** A replayed pair has none of the pinned trials' luck in it. */
+  hasPairs?: boolean;
 }
 
 export function reachedBy(cases: readonly CaseResults[]): Reached {
-  const reached = { cases: cases.length, isPartial: false, round: Infinity, pinned: 1 };
+  const reached = { cases: cases.length, isPartial: false, round: Infinity, pinned: 1, hasPairs: false };
   for (const each of cases) {
     if (each.quarantine) continue;
     reached.isPartial ||= !wasRun(each);
     if (!isCompared(each)) continue;
     reached.round = Math.min(reached.round, each.trials.length);
-    reached.pinned = Math.max(reached.pinned, isReplayed(each) ? Infinity : each.baseline.length);
+    reached.pinned = Math.max(reached.pinned, each.baseline.length);
+    reached.hasPairs ||= isReplayed(each);
   }
   return reached;
 }
@@ -107,15 +110,15 @@ function shareOfLook(looks: Looks, { cases, isPartial, round }: Reached): number
 
 /** Every look shares the baseline's luck, so against a shallow baseline the looks are much alike, and cost little. */
 function passLevel(alpha: number, { rounds, max_extra_runs = Infinity }: Looks, reached: Reached): number {
-  const { cases, pinned, round } = reached;
+  const { cases, pinned, round, hasPairs } = reached;
   const runs = rounds ? Math.min(max_extra_runs, (rounds.last - rounds.first) * cases) : 0;
   if (!rounds || runs === 0) return alpha;
   const batches = Math.ceil(runs / batchSize(cases));
   const information = Array.from({ length: batches + 1 }, (_, batch) => {
     const trials = rounds.first + (runs / cases) * (batch / batches);
-    return 1 / (1 / pinned + 1 / trials);
+    return hasPairs ? trials : 1 / (1 / pinned + 1 / trials);
   });
-  // The more of the noise is the baseline's, the more runs are still open at the end, so the last look gets more of alpha.
+  // The shallower the baseline, the more runs are still open at the end, so the last look gets more of alpha.
   const forLast = alpha * (rounds.last / (rounds.last + pinned)) ** 2;
   return levelAtEachLook(alpha - forLast, information) + (round >= rounds.last ? forLast : 0);
 }

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { measure } from "../../bench/simulation-rows.js";
 import { earlyLooks, levelsAt, roundsLeft, SHARES, SLOW_FALL_SHARE } from "../../src/gate/looks.js";
 import { zAbove } from "../../src/stats/distributions.js";
+import { shareLowerBound } from "../../src/stats/interval.js";
 import { sum } from "../../src/stats/paired.js";
 import { seeded } from "../../src/stats/random.js";
 
@@ -29,20 +30,33 @@ test.each([
   expect(ofMetrics + all[0].cases + ofSlowFall).toBeCloseTo(policy.alpha, 12);
 });
 
-test.each([4, 20])(
-  "with %i pinned trials, a bound that is read after every batch is wrong in about alpha of all runs",
-  (pinned) => {
+test("ten steady cases of four trials can pass as replayed pairs, as they do live", () => {
+  const reached = { cases: 10, pinned: 4, round: 4, isPartial: false, hasPairs: true };
+  const { pass } = levelsAt({ policy, looks: { rounds } }, reached);
+  expect(shareLowerBound({ delta: 0, variance: 0, trials: 40 }, pass)).toBeGreaterThan(-0.1);
+});
+
+test.each([
+  [4, false],
+  [20, false],
+  [4, true],
+])(
+  "with %i pinned trials (as pairs: %s), a bound that is read after every batch is wrong in about alpha of all runs",
+  (pinned, hasPairs) => {
+    const baselineNoise = hasPairs ? 0 : 1 / (50 * pinned);
     const [cases, runs, random] = [50, 20_000, seeded(1)];
     const [early, last] = [1, rounds.last].map((round) =>
-      zAbove(levelsAt({ policy, looks: { rounds } }, { cases, pinned, round, isPartial: false }).pass),
+      zAbove(
+        levelsAt({ policy, looks: { rounds } }, { cases, pinned, round, isPartial: false, hasPairs }).pass,
+      ),
     );
     const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
     const isWrong = () => {
-      const ofBaseline = normal() / Math.sqrt(cases * pinned);
+      const ofBaseline = normal() * Math.sqrt(baselineNoise);
       for (let [done, batch, total] = [0, cases, 0]; done < cases * rounds.last; batch = 8) {
         [done, total] = [done + batch, total + Math.sqrt(batch) * normal()];
         const z = done < cases * rounds.last ? early : last;
-        if (total / done - ofBaseline > z * Math.sqrt(1 / done + 1 / (cases * pinned))) return true;
+        if (total / done - ofBaseline > z * Math.sqrt(1 / done + baselineNoise)) return true;
       }
       return false;
     };
