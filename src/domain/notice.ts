@@ -72,6 +72,7 @@ export interface PinNotices {
   slow_fall: Decay;
   lost_by_rescoring: { ids: string[] };
   repeated_traces: Nothing;
+  added_only_failures: { ids: string[] };
   capped_pin: { trials: number };
   blind_stage: { stage: Stage; sight: Sight };
   nothing_passes: Nothing;

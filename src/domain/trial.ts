@@ -64,6 +64,8 @@ export const setHeaderSchema = instrumentsSchema.extend({
   rules: z.int().min(1),
   /** Set where it has only one share of the cases. */
   shard: shardSchema.optional(),
+  /** Set on a shard of a pin: the fingerprint of the agent's files. */
+  shard_source: text.optional(),
   agent_version: text.nullable(),
   agent_models: texts,
   /** Set where it was pinned from recorded traces. */

@@ -52,10 +52,11 @@ function power({ outlook, trials }: PinResult): Section {
 }
 
 function whatWasDone(
-  { did, cases_pinned, cases, trials, traces_added, baseline, recordings, shard }: PinResult,
+  { did, cases_pinned, cases, trials, counts, traces_added, baseline, recordings, shard }: PinResult,
   { of, pinThisVersion, shards }: Commands,
 ): [done: string, next: string] {
-  const size = `${count(cases, "case")} × ${count(trials, "trial")}`;
+  const isEven = counts.pass + counts.defer + counts.reject === cases * trials;
+  const size = `${count(cases, "case")} × ${isEven ? "" : "up to "}${count(trials, "trial")}`;
   const commit = `Commit that file${recordings ? `, and the folder ${recordings}` : ""}.`;
   if (did === "shard")
     return [

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Place } from "../domain/case.js";
 import type { TrialSet } from "../domain/trial.js";
 import { setHeaderSchema } from "../domain/trial.js";
-import { readLines } from "../io/read.js";
+import { readLines, readText } from "../io/read.js";
 import { InputError } from "../text/errors.js";
 import { lineFromVersion1 } from "./baseline-1.js";
 import { type Format, parseStored } from "./stored-file.js";
@@ -13,7 +13,7 @@ export const BASELINE_FORMAT: Format = {
   version: 3,
   fix: ({ pin }) => `Restore the baseline from git, or write it again with \`${pin()}\`.`,
   conflictFix: ({ pin }) =>
-    `Keep one side of the baseline and its recordings, as with \`git checkout --theirs\`. Then pin again only what the other side changed: \`${pin("--case", "ID")}\` for some cases, or \`${pin("--replay")}\`, which pays only for the trials that differ.`,
+    `Take the baseline and its recordings from one branch, as with \`git checkout BRANCH -- PATHS\`. Then pin again only what the other branch changed: \`${pin("--case", "ID")}\` for some cases, or \`${pin("--replay")}\`, which pays only for the trials that differ.`,
 };
 
 /** Version 1 does not say which rules it had. Version 3 added the lines that hold places. */
@@ -72,6 +72,13 @@ async function readerOf(file: string): Promise<BaselineReader> {
 
 export async function readBaseline(file: string): Promise<TrialSet> {
   return (await readerOf(file)).baseline(file);
+}
+
+const THEIR_SIDE = /^(?:\|{7}|={7}).*\n(?:.*\n)*?>{7}.*$|^<{7}.*$/gm;
+
+/** A baseline that a pin is about to replace. Of a merge conflict, it is the side of the branch that is checked out. */
+export async function readOwnSide(file: string): Promise<TrialSet> {
+  return parseBaseline((await readText(file)).replaceAll("\r", "").replace(THEIR_SIDE, ""), file);
 }
 
 export async function readPinShard(file: string): Promise<TrialSet> {

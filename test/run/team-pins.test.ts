@@ -75,6 +75,25 @@ describe("two branches", () => {
   });
 });
 
+describe("a baseline that cannot be read", () => {
+  it("for a conflict still guards against a worse pin, and cannot be rescored", async () => {
+    const { cli, read, write, agent } = await liveTeam({ count: 9, config: { recordings: "kept" } });
+    const marked = (line) => `<<<<<<< ours\n${line}\n=======\n${line}\n>>>>>>> theirs`;
+    write({ [BASELINE]: read(BASELINE).replace(/^.*"case-03".*$/gm, marked) });
+    agent.isGood = (n) => n < 2;
+    expect((await cli("pin --rescore")).stderr).toContain("merge conflict");
+    expect((await cli("pin")).stderr).toContain("--accept-drop");
+    agent.isGood = () => true;
+    expect([(await cli("pin")).code, read(BASELINE).includes("<<<")]).toEqual([0, false]);
+  });
+
+  it("is not replaced if a newer release wrote it", async () => {
+    const { cli, read, write } = await liveTeam({ count: 2 });
+    write({ [BASELINE]: read(BASELINE).replace(/"version":\d+/, '"version":99') });
+    expect((await cli("pin")).stderr).toContain("Upgrade Tiergate");
+  });
+});
+
 describe("a pin in shards", () => {
   const options = {
     count: 9,
@@ -112,6 +131,28 @@ describe("a pin in shards", () => {
     expect((await cli("pin --merge one --accept-drop")).stderr).toContain('case "case-03" has been edited');
   });
 
+  it("is refused where the agent's files differ between shards, or a case came later", async () => {
+    const { cli, write } = await liveTeam({ count: 4, pin: false });
+    await cli("pin --shard 1/2 --out shards/1");
+    write({ "agent.py": "edited = True" });
+    await cli("pin --shard 2/2 --out shards/2");
+    expect((await cli("pin --merge shards")).stderr).toContain("another state of the agent's files");
+    await cli("pin --shard 1/2 --out shards/1");
+    write({ "cases.jsonl": jsonl(casesOf(5)) });
+    expect((await cli("pin --merge shards")).stderr).toContain('No shard has case "case-04"');
+  });
+
+  it("is refused where both the agent's version and its files have moved on", async () => {
+    const { cli, read, write } = await liveTeam({ count: 2, pin: false });
+    await cli("pin --shard 1/1 --out one");
+    write({
+      "one/pinned.jsonl": read("one/pinned.jsonl").replace('"agent_version":null', '"agent_version":"v1"'),
+    });
+    expect((await cli("pin --merge one")).code).toBe(0);
+    write({ "agent.py": "edited = True" });
+    expect((await cli("pin --merge one")).stderr).toContain("another version of the agent, v1");
+  });
+
   it("may have a shard with no case", async () => {
     const { cli } = await liveTeam({ count: 1, pin: false });
     for (const index of [1, 2]) await cli(`pin --shard ${index}/2 --out shards/${index}`);
@@ -129,6 +170,24 @@ it("a plain pin reuses the trials of one that did not finish, and of no other", 
   expect(agent.runs).toEqual([[9, 3]]);
   await cli("pin");
   expect(agent.runs).toHaveLength(41);
+});
+
+it("a pin of one case spares the trials of an unfinished whole one", async () => {
+  const { cli, agent } = await liveTeam({ count: 3 });
+  const outage = { error: "openai.AuthenticationError: Error code: 401 - Incorrect API key provided" };
+  agent.edit = (trace, n, trial) => (n === 2 && trial === 3 ? { ...trace, ...outage } : trace);
+  await cli("pin");
+  agent.edit = undefined;
+  await cli("pin --case case-00");
+  agent.runs = [];
+  await cli("pin");
+  expect(agent.runs).toEqual([[2, 3]]);
+});
+
+it("--add-trials names a steady case whose added trials all fail", async () => {
+  const { cli, agent } = await liveTeam({ count: 9 });
+  agent.isGood = (n) => n !== 3;
+  expect((await cli("pin --add-trials 4 --json")).json.weaker).toEqual([expect.stringContaining("case-03")]);
 });
 
 it("--new-cases with none says so, and --rescore names a case that lost all its trials to an edit", async () => {

@@ -28,6 +28,7 @@ import { stageForecasts } from "./depth.js";
 import { succeed } from "./earlier.js";
 import { Keeper } from "./keeper.js";
 import {
+  addedOnlyFailures,
   causeOf,
   refuseAllRejected,
   refuseOtherAgent,
@@ -139,7 +140,11 @@ async function pinResult(
     figures,
     forecasts,
     advice,
-    weaker: [...weaker, ...lostByRescoring(pinning, found)],
+    weaker: [
+      ...weaker,
+      ...lostByRescoring(pinning, found),
+      ...(old && does === "trials" ? addedOnlyFailures(added, old) : []),
+    ],
     notices,
   };
 }

@@ -1,9 +1,10 @@
 import { decide } from "../../cascade/cascade.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { Notice } from "../../domain/notice.js";
-import { warning } from "../../domain/notice.js";
+import { applying, warning } from "../../domain/notice.js";
 import type { Trial, TrialSet } from "../../domain/trial.js";
-import { wasRun } from "../../gate/trials.js";
+import { ids, isRejected, wasRun } from "../../gate/trials.js";
+import { keptTrials } from "../../run/pinned.js";
 import type { RunResults } from "../../run/results.js";
 import { levelOf } from "../../stats/interval.js";
 import { shareDropP } from "../../stats/share-test.js";
@@ -17,8 +18,8 @@ const KEPT = "The baseline was not written.";
 export function refuseUnevaluated(results: RunResults, areSaved: boolean): void {
   const missing = results.cases.filter((each) => !wasRun(each) && !each.quarantine);
   if (missing[0]) {
-    const ids = list(missing.map(({ testCase }) => `"${testCase.id}"`));
-    const problem = `There is no trace of ${missing.length === 1 ? "case" : "cases"} ${ids}. ${KEPT}`;
+    const names = list(missing.map(({ testCase }) => `"${testCase.id}"`));
+    const problem = `There is no trace of ${missing.length === 1 ? "case" : "cases"} ${names}. ${KEPT}`;
     throw new InputError(
       problem,
       "Record a trace whose case_id is that id, or remove the case.",
@@ -76,6 +77,16 @@ export function refuseOtherAgent({ cases, policy }: RunResults, kept: TrialSet):
     ({ pinThisVersion }) =>
       `Add trials only of the version that was pinned. To replace it, run \`${pinThisVersion()}\`.`,
   );
+}
+
+/** Too few trials prove that one case broke, so this can only warn. */
+export function addedOnlyFailures(added: RunResults, kept: TrialSet): Notice[] {
+  const before = keptTrials(kept);
+  const flipped = added.cases.filter(
+    ({ id, trials }) =>
+      trials.length > 1 && trials.every(isRejected) && before.get(id)?.includes(0) === false,
+  );
+  return applying(flipped.length > 0 && warning("added_only_failures", { ids: ids(flipped) }));
 }
 
 /** A steady agent's new recordings look just like its old ones, so this can only warn. */

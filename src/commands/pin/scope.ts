@@ -1,17 +1,20 @@
 // What a pin is asked for, and what follows from that before any trial: its cases, and the set that it starts from.
 
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { agentFiles, fingerprintOf } from "../../agent/files.js";
 import { readCases } from "../../cases/read.js";
 import type { PinResult } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
 import type { SetHeader, TrialSet } from "../../domain/trial.js";
+import { BrokenText } from "../../io/read.js";
 import type { RunRequest } from "../../run/context.js";
 import { refuseUnreadExpectations } from "../../run/expectations.js";
 import { casesOfShard, namedCases } from "../../run/part.js";
-import { baselineFile, differences, editedInPlace } from "../../run/pinned.js";
+import { baselineFile, differences, editedInPlace, givenFiles } from "../../run/pinned.js";
 import { caseTrials, wasEdited } from "../../run/results.js";
 import { agentVersion, headerOf, type Setup } from "../../run/setup.js";
-import { readBaseline } from "../../store/baseline.js";
+import { BASELINE_FORMAT, readBaseline, readOwnSide } from "../../store/baseline.js";
 import type { Fix } from "../../text/errors.js";
 import { InputError } from "../../text/errors.js";
 import { list } from "../../text/phrases.js";
@@ -110,7 +113,9 @@ export async function preparePin(setup: Setup, request: PinRequest): Promise<Pin
   const [does, file] = [kindOf(request), baselineFile(setup, request.baseline)];
   const cases = await readCases(config.cases, dir);
   refuseUnreadExpectations(setup, cases);
-  const old = addsToOld({ does }) ? await baselineToAddTo(setup, file) : await baselineToReplace(setup, file);
+  const old = addsToOld({ does })
+    ? await baselineToAddTo(setup, file)
+    : await baselineToReplace(setup, file, request);
   const due = dueCases(request, cases, old);
   const edited = does === "trials" && old && due.find((each) => wasEdited(each, old));
   if (edited) {
@@ -137,17 +142,40 @@ export async function startOf(pinning: Pinning): Promise<TrialSet> {
   return { header: kept?.header ?? (await newHeader(pinning)), cases };
 }
 
+/** The fingerprint of the agent's code and tracked files, edits that are not committed included. */
+export async function agentSource(setup: Setup, request: PinRequest): Promise<string> {
+  const { project, host } = setup;
+  const given = [request.out ?? [], request.merge ?? [], request.traces ?? []]
+    .flat()
+    .map((path) => resolve(host.cwd, path));
+  const others = [...given, ...givenFiles(setup, request)];
+  return fingerprintOf((await agentFiles(project, host.env, others)).source);
+}
+
 async function newHeader({ setup, request, old }: Pinning): Promise<SetHeader> {
-  if (!request.rescore || !old)
-    return headerOf(setup, await agentVersion(setup, request.agentVersion), request.shard);
+  if (!request.rescore || !old) {
+    const header = headerOf(setup, await agentVersion(setup, request.agentVersion), request.shard);
+    return request.shard ? { ...header, shard_source: await agentSource(setup, request) } : header;
+  }
   // The kept traces are still those of the agent that was pinned.
   const { agent_version, agent_models, user, files } = old.header;
   return { ...headerOf(setup, agent_version), agent_models, user, files };
 }
 
-/** The baseline that a fresh pin replaces. A damaged one is simply replaced. */
-async function baselineToReplace({ instruments }: Setup, file: string): Promise<TrialSet | undefined> {
-  const old = existsSync(file) ? await readBaseline(file).catch(() => undefined) : undefined;
+/** A damaged baseline is replaced, as its error advises. One from a newer release is not. */
+function noneIfDamaged(error: unknown): undefined {
+  const isDamage =
+    error instanceof BrokenText || (error instanceof InputError && error.fix === BASELINE_FORMAT.fix);
+  if (!isDamage) throw error;
+}
+
+async function baselineToReplace(
+  { instruments }: Setup,
+  file: string,
+  { replay, rescore }: PinRequest,
+): Promise<TrialSet | undefined> {
+  if (!existsSync(file)) return undefined;
+  const old = await (replay || rescore ? readBaseline(file) : readOwnSide(file).catch(noneIfDamaged));
   if (!old || !editedInPlace(old.header.judge, instruments.judge)) return old;
   const problem = `The rubric was edited since the last pin, and still has version ${old.header.judge?.rubric.version}.`;
   throw new InputError(problem, "Give it a new version and the reason for the change, then pin again.");

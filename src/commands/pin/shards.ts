@@ -13,7 +13,7 @@ import { Recordings } from "../../store/recordings.js";
 import { InputError } from "../../text/errors.js";
 import { list, quoted } from "../../text/phrases.js";
 import type { Keeper } from "./keeper.js";
-import { type Pinning, startOf } from "./scope.js";
+import { agentSource, type Pinning, startOf } from "./scope.js";
 import type { PinnedSet } from "./sources.js";
 
 export const SHARD_FILES = { baseline: "pinned.jsonl", recordings: "recordings" } as const;
@@ -28,7 +28,19 @@ export async function uniteShards(pinning: Pinning, folders: string[], keeper: K
   const { setup, cases } = pinning;
   const files = await shardFiles(folders, SHARD_FILES.baseline, "pin", setup.host.cwd);
   const read = await Promise.all(files.map(async (file) => ({ set: await readPinShard(file), file })));
-  const shards = everyShard(read, () => ({}));
+  const shards = everyShard(read, ({ set }) => ({ "state of the agent's files": set.header.shard_source }));
+  const start = await startOf(pinning);
+  const { agent_version, shard_source, user, files: agentFiles } = shards[0].set.header;
+  // A job that pins may have built files that the merge lacks, and a commit need not change the agent.
+  if (
+    agent_version !== start.header.agent_version &&
+    shard_source !== (await agentSource(setup, pinning.request))
+  )
+    throw new InputError(`The shards are of another version of the agent, ${agent_version}.`, RUN_ALIKE);
+  const lacking = cases.find(
+    ({ id, quarantine }) => !quarantine && !shards.some(({ set }) => set.cases.has(id)),
+  );
+  if (lacking) throw new InputError(`No shard has case ${quoted(lacking.id)}.`, RUN_ALIKE, lacking.place);
   for (const { set, file } of shards) {
     const found = differencesFrom(set, pinning, keeper);
     if (found.length > 0)
@@ -43,8 +55,6 @@ export async function uniteShards(pinning: Pinning, folders: string[], keeper: K
       set.header,
     );
   }
-  const start = await startOf(pinning);
-  const { agent_version, user, files: agentFiles } = shards[0].set.header;
   const header = { ...start.header, agent_version, user, files: agentFiles };
   const set = await collect(
     fromSets(

@@ -122,14 +122,16 @@ async function readFiles(pinning: Pinning, examiner: Examiner, files: string[]):
   };
 }
 
+/** Each kind of pin saves its trials apart, so that a pin of one case spares those of an unfinished whole one. */
+function savingFolder({ does, request: { shard } }: Pinning): string {
+  if (shard) return `pin-${shard.index}-of-${shard.count}`;
+  return addsToOld({ does }) ? `pin-${does}` : "pin";
+}
+
 async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): Promise<PinnedSet> {
   const { setup, request, cases, due, old } = pinning;
   const { project, host } = setup;
-  const { shard } = request;
-  const savedTo = resolve(
-    host.cwd,
-    `.tiergate/pin${shard ? `-${shard.index}-of-${shard.count}` : ""}/traces.jsonl`,
-  );
+  const savedTo = resolve(host.cwd, `.tiergate/${savingFolder(pinning)}/traces.jsonl`);
   return withFolderLock(dirname(savedTo), async () => {
     if (due.length > 0)
       host.say(

@@ -33,6 +33,8 @@ export const PIN_WORDS: NoticeWords<PinNotices> = {
     `After the edit, every old conversation of ${count(ids.length, "case")} fails (${list(ids)}), so no drop could show there. If the agent has changed too, run it on ${ids.length === 1 ? "that case" : "those cases"} with \`${pin(...listFlag("--case", ids))}\`.`,
   repeated_traces: () =>
     "Every added trace looks like one that was pinned already. If these are the same recordings, the agent now seems steadier than it is, and may be blocked by chance. Restore the baseline from git, and add new recordings with --traces.",
+  added_only_failures: ({ ids }) =>
+    `Every added trial failed in ${named(ids)}, and no earlier one had. If the agent has changed since the pin, restore the baseline from git: the gate now takes those failures for noise.`,
   capped_pin: ({ trials }, { pin }) =>
     `A spending cap stopped this pin at ${trials} trials, where more would give firmer verdicts. To add more, run \`${pin("--add-trials")}\`.`,
   blind_stage: ({ stage, sight }) =>
