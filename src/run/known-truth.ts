@@ -2,6 +2,7 @@
 
 import { decide } from "../cascade/cascade.js";
 import type { StageConfig } from "../config/stages.js";
+import { RULES_VERSION } from "../domain/baseline.js";
 import type { CascadePolicy, Observation } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
 import type { Notice } from "../domain/notice.js";
@@ -10,6 +11,7 @@ import type { Shard, Stage } from "../domain/run.js";
 import type { Trial } from "../domain/trial.js";
 import { countWhere, isRejected } from "../gate/trials.js";
 import { isTiedToSource, type MergedLabel } from "./labels.js";
+import type { Pinned } from "./pinned.js";
 import type { RunCase, RunResults } from "./results.js";
 import type { Setup } from "./setup.js";
 
@@ -18,6 +20,7 @@ interface ComparedRun {
   request: { traces?: string[]; stage: Stage; shard?: Shard };
   stage: StageConfig;
   results: RunResults;
+  pinned: Pinned;
 }
 
 const SOURCES = ["label", "outcome"] as const;
@@ -67,15 +70,15 @@ function without(sources: Source[], each: RunCase, policy: CascadePolicy): RunCa
 /** An agent fails with no comparison if most of a run is known to be bad, and under this share of what is known is good. */
 const FEW_GOOD = 0.1;
 
-/**
- * What the run says of the bad traces that the comparison left out. The baseline may be just as bad, so they prove no
- * drop and fail no check, unless hardly anything is good.
- */
+/** Where an inconclusive run fails the check, it takes this share, so that a few labels never stop a release. */
+const MANY_BAD = 0.25;
+
+/** What the run says of the bad traces that the comparison left out. The baseline may be just as bad, so they prove no drop. */
 export function uncomparedFailures(
   context: ComparedRun,
   compared: RunCase[],
 ): { reasons: GateReason[]; notices: Notice[] } {
-  const { results, request, setup, stage } = context;
+  const { results, request, setup, stage, pinned } = context;
   const uncompared = compared.flatMap(({ id, trials, quarantine }) => {
     const decided = results.get(id).trials;
     if (quarantine || trials === decided) return [];
@@ -92,8 +95,11 @@ export function uncomparedFailures(
   const good = countWhere(all, ({ truth }) => truth?.good === true);
   const isMostlyBad = found.bad > all.length / 2 && good < FEW_GOOD * (good + found.bad);
   if (isMostlyBad) return { reasons: [{ verdict: "block", code: "known_bad", ...found }], notices: [] };
-  const couldHideDrop = found.bad >= setup.project.config.gate.margin * all.length;
-  if (couldHideDrop && stage.on_inconclusive === "warn")
+  const share = found.bad / all.length;
+  // An earlier release pinned no outcomes, and an upgrade must not fail an unchanged agent.
+  const isFromEarlierRelease = (pinned.baseline?.header.rules ?? 0) < RULES_VERSION;
+  const isTooMany = stage.on_inconclusive === "warn" || (share >= MANY_BAD && !isFromEarlierRelease);
+  if (share >= setup.project.config.gate.margin && isTooMany)
     return { reasons: [{ verdict: "inconclusive", code: "known_bad_uncompared", ...found }], notices: [] };
   return { reasons: [], notices: [warning("known_bad", found)] };
 }

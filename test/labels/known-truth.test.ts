@@ -36,12 +36,14 @@ describe("an outcome", () => {
     });
   });
 
-  it("that the baseline lacks is counted, and fails no check unless hardly any is good", async () => {
+  it("that the baseline lacks is counted, stops a release if it is false often, and blocks if hardly any is good", async () => {
     const { run } = await pinnedTeam(unknown);
     const pr = await run(tracesOf(40, failing(24)));
     expect(pr).toMatchObject({ verdict: "inconclusive", exit_code: 0, counts: { reject: 24 } });
-    const release = await run(tracesOf(40, failing(24)), "release");
-    expect([release.exit_code, release.warnings.join()]).toEqual([0, expect.stringContaining("24 of 40")]);
+    const few = await run(tracesOf(40, failing(9)), "release");
+    expect([few.exit_code, few.warnings.join()]).toEqual([0, expect.stringContaining("9 of 40")]);
+    const many = await run(tracesOf(40, failing(10)), "release");
+    expect(many).toMatchObject({ verdict: "inconclusive", exit_code: 1 });
     expect((await run(tracesOf(40, failing(40)))).grounds[0]).toMatchObject({
       verdict: "block",
       code: "known_bad",
