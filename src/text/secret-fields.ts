@@ -7,7 +7,7 @@ import type { Stretch } from "./secret-shapes.js";
 
 /** Whatever stands under these is a secret. */
 const ALWAYS =
-  /(password|passwd|passphrase|(^|_)(pwd|cv[vc])|(db|smtp|ssh|user|admin)_pass|secret|(api|access|secret|private|subscription|account|signing|encryption|master|auth|functions)_?key|(access|refresh|auth|api|bearer|session|private|secret|security)_?token)(_?(hash|confirmation|\d))?$/;
+  /(password|passwd|passphrase|(^|_)(pwd|cv[vc])|(db|smtp|ssh|user|admin)_pass|secret|(api|access|secret|private|subscription|account|signing|encryption|master|auth|functions)_?key|(access|refresh|auth|api|bearer|session|private|secret|security)_?token)(_?(hash|confirmation|string|\d))?$/;
 /**
  * These are everyday words too, as in `"authorization": "approved"`, and a list of `secrets` may hold only their
  * names. So the value must look random.
@@ -81,7 +81,7 @@ function isCredential(value: unknown): boolean {
  * Signs are rarer than the names' first letters, so the search starts from them.
  */
 const SIGN =
-  /([:=])(?<=((?:pass(?:word|wd|phrase)?|pwd|secret|token|key|sig|signature|auth|authorization|cookie|credential|cv[vc]|value)(?:s|_?(?:hash|confirmation|\d))?)((?:\\{0,7}["']|\*\*)?[ \t]{0,3}).)(?:>|\*\*)?[ \t]{0,8}(?:(\[(?:\s|\\{1,4}n){0,40})?(\\{0,7})(["'`]))?/gi;
+  /([:=])(?<=((?:pass(?:word|wd|phrase)?|pwd|secret|token|key|sig|signature|auth|authorization|cookie|credential|cv[vc]|value)(?:s|_?(?:hash|confirmation|string|\d))?)((?:\\{0,7}["']|\*\*)?[ \t]{0,3}).)(?:>|\*\*)?[ \t]{0,8}(?:(\[(?:\s|\\{1,4}n){0,40})?(\\{0,7})(["'`]))?/gi;
 /** From the end of a quoted item of a list to the start of the next. */
 const NEXT_ITEM = /\\{0,7}["'`],(?:\s|\\{1,4}n){0,40}\\{0,7}["'`]/y;
 /** What stands before a field called `value` and names it: `"name": "password", ` or `"password": {`. */

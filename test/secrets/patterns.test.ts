@@ -32,6 +32,13 @@ test.each(Object.entries({ ...TOKENS, card: CARD, amex: "378282246310005" }))(
   },
 );
 
+test.each([
+  ["https://api.telegram.org/bot@/sendMessage", `123456789:${"Ab3".repeat(12)}`],
+  ["<sessionId>00D5e000000AbCd!@</sessionId>", `AQ${"x.Y7".repeat(12)}`],
+])("the token in %s is hidden", (around, token) => {
+  expect(mask(around.replace("@", token))).toBe(around.replace("@", "***"));
+});
+
 test("a private key is hidden, even one that was cut short", () => {
   const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} RSA PRIVATE KEY-----`);
   const body = `${"MIIEow1B".repeat(8)}\n`.repeat(3);
@@ -55,6 +62,9 @@ test.each([
   '{"token":"@"}',
   "--password=@",
   "mysql --password @ -u root",
+  "Command 'mysql -u root -p@ shop' failed",
+  "sshpass -p @ ssh host",
+  '{"SecretString":"@"}',
   "Refused: <password>@",
   "deploy --api-key '@' now",
   '<wsse:Password Type="text">@</wsse:Password>',
