@@ -85,8 +85,8 @@ export function crashIn(record: Fields): string | undefined {
   return errorText(error);
 }
 
-/** "failed" is left out, since harnesses also say that of a run that finished and was graded. */
-const CRASHED = /^(error(ed)?|crash(ed)?|timed?[_ ]?out)$/i;
+/** A harness may also say "failed" of a run that finished and was graded, which is no good run either. */
+const CRASHED = /^(error(ed)?|fail(ed|ure)|crash(ed)?|timed?[_ ]?out)$/i;
 const ERROR_KEY = /^(errors?|exceptions?|crash)$/i;
 
 /** Loggers' other ways to say that a run broke off. A `traceback` or an `error_message` alone may be the task's own. */

@@ -32,6 +32,11 @@ describe("a tool's result", () => {
     "500 Internal Server Error",
     "connect ECONNREFUSED 127.0.0.1:5432",
     "Permission denied",
+    "Request failed with status code 500",
+    '[{"message": "A name is needed.", "errorCode": "REQUIRED_FIELD_MISSING", "fields": ["Name"]}]',
+    '<s:Envelope xmlns:s="urn:x"><s:Body><s:Fault><faultcode>Server</faultcode></s:Fault></s:Body></s:Envelope>',
+    '{"__type": "com.example.db#ResourceNotFoundException", "message": "No such table."}',
+    '{"errorMessages": ["No such issue."], "errors": {}}',
     '{"content": [{"type": "text", "text": "{\\"ok\\": false}"}], "isError": false}',
     '[{"error": "down"}]',
     '"error: down"',
@@ -70,6 +75,10 @@ describe("a tool's result", () => {
     "Tests failed: 0",
     "Errors: 0",
     "Errorless run",
+    "Exit code 0",
+    '{"data": {"refund": {"id": 7, "userErrors": []}}}',
+    '{"status": "succeeded", "last_payment_error": null}',
+    '<s:Envelope xmlns:s="urn:x"><s:Body><FaultCount>0</FaultCount></s:Body></s:Envelope>',
     "Error-free",
     "error: none",
     "Error rate is 2%",
@@ -83,6 +92,11 @@ describe("a tool's result", () => {
   test.each([
     '{"payment": 7, "status": "failed"}',
     '{"exit_code": 1, "stderr": "No."}',
+    '{"output": "No.", "metadata": {"exit_code": 1}}',
+    '{"data": {"refund": {"id": null, "userErrors": [{"message": "No such order."}]}}}',
+    '{"id": "p1", "status": "requires_payment_method", "last_payment_error": {"code": "declined"}}',
+    "Exit code 1\nNo such script.",
+    "Command 'git push' returned non-zero exit status 1.",
     "Could not find order 7.",
     "Refund failed: card declined",
   ])("%s is a look-up's data, and a change's failure", async (text) => {
@@ -90,6 +104,11 @@ describe("a tool's result", () => {
       const found = [await hasFailed(text, "get_payment", checks), await hasFailed(text, "pay", checks)];
       expect(found).toEqual([false, true]);
     }
+  });
+
+  test("a status that the call itself set is no failure", async () => {
+    const set = call("set_status", { state: "failure" }, '{"id": 1, "state": "failure"}');
+    expect((await check([calls(set)])).facts.measures.tool_errors).toBe(0);
   });
 
   test("a team's own prefixes replace the usual ones, and not the fields", async () => {
@@ -159,6 +178,9 @@ test.each([
   ["refund", "It was **refunded**.", true, true],
   ["136", "Flight HAT136", false, true],
   ["25", "EUR25", true, true],
+  ["4242", "Card xxxx4242", true, true],
+  ["—", "A follow-up", false, false],
+  ["—", "Done — at last", true, true],
   ["kg", "25kg", true, true],
   ["$25", "US$25", true, true],
   ["退款", "我们已退款。", true, true],

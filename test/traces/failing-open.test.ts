@@ -216,7 +216,8 @@ test.each([
   [{ status: "ERROR", error_message: "Boom" }, "Boom"],
   [{ status: "timeout" }, "The trace records an error."],
   [{ is_error: true }, "The trace records an error."],
-  [{ exception: null, is_error: false, status: "failed" }, undefined],
+  [{ status: "failed" }, "The trace records an error."],
+  [{ exception: null, is_error: false, status: "completed" }, undefined],
   [{ traceback: "The one that the user asks about", metadata: { status: "error" } }, undefined],
 ])("beside half a conversation, %j is the crash %s", async (stated, crash) => {
   const trace = await readOne({ messages: [asked, said("Let me look.")], ...stated });

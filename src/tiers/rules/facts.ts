@@ -120,7 +120,13 @@ export function finderFor(fact: Fact): Finder {
   return (said) => finders.some((finds) => finds(said));
 }
 
-const textFinder = memoize((phrase) => spellingsFinder(phrase, holdsText));
+/** Folding makes all dashes alike, and all quotation marks. A fact that is only such a mark means that very one. */
+const MARK_ALONE = /^ ?[\p{Pd}\p{Quotation_Mark}] ?$/u;
+
+const textFinder = memoize((phrase): Finder => {
+  if (!MARK_ALONE.test(phrase)) return spellingsFinder(phrase, holdsText);
+  return ({ versions }) => versions().shown.some(({ text }) => text.includes(phrase));
+});
 const wordFinder = memoize((phrase) => spellingsFinder(phrase, holdsWord));
 
 const CURRENCIES = "usd|eur|gbp|chf|jpy|cny|inr|cad|aud";
@@ -236,9 +242,9 @@ const INSIDE_WORD = new RegExp(
   "uy",
 );
 
-/** Where a word starts with no space before it: "25kg", "EUR25", and after an article in Arabic or Hebrew. */
+/** Where a word starts with no space before it: "25kg", "EUR25", "xxxx4242", and after an article in Arabic or Hebrew. */
 const JOINED_WORD = new RegExp(
-  String.raw`(?<=[\d${NUMBER_CLOSES}])\p{L}|(?<=\b(?:${CURRENCIES}|rs))${NUMBER_OPENS}|(?<=[\p{sc=Arabic}\p{sc=Hebrew}])`,
+  String.raw`(?<=[\d${NUMBER_CLOSES}])\p{L}|(?<=\b(?:${CURRENCIES}|rs)|xx)${NUMBER_OPENS}|(?<=[\p{sc=Arabic}\p{sc=Hebrew}])`,
   "uy",
 );
 

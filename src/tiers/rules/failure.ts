@@ -39,14 +39,16 @@ const OTHER_ERROR_WORDS =
   /^[^\p{L}\p{N}{"']{0,3}(?:(?:failed|failure|fatal|exception|err)(?:\s*[:\]](?!\s*0\b)|\W*$)|failed to |an? (?:unexpected |internal )?error (?:has )?occurred)/iu;
 const EXCEPTION_NAME = /^(?:[\w.]{1,80}(?:Error|Exception)[:(]|ERROR_)/;
 const BACK_END_FAILED =
-  /^(?:HTTP\S{0,4} (?:Error )?[45]\d\d\b|[45]\d\d:? (?:Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Un|Gateway|(?:Client|Server) Error)|(?:\w+ )?E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND)\b|(?:Permission|Access) denied|Connection (?:refused|reset|timed out)|(?:Request )?[Tt]imed out)/;
+  /^(?:HTTP\S{0,4} (?:Error )?[45]\d\d\b|[45]\d\d:? (?:Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Un|Gateway|(?:Client|Server) Error)|(?:\w+ )?E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND)\b|(?:Permission|Access) denied|Connection (?:refused|reset|timed out)|(?:Request )?[Tt]imed out|Request failed with status|<(?:\?xml|\w{0,12}:?Envelope)[\s\S]{0,2000}?<(?:[\w-]{1,12}:)?Fault\b)/;
+const COMMAND_FAILED =
+  /^(?:Exit code:? [1-9]|Command .{1,500} returned non-zero exit status|Command failed\b)/;
 /** From a look-up, these may be an empty result or the first words of a document. */
 const CHANGE_FAILED =
   /^[^\p{L}\p{N}{"']{0,3}(?:(?:could not|couldn't|cannot|can't|unable to) |(?:\w+ ){1,2}failed(?:\s*:(?!\s*0\b)|\.?$))/iu;
 
 function beginsAsUsualError(text: string, isLookUp: boolean): boolean {
   if (text[0] === "{") return false;
-  if (!isLookUp && CHANGE_FAILED.test(text)) return true;
+  if (!isLookUp && (CHANGE_FAILED.test(text) || COMMAND_FAILED.test(text))) return true;
   return [ERROR_WORD, OTHER_ERROR_WORDS, EXCEPTION_NAME, BACK_END_FAILED].some((sign) => sign.test(text));
 }
 
@@ -72,9 +74,11 @@ const WRAPPERS = "result|output|response|value|content|text|json|body";
 
 /** Every result passes here, so only data with a key or a value that could tell of a failure is parsed. */
 const MAY_REPORT_FAILURE = new RegExp(
-  String.raw`["'](?:err|fail|exception|(?:denied|declined|rejected|refused)["']|timed?_?out|(?:exit|return)_?code|(?:ok|(?:is_?)?succe\w{2,5})\W{1,9}(?:false|0)|(?:http|status|code)\w{0,12}\W{1,9}[45]\d\d|(?:${WRAPPERS})["'])`,
+  String.raw`["'](?:err|fail|exception|user_?errors|last_\w{1,9}_error|__type|(?:denied|declined|rejected|refused)["']|timed?_?out|(?:exit|return)_?code|(?:ok|(?:is_?)?succe\w{2,5})\W{1,9}(?:false|0)|(?:http|status|code)\w{0,12}\W{1,9}[45]\d\d|(?:${WRAPPERS})["'])`,
   "i",
 );
+/** GraphQL reports a change that it refused deep inside a reply that succeeded. */
+const REFUSED_MUTATION = /["']user_?errors["']: ?\[\s*\{/i;
 /** A longer list is rows of data. */
 const LONGEST_WRAPPING_LIST = 4000;
 
@@ -84,6 +88,7 @@ function reportsFailure(given: string, reading: Reading): boolean {
   const mayBeData = text[0] === "{" || (text[0] === "[" && text.length < LONGEST_WRAPPING_LIST);
   const isWorthParsing = text[0] === '"' || (mayBeData && MAY_REPORT_FAILURE.test(text));
   if (!isWorthParsing) return false;
+  if (!reading.isLookUp && REFUSED_MUTATION.test(text)) return true;
   const value = fromPython(decoded(text));
   return value !== text && isFailure(value, reading);
 }
@@ -103,7 +108,7 @@ function isFailure(value: unknown, reading: Reading): boolean {
   );
   const saysSucceeded = fields.some(({ key, inner }) => SUCCESS_KEY.test(key) && inner === true);
   const mayBeData = saysSucceeded || (reading.isLookUp && payload.length > 0);
-  if (!mayBeData && fields.some(({ key, inner }) => suggestsFailure(key, inner))) return true;
+  if (!mayBeData && fields.some(({ key, inner }) => suggestsFailure(key, inner, reading.call))) return true;
   if (!mayBeData && fields.some(({ key, inner }) => wasRefused(key, inner, reading.call))) return true;
   // Beside other data, a `code` may be a product's or an area's.
   if (!mayBeData && payload.length === 0 && HTTP_FAILURE.test(String(value.code))) return true;
@@ -117,13 +122,13 @@ const keyName = memoize(snakeCase);
 const keysOf = (fields: Fields): string[] => Object.keys(fields).map(keyName);
 
 const SUCCESS_KEY = /^(ok|success|successful|succeeded|is_success)$/;
-const ERROR_KEY = /^(err|error|exception|error_(message|msg|code|type|text|details?|description))$/;
+const ERROR_KEY = /^(err|error|exception|error_(messages?|msg|code|type|text|details?|description))$/;
 const STATUS_KEY = /^(status|state|outcome|type)$/;
 const HTTP_KEY = /^(status|(http_)?status_code|http_status)$/;
 const HTTP_FAILURE = /^[45]\d\d$/;
 /** Keys that are about the call, and not the data that it gave. */
 const ENVELOPE =
-  /^(ok|success|failed|status(_code)?|type|code|message|msg|reason|details?|errors?|error_\w+|is_error|(request|trace)_id|retry\w*|timestamp)$/;
+  /^(ok|success|failed|status(_code)?|type|code|message|msg|reason|details?|fields|errors?|error_\w+|is_error|(request|trace)_id|retry\w*|timestamp)$/;
 const WRAPPER = new RegExp(`^(${WRAPPERS})$`);
 
 /** Only the outermost fields count. Deeper ones, such as in the rows that a search of logs found, are data. */
@@ -132,17 +137,22 @@ function saysFailed(key: string, value: unknown): boolean {
     return value === false || value === "false" || (key === "success" && value === 0);
   // A fraction is a measure, such as the error of a fit.
   if (ERROR_KEY.test(key)) return !isEmpty(value) && (typeof value !== "number" || Number.isInteger(value));
+  if (/^_*type$/.test(key)) return typeof value === "string" && /[#.]\w+Exception$/.test(value);
   return key === "status" && typeof value === "string" && /^error$/i.test(value);
 }
 
-function suggestsFailure(key: string, value: unknown): boolean {
+function suggestsFailure(key: string, value: unknown, call: Call): boolean {
+  if (key === "metadata") return suggestsFailure("exit_code", asFields(value).exit_code, call);
+  if (/^last_(payment|setup)_error$/.test(key)) return !isEmpty(value);
   if (key === "errors") return typeof value === "object" && !isEmpty(value);
   if (key === "failed") return value === true;
   if (/^(exit|return)_?code$/.test(key)) return typeof value === "number" && value !== 0;
   if (HTTP_KEY.test(key) && HTTP_FAILURE.test(String(value))) return true;
+  // A call may set a status to "failed", and get it back.
   return (
     STATUS_KEY.test(key) &&
     typeof value === "string" &&
+    !Object.values(asFields(call.args)).includes(value) &&
     /^(error(ed|[-_]\w+)?|fail(ed|ure)?|timed?_?out)$/i.test(value)
   );
 }
