@@ -100,6 +100,8 @@ export const trialReplaySchema = z.object({
   difference: requestDifferenceSchema.optional(),
   /** The kinds of model call that only this trial made, and that only the pinned one made. */
   model_calls: z.object({ appeared: texts, vanished: texts }).optional(),
+  /** Where it is identical: the writes to services that it made more often, and less often. */
+  writes: z.object({ appeared: texts, vanished: texts }).optional(),
   /** Where it is not identical: how many of its first steps are the pinned ones, but for what varies by itself. */
   same_steps: whole.optional(),
   /** Only calls beside its main conversation were replayed, so it is not paired. */
@@ -138,6 +140,7 @@ export interface ReplayNotices {
   other_hosts: { hosts: string[] };
   unseen_services: { hosts: string[] };
   live_services: { hosts: string[] };
+  down_services: { hosts: string[] };
   unread_hosts: { hosts: string[] };
   alias_moved: { name: string; before: string; now: string };
   alias_unchecked: { name: string };

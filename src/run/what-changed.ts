@@ -10,7 +10,7 @@ import { isError, isKept } from "../gate/trials.js";
 import { draw } from "../text/fingerprint.js";
 import { groupBy } from "../text/keys.js";
 import { type Masks, maskTrace } from "../text/mask.js";
-import { type ComparedAnswers, figuresIn, mostChanged } from "../text/novelty.js";
+import { type ComparedAnswers, figuresAndIds, mostChanged, wordsIn } from "../text/novelty.js";
 import { head } from "../text/safe.js";
 import type { RunContext } from "./context.js";
 import type { RunCase } from "./results.js";
@@ -48,11 +48,11 @@ export class AnswerKeeper {
     this.held.offer([trial, draw("answers", case_id), each.order], () => {
       const steps = maskTrace(trace.steps, this.masks);
       const now = answersIn(steps);
-      const said = new Set(now.flatMap(figuresIn));
+      const said = new Set(now.flatMap(wordsIn));
       const told = steps.flatMap(({ role, text, calls }) =>
         role === "assistant" ? calls.map(({ result }) => result?.text ?? "") : text,
       );
-      const given = new Set(told.flatMap(figuresIn).filter((figure) => said.has(figure)));
+      const given = new Set(told.flatMap(figuresAndIds).filter((word) => said.has(word)));
       return { case_id, now, given, twin: paired_with };
     });
   }
@@ -98,10 +98,13 @@ function steadyChanges({ pinned, ran, trials }: RunCase): ChangeInCase[] {
       (name) => !others.some(({ facts }) => facts.tools.includes(name)),
     );
   if (now.length === 0) return [];
+  const identical = now.filter(({ replay }) => replay?.identical);
   return (["vanished", "appeared"] as const).flatMap((change) => {
     const tools = change === "vanished" ? onlyIn(pinned, now) : onlyIn(now, pinned);
     const models = inAll(now.flatMap(({ replay }) => (replay ? [replay.model_calls?.[change] ?? []] : [])));
+    const writes = inAll(identical.map(({ replay }) => replay?.writes?.[change] ?? []));
     return [
+      ...writes.map((name) => ({ kind: "write" as const, name, change })),
       ...tools.map((name) => ({ kind: "tool" as const, name, change })),
       ...models.map((name) => ({ kind: "model" as const, name, change })),
     ];

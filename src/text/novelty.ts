@@ -16,8 +16,13 @@ export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(WORD) ?? [];
 }
 
-export function figuresIn(text: string): string[] {
-  return text.match(FIGURE) ?? [];
+/** The figures in a text, and the letters that stand between the digits of an id. */
+export function figuresAndIds(text: string): string[] {
+  return text
+    .split(/[^\p{L}\p{N}-]+/u)
+    .filter((token) => /\d/.test(token))
+    .flatMap(wordsIn)
+    .concat(text.match(FIGURE) ?? []);
 }
 
 /** One conversation's answers, with one for each of the user's turns. */
@@ -26,7 +31,7 @@ export interface ComparedAnswers {
   now: string[];
   /** Those of the case's pinned trials. The first is the one to show. */
   pinned: string[][];
-  /** The figures that the agent was given, such as a new ticket's number. To repeat one is no change. */
+  /** The figures and ids that the agent was given, such as a new ticket's number. To repeat one is no change. */
   given: ReadonlySet<string>;
 }
 

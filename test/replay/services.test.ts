@@ -178,6 +178,49 @@ describe("a service", () => {
     });
   });
 
+  test.each([
+    [2, "appeared"],
+    [0, "vanished"],
+  ])("that a tool now writes to %i times is named, though the answer is the same", async (times, change) => {
+    const { version, cli } = await withService(echo);
+    const paying =
+      (count) =>
+      async ({ post, call }) => {
+        for (let sent = 0; sent < count; sent++) await call("/v1/orders/17/pay", { amount: 5 });
+        return ask(post, "Hello");
+      };
+    version.act = paying(1);
+    await cli("pin --trials 1");
+    expect((await cli("run --stage push --trials 1")).what_changed).toBeUndefined();
+    version.act = paying(times);
+    expect((await cli("run --stage push --trials 1")).what_changed.calls).toEqual([
+      { kind: "write", name: "/v1/orders/…/pay", change, cases: 1 },
+    ]);
+  });
+
+  test("that is down is named", async () => {
+    const { version, cli } = await withService((_, __, response) => response.writeHead(503).end());
+    version.act = async ({ post, call }) => ask(post, `Got ${(await call("/pay", {})).status}`);
+    expect((await cli("pin --trials 1")).warnings).toContainEqual(expect.stringContaining("an outage"));
+  });
+
+  test("that `pin --replay` had to call is replayed whole from then on, with its random ids", async () => {
+    const { version, cli } = await withService(echo, ({ body }) => ({ text: body.messages[0].content }));
+    const paying =
+      (note) =>
+      async ({ post, call }) => {
+        const receipt = `r1${crypto.randomUUID()}`;
+        const answer = await ask(post, `Paid ${receipt}`);
+        await call("/pay", { receipt, note });
+        return answer;
+      };
+    version.act = paying(undefined);
+    await cli("pin --trials 1");
+    version.act = paying("new");
+    await cli("pin --replay");
+    expect(await cli("run --stage push --trials 1")).toMatchObject({ served: [], replay: { identical: 1 } });
+  });
+
   test("that no call reaches is named by the pin", async () => {
     const { version, cli } = await withService(echo);
     version.act = ({ post }) => ask(post, "Hello");

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { changedModelCalls } from "../../src/agent/record/purposes.js";
 import { renderComment } from "../../src/report/comment.js";
-import { mostChanged } from "../../src/text/novelty.js";
+import { figuresAndIds, mostChanged } from "../../src/text/novelty.js";
 import { shop } from "../replay/setup.js";
 import { team, tracesOf } from "../run/team.js";
 import { blocked, cause, record } from "./records.js";
@@ -51,6 +51,17 @@ describe("the answers that are shown", () => {
   it.each(["You have -$40.", "You have €40."])("include %s, where only a sign differs", (now) => {
     const changed = { case_id: "a", now: [now], pinned: [["You have $40."]], given: new Set(["40"]) };
     expect(mostChanged([changed], 3)).toMatchObject([{ now }]);
+  });
+
+  it("are none where only an id differs that a tool gave", () => {
+    const given = new Set(figuresAndIds('{"receipt": "7fe2-c09d"}'));
+    const same = {
+      case_id: "a",
+      now: ["See 7fe2-c09d."],
+      pinned: [["See 1ab3-b44a."], ["See 55-0."]],
+      given,
+    };
+    expect(mostChanged([same], 3)).toEqual([]);
   });
 
   it("are cut around the change, in the turn that has it", () => {

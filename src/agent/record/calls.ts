@@ -57,6 +57,8 @@ export class CallHandler implements ProxyHandler {
   readonly unreadHosts = new Set<string>();
   /** The services that were written to for real, in trials that replay them. */
   readonly liveServices = new Set<string>();
+  /** The services that a live call could not reach, or that said that they are down. */
+  readonly downServices = new Set<string>();
   /** The entries of `services` that no call has gone to. */
   unseenServices: string[];
   /** A fault of the set-up, which ends the run. */
@@ -257,6 +259,8 @@ export class CallHandler implements ProxyHandler {
     line.relays.add(relay);
     await relay.run(incoming, response, this.onward, (outcome) => {
       noteOutcome(outcome, { call, tape, incoming, meter, noKey });
+      const isDown = "failure" in outcome ? outcome.failure === "broken" : outcome.status >= 500;
+      if (isDown && !isModels(call)) this.downServices.add(incoming.url.host);
       if (isModels(call) && call.outage && !response.headersSent) refuse(response, 502, call.outage.said);
     });
     line.relays.delete(relay);

@@ -17,6 +17,7 @@ import { usageOf } from "./meter.js";
 import { replayedOnlyOnTheSide } from "./pairing.js";
 import type { ReplayedTrial } from "./pinned-calls.js";
 import { changedModelCalls } from "./purposes.js";
+import { changedWrites } from "./services.js";
 import { conversationIn, isAnswerCutOff, type Turn } from "./steps.js";
 import { type ModelCall, type Tape, type TrialRestart, wasReplayed } from "./tape.js";
 import { notRecorded } from "./variables.js";
@@ -36,6 +37,7 @@ export interface TrialSetting {
   agent: AgentConfig;
   wiring: Wiring;
   ownsLine: boolean;
+  keepsRecordings: boolean;
   hiding: (keys: string[]) => Host;
   capReached: () => Outage | undefined;
   fault: () => InputError | undefined;
@@ -158,7 +160,7 @@ export class RecordedTrial {
       (body.crash === undefined) === (before.crash === undefined) &&
       tape.renaming.fits(old, now);
     // What is ignored or renamed then leaves no mark, so the trace keeps its ratings, its labels and its lines in git.
-    if (identical && !recording.masked) {
+    if (identical && !recording.masked && this.mayTakePinnedNames()) {
       const { metadata, state } = tape.renaming.asPinned({ metadata: body.metadata, state: body.state });
       Object.assign(body, { steps: before.steps, metadata }, state && { state });
     }
@@ -175,9 +177,15 @@ export class RecordedTrial {
       model_calls:
         body.crash === undefined ? changedModelCalls(recording.exchanges, calls, this.host.mask) : undefined,
     };
-    if (!identical) replay.same_steps = sameSteps(old, now, tape);
+    if (identical) replay.writes = changedWrites(recording.exchanges, tape.answered(), this.host.mask);
+    else replay.same_steps = sameSteps(old, now, tape);
     if (replayed.length > 0 && replayedOnlyOnTheSide(calls, replay.difference)) replay.side_only = true;
     return { ...body, replay };
+  }
+
+  /** A new recording with a live call in it has this trial's own names, and its trace must have the same. */
+  private mayTakePinnedNames(): boolean {
+    return !this.setting.keepsRecordings || this.tape.calls.every(wasReplayed);
   }
 
   /** An agent that prints its own calls knows best. One that prints only what was said gets the calls added. */

@@ -26,6 +26,7 @@ import type { Surroundings } from "./varying.js";
 export interface RecorderOptions {
   replay?: ReplaySource;
   pinned?: PinnedSource;
+  keepsRecordings?: boolean;
 }
 
 /** Stands between the agent and its models and services for a whole run. */
@@ -41,6 +42,7 @@ export class Recorder {
   userSpend?: () => Spend | undefined;
   private readonly agent: AgentConfig;
   private readonly folder: string;
+  private readonly keepsRecordings: boolean;
   private readonly files: ProcessFiles | undefined;
   private readonly patterns: ReturnType<typeof ignoring>[];
   private lastHiding?: { known: string; host: Host };
@@ -49,12 +51,13 @@ export class Recorder {
     project: Project,
     readonly options: RecordConfig,
     private readonly host: Host,
-    { replay, pinned }: RecorderOptions,
+    { replay, pinned, keepsRecordings = false }: RecorderOptions,
     authority: Authority | undefined,
   ) {
     const { dir, config } = project;
     const { services } = options;
     this.agent = config.agent;
+    this.keepsRecordings = keepsRecordings;
     this.folder = realpathSync(dir);
     this.patterns = options.ignore.map(ignoring);
     this.meter = new AgentMeter(config.agent);
@@ -134,6 +137,7 @@ export class Recorder {
       agent: this.agent,
       wiring: this.wiring(line),
       ownsLine: borrowed === undefined,
+      keepsRecordings: this.keepsRecordings,
       hiding: (keys) => this.hiding(keys),
       capReached: () => this.capReached(),
       fault: () => this.calls.fault,
@@ -142,13 +146,14 @@ export class Recorder {
   }
 
   notices(): Notice[] {
-    const { others, unreadHosts, liveServices, aliases } = this.calls;
+    const { others, unreadHosts, liveServices, downServices, aliases } = this.calls;
     const written = others.all().flatMap(({ host, wrote }) => (wrote ? [host] : []));
     const [first] = [...this.unreplayable].sort();
     return applying(
       ...aliases.notices(),
       written.length > 0 && warning("other_hosts", { hosts: written }),
       liveServices.size > 0 && warning("live_services", { hosts: [...liveServices].sort() }),
+      downServices.size > 0 && warning("down_services", { hosts: [...downServices].sort() }),
       unreadHosts.size > 0 && note("unread_hosts", { hosts: [...unreadHosts].sort() }),
       first && warning("not_replayable", { ids: [...this.unreplayable.keys()].sort(), at: first[1] }),
       this.meter.unreported > 0 && note("tokens_estimated", { replies: this.meter.unreported }),

@@ -1,12 +1,14 @@
 // The HTTP back ends of the agent's tools, MCP servers among them.
 
 import type { IncomingHttpHeaders } from "node:http";
-import type { Exchange, ModelReply } from "../../domain/recording.js";
+import { type Exchange, type ModelReply, SERVICE, type TrialReplay } from "../../domain/recording.js";
 import { isLoopback, portOf } from "../../io/proxy.js";
 import { asFields } from "../../text/json.js";
+import type { Mask } from "../../text/mask.js";
 import type { Incoming } from "./request.js";
 
 type Sent = Pick<Exchange, "path" | "request">;
+type Written = Sent & Pick<Exchange, "via" | "status">;
 
 /** An entry of `agent.record.services` as an address. */
 export function serviceUrl(entry: string): URL {
@@ -33,6 +35,27 @@ const MCP_READ = /^(initialize|ping|notifications\/.*|.*\/(list|read|get))$/;
 /** Doubt means that it writes. */
 export function isWrite(sent: Sent): boolean {
   return !/^(GET|HEAD|OPTIONS) /.test(sent.path) && !MCP_READ.test(rpcMethod(sent) ?? "");
+}
+
+/** Such as `/orders/…/refunds`. A part of the path with a digit is an id, unless it names a version. */
+function writeName(sent: Sent): string {
+  const [path = ""] = sent.path.split("?");
+  return path.replace(/\/(?!v\d+\b)[^/]*\d[^/]*/g, "/…");
+}
+
+/** The writes that a trial made more often than its pinned one, and less often. A tool may pay twice, and say the same. */
+export function changedWrites(pinned: Written[], now: Written[], mask: Mask): TrialReplay["writes"] {
+  const namesIn = (all: Written[]): string[] =>
+    all
+      .filter((each) => each.via === SERVICE && isWrite(each) && (each.status ?? 200) < 400)
+      .map((each) => mask(writeName(each)));
+  const moreIn = (own: string[], others: string[]): string[] => {
+    const times = (names: string[], name: string): number => names.filter((each) => each === name).length;
+    return [...new Set(own)].filter((name) => times(own, name) > times(others, name));
+  };
+  const [before, after] = [namesIn(pinned), namesIn(now)];
+  const [appeared, vanished] = [moreIn(after, before), moreIn(before, after)];
+  return appeared.length + vanished.length > 0 ? { appeared, vanished } : undefined;
 }
 
 export const opensSession = (sent: Sent): boolean => rpcMethod(sent) === "initialize";

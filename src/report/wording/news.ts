@@ -85,9 +85,12 @@ export function news(result: RunResult): Line[] {
 }
 
 function callChange({ kind, name, change, cases }: ChangedCall): Line {
+  const where = ` in ${count(cases, "case")}`;
+  if (kind === "write")
+    return [`now writes ${change === "vanished" ? "less" : "more"} often to `, verbatim(name), where];
   const verb = change === "vanished" ? "no longer" : "now";
   const what = kind === "tool" ? "calls " : "makes the model call ";
-  return [`${verb} ${what}`, verbatim(name), ` in ${count(cases, "case")}`];
+  return [`${verb} ${what}`, verbatim(name), where];
 }
 
 /** Beside a main cause it is folded, since that shows the change which matters most. */
