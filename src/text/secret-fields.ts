@@ -81,7 +81,7 @@ function isCredential(value: unknown): boolean {
  * Signs are rarer than the names' first letters, so the search starts from them.
  */
 const SIGN =
-  /([:=])(?<=((?:pass(?:word|wd|phrase)?|pwd|secret|token|key|sig|signature|auth|authorization|cookie|credential|cv[vc]|value)(?:s|_?(?:hash|confirmation|string|\d))?)((?:\\{0,7}["']|\*\*)?[ \t]{0,3}).)(?:>|\*\*)?[ \t]{0,8}(?:(\[(?:\s|\\{1,4}n){0,40})?(\\{0,7})(["'`]))?/gi;
+  /([:=])(?<=((?:pass(?:word|wd|phrase)?|pwd|secret|secret_?string|token|key|sig|signature|auth|authorization|cookie|credential|cv[vc]|value)(?:s|_?(?:hash|confirmation|\d))?)((?:\\{0,7}["']|\*\*)?[ \t]{0,3}).)(?:>|\*\*)?[ \t]{0,8}(?:(\[(?:\s|\\{1,4}n){0,40})?(\\{0,7})(["'`]))?/gi;
 /** From the end of a quoted item of a list to the start of the next. */
 const NEXT_ITEM = /\\{0,7}["'`],(?:\s|\\{1,4}n){0,40}\\{0,7}["'`]/y;
 /** What stands before a field called `value` and names it: `"name": "password", ` or `"password": {`. */
