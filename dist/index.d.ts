@@ -423,7 +423,7 @@ export type ChangedAnswer = {
 	distance: number;
 };
 export type ChangedCall = {
-	kind: ("tool" | "model");
+	kind: ("tool" | "model" | "write");
 	name: string;
 	change: ("appeared" | "vanished");
 	cases: number;
