@@ -91,7 +91,7 @@ async function airline(data: string): Promise<void> {
   }
   holds(`each trial of gpt-4o against the other three: ${named} causes`, named === 0);
 
-  await pin({ ...options, traces: trials });
+  await pin({ ...options, traces: trials, recordings: "kept" });
   writeOldBaseline(cwd);
   for (const [name, baseline] of Object.entries(BASELINES)) {
     const { causes } = await run({ ...options, baseline, stage: "push", traces: file("gpt-4o-mini") });
