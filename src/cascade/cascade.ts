@@ -92,6 +92,7 @@ export function decideByTiers(evidence: Trial, policy: CascadePolicy): DecidedTr
     measures: facts.measures,
     tools: facts.tools,
     handed_over: facts.handed_over,
+    silent: facts.silent,
     early: {
       decision: early.decision,
       reason: early.reason,

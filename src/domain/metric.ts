@@ -43,6 +43,7 @@ export const METRICS = {
   primary: { ...FAILURES, kind: "primary", family: "primary", decidesPass: true, inHistory: true },
   passed: { ...SHARE, kind: "passed", label: "the share passed", decidesPass: true, inHistory: true },
   handover: { ...SHARE, kind: "handover", label: "hand-overs", better: "lower" },
+  answered: { ...SHARE, kind: "answered", label: "the share with an answer" },
   dimension: { ...SCORE, label: "a rubric's dimension", scale: 4, lowest: 1 },
   score: { ...SCORE, label: "the score of a user's own check", scale: 1, lowest: 0 },
   column: { ...SCORE, label: "a table's numeric column", scale: "baseline" },
@@ -104,6 +105,8 @@ export const pathFactsSchema = z.object({
   tools: texts,
   /** Absent unless `handover_tools` is set. */
   handed_over: z.boolean().optional(),
+  /** Set where the agent made calls and said nothing. Some agents never speak, so this is compared, and rejects nothing. */
+  silent: z.literal(true).optional(),
   /** For `usual_actions` and `unsourced_facts`. Each is absent where its check did not read the trace. */
   actions: z.array(actionSchema).optional(),
   unsourced: z.array(unsourcedFactSchema).optional(),
@@ -138,7 +141,17 @@ export type Comparison = z.output<typeof comparisonSchema>;
 
 export const metricSchema = z.object({
   /** `primary` is the share not rejected. `passed` is left out where it is the same. */
-  kind: z.enum(["primary", "passed", "handover", "dimension", "scenario", "tool", "measure", "check"]),
+  kind: z.enum([
+    "primary",
+    "passed",
+    "handover",
+    "answered",
+    "dimension",
+    "scenario",
+    "tool",
+    "measure",
+    "check",
+  ]),
   name: text,
   /** A share runs from 0 to 1. */
   unit: z.enum(["share", "score", "amount"]),

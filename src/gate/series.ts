@@ -65,6 +65,7 @@ export function measureAll(cases: CaseResults[], input: GateInput): Series[] {
         handedOver,
       ),
     },
+    answered(cases),
     ...dimensions(cases, input),
     ...scores(cases, input),
     ...slices(METRICS.scenario, notRejected, ({ scenario }) => (scenario === undefined ? [] : [scenario])),
@@ -88,6 +89,17 @@ function passed(cases: CaseResults[]): Series {
     tested,
     samples: cases.map((each) => decisions(each, isPassed)),
   };
+}
+
+/** Only a pin that noted unsourced facts has noted silence too. Where nobody is silent, there is nothing to test. */
+function answered(cases: CaseResults[]): Series {
+  const isSilent: Test = ({ silent }) => silent === true;
+  const known = cases.filter(
+    ({ baseline }) => baseline.length > 0 && baseline.every(({ unsourced }) => unsourced),
+  );
+  const isTested = known.some(({ baseline, trials }) => trials.some(isSilent) || baseline.some(isSilent));
+  const samples = isTested ? values(known, (trace) => (isError(trace) ? undefined : +!isSilent(trace))) : [];
+  return { ...METRICS.answered, name: "answered", samples };
 }
 
 function dimensions(cases: CaseResults[], { columns, advisoryJudge }: GateInput): Series[] {

@@ -147,13 +147,13 @@ export function addLine({ header, cases }: TrialSet, line: TrialLine, format: Fo
 
 function trialIn(line: TrialLine, header: SetHeader): Trial {
   const { case_id, trial, round = "first", scenario, L1, L2, L3, measures, tools, handed_over } = line;
-  const { actions, unsourced, label, trace_hash, recording, paired_with, replay } = line;
+  const { silent, actions, unsourced, label, trace_hash, recording, paired_with, replay } = line;
   const findings = {
     L1: findingIn(L1, "L1", null),
     L2: L2 && findingIn(L2, "L2", header.judge),
     L3: L3 && findingIn(L3, "L3", header.verify?.judge ?? null),
   };
-  const facts = { measures, tools, handed_over, actions, unsourced };
+  const facts = { measures, tools, handed_over, silent, actions, unsourced };
   const outcome = line.outcome ?? verifiedOutcome(findings);
   return {
     case_id,

@@ -150,3 +150,29 @@ it("checks.learn is an error that gives the upgrade step", async () => {
   const { code, stderr } = await team({ count: 1, config: { checks: { learn: true } } }).cli("run");
   expect([code, stderr]).toEqual([2, expect.stringContaining("usual_actions")]);
 });
+
+describe("an agent that calls its tools and says nothing", () => {
+  const recorded = (isSilent) =>
+    jsonl(
+      Array.from({ length: COUNT }, (_, n) => {
+        const trace = traceOf(n, { outcome: undefined });
+        return isSilent ? { ...trace, messages: trace.messages.slice(0, -1) } : trace;
+      }),
+    );
+  const onlyCalls = {
+    "cases.jsonl": jsonl(casesOf(COUNT, () => ({ expect: { calls: [{ name: "refund" }] } }))),
+  };
+
+  it.each([
+    ["answered", false, "", 1],
+    ["was silent too", true, "", 0],
+    ["is of a release that did not note it", true, /"(silent|unsourced)":(true|\[\]),/g, 0],
+  ])("where the baseline %s", async (_, wasSilent, unknown, exit_code) => {
+    const { cli, read, write } = team({ files: { ...onlyCalls, "traces.jsonl": recorded(wasSilent) } });
+    await cli("pin");
+    write({ [BASELINE]: read(BASELINE).replace(unknown, ""), "now.jsonl": recorded(true) });
+    const { json } = await cli("run --stage push --traces now.jsonl --json");
+    expect(json).toMatchObject({ exit_code, counts: { reject: 0 } });
+    expect(json.reasons.join().includes("had an answer")).toBe(exit_code === 1);
+  });
+});

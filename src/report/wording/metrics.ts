@@ -107,7 +107,10 @@ export function metricGroups(result: GateResult, most: number): MetricGroup[] {
   return [
     group(
       "metric",
-      [...of("primary", "passed", "handover", "dimension"), ...of("check").filter(isChangedBehaviour)],
+      [
+        ...of("primary", "passed", "handover", "answered", "dimension"),
+        ...of("check").filter(isChangedBehaviour),
+      ],
       "Overall",
     ),
     group("scenario", of("scenario").sort(worstFirst), sliceTitle("scenario", of("scenario"))),

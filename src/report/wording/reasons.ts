@@ -94,6 +94,7 @@ function dropAdvice({ kind, name }: Metric, better: MetricSpec["better"], { sour
     return `Read the conversations that were ${failed}, and look for what changed in production: a release, a model, a tool or the requests.`;
   }
   const cases = "the cases that got worse";
+  if (kind === "answered") return `Find why the agent calls tools and then says nothing in ${cases}.`;
   if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
   if (kind === "passed") return `Read why the judge no longer passes ${cases}.`;
   if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;

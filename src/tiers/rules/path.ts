@@ -1,7 +1,7 @@
 import stringify from "safe-stable-stringify";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { PathFacts } from "../../domain/metric.js";
-import type { Call, Trace } from "../../domain/trace.js";
+import type { Call, Step, Trace } from "../../domain/trace.js";
 import { asFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, wasRounded } from "../../text/long-integers.js";
@@ -48,10 +48,14 @@ export function pathReader(config: ChecksConfig): (trace: Trace) => Path {
     for (const measure of ["tokens", "cost", "seconds"] as const) {
       if (trace.usage[measure] !== undefined) facts.measures[measure] = trace.usage[measure];
     }
+    if (calls.length > 0 && trace.crash === undefined && !trace.steps.some(isSpeech)) facts.silent = true;
     if (isHandover) facts.handed_over = calls.some(({ call, failed }) => !failed && isHandover(call.name));
     return { trace, calls, repeats, failures, facts };
   };
 }
+
+const isSpeech = ({ role, text, unsent }: Step): boolean =>
+  role === "assistant" && !unsent && text.trim() !== "";
 
 function walk(trace: Trace, hasFailed: (call: Call) => boolean): { calls: MadeCall[]; turns: number } {
   const calls: MadeCall[] = [];
