@@ -82,7 +82,7 @@ export type Comparison = {
 };
 export type Metric = {
 	/** `primary` is the share not rejected. `passed` is left out where it is the same. */
-	kind: ("primary" | "passed" | "handover" | "dimension" | "scenario" | "tool" | "measure" | "check");
+	kind: ("primary" | "passed" | "handover" | "answered" | "dimension" | "scenario" | "tool" | "measure" | "check");
 	name: string;
 	/** A share runs from 0 to 1. */
 	unit: ("share" | "score" | "amount");
@@ -118,6 +118,8 @@ export type DecidedTrace = {
 	tools?: (undefined | string[]);
 	/** Absent unless `handover_tools` is set. */
 	handed_over?: (undefined | boolean);
+	/** Set where the agent made calls and said nothing. Some agents never speak, so this is compared, and rejects nothing. */
+	silent?: (undefined | true);
 	/** For `usual_actions` and `unsourced_facts`. Each is absent where its check did not read the trace. */
 	actions?: (undefined | Action[]);
 	unsourced?: (undefined | UnsourcedFact[]);
