@@ -28,7 +28,11 @@ export async function uniteShards(pinning: Pinning, folders: string[], keeper: K
   const { setup, cases } = pinning;
   const files = await shardFiles(folders, SHARD_FILES.baseline, "pin", setup.host.cwd);
   const read = await Promise.all(files.map(async (file) => ({ set: await readPinShard(file), file })));
-  const shards = everyShard(read, ({ set }) => ({ "state of the agent's files": set.header.shard_source }));
+  const shards = everyShard(read, ({ set: { header } }) => ({
+    // Two clones may have two names for one commit, so the files decide, unless the config names the version.
+    "agent version": setup.project.config.agent.version && header.agent_version,
+    "state of the agent's files (those that `paths` takes in)": header.shard_source,
+  }));
   const start = await startOf(pinning);
   const { agent_version, shard_source, user, files: agentFiles } = shards[0].set.header;
   // A job that pins may have built files that the merge lacks, and a commit need not change the agent.
