@@ -92,7 +92,9 @@ const ERROR_KEY = /^(errors?|exceptions?|crash)$/i;
 /** Loggers' other ways to say that a run broke off. A `traceback` or an `error_message` alone may be the task's own. */
 function flaggedCrash(record: Fields): string | undefined {
   for (const key in record) {
-    const stated = ERROR_KEY.test(key) && [record[key]].flat().map(errorText).find(Boolean);
+    // An object under a plural key holds counts.
+    if (!ERROR_KEY.test(key) || (/s$/i.test(key) && isFields(record[key]))) continue;
+    const stated = [record[key]].flat().map(errorText).find(Boolean);
     if (stated) return stated;
   }
   const { status, is_error, error_message, traceback } = record;

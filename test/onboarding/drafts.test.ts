@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { draftCases } from "../../src/commands/init/draft.js";
+import { withoutNearDates } from "../../src/commands/init/draft-facts.js";
 import { withoutPrivateData } from "../../src/commands/init/private-data.js";
 import { promoteSchema } from "../../src/config/review.js";
 import { createMasks } from "../../src/text/mask.js";
@@ -104,6 +105,27 @@ it.each([
     [],
   );
   expect(left.calls).toEqual(wanted);
+});
+
+it("a hidden number is not expected in another spelling", () => {
+  const steps = [
+    user("Verify 219-09-9999."),
+    calls(call("verify", { ssn: "219099999", tries: 1 })),
+    says("Done."),
+  ];
+  const traces = [trace(steps), trace(steps)];
+  const { redact } = promoteSchema.parse({});
+  const left = withoutPrivateData(draftCases(traces).cases[0], traces, redact, createMasks({}), []);
+  expect(JSON.stringify(left)).not.toMatch(/219/);
+  expect(left.expect.calls[0].name).toBe("verify");
+});
+
+it("a date near today is no fact, since it may come from the clock", () => {
+  const wanted = { calls: [], contains: ["2027-01-03", "2019-05-06", "41"] };
+  expect(withoutNearDates(wanted, new Date("2026-12-31"))).toEqual({
+    calls: [],
+    contains: ["2019-05-06", "41"],
+  });
 });
 
 it("to find nothing is no refusal", () => {

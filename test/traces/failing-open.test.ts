@@ -212,6 +212,7 @@ test.each([
   [{ exception: "Boom" }, "Boom"],
   [{ Error: "Boom" }, "Boom"],
   [{ errors: [{ message: "Boom" }, "Later"] }, "Boom"],
+  [{ errors: { count: 0 } }, undefined],
   [{ errors: [], exceptions: 0, ERROR: "" }, undefined],
   [{ status: "ERROR", error_message: "Boom" }, "Boom"],
   [{ status: "timeout" }, "The trace records an error."],

@@ -1,7 +1,7 @@
 // Picks the facts that a right answer must hold. A bad fact rejects good answers, so in doubt there is none.
 
 import { checksSchema } from "../../config/checks.js";
-import type { Fact } from "../../domain/case.js";
+import type { Expectation, Fact } from "../../domain/case.js";
 import { type Call, callsOf, finalAnswer, type Trace } from "../../domain/trace.js";
 import { snakeCase } from "../../io/table-cells.js";
 import { comparable } from "../../text/comparable.js";
@@ -93,6 +93,19 @@ export function draftFacts(good: Trace[], changes: (tool: string) => boolean, ex
   return best(known.length > 0 ? known : shared.filter((each) => isAsked(each) && isIdentifying(each)));
 }
 
+const DAY_MS = 86_400_000;
+const NEAR_DAYS = 45;
+
+/** A tool may work a date out from its clock, as for a delivery, and then gives another one tomorrow. */
+export function withoutNearDates({ contains = [], ...rest }: Expectation = {}, now: Date): Expectation {
+  const isNear = (fact: Fact): boolean =>
+    typeof fact === "string" &&
+    /^\d{4}-\d\d-\d\d/.test(fact) &&
+    Math.abs(Date.parse(fact.slice(0, 10)) - now.getTime()) <= NEAR_DAYS * DAY_MS;
+  const others = contains.filter((fact) => !isNear(fact));
+  return { ...rest, ...(others.length > 0 && { contains: others }) };
+}
+
 const BEST_FIRST: Candidate["kind"][] = ["amount", "id", "date", "number", "name"];
 
 function best(candidates: Candidate[]): string[] {
@@ -154,8 +167,8 @@ function wasReturned(
 ): boolean {
   // One digit is found in almost any result by chance.
   if (kind === "number" && text.length === 1 && !isRepeated) return false;
-  // A payment service gives 8450 for $84.50.
-  const inCents = kind === "amount" ? [String(centsOf(text)[0])] : [];
+  // A payment service gives 8450 for $84.50. Less than a dollar may be said in cents.
+  const inCents = kind === "amount" && !text.startsWith("0") ? [String(centsOf(text)[0])] : [];
   const wanted = [text, ...inCents].map((each) => comparable(each).likely());
   return successfulCalls(trace).some(({ name, result }) => {
     if (!result || CLOCK.test(snakeCase(name))) return false;

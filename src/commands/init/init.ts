@@ -20,6 +20,7 @@ import { InputError } from "../../text/errors.js";
 import { groupBy } from "../../text/keys.js";
 import type { Masks } from "../../text/mask.js";
 import { type Draft, type DraftCase, draftCases } from "./draft.js";
+import { withoutNearDates } from "./draft-facts.js";
 import { type Imported, importCases } from "./import/import.js";
 import { areMostlyUnchecked, isMet, needsOf, unguarded } from "./needs.js";
 import { withoutPrivateData } from "./private-data.js";
@@ -224,7 +225,8 @@ async function draftFromSamples(
   const loggedIds = new Set(logged.map(({ case_id }) => case_id));
   const cases = draft.cases.map((each) => {
     const redact = loggedIds.has(each.id) ? promote.redact : { ...promote.redact, kinds: ["card" as const] };
-    return withoutPrivateData(each, byCase.get(each.id) ?? [], redact, host, draft.read_only_tools);
+    const lasting = { ...each, expect: withoutNearDates(each.expect, host.now()) };
+    return withoutPrivateData(lasting, byCase.get(each.id) ?? [], redact, host, draft.read_only_tools);
   });
   return { traces, draft: { ...draft, cases }, use: run?.use };
 }

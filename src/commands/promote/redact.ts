@@ -149,9 +149,9 @@ const KINDS: Record<RedactionKind, Kind> = {
   },
   iban: {
     // Each group after the first has a digit, so that a word after the number is not taken for its end.
-    pattern: /\b[A-Z]{2}\d\d(?:[A-Z\d]{11,30}| [A-Z\d]{4}(?: (?=[A-Z]{0,3}\d)[A-Z\d]{1,4}){2,7})\b/g,
+    pattern: /\b[A-Z]{2}\d\d(?:[A-Z\d]{11,30}| [A-Z\d]{4}(?: (?=[A-Z]{0,3}\d)[A-Z\d]{1,4}){2,7})\b/gi,
     identity: (found) => {
-      const iban = found.replaceAll(" ", "");
+      const iban = found.replaceAll(" ", "").toUpperCase();
       return ibanRemainder(iban) === 1 ? iban : undefined;
     },
     standIn: madeUpIban,
