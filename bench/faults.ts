@@ -4,8 +4,8 @@
  */
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, rmSync, statfsSync, watch, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, rmSync, statfsSync, watch, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { globSync } from "tinyglobby";
 import { draw } from "../src/text/fingerprint.js";
@@ -15,6 +15,7 @@ import { COMMANDS, DRAFTS, finish, start, storedIn, writeUsedProject } from "./f
 import { holds } from "./targets.js";
 
 const KILLS = Number(process.argv[2] ?? 100);
+const RUN = ".tiergate/run";
 const FREE_PAGES = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
 
 const scratch = scratchFolder();
@@ -33,7 +34,7 @@ function reset(): void {
 
 /** Half of the kills fall anywhere in the command's time, and half just after it starts to write a draft. */
 async function kill(line: string, index: number, milliseconds: number): Promise<boolean> {
-  const folders = [work, join(work, ".tiergate/run")].map((folder) => watch(folder));
+  const folders = [work, join(work, RUN)].map((folder) => watch(folder));
   const child = start(work, line);
   const ended = once(child, "exit");
   const lot = draw(1, line, index);
@@ -90,7 +91,14 @@ for (const [name, line] of Object.entries(COMMANDS)) {
       result.code === code &&
       [...storedIn(work)].every(([file, text]) => file.includes("cache") || fresh.get(file) === text);
     told += Number(isTold);
-    faults.push(...damage(), ...(isTold || isDone ? [] : [`exit ${result.code} with ${pages} free pages`]));
+    // A run that fails replaces the last run's reports with its error, so that nobody reads their verdict as its own.
+    const verdict = JSON.parse(storedIn(work).get(`${RUN}/result.json`) ?? "{}").verdict ?? "error";
+    const isReplaced = (file: string): boolean => isTold && verdict === "error" && dirname(file) === RUN;
+    if (existsSync(join(work, RUN, ".tiergate.lock"))) faults.push("a lock is left");
+    faults.push(
+      ...damage().filter((file) => !isReplaced(file)),
+      ...(isTold || isDone ? [] : [`exit ${result.code} with ${pages} free pages`]),
+    );
   }
   holds(
     `${name}: ${FREE_PAGES.length} nearly full disks, ${told} reported as full; ${faults.length} faults ${faults}`,

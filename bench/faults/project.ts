@@ -69,9 +69,9 @@ export async function writeUsedProject(dir: string, judgeUrl: string): Promise<v
   await finish(dir, "review patrol --import queue.csv --by bench");
 }
 
-/** The text of every stored file, without its time stamps. Drafts that were never renamed are no stored files. */
+/** The text of every stored file, without its time stamps. Drafts that were never renamed are no stored files, and nor is a lock. */
 export function storedIn(dir: string): Map<string, string> {
-  const names = globSync("**", { cwd: dir, dot: true, ignore: DRAFTS });
+  const names = globSync("**", { cwd: dir, dot: true, ignore: [...DRAFTS, "**/.tiergate.lock"] });
   const timeless = (name: string): string =>
     readFileSync(join(dir, name), "utf8").replace(/\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*/g, "");
   return new Map(names.map((name) => [name, timeless(name)]));

@@ -34,6 +34,8 @@ function take(file: string): string | undefined {
     return firstMade;
   } catch (error) {
     const isTaken = codeOf(error) === "EEXIST" && (error as NodeJS.ErrnoException).syscall === "open";
+    // A full disk has room for the file's name, and an empty lock would hold the folder for a minute.
+    if (codeOf(error) === "ENOSPC") rmSync(file, { force: true });
     if (!isTaken) throw unwritable(dirname(file), error);
     const fix = "Wait for it to end. Two runs at once each need their own folder: see --out.";
     throw new InputError("Another run of Tiergate is using this folder.", fix, { file: dirname(file) });
