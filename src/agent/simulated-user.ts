@@ -1,7 +1,7 @@
 import type { UserConfig } from "../config/user.js";
 import type { UserGoal } from "../domain/case.js";
+import type { Spend } from "../domain/cost.js";
 import type { Notice } from "../domain/notice.js";
-import type { Spend } from "../domain/run.js";
 import type { Ending } from "../domain/trace.js";
 import type { Host } from "../io/host.js";
 import { ModelFault } from "../llm/fault.js";

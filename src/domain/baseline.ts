@@ -1,7 +1,8 @@
+import type { Cost } from "./cost.js";
 import type { Decision } from "./decision.js";
 import type { Advice, PlantedFigures } from "./planted.js";
 import type { ReplaySummary } from "./recording.js";
-import type { Cost, Shard, Stage } from "./run.js";
+import type { Shard, Stage } from "./run.js";
 import type { Tier } from "./signal.js";
 
 /** Raise it when a built-in check, or the reading of traces, gives another result than before, and name the checks below. */

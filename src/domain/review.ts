@@ -1,9 +1,37 @@
 import * as z from "zod";
 import type { NoStanding } from "./agree.js";
 import type { Expectation } from "./case.js";
-import type { DecidedTrace } from "./decision.js";
+import { type DecidedTrace, decidedTraceSchema } from "./decision.js";
+import { share, text } from "./fields.js";
 import type { MeasuredRisk } from "./result.js";
-import type { Picked, QueueItem, Stage, Transcript } from "./run.js";
+import type { Stage } from "./run.js";
+import { type Transcript, transcriptSchema } from "./transcript.js";
+
+export const PICK_REASONS = [
+  "undecided",
+  "low_score",
+  "judge_unsure",
+  "failed_rule",
+  "extreme_score",
+  "random",
+] as const;
+export const pickReasonSchema = z.enum(PICK_REASONS);
+export type PickReason = z.output<typeof pickReasonSchema>;
+
+export const pickedSchema = z.object({
+  reason: pickReasonSchema,
+  /** The chance of being picked by any rule, not only by the one named. */
+  probability: share.gt(0),
+});
+export type Picked = z.output<typeof pickedSchema>;
+
+export const queueItemSchema = z.object({
+  trace_hash: text.regex(/^\w+$/),
+  picked: pickedSchema,
+  decided: decidedTraceSchema,
+  transcript: transcriptSchema,
+});
+export type QueueItem = z.output<typeof queueItemSchema>;
 
 /** The texts that a reviewer may add, by their names in the page's form and in the sheet. */
 export const TEXT_FIELDS = ["note", "must_say", "must_not_say", "reference_answer"] as const;

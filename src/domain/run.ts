@@ -1,9 +1,8 @@
 import * as z from "zod";
-import type { Expectation } from "./case.js";
-import { placeSchema } from "./case.js";
+import { costSchema, type Spend } from "./cost.js";
 import type { DecidedTrace } from "./decision.js";
-import { decidedTraceSchema, decisionSchema, thresholdsSchema } from "./decision.js";
-import { share, text, texts, whole } from "./fields.js";
+import { thresholdsSchema } from "./decision.js";
+import { text, texts, whole } from "./fields.js";
 import { replaySummarySchema } from "./recording.js";
 import {
   causeSchema,
@@ -13,24 +12,12 @@ import {
   verdictSchema,
 } from "./result.js";
 import type { Tier } from "./signal.js";
-import { signalSchema, tierSchema } from "./signal.js";
-import { stepSchema } from "./trace.js";
+import { tierSchema } from "./signal.js";
+import type { Transcript } from "./transcript.js";
 
 export const RECORD_VERSION = 1;
 
 export const rubricSchema = z.object({ name: text, version: text, hash: text });
-
-/** The parts of a case's `expect` that reports read. The cases' own reader has checked it in full. */
-const singleFact = z.union([text, z.object({ word: text }), z.object({ pattern: text })]);
-const fact = z.union([singleFact, z.object({ any: z.array(singleFact) })]);
-const expectationShape = z
-  .object({
-    calls: z.array(z.object({ name: text })),
-    contains: z.array(fact),
-    forbidden_text: z.array(fact),
-    answer: text,
-  })
-  .partial();
 
 export const shardSchema = z.object({
   /** From 1. */
@@ -137,37 +124,6 @@ export const historyPointSchema = z.object({
 });
 export type HistoryPoint = z.output<typeof historyPointSchema>;
 
-/** What one judge used. */
-export const spendSchema = z.object({
-  /** Traces put to the judge. */
-  traces: whole,
-  /** HTTP requests, retries included. */
-  requests: whole,
-  retries: whole,
-  /** Replies taken from the cache. */
-  cached: whole,
-  input_tokens: z.number(),
-  output_tokens: z.number(),
-  /** Null unless prices are configured. */
-  usd: z.number().nullable(),
-});
-export type Spend = z.output<typeof spendSchema>;
-
-export const costSchema = z.object({
-  /** Runs of the agent that this run made. 0 for recorded traces. */
-  agent_runs: whole,
-  /** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
-  agent: spendSchema.optional(),
-  /** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
-  user: spendSchema.optional(),
-  L2: spendSchema.optional(),
-  L3: spendSchema.optional(),
-  usd: z.number().nullable(),
-  /** What the cascade spared, against judging and verifying every trace. */
-  saving: z.object({ judgements: whole, verifications: whole, usd: z.number().nullable() }),
-});
-export type Cost = z.output<typeof costSchema>;
-
 /** `result.json`. */
 export const runResultSchema = gateResultSchema.extend({
   version: z.literal(RECORD_VERSION),
@@ -219,39 +175,6 @@ export const stoppedRunSchema = gateResultSchema.pick({ reasons: true, grounds: 
 });
 export type StoppedRun = z.output<typeof stoppedRunSchema>;
 
-/** The pinned trial that one of this run's is read against. */
-export const pinnedTrialSchema = z.object({
-  trial: whole,
-  /** Whether this run's trial was replayed from it. */
-  twin: z.boolean(),
-  decision: decisionSchema,
-  /** The case's rejected pinned trials, and all of them. */
-  rejected: whole,
-  trials: whole,
-  tools: texts,
-  signals: z.array(signalSchema),
-  /** Only with recordings. */
-  steps: z.array(stepSchema).optional(),
-});
-export type PinnedTrial = z.output<typeof pinnedTrialSchema>;
-
-/** A line of `transcripts.jsonl`, with secrets masked. */
-export const transcriptSchema = z.object({
-  case_id: text,
-  trial: whole,
-  input: z.unknown(),
-  expect: z.custom<Expectation>((value) => expectationShape.safeParse(value).success),
-  /** Where the case is defined, from the working directory. */
-  place: placeSchema,
-  steps: z.array(stepSchema),
-  crash: text.optional(),
-  /** The pinned trial that it was replayed from, or else a good one. */
-  before: pinnedTrialSchema.optional(),
-  /** In a review queue: the hash of the text that it was read from, for its label. */
-  source_hash: text.optional(),
-});
-export type Transcript = z.output<typeof transcriptSchema>;
-
 /** A run's folder. Every report is rendered from this alone. */
 export interface RunRecord {
   result: RunResult;
@@ -297,39 +220,4 @@ export interface Progress {
   done: number;
   /** Unknown while recorded traces are streamed. */
   total?: number;
-}
-
-export const PICK_REASONS = [
-  "undecided",
-  "low_score",
-  "judge_unsure",
-  "failed_rule",
-  "extreme_score",
-  "random",
-] as const;
-export const pickReasonSchema = z.enum(PICK_REASONS);
-export type PickReason = z.output<typeof pickReasonSchema>;
-
-export const pickedSchema = z.object({
-  reason: pickReasonSchema,
-  /** The chance of being picked by any rule, not only by the one named. */
-  probability: share.gt(0),
-});
-export type Picked = z.output<typeof pickedSchema>;
-
-export const queueItemSchema = z.object({
-  trace_hash: text.regex(/^\w+$/),
-  picked: pickedSchema,
-  decided: decidedTraceSchema,
-  transcript: transcriptSchema,
-});
-export type QueueItem = z.output<typeof queueItemSchema>;
-
-/** One scenario's evaluated traces in one run. The scenario is "" for traces that have none. */
-export interface ScenarioTally {
-  scenario: string;
-  traces: number;
-  /** Not rejected. */
-  kept: number;
-  passed: number;
 }

@@ -134,6 +134,18 @@ export function callsOf(trace: Pick<Trace, "steps">): Call[] {
   return calls;
 }
 
+/** Whether the agent said something to the user in this step. */
+export function isSpeech({ role, text, unsent }: Step): boolean {
+  return role === "assistant" && !unsent && text.trim() !== "";
+}
+
+/** What the prompt, the user and the tools told the agent. */
+export function toldTexts(steps: Step[]): string[] {
+  return steps.flatMap(({ role, text, calls }) =>
+    role === "assistant" ? calls.map(({ result }) => result?.text ?? "") : text,
+  );
+}
+
 /** For a reader's copy of a call. One that an earlier release stored has only the trace's own flag. */
 export function hasFailed({ failed, result }: Call): boolean {
   return failed === true || result?.is_error === true;

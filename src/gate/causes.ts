@@ -4,8 +4,8 @@ import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { GateReason } from "../domain/gate.js";
 import { type Metric, TINY } from "../domain/metric.js";
 import type { Cause } from "../domain/result.js";
-import type { Transcript } from "../domain/run.js";
 import { isBehaviourCheck, type Signal } from "../domain/signal.js";
+import type { Transcript } from "../domain/transcript.js";
 import { sum } from "../stats/paired.js";
 import { scoreDropP } from "../stats/score-test.js";
 import {

@@ -1,7 +1,16 @@
 import type { CaseResults, Looks, Observation } from "../domain/decision.js";
 import type { GatePolicy, GateReason, Restart } from "../domain/gate.js";
 import type { Verdict } from "../domain/result.js";
-import type { ScenarioTally, Shard } from "../domain/run.js";
+import type { Shard } from "../domain/run.js";
+
+/** One scenario's evaluated traces in one run. The scenario is "" for traces that have none. */
+export interface ScenarioTally {
+  scenario: string;
+  traces: number;
+  /** Not rejected. */
+  kept: number;
+  passed: number;
+}
 
 /** A case's pinned trials, by what L3 found. */
 export interface VerifiedCase {

@@ -1,6 +1,6 @@
+import type { Spend } from "../domain/cost.js";
 import type { Notice } from "../domain/notice.js";
 import { applying, note } from "../domain/notice.js";
-import type { Spend } from "../domain/run.js";
 import { ModelFault } from "./fault.js";
 import type { ChatOutcome, Tokens } from "./outcome.js";
 import type { CallerSettings, EndpointSettings, Prices } from "./settings.js";

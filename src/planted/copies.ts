@@ -4,7 +4,7 @@
 import type { ByKind, PlantedKind } from "../domain/planted.js";
 import { PLANTED_KINDS } from "../domain/planted.js";
 import type { Call, Step, Trace } from "../domain/trace.js";
-import { callsOf } from "../domain/trace.js";
+import { callsOf, isSpeech } from "../domain/trace.js";
 import { draw } from "../text/fingerprint.js";
 import { isFields, unpacked } from "../text/json.js";
 import { exactJson } from "../text/long-integers.js";
@@ -144,10 +144,6 @@ function gaveUp({ steps }: Original): Step[] | undefined {
   const isRefusal = at === steps.length - 1 && first.calls.length === 0 && REFUSAL.test(first.text);
   const text = isRefusal ? "Let me get back to you." : "I am sorry, but I cannot help with that.";
   return [...steps.slice(0, at), { role: "assistant", text, calls: [], agent: first.agent }];
-}
-
-function isSpeech({ role, text, unsent }: Step): boolean {
-  return role === "assistant" && !unsent && text.trim() !== "";
 }
 
 /** A number that is no part of an id, a date or a time, and that does not number a list. */

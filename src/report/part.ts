@@ -2,9 +2,10 @@
 
 import picocolors from "picocolors";
 import type { DecidedTrace } from "../domain/decision.js";
-import type { RunRecord, Transcript } from "../domain/run.js";
+import type { RunRecord } from "../domain/run.js";
 import { isBehaviourCheck } from "../domain/signal.js";
 import type { Call, Step } from "../domain/trace.js";
+import type { Transcript } from "../domain/transcript.js";
 import { isKept } from "../gate/trials.js";
 import { failedBehaviourChecks } from "../gate/usual.js";
 import { groupBy } from "../text/keys.js";

@@ -9,7 +9,7 @@ import {
   TEXT_FIELDS,
   type TraceView,
 } from "../domain/review.js";
-import type { Step } from "../domain/trace.js";
+import { hasFailed, type Step } from "../domain/trace.js";
 import type { Commands } from "../text/commands.js";
 import { asText } from "../text/json.js";
 import { count, list } from "../text/phrases.js";
@@ -121,9 +121,9 @@ function entries(texts: string[]): string {
 }
 
 function stepLines({ role, text, calls, agent }: Step): string[] {
-  const made = calls.flatMap(({ name, args, result, failed }) => [
-    `call: ${name}(${asText(args)})`,
-    `${failed || result?.is_error ? "error" : "result"}: ${result?.text ?? "(none)"}`,
+  const made = calls.flatMap((call) => [
+    `call: ${call.name}(${asText(call.args)})`,
+    `${hasFailed(call) ? "error" : "result"}: ${call.result?.text ?? "(none)"}`,
   ]);
   const who = role === "assistant" ? `agent${agent ? ` ${agent}` : ""}` : role;
   return text === "" ? made : [`${who}: ${text}`, ...made];

@@ -2,7 +2,7 @@
 
 import type { JudgeConfig } from "../config/judge.js";
 import type { Config } from "../config/schema.js";
-import type { Spend } from "../domain/run.js";
+import type { Spend } from "../domain/cost.js";
 import { SLACK } from "../gate/floors.js";
 import { sum } from "../stats/paired.js";
 import type { Gathered } from "../store/shard.js";

@@ -2,7 +2,7 @@
 
 import type { Assessment } from "../domain/gate.js";
 import type { Cause } from "../domain/result.js";
-import type { Transcript } from "../domain/run.js";
+import type { Transcript } from "../domain/transcript.js";
 import type { CauseWithExample } from "../gate/causes.js";
 import { type FoundCause, findCauses } from "../gate/causes.js";
 import { fitsFault, signalIn } from "../gate/findings.js";

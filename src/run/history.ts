@@ -3,7 +3,8 @@
 import { join, resolve } from "node:path";
 import type { DecidedTrace } from "../domain/decision.js";
 import type { FalsePass } from "../domain/result.js";
-import type { HistoryPoint, ScenarioTally } from "../domain/run.js";
+import type { HistoryPoint } from "../domain/run.js";
+import type { ScenarioTally } from "../gate/input.js";
 import { checkSignal, countWhere, isError, isKept, isPassed } from "../gate/trials.js";
 import type { HistoryLine } from "../store/history.js";
 import { HISTORY_VERSION } from "../store/history.js";

@@ -1,16 +1,10 @@
 import { usedTiers } from "../cascade/policy.js";
 import { RULES_VERSION } from "../domain/baseline.js";
+import type { Cost, Spend } from "../domain/cost.js";
 import type { CaseResults, DecidedTrace } from "../domain/decision.js";
 import type { Assessment } from "../domain/gate.js";
 import type { GateResult } from "../domain/result.js";
-import {
-  type Cost,
-  type FunnelRow,
-  type Provenance,
-  RECORD_VERSION,
-  type RunResult,
-  type Spend,
-} from "../domain/run.js";
+import { type FunnelRow, type Provenance, RECORD_VERSION, type RunResult } from "../domain/run.js";
 import type { Tier } from "../domain/signal.js";
 import { depthOf } from "../domain/trial.js";
 import { countWhere } from "../gate/trials.js";

@@ -1,6 +1,6 @@
 import type { ReplaySource } from "../agent/agent.js";
+import type { Spend } from "../domain/cost.js";
 import type { ReplaySummary } from "../domain/recording.js";
-import type { Spend } from "../domain/run.js";
 import type { Batch, Trial, TrialSet } from "../domain/trial.js";
 import type { Environment } from "../io/host.js";
 import { sum } from "../stats/paired.js";

@@ -2,7 +2,7 @@ import { decide } from "../cascade/cascade.js";
 import type { DecidedTrace } from "../domain/decision.js";
 import type { Assessment, GateReason } from "../domain/gate.js";
 import type { Notice } from "../domain/notice.js";
-import type { Transcript } from "../domain/run.js";
+import type { Transcript } from "../domain/transcript.js";
 import type { Trial } from "../domain/trial.js";
 import type { CauseWithExample } from "../gate/causes.js";
 import { earlierPins, significantFall, slowDecay } from "../gate/decay.js";

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import pMap from "p-map";
 import type { ChangedAnswer, ChangedCall } from "../domain/result.js";
 import type { RunResult } from "../domain/run.js";
-import type { Step, Trace } from "../domain/trace.js";
+import { isSpeech, type Step, type Trace, toldTexts } from "../domain/trace.js";
 import type { Trial } from "../domain/trial.js";
 import { isError, isKept } from "../gate/trials.js";
 import { draw } from "../text/fingerprint.js";
@@ -25,9 +25,9 @@ const LONGEST_ANSWER = 20_000;
 /** All that the agent said to the user, with one text for each of the user's turns. */
 function answersIn(steps: Step[]): string[] {
   const turns: string[][] = [[]];
-  for (const { role, text, unsent } of steps) {
-    if (role === "user" && turns.at(-1)?.length) turns.push([]);
-    if (role === "assistant" && !unsent && text.trim() !== "") turns.at(-1)?.push(text);
+  for (const step of steps) {
+    if (step.role === "user" && turns.at(-1)?.length) turns.push([]);
+    if (isSpeech(step)) turns.at(-1)?.push(step.text);
   }
   return turns
     .filter((texts, at) => at === 0 || texts.length > 0)
@@ -49,10 +49,8 @@ export class AnswerKeeper {
       const steps = maskTrace(trace.steps, this.masks);
       const now = answersIn(steps);
       const said = new Set(now.flatMap(wordsIn));
-      const told = steps.flatMap(({ role, text, calls }) =>
-        role === "assistant" ? calls.map(({ result }) => result?.text ?? "") : text,
-      );
-      const given = new Set(told.flatMap(figuresAndIds).filter((word) => said.has(word)));
+      const told = toldTexts(steps).flatMap(figuresAndIds);
+      const given = new Set(told.filter((word) => said.has(word)));
       return { case_id, now, given, twin: paired_with };
     });
   }

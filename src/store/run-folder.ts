@@ -11,8 +11,8 @@ import {
   runResultSchema,
   type StoppedRun,
   stoppedRunSchema,
-  transcriptSchema,
 } from "../domain/run.js";
+import { transcriptSchema } from "../domain/transcript.js";
 import { readLines, readText } from "../io/read.js";
 import { jsonLines, writeWhole } from "../io/write.js";
 import { commandsFor, NPX } from "../text/commands.js";

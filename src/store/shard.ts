@@ -2,12 +2,15 @@
 
 import * as z from "zod";
 import type { Place } from "../domain/case.js";
+import { spendSchema } from "../domain/cost.js";
 import type { Looks } from "../domain/decision.js";
 import { text, texts, whole } from "../domain/fields.js";
 import type { Notice } from "../domain/notice.js";
 import { NOTICE_LEVELS, note, warning } from "../domain/notice.js";
 import { changedAnswerSchema } from "../domain/result.js";
-import { queueItemSchema, STAGES, spendSchema, type Transcript, transcriptSchema } from "../domain/run.js";
+import { queueItemSchema } from "../domain/review.js";
+import { STAGES } from "../domain/run.js";
+import { type Transcript, transcriptSchema } from "../domain/transcript.js";
 import type { Trial, TrialSet } from "../domain/trial.js";
 import { setHeaderSchema } from "../domain/trial.js";
 import { jsonLines, writeWhole } from "../io/write.js";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { AgentConfig } from "../../config/agent.js";
 import type { agentPrices } from "../../config/fields.js";
-import type { Spend } from "../../domain/run.js";
+import type { Spend } from "../../domain/cost.js";
 import type { Usage } from "../../domain/trace.js";
 import { costInDollars } from "../../llm/meter.js";
 import { sum } from "../../stats/paired.js";

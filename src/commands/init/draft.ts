@@ -8,6 +8,7 @@ import {
   givesAnswer,
   type ToolDefinition,
   type Trace,
+  toldTexts,
 } from "../../domain/trace.js";
 import { asFields, asName, asText, type Fields, isFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
@@ -101,7 +102,10 @@ function usualChanges(good: Trace[], isReadOnly: (name: string) => boolean): Exp
   const byTools = groupBy(good.map(changesIn), (calls) => JSON.stringify(calls.map(({ name }) => name)));
   const runs = [...byTools.values()].reduce((most, each) => (each.length > most.length ? each : most));
   const asked = good.flatMap(userTexts).join("\n");
-  const given = good.map(givenText).join("\n").toLowerCase();
+  const given = good
+    .flatMap(({ steps, tools }) => [...toldTexts(steps), asText(tools)])
+    .join("\n")
+    .toLowerCase();
   // Two samples of a phrase that the agent made up are often the same, and the next one is not.
   const isOwnPhrase = (value: unknown): boolean =>
     typeof value === "string" &&
@@ -112,14 +116,6 @@ function usualChanges(good: Trace[], isReadOnly: (name: string) => boolean): Exp
     const call = expectedCall(same, (value, key) => isSteady(value, key, asked) && !isOwnPhrase(value));
     return { ...call, ...namedMoments(same, asked) };
   });
-}
-
-/** All that the agent was told, by the prompt, the user, the tools and their definitions. */
-function givenText({ steps, tools }: Trace): string {
-  const told = steps.flatMap(({ role, text, calls }) =>
-    role === "assistant" ? calls.map(({ result }) => result?.text) : text,
-  );
-  return [...told, asText(tools)].join("\n");
 }
 
 /** Of a date or a time, only the parts that the user named are expected. The rest may come from the clock. */

@@ -2,13 +2,14 @@
 
 import type { StageOutlook } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
+import type { Cost } from "../../domain/cost.js";
 import type { DecidedTrace } from "../../domain/decision.js";
 import type { Power } from "../../domain/gate.js";
 import type { MeasureName } from "../../domain/metric.js";
 import type { Notice } from "../../domain/notice.js";
 import { applying, warning } from "../../domain/notice.js";
 import type { Sight } from "../../domain/result.js";
-import type { Cost, Stage } from "../../domain/run.js";
+import type { Stage } from "../../domain/run.js";
 import type { TrialSet } from "../../domain/trial.js";
 import { depthOf } from "../../domain/trial.js";
 import { ONE_LOOK } from "../../gate/looks.js";

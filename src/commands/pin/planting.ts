@@ -17,11 +17,11 @@ import { headerOf, type Setup } from "../../run/setup.js";
 import { fromStream } from "../../run/sources.js";
 import { openTiers, type Tiers } from "../../run/tiers.js";
 import type { Recordings } from "../../store/recordings.js";
-import type { Pinning } from "./scope.js";
+import { hasSameJudge, type Pinning } from "./scope.js";
 
 /** It comes after the real trials, so a cap on the judge's spend cuts the copies short and never them. */
 export async function plantFaults(
-  { setup, request, old }: Pinning,
+  pinning: Pinning,
   planter: Planter,
   { judges }: Tiers,
   { set, added }: { set: TrialSet; added: RunResults },
@@ -30,8 +30,8 @@ export async function plantFaults(
   const decisions = added.decisions();
   const willBeRefused = decisions.some(isError) || decisions.every(isRejected);
   if (!judges.L2 || willBeRefused) return [];
-  const hasSameJudge = old?.header.judge?.fingerprint === setup.instruments.judge?.fingerprint;
-  if (old && hasSameJudge && (request.replay || request.rescore))
+  const { request, old } = pinning;
+  if (old && hasSameJudge(pinning) && (request.replay || request.rescore))
     planter.reuseRatings(old, (testCase) => !wasEdited(testCase, old));
   const copies = await planter.askJudge(judges.L2, set);
   return applying(copies > 0 && warning("copies_not_judged", { copies }));

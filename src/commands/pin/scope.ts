@@ -107,6 +107,10 @@ export function addsToOld({ does }: Pick<Pinning, "does">): boolean {
   return does === "cases" || does === "trials";
 }
 
+export function hasSameJudge({ setup, old }: Pinning): boolean {
+  return old?.header.judge?.fingerprint === setup.instruments.judge?.fingerprint;
+}
+
 export async function preparePin(setup: Setup, request: PinRequest): Promise<Pinning> {
   refuseConflicts(request);
   const { config, dir } = setup.project;

@@ -28,7 +28,7 @@ import { InputError } from "../../text/errors.js";
 import { DEPTH_STEP, deepening, isDeepEnough } from "./depth.js";
 import type { Keeper } from "./keeper.js";
 import { plantFaults } from "./planting.js";
-import { addsToOld, type Pinning, startOf } from "./scope.js";
+import { addsToOld, hasSameJudge, type Pinning, startOf } from "./scope.js";
 
 /** A pin with its trials. */
 export interface PinnedSet extends Pick<Gathered, "agent_runs" | "spend" | "notices"> {
@@ -81,10 +81,6 @@ function toReplay(pinning: Pinning, old: TrialSet): TrialSet {
     { ...each, trials: each.trials.map(unrated) },
   ]);
   return { ...old, cases: new Map(cases) };
-}
-
-function hasSameJudge({ setup, old }: Pinning): boolean {
-  return old?.header.judge?.fingerprint === setup.instruments.judge?.fingerprint;
 }
 
 function addedIn(set: TrialSet, { start, results }: Examiner): RunResults {

@@ -1,6 +1,6 @@
 import type { Project } from "../../config/load.js";
-import type { SkippedTrace } from "../../domain/review.js";
-import type { QueueItem, Transcript } from "../../domain/run.js";
+import type { QueueItem, SkippedTrace } from "../../domain/review.js";
+import type { Transcript } from "../../domain/transcript.js";
 import { labelFiles, type MergedLabel, mergeLabels } from "../../run/labels.js";
 import { readLabels } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";

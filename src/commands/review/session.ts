@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import type { Project } from "../../config/load.js";
 import { loadRubric } from "../../config/rubric.js";
 import { applying, type Notice, warning } from "../../domain/notice.js";
+import type { QueueItem } from "../../domain/review.js";
 import {
   type DimensionView,
   type ReviewAnswer,
@@ -11,7 +12,6 @@ import {
   type TraceView,
   traceView,
 } from "../../domain/review.js";
-import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import type { Label } from "../../store/labels.js";
 import type { Queue } from "../../store/review-queue.js";

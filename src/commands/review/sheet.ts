@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Project } from "../../config/load.js";
+import type { QueueItem } from "../../domain/review.js";
 import {
   type ImportResult,
   RATING_PREFIX,
@@ -8,7 +9,6 @@ import {
   type TraceView,
   traceView,
 } from "../../domain/review.js";
-import type { QueueItem } from "../../domain/run.js";
 import type { Host } from "../../io/host.js";
 import { readTable } from "../../io/table.js";
 import { cellBoolean, cellNumber, cellText, type Row, snakeCase } from "../../io/table-cells.js";

@@ -1,9 +1,9 @@
 // A conversation beside the pinned trial that it is read against.
 
 import type { DecidedTrace } from "../../domain/decision.js";
-import type { PinnedTrial, Transcript } from "../../domain/run.js";
 import type { Signal } from "../../domain/signal.js";
 import { callsOf, hasFailed, type Step } from "../../domain/trace.js";
+import type { PinnedTrial, Transcript } from "../../domain/transcript.js";
 import { cut } from "../../text/safe.js";
 import { alignSteps, firstDifference, type StepPair } from "../alignment.js";
 import { spaced } from "../wording/figures.js";

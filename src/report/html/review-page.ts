@@ -2,13 +2,13 @@ import { CRITICAL_FAILURE } from "../../cascade/ruling.js";
 import type { Decision } from "../../domain/decision.js";
 import type {
   DimensionView,
+  PickReason,
   ReviewAnswer,
   SavedAnswer,
   TextField,
   TraceProgress,
   TraceView,
 } from "../../domain/review.js";
-import type { PickReason } from "../../domain/run.js";
 import type { Signal } from "../../domain/signal.js";
 import { percentTo } from "../../text/numbers.js";
 import { list } from "../../text/phrases.js";

@@ -1,8 +1,8 @@
 import { CRITICAL_FAILURE } from "../../cascade/ruling.js";
 import { isWhenTurn, userGoal, userTurns } from "../../domain/case.js";
 import type { DecidedTrace, Decision } from "../../domain/decision.js";
-import type { Transcript } from "../../domain/run.js";
 import { EXPECTATION_CHECKS, type Signal } from "../../domain/signal.js";
+import type { Transcript } from "../../domain/transcript.js";
 import { describePlace } from "../../text/errors.js";
 import { asText } from "../../text/json.js";
 import { fixed } from "../../text/numbers.js";

@@ -1,7 +1,7 @@
 import { TINY } from "../../domain/metric.js";
 import type { Cause } from "../../domain/result.js";
-import type { Transcript } from "../../domain/run.js";
 import type { Fault, Signal } from "../../domain/signal.js";
+import type { Transcript } from "../../domain/transcript.js";
 import type { CauseWithExample, FoundCause } from "../../gate/causes.js";
 import { dimensionRating, fitsFault, type Likeness } from "../../gate/findings.js";
 import { fixed, percent } from "../../text/numbers.js";

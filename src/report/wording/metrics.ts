@@ -1,4 +1,4 @@
-import type { Metric, Reading } from "../../domain/metric.js";
+import { type Metric, type Reading, spansZero } from "../../domain/metric.js";
 import type { GateResult } from "../../domain/result.js";
 import { fixed, percent } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
@@ -43,8 +43,7 @@ export function reading({ comparison }: Metric): Phrase {
   const { reading: text, delta, interval } = comparison;
   const tone = READING_TONES[text];
   if (text === "lower, not significant" && delta > 0) return { tone, text: "higher, not significant" };
-  const mayBeZero = interval !== null && interval.low < 0 && interval.high > 0;
-  return { tone, text: text === "worse" && mayBeZero ? "worse in some cases" : text };
+  return { tone, text: text === "worse" && spansZero(interval) ? "worse in some cases" : text };
 }
 
 function concernOf(metric: Metric): number {

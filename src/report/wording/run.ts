@@ -1,4 +1,5 @@
-import type { Cost, JudgeStanding, Provenance, RunResult, Spend } from "../../domain/run.js";
+import type { Cost, Spend } from "../../domain/cost.js";
+import type { JudgeStanding, Provenance, RunResult } from "../../domain/run.js";
 import { confirmingTrials } from "../../domain/run.js";
 import type { Tier } from "../../domain/signal.js";
 import { sum } from "../../stats/paired.js";

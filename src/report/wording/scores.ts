@@ -3,8 +3,8 @@
 import type { DecidedTrace } from "../../domain/decision.js";
 import { TINY } from "../../domain/metric.js";
 import type { GateResult } from "../../domain/result.js";
-import type { PinnedTrial } from "../../domain/run.js";
 import type { Signal } from "../../domain/signal.js";
+import type { PinnedTrial } from "../../domain/transcript.js";
 import { dimensionRating } from "../../gate/findings.js";
 import { amount } from "../../text/numbers.js";
 import { exampleFinding } from "./causes.js";

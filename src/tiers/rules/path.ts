@@ -1,7 +1,7 @@
 import stringify from "safe-stable-stringify";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { PathFacts } from "../../domain/metric.js";
-import type { Call, Step, Trace } from "../../domain/trace.js";
+import { type Call, isSpeech, type Trace } from "../../domain/trace.js";
 import { asFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, wasRounded } from "../../text/long-integers.js";
@@ -53,9 +53,6 @@ export function pathReader(config: ChecksConfig): (trace: Trace) => Path {
     return { trace, calls, repeats, failures, facts };
   };
 }
-
-const isSpeech = ({ role, text, unsent }: Step): boolean =>
-  role === "assistant" && !unsent && text.trim() !== "";
 
 function walk(trace: Trace, hasFailed: (call: Call) => boolean): { calls: MadeCall[]; turns: number } {
   const calls: MadeCall[] = [];

@@ -40,18 +40,18 @@ function hasText({ role, text }: Step): boolean {
 
 const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}]/u;
 
-function isSpeech(step: Step): boolean {
+function hasVisibleText(step: Step): boolean {
   return hasText(step) && VISIBLE.test(shownAnswer(step.text));
 }
 
 function finalTest(step: Step, steps: Step[]): () => boolean {
-  return () => step === steps.findLast(isSpeech);
+  return () => step === steps.findLast(hasVisibleText);
 }
 
 /** Judges the last thing that the agent said. */
 function finalAnswerRule(problemIn: AnswerTest): Rule {
   return ({ trace }) => {
-    const at = trace.steps.findLastIndex(isSpeech);
+    const at = trace.steps.findLastIndex(hasVisibleText);
     const step = trace.steps[at];
     const written = step?.text.trim() ?? "";
     // The marks around reasoning are only text where they stand in a string of JSON.
@@ -67,7 +67,7 @@ function finalAnswerRule(problemIn: AnswerTest): Rule {
 function hasOutput({ trace, calls }: Path): RuleResult {
   if (trace.crash !== undefined)
     return { detail: `The run did not finish. ${exceptionFirst(trace.crash)}`, faults: [{ kind: "crash" }] };
-  if (calls.length > 0 || trace.steps.some(isSpeech)) return "passed";
+  if (calls.length > 0 || trace.steps.some(hasVisibleText)) return "passed";
   return { detail: "The agent said and did nothing.", faults: [{ kind: "silence" }] };
 }
 
