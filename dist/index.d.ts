@@ -1,4 +1,34 @@
-export type Tier = ("L1" | "L2" | "L3");
+export type Spend = {
+	/** Traces put to the judge. */
+	traces: number;
+	/** HTTP requests, retries included. */
+	requests: number;
+	retries: number;
+	/** Replies taken from the cache. */
+	cached: number;
+	input_tokens: number;
+	output_tokens: number;
+	/** Null unless prices are configured. */
+	usd: (null | number);
+};
+export type Cost = {
+	/** Runs of the agent that this run made. 0 for recorded traces. */
+	agent_runs: number;
+	usd: (null | number);
+	/** What the cascade spared, against judging and verifying every trace. */
+	saving: {
+		judgements: number;
+		verifications: number;
+		usd: (null | number);
+	};
+	/** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
+	agent?: (undefined | Spend);
+	/** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
+	user?: (undefined | Spend);
+	L2?: (undefined | Spend);
+	L3?: (undefined | Spend);
+};
+export type Tier = ("L2" | "L3" | "L1");
 export type Judgement = {
 	/** From 1 to 5. */
 	rating: number;
@@ -352,6 +382,58 @@ export type ReplaySummary = {
 		trial: number;
 	});
 };
+export type CallResult = {
+	text: string;
+	/** Whether the trace itself flags the result as an error. */
+	is_error: boolean;
+};
+export type Call = {
+	name: string;
+	/** The parsed arguments or, with `args_error`, the text that could not be parsed. */
+	args: unknown;
+	args_error?: (undefined | string);
+	/** Absent when the trace ends before the tool answered. */
+	result?: (undefined | CallResult);
+	/** Set only in a copy for a reader, where the rules count the call as failed. */
+	failed?: (undefined | true);
+};
+export type Step = {
+	/** `tool` is a result that answers no call in the trace. Every other result is on its call. */
+	role: ("tool" | "user" | "system" | "assistant");
+	text: string;
+	calls: Call[];
+	/** Which agent took the step, where a trace has more than one. */
+	agent?: (undefined | string);
+	/** Set on a model's text that is not in the answer which the run gave, such as a draft. It earns no credit. */
+	unsent?: (undefined | true);
+};
+export type PinnedTrial = {
+	trial: number;
+	/** Whether this run's trial was replayed from it. */
+	twin: boolean;
+	decision: Decision;
+	/** The case's rejected pinned trials, and all of them. */
+	rejected: number;
+	trials: number;
+	tools: string[];
+	signals: Signal[];
+	/** Only with recordings. */
+	steps?: (undefined | Step[]);
+};
+export type Transcript = {
+	case_id: string;
+	trial: number;
+	input: unknown;
+	expect: Expectation;
+	/** Where the case is defined, from the working directory. */
+	place: Place;
+	steps: Step[];
+	crash?: (undefined | string);
+	/** The pinned trial that it was replayed from, or else a good one. */
+	before?: (undefined | PinnedTrial);
+	/** In a review queue: the hash of the text that it was read from, for its label. */
+	source_hash?: (undefined | string);
+};
 export type Verdict = ("error" | "pass" | "block" | "inconclusive");
 export type Reason = {
 	verdict: Verdict;
@@ -574,31 +656,6 @@ export interface CompareResult extends GateResult {
 		candidate: ComparedSide;
 	};
 }
-export type CallResult = {
-	text: string;
-	/** Whether the trace itself flags the result as an error. */
-	is_error: boolean;
-};
-export type Call = {
-	name: string;
-	/** The parsed arguments or, with `args_error`, the text that could not be parsed. */
-	args: unknown;
-	args_error?: (undefined | string);
-	/** Absent when the trace ends before the tool answered. */
-	result?: (undefined | CallResult);
-	/** Set only in a copy for a reader, where the rules count the call as failed. */
-	failed?: (undefined | true);
-};
-export type Step = {
-	/** `tool` is a result that answers no call in the trace. Every other result is on its call. */
-	role: ("tool" | "system" | "user" | "assistant");
-	text: string;
-	calls: Call[];
-	/** Which agent took the step, where a trace has more than one. */
-	agent?: (undefined | string);
-	/** Set on a model's text that is not in the answer which the run gave, such as a draft. It earns no credit. */
-	unsent?: (undefined | true);
-};
 export type Shard = {
 	/** From 1. */
 	index: number;
@@ -664,36 +721,6 @@ export type BarChange = {
 	changes: string[];
 	approved: boolean;
 	label: string;
-};
-export type Spend = {
-	/** Traces put to the judge. */
-	traces: number;
-	/** HTTP requests, retries included. */
-	requests: number;
-	retries: number;
-	/** Replies taken from the cache. */
-	cached: number;
-	input_tokens: number;
-	output_tokens: number;
-	/** Null unless prices are configured. */
-	usd: (null | number);
-};
-export type Cost = {
-	/** Runs of the agent that this run made. 0 for recorded traces. */
-	agent_runs: number;
-	usd: (null | number);
-	/** What the cascade spared, against judging and verifying every trace. */
-	saving: {
-		judgements: number;
-		verifications: number;
-		usd: (null | number);
-	};
-	/** With `agent.record`: the agent's live model calls. `cached` counts those that were replayed. */
-	agent?: (undefined | Spend);
-	/** The calls of the model that plays the user. `traces` are its conversations, and `cached` were replayed. */
-	user?: (undefined | Spend);
-	L2?: (undefined | Spend);
-	L3?: (undefined | Spend);
 };
 export type RunResult = {
 	verdict: Verdict;
@@ -792,33 +819,6 @@ export type RunResult = {
 	});
 	/** Of `decisions.jsonl`, so that a folder which a kill left half old and half new is not read as one run. */
 	decisions_sha256?: (undefined | string);
-};
-export type PinnedTrial = {
-	trial: number;
-	/** Whether this run's trial was replayed from it. */
-	twin: boolean;
-	decision: Decision;
-	/** The case's rejected pinned trials, and all of them. */
-	rejected: number;
-	trials: number;
-	tools: string[];
-	signals: Signal[];
-	/** Only with recordings. */
-	steps?: (undefined | Step[]);
-};
-export type Transcript = {
-	case_id: string;
-	trial: number;
-	input: unknown;
-	expect: Expectation;
-	/** Where the case is defined, from the working directory. */
-	place: Place;
-	steps: Step[];
-	crash?: (undefined | string);
-	/** The pinned trial that it was replayed from, or else a good one. */
-	before?: (undefined | PinnedTrial);
-	/** In a review queue: the hash of the text that it was read from, for its label. */
-	source_hash?: (undefined | string);
 };
 export interface Progress {
 	/** What is being done, such as "Evaluating" or "Confirming". */
