@@ -5,7 +5,7 @@ import stringify from "safe-stable-stringify";
 import { type Call, hasFailed, type Step } from "../domain/trace.js";
 import { unpacked } from "../text/json.js";
 import { exactly } from "../text/long-integers.js";
-import { cut, excerpt, oneLine, sharedStart } from "../text/safe.js";
+import { cut, oneLine, sharedStart, tail } from "../text/safe.js";
 
 /** A step of each conversation, by its index. A step that the other conversation lacks stands alone. */
 export interface StepPair {
@@ -128,10 +128,19 @@ function linesOf(step: Step | undefined, other: Step | undefined, withWords: boo
   return words ? [[step.agent ?? SPEAKERS[step.role], step.text], ...calls] : calls;
 }
 
-/** A long line starts shortly before it parts from its counterpart, so that the difference is not cut off. */
+/** GitHub does not wrap a diff, and a phone shows about 36 characters of each line. */
+const LONGEST_SHARED_START = 24;
+
+/** The last two words or fields before a difference, and the start of the one that differs. */
+const LEAD_UP = /(?:[^ ,]{1,12}[ ,]{1,2}){0,2}[^ ,]*$/;
+
+/** A line starts shortly before it parts from its counterpart, so that the difference is in view. */
 function shown([label, whole]: DiffLine, others: DiffLine[]): string {
   const [text, other] = [oneLine(whole), oneLine(others.find(([name]) => name === label)?.[1] ?? "")];
-  return `${cut(oneLine(label), LONGEST_LINE)}: ${excerpt(text, sharedStart(text, other), LONGEST_LINE)}`;
+  const shared = text === other ? 0 : sharedStart(text, other);
+  const leadUp = LEAD_UP.exec(tail(text.slice(0, shared), LONGEST_SHARED_START))?.[0] ?? "";
+  const rest = shared > LONGEST_SHARED_START ? `…${leadUp}${text.slice(shared)}` : text;
+  return `${cut(oneLine(label), LONGEST_LINE)}: ${cut(rest, LONGEST_LINE)}`;
 }
 
 /** What differs in one pair, as a few short lines from each side. They are users' text, on one line each. */

@@ -47,7 +47,7 @@ it("separate runs part at a changed system prompt, which is never chance", () =>
 it("a difference late in a long result is in the short diff", () => {
   const steps = (end) => [agent("", call("find", {}, `${"word ".repeat(500)}${end}`))];
   const { removed, added } = diff(steps("shipped"), steps("lost\nfor good"));
-  expect(removed).toEqual([expect.stringMatching(/^find returns: ….{30}shipped$/)]);
+  expect(removed).toEqual(["find returns: …word word shipped"]);
   expect(added).toEqual([expect.stringMatching(/lost for good$/)]);
 });
 
@@ -80,4 +80,12 @@ it("every step appears once and in order, and a difference always has a line", (
       expect(Object.values(shortDiff(pair, a, b)).flat()).not.toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+it("a difference at the end of a short answer is near the start of its line, where a phone shows it", () => {
+  const booked = "I booked Haircut for Tuesday at 15:00.";
+  expect(diff([agent(booked)], [agent(`${booked} The fee is $25.`)])).toEqual({
+    removed: ["agent: …Tuesday at 15:00."],
+    added: ["agent: …Tuesday at 15:00. The fee is $25."],
+  });
 });
