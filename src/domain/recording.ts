@@ -100,7 +100,7 @@ export const trialReplaySchema = z.object({
   difference: requestDifferenceSchema.optional(),
   /** The kinds of model call that only this trial made, and that only the pinned one made. */
   model_calls: z.object({ appeared: texts, vanished: texts }).optional(),
-  /** Where it is identical: the writes to services that it made more often, and less often. */
+  /** Where it called the same tools: the writes to services that it made more often, and less often. */
   writes: z.object({ appeared: texts, vanished: texts }).optional(),
   /** Where it is not identical: how many of its first steps are the pinned ones, but for what varies by itself. */
   same_steps: whole.optional(),

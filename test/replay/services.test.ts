@@ -83,6 +83,9 @@ test("the clock, the folder, random ids and a payment need no pattern and no cha
   expect(wrongZone.causes[0].diff).toEqual([
     '- shop_time returns: "2026-01-15T21:04:10"',
     '+ shop_time returns: "2026-01-16T15:22:41"',
+    "  …",
+    expect.stringMatching(/^- agent: .*We close soon\.$/),
+    expect.stringMatching(/^\+ agent: .*We are open\.$/),
   ]);
   expect(
     await cli("run --trials 1 --replay-only", elsewhere, A_DAY_LATER, { ...keys, ZONE: "0" }),
@@ -198,8 +201,71 @@ describe("a service", () => {
     ]);
   });
 
-  test("that is down is named", async () => {
-    const { version, cli } = await withService((_, __, response) => response.writeHead(503).end());
+  /** A shop whose order says whether it was refunded, and an agent that sends it `requests` after asking its model. */
+  async function shop() {
+    const state = { refunded: false };
+    const made = await withService((request, _, response) => {
+      if (request.url === "/refunds") state.refunded = true;
+      response.end(request.url === "/order" ? `refunded: ${state.refunded}` : "ok");
+    });
+    const send = (line, ...requests) => {
+      made.version.act = async ({ post, call }) => {
+        await ask(post, "Refund it.");
+        state.refunded = false;
+        let last = "";
+        for (const [path, body] of requests) last = await (await call(path, body)).text();
+        return last;
+      };
+      return made.cli(`${line} --trials 1`);
+    };
+    return { send, answers: made.answers };
+  }
+  const [READ, REFUND, RUN] = [["/order"], ["/refunds", { order: 1 }], "run --stage push"];
+
+  test("does not confirm a write that the trial skipped", async () => {
+    const { send, answers } = await shop();
+    await send("pin", READ, REFUND, READ);
+    expect([(await send(RUN, READ, REFUND, READ)).served, answers()]).toEqual([[], ["refunded: true"]]);
+    const { served, what_changed } = await send(RUN, READ, READ);
+    expect([served, answers()]).toEqual([["GET /order", "GET /order"], ["refunded: false"]]);
+    expect(what_changed.calls).toEqual([{ kind: "write", name: "/refunds", change: "vanished", cases: 1 }]);
+    expect(await send(`${RUN} --replay-only`, READ, READ)).toMatchObject({ verdict: "error", served: [] });
+  });
+
+  test("does not answer a new read after a write with how things stood before it", async () => {
+    const { send, answers } = await shop();
+    await send("pin", READ, REFUND);
+    expect((await send(RUN, READ, READ, REFUND)).served).toEqual([]);
+    await send(RUN, READ, REFUND, READ);
+    expect(answers()).toEqual(["refunded: true"]);
+  });
+
+  test("is still replayed when its pinned calls come in another order, as parallel ones do", async () => {
+    const { send } = await shop();
+    await send("pin", READ, REFUND);
+    expect((await send(RUN, REFUND, READ)).served).toEqual([]);
+    await send("pin", REFUND, READ);
+    expect((await send(RUN, READ, REFUND)).served).toEqual([]);
+  });
+
+  test("is still replayed after a sign-in that the pinned trial did not need, or without one that it did", async () => {
+    const [{ send }, signIn] = [await shop(), ["/oauth/token", { grant_type: "client_credentials" }]];
+    await send("pin", READ, REFUND);
+    expect((await send(RUN, signIn, READ, REFUND)).served).toEqual(["POST /oauth/token"]);
+    await send("pin", signIn, READ, REFUND);
+    expect((await send(RUN, READ, REFUND)).served).toEqual([]);
+  });
+
+  test("is replayed where a request has the time as a number, unless that time is wrong", async () => {
+    const { send } = await shop();
+    const at = (seconds) => ["/refunds", { at: Date.parse("2026-01-15T12:00:00Z") / 1000 + seconds }];
+    await send("pin", at(0));
+    expect((await send(RUN, at(0.5))).served).toEqual([]);
+    expect((await send(RUN, at(3600))).served).toEqual(["POST /refunds"]);
+  });
+
+  test.each([503, 429])("that answers %i is named", async (status) => {
+    const { version, cli } = await withService((_, __, response) => response.writeHead(status).end());
     version.act = async ({ post, call }) => ask(post, `Got ${(await call("/pay", {})).status}`);
     expect((await cli("pin --trials 1")).warnings).toContainEqual(expect.stringContaining("an outage"));
   });

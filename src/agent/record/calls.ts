@@ -19,7 +19,7 @@ import { answerOf, isKeyRefused, noteOutcome } from "./outcome.js";
 import type { ProxyHandler, Route } from "./proxy.js";
 import { type Onward, passThrough, Relay, refuse } from "./relay.js";
 import { credentialsIn, hostOf, type Incoming, pathOf, sentRequest } from "./request.js";
-import { isService, isWrite, OtherHosts, opensSession, upkeepStatus } from "./services.js";
+import { isPassingFailure, isService, isWrite, OtherHosts, opensSession, upkeepStatus } from "./services.js";
 import { type ModelCall, type Tape, TRIAL_LIMITS } from "./tape.js";
 import { type Keys, missingKey, needsKey, notRecorded, UNSET_HOST } from "./variables.js";
 import { parseRequest, replyOnWire } from "./wire.js";
@@ -259,7 +259,7 @@ export class CallHandler implements ProxyHandler {
     line.relays.add(relay);
     await relay.run(incoming, response, this.onward, (outcome) => {
       noteOutcome(outcome, { call, tape, incoming, meter, noKey });
-      const isDown = "failure" in outcome ? outcome.failure === "broken" : outcome.status >= 500;
+      const isDown = "failure" in outcome ? outcome.failure === "broken" : isPassingFailure(outcome.status);
       if (isDown && !isModels(call)) this.downServices.add(incoming.url.host);
       if (isModels(call) && call.outage && !response.headersSent) refuse(response, 502, call.outage.said);
     });

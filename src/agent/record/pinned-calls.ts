@@ -7,6 +7,7 @@ import { asFields } from "../../text/json.js";
 import { textsIn } from "../../text/mask.js";
 import { isSameDay } from "./clock.js";
 import type { Replayable } from "./replies.js";
+import { isPassingFailure } from "./services.js";
 import { changesProviderState } from "./state.js";
 import type { Surroundings } from "./varying.js";
 
@@ -92,7 +93,7 @@ export class PinnedCalls {
       facts.worksOutDates ||= worksOutDates(recording);
       // A passing failure belongs to the trial that met it.
       const exchanges = recording.exchanges.filter(
-        ({ via, status = 200 }) => via === SERVICE && status < 500 && status !== 429,
+        ({ via, status = 200 }) => via === SERVICE && !isPassingFailure(status),
       );
       facts.services.push({ exchanges, varies: recording.varies });
     }

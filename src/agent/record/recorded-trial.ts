@@ -56,6 +56,15 @@ function sameSteps(old: unknown[], now: unknown[], { renaming }: Tape): number {
   return first === -1 ? now.length : first;
 }
 
+function callsSameTools(now: TraceBody, before: Pick<TraceBody, "steps">): boolean {
+  const [own, pinned] = [now, before].map((trace) =>
+    callsOf(trace)
+      .map(({ name }) => name)
+      .join(),
+  );
+  return now.crash === undefined && own === pinned;
+}
+
 /** One trial under the proxy. Each try at a turn is begun and then settled, and the last try counts. */
 export class RecordedTrial {
   readonly wiring: Wiring;
@@ -126,7 +135,9 @@ export class RecordedTrial {
   mustRestart(): TrialRestart | undefined {
     const calls = this.tape.calls.filter(({ via }) => via !== SERVICE);
     const hasStrayed = standInsOf(calls).length > 0 && !calls.every(wasReplayed);
-    return this.tape.restart ?? (hasStrayed ? "live" : undefined);
+    if (this.tape.restart || hasStrayed) return this.tape.restart ?? "live";
+    const liveHosts = this.tape.hostsWithSkippedWrites();
+    return liveHosts.length > 0 ? { liveHosts } : undefined;
   }
 
   /** The trace that the agent printed, completed with what its model calls show. */
@@ -177,8 +188,9 @@ export class RecordedTrial {
       model_calls:
         body.crash === undefined ? changedModelCalls(recording.exchanges, calls, this.host.mask) : undefined,
     };
-    if (identical) replay.writes = changedWrites(recording.exchanges, tape.answered(), this.host.mask);
-    else replay.same_steps = sameSteps(old, now, tape);
+    if (identical || callsSameTools(body, before))
+      replay.writes = changedWrites(recording.exchanges, tape.answered(), this.host.mask);
+    if (!identical) replay.same_steps = sameSteps(old, now, tape);
     if (replayed.length > 0 && replayedOnlyOnTheSide(calls, replay.difference)) replay.side_only = true;
     return { ...body, replay };
   }

@@ -4,7 +4,7 @@ import type { Masks } from "../../text/mask.js";
 import { asRecorded, type RequestMatcher } from "./matching.js";
 import type { SentRequest } from "./request.js";
 import { filledReply } from "./secret-replies.js";
-import { answering } from "./services.js";
+import { answering, writesIn } from "./services.js";
 import { requestMasker } from "./stored.js";
 import { Renaming, type Surroundings } from "./varying.js";
 
@@ -75,6 +75,14 @@ export class RecordedReplies {
     const headers = Object.entries(exchange.replyHeaders ?? {});
     const renamed = headers.map(([name, value]) => [name, this.renaming.inText(value)]);
     return { exchange, reply, replyHeaders: exchange.replyHeaders && Object.fromEntries(renamed) };
+  }
+
+  /** Whether its service had been written to when it gave this reply. */
+  followsWrite(exchange: Exchange): boolean {
+    const { exchanges } = this.recording;
+    return writesIn(exchanges.slice(0, exchanges.indexOf(exchange))).some(
+      ({ host }) => host === exchange.host,
+    );
   }
 
   private hashOf(exchange: Exchange): string {

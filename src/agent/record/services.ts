@@ -32,23 +32,29 @@ const rpcMethod = ({ request }: Sent): string | undefined => {
 
 const MCP_READ = /^(initialize|ping|notifications\/.*|.*\/(list|read|get))$/;
 
+/** A process that stays up signs in once, in whichever trial comes first. */
+const SIGNS_IN = /^[^?]*\/(token|login|sign-?in|authenticate)\/?(\?|$)/i;
+
 /** Doubt means that it writes. */
 export function isWrite(sent: Sent): boolean {
-  return !/^(GET|HEAD|OPTIONS) /.test(sent.path) && !MCP_READ.test(rpcMethod(sent) ?? "");
+  if (/^(GET|HEAD|OPTIONS) /.test(sent.path) || SIGNS_IN.test(sent.path)) return false;
+  return !MCP_READ.test(rpcMethod(sent) ?? "");
+}
+
+/** The writes to a service that succeeded, among a trial's calls. */
+export function writesIn<Call extends Written>(calls: Call[]): Call[] {
+  return calls.filter((each) => each.via === SERVICE && isWrite(each) && (each.status ?? 200) < 400);
 }
 
 /** Such as `/orders/…/refunds`. A part of the path with a digit is an id, unless it names a version. */
-function writeName(sent: Sent): string {
+export function writeName(sent: Sent): string {
   const [path = ""] = sent.path.split("?");
   return path.replace(/\/(?!v\d+\b)[^/]*\d[^/]*/g, "/…");
 }
 
 /** The writes that a trial made more often than its pinned one, and less often. A tool may pay twice, and say the same. */
 export function changedWrites(pinned: Written[], now: Written[], mask: Mask): TrialReplay["writes"] {
-  const namesIn = (all: Written[]): string[] =>
-    all
-      .filter((each) => each.via === SERVICE && isWrite(each) && (each.status ?? 200) < 400)
-      .map((each) => mask(writeName(each)));
+  const namesIn = (all: Written[]): string[] => writesIn(all).map((each) => mask(writeName(each)));
   const moreIn = (own: string[], others: string[]): string[] => {
     const times = (names: string[], name: string): number => names.filter((each) => each === name).length;
     return [...new Set(own)].filter((name) => times(own, name) > times(others, name));
@@ -57,6 +63,9 @@ export function changedWrites(pinned: Written[], now: Written[], mask: Mask): Tr
   const [appeared, vanished] = [moreIn(after, before), moreIn(before, after)];
   return appeared.length + vanished.length > 0 ? { appeared, vanished } : undefined;
 }
+
+/** An outage or a rate limit, which says nothing of what the service would answer. */
+export const isPassingFailure = (status: number): boolean => status >= 500 || status === 429;
 
 export const opensSession = (sent: Sent): boolean => rpcMethod(sent) === "initialize";
 

@@ -11,7 +11,7 @@ import type { ModelAnswer } from "./apis.js";
 import { Parts } from "./parts.js";
 import { type Asked, type Match, type MatchSetting, RecordedReplies, type Replayable } from "./replies.js";
 import type { SentRequest } from "./request.js";
-import { isWrite } from "./services.js";
+import { isWrite, writeName, writesIn } from "./services.js";
 import { requestMasker, storedExchanges } from "./stored.js";
 import { UNSET_HOST } from "./variables.js";
 import { ownWords, type Renaming } from "./varying.js";
@@ -130,6 +130,26 @@ export class Tape {
     );
   }
 
+  /**
+   * The services that gave a read its reply from after a write which this trial never made. The reply would confirm
+   * what did not happen. Parallel calls come in any order, so this is known only at the end.
+   */
+  hostsWithSkippedWrites(): string[] {
+    const pinned = this.start.twin?.exchanges ?? [];
+    // A process that stays up may have made its first requests in another trial. A tool runs after a model call.
+    const ofTools = pinned.slice(Math.max(0, pinned.findIndex(isModels)));
+    const made = new Set(this.calls.filter(({ via }) => via === SERVICE).map(writeName));
+    const reads = new Set(
+      this.calls.filter((call) => wasReplayed(call) && !isWrite(call)).map(({ recorded }) => recorded),
+    );
+    const isReadAfter = (write: Exchange): boolean =>
+      ofTools
+        .slice(ofTools.indexOf(write))
+        .some((later) => later.via === SERVICE && later.host === write.host && reads.has(later));
+    const skipped = writesIn(ofTools).filter((write) => !made.has(writeName(write)) && isReadAfter(write));
+    return [...new Set(skipped.map(({ host = "" }) => host))];
+  }
+
   /** Forgets the calls from `start` on, of a try that did not count. Their recorded replies can be taken again. */
   rewind(start: number): void {
     this.calls.length = start;
@@ -230,9 +250,15 @@ export class Tape {
       (call) => call.via === SERVICE && call.host === host && !wasReplayed(call) && isWrite(call),
     );
     if (wasWrittenTo || this.start.liveHosts?.includes(host)) return undefined;
+    const next = this.replies.twin.find(asked, this.taken());
+    if (next?.reply) return next;
+    // Any other read that follows a write must not be told how things stood before it.
+    const followsWrite = !isWrite(asked.sent) && writesIn(this.calls).some((call) => call.host === host);
+    const fits = (replies: RecordedReplies, match: Match | undefined): Match | undefined =>
+      match?.reply && (!followsWrite || replies.followsWrite(match.exchange)) ? match : undefined;
     for (const replies of [this.replies.twin, ...this.replies.services]) {
-      const match = replies.find(asked, this.taken()) ?? replies.find(asked);
-      if (match?.reply) return match;
+      const match = fits(replies, replies.find(asked, this.taken())) ?? fits(replies, replies.find(asked));
+      if (match) return match;
     }
     return undefined;
   }

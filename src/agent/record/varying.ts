@@ -23,6 +23,12 @@ export interface Surroundings {
   folder: string;
 }
 
+/** A count of seconds since 1970 is mostly sent as a number, and not as text. */
+function timesAsNumbers(value: unknown): string[] {
+  if (typeof value === "number") return isTime(String(value)) ? [String(value)] : [];
+  return typeof value === "object" && value ? Object.values(value).flatMap(timesAsNumbers) : [];
+}
+
 /** The words that the agent brought up itself: no reply had them before, and nor did `given`. */
 export function ownWords(exchanges: Exchange[], given: unknown, after: unknown): Set<string> {
   const told = new Set(textsIn(given).flatMap(wordsIn));
@@ -31,7 +37,7 @@ export function ownWords(exchanges: Exchange[], given: unknown, after: unknown):
     for (const text of textsIn(data)) for (const word of wordsIn(text)) if (!told.has(word)) own.add(word);
   };
   for (const { via, path, headers, request, reply } of exchanges) {
-    add([via === SERVICE ? path : "", headers, newParts(request, seen)]);
+    add([via === SERVICE ? [path, timesAsNumbers(request)] : "", headers, newParts(request, seen)]);
     if (reply && !("base64" in reply))
       for (const text of textsIn(reply)) for (const word of wordsIn(text)) told.add(word);
   }

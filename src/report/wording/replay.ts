@@ -99,7 +99,7 @@ export const REPLAY_WORDS: NoticeWords<ReplayNotices> = {
   live_services: ({ hosts }) =>
     `The agent sent ${list(hosts)} a request that no pinned trial had made, so this run wrote there for real.`,
   down_services: ({ hosts }) =>
-    `Some calls to ${list(hosts)} got no connection, or a status of 500 or more. If that was an outage, the failures are not the agent's: run the same command again once it is over.`,
+    `Some calls to ${list(hosts)} got no connection, a rate limit, or a status of 500 or more. If that was an outage, the failures are not the agent's: run the same command again once it is over.`,
   unread_hosts: ({ hosts }) =>
     `The calls to ${list(hosts)} were passed on unread, since the agent checks that certificate in its own way. A trial started again to find that out: put the host in NO_PROXY to avoid that.`,
   alias_moved: ({ name, before, now }, { pin }) =>
