@@ -160,6 +160,17 @@ export function fingerprintOf(...parts: FileIds[]): string {
   return fingerprint(Object.fromEntries(parts.flatMap((ids) => [...ids])));
 }
 
+/** The variables that choose the agent's model. The same files with another model are another agent. */
+export function modelVariables(env: Environment): FileIds {
+  const choosesModel = (name: string): boolean =>
+    /(^|_)(MODEL(_NAME|_ID)?|DEPLOYMENT(_NAME)?)$/.test(name) && !/JUDGE/.test(name);
+  return new Map(
+    Object.entries(env).flatMap(([name, value]) =>
+      value && choosesModel(name) ? [[`$${name}`, value]] : [],
+    ),
+  );
+}
+
 /** The paths that only one side has, or that have other contents there. */
 export function changedFiles(before: FileIds, now: FileIds): string[] {
   return [...new Set([...before.keys(), ...now.keys()])]

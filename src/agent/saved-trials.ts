@@ -22,7 +22,7 @@ import { fingerprint } from "../text/fingerprint.js";
 import { maskTrace, secretsOf } from "../text/mask.js";
 import { readOneRun } from "../traces/read.js";
 import { toChatRecord } from "../traces/write.js";
-import { agentFiles, fingerprintOf } from "./files.js";
+import { agentFiles, fingerprintOf, modelVariables } from "./files.js";
 import { recordingOf } from "./kept.js";
 import { recordedOutage } from "./outage.js";
 import type { ReplaySource } from "./record/pinned-calls.js";
@@ -110,7 +110,7 @@ export class SavedTrials {
     const project = { ...this.project, config: { ...this.project.config, tools: undefined } };
     const others = [dirname(this.traces.file), ...(this.options.givenFiles ?? [])];
     const { source, text } = await agentFiles(project, this.host.env, others);
-    return { source: fingerprintOf(source), text: Object.fromEntries(text) };
+    return { source: fingerprintOf(source, modelVariables(this.host.env)), text: Object.fromEntries(text) };
   }
 
   /**

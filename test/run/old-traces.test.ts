@@ -128,9 +128,20 @@ describe.each(["run", "pin"])("%s --resume", (command) => {
     async (file) => {
       const { runs, stdout } = await resumed({ [file]: "2" });
       expect(runs).toBeGreaterThanOrEqual(3);
-      expect(stdout).toContain("The agent's files have changed");
+      expect(stdout).toContain("The agent's files or its model have changed");
     },
   );
+
+  it.each([
+    [{ AGENT_MODEL: "other" }, true],
+    [{ JUDGE_MODEL: "other", CI_RUN: "2" }, false],
+  ])("with the variables %j runs them again: %s", async (env, isRunAgain) => {
+    const { cli, agent } = await liveTeam({ count: 3 });
+    await cli(command);
+    agent.runs = [];
+    await cli(`${command} --resume`, { env });
+    expect(agent.runs.length > 0).toBe(isRunAgain);
+  });
 
   it("reuses them where only the agent's own log changed", async () => {
     expect((await resumed({ "log.txt": "", "notes.md": "new" })).runs).toBe(0);

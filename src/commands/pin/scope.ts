@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { agentFiles, fingerprintOf } from "../../agent/files.js";
+import { agentFiles, fingerprintOf, modelVariables } from "../../agent/files.js";
 import { readCases } from "../../cases/read.js";
 import type { PinResult } from "../../domain/baseline.js";
 import type { Case } from "../../domain/case.js";
@@ -153,7 +153,7 @@ export async function agentSource(setup: Setup, request: PinRequest): Promise<st
     .flat()
     .map((path) => resolve(host.cwd, path));
   const others = [...given, ...givenFiles(setup, request)];
-  return fingerprintOf((await agentFiles(project, host.env, others)).source);
+  return fingerprintOf((await agentFiles(project, host.env, others)).source, modelVariables(host.env));
 }
 
 async function newHeader({ setup, request, old }: Pinning): Promise<SetHeader> {

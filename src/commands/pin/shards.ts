@@ -31,7 +31,7 @@ export async function uniteShards(pinning: Pinning, folders: string[], keeper: K
   const shards = everyShard(read, ({ set: { header } }) => ({
     // Two clones may have two names for one commit, so the files decide, unless the config names the version.
     "agent version": setup.project.config.agent.version && header.agent_version,
-    "state of the agent's files (those that `paths` takes in)": header.shard_source,
+    "state of the agent's files (those that `paths` takes in) or model": header.shard_source,
   }));
   const start = await startOf(pinning);
   const { agent_version, shard_source, user, files: agentFiles } = shards[0].set.header;

@@ -35,5 +35,5 @@ export const TRACE_WORDS: NoticeWords<TraceNotices> = {
   },
   said: ({ sentence }) => sentence,
   not_resumed: ({ why }) =>
-    `${why === "changed" ? "The agent's files have changed since" : "Nothing says which files the agent had when"} the earlier trials were saved, so they were run again.`,
+    `${why === "changed" ? "The agent's files or its model have changed since" : "Nothing says which files the agent had when"} the earlier trials were saved, so they were run again.`,
 };
