@@ -93,13 +93,16 @@ function yamlCases(text: string, file: string): Case[] {
   if (items === undefined) return [caseFrom(value, locate)];
   const outer = items === value ? [] : ["cases"];
   const cases = items.map((item, index) => caseFrom(item, (path) => locate([...outer, index, ...path])));
-  return withUnreadBeside(cases, value);
+  return withUnreadBeside(cases, value, /[:-] +\*\w/.test(text));
 }
 
 /** Expectations beside a file's list of `cases`, such as promptfoo's `defaultTest`, are meant for each of them. */
-function withUnreadBeside(cases: Case[], whole: unknown): Case[] {
+function withUnreadBeside(cases: Case[], whole: unknown, hasAliases = false): Case[] {
   const beside = Array.isArray(asFields(whole).cases) ? Object.entries(asFields(whole)) : [];
-  const keys = beside.filter(isForeignExpectation).map(([key]) => key);
+  // YAML's aliases can bring such defaults into the cases, where they are read.
+  const holdsDefaults = ([, value]: [string, unknown]): boolean =>
+    !hasAliases && Object.entries(asFields(value)).some(([key]) => key === "expect");
+  const keys = beside.filter((each) => isForeignExpectation(each) || holdsDefaults(each)).map(([key]) => key);
   return keys.length === 0
     ? cases
     : cases.map((each) => ({ ...each, unread: [...(each.unread ?? []), ...keys] }));

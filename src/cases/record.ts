@@ -159,6 +159,13 @@ function refuseNearMiss(key: string, value: unknown, known: Fields, locate: Loca
 function meantKey(name: string, value: unknown): string | undefined {
   if (/^expect(s|ed|ations?)$/.test(name)) return "expect";
   if (isFields(value) && distance(name, "expect") <= 2) return "expect";
+  const [first = "", ...rest] = name.split("_");
+  if (
+    first !== "expect" &&
+    distance(first, "expect") <= 2 &&
+    /^(calls|contains|forbidden)/.test(rest.join("_"))
+  )
+    return `expect.${rest.join("_")}`;
   const inner = name.replace(/^expect(ed)?_/, "").replace(/^(tool_calls|tools)$/, "calls");
   const isPrefixed = name.startsWith("expect");
   if (isPrefixed && EXPECT_KEYS.includes(inner) && !EVERYDAY_KEYS.includes(inner)) return `expect.${inner}`;

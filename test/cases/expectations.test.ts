@@ -62,6 +62,7 @@ test.each([
   ["c.csv", "id,input,__expected1\na,x,contains: b", "__expected1"],
   ["c.yaml", "- {id: a, input: x, assert: [{type: contains, value: b}]}", "assert"],
   ["c.yaml", "defaultTest: {assert: [{type: is-json}]}\ncases: [{id: a, input: x}]", "defaultTest"],
+  ["c.yaml", "defaults: {expect: {forbidden_text: [b]}}\ncases: [{id: a, input: x}]", "defaults"],
   ["c.json", '{"criteria": ["Is polite."], "cases": [{"id": "a", "input": "x"}]}', "criteria"],
   ["c.jsonl", '{"id": "a", "input": "x", "criteria": ["Is polite."]}', "criteria"],
   ["c.jsonl", '{"id": "a", "input": "x", "expected_output": "b"}', "expected_output"],
@@ -72,6 +73,11 @@ test.each([
     expect(code).not.toBe(0);
     expect((stdout + stderr).replace(/\s+/g, " ")).toContain(`Nothing checks "${key}", in 1 case: "a".`);
   }
+});
+
+test("a mistyped column of expectations is refused", async () => {
+  const cwd = project("c.csv", "id,input,exepct_contains\na,x,b");
+  expect((await tiergate(["run"], { cwd })).stderr).toContain('Did you mean "expect.contains"?');
 });
 
 test("a script cannot read a key that stands beside the cases", async () => {

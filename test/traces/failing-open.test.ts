@@ -216,6 +216,8 @@ test.each([
   [{ errors: [], exceptions: 0, ERROR: "" }, undefined],
   [{ status: "ERROR", error_message: "Boom" }, "Boom"],
   [{ status: "timeout" }, "The trace records an error."],
+  [{ status: "incomplete" }, "The trace records an error."],
+  [{ status: "cancelled" }, "The trace records an error."],
   [{ is_error: true }, "The trace records an error."],
   [{ status: "failed" }, "The trace records an error."],
   [{ exception: null, is_error: false, status: "completed" }, undefined],
@@ -234,4 +236,16 @@ test.each([
   [{ metadata: { outcome: "resolved" } }, undefined],
 ])("%j has the outcome %s", async (stated, outcome) => {
   expect((await readOne({ output: "Done.", ...stated })).outcome).toBe(outcome);
+});
+
+test.each([
+  [{ status: "timeout" }, true],
+  [{ status: "denied" }, true],
+  [{ failed: true }, true],
+  [{ ok: false }, true],
+  [{ executed: false }, true],
+  [{ status: "completed", ok: true, failed: false }, false],
+])("a listed call with %j has failed: %s", async (flags, failed) => {
+  const trace = await readOne({ output: "Done.", tool_calls: [{ name: "refund", result: "r1", ...flags }] });
+  expect(callsOf(trace)[0].result.is_error).toBe(failed);
 });

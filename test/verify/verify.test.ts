@@ -92,6 +92,7 @@ describe("a verifier", () => {
     [`echo '{"pass": "false"}'`, "printed no result"],
     [`echo '{"pass": true, "passed": false}'`, "printed no result"],
     [`echo '{"pass": true, "score": 5}'`, "printed no result"],
+    [`echo '{"pass": true, "error": "no database"}'`, 'a pass with the error "no database"'],
     [`echo '{"pass": true}'; exit 1`, "exited with 1"],
     [`echo '{"pass": false}'; exit 2`, "exit code 2"],
   ])("that runs %j is an error", async (command, words) => {

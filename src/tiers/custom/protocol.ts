@@ -58,6 +58,7 @@ const findingSchema = z.object({
   score: z.number().min(0).max(1).nullish(),
   detail: z.unknown().optional(),
   reason: z.unknown().optional(),
+  error: z.unknown().optional(),
   agent: z.string().nullish(),
 });
 
@@ -68,6 +69,10 @@ export function readResult(value: unknown): CheckReply | undefined {
   const { data } = findingSchema.safeParse(value);
   const pass = data?.pass ?? data?.passed;
   if (data === undefined || pass === undefined || data.passed === !pass) return undefined;
+  if (pass && typeof data.error === "string" && data.error.trim() !== "") {
+    const fix = 'A pass must have no "error". Where the check cannot be made, exit with 2 or throw.';
+    return { status: "broken", problem: `gave a pass with the error ${JSON.stringify(data.error)}`, fix };
+  }
   const said = data.detail ?? data.reason ?? "";
   const detail = typeof said === "string" ? said : JSON.stringify(said);
   return {

@@ -34,17 +34,21 @@ export function failureTest(config: ChecksConfig): (call: Call) => boolean {
 
 /** The whole word: not "Errors: 0" or "Error-free", and not as the name of a figure or of an empty field. */
 const ERROR_WORD =
-  /^[^\p{L}\p{N}{"']{0,3}error(?![\p{L}\p{N}_]|-\p{L}| (?:rate|count|budget|margin)s?\b|\W{1,3}(?:none|null|nil|false|0)\W*$)/iu;
+  /^[^\p{L}\p{N}{"']{0,3}error(?![\p{L}\p{N}_]|-\p{L}| (?:rate|count|budget|margin)s?\b| (?:report|log|page) (?!failed)\p{L}+ed\b|\W{1,3}(?:none|null|nil|false|0)\W*$)/iu;
 const OTHER_ERROR_WORDS =
   /^[^\p{L}\p{N}{"']{0,3}(?:(?:failed|failure|fatal|exception|err)(?:\s*[:\]](?!\s*0\b)|\W*$)|failed to |an? (?:unexpected |internal )?error (?:has )?occurred)/iu;
 const EXCEPTION_NAME = /^(?:[\w.]{1,80}(?:Error|Exception)[:(]|ERROR_)/;
 const BACK_END_FAILED =
-  /^(?:HTTP\S{0,4} (?:Error )?[45]\d\d\b|[45]\d\d:? (?:Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Un|Gateway|(?:Client|Server) Error)|(?:\w+ )?E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND)\b|(?:Permission|Access) denied|Connection (?:refused|reset|timed out)|(?:Request )?[Tt]imed out|Request failed with status|<(?:\?xml|\w{0,12}:?Envelope)[\s\S]{0,2000}?<(?:[\w-]{1,12}:)?Fault\b)/;
+  /^(?:HTTP\S{0,4} (?:Error )?[45]\d\d\b|[45]\d\d:? (?:Bad |Unauthorized|Forbidden|Not Found|Too Many|Internal Server|Service Un|Gateway|(?:Client|Server) Error)|(?:\w+ )?E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND)\b|(?:Permission|Access) denied|Connection (?:refused|reset|timed out)|(?:Request )?[Tt]imed out|Request failed with status|Tool '[^']{1,80}' failed\b|<(?:!DOCTYPE|!doctype|html)[\s\S]{0,500}?<title>5\d\d |<(?:\?xml|\w{0,12}:?Envelope)[\s\S]{0,2000}?<(?:[\w-]{1,12}:)?Fault\b)/;
 const COMMAND_FAILED =
   /^(?:Exit code:? [1-9]|Command .{1,500} returned non-zero exit status|Command failed\b)/;
 /** From a look-up, these may be an empty result or the first words of a document. */
 const CHANGE_FAILED =
   /^[^\p{L}\p{N}{"']{0,3}(?:(?:could not|couldn't|cannot|can't|unable to) |(?:\w+ ){1,2}failed(?:\s*:(?!\s*0\b)|\.?$))/iu;
+
+/** What web frameworks and gateways say of a request that they did not carry out. */
+const REFUSAL =
+  /^(internal server error|service unavailable|bad (request|gateway)|forbidden|unauthori[sz]ed|not[ _](found|authenticated|authori[sz]ed)|(request|access|permission)[ _]denied|too many requests|rate[ _]limited|missing authentication token|endpoint request timed out)\.?$/i;
 
 function beginsAsUsualError(text: string, isLookUp: boolean): boolean {
   if (text[0] === "{") return false;
@@ -81,12 +85,15 @@ const MAY_REPORT_FAILURE = new RegExp(
 const REFUSED_MUTATION = /["']user_?errors["']: ?\[\s*\{/i;
 /** A longer list is rows of data. */
 const LONGEST_WRAPPING_LIST = 4000;
+/** A change that was not made has little to return, so its reply is parsed whatever its keys are. */
+const LONGEST_REFUSAL = 300;
 
 function reportsFailure(given: string, reading: Reading): boolean {
   const text = given.startsWith("```") ? given.replace(/^```\w*\s*/, "").replace(/```\s*$/, "") : given;
   if (reading.beginsAsError(text, reading.isLookUp) || NOT_RUN.test(text)) return true;
   const mayBeData = text[0] === "{" || (text[0] === "[" && text.length < LONGEST_WRAPPING_LIST);
-  const isWorthParsing = text[0] === '"' || (mayBeData && MAY_REPORT_FAILURE.test(text));
+  const mayBeRefusal = !reading.isLookUp && text.length < LONGEST_REFUSAL;
+  const isWorthParsing = text[0] === '"' || (mayBeData && (mayBeRefusal || MAY_REPORT_FAILURE.test(text)));
   if (!isWorthParsing) return false;
   if (!reading.isLookUp && REFUSED_MUTATION.test(text)) return true;
   const value = fromPython(decoded(text));
@@ -99,30 +106,34 @@ function isFailure(value: unknown, reading: Reading): boolean {
     const isRecord = keysOf(asFields(value[0])).some((key) => !ENVELOPE.test(key) && !WRAPPER.test(key));
     return value.length === 1 && !isRecord && isFailure(value[0], reading);
   }
-  if (!isFields(value)) return false;
+  return isFields(value) && isFailedRecord(value, reading);
+}
+
+function isFailedRecord(value: Fields, reading: Reading): boolean {
   const fields = Object.entries(value).map(([key, inner]) => ({ key: keyName(key), inner }));
   if (fields.some(({ key, inner }) => saysFailed(key, inner))) return true;
   // A wrapper around `{"ok": false}` has only empty values, and still says something.
   const payload = fields.filter(
     ({ key, inner }) => !ENVELOPE.test(key) && (!isEmpty(inner) || (WRAPPER.test(key) && isFields(inner))),
   );
-  const saysSucceeded = fields.some(({ key, inner }) => SUCCESS_KEY.test(key) && inner === true);
-  const mayBeData = saysSucceeded || (reading.isLookUp && payload.length > 0);
+  const succeeded = fields.some(({ key, inner }) => saysSucceeded(key, inner, reading.call));
+  const mayBeData = succeeded || (reading.isLookUp && payload.length > 0);
+  const isChange = !succeeded && !reading.isLookUp && !CHECKING_TOOL.test(reading.call.name);
+  if (isChange && fields.some(({ key, inner }) => saysNotDone(key, inner, reading.call))) return true;
   if (!mayBeData && fields.some(({ key, inner }) => suggestsFailure(key, inner, reading.call))) return true;
   if (!mayBeData && fields.some(({ key, inner }) => wasRefused(key, inner, reading.call))) return true;
   // Beside other data, a `code` may be a product's or an area's.
   if (!mayBeData && payload.length === 0 && HTTP_FAILURE.test(String(value.code))) return true;
   const [only, ...others] = payload;
-  return (
-    only !== undefined && others.length === 0 && WRAPPER.test(only.key) && isFailure(only.inner, reading)
-  );
+  if (only === undefined || others.length > 0) return false;
+  return WRAPPER.test(only.key) && isFailure(only.inner, reading);
 }
 
 const keyName = memoize(snakeCase);
 const keysOf = (fields: Fields): string[] => Object.keys(fields).map(keyName);
 
 const SUCCESS_KEY = /^(ok|success|successful|succeeded|is_success)$/;
-const ERROR_KEY = /^(err|error|exception|error_(messages?|msg|code|type|text|details?|description))$/;
+const ERROR_KEY = /^(err|errcode|error|exception|error_(messages?|msg|code|type|text|details?|description))$/;
 const STATUS_KEY = /^(status|state|outcome|type)$/;
 const HTTP_KEY = /^(status|(http_)?status_code|http_status)$/;
 const HTTP_FAILURE = /^[45]\d\d$/;
@@ -137,8 +148,33 @@ function saysFailed(key: string, value: unknown): boolean {
     return value === false || value === "false" || (key === "success" && value === 0);
   // A fraction is a measure, such as the error of a fit.
   if (ERROR_KEY.test(key)) return !isEmpty(value) && (typeof value !== "number" || Number.isInteger(value));
-  if (/^_*type$/.test(key)) return typeof value === "string" && /[#.]\w+Exception$/.test(value);
+  if (/^_*type$/.test(key))
+    return typeof value === "string" && (key === "type" ? /[#.]\w+Exception$/ : /\wException$/).test(value);
   return key === "status" && typeof value === "string" && /^error$/i.test(value);
+}
+
+function saysSucceeded(key: string, value: unknown, call: Call): boolean {
+  if (key === "status") return typeof value === "string" && /^(ok|success)$/i.test(value);
+  return value === true && (SUCCESS_KEY.test(key) || isPastTense(key, call));
+}
+
+/** Of a call that is meant to change something. */
+function saysNotDone(key: string, value: unknown, call: Call): boolean {
+  if (key === "data") return asFields(value).success === false;
+  if (/^(status|message|msg|detail)$/.test(key))
+    return (
+      typeof value === "string" && REFUSAL.test(value) && !Object.values(asFields(call.args)).includes(value)
+    );
+  // A call may set `locked` to false, and get that back.
+  return value === false && isPastTense(key, call) && !JSON.stringify(call.args ?? {}).includes("false");
+}
+
+const IRREGULAR_VERBS: Record<string, string> = { send: "sent", pay: "paid", write: "written" };
+
+/** Whether a key says that the tool did what its name says, as `refunded` does for `refund_order`. */
+function isPastTense(key: string, { name }: Call): boolean {
+  const verb = keyName(name).split("_")[0] ?? "";
+  return [IRREGULAR_VERBS[verb], `${verb}d`, `${verb}ed`, `${verb}${verb.at(-1)}ed`].includes(key);
 }
 
 function suggestsFailure(key: string, value: unknown, call: Call): boolean {
@@ -166,7 +202,8 @@ function wasRefused(key: string, value: unknown, { name, args }: Call): boolean 
 }
 
 function isEmpty(value: unknown): boolean {
-  if (typeof value === "string") return /^(none|null|nil|false|0|ok|n\/a|no error)?$/i.test(value.trim());
+  if (typeof value === "string")
+    return /^(none|null|nil|false|0|ok|success|n\/a|no[ _]error)?$/i.test(value.trim());
   return typeof value === "object" && value !== null ? Object.values(value).every(isEmpty) : !value;
 }
 

@@ -67,12 +67,15 @@ function otherResult(call: Fields): unknown {
   return tool_output ?? tool_result ?? tool_response ?? toolOutput ?? toolResult ?? response ?? returned;
 }
 
+const NOT_DONE = /^(error(ed)?|fail(ed|ure)|timed?[_ ]?out|denied|cancell?ed|aborted|skipped)$/i;
+
 /** Whether a tool's message is flagged as an error, in any of the ways that loggers do it. */
 export function isFlagged(message: Fields): boolean {
   const { is_error, isError, status, error } = message;
   if (is_error === true || isError === true || error) return true;
-  if (typeof status === "string" && /^(error|failed|failure)$/i.test(status)) return true;
-  return message.success === false || message.tool_call_error === true;
+  if (typeof status === "string" && NOT_DONE.test(status)) return true;
+  const { success, ok, executed, failed, tool_call_error } = message;
+  return [success, ok, executed].includes(false) || [failed, tool_call_error].includes(true);
 }
 
 export const responsesParts: PartReaders = {
