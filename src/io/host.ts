@@ -6,7 +6,7 @@ import type { Invocation, Progress } from "../domain/run.js";
 import { NPX } from "../text/commands.js";
 import { alsoHiding, createMasks, type Masks, withSecretsHidden } from "../text/mask.js";
 import { secretsIn } from "../text/secrets.js";
-import { readEnvFiles } from "./env-files.js";
+import { readEnvFiles, readEnvFilesBelow } from "./env-files.js";
 import { realSleep, type Sleep } from "./retry.js";
 
 export type Environment = Record<string, string | undefined>;
@@ -53,7 +53,8 @@ export function createHost(options: HostOptions = {}): Host {
 /** The same host, also hiding the secrets in the `.env` files that an agent in `folder` may load. */
 export function withEnvFiles(host: Host, folder: string): Host {
   const known = new Set(host.known.map(({ text }) => text));
-  const secrets = readEnvFiles(resolve(folder)).flatMap((variables) => secretsIn(variables, true));
+  const files = [...readEnvFiles(resolve(folder)), ...readEnvFilesBelow(resolve(folder))];
+  const secrets = files.flatMap((variables) => secretsIn(variables, true));
   return {
     ...host,
     ...withSecretsHidden(

@@ -12,7 +12,8 @@ const ALWAYS =
  * These are everyday words too, as in `"authorization": "approved"`, and a list of `secrets` may hold only their
  * names. So the value must look random.
  */
-const IF_RANDOM = /(token|authorization|cookie|credentials?|(password|secret|(api|access)_?(key|token))s)$/;
+const IF_RANDOM =
+  /(^pass|token|authorization|cookie|credentials?|(password|secret|(api|access)_?(key|token))s)$/;
 const IF_RANDOM_IN_QUERY = /(^|_)(key|sig|signature|auth)$/;
 /** These mark a place in a list, or a request, and open nothing. */
 const MARKER =
@@ -133,7 +134,7 @@ const WITHOUT_SIGN: [form: RegExp, isValue: (value: string) => boolean][] = [
     () => true,
   ],
   [
-    /--([a-z][\w-]{2,40}) (?:\\{0,7}["'])?(?![-<[])([^\s"'`\\]{3,4000})/g,
+    /--([a-z][\w-]{2,40})(?: |\\{0,7}["'], ?)(?:\\{0,7}["'])?(?![-<[])([^\s"'`\\]{3,4000})/g,
     (value) => !/^(\p{Ll}+|\p{Lu}[\p{Lu}_]+)\W?$/u.test(value),
   ],
   [/[[(]\\{0,7}["']([\w-]{3,40})\\{0,7}["'], ?\\{0,7}["']([^"'\\\n]{12,4000})/g, isCredential],

@@ -36,6 +36,8 @@ const LED_UP_TO = [
   /curl [^\n]{0,300}?(?<= )(?:-u|--user) (?:\\{0,7}["'])?[\w.@-]{1,100}:(?![$<{*])([^\s"'`\\]{3,500})/g,
   /(?:\b(?:mysql\w{0,6}|mariadb) [^\n]{0,200}?(?<= )-p|\bsshpass -p ?)(?:\\{0,7}["'])?(?![$<{*])([^\s"'`\\]{4,500})/g,
   /api\.telegram\.org\/bot(\d{6,12}:[\w-]{30,50})/g,
+  /(?:discord(?:app)?\.com\/api\/webhooks\/\d{6,25}|hooks\.zapier\.com\/hooks\/catch\/\d{1,12})\/([\w-]{6,100})/g,
+  /[?&](?:appid|code)=(?=[A-Za-z_-]{0,40}\d)([\w%+/=-]{32,500})/g,
   /\b00D\w{12,15}!([\w.]{20,200})/g,
   /Bearer (?=[\w.~+/-]{0,100}\d)([\w.~+/-]{15,4000}[\w=])/g,
   /PRIVATE KEY(?: BLOCK)?-----(?:\s|\\{1,4}[nr]){0,8}((?:[A-Za-z\d+/=]{16,}(?:\s|\\{1,4}[nr]){0,8}){1,200}(?:[A-Za-z\d+/=]{1,15}(?=(?:\s|\\{1,4}[nr]){0,8}-----))?)/g,
@@ -44,7 +46,7 @@ const LED_UP_TO = [
 /** Keys that secretlint lacks, or knows only at one exact length. */
 const OTHER_TOKENS = [
   /(?<![A-Za-z\d])[sr]k[-_](?:live|test|prod|proj|ant|or|svcacct)[-_](?=[\w-]{0,100}[\dA-Z])[\w-]{8,}/g,
-  /(?<![A-Za-z\d])(?:sk-|xai-|pplx-|whsec_|gh[pousr]_|github_pat_)(?=[\w-]{0,100}[A-Za-z\d]{16})[\w-]+/g,
+  /(?<![A-Za-z\d])(?:sk-|xai-|pplx-|tvly-|ntn_|pcsk_|whsec_|gh[pousr]_|github_pat_)(?=[\w-]{0,100}[A-Za-z\d]{16})[\w-]+/g,
   /(?<![A-Za-z\d])(?:AIza|ya29\.|hf_(?=[A-Za-z\d]{30}))[\w-]{30,}/g,
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
 ];

@@ -87,9 +87,14 @@ function secretTexts(value: string, isSecret: boolean): string[] {
     .flatMap((text) => text.split(/\\n|[\s,]+/))
     .filter(({ length }) => length >= 16);
   const parts = [...inUrls, ...settings].flatMap((text) => [text, decodePercent(text)]);
+  // Some readers of a `.env` file take a `#` for the start of a comment.
+  const beforeHash = whole.flatMap((text) => text.split("#", 1));
   return [
     ...new Set(
-      [...whole, ...pieces, ...parts].flatMap((text) => [text, text.replace(/^(Bearer|Basic) +/i, "")]),
+      [...whole, ...pieces, ...parts, ...beforeHash].flatMap((text) => [
+        text,
+        text.replace(/^(Bearer|Basic) +/i, ""),
+      ]),
     ),
   ];
 }

@@ -246,6 +246,17 @@ describe("advice", () => {
     expect(await json("pin --rescore")).toMatchObject({ counts: { reject: 0 }, planted: { weak_cases: [] } });
   });
 
+  it("has no personal data that the case lacks", async () => {
+    const does = (n) =>
+      JSON.parse(
+        JSON.stringify(refunding(n)).replace('{\\"order', '{\\"to\\":\\"jo@shop.example\\",\\"order'),
+      );
+    const { stdout } = await team({ size: 2, expects: () => ({}), does }).cli("pin");
+    expect(JSON.stringify(does(0))).toContain("jo@shop.example");
+    expect(stdout).toContain('"order":"A0"');
+    expect(stdout).not.toContain("jo@shop");
+  });
+
   it("never rejects a good trial, and says where only a judge can help", async () => {
     const does = (n, trial) =>
       n === 0 && trial === 0 ? refunding(n) : saying("Hello there, how are you?")();

@@ -21,6 +21,10 @@ test.each([
   ],
   ["de89370400440532013000", "de15999999999999999901"],
   ["My SSN is 078-05-1120.", "My SSN is 000-00-0001."],
+  ["My phone is 4158675310, order 4158675311.", "My phone is 2025550101, order 4158675311."],
+  ["/u?mail=bob.ray%40shop.example", "/u?mail=person1@example.com"],
+  ["5555.5555.5555.4444", "4000.0000.0000.0010"],
+  ["My password is Tr0ub4dor&3x. My password is wrong.", "My password is [redacted]. My password is wrong."],
   ["06 39 98 12 34", "20 25 55 01 01"],
 ])("%s is replaced by stand-ins of its shape", (text, wanted) => {
   expect(redacted(text)).toBe(wanted);

@@ -34,6 +34,10 @@ test.each(Object.entries({ ...TOKENS, card: CARD, amex: "378282246310005" }))(
 
 test.each([
   ["https://api.telegram.org/bot@/sendMessage", `123456789:${"Ab3".repeat(12)}`],
+  ["https://discord.com/api/webhooks/123456789012345678/@", "Ab3".repeat(20)],
+  ["https://a.example/weather?q=x&appid=@", "9f3c".repeat(8)],
+  ["https://a.example/api/x?code=@", `${"Qm4Z".repeat(12)}==`],
+  ["invalid key @", `tvly-dev-${"Lw2X".repeat(8)}`],
   ["<sessionId>00D5e000000AbCd!@</sessionId>", `AQ${"x.Y7".repeat(12)}`],
 ])("the token in %s is hidden", (around, token) => {
   expect(mask(around.replace("@", token))).toBe(around.replace("@", "***"));
@@ -63,6 +67,8 @@ test.each([
   "--password=@",
   "mysql --password @ -u root",
   "Command 'mysql -u root -p@ shop' failed",
+  "Command '['psql', '--password', '@']' returned 1",
+  '{"user":"ann","pass":"@"}',
   "sshpass -p @ ssh host",
   '{"SecretString":"@"}',
   "Refused: <password>@",
@@ -161,6 +167,17 @@ test("the secrets of each .env file up to the repository's top are hidden, and c
   const others = "outside-0001 production gpt-4o-2024-08-06 example-0001 Kc8Rw5Hn3Jd6Fy1Gs0";
   expect(host.mask(`${secrets} ${others}`)).toBe(`***, ***, ***, ***, *** ${others}`);
   expect(host.maskForHash(secrets)).toBe(secrets);
+});
+
+test("so are those one folder down, and a value with a # in it, whole or as some readers cut it", () => {
+  const cwd = workspace({
+    ".git/HEAD": "",
+    ".env": "ERP_PASSWORD=pa#ss-Wort9 # note\nCRM_PASSWORD=first-part-1#rest",
+    "backend/.env": "PG_PASSWORD=Herbst-7781q",
+    ".streamlit/secrets.toml": '[db]\npassword = "Winter-2210z"',
+  });
+  const text = "pa#ss-Wort9 first-part-1#rest first-part-1 Herbst-7781q Winter-2210z note";
+  expect(createHost({ cwd, env: {} }).mask(text)).toBe("*** *** *** *** *** note");
 });
 
 test("redaction takes out the same secrets", () => {

@@ -7,9 +7,10 @@ import type { Trace } from "../../domain/trace.js";
 import type { PlantedIn, Planter } from "../../run/planter.js";
 import type { Setup } from "../../run/setup.js";
 import { groupBy } from "../../text/keys.js";
-import { exactJson } from "../../text/long-integers.js";
-import { maskData } from "../../text/mask.js";
+import { exactJson, keepDigits } from "../../text/long-integers.js";
+import { maskData, textsIn } from "../../text/mask.js";
 import { suggestExpect } from "../init/draft.js";
+import { redactorFor } from "../promote/redact.js";
 
 /** How many of the weakest cases are looked at. */
 const MOST_CASES = 50;
@@ -61,7 +62,16 @@ async function adviceOn(found: PlantedIn, planter: Planter, setup: Setup): Promi
 /** The case's own `expect` with the facts that its trials suggest, with their calls, and with both. The shortest is first. */
 function candidates({ testCase, good }: PlantedIn, { project, host }: Setup): Expectation[] {
   const traces = good.map(({ trace }) => trace);
-  const { contains = [], calls = [] } = suggestExpect(traces, project.config.checks);
+  const suggested = suggestExpect(traces, project.config.checks);
+  // The advice is committed, so it adds no personal data to what the case has.
+  const redact = redactorFor(project.config.promote.redact)(testCase.input);
+  const isOpen = (value: unknown): boolean =>
+    textsIn(value).every((text) => redact(text) === text || exactJson(testCase.input).includes(text));
+  const contains = (suggested.contains ?? []).filter(isOpen);
+  const calls = (suggested.calls ?? []).map(({ args = {}, ...call }) => {
+    const open = Object.entries(args).filter(([, value]) => isOpen(value));
+    return open.length > 0 ? { ...call, args: keepDigits(Object.fromEntries(open), args) } : call;
+  });
   const { turns, ...own } = testCase.expect;
   const facts = [...groupBy([...(own.contains ?? []), ...contains], exactJson).values()].flatMap((same) =>
     same.slice(0, 1),

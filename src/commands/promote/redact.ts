@@ -44,9 +44,13 @@ export function redactorFor(config: PromoteConfig["redact"]): (data: unknown) =>
 
 type Rewrite = (text: string) => string;
 
+/** As a user tells it in a sentence. It has a digit or a sign, which "my password is wrong" lacks. */
+const TOLD_PASSWORD = /(?<=\bpassword (?:is|was) )(?=[^\s"\\]{0,60}[\d&%$#@*+=])[^\s"\\]{4,60}(?<![.,])/gi;
+
 /** A value that was masked counts as redacted, so that no case comes to expect it. Cards get a stand-in instead. */
-function withoutSecrets(text: string): string {
-  if (text === HIDDEN) return REDACTED;
+function withoutSecrets(given: string): string {
+  if (given === HIDDEN) return REDACTED;
+  const text = given.replace(TOLD_PASSWORD, REDACTED);
   return withoutSpans(
     text,
     secretsInText(text).filter(({ value }) => cardsIn(value).length === 0),
@@ -121,6 +125,8 @@ const PHONES = [
   /\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){6,12}/,
   /(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}/,
   /0\d(?:[ .]\d\d){4}/,
+  // Bare digits may be an order's number, unless the words before them say otherwise.
+  /\d(?<=(?:[Pp]hone|[Mm]obile|[Cc]ell|[Cc]all me)[^\d\n]{1,16}\d)\d{8,11}/,
   // Not the tail of a long number that is written in fours.
   /(?<!\d{4} )0\d{1,4}[ -]\d{3,4}[ -]?\d{3,4}/,
 ];
@@ -143,8 +149,9 @@ function madeUpIban(found: string, n: number): string {
 
 const KINDS: Record<RedactionKind, Kind> = {
   email: {
-    pattern: /[\p{sc=Latin}\d][\p{sc=Latin}\d._%+'-]{0,63}@(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[a-z]{2,24}/giu,
-    identity: (found) => found.toLowerCase(),
+    pattern:
+      /[\p{sc=Latin}\d][\p{sc=Latin}\d._%+'-]{0,63}(?:@|%40)(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[a-z]{2,24}/giu,
+    identity: (found) => found.toLowerCase().replace("%40", "@"),
     standIn: (_, n) => `person${n}@example.com`,
   },
   iban: {
@@ -157,7 +164,7 @@ const KINDS: Record<RedactionKind, Kind> = {
     standIn: madeUpIban,
   },
   card: {
-    pattern: standingAlone(CARD_FORMS),
+    pattern: standingAlone([...CARD_FORMS, /\d{4}(?:\.\d{4}){3}/]),
     // A time in milliseconds starts with 1, and no card does.
     identity: (found) => (/^[2-6]/.test(found) && luhn(digitsIn(found)) === 0 ? digitsIn(found) : undefined),
     standIn: madeUpCard,
