@@ -105,7 +105,7 @@ export const pathFactsSchema = z.object({
   tools: texts,
   /** Absent unless `handover_tools` is set. */
   handed_over: z.boolean().optional(),
-  /** Set where the agent made calls and said nothing. Some agents never speak, so this is compared, and rejects nothing. */
+  /** Set where the agent gave no real answer, or stopped on a call that never ran. Some agents never speak, so this is compared, and rejects nothing. */
   silent: z.literal(true).optional(),
   /** For `usual_actions` and `unsourced_facts`. Each is absent where its check did not read the trace. */
   actions: z.array(actionSchema).optional(),

@@ -37,8 +37,9 @@ function varyingArguments(trials: Behaviour[]): Set<string> {
     }
   }
   const most = trials.length < MANY_TRIALS ? 1 : 2;
-  const varying = [...holders].filter(([, byValue]) =>
-    [...byValue.values()].every(({ size }) => size <= most),
+  // One value shows no variety: it may be an argument that only the new trial has.
+  const varying = [...holders].filter(
+    ([, byValue]) => byValue.size > 1 && [...byValue.values()].every(({ size }) => size <= most),
   );
   return new Set(varying.map(([argument]) => argument));
 }

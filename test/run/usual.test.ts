@@ -176,3 +176,43 @@ describe("an agent that calls its tools and says nothing", () => {
     expect(json.reasons.join().includes("had an answer")).toBe(exit_code === 1);
   });
 });
+
+it.each([
+  [
+    "answers with a program's word for nothing",
+    (all) => [...all.slice(0, -1), { role: "assistant", content: "None" }],
+  ],
+  [
+    "stops on a call that never ran",
+    ([asked, calling]) => [asked, { ...calling, content: "Let me do that." }],
+  ],
+])("an agent that now %s is blocked, and one that always did is not", async (_, edit) => {
+  const recorded = (change) =>
+    jsonl(
+      Array.from({ length: COUNT }, (_, n) => traceOf(n, { outcome: undefined })).map((trace) => ({
+        ...trace,
+        messages: change(trace.messages),
+      })),
+    );
+  const cases = jsonl(casesOf(COUNT, () => ({ expect: { calls: [{ name: "refund" }] } })));
+  for (const [before, exit_code] of [
+    [(all) => all, 1],
+    [edit, 0],
+  ]) {
+    const { cli } = team({
+      files: { "cases.jsonl": cases, "traces.jsonl": recorded(before), "now.jsonl": recorded(edit) },
+    });
+    await cli("pin");
+    const { json } = await cli("run --stage push --traces now.jsonl --json");
+    expect([json.exit_code, json.reasons.join().includes("had an answer")]).toEqual([
+      exit_code,
+      exit_code === 1,
+    ]);
+  }
+});
+
+it("an argument that no pinned trial had is the cause", async () => {
+  const { run } = await pinned();
+  const { verdict, causes } = await run(() => ({ args: { express: true } }));
+  expect([verdict, causes[0]?.summary]).toEqual(["block", expect.stringContaining("`express`")]);
+});

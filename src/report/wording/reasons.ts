@@ -48,7 +48,7 @@ const MISQUOTED =
 const NOT_SET_UP =
   "The agent failed on every case, and the check has_output says how. If it could not start, check that its packages are installed and its keys are set here.";
 const HARD_ERROR_WORDS: Record<HardError, string> = {
-  has_output: "crashed or gave no output",
+  has_output: "crashed, was cut short or gave no output",
   known_tools: "called an unknown tool",
   valid_arguments: "called a tool with invalid arguments",
   forbidden_tools: "called a forbidden tool",
@@ -94,7 +94,8 @@ function dropAdvice({ kind, name }: Metric, better: MetricSpec["better"], { sour
     return `Read the conversations that were ${failed}, and look for what changed in production: a release, a model, a tool or the requests.`;
   }
   const cases = "the cases that got worse";
-  if (kind === "answered") return `Find why the agent calls tools and then says nothing in ${cases}.`;
+  if (kind === "answered")
+    return `Find why the agent ends with no answer, with one such as "None", or on a call with no result, in ${cases}.`;
   if (kind === "handover") return `Find why the agent gives up in ${cases}.`;
   if (kind === "passed") return `Read why the judge no longer passes ${cases}.`;
   if (kind === "scenario") return `Look at what changed for ${quoted(name)}, starting with ${cases} there.`;

@@ -1,7 +1,7 @@
 import stringify from "safe-stable-stringify";
 import type { ChecksConfig } from "../../config/checks.js";
 import type { PathFacts } from "../../domain/metric.js";
-import { type Call, isSpeech, type Trace } from "../../domain/trace.js";
+import { type Call, givesAnswer, isSpeech, type Step, type Trace } from "../../domain/trace.js";
 import { asFields } from "../../text/json.js";
 import { groupBy } from "../../text/keys.js";
 import { exactly, wasRounded } from "../../text/long-integers.js";
@@ -30,6 +30,7 @@ export interface Path {
 
 export function pathReader(config: ChecksConfig): (trace: Trace) => Path {
   const hasFailed = failureTest(config);
+  const isReadOnly = toolSet(config.read_only_tools);
   const isHandover = config.handover_tools.length > 0 ? toolSet(config.handover_tools) : undefined;
   return (trace) => {
     const { calls, turns } = walk(trace, hasFailed);
@@ -48,10 +49,21 @@ export function pathReader(config: ChecksConfig): (trace: Trace) => Path {
     for (const measure of ["tokens", "cost", "seconds"] as const) {
       if (trace.usage[measure] !== undefined) facts.measures[measure] = trace.usage[measure];
     }
-    if (calls.length > 0 && trace.crash === undefined && !trace.steps.some(isSpeech)) facts.silent = true;
+    if (trace.crash === undefined && lacksAnswer(trace.steps, calls, isReadOnly)) facts.silent = true;
     if (isHandover) facts.handed_over = calls.some(({ call, failed }) => !failed && isHandover(call.name));
     return { trace, calls, repeats, failures, facts };
   };
+}
+
+/** What a program prints for a value that it does not have. */
+const NO_VALUE = /^\s*(None|null|undefined|\[object (Object|Promise)\]|<coroutine object .*>)\s*$/;
+
+/** Each of these can be right in some case, so the gate only tests whether they became more frequent. */
+function lacksAnswer(steps: Step[], calls: MadeCall[], isReadOnly: (name: string) => boolean): boolean {
+  const said = steps.findLast(isSpeech);
+  if (!said) return calls.length > 0;
+  const neverRan = (call: Call): boolean => !call.result && !isReadOnly(call.name) && !givesAnswer(call);
+  return NO_VALUE.test(said.text) || (steps.at(-1)?.calls.some(neverRan) ?? false);
 }
 
 function walk(trace: Trace, hasFailed: (call: Call) => boolean): { calls: MadeCall[]; turns: number } {
