@@ -111,7 +111,7 @@ export type ChangedAnswer = z.output<typeof changedAnswerSchema>;
 
 /** A tool or a model call that some cases have gained or lost. A model call goes by the start of its instructions. */
 export const changedCallSchema = z.object({
-  kind: z.enum(["tool", "model", "write"]),
+  kind: z.enum(["tool", "model", "write", "failure"]),
   name: text,
   change: z.enum(["appeared", "vanished"]),
   cases: whole,

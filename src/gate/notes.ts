@@ -78,6 +78,7 @@ export function newCheckFailures(run: CaseResults[], input: GateInput, reasons: 
 
   for (const { baseline } of [...input.cases, ...input.removed]) failedChecks(baseline, known);
   const blamed = new Set(reasons.flatMap(({ verdict, cases }) => (verdict === "block" ? cases : [])));
+  for (const reason of reasons) if (reason.code === "hard_error") known.add(reason.check);
   for (const each of run) if (!blamed.has(each.id) && !each.changed) failedChecks(everyTrial(each), now);
   const lacking = run.flatMap(({ trials }) =>
     trials.flatMap(({ signals = [] }) => signals.filter(({ not_pinned }) => not_pinned)),

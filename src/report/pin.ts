@@ -96,12 +96,12 @@ export function renderPin(result: PinResult, style: Style, commands: Commands): 
       ],
       sections: [
         ...warnings.map((text): Section => ({ blocks: [warning(text)] })),
+        failing(result),
         ...firstDifference(result),
         ...(result.outlook.length > 0 ? [power(result)] : []),
         ...(result.planted ? [{ title: "What the checks catch", blocks: plantedBlocks(result) }] : []),
         ...adviceSection(result.advice),
         flaky(result),
-        failing(result),
         { title: "Spend", blocks: bullets(spending(result)) },
       ],
     },

@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import pMap from "p-map";
+import type { Observation } from "../domain/decision.js";
 import type { ChangedAnswer, ChangedCall } from "../domain/result.js";
 import type { RunResult } from "../domain/run.js";
 import { isSpeech, type Step, type Trace, toldTexts } from "../domain/trace.js";
@@ -86,7 +87,7 @@ export function mostChangedOf(answers: ChangedAnswer[]): ChangedAnswer[] {
 type ChangeInCase = Omit<ChangedCall, "cases">;
 
 /** What every trial of one side has, and no trial of the other. */
-function steadyChanges({ pinned, ran, trials }: RunCase): ChangeInCase[] {
+function steadyChanges({ pinned, baseline, ran, trials }: RunCase): ChangeInCase[] {
   const evaluated = new Set(trials.filter((each) => !isError(each)).map(({ trial }) => trial));
   const now = ran.filter(({ trial }) => evaluated.has(trial));
   const inAll = ([first = [], ...rest]: string[][]): string[] =>
@@ -96,17 +97,26 @@ function steadyChanges({ pinned, ran, trials }: RunCase): ChangeInCase[] {
       (name) => !others.some(({ facts }) => facts.tools.includes(name)),
     );
   if (now.length === 0) return [];
-  const identical = now.filter(({ replay }) => replay?.identical);
-  return (["vanished", "appeared"] as const).flatMap((change) => {
+  const comparable = now.filter(({ replay }) => replay?.identical || replay?.writes);
+  const failing = inAll(trials.filter((each) => !isError(each)).map(failedTools))
+    .filter((name) => !baseline.some((each) => failedTools(each).includes(name)))
+    .map((name): ChangeInCase => ({ kind: "failure", name, change: "appeared" }));
+  const others = (["vanished", "appeared"] as const).flatMap((change) => {
     const tools = change === "vanished" ? onlyIn(pinned, now) : onlyIn(now, pinned);
     const models = inAll(now.flatMap(({ replay }) => (replay ? [replay.model_calls?.[change] ?? []] : [])));
-    const writes = inAll(identical.map(({ replay }) => replay?.writes?.[change] ?? []));
+    const writes = inAll(comparable.map(({ replay }) => replay?.writes?.[change] ?? []));
     return [
       ...writes.map((name) => ({ kind: "write" as const, name, change })),
       ...tools.map((name) => ({ kind: "tool" as const, name, change })),
       ...models.map((name) => ({ kind: "model" as const, name, change })),
     ];
   });
+  return [...failing, ...others];
+}
+
+function failedTools({ signals }: Observation): string[] {
+  const faults = signals?.find(({ name }) => name === "tool_errors")?.faults ?? [];
+  return [...new Set(faults.flatMap(({ tool }) => tool ?? []))];
 }
 
 /** A live agent skips or adds a call now and then, so without replay a change must show in this share of the cases. */
@@ -124,7 +134,8 @@ function changedCalls(all: RunCase[]): ChangedCall[] {
     const using = cases.filter(({ pinned }) =>
       pinned.some(({ facts }) => facts.tools.includes(found.name)),
     ).length;
-    const couldChange = found.change === "vanished" ? using : cases.length - using;
+    const couldChange =
+      found.change === "vanished" || found.kind === "failure" ? using : cases.length - using;
     return using === 0 || found.cases >= SHARE_OVER_CHANCE * couldChange;
   };
   return [...groups.values()]

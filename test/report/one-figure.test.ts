@@ -4,7 +4,7 @@ import { renderComment } from "../../src/report/comment.js";
 import { renderTerminal } from "../../src/report/terminal.js";
 import { bothLevels, change, describeChange } from "../../src/report/wording/figures.js";
 import { draw } from "../../src/text/fingerprint.js";
-import { team, traceOf, tracesOf } from "../run/team.js";
+import { idOf, team, traceOf, tracesOf } from "../run/team.js";
 import { jsonl } from "../support/workspace.js";
 import { pageOf } from "./page.js";
 import { blocked, decided, ground, judged, measuredRisk, metric, record } from "./records.js";
@@ -110,6 +110,31 @@ it("a skipped call is shown with what the agent said in its place", async () => 
     '- calls refund: {"order":0}',
     "+ agent: Order 0 has been refunded in full.",
   ]);
+});
+
+it("a fact that was left out is shown by the answer, and not by the prompt that changed", async () => {
+  const cases = jsonl(
+    Array.from({ length: 10 }, (_, n) => ({ id: idOf(n), input: "Go.", expect: { contains: ["full"] } })),
+  );
+  const saying = (prompt, content) =>
+    jsonl(
+      Array.from({ length: 10 }, (_, n) => ({
+        case_id: idOf(n),
+        messages: [
+          { role: "system", content: prompt },
+          { role: "assistant", content },
+        ],
+      })),
+    );
+  const files = {
+    "cases.jsonl": cases,
+    "traces.jsonl": saying("Old", "Paid in full."),
+    "now.jsonl": saying("New", "Half is paid."),
+  };
+  const { cli } = team({ files, config: { recordings: "recordings" } });
+  await cli("pin");
+  const { json } = await cli("run --traces now.jsonl --json");
+  expect(json.causes[0].diff).toEqual(["- agent: Paid in full.", "+ agent: Half is paid."]);
 });
 
 it("an author is not told how large to make the set, and the command that they get tells its owner", async () => {

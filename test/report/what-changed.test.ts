@@ -3,7 +3,8 @@ import { changedModelCalls } from "../../src/agent/record/purposes.js";
 import { renderComment } from "../../src/report/comment.js";
 import { figuresAndIds, mostChanged } from "../../src/text/novelty.js";
 import { shop } from "../replay/setup.js";
-import { team, tracesOf } from "../run/team.js";
+import { team, traceOf, tracesOf } from "../run/team.js";
+import { jsonl } from "../support/workspace.js";
 import { blocked, cause, record } from "./records.js";
 
 const open = (comment) => comment.split("<details>")[0];
@@ -153,4 +154,22 @@ it("is folded beside a main cause, so the first screen of a block gets no longer
   expect(open(renderComment(record({ what_changed })))).toContain(
     "no longer makes the model call `Is it a jailbreak?` in 9 cases",
   );
+});
+
+it("a look-up that now always fails is named in the open, though nothing expects it", async () => {
+  const { cli, write, read } = team({ count: 20, config: { checks: { read_only_tools: ["get_*"] } } });
+  const lookingUp = (result) =>
+    jsonl(
+      Array.from({ length: 20 }, (_, n) => {
+        const trace = traceOf(n);
+        const call = { name: "get_ticket", arguments: {}, result: n < 8 ? result : "open" };
+        trace.messages.splice(1, 0, { role: "assistant", tool_calls: [call] });
+        return trace;
+      }),
+    );
+  write({ "traces.jsonl": lookingUp("open") });
+  await cli("pin");
+  write({ "traces.jsonl": lookingUp("KeyError: 'id'") });
+  await cli("run");
+  expect(open(read(".tiergate/run/comment.md"))).toContain("now gets an error from `get_ticket` in 8 cases");
 });

@@ -146,3 +146,11 @@ describe("the detail", () => {
     expect(signal("expected_calls").detail).toContain('x***"');
   });
 });
+
+test.each([
+  ["get_employee", true],
+  ["delete_employee", false],
+])("an unexpected call to %s says how to allow a look-up: %s", async (name, hasHint) => {
+  const { passed, detail } = await compare(stepsOf(name), { calls: [] }, { read_only_tools: ["get_order"] });
+  expect([passed, detail.includes("checks.read_only_tools")]).toEqual([false, hasHint]);
+});

@@ -1,6 +1,7 @@
 import { TINY } from "../../domain/metric.js";
 import type { Cause } from "../../domain/result.js";
 import type { Fault, Signal } from "../../domain/signal.js";
+import { isSpeech } from "../../domain/trace.js";
 import type { Transcript } from "../../domain/transcript.js";
 import type { CauseWithExample, FoundCause } from "../../gate/causes.js";
 import { dimensionRating, fitsFault, type Likeness } from "../../gate/findings.js";
@@ -206,10 +207,13 @@ function causeDiff(transcript: Transcript, signal: Signal, fault: Fault | undefi
   if (!before.steps) return scoreDiff(before.signals, signal);
   const pinned = before.steps;
   const pairs = alignSteps(pinned, steps);
+  // A fact that was left out has no step of its own, and the answer shows what was said in its place.
+  const faultyStep =
+    fault?.step ?? (signal.name === "required_facts" ? steps.findLastIndex(isSpeech) : undefined);
   const isFaulty = ({ before: left = -1, after, differs }: StepPair): boolean =>
     fault?.kind === "missing_call" || fault?.kind === "dropped_call"
       ? differs === "calls" && pinned[left]?.calls.some(({ name }) => name === fault.tool) === true
-      : differs !== false && after !== undefined && after === fault?.step;
+      : differs !== false && after !== undefined && after === faultyStep;
   const [first, faulty] = [firstDifference(pairs, before.twin), pairs.find(isFaulty)];
   // Two separate runs part at some harmless step. A replayed twin parts where the change took effect.
   const shown = new Set(before.twin ? [first, faulty] : [faulty ?? first]);

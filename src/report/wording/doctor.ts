@@ -160,7 +160,12 @@ const WORDS: { [Code in keyof CheckupData]: (data: CheckupData[Code], commands: 
     ),
   enough_trials: ({ stage, power }, commands) => {
     const ways = power.needs ? describeSizes(power.needs, commands) : "";
-    const advice = ways ? ` For firm verdicts, use ${ways}.` : "";
+    const more = `For fewer inconclusive runs, add cases, or raise stages.${stage}.max_trials.`;
+    const advice = ways
+      ? ` For firm verdicts, use ${ways}.`
+      : power.inconclusive_rate >= 0.01
+        ? ` ${more}`
+        : "";
     return ok(`At ${stage}: ${powerNotes(power)[0]}${advice}`);
   },
 

@@ -86,6 +86,7 @@ export function news(result: RunResult): Line[] {
 
 function callChange({ kind, name, change, cases }: ChangedCall): Line {
   const where = ` in ${count(cases, "case")}`;
+  if (kind === "failure") return ["now gets an error from ", verbatim(name), where];
   if (kind === "write")
     return [`now writes ${change === "vanished" ? "less" : "more"} often to `, verbatim(name), where];
   const verb = change === "vanished" ? "no longer" : "now";

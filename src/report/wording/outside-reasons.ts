@@ -21,7 +21,7 @@ export function knownBadClause({ bad, traces }: KnownBad): string {
 }
 
 export function knownBadAdvice({ pinThisVersion }: Commands): string {
-  return ` To compare them, run \`${pinThisVersion()}\` on a version that you trust.`;
+  return ` To block such a fault, add an \`expect\` or a judge that sees it. If the pinned version has labels or outcomes too, run \`${pinThisVersion()}\` on it to compare them.`;
 }
 
 export const OUTSIDE_WORDING: Wording = {

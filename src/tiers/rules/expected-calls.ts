@@ -14,6 +14,7 @@ import { toolSet } from "./names.js";
 import { Pairing, unpaired } from "./pairing.js";
 import type { MadeCall } from "./path.js";
 import { type BuiltInChecks, faultAt, type Rule, type RuleContext, ruleResult } from "./rule.js";
+import { isPlainLookUp } from "./tool-kinds.js";
 import { alsoOnTurns } from "./turns.js";
 
 type Problem = { agent?: string | undefined } & (
@@ -28,9 +29,15 @@ export const CALL_CHECKS = {
   expected_calls: { critical: true, create: alsoOnTurns("calls", expectedCalls) },
 } satisfies BuiltInChecks;
 
+const LOOK_UP_HINT = " (if it changes nothing, add it to checks.read_only_tools)";
+
 function expectedCalls({ config, show }: RuleContext): Rule {
   const isReadOnly = toolSet(config.read_only_tools);
   const rulesFor = argumentRules(config.arguments);
+  const mayBeLookUp = (problem: Problem): boolean =>
+    problem.kind === "unexpected_call" &&
+    isPlainLookUp(problem.made.call.name) &&
+    !isReadOnly(problem.made.call.name);
   return ({ calls, failures }, { expect }) => {
     if (expect.calls === undefined) return "skipped";
     const mode = expect.match ?? config.match;
@@ -49,7 +56,7 @@ function expectedCalls({ config, show }: RuleContext): Rule {
     const right = mismatch.wanted - mismatch.missing.length - (mismatch.misplaced ? 1 : 0);
     return ruleResult(
       problems.map((problem) => ({ problem, agent: problem.agent, fault: faultsOf(problem) })),
-      ({ problem }) => describe(problem, show),
+      ({ problem }) => describe(problem, show) + (mayBeLookUp(problem) ? LOOK_UP_HINT : ""),
       right / (right + problems.length),
     );
   };

@@ -45,7 +45,7 @@ const DOES_MORE = new Set(
   set start stop submit sync terminate truncate update upload upsert wipe write`.split(/\s+/),
 );
 
-function isPlainLookUp(name: string): boolean {
+export function isPlainLookUp(name: string): boolean {
   const own = ownName(name);
   const words = snakeCase(name).split("_");
   // Many things are listed to be seen, and one thing is listed to be sold.
