@@ -148,7 +148,7 @@ export type DecidedTrace = {
 	tools?: (undefined | string[]);
 	/** Absent unless `handover_tools` is set. */
 	handed_over?: (undefined | boolean);
-	/** Set where the agent made calls and said nothing. Some agents never speak, so this is compared, and rejects nothing. */
+	/** Set where the agent gave no real answer, or stopped on a call that never ran. Some agents never speak, so this is compared, and rejects nothing. */
 	silent?: (undefined | true);
 	/** For `usual_actions` and `unsourced_facts`. Each is absent where its check did not read the trace. */
 	actions?: (undefined | Action[]);
@@ -507,7 +507,7 @@ export type ChangedAnswer = {
 	distance: number;
 };
 export type ChangedCall = {
-	kind: ("tool" | "model" | "write");
+	kind: ("tool" | "model" | "write" | "failure");
 	name: string;
 	change: ("appeared" | "vanished");
 	cases: number;
