@@ -73,6 +73,7 @@ export class TrialPlayer {
   private async underProxy(recorder: Recorder): Promise<{ recorded: RecordedTrial; body: TraceBody }> {
     const { id } = this.testCase;
     const twin = await recorder.pinned.twin(id, this.trial, recorder.surroundings());
+    recorder.refuseUnseenModels(twin);
     const services = recorder.options.services.length > 0 ? await recorder.pinned.services(id) : [];
     let [from, followed]: [TapeStart, ReplayedTrial | undefined] = [{ services }, twin];
     for (let starts = 1; ; starts++) {

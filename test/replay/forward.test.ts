@@ -165,4 +165,10 @@ test("a host in NO_PROXY is left alone, and a trial that thereby shows no model 
     2,
     expect.stringContaining("agent.record.variables"),
   ]);
+  const free = await cli("run --replay-only", { env: { NO_PROXY: "localhost,127.0.0.1" } });
+  expect([free.code, requests.length, free.stderr]).toEqual([
+    2,
+    2,
+    expect.stringContaining("is in NO_PROXY"),
+  ]);
 });

@@ -4,9 +4,10 @@ import type { Project } from "../../config/load.js";
 import type { Case } from "../../domain/case.js";
 import type { Spend } from "../../domain/cost.js";
 import { applying, type Notice, note, warning } from "../../domain/notice.js";
-import type { Clock } from "../../domain/recording.js";
+import { type Clock, isModels } from "../../domain/recording.js";
 import { type Environment, type Host, withSecrets } from "../../io/host.js";
 import { SecretSources } from "../../store/masked-trace.js";
+import { InputError } from "../../text/errors.js";
 import type { Outage } from "../outage.js";
 import type { Wiring } from "../reply.js";
 import { CallHandler } from "./calls.js";
@@ -114,6 +115,22 @@ export class Recorder {
       };
     };
     return { clock, folder: this.folder };
+  }
+
+  /** `--replay-only` promises to spend nothing, and cannot stop a call that passes the proxy by. */
+  refuseUnseenModels(twin: ReplayedTrial | undefined): void {
+    const isRedirected = this.agent.url !== undefined || Object.keys(this.options.variables).length > 0;
+    if (!this.host.replayOnly || isRedirected) return;
+    const hosts = new Set(twin?.recording.exchanges.filter(isModels).flatMap(({ host }) => host ?? []));
+    const spellings = (host: string): string[] => (host === "localhost" ? [host, "127.0.0.1"] : [host]);
+    const unseen = [...hosts].find((host) =>
+      spellings(host).every((each) => this.calls.isLeftAlone(new URL(`https://${each}`))),
+    );
+    if (unseen === undefined) return;
+    throw new InputError(
+      `The model's host, ${unseen}, is in NO_PROXY, so its calls could not be replayed. The agent was not run.`,
+      "Take it out of NO_PROXY, or name the variable that holds its base URL in agent.record.variables.",
+    );
   }
 
   /** `borrowed` is the line of a process that stays up. Without it, the trial gets one of its own. */
