@@ -201,11 +201,14 @@ describe("a service", () => {
     ]);
   });
 
+  const SECONDS = Date.parse("2026-01-15T12:00:00Z") / 1000;
+
   /** A shop whose order says whether it was refunded, and an agent that sends it `requests` after asking its model. */
   async function shop() {
     const state = { refunded: false };
     const made = await withService((request, _, response) => {
       if (request.url === "/refunds") state.refunded = true;
+      if (request.url === "/clock") return response.end(JSON.stringify({ created: SECONDS }));
       response.end(request.url === "/order" ? `refunded: ${state.refunded}` : "ok");
     });
     const send = (line, ...requests) => {
@@ -256,12 +259,12 @@ describe("a service", () => {
     expect((await send(RUN, READ, REFUND)).served).toEqual([]);
   });
 
-  test("is replayed where a request has the time as a number, unless that time is wrong", async () => {
+  test("is replayed where a request has the same second as an earlier reply, unless its time is now wrong", async () => {
     const { send } = await shop();
-    const at = (seconds) => ["/refunds", { at: Date.parse("2026-01-15T12:00:00Z") / 1000 + seconds }];
-    await send("pin", at(0));
-    expect((await send(RUN, at(0.5))).served).toEqual([]);
-    expect((await send(RUN, at(3600))).served).toEqual(["POST /refunds"]);
+    const at = (seconds) => ["/refunds", { at: SECONDS + seconds }];
+    await send("pin", ["/clock"], at(0));
+    expect((await send(RUN, ["/clock"], at(1))).served).toEqual([]);
+    expect((await send(RUN, ["/clock"], at(3600))).served).toEqual(["POST /refunds"]);
   });
 
   test.each([503, 429])("that answers %i is named", async (status) => {

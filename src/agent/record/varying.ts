@@ -23,12 +23,6 @@ export interface Surroundings {
   folder: string;
 }
 
-/** A count of seconds since 1970 is mostly sent as a number, and not as text. */
-function timesAsNumbers(value: unknown): string[] {
-  if (typeof value === "number") return isTime(String(value)) ? [String(value)] : [];
-  return typeof value === "object" && value ? Object.values(value).flatMap(timesAsNumbers) : [];
-}
-
 /** The words that the agent brought up itself: no reply had them before, and nor did `given`. */
 export function ownWords(exchanges: Exchange[], given: unknown, after: unknown): Set<string> {
   const told = new Set(textsIn(given).flatMap(wordsIn));
@@ -37,12 +31,16 @@ export function ownWords(exchanges: Exchange[], given: unknown, after: unknown):
     for (const text of textsIn(data)) for (const word of wordsIn(text)) if (!told.has(word)) own.add(word);
   };
   for (const { via, path, headers, request, reply } of exchanges) {
-    add([via === SERVICE ? [path, timesAsNumbers(request)] : "", headers, newParts(request, seen)]);
+    add([via === SERVICE ? path : "", headers, newParts(request, seen)]);
     if (reply && !("base64" in reply))
       for (const text of textsIn(reply)) for (const word of wordsIn(text)) told.add(word);
   }
   add(after);
-  return own;
+  // A reply's `created` often has the very second that a tool then reads from its own clock.
+  const toServices = exchanges
+    .filter(({ via }) => via === SERVICE)
+    .map(({ path, request }) => [path, request]);
+  return new Set([...own, ...textsIn(toServices).flatMap(wordsIn).filter(hasHour)]);
 }
 
 /** The clock and the folder, each only if the trial shows it. Most recordings then have neither. */
