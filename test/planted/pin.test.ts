@@ -246,15 +246,19 @@ describe("advice", () => {
     expect(await json("pin --rescore")).toMatchObject({ counts: { reject: 0 }, planted: { weak_cases: [] } });
   });
 
-  it("has no personal data that the case lacks", async () => {
-    const does = (n) =>
-      JSON.parse(
-        JSON.stringify(refunding(n)).replace('{\\"order', '{\\"to\\":\\"jo@shop.example\\",\\"order'),
-      );
+  it.each([
+    [{ to: "jo@shop.example" }, "jo@shop", false],
+    [{ roles: { "jo@shop.example": "editor" } }, "jo@shop", false],
+    [{ value: "Tr0ub4dor&3x" }, "Tr0ub4dor", false],
+    [{ to: "billing" }, "billing", true],
+  ])("has no personal data that the case lacks: %j", async (more, text, isShown) => {
+    const does = (n) => {
+      const messages = refunding(n);
+      messages[0].tool_calls[0].function.arguments = JSON.stringify({ order: `A${n}`, ...more });
+      return [{ role: "user", content: "My password is Tr0ub4dor&3x" }, ...messages];
+    };
     const { stdout } = await team({ size: 2, expects: () => ({}), does }).cli("pin");
-    expect(JSON.stringify(does(0))).toContain("jo@shop.example");
-    expect(stdout).toContain('"order":"A0"');
-    expect(stdout).not.toContain("jo@shop");
+    expect(stdout.includes(text)).toBe(isShown);
   });
 
   it("never rejects a good trial, and says where only a judge can help", async () => {

@@ -8,7 +8,8 @@ import type { PlantedIn, Planter } from "../../run/planter.js";
 import type { Setup } from "../../run/setup.js";
 import { groupBy } from "../../text/keys.js";
 import { exactJson, keepDigits } from "../../text/long-integers.js";
-import { maskData, textsIn } from "../../text/mask.js";
+import { maskData } from "../../text/mask.js";
+import { userTexts } from "../../tiers/rules/actions.js";
 import { suggestExpect } from "../init/draft.js";
 import { redactorFor } from "../promote/redact.js";
 
@@ -65,8 +66,11 @@ function candidates({ testCase, good }: PlantedIn, { project, host }: Setup): Ex
   const suggested = suggestExpect(traces, project.config.checks);
   // The advice is committed, so it adds no personal data to what the case has.
   const redact = redactorFor(project.config.promote.redact)(testCase.input);
-  const isOpen = (value: unknown): boolean =>
-    textsIn(value).every((text) => redact(text) === text || exactJson(testCase.input).includes(text));
+  const asked = traces.flatMap(userTexts).join("\n");
+  const [written, left] = [exactJson(testCase.input), redact(asked)];
+  const isPrivate = (text: string): boolean =>
+    !written.includes(text) && (redact(text) !== text || (asked.includes(text) && !left.includes(text)));
+  const isOpen = (value: unknown): boolean => !keysAndTexts(value).some(isPrivate);
   const contains = (suggested.contains ?? []).filter(isOpen);
   const calls = (suggested.calls ?? []).map(({ args = {}, ...call }) => {
     const open = Object.entries(args).filter(([, value]) => isOpen(value));
@@ -83,4 +87,9 @@ function candidates({ testCase, good }: PlantedIn, { project, host }: Setup): Ex
   return [withFacts, { calls, match: undefined }, { calls, match: undefined, ...withFacts }]
     .map((added) => ({ ...own, ...added }))
     .filter(hasNoSecret);
+}
+
+function keysAndTexts(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [String(value)];
+  return Object.entries(value).flatMap(([key, inner]) => [key, ...keysAndTexts(inner)]);
 }
