@@ -98,7 +98,9 @@ function answered(cases: CaseResults[]): Series {
     ({ baseline }) => baseline.length > 0 && baseline.every(({ unsourced }) => unsourced),
   );
   const isTested = known.some(({ baseline, trials }) => trials.some(isSilent) || baseline.some(isSilent));
-  const samples = isTested ? values(known, (trace) => (isError(trace) ? undefined : +!isSilent(trace))) : [];
+  // Where the right thing is a call and no words, a rejected trial's words must not count for it.
+  const hasAnswer: Value = (trace) => (isError(trace) || isRejected(trace) ? undefined : +!isSilent(trace));
+  const samples = isTested ? values(known, hasAnswer) : [];
   return { ...METRICS.answered, name: "answered", samples };
 }
 

@@ -216,3 +216,23 @@ it("an argument that no pinned trial had is the cause", async () => {
   const { verdict, causes } = await run(() => ({ args: { express: true } }));
   expect([verdict, causes[0]?.summary]).toEqual(["block", expect.stringContaining("`express`")]);
 });
+
+it.each([null, "Sure."])(
+  "an agent that now makes its call, with the words %j and no result, is only better",
+  async (content) => {
+    const recorded = (mended) =>
+      jsonl(
+        Array.from({ length: 30 }, (_, n) => {
+          const [asked, calling] = traceOf(n).messages;
+          const last = n < mended ? { ...calling, content } : { role: "assistant", content: "Which order?" };
+          return { case_id: idOf(n), messages: [asked, last] };
+        }),
+      );
+    const cases = jsonl(casesOf(30, () => ({ expect: { calls: [{ name: "refund" }] } })));
+    const { cli } = team({
+      files: { "cases.jsonl": cases, "traces.jsonl": recorded(12), "now.jsonl": recorded(30) },
+    });
+    await cli("pin");
+    expect((await cli("run --stage push --traces now.jsonl --json")).json.verdict).toBe("pass");
+  },
+);

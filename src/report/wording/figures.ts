@@ -87,7 +87,7 @@ function shareOf(metric: Metric, verb: string): string | undefined {
   const { kind, name } = metric;
   if (kind === "primary") return `of conversations ${rateVerb([metric])}`;
   if (kind === "passed") return "of conversations passed";
-  if (kind === "answered") return "of conversations had an answer";
+  if (kind === "answered") return "of the conversations that got through had an answer";
   if (kind === "handover") return "of conversations were handed to a person";
   if (kind === "check" && name === "usual_actions")
     return "of the time, a conversation had the same actions as a pinned one";
