@@ -74,8 +74,8 @@ export class TrialPlayer {
     const { id } = this.testCase;
     const twin = await recorder.pinned.twin(id, this.trial, recorder.surroundings());
     recorder.refuseUnseenModels(twin);
-    const services = recorder.options.services.length > 0 ? await recorder.pinned.services(id) : [];
-    let [from, followed]: [TapeStart, ReplayedTrial | undefined] = [{ services }, twin];
+    const replies = await this.serviceReplies(recorder);
+    let [from, followed]: [TapeStart, ReplayedTrial | undefined] = [replies, twin];
     for (let starts = 1; ; starts++) {
       const recorded = this.start(recorder, from, followed);
       const printed = await this.converse(recorded);
@@ -88,16 +88,22 @@ export class TrialPlayer {
       this.seat?.replaceProcess();
       if (restart === "live") {
         recorder.pinned.liveCases.add(id);
-        [from, followed] = [{ services, liveHosts: from.liveHosts }, undefined];
+        [from, followed] = [{ ...replies, liveHosts: from.liveHosts }, undefined];
       } else {
         const liveHosts = [...(from.liveHosts ?? []), ...restart.liveHosts];
         from = {
-          services,
+          ...replies,
           liveHosts,
           carried: { calls: recorded.tape.answered(), clock: recorded.tape.setting.clock() },
         };
       }
     }
+  }
+
+  private async serviceReplies({ options, pinned }: Recorder): Promise<TapeStart> {
+    if (options.services.length === 0) return { services: [] };
+    const services = await pinned.services(this.testCase.id);
+    return { services, askedOnce: this.seat && (await pinned.askedOnce()) };
   }
 
   private start(recorder: Recorder, from: TapeStart, twin: ReplayedTrial | undefined): RecordedTrial {

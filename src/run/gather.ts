@@ -11,6 +11,7 @@ import { applying, note, warning } from "../domain/notice.js";
 import type { Trace } from "../domain/trace.js";
 import type { Transcript } from "../domain/transcript.js";
 import type { Plan, Trial, TrialSet } from "../domain/trial.js";
+import { trialsOf } from "../domain/trial.js";
 import { ONE_LOOK } from "../gate/looks.js";
 import { Planner, type PlanOptions, within } from "../gate/plan.js";
 import { trialsForFirmVerdict } from "../gate/power.js";
@@ -165,6 +166,7 @@ class Gathering {
       pinned: pinned.recordings && {
         recordings: pinned.recordings,
         trialsOf: (id) => results.get(id).pinned,
+        everyTrial: () => (pinned.baseline ? trialsOf(pinned.baseline) : []),
       },
     });
     this.agent = agent;

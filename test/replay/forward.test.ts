@@ -165,7 +165,7 @@ test("a host in NO_PROXY is left alone, and a trial that thereby shows no model 
     2,
     expect.stringContaining("agent.record.variables"),
   ]);
-  const free = await cli("run --replay-only", { env: { NO_PROXY: "localhost,127.0.0.1" } });
+  const free = await cli("run --replay-only", { env: { NO_PROXY: "127.0.0.0/8" } });
   expect([free.code, requests.length, free.stderr]).toEqual([
     2,
     2,

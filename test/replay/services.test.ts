@@ -98,6 +98,45 @@ test("the clock, the folder, random ids and a payment need no pattern and no cha
   );
 });
 
+test("a token and a template that a process fetches once, and a time 30 days back, cause no real write", async () => {
+  const served = [];
+  const payments = await serve((request, _, response) => {
+    served.push(request.url);
+    response.end("{}");
+  });
+  const provider = await model(() => ({ text: "Done." }));
+  const source = `
+    const { PAYMENTS, OPENAI_BASE_URL, NOW } = process.env;
+    const post = (url, body) => fetch(url, { method: "POST", body: JSON.stringify(body) });
+    let token, template;
+    export default async ({ input }) => {
+      await post(OPENAI_BASE_URL + "/chat/completions", { model: "m", messages: [{ role: "user", content: input }] });
+      await (token ??= post(PAYMENTS + "/oauth/token", {}));
+      await post(PAYMENTS + "/refunds", { input, since: new Date(Date.parse(NOW) - 30 * 864e5) });
+      await (template ??= fetch(PAYMENTS + "/templates/receipt"));
+      return "Done.";
+    };`;
+  const agent = { module: "agent.mjs", keep_alive: true, concurrency: 1, record: { services: [payments] } };
+  const cases = ["a", "b", "c"].map((id) => ({ id, input: `Refund order ${id}.` }));
+  const { dir } = team({
+    config: { agent, recordings: "kept" },
+    files: { "agent.mjs": source, "cases.jsonl": jsonl(cases) },
+  });
+  const cli = (line, NOW) =>
+    tiergate(line.split(" "), {
+      cwd: dir,
+      env: { ...provider.env, PAYMENTS: payments, NOW },
+      now: () => new Date(NOW),
+    });
+  await cli("pin --trials 2", PINNED_AT);
+  expect(served.filter((path) => path === "/refunds")).toHaveLength(6);
+  served.length = 0;
+  for (const { id } of cases) {
+    const { json } = await cli(`run --stage push --trials 1 --case ${id} --json`, A_DAY_LATER);
+    expect([json.replay.identical, served]).toEqual([1, []]);
+  }
+});
+
 /** A team whose agent is `version.act`. It gets `post` for its model, and `call` for a service that `handle` plays. */
 async function withService(handle, script = () => ({ text: `Draw ${Math.random()}` })) {
   const [version, served] = [{}, []];

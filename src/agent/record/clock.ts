@@ -25,6 +25,12 @@ export const isTime = (word: string): boolean => IS_TIME.test(word);
 export const hasHour = (word: string): boolean =>
   isTime(word) && (IS_EPOCH.test(word) || HAS_HOUR.test(word));
 
+/** A time to the second, as a program works it out. One that a person chose is round. */
+export function isStamp(word: string): boolean {
+  if (IS_EPOCH.test(word)) return Number(word) % 60 !== 0;
+  return isTime(word) && /\d{4}/.test(word) && Number(HAS_HOUR.exec(word)?.[3] ?? 0) > 0;
+}
+
 export const isWeekday = (word: string): boolean =>
   WEEKDAYS.some((day) => day === word || day.slice(0, 3) === word);
 

@@ -7,7 +7,7 @@ import { asFields } from "../../text/json.js";
 import { textsIn } from "../../text/mask.js";
 import { isSameDay } from "./clock.js";
 import type { Replayable } from "./replies.js";
-import { isPassingFailure } from "./services.js";
+import { isGeneralRead, isPassingFailure, signsIn } from "./services.js";
 import { changesProviderState } from "./state.js";
 import type { Surroundings } from "./varying.js";
 
@@ -24,6 +24,8 @@ export interface ReplaySource {
 /** The pinned trials that a run is compared with, whether or not it replays them. */
 export interface PinnedSource {
   trialsOf: (caseId: string) => readonly Trial[];
+  /** Of every case, whether or not this run has it. */
+  everyTrial: () => readonly Trial[];
   recordings: Recordings;
 }
 
@@ -48,6 +50,7 @@ const CASES_HELD = 32;
 export class PinnedCalls {
   /** The cases whose model calls are no longer replayed in this run. */
   readonly liveCases = new Set<string>();
+  private shared: Promise<Replayable[]> | undefined;
   private readonly held = new Map<string, Promise<CaseFacts>>();
 
   constructor(
@@ -70,6 +73,13 @@ export class PinnedCalls {
 
   async services(id: string): Promise<Replayable[]> {
     return this.replay ? (await this.facts(id)).services : [];
+  }
+
+  /** What a process that stays up asks for only once, such as a token. Any trial may be the one that asks. */
+  async askedOnce(): Promise<Replayable[]> {
+    if (!this.replay || !this.all) return [];
+    this.shared ??= findAskedOnce(this.all);
+    return this.shared;
   }
 
   async alwaysCallsModel(id: string): Promise<boolean> {
@@ -99,6 +109,29 @@ export class PinnedCalls {
     }
     return facts;
   }
+}
+
+/** The reads with no id in them that one trial made and another did not, though both called the same tools. */
+async function findAskedOnce({ everyTrial, recordings }: PinnedSource): Promise<Replayable[]> {
+  const trials = everyTrial();
+  const toolsOf = ({ facts }: Trial): string => facts.tools.join();
+  const found = new Map<string, { first: Replayable; askers: Set<Trial> }>();
+  for (const trial of trials) {
+    const { exchanges = [], varies } = (await recordings.read(trial)) ?? {};
+    for (const exchange of exchanges.filter(isGeneralRead)) {
+      const key = `${exchange.host} ${exchange.path}`;
+      const entry = found.get(key) ?? { first: { exchanges: [exchange], varies }, askers: new Set<Trial>() };
+      found.set(key, entry);
+      entry.askers.add(trial);
+    }
+  }
+  const isSkippedAtTimes = (askers: Set<Trial>): boolean => {
+    const tools = new Set([...askers].map(toolsOf));
+    return trials.some((trial) => !askers.has(trial) && tools.has(toolsOf(trial)));
+  };
+  return [...found.values()].flatMap(({ first, askers }) =>
+    first.exchanges.some(signsIn) || isSkippedAtTimes(askers) ? [first] : [],
+  );
 }
 
 /** Whether a tool call has a date that the model was never told. */

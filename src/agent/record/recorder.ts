@@ -124,11 +124,11 @@ export class Recorder {
     const hosts = new Set(twin?.recording.exchanges.filter(isModels).flatMap(({ host }) => host ?? []));
     const spellings = (host: string): string[] => (host === "localhost" ? [host, "127.0.0.1"] : [host]);
     const unseen = [...hosts].find((host) =>
-      spellings(host).every((each) => this.calls.isLeftAlone(new URL(`https://${each}`))),
+      spellings(host).some((each) => this.calls.isLeftAlone(new URL(`https://${each}`))),
     );
     if (unseen === undefined) return;
     throw new InputError(
-      `The model's host, ${unseen}, is in NO_PROXY, so its calls could not be replayed. The agent was not run.`,
+      `The model's host, ${spellings(unseen).join(" or ")}, is in NO_PROXY, so its calls could not be replayed. The agent was not run.`,
       "Take it out of NO_PROXY, or name the variable that holds its base URL in agent.record.variables.",
     );
   }

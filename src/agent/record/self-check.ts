@@ -3,7 +3,7 @@
 import type { Case } from "../../domain/case.js";
 import type { Recording, Varies } from "../../domain/recording.js";
 import { textsIn } from "../../text/mask.js";
-import { hasHour, isOnClock } from "./clock.js";
+import { hasHour, isOnClock, isStamp } from "./clock.js";
 import { newParts } from "./parts.js";
 import type { Surroundings } from "./varying.js";
 import { ownWords, surroundingsIn } from "./varying.js";
@@ -34,6 +34,12 @@ export class SelfCheck {
       const values = [...(await replay({ ...varies, clock: now, values: [...words] }))].sort();
       if (values.length > 0) varies.values = values;
       if (values.some(hasHour)) varies.clock = now;
+    }
+    // "30 days ago" moves with the clock, though not within the second that the replay took.
+    const stamps = suspects.filter(isStamp);
+    if (stamps.length > 0) {
+      varies.values = [...new Set([...(varies.values ?? []), ...stamps])].sort();
+      varies.clock = now;
     }
     return varies.clock || varies.folder || varies.values ? varies : undefined;
   }

@@ -33,11 +33,12 @@ const rpcMethod = ({ request }: Sent): string | undefined => {
 const MCP_READ = /^(initialize|ping|notifications\/.*|.*\/(list|read|get))$/;
 
 /** A process that stays up signs in once, in whichever trial comes first. */
-const SIGNS_IN = /^[^?]*\/(token|login|sign-?in|authenticate)\/?(\?|$)/i;
+export const signsIn = ({ path }: Sent): boolean =>
+  /^[^?]*\/(token|login|sign-?in|authenticate)\/?(\?|$)/i.test(path);
 
 /** Doubt means that it writes. */
 export function isWrite(sent: Sent): boolean {
-  if (/^(GET|HEAD|OPTIONS) /.test(sent.path) || SIGNS_IN.test(sent.path)) return false;
+  if (/^(GET|HEAD|OPTIONS) /.test(sent.path) || signsIn(sent)) return false;
   return !MCP_READ.test(rpcMethod(sent) ?? "");
 }
 
@@ -50,6 +51,12 @@ export function writesIn<Call extends Written>(calls: Call[]): Call[] {
 export function writeName(sent: Sent): string {
   const [path = ""] = sent.path.split("?");
   return path.replace(/\/(?!v\d+\b)[^/]*\d[^/]*/g, "/…");
+}
+
+/** A sign-in, or a read that names no record. Its reply belongs to no one case. */
+export function isGeneralRead(each: Written): boolean {
+  if (each.via !== SERVICE || (each.status ?? 200) >= 400) return false;
+  return signsIn(each) || (each.path.startsWith("GET ") && writeName(each) === each.path);
 }
 
 /** The writes that a trial made more often than its pinned one, and less often. A tool may pay twice, and say the same. */

@@ -43,6 +43,8 @@ export interface TapeStart {
   twin?: Replayable;
   /** What the services answered in each pinned trial of its case. */
   services?: Replayable[];
+  /** What they answered in other cases, to requests that a process makes only once. */
+  askedOnce?: Replayable[];
   /** The services that are not replayed, by their hosts. */
   liveHosts?: string[];
   /** For a trial that starts again: its calls so far. They get the same replies, so that it draws no fresh luck. */
@@ -69,7 +71,8 @@ export class Tape {
   /** The calls of the first start, by the exchanges that stand for them. */
   private readonly carried: Map<Exchange, ModelCall>;
   private readonly carriedFrom = new WeakMap<ModelCall, Exchange>();
-  private replies: Record<"twin" | "carried", RecordedReplies> & { services: RecordedReplies[] };
+  private replies: Record<"twin" | "carried", RecordedReplies> &
+    Record<"services" | "askedOnce", RecordedReplies[]>;
 
   constructor(
     readonly start: TapeStart,
@@ -216,7 +219,7 @@ export class Tape {
   }
 
   private openReplies(): Tape["replies"] {
-    const { twin = { exchanges: [] }, services = [], liveHosts = [], isCheck } = this.start;
+    const { twin = { exchanges: [] }, services = [], askedOnce = [], liveHosts = [], isCheck } = this.start;
     const exchanges = [...this.carried.keys()].filter(
       ({ via, host = "" }) => via !== SERVICE || !liveHosts.includes(host),
     );
@@ -227,6 +230,7 @@ export class Tape {
       twin: new RecordedReplies(twin, this.setting, isCheck),
       carried: new RecordedReplies(carried, this.setting, true),
       services: services.map((each) => new RecordedReplies(each, this.setting)),
+      askedOnce: askedOnce.map((each) => new RecordedReplies(each, this.setting)),
     };
   }
 
@@ -260,6 +264,6 @@ export class Tape {
       const match = fits(replies, replies.find(asked, this.taken())) ?? fits(replies, replies.find(asked));
       if (match) return match;
     }
-    return undefined;
+    return this.replies.askedOnce.map((replies) => replies.find(asked)).find((match) => match?.reply);
   }
 }

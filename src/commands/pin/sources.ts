@@ -9,7 +9,14 @@ import type { Case } from "../../domain/case.js";
 import type { Notice } from "../../domain/notice.js";
 import { applying, note, warning } from "../../domain/notice.js";
 import type { Recording } from "../../domain/recording.js";
-import { type CaseTrials, depthOf, type Plan, type Trial, type TrialSet } from "../../domain/trial.js";
+import {
+  type CaseTrials,
+  depthOf,
+  type Plan,
+  type Trial,
+  type TrialSet,
+  trialsOf,
+} from "../../domain/trial.js";
 import { ids, isError, isKept } from "../../gate/trials.js";
 import { withFolderLock } from "../../io/lock.js";
 import { affordableRuns } from "../../run/caps.js";
@@ -146,7 +153,11 @@ async function runAgent(pinning: Pinning, examiner: Examiner, keeper: Keeper): P
       replay: request.replay ? replaySource(examiner.results, old, keeper.earlier) : undefined,
       pinned:
         request.replay && keeper.earlier
-          ? { recordings: keeper.earlier, trialsOf: (id) => examiner.results.get(id).pinned }
+          ? {
+              recordings: keeper.earlier,
+              trialsOf: (id) => examiner.results.get(id).pinned,
+              everyTrial: () => (old ? trialsOf(old) : []),
+            }
           : undefined,
       keepsRecordings: keeper.folder !== undefined,
     });
