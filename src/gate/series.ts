@@ -93,7 +93,11 @@ function passed(cases: CaseResults[]): Series {
 
 /** Only a pin that noted unsourced facts has noted silence too. Where nobody is silent, there is nothing to test. */
 function answered(cases: CaseResults[]): Series {
-  const isSilent: Test = ({ silent }) => silent === true;
+  // "None" can be the right answer, where the case expects it or a verifier accepts it.
+  const isSilent: Test = ({ silent, truth, signals }) =>
+    silent === true &&
+    !truth?.good &&
+    !signals?.some(({ name, passed }) => passed && name === "required_facts");
   const known = cases.filter(
     ({ baseline }) => baseline.length > 0 && baseline.every(({ unsourced }) => unsourced),
   );

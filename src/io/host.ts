@@ -5,7 +5,7 @@ import type { Notice } from "../domain/notice.js";
 import type { Invocation, Progress } from "../domain/run.js";
 import { NPX } from "../text/commands.js";
 import { alsoHiding, createMasks, type Masks, withSecretsHidden } from "../text/mask.js";
-import { secretsIn } from "../text/secrets.js";
+import { type Secret, secretsIn } from "../text/secrets.js";
 import { readEnvFiles, readEnvFilesBelow } from "./env-files.js";
 import { realSleep, type Sleep } from "./retry.js";
 
@@ -53,8 +53,11 @@ export function createHost(options: HostOptions = {}): Host {
 /** The same host, also hiding the secrets in the `.env` files that an agent in `folder` may load. */
 export function withEnvFiles(host: Host, folder: string): Host {
   const known = new Set(host.known.map(({ text }) => text));
-  const files = [...readEnvFiles(resolve(folder)), ...readEnvFilesBelow(resolve(folder))];
-  const secrets = files.flatMap((variables) => secretsIn(variables, true));
+  const inFiles = (files: Record<string, string>[]): Secret[] =>
+    files.flatMap((each) => secretsIn(each, true));
+  // A file further down is often another program's, and hiding its "postgres" would only garble text.
+  const below = inFiles(readEnvFilesBelow(resolve(folder))).filter(({ isWord }) => !isWord);
+  const secrets = [...inFiles(readEnvFiles(resolve(folder))), ...below];
   return {
     ...host,
     ...withSecretsHidden(

@@ -86,7 +86,7 @@ export function crashIn(record: Fields): string | undefined {
 }
 
 /** A harness may also say "failed" of a run that finished and was graded, which is no good run either. */
-const CRASHED = /^(error(ed)?|fail(ed|ure)|crash(ed)?|timed?[_ ]?out|incomplete|aborted|cancell?ed)$/i;
+const CRASHED = /^(error(ed)?|fail(ed|ure)|crash(ed)?|timed?[_ ]?out|incomplete|aborted)$/i;
 const ERROR_KEY = /^(errors?|exceptions?|crash)$/i;
 
 /** Loggers' other ways to say that a run broke off. A `traceback` or an `error_message` alone may be the task's own. */
@@ -105,7 +105,7 @@ function flaggedCrash(record: Fields): string | undefined {
 export function errorText(error: unknown): string | undefined {
   if (error === true) return "The trace records an error.";
   if (typeof error !== "string" && !isFields(error)) return undefined;
-  return asText(asFields(error).message ?? error).replace(/^\{\}$/, "") || undefined;
+  return asText(asFields(error).message ?? error).replace(/^(\{\}|None|null)$/, "") || undefined;
 }
 
 export function parseOutcome(value: unknown): boolean | undefined {

@@ -236,3 +236,35 @@ it.each([null, "Sure."])(
     expect((await cli("run --stage push --traces now.jsonl --json")).json.verdict).toBe("pass");
   },
 );
+
+it("passing an argument's declared default is no change of action, and another value is", async () => {
+  const properties = { order: { type: "integer" }, currency: { type: "string", default: "USD" } };
+  const { cli, write } = team({
+    config: { tools: "tools.json" },
+    files: {
+      ...CASES,
+      "tools.json": JSON.stringify([{ name: "refund", parameters: { properties } }]),
+      "traces.jsonl": traces(4),
+    },
+  });
+  await cli("pin");
+  const exitWith = async (currency) => {
+    write({ "now.jsonl": traces(1, () => ({ args: { currency } })) });
+    return (await cli("run --stage push --traces now.jsonl")).code;
+  };
+  expect([await exitWith("USD"), await exitWith("EUR")]).toEqual([0, 1]);
+});
+
+it('"None" is an answer where the case expects it', async () => {
+  const answering = (output) => jsonl(Array.from({ length: 30 }, (_, n) => ({ case_id: idOf(n), output })));
+  const cases = jsonl(casesOf(30, () => ({ expect: { contains: ["None"] } })));
+  const { cli } = team({
+    files: {
+      "cases.jsonl": cases,
+      "traces.jsonl": answering("None of them."),
+      "now.jsonl": answering("None"),
+    },
+  });
+  await cli("pin");
+  expect((await cli("run --stage push --traces now.jsonl")).code).toBe(0);
+});

@@ -173,11 +173,11 @@ test("so are those one folder down, and a value with a # in it, whole or as some
   const cwd = workspace({
     ".git/HEAD": "",
     ".env": "ERP_PASSWORD=pa#ss-Wort9 # note\nCRM_PASSWORD=first-part-1#rest",
-    "backend/.env": "PG_PASSWORD=Herbst-7781q",
+    "backend/.env": "PG_PASSWORD=Herbst-7781q\nTEST_PASSWORD=postgres",
     ".streamlit/secrets.toml": '[db]\npassword = "Winter-2210z"',
   });
-  const text = "pa#ss-Wort9 first-part-1#rest first-part-1 Herbst-7781q Winter-2210z note";
-  expect(createHost({ cwd, env: {} }).mask(text)).toBe("*** *** *** *** *** note");
+  const text = "pa#ss-Wort9 first-part-1#rest first-part-1 Herbst-7781q Winter-2210z note postgres";
+  expect(createHost({ cwd, env: {} }).mask(text)).toBe("*** *** *** *** *** note postgres");
 });
 
 test("redaction takes out the same secrets", () => {

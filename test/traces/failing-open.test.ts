@@ -217,7 +217,7 @@ test.each([
   [{ status: "ERROR", error_message: "Boom" }, "Boom"],
   [{ status: "timeout" }, "The trace records an error."],
   [{ status: "incomplete" }, "The trace records an error."],
-  [{ status: "cancelled" }, "The trace records an error."],
+  [{ status: "cancelled", error: "None" }, undefined],
   [{ is_error: true }, "The trace records an error."],
   [{ status: "failed" }, "The trace records an error."],
   [{ exception: null, is_error: false, status: "completed" }, undefined],
@@ -244,6 +244,7 @@ test.each([
   [{ failed: true }, true],
   [{ ok: false }, true],
   [{ executed: false }, true],
+  [{ error: "None" }, false],
   [{ status: "completed", ok: true, failed: false }, false],
 ])("a listed call with %j has failed: %s", async (flags, failed) => {
   const trace = await readOne({ output: "Done.", tool_calls: [{ name: "refund", result: "r1", ...flags }] });

@@ -3,11 +3,11 @@
 
 import type { ChecksConfig } from "../../config/checks.js";
 import type { Action } from "../../domain/metric.js";
-import { givesAnswer, type Trace } from "../../domain/trace.js";
+import { givesAnswer, type ToolDefinition, type Trace } from "../../domain/trace.js";
 import { shortHash } from "../../text/fingerprint.js";
-import { isFields } from "../../text/json.js";
+import { asFields, isFields } from "../../text/json.js";
 import { groupBy, memoize } from "../../text/keys.js";
-import { exactValue } from "../../text/long-integers.js";
+import { exactValue, keepDigits } from "../../text/long-integers.js";
 import { HIDDEN, type Masks, maskData } from "../../text/mask.js";
 import { argumentRules, type PlacedRule, ruleHere, rulesUnder } from "./arguments.js";
 import type { MadeCall, Path } from "./path.js";
@@ -114,15 +114,25 @@ function leavesOf({ path, key, value }: Leaf, rules: readonly PlacedRule[]): Lea
   });
 }
 
+/** To pass an argument's default is the same as to leave it out. */
+function withoutDefaults(args: unknown, tool: ToolDefinition | undefined): unknown {
+  if (!isFields(args) || !tool) return args;
+  const declared = asFields(tool.parameters?.properties);
+  const given = Object.entries(args).filter(([name, value]) => asFields(declared[name]).default !== value);
+  return keepDigits(Object.fromEntries(given), args);
+}
+
 /** Gives each argument as a hash, by its path. The order of a list does not count. */
 export function actionReader(
   config: ChecksConfig,
   { mask, maskKeepingWords }: Masks,
+  tools: ToolDefinition[] = [],
 ): (calls: MadeCall[], trace: Path["trace"]) => Action[] {
   const rulesFor = argumentRules(config.arguments);
-  const actionOf = ({ call, step, index }: MadeCall, asked: string, caseId: string): Action => {
+  const actionOf = ({ call, step, index }: MadeCall, asked: string, trace: Path["trace"]): Action => {
+    const tool = [...tools, ...(trace.tools ?? [])].find(({ name }) => name === call.name);
     const all = leavesOf(
-      { path: "", key: "", value: maskData(call.args, mask) },
+      { path: "", key: "", value: maskData(withoutDefaults(call.args, tool), mask) },
       rulesFor({ name: call.name }),
     );
     const leaves = all
@@ -130,12 +140,12 @@ export function actionReader(
       .filter(({ text }) => text !== "");
     const hashed = [...groupBy(leaves, ({ path }) => path)].map(([path, own]) => [
       path,
-      shortHash(caseId, ...own.map(({ text }) => text.trim().toLowerCase()).sort()),
+      shortHash(trace.case_id, ...own.map(({ text }) => text.trim().toLowerCase()).sort()),
     ]);
     return { tool: maskKeepingWords(call.name), args: Object.fromEntries(hashed.sort()), step, call: index };
   };
   return (calls, trace) => {
     const asked = calls.length > 0 ? userTexts(trace).join("\n") : "";
-    return calls.map((made) => actionOf(made, asked, trace.case_id));
+    return calls.map((made) => actionOf(made, asked, trace));
   };
 }

@@ -34,7 +34,7 @@ export function failureTest(config: ChecksConfig): (call: Call) => boolean {
 
 /** The whole word: not "Errors: 0" or "Error-free", and not as the name of a figure or of an empty field. */
 const ERROR_WORD =
-  /^[^\p{L}\p{N}{"']{0,3}error(?![\p{L}\p{N}_]|-\p{L}| (?:rate|count|budget|margin)s?\b| (?:report|log|page) (?!failed)\p{L}+ed\b|\W{1,3}(?:none|null|nil|false|0)\W*$)/iu;
+  /^[^\p{L}\p{N}{"']{0,3}error(?![\p{L}\p{N}_]|-\p{L}| (?:rate|count|budget|margin)s?\b| (?:codes|messages)\b| (?:report|log|page) (?!failed)\p{L}+ed\b|\W{1,3}(?:none|null|nil|false|0)\W*$)/iu;
 const OTHER_ERROR_WORDS =
   /^[^\p{L}\p{N}{"']{0,3}(?:(?:failed|failure|fatal|exception|err)(?:\s*[:\]](?!\s*0\b)|\W*$)|failed to |an? (?:unexpected |internal )?error (?:has )?occurred)/iu;
 const EXCEPTION_NAME = /^(?:[\w.]{1,80}(?:Error|Exception)[:(]|ERROR_)/;
@@ -109,25 +109,41 @@ function isFailure(value: unknown, reading: Reading): boolean {
   return isFields(value) && isFailedRecord(value, reading);
 }
 
+interface Field {
+  /** In snake_case. */
+  key: string;
+  inner: unknown;
+}
+
 function isFailedRecord(value: Fields, reading: Reading): boolean {
   const fields = Object.entries(value).map(([key, inner]) => ({ key: keyName(key), inner }));
-  if (fields.some(({ key, inner }) => saysFailed(key, inner))) return true;
   // A wrapper around `{"ok": false}` has only empty values, and still says something.
   const payload = fields.filter(
     ({ key, inner }) => !ENVELOPE.test(key) && (!isEmpty(inner) || (WRAPPER.test(key) && isFields(inner))),
   );
+  // A record that was looked up, such as of a message that was not delivered, may have an error code of its own.
+  const isRecord = reading.isLookUp && payload.length >= FEWEST_IN_RECORD;
+  const ofCall = isRecord ? fields.filter(({ key }) => !key.startsWith("error_")) : fields;
+  if (ofCall.some(({ key, inner }) => saysFailed(key, inner))) return true;
   const succeeded = fields.some(({ key, inner }) => saysSucceeded(key, inner, reading.call));
   const mayBeData = succeeded || (reading.isLookUp && payload.length > 0);
-  const isChange = !succeeded && !reading.isLookUp && !CHECKING_TOOL.test(reading.call.name);
-  if (isChange && fields.some(({ key, inner }) => saysNotDone(key, inner, reading.call))) return true;
-  if (!mayBeData && fields.some(({ key, inner }) => suggestsFailure(key, inner, reading.call))) return true;
-  if (!mayBeData && fields.some(({ key, inner }) => wasRefused(key, inner, reading.call))) return true;
+  if (!mayBeData && hintsAtFailure(fields, reading)) return true;
   // Beside other data, a `code` may be a product's or an area's.
   if (!mayBeData && payload.length === 0 && HTTP_FAILURE.test(String(value.code))) return true;
   const [only, ...others] = payload;
   if (only === undefined || others.length > 0) return false;
   return WRAPPER.test(only.key) && isFailure(only.inner, reading);
 }
+
+/** Signs that count only where nothing says that the call succeeded. */
+function hintsAtFailure(fields: Field[], { call, isLookUp }: Reading): boolean {
+  if (fields.some(({ key, inner }) => suggestsFailure(key, inner, call) || wasRefused(key, inner, call)))
+    return true;
+  if (isLookUp || CHECKING_TOOL.test(call.name)) return false;
+  return didNothing(fields, call) || fields.some(({ key, inner }) => saysNotDone(key, inner, call));
+}
+
+const FEWEST_IN_RECORD = 3;
 
 const keyName = memoize(snakeCase);
 const keysOf = (fields: Fields): string[] => Object.keys(fields).map(keyName);
@@ -146,6 +162,7 @@ const WRAPPER = new RegExp(`^(${WRAPPERS})$`);
 function saysFailed(key: string, value: unknown): boolean {
   if (SUCCESS_KEY.test(key))
     return value === false || value === "false" || (key === "success" && value === 0);
+  if (ERROR_KEY.test(key) && /^(ok|200)$/.test(String(asFields(value).code ?? value))) return false;
   // A fraction is a measure, such as the error of a fit.
   if (ERROR_KEY.test(key)) return !isEmpty(value) && (typeof value !== "number" || Number.isInteger(value));
   if (/^_*type$/.test(key))
@@ -154,19 +171,24 @@ function saysFailed(key: string, value: unknown): boolean {
 }
 
 function saysSucceeded(key: string, value: unknown, call: Call): boolean {
-  if (key === "status") return typeof value === "string" && /^(ok|success)$/i.test(value);
+  if (key === "status") return typeof value === "string" && /^(ok|success|succeeded)$/i.test(value);
   return value === true && (SUCCESS_KEY.test(key) || isPastTense(key, call));
 }
 
 /** Of a call that is meant to change something. */
 function saysNotDone(key: string, value: unknown, call: Call): boolean {
   if (key === "data") return asFields(value).success === false;
-  if (/^(status|message|msg|detail)$/.test(key))
-    return (
-      typeof value === "string" && REFUSAL.test(value) && !Object.values(asFields(call.args)).includes(value)
-    );
-  // A call may set `locked` to false, and get that back.
-  return value === false && isPastTense(key, call) && !JSON.stringify(call.args ?? {}).includes("false");
+  if (!/^(status|message|msg|detail)$/.test(key)) return false;
+  return (
+    typeof value === "string" && REFUSAL.test(value) && !Object.values(asFields(call.args)).includes(value)
+  );
+}
+
+/** `{"sent": false}` from `send_email`, unless it did something else, as in `"queued": true`, or was told to set false. */
+function didNothing(fields: Field[], call: Call): boolean {
+  if (fields.some(({ key, inner }) => inner === true && !ENVELOPE.test(key))) return false;
+  const isDenied = fields.some(({ key, inner }) => inner === false && isPastTense(key, call));
+  return isDenied && !JSON.stringify(call.args ?? {}).includes("false");
 }
 
 const IRREGULAR_VERBS: Record<string, string> = { send: "sent", pay: "paid", write: "written" };

@@ -76,7 +76,7 @@ export async function createRules(
   );
   const isReadOnly = readOnlyTest(config, tools);
   const actions = (trace: Trace): MadeCall[] => changingCalls(readPath(trace), isReadOnly);
-  const readActions = actionReader(config, host);
+  const readActions = actionReader(config, host, tools);
   const facts = (trace: Trace, testCase?: Case): PathFacts => {
     const found = readPath(trace).facts;
     if (!testCase) return found;

@@ -47,7 +47,11 @@ export function listedCall(call: unknown): CallPart {
   const args = inner.arguments ?? inner.args ?? inner.input ?? inner.parameters ?? otherArguments(inner);
   const part = callPart(id, name, args);
   const result =
-    call.result ?? call.output ?? (call.error || undefined) ?? call.observation ?? otherResult(call);
+    call.result ??
+    call.output ??
+    (statesError(call.error) ? call.error : undefined) ??
+    call.observation ??
+    otherResult(call);
   if (result !== undefined) return answeredCall(part, result, isFlagged(call));
   return isFlagged(call) ? answeredCall(part, "", true) : part;
 }
@@ -67,12 +71,15 @@ function otherResult(call: Fields): unknown {
   return tool_output ?? tool_result ?? tool_response ?? toolOutput ?? toolResult ?? response ?? returned;
 }
 
+/** A logger may print that there was none. */
+const statesError = (error: unknown): boolean => Boolean(error) && !/^(None|null|\{\})$/.test(asText(error));
+
 const NOT_DONE = /^(error(ed)?|fail(ed|ure)|timed?[_ ]?out|denied|cancell?ed|aborted|skipped)$/i;
 
 /** Whether a tool's message is flagged as an error, in any of the ways that loggers do it. */
 export function isFlagged(message: Fields): boolean {
   const { is_error, isError, status, error } = message;
-  if (is_error === true || isError === true || error) return true;
+  if (is_error === true || isError === true || statesError(error)) return true;
   if (typeof status === "string" && NOT_DONE.test(status)) return true;
   const { success, ok, executed, failed, tool_call_error } = message;
   return [success, ok, executed].includes(false) || [failed, tool_call_error].includes(true);
