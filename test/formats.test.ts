@@ -92,3 +92,10 @@ it("a shard, a history and a note of the agent's files open whole in today's for
     linesIn(sample("agent-1/agent.json")),
   );
 });
+
+it("the second release's shard of a project with recordings is merged", async () => {
+  const cwd = workspace();
+  cpSync(join(ROOT, "test/fixtures/formats/project-2"), cwd, { recursive: true });
+  const { json } = await tiergate(["merge", "shards", "--json"], { cwd });
+  expect([json.exit_code, json.metrics[0]]).toMatchObject([0, { cases: 2, comparison: { delta: 0 } }]);
+});

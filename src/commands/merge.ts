@@ -1,5 +1,6 @@
 import { withBand } from "../cascade/policy.js";
 import type { Project } from "../config/load.js";
+import { RULES_VERSION } from "../domain/baseline.js";
 import type { Notice, NoticeData } from "../domain/notice.js";
 import { ids } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
@@ -7,7 +8,7 @@ import { collect, fromSets, once } from "../run/collect.js";
 import { prepareRun, type RunContext, type RunRequest } from "../run/context.js";
 import { driftOf } from "../run/policy.js";
 import { addSpend } from "../run/record.js";
-import { against, emptied } from "../run/rescore.js";
+import { against, emptied, unseenCorrections } from "../run/rescore.js";
 import type { Conclusion } from "../run/run.js";
 import { conclude } from "../run/run.js";
 import { withSetup } from "../run/setup.js";
@@ -53,6 +54,9 @@ export async function mergeShards(
   };
   return withSetup(project, host, request.apiKey, async (setup) => {
     const prepared = await prepareRun(setup, asRun);
+    // Shards of an earlier release had its rules, and so are compared with the baseline as that release pinned it.
+    if (shards.every(({ set, shared }) => set.header.rules < RULES_VERSION && !shared.recordings))
+      prepared.pinned.isRescored = false;
     refuseUnlike(shards, sharedBy(prepared));
     const united = await unite(await withRescored(prepared, shards), shards);
     const drift = driftOf(united);
@@ -94,7 +98,7 @@ async function withRescored(context: RunContext, shards: ReadShard[]): Promise<R
   return against(
     context,
     { ...baseline, cases },
-    shards.some((each) => each.keeps_old_findings) ? corrected : undefined,
+    shards.some((each) => each.keeps_old_findings) ? corrected : await unseenCorrections(context),
   );
 }
 

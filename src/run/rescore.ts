@@ -6,8 +6,10 @@ import { keptTrace } from "../agent/kept.js";
 import { readTools } from "../cases/tools.js";
 import type { Project } from "../config/load.js";
 import type { Recording } from "../domain/recording.js";
+import { isModels } from "../domain/recording.js";
 import type { Finding, Signal, Signals, Tier } from "../domain/signal.js";
 import type { CaseTrials, Trial, TrialSet } from "../domain/trial.js";
+import { trialsOf } from "../domain/trial.js";
 import { ids, isError, isRejected } from "../gate/trials.js";
 import type { Host } from "../io/host.js";
 import type { Recordings } from "../store/recordings.js";
@@ -185,7 +187,8 @@ export async function withRescoredBaseline(
   for (const id of masked)
     (baseline.cases.get(id) as CaseTrials).lacks = setup.rules.names.filter((name) => !seen.has(name));
 
-  const rescoredRun = against(context, baseline, masked.length > 0 ? pinned.corrected : undefined);
+  const corrected = masked.length > 0 ? pinned.corrected : await unseenCorrections(context);
+  const rescoredRun = against(context, baseline, corrected);
   const failed = rescoredRun.results.cases.flatMap((each) => each.baseline).find(isError);
   if (failed)
     throw new InputError(
@@ -193,6 +196,26 @@ export async function withRescoredBaseline(
       failed.error ?? "",
     );
   return { context: rescoredRun, masked: masked.length };
+}
+
+/**
+ * An earlier release kept no note of some ways in which a run ends early: a logged `exception`, or an answer that was
+ * cut short. Rescoring cannot find those, so more of them now is no proof of a worse agent.
+ */
+export async function unseenCorrections({
+  setup,
+  request,
+  pinned,
+}: RunContext): Promise<string[] | undefined> {
+  const { baseline: old, recordings, corrected } = pinned;
+  if (!old || !recordings || !corrected?.includes("has_output")) return undefined;
+  if (request.traces ?? setup.project.config.agent.traces) return ["has_output"];
+  const { answerOf } = await import("../agent/record/outcome.js");
+  for (const trial of trialsOf(old)) {
+    const last = (await recordings.read(trial))?.exchanges.findLast(isModels);
+    if (last && answerOf({ ...last, hash: "" })?.isCutOff) return ["has_output"];
+  }
+  return undefined;
 }
 
 /** How many pinned trials today's rules reject that those of the pin let through. It asks no judge. */

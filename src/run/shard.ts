@@ -108,7 +108,8 @@ export async function saveShard(prepared: RunContext, { context, set, gathered }
     rules_only: request.rulesOnly ?? false,
     asked: { traces: request.traces, trials: request.trials, replay: request.replay },
     shared: sharedBy(prepared),
-    keeps_old_findings: pinned.corrected !== undefined,
+    // The merge finds out for itself whether only `has_output` is in doubt.
+    keeps_old_findings: pinned.corrected?.some((name) => name !== "has_output") ?? false,
     gathered,
     set,
     rescored: pinned.isRescored ? { header: set.header, cases: new Map(ownPinned) } : undefined,
