@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { RULES_VERSION } from "../../src/domain/baseline.js";
-import { liveTeam, team, tracesOf } from "./team.js";
+import { jsonl } from "../support/workspace.js";
+import { casesOf, liveTeam, team, traceOf, tracesOf } from "./team.js";
 
 const BASELINE = "tiergate.baseline.jsonl";
 const failing = (cases) => ({ "traces.jsonl": tracesOf(40, (n) => ({ good: n >= cases }), 4) });
@@ -62,6 +63,24 @@ it("a slow fall fails the release, whatever checks were added, until it is accep
   expect((await cli("run --stage release")).code).toBe(0);
 });
 
+it.each(["pin --rescore", "pin"])(
+  "an edit of every case's expect, and %s, forget no slow fall",
+  async (command) => {
+    const { cli, write } = team({ config: { recordings: "kept" } });
+    for (const trials of [0, 2, 4, 6, 8, 10]) {
+      write(slipping(trials));
+      await cli("pin");
+    }
+    const stricter = casesOf(40).map((each) => ({
+      ...each,
+      expect: { ...each.expect, forbidden_text: ["staff discount"] },
+    }));
+    write({ "cases.jsonl": jsonl(stricter) });
+    expect((await cli(command)).code).toBe(0);
+    expect((await cli("run --stage release --json")).json.grounds[0].code).toBe("slow_fall");
+  },
+);
+
 /** A project whose baseline was pinned by the release before this one. */
 async function upgraded(config = {}) {
   const made = team({ config });
@@ -86,4 +105,25 @@ it("with recordings, today's checks are put to both sides, and a real drop still
   const { cli, write } = await upgraded({ recordings: "kept" });
   write(failing(12));
   expect((await cli("run --json")).json.verdict).toBe("block");
+});
+
+it("a logged exception, which an earlier release's recordings left out, is no regression", async () => {
+  const { cli, write } = await upgraded({ recordings: "kept" });
+  const logged = Array.from({ length: 40 }, (_, n) => traceOf(n, n < 12 ? { exception: "Boom" } : {}));
+  write({ "traces.jsonl": jsonl(logged) });
+  expect((await cli("run --json")).json.grounds.map(({ code }) => code)).toEqual(["corrected_checks"]);
+});
+
+it("merged shards tell the same two apart", async () => {
+  const { cli, write } = await upgraded({ recordings: "kept" });
+  const merged = async (files) => {
+    write(files);
+    await cli("run --shard 1/1 --out shards/1");
+    return (await cli("merge shards --json")).json.verdict;
+  };
+  const logged = Array.from({ length: 40 }, (_, n) => traceOf(n, n < 12 ? { exception: "Boom" } : {}));
+  expect([await merged(failing(12)), await merged({ "traces.jsonl": jsonl(logged) })]).toEqual([
+    "block",
+    "error",
+  ]);
 });

@@ -18,6 +18,7 @@ import {
 import { ids } from "../../gate/trials.js";
 import { checksIn, differences, keptTrials } from "../../run/pinned.js";
 import { wasEdited } from "../../run/results.js";
+import { mean } from "../../stats/paired.js";
 import { InputError } from "../../text/errors.js";
 import { percent } from "../../text/numbers.js";
 import { count } from "../../text/phrases.js";
@@ -110,8 +111,8 @@ function dropIn(ids: string[], { before, now }: CommonGround, alpha: number): Fa
 }
 
 /**
- * Notes on each trial what it was in the old baseline. A case forgets only where it was edited, or where a change of
- * the checks changed one of its results. `isNewPin` is false where the old trials are still there.
+ * Notes on each trial what it was in the old baseline. A case forgets only where an edit made it do worse, or where a
+ * change of the checks changed one of its results. `isNewPin` is false where the old trials are still there.
  */
 function rememberEarlier(
   old: TrialSet,
@@ -122,10 +123,13 @@ function rememberEarlier(
 ): void {
   const [before, now] = [keptTrials(old), keptTrials(baseline)];
   const pin = earlierPins(old) + Number(isNewPin);
-  const remembers = (id: string): boolean =>
-    isDeepStrictEqual(common.before.get(id), before.get(id)) &&
-    isDeepStrictEqual(common.now.get(id), now.get(id)) &&
-    (isNewPin || (before.get(id) ?? []).every((result, at) => result === now.get(id)?.[at]));
+  const remembers = (id: string): boolean => {
+    const [then, results] = [before.get(id) ?? [], now.get(id) ?? []];
+    if (!isNewPin && then.some((result, at) => result !== results[at])) return false;
+    const isEdited = !common.before.has(id);
+    if (isEdited) return then.length > 0 && mean(results) >= mean(then);
+    return isDeepStrictEqual(common.before.get(id), then) && isDeepStrictEqual(common.now.get(id), results);
+  };
   for (const id of pinnedAnew) {
     const pinned = baseline.cases.get(id);
     if (!pinned) continue;
