@@ -75,7 +75,7 @@ export class Meter {
     const problem = `${name} reached its cap, ${section}.limits.${cap}: ${limits[cap]}.`;
     throw new ModelFault(
       "judge_cap_reached",
-      `${problem} ${capFix ?? "Raise it; `run --dry-run` estimates what is needed."}`,
+      `${problem} ${capFix ?? "Raise it; the same command with `--dry-run` estimates what is needed."}`,
     );
   }
 

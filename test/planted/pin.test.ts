@@ -272,3 +272,14 @@ describe("advice", () => {
     expect((await chat.cli("pin")).stdout.replace(/\s+/g, " ")).toContain("only a judge can");
   });
 });
+
+it("a judge that rejects little is named beside the faults that it was not asked about", async () => {
+  const judge = await mockJudge();
+  const config = { judge: { model: "mock", base_url: judge.url, api_key_env: false } };
+  const { cli, read } = team({ size: 14, config });
+  await cli("pin");
+  await cli("run");
+  expect(read(".tiergate/run/comment.md")).toMatch(
+    /the judge missed (\d+) of the \1 that it saw, and was not asked/,
+  );
+});

@@ -78,7 +78,7 @@ const MODEL_WORDS: NoticeWords<ModelNotices> = {
     return `${count(traces, "conversation")} passed, though no judge found the criteria met. ${fix}`;
   },
   copies_not_judged: ({ copies }) =>
-    `The judge gave no usable answer on ${count(copies, "planted fault")}, so it was tried on fewer. Check its caps on spend, and pin again.`,
+    `The judge gave no usable answer on ${count(copies, "planted fault")}, so it was tried on fewer. If a cap on its spend was reached, raise it and pin again.`,
   not_cached: ({ problem }) => `The judge's replies were not cached. ${problem}`,
   parameter_refused: ({ who, parameter, instead }) =>
     `${who} refused ${parameter}, so the run went on with ${instead}.`,

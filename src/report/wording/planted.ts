@@ -44,7 +44,13 @@ export function plantedClause(
   const but = gaps && `, but missed ${gaps}`;
   if (unasked === 0) return `${who} caught ${fixed(caught)} of ${all}${but}`;
   const tried = count(sum(tallies.map(({ total }) => total)) - unasked, "planted fault");
-  return `${who} caught ${fixed(caught)} of ${tried}${but} (the judge was not asked about ${fixed(unasked)} more)`;
+  // What it was not asked about is left out of the count, which would flatter a judge that sees little.
+  const { judge } = detail;
+  const isWeak = judge !== undefined && judge !== null && 2 * judge.rejected < judge.tried;
+  const weak = isWeak
+    ? `missed ${fixed(judge.tried - judge.rejected)} of the ${fixed(judge.tried)} that it saw, and `
+    : "";
+  return `${who} caught ${fixed(caught)} of ${tried}${but} (the judge ${weak}was not asked about ${fixed(unasked)} more)`;
 }
 
 /** "wrong arguments in 9 cases, and rudeness in all". Empty where nothing was missed. */

@@ -272,7 +272,7 @@ const WORDING: Wording = {
     if (!restart) return [message, "Keep the history file between runs."];
     return [
       `${message}: ${list(restart.changed)} changed, which rules out ${count(restart.runs, "older run")}`,
-      "Until there are enough, no drop can block. Undo the change to compare with the older runs, or set gate.floors.",
+      "Until there are enough, no drop can block. Set gate.floors to cover that time. If the change was yours and no upgrade, you can also undo it.",
     ];
   },
   floor_met: ({ floor, low }, voice) => [
