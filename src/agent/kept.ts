@@ -43,7 +43,7 @@ function withoutResults(trace: Trace): unknown {
   return { ...trace, steps: trace.steps.map((step) => ({ ...step, calls: step.calls.map(bare) })) };
 }
 
-export function keptTrace({ trace }: Recording, case_id: string, trial: number): Trace {
+export function keptTrace({ trace }: Pick<Recording, "trace">, case_id: string, trial: number): Trace {
   const [body] = readOneRun([trace], { file: `The recording of case ${JSON.stringify(case_id)}` });
   return { case_id, trial, ...(body as TraceBody) };
 }

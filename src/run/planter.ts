@@ -1,7 +1,9 @@
 // Plants faults in one good trial of each case, and puts the copies to the checks. A copy goes to the checks and the
 // judge directly, so no examiner, recording or review queue ever sees one.
 
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import pMap from "p-map";
+import { keptTrace } from "../agent/kept.js";
 import { decideByTiers, truthOf } from "../cascade/cascade.js";
 import { type Case, everyExpectation } from "../domain/case.js";
 import type { ByKind, CopyResult, PlantedCopies, PlantedKind } from "../domain/planted.js";
@@ -14,12 +16,14 @@ import { copiesOf, type Material } from "../planted/copies.js";
 import { hasActions } from "../planted/summary.js";
 import { leavesOf } from "../planted/values.js";
 import { draw } from "../text/fingerprint.js";
+import { type Fields, parseExact } from "../text/json.js";
 import { groupBy } from "../text/keys.js";
+import { exactJson } from "../text/long-integers.js";
 import { maskTrace } from "../text/mask.js";
 import type { Judge } from "../tiers/judge/judge.js";
 import { isFreeText } from "../tiers/rules/actions.js";
 import { readOnlyTest } from "../tiers/rules/tool-kinds.js";
-import { answerHash } from "../traces/write.js";
+import { answerHash, toChatRecord } from "../traces/write.js";
 import { pinPolicy } from "./pinned.js";
 import type { Setup } from "./setup.js";
 
@@ -31,9 +35,24 @@ const JUDGED_CASES = 10;
 /** A copy stands for a well-formed mistake. These would only catch it where it was made clumsily. */
 const CHECKS_ON_FORM = ["known_tools", "valid_arguments"];
 
+/** A deep pin has thousands of conversations, so those after a case's first few are held packed. */
+const TRIALS_UNPACKED = 4;
+
 export interface GoodTrial {
   trial: Trial;
-  trace: Trace;
+  readonly trace: Trace;
+}
+
+function packed(trial: Trial, trace: Trace): GoodTrial {
+  // As text, so that it shares no block of memory with other buffers.
+  const text = deflateRawSync(exactJson(toChatRecord(trace))).toString("latin1");
+  return {
+    trial,
+    get trace(): Trace {
+      const record = parseExact(inflateRawSync(Buffer.from(text, "latin1")).toString());
+      return keptTrace({ trace: record as Fields }, trial.case_id, trial.trial);
+    },
+  };
 }
 
 /** A case whose copies have been through the rules. The first of `good` is their original. */
@@ -74,7 +93,8 @@ export class Planter {
   /** Shows it a trial while the trace is in hand. */
   offer(trial: Trial, { recording, source, ...trace }: Trace): void {
     if (!this.sample.has(trial.case_id) || !isGood(trial)) return;
-    this.held.set(trial.case_id, [...(this.held.get(trial.case_id) ?? []), { trial, trace }]);
+    const good = trial.trial < TRIALS_UNPACKED ? { trial, trace } : packed(trial, trace);
+    this.held.set(trial.case_id, [...(this.held.get(trial.case_id) ?? []), good]);
   }
 
   /** Notes on each original, in the set, what the rules make of its copies. A case that has copies already keeps them. */
@@ -91,8 +111,8 @@ export class Planter {
       const earlier = pinned.find(({ planted }) => planted)?.planted;
       const { faults } = earlier ?? (await this.plantIn(good, pinned, material, set));
       const mayBeUnchecked = !Object.values(faults).includes("L1") && !hasActions(pinned);
-      for (const { trial, trace } of good)
-        trial.answer_hash = mayBeUnchecked ? answerHash(trace, host.maskForHash) : undefined;
+      for (const each of good)
+        each.trial.answer_hash = mayBeUnchecked ? answerHash(each.trace, host.maskForHash) : undefined;
     }
   }
 

@@ -283,3 +283,21 @@ it("a judge that rejects little is named beside the faults that it was not asked
     /the judge missed (\d+) of the \1 that it saw, and was not asked/,
   );
 });
+
+it("a late trial, which is held packed, gives the same faults and hashes as a first one", async () => {
+  const pinnedAs = async (trial) => {
+    const { json, put, read } = team({ size: 3, expects: () => ({}) });
+    const does = (n) => (n === 0 ? refunding(n) : saying("Grüße, 你好!")());
+    const messages = (n) => [{ role: "user", content: `Order A${n}.` }, ...does(n)];
+    put({ "traces.jsonl": jsonl(range(3).map((n) => ({ case_id: `c${n}`, trial, messages: messages(n) }))) });
+    const { planted } = await json("pin");
+    return {
+      planted,
+      hashes: read(BASELINE).match(/"answer_hash":"\w+"/g),
+      isLate: read(BASELINE).includes('"trial":9'),
+    };
+  };
+  const first = await pinnedAs(0);
+  expect(first.hashes.length).toBeGreaterThan(0);
+  expect(await pinnedAs(9)).toEqual({ ...first, isLate: true });
+});
