@@ -100,8 +100,7 @@ function yamlCases(text: string, file: string): Case[] {
 function withUnreadBeside(cases: Case[], whole: unknown, hasAliases = false): Case[] {
   const beside = Array.isArray(asFields(whole).cases) ? Object.entries(asFields(whole)) : [];
   // YAML's aliases can bring such defaults into the cases, where they are read.
-  const holdsDefaults = ([, value]: [string, unknown]): boolean =>
-    !hasAliases && Object.entries(asFields(value)).some(([key]) => key === "expect");
+  const holdsDefaults = ([, value]: [string, unknown]): boolean => !hasAliases && "expect" in asFields(value);
   const keys = beside.filter((each) => isForeignExpectation(each) || holdsDefaults(each)).map(([key]) => key);
   return keys.length === 0
     ? cases

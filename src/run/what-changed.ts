@@ -88,7 +88,8 @@ type ChangeInCase = Omit<ChangedCall, "cases">;
 
 /** What every trial of one side has, and no trial of the other. */
 function steadyChanges({ pinned, baseline, ran, trials }: RunCase): ChangeInCase[] {
-  const evaluated = new Set(trials.filter((each) => !isError(each)).map(({ trial }) => trial));
+  const decided = trials.filter((each) => !isError(each));
+  const evaluated = new Set(decided.map(({ trial }) => trial));
   const now = ran.filter(({ trial }) => evaluated.has(trial));
   const inAll = ([first = [], ...rest]: string[][]): string[] =>
     first.filter((name) => rest.every((names) => names.includes(name)));
@@ -98,7 +99,7 @@ function steadyChanges({ pinned, baseline, ran, trials }: RunCase): ChangeInCase
     );
   if (now.length === 0) return [];
   const comparable = now.filter(({ replay }) => replay?.identical || replay?.writes);
-  const failing = inAll(trials.filter((each) => !isError(each)).map(failedTools))
+  const failing = inAll(decided.map(failedTools))
     .filter((name) => !baseline.some((each) => failedTools(each).includes(name)))
     .map((name): ChangeInCase => ({ kind: "failure", name, change: "appeared" }));
   const others = (["vanished", "appeared"] as const).flatMap((change) => {

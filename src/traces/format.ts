@@ -3,6 +3,7 @@ import { booleanOf } from "../io/table-cells.js";
 import { InputError } from "../text/errors.js";
 import { asFields, asList, asText, describeShape, type Fields, isFields, unpacked } from "../text/json.js";
 import { isMessageList } from "./messages/exchange.js";
+import { NO_ERROR } from "./messages/failure.js";
 import type { Span } from "./spans/span.js";
 import { toolListIn, toolsIn } from "./tools.js";
 import { noteUnread, savedUnread } from "./unread.js";
@@ -105,7 +106,7 @@ function flaggedCrash(record: Fields): string | undefined {
 export function errorText(error: unknown): string | undefined {
   if (error === true) return "The trace records an error.";
   if (typeof error !== "string" && !isFields(error)) return undefined;
-  return asText(asFields(error).message ?? error).replace(/^(\{\}|None|null)$/, "") || undefined;
+  return asText(asFields(error).message ?? error).replace(NO_ERROR, "") || undefined;
 }
 
 export function parseOutcome(value: unknown): boolean | undefined {

@@ -135,7 +135,8 @@ export class RecordedTrial {
   mustRestart(): TrialRestart | undefined {
     const calls = this.tape.calls.filter(({ via }) => via !== SERVICE);
     const hasStrayed = standInsOf(calls).length > 0 && !calls.every(wasReplayed);
-    if (this.tape.restart || hasStrayed) return this.tape.restart ?? "live";
+    if (this.tape.restart) return this.tape.restart;
+    if (hasStrayed) return "live";
     const liveHosts = this.tape.hostsWithSkippedWrites();
     return liveHosts.length > 0 ? { liveHosts } : undefined;
   }

@@ -254,14 +254,14 @@ export class Tape {
       (call) => call.via === SERVICE && call.host === host && !wasReplayed(call) && isWrite(call),
     );
     if (wasWrittenTo || this.start.liveHosts?.includes(host)) return undefined;
-    const next = this.replies.twin.find(asked, this.taken());
-    if (next?.reply) return next;
-    // Any other read that follows a write must not be told how things stood before it.
     const followsWrite = !isWrite(asked.sent) && writesIn(this.calls).some((call) => call.host === host);
-    const fits = (replies: RecordedReplies, match: Match | undefined): Match | undefined =>
-      match?.reply && (!followsWrite || replies.followsWrite(match.exchange)) ? match : undefined;
     for (const replies of [this.replies.twin, ...this.replies.services]) {
-      const match = fits(replies, replies.find(asked, this.taken())) ?? fits(replies, replies.find(asked));
+      const next = replies.find(asked, this.taken());
+      if (next?.reply && replies === this.replies.twin) return next;
+      // Any other read that follows a write must not be told how things stood before it.
+      const fits = (match: Match | undefined): Match | undefined =>
+        match?.reply && (!followsWrite || replies.followsWrite(match.exchange)) ? match : undefined;
+      const match = fits(next) ?? fits(replies.find(asked));
       if (match) return match;
     }
     return this.replies.askedOnce.map((replies) => replies.find(asked)).find((match) => match?.reply);

@@ -81,13 +81,22 @@ export function withoutPrivateData(
 }
 
 function withoutHiddenArguments(
-  { args = {}, ...call }: ExpectedCall,
+  call: ExpectedCall,
   hide: Redact,
   isRespelled: (value: unknown) => boolean,
 ): ExpectedCall {
-  const hidden = hide(args);
-  const open = Object.entries(args).filter(
-    ([key, value]) => asText(hidden[key]) === asText(value) && !isRespelled(value),
+  const hidden = hide(call.args ?? {});
+  return withOpenArguments(
+    call,
+    (value, key) => asText(hidden[key]) === asText(value) && !isRespelled(value),
   );
+}
+
+/** An expected call with only the arguments that may be committed. */
+export function withOpenArguments(
+  { args = {}, ...call }: ExpectedCall,
+  isOpen: (value: unknown, key: string) => boolean,
+): ExpectedCall {
+  const open = Object.entries(args).filter(([key, value]) => isOpen(value, key));
   return open.length > 0 ? { ...call, args: keepDigits(Object.fromEntries(open), args) } : call;
 }

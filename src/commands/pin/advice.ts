@@ -7,10 +7,11 @@ import type { Trace } from "../../domain/trace.js";
 import type { PlantedIn, Planter } from "../../run/planter.js";
 import type { Setup } from "../../run/setup.js";
 import { groupBy } from "../../text/keys.js";
-import { exactJson, keepDigits } from "../../text/long-integers.js";
+import { exactJson } from "../../text/long-integers.js";
 import { maskData } from "../../text/mask.js";
 import { userTexts } from "../../tiers/rules/actions.js";
 import { suggestExpect } from "../init/draft.js";
+import { withOpenArguments } from "../init/private-data.js";
 import { redactorFor } from "../promote/redact.js";
 
 /** How many of the weakest cases are looked at. */
@@ -72,10 +73,7 @@ function candidates({ testCase, good }: PlantedIn, { project, host }: Setup): Ex
     !written.includes(text) && (redact(text) !== text || (asked.includes(text) && !left.includes(text)));
   const isOpen = (value: unknown): boolean => !keysAndTexts(value).some(isPrivate);
   const contains = (suggested.contains ?? []).filter(isOpen);
-  const calls = (suggested.calls ?? []).map(({ args = {}, ...call }) => {
-    const open = Object.entries(args).filter(([, value]) => isOpen(value));
-    return open.length > 0 ? { ...call, args: keepDigits(Object.fromEntries(open), args) } : call;
-  });
+  const calls = (suggested.calls ?? []).map((call) => withOpenArguments(call, isOpen));
   const { turns, ...own } = testCase.expect;
   const facts = [...groupBy([...(own.contains ?? []), ...contains], exactJson).values()].flatMap((same) =>
     same.slice(0, 1),

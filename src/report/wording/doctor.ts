@@ -160,13 +160,10 @@ const WORDS: { [Code in keyof CheckupData]: (data: CheckupData[Code], commands: 
     ),
   enough_trials: ({ stage, power }, commands) => {
     const ways = power.needs ? describeSizes(power.needs, commands) : "";
-    const more = `For fewer inconclusive runs, add cases, or raise stages.${stage}.max_trials.`;
-    const advice = ways
-      ? ` For firm verdicts, use ${ways}.`
-      : power.inconclusive_rate >= 0.01
-        ? ` ${more}`
-        : "";
-    return ok(`At ${stage}: ${powerNotes(power)[0]}${advice}`);
+    const said = `At ${stage}: ${powerNotes(power)[0]}`;
+    if (ways) return ok(`${said} For firm verdicts, use ${ways}.`);
+    if (power.inconclusive_rate < 0.01) return ok(said);
+    return ok(`${said} For fewer inconclusive runs, add cases, or raise stages.${stage}.max_trials.`);
   },
 
   all_recorded: ({ trials }) => ok(`Each of ${count(trials, "pinned trial")} has its recording.`),

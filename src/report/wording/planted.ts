@@ -46,7 +46,7 @@ export function plantedClause(
   const tried = count(sum(tallies.map(({ total }) => total)) - unasked, "planted fault");
   // What it was not asked about is left out of the count, which would flatter a judge that sees little.
   const { judge } = detail;
-  const isWeak = judge !== undefined && judge !== null && 2 * judge.rejected < judge.tried;
+  const isWeak = judge && 2 * judge.rejected < judge.tried;
   const weak = isWeak
     ? `missed ${fixed(judge.tried - judge.rejected)} of the ${fixed(judge.tried)} that it saw, and `
     : "";

@@ -130,7 +130,8 @@ export function actionReader(
 ): (calls: MadeCall[], trace: Path["trace"]) => Action[] {
   const rulesFor = argumentRules(config.arguments);
   const actionOf = ({ call, step, index }: MadeCall, asked: string, trace: Path["trace"]): Action => {
-    const tool = [...tools, ...(trace.tools ?? [])].find(({ name }) => name === call.name);
+    const isCalled = ({ name }: ToolDefinition): boolean => name === call.name;
+    const tool = tools.find(isCalled) ?? trace.tools?.find(isCalled);
     const all = leavesOf(
       { path: "", key: "", value: maskData(withoutDefaults(call.args, tool), mask) },
       rulesFor({ name: call.name }),

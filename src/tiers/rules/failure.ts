@@ -179,9 +179,7 @@ function saysSucceeded(key: string, value: unknown, call: Call): boolean {
 function saysNotDone(key: string, value: unknown, call: Call): boolean {
   if (key === "data") return asFields(value).success === false;
   if (!/^(status|message|msg|detail)$/.test(key)) return false;
-  return (
-    typeof value === "string" && REFUSAL.test(value) && !Object.values(asFields(call.args)).includes(value)
-  );
+  return typeof value === "string" && REFUSAL.test(value) && !wasSetBy(call, value);
 }
 
 /** `{"sent": false}` from `send_email`, unless it did something else, as in `"queued": true`, or was told to set false. */
@@ -199,6 +197,11 @@ function isPastTense(key: string, { name }: Call): boolean {
   return [IRREGULAR_VERBS[verb], `${verb}d`, `${verb}ed`, `${verb}${verb.at(-1)}ed`].includes(key);
 }
 
+/** A call may set a status to "failed", and get it back. */
+function wasSetBy({ args }: Call, value: string): boolean {
+  return Object.values(asFields(args)).includes(value);
+}
+
 function suggestsFailure(key: string, value: unknown, call: Call): boolean {
   if (key === "metadata") return suggestsFailure("exit_code", asFields(value).exit_code, call);
   if (/^last_(payment|setup)_error$/.test(key)) return !isEmpty(value);
@@ -206,11 +209,10 @@ function suggestsFailure(key: string, value: unknown, call: Call): boolean {
   if (key === "failed") return value === true;
   if (/^(exit|return)_?code$/.test(key)) return typeof value === "number" && value !== 0;
   if (HTTP_KEY.test(key) && HTTP_FAILURE.test(String(value))) return true;
-  // A call may set a status to "failed", and get it back.
   return (
     STATUS_KEY.test(key) &&
     typeof value === "string" &&
-    !Object.values(asFields(call.args)).includes(value) &&
+    !wasSetBy(call, value) &&
     /^(error(ed|[-_]\w+)?|fail(ed|ure)?|timed?_?out)$/i.test(value)
   );
 }

@@ -58,3 +58,6 @@ function isFailedResult(given: unknown): boolean {
     ([key, inner]) => (WRAPPERS.includes(key) || isResult(inner)) && isFailedResult(inner),
   );
 }
+
+/** What a logger prints in the place of an error where there was none. */
+export const NO_ERROR = /^(None|null|\{\})$/;

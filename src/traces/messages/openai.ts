@@ -1,5 +1,6 @@
 import { InputError } from "../../text/errors.js";
 import { asFields, asName, asText, describeShape, type Fields, isFields, unpacked } from "../../text/json.js";
+import { NO_ERROR } from "./failure.js";
 import {
   answeredCall,
   type CallPart,
@@ -71,8 +72,7 @@ function otherResult(call: Fields): unknown {
   return tool_output ?? tool_result ?? tool_response ?? toolOutput ?? toolResult ?? response ?? returned;
 }
 
-/** A logger may print that there was none. */
-const statesError = (error: unknown): boolean => Boolean(error) && !/^(None|null|\{\})$/.test(asText(error));
+const statesError = (error: unknown): boolean => Boolean(error) && !NO_ERROR.test(asText(error));
 
 const NOT_DONE = /^(error(ed)?|fail(ed|ure)|timed?[_ ]?out|denied|cancell?ed|aborted|skipped)$/i;
 
